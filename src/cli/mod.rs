@@ -1,0 +1,49 @@
+//! The command line: one small file for each subcommand.
+
+mod bench;
+mod engine;
+mod perft;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The exit code of a wrong call, or of an error that kept a command from doing its job.
+const EXIT_ERROR: u8 = 2;
+
+/// An engine, a referee and a solver for Sulus Aidi, a three-row Ethiopian mancala.
+///
+/// With no command, gobeta is the engine: it speaks UGI on standard input and output.
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  printf 'start alternating\\ngo depth 8\\n' | gobeta")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Bench(bench::Args),
+    Perft(perft::Args),
+}
+
+/// Runs the program. It is public only for the binary's sake.
+pub fn main() -> ExitCode {
+    // A runner may never drain standard error, so nothing is logged unless asked for.
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let done = match Cli::parse().command {
+        None => engine::run(),
+        Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Perft(args)) => perft::run(&args),
+    };
+    done.unwrap_or_else(|error| {
+        let cause = error.downcast_ref::<io::Error>();
+        if cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        // If standard error is closed too, the exit code is all that is left.
+        let _ = writeln!(io::stderr(), "error: {error:#}");
+        ExitCode::from(EXIT_ERROR)
+    })
+}

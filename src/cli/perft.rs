@@ -1,0 +1,22 @@
+//! `gobeta perft`: times the move kernel.
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use super::bench::print_speed;
+use crate::rules::{Position, Start, perft};
+
+/// Count the ways to play DEPTH moves from the alternating start, and time the move kernel
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gobeta perft 9")]
+pub(super) struct Args {
+    /// The number of moves in each path
+    depth: u8,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let started = Instant::now();
+    let paths = perft(&Position::start(Start::Alternating), args.depth.into(), &|| false);
+    print_speed(paths.unwrap_or_default(), started.elapsed())?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,202 @@
+//! Keeps commands in order around the worker's jobs, and writes every reply.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, never, select_biased};
+
+use super::output::Output;
+use super::queue::{MAX_BYTES, MAX_COMMANDS, Queue};
+use super::reader::Incoming;
+use super::session::{Effect, Session};
+use super::worker::{Answer, Event, Worker};
+use crate::protocol::{Command, Info, Reply};
+use crate::search::{Report, Stop};
+
+/// The job that has not yet been answered.
+struct Running {
+    stop: Stop,
+    unbounded: bool,
+    /// An unbounded search that ends by itself keeps its answer until it is stopped.
+    held: Option<Answer>,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.stop.set();
+    }
+}
+
+/// Which jobs to stop while the waiting commands are carried out.
+#[derive(Clone, Copy, PartialEq)]
+enum Stopping {
+    Nothing,
+    Unbounded,
+    All,
+}
+
+pub(super) struct Dispatcher<W: Write> {
+    session: Session,
+    worker: Worker,
+    output: Output<W>,
+    running: Option<Running>,
+    /// Empty unless a job is running.
+    queue: Queue,
+    stopping: Stopping,
+    /// When the last command was done with. One that was read before then had to wait.
+    free_since: Instant,
+}
+
+impl<W: Write> Dispatcher<W> {
+    pub(super) fn new(session: Session, worker: Worker, output: Output<W>) -> Dispatcher<W> {
+        Dispatcher {
+            session,
+            worker,
+            output,
+            running: None,
+            queue: Queue::default(),
+            stopping: Stopping::Nothing,
+            free_since: Instant::now(),
+        }
+    }
+
+    pub(super) fn run(mut self, commands: &Receiver<(Incoming, Instant)>) -> io::Result<()> {
+        let (events, paused) = (self.worker.events.clone(), never());
+        loop {
+            self.make_room()?;
+            let commands = if self.queue.is_full() { &paused } else { commands };
+            // A burst of quick commands shares one write, but nothing waits behind a search.
+            if events.is_empty() && (commands.is_empty() || self.running.is_some()) {
+                self.output.flush()?;
+            }
+            select_biased! {
+                recv(events) -> event => self.hear(event.map_err(io::Error::other)?)?,
+                recv(commands) -> received => {
+                    let Ok((incoming, read_at)) = received else {
+                        return self.drain(Stopping::Unbounded);
+                    };
+                    match incoming.command {
+                        Ok(Command::Quit) => return self.drain(Stopping::All),
+                        Ok(Command::Stop) => self.drain(Stopping::All)?,
+                        _ if self.running.is_none() => self.carry_out(incoming, read_at)?,
+                        Ok(Command::IsReady) => self.output.send(&Reply::ReadyOk)?,
+                        _ => self.queue.push(incoming),
+                    }
+                }
+            }
+        }
+    }
+
+    /// A full queue pauses reading. Behind an unbounded search, its `stop` could then never come.
+    fn make_room(&mut self) -> io::Result<()> {
+        let endless = |job: &Running| job.unbounded && !job.stop.is_set();
+        while self.queue.is_full() && self.running.as_ref().is_some_and(endless) {
+            self.output.send(&Reply::error(format_args!(
+                "the queue of waiting commands is full ({MAX_COMMANDS} commands or {} MiB), so \
+                 the search was stopped; expected 'stop' sooner",
+                MAX_BYTES >> 20
+            )))?;
+            self.stop_running()?;
+        }
+        Ok(())
+    }
+
+    /// Answers everything that has been read, and reads nothing meanwhile.
+    fn drain(&mut self, stopping: Stopping) -> io::Result<()> {
+        self.stopping = stopping;
+        if self.running.as_ref().is_some_and(|job| self.must_stop(job.unbounded)) {
+            self.stop_running()?;
+        }
+        while self.running.is_some() {
+            if stopping != Stopping::All {
+                self.output.flush()?;
+            }
+            let event = self.worker.events.recv().map_err(io::Error::other)?;
+            self.hear(event)?;
+        }
+        self.stopping = Stopping::Nothing;
+        self.output.flush()
+    }
+
+    fn must_stop(&self, unbounded: bool) -> bool {
+        self.stopping == Stopping::All || (self.stopping == Stopping::Unbounded && unbounded)
+    }
+
+    fn stop_running(&mut self) -> io::Result<()> {
+        let Some(job) = &mut self.running else { return Ok(()) };
+        job.stop.set();
+        job.held.take().map_or(Ok(()), |answer| self.finish(answer))
+    }
+
+    fn hear(&mut self, event: Event) -> io::Result<()> {
+        match (event, &mut self.running) {
+            (Event::Progress(report), _) => self.send_report(report),
+            (Event::Paths(hole, paths), _) => {
+                self.output.send(&Reply::Text(format!("{hole}: {paths}")))
+            }
+            (Event::Finished(answer), Some(job)) if job.unbounded && !job.stop.is_set() => {
+                job.held = Some(answer);
+                Ok(())
+            }
+            (Event::Finished(answer), _) => self.finish(answer),
+        }
+    }
+
+    /// Answers the running job, and carries out the waiting commands up to the next job.
+    fn finish(&mut self, answer: Answer) -> io::Result<()> {
+        let reply = match answer {
+            Answer::Total(total) => Reply::response(total),
+            Answer::Move(report) => {
+                let best = report.as_ref().and_then(|report| report.line.first().copied());
+                report.map_or(Ok(()), |report| self.send_report(report))?;
+                Reply::BestMove(best)
+            }
+        };
+        self.output.send(&reply)?;
+        self.output.flush()?;
+        self.running = None;
+        self.free_since = Instant::now();
+        while self.running.is_none()
+            && let Some(incoming) = self.queue.pop()
+        {
+            self.carry_out(incoming, Instant::now())?;
+        }
+        Ok(())
+    }
+
+    fn carry_out(&mut self, incoming: Incoming, read_at: Instant) -> io::Result<()> {
+        match self.session.apply(incoming.command, read_at.max(self.free_since)) {
+            Effect::Replies(replies) => {
+                self.free_since = Instant::now();
+                replies.iter().try_for_each(|reply| self.output.send(reply))
+            }
+            Effect::Job(job) => {
+                let (stop, unbounded) = (Stop::default(), job.is_unbounded());
+                if self.must_stop(unbounded) {
+                    stop.set();
+                }
+                self.running = Some(Running { stop: stop.clone(), unbounded, held: None });
+                let sent = self.worker.jobs.send((job, stop));
+                sent.map_err(|_| io::Error::other("the search thread has ended"))
+            }
+        }
+    }
+
+    fn send_report(&mut self, report: Report) -> io::Result<()> {
+        if report.exact {
+            let text = format!("exact multipv {} score cp {}", report.rank, report.score);
+            self.output.send(&Reply::Text(text))?;
+        }
+        self.output.send(&Reply::Info(Info {
+            depth: Some(report.depth.into()),
+            seldepth: Some(report.seldepth.into()),
+            multipv: Some(report.rank as u64),
+            score: Some(report.score),
+            nodes: Some(report.nodes),
+            nps: Some((report.nodes as f64 / report.elapsed.as_secs_f64().max(1e-6)) as u64),
+            time: Some(report.elapsed.as_millis() as u64),
+            hashfull: Some(report.hashfull.into()),
+            pv: report.line,
+        }))
+    }
+}

@@ -1,0 +1,80 @@
+//! The thread that searches and counts, so that the dispatcher is always free to listen.
+
+use std::io;
+use std::sync::Arc;
+use std::thread;
+
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+
+use crate::rules::{Hole, Position, perft};
+use crate::search::{Report, Request, Searcher, Stop};
+
+/// Work that takes time.
+pub(super) enum Job {
+    Search(Arc<Searcher>, Request),
+    Perft(Position, u8),
+}
+
+impl Job {
+    /// Whether only a stop ends it.
+    pub(super) fn is_unbounded(&self) -> bool {
+        matches!(self, Job::Search(_, request) if request.limits.is_unbounded())
+    }
+}
+
+/// What the worker says of a job. `Finished` is always the last.
+pub(super) enum Event {
+    Progress(Report),
+    /// The paths that start with this move.
+    Paths(Hole, u64),
+    Finished(Answer),
+}
+
+/// `None` when there is no move, or when the count was stopped.
+pub(super) enum Answer {
+    Move(Option<Report>),
+    Total(Option<u64>),
+}
+
+pub(super) struct Worker {
+    pub(super) jobs: Sender<(Job, Stop)>,
+    pub(super) events: Receiver<Event>,
+}
+
+impl Worker {
+    pub(super) fn spawn() -> io::Result<Worker> {
+        let (jobs, inbox) = bounded::<(Job, Stop)>(1);
+        // A job has at most a few events for each depth.
+        let (outbox, events) = unbounded();
+        thread::Builder::new().name("search".into()).spawn(move || {
+            for (job, stop) in inbox {
+                let tell = |event| {
+                    if outbox.send(event).is_err() {
+                        stop.set();
+                    }
+                };
+                tell(Event::Finished(work(job, &stop, &tell)));
+            }
+        })?;
+        Ok(Worker { jobs, events })
+    }
+}
+
+fn work(job: Job, stop: &Stop, tell: &dyn Fn(Event)) -> Answer {
+    match job {
+        Job::Search(searcher, request) => {
+            let mut progress = |report: &Report| tell(Event::Progress(report.clone()));
+            Answer::Move(searcher.think(&request, stop, &mut progress))
+        }
+        Job::Perft(_, 0) => Answer::Total(Some(1)),
+        Job::Perft(position, depth) => {
+            let count = |hole: Hole| {
+                let after = position.play(hole.into()).ok()?;
+                let paths = perft(&after, u32::from(depth) - 1, &|| stop.is_set())?;
+                tell(Event::Paths(hole, paths));
+                Some(paths)
+            };
+            Answer::Total(position.moves().map(count).sum())
+        }
+    }
+}

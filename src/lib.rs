@@ -1,0 +1,20 @@
+//! An engine, a referee and a solver for Sulus Aidi (Awagaga), a three-row Ethiopian mancala.
+//!
+//! The product is the `gobeta` program. The library offers only the rules: start at [`Position`].
+
+// Each module uses only those above it.
+mod rules;
+
+mod search;
+
+mod protocol;
+
+mod engine;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use rules::{
+    Hole, IllegalMove, Leftovers, Move, NotationError, Outcome, Player, Position, Start, Turn,
+};

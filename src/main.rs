@@ -1,0 +1,5 @@
+//! The `gobeta` program.
+
+fn main() -> std::process::ExitCode {
+    gobeta::main()
+}

@@ -1,0 +1,153 @@
+//! Splits bytes into lines of text, as people and programs really write them, in bounded memory.
+
+use std::io::{self, BufRead, ErrorKind};
+
+/// The longest line that is read, in bytes.
+pub(crate) const MAX_LINE: usize = 1 << 20;
+/// How much of a longer line is kept, to name it by.
+const KEPT_WHEN_CUT: usize = 256;
+
+/// A line without its ending or byte-order mark. Bytes that are not text become U+FFFD.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Line {
+    pub(crate) text: String,
+    /// The line was over the limit, and `text` is only its start.
+    pub(crate) cut: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Encoding {
+    Utf8,
+    Utf16 { big_endian: bool },
+}
+
+/// Yields lines that end in LF, CRLF, CR or the end of input, from UTF-8 or marked UTF-16.
+pub(crate) struct LineReader<R> {
+    source: R,
+    /// Unknown until the first bytes come.
+    encoding: Option<Encoding>,
+    after_cr: bool,
+}
+
+/// The bytes of a line so far.
+#[derive(Default)]
+struct Partial {
+    bytes: Vec<u8>,
+    cut: bool,
+}
+
+impl Partial {
+    fn push(&mut self, bytes: &[u8]) {
+        let room = MAX_LINE - self.bytes.len();
+        self.cut |= bytes.len() > room;
+        self.bytes.extend_from_slice(&bytes[..bytes.len().min(room)]);
+    }
+
+    fn finish(mut self, encoding: Encoding) -> Line {
+        if self.cut {
+            self.bytes.truncate(KEPT_WHEN_CUT);
+        }
+        let text = match encoding {
+            Encoding::Utf8 => String::from_utf8_lossy(&self.bytes),
+            Encoding::Utf16 { big_endian } => {
+                let pairs = self.bytes.as_chunks().0.iter();
+                let units: Vec<u16> = pairs.map(|&pair| unit(pair, big_endian)).collect();
+                String::from_utf16_lossy(&units).into()
+            }
+        };
+        // Files that were joined end to end have a mark on later lines too.
+        Line { text: text.trim_start_matches('\u{feff}').to_owned(), cut: self.cut }
+    }
+}
+
+fn unit(pair: [u8; 2], big_endian: bool) -> u16 {
+    if big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) }
+}
+
+impl<R: BufRead> LineReader<R> {
+    pub(crate) fn new(source: R) -> LineReader<R> {
+        LineReader { source, encoding: None, after_cr: false }
+    }
+
+    fn buffer(&mut self) -> io::Result<&[u8]> {
+        loop {
+            match self.source.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+                Ok([]) => return Ok(&[]),
+                Ok(_) => return self.source.fill_buf(),
+            }
+        }
+    }
+
+    fn encoding(&mut self) -> io::Result<Encoding> {
+        if let Some(known) = self.encoding {
+            return Ok(known);
+        }
+        // A mark alone may be noise, so an ASCII character in UTF-16 must follow it.
+        let found = match self.buffer()? {
+            [0xFF, 0xFE, 1..=127, 0, ..] => Encoding::Utf16 { big_endian: false },
+            [0xFE, 0xFF, 0, 1..=127, ..] => Encoding::Utf16 { big_endian: true },
+            _ => Encoding::Utf8,
+        };
+        Ok(*self.encoding.insert(found))
+    }
+
+    /// Reads up to a CR or LF, and returns which it was. `None` is the end of input.
+    fn read_utf8(&mut self, line: &mut Partial) -> io::Result<Option<u8>> {
+        loop {
+            let buffer = self.buffer()?;
+            if buffer.is_empty() {
+                return Ok(None);
+            }
+            let length = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+            let length = length.unwrap_or(buffer.len());
+            let ending = buffer.get(length).copied();
+            line.push(&buffer[..length]);
+            self.source.consume(length + usize::from(ending.is_some()));
+            if ending.is_some() {
+                return Ok(ending);
+            }
+        }
+    }
+
+    /// As `read_utf8`, two bytes at a time.
+    fn read_utf16(&mut self, line: &mut Partial, big_endian: bool) -> io::Result<Option<u8>> {
+        let mut pair = [0; 2];
+        loop {
+            match self.source.read_exact(&mut pair) {
+                Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
+                other => other?,
+            }
+            match u8::try_from(unit(pair, big_endian)) {
+                Ok(ending @ (b'\r' | b'\n')) => return Ok(Some(ending)),
+                _ => line.push(&pair),
+            }
+        }
+    }
+
+    fn read_line(&mut self) -> io::Result<Option<Line>> {
+        let encoding = self.encoding()?;
+        loop {
+            let mut line = Partial::default();
+            let ending = match encoding {
+                Encoding::Utf8 => self.read_utf8(&mut line)?,
+                Encoding::Utf16 { big_endian } => self.read_utf16(&mut line, big_endian)?,
+            };
+            let after_cr = std::mem::replace(&mut self.after_cr, ending == Some(b'\r'));
+            match ending {
+                None if line.bytes.is_empty() => return Ok(None),
+                Some(b'\n') if after_cr && line.bytes.is_empty() => {}
+                _ => return Ok(Some(line.finish(encoding))),
+            }
+        }
+    }
+}
+
+impl<R: BufRead> Iterator for LineReader<R> {
+    type Item = io::Result<Line>;
+
+    fn next(&mut self) -> Option<io::Result<Line>> {
+        self.read_line().transpose()
+    }
+}

@@ -1,0 +1,93 @@
+//! What an engine says to a runner, and how it is printed.
+
+use std::fmt;
+
+use crate::rules::Hole;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reply {
+    IdName(String),
+    IdAuthor(String),
+    /// An option's name, and all that follows the word `type`.
+    Option {
+        name: String,
+        kind: String,
+    },
+    UgiOk,
+    ReadyOk,
+    Info(Info),
+    /// `info string` and this text.
+    Text(String),
+    BestMove(Option<Hole>),
+    Response(String),
+}
+
+impl Reply {
+    pub(crate) fn error(cause: impl fmt::Display) -> Reply {
+        Reply::Text(format!("error: {cause}"))
+    }
+
+    /// A `response` with this value, or `none`.
+    pub(crate) fn response(value: Option<impl fmt::Display>) -> Reply {
+        Reply::Response(value.map_or_else(|| "none".to_owned(), |value| value.to_string()))
+    }
+}
+
+/// A report on a search. An engine may leave out any part.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Info {
+    pub(crate) depth: Option<u64>,
+    pub(crate) seldepth: Option<u64>,
+    pub(crate) multipv: Option<u64>,
+    /// The mover's expected final margin, in hundredths of a bean.
+    pub(crate) score: Option<i32>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) nps: Option<u64>,
+    pub(crate) time: Option<u64>,
+    pub(crate) hashfull: Option<u64>,
+    pub(crate) pv: Vec<Hole>,
+}
+
+impl fmt::Display for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Reply::IdName(name) => write!(f, "id name {name}"),
+            Reply::IdAuthor(author) => write!(f, "id author {author}"),
+            Reply::Option { name, kind } => write!(f, "option name {name} type {kind}"),
+            Reply::UgiOk => write!(f, "ugiok"),
+            Reply::ReadyOk => write!(f, "readyok"),
+            Reply::Info(info) => write!(f, "{info}"),
+            Reply::Text(text) => {
+                // Whatever the text holds, it stays one line with single spaces.
+                write!(f, "info string")?;
+                text.split_whitespace().try_for_each(|word| write!(f, " {word}"))
+            }
+            Reply::BestMove(Some(hole)) => write!(f, "bestmove {hole}"),
+            Reply::BestMove(None) => write!(f, "bestmove none"),
+            Reply::Response(value) => write!(f, "response {value}"),
+        }
+    }
+}
+
+impl fmt::Display for Info {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn field(
+            f: &mut fmt::Formatter<'_>,
+            name: &str,
+            value: Option<impl fmt::Display>,
+        ) -> fmt::Result {
+            value.map_or(Ok(()), |value| write!(f, " {name} {value}"))
+        }
+        write!(f, "info")?;
+        field(f, "depth", self.depth)?;
+        field(f, "seldepth", self.seldepth)?;
+        field(f, "multipv", self.multipv)?;
+        field(f, "score cp", self.score)?;
+        field(f, "nodes", self.nodes)?;
+        field(f, "nps", self.nps)?;
+        field(f, "time", self.time)?;
+        field(f, "hashfull", self.hashfull)?;
+        field(f, "pv", self.pv.first())?;
+        self.pv.iter().skip(1).try_for_each(|hole| write!(f, " {hole}"))
+    }
+}

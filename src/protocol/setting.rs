@@ -1,0 +1,102 @@
+//! gobeta's own options: their names, ranges and defaults.
+
+use std::ops::RangeInclusive;
+
+use super::reply::Reply;
+use crate::rules::{Leftovers, NotationError, Start, excerpt};
+
+const HASH: RangeInclusive<u64> = 1..=1 << 20;
+const THREADS: RangeInclusive<u64> = 1..=256;
+const MULTI_PV: RangeInclusive<u64> = 1..=9;
+const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
+const SEED: RangeInclusive<u64> = 0..=u64::MAX;
+
+/// The value of every option.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Settings {
+    /// In MiB.
+    pub(crate) hash: u64,
+    pub(crate) threads: u64,
+    pub(crate) multi_pv: u64,
+    /// In milliseconds.
+    pub(crate) move_overhead: u64,
+    pub(crate) start: Start,
+    pub(crate) leftovers: Leftovers,
+    pub(crate) seed: u64,
+    pub(crate) own_book: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            hash: 16,
+            threads: 1,
+            multi_pv: 1,
+            move_overhead: 1,
+            start: Start::default(),
+            leftovers: Leftovers::default(),
+            seed: 0,
+            own_book: true,
+        }
+    }
+}
+
+impl Settings {
+    /// These settings with one option changed, or why it cannot be.
+    pub(crate) fn with(mut self, name: &str, value: &str) -> Result<Settings, String> {
+        let key = name.split_whitespace().collect::<String>().to_ascii_lowercase();
+        let changed = match key.as_str() {
+            "hash" => number(value, HASH).map(|value| self.hash = value),
+            "threads" => number(value, THREADS).map(|value| self.threads = value),
+            "multipv" => number(value, MULTI_PV).map(|value| self.multi_pv = value),
+            "moveoverhead" => number(value, MOVE_OVERHEAD).map(|value| self.move_overhead = value),
+            "start" => value.parse().map(|value| self.start = value),
+            "leftovers" => value.parse().map(|value| self.leftovers = value),
+            "seed" => number(value, SEED).map(|value| self.seed = value),
+            "ownbook" => switch(value).map(|value| self.own_book = value),
+            // Runners send this one unasked. Logs follow RUST_LOG instead.
+            "debug" => switch(value).map(|_| ()),
+            _ => {
+                return Err(format!(
+                    "expected Hash, Threads, MultiPV, MoveOverhead, Start, Leftovers, Seed or \
+                     OwnBook, found '{}'",
+                    excerpt(name)
+                ));
+            }
+        };
+        changed.map(|()| self).map_err(|cause| format!("option {}: {cause}", excerpt(name)))
+    }
+
+    /// The `option` lines of the handshake.
+    pub(crate) fn advertised() -> impl Iterator<Item = Reply> {
+        let defaults = Settings::default();
+        let spin = |default: u64, range: RangeInclusive<u64>| {
+            // Runners read these bounds into an `int`.
+            let max = (*range.end()).min(i32::MAX as u64);
+            format!("spin default {default} min {} max {max}", range.start())
+        };
+        [
+            ("Hash", spin(defaults.hash, HASH)),
+            ("Threads", spin(defaults.threads, THREADS)),
+            ("MultiPV", spin(defaults.multi_pv, MULTI_PV)),
+            ("MoveOverhead", spin(defaults.move_overhead, MOVE_OVERHEAD)),
+            ("Start", format!("combo default {} var simultaneous var alternating", defaults.start)),
+            ("Leftovers", format!("combo default {} var uncounted var owner", defaults.leftovers)),
+            ("Seed", spin(defaults.seed, SEED)),
+            ("OwnBook", format!("check default {}", defaults.own_book)),
+        ]
+        .into_iter()
+        .map(|(name, kind)| Reply::Option { name: name.to_owned(), kind })
+    }
+}
+
+fn number(text: &str, range: RangeInclusive<u64>) -> Result<u64, NotationError> {
+    text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let what = format!("one whole number from {} to {}", range.start(), range.end());
+        NotationError::expected(&what, text)
+    })
+}
+
+fn switch(text: &str) -> Result<bool, NotationError> {
+    text.to_ascii_lowercase().parse().map_err(|_| NotationError::expected("true or false", text))
+}

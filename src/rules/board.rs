@@ -1,0 +1,244 @@
+//! The packed board, and sowing on it.
+//!
+//! A side is one `u64` of nine 7-bit lanes, each a 6-bit count under a claim flag. No count passes
+//! 54, so lanes never carry into each other, and a lap is one table look-up and two additions.
+
+use super::hole::{HOLES, SIDE};
+
+/// The most beans that a board may hold.
+pub(crate) const MAX_BEANS: u32 = 54;
+/// Endless relays exist, so a turn ends after this many laps.
+pub(crate) const MAX_LAPS: u32 = 1000;
+
+const LANE_BITS: usize = 7;
+const CLAIMED: u64 = 64;
+const LANE: u64 = 127;
+/// The low bit of every lane.
+const ONES: u64 = 0x0102_0408_1020_4081;
+/// The claim flag of every lane.
+const FLAGS: u64 = ONES * CLAIMED;
+
+/// One lap: what it adds to each word, and where its last bean falls.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Lap {
+    mine: u64,
+    theirs: u64,
+    /// Bit `n` is set if the relay goes on when the last hole's lane then reads `n`.
+    goes_on: u64,
+    /// The last hole's first row in `LAPS`.
+    next: u16,
+    shift: u8,
+    ends_on_theirs: bool,
+}
+
+/// Every lap, at `64 * origin + beans`. The length is a power of two to spare a bounds check.
+static LAPS: [Lap; 2048] = {
+    let blank = Lap { mine: 0, theirs: 0, goes_on: 0, next: 0, shift: 0, ends_on_theirs: false };
+    let mut laps = [blank; 2048];
+    let mut row = 0;
+    while row < 64 * HOLES {
+        laps[row] = Lap::new(row / 64, row % 64);
+        row += 1;
+    }
+    laps
+};
+
+impl Lap {
+    const fn new(origin: usize, beans: usize) -> Lap {
+        let mut words = [0u64; 2];
+        words[origin / SIDE] = ((beans as u64) << shift(origin)).wrapping_neg();
+        let mut step = 1;
+        while step <= beans {
+            let hole = (origin + step) % HOLES;
+            words[hole / SIDE] = words[hole / SIDE].wrapping_add(1 << shift(hole));
+            step += 1;
+        }
+        let last = (origin + beans) % HOLES;
+        let ends_on_theirs = last >= SIDE;
+        // The hole was empty, or becomes a claim. Lane 63 stands for any claimed hole.
+        let stops = 1 << 1 | (ends_on_theirs as u64) << 4 | 1 << 63;
+        Lap {
+            mine: words[0],
+            theirs: words[1],
+            goes_on: !stops,
+            next: 64 * last as u16,
+            shift: shift(last) as u8,
+            ends_on_theirs,
+        }
+    }
+}
+
+const fn shift(hole: usize) -> usize {
+    LANE_BITS * (hole % SIDE)
+}
+
+/// The sum of a word's lanes, which must be under 128.
+fn lane_sum(word: u64) -> i32 {
+    ((word.wrapping_mul(ONES) >> shift(SIDE - 1)) & LANE) as i32
+}
+
+/// The count bits of every claimed lane.
+fn claimed_counts(word: u64) -> u64 {
+    (word & FLAGS) - ((word & FLAGS) >> 6)
+}
+
+/// The board as the player to move sees it: his holes are 0 to 8, and his opponent's 9 to 17.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Board {
+    mine: u64,
+    theirs: u64,
+}
+
+impl Board {
+    /// A board from each hole's count and claim. The counts must add up to `MAX_BEANS` at most.
+    pub(crate) fn new(holes: [(u8, bool); HOLES]) -> Board {
+        let mut words = [0; 2];
+        for (hole, (beans, claimed)) in holes.into_iter().enumerate() {
+            words[hole / SIDE] |= (u64::from(beans) + CLAIMED * u64::from(claimed)) << shift(hole);
+        }
+        Board { mine: words[0], theirs: words[1] }
+    }
+
+    /// The packed sides, the mover's first.
+    pub(crate) fn words(self) -> [u64; 2] {
+        [self.mine, self.theirs]
+    }
+
+    /// The same board as the other player sees it.
+    #[must_use]
+    pub(crate) fn flipped(self) -> Board {
+        Board { mine: self.theirs, theirs: self.mine }
+    }
+
+    /// A hole's count, plus 64 if it is claimed.
+    pub(crate) fn lane(self, hole: usize) -> u8 {
+        let word = if hole < SIDE { self.mine } else { self.theirs };
+        ((word >> shift(hole)) & LANE) as u8
+    }
+
+    pub(crate) fn beans(self, hole: usize) -> u8 {
+        self.lane(hole) % CLAIMED as u8
+    }
+
+    pub(crate) fn is_claimed(self, hole: usize) -> bool {
+        self.lane(hole) >= CLAIMED as u8
+    }
+
+    pub(crate) fn has_claims(self) -> bool {
+        (self.mine | self.theirs) & FLAGS != 0
+    }
+
+    /// The beans in the mover's claims, and in his opponent's.
+    pub(crate) fn claimed_beans(self) -> [i32; 2] {
+        [self.theirs, self.mine].map(|word| lane_sum(word & claimed_counts(word)))
+    }
+
+    /// The beans in unclaimed holes on the mover's side, and on his opponent's.
+    pub(crate) fn live_beans(self) -> [i32; 2] {
+        self.words().map(|word| lane_sum(word & !FLAGS & !claimed_counts(word)))
+    }
+
+    /// Empties the claims, whose beans never move again, and returns the mover's lead in them.
+    pub(crate) fn bank(&mut self) -> i32 {
+        let [mine, theirs] = self.claimed_beans();
+        self.mine &= !claimed_counts(self.mine);
+        self.theirs &= !claimed_counts(self.theirs);
+        mine - theirs
+    }
+
+    /// The holes that the mover may lift.
+    pub(crate) fn moves(self) -> Moves {
+        // Adding 63 carries into the flag bit of every lane that is not empty.
+        Moves(((self.mine & !FLAGS) + (FLAGS - ONES)) & FLAGS & !self.mine)
+    }
+
+    /// Plays a whole turn from one of `moves`, and returns the board as the opponent sees it.
+    #[inline(always)]
+    #[must_use]
+    pub(crate) fn play(self, hole: usize) -> Board {
+        let mut relay = Relay::new(self, hole);
+        for _ in 0..MAX_LAPS {
+            if !relay.sow_lap() {
+                break;
+            }
+        }
+        relay.finish()
+    }
+}
+
+/// A turn between two of its laps.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Relay {
+    board: Board,
+    /// The row in `LAPS` of the hole to lift next. A claimed hole counts as holding 63.
+    row: usize,
+}
+
+impl Relay {
+    #[inline(always)]
+    pub(crate) fn new(board: Board, hole: usize) -> Relay {
+        Relay { board, row: 64 * hole + ((board.mine >> (LANE_BITS * hole)) & 63) as usize }
+    }
+
+    /// Sows one lap, and says whether another follows. Free of branches.
+    #[inline(always)]
+    pub(crate) fn sow_lap(&mut self) -> bool {
+        let lap = &LAPS[self.row % LAPS.len()];
+        self.board.mine = self.board.mine.wrapping_add(lap.mine);
+        self.board.theirs = self.board.theirs.wrapping_add(lap.theirs);
+        let word =
+            std::hint::select_unpredictable(lap.ends_on_theirs, self.board.theirs, self.board.mine);
+        let lane = ((word >> lap.shift) & LANE).min(63);
+        self.row = usize::from(lap.next) + lane as usize;
+        (lap.goes_on >> lane) & 1 != 0
+    }
+
+    /// Makes the claim that the last lap earned, if any, and hands the board to the opponent.
+    #[inline(always)]
+    pub(crate) fn finish(self) -> Board {
+        let claim = CLAIMS[self.row / 64 % CLAIMS.len()];
+        let claim = std::hint::select_unpredictable(self.row % 64 == 4, claim, 0);
+        Board { mine: self.board.theirs | claim, theirs: self.board.mine }
+    }
+}
+
+/// The flag that a four in each hole sets on the opponent's side.
+static CLAIMS: [u64; 32] = {
+    let mut flags = [0; 32];
+    let mut hole = SIDE;
+    while hole < HOLES {
+        flags[hole] = CLAIMED << shift(hole);
+        hole += 1;
+    }
+    flags
+};
+
+/// A set of the mover's holes, which yields them in rising order.
+#[derive(Clone, Copy)]
+pub(crate) struct Moves(u64);
+
+impl Moves {
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(crate) fn contains(self, hole: usize) -> bool {
+        self.0 & (CLAIMED << (LANE_BITS * hole)) != 0
+    }
+}
+
+impl Iterator for Moves {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.is_empty() {
+            return None;
+        }
+        // A flag is bit 7n + 6, and multiplying by 37/256 divides such a number by seven.
+        let hole = ((self.0.trailing_zeros() as usize) * 37) >> 8;
+        self.0 &= self.0 - 1;
+        Some(hole)
+    }
+}

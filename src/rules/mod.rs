@@ -1,0 +1,16 @@
+//! The rules of Sulus Aidi. No input or output, and no threads.
+
+mod board;
+mod hole;
+mod notation;
+mod perft;
+mod position;
+mod race;
+
+pub(crate) use board::{Board, MAX_BEANS};
+pub use hole::{Hole, Move, Player};
+pub use notation::NotationError;
+pub(crate) use notation::excerpt;
+pub(crate) use perft::perft;
+pub(crate) use position::MAX_TURNS_UNCLAIMED;
+pub use position::{IllegalMove, Leftovers, Outcome, Position, Start, Turn};

@@ -1,0 +1,63 @@
+//! The simultaneous start, in which both players sow at once.
+
+use super::board::{Board, MAX_LAPS};
+use super::hole::{HOLES, Hole, Player};
+
+/// One player's hand in the race.
+#[derive(Clone, Copy)]
+struct Hand {
+    /// The hole that it last lifted or dropped a bean in.
+    at: usize,
+    /// None left means that the hand has stopped.
+    beans: u8,
+    laps: u32,
+}
+
+/// A race between two ticks.
+pub(crate) struct Race {
+    holes: [u8; HOLES],
+    hands: [Hand; 2],
+    first_to_stop: Option<Player>,
+}
+
+impl Race {
+    /// Lifts both picks from a board without claims, which is seen by p1.
+    pub(crate) fn new(board: Board, picks: [Hole; 2]) -> Race {
+        let mut holes = std::array::from_fn(|hole| board.beans(hole));
+        let hands = picks.map(|pick| {
+            let at = pick.index();
+            Hand { at, beans: std::mem::take(&mut holes[at]), laps: 0 }
+        });
+        Race { holes, hands, first_to_stop: None }
+    }
+
+    /// Drops one bean from each moving hand, and says whether either still moves.
+    pub(crate) fn tick(&mut self) -> bool {
+        // p1 comes first, and so wins a tie. Moving hands never share a hole.
+        for (hand, player) in self.hands.iter_mut().zip([Player::P1, Player::P2]) {
+            if hand.beans == 0 {
+                continue;
+            }
+            hand.at = (hand.at + 1) % HOLES;
+            hand.beans -= 1;
+            self.holes[hand.at] += 1;
+            if hand.beans > 0 {
+                continue;
+            }
+            hand.laps += 1;
+            if self.holes[hand.at] == 1 || hand.laps == MAX_LAPS {
+                self.first_to_stop.get_or_insert(player);
+            } else {
+                hand.beans = std::mem::take(&mut self.holes[hand.at]);
+            }
+        }
+        self.hands.iter().any(|hand| hand.beans > 0)
+    }
+
+    /// Runs to the end, and returns the board as p1 sees it, with the player who moves first.
+    pub(crate) fn finish(mut self) -> (Board, Player) {
+        while self.tick() {}
+        let board = Board::new(self.holes.map(|beans| (beans, false)));
+        (board, self.first_to_stop.unwrap_or(Player::P1))
+    }
+}

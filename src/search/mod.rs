@@ -1,0 +1,136 @@
+//! Choosing a move. No text: requests come in typed, and reports go out typed.
+
+mod deepen;
+mod eval;
+mod limits;
+mod matrix;
+mod memory;
+mod node;
+mod race;
+mod table;
+mod tree;
+
+use std::sync::Once;
+use std::time::Duration;
+
+pub(crate) use limits::{Clock, Limits, Stop};
+pub(crate) use memory::OutOfMemory;
+
+use crate::rules::{Hole, Leftovers, Position};
+use limits::Budget;
+use table::Table;
+
+/// Scores are in hundredths of a bean.
+pub(crate) const BEAN: i32 = 100;
+
+/// A position to search, and how.
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    pub(crate) position: Position,
+    pub(crate) leftovers: Leftovers,
+    pub(crate) limits: Limits,
+    /// The legal moves to choose among. Empty means all.
+    pub(crate) only: Vec<Hole>,
+    pub(crate) threads: usize,
+    /// How many of the best moves to report on.
+    pub(crate) lines: usize,
+    /// Decides the draw of a race pick.
+    pub(crate) seed: u64,
+    #[expect(dead_code, reason = "no table of the race is stored yet")]
+    pub(crate) use_book: bool,
+}
+
+impl Request {
+    /// One thread, one line, every move and no book.
+    pub(crate) fn new(position: Position, leftovers: Leftovers, limits: Limits) -> Request {
+        let only = Vec::new();
+        Request {
+            position,
+            leftovers,
+            limits,
+            only,
+            threads: 1,
+            lines: 1,
+            seed: 1,
+            use_book: false,
+        }
+    }
+
+    fn candidates(&self) -> Vec<Hole> {
+        let allowed = |hole: &Hole| self.only.is_empty() || self.only.contains(hole);
+        self.position.moves().filter(allowed).collect()
+    }
+}
+
+/// What a search believes about one move.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Report {
+    pub(crate) depth: u32,
+    pub(crate) seldepth: u32,
+    /// 1 for the best move, 2 for the next.
+    pub(crate) rank: usize,
+    /// The mover's expected final margin.
+    pub(crate) score: i32,
+    /// The score is proved.
+    pub(crate) exact: bool,
+    pub(crate) nodes: u64,
+    pub(crate) elapsed: Duration,
+    /// The table's use, in thousandths.
+    pub(crate) hashfull: u32,
+    /// The move, and the play expected after it.
+    pub(crate) line: Vec<Hole>,
+}
+
+/// The search, with all that it remembers from move to move.
+pub(crate) struct Searcher {
+    table: Table,
+    warmed: Once,
+}
+
+impl Searcher {
+    /// A searcher whose tables take `mebibytes` in all.
+    pub(crate) fn new(mebibytes: u64) -> Result<Searcher, OutOfMemory> {
+        Ok(Searcher { table: Table::new(mebibytes << 20)?, warmed: Once::new() })
+    }
+
+    /// Has the system hand over the tables' memory now, so that no search waits for it.
+    pub(crate) fn warm(&self) {
+        self.warmed.call_once(|| self.table.warm());
+    }
+
+    /// From here on, searches run as they would in a new searcher.
+    pub(crate) fn forget(&self) {
+        self.table.forget();
+    }
+
+    /// Searches until a limit or `stop`, telling `progress` of each depth.
+    ///
+    /// Returns the chosen move's report, or `None` if there is no move to make.
+    pub(crate) fn think(
+        &self,
+        request: &Request,
+        stop: &Stop,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Option<Report> {
+        if request.candidates().is_empty() {
+            return None;
+        }
+        let budget = Budget::new(&request.limits, stop);
+        let stamp = |report: Report| Report {
+            nodes: budget.nodes(),
+            elapsed: budget.elapsed(),
+            hashfull: self.table.hashfull(),
+            ..report
+        };
+        let mut progress = |report| progress(&stamp(report));
+        let best = if request.position.is_race() {
+            // An earlier search may have seen a first pick, which must not sway the second.
+            self.forget();
+            race::pick(request, &self.table, &budget, &mut progress)
+        } else {
+            self.table.next_search();
+            deepen::best_move(request, &self.table, &budget, &mut progress)
+        };
+        best.map(stamp)
+    }
+}

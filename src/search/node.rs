@@ -1,0 +1,60 @@
+//! A position cut down to what the rest of the game depends on.
+//!
+//! Beans in claims never move again. A node leaves them out, so its value is the margin still to
+//! come for the player to move, and lies within plus or minus its live beans.
+
+use crate::rules::{Board, Leftovers, MAX_TURNS_UNCLAIMED, Position};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Node {
+    /// Seen by the mover, with the claims emptied.
+    pub(crate) board: Board,
+    /// The turns played while no hole is claimed. After a claim they no longer matter, and are 0.
+    pub(crate) turns: u32,
+}
+
+impl Node {
+    /// The node of a position after the race, and the mover's lead in claimed beans.
+    pub(crate) fn new(position: &Position) -> (Node, i32) {
+        let mut board = position.board();
+        let lead = board.bank();
+        let turns = if board.has_claims() { 0 } else { position.played().min(MAX_TURNS_UNCLAIMED) };
+        (Node { board, turns }, lead)
+    }
+
+    /// The opponent's node after a move, and the beans by which the move improved the mover's lead.
+    #[inline(always)]
+    pub(crate) fn play(self, lane: usize) -> (Node, i32) {
+        let mut board = self.board.play(lane);
+        let gain = -board.bank();
+        (Node { board, turns: if board.has_claims() { 0 } else { self.turns + 1 } }, gain)
+    }
+
+    #[inline(always)]
+    pub(crate) fn live(self) -> i32 {
+        let [mine, theirs] = self.board.live_beans();
+        mine + theirs
+    }
+
+    /// If the game is over, what the leftovers add to the mover's margin, in beans.
+    #[inline(always)]
+    pub(crate) fn ending(self, leftovers: Leftovers) -> Option<i32> {
+        let over = self.board.moves().is_empty() || self.turns >= MAX_TURNS_UNCLAIMED;
+        over.then(|| match (leftovers, self.board.live_beans()) {
+            (Leftovers::Uncounted, _) => 0,
+            (Leftovers::Owner, [mine, theirs]) => mine - theirs,
+        })
+    }
+
+    /// A well-mixed hash. Two nodes may share one.
+    #[inline(always)]
+    pub(crate) fn hash(self) -> u64 {
+        fn fold(a: u64, b: u64) -> u64 {
+            let product = u128::from(a) * u128::from(b);
+            (product >> 64) as u64 ^ product as u64
+        }
+        let [mine, theirs] = self.board.words();
+        let first = fold(mine ^ 0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15);
+        fold(first.wrapping_add(self.turns.into()) ^ theirs, 0xD6E8_FEB8_6659_FD93)
+    }
+}

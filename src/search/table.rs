@@ -1,0 +1,154 @@
+//! The transposition table. An entry is one atomic word, so threads share it without locks.
+//!
+//! Entries are told apart by a hash, so they guide the search but never count as proof.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU64};
+
+use super::memory::{OutOfMemory, Words, prefetch};
+
+const BUCKET: usize = 4;
+const CHECK_SHIFT: u32 = 40;
+const GAME_SHIFT: u32 = 34;
+/// Games are numbered from 1 to this, so that a zeroed word belongs to none.
+const LAST_GAME: u8 = 63;
+const AGES: u8 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Bound {
+    AtLeast = 1,
+    AtMost = 2,
+    Equal = 3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Entry {
+    pub(super) value: i32,
+    pub(super) bound: Bound,
+    /// From 0 to 127.
+    pub(super) depth: i32,
+    /// The best move's lane, or any number from 9 to 15 for none.
+    pub(super) lane: usize,
+}
+
+impl Entry {
+    /// Value, depth, lane and bound in 16, 7, 4 and 2 bits. Age, game and check lie above them.
+    fn pack(self) -> u64 {
+        u64::from(self.value as u16)
+            | (self.depth as u64) << 16
+            | (self.lane as u64) << 23
+            | (self.bound as u64) << 27
+    }
+
+    fn unpack(word: u64) -> Entry {
+        let bound = match (word >> 27) & 3 {
+            1 => Bound::AtLeast,
+            2 => Bound::AtMost,
+            _ => Bound::Equal,
+        };
+        let (depth, lane) = ((word >> 16) as i32 & 127, (word >> 23) as usize & 15);
+        Entry { value: i32::from(word as i16), bound, depth, lane }
+    }
+}
+
+pub(super) struct Table {
+    words: Words,
+    /// Entries of other games read as empty, which makes forgetting free.
+    game: AtomicU8,
+    /// Counts the searches of this game.
+    age: AtomicU8,
+}
+
+impl Table {
+    pub(super) fn new(bytes: u64) -> Result<Table, OutOfMemory> {
+        Ok(Table { words: Words::new(bytes)?, game: AtomicU8::new(1), age: AtomicU8::new(0) })
+    }
+
+    pub(super) fn warm(&self) {
+        self.words.warm();
+    }
+
+    pub(super) fn forget(&self) {
+        let game = self.game.load(Relaxed);
+        if game == LAST_GAME {
+            // Reading first leaves the pages that were never used untouched.
+            let used = self.words.iter().filter(|word| word.load(Relaxed) != 0);
+            used.for_each(|word| word.store(0, Relaxed));
+        }
+        self.game.store(game % LAST_GAME + 1, Relaxed);
+        self.age.store(0, Relaxed);
+    }
+
+    pub(super) fn next_search(&self) {
+        self.age.fetch_add(1, Relaxed);
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u64) -> &[AtomicU64; BUCKET] {
+        let buckets = self.words.as_chunks().0;
+        &buckets[((u128::from(hash) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// What the top of a word holds if it is this game's entry for `hash`.
+    #[inline(always)]
+    fn tag(&self, hash: u64) -> u64 {
+        hash << CHECK_SHIFT >> GAME_SHIFT | u64::from(self.game.load(Relaxed))
+    }
+
+    fn is_of_this_game(&self, word: u64) -> bool {
+        (word >> GAME_SHIFT) as u8 & LAST_GAME == self.game.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, hash: u64) {
+        prefetch(&self.bucket(hash)[0]);
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, hash: u64) -> Option<Entry> {
+        let tag = self.tag(hash);
+        let mut words = self.bucket(hash).iter().map(|word| word.load(Relaxed));
+        words.find(|word| word >> GAME_SHIFT == tag).map(Entry::unpack)
+    }
+
+    /// Stores over the node's own entry, or else over the shallowest and oldest.
+    #[inline(always)]
+    pub(super) fn put(&self, hash: u64, entry: Entry) {
+        let (tag, age) = (self.tag(hash), self.age.load(Relaxed) % AGES);
+        let worth = |slot: &&AtomicU64| match slot.load(Relaxed) {
+            word if word >> GAME_SHIFT == tag => i32::MIN,
+            word if !self.is_of_this_game(word) => i32::MIN + 1,
+            word => {
+                let searches_ago = age.wrapping_sub((word >> 29) as u8) % AGES;
+                Entry::unpack(word).depth - 4 * i32::from(searches_ago)
+            }
+        };
+        if let Some(slot) = self.bucket(hash).iter().min_by_key(worth) {
+            slot.store(tag << GAME_SHIFT | u64::from(age) << 29 | entry.pack(), Relaxed);
+        }
+    }
+
+    /// The thousandths of the table that this game has filled.
+    pub(super) fn hashfull(&self) -> u32 {
+        let sample = self.words.iter().take(1000);
+        sample.filter(|word| self.is_of_this_game(word.load(Relaxed))).count() as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_is_kept_until_forgotten_and_never_comes_back() {
+        let table = Table::new(1 << 16).unwrap();
+        let entry = Entry { value: -5400, bound: Bound::AtMost, depth: 127, lane: 8 };
+        table.put(77, entry);
+        table.next_search();
+        assert_eq!((table.get(77), table.get(78)), (Some(entry), None));
+        for _ in 0..200 {
+            table.forget();
+            assert_eq!((table.get(77), table.get(0), table.hashfull()), (None, None, 0));
+        }
+    }
+}
