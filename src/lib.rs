@@ -13,6 +13,9 @@ mod engine;
 
 mod cli;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+
 #[doc(hidden)]
 pub use cli::main;
 pub use rules::{

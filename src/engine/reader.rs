@@ -25,12 +25,20 @@ pub(super) fn spawn(
 ) -> io::Result<Receiver<(Incoming, Instant)>> {
     let (sender, commands) = bounded(READ_AHEAD);
     thread::Builder::new().name("reader".into()).spawn(move || {
-        let failed = |error: &io::Error| log::error!("cannot read input: {error}");
-        for line in LineReader::new(input).map_while(|line| line.inspect_err(failed).ok()) {
+        for line in LineReader::new(input) {
             let read_at = Instant::now();
-            log::debug!("> {}", line.text.escape_debug());
-            let Some(command) = parse_command(&line) else { continue };
-            if sender.send((Incoming { command, bytes: line.text.len() }, read_at)).is_err() {
+            let (command, bytes) = match &line {
+                Ok(line) => {
+                    log::debug!("> {}", line.text.escape_debug());
+                    let Some(command) = parse_command(line) else { continue };
+                    (command, line.text.len())
+                }
+                Err(error) => {
+                    let cause = format!("cannot read standard input: {error}");
+                    (Err(BadCommand { verb: None, cause }), 0)
+                }
+            };
+            if sender.send((Incoming { command, bytes }, read_at)).is_err() || line.is_err() {
                 break;
             }
         }

@@ -1,6 +1,7 @@
 //! Splits bytes into lines of text, as people and programs really write them, in bounded memory.
 
-use std::io::{self, BufRead, ErrorKind};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Chain, ErrorKind, Read};
 
 /// The longest line that is read, in bytes.
 pub(crate) const MAX_LINE: usize = 1 << 20;
@@ -23,7 +24,8 @@ enum Encoding {
 
 /// Yields lines that end in LF, CRLF, CR or the end of input, from UTF-8 or marked UTF-16.
 pub(crate) struct LineReader<R> {
-    source: R,
+    /// The bytes that were taken to learn the encoding, and then the rest.
+    source: Chain<VecDeque<u8>, R>,
     /// Unknown until the first bytes come.
     encoding: Option<Encoding>,
     after_cr: bool,
@@ -66,7 +68,7 @@ fn unit(pair: [u8; 2], big_endian: bool) -> u16 {
 
 impl<R: BufRead> LineReader<R> {
     pub(crate) fn new(source: R) -> LineReader<R> {
-        LineReader { source, encoding: None, after_cr: false }
+        LineReader { source: VecDeque::new().chain(source), encoding: None, after_cr: false }
     }
 
     fn buffer(&mut self) -> io::Result<&[u8]> {
@@ -84,12 +86,21 @@ impl<R: BufRead> LineReader<R> {
         if let Some(known) = self.encoding {
             return Ok(known);
         }
+        // A pipe may bring the mark in pieces, but a short line must not wait for more bytes.
+        let ((taken, source), mut start) = (self.source.get_mut(), Vec::new());
+        while matches!(start[..], [] | [0xFE | 0xFF] | [0xFF, 0xFE] | [0xFE, 0xFF])
+            || matches!(start[..], [0xFF, 0xFE, 1..=127] | [0xFE, 0xFF, 0])
+        {
+            let Some(byte) = source.bytes().next() else { break };
+            start.push(byte?);
+        }
         // A mark alone may be noise, so an ASCII character in UTF-16 must follow it.
-        let found = match self.buffer()? {
+        let found = match start[..] {
             [0xFF, 0xFE, 1..=127, 0, ..] => Encoding::Utf16 { big_endian: false },
             [0xFE, 0xFF, 0, 1..=127, ..] => Encoding::Utf16 { big_endian: true },
             _ => Encoding::Utf8,
         };
+        taken.extend(start);
         Ok(*self.encoding.insert(found))
     }
 
@@ -149,5 +160,36 @@ impl<R: BufRead> Iterator for LineReader<R> {
 
     fn next(&mut self) -> Option<io::Result<Line>> {
         self.read_line().transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_and_ending_reads_the_same_in_pieces_of_any_size() {
+        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            text.encode_utf16().flat_map(bytes).collect()
+        };
+        for ending in ["\n", "\r\n", "\r"] {
+            let text = ["\u{feff}go", "", "# à", "stop"].join(ending);
+            let forms = [utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes)];
+            for bytes in forms.into_iter().chain([text.into_bytes()]) {
+                for piece in [1, 2, 3, 64] {
+                    let lines = LineReader::new(io::BufReader::with_capacity(piece, &bytes[..]));
+                    let lines: Vec<String> = lines.map(|line| line.unwrap().text).collect();
+                    assert_eq!(lines, ["go", "", "# à", "stop"], "{bytes:?} by {piece}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_is_cut_only_past_the_limit() {
+        let input = format!("{0}\n{0}x\nend", "x".repeat(MAX_LINE));
+        let lines = LineReader::new(input.as_bytes()).map(Result::unwrap);
+        let lines: Vec<_> = lines.map(|line| (line.text.len(), line.cut)).collect();
+        assert_eq!(lines, [(MAX_LINE, false), (KEPT_WHEN_CUT, true), (3, false)]);
     }
 }

@@ -64,6 +64,9 @@ impl Settings {
                 ));
             }
         };
+        // Each value is one word, so a second is the fault, whatever the first.
+        let extra = value.split_whitespace().nth(1);
+        let changed = extra.map_or(changed, |word| Err(NotationError::expected("one value", word)));
         changed.map(|()| self).map_err(|cause| format!("option {}: {cause}", excerpt(name)))
     }
 
@@ -92,7 +95,7 @@ impl Settings {
 
 fn number(text: &str, range: RangeInclusive<u64>) -> Result<u64, NotationError> {
     text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        let what = format!("one whole number from {} to {}", range.start(), range.end());
+        let what = format!("a whole number from {} to {}", range.start(), range.end());
         NotationError::expected(&what, text)
     })
 }

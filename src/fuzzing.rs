@@ -1,0 +1,84 @@
+//! What must hold of each parser, whatever bytes it is given.
+//!
+//! The harness in `tests/fuzz` drives these under a fuzzer, and the tests below replay its samples.
+
+use crate::protocol::{Line, LineReader, Reply, parse_command};
+use crate::rules::{Hole, Leftovers, MAX_BEANS, Position};
+
+/// Panics if a parser mishandles these bytes.
+pub type Target = fn(&[u8]);
+
+/// Every target, by the name of its folder of samples.
+pub const TARGETS: &[(&str, Target)] = &[("commands", commands), ("positions", positions)];
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = Line> {
+    LineReader::new(bytes).map_while(Result::ok)
+}
+
+fn assert_one_clean_line(line: &str) {
+    let clean = !line.contains(char::is_control) && !line.contains("  ") && line == line.trim();
+    assert!(clean, "{line:?}");
+}
+
+/// A command survives printing, and an error is fit to send.
+fn commands(bytes: &[u8]) {
+    for parsed in lines(bytes).filter_map(|line| parse_command(&line)) {
+        match parsed {
+            Ok(command) => {
+                let printed = Line { text: command.to_string(), cut: false };
+                assert_eq!(parse_command(&printed), Some(Ok(command)));
+            }
+            Err(bad) => assert_one_clean_line(&Reply::error(bad.cause).to_string()),
+        }
+    }
+}
+
+/// A position survives printing, and each of its moves keeps every bean.
+fn positions(bytes: &[u8]) {
+    let position = match String::from_utf8_lossy(bytes).parse::<Position>() {
+        Ok(position) => position,
+        Err(error) => return assert_one_clean_line(&error.to_string()),
+    };
+    let beans = |of: &Position| Hole::all().map(|hole| u32::from(of.beans(hole))).sum::<u32>();
+    assert!(beans(&position) <= MAX_BEANS);
+    let next = position.moves().filter_map(|hole| position.play(hole.into()).ok());
+    for reached in next.chain([position]) {
+        assert_eq!(reached.to_string().parse(), Ok(reached));
+        assert_eq!(beans(&reached), beans(&position));
+        assert!(reached.score(Leftovers::Owner).iter().sum::<u32>() <= beans(&position));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    /// Each sample as it is, and then with seeded damage, which is a small fuzzer of its own.
+    #[test]
+    fn no_sample_whole_or_damaged_upsets_its_parser() {
+        let mut dice = rand_pcg::Pcg64::seed_from_u64(1);
+        for (name, target) in TARGETS {
+            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/fuzz").join(name);
+            for entry in fs::read_dir(folder).unwrap() {
+                let sample = fs::read(entry.unwrap().path()).unwrap();
+                target(&sample);
+                for _ in 0..300 {
+                    let mut damaged = sample.clone();
+                    for _ in 0..dice.random_range(1..8) {
+                        let [from, to] = [(); 2].map(|()| dice.random_range(0..sample.len()));
+                        damaged[to] = if dice.random() { sample[from] } else { dice.random() };
+                    }
+                    target(&damaged[..dice.random_range(sample.len() / 2..=sample.len())]);
+                }
+            }
+            for length in 0..300 {
+                target(&(0..length).map(|_| dice.random()).collect::<Vec<u8>>());
+            }
+        }
+    }
+}
