@@ -3,6 +3,9 @@
 //! The product is the `gobeta` program. The library offers only the rules: start at [`Position`].
 
 // Each module uses only those above it.
+#[allow(dead_code)]
+mod atomic;
+
 mod rules;
 
 mod search;
@@ -10,6 +13,8 @@ mod search;
 mod protocol;
 
 mod engine;
+
+mod arena;
 
 mod cli;
 
