@@ -14,9 +14,9 @@ const LANE_BITS: usize = 7;
 const CLAIMED: u64 = 64;
 const LANE: u64 = 127;
 /// The low bit of every lane.
-const ONES: u64 = 0x0102_0408_1020_4081;
+pub(crate) const ONES: u64 = 0x0102_0408_1020_4081;
 /// The claim flag of every lane.
-const FLAGS: u64 = ONES * CLAIMED;
+pub(crate) const FLAGS: u64 = ONES * CLAIMED;
 
 /// One lap: what it adds to each word, and where its last bean falls.
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ const fn shift(hole: usize) -> usize {
 }
 
 /// The sum of a word's lanes, which must be under 128.
-fn lane_sum(word: u64) -> i32 {
+pub(crate) fn lane_sum(word: u64) -> i32 {
     ((word.wrapping_mul(ONES) >> shift(SIDE - 1)) & LANE) as i32
 }
 

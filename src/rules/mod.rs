@@ -7,7 +7,7 @@ mod perft;
 mod position;
 mod race;
 
-pub(crate) use board::{Board, MAX_BEANS};
+pub(crate) use board::{Board, FLAGS, MAX_BEANS, ONES, lane_sum};
 pub use hole::{Hole, Move, Player};
 pub use notation::NotationError;
 pub(crate) use notation::excerpt;

@@ -5,8 +5,9 @@ mod eval;
 mod limits;
 mod matrix;
 mod memory;
-mod node;
+pub(crate) mod node;
 mod race;
+pub(crate) mod solver;
 mod table;
 mod tree;
 
