@@ -3,7 +3,6 @@
 //! The product is the `gobeta` program. The library offers only the rules: start at [`Position`].
 
 // Each module uses only those above it.
-#[allow(dead_code)]
 mod atomic;
 
 mod rules;

@@ -2,7 +2,11 @@
 
 mod bench;
 mod engine;
+mod r#match;
+mod openings;
 mod perft;
+mod report;
+mod verdict;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -24,6 +28,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Match(Box<r#match::Args>),
+    Openings(openings::Args),
+    Report(report::Args),
     Bench(bench::Args),
     Perft(perft::Args),
 }
@@ -34,6 +41,9 @@ pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let done = match Cli::parse().command {
         None => engine::run(),
+        Some(Command::Match(args)) => r#match::run(&args),
+        Some(Command::Openings(args)) => openings::run(&args),
+        Some(Command::Report(args)) => report::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
     };

@@ -209,6 +209,14 @@ impl Position {
         !matches!(self.turn, Turn::Play(_))
     }
 
+    /// The position as p2 may know it: a pick that p1 has made is hidden.
+    pub(crate) fn sealed(&self) -> Position {
+        match self.turn {
+            Turn::SecondPick(_) => Position { turn: Turn::SecondPick(Move::Sealed), ..*self },
+            _ => *self,
+        }
+    }
+
     /// The holes that `player` could pick in a race from this board.
     pub(crate) fn picks(&self, player: Player) -> impl Iterator<Item = Hole> + use<> {
         turned_to(player, self.board).moves().map(move |lane| Hole::seen_by(player, lane))

@@ -51,11 +51,7 @@ pub(crate) struct Child {
 impl Child {
     /// Starts the program. The error names it, and says what to check.
     pub(crate) fn spawn(command: &CommandLine) -> io::Result<Child> {
-        Child::start(command).map_err(|error| {
-            let program = command.program();
-            let advice = "check the path, and quote one that has spaces";
-            io::Error::new(error.kind(), format!("cannot start '{program}': {error}; {advice}"))
-        })
+        Child::start(command).map_err(|error| command.explain(error))
     }
 
     fn start(command: &CommandLine) -> io::Result<Child> {

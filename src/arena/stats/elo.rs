@@ -1,0 +1,121 @@
+//! Elo, normalised Elo and the likelihood of superiority, from counts of results.
+//!
+//! Counts run from the worst result to the best: three for single games, five for pairs.
+
+use std::f64::consts::{LN_10, SQRT_2};
+
+use serde::Serialize;
+
+/// Standard errors to each side of a 95% interval.
+const Z: f64 = 1.959_963_984_540_054;
+/// Normalised Elo for each standard deviation of one game's score.
+pub(super) const NELO_SCALE: f64 = 800.0 / LN_10;
+
+/// Every figure is finite. Margins are to each side, at 95%.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Rating {
+    pub(crate) elo: f64,
+    pub(crate) elo_margin: f64,
+    pub(crate) nelo: f64,
+    pub(crate) nelo_margin: f64,
+    /// The likelihood of superiority, from 0 to 1.
+    pub(crate) los: f64,
+    /// All results were alike, so half a best and half a worst one were added to give a spread.
+    pub(crate) padded: bool,
+}
+
+impl Rating {
+    /// `None` if there are no results.
+    pub(crate) fn new<const N: usize>(counts: &[u64; N]) -> Option<Rating> {
+        let kinds = counts.iter().filter(|&&count| count > 0).count();
+        let mut weights = counts.map(|count| count as f64);
+        match kinds {
+            0 => return None,
+            1 => [0, N - 1].into_iter().for_each(|extreme| weights[extreme] += 0.5),
+            _ => {}
+        }
+        let total: f64 = weights.iter().sum();
+        let (mean, deviation) = moments(&weights);
+        let error = deviation / total.sqrt();
+        // An interval can reach past a perfect score, which has no Elo. No real score is this near.
+        let edge = 0.25 / (total * games_in::<N>());
+        let bounded = |score: f64| elo(score.clamp(edge, 1.0 - edge));
+        let scale = NELO_SCALE / (deviation * games_in::<N>().sqrt());
+        Some(Rating {
+            elo: elo(mean),
+            elo_margin: (bounded(mean + Z * error) - bounded(mean - Z * error)) / 2.0,
+            nelo: (mean - 0.5) * scale,
+            nelo_margin: Z * error * scale,
+            los: libm::erfc((0.5 - mean) / (error * SQRT_2)) / 2.0,
+            padded: kinds == 1,
+        })
+    }
+}
+
+/// The games behind one result of `N` kinds.
+pub(super) fn games_in<const N: usize>() -> f64 {
+    (N - 1) as f64 / 2.0
+}
+
+/// The score of each kind of result, from 0 to 1.
+pub(super) fn scores<const N: usize>() -> [f64; N] {
+    std::array::from_fn(|kind| kind as f64 / (N - 1) as f64)
+}
+
+/// The mean score and its standard deviation.
+pub(super) fn moments<const N: usize>(weights: &[f64; N]) -> (f64, f64) {
+    let total: f64 = weights.iter().sum();
+    let expect = |of: &dyn Fn(f64) -> f64| {
+        weights.iter().zip(scores::<N>()).map(|(weight, x)| weight * of(x)).sum::<f64>() / total
+    };
+    let mean = expect(&|score| score);
+    (mean, expect(&|score| (score - mean).powi(2)).sqrt())
+}
+
+fn elo(score: f64) -> f64 {
+    400.0 * (score / (1.0 - score)).log10()
+}
+
+pub(super) fn expected_score(elo: f64) -> f64 {
+    1.0 / (1.0 + 10f64.powf(-elo / 400.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn three_wins_in_four_give_the_figures_worked_out_by_hand() {
+        // The score is 3/4, its deviation sqrt(3)/4, and 400 games put the error at sqrt(3)/80.
+        let rating = Rating::new(&[100, 0, 300]).unwrap();
+        let found = [rating.elo, rating.elo_margin, rating.nelo, rating.nelo_margin];
+        for (found, expected) in found.into_iter().zip([190.849, 39.616, 200.592, 34.048]) {
+            assert!((found - expected).abs() < 0.005, "{rating:?}");
+        }
+        // Six wins to four is 0.6455 standard errors above an even score.
+        assert!((Rating::new(&[4, 0, 6]).unwrap().los - 0.7407).abs() < 1e-4);
+    }
+
+    #[test]
+    fn pairs_of_independent_games_rate_as_the_games_do() {
+        let games = Rating::new(&[200, 0, 600]).unwrap();
+        let pairs = Rating::new(&[25, 0, 150, 0, 225]).unwrap();
+        assert!(
+            (games.nelo - pairs.nelo).abs() + (games.elo_margin - pairs.elo_margin).abs() < 1e-9
+        );
+    }
+
+    #[test]
+    fn no_counts_give_a_figure_that_is_not_finite() {
+        assert_eq!(Rating::new(&[0; 5]), None);
+        for code in 1..3usize.pow(5) {
+            let counts: [u64; 5] =
+                std::array::from_fn(|kind| [0, 1, 1 << 30][code / 3usize.pow(kind as u32) % 3]);
+            let r = Rating::new(&counts).unwrap();
+            assert!((r.elo + r.nelo).is_finite() && (0.0..=1.0).contains(&r.los), "{counts:?}");
+            assert!([r.elo_margin, r.nelo_margin].iter().all(|m| m.is_finite() && *m > 0.0));
+        }
+        let drawn = Rating::new(&[0, 50, 0]).unwrap();
+        assert_eq!((drawn.elo, drawn.los, drawn.padded), (0.0, 0.5, true));
+    }
+}

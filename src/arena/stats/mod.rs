@@ -1,0 +1,11 @@
+//! From results to ratings: counts, Elo with its margins, and the sequential test.
+
+mod elo;
+mod sprt;
+mod summary;
+mod summary_text;
+mod tally;
+
+pub(crate) use sprt::{Model, Sprt, Verdict};
+pub(crate) use summary::Summary;
+pub(crate) use tally::Tally;

@@ -1,0 +1,212 @@
+//! The generalised sequential probability ratio test, in Michel Van den Bergh's form.
+//!
+//! Each hypothesis fixes only a rating. So each is given the chances of results that best fit the
+//! counts among all with that rating, and the test compares the likelihoods of those two.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::elo::{NELO_SCALE, expected_score, games_in, moments, scores};
+
+/// Stands in for a count of zero, which would rule that result out under either hypothesis.
+const UNSEEN: f64 = 1e-3;
+
+/// The scale that the hypotheses are on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Model {
+    /// Normalised Elo, on which a test's length does not depend on the draw rate
+    #[value(alias = "normalised")]
+    #[serde(alias = "normalised")]
+    Normalized,
+    /// Ordinary Elo
+    Logistic,
+}
+
+/// A test of H0, that the first engine is `elo0` stronger, against H1, that it is `elo1` stronger.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sprt {
+    pub(crate) elo0: f64,
+    pub(crate) elo1: f64,
+    /// The chance of accepting H1 when H0 holds.
+    pub(crate) alpha: f64,
+    /// The chance of accepting H0 when H1 holds.
+    pub(crate) beta: f64,
+    pub(crate) model: Model,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum Verdict {
+    H0,
+    H1,
+}
+
+impl Default for Sprt {
+    fn default() -> Sprt {
+        Sprt { elo0: 0.0, elo1: 5.0, alpha: 0.05, beta: 0.05, model: Model::Normalized }
+    }
+}
+
+impl fmt::Display for Sprt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let unit = if self.model == Model::Normalized { "nElo" } else { "Elo" };
+        write!(f, "{} against {} {unit}", self.elo0, self.elo1)
+    }
+}
+
+impl Sprt {
+    /// The log-likelihood ratios at which H0 and H1 are accepted.
+    pub(crate) fn bounds(&self) -> [f64; 2] {
+        [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
+    }
+
+    pub(crate) fn verdict(&self, llr: f64) -> Option<Verdict> {
+        match self.bounds() {
+            [lower, _] if llr <= lower => Some(Verdict::H0),
+            [_, upper] if llr >= upper => Some(Verdict::H1),
+            _ => None,
+        }
+    }
+
+    /// The log-likelihood ratio of H1 to H0, for counts from the worst result to the best.
+    pub(crate) fn llr<const N: usize>(&self, counts: &[u64; N]) -> f64 {
+        if *counts == [0; N] {
+            return 0.0;
+        }
+        let counts = counts.map(|count| (count as f64).max(UNSEEN));
+        let total: f64 = counts.iter().sum();
+        let seen = counts.map(|count| count / total);
+        let [h0, h1] = [self.elo0, self.elo1].map(|elo| match self.model {
+            Model::Logistic => fit(&seen, scores().map(|score| score - expected_score(elo))),
+            Model::Normalized => fit_ratio(&seen, elo / NELO_SCALE * games_in::<N>().sqrt()),
+        });
+        (0..N).map(|kind| counts[kind] * (h1[kind] / h0[kind]).ln()).sum()
+    }
+}
+
+/// The chances that best fit `seen` among those under which `gaps`, of both signs, average zero.
+///
+/// They are `seen / (1 + x * gap)`, for the one Lagrange multiplier `x` that keeps all positive.
+fn fit<const N: usize>(seen: &[f64; N], gaps: [f64; N]) -> [f64; N] {
+    let chances = |x: f64| std::array::from_fn(|kind| seen[kind] / (1.0 + x * gaps[kind]));
+    let mut low = -1.0 / gaps.into_iter().fold(f64::MIN_POSITIVE, f64::max);
+    let mut high = -1.0 / gaps.into_iter().fold(-f64::MIN_POSITIVE, f64::min);
+    // Any more halvings could land on a pole.
+    for _ in 0..50 {
+        let x = low.midpoint(high);
+        let at: [f64; N] = chances(x);
+        let average: f64 = at.iter().zip(gaps).map(|(chance, gap)| chance * gap).sum();
+        if average > 0.0 { low = x } else { high = x }
+    }
+    chances(low.midpoint(high))
+}
+
+/// The chances that best fit `seen` among those whose mean is `ratio` deviations above a half.
+///
+/// That condition is not linear, so it is replaced by its tangent until the answer settles.
+fn fit_ratio<const N: usize>(seen: &[f64; N], ratio: f64) -> [f64; N] {
+    // A start that meets the condition has gaps of both signs, and so has each step after it.
+    let mut chances = [0.0; N];
+    let lead = ratio / ratio.hypot(1.0);
+    (chances[0], chances[N - 1]) = ((1.0 - lead) / 2.0, (1.0 + lead) / 2.0);
+    for _ in 0..100 {
+        let (mean, deviation) = moments(&chances);
+        let tangent = |score: f64| {
+            score - 0.5 - ratio * (deviation + (score - mean).powi(2) / deviation) / 2.0
+        };
+        let last = std::mem::replace(&mut chances, fit(seen, scores().map(tangent)));
+        if last.iter().zip(chances).all(|(last, next)| (last - next).abs() < 1e-10) {
+            break;
+        }
+    }
+    chances
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    /// The chances of a loss, a draw and a win at this rating, with one game in ten drawn.
+    fn chances(model: Model, elo: f64) -> [f64; 3] {
+        let lead = match model {
+            Model::Logistic => expected_score(elo) - 0.5,
+            // A game's variance is 0.9 / 4 less the square of the lead.
+            Model::Normalized => elo / NELO_SCALE * 0.225f64.sqrt() / (elo / NELO_SCALE).hypot(1.0),
+        };
+        [0.45 - lead, 0.1, 0.45 + lead]
+    }
+
+    /// How often the test accepts the wrong hypothesis when H0 is true, and when H1 is.
+    fn error_rates(sprt: Sprt, runs: u32) -> [f64; 2] {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        [(sprt.elo0, Verdict::H1), (sprt.elo1, Verdict::H0)].map(|(elo, wrong)| {
+            let [loss, draw, _] = chances(sprt.model, elo);
+            let mut points = || {
+                let luck: f64 = random.random();
+                usize::from(luck > loss) + usize::from(luck > loss + draw)
+            };
+            let mut run = || {
+                let mut pairs = [0; 5];
+                loop {
+                    pairs[points() + points()] += 1;
+                    if let Some(verdict) = sprt.verdict(sprt.llr(&pairs)) {
+                        return verdict;
+                    }
+                }
+            };
+            (0..runs).filter(|_| run() == wrong).count() as f64 / f64::from(runs)
+        })
+    }
+
+    #[test]
+    fn simulated_matches_end_wrongly_about_as_often_as_stated() {
+        for model in [Model::Normalized, Model::Logistic] {
+            let sprt = Sprt { elo1: 60.0, alpha: 0.05, beta: 0.2, model, ..Sprt::default() };
+            let [alpha, beta] = error_rates(sprt, 300);
+            assert!(
+                (0.01..0.08).contains(&alpha) && (0.11..0.25).contains(&beta),
+                "{alpha} {beta}"
+            );
+        }
+    }
+
+    #[test]
+    #[ignore = "takes a minute; it gives the figures in docs/statistics.md"]
+    fn error_rates_over_many_matches() {
+        for model in [Model::Normalized, Model::Logistic] {
+            let rates = error_rates(Sprt { elo1: 20.0, model, ..Sprt::default() }, 4000);
+            eprintln!("{model:?}: {rates:?}");
+            assert!(rates.iter().all(|rate| (0.035..0.06).contains(rate)));
+        }
+    }
+
+    #[test]
+    fn without_draws_the_ratio_is_that_of_two_coins() {
+        let sprt = Sprt { elo1: 30.0, model: Model::Logistic, ..Sprt::default() };
+        let win = expected_score(30.0);
+        let coins = 560.0 * (2.0 * win).ln() + 440.0 * (2.0 * (1.0 - win)).ln();
+        assert!((sprt.llr(&[440, 0, 560]) - coins).abs() < 1e-3);
+    }
+
+    #[test]
+    fn the_ratio_is_finite_and_changes_sign_with_the_point_of_view() {
+        for (model, elo1) in [Model::Normalized, Model::Logistic]
+            .into_iter()
+            .flat_map(|model| [0.5, 10.0, 200.0, 500.0].map(|elo1| (model, elo1)))
+        {
+            let ours = Sprt { elo1, model, ..Sprt::default() };
+            let theirs = Sprt { elo0: -elo1, elo1: 0.0, ..ours };
+            for code in 0..3usize.pow(5) {
+                let mut counts: [u64; 5] =
+                    std::array::from_fn(|kind| [0, 1, 5000][code / 3usize.pow(kind as u32) % 3]);
+                let llr = ours.llr(&counts);
+                counts.reverse();
+                let sum = llr + theirs.llr(&counts);
+                assert!(sum.abs() < 1e-3 * (1.0 + llr.abs()), "{ours} {counts:?}: {llr} {sum}");
+            }
+        }
+    }
+}

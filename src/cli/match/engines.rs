@@ -1,0 +1,264 @@
+//! The settings of a match's engines: those for all, those for one, and how the two combine.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use clap::{Arg, ArgAction, ArgMatches};
+use serde::Deserialize;
+
+use crate::arena::{CommandLine, Entrant, Limit, MAX_MILLIS, TimeControl};
+use crate::rules::excerpt;
+
+const DEFAULT_MARGIN: u64 = 250;
+const DEFAULT_TIMEOUT: u64 = 60_000;
+const MAX_ENGINES: usize = 256;
+const KEYS: &str = "name, args, clock, movetime, depth, nodes, margin, timeout, threads, hash, \
+                    show-pick or option.NAME";
+
+/// One engine's settings, or with no command, those for all. It is also a table of the TOML file.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct EngineSettings {
+    #[serde(alias = "cmd")]
+    command: Option<String>,
+    name: Option<String>,
+    args: Vec<String>,
+    clock: Option<TimeControl>,
+    movetime: Option<u64>,
+    depth: Option<u64>,
+    nodes: Option<u64>,
+    margin: Option<u64>,
+    timeout: Option<u64>,
+    threads: Option<u64>,
+    hash: Option<u64>,
+    show_pick: bool,
+    options: BTreeMap<String, toml::Value>,
+}
+
+/// The flags that apply to every engine.
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "For every engine")]
+pub(super) struct SharedFlags {
+    /// A clock for the game and an increment for each move, in seconds: 10+0.1
+    #[arg(long, alias = "tc", value_name = "S+INC")]
+    clock: Option<TimeControl>,
+
+    /// Milliseconds for each move
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u64>,
+
+    /// The depth of each search
+    #[arg(long, value_name = "N")]
+    depth: Option<u64>,
+
+    /// The nodes of each search
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+
+    /// How late a move may be before it loses on time [default: 250]
+    #[arg(long, value_name = "MS")]
+    margin: Option<u64>,
+
+    /// How long a move may take with no clock or movetime [default: 60000]
+    #[arg(long, value_name = "MS")]
+    timeout: Option<u64>,
+
+    /// Sets the option Threads
+    #[arg(long, value_name = "N")]
+    threads: Option<u64>,
+
+    /// Sets the option Hash
+    #[arg(long, value_name = "MIB")]
+    hash: Option<u64>,
+
+    /// Sets any option. May be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    option: Vec<String>,
+}
+
+impl SharedFlags {
+    pub(super) fn settings(&self) -> anyhow::Result<EngineSettings> {
+        let &SharedFlags { clock, movetime, depth, nodes, margin, timeout, threads, hash, .. } =
+            self;
+        let mut settings = EngineSettings {
+            clock,
+            movetime,
+            depth,
+            nodes,
+            margin,
+            timeout,
+            threads,
+            hash,
+            ..<_>::default()
+        };
+        for option in &self.option {
+            settings.set(&format!("option.{option}")).context("--option")?;
+        }
+        Ok(settings)
+    }
+}
+
+/// The words after each `--engine`. Clap's derive would run them all together.
+pub(super) struct EngineFlags(Vec<Vec<String>>);
+
+impl EngineFlags {
+    pub(super) fn settings(&self) -> anyhow::Result<Vec<EngineSettings>> {
+        let read = |(command, words): (&String, &[String])| {
+            let command = command.strip_prefix("cmd=").unwrap_or(command);
+            let mut settings = EngineSettings { command: Some(command.into()), ..<_>::default() };
+            let set = words.iter().try_for_each(|word| settings.set(word));
+            set.map(|()| settings).with_context(|| format!("--engine {}", excerpt(command)))
+        };
+        self.0.iter().filter_map(|words| words.split_first()).map(read).collect()
+    }
+}
+
+impl clap::FromArgMatches for EngineFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<EngineFlags, clap::Error> {
+        let engines = matches.get_occurrences::<String>("engine").into_iter().flatten();
+        Ok(EngineFlags(engines.map(|words| words.cloned().collect()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        EngineFlags::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+impl clap::Args for EngineFlags {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let help = format!(
+            "An engine's command line, in quotes if it has arguments, and then settings for it \
+             alone: {KEYS}. Give two or more"
+        );
+        let engine = Arg::new("engine").long("engine").value_names(["CMD", "KEY=VALUE"]);
+        command.arg(engine.num_args(1..).action(ArgAction::Append).help(help))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        EngineFlags::augment_args(command)
+    }
+}
+
+impl EngineSettings {
+    fn set(&mut self, word: &str) -> anyhow::Result<()> {
+        fn read<T: FromStr<Err: Display>>(word: &str, value: &str) -> anyhow::Result<T> {
+            value.parse().map_err(|why| anyhow!("cannot read '{}': {why}", excerpt(word)))
+        }
+        let (key, value) = match word.split_once('=') {
+            Some(setting) => setting,
+            None if word == "show-pick" => (word, "true"),
+            None => bail!(
+                "expected KEY=VALUE, found '{}'; quote a command with its arguments",
+                excerpt(word)
+            ),
+        };
+        match key {
+            "name" => self.name = Some(value.to_owned()),
+            "args" => self.args = shell_words::split(value).context("cannot read args")?,
+            "clock" | "tc" => self.clock = Some(read(word, value)?),
+            "movetime" => self.movetime = Some(read(word, value)?),
+            "depth" => self.depth = Some(read(word, value)?),
+            "nodes" => self.nodes = Some(read(word, value)?),
+            "margin" => self.margin = Some(read(word, value)?),
+            "timeout" => self.timeout = Some(read(word, value)?),
+            "threads" => self.threads = Some(read(word, value)?),
+            "hash" => self.hash = Some(read(word, value)?),
+            "show-pick" => self.show_pick = read(word, value)?,
+            _ => match key.strip_prefix("option.") {
+                Some(name) => _ = self.options.insert(name.to_owned(), value.into()),
+                None => bail!("expected {KEYS}, found '{}'", excerpt(key)),
+            },
+        }
+        Ok(())
+    }
+
+    fn limit(&self) -> Limit {
+        Limit { clock: self.clock, movetime: self.movetime, depth: self.depth, nodes: self.nodes }
+    }
+
+    fn options(&self) -> impl Iterator<Item = (String, String)> {
+        let text = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
+        let numbers = [("Threads", self.threads), ("Hash", self.hash)].into_iter();
+        numbers
+            .filter_map(|(name, number)| Some((name.to_owned(), number?.to_string())))
+            .chain(self.options.iter().map(move |(name, value)| (name.trim().into(), text(value))))
+    }
+}
+
+/// The engines of a match. Each takes what it does not set from the first of `shared` that does.
+pub(super) fn entrants(
+    engines: &[EngineSettings],
+    shared: [&EngineSettings; 2],
+) -> anyhow::Result<Vec<Entrant>> {
+    let count = engines.len();
+    ensure!(
+        (2..=MAX_ENGINES).contains(&count),
+        "expected 2 to {MAX_ENGINES} engines, found {count}; give --engine CMD for each"
+    );
+    let enter = |(number, own): (usize, _)| {
+        entrant([own, shared[0], shared[1]]).with_context(|| format!("engine {number}"))
+    };
+    let mut entrants = (1..).zip(engines).map(enter).collect::<anyhow::Result<Vec<_>>>()?;
+    let names: Vec<String> = entrants.iter().map(|entrant| entrant.name.clone()).collect();
+    for (place, entrant) in entrants.iter_mut().enumerate() {
+        let is_shared = names.iter().filter(|&name| *name == entrant.name).count() > 1;
+        if is_shared && engines[place].name.is_none() {
+            entrant.name += &format!("-{}", place + 1);
+        }
+    }
+    for (place, Entrant { name, .. }) in entrants.iter().enumerate() {
+        let is_new = entrants[..place].iter().all(|other| other.name != *name);
+        ensure!(is_new, "two engines are called '{name}'; give each its own name=NAME");
+    }
+    Ok(entrants)
+}
+
+fn entrant(layers: [&EngineSettings; 3]) -> anyhow::Result<Entrant> {
+    let own = layers[0];
+    let command = own.command.as_deref().context("expected a command, found none")?;
+    let command = command.parse::<CommandLine>().map_err(|why| anyhow!(why))?.with(&own.args);
+    let file = Path::new(command.program()).file_name().unwrap_or_default().to_string_lossy();
+    let name = own.name.clone().unwrap_or_else(|| excerpt(&file).chars().take(60).collect());
+    ensure!(
+        !name.trim().is_empty() && excerpt(&name) == name,
+        "expected a name of 1 to 64 printable characters, found '{}'",
+        excerpt(&name)
+    );
+    // Limits go together: an engine on `depth=3` should not also get the others' movetime.
+    let limit = layers.iter().map(|layer| layer.limit()).find(|limit| *limit != Limit::default());
+    let limit = limit.context("it has no limit; give --movetime, --clock, --depth or --nodes")?;
+    let margin = layers.iter().find_map(|layer| layer.margin).unwrap_or(DEFAULT_MARGIN);
+    let timeout = layers.iter().find_map(|layer| layer.timeout).unwrap_or(DEFAULT_TIMEOUT);
+    for (what, number, range) in [
+        ("movetime", limit.movetime, 1..=MAX_MILLIS),
+        ("depth", limit.depth, 1..=u64::from(u16::MAX)),
+        ("nodes", limit.nodes, 1..=u64::MAX / 2),
+        ("margin", Some(margin), 0..=MAX_MILLIS),
+        ("timeout", Some(timeout), 1..=MAX_MILLIS),
+    ] {
+        super::settings::check_range(what, number, range)?;
+    }
+    let show_pick = layers.iter().any(|layer| layer.show_pick);
+    Ok(Entrant { name, command, options: options(layers)?, limit, margin, timeout, show_pick })
+}
+
+fn options(layers: [&EngineSettings; 3]) -> anyhow::Result<BTreeMap<String, String>> {
+    let mut options = BTreeMap::<String, String>::new();
+    for (name, value) in layers.iter().rev().flat_map(|layer| layer.options()) {
+        // A line break would smuggle in a second command.
+        let is_plain = !name.is_empty() && !format!("{name}{value}").contains(char::is_control);
+        ensure!(
+            is_plain,
+            "expected an option and its value on one line, found '{}'",
+            excerpt(&name)
+        );
+        let is_rule = ["Leftovers", "Start"].iter().any(|rule| name.eq_ignore_ascii_case(rule));
+        ensure!(!is_rule, "{name} is for the whole match; set it with --{}", name.to_lowercase());
+        options.retain(|other, _| !other.eq_ignore_ascii_case(&name));
+        options.insert(name, value);
+    }
+    Ok(options)
+}

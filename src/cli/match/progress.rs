@@ -1,0 +1,69 @@
+//! Shows how a match goes, on standard error: a bar on a terminal, and plain lines anywhere else.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::arena::{Record, Sprt, Summary, Tally, Watcher};
+
+pub(super) struct Progress {
+    bar: ProgressBar,
+    sprt: Option<Sprt>,
+    shown: Option<Instant>,
+}
+
+impl Progress {
+    pub(super) fn new(done: u64, total: u64, sprt: Option<Sprt>) -> Progress {
+        let template = "{bar:16} {pos}/{len}, {eta} left  {wide_msg}";
+        let style = ProgressStyle::with_template(template);
+        let bar = ProgressBar::new(total).with_position(done);
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        bar.reset_eta();
+        let progress = Progress { bar, sprt, shown: None };
+        if done > 0 {
+            progress.say(&format!("Resuming after {done} of {total} games"));
+        }
+        progress
+    }
+
+    /// A closed standard error is no reason to stop a match.
+    fn say(&self, line: &str) {
+        let _ = self.bar.suspend(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
+    }
+}
+
+impl Watcher for Progress {
+    fn played(&mut self, games: &[Record], tally: &Tally) {
+        for record in games {
+            if let (Some(player), Some(fault)) = (record.offender(), &record.fault) {
+                let (game, name, how) = (record.game, record.name(player), record.termination);
+                let last = fault.stderr.last().map_or(String::new(), |line| format!(" [{line}]"));
+                self.say(&format!("Game {game}: {name} forfeits ({how}): {}{last}", fault.detail));
+            }
+        }
+        self.bar.inc(games.len() as u64);
+        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
+        let pause = Duration::from_millis(if self.bar.is_hidden() { 1000 } else { 100 });
+        if done < total && self.shown.is_some_and(|shown| shown.elapsed() < pause) {
+            return;
+        }
+        self.shown = Some(Instant::now());
+        let headline = Summary::new(tally, None, self.sprt).headline();
+        if self.bar.is_hidden() {
+            self.say(&format!("{done}/{total} games, {headline}"));
+        } else {
+            self.bar.set_message(headline);
+        }
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.say(&format!("warning: {warning}"));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,77 @@
+//! `gobeta openings`: writes level positions for matches to start from.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::value_parser;
+use indicatif::ProgressBar;
+
+use crate::arena::LevelSearch;
+use crate::atomic::write_atomically;
+use crate::rules::{Leftovers, Start};
+use crate::search::Searcher;
+
+/// Write distinct positions that a search finds level, one on each line
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gobeta openings 500 --threads 4 --out level.txt")]
+pub(super) struct Args {
+    /// How many positions to write
+    #[arg(value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    count: u32,
+
+    /// The file to write, instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// How many random turns to play, not counting the race
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(..=100))]
+    turns: u32,
+
+    /// The largest lead that counts as level
+    #[arg(long, value_name = "BEANS", default_value_t = 4, value_parser = value_parser!(i32).range(0..=54))]
+    within: i32,
+
+    /// The position must be level at this depth and at the one before
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..=100))]
+    depth: u64,
+
+    /// simultaneous or alternating
+    #[arg(long, default_value_t)]
+    start: Start,
+
+    /// uncounted or owner
+    #[arg(long, default_value_t)]
+    leftovers: Leftovers,
+
+    /// Decides the random turns
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+
+    /// Positions searched at once. The output is the same for any number
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+
+    /// The size of each thread's table
+    #[arg(long, value_name = "MIB", default_value_t = 4, value_parser = value_parser!(u64).range(1..=1 << 20))]
+    hash: u64,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let &Args { start, leftovers, turns, depth, within, seed, .. } = args;
+    let search = LevelSearch { start, leftovers, turns, depth, within, seed };
+    let searchers = (0..args.threads).map(|_| Searcher::new(args.hash));
+    let searchers = searchers.collect::<Result<Vec<_>, _>>()?;
+    let bar = ProgressBar::new(args.count.into());
+    let found =
+        search.find(args.count as usize, &searchers, &|count| bar.set_position(count as u64));
+    bar.finish_and_clear();
+    let found = found?;
+    // No comments: other runners would send them to the engines as positions.
+    let write = |out: &mut dyn Write| found.iter().try_for_each(|fen| writeln!(out, "{fen}"));
+    match &args.out {
+        Some(path) => write_atomically(path, write)?,
+        None => write(&mut io::stdout().lock())?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

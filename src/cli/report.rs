@@ -1,0 +1,56 @@
+//! `gobeta report`: the standings and statistics of a match, or of its shards together.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::ensure;
+
+use super::verdict::{self, SprtFlags};
+use crate::arena::{Archive, Pgn, Plan, Summary};
+use crate::atomic::write_atomically;
+
+/// Print the standings and statistics of a match, merging its shards
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  gobeta report games\n  gobeta report shards/* --json")]
+pub(super) struct Args {
+    /// The --out folders of one match, or files of its games
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Also write all the games to one PGN file
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+
+    /// Exit as `gobeta match` does: with 1 for H0, and with 3 if undecided or games are missing
+    #[arg(long)]
+    verdict: bool,
+
+    /// Exit with 4 if any game was forfeited
+    #[arg(long)]
+    fail_on_forfeit: bool,
+
+    #[command(flatten)]
+    sprt: SprtFlags,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let archive = Archive::open(&args.folders)?;
+    let sprt = args.sprt.test(archive.plan.as_ref().and_then(|plan| plan.sprt))?;
+    let tally = archive.read(|_, _| Ok(()))?;
+    let count = tally.names().len();
+    ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
+    if let Some(path) = &args.pgn {
+        write_atomically(path, |out| {
+            let written = archive.read(|record, _| Ok(write!(out, "{}", Pgn(&record))?));
+            written.map(drop).map_err(io::Error::other)
+        })?;
+    }
+    let summary = Summary::new(&tally, archive.plan.as_ref().map(Plan::total_games), sprt);
+    verdict::print(&summary, args.json)?;
+    Ok(verdict::exit_code(&summary, args.verdict, args.fail_on_forfeit))
+}

@@ -1,0 +1,97 @@
+//! What `match` and `report` share: the flags of the SPRT, the printed results and the exit codes.
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::{bail, ensure};
+
+use crate::arena::{Model, Sprt, Summary, Verdict};
+
+const EXIT_H0: u8 = 1;
+const EXIT_UNDECIDED: u8 = 3;
+const EXIT_FORFEIT: u8 = 4;
+pub(super) const EXIT_INTERRUPTED: u8 = 130;
+
+/// The widest hypothesis, in Elo.
+const MAX_ELO: f64 = 500.0;
+
+#[derive(clap::Args, Clone, Copy)]
+#[command(next_help_heading = "Sequential test")]
+pub(super) struct SprtFlags {
+    /// Test whether the first engine is ELO0 (H0) or ELO1 (H1) stronger than the second
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = hypotheses)]
+    pub(super) sprt: Option<[f64; 2]>,
+
+    /// The chance of accepting H1 when H0 holds [default: 0.05]
+    #[arg(long, value_name = "P")]
+    pub(super) alpha: Option<f64>,
+
+    /// The chance of accepting H0 when H1 holds [default: 0.05]
+    #[arg(long, value_name = "P")]
+    pub(super) beta: Option<f64>,
+
+    /// The scale of ELO0 and ELO1 [default: normalized]
+    #[arg(long, value_name = "MODEL")]
+    pub(super) sprt_model: Option<Model>,
+}
+
+fn hypotheses(text: &str) -> Result<[f64; 2], &'static str> {
+    let number = |text: &str| text.trim().parse().ok();
+    text.split_once(',')
+        .and_then(|(elo0, elo1)| Some([number(elo0)?, number(elo1)?]))
+        .ok_or("expected two numbers with a comma between them, such as 0,5")
+}
+
+impl SprtFlags {
+    pub(super) fn or(self, other: SprtFlags) -> SprtFlags {
+        SprtFlags {
+            sprt: self.sprt.or(other.sprt),
+            alpha: self.alpha.or(other.alpha),
+            beta: self.beta.or(other.beta),
+            sprt_model: self.sprt_model.or(other.sprt_model),
+        }
+    }
+
+    /// The test that these flags ask for. What they leave out comes from a match's `stored` test.
+    pub(super) fn test(self, stored: Option<Sprt>) -> anyhow::Result<Option<Sprt>> {
+        let Some([elo0, elo1]) = self.sprt.or(stored.map(|test| [test.elo0, test.elo1])) else {
+            if self.alpha.or(self.beta).is_some() || self.sprt_model.is_some() {
+                bail!("--alpha, --beta and --sprt-model need a test; add --sprt ELO0,ELO1");
+            }
+            return Ok(None);
+        };
+        let rest = stored.unwrap_or_default();
+        let (alpha, beta) = (self.alpha.unwrap_or(rest.alpha), self.beta.unwrap_or(rest.beta));
+        ensure!(
+            -MAX_ELO <= elo0 && elo0 < elo1 && elo1 <= MAX_ELO,
+            "expected --sprt with ELO0 below ELO1, both within {MAX_ELO} of 0, found {elo0},{elo1}"
+        );
+        ensure!(
+            [alpha, beta].iter().all(|chance| (1e-9..0.5).contains(chance)),
+            "expected --alpha and --beta above 0 and below 0.5, found {alpha} and {beta}"
+        );
+        Ok(Some(Sprt { elo0, elo1, alpha, beta, model: self.sprt_model.unwrap_or(rest.model) }))
+    }
+}
+
+/// A reader that leaves early, as `head` does, must not turn the exit code into a success.
+pub(super) fn print(summary: &Summary, json: bool) -> anyhow::Result<()> {
+    let text =
+        if json { serde_json::to_string_pretty(summary)? + "\n" } else { summary.to_string() };
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// With `judge`, only H1 is a success, or without a test, only a match with all its games.
+pub(super) fn exit_code(summary: &Summary, judge: bool, fail_on_forfeit: bool) -> ExitCode {
+    let unfinished = summary.planned.is_some_and(|planned| summary.games < planned);
+    ExitCode::from(match summary.sprt.as_ref().map(|test| test.verdict) {
+        _ if fail_on_forfeit && summary.forfeits() > 0 => EXIT_FORFEIT,
+        Some(Some(Verdict::H0)) if judge => EXIT_H0,
+        Some(None) if judge => EXIT_UNDECIDED,
+        None if judge && unfinished => EXIT_UNDECIDED,
+        _ => 0,
+    })
+}
