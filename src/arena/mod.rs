@@ -3,6 +3,7 @@
 //! A `Plan` gives a `Schedule` of games. A `Runner` hands them to `Referee`s, which talk to each
 //! engine through a `Child`. Each finished `Record` goes to the `Store` and into a `Tally`.
 
+mod adjudicator;
 pub(crate) mod as_text;
 mod child;
 mod clock;

@@ -3,6 +3,7 @@
 use std::io;
 use std::time::Duration;
 
+use super::adjudicator::Adjudicator;
 use super::child::is_interrupted;
 use super::clock::{Clock, go};
 use super::plan::Plan;
@@ -22,6 +23,7 @@ pub(crate) struct Referee<'a> {
     handshake: Duration,
     warn: &'a dyn Fn(String),
     idle: Vec<Seat<'a>>,
+    adjudicator: Option<Adjudicator>,
 }
 
 /// A game in progress.
@@ -38,8 +40,10 @@ impl<'a> Referee<'a> {
         plan: &'a Plan,
         handshake: Duration,
         warn: &'a dyn Fn(String),
-    ) -> Referee<'a> {
-        Referee { plan, id: plan.id(), handshake, warn, idle: Vec::new() }
+    ) -> io::Result<Referee<'a>> {
+        let adjudicator = plan.adjudicate.map(|beans| Adjudicator::new(beans, plan.leftovers));
+        let adjudicator = adjudicator.transpose()?;
+        Ok(Referee { plan, id: plan.id(), handshake, warn, idle: Vec::new(), adjudicator })
     }
 
     /// Plays a game. It is `None` if `stop` or a signal cut it short, which is nobody's loss.
@@ -90,6 +94,12 @@ impl<'a> Referee<'a> {
         while !stop.is_set() {
             if let Some(outcome) = game.position.outcome(self.plan.leftovers) {
                 game.record.result = outcome;
+                break;
+            }
+            let proved = self.adjudicator.as_ref().and_then(|judge| judge.prove(&game.position));
+            if let Some((outcome, bounds)) = proved {
+                (game.record.result, game.record.proof) = (outcome, Some(bounds));
+                game.record.termination = Termination::Adjudicated;
                 break;
             }
             let mover = game.position.mover();

@@ -76,19 +76,15 @@ impl Runner<'_> {
         // Nobody listens once the match has ended.
         let tell = |event| events.send(event).is_ok();
         let warn = |warning| _ = tell(Event::Warning(warning));
-        let mut referee = Referee::new(self.plan, self.handshake, &warn);
-        while let Some(fixture) = next() {
-            let goes_on = match referee.play(&fixture, stop) {
-                Ok(Some(record)) => tell(Event::Played(Box::new(record))),
-                Ok(None) => false,
-                Err(error) => {
-                    tell(Event::Failed(error));
-                    false
-                }
-            };
-            if !goes_on {
-                break;
-            }
+        let played = Referee::new(self.plan, self.handshake, &warn).and_then(|mut referee| {
+            while let Some(fixture) = next()
+                && let Some(record) = referee.play(&fixture, stop)?
+                && tell(Event::Played(Box::new(record)))
+            {}
+            Ok(())
+        });
+        if let Err(error) = played {
+            tell(Event::Failed(error));
         }
     }
 

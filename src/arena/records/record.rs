@@ -47,6 +47,9 @@ pub(crate) struct Record {
     pub(crate) nodes: Vec<Option<u64>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) fault: Option<Fault>,
+    /// In an adjudicated game, the proved lower and upper bound on p1's final margin.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) proof: Option<[i32; 2]>,
 }
 
 /// How a game ended.
@@ -113,6 +116,7 @@ impl Record {
             evals: Vec::new(),
             nodes: Vec::new(),
             fault: None,
+            proof: None,
         }
     }
 
@@ -141,7 +145,9 @@ impl Record {
         let by_rules = end.outcome(self.leftovers) == Some(self.result);
         let sound = match self.termination {
             Termination::Normal => by_rules,
-            Termination::Adjudicated => true,
+            Termination::Adjudicated => {
+                self.proof.map(|bounds| bounds.map(Outcome::from_margin)) == Some([self.result; 2])
+            }
             _ => self.result != Outcome::Draw,
         };
         ensure!(sound, "the result {} does not follow from the game", self.result);

@@ -20,7 +20,8 @@ pub(super) fn run(setup: Setup) -> anyhow::Result<ExitCode> {
     let schedule = Schedule::new(&plan, openings, Shard::WHOLE);
     let fixture = schedule.fixtures().next().context("there is no game to play")?;
     let warn = |warning| _ = writeln!(io::stderr(), "warning: {warning}");
-    let Some(game) = Referee::new(&plan, handshake, &warn).play(&fixture, &Stop::default())? else {
+    let Some(game) = Referee::new(&plan, handshake, &warn)?.play(&fixture, &Stop::default())?
+    else {
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     };
     let players = [Player::P1, Player::P2];

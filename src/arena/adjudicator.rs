@@ -1,0 +1,93 @@
+//! Ends a game early, when the solver can prove its result under best play.
+
+use std::io;
+
+use crate::rules::{Leftovers, Outcome, Player, Position};
+use crate::search::node::Node;
+use crate::search::solver::{Bounds, Solver};
+
+const TABLE_BYTES: u64 = 16 << 20;
+/// The nodes for each position. A count, unlike a time, gives the same ruling on any machine.
+const NODES: u64 = 1_000_000;
+
+pub(super) struct Adjudicator {
+    solver: Solver,
+    leftovers: Leftovers,
+    /// It tries no position with more live beans.
+    most_beans: i32,
+}
+
+impl Adjudicator {
+    pub(super) fn new(most_beans: u8, leftovers: Leftovers) -> io::Result<Adjudicator> {
+        let solver = Solver::new(TABLE_BYTES).map_err(io::Error::other)?;
+        Ok(Adjudicator { solver, leftovers, most_beans: most_beans.into() })
+    }
+
+    /// The result, and the bounds on p1's final margin that prove it.
+    pub(super) fn prove(&self, position: &Position) -> Option<(Outcome, [i32; 2])> {
+        let (node, lead) = Node::new(position);
+        if position.is_race() || node.live() > self.most_beans {
+            return None;
+        }
+        self.solver.forget();
+        let (mut spent, mut bounds) = (0, Bounds::WIDEST);
+        let mut poll = |nodes| {
+            spent += nodes;
+            spent < NODES
+        };
+        // Does the mover win? If not, does he draw?
+        for margin in [1, 0] {
+            let proof = self.solver.prove(node, self.leftovers, margin - lead, &mut poll);
+            bounds = bounds.and(proof.bounds);
+            if bounds.reaches(margin - lead)? {
+                break;
+            }
+        }
+        let (lower, upper) = (lead + bounds.lower, lead + bounds.upper);
+        let margins =
+            if position.mover() == Player::P1 { [lower, upper] } else { [-upper, -lower] };
+        let [worst, best] = margins.map(Outcome::from_margin);
+        (worst == best).then_some((worst, margins))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IteratorRandom;
+
+    use super::*;
+    use crate::rules::Start;
+
+    /// p1's final margin under best play.
+    fn minimax(position: Position, leftovers: Leftovers) -> i32 {
+        let after = position.moves().map(|hole| position.play(hole.into()).unwrap());
+        let margins = after.map(|next| minimax(next, leftovers));
+        let best = if position.mover() == Player::P1 { margins.max() } else { margins.min() };
+        let [p1, p2] = position.score(leftovers).map(u32::cast_signed);
+        best.unwrap_or(p1 - p2)
+    }
+
+    #[test]
+    fn every_ruling_agrees_with_plain_minimax() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        let mut outcomes = std::collections::HashSet::new();
+        for leftovers in [Leftovers::Uncounted, Leftovers::Owner] {
+            let adjudicator = Adjudicator::new(4, leftovers).unwrap();
+            for _ in 0..300 {
+                let mut position = Position::start(Start::Simultaneous);
+                while let Some(hole) = position.moves().choose(&mut random) {
+                    if let Some((outcome, [lower, upper])) = adjudicator.prove(&position) {
+                        let margin = minimax(position, leftovers);
+                        assert!((lower..=upper).contains(&margin), "{position}");
+                        assert_eq!(outcome, Outcome::from_margin(margin), "{position}");
+                        outcomes.insert(outcome);
+                        break;
+                    }
+                    position = position.play(hole.into()).unwrap();
+                }
+            }
+        }
+        assert_eq!(outcomes.len(), 3);
+    }
+}
