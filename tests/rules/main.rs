@@ -1,0 +1,5 @@
+//! The rules, against known answers and against a plain second version of them.
+
+mod properties;
+mod reference;
+mod vectors;
