@@ -2,14 +2,20 @@
 //!
 //! The harness in `tests/fuzz` drives these under a fuzzer, and the tests below replay its samples.
 
-use crate::protocol::{Line, LineReader, Reply, parse_command};
+use crate::check::{Action, Pattern, Transcript};
+use crate::protocol::{Line, LineReader, Reply, parse_command, parse_reply};
 use crate::rules::{Hole, Leftovers, MAX_BEANS, Position};
 
 /// Panics if a parser mishandles these bytes.
 pub type Target = fn(&[u8]);
 
 /// Every target, by the name of its folder of samples.
-pub const TARGETS: &[(&str, Target)] = &[("commands", commands), ("positions", positions)];
+pub const TARGETS: &[(&str, Target)] = &[
+    ("commands", commands),
+    ("positions", positions),
+    ("replies", replies),
+    ("transcripts", transcripts),
+];
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = Line> {
     LineReader::new(bytes).map_while(Result::ok)
@@ -46,6 +52,33 @@ fn positions(bytes: &[u8]) {
         assert_eq!(reached.to_string().parse(), Ok(reached));
         assert_eq!(beans(&reached), beans(&position));
         assert!(reached.score(Leftovers::Owner).iter().sum::<u32>() <= beans(&position));
+    }
+}
+
+/// What a reply says survives printing.
+fn replies(bytes: &[u8]) {
+    for reply in lines(bytes).filter_map(|line| parse_reply(&line.text).ok()) {
+        let printed = reply.to_string();
+        let again = parse_reply(&printed).map(|reply| reply.to_string());
+        assert!(again.is_ok_and(|again| again.split_whitespace().eq(printed.split_whitespace())));
+    }
+}
+
+/// A pattern survives printing, and what blessing would write for a line matches that line.
+fn transcripts(bytes: &[u8]) {
+    let lines: Vec<String> = lines(bytes).map(|line| line.text).collect();
+    let blocks = Transcript::parse_markdown(&lines).unwrap_or_default();
+    let plain = Transcript::parse(&lines, 1).inspect_err(|bad| assert_one_clean_line(&bad.cause));
+    let matches = |written: String, line| written.parse::<Pattern>().unwrap().matches(line);
+    for (_, action) in blocks.into_iter().chain(plain).flat_map(|it| it.steps).take(8) {
+        let Action::Expect(pattern) = action else { continue };
+        assert_eq!(pattern.to_string().parse().as_ref(), Ok(&pattern));
+        let said = lines.iter().map(|line| line.trim_start_matches(['<', '>']).trim());
+        for line in said.filter(|line| !line.is_empty()).take(8) {
+            let (mended, changed) = pattern.mended(line);
+            assert_eq!(changed == 0, pattern.matches(line));
+            assert!(matches(mended, line) && matches(Pattern::quote(line), line));
+        }
     }
 }
 

@@ -15,6 +15,8 @@ mod engine;
 
 mod arena;
 
+mod check;
+
 mod cli;
 
 #[cfg(any(test, fuzzing))]

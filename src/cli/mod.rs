@@ -1,7 +1,10 @@
 //! The command line: one small file for each subcommand.
 
 mod bench;
+mod check;
+mod compliance;
 mod engine;
+mod latency;
 mod r#match;
 mod openings;
 mod perft;
@@ -31,6 +34,9 @@ enum Command {
     Match(Box<r#match::Args>),
     Openings(openings::Args),
     Report(report::Args),
+    Check(check::Args),
+    Compliance(compliance::Args),
+    Latency(latency::Args),
     Bench(bench::Args),
     Perft(perft::Args),
 }
@@ -44,6 +50,9 @@ pub fn main() -> ExitCode {
         Some(Command::Match(args)) => r#match::run(&args),
         Some(Command::Openings(args)) => openings::run(&args),
         Some(Command::Report(args)) => report::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Compliance(args)) => compliance::run(&args),
+        Some(Command::Latency(args)) => latency::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
     };

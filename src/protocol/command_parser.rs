@@ -186,3 +186,74 @@ fn query(input: &str) -> Parsed<'_, Command> {
         .map(Command::Query)
         .parse(input)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use proptest::{option, sample};
+
+    use super::*;
+    use crate::rules::{Move, Position, Start};
+
+    fn hole() -> impl Strategy<Value = Hole> {
+        sample::select(Hole::all().collect::<Vec<_>>())
+    }
+
+    fn move_list() -> impl Strategy<Value = MoveList> {
+        let step = option::of(hole()).prop_map(|hole| hole.map_or(Move::Sealed, Move::Hole));
+        (vec(step, 0..9), option::of(Just("e2e4".into())))
+            .prop_map(|(moves, unreadable)| MoveList { moves, unreadable })
+    }
+
+    fn go() -> impl Strategy<Value = Go> {
+        (any::<[Option<i64>; 7]>(), any::<bool>(), vec(hole(), 0..3)).prop_map(
+            |([p1time, p2time, p1inc, p2inc, movetime, depth, nodes], infinite, searchmoves)| {
+                let (time, increment) = ([p1time, p2time], [p1inc, p2inc]);
+                Go { time, increment, movetime, depth, nodes, infinite, searchmoves }
+            },
+        )
+    }
+
+    fn command() -> impl Strategy<Value = Command> {
+        use Command::*;
+        let starts = [self::Start::Simultaneous, self::Start::Alternating];
+        let origins = starts.map(|start| Origin::Fen(self::Position::start(start)));
+        let origin = sample::select([&origins[..], &[Origin::StartPos]].concat());
+        let options = [("move overhead", "10"), ("clear", "")]
+            .map(|(name, value)| SetOption { name: name.into(), value: value.into() });
+        let plain = [Ugi, IsReady, NewGame, Stop, Show, Help, Quit].into_iter().chain(options);
+        let plain = plain.chain(starts.map(Start)).chain(super::Query::ALL.map(Query));
+        prop_oneof![
+            sample::select(plain.collect::<Vec<_>>()),
+            (origin, move_list()).prop_map(|(origin, moves)| Position(origin, moves)),
+            move_list().prop_map(Moves),
+            go().prop_map(|go| Go(go.into())),
+            any::<u8>().prop_map(Perft),
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_command_survives_printing_and_any_spacing(command in command()) {
+            let printed = command.to_string();
+            let mut forms = vec![format!("\t{printed} # a comment"), printed.clone()];
+            // These two keep some words as they were written.
+            if !printed.starts_with("setoption") && !printed.ends_with("e2e4") {
+                forms.push(printed.to_uppercase().replace(' ', " \t "));
+            }
+            for text in forms {
+                let parsed = parse_command(&Line { text, cut: false });
+                prop_assert_eq!(parsed, Some(Ok(command.clone())));
+            }
+        }
+    }
+}

@@ -123,6 +123,11 @@ impl Child {
         end.is_some()
     }
 
+    /// The process id.
+    pub(crate) fn id(&mut self) -> u32 {
+        self.family.process().id()
+    }
+
     /// Gives the child the end of its input.
     pub(crate) fn close_input(&mut self) {
         self.pipes.close_input();

@@ -1,0 +1,127 @@
+//! Rewrites a transcript's expectations from a recording, changing as little as it can.
+
+use std::collections::VecDeque;
+
+use super::ledger::{is_chatter, verb};
+use super::pattern::Pattern;
+use super::recording::{Heard, Recording};
+use super::transcript::{Action, Transcript};
+
+/// A file's lines while they are rewritten.
+pub(super) struct Draft {
+    /// What has become of each line: itself or nothing, and then the lines added after it.
+    lines: Vec<(Option<String>, Vec<String>)>,
+    /// The last line that an expectation stands at or after. None may be put before it.
+    reached: usize,
+}
+
+impl Draft {
+    pub(super) fn new(lines: &[String]) -> Draft {
+        let lines = lines.iter().map(|line| (Some(line.clone()), Vec::new())).collect();
+        Draft { lines, reached: 0 }
+    }
+
+    pub(super) fn into_lines(self) -> Vec<String> {
+        self.lines.into_iter().flat_map(|(line, added)| line.into_iter().chain(added)).collect()
+    }
+
+    /// Compares each run of expectations with what was heard since the run before.
+    pub(super) fn bless(&mut self, transcript: &Transcript, recording: Recording) {
+        let mut heard = VecDeque::from(recording.heard);
+        let mut run = Vec::new();
+        for (line, action) in &transcript.steps {
+            match action {
+                Action::Expect(pattern)
+                    if !wants_answer(pattern)
+                        && recording.unsettled.binary_search(line).is_ok() => {}
+                Action::Expect(pattern) => run.push((*line, pattern)),
+                Action::Send(_) | Action::Close if !run.is_empty() => {
+                    let before = heard.partition_point(|heard| heard.after < *line);
+                    self.align(std::mem::take(&mut run), heard.drain(..before).collect());
+                }
+                _ => {}
+            }
+        }
+        self.align(run, heard);
+    }
+
+    fn align(&mut self, mut run: Vec<(usize, &Pattern)>, mut heard: VecDeque<Heard>) {
+        // A `readyok` may stand anywhere among a search's lines, so it stays where it is.
+        run.retain(|(_, pattern)| {
+            let ready =
+                |heard: &Heard| verb(&heard.text) == "readyok" && pattern.matches(&heard.text);
+            let place = (pattern.first_word() == "readyok").then(|| heard.iter().position(ready));
+            place.flatten().and_then(|place| heard.remove(place)).is_none()
+        });
+        let wanted = run.iter().filter(|(_, pattern)| wants_answer(pattern)).count();
+        // How many more answers there are than expectations for them.
+        let mut surplus =
+            heard.iter().filter(|it| is_counted(it)).count() as isize - wanted as isize;
+        for (place, &(line, pattern)) in run.iter().enumerate() {
+            let next = run.get(place + 1).map(|&(_, next)| next);
+            let found = self.partner(pattern, next, &mut heard, &mut surplus);
+            self.replace(line, pattern, found);
+        }
+        heard.iter().filter(|heard| heard.is_answer).for_each(|heard| self.add(heard));
+    }
+
+    /// Takes the line that `pattern` now stands for, if any, and adds the new answers before it.
+    fn partner(
+        &mut self,
+        pattern: &Pattern,
+        next: Option<&Pattern>,
+        heard: &mut VecDeque<Heard>,
+        surplus: &mut isize,
+    ) -> Option<Heard> {
+        loop {
+            let place = candidate(pattern, heard)?;
+            let line = heard.drain(..=place).next_back()?;
+            if pattern.matches(&line.text) || !wants_answer(pattern) {
+                return Some(line);
+            }
+            if is_counted(&line) && *surplus < 0 && next.is_some_and(|it| it.matches(&line.text)) {
+                *surplus += 1;
+                heard.push_front(line);
+                return None;
+            }
+            if !line.is_answer || (is_counted(&line) && *surplus <= 0) {
+                return Some(line);
+            }
+            *surplus -= isize::from(is_counted(&line));
+            self.add(&line);
+        }
+    }
+
+    fn add(&mut self, heard: &Heard) {
+        self.reached = self.reached.max(heard.after);
+        self.lines[self.reached - 1].1.push(format!("< {}", Pattern::quote(&heard.text)));
+    }
+
+    fn replace(&mut self, line: usize, pattern: &Pattern, found: Option<Heard>) {
+        self.reached = line;
+        if !found.as_ref().is_some_and(|heard| pattern.matches(&heard.text)) {
+            self.lines[line - 1].0 =
+                found.map(|heard| format!("< {}", pattern.mended(&heard.text).0));
+        }
+    }
+}
+
+fn wants_answer(pattern: &Pattern) -> bool {
+    !is_chatter(pattern.first_word())
+}
+
+/// A forbidden `info` line must be expected too, but no answer's pattern can stand for it.
+fn is_counted(heard: &Heard) -> bool {
+    heard.is_answer && !is_chatter(&verb(&heard.text))
+}
+
+/// The line that `pattern` most likely stood for: no later than the next answer, and the first that
+/// matches, or else the nearest of its kind, or else that answer.
+fn candidate(pattern: &Pattern, heard: &VecDeque<Heard>) -> Option<usize> {
+    let answer = heard.iter().position(|heard| heard.is_answer);
+    let reach = heard.iter().take(answer.map_or(usize::MAX, |place| place + 1)).enumerate();
+    let akin =
+        reach.filter(|(_, it)| verb(&it.text) == pattern.first_word() || pattern.matches(&it.text));
+    let nearest = akin.min_by_key(|(_, heard)| pattern.mended(&heard.text).1);
+    nearest.map(|(place, _)| place).or(answer.filter(|_| wants_answer(pattern)))
+}

@@ -1,0 +1,22 @@
+//! Tests any engine over real pipes: transcripts, the compliance suite and latency.
+
+mod bless;
+pub(crate) mod compliance;
+mod conversation;
+mod failure;
+mod files;
+mod junit;
+pub(crate) mod latency;
+mod ledger;
+mod pattern;
+mod recording;
+mod transcript;
+
+pub(crate) use conversation::Setup;
+pub(crate) use files::{Verdict, check_files, find_files};
+pub(crate) use junit::write_junit;
+#[cfg(any(test, fuzzing))]
+pub(crate) use {
+    pattern::Pattern,
+    transcript::{Action, Transcript},
+};

@@ -1,0 +1,132 @@
+//! Reads transcripts: `>` sends, `<` expects, `!` directs and `#` comments.
+
+use std::time::Duration;
+
+use nom::bytes::complete::take_till;
+use nom::character::complete::{i32 as integer, one_of, u32 as count};
+use nom::combinator::all_consuming;
+use nom::{IResult, Parser};
+
+use super::failure::Failure;
+use super::pattern::Pattern;
+use crate::rules::NotationError;
+
+/// The newest format that is understood. A file that names none is of version 1.
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Send(String),
+    Expect(Pattern),
+    /// The next expectation must be met this soon after the last line sent.
+    Within(Duration),
+    Silence(Duration),
+    /// From here on, such lines need not be expected.
+    Skip(Pattern),
+    /// From here on, such lines must be expected.
+    Forbid(Pattern),
+    /// From here on, an expected line must have single spaces and none at its ends.
+    Tidy,
+    Close,
+    Exit(i32),
+}
+
+/// What is said to one fresh engine, each action with its line number.
+#[derive(Debug, Default)]
+pub(crate) struct Transcript {
+    pub(crate) steps: Vec<(usize, Action)>,
+}
+
+impl Transcript {
+    /// Reads lines, of which the first has the number `first`.
+    pub(crate) fn parse(lines: &[impl AsRef<str>], first: usize) -> Result<Transcript, Failure> {
+        let (mut steps, mut closed) = (Vec::new(), false);
+        for (number, line) in (first..).zip(lines) {
+            let refuse = |cause| Failure::new(Some(number), cause);
+            let Some(action) = action(line.as_ref().trim()).map_err(refuse)? else { continue };
+            if closed && matches!(action, Action::Send(_)) {
+                return Err(refuse(NotationError::expected("no more input after its end", ">")));
+            }
+            closed |= matches!(action, Action::Close | Action::Exit(_));
+            steps.push((number, action));
+        }
+        Ok(Transcript { steps })
+    }
+
+    /// Reads each block of a Markdown page that is fenced as `ugi`.
+    pub(crate) fn parse_markdown(lines: &[String]) -> Result<Vec<Transcript>, Failure> {
+        let mut transcripts = Vec::new();
+        let mut lines_left = lines.iter().map(|line| line.trim()).enumerate();
+        while let Some((start, line)) = lines_left.next() {
+            let language = line.trim_start_matches('`');
+            let fence = &line[..line.len() - language.len()];
+            if fence.len() < 3 || language.contains('`') {
+                continue;
+            }
+            let closing = lines_left.find(|(_, line)| line.starts_with(fence));
+            let end = closing.map_or(lines.len(), |(end, _)| end);
+            if language.trim().eq_ignore_ascii_case("ugi") {
+                transcripts.push(Transcript::parse(&lines[start + 1..end], start + 2)?);
+            }
+        }
+        Ok(transcripts)
+    }
+
+    pub(super) fn expects_something(&self) -> bool {
+        let expects = |action: &Action| {
+            matches!(action, Action::Expect(_) | Action::Silence(_) | Action::Exit(_))
+        };
+        self.steps.iter().any(|(_, action)| expects(action))
+    }
+}
+
+fn action(line: &str) -> Result<Option<Action>, NotationError> {
+    let marked: IResult<&str, char> = one_of("><!#").parse(line);
+    match marked {
+        Ok((text, '>')) => Ok(Some(Action::Send(text.trim_start().to_owned()))),
+        Ok((text, '<')) => Ok(Some(Action::Expect(text.parse()?))),
+        Ok((text, '!')) => directive(text.trim_start()),
+        Err(_) if !line.is_empty() => {
+            Err(NotationError::expected("a line that starts with >, <, ! or #", line))
+        }
+        _ => Ok(None),
+    }
+}
+
+fn directive(text: &str) -> Result<Option<Action>, NotationError> {
+    let split: IResult<&str, &str> = take_till(char::is_whitespace).parse(text);
+    let (rest, name) = split.map_or(("", text), |(rest, name)| (rest.trim_start(), name));
+    let millis = || whole(rest, "milliseconds", count).map(|ms| Duration::from_millis(ms.into()));
+    Ok(Some(match (name.to_ascii_lowercase().as_str(), rest) {
+        ("within", _) => Action::Within(millis()?),
+        ("silence", _) => Action::Silence(millis()?),
+        ("skip", _) => Action::Skip(rest.parse()?),
+        ("forbid", _) => Action::Forbid(rest.parse()?),
+        ("exit", _) => Action::Exit(whole(rest, "an exit code", integer)?),
+        ("tidy", "") => Action::Tidy,
+        ("close", "") => Action::Close,
+        ("tidy" | "close", _) => return Err(NotationError::expected("the end of the line", rest)),
+        ("version", _) if (1..=VERSION).contains(&whole(rest, "a version", count)?) => {
+            return Ok(None);
+        }
+        ("version", _) => {
+            let what = format!("version {VERSION} (a later one needs a newer gobeta)");
+            return Err(NotationError::expected(&what, rest));
+        }
+        _ => {
+            let what = "within, silence, skip, forbid, tidy, close, exit or version";
+            return Err(NotationError::expected(what, name));
+        }
+    }))
+}
+
+/// Reads all of `text` as one number.
+fn whole<'a, T>(
+    text: &'a str,
+    what: &str,
+    number: fn(&'a str) -> IResult<&'a str, T>,
+) -> Result<T, NotationError> {
+    let what = format!("{what}, as a whole number alone");
+    let parsed = all_consuming(number).parse(text);
+    parsed.map(|(_, number)| number).map_err(|_| NotationError::expected(&what, text))
+}

@@ -1,0 +1,113 @@
+//! `gobeta check`: runs transcripts against an engine.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::thread;
+use std::time::Duration;
+
+use crate::arena::CommandLine;
+use crate::check::{Setup, Verdict, check_files, find_files, write_junit};
+
+const HELP: &str = "\
+A transcript's lines:
+  > COMMAND        send it
+  < LINE           expect it; * is any word, ... any words, {a|b|1..9} one of these
+  # COMMENT
+  ! within MS      the next answer must come this soon after the last command
+  ! silence MS     expect no answer for this long
+  ! close          close the engine's input
+  ! exit CODE      expect the engine to exit so
+  ! skip LINE      pass over such lines, as over info, id and option lines
+  ! forbid LINE    fail on such a line, unless it is expected
+  ! tidy           fail on stray spaces in an expected line
+
+Exits with 0 if all pass, 1 if any fails, and 2 for a wrong call.
+
+Example:
+  printf '> isready\\n< readyok\\n' > ready.ugi
+  gobeta check ready.ugi";
+
+/// Run transcripts of commands and expected answers, each against a fresh engine
+#[derive(clap::Args)]
+#[command(after_help = HELP)]
+pub(super) struct Args {
+    /// Transcripts, folders to search for .ugi files, or Markdown pages with ugi blocks
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    subject: Subject,
+
+    /// How many files to run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+
+    /// Rewrite the expectations of failing files from what the engine says
+    #[arg(long)]
+    bless: bool,
+}
+
+/// The flags that `check` and `compliance` share.
+#[derive(clap::Args)]
+pub(super) struct Subject {
+    /// The engine's command line [default: this program]
+    #[arg(long, value_name = "CMD")]
+    engine: Option<CommandLine>,
+
+    /// How long to wait for an answer that has no time limit of its own
+    #[arg(long, value_name = "MS", default_value_t = 10_000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+
+    /// How far an answer may pass a time limit of its own
+    #[arg(long, value_name = "MS", default_value_t = 50)]
+    margin: u32,
+
+    /// Also write the results to this file, as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+impl Subject {
+    pub(super) fn setup(&self) -> io::Result<Setup> {
+        Ok(Setup {
+            engine: self.engine.clone().map_or_else(CommandLine::own, Ok)?,
+            timeout: Duration::from_millis(self.timeout.into()),
+            margin: Duration::from_millis(self.margin.into()),
+        })
+    }
+
+    pub(super) fn save(&self, suite: &str, verdicts: &[Verdict]) -> io::Result<()> {
+        self.junit.as_ref().map_or(Ok(()), |path| write_junit(path, suite, verdicts))
+    }
+}
+
+/// Prints a line of results. The exit code must tell of them even if nobody reads these.
+pub(super) fn say(text: impl std::fmt::Display) {
+    let _ = writeln!(io::stdout(), "{text}");
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (files, setup) = (find_files(&args.paths)?, args.subject.setup()?);
+    let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+    let mut verdicts = Vec::new();
+    check_files(&files, &setup, (jobs, args.bless), |verdict| {
+        match verdict.summary().zip(verdict.failure.as_ref()) {
+            Some((summary, failure)) => {
+                say(format!("FAIL    {summary}\n{}", failure.details()).trim_end())
+            }
+            None if verdict.blessed => say(format_args!("blessed {}", verdict.name)),
+            None => say(format_args!("ok      {}", verdict.name)),
+        }
+        verdicts.push(verdict);
+    })?;
+    let failed = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
+    let blessed = verdicts.iter().filter(|verdict| verdict.blessed).count();
+    let passed = verdicts.len() - failed - blessed;
+    let blessed = if args.bless { format!(", {blessed} blessed") } else { String::new() };
+    say(format_args!("{passed} passed{blessed}, {failed} failed"));
+    args.subject.save("check", &verdicts)?;
+    Ok(ExitCode::from(u8::from(failed > 0)))
+}

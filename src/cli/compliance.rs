@@ -1,0 +1,90 @@
+//! `gobeta compliance`: says whether an engine is fit to enter a tournament.
+
+use std::process::ExitCode;
+
+use clap::builder::PossibleValuesParser;
+
+use super::check::{Subject, say};
+use crate::check::Verdict;
+use crate::check::compliance::{Check, GROUPS};
+
+/// How many lines of traffic are shown with a failure.
+const TRAFFIC: usize = 8;
+
+/// Test whether an engine speaks the protocol and knows the rules, and say how to mend it
+#[derive(clap::Args)]
+#[command(after_help = "Exits with 0 if the engine is fit to enter, 1 if not, and 2 for a wrong \
+    call.\n\nExample:\n  gobeta compliance --engine ./my-engine")]
+pub(super) struct Args {
+    #[command(flatten)]
+    subject: Subject,
+
+    /// Run only these checks
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = names())]
+    only: Vec<String>,
+
+    /// Require gobeta's additions too
+    #[arg(long)]
+    strict: bool,
+
+    /// Chooses the random games
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+fn names() -> PossibleValuesParser {
+    PossibleValuesParser::new(GROUPS.iter().flat_map(|group| group.checks).map(|check| check.name))
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let setup = args.subject.setup()?;
+    let chosen =
+        |check: &&Check| args.only.is_empty() || args.only.iter().any(|it| it == check.name);
+    let (mut verdicts, mut failed, mut lacking) = (Vec::new(), 0, 0);
+    'groups: for group in &GROUPS {
+        let required = group.required || args.strict || !args.only.is_empty();
+        for (place, check) in group.checks.iter().filter(chosen).enumerate() {
+            let mut verdict = check.run(&setup, args.seed)?;
+            if place == 0 {
+                say(group.title);
+            }
+            show(check, &verdict, required);
+            let passed = verdict.failure.is_none();
+            failed += usize::from(!passed && required);
+            lacking += usize::from(!passed && !required);
+            if passed || required {
+                verdict.name = format!("{}: {}", check.name, check.about);
+                verdicts.push(verdict);
+            }
+            if !passed && matches!(check.name, "handshake" | "isready") {
+                say("The other checks need this one, and were not run.");
+                break 'groups;
+            }
+        }
+    }
+    let fitness = match (failed, args.only.is_empty()) {
+        (0, true) => ": fit to enter",
+        (0, false) => "",
+        _ => ": not fit to enter",
+    };
+    let passed = verdicts.len() - failed;
+    say(format_args!("{passed} passed, {failed} failed, {lacking} optional lacking{fitness}"));
+    args.subject.save("compliance", &verdicts)?;
+    Ok(ExitCode::from(u8::from(failed > 0)))
+}
+
+fn show(check: &Check, verdict: &Verdict, required: bool) {
+    let mark = match (&verdict.failure, required) {
+        (None, _) => "ok",
+        (Some(_), true) => "FAIL",
+        (Some(_), false) => "lacks",
+    };
+    say(format_args!("  {mark:5} {:13} {}", check.name, check.about));
+    let Some(mut failure) = verdict.failure.clone() else { return };
+    say(format_args!("        {}", failure.cause));
+    if required {
+        failure.traffic.drain(..failure.traffic.len().saturating_sub(TRAFFIC));
+        failure.details().lines().for_each(|line| say(format_args!("      {line}")));
+    }
+    say(format_args!("        to mend: {}", check.advice));
+}

@@ -1,0 +1,88 @@
+//! `gobeta latency`: how quickly an engine answers over pipes, and how much memory it takes.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::value_parser;
+
+use crate::arena::CommandLine;
+use crate::check::latency::{Figures, Plan, measure};
+
+/// Measure how quickly an engine answers over pipes, and its peak memory
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gobeta latency --tries 100 --movetime 1000")]
+pub(super) struct Args {
+    /// The engine's command line [default: this program]
+    #[arg(long, value_name = "CMD")]
+    engine: Option<CommandLine>,
+
+    /// How often to time stop and isready. The start is timed a tenth as often
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
+    tries: u32,
+
+    /// How many position and query commands to stream
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    commands: u32,
+
+    /// The length of the search after which memory is read
+    #[arg(long, value_name = "MS", default_value_t = 10_000)]
+    movetime: u32,
+
+    /// The engine's option Hash [default: its own]
+    #[arg(long, value_name = "MIB")]
+    hash: Option<u64>,
+
+    /// The engine's option Threads [default: its own]
+    #[arg(long, value_name = "N")]
+    threads: Option<u64>,
+
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let option =
+        |name, value: Option<u64>| value.map(|it| format!("setoption name {name} value {it}"));
+    let figures = measure(&Plan {
+        engine: args.engine.clone().map_or_else(CommandLine::own, Ok)?,
+        options: option("Hash", args.hash)
+            .into_iter()
+            .chain(option("Threads", args.threads))
+            .collect(),
+        tries: args.tries,
+        commands: args.commands.into(),
+        movetime: Duration::from_millis(args.movetime.into()),
+    })?;
+    if args.json {
+        writeln!(io::stdout(), "{}", serde_json::to_string(&figures)?)?;
+    } else {
+        print(&figures, args.movetime)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn print(figures: &Figures, movetime: u32) -> io::Result<()> {
+    let mut out = io::stdout();
+    writeln!(out, "{:20}{:>7}{:>11}{:>11}{:>11}", "", "tries", "median ms", "p99 ms", "worst ms")?;
+    for (name, it) in [
+        ("start to ugiok", &figures.start_to_ugiok),
+        ("isready to readyok", &figures.isready_to_readyok),
+        ("stop to bestmove", &figures.stop_to_bestmove),
+    ] {
+        let (tries, median, p99, worst) = (it.tries, it.median_ms, it.p99_ms, it.worst_ms);
+        writeln!(out, "{name:20}{tries:7}{median:11.3}{p99:11.3}{worst:11.3}")?;
+    }
+    let memory = |peak: Option<f64>| peak.map_or("unknown".to_owned(), |it| format!("{it:.1} MiB"));
+    let (commands, speed) = (figures.commands, figures.commands_per_second);
+    let peak = memory(figures.peak_mib_after_commands);
+    writeln!(out, "\n{commands} commands: {speed:.0} a second, peak memory {peak}")?;
+    writeln!(
+        out,
+        "a search of {movetime} ms: peak memory {}",
+        memory(figures.peak_mib_after_search)
+    )
+}

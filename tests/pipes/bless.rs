@@ -1,0 +1,118 @@
+//! `gobeta check --bless`.
+
+use std::fs;
+
+use crate::check::check_in;
+use crate::common::{Ran, mock};
+
+/// How blessing ended, and the file afterwards.
+fn bless(transcript: &str, flags: &[&str]) -> (Ran, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.ugi");
+    fs::write(&path, transcript).unwrap();
+    let ran = check_in(folder.path(), &[&["t.ugi", "--bless"], flags].concat());
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    (ran, fs::read_to_string(path).unwrap())
+}
+
+/// In `diff`, a line that starts with `-` is only in the old file, and with `+` only in the new.
+#[track_caller]
+fn assert_blessed(diff: &str) {
+    let without = |mark| -> String {
+        let lines = diff.lines().map(str::trim).filter(|line| !line.starts_with(mark));
+        lines.map(|line| format!("{}\n", line.trim_start_matches(['+', '-']))).collect()
+    };
+    let (ran, blessed) = bless(&without('+'), &[]);
+    ran.assert(0, &["1 blessed"]);
+    assert_eq!(blessed, without('-'));
+}
+
+#[test]
+fn bare_commands_get_their_answers() {
+    assert_blessed(
+        "> ugi
+         +< ugiok
+         > start alternating
+         > go depth 2 searchmoves 4
+         +< bestmove 4
+         # a comment
+         > go infinite searchmoves 5
+         > isready
+         +< readyok
+         > query p1turn
+         > stop
+         +< bestmove 5
+         +< response true
+         > perft 2
+         +< response 72
+         > quit",
+    );
+}
+
+#[test]
+fn comments_layout_and_wildcards_that_still_match_are_kept() {
+    assert_blessed(
+        "> start alternating
+         > query p1turn
+         > query score
+         > query gameover
+         # in order
+         -< response false
+         +< response true
+         -< response {0..9} 7
+         +< response {0..9} 0
+         < response   *
+         > query p1turn
+         -< response gone
+         < response {true|false}
+
+         > go depth 1 searchmoves 2
+         > isready
+         < readyok
+         -< info depth 1 ... pv 3 ...
+         +< info depth 1 ... pv 2 ...
+         -< info string gone
+         ! within 60000
+         < bestmove *
+         > go movetime 3600000
+         < info ...
+         > stop
+         < bestmove *",
+    );
+}
+
+#[test]
+fn a_new_command_among_old_ones_gets_its_own_line() {
+    assert_blessed(
+        "! forbid info string error: ...
+         > query score
+         +< response 0 0
+         > moves 19
+         +< info string error: expected a legal move (1 2 3 4 5 6 7 8 9), found '19'
+         > query p1turn
+         < response {true|false}
+         ! close
+         ! exit 0",
+    );
+}
+
+#[test]
+fn line_endings_are_kept_and_a_passing_file_is_not_touched() {
+    assert_eq!(bless("> isready\r\n", &[]).1, "> isready\r\n< readyok\r\n");
+    let (ran, text) = bless("\u{feff}> isready\n<readyok", &[]);
+    ran.assert(0, &["1 passed, 0 blessed"]);
+    assert_eq!(text, "\u{feff}> isready\n<readyok");
+}
+
+#[test]
+fn a_crash_a_hang_or_a_varying_answer_is_never_blessed() {
+    let transcript = "> query fen\n< response old\n";
+    for (action, timeout) in
+        [("exit 3", "60000"), ("sleep 600", "100"), ("say response $$", "60000")]
+    {
+        let flags = ["--engine", &mock(&[">query*", action]), "--timeout", timeout];
+        let (ran, text) = bless(transcript, &flags);
+        ran.assert(1, &["0 blessed, 1 failed"]);
+        assert_eq!(text, transcript);
+    }
+}

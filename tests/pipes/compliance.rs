@@ -1,0 +1,83 @@
+//! `gobeta compliance` passes our engine, and each of its checks catches a faulty one.
+
+use crate::common::{Ran, gobeta, mock};
+
+/// Wide enough that only a fault can miss a time limit.
+const RELAXED: [&str; 4] = ["--margin", "60000", "--timeout", "60000"];
+const LATE: &str = "no such answer";
+
+/// Each check, a fault as `mock.sh` takes it, and what must be said of the fault.
+const FAULTS: &[(&str, &[&str], &str)] = &[
+    ("handshake", &["<ugiok", "echo readyok"], "expected 'ugiok'"),
+    ("identity", &["<id name*", ""], "expected 'id name"),
+    ("isready", &["<readyok", "echo ugiok"], "expected 'readyok'"),
+    ("unknown", &[">*NoSuchOption*", "exit 1"], "the engine had ended"),
+    ("queries", &["<response true", "echo response True"], "found 'response True'"),
+    ("position", &[">position fen*", ""], "expected 'response true'"),
+    ("spacing", &["<ugiok", "echo 'ugiok '"], "stray spaces"),
+    ("depth", &["<bestmove*", "echo bestmove 0"], "found 'bestmove 0'"),
+    ("nodes", &[">go nodes 1", "say bestmove none"], "found 'bestmove none'"),
+    ("movetime", &[">go movetime*", "echo go movetime 60000"], LATE),
+    ("clock", &[">go p1time 300 *", "echo go p1time 3600000"], LATE),
+    ("increment", &[">go*p1inc*", "echo go movetime 30000"], LATE),
+    ("infinite", &[">go infinite", "echo go depth 1"], "of silence, found 'bestmove"),
+    ("stop", &[">stop", ""], LATE),
+    ("idle-stop", &[">stop", "stale=1", ">go*", "pass; [ -z $stale ] || echo stop"], "of silence"),
+    ("busy-isready", &[">go*", "pass; sleep 600"], LATE),
+    ("quit", &[">quit", "exit 1"], "exit status: 1"),
+    ("end-of-input", &[">EOF", "sleep 600"], "still running"),
+    ("games", &["<response p1win", "echo response p2win"], "'response p1win'"),
+    ("race", &[">uginewgame", "echo start alternating"], "expected 'response"),
+    ("lap-limit", &[">position*moves 9", "exit 1"], "the engine had ended"),
+    ("turn-limit", &[">*199*", "echo \"$line\" | sed s/199/0/"], "expected 'response true'"),
+    ("sealed-pick", &[">*\\?", "echo position startpos"], "expected 'response false'"),
+    ("start", &[">start*", ""], "expected 'response true'"),
+    ("moves", &[">moves*", ""], "expected 'response false'"),
+    ("query-fen", &["<response*\\**", "echo \"$line\" | tr -d '*'"], "expected 'response"),
+    ("query-moves", &[">query moves", ""], "found 'readyok'"),
+    ("query-score", &[">query score", "echo query result"], "found 'response none'"),
+    ("leftovers", &[">*Leftovers*", ""], "found 'response draw'"),
+    ("perft", &[">perft*", "echo perft 4"], "found 'response 3001'"),
+    ("searchmoves", &[">go*", "echo go depth 2 searchmoves 1"], "found 'bestmove 1'"),
+    ("info", &["<info*", ""], "expected 'info"),
+    ("game-over", &["<bestmove none", "echo bestmove 1"], "found 'bestmove 1'"),
+    ("forfeit", &[">*moves 10", "echo \"${line% moves*}\""], "expected 'response true'"),
+    ("bad-input", &[">query nonsense", ""], "expected 'response none'"),
+    ("script", &[">go*", "pass; echo quit"], "expected 'response false'"),
+];
+
+#[test]
+fn our_engine_passes_every_check_and_every_check_has_a_fault() {
+    let ran = Ran::of(gobeta().args(["compliance", "--strict"]).args(RELAXED));
+    ran.assert(0, &["0 failed, 0 optional lacking: fit to enter"]);
+    let passed =
+        ran.stdout.lines().filter_map(|line| line.strip_prefix("  ok")?.split_whitespace().next());
+    assert!(passed.eq(FAULTS.iter().map(|(name, ..)| *name)), "{}", ran.stdout);
+}
+
+#[test]
+fn each_check_catches_its_fault() {
+    for (name, fault, said) in FAULTS {
+        // A check that waits for silence would pass a faulty engine that the machine held up.
+        let tries = if said.contains("of silence") { 10 } else { 1 };
+        let margin = if [LATE, "still running"].contains(said) { "0" } else { "60000" };
+        let flags =
+            ["--only", name, "--engine", &mock(fault), "--margin", margin, "--timeout", "60000"];
+        let mut runs = (0..tries).map(|_| Ran::of(gobeta().arg("compliance").args(flags)));
+        let ran = runs.find(|ran| ran.code != Some(0)).unwrap_or_else(|| panic!("{name} passed"));
+        ran.assert(1, &[&format!("FAIL  {name} "), said, "to mend: "]);
+    }
+}
+
+#[test]
+fn an_engine_that_lacks_only_additions_is_fit_to_enter() {
+    let engine = mock(&[">ugi", "say Welcome!; pass", ">query score", ""]);
+    let ran = Ran::of(gobeta().args(["compliance", "--engine", &engine]).args(RELAXED));
+    ran.assert(0, &["lacks query-score", "0 failed, 1 optional lacking: fit to enter"]);
+}
+
+#[test]
+fn a_program_that_is_no_engine_is_given_up_on() {
+    let ran = Ran::of(gobeta().args(["compliance", "--engine", "true"]));
+    ran.assert(1, &["FAIL  handshake", "were not run", "0 passed, 1 failed"]);
+}
