@@ -2,9 +2,10 @@
 //!
 //! The harness in `tests/fuzz` drives these under a fuzzer, and the tests below replay its samples.
 
+use crate::arena::{Record, parse_opening};
 use crate::check::{Action, Pattern, Transcript};
 use crate::protocol::{Line, LineReader, Reply, parse_command, parse_reply};
-use crate::rules::{Hole, Leftovers, MAX_BEANS, Position};
+use crate::rules::{Hole, Leftovers, MAX_BEANS, Position, Start};
 
 /// Panics if a parser mishandles these bytes.
 pub type Target = fn(&[u8]);
@@ -15,6 +16,8 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("positions", positions),
     ("replies", replies),
     ("transcripts", transcripts),
+    ("openings", openings),
+    ("records", records),
 ];
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = Line> {
@@ -79,6 +82,34 @@ fn transcripts(bytes: &[u8]) {
             assert_eq!(changed == 0, pattern.matches(line));
             assert!(matches(mended, line) && matches(Pattern::quote(line), line));
         }
+    }
+}
+
+/// An opening can be played from, and reads back as it is printed.
+fn openings(bytes: &[u8]) {
+    for line in lines(bytes) {
+        for start in [Start::Simultaneous, Start::Alternating] {
+            match parse_opening(&line.text, start) {
+                Ok(None) => {}
+                Ok(Some(position)) => {
+                    assert!(position.moves().any(|hole| position.play(hole.into()).is_ok()));
+                    assert_eq!(
+                        parse_opening(&position.to_string(), start).unwrap(),
+                        Some(position)
+                    );
+                }
+                Err(error) => assert!(!error.to_string().contains(char::is_control)),
+            }
+        }
+    }
+}
+
+/// A game's record that was read can be written and read again.
+fn records(bytes: &[u8]) {
+    for record in lines(bytes).filter_map(|line| Record::parse(&line.text).ok()) {
+        let again = Record::parse(&serde_json::to_string(&record).unwrap()).unwrap();
+        // JSON may change a time's last digit.
+        assert_eq!(Record { times: record.times.clone(), ..again }, record);
     }
 }
 

@@ -20,6 +20,8 @@ mod stats;
 #[allow(unused_imports)]
 pub(crate) use child::{Child, CommandLine, Silence, interrupt_on_signals, is_interrupted};
 pub(crate) use level::LevelSearch;
+#[cfg(any(test, fuzzing))]
+pub(crate) use openings::parse_opening;
 pub(crate) use openings::{Opening, read_openings};
 pub(crate) use plan::{Entrant, Limit, MAX_MILLIS, Plan, TimeControl, fingerprint};
 pub(crate) use records::{Archive, Pgn, Record, Store};

@@ -62,7 +62,7 @@ pub(super) struct Subject {
     timeout: u32,
 
     /// How far an answer may pass a time limit of its own
-    #[arg(long, value_name = "MS", default_value_t = 50)]
+    #[arg(long, value_name = "MS", default_value_t = 250)]
     margin: u32,
 
     /// Also write the results to this file, as JUnit XML

@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, never, select_biased};
 
+use super::channel::receive;
 use super::output::Output;
 use super::queue::{MAX_BYTES, MAX_COMMANDS, Queue};
-use super::reader::Incoming;
+use super::reader::{Batch, Incoming};
 use super::session::{Effect, Session};
 use super::worker::{Answer, Event, Worker};
 use crate::protocol::{Command, Info, Reply};
@@ -60,28 +61,33 @@ impl<W: Write> Dispatcher<W> {
         }
     }
 
-    pub(super) fn run(mut self, commands: &Receiver<(Incoming, Instant)>) -> io::Result<()> {
+    pub(super) fn run(mut self, batches: &Receiver<Batch>) -> io::Result<()> {
         let (events, paused) = (self.worker.events.clone(), never());
+        let (mut batch, mut read_at) = (Vec::<Incoming>::new().into_iter(), Instant::now());
         loop {
             self.make_room()?;
-            let commands = if self.queue.is_full() { &paused } else { commands };
-            // A burst of quick commands shares one write, but nothing waits behind a search.
-            if events.is_empty() && (commands.is_empty() || self.running.is_some()) {
-                self.output.flush()?;
+            if !self.queue.is_full()
+                && let Some(incoming) = batch.next()
+            {
+                match incoming.command {
+                    Ok(Command::Quit) => return self.drain(Stopping::All),
+                    Ok(Command::Stop) => self.drain(Stopping::All)?,
+                    _ if self.running.is_none() => self.carry_out(incoming, read_at)?,
+                    Ok(Command::IsReady) => self.output.send(&Reply::ReadyOk)?,
+                    _ => self.queue.push(incoming),
+                }
+                continue;
             }
+            // The answers to a batch share one write.
+            self.output.flush()?;
+            let batches = if self.queue.is_full() { &paused } else { batches };
             select_biased! {
                 recv(events) -> event => self.hear(event.map_err(io::Error::other)?)?,
-                recv(commands) -> received => {
-                    let Ok((incoming, read_at)) = received else {
+                recv(batches) -> received => {
+                    let Ok((commands, at)) = received else {
                         return self.drain(Stopping::Unbounded);
                     };
-                    match incoming.command {
-                        Ok(Command::Quit) => return self.drain(Stopping::All),
-                        Ok(Command::Stop) => self.drain(Stopping::All)?,
-                        _ if self.running.is_none() => self.carry_out(incoming, read_at)?,
-                        Ok(Command::IsReady) => self.output.send(&Reply::ReadyOk)?,
-                        _ => self.queue.push(incoming),
-                    }
+                    (batch, read_at) = (commands.into_iter(), at);
                 }
             }
         }
@@ -111,7 +117,7 @@ impl<W: Write> Dispatcher<W> {
             if stopping != Stopping::All {
                 self.output.flush()?;
             }
-            let event = self.worker.events.recv().map_err(io::Error::other)?;
+            let event = receive(&self.worker.events).map_err(io::Error::other)?;
             self.hear(event)?;
         }
         self.stopping = Stopping::Nothing;

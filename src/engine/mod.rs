@@ -3,6 +3,7 @@
 //! Three threads are joined by channels. The reader parses lines, the worker searches, and the
 //! dispatcher between them keeps the order and is the only one that writes.
 
+mod channel;
 mod dispatcher;
 mod game;
 mod help;
@@ -26,9 +27,8 @@ use worker::Worker;
 pub(crate) fn run(input: impl BufRead + Send + 'static, output: impl Write) -> anyhow::Result<()> {
     let session = Session::new().context("cannot make the search table")?;
     let worker = Worker::spawn().context("cannot start the search thread")?;
-    let commands = reader::spawn(input).context("cannot start the input thread")?;
-    let ended: io::Result<()> =
-        Dispatcher::new(session, worker, Output::new(output)).run(&commands);
+    let batches = reader::spawn(input).context("cannot start the input thread")?;
+    let ended: io::Result<()> = Dispatcher::new(session, worker, Output::new(output)).run(&batches);
     match ended {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),

@@ -6,10 +6,11 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, bounded};
 
-use crate::protocol::{BadCommand, Command, LineReader, parse_command};
+use super::channel::send;
+use crate::protocol::{BadCommand, Command, Line, LineReader, parse_command};
 
-/// How many commands the reader may be ahead by. Few, since each may come from a line of 1 MiB.
-const READ_AHEAD: usize = 4;
+/// How many batches the reader may be ahead by. Few, since each may hold a line of 1 MiB.
+const READ_AHEAD: usize = 2;
 
 /// A line that was neither blank nor a comment.
 pub(super) struct Incoming {
@@ -18,30 +19,37 @@ pub(super) struct Incoming {
     pub(super) bytes: usize,
 }
 
-/// Starts the reader. Each command comes with the time it was read, and the channel closes at the
-/// end of input.
-pub(super) fn spawn(
-    input: impl BufRead + Send + 'static,
-) -> io::Result<Receiver<(Incoming, Instant)>> {
-    let (sender, commands) = bounded(READ_AHEAD);
+/// The commands that one read brought, and when. They cross between threads together.
+pub(super) type Batch = (Vec<Incoming>, Instant);
+
+/// Starts the reader. The channel closes at the end of input.
+pub(super) fn spawn(input: impl BufRead + Send + 'static) -> io::Result<Receiver<Batch>> {
+    let (sender, batches) = bounded(READ_AHEAD);
     thread::Builder::new().name("reader".into()).spawn(move || {
-        for line in LineReader::new(input) {
-            let read_at = Instant::now();
-            let (command, bytes) = match &line {
-                Ok(line) => {
-                    log::debug!("> {}", line.text.escape_debug());
-                    let Some(command) = parse_command(line) else { continue };
-                    (command, line.text.len())
-                }
-                Err(error) => {
-                    let cause = format!("cannot read standard input: {error}");
-                    (Err(BadCommand { verb: None, cause }), 0)
-                }
-            };
-            if sender.send((Incoming { command, bytes }, read_at)).is_err() || line.is_err() {
+        let (mut lines, mut batch) = (LineReader::new(input), Vec::new());
+        while let Some(line) = lines.next() {
+            batch.extend(incoming(&line));
+            if lines.has_line_ready() || batch.is_empty() {
+                continue;
+            }
+            if send(&sender, (std::mem::take(&mut batch), Instant::now())).is_err() || line.is_err()
+            {
                 break;
             }
         }
     })?;
-    Ok(commands)
+    Ok(batches)
+}
+
+fn incoming(line: &io::Result<Line>) -> Option<Incoming> {
+    match line {
+        Ok(line) => {
+            log::debug!("> {}", line.text.escape_debug());
+            Some(Incoming { command: parse_command(line)?, bytes: line.text.len() })
+        }
+        Err(error) => {
+            let cause = format!("cannot read standard input: {error}");
+            Some(Incoming { command: Err(BadCommand { verb: None, cause }), bytes: 0 })
+        }
+    }
 }

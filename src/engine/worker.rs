@@ -6,6 +6,7 @@ use std::thread;
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
+use super::channel::receive;
 use crate::rules::{Hole, Position, perft};
 use crate::search::{Report, Request, Searcher, Stop};
 
@@ -47,7 +48,7 @@ impl Worker {
         // A job has at most a few events for each depth.
         let (outbox, events) = unbounded();
         thread::Builder::new().name("search".into()).spawn(move || {
-            for (job, stop) in inbox {
+            while let Ok((job, stop)) = receive(&inbox) {
                 let tell = |event| {
                     if outbox.send(event).is_err() {
                         stop.set();

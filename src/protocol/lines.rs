@@ -29,6 +29,7 @@ pub(crate) struct LineReader<R> {
     /// Unknown until the first bytes come.
     encoding: Option<Encoding>,
     after_cr: bool,
+    line_ready: bool,
 }
 
 /// The bytes of a line so far.
@@ -68,7 +69,17 @@ fn unit(pair: [u8; 2], big_endian: bool) -> u16 {
 
 impl<R: BufRead> LineReader<R> {
     pub(crate) fn new(source: R) -> LineReader<R> {
-        LineReader { source: VecDeque::new().chain(source), encoding: None, after_cr: false }
+        LineReader {
+            source: VecDeque::new().chain(source),
+            encoding: None,
+            after_cr: false,
+            line_ready: false,
+        }
+    }
+
+    /// Whether the next line has come already, so that reading it cannot block.
+    pub(crate) fn has_line_ready(&self) -> bool {
+        self.line_ready
     }
 
     fn buffer(&mut self) -> io::Result<&[u8]> {
@@ -111,10 +122,12 @@ impl<R: BufRead> LineReader<R> {
             if buffer.is_empty() {
                 return Ok(None);
             }
-            let length = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
-            let length = length.unwrap_or(buffer.len());
+            let is_ending = |byte: &u8| matches!(byte, b'\r' | b'\n');
+            let length = buffer.iter().position(is_ending).unwrap_or(buffer.len());
             let ending = buffer.get(length).copied();
             line.push(&buffer[..length]);
+            // The byte after this ending may be the LF of a CRLF, which ends no line.
+            self.line_ready = buffer.iter().skip(length + 2).any(is_ending);
             self.source.consume(length + usize::from(ending.is_some()));
             if ending.is_some() {
                 return Ok(ending);
@@ -182,6 +195,17 @@ mod tests {
                     assert_eq!(lines, ["go", "", "# à", "stop"], "{bytes:?} by {piece}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_line_is_ready_only_if_it_is_whole() {
+        for (input, ready) in
+            [("go\nx\n", true), ("go\r\nx\r", true), ("go\r\n", false), ("go\nx", false)]
+        {
+            let mut lines = LineReader::new(input.as_bytes());
+            lines.next();
+            assert_eq!(lines.has_line_ready(), ready, "{input:?}");
         }
     }
 
