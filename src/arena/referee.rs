@@ -103,7 +103,7 @@ impl<'a> Referee<'a> {
                 break;
             }
             let mover = game.position.mover();
-            game.take_turn(mover).map_err(|offence| (mover, offence))?;
+            game.take_turn(mover).map_err(|offence| (mover, game.advise(offence)))?;
         }
         Ok(())
     }
@@ -126,6 +126,13 @@ impl Game<'_> {
         })?;
         self.record.push(answer.hole, answer.time, &answer.info);
         Ok(())
+    }
+
+    fn advise(&self, Offence(termination, mut detail): Offence) -> Offence {
+        if matches!(self.position.turn(), Turn::SecondPick(_)) && !self.record.pick_shown {
+            detail += "; if it cannot read the sealed pick '?', give it show-pick";
+        }
+        Offence(termination, detail)
     }
 
     /// The `position` for the mover. It never says `startpos`, on which engines may disagree.

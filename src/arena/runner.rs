@@ -129,6 +129,6 @@ impl Runner<'_> {
     }
 
     fn is_decided(&self, tally: &Tally) -> bool {
-        self.sprt.is_some_and(|sprt| sprt.verdict(sprt.llr(&tally.between(0, 1).pairs)).is_some())
+        self.sprt.is_some_and(|sprt| sprt.verdict(tally.between(0, 1).llr(&sprt)).is_some())
     }
 }

@@ -79,7 +79,7 @@ impl Child {
     /// Sends a line, or several with LF between them, which then cost one write.
     pub(crate) fn send(&mut self, line: impl Display, deadline: Instant) -> Result<(), Silence> {
         let text = format!("{line}\n");
-        text.lines().for_each(|line| self.traffic.push("> ", line));
+        text.lines().for_each(|line| self.note("> ", line));
         self.unread.drain(..std::mem::take(&mut self.taken));
         self.pipes.write(text.as_bytes(), &mut self.unread, deadline)
     }
@@ -103,8 +103,13 @@ impl Child {
         let bytes = self.partial.strip_suffix(b"\r").unwrap_or(&self.partial);
         let line = String::from_utf8_lossy(bytes).into_owned();
         self.partial.clear();
-        self.traffic.push("< ", &line);
+        self.note("< ", &line);
         Ok(line)
+    }
+
+    fn note(&mut self, mark: &str, line: &str) {
+        log::debug!("{} {mark}{}", self.family.process().id(), line.escape_debug());
+        self.traffic.push(mark, line);
     }
 
     /// Moves unread output into `partial`, and says whether that is now a whole line.

@@ -42,8 +42,10 @@ impl Store {
         let lock = lock(folder)?;
         let (manifest, path) = (Manifest::new(plan, shard), folder.join(GAMES));
         // Until a game is played there is nothing to mix up, so a mistyped command can be put right.
-        if fs::metadata(&path).is_ok_and(|games| games.len() > 0) {
+        if has_content(&path) {
             check_same_match(folder, &manifest, extend)?;
+        } else if Manifest::read(folder)?.is_none() && has_content(&folder.join(PGN)) {
+            bail!("{} has a {PGN} that is not ours; use another --out", folder.display());
         }
         drop(open_to_add(&path)?);
         let tally = recover(folder, &manifest)?;
@@ -71,6 +73,10 @@ impl Store {
         // It needs no sync, as it is made again from the records on each start.
         add_whole(&self.pgn, &pgn).with_context(|| failed(PGN))
     }
+}
+
+fn has_content(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }
 
 /// Adds all of `bytes` or none.

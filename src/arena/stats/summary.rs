@@ -73,11 +73,11 @@ impl Summary {
         standings.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
         let pairing = |[first, second]: [usize; 2]| {
             let results = tally.between(first, second);
-            let (row, llr) = (Row::new(&names[first], results), hypotheses.llr(&results.pairs));
+            let (row, llr) = (Row::new(&names[first], results), results.llr(&hypotheses));
             Pairing { row, opponent: names[second].clone(), llr }
         };
         let test = |sprt: Sprt| {
-            let llr = sprt.llr(&tally.between(0, 1).pairs);
+            let llr = tally.between(0, 1).llr(&sprt);
             Test { llr, bounds: sprt.bounds(), verdict: sprt.verdict(llr) }
         };
         let [p2_wins, draws, p1_wins] = tally.sides;

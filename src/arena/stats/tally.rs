@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::elo::Rating;
+use super::sprt::Sprt;
 use crate::arena::plan::Plan;
 use crate::arena::records::{Record, Termination};
 use crate::rules::{Outcome, Player};
@@ -29,6 +30,11 @@ impl Results {
     /// From the pairs, which cancel an opening's bias. From single games only until a pair ends.
     pub(crate) fn rating(&self) -> Option<Rating> {
         Rating::new(&self.pairs).or_else(|| Rating::new(&self.games))
+    }
+
+    /// From the same counts as `rating`.
+    pub(crate) fn llr(&self, sprt: &Sprt) -> f64 {
+        if self.pairs == [0; 5] { sprt.llr(&self.games) } else { sprt.llr(&self.pairs) }
     }
 
     fn merge(mut self, other: &Results) -> Results {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use rand::TryRngCore;
 use serde::Deserialize;
 
@@ -17,6 +17,7 @@ use crate::rules::{Leftovers, MAX_BEANS, Start};
 const DEFAULT_GAMES: u64 = 100;
 /// A test should end by its verdict, and not by running out of games.
 const DEFAULT_GAMES_OF_A_TEST: u64 = 1_000_000;
+/// In all pairings together.
 const MAX_GAMES: u64 = 100_000_000;
 const DEFAULT_HANDSHAKE: u64 = 10_000;
 /// The largest settings file, in MiB.
@@ -148,7 +149,7 @@ impl Setup {
 }
 
 fn check_plan(plan: &Plan) -> anyhow::Result<()> {
-    check_range("games", Some(plan.games), 1..=MAX_GAMES)?;
+    check_range("games", Some(plan.games), 1..=MAX_GAMES / plan.pairings().len() as u64)?;
     check_range("adjudicate", plan.adjudicate.map(u64::from), 1..=MAX_BEANS.into())?;
     let count = plan.engines.len();
     ensure!(
@@ -191,5 +192,13 @@ fn read_file(path: &Path) -> anyhow::Result<(Settings, EngineSettings)> {
             text.parse::<toml::Table>()?.into_iter().partition(|(key, _)| SHARED.contains(&&**key));
         Ok((rest.try_into()?, shared.try_into()?))
     };
-    split().with_context(|| format!("cannot read the settings in {}", path.display()))
+    split().map_err(|error| {
+        let mut cause =
+            error.to_string().trim().replace(|c: char| c.is_control() && c != '\n', " ");
+        if cause.contains("`out`, `games`") {
+            // The parser's list of the keys that it knows lacks those that were set aside.
+            cause = cause.replace("`out`", &format!("`{}`, `out`", SHARED.join("`, `")));
+        }
+        anyhow!("cannot read the settings in {}: {cause}", path.display())
+    })
 }

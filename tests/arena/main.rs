@@ -1,0 +1,105 @@
+//! `gobeta match`, `report` and `openings`, through the real binary. The faulty engines need a shell.
+
+#![cfg(unix)]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod faults;
+mod games;
+mod openings;
+mod report;
+mod resume;
+mod settings;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use common::{GOBETA, PATIENCE, Ran, gobeta};
+
+/// A folder for one test. The match goes in `out` under it.
+struct Place(tempfile::TempDir);
+
+impl Place {
+    fn new() -> Place {
+        Place(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The path, quoted for a command line.
+    fn word(&self, name: &str) -> String {
+        quoted(self.path(name).to_str().unwrap())
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    fn command(&self, words: &str) -> Command {
+        command(&format!("match {words} --out {}", self.word("out")))
+    }
+
+    fn play(&self, words: &str) -> Ran {
+        Ran::of(&mut self.command(words))
+    }
+
+    /// The records, in the order of the schedule.
+    fn games(&self) -> Vec<Value> {
+        let parse = |line| serde_json::from_str::<Value>(line).unwrap();
+        let mut games: Vec<Value> = self.read("out/games.jsonl").lines().map(parse).collect();
+        games.sort_by_key(|game| game["game"].as_u64());
+        games
+    }
+
+    /// One field of each record.
+    fn column(&self, field: &str) -> Value {
+        self.games().iter().map(|game| game[field].clone()).collect()
+    }
+}
+
+/// Two sound engines, `a` and `b`, that play fast and always alike.
+const PAIR: &str =
+    "--engine gobeta name=a --engine gobeta name=b --depth 1 --hash 1 --option Seed=1";
+const SAMPLE: &str = "fixtures/matches/v1";
+
+/// The program with these arguments, and with itself on the PATH.
+fn command(words: &str) -> Command {
+    let folder = Path::new(GOBETA).parent().unwrap().display();
+    let mut command = gobeta();
+    command.args(shell_words::split(words).unwrap());
+    command.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
+    command
+}
+
+fn run(words: &str) -> Ran {
+    Ran::of(&mut command(words))
+}
+
+fn json(ran: &Ran) -> Value {
+    serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"))
+}
+
+fn quoted(text: &str) -> String {
+    shell_words::quote(text).into_owned()
+}
+
+/// A tampered engine, as one word of a command line.
+fn mock(tampering: &[&str]) -> String {
+    quoted(&common::mock(tampering))
+}
+
+#[track_caller]
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !condition() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}

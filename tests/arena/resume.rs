@@ -1,0 +1,153 @@
+//! A match's folder survives kills, torn lines and full disks, and is never shared by two matches.
+
+use std::process::Stdio;
+
+use rand::{Rng, SeedableRng};
+use serde_json::json;
+
+use super::*;
+
+#[track_caller]
+fn assert_each_game_once(place: &Place, count: u64) {
+    assert_eq!(place.column("game"), json!((1..=count).collect::<Vec<_>>()));
+    assert_eq!(place.read("out/games.pgn").matches("[Result ").count() as u64, count);
+}
+
+/// Kills the match up to `longest` ms after its start, `kills` times, and then lets it end.
+fn survives_kills(kills: u32, longest: u64, games: u64) {
+    let (place, mut random) = (Place::new(), rand_pcg::Pcg64::seed_from_u64(1));
+    let words = format!("{PAIR} --games {games} --concurrency 2");
+    let (mut kept, mut cut_short) = (String::new(), 0);
+    for _ in 0..kills {
+        let mut command = place.command(&words);
+        let mut referee = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_micros(random.random_range(0..1000 * longest)));
+        referee.kill().unwrap();
+        cut_short += u32::from(referee.wait().unwrap().code().is_none());
+        let now = place.read("out/games.jsonl");
+        assert!(now.starts_with(&kept), "a stored game was lost");
+        kept = now[..now.rfind('\n').map_or(0, |end| end + 1)].to_owned();
+    }
+    eprintln!("{cut_short} runs were cut short, with {} games stored", kept.lines().count());
+    place.play(&words).assert(0, &[&format!("normal {games}")]);
+    assert!(place.read("out/games.jsonl").starts_with(&kept));
+    assert_each_game_once(&place, games);
+}
+
+#[test]
+fn after_kills_at_random_moments_every_game_is_there_once() {
+    survives_kills(10, 60, 100);
+}
+
+#[test]
+#[ignore = "takes half a minute; it gives the figure in docs/match.md"]
+fn after_a_hundred_kills_every_game_is_there_once() {
+    survives_kills(100, 200, 6000);
+}
+
+#[test]
+fn a_torn_or_resaved_file_is_mended_and_played_on() {
+    let (place, words) = (Place::new(), format!("{PAIR} --games 3"));
+    place.play(&words).assert(0, &[]);
+    let whole = place.read("out/games.jsonl");
+    let two = &whole[..=whole.trim_end().rfind('\n').unwrap()];
+    let utf16 = format!("\u{feff}{two}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for damaged in [
+        whole[..whole.len() - 40].into(),
+        format!("{two}{{").into(),
+        format!("{two}\0\0\0").into(),
+        two.trim_end().into(),
+        utf16,
+    ] {
+        fs::write::<_, Vec<u8>>(place.path("out/games.jsonl"), damaged).unwrap();
+        run(&format!("report {}", place.word("out"))).assert(0, &["Games: 2 of 3"]);
+        place.play(&words).assert(0, &["Resuming after 2 of 3"]);
+        assert!(place.read("out/games.jsonl").starts_with(two));
+        assert_each_game_once(&place, 3);
+    }
+}
+
+#[test]
+fn damage_before_the_last_line_is_refused_and_left_as_it_is() {
+    let (place, words) = (Place::new(), format!("{PAIR} --games 2"));
+    place.play(&words).assert(0, &[]);
+    let damaged = format!("{{\"version\":1,\n{}", place.read("out/games.jsonl"));
+    fs::write(place.path("out/games.jsonl"), &damaged).unwrap();
+    place.play(&words).assert(2, &["games.jsonl:1: cannot read this game"]);
+    assert_eq!(place.read("out/games.jsonl"), damaged);
+}
+
+#[test]
+fn other_settings_are_refused_with_the_difference() {
+    let place = Place::new();
+    place.play(&format!("{PAIR} --games 2")).assert(0, &[]);
+    let before = place.read("out/games.jsonl");
+    for (change, cause) in [
+        ("--games 2 --nodes 9", "engine 1 limit nodes is not set there, and 9 here"),
+        ("--games 2 --leftovers owner", "leftovers is \"uncounted\" there, and \"owner\" here"),
+        ("--games 2 --engine gobeta", "2 engines there, and 3 here"),
+        ("--games 2 --openings fixtures/matches/openings.txt", "openings is not set there"),
+        ("--games 2 --shard 1/2", "shard is 1/1 there, and 1/2 here"),
+        ("--games 4", "add --extend"),
+        ("--games 1 --extend", "games is 2 there, and 1 here"),
+    ] {
+        place.play(&format!("{PAIR} {change}")).assert(2, &["different settings", cause]);
+    }
+    assert_eq!(place.read("out/games.jsonl"), before);
+    place.play(&format!("{PAIR} --games 4 --extend --concurrency 2")).assert(0, &["4 of 4"]);
+    assert_each_game_once(&place, 4);
+}
+
+#[test]
+fn files_that_are_not_ours_are_not_overwritten() {
+    for name in ["games.pgn", "games.jsonl", "match.json"] {
+        let (place, path) = (Place::new(), format!("out/{name}"));
+        fs::create_dir(place.path("out")).unwrap();
+        fs::write(place.path(&path), "precious").unwrap();
+        place.play(PAIR).assert(2, &[]);
+        assert_eq!(place.read(&path), "precious");
+    }
+}
+
+#[test]
+fn a_second_run_in_the_same_folder_is_refused() {
+    let place = Place::new();
+    let hanger = mock(&[">go*", &format!(": > {}; sleep 600", place.word("started"))]);
+    let words = format!("--engine {hanger} --engine gobeta --depth 1");
+    let mut first = place.command(&words).stdout(Stdio::null()).spawn().unwrap();
+    wait_until(|| place.path("started").exists());
+    let (second, report) = (place.play(&words), run(&format!("report {}", place.word("out"))));
+    first.kill().unwrap();
+    first.wait().unwrap();
+    second.assert(2, &["another match is running"]);
+    report.assert(0, &["Games: 0 of 100"]);
+}
+
+#[test]
+fn a_write_that_fails_is_an_error_and_loses_nothing() {
+    let (place, words) = (Place::new(), format!("{PAIR} --games 40"));
+    let referee = place.command(&words);
+    // A limit on the size of files makes writes fail as a full disk does.
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh", GOBETA]);
+    limited.args(referee.get_args());
+    limited.envs(referee.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    Ran::of(&mut limited).assert(2, &["cannot write", "games.jsonl"]);
+    assert!(place.games().len() < 40);
+    place.play(&words).assert(0, &[]);
+    assert_each_game_once(&place, 40);
+}
+
+#[test]
+fn a_match_stored_in_the_first_format_resumes() {
+    let place = Place::new();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join(SAMPLE);
+    fs::create_dir(place.path("out")).unwrap();
+    for name in ["match.json", "games.jsonl"] {
+        fs::copy(sample.join(name), place.path("out").join(name)).unwrap();
+    }
+    let words = "--config fixtures/matches/sample.toml";
+    place.play(words).assert(0, &["Resuming after 12 of 12"]);
+    assert_eq!(place.read("out/games.pgn"), fs::read_to_string(sample.join("games.pgn")).unwrap());
+    place.play(&format!("{words} --games 5 --extend")).assert(0, &["Games: 15 of 15"]);
+}

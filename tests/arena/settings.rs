@@ -1,0 +1,52 @@
+//! Flags and settings files: they mean the same, and a wrong one is named before any game.
+
+use super::*;
+
+#[test]
+fn a_file_gives_the_same_match_as_flags_and_a_flag_overrides_it() {
+    let (flags, file) = (Place::new(), Place::new());
+    let toml = "\u{feff}games = 50\r\nstart = 'Alternating'\r\nsprt = [0, 7.5]\r\nalpha = 0.1\r\n\
+        depth = 1\r\nhash = 1\r\n[[engine]]\r\ncommand = 'gobeta'\r\nname = 'a b'\r\n\
+        [[engine]]\r\ncommand = 'env'\r\nargs = ['gobeta']\r\nclock = '60+1'\r\nnodes = 9\r\n\
+        options = { OwnBook = false }\r\n";
+    fs::write(file.path("match.toml"), toml).unwrap();
+    file.play(&format!("--config {} --games 1", file.word("match.toml"))).assert(3, &[]);
+    let words = "--engine gobeta 'name=a b' --engine 'env gobeta' clock=60+1 nodes=9 \
+        option.OwnBook=false --games 1 --start alternating --sprt 0,7.5 --alpha 0.1 --depth 1 --hash 1";
+    flags.play(words).assert(3, &[]);
+    assert_eq!(file.read("out/match.json"), flags.read("out/match.json"));
+}
+
+#[test]
+fn a_wrong_call_names_its_cause_and_makes_no_folder() {
+    let place = Place::new();
+    fs::write(place.path("typo.toml"), "movetim = 5").unwrap();
+    let typo = format!("--config {}", place.word("typo.toml"));
+    for (more, cause) in [
+        ("--engine ./no-such-engine", "cannot start './no-such-engine': not found"),
+        ("--engine ./Cargo.toml", "not an executable file"),
+        ("--engine python3 bot.py", "quote a command with its arguments"),
+        ("--engine gobeta speed=9", "found 'speed'"),
+        ("--engine gobeta movetime=fast", "cannot read 'movetime=fast'"),
+        ("--engine gobeta name=a", "two engines are called 'a'"),
+        ("--engine gobeta 'name=two\nlines'", "printable characters"),
+        ("--engine gobeta --sprt 0,5", "compares two engines"),
+        ("--option 'Hash=1\nquit'", "on one line"),
+        ("--option leftovers=owner", "set it with --leftovers"),
+        ("--movetime 18446744073709551615", "expected movetime from 1 to"),
+        ("--clock 40/60", "such as 10+0.1"),
+        ("--games 0", "expected games from 1 to"),
+        ("--concurrency 0", "expected concurrency from 1 to"),
+        ("--shard 0/2", "I from 1 to N"),
+        ("--sprt 5,0", "ELO0 below ELO1"),
+        ("--sprt 0,nan", "ELO0 below ELO1"),
+        ("--alpha 0.1", "add --sprt"),
+        (&typo, "`movetime`"),
+    ] {
+        place.play(&format!("{PAIR} {more}")).assert(2, &[cause]);
+    }
+    place.play("--engine gobeta --depth 1").assert(2, &["found 1; give --engine"]);
+    place.play("--engine gobeta depth=1 --engine gobeta").assert(2, &["engine 2: it has no limit"]);
+    run(&format!("match {PAIR}")).assert(2, &["give --out DIR"]);
+    assert!(!place.path("out").exists());
+}
