@@ -17,7 +17,6 @@ mod schedule;
 mod seat;
 mod stats;
 
-#[allow(unused_imports)]
 pub(crate) use child::{Child, CommandLine, Silence, interrupt_on_signals, is_interrupted};
 pub(crate) use level::LevelSearch;
 #[cfg(any(test, fuzzing))]

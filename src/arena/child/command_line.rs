@@ -23,7 +23,6 @@ impl CommandLine {
     }
 
     /// This very program, which is an engine when it has no arguments.
-    #[allow(dead_code)]
     pub(crate) fn own() -> io::Result<CommandLine> {
         Ok(CommandLine::new(std::env::current_exe()?.to_string_lossy(), [""; 0]))
     }
