@@ -168,7 +168,8 @@ impl<'a> Seat<'a> {
 
     /// The offence behind a silence: `late`, unless the engine is gone.
     fn blame(&mut self, why: Silence, late: Offence) -> Offence {
-        if why == Silence::Timeout {
+        // A helper of an engine that has died may be holding its pipes open.
+        if why == Silence::Timeout && self.child.wait(Instant::now()).is_none() {
             return late;
         }
         let status = self.await_exit();

@@ -30,6 +30,14 @@ fn a_crash_loses_with_the_exit_code_and_the_last_words() {
 }
 
 #[test]
+fn a_crash_is_known_for_one_though_a_helper_keeps_the_pipes_open() {
+    let place = Place::new();
+    let orphaner = quoted("sh -c 'exec 3<&0; sleep 600 <&3 2>&- & exit 1'");
+    let words = format!("--engine {orphaner} --engine gobeta --depth 1 --games 1 --handshake 2000");
+    place.play(&words).assert(0, &["forfeits (crash): ended with exit status: 1"]);
+}
+
+#[test]
 fn an_illegal_move_loses() {
     for word in ["99", "none", "?", "e2e4", ""] {
         loses_both(&mock(&["<bestmove*", &format!("echo 'bestmove {word}'")]), "illegal_move");

@@ -110,5 +110,7 @@ fn what_cannot_be_read_is_refused_with_the_cause() {
         run(&format!("report {}", place.word("games"))).assert(2, &[cause]);
     }
     run("report fixtures").assert(2, &["has no games.jsonl"]);
+    // The tests' standard input is no file, so the second pass, for the PGN, could find no games.
+    run(&format!("report /dev/stdin --pgn {}", place.word("pgn"))).assert(2, &["read twice"]);
     run("report nowhere").assert(2, &["cannot read nowhere"]);
 }

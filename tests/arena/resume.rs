@@ -139,6 +139,15 @@ fn a_write_that_fails_is_an_error_and_loses_nothing() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_named_as_the_cause() {
+    let place = Place::new();
+    fs::create_dir(place.path("out")).unwrap();
+    std::os::unix::fs::symlink("/dev/full", place.path("out/games.jsonl")).unwrap();
+    place.play(PAIR).assert(2, &["games.jsonl", "No space left"]);
+}
+
+#[test]
 fn a_match_stored_in_the_first_format_resumes() {
     let place = Place::new();
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join(SAMPLE);

@@ -1,5 +1,6 @@
 //! Reads the folders of one match, or of its shards, as one set of games.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
@@ -20,12 +21,14 @@ pub(crate) struct Archive {
     pub(crate) plan: Option<Plan>,
     /// The match's id, and the path that it was taken from.
     identity: Option<(String, PathBuf)>,
+    was_read: Cell<bool>,
 }
 
 impl Archive {
     /// Each path is a match's folder or a file of games. The match may still be running.
     pub(crate) fn open(paths: &[PathBuf]) -> anyhow::Result<Archive> {
-        let mut archive = Archive { files: Vec::new(), plan: None, identity: None };
+        let mut archive =
+            Archive { files: Vec::new(), plan: None, identity: None, was_read: Cell::new(false) };
         for path in paths {
             if !path.is_dir() {
                 archive.files.push(path.clone());
@@ -58,14 +61,16 @@ impl Archive {
         mut visit: impl FnMut(Record, &Tally) -> anyhow::Result<()>,
     ) -> anyhow::Result<Tally> {
         let (mut tally, mut identity) = (Tally::new(self.plan.as_ref()), self.identity.clone());
+        let again = self.was_read.replace(true);
         for path in &self.files {
+            let name = path.display();
+            ensure!(!again || path.is_file(), "{name} cannot be read twice; save it as a file");
             read_games(path, |record, _| {
                 let (id, first) =
                     identity.get_or_insert_with(|| (record.match_id.clone(), path.clone()));
                 let game = record.game;
                 ensure!(*id == record.match_id, mismatch(path, first, &format!("see game {game}")));
                 let is_new = tally.add(&record);
-                let name = path.display();
                 ensure!(tally.names().len() <= MAX_NAMES, "{name} has over {MAX_NAMES} engines");
                 if is_new { visit(record, &tally) } else { Ok(()) }
             })?;

@@ -47,7 +47,6 @@ impl Store {
         } else if Manifest::read(folder)?.is_none() && has_content(&folder.join(PGN)) {
             bail!("{} has a {PGN} that is not ours; use another --out", folder.display());
         }
-        drop(open_to_add(&path)?);
         let tally = recover(folder, &manifest)?;
         manifest.write(folder)?;
         let (games, pgn) = (open_to_add(&path)?, open_to_add(&folder.join(PGN))?);
@@ -131,6 +130,10 @@ fn recover(folder: &Path, manifest: &Manifest) -> anyhow::Result<Tally> {
     let mut tally = Tally::new(Some(&manifest.settings));
     let mut pgn =
         io::BufWriter::new(File::create(folder.join(PGN)).with_context(|| pgn_error(folder))?);
+    // A device has no length, and may have no end either.
+    if !has_content(&path) {
+        return Ok(tally);
+    }
     let torn = read_games(&path, |record, _| {
         ensure!(
             record.match_id == manifest.id,
@@ -160,9 +163,7 @@ fn pgn_error(folder: &Path) -> String {
 /// Whether a file starts and ends as we write it. An editor may have saved it another way.
 fn is_plain(path: &Path) -> io::Result<bool> {
     let (mut file, mut first, mut last) = (File::open(path)?, [0], [0]);
-    if file.read(&mut first)? == 0 {
-        return Ok(true);
-    }
+    file.read_exact(&mut first)?;
     file.seek(SeekFrom::End(-1))?;
     file.read_exact(&mut last)?;
     Ok((&first, &last) == (b"{", b"\n"))

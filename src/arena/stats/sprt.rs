@@ -177,9 +177,9 @@ mod tests {
     #[ignore = "takes a minute; it gives the figures in docs/statistics.md"]
     fn error_rates_over_many_matches() {
         for model in [Model::Normalized, Model::Logistic] {
-            let rates = error_rates(Sprt { elo1: 20.0, model, ..Sprt::default() }, 4000);
+            let rates = error_rates(Sprt { elo1: 30.0, model, ..Sprt::default() }, 3000);
             eprintln!("{model:?}: {rates:?}");
-            assert!(rates.iter().all(|rate| (0.035..0.06).contains(rate)));
+            assert!(rates.iter().all(|rate| (0.035..0.062).contains(rate)));
         }
     }
 

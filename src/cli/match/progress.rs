@@ -15,8 +15,9 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn new(done: u64, total: u64, sprt: Option<Sprt>) -> Progress {
-        let template = "{bar:16} {pos}/{len}, {eta} left  {wide_msg}";
-        let style = ProgressStyle::with_template(template);
+        let left = if sprt.is_some() { "at most {eta}" } else { "{eta}" };
+        let template = format!("{{bar:10}} {{pos}}/{{len}}, {left} left, {{wide_msg}}");
+        let style = ProgressStyle::with_template(&template);
         let bar = ProgressBar::new(total).with_position(done);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.reset_eta();
