@@ -3,6 +3,8 @@
 //! A side is one `u64` of nine 7-bit lanes, each a 6-bit count under a claim flag. No count passes
 //! 54, so lanes never carry into each other, and a lap is one table look-up and two additions.
 
+use std::hint::select_unpredictable;
+
 use super::hole::{HOLES, SIDE};
 
 /// The most beans that a board may hold.
@@ -18,27 +20,35 @@ pub(crate) const ONES: u64 = 0x0102_0408_1020_4081;
 /// The claim flag of every lane.
 pub(crate) const FLAGS: u64 = ONES * CLAIMED;
 
-/// One lap: what it adds to each word, and where its last bean falls.
+/// The rows that each hole has in `LAPS`: one for every value of its lane, and some spare ones so
+/// that the busy rows of different holes do not compete for the same lines of the cache.
+const ROWS: usize = 142;
+
+/// What follows when a hole's lane has some value: the lap that lifts it, or the end of the turn.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 struct Lap {
-    mine: u64,
-    theirs: u64,
-    /// Bit `n` is set if the relay goes on when the last hole's lane then reads `n`.
-    goes_on: u64,
-    /// The last hole's first row in `LAPS`.
+    /// What the lap adds to each word.
+    added: [u64; 2],
+    /// The flag that ending here sets on the opponent's side.
+    claim: u64,
+    /// Where the last bean falls: the hole's first row, its word, and its shift in the word.
     next: u16,
+    side: u8,
     shift: u8,
-    ends_on_theirs: bool,
+    /// A relay that has just made the lane this value goes on.
+    goes_on: bool,
 }
 
-/// Every lap, at `64 * origin + beans`. The length is a power of two to spare a bounds check.
-static LAPS: [Lap; 2048] = {
-    let blank = Lap { mine: 0, theirs: 0, goes_on: 0, next: 0, shift: 0, ends_on_theirs: false };
-    let mut laps = [blank; 2048];
+/// Indexed by `ROWS * hole + lane`. The length is a power of two to spare a bounds check.
+static LAPS: [Lap; 4096] = {
+    let blank = Lap { added: [0; 2], claim: 0, next: 0, side: 0, shift: 0, goes_on: false };
+    let mut laps = [blank; 4096];
     let mut row = 0;
-    while row < 64 * HOLES {
-        laps[row] = Lap::new(row / 64, row % 64);
+    while row < HOLES * ROWS {
+        if row % ROWS <= MAX_BEANS as usize {
+            laps[row] = Lap::new(row / ROWS, row % ROWS);
+        }
         row += 1;
     }
     laps
@@ -46,25 +56,23 @@ static LAPS: [Lap; 2048] = {
 
 impl Lap {
     const fn new(origin: usize, beans: usize) -> Lap {
-        let mut words = [0u64; 2];
-        words[origin / SIDE] = ((beans as u64) << shift(origin)).wrapping_neg();
+        let mut added = [0u64; 2];
+        added[origin / SIDE] = ((beans as u64) << shift(origin)).wrapping_neg();
         let mut step = 1;
         while step <= beans {
             let hole = (origin + step) % HOLES;
-            words[hole / SIDE] = words[hole / SIDE].wrapping_add(1 << shift(hole));
+            added[hole / SIDE] = added[hole / SIDE].wrapping_add(1 << shift(hole));
             step += 1;
         }
         let last = (origin + beans) % HOLES;
-        let ends_on_theirs = last >= SIDE;
-        // The hole was empty, or becomes a claim. Lane 63 stands for any claimed hole.
-        let stops = 1 << 1 | (ends_on_theirs as u64) << 4 | 1 << 63;
+        let claims = beans == 4 && origin >= SIDE;
         Lap {
-            mine: words[0],
-            theirs: words[1],
-            goes_on: !stops,
-            next: 64 * last as u16,
+            added,
+            claim: if claims { CLAIMED << shift(origin) } else { 0 },
+            next: (ROWS * last) as u16,
+            side: (last / SIDE) as u8,
             shift: shift(last) as u8,
-            ends_on_theirs,
+            goes_on: beans > 1 && !claims,
         }
     }
 }
@@ -76,6 +84,12 @@ const fn shift(hole: usize) -> usize {
 /// The sum of a word's lanes, which must be under 128.
 pub(crate) fn lane_sum(word: u64) -> i32 {
     ((word.wrapping_mul(ONES) >> shift(SIDE - 1)) & LANE) as i32
+}
+
+/// The lowest lane whose flag is set, or 9 if none is.
+fn first_flag(flags: u64) -> usize {
+    // A flag is bit 7n + 6, and multiplying by 37/256 divides such a number by seven.
+    (flags.trailing_zeros() as usize * 37) >> 8
 }
 
 /// The count bits of every claimed lane.
@@ -147,6 +161,11 @@ impl Board {
         mine - theirs
     }
 
+    /// The lane of the opponent's side that was claimed on the way to `after`, or 9 if none was.
+    pub(crate) fn claim_made(self, after: Board) -> usize {
+        first_flag((self.theirs ^ after.mine) & FLAGS)
+    }
+
     /// The holes that the mover may lift.
     pub(crate) fn moves(self) -> Moves {
         // Adding 63 carries into the flag bit of every lane that is not empty.
@@ -171,48 +190,38 @@ impl Board {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Relay {
     board: Board,
-    /// The row in `LAPS` of the hole to lift next. A claimed hole counts as holding 63.
+    /// The row in `LAPS` of the hole last reached.
     row: usize,
 }
 
 impl Relay {
     #[inline(always)]
     pub(crate) fn new(board: Board, hole: usize) -> Relay {
-        Relay { board, row: 64 * hole + ((board.mine >> (LANE_BITS * hole)) & 63) as usize }
+        Relay { board, row: ROWS * hole + ((board.mine >> (LANE_BITS * hole)) & LANE) as usize }
+    }
+
+    #[inline(always)]
+    fn lap(&self) -> &'static Lap {
+        &LAPS[self.row % LAPS.len()]
     }
 
     /// Sows one lap, and says whether another follows. Free of branches.
     #[inline(always)]
     pub(crate) fn sow_lap(&mut self) -> bool {
-        let lap = &LAPS[self.row % LAPS.len()];
-        self.board.mine = self.board.mine.wrapping_add(lap.mine);
-        self.board.theirs = self.board.theirs.wrapping_add(lap.theirs);
-        let word =
-            std::hint::select_unpredictable(lap.ends_on_theirs, self.board.theirs, self.board.mine);
-        let lane = ((word >> lap.shift) & LANE).min(63);
-        self.row = usize::from(lap.next) + lane as usize;
-        (lap.goes_on >> lane) & 1 != 0
+        let lap = self.lap();
+        self.board.mine = self.board.mine.wrapping_add(lap.added[0]);
+        self.board.theirs = self.board.theirs.wrapping_add(lap.added[1]);
+        let word = select_unpredictable(lap.side == 0, self.board.mine, self.board.theirs);
+        self.row = usize::from(lap.next) + ((word >> lap.shift) & LANE) as usize;
+        self.lap().goes_on
     }
 
     /// Makes the claim that the last lap earned, if any, and hands the board to the opponent.
     #[inline(always)]
     pub(crate) fn finish(self) -> Board {
-        let claim = CLAIMS[self.row / 64 % CLAIMS.len()];
-        let claim = std::hint::select_unpredictable(self.row % 64 == 4, claim, 0);
-        Board { mine: self.board.theirs | claim, theirs: self.board.mine }
+        Board { mine: self.board.theirs | self.lap().claim, theirs: self.board.mine }
     }
 }
-
-/// The flag that a four in each hole sets on the opponent's side.
-static CLAIMS: [u64; 32] = {
-    let mut flags = [0; 32];
-    let mut hole = SIDE;
-    while hole < HOLES {
-        flags[hole] = CLAIMED << shift(hole);
-        hole += 1;
-    }
-    flags
-};
 
 /// A set of the mover's holes, which yields them in rising order.
 #[derive(Clone, Copy)]
@@ -236,8 +245,7 @@ impl Iterator for Moves {
         if self.is_empty() {
             return None;
         }
-        // A flag is bit 7n + 6, and multiplying by 37/256 divides such a number by seven.
-        let hole = ((self.0.trailing_zeros() as usize) * 37) >> 8;
+        let hole = first_flag(self.0);
         self.0 &= self.0 - 1;
         Some(hole)
     }
