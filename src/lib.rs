@@ -17,6 +17,9 @@ mod arena;
 
 mod check;
 
+#[cfg(feature = "train")]
+mod train;
+
 mod cli;
 
 #[cfg(any(test, fuzzing))]

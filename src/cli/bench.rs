@@ -1,5 +1,6 @@
 //! `gobeta bench`: a fixed search, whose node count is a fingerprint of the engine.
 
+use std::hint::black_box;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -7,6 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use crate::rules::{Leftovers, Position};
+use crate::search::net::inputs::Inputs;
+use crate::search::net::{Net, OUTPUTS};
+use crate::search::node::{Children, Node};
 use crate::search::{Limits, Request, Searcher, Stop};
 
 const HASH: u64 = 16;
@@ -25,18 +29,25 @@ const POSITIONS: [&str; 8] = [
 
 /// Search fixed positions to a fixed depth. The node count is the same on every machine
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gobeta bench --depth 12")]
+#[command(after_help = "Example:\n  gobeta bench --depth 22")]
 pub(super) struct Args {
     /// How deep to search each position
-    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u64).range(1..=100))]
+    #[arg(long, default_value_t = 22, value_parser = clap::value_parser!(u64).range(1..=100))]
     depth: u64,
 
     /// Search threads. With more than one the node count varies
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
+
+    /// Time the net alone instead, with vector instructions and without
+    #[arg(long, conflicts_with_all = ["depth", "threads"])]
+    net: bool,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if args.net {
+        return time_net();
+    }
     let searcher = Searcher::new(HASH)?;
     searcher.warm();
     let (started, mut nodes) = (Instant::now(), 0);
@@ -54,6 +65,38 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     print_speed(nodes, started.elapsed())?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn time_net() -> anyhow::Result<ExitCode> {
+    let mut inputs = Vec::new();
+    for text in POSITIONS {
+        gather(Node::new(&text.parse()?).0, 3, &mut inputs);
+    }
+    let net = Net::built_in(Leftovers::Uncounted);
+    // The quickest of many short rounds is the one that the system disturbed least.
+    let speed = |run: fn(&Net, &Inputs) -> [i32; OUTPUTS]| {
+        let round = |_| {
+            let started = Instant::now();
+            inputs.iter().for_each(|inputs| _ = black_box(run(net, inputs)));
+            inputs.len() as f64 / started.elapsed().as_secs_f64()
+        };
+        (0..20).map(round).fold(0.0, f64::max)
+    };
+    let (scalar, vector) = (speed(Net::run_scalar), speed(Net::run));
+    let ratio = vector / scalar;
+    writeln!(
+        io::stdout(),
+        "scalar {scalar:.0}, vector {vector:.0} evaluations a second: {ratio:.1} times"
+    )?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Collects the net's inputs for every node within `depth` moves.
+fn gather(node: Node, depth: u32, inputs: &mut Vec<Inputs>) {
+    let mut children = Children::new();
+    node.expand(&mut children);
+    inputs.push(Inputs::new(node, &children));
+    children.iter().filter(|_| depth > 0).for_each(|child| gather(child.node, depth - 1, inputs));
 }
 
 pub(super) fn print_speed(nodes: u64, elapsed: Duration) -> io::Result<()> {

@@ -1,6 +1,8 @@
 //! The command line: one small file for each subcommand.
 
 mod bench;
+#[cfg(feature = "train")]
+mod book;
 mod check;
 mod compliance;
 mod engine;
@@ -9,6 +11,8 @@ mod r#match;
 mod openings;
 mod perft;
 mod report;
+#[cfg(feature = "train")]
+mod train;
 mod verdict;
 
 use std::io::{self, ErrorKind, Write};
@@ -39,6 +43,10 @@ enum Command {
     Latency(latency::Args),
     Bench(bench::Args),
     Perft(perft::Args),
+    #[cfg(feature = "train")]
+    Train(train::Args),
+    #[cfg(feature = "train")]
+    Book(book::Args),
 }
 
 /// Runs the program. It is public only for the binary's sake.
@@ -55,6 +63,10 @@ pub fn main() -> ExitCode {
         Some(Command::Latency(args)) => latency::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
+        #[cfg(feature = "train")]
+        Some(Command::Train(args)) => train::run(&args),
+        #[cfg(feature = "train")]
+        Some(Command::Book(args)) => book::run(&args),
     };
     done.unwrap_or_else(|error| {
         let cause = error.downcast_ref::<io::Error>();

@@ -152,11 +152,7 @@ impl<W: Write> Dispatcher<W> {
     fn finish(&mut self, answer: Answer) -> io::Result<()> {
         let reply = match answer {
             Answer::Total(total) => Reply::response(total),
-            Answer::Move(report) => {
-                let best = report.as_ref().and_then(|report| report.line.first().copied());
-                report.map_or(Ok(()), |report| self.send_report(report))?;
-                Reply::BestMove(best)
-            }
+            Answer::Move(best) => Reply::BestMove(best),
         };
         self.output.send(&reply)?;
         self.output.flush()?;

@@ -33,7 +33,7 @@ pub(super) enum Event {
 
 /// `None` when there is no move, or when the count was stopped.
 pub(super) enum Answer {
-    Move(Option<Report>),
+    Move(Option<Hole>),
     Total(Option<u64>),
 }
 
@@ -64,8 +64,23 @@ impl Worker {
 fn work(job: Job, stop: &Stop, tell: &dyn Fn(Event)) -> Answer {
     match job {
         Job::Search(searcher, request) => {
-            let mut progress = |report: &Report| tell(Event::Progress(report.clone()));
-            Answer::Move(searcher.think(&request, stop, &mut progress))
+            // The choice is the last line reported, and is repeated only if it says something new.
+            let mut last = None;
+            let mut report = |report: &Report| {
+                let gist = Some((
+                    report.depth,
+                    report.nodes,
+                    report.score,
+                    report.exact,
+                    report.line.clone(),
+                ));
+                if gist != last {
+                    tell(Event::Progress(report.clone()));
+                }
+                last = gist;
+            };
+            let choice = searcher.think(&request, stop, &mut report);
+            Answer::Move(choice.inspect(report).and_then(|choice| choice.line.first().copied()))
         }
         Job::Perft(_, 0) => Answer::Total(Some(1)),
         Job::Perft(position, depth) => {

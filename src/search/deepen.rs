@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::thread;
 
-use super::limits::Budget;
+use super::ending::Ending;
 use super::node::Node;
-use super::table::Table;
-use super::tree::{INFINITY, Lanes, MAX_DEPTH, Tree};
-use super::{BEAN, Report, Request};
+use super::tree::{INFINITY, Lanes, MAX_DEPTH, Shared, Tree};
+use super::{BEAN, Report, Request, holes_of};
 use crate::rules::Hole;
+
+/// How far a score is expected to move from one depth to the next.
+const WINDOW: i32 = 60;
 
 /// A move at the root, and the last thing learned about it.
 #[derive(Clone)]
@@ -25,47 +27,35 @@ struct RootMove {
 /// One thread's search of the root.
 struct Root<'a> {
     tree: Tree<'a>,
-    /// The best come first.
+    /// The best come first. There is at least one.
     moves: Vec<RootMove>,
 }
 
 pub(super) fn best_move(
     request: &Request,
-    table: &Table,
-    budget: &Budget,
+    shared: Shared<'_>,
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
-    let new_root = || Root::new(request, Tree::new(table, budget, request.leftovers));
-    let mut root = new_root();
-    let lines = request.lines.min(root.moves.len());
+    let mut root = Root::new(request, shared);
     let forced = root.moves.len() == 1 && request.limits.is_timed();
-    if forced || !budget.allows(2, 1.0) {
-        (0..lines).filter(|_| lines > 1).filter_map(|rank| root.report(rank)).for_each(progress);
-        return root.report(0);
-    }
+    let helpers = if forced { 0 } else { request.threads as u32 - 1 };
     thread::scope(|scope| {
         // Helpers search the same root, and are of use only through the table.
-        for helper in 1..request.threads as u32 {
+        for helper in 0..helpers {
             let help = move || {
-                let mut root = new_root();
-                (2 + helper % 2..=MAX_DEPTH).all(|depth| root.search(depth, 1))
+                let mut root = Root::new(request, shared);
+                (3 - helper % 2..=MAX_DEPTH).all(|depth| root.search(depth, 1))
             };
-            if budget.is_spent() || thread::Builder::new().spawn_scoped(scope, help).is_err() {
+            if !shared.budget.allows(2, 1.0)
+                || thread::Builder::new().spawn_scoped(scope, help).is_err()
+            {
                 break;
             }
         }
-        let mut settled_for = 0;
-        for depth in 2..=MAX_DEPTH {
-            (0..lines).filter_map(|rank| root.report(rank)).for_each(&mut *progress);
-            let favourite = root.moves[0].hole;
-            if !budget.allows(depth, patience(settled_for)) || !root.search(depth, lines) {
-                break;
-            }
-            settled_for = if root.moves[0].hole == favourite { settled_for + 1 } else { 0 };
-        }
-        budget.close();
-    });
-    root.report(0)
+        let best = root.deepen(request, shared, if forced { 1 } else { MAX_DEPTH }, progress);
+        shared.budget.close();
+        best
+    })
 }
 
 /// How much of its time a move gets when it has been best for this many depths.
@@ -75,8 +65,9 @@ fn patience(settled_for: u32) -> f64 {
 
 impl<'a> Root<'a> {
     /// Scores every move at depth 1, which no limit can prevent.
-    fn new(request: &Request, mut tree: Tree<'a>) -> Root<'a> {
+    fn new(request: &Request, shared: Shared<'a>) -> Root<'a> {
         let (node, lead) = Node::new(&request.position);
+        let mut tree = Tree::new(shared);
         let score = |hole: Hole| {
             let (child, gain) = node.play(hole.lane());
             let lead = (lead + gain) * BEAN;
@@ -88,53 +79,105 @@ impl<'a> Root<'a> {
         Root { tree, moves }
     }
 
+    /// The main thread's work: one depth after another, with a turn for the solver between them.
+    fn deepen(
+        &mut self,
+        request: &Request,
+        shared: Shared<'_>,
+        last_depth: u32,
+        progress: &mut dyn FnMut(Report),
+    ) -> Option<Report> {
+        let (node, lead) = Node::new(&request.position);
+        let mut ending = Ending::new(shared, node, lead, &request.candidates());
+        let lines = request.lines.min(self.moves.len());
+        let (mut settled_for, mut nodes) = (0, 0);
+        for depth in 1..=last_depth {
+            let RootMove { hole: favourite, score, .. } = *self.moves.first()?;
+            // With no depth left to search, the solver may have the rest of the budget.
+            let allowance =
+                if depth == MAX_DEPTH { u64::MAX } else { nodes + 256 * u64::from(depth) };
+            if let Some(proved) = ending.solve(allowance, lines, favourite, score) {
+                let report =
+                    |proved| Report { depth, seldepth: self.tree.seldepth as u32, ..proved };
+                let proved: Vec<Report> = proved.into_iter().map(report).collect();
+                proved.iter().filter(|_| lines > 1).cloned().for_each(progress);
+                return proved.into_iter().next();
+            }
+            (0..lines).filter_map(|rank| self.report(rank)).for_each(&mut *progress);
+            let before = shared.budget.nodes();
+            if depth == last_depth
+                || !shared.budget.allows(depth + 1, patience(settled_for))
+                || !self.search(depth + 1, lines)
+            {
+                break;
+            }
+            nodes = shared.budget.nodes() - before;
+            settled_for = if self.moves[0].hole == favourite { settled_for + 1 } else { 0 };
+        }
+        self.report(0).map(|choice| ending.correct(choice))
+    }
+
     /// Finds the best `lines` moves at `depth`. False if the budget ran out first.
     fn search(&mut self, depth: u32, lines: usize) -> bool {
-        for rank in 0..lines {
-            self.search_rank(depth, rank);
-            if self.tree.halted {
-                return false;
-            }
+        if (0..lines).any(|rank| self.search_rank(depth, rank).is_none()) {
+            return false;
         }
         self.moves[..lines].sort_by_key(|root| Reverse(root.score));
         true
     }
 
-    /// Brings the best of the moves from `rank` on to that rank. Sound even if it is cut short.
-    fn search_rank(&mut self, depth: u32, rank: usize) {
-        for index in rank..self.moves.len() {
-            let RootMove { child, lead, .. } = self.moves[index];
-            let mut score_within = |alpha: i32, beta: i32| {
-                let value = self.tree.value(child, depth as i32 - 1, lead - beta, lead - alpha);
-                (!self.tree.halted).then_some(lead - value)
-            };
-            let to_beat = if index == rank { -INFINITY } else { self.moves[rank].score };
-            if index > rank && score_within(to_beat, to_beat + 1).is_none_or(|s| s <= to_beat) {
-                continue;
+    /// Brings the best of the moves from `rank` on to that rank. `None` if it was cut short, which
+    /// leaves the best so far there.
+    fn search_rank(&mut self, depth: u32, rank: usize) -> Option<()> {
+        let score = self.aspire(rank, depth)?;
+        self.promote(rank, rank, depth, score);
+        for index in rank + 1..self.moves.len() {
+            let to_beat = self.moves[rank].score;
+            if self.score(index, depth, to_beat, to_beat + 1)? > to_beat
+                && let score = self.score(index, depth, to_beat, INFINITY)?
+                && score > to_beat
+            {
+                self.promote(index, rank, depth, score);
             }
-            let Some(score) = score_within(to_beat, INFINITY) else { return };
-            if score > to_beat {
-                let line = self.tree.line().clone();
-                self.moves[index] = RootMove { score, depth, line, ..self.moves[index] };
-                self.moves[rank..=index].rotate_right(1);
+        }
+        Some(())
+    }
+
+    /// A move's score, looked for first in a narrow window around its last one.
+    fn aspire(&mut self, index: usize, depth: u32) -> Option<i32> {
+        let (guess, reach) = (self.moves[index].score, if depth > 3 { WINDOW } else { INFINITY });
+        let (mut alpha, mut beta) = (guess - reach, guess + reach);
+        loop {
+            match self.score(index, depth, alpha, beta)? {
+                score if score <= alpha => alpha = score - (beta - alpha),
+                score if score >= beta => beta = score + (beta - alpha),
+                score => return Some(score),
             }
         }
     }
 
+    /// A move's score, searched within a window. `None` if the budget ran out.
+    fn score(&mut self, index: usize, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
+        let RootMove { child, lead, .. } = self.moves[index];
+        let value = self.tree.value(child, depth as i32 - 1, lead - beta, lead - alpha);
+        (!self.tree.halted).then_some(lead - value)
+    }
+
+    /// Records the search just made of a move, and moves it up to `rank`.
+    fn promote(&mut self, index: usize, rank: usize, depth: u32, score: i32) {
+        let line = self.tree.line().clone();
+        self.moves[index] = RootMove { score, depth, line, ..self.moves[index] };
+        self.moves[rank..=index].rotate_right(1);
+    }
+
     fn report(&self, rank: usize) -> Option<Report> {
         let root = self.moves.get(rank)?;
-        let mut line = vec![root.hole];
-        let mut mover = root.hole.side();
-        for &lane in &root.line {
-            mover = mover.opponent();
-            line.push(Hole::seen_by(mover, lane.into()));
-        }
         Some(Report {
             depth: root.depth,
             seldepth: self.tree.seldepth as u32,
             rank: rank + 1,
             score: root.score,
-            line,
+            line: holes_of(root.hole, root.line.iter().map(|&lane| lane.into())),
             ..Report::default()
         })
     }

@@ -16,8 +16,8 @@ pub(super) struct Words(MmapRaw);
 
 impl Words {
     pub(super) fn new(bytes: u64) -> Result<Words, OutOfMemory> {
-        // The system promises more than it has, and kills the process that takes it at its word.
-        let size = usize::try_from(bytes).ok().filter(|_| bytes <= free_bytes());
+        check_fits(bytes)?;
+        let size = usize::try_from(bytes).ok();
         let map =
             size.and_then(|size| MmapMut::map_anon(size).ok()).ok_or(OutOfMemory { bytes })?;
         Ok(Words(map.into()))
@@ -49,6 +49,11 @@ impl Deref for Words {
         // `self`, and is reached only through these atomics.
         unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / 8) }
     }
+}
+
+/// The system promises more than it has, and kills the process that takes it at its word.
+pub(super) fn check_fits(bytes: u64) -> Result<(), OutOfMemory> {
+    if bytes <= free_bytes() { Ok(()) } else { Err(OutOfMemory { bytes }) }
 }
 
 /// The memory that Linux has free, within a container's limit. Unlimited where it is not known.

@@ -1,25 +1,36 @@
 //! Choosing a move. No text: requests come in typed, and reports go out typed.
 
+mod book;
+mod cache;
 mod deepen;
-mod eval;
+mod ending;
 mod limits;
 mod matrix;
 mod memory;
+pub(crate) mod net;
 pub(crate) mod node;
+mod order;
+mod prune;
 mod race;
 pub(crate) mod solver;
 mod table;
 mod tree;
 
-use std::sync::Once;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 pub(crate) use limits::{Clock, Limits, Stop};
 pub(crate) use memory::OutOfMemory;
+#[cfg(feature = "train")]
+pub(crate) use race::{Margins, equilibrium};
 
 use crate::rules::{Hole, Leftovers, Position};
+use cache::Cache;
 use limits::Budget;
+use net::Net;
+use solver::Solver;
 use table::Table;
+use tree::Shared;
 
 /// Scores are in hundredths of a bean.
 pub(crate) const BEAN: i32 = 100;
@@ -37,7 +48,6 @@ pub(crate) struct Request {
     pub(crate) lines: usize,
     /// Decides the draw of a race pick.
     pub(crate) seed: u64,
-    #[expect(dead_code, reason = "no table of the race is stored yet")]
     pub(crate) use_book: bool,
 }
 
@@ -82,26 +92,58 @@ pub(crate) struct Report {
     pub(crate) line: Vec<Hole>,
 }
 
+/// A move and the play after it, given as lanes that each player sees from his own side.
+fn holes_of(first: Hole, replies: impl Iterator<Item = usize>) -> Vec<Hole> {
+    let movers = [first.side().opponent(), first.side()].into_iter().cycle();
+    let replies = movers.zip(replies).map(|(mover, lane)| Hole::seen_by(mover, lane));
+    std::iter::once(first).chain(replies).collect()
+}
+
 /// The search, with all that it remembers from move to move.
 pub(crate) struct Searcher {
     table: Table,
+    cache: Cache,
+    solver: Solver,
     warmed: Once,
+    /// Used instead of the built-in nets.
+    net: Option<Arc<Net>>,
 }
 
 impl Searcher {
     /// A searcher whose tables take `mebibytes` in all.
     pub(crate) fn new(mebibytes: u64) -> Result<Searcher, OutOfMemory> {
-        Ok(Searcher { table: Table::new(mebibytes << 20)?, warmed: Once::new() })
+        let bytes = mebibytes << 20;
+        memory::check_fits(bytes)?;
+        // A cache that outgrows the processor's is slower than the net.
+        let cached = (bytes / 4).min(4 << 20);
+        Ok(Searcher {
+            table: Table::new(bytes / 2 - cached)?,
+            cache: Cache::new(cached)?,
+            solver: Solver::new(bytes / 2)?,
+            warmed: Once::new(),
+            net: None,
+        })
+    }
+
+    /// This searcher with a net in training.
+    #[cfg(feature = "train")]
+    pub(crate) fn with_net(self, net: Arc<Net>) -> Searcher {
+        Searcher { net: Some(net), ..self }
     }
 
     /// Has the system hand over the tables' memory now, so that no search waits for it.
     pub(crate) fn warm(&self) {
-        self.warmed.call_once(|| self.table.warm());
+        self.warmed.call_once(|| {
+            self.table.warm();
+            self.cache.warm();
+            self.solver.warm();
+        });
     }
 
     /// From here on, searches run as they would in a new searcher.
     pub(crate) fn forget(&self) {
         self.table.forget();
+        self.solver.forget();
     }
 
     /// Searches until a limit or `stop`, telling `progress` of each depth.
@@ -124,13 +166,23 @@ impl Searcher {
             ..report
         };
         let mut progress = |report| progress(&stamp(report));
+        let leftovers = request.leftovers;
+        let net = self.net.as_deref().unwrap_or_else(|| Net::built_in(leftovers));
+        let shared = Shared {
+            table: &self.table,
+            cache: &self.cache,
+            solver: &self.solver,
+            net,
+            budget: &budget,
+            leftovers,
+        };
         let best = if request.position.is_race() {
             // An earlier search may have seen a first pick, which must not sway the second.
             self.forget();
-            race::pick(request, &self.table, &budget, &mut progress)
+            race::pick(request, shared, &mut progress)
         } else {
             self.table.next_search();
-            deepen::best_move(request, &self.table, &budget, &mut progress)
+            deepen::best_move(request, shared, &mut progress)
         };
         best.map(stamp)
     }

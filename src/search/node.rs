@@ -3,6 +3,8 @@
 //! Beans in claims never move again. A node leaves them out, so its value is the margin still to
 //! come for the player to move, and lies within plus or minus its live beans.
 
+use arrayvec::ArrayVec;
+
 use crate::rules::{Board, Leftovers, MAX_TURNS_UNCLAIMED, Position};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -12,6 +14,21 @@ pub(crate) struct Node {
     /// The turns played while no hole is claimed. After a claim they no longer matter, and are 0.
     pub(crate) turns: u32,
 }
+
+/// A move, and what comes of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Child {
+    pub(crate) node: Node,
+    pub(crate) lane: u8,
+    /// The beans by which the move improves the mover's lead.
+    pub(crate) gain: i8,
+    /// The opponent's lane that the move claims, or `NO_CLAIM`.
+    pub(crate) claim: u8,
+}
+
+pub(crate) const NO_CLAIM: u8 = 9;
+
+pub(crate) type Children = ArrayVec<Child, 9>;
 
 impl Node {
     /// The node of a position after the race, and the mover's lead in claimed beans.
@@ -28,6 +45,16 @@ impl Node {
         let mut board = self.board.play(lane);
         let gain = -board.bank();
         (Node { board, turns: if board.has_claims() { 0 } else { self.turns + 1 } }, gain)
+    }
+
+    /// Plays every move.
+    #[inline(always)]
+    pub(crate) fn expand(self, children: &mut Children) {
+        for lane in self.board.moves() {
+            let (node, gain) = self.play(lane);
+            let claim = self.board.claim_made(node.board) as u8;
+            children.push(Child { node, lane: lane as u8, gain: gain as i8, claim });
+        }
     }
 
     #[inline(always)]

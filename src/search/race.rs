@@ -8,80 +8,123 @@ use std::thread;
 
 use rand::{Rng, SeedableRng};
 
-use super::limits::Budget;
 use super::matrix::Equilibrium;
 use super::node::Node;
-use super::table::Table;
-use super::tree::{INFINITY, MAX_DEPTH, Tree};
-use super::{BEAN, Report, Request};
+use super::tree::{INFINITY, MAX_DEPTH, Shared, Tree};
+use super::{BEAN, Report, Request, book, ending};
 use crate::rules::{Hole, Player};
 
 /// How far off a score may be. Leads well past this are all just wins, and winning comes first.
 const DOUBT: f64 = 8.0 * BEAN as f64;
 
-/// The races between each of our picks (rows) and each of the opponent's (columns).
+/// Our margin for each of our picks (rows) against each of the opponent's (columns).
+pub(crate) type Margins = Vec<Vec<f64>>;
+
+pub(super) fn pick(
+    request: &Request,
+    shared: Shared<'_>,
+    progress: &mut dyn FnMut(Report),
+) -> Option<Report> {
+    let mut announce = |margins: &Margins, depth: u32, seldepth: u32| {
+        let picks = choose(request, margins).into_iter().take(request.lines);
+        let picks: Vec<Report> = picks.map(|pick| Report { depth, seldepth, ..pick }).collect();
+        picks.iter().cloned().for_each(&mut *progress);
+        picks.into_iter().next()
+    };
+    if request.use_book
+        && let Some(stored) = book::margins(&request.position, request.leftovers)
+    {
+        let sign = if request.position.mover() == Player::P1 { 1 } else { -1 };
+        return announce(&each_race(request, |picks| f64::from(sign * stored(picks))), 0, 0);
+    }
+
+    let races = Races::new(request);
+    let forced = races.cells.len() == 1 && request.limits.is_timed();
+    let mut best = None;
+    for depth in 1..=MAX_DEPTH {
+        if depth > 1 && (forced || !shared.budget.allows(depth, 1.0)) {
+            return best;
+        }
+        let Some((values, seldepth)) = races.search(shared, depth, request.threads) else {
+            return best;
+        };
+        best = announce(&races.margins(&values), depth, seldepth);
+    }
+    // Only a very small board gets this deep, and that is within the solver's reach.
+    let solved = races.solve(shared);
+    solved.and_then(|values| announce(&races.margins(&values), MAX_DEPTH, MAX_DEPTH)).or(best)
+}
+
+/// A cell for each of our picks against each of the opponent's. `cell` is given p1's pick first.
+fn each_race<T>(request: &Request, mut cell: impl FnMut([Hole; 2]) -> T) -> Vec<Vec<T>> {
+    let us = request.position.mover();
+    let in_order = |ours, theirs| if us == Player::P1 { [ours, theirs] } else { [theirs, ours] };
+    let row = |ours| {
+        request.position.picks(us.opponent()).map(|theirs| cell(in_order(ours, theirs))).collect()
+    };
+    request.candidates().into_iter().map(row).collect()
+}
+
+/// The strategies of two players who want to win more than they want a wide margin.
+pub(crate) fn equilibrium(margins: &Margins) -> Equilibrium {
+    let worth = |margin: &f64| margin / (margin * margin + DOUBT * DOUBT).sqrt();
+    Equilibrium::of(&margins.iter().map(|row| row.iter().map(worth).collect()).collect::<Margins>())
+}
+
+/// Every pick with its expected margin: first the one drawn from the equilibrium, then the others
+/// from best to worst.
+fn choose(request: &Request, margins: &Margins) -> Vec<Report> {
+    let solution = equilibrium(margins);
+    // Two players with one seed must not draw alike.
+    let stream = request.position.mover().index() as u64;
+    let mut dice: f64 = rand_pcg::Pcg64::seed_from_u64(request.seed ^ stream << 63).random();
+    let drawn = solution.rows.iter().position(|chance| {
+        dice -= chance;
+        dice < 0.0
+    });
+
+    let scores = solution.row_values(margins).into_iter().map(|margin| margin.round() as i32);
+    let mut picks: Vec<_> = request.candidates().into_iter().zip(scores).enumerate().collect();
+    picks.sort_by_key(|&(row, (_, score))| (Some(row) != drawn, -score));
+    let report =
+        |(rank, (_, (hole, score)))| Report { rank, score, line: vec![hole], ..Report::default() };
+    (1..).zip(picks).map(report).collect()
+}
+
+/// Where all the races lead.
 struct Races {
-    picks: Vec<Hole>,
     /// The distinct outcomes, as their movers see them.
     outcomes: Vec<Node>,
     /// Each race's outcome, with 1 if we move first in it and -1 if not.
     cells: Vec<Vec<(usize, i32)>>,
 }
 
-pub(super) fn pick(
-    request: &Request,
-    table: &Table,
-    budget: &Budget,
-    progress: &mut dyn FnMut(Report),
-) -> Option<Report> {
-    let races = Races::new(request);
-    let forced = races.picks.len() == 1 && request.limits.is_timed();
-    let mut best = None;
-    for depth in 1..=MAX_DEPTH {
-        if depth > 1 && (forced || !budget.allows(depth, 1.0)) {
-            break;
-        }
-        let Some((values, seldepth)) = races.search(request, table, budget, depth) else { break };
-        let reports = races.choose(request, &values).into_iter().take(request.lines);
-        let reports: Vec<Report> = reports.map(|pick| Report { depth, seldepth, ..pick }).collect();
-        best = reports.first().cloned();
-        reports.into_iter().for_each(&mut *progress);
-    }
-    best
-}
-
 impl Races {
     fn new(request: &Request) -> Races {
-        let (position, picks) = (&request.position, request.candidates());
-        let us = position.mover();
         let mut outcomes = Vec::new();
-        let mut cell = |ours: Hole, theirs: Hole| {
-            let after =
-                position.after_race(if us == Player::P1 { [ours, theirs] } else { [theirs, ours] });
+        let cells = each_race(request, |picks| {
+            let after = request.position.after_race(picks);
             let (node, _) = Node::new(&after);
             let index = outcomes.iter().position(|known| *known == node).unwrap_or_else(|| {
                 outcomes.push(node);
                 outcomes.len() - 1
             });
-            (index, if after.mover() == us { 1 } else { -1 })
-        };
-        let row = |&ours| position.picks(us.opponent()).map(|theirs| cell(ours, theirs)).collect();
-        let cells = picks.iter().map(row).collect();
-        Races { picks, outcomes, cells }
+            (index, if after.mover() == request.position.mover() { 1 } else { -1 })
+        });
+        Races { outcomes, cells }
+    }
+
+    fn margins(&self, values: &[i32]) -> Margins {
+        let cell = |&(index, sign): &(usize, i32)| f64::from(sign * values[index]);
+        self.cells.iter().map(|row| row.iter().map(cell).collect()).collect()
     }
 
     /// The value of each outcome, and the deepest ply reached. `None` if the budget ran out.
-    fn search(
-        &self,
-        request: &Request,
-        table: &Table,
-        budget: &Budget,
-        depth: u32,
-    ) -> Option<(Vec<i32>, u32)> {
+    fn search(&self, shared: Shared<'_>, depth: u32, threads: usize) -> Option<(Vec<i32>, u32)> {
         let values: Vec<AtomicI32> = self.outcomes.iter().map(|_| AtomicI32::new(0)).collect();
         let next = AtomicUsize::new(0);
         let work = || {
-            let mut tree = Tree::new(table, budget, request.leftovers);
+            let mut tree = Tree::new(shared);
             loop {
                 let index = next.fetch_add(1, Relaxed);
                 let Some(&node) = self.outcomes.get(index) else { return Some(tree.seldepth) };
@@ -93,7 +136,7 @@ impl Races {
             }
         };
         // Shallow depths are over sooner than a thread starts.
-        let helpers = if depth > 4 { request.threads.min(self.outcomes.len()) - 1 } else { 0 };
+        let helpers = if depth > 4 { threads.min(self.outcomes.len()) - 1 } else { 0 };
         let seldepth = thread::scope(|scope| {
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
             let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
@@ -103,32 +146,12 @@ impl Races {
         Some((values.into_iter().map(AtomicI32::into_inner).collect(), seldepth as u32))
     }
 
-    /// Every pick with its expected margin: first the one drawn from the equilibrium, then the
-    /// others from best to worst.
-    fn choose(&self, request: &Request, values: &[i32]) -> Vec<Report> {
-        let matrix = |worth: fn(f64) -> f64| -> Vec<Vec<f64>> {
-            let cell = |&(index, sign): &(usize, i32)| worth(f64::from(sign * values[index]));
-            self.cells.iter().map(|row| row.iter().map(cell).collect()).collect()
-        };
-        let solution = Equilibrium::of(&matrix(|m| m / (m * m + DOUBT * DOUBT).sqrt()));
-        let margins = solution.row_values(&matrix(|margin| margin));
-
-        // Two players with one seed must not draw alike.
-        let stream = request.position.mover().index() as u64;
-        let mut dice: f64 = rand_pcg::Pcg64::seed_from_u64(request.seed ^ stream << 63).random();
-        let drawn = solution.rows.iter().position(|chance| {
-            dice -= chance;
-            dice < 0.0
-        });
-
-        let mut order: Vec<usize> = (0..self.picks.len()).collect();
-        order.sort_by_key(|&row| (Some(row) != drawn, -margins[row].round() as i32));
-        let report = |(rank, row): (usize, usize)| Report {
-            rank: rank + 1,
-            score: margins[row].round() as i32,
-            line: vec![self.picks[row]],
-            ..Report::default()
-        };
-        order.into_iter().enumerate().map(report).collect()
+    /// The exact value of each outcome. `None` if the budget ran out.
+    fn solve(&self, shared: Shared<'_>) -> Option<Vec<i32>> {
+        let mut allowance = u64::MAX;
+        let mut poll = ending::poll(shared, &mut allowance)?;
+        let solve =
+            |&node| shared.solver.solve(node, shared.leftovers, 0, &mut poll).bounds.exact();
+        self.outcomes.iter().map(solve).map(|margin| Some(margin? * BEAN)).collect()
     }
 }

@@ -8,8 +8,9 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 use super::memory::{OutOfMemory, Words, prefetch};
 
 const BUCKET: usize = 4;
-const CHECK_SHIFT: u32 = 40;
-const GAME_SHIFT: u32 = 34;
+const CHECK_SHIFT: u32 = 42;
+const GAME_SHIFT: u32 = 36;
+const AGE_SHIFT: u32 = 31;
 /// Games are numbered from 1 to this, so that a zeroed word belongs to none.
 const LAST_GAME: u8 = 63;
 const AGES: u8 = 32;
@@ -25,28 +26,34 @@ pub(super) enum Bound {
 pub(super) struct Entry {
     pub(super) value: i32,
     pub(super) bound: Bound,
-    /// From 0 to 127.
+    /// In quarters of a ply, from 0 to 511.
     pub(super) depth: i32,
     /// The best move's lane, or any number from 9 to 15 for none.
     pub(super) lane: usize,
 }
 
 impl Entry {
-    /// Value, depth, lane and bound in 16, 7, 4 and 2 bits. Age, game and check lie above them.
+    /// Whether this answers if the node, searched to `depth`, reaches `beta`.
+    pub(super) fn settles(self, depth: i32, beta: i32) -> bool {
+        let open = if self.value >= beta { Bound::AtMost } else { Bound::AtLeast };
+        self.depth >= depth && self.bound != open
+    }
+
+    /// Value, depth, lane and bound in 16, 9, 4 and 2 bits. Age, game and check lie above them.
     fn pack(self) -> u64 {
         u64::from(self.value as u16)
             | (self.depth as u64) << 16
-            | (self.lane as u64) << 23
-            | (self.bound as u64) << 27
+            | (self.lane as u64) << 25
+            | (self.bound as u64) << 29
     }
 
     fn unpack(word: u64) -> Entry {
-        let bound = match (word >> 27) & 3 {
+        let bound = match (word >> 29) & 3 {
             1 => Bound::AtLeast,
             2 => Bound::AtMost,
             _ => Bound::Equal,
         };
-        let (depth, lane) = ((word >> 16) as i32 & 127, (word >> 23) as usize & 15);
+        let (depth, lane) = ((word >> 16) as i32 & 511, (word >> 25) as usize & 15);
         Entry { value: i32::from(word as i16), bound, depth, lane }
     }
 }
@@ -119,12 +126,12 @@ impl Table {
             word if word >> GAME_SHIFT == tag => i32::MIN,
             word if !self.is_of_this_game(word) => i32::MIN + 1,
             word => {
-                let searches_ago = age.wrapping_sub((word >> 29) as u8) % AGES;
-                Entry::unpack(word).depth - 4 * i32::from(searches_ago)
+                let searches_ago = age.wrapping_sub((word >> AGE_SHIFT) as u8) % AGES;
+                Entry::unpack(word).depth - 8 * i32::from(searches_ago)
             }
         };
         if let Some(slot) = self.bucket(hash).iter().min_by_key(worth) {
-            slot.store(tag << GAME_SHIFT | u64::from(age) << 29 | entry.pack(), Relaxed);
+            slot.store(tag << GAME_SHIFT | u64::from(age) << AGE_SHIFT | entry.pack(), Relaxed);
         }
     }
 
@@ -142,7 +149,7 @@ mod tests {
     #[test]
     fn an_entry_is_kept_until_forgotten_and_never_comes_back() {
         let table = Table::new(1 << 16).unwrap();
-        let entry = Entry { value: -5400, bound: Bound::AtMost, depth: 127, lane: 8 };
+        let entry = Entry { value: -5400, bound: Bound::AtMost, depth: 511, lane: 8 };
         table.put(77, entry);
         table.next_search();
         assert_eq!((table.get(77), table.get(78)), (Some(entry), None));

@@ -3,9 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::BEAN;
-use super::eval::evaluate;
+use super::cache::Cache;
 use super::limits::Budget;
-use super::node::Node;
+use super::net::Net;
+use super::node::{Child, Children, Node};
+use super::order::Order;
+use super::prune::{self, PLY};
+use super::solver::Solver;
 use super::table::{Bound, Entry, Table};
 use crate::rules::{Leftovers, MAX_BEANS};
 
@@ -20,10 +24,19 @@ const POLL: u64 = 128;
 /// Moves as lanes, each seen by the player who makes it.
 pub(super) type Lanes = ArrayVec<u8, MAX_PLY>;
 
+/// What all the threads of a search have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a> {
+    pub(super) table: &'a Table,
+    pub(super) solver: &'a Solver,
+    pub(super) cache: &'a Cache,
+    pub(super) net: &'a Net,
+    pub(super) budget: &'a Budget,
+    pub(super) leftovers: Leftovers,
+}
+
 pub(super) struct Tree<'a> {
-    table: &'a Table,
-    budget: &'a Budget,
-    leftovers: Leftovers,
+    shared: Shared<'a>,
     /// The nodes not yet counted in the budget, and how many of them bring on the next poll.
     uncounted: u64,
     next_poll: u64,
@@ -35,23 +48,15 @@ pub(super) struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub(super) fn new(table: &'a Table, budget: &'a Budget, leftovers: Leftovers) -> Tree<'a> {
-        Tree {
-            table,
-            budget,
-            leftovers,
-            uncounted: 0,
-            next_poll: 0,
-            halted: false,
-            seldepth: 0,
-            lines: vec![Lanes::new(); MAX_PLY + 1],
-        }
+    pub(super) fn new(shared: Shared<'a>) -> Tree<'a> {
+        let lines = (0..=MAX_PLY).map(|_| Lanes::new()).collect();
+        Tree { shared, uncounted: 0, next_poll: 0, halted: false, seldepth: 0, lines }
     }
 
     /// The value of a child of the root. At depth 0 it is sound even once the budget is spent.
     pub(super) fn value(&mut self, node: Node, depth: i32, alpha: i32, beta: i32) -> i32 {
-        let value = self.search(node, depth, alpha, beta, 1);
-        self.budget.count(std::mem::take(&mut self.uncounted));
+        let value = self.search(node, depth * PLY, alpha, beta, 1);
+        self.shared.budget.count(std::mem::take(&mut self.uncounted));
         self.next_poll = 0;
         value
     }
@@ -63,20 +68,23 @@ impl<'a> Tree<'a> {
 
     #[cold]
     fn poll(&mut self) {
-        self.budget.count(std::mem::take(&mut self.uncounted));
-        self.halted |= self.budget.is_spent();
-        self.next_poll = POLL.min(self.budget.nodes_left());
+        let budget = self.shared.budget;
+        budget.count(std::mem::take(&mut self.uncounted));
+        self.halted |= budget.is_spent();
+        self.next_poll = POLL.min(budget.nodes_left());
     }
 
     fn hash(&self, node: Node) -> u64 {
-        node.hash().wrapping_add(self.leftovers as u64)
+        node.hash().wrapping_add(self.shared.leftovers as u64)
     }
 
-    fn search(&mut self, node: Node, depth: i32, mut alpha: i32, beta: i32, ply: usize) -> i32 {
+    /// Answers without trying a move wherever that will do: from the rules, the net or the table.
+    fn search(&mut self, node: Node, depth: i32, alpha: i32, beta: i32, ply: usize) -> i32 {
+        let Shared { table, cache, net, leftovers, .. } = self.shared;
         self.uncounted += 1;
         self.seldepth = self.seldepth.max(ply);
         self.lines[ply].clear();
-        if let Some(margin) = node.ending(self.leftovers) {
+        if let Some(margin) = node.ending(leftovers) {
             return margin * BEAN;
         }
         let live = node.live() * BEAN;
@@ -84,68 +92,104 @@ impl<'a> Tree<'a> {
             return live;
         } else if -live >= beta {
             return -live;
-        } else if depth <= 0 || ply >= MAX_PLY {
-            return evaluate(node).clamp(-live, live);
+        }
+
+        let (hash, mut children, mut judgement) = (self.hash(node), Children::new(), None);
+        let estimate = cache.get(hash).unwrap_or_else(|| {
+            node.expand(&mut children);
+            let estimate = judgement.insert(net.judge(node, &children)).estimate;
+            cache.put(hash, estimate);
+            estimate
+        });
+        let on_pv = beta - alpha > 1;
+        let depth = if on_pv { depth } else { prune::depth_needed(estimate, beta, depth) };
+        if depth <= 0 || ply >= MAX_PLY {
+            return estimate.value;
         }
         if self.uncounted >= self.next_poll {
             self.poll();
         }
-        if self.halted {
-            return 0;
-        }
 
-        let on_pv = beta - alpha > 1;
-        let hash = self.hash(node);
-        let known = self.table.get(hash);
-        if let Some(entry) = known.filter(|entry| !on_pv && entry.depth >= depth) {
-            match entry.bound {
-                Bound::AtLeast if entry.value < beta => {}
-                Bound::AtMost if entry.value > alpha => {}
-                _ => return entry.value,
-            }
+        // Sowing fills the wait for the table.
+        table.prefetch(hash);
+        if judgement.is_none() {
+            node.expand(&mut children);
+        }
+        children.iter().for_each(|child| cache.prefetch(self.hash(child.node)));
+        let known = table.get(hash);
+        if let Some(entry) = known.filter(|entry| !on_pv && entry.settles(depth, beta)) {
+            return entry.value;
         }
         let hint = known.map_or(NO_LANE, |entry| entry.lane);
-
-        let mut children = ArrayVec::<_, 9>::new();
-        for lane in node.board.moves() {
-            let (child, gain) = node.play(lane);
-            self.table.prefetch(self.hash(child));
-            let cost = if lane == hint { -INFINITY } else { evaluate(child) - gain * BEAN };
-            children.push((cost, lane, child, gain * BEAN));
-        }
-        children.sort_unstable_by_key(|&(cost, lane, ..)| (cost, lane));
-
-        let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, lane: hint };
-        for (index, &(_, lane, child, gain)) in children.iter().enumerate() {
-            let ceiling = if index == 0 { beta } else { alpha + 1 };
-            let mut value =
-                gain - self.search(child, depth - 1, gain - ceiling, gain - alpha, ply + 1);
-            if value >= ceiling && value < beta {
-                value = gain - self.search(child, depth - 1, gain - beta, gain - alpha, ply + 1);
-            }
-            if self.halted {
-                return 0;
-            }
-            best.value = best.value.max(value);
-            if value > alpha {
-                (alpha, best.lane) = (value, lane);
-                best.bound = if value >= beta { Bound::AtLeast } else { Bound::Equal };
-                if on_pv {
-                    self.extend_line(ply, lane);
-                }
-                if value >= beta {
-                    break;
-                }
-            }
-        }
-        self.table.put(hash, best);
+        let moves = Order::new(net, node, &mut children, judgement, hint);
+        let Some(best) = self.try_moves(moves, depth, alpha, beta, ply) else { return 0 };
+        table
+            .put(hash, Entry { lane: if best.lane == NO_LANE { hint } else { best.lane }, ..best });
         best.value
     }
 
-    fn extend_line(&mut self, ply: usize, lane: usize) {
+    /// Principal variation search: after the first move, each is only asked whether it is better.
+    /// `None` if the budget ran out.
+    #[inline(always)]
+    fn try_moves(
+        &mut self,
+        moves: Order<'_>,
+        depth: i32,
+        mut alpha: i32,
+        beta: i32,
+        ply: usize,
+    ) -> Option<Entry> {
+        let (on_pv, next) = (beta - alpha > 1, depth - PLY);
+        let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, lane: NO_LANE };
+        for (rank, (child, lack)) in moves.enumerate() {
+            let value = if rank == 0 {
+                self.worth(child, next, alpha, beta, ply)?
+            } else if !on_pv && prune::is_hopeless(lack, depth) {
+                break;
+            } else {
+                let mut value =
+                    self.worth(child, next - prune::reduction(lack), alpha, alpha + 1, ply)?;
+                if value > alpha && next > 0 {
+                    value = self.worth(child, next, alpha, alpha + 1, ply)?;
+                }
+                if value > alpha && value < beta {
+                    value = self.worth(child, next, alpha, beta, ply)?;
+                }
+                value
+            };
+            best.value = best.value.max(value);
+            if value >= beta {
+                return Some(Entry { bound: Bound::AtLeast, lane: child.lane.into(), ..best });
+            } else if value > alpha {
+                (alpha, best.lane, best.bound) = (value, child.lane.into(), Bound::Equal);
+                self.extend_line(ply, child.lane);
+            }
+        }
+        Some(best)
+    }
+
+    /// What a move is worth to the player who makes it. `None` if the budget ran out.
+    #[inline(always)]
+    fn worth(
+        &mut self,
+        child: Child,
+        depth: i32,
+        alpha: i32,
+        beta: i32,
+        ply: usize,
+    ) -> Option<i32> {
+        if self.halted {
+            return None;
+        }
+        let gain = i32::from(child.gain) * BEAN;
+        let value = gain - self.search(child.node, depth, gain - beta, gain - alpha, ply + 1);
+        (!self.halted).then_some(value)
+    }
+
+    fn extend_line(&mut self, ply: usize, lane: u8) {
         let (above, below) = self.lines.split_at_mut(ply + 1);
         above[ply].clear();
-        above[ply].push(lane as u8);
+        above[ply].push(lane);
         above[ply].extend(below[0].iter().copied());
     }
 }

@@ -1,0 +1,37 @@
+//! `gobeta train`: makes the nets again.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::train::Run;
+
+/// Train the nets from nothing by self-play. Run it again to resume
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gobeta train --out target/training --threads 2")]
+pub(super) struct Args {
+    /// The folder for the games, and for uncounted.net and owner.net
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    /// Threads for self-play. The nets do not depend on it
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: u16,
+
+    /// Decides the games and the first weights
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+
+    /// Play this many times the usual number of positions, from 0.0001 to 20
+    #[arg(long, default_value_t = 1.0)]
+    scale: f64,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let Args { out, threads, seed, scale } = args;
+    anyhow::ensure!(
+        (0.0001..=20.0).contains(scale),
+        "--scale must be from 0.0001 to 20, not {scale}"
+    );
+    Run { dir: out, seed: *seed, threads: (*threads).into(), scale: *scale }.train()?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,70 @@
+//! Remembers the net's estimates, since each depth meets the nodes of the last one again.
+//!
+//! An estimate depends on the node alone, so the cache changes only the speed of a search, and
+//! need not be cleared between games.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::memory::{OutOfMemory, Words, prefetch};
+use super::net::Estimate;
+
+/// A word is 38 bits of the hash, over 12 of doubt and 14 of value.
+const CHECK_SHIFT: u32 = 26;
+const VALUE_BITS: u32 = 14;
+const VALUE_OFFSET: i32 = 1 << (VALUE_BITS - 1);
+
+pub(super) struct Cache {
+    words: Words,
+}
+
+impl Cache {
+    pub(super) fn new(bytes: u64) -> Result<Cache, OutOfMemory> {
+        Ok(Cache { words: Words::new(bytes)? })
+    }
+
+    pub(super) fn warm(&self) {
+        self.words.warm();
+    }
+
+    #[inline(always)]
+    fn slot(&self, hash: u64) -> &AtomicU64 {
+        &self.words[((u128::from(hash) * self.words.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, hash: u64) {
+        prefetch(self.slot(hash));
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, hash: u64) -> Option<Estimate> {
+        let fields = self.slot(hash).load(Relaxed) ^ (hash << CHECK_SHIFT);
+        (fields >> CHECK_SHIFT == 0).then(|| Estimate {
+            value: fields as i32 % (1 << VALUE_BITS) - VALUE_OFFSET,
+            doubt: fields as i32 >> VALUE_BITS,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&self, hash: u64, Estimate { value, doubt }: Estimate) {
+        let fields = (doubt << VALUE_BITS) + value + VALUE_OFFSET;
+        self.slot(hash).store(hash << CHECK_SHIFT | fields as u64, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::net::MAX_DOUBT;
+    use super::*;
+
+    #[test]
+    fn the_widest_estimates_come_back_unchanged_and_only_for_their_hash() {
+        let cache = Cache::new(4096).unwrap();
+        for (value, doubt) in [(-5400, 0), (5400, MAX_DOUBT), (-5400, MAX_DOUBT), (0, 0)] {
+            cache.put(u64::MAX, Estimate { value, doubt });
+            assert_eq!(cache.get(u64::MAX), Some(Estimate { value, doubt }));
+            assert_eq!(cache.get(u64::MAX - 1), None);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+use rand::{Rng, RngCore, SeedableRng};
+
+use super::super::node::Children;
+use super::*;
+use crate::rules::{Position, Start};
+
+/// The inputs of every position of some random games.
+fn random_inputs(rng: &mut impl Rng) -> Vec<Inputs> {
+    let mut all = Vec::new();
+    for _ in 0..20 {
+        let (mut node, _) = Node::new(&Position::start(Start::Alternating));
+        while node.ending(Leftovers::Uncounted).is_none() {
+            let mut children = Children::new();
+            node.expand(&mut children);
+            all.push(Inputs::new(node, &children));
+            node = children[rng.random_range(0..children.len())].node;
+        }
+    }
+    all
+}
+
+#[test]
+fn the_vector_path_gives_the_same_bits_as_the_scalar_one() {
+    let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
+    // Noise for weights reaches every overflow and every clip.
+    let mut noise: Box<Net> = bytemuck::zeroed_box();
+    rng.fill_bytes(bytemuck::bytes_of_mut(&mut *noise));
+    noise.hidden_biases.iter_mut().for_each(|bias| *bias >>= 16);
+    // Training never makes this weight, the only one whose sums could saturate.
+    noise
+        .hidden_weights
+        .as_flattened_mut()
+        .as_flattened_mut()
+        .iter_mut()
+        .for_each(|w| *w = (*w).max(-127));
+    for inputs in random_inputs(&mut rng) {
+        for net in [Net::built_in(Leftovers::Uncounted), Net::built_in(Leftovers::Owner), &noise] {
+            assert_eq!(net.run(&inputs), net.run_scalar(&inputs));
+        }
+    }
+}
+
+#[test]
+fn the_nets_know_what_a_lone_claim_is_worth() {
+    for leftovers in [Leftovers::Uncounted, Leftovers::Owner] {
+        let value = |fen: &str| {
+            let ((node, _), mut children) = (Node::new(&fen.parse().unwrap()), Children::new());
+            node.expand(&mut children);
+            Net::built_in(leftovers).judge(node, &children).estimate.value
+        };
+        assert!(value("1,1,2,1,2,0,0,0,0/2,1,1,2,1,2,2,1,20* p1") > 5 * BEAN);
+        assert!(value("2,1,1,2,1,2,2,1,20*/1,1,2,1,2,0,0,0,0 p1") < -5 * BEAN);
+    }
+}

@@ -1,0 +1,56 @@
+//! The order in which a node's moves are tried: the table's move, then by the net's appeal.
+
+use super::net::{Judgement, Net};
+use super::node::{Child, Node};
+
+/// Yields each move with the appeal that it lacks beside the best of those the net ordered.
+///
+/// The table's move often settles the node, so the net is not asked until another is wanted.
+pub(super) struct Order<'a> {
+    net: &'a Net,
+    node: Node,
+    /// Those already yielded come first.
+    children: &'a mut [Child],
+    yielded: usize,
+    judgement: Option<Judgement>,
+    hinted: bool,
+    top: Option<i32>,
+}
+
+impl<'a> Order<'a> {
+    #[inline(always)]
+    pub(super) fn new(
+        net: &'a Net,
+        node: Node,
+        children: &'a mut [Child],
+        judgement: Option<Judgement>,
+        hint: usize,
+    ) -> Order<'a> {
+        let hinted = children.iter().position(|child| usize::from(child.lane) == hint);
+        if let Some(index) = hinted {
+            children.swap(0, index);
+        }
+        Order { net, node, children, yielded: 0, judgement, hinted: hinted.is_some(), top: None }
+    }
+}
+
+impl Iterator for Order<'_> {
+    type Item = (Child, i32);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(Child, i32)> {
+        let (rank, count) = (self.yielded, self.children.len());
+        let child = *self.children.get(rank)?;
+        self.yielded += 1;
+        if (rank == 0 && self.hinted) || (self.top.is_none() && rank + 1 == count) {
+            return Some((child, 0));
+        }
+        let judgement =
+            self.judgement.get_or_insert_with(|| self.net.judge(self.node, self.children));
+        // Packing the index under the appeal finds the best without a branch.
+        let keyed = |index: usize| judgement.appeal(self.children[index].lane) << 4 | index as i32;
+        let best = (rank..count).map(keyed).max()?;
+        self.children.swap(rank, best as usize & 15);
+        Some((self.children[rank], *self.top.get_or_insert(best >> 4) - (best >> 4)))
+    }
+}

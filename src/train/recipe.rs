@@ -1,0 +1,40 @@
+//! The generations that make the built-in nets.
+
+use crate::rules::Leftovers::{self, Owner, Uncounted};
+
+pub(super) struct Generation {
+    pub(super) leftovers: Leftovers,
+    /// How many positions to play, and the nodes searched for each.
+    pub(super) positions: usize,
+    pub(super) nodes: u64,
+    /// How many generations' games to learn from, and how many times over.
+    pub(super) window: usize,
+    pub(super) epochs: usize,
+    /// The learning rate at first. It falls evenly to zero.
+    pub(super) rate: f32,
+}
+
+const fn generation(
+    leftovers: Leftovers,
+    thousands: usize,
+    nodes: u64,
+    window: usize,
+    epochs: usize,
+    rate: f32,
+) -> Generation {
+    Generation { leftovers, positions: 1000 * thousands, nodes, window, epochs, rate }
+}
+
+/// Early nets are poor teachers, so they play few and shallow games.
+pub(super) const GENERATIONS: &[Generation] = &[
+    generation(Uncounted, 200, 60, 1, 3, 0.004),
+    generation(Uncounted, 400, 80, 1, 3, 0.004),
+    generation(Uncounted, 800, 100, 1, 3, 0.003),
+    generation(Uncounted, 1500, 150, 2, 4, 0.003),
+    generation(Uncounted, 3000, 150, 2, 4, 0.003),
+    generation(Uncounted, 4000, 200, 2, 4, 0.002),
+    generation(Uncounted, 4000, 400, 2, 4, 0.002),
+    generation(Uncounted, 6000, 400, 3, 3, 0.002),
+    generation(Owner, 1000, 100, 1, 3, 0.002),
+    generation(Owner, 2000, 200, 2, 3, 0.001),
+];

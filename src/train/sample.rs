@@ -1,0 +1,48 @@
+//! A position to learn from, and the file that holds many.
+//!
+//! The file is a header line with the format's version, then 21 bytes for each position.
+
+use crate::rules::{Board, MAX_BEANS};
+use crate::search::node::Node;
+
+const HEADER: &[u8] = b"gobeta games 1\n";
+/// The 18 lanes, the best lane, and the value.
+const SIZE: usize = 21;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Sample {
+    /// With the claims emptied.
+    pub(super) board: Board,
+    /// The margin still to come, in hundredths of a bean.
+    pub(super) value: i16,
+    pub(super) best_lane: u8,
+}
+
+impl Sample {
+    pub(super) fn node(&self) -> Node {
+        Node { board: self.board, turns: 0 }
+    }
+}
+
+pub(super) fn to_file(samples: &[Sample]) -> Vec<u8> {
+    let mut file = HEADER.to_vec();
+    for sample in samples {
+        file.extend((0..18).map(|hole| sample.board.lane(hole)));
+        file.push(sample.best_lane);
+        file.extend(sample.value.to_le_bytes());
+    }
+    file
+}
+
+/// `None` if the file is damaged or of another format.
+pub(super) fn from_file(file: &[u8]) -> Option<Vec<Sample>> {
+    let (records, []) = file.strip_prefix(HEADER)?.as_chunks::<SIZE>() else { return None };
+    let read = |&[ref lanes @ .., best_lane, low, high]: &[u8; SIZE]| {
+        let beans: u32 = lanes.iter().map(|lane| u32::from(lane % 64)).sum();
+        let board =
+            (beans <= MAX_BEANS).then(|| Board::new(lanes.map(|lane| (lane % 64, lane >= 64))))?;
+        let legal = board.moves().any(|lane| lane == usize::from(best_lane));
+        legal.then_some(Sample { board, value: i16::from_le_bytes([low, high]), best_lane })
+    };
+    records.iter().map(read).collect()
+}

@@ -1,0 +1,50 @@
+use std::collections::BTreeSet;
+
+use gobeta::{Position, Start};
+
+use crate::common::{Ran, gobeta, pipe};
+use crate::{field, last_info, pv};
+
+#[test]
+fn multipv_ranks_different_moves_each_with_a_legal_line() {
+    let lines = pipe("start alternating\nsetoption name MultiPV value 4\ngo depth 7\n");
+    let deepest: Vec<&String> =
+        lines.iter().filter(|line| line.starts_with("info depth 7")).take(4).collect();
+    assert!(deepest.iter().map(|line| field::<u32>(line, "multipv")).eq(1..=4));
+    assert!(deepest.is_sorted_by_key(|line| -field::<i32>(line, "cp")));
+    assert_eq!(BTreeSet::from_iter(deepest.iter().map(|line| field::<u8>(line, "pv"))).len(), 4);
+    for line in deepest {
+        let start = Position::start(Start::Alternating);
+        assert!(pv(line).into_iter().try_fold(start, |at, step| at.play(step)).is_ok(), "{line}");
+    }
+}
+
+#[test]
+fn a_claim_that_decides_the_game_is_found_with_any_number_of_threads() {
+    // Every other first move is some twenty beans worse.
+    for threads in [1, 4] {
+        let lines = pipe(format!(
+            "start alternating\nsetoption name Threads value {threads}\ngo depth 14\n"
+        ));
+        assert_eq!(lines.last().unwrap(), "bestmove 1");
+        assert!(field::<i32>(last_info(&lines), "cp") > 1000);
+    }
+}
+
+#[test]
+fn a_new_game_repeats_a_search_node_for_node() {
+    let ending = "0,2,14*,1,0,3,1,2,0/2,1,0,3,16*,1,4,2,2 p1 22";
+    let game = format!("start alternating\ngo depth 9\nposition fen {ending}\ngo nodes 60000\n");
+    let timeless = |line: String| match line.split_once(" nps ") {
+        Some((start, rest)) => format!("{start}{}", &rest[rest.find(" hashfull").unwrap()..]),
+        None => line,
+    };
+    let lines: Vec<String> = pipe(game.repeat(2)).into_iter().map(timeless).collect();
+    let (first, second) = lines.split_at(lines.len() / 2);
+    assert_eq!(first, second);
+}
+
+#[test]
+fn the_net_benchmark_runs_both_paths() {
+    Ran::of(gobeta().args(["bench", "--net"])).assert(0, &["scalar", "evaluations a second"]);
+}

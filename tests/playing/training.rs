@@ -1,0 +1,38 @@
+use std::fs;
+use std::path::Path;
+
+use crate::common::{Ran, gobeta};
+
+fn train(dir: &Path, flags: &[&str]) -> Ran {
+    Ran::of(gobeta().args(["train", "--scale", "0.0001", "--out"]).arg(dir).args(flags))
+}
+
+#[test]
+fn a_resumed_run_makes_the_same_nets_and_damage_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path();
+    let nets = || ["uncounted.net", "owner.net"].map(|name| fs::read(dir.join(name)).unwrap());
+    train(dir, &[]).assert(0, &["generation 1 of"]);
+    let first = nets();
+    assert_ne!(first[0], first[1]);
+
+    for name in ["07.net", "07-0000.games", "owner.net"] {
+        fs::remove_file(dir.join(name)).unwrap();
+    }
+    let resumed = train(dir, &["--threads", "1"]);
+    resumed.assert(0, &["generation 7 of"]);
+    assert!(!resumed.stderr.contains("generation 1 of"));
+    assert!(nets() == first);
+
+    train(dir, &["--seed", "2"]).assert(2, &["another run"]);
+    fs::write(dir.join("03.net"), "gobeta net 1\nshort").unwrap();
+    train(dir, &[]).assert(2, &["03.net is not a net"]);
+}
+
+#[test]
+fn the_book_has_a_row_for_each_pick_under_both_leftovers() {
+    let ran = Ran::of(gobeta().args(["book", "--nodes", "50"]));
+    ran.assert(0, &["gobeta book 1\n", "p2's strategy"]);
+    let rows = ran.stdout.lines().skip(1).filter(|line| !line.starts_with('#'));
+    assert!(rows.map(|row| row.split_whitespace().count()).eq([11; 18]));
+}
