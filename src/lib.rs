@@ -17,6 +17,8 @@ mod arena;
 
 mod check;
 
+mod solve;
+
 #[cfg(feature = "train")]
 mod train;
 

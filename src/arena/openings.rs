@@ -32,6 +32,15 @@ pub(crate) fn read_openings(path: &Path, start: Start) -> anyhow::Result<Vec<Ope
 
 /// The position that a line leads to. A blank line or a comment is `None`.
 pub(crate) fn parse_opening(line: &str, start: Start) -> anyhow::Result<Option<Position>> {
+    let Some(position) = parse_game(line, start)? else { return Ok(None) };
+    ensure!(!position.is_over(), "expected a game still to be played, found one that is over");
+    let sealed = position.turn() == Turn::SecondPick(Move::Sealed);
+    ensure!(!sealed, "expected p1's real pick, found '?'; the referee seals it by itself");
+    Ok(Some(position))
+}
+
+/// As `parse_opening`, but the game may be over, or have a sealed pick.
+pub(crate) fn parse_game(line: &str, start: Start) -> anyhow::Result<Option<Position>> {
     let Some(text) = as_command(line) else { return Ok(None) };
     let (mut position, list) = match parse_command(&Line { text, cut: false }) {
         Some(Ok(Command::Position(Origin::StartPos, list))) => (Position::start(start), list),
@@ -48,9 +57,6 @@ pub(crate) fn parse_opening(line: &str, start: Start) -> anyhow::Result<Option<P
     if let Some(word) = list.unreadable {
         bail!(NotationError::expected("a position, or a hole from 1 to 18", &word));
     }
-    ensure!(!position.is_over(), "expected a game still to be played, found one that is over");
-    let sealed = position.turn() == Turn::SecondPick(Move::Sealed);
-    ensure!(!sealed, "expected p1's real pick, found '?'; the referee seals it by itself");
     Ok(Some(position))
 }
 

@@ -16,8 +16,8 @@ use crate::rules::{NotationError, Position};
 /// One of `count` parts of a match, numbered from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shard {
-    number: u64,
-    count: u64,
+    pub(crate) number: u64,
+    pub(crate) count: u64,
 }
 
 impl Shard {

@@ -11,8 +11,11 @@ mod r#match;
 mod openings;
 mod perft;
 mod report;
+mod solve;
 #[cfg(feature = "train")]
 mod train;
+#[cfg(feature = "train")]
+mod train_guide;
 mod verdict;
 
 use std::io::{self, ErrorKind, Write};
@@ -38,6 +41,7 @@ enum Command {
     Match(Box<r#match::Args>),
     Openings(openings::Args),
     Report(report::Args),
+    Solve(solve::Args),
     Check(check::Args),
     Compliance(compliance::Args),
     Latency(latency::Args),
@@ -45,6 +49,8 @@ enum Command {
     Perft(perft::Args),
     #[cfg(feature = "train")]
     Train(train::Args),
+    #[cfg(feature = "train")]
+    TrainGuide(train_guide::Args),
     #[cfg(feature = "train")]
     Book(book::Args),
 }
@@ -58,6 +64,7 @@ pub fn main() -> ExitCode {
         Some(Command::Match(args)) => r#match::run(&args),
         Some(Command::Openings(args)) => openings::run(&args),
         Some(Command::Report(args)) => report::run(&args),
+        Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Compliance(args)) => compliance::run(&args),
         Some(Command::Latency(args)) => latency::run(&args),
@@ -65,6 +72,8 @@ pub fn main() -> ExitCode {
         Some(Command::Perft(args)) => perft::run(&args),
         #[cfg(feature = "train")]
         Some(Command::Train(args)) => train::run(&args),
+        #[cfg(feature = "train")]
+        Some(Command::TrainGuide(args)) => train_guide::run(&args),
         #[cfg(feature = "train")]
         Some(Command::Book(args)) => book::run(&args),
     };

@@ -54,7 +54,6 @@ impl Equilibrium {
     }
 
     /// The expected payoff when both players follow their strategies.
-    #[cfg(test)]
     pub(crate) fn value(&self, payoffs: &[Vec<f64>]) -> f64 {
         dot(&self.row_values(payoffs), &self.rows)
     }

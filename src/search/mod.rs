@@ -20,6 +20,7 @@ use std::sync::{Arc, Once};
 use std::time::Duration;
 
 pub(crate) use limits::{Clock, Limits, Stop};
+pub(crate) use matrix::Equilibrium;
 pub(crate) use memory::OutOfMemory;
 #[cfg(feature = "train")]
 pub(crate) use race::{Margins, equilibrium};

@@ -76,12 +76,17 @@ impl Node {
     /// A well-mixed hash. Two nodes may share one.
     #[inline(always)]
     pub(crate) fn hash(self) -> u64 {
-        fn fold(a: u64, b: u64) -> u64 {
-            let product = u128::from(a) * u128::from(b);
-            (product >> 64) as u64 ^ product as u64
-        }
-        let [mine, theirs] = self.board.words();
-        let first = fold(mine ^ 0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15);
-        fold(first.wrapping_add(self.turns.into()) ^ theirs, 0xD6E8_FEB8_6659_FD93)
+        mix(self.board.words(), self.turns)
     }
+}
+
+/// Hashes a board's two words and a count.
+#[inline(always)]
+pub(super) fn mix([mine, theirs]: [u64; 2], count: u32) -> u64 {
+    fn fold(a: u64, b: u64) -> u64 {
+        let product = u128::from(a) * u128::from(b);
+        (product >> 64) as u64 ^ product as u64
+    }
+    let first = fold(mine ^ 0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15);
+    fold(first.wrapping_add(count.into()) ^ theirs, 0xD6E8_FEB8_6659_FD93)
 }

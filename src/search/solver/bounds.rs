@@ -4,7 +4,7 @@ use crate::rules::{FLAGS, Leftovers, MAX_BEANS, ONES, lane_sum};
 use crate::search::node::Node;
 
 /// A margin lies from `lower` to `upper`, both included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Bounds {
     pub(crate) lower: i32,
     pub(crate) upper: i32,

@@ -1,25 +1,37 @@
 //! Exact values. Every margin here is the margin still to come for a node's mover, in beans.
 
-#![allow(dead_code, reason = "its users are still to come")]
-
 mod bounds;
-mod order;
+mod effort;
+mod frame;
+mod goal;
+pub(crate) mod guide;
+mod hints;
+mod line;
 mod prover;
 mod table;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use effort::Effort;
+pub(crate) use goal::Goal;
 
 use super::memory::OutOfMemory;
 use super::node::Node;
 use crate::rules::Leftovers;
+use guide::Guide;
+use hints::Hints;
 use prover::Prover;
-use table::{Fact, Table};
+use table::{Fact, Key, Table};
 
 /// Is told the nodes searched since its last call, about every 256 and once at the end.
 /// It returns `true` to go on and `false` to stop.
 pub(crate) type Poll<'a> = &'a mut dyn FnMut(u64) -> bool;
+
+/// A fact or a hint, as it is saved. Checkpoints hold these, so their meaning must not change.
+pub(crate) type Saved = [u64; 3];
+/// The last word of a saved hint. That of a fact has only 21 bits.
+const HINT: u64 = 1 << 63;
 
 /// What has been proved of a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,22 +69,34 @@ pub(crate) struct Solution {
 /// The solver, with all that it has proved. Threads may share it.
 pub(crate) struct Solver {
     table: Table,
+    hints: Hints,
 }
 
 impl Solver {
-    /// A solver whose table takes `bytes`.
+    /// A solver whose tables take `bytes` in all.
     pub(crate) fn new(bytes: u64) -> Result<Solver, OutOfMemory> {
-        Ok(Solver { table: Table::new(bytes)? })
+        Ok(Solver { table: Table::new(bytes - bytes / 8)?, hints: Hints::new(bytes / 8)? })
     }
 
-    /// Has the system hand over the table's memory now, so that no search waits for it.
+    /// Has the system hand over the tables' memory now, so that no search waits for it.
     pub(crate) fn warm(&self) {
         self.table.warm();
+        self.hints.warm();
     }
 
     /// From here on, searches run as they would in a new solver.
     pub(crate) fn forget(&self) {
         self.table.forget();
+        if self.table.epoch() == 1 {
+            self.hints.clear();
+        }
+    }
+
+    /// What is known of a node without a search.
+    pub(crate) fn known(&self, node: Node, leftovers: Leftovers) -> Proof {
+        let any = node.board.moves().next().filter(|_| node.ending(leftovers).is_none());
+        let stored = self.table.get(&Key::new(node, leftovers));
+        Proof { bounds: Bounds::of(node, leftovers), best: any }.and(stored.map(Proof::from))
     }
 
     /// Finds out whether the margin is at least `threshold`: see [`Bounds::reaches`].
@@ -83,7 +107,12 @@ impl Solver {
         threshold: i32,
         poll: Poll,
     ) -> Proof {
-        Prover::new(&self.table, leftovers, poll).prove(node, threshold)
+        self.pursue(Goal::new(node, leftovers, threshold), None, poll)
+    }
+
+    /// As `prove`. Threads that give their numbers, from 0, share out the work on one goal.
+    pub(crate) fn pursue(&self, goal: Goal, thread: Option<usize>, poll: Poll) -> Proof {
+        Prover::new(self, thread, poll).prove(goal)
     }
 
     /// Finds the exact margin and a line of best play. A good `guess` makes it quicker.
@@ -94,28 +123,55 @@ impl Solver {
         guess: i32,
         poll: Poll,
     ) -> Solution {
-        let mut prover = Prover::new(&self.table, leftovers, poll);
-        let mut proof = prover.known(node);
+        let mut prover = Prover::new(self, None, poll);
+        let mut proof = self.known(node, leftovers);
         while proof.bounds.exact().is_none() {
             let threshold = guess.clamp(proof.bounds.lower + 1, proof.bounds.upper);
-            proof = proof.and(Some(prover.prove(node, threshold)));
+            proof = proof.and(Some(prover.prove(Goal::new(node, leftovers, threshold))));
             if proof.bounds.reaches(threshold).is_none() {
                 return Solution { bounds: proof.bounds, line: proof.best.into_iter().collect() };
             }
         }
-        Solution { bounds: proof.bounds, line: best_line(&mut prover, node, proof) }
+        Solution { bounds: proof.bounds, line: line::follow(&mut prover, node, leftovers, proof) }
     }
-}
 
-/// Follows moves that keep to an exact margin.
-fn best_line(prover: &mut Prover, mut node: Node, proof: Proof) -> Vec<usize> {
-    let (mut margin, mut best, mut line) = (proof.bounds.lower, proof.best, Vec::new());
-    while let Some(lane) = best {
-        line.push(lane);
-        let (next, gain) = node.play(lane);
-        (node, margin) = (next, gain - margin);
-        let proof = prover.prove(node, margin);
-        best = proof.best.filter(|_| proof.bounds.lower >= margin);
+    /// A line in which both players keep to what was proved.
+    pub(crate) fn line(
+        &self,
+        node: Node,
+        leftovers: Leftovers,
+        proof: Proof,
+        poll: Poll,
+    ) -> Vec<usize> {
+        line::follow(&mut Prover::new(self, None, poll), node, leftovers, proof)
     }
-    line
+
+    /// The latest guess at what it would take to settle a goal.
+    pub(crate) fn effort(&self, goal: Goal) -> Effort {
+        let settled = self.known(goal.node, goal.leftovers).bounds.reaches(goal.threshold);
+        let key = Key::new(goal.node, goal.leftovers);
+        let hint = || self.hints.get(self.table.epoch(), &key, goal.threshold);
+        settled.map(Effort::settled).or_else(hint).unwrap_or_else(|| Guide::built_in().guess(&goal))
+    }
+
+    /// Stores a settled goal's proof among the costliest, which are replaced last and exported.
+    pub(crate) fn keep(&self, goal: Goal, Proof { bounds, best }: Proof) {
+        if let (Some(lane), Some(_)) = (best, bounds.reaches(goal.threshold)) {
+            self.table.put(&Key::new(goal.node, goal.leftovers), Fact { bounds, lane, cost: 7 });
+        }
+    }
+
+    /// The costly part of what the solver knows, which lets another take up its work.
+    pub(crate) fn export(&self) -> impl Iterator<Item = Saved> {
+        let hints = self.hints.export(self.table.epoch(), 1024.0);
+        self.table.export(3).chain(hints.map(|[hash, sizes]| [hash, sizes, HINT]))
+    }
+
+    /// Takes in a part of an `export`, on trust.
+    pub(crate) fn import(&self, saved: Saved) {
+        match saved {
+            [hash, sizes, HINT] => self.hints.restore(self.table.epoch(), [hash, sizes]),
+            fact => self.table.import(fact),
+        }
+    }
 }

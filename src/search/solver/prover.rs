@@ -1,188 +1,175 @@
-//! The null-window search: is a node's margin to come at least some threshold?
+//! A depth-first proof-number search: is a node's margin to come at least some threshold?
 //!
+//! It stays under a move while that looks like the cheapest way to an answer, and then puts it
+//! aside for another. Efforts choose only where to look: a fact comes from other facts alone.
 //! It keeps its own stack, since a game can last longer than a thread's stack would.
 
-use arrayvec::ArrayVec;
-
-use super::bounds::Bounds;
-use super::table::{Fact, Key, Table};
-use super::{Poll, Proof, order};
-use crate::rules::Leftovers;
-use crate::search::node::Node;
+use super::effort::Effort;
+use super::frame::{Child, Frame};
+use super::goal::Goal;
+use super::guide::Guide;
+use super::table::Fact;
+use super::{Poll, Proof, Solver};
 
 /// The nodes between two polls.
 const POLL_EVERY: u64 = 256;
-
-/// A move whose worth is still open.
-#[derive(Clone, Copy)]
-struct Child {
-    node: Node,
-    key: Key,
-    lane: usize,
-    gain: i32,
-    /// The lowest is tried first.
-    rank: i32,
-}
-
-/// A node on the path from the root.
-struct Frame {
-    key: Key,
-    threshold: i32,
-    /// What the node's moves have been shown to be worth so far, at best.
-    best: Bounds,
-    /// The move that makes sure of `best.lower`.
-    lane: usize,
-    /// The next to try is the last.
-    open: ArrayVec<Child, 9>,
-    nodes_before: u64,
-}
-
-impl Frame {
-    #[inline(always)]
-    fn count_in(&mut self, lane: usize, worth: Bounds) {
-        if worth.lower > self.best.lower {
-            (self.best.lower, self.lane) = (worth.lower, lane);
-        }
-        self.best.upper = self.best.upper.max(worth.upper);
-    }
-
-    /// Counts a move in if `worth` settles it, and says whether it did.
-    #[inline(always)]
-    fn settles(&mut self, lane: usize, worth: Bounds) -> bool {
-        let settled = worth.reaches(self.threshold).is_some();
-        if settled {
-            self.count_in(lane, worth);
-        }
-        settled
-    }
-
-    #[inline(always)]
-    fn is_reached(&self) -> bool {
-        self.best.lower >= self.threshold
-    }
-}
+/// The nodes between two looks at what other threads have done.
+const SHARE_EVERY: u64 = 4096;
+/// With fewer live beans, lines are long and thin, and walking down one again costs more than a
+/// better choice of move saves. So each visit gets at least `ENDING_STAY` nodes.
+const ENDING_BEANS: i32 = 20;
+const ENDING_STAY: u64 = 200;
+/// A visit also gets this share of its parent's nodes so far. That alone ends every search,
+/// whatever the guide says and however small the table is.
+const STAY_SHARE: u64 = 4096;
 
 /// One thread's search.
 pub(super) struct Prover<'a> {
-    table: &'a Table,
-    leftovers: Leftovers,
+    solver: &'a Solver,
     poll: Poll<'a>,
-    path: Vec<Frame>,
+    /// Set when other threads work on the same goal. Each has its own.
+    salt: Option<u64>,
+    /// The first `depth` are the path from the root. The rest are kept for use again.
+    frames: Vec<Frame>,
+    depth: usize,
     nodes: u64,
-    nodes_polled: u64,
+    polled_at: u64,
+    shared_at: u64,
 }
 
 impl<'a> Prover<'a> {
-    pub(super) fn new(table: &'a Table, leftovers: Leftovers, poll: Poll<'a>) -> Prover<'a> {
-        Prover { table, leftovers, poll, path: Vec::new(), nodes: 0, nodes_polled: 0 }
+    pub(super) fn new(solver: &'a Solver, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
+        let salt = thread.map(|thread| (thread as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let frames = Vec::new();
+        Prover { solver, poll, salt, frames, depth: 0, nodes: 0, polled_at: 0, shared_at: 0 }
     }
 
-    /// What is known of `node` without a search.
-    pub(super) fn known(&self, node: Node) -> Proof {
-        let bounds = Bounds::of(node, self.leftovers);
-        let any = node.board.moves().next().filter(|_| node.ending(self.leftovers).is_none());
-        let stored = self.table.get(&Key::new(node, self.leftovers));
-        Proof { bounds, best: any }.and(stored.map(Proof::from))
-    }
-
-    /// Searches until the bounds settle `threshold`, or the poll says to stop.
-    pub(super) fn prove(&mut self, node: Node, threshold: i32) -> Proof {
-        let known = self.known(node);
-        if known.bounds.reaches(threshold).is_some() {
+    /// Searches until the bounds settle the goal, or the poll says to stop.
+    pub(super) fn prove(&mut self, goal: Goal) -> Proof {
+        let known = self.solver.known(goal.node, goal.leftovers);
+        if known.bounds.reaches(goal.threshold).is_some() {
             return known;
         }
-        self.path.clear();
-        self.enter(node, Key::new(node, self.leftovers), threshold);
+        self.depth = 0;
+        self.enter(&Child::root(goal), Effort::UNLIMITED, 0);
         known.and(self.run().map(Proof::from))
     }
 
     fn run(&mut self) -> Option<Fact> {
         loop {
-            if self.nodes - self.nodes_polled >= POLL_EVERY && !self.report() {
+            if self.nodes - self.polled_at >= POLL_EVERY && !self.pause() {
                 return None;
             }
-            let frame = self.path.last_mut()?;
-            if let Some(&Child { node, key, gain, .. }) = frame.open.last()
-                && !frame.is_reached()
-            {
-                let threshold = gain - frame.threshold + 1;
-                self.enter(node, key, threshold);
+            let (above, below) = self.frames.split_at_mut(self.depth - 1);
+            let (parent, frame) = (above.last_mut(), &mut below[0]);
+            if frame.open.is_empty() {
+                let fact = frame.fact(self.nodes);
+                self.solver.table.put(&frame.key, fact);
+                let Some(parent) = parent else { return Some(fact) };
+                parent.settle(parent.current, fact.bounds);
+                self.depth -= 1;
                 continue;
             }
-            let fact = self.leave()?;
-            let Some(parent) = self.path.last_mut() else { return Some(fact) };
-            let child = parent.open.pop()?;
-            parent.count_in(child.lane, fact.bounds.taken_from(child.gain));
+            let effort = frame.effort();
+            if let Some(parent) = parent
+                && self.nodes >= frame.stay_until
+                && effort.passes(frame.limit)
+            {
+                put_aside(self.solver, frame, Some(parent));
+                self.depth -= 1;
+                continue;
+            }
+            let limit = frame.choose(effort, self.salt.unwrap_or(0));
+            let (child, spent) = (frame.open[frame.current], self.nodes - frame.entered_at);
+            self.enter(&child, limit, spent / STAY_SHARE);
         }
+    }
+
+    /// Puts a goal that is not plain on the path, for at least `stay` nodes.
+    #[inline(always)]
+    fn enter(&mut self, child: &Child, limit: Effort, stay: u64) {
+        if self.depth == self.frames.len() {
+            self.frames.push(Frame::default());
+        }
+        let frame = &mut self.frames[self.depth];
+        self.depth += 1;
+        let stay = stay + ENDING_STAY * u64::from(child.goal.node.live() < ENDING_BEANS);
+        (frame.limit, frame.entered_at, frame.stay_until) = (limit, self.nodes, self.nodes + stay);
+        self.nodes += frame.expand(child, &self.solver.table);
+        frame.consult(&self.solver.table, child.seen);
+        for next in &mut frame.open {
+            if child.seen {
+                recall(self.solver, next);
+            } else {
+                next.effort = Guide::built_in().guess(&next.goal);
+            }
+        }
+    }
+
+    /// Polls, and says whether to go on. A later search picks up from the hints left here.
+    #[cold]
+    fn pause(&mut self) -> bool {
+        let go_on = self.report();
+        let shares = self.salt.is_some() && self.nodes - self.shared_at >= SHARE_EVERY;
+        if shares || !go_on {
+            for depth in (0..self.depth).rev() {
+                let (above, below) = self.frames.split_at_mut(depth);
+                put_aside(self.solver, &below[0], above.last_mut());
+            }
+        }
+        if shares {
+            self.shared_at = self.nodes;
+            self.catch_up();
+        }
+        go_on
     }
 
     /// Tells the poll of the nodes since it was last called, and returns its answer.
     fn report(&mut self) -> bool {
-        let fresh = self.nodes - std::mem::replace(&mut self.nodes_polled, self.nodes);
+        let fresh = self.nodes - std::mem::replace(&mut self.polled_at, self.nodes);
         (self.poll)(fresh)
     }
 
-    /// Puts a node whose game is not over on the path, with the moves that need a search.
-    #[inline(always)]
-    fn enter(&mut self, node: Node, key: Key, threshold: i32) {
-        let (best, nodes_before) = (Bounds::exactly(i32::MIN), self.nodes);
-        self.path.push(Frame {
-            key,
-            threshold,
-            best,
-            lane: 0,
-            open: ArrayVec::new(),
-            nodes_before,
-        });
-        let Some(frame) = self.path.last_mut() else { return };
-        for lane in node.board.moves() {
-            let (node, gain) = node.play(lane);
-            self.nodes += 1;
-            if !frame.settles(lane, Bounds::of(node, self.leftovers).taken_from(gain)) {
-                let key = Key::new(node, self.leftovers);
-                self.table.prefetch(&key);
-                frame.open.push(Child { node, key, lane, gain, rank: 0 });
-            } else if frame.is_reached() {
+    /// Takes in what other threads have found, and leaves any move that they have settled.
+    fn catch_up(&mut self) {
+        for depth in 0..self.depth - 1 {
+            let frame = &mut self.frames[depth];
+            let current = frame.open[frame.current].lane;
+            frame.consult(&self.solver.table, true);
+            frame.open.iter_mut().for_each(|child| recall(self.solver, child));
+            let Some(index) = frame.open.iter().position(|child| child.lane == current) else {
+                self.depth = depth + 1;
                 return;
-            }
-        }
-        for index in (0..frame.open.len()).rev() {
-            let Child { key, lane, gain, .. } = frame.open[index];
-            let stored = self.table.get(&key);
-            if stored.is_some_and(|fact| frame.settles(lane, fact.bounds.taken_from(gain))) {
-                if frame.is_reached() {
-                    return;
-                }
-                frame.open.swap_remove(index);
-            }
-        }
-        if frame.open.len() > 1 {
-            frame
-                .open
-                .iter_mut()
-                .for_each(|child| child.rank = order::rank(child.node, child.gain));
-            frame.open.sort_unstable_by_key(|child| -child.rank);
+            };
+            frame.current = index;
         }
     }
+}
 
-    /// Takes the last node, which is settled, off the path and stores what was proved.
-    #[inline(always)]
-    fn leave(&mut self) -> Option<Fact> {
-        let frame = self.path.last()?;
-        // Moves that were not needed may be worth anything.
-        let upper = if frame.is_reached() { Bounds::WIDEST.upper } else { frame.best.upper };
-        let cost = ((self.nodes - frame.nodes_before).max(1).ilog2() / 3).min(7);
-        let bounds = Bounds { upper, ..frame.best }.and(Bounds::WIDEST);
-        let fact = Fact { bounds, lane: frame.lane, cost };
-        self.table.put(&frame.key, fact);
-        self.path.truncate(self.path.len() - 1);
-        Some(fact)
+/// Notes a frame's effort in the hints and in its parent.
+#[inline(always)]
+fn put_aside(solver: &Solver, frame: &Frame, parent: Option<&mut Frame>) {
+    let effort = frame.effort().capped();
+    solver.hints.put(solver.table.epoch(), &frame.key, frame.threshold, effort);
+    if let Some(parent) = parent {
+        let child = &mut parent.open[parent.current];
+        (child.effort, child.seen) = (effort, true);
+    }
+}
+
+/// Gives a move the effort that it was last put aside with, or else a first guess.
+#[inline(always)]
+fn recall(solver: &Solver, child: &mut Child) {
+    match solver.hints.get(solver.table.epoch(), &child.key, child.goal.threshold) {
+        Some(effort) => (child.effort, child.seen) = (effort, true),
+        None if child.seen => {}
+        None => child.effort = Guide::built_in().guess(&child.goal),
     }
 }
 
 impl Drop for Prover<'_> {
     fn drop(&mut self) {
-        if self.nodes > self.nodes_polled {
+        if self.nodes > self.polled_at {
             self.report();
         }
     }

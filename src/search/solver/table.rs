@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, fence};
 use super::bounds::Bounds;
 use crate::rules::Leftovers;
 use crate::search::memory::{OutOfMemory, Words, prefetch};
-use crate::search::node::Node;
+use crate::search::node::{Node, mix};
 
 const SLOTS: usize = 3;
 const FACT_BITS: usize = 21;
@@ -38,7 +38,12 @@ impl Key {
             let spread = (0..8).map(|bit| u64::from(node.turns >> bit & 1) << (7 * bit + 6));
             theirs |= 1 << 63 | spread.sum::<u64>();
         }
-        Key { words: [mine, theirs], hash: node.hash() }
+        Key::of([mine, theirs])
+    }
+
+    #[inline(always)]
+    fn of(words: [u64; 2]) -> Key {
+        Key { words, hash: mix(words, 0) }
     }
 }
 
@@ -87,6 +92,11 @@ impl Table {
 
     pub(super) fn warm(&self) {
         self.words.warm();
+    }
+
+    #[inline(always)]
+    pub(super) fn epoch(&self) -> u64 {
+        self.epoch.load(Relaxed)
     }
 
     pub(super) fn forget(&self) {
@@ -153,6 +163,25 @@ impl Table {
         bucket[3 + 2 * slot].store(key.words[1], Relaxed);
         let writes = header.wrapping_add(2) & ((1 << EPOCH_SHIFT) - 1);
         bucket[0].store(epoch << EPOCH_SHIFT | writes, Release);
+    }
+
+    /// The key and the packed fact of each entry with at least this `cost`.
+    pub(super) fn export(&self, cost: u32) -> impl Iterator<Item = [u64; 3]> {
+        let slots = self.buckets().iter().flat_map(|bucket| (0..SLOTS).map(move |s| (bucket, s)));
+        let costly =
+            slots.filter(move |(b, slot)| Fact::unpack(b[1].load(Relaxed), *slot).cost >= cost);
+        costly.filter_map(|(bucket, slot)| {
+            let words = [2, 3].map(|word| bucket[word + 2 * slot].load(Relaxed));
+            // Looking the key up again leaves out other epochs, and anything torn.
+            self.get(&Key::of(words)).map(|fact| [words[0], words[1], fact.pack()])
+        })
+    }
+
+    pub(super) fn import(&self, [mine, theirs, fact]: [u64; 3]) {
+        let fact = Fact::unpack(fact, 0);
+        if fact.lane < 9 {
+            self.put(&Key::of([mine, theirs]), fact);
+        }
     }
 }
 

@@ -158,3 +158,41 @@ fn a_solver_that_forgets_repeats_itself() {
     solver.forget();
     assert_eq!(run(), first);
 }
+
+#[test]
+fn the_guide_gives_the_same_numbers_on_every_path() {
+    assert!(include_bytes!("guide/guide.net").starts_with(guide::HEADER));
+    let (guide, rng) = (Guide::built_in(), &mut Pcg64::seed_from_u64(4));
+    for round in 0..2000 {
+        let node = Node::new(&random_position(rng, round % 41, round % 7, 0)).0;
+        let goal = Goal::new(node, RULES[round as usize % 2], rng.random_range(-40..40));
+        assert_eq!(guide.run(&goal), guide.run_portable(&goal));
+    }
+}
+
+#[test]
+fn a_table_of_one_bucket_and_one_hint_still_gets_to_the_answer() {
+    let solver = Solver::new(0).unwrap();
+    for (node, margin) in solved(7) {
+        let solution = solver.solve(node, Leftovers::Uncounted, 0, &mut |_| true);
+        assert_eq!(solution.bounds.exact(), Some(margin));
+    }
+}
+
+#[test]
+fn an_export_spares_another_solver_the_work() {
+    let (node, margin) = solved(14).pop().unwrap();
+    let cost = |solver: &Solver| {
+        let mut nodes = 0;
+        let proof = solver.prove(node, Leftovers::Uncounted, margin, &mut |fresh| {
+            nodes += fresh;
+            true
+        });
+        assert_eq!(proof.bounds.reaches(margin), Some(true));
+        nodes
+    };
+    let [first, second] = [1 << 20, 3 << 18].map(|bytes| Solver::new(bytes).unwrap());
+    assert!(cost(&first) > 512);
+    first.export().for_each(|saved| second.import(saved));
+    assert_eq!(cost(&second), 0);
+}

@@ -1,0 +1,37 @@
+//! `gobeta train-guide`: makes the solver's guide again.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use indicatif::ProgressBar;
+
+use crate::atomic::write_atomically;
+use crate::solve::train_guide;
+
+/// Train the net that steers the solver, from nothing
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gobeta train-guide --out src/search/solver/guide/guide.net")]
+pub(super) struct Args {
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    /// Rounds of 65,536 samples
+    #[arg(long, value_name = "N", default_value_t = 2500, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+
+    /// Decides the samples and the first weights
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let bar = ProgressBar::new(args.rounds.into());
+    let file = train_guide(args.rounds, args.seed, &mut |error| {
+        log::info!("round {}: error {error:.4}", bar.position());
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+    write_atomically(&args.out, |out| out.write_all(&file))?;
+    Ok(ExitCode::SUCCESS)
+}

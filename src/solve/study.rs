@@ -1,0 +1,256 @@
+//! Works through positions: which goal next, for how long, and when to save.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use super::answer::Answer;
+use super::checkpoint::{self, Checkpoint, Subject};
+use super::crew::{Crew, Limits, Meter, Status};
+use super::jobs::Plan;
+use super::task::{Finding, Question, Task, for_p1};
+use super::{text, verify};
+use crate::arena::{Shard, is_interrupted};
+use crate::rules::Position;
+use crate::search::node::Node;
+use crate::search::solver::{Goal, Proof, Solver};
+
+/// The fewest nodes that a task gets before the work is shared out afresh.
+const TURN: u64 = 4_000_000;
+
+pub(crate) struct Settings {
+    pub(crate) question: Question,
+    pub(crate) limits: Limits,
+    pub(crate) threads: usize,
+    /// The most memory for the tables, in bytes.
+    pub(crate) memory: u64,
+    pub(crate) verify: bool,
+}
+
+impl Settings {
+    /// A solver no larger than these positions can use, since memory takes time to clear.
+    pub(crate) fn solver(&self, positions: &[Position]) -> anyhow::Result<Solver> {
+        let bits = |position: &Position| {
+            let node = Node::new(position).0;
+            node.live() + if node.board.has_claims() { 13 } else { 21 }
+        };
+        let useful = 1 << positions.iter().map(bits).max().unwrap_or(0).min(62);
+        let solver = Solver::new(self.memory.min(useful))
+            .map_err(|error| anyhow::anyhow!("{error}; give a smaller --hash"))?;
+        solver.warm();
+        Ok(solver)
+    }
+}
+
+pub(crate) struct Study<'a> {
+    settings: &'a Settings,
+    positions: &'a [Position],
+    subject: Subject,
+    crew: Crew<'a>,
+    findings: HashMap<Position, Finding>,
+    checkpoint: Option<Checkpoint>,
+    /// The table holds work that was loaded from files, for any of the positions.
+    loaded: bool,
+}
+
+impl<'a> Study<'a> {
+    pub(crate) fn new(
+        settings: &'a Settings,
+        positions: &'a [Position],
+        solver: &'a Solver,
+        watcher: &'a mut dyn FnMut(Status),
+    ) -> Study<'a> {
+        let (threads, meter) = (settings.threads, Meter::new(settings.limits));
+        Study {
+            settings,
+            positions,
+            subject: Subject::new(positions, settings.question.leftovers),
+            crew: Crew { solver, threads, meter, headline: String::new(), watcher },
+            findings: HashMap::new(),
+            checkpoint: None,
+            loaded: false,
+        }
+    }
+
+    /// Takes up the checkpoint's work if its file exists, and saves to it from now on.
+    pub(crate) fn resume(&mut self, checkpoint: Checkpoint) -> anyhow::Result<()> {
+        let findings = checkpoint.resume(&self.subject, self.crew.solver)?;
+        self.loaded |= findings.is_some();
+        self.take_in(findings.unwrap_or_default());
+        self.checkpoint = Some(checkpoint);
+        // A file that cannot be written should be found out now, and not after the work.
+        self.save()
+    }
+
+    /// Takes in the work of shards, and returns those that are missing.
+    pub(crate) fn merge(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Shard>> {
+        let mut shards = Vec::new();
+        for path in paths {
+            let (shard, findings) = checkpoint::load(path, &self.subject, self.crew.solver)?;
+            shards.push(shard);
+            self.take_in(findings);
+            self.loaded = true;
+        }
+        let count = shards.iter().map(|shard| shard.count).max().unwrap_or(1);
+        if count > 1 {
+            Plan::new(self.positions, self.settings.question, count)?.join(self.crew.solver);
+        }
+        let all = (1..=count).map(|number| Shard { number, count });
+        Ok(all.filter(|shard| count > 1 && !shards.contains(shard)).collect())
+    }
+
+    fn take_in(&mut self, findings: Vec<Finding>) {
+        for new in findings {
+            let Some(old) = self.findings.get_mut(&new.position) else {
+                self.findings.insert(new.position, new);
+                continue;
+            };
+            old.learn(new.proof());
+            if new.followed && new.bounds() == old.bounds() {
+                *old = new;
+            }
+        }
+    }
+
+    pub(crate) fn save(&mut self) -> anyhow::Result<()> {
+        let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
+        checkpoint.save(&self.subject, self.findings.values().cloned().collect(), self.crew.solver)
+    }
+
+    /// Does a shard's jobs, and returns how many were settled and how many there are.
+    pub(crate) fn work_on(&mut self, shard: Shard) -> anyhow::Result<[usize; 2]> {
+        let plan = Plan::new(self.positions, self.settings.question, shard.count)?;
+        let (positions, goals) = plan.share(shard);
+        let (mut settled, jobs) = (0, positions.len() + goals.len());
+        for position in positions.iter().take_while(|_| !is_interrupted()) {
+            settled += usize::from(self.answer(position)?.solved);
+        }
+        self.crew.meter = Meter::new(self.settings.limits);
+        for goal in goals {
+            self.crew.headline = format!("{settled} of {jobs} jobs settled");
+            let proof = self.search(goal, u64::MAX)?;
+            if proof.bounds.reaches(goal.threshold).is_some() {
+                self.crew.solver.keep(goal, proof);
+                settled += 1;
+            }
+        }
+        Ok([settled, jobs])
+    }
+
+    /// Solves a position, as far as the limits allow.
+    pub(crate) fn answer(&mut self, position: &Position) -> anyhow::Result<Answer> {
+        if !self.loaded {
+            // So that an answer does not depend on the positions before it.
+            self.crew.solver.forget();
+        }
+        self.crew.meter = Meter::new(self.settings.limits);
+        let tasks = Task::all(position, self.settings.question);
+        while let Some((task, goal)) = self.most_promising(&tasks)
+            && !self.crew.meter.is_spent()
+        {
+            let unsolved = tasks.iter().filter(|task| self.next_goal(task).is_some()).count();
+            self.crew.headline = if position.is_race() {
+                format!("{} of {} outcomes solved", tasks.len() - unsolved, tasks.len())
+            } else {
+                format!("margin {}", text::range(for_p1(position, self.finding(task).bounds())))
+            };
+            self.take_turn(task, goal, position.is_race())?;
+        }
+        if let ([task], false) = (&tasks[..], position.is_race()) {
+            self.follow_line(task);
+        }
+        let findings: Vec<Finding> = tasks.iter().map(|task| self.finding(task).clone()).collect();
+        let mut answer = Answer::new(position, &tasks, &findings, &self.crew.meter);
+        if self.settings.verify {
+            answer.checked = verify::all(&tasks, &findings, &mut self.crew, self.settings.memory)?;
+        }
+        if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
+            self.save()?;
+        }
+        Ok(answer)
+    }
+
+    fn finding(&mut self, task: &Task) -> &mut Finding {
+        let known = self.crew.solver.known(task.node, task.question.leftovers);
+        let new = || Finding::new(task.position, known);
+        let finding = self.findings.entry(task.position).or_insert_with(new);
+        finding.learn(known);
+        finding
+    }
+
+    fn next_goal(&mut self, task: &Task) -> Option<Goal> {
+        task.next_goal(self.finding(task).bounds())
+    }
+
+    /// The open task that should be cheapest in all, so that as many fall as the limits allow.
+    fn most_promising<'t>(&mut self, tasks: &'t [Task]) -> Option<(&'t Task, Goal)> {
+        let open = tasks.iter().filter_map(|task| {
+            let goal = self.next_goal(task)?;
+            // The guide is hopeful.
+            let to_come = 16.0 * self.crew.solver.effort(goal).least();
+            Some((self.finding(task).nodes as f32 + to_come, task, goal))
+        });
+        open.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, task, goal)| (task, goal))
+    }
+
+    fn take_turn(&mut self, task: &Task, goal: Goal, shared: bool) -> anyhow::Result<()> {
+        let nodes = TURN.max(self.finding(task).nodes / if shared { 4 } else { 1 });
+        if self.settle(task, goal, nodes)? || task.question.wdl {
+            return Ok(());
+        }
+        // The margin may be out of reach. A little work on easier goals gives bounds to show.
+        for from_below in [true, false] {
+            let until = self.crew.meter.nodes() + nodes / 16;
+            while let Some(nodes) = until.checked_sub(self.crew.meter.nodes()) {
+                let bounds = self.finding(task).bounds();
+                let edge = if from_below { bounds.lower + 1 } else { bounds.upper };
+                let easier = task.goal(edge + (goal.threshold - edge) / 4);
+                if bounds.reaches(easier.threshold).is_some()
+                    || !self.settle(task, easier, nodes)?
+                {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Spends up to `nodes` on one of a task's goals, and says whether that settled it.
+    fn settle(&mut self, task: &Task, goal: Goal, nodes: u64) -> anyhow::Result<bool> {
+        let before = self.crew.meter.nodes();
+        let proof = self.search(goal, nodes)?;
+        let spent = self.crew.meter.nodes() - before;
+        let finding = self.finding(task);
+        finding.nodes = finding.nodes.saturating_add(spent);
+        finding.learn(proof);
+        Ok(proof.bounds.reaches(goal.threshold).is_some())
+    }
+
+    /// Spends up to `nodes` on a goal, with a pause for each checkpoint.
+    fn search(&mut self, goal: Goal, nodes: u64) -> anyhow::Result<Proof> {
+        let until = self.crew.meter.nodes().saturating_add(nodes);
+        let mut proof = self.crew.solver.known(goal.node, goal.leftovers);
+        while proof.bounds.reaches(goal.threshold).is_none()
+            && self.crew.meter.nodes() < until
+            && !self.crew.meter.is_spent()
+        {
+            let is_due = || self.checkpoint.as_ref().is_some_and(Checkpoint::is_due);
+            proof = self.crew.pursue(goal, &|meter| meter.nodes() >= until || is_due());
+            if is_due() {
+                self.save()?;
+            }
+        }
+        Ok(proof)
+    }
+
+    fn follow_line(&mut self, task: &Task) {
+        if self.next_goal(task).is_some() || self.finding(task).followed {
+            return;
+        }
+        let (solver, proof) = (self.crew.solver, self.finding(task).proof());
+        let poll = &mut |nodes| self.crew.poll(nodes);
+        let line = solver.line(task.node, task.question.leftovers, proof, poll);
+        let followed = !self.crew.meter.is_spent();
+        let finding = self.finding(task);
+        (finding.line, finding.followed) = (line, followed);
+    }
+}

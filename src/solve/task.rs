@@ -1,0 +1,138 @@
+//! One position after the race, what is asked of it, and what has been found.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::arena::as_text;
+use crate::rules::{Hole, Leftovers, Player, Position};
+use crate::search::node::Node;
+use crate::search::solver::guide::Guide;
+use crate::search::solver::{Bounds, Goal, Proof};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Question {
+    pub(crate) leftovers: Leftovers,
+    /// Win, draw or loss is enough.
+    pub(crate) wdl: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    pub(super) position: Position,
+    pub(super) question: Question,
+    pub(super) node: Node,
+    /// The mover's lead in claimed beans.
+    pub(super) lead: i32,
+    /// A guess at the margin to come.
+    pub(super) guess: i32,
+}
+
+impl Task {
+    /// The tasks that answer for a position: itself, or each distinct outcome of its race.
+    pub(super) fn all(position: &Position, question: Question) -> Vec<Task> {
+        if !position.is_race() {
+            return vec![Task::new(*position, question)];
+        }
+        let row = |first| position.picks(Player::P2).map(move |second| [first, second]);
+        let outcomes = position.picks(Player::P1).flat_map(row).map(|p| position.after_race(p));
+        let mut seen = HashSet::new();
+        let distinct = outcomes.filter(|after| seen.insert(Node::new(after)));
+        distinct.map(|after| Task::new(after, question)).collect()
+    }
+
+    fn new(position: Position, question: Question) -> Task {
+        let (node, lead) = Node::new(&position);
+        let guess = Guide::built_in().margin(node, question.leftovers);
+        Task { position, question, node, lead, guess }
+    }
+
+    pub(super) fn goal(&self, threshold: i32) -> Goal {
+        Goal::new(self.node, self.question.leftovers, threshold)
+    }
+
+    /// The goal to settle next, given `bounds`. None if they answer the question.
+    pub(super) fn next_goal(&self, bounds: Bounds) -> Option<Goal> {
+        let (win, draw) = (1 - self.lead, -self.lead);
+        let threshold = if self.question.wdl {
+            let order = if self.guess >= win { [win, draw] } else { [draw, win] };
+            order.into_iter().find(|&threshold| bounds.reaches(threshold).is_none())
+        } else {
+            bounds.exact().is_none().then(|| self.guess.clamp(bounds.lower + 1, bounds.upper))
+        };
+        threshold.map(|threshold| self.goal(threshold))
+    }
+
+    /// What there is to prove if the margin to come is `margin`: goals, and whether each is reached.
+    pub(super) fn statements(&self, margin: i32) -> Vec<(Goal, bool)> {
+        let (win, draw) = (1 - self.lead, -self.lead);
+        match self.question.wdl {
+            true if margin >= win => vec![(self.goal(win), true)],
+            true if margin < draw => vec![(self.goal(draw), false)],
+            _ => vec![(self.goal(margin), true), (self.goal(margin + 1), false)],
+        }
+    }
+}
+
+/// Turns bounds on the margin to come in a position into bounds on p1's final margin.
+pub(super) fn for_p1(position: &Position, to_come: Bounds) -> Bounds {
+    let for_opponent = to_come.taken_from(-Node::new(position).1);
+    if position.mover() == Player::P1 { for_opponent.taken_from(0) } else { for_opponent }
+}
+
+/// The work done on one position. Checkpoints hold these, so their meaning must not change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Finding {
+    #[serde(with = "as_text")]
+    pub(super) position: Position,
+    /// The bounds on the mover's margin to come.
+    lower: i32,
+    upper: i32,
+    /// Each move's place on its mover's side, from 0. The first makes sure of `lower`.
+    pub(super) line: Vec<usize>,
+    /// The line has been followed as far as these bounds take it.
+    pub(super) followed: bool,
+    pub(super) nodes: u64,
+}
+
+impl Finding {
+    pub(super) fn new(position: Position, Proof { bounds, best }: Proof) -> Finding {
+        let Bounds { lower, upper } = bounds;
+        let line = best.into_iter().collect();
+        Finding { position, lower, upper, line, followed: false, nodes: 0 }
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds { lower: self.lower, upper: self.upper }
+    }
+
+    pub(super) fn proof(&self) -> Proof {
+        Proof { bounds: self.bounds(), best: self.line.first().copied() }
+    }
+
+    /// Adds more that was proved of the position.
+    pub(super) fn learn(&mut self, more: Proof) {
+        let proof = self.proof().and(Some(more));
+        if proof.bounds != self.bounds() {
+            *self = Finding { nodes: self.nodes, ..Finding::new(self.position, proof) };
+        }
+    }
+
+    /// The line as holes, as far as it is legal.
+    pub(super) fn holes(&self) -> Vec<Hole> {
+        let step = |position: &mut Position, &lane: &usize| {
+            let hole = position.moves().find(|hole| hole.lane() == lane)?;
+            *position = position.play(hole.into()).ok()?;
+            Some(hole)
+        };
+        self.line.iter().scan(self.position, step).collect()
+    }
+
+    /// Whether this could be a finding at all.
+    pub(super) fn is_sane(&self) -> bool {
+        let bounds = self.bounds();
+        bounds.lower <= bounds.upper
+            && bounds.and(Bounds::WIDEST) == bounds
+            && self.holes().len() == self.line.len()
+    }
+}

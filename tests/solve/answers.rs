@@ -1,0 +1,145 @@
+//! Margins, results, lines, races, limits and bad input.
+
+use gobeta::{Leftovers, Outcome, Player, Position};
+use serde_json::{Value, json};
+
+use crate::common::{Ran, gobeta};
+use crate::{Folder, HUGE, MEDIUM, SMALL, answer, answers, known, solve};
+
+/// A race small enough for plain play to reach its ends, and in which the picks matter.
+const RACE: &str = "0,0,0,0,0,0,1,1,1/0,0,0,0,0,0,0,1,1 race";
+
+fn margin_at_end_of_line(answer: &Value) -> i64 {
+    let start: Position = answer["position"].as_str().unwrap().parse().unwrap();
+    let play = |position: Position, hole: &Value| position.play(hole.to_string().parse().unwrap());
+    let end = answer["line"].as_array().unwrap().iter().try_fold(start, play).unwrap();
+    assert!(end.is_over(), "{answer}");
+    let [p1, p2] = end.score(answer["leftovers"].as_str().unwrap().parse::<Leftovers>().unwrap());
+    i64::from(p1) - i64::from(p2)
+}
+
+fn result(margin: i64) -> String {
+    let winner = if margin > 0 { Player::P1 } else { Player::P2 };
+    if margin == 0 { Outcome::Draw } else { Outcome::Win(winner) }.to_string()
+}
+
+#[test]
+fn every_known_margin_is_found_with_a_line_that_gets_it() {
+    let (folder, (positions, margins)) = (Folder::new(), known(54));
+    let file = folder.write("known.txt", positions.join("\n"));
+    let found = Ran::of(gobeta().args(["solve", "--json", "--threads", "2", "--file", &file]));
+    found.assert(0, &[]);
+    assert_eq!(found.stdout.lines().count(), 20);
+    for (line, margin) in found.stdout.lines().zip(margins) {
+        let answer: Value = serde_json::from_str(line).unwrap();
+        assert_eq!(
+            (&answer["margin"], &answer["result"]),
+            (&json!(margin), &json!(result(margin)))
+        );
+        assert_eq!((margin_at_end_of_line(&answer), &answer["best"]), (margin, &answer["line"][0]));
+        assert!(answer["nodes"].is_u64() && answer["time"].is_u64());
+    }
+}
+
+#[test]
+fn the_checker_confirms_margins_and_results_under_both_rules() {
+    let (folder, (positions, _)) = (Folder::new(), known(12));
+    let file = folder.write("known.txt", positions.join("\n"));
+    for rule in ["uncounted", "owner"] {
+        let args = ["--verify", "--leftovers", rule, "--file", &file, "--wdl"];
+        for (exact, wdl) in answers(0, &args[..5]).iter().zip(answers(0, &args)) {
+            let margin = margin_at_end_of_line(exact);
+            assert_eq!(
+                (&exact["margin"], &wdl["result"]),
+                (&json!(margin), &json!(result(margin)))
+            );
+            assert!(exact["checked"].as_u64() > Some(1) && wdl["checked"].as_u64() > Some(0));
+            let after = format!("{} moves {}", wdl["position"].as_str().unwrap(), wdl["best"]);
+            assert_eq!(answer(0, &["--wdl", "--leftovers", rule, &after])["result"], wdl["result"]);
+        }
+    }
+}
+
+#[test]
+fn the_text_gives_the_margin_and_a_finished_game_has_no_move() {
+    solve(&[SMALL]).assert(0, &["result    p2win\n", "margin    -9 (p1 minus p2)\n", "\nbest "]);
+    let over = "0,0,0,0,0,0,0,0,4*/3,0,0,0,0,0,0,0,7* p1";
+    let [uncounted, owner] =
+        ["uncounted", "owner"].map(|rule| answer(0, &[over, "--leftovers", rule]));
+    assert_eq!((&uncounted["margin"], &uncounted["best"]), (&json!(3), &Value::Null));
+    assert_eq!((&owner["margin"], &owner["result"]), (&json!(0), &json!("draw")));
+}
+
+#[test]
+fn a_race_is_a_table_of_its_outcomes_with_an_equilibrium() {
+    let race = &answer(0, &[RACE, "--leftovers", "owner", "--verify"])["race"];
+    let numbers = |list: &Value| serde_json::from_value::<Vec<f64>>(list.clone()).unwrap();
+    let (rows, columns) = (numbers(&race["rows"]), numbers(&race["columns"]));
+    assert_eq!((&rows[..], &columns[..]), (&[7.0, 8.0, 9.0][..], &[17.0, 18.0][..]));
+    let cell = |row: usize, column: usize| race["cells"][row][column]["margin"].as_f64().unwrap();
+    for (row, column) in (0..3).flat_map(|row| [(row, 0), (row, 1)]) {
+        let after = format!("{RACE} moves {} {}", rows[row], columns[column]);
+        assert_eq!(answer(0, &[&after, "--leftovers", "owner"])["margin"], cell(row, column));
+    }
+    let (p1, p2, value) =
+        (numbers(&race["p1"]), numbers(&race["p2"]), race["lower"].as_f64().unwrap());
+    assert_eq!(race["lower"], race["upper"]);
+    assert!((0..2).all(|c| (0..3).map(|r| p1[r] * cell(r, c)).sum::<f64>() >= value - 1e-6));
+    assert!((0..3).all(|r| (0..2).map(|c| p2[c] * cell(r, c)).sum::<f64>() <= value + 1e-6));
+    // p2's pick must not depend on p1's.
+    for shown in [":7", ":?"] {
+        assert_eq!(&answer(0, &[&format!("{RACE}{shown}"), "--leftovers", "owner"])["race"], race);
+    }
+}
+
+#[test]
+fn the_standard_race_has_nine_rows_of_nine_and_is_marked_unsolved() {
+    let ran = solve(&["startpos", "--wdl", "--nodes", "1000"]);
+    ran.assert(3, &["UNSOLVED", "10 11 12 13 14 15 16 17 18\n", "-1.000..+1.000"]);
+    assert_eq!(ran.stdout.matches('?').count(), 81);
+}
+
+#[test]
+fn a_limit_gives_true_bounds_marked_unsolved_and_its_own_exit_code() {
+    for limit in [["--nodes", "0"], ["--nodes", "3000"], ["--movetime", "0"]] {
+        let answer = answer(3, &[MEDIUM, limit[0], limit[1]]);
+        assert_eq!((&answer["solved"], &answer["margin"]), (&json!(false), &Value::Null));
+        assert!(answer["lower"].as_i64() <= Some(1) && answer["upper"].as_i64() >= Some(1));
+    }
+    solve(&[HUGE, "--movetime", "30", "--threads", "3"]).assert(3, &["UNSOLVED"]);
+}
+
+#[test]
+fn one_thread_gives_an_answer_that_does_not_depend_on_the_positions_before() {
+    let folder = Folder::new();
+    let [alone, after] = [MEDIUM.to_owned(), format!("{SMALL}\n{MEDIUM}")].map(|text| {
+        let last = answers(0, &["--file", &folder.write("file.txt", text)]).pop().unwrap();
+        (last["nodes"].clone(), last["line"].clone())
+    });
+    assert_eq!(alone, after);
+}
+
+#[test]
+fn a_file_is_read_as_people_save_it_and_a_bad_line_is_named_before_any_work() {
+    let folder = Folder::new();
+    let text = format!("\u{feff}# a comment\r\n\r\n  {}  \r\n\"{SMALL}\"", SMALL.to_uppercase());
+    let found = answers(0, &["--file", &folder.write("saved.txt", text)]);
+    assert_eq!(found.iter().map(|answer| &answer["margin"]).collect::<Vec<_>>(), [-9, -9]);
+    let bad = solve(&["--file", &folder.write("bad.txt", format!("{SMALL}\n1,2/3 p1"))]);
+    bad.assert(2, &["bad.txt:2", "nine counts"]);
+    assert_eq!(bad.stdout, "");
+    solve(&["--file", &folder.write("empty.txt", "")]).assert(2, &["found none"]);
+    solve(&[""]).assert(2, &["expected a position"]);
+    solve(&[SMALL, "--shard", "1/2"]).assert(2, &["--checkpoint"]);
+    Ran::of(gobeta().args(["solve", HUGE, "--hash", "16777216"])).assert(2, &["smaller --hash"]);
+}
+
+#[test]
+fn an_estimate_repeats_and_is_near_the_cost_of_a_small_proof() {
+    let run = || Ran::of(gobeta().args(["solve", SMALL, "--estimate", "20", "--json"]));
+    let estimate: Value = serde_json::from_str(&run().stdout).unwrap();
+    let ratio =
+        estimate["nodes"].as_f64().unwrap() / answer(0, &[SMALL])["nodes"].as_f64().unwrap();
+    assert!((0.03..30.0).contains(&ratio), "{estimate}");
+    assert_eq!(serde_json::from_str::<Value>(&run().stdout).unwrap(), estimate);
+}
