@@ -111,3 +111,30 @@ fn each_refused_position_names_its_fault() {
         assert!(error.contains(fault), "{text}: {error}");
     }
 }
+
+#[test]
+fn the_limit_on_turns_holds_only_without_a_claim() {
+    for (board, over) in [
+        ("1,1,0,0,0,0,0,0,0/1,1,0,0,0,0,0,0,0", true),
+        ("1,1,0,0,0,0,0,0,0/1*,1,0,0,0,0,0,0,0", false),
+        ("1*,1,0,0,0,0,0,0,0/1*,1,0,0,0,0,0,0,0", false),
+    ] {
+        let position: Position = format!("{board} p1 200").parse().unwrap();
+        assert_eq!((position.played(), position.is_over()), (200, over), "{board}");
+    }
+}
+
+#[test]
+fn an_error_quotes_only_a_short_and_harmless_start_of_a_word() {
+    let error = format!("\x1b{}", "x".repeat(99)).parse::<Hole>().unwrap_err().to_string();
+    assert_eq!(
+        error,
+        format!("expected a hole from 1 to 18, found '\u{fffd}{}...'", "x".repeat(63))
+    );
+}
+
+#[test]
+fn the_limit_on_laps_ends_an_endless_race() {
+    let after = play("3,3,2,1,2,1,3,2,1/2,1,0,1,2,3,2,1,2 race", &["1", "18"]).unwrap();
+    assert_eq!(after.to_string(), "3,0,1,2,1,4,0,3,2/1,0,1,0,4,7,0,1,2 p1 0");
+}
