@@ -95,6 +95,14 @@ fn movetime_is_spent_in_full_from_when_its_turn_comes() {
         "start alternating\nsetoption name MoveOverhead value 0\ngo movetime 150\ngo movetime 150\n",
     );
     assert!(started.elapsed() >= Duration::from_millis(300));
+    let last: Vec<&str> = lines[lines.len() - 2].split(' ').collect();
+    let figure =
+        |name| last[last.iter().position(|word| *word == name).unwrap() + 1].parse::<u64>();
+    let [nodes, nps, time] = ["nodes", "nps", "time"].map(|name| figure(name).unwrap());
+    assert!(
+        time > 0 && (nodes * 1000 / (time + 1)..=nodes * 1000 / time).contains(&nps),
+        "{last:?}"
+    );
     assert_eq!(answers(lines).len(), 2);
 }
 
