@@ -95,25 +95,30 @@ mod tests {
         check(POSITION.parse().unwrap(), promise, 100, advise)
     }
 
+    /// Advises the move that leaves the opponent the least, or with a `sign` of -1 the most.
+    fn adviser(sign: i32) -> impl FnMut(&Position) -> Option<Hole> {
+        let solver = Solver::new(1 << 20).unwrap();
+        move |position| {
+            position.moves().min_by_key(|&hole| {
+                let (node, lead) = Node::new(&position.play(hole.into()).unwrap());
+                let solution = solver.solve(node, Leftovers::Uncounted, 0, &mut |_| true);
+                sign * (lead + solution.bounds.lower)
+            })
+        }
+    }
+
     #[test]
     fn perfect_advice_confirms_what_is_true_and_not_a_bean_more() {
-        let solver = Solver::new(1 << 20).unwrap();
-        let best = &mut |position: &Position| {
-            let node = Node::new(position).0;
-            let lane = solver.solve(node, Leftovers::Uncounted, 0, &mut |_| true).line[0];
-            Some(Hole::seen_by(position.mover(), lane))
-        };
         for (player, margin) in [(Player::P1, 4), (Player::P2, -4)] {
-            assert!(run(player, margin, best).is_ok());
-            assert!(matches!(run(player, margin + 1, best), Err(Failure::Broken(_))));
+            assert!(run(player, margin, &mut adviser(1)).is_ok());
+            assert!(matches!(run(player, margin + 1, &mut adviser(1)), Err(Failure::Broken(_))));
         }
     }
 
     #[test]
     fn poor_illegal_or_missing_advice_confirms_nothing() {
-        let poor = run(Player::P1, 4, &mut |position| position.moves().last());
-        let illegal = run(Player::P1, 4, &mut |_| Hole::new(1));
-        assert!(matches!([poor, illegal], [Err(Failure::Broken(_)), Err(Failure::Broken(_))]));
+        assert!(matches!(run(Player::P2, -4, &mut adviser(-1)), Err(Failure::Broken(_))));
+        assert!(matches!(run(Player::P1, 4, &mut |_| Hole::new(1)), Err(Failure::Broken(_))));
         assert_eq!(run(Player::P1, 4, &mut |_| None), Err(Failure::NoAdvice));
     }
 }
