@@ -19,6 +19,12 @@ mod check;
 
 mod solve;
 
+mod page;
+
+mod analysis;
+
+mod play;
+
 #[cfg(feature = "train")]
 mod train;
 

@@ -19,9 +19,7 @@ mod stats;
 
 pub(crate) use child::{Child, CommandLine, Silence, interrupt_on_signals, is_interrupted};
 pub(crate) use level::LevelSearch;
-#[cfg(any(test, fuzzing))]
-pub(crate) use openings::parse_opening;
-pub(crate) use openings::{Opening, parse_game, read_openings};
+pub(crate) use openings::{Opening, parse_game, parse_opening, read_openings};
 pub(crate) use plan::{Entrant, Limit, MAX_MILLIS, Plan, TimeControl, fingerprint};
 pub(crate) use records::{Archive, Pgn, Record, Store};
 pub(crate) use referee::Referee;

@@ -1,15 +1,19 @@
 //! The command line: one small file for each subcommand.
 
+mod analyse;
 mod bench;
 #[cfg(feature = "train")]
 mod book;
 mod check;
+mod completions;
 mod compliance;
 mod engine;
+mod html;
 mod latency;
 mod r#match;
 mod openings;
 mod perft;
+mod play;
 mod report;
 mod solve;
 #[cfg(feature = "train")]
@@ -42,11 +46,14 @@ enum Command {
     Openings(openings::Args),
     Report(report::Args),
     Solve(solve::Args),
+    Play(play::Args),
+    Analyse(analyse::Args),
     Check(check::Args),
     Compliance(compliance::Args),
     Latency(latency::Args),
     Bench(bench::Args),
     Perft(perft::Args),
+    Completions(completions::Args),
     #[cfg(feature = "train")]
     Train(train::Args),
     #[cfg(feature = "train")]
@@ -65,11 +72,14 @@ pub fn main() -> ExitCode {
         Some(Command::Openings(args)) => openings::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Analyse(args)) => analyse::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Compliance(args)) => compliance::run(&args),
         Some(Command::Latency(args)) => latency::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args),
         #[cfg(feature = "train")]
         Some(Command::Train(args)) => train::run(&args),
         #[cfg(feature = "train")]

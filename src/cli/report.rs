@@ -6,13 +6,16 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
+use super::html::HtmlFlags;
 use super::verdict::{self, SprtFlags};
 use crate::arena::{Archive, Pgn, Plan, Summary};
 use crate::atomic::write_atomically;
 
 /// Print the standings and statistics of a match, merging its shards
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gobeta report games\n  gobeta report shards/* --json")]
+#[command(
+    after_help = "Examples:\n  gobeta report games\n  gobeta report games --html report.html\n  gobeta report shards/* --json"
+)]
 pub(super) struct Args {
     /// The --out folders of one match, or files of its games
     #[arg(required = true, value_name = "DIR")]
@@ -25,6 +28,9 @@ pub(super) struct Args {
     /// Also write all the games to one PGN file
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
+
+    #[command(flatten)]
+    html: HtmlFlags,
 
     /// Exit as `gobeta match` does: with 1 for H0, and with 3 if undecided or games are missing
     #[arg(long)]
@@ -51,6 +57,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         })?;
     }
     let summary = Summary::new(&tally, archive.plan.as_ref().map(Plan::total_games), sprt);
+    args.html.write(&archive, sprt, &summary)?;
     verdict::print(&summary, args.json)?;
     Ok(verdict::exit_code(&summary, args.verdict, args.fail_on_forfeit))
 }

@@ -3,7 +3,8 @@
 use crate::rules::{Hole, Position};
 
 /// The holes of the three rows, top to bottom.
-const ROWS: [[u8; 6]; 3] = [[15, 14, 13, 12, 11, 10], [16, 17, 18, 9, 8, 7], [1, 2, 3, 4, 5, 6]];
+pub(crate) const ROWS: [[u8; 6]; 3] =
+    [[15, 14, 13, 12, 11, 10], [16, 17, 18, 9, 8, 7], [1, 2, 3, 4, 5, 6]];
 
 /// Three lines of bean counts. Protocol lines have single spaces, so dots line the columns up.
 pub(crate) fn diagram(position: &Position) -> [String; 3] {

@@ -12,7 +12,7 @@ mod words;
 
 pub(crate) use command::{Command, Go, MoveList, Origin, Query};
 pub(crate) use command_parser::{BadCommand, Verb, parse_command};
-pub(crate) use diagram::diagram;
+pub(crate) use diagram::{ROWS, diagram};
 pub(crate) use lines::{Line, LineReader};
 pub(crate) use reply::{Info, Reply};
 pub(crate) use reply_parser::{BadReply, parse_reply};

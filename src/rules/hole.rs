@@ -32,15 +32,6 @@ impl Player {
     }
 }
 
-impl fmt::Display for Player {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Player::P1 => "p1",
-            Player::P2 => "p2",
-        })
-    }
-}
-
 /// A hole, numbered 1 to 18 in the order of sowing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Hole(u8);

@@ -6,6 +6,7 @@ mod notation;
 mod perft;
 mod position;
 mod race;
+mod trace;
 
 pub(crate) use board::{Board, FLAGS, MAX_BEANS, ONES, lane_sum};
 pub use hole::{Hole, Move, Player};
@@ -14,3 +15,7 @@ pub(crate) use notation::excerpt;
 pub(crate) use perft::perft;
 pub(crate) use position::MAX_TURNS_UNCLAIMED;
 pub use position::{IllegalMove, Leftovers, Outcome, Position, Start, Turn};
+pub(crate) use trace::{Hand, Landing, Moment, trace};
+
+/// The rules for someone who has never seen the game, in paragraphs.
+pub(crate) const PRIMER: &str = include_str!("primer.txt");

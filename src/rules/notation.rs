@@ -206,6 +206,7 @@ words!(Start, "simultaneous or alternating",
     (Start::Simultaneous) => "simultaneous", (Start::Alternating) => "alternating");
 words!(Leftovers, "uncounted or owner",
     (Leftovers::Uncounted) => "uncounted", (Leftovers::Owner) => "owner");
+words!(Player, "p1 or p2", (Player::P1) => "p1", (Player::P2) => "p2");
 words!(Outcome, "p1win, p2win or draw",
     (Outcome::Win(Player::P1)) => "p1win", (Outcome::Win(Player::P2)) => "p2win",
     (Outcome::Draw) => "draw");

@@ -243,7 +243,7 @@ impl Position {
 }
 
 /// Turns p1's view into `player`'s, or `player`'s back into p1's.
-fn turned_to(player: Player, board: Board) -> Board {
+pub(super) fn turned_to(player: Player, board: Board) -> Board {
     match player {
         Player::P1 => board,
         Player::P2 => board.flipped(),

@@ -5,18 +5,18 @@ use super::hole::{HOLES, Hole, Player};
 
 /// One player's hand in the race.
 #[derive(Clone, Copy)]
-struct Hand {
+pub(super) struct Hand {
     /// The hole that it last lifted or dropped a bean in.
-    at: usize,
+    pub(super) at: usize,
     /// None left means that the hand has stopped.
-    beans: u8,
-    laps: u32,
+    pub(super) beans: u8,
+    pub(super) laps: u32,
 }
 
 /// A race between two ticks.
 pub(crate) struct Race {
-    holes: [u8; HOLES],
-    hands: [Hand; 2],
+    pub(super) holes: [u8; HOLES],
+    pub(super) hands: [Hand; 2],
     first_to_stop: Option<Player>,
 }
 

@@ -56,6 +56,10 @@ impl Limits {
         Limits { depth: Some(depth), ..Limits::default() }
     }
 
+    pub(crate) fn nodes(nodes: u64) -> Limits {
+        Limits { nodes: Some(nodes), ..Limits::default() }
+    }
+
     pub(crate) fn is_timed(&self) -> bool {
         self.clock.is_some() || self.movetime.is_some()
     }

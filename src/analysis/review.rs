@@ -1,0 +1,117 @@
+//! A played game: what each move cost, and where the result was decided.
+//!
+//! The game is gone through backwards, and a move that was played is worth what the position after
+//! it turned out to be worth. So proofs reach back from the end, and every swing has its move.
+
+use serde::Serialize;
+
+use super::{Analyst, Choice, VERSION, as_number};
+use crate::arena::as_text;
+use crate::rules::{Hole, Leftovers, Outcome, Player, Position};
+use crate::search::BEAN;
+
+#[derive(Serialize)]
+pub(crate) struct Review {
+    version: u32,
+    pub(super) p1: String,
+    pub(super) p2: String,
+    #[serde(with = "as_text")]
+    leftovers: Leftovers,
+    pub(super) moves: Vec<Judgement>,
+    /// The number of the last turn that changed the result under best play.
+    pub(super) turning_point: Option<usize>,
+}
+
+/// One move of the game. Scores are the mover's final margin, in hundredths of a bean.
+#[derive(Serialize)]
+pub(super) struct Judgement {
+    /// From 1, counting the picks of the race.
+    pub(super) number: usize,
+    #[serde(with = "as_text")]
+    pub(super) player: Player,
+    /// The position before it.
+    #[serde(with = "as_text")]
+    pub(super) fen: Position,
+    #[serde(rename = "move", serialize_with = "as_number")]
+    pub(super) hole: Hole,
+    pub(super) score: i32,
+    #[serde(serialize_with = "as_number")]
+    pub(super) best: Hole,
+    pub(super) best_score: i32,
+    pub(super) cost: i32,
+    /// Every move of the position is proved, and so the cost is.
+    pub(super) exact: bool,
+}
+
+impl Analyst<'_> {
+    /// `positions` has the one before each of `moves`, and then the last. `tick` counts them off.
+    pub(crate) fn review(
+        &self,
+        [p1, p2]: [String; 2],
+        positions: &[Position],
+        moves: &[Hole],
+        tick: &dyn Fn(),
+    ) -> Review {
+        let mut ahead = positions.last().and_then(|end| self.value(end));
+        let mut judged = Vec::new();
+        for (index, (&fen, &hole)) in positions.iter().zip(moves).enumerate().rev() {
+            // A pick is made blind, so it is not judged by how the race then fell out.
+            let known = ahead.filter(|_| !fen.is_race()).map(|(score, exact)| Choice {
+                hole,
+                score: -score,
+                exact,
+                depth: 0,
+                line: Vec::new(),
+            });
+            let choices = self.choices_given(&fen, known);
+            let judgement = Judgement::new(index + 1, fen, hole, &choices);
+            ahead = judgement.as_ref().map(|judgement| (judgement.best_score, judgement.exact));
+            judged.extend(judgement);
+            tick();
+        }
+        judged.reverse();
+        let turning_point = judged.iter().rfind(|it| it.changes_result()).map(|it| it.number);
+        Review { version: VERSION, p1, p2, leftovers: self.leftovers, moves: judged, turning_point }
+    }
+
+    /// The mover's final margin, and whether it is proved.
+    fn value(&self, position: &Position) -> Option<(i32, bool)> {
+        if position.is_over() {
+            let (score, mover) = (position.score(self.leftovers), position.mover());
+            let [own, other] = [mover, mover.opponent()].map(|player| score[player.index()] as i32);
+            return Some(((own - other) * BEAN, true));
+        }
+        let choices = self.choices(position);
+        Some((choices.first()?.score, choices.iter().all(|choice| choice.exact)))
+    }
+}
+
+impl Judgement {
+    fn new(number: usize, fen: Position, hole: Hole, choices: &[Choice]) -> Option<Judgement> {
+        let (first, played) = (choices.first()?, choices.iter().find(|it| it.hole == hole)?);
+        let best = if played.score == first.score { played } else { first };
+        Some(Judgement {
+            number,
+            player: fen.mover(),
+            fen,
+            hole,
+            score: played.score,
+            best: best.hole,
+            best_score: best.score,
+            cost: best.score - played.score,
+            exact: choices.iter().all(|choice| choice.exact),
+        })
+    }
+
+    /// The results that the best move and the played one lead to, to the nearest bean.
+    pub(super) fn results(&self) -> [Outcome; 2] {
+        let sign = if self.player == Player::P1 { 1 } else { -1 };
+        let beans = |score: i32| (score + score.signum() * BEAN / 2) / BEAN;
+        [self.best_score, self.score].map(|score| Outcome::from_margin(sign * beans(score)))
+    }
+
+    fn changes_result(&self) -> bool {
+        let [before, after] = self.results();
+        before != after && !self.fen.is_race()
+    }
+}

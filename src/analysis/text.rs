@@ -1,0 +1,139 @@
+//! An analysis as text for a terminal.
+
+use std::fmt::{self, Formatter};
+
+use super::review::Judgement;
+use super::{Choice, Review, Survey};
+use crate::rules::{Outcome, Player, excerpt};
+use crate::search::BEAN;
+
+/// The moves of a line that fit on a row.
+const LINE: usize = 14;
+const MARGINS: &str =
+    "A score is the mover's final lead in beans. Unless exact, it is an estimate.";
+
+/// A score, and whether it is proved: then it is a whole number of beans.
+pub(crate) struct Beans(pub(crate) i32, pub(crate) bool);
+
+impl fmt::Display for Beans {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (beans, digits) = (f64::from(self.0) / f64::from(BEAN), if self.1 { 0 } else { 2 });
+        let sign = if self.0 > 0 && f.sign_plus() { "+" } else { "" };
+        f.pad(&format!("{sign}{beans:.digits$}"))
+    }
+}
+
+impl fmt::Display for Survey {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Some(outcome) = self.fen.outcome(self.leftovers) {
+            let [p1, p2] = self.fen.score(self.leftovers);
+            return writeln!(f, "{}\nThe game is over: {outcome}, {p1} to {p2}.", self.fen);
+        }
+        let verb = if self.fen.is_race() { "pick" } else { "move" };
+        writeln!(f, "{}\n{} to {verb}.\n\nHole   Score  Depth  Line", self.fen, self.player)?;
+        for Choice { hole, score, exact, depth, line } in &self.moves {
+            let depth = match depth {
+                _ if *exact => "exact".to_owned(),
+                0 => "book".to_owned(),
+                _ => depth.to_string(),
+            };
+            let line: Vec<String> = line.iter().take(LINE).map(u8::to_string).collect();
+            writeln!(
+                f,
+                "{hole:>4}  {:>+6}  {depth:>5}  {}",
+                Beans(*score, *exact),
+                line.join(" ")
+            )?;
+        }
+        writeln!(f, "\n{MARGINS}")?;
+        if self.fen.is_race() {
+            writeln!(f, "A pick is scored against the best mix of the other player's picks.")?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Review {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} (p1) against {} (p2)\n", self.name(Player::P1), self.name(Player::P2))?;
+        if self.moves.is_empty() {
+            return writeln!(f, "No move was played.");
+        }
+        writeln!(f, "Move  Player  Hole   Score    Cost  Better")?;
+        self.moves.iter().try_for_each(|judgement| self.write_row(f, judgement))?;
+        writeln!(f, "\n{MARGINS}\nA cost is how much less a move scores than the best one.\n")?;
+        [Player::P1, Player::P2].into_iter().try_for_each(|player| self.write_total(f, player))?;
+        self.write_turning_point(f)
+    }
+}
+
+impl Review {
+    fn name(&self, player: Player) -> String {
+        excerpt(if player == Player::P1 { &self.p1 } else { &self.p2 })
+    }
+
+    fn write_row(&self, f: &mut Formatter<'_>, judgement: &Judgement) -> fmt::Result {
+        let Judgement { number, player, fen, hole, score, best, cost, exact, .. } = *judgement;
+        let [lost, better] = if cost > 0 {
+            [Beans(cost, exact).to_string(), best.to_string()]
+        } else {
+            [""; 2].map(String::from)
+        };
+        let marks = [
+            (fen.is_race(), "pick"),
+            (exact, "exact"),
+            (self.turning_point == Some(number), "<- turning point"),
+        ];
+        let marks: Vec<&str> = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
+        let (score, marks) = (Beans(score, exact), marks.join(" "));
+        let row =
+            format!("{number:>4}  {player:<6}  {hole:>4}  {score:>+6}  {lost:>6}  {better:>6}");
+        writeln!(f, "{}", format!("{row}  {marks}").trim_end())
+    }
+
+    fn write_total(&self, f: &mut Formatter<'_>, player: Player) -> fmt::Result {
+        let own = || self.moves.iter().filter(|it| it.player == player);
+        let Some(worst) = own().filter(|it| it.cost > 0).max_by_key(|it| it.cost) else {
+            return writeln!(f, "{player} gave nothing away.");
+        };
+        let total = Beans(own().map(|it| it.cost).sum(), own().all(|it| it.exact));
+        let (most, number) = (Beans(worst.cost, worst.exact), worst.number);
+        writeln!(f, "{player}'s moves cost {total} in all, and move {number} the most: {most}.")
+    }
+
+    fn write_turning_point(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some(turn) = self.moves.iter().find(|it| Some(it.number) == self.turning_point) else {
+            let Some(first) = self.moves.iter().find(|it| !it.fen.is_race()) else { return Ok(()) };
+            let ([result, _], how) = (first.results(), basis(first));
+            let held = if let Outcome::Win(winner) = result {
+                format!("won for {winner}")
+            } else {
+                "drawn".into()
+            };
+            return writeln!(
+                f,
+                "No turning point: the game was {held} from the first turn on ({how})."
+            );
+        };
+        let Judgement { number, player, fen, hole, score, best, best_score, exact, .. } = *turn;
+        let [before, after] = turn.results().map(|result| match result {
+            Outcome::Win(winner) if winner == player => "win",
+            Outcome::Win(_) => "loss",
+            Outcome::Draw => "draw",
+        });
+        let (name, how) = (self.name(player), basis(turn));
+        let [score, best_score] = [score, best_score].map(|score| Beans(score, exact));
+        writeln!(
+            f,
+            "Turning point: at move {number}, {name} turned a {before} into a {after} ({how})."
+        )?;
+        writeln!(
+            f,
+            "{player} played {hole} ({score:+}) instead of {best} ({best_score:+}) in\n  {fen}"
+        )
+    }
+}
+
+fn basis(judgement: &Judgement) -> &'static str {
+    if judgement.exact { "proved" } else { "estimated" }
+}

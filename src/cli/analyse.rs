@@ -1,0 +1,157 @@
+//! `gobeta analyse`: every move of a position, or the cost of every move of a game.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use clap::value_parser;
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use crate::analysis::Analyst;
+use crate::arena::{Archive, MAX_MILLIS, parse_game};
+use crate::play::Game;
+use crate::rules::{Hole, Leftovers, Player, Position, Start};
+use crate::search::{Limits, Searcher};
+
+/// The search of each move when no limit is given. A game has some hundreds of moves to score.
+const NODES_IN_A_POSITION: u64 = 2_000_000;
+const NODES_IN_A_GAME: u64 = 200_000;
+
+const AFTER_HELP: &str = "\
+Examples:
+  gobeta analyse '1,4,4,0,4,4,4,0,4/4,4,1,4,4,0,4,4,4 p2'
+  gobeta analyse --start alternating 1 12 --json
+  gobeta analyse games --game 17
+  gobeta analyse gobeta-1.json";
+
+/// Score every move of a position, or find what each move of a game cost
+#[derive(clap::Args)]
+#[command(alias = "analyze", after_help = AFTER_HELP)]
+pub(super) struct Args {
+    /// A position, a list of moves, a game saved by `gobeta play`, or with --game the folders of a
+    /// match [default: the start]
+    #[arg(value_name = "WHAT")]
+    words: Vec<String>,
+
+    /// The number of a game in the match
+    #[arg(long, value_name = "N", requires = "words")]
+    game: Option<u64>,
+
+    /// simultaneous or alternating
+    #[arg(long, default_value_t)]
+    start: Start,
+
+    /// uncounted or owner [default: as in the game, or else uncounted]
+    #[arg(long)]
+    leftovers: Option<Leftovers>,
+
+    /// The depth to search each move to
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    depth: Option<u64>,
+
+    /// The nodes for each move [default: 2000000, or 200000 in a game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+
+    /// The time for each move
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=MAX_MILLIS))]
+    movetime: Option<u64>,
+
+    /// The threads of each search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+
+    /// The size of the tables
+    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = value_parser!(u64).range(1..=1 << 20))]
+    hash: u64,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+enum Subject {
+    Position(Position),
+    Game { names: [String; 2], leftovers: Leftovers, positions: Vec<Position>, moves: Vec<Hole> },
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let subject = args.subject()?;
+    let searcher = Searcher::new(args.hash)?;
+    match subject {
+        Subject::Position(position) => {
+            let analyst = args.analyst(&searcher, Leftovers::default(), NODES_IN_A_POSITION);
+            print(&analyst.survey(&position), args.json)?;
+        }
+        Subject::Game { names, leftovers, positions, moves } => {
+            let analyst = args.analyst(&searcher, leftovers, NODES_IN_A_GAME);
+            let bar = ProgressBar::new(moves.len() as u64);
+            let review = analyst.review(names, &positions, &moves, &|| bar.inc(1));
+            bar.finish_and_clear();
+            print(&review, args.json)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    /// `leftovers` and `nodes` apply where the flags are silent.
+    fn analyst<'a>(&self, searcher: &'a Searcher, leftovers: Leftovers, nodes: u64) -> Analyst<'a> {
+        let movetime = self.movetime.map(Duration::from_millis);
+        let asked = Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() };
+        let limits = if asked.is_unbounded() { Limits::nodes(nodes) } else { asked };
+        let leftovers = self.leftovers.unwrap_or(leftovers);
+        Analyst { searcher, leftovers, limits, threads: self.threads.into() }
+    }
+
+    fn subject(&self) -> anyhow::Result<Subject> {
+        if let Some(number) = self.game {
+            return recorded(&Vec::from_iter(self.words.iter().map(PathBuf::from)), number);
+        }
+        let first = self.words.first().map_or("", String::as_str);
+        let is_numbers = first.starts_with(|c: char| c.is_ascii_digit());
+        match parse_game(&self.words.join(" "), self.start) {
+            Ok(position) => Ok(Subject::Position(position.unwrap_or(Position::start(self.start)))),
+            Err(_) if Path::new(first).is_dir() || first.ends_with(".jsonl") => {
+                bail!("{first} holds a match; choose one of its games with --game N")
+            }
+            Err(_) if Path::new(first).exists() => {
+                ensure!(self.words.len() == 1, "expected one saved game; analyse each by itself");
+                Ok(saved(Game::load(Path::new(first))?))
+            }
+            Err(error) if is_numbers => Err(error),
+            Err(error) => Err(error.context(format!("{first:?} is neither a file nor a position"))),
+        }
+    }
+}
+
+fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
+    let (mut found, mut last) = (None, 0);
+    Archive::open(folders)?.read(|record, _| {
+        last = last.max(record.game);
+        if record.game == number {
+            found = Some(record);
+        }
+        Ok(())
+    })?;
+    let record =
+        found.with_context(|| format!("there is no game {number}; the last one is {last}"))?;
+    let (positions, leftovers) = (record.positions().collect(), record.leftovers);
+    Ok(Subject::Game { names: [record.p1, record.p2], leftovers, positions, moves: record.moves })
+}
+
+fn saved(game: Game) -> Subject {
+    let name = |player| if player == game.person { "you" } else { "the engine" }.to_owned();
+    let (names, leftovers) = ([Player::P1, Player::P2].map(name), game.leftovers);
+    Subject::Game { names, leftovers, positions: game.positions(), moves: game.moves() }
+}
+
+fn print(analysis: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {
+    let text =
+        if json { serde_json::to_string_pretty(analysis)? + "\n" } else { analysis.to_string() };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}

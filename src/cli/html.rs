@@ -1,0 +1,51 @@
+//! `gobeta report --html`: the match as a web page.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use crate::arena::{Archive, Sprt, Summary};
+use crate::atomic::write_atomically;
+use crate::page::{Page, Selection};
+
+#[derive(clap::Args)]
+pub(super) struct HtmlFlags {
+    /// Also write one web page that works offline, with charts and replays
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// The games that the page can replay: all, none, or a list such as 7,100-200,forfeits
+    /// [default: up to 10000, forfeits first]
+    #[arg(long, value_name = "GAMES", requires = "html")]
+    replays: Option<Selection>,
+}
+
+impl HtmlFlags {
+    /// Writes the page, if one was asked for. `summary` comes from a first reading of `archive`.
+    pub(super) fn write(
+        &self,
+        archive: &Archive,
+        sprt: Option<Sprt>,
+        summary: &Summary,
+    ) -> anyhow::Result<()> {
+        let Some(path) = &self.html else { return Ok(()) };
+        let is_records = |kind| ["json", "jsonl", "pgn"].map(AsRef::as_ref).contains(&kind);
+        ensure!(
+            !(path.is_file() && path.extension().is_some_and(is_records)),
+            "--html would replace {}, which is not a page; give a name such as report.html",
+            path.display()
+        );
+        let selection = self.replays.clone().unwrap_or_default();
+        let page = Page::new(archive, sprt, &selection, summary.forfeits())?;
+        let (games, replays) = (page.summary.games, page.replays);
+        ensure!(games >= summary.games, "--html reads the games twice; give a file, not a pipe");
+        write_atomically(path, |out| page.write(out))?;
+        if replays < games {
+            let advice = "--replays chooses them";
+            let _ =
+                writeln!(io::stderr(), "The page replays {replays} of {games} games; {advice}.");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! `gobeta play`: a person against the engine.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::value_parser;
+use rand::TryRngCore;
+
+use crate::arena::parse_opening;
+use crate::play::{Game, Input, Level, Opponent, Session};
+use crate::rules::{Leftovers, Player, Position, Start};
+use crate::search::Searcher;
+
+const HASH: u64 = 16;
+/// Time enough to follow a lap, in milliseconds.
+const PACE: u64 = 500;
+
+const AFTER_HELP: &str = "\
+Examples:
+  gobeta play
+  gobeta play --level hard --side p2 --start alternating
+  gobeta play --resume gobeta-1.json";
+
+/// Play against the engine, and see every move lap by lap
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(super) struct Args {
+    /// How well the engine plays [default: beginner]
+    #[arg(long, ignore_case = true)]
+    level: Option<Level>,
+
+    /// Your side, p1 or p2 [default: p1]
+    #[arg(long)]
+    side: Option<Player>,
+
+    /// simultaneous or alternating
+    #[arg(long, default_value_t)]
+    start: Start,
+
+    /// uncounted or owner
+    #[arg(long, default_value_t)]
+    leftovers: Leftovers,
+
+    /// Begin at this position, or after this list of moves
+    #[arg(long)]
+    position: Option<String>,
+
+    /// Go on with a saved game, on its side and at its level unless those are given
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "leftovers", "position"])]
+    resume: Option<PathBuf>,
+
+    /// The pause after each lap [default: 500 on a terminal, or else 0]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(..=10_000))]
+    pace: Option<u64>,
+
+    /// Decides the engine's random choices [default: new for each game]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut game = match &args.resume {
+        Some(path) => Game::load(path)?,
+        None => Game::new(first_position(args)?, Player::P1, Level::default(), args.leftovers),
+    };
+    game.person = args.side.unwrap_or(game.person);
+    game.level = args.level.unwrap_or(game.level);
+    let seed = args.seed.or_else(|| rand::rngs::OsRng.try_next_u64().ok()).unwrap_or(1);
+    let pace = args.pace.unwrap_or(if io::stdout().is_terminal() { PACE } else { 0 });
+    let mut session = Session {
+        game,
+        opponent: Opponent::new(Searcher::new(HASH)?, seed),
+        // This stream drops the colours for a pipe, and under NO_COLOR.
+        out: &mut anstream::stdout(),
+        pace: Duration::from_millis(pace),
+        file: args.resume.clone(),
+    };
+    session.run(&mut Input::open())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn first_position(args: &Args) -> anyhow::Result<Position> {
+    let given = parse_opening(args.position.as_deref().unwrap_or_default(), args.start);
+    Ok(given.context("cannot use --position")?.unwrap_or(Position::start(args.start)))
+}

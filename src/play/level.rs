@@ -1,0 +1,120 @@
+//! The engine as an opponent. Even its shallowest search beats a learner, so the lower levels
+//! leave some of their moves to chance.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use rand::seq::IteratorRandom;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{Hole, Leftovers, Position};
+use crate::search::{Limits, Request, Searcher, Stop};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Level {
+    /// Or 1. Moves at random
+    #[default]
+    #[value(alias = "1")]
+    Beginner,
+    /// Or 2. Looks one move ahead, half of the time
+    #[value(alias = "2")]
+    Easy,
+    /// Or 3. Looks two moves ahead, and one move in five is random
+    #[value(alias = "3")]
+    Medium,
+    /// Or 4. Looks four moves ahead
+    #[value(alias = "4")]
+    Hard,
+    /// Or 5. Searches three million positions for each move
+    #[value(alias = "5")]
+    Master,
+}
+
+impl Level {
+    /// The chance of a random move, and the limits of the search for any other.
+    fn recipe(self) -> (f64, Limits) {
+        match self {
+            Level::Beginner => (1.0, Limits::depth(1)),
+            Level::Easy => (0.5, Limits::depth(1)),
+            Level::Medium => (0.2, Limits::depth(2)),
+            Level::Hard => (0.0, Limits::depth(4)),
+            Level::Master => (0.0, Limits::nodes(3_000_000)),
+        }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+pub(crate) struct Opponent {
+    pub(super) searcher: Searcher,
+    dice: Pcg64,
+}
+
+impl Opponent {
+    pub(crate) fn new(searcher: Searcher, seed: u64) -> Opponent {
+        Opponent { searcher, dice: Pcg64::seed_from_u64(seed) }
+    }
+
+    /// `None` if the game is over.
+    pub(super) fn choose(
+        &mut self,
+        position: Position,
+        leftovers: Leftovers,
+        level: Level,
+    ) -> Option<Hole> {
+        let (chance, limits) = level.recipe();
+        if self.dice.random_bool(chance) {
+            return position.moves().choose(&mut self.dice);
+        }
+        // What a hint has left in the table must not make the level stronger.
+        self.searcher.forget();
+        let plain = Request::new(position, leftovers, limits);
+        let request =
+            Request { seed: self.dice.random(), use_book: level == Level::Master, ..plain };
+        self.searcher.think(&request, &Stop::default(), &mut |_| {})?.line.first().copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Outcome, Player, Start};
+
+    /// A learner's whole plan: take the most beans now.
+    fn greedy(position: Position) -> Option<Hole> {
+        position.moves().max_by_key(|&hole| {
+            let score = position.play(hole.into()).unwrap().score(Leftovers::Uncounted);
+            score[hole.side().index()] as i32 - score[hole.side().opponent().index()] as i32
+        })
+    }
+
+    /// The greedy player's wins in 400 games, half from each side.
+    fn greedy_wins(level: Level) -> usize {
+        let mut opponent = Opponent::new(Searcher::new(1).unwrap(), 1);
+        let won = |&learner: &Player| {
+            let mut position = Position::start(Start::Simultaneous);
+            while let Some(hole) = match position.mover() == learner {
+                true => greedy(position),
+                false => opponent.choose(position, Leftovers::Uncounted, level),
+            } {
+                position = position.play(hole.into()).unwrap();
+            }
+            position.outcome(Leftovers::Uncounted) == Some(Outcome::Win(learner))
+        };
+        [Player::P1, Player::P2].into_iter().cycle().take(400).filter(won).count()
+    }
+
+    #[test]
+    fn a_greedy_learner_beats_the_easiest_level_but_not_a_hard_one() {
+        let wins = [Level::Beginner, Level::Easy, Level::Medium, Level::Hard].map(greedy_wins);
+        eprintln!("the greedy player's wins in 400 games, by level: {wins:?}");
+        assert!(wins[0] > 240 && wins[3] < 160, "{wins:?}");
+    }
+}

@@ -1,0 +1,157 @@
+//! The report page in a real browser. One browser serves every check, since it is slow to start.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::browser::Browser;
+use crate::{SAMPLE, page_of, positions, run, sample_games, word};
+
+const DESKTOP: [u32; 2] = [1200, 900];
+const PHONE: [u32; 2] = [360, 740];
+
+#[test]
+fn the_page_works_in_chromium() {
+    let Some(mut browser) = Browser::start() else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let sample = folder.path().join("sample.html");
+    run(&["report", SAMPLE, "--html", word(&sample)]).assert(0, &[]);
+    browser.emulate(DESKTOP, "light");
+    figures_are_those_of_the_text_report(&mut browser, &sample);
+    keys_buttons_and_links_move_through_a_game(&mut browser, &sample);
+    every_position_is_that_of_the_rules(&mut browser, &sample);
+    replays_that_were_left_out_are_explained(&mut browser, folder.path());
+    engine_text_stays_text(&mut browser, folder.path());
+    it_fits_each_screen(&mut browser, &sample);
+    assert_eq!(browser.faults, [] as [Value; 0]);
+}
+
+fn figures_are_those_of_the_text_report(browser: &mut Browser, page: &Path) {
+    browser.open(page, "");
+    let summary: Value = serde_json::from_str(&run(&["report", SAMPLE, "--json"]).stdout).unwrap();
+    for (place, row) in (1..).zip(summary["standings"].as_array().unwrap()) {
+        let selector = format!("#ranking tbody tr:nth-child({place})");
+        browser.shows(&selector, row["name"].as_str().unwrap());
+        browser
+            .shows(&selector, &format!("± {:.0}", row["rating"]["elo_margin"].as_f64().unwrap()));
+        browser.shows(&selector, &format!("{}–{}–{}", row["wins"], row["draws"], row["losses"]));
+    }
+    assert_eq!(browser.count("#ranking .interval"), 3);
+    let first = &summary["pairings"][0];
+    browser
+        .shows("#crosstable", &format!("{}–{}–{}", first["wins"], first["draws"], first["losses"]));
+    browser.shows("#elo-chart", &format!("{:.0} ±", first["rating"]["elo"].as_f64().unwrap()));
+    browser.shows("#llr-chart", &format!("{:.2}", first["llr"].as_f64().unwrap()));
+    browser.shows("#endings", &format!("crash\t{}", summary["terminations"]["crash"]));
+    browser.shows("#notices", "ended in a forfeit");
+
+    let games = sample_games();
+    let fault = &games[2]["fault"];
+    browser.shows(".forfeit", fault["detail"].as_str().unwrap());
+    browser.shows(
+        ".forfeit pre",
+        fault["traffic"].as_array().unwrap().last().unwrap().as_str().unwrap(),
+    );
+    // Each engine has moved, and the first opening is that of the first six games.
+    let moves: usize = games.iter().map(|game| game["moves"].as_array().unwrap().len()).sum();
+    let timed = "[...document.querySelectorAll('#time td:nth-child(2)')].reduce((n, it) => n + +it.innerText, 0)";
+    assert_eq!(browser.eval(timed), moves);
+    browser.click("#openings tbody a");
+    assert_eq!(browser.count("#games tbody tr"), 6);
+}
+
+/// Game 7 opens with a race from holes 9 and 18.
+fn keys_buttons_and_links_move_through_a_game(browser: &mut Browser, page: &Path) {
+    let fens: Vec<String> = positions(&sample_games()[6]).iter().map(|it| it.to_string()).collect();
+    browser.open(page, "game=7&move=2&lap=1");
+    browser.shows("#caption", "p1 lifts 3 from hole 9. p2 lifts 3 from hole 18.");
+    assert_eq!((browser.count(".hand.p1"), browser.count(".hand.p2")), (1.into(), 1.into()));
+    browser.press("ArrowRight", true);
+    browser.shows("#caption", "p1 sows 3 from hole 9 to hole 12, and goes on");
+    browser.wait_for("location.hash === '#game=7&move=2&lap=2'");
+    browser.click("#lap-back");
+    browser.shows("#caption", "step 1 of");
+    for (key, fen) in [("ArrowRight", 2), ("ArrowRight", 3), ("ArrowLeft", 2), ("Home", 0)] {
+        browser.press(key, false);
+        assert_eq!(browser.text("#fen"), fens[fen]);
+    }
+    browser.click("#run");
+    browser.wait_for("document.querySelector('#caption').innerText.includes('the race')");
+    browser.click("#moves button:nth-child(9)");
+    assert_eq!((browser.text("#fen"), browser.text("#run")), (fens[9].clone(), "Play".into()));
+    browser.click("#copy-fen");
+    browser.wait_for("document.querySelector('#copy-fen').innerText === 'Copied'");
+    assert_eq!(browser.count("#eval-chart path.p1, #eval-chart path.p2"), 2);
+    browser.press("n", false);
+    browser.wait_for("document.querySelector('#game-number').value === '8'");
+    browser.open(page, "game=99");
+    browser.shows("#no-replay", "no game 99");
+}
+
+/// Steps through a game by its button, and reads the position and the board as they are drawn.
+const WALK: &str = "moves => Array.from({ length: moves + 1 }, () => {
+    const holes = [...document.querySelectorAll('.hole')].map((hole) =>
+        [+hole.querySelector('.count').textContent, hole.querySelector('.owner')?.textContent ?? null]);
+    const seen = [document.querySelector('#fen').value, holes];
+    document.querySelector('#turn-on').click();
+    return seen;
+})";
+
+fn every_position_is_that_of_the_rules(browser: &mut Browser, page: &Path) {
+    let drawn = |position: &gobeta::Position| {
+        let hole = |hole| {
+            json!([position.beans(hole), position.claimant(hole).map(|it| format!("{it}'s"))])
+        };
+        json!([
+            position.to_string(),
+            Value::from_iter((1..=18).filter_map(gobeta::Hole::new).map(hole))
+        ])
+    };
+    for number in [6, 7, 11] {
+        let expected: Vec<Value> =
+            positions(&sample_games()[number - 1]).iter().map(drawn).collect();
+        browser.open(page, &format!("game={number}"));
+        assert_eq!(browser.eval(&format!("({WALK})({})", expected.len() - 1)), json!(expected));
+    }
+}
+
+fn replays_that_were_left_out_are_explained(browser: &mut Browser, folder: &Path) {
+    let mut games: Vec<Value> = sample_games().into_iter().cycle().take(240).collect();
+    (1..).zip(&mut games).for_each(|(number, game)| game["game"] = number.into());
+    let (page, _) = page_of(&games, folder, &["--replays", "11-230"]);
+    browser.open(&page, "game=229&move=9999");
+    assert_eq!(browser.text("#fen"), positions(&games[228]).last().unwrap().to_string());
+    browser.shows("#notices", "220 of the 240 games");
+    browser.shows("#notices", "move for move");
+    browser.open(&page, "game=5");
+    browser.shows("#no-replay", "--replays 5");
+    browser.open(&page_of(&[], folder, &[]).0, "");
+    browser.shows("#verdict", "No game");
+}
+
+fn engine_text_stays_text(browser: &mut Browser, folder: &Path) {
+    let markup = "</script><!--<img src=x onerror=alert(1)>@@data@@&amp;";
+    let mut game = sample_games().swap_remove(2);
+    (game["p1"], game["p2"]) = ("__proto__".into(), markup.into());
+    game["fault"] =
+        json!({ "player": "p2", "detail": markup, "traffic": [markup], "stderr": [markup] });
+    browser.emulate(PHONE, "light");
+    browser.open(&page_of(&[game], folder, &[]).0, "");
+    for selector in ["#title", "#ranking", "#seat-p2", "#forfeits summary", "#forfeits pre"] {
+        browser.shows(selector, markup);
+    }
+    assert_eq!(browser.count("img"), 0);
+    assert_eq!(browser.eval("document.documentElement.scrollWidth"), PHONE[0]);
+}
+
+fn it_fits_each_screen(browser: &mut Browser, page: &Path) {
+    let mut grounds = Vec::new();
+    for (name, size, scheme) in [("desktop", DESKTOP, "light"), ("phone", PHONE, "dark")] {
+        browser.emulate(size, scheme);
+        browser.open(page, "game=1&move=30");
+        assert_eq!(browser.eval("document.documentElement.scrollWidth"), size[0]);
+        grounds.push(browser.eval("getComputedStyle(document.body).backgroundColor"));
+        browser.screenshot(&format!("report-{name}"));
+    }
+    assert_ne!(grounds[0], grounds[1]);
+}
