@@ -39,7 +39,6 @@ impl HtmlFlags {
         let selection = self.replays.clone().unwrap_or_default();
         let page = Page::new(archive, sprt, &selection, summary.forfeits())?;
         let (games, replays) = (page.summary.games, page.replays);
-        ensure!(games >= summary.games, "--html reads the games twice; give a file, not a pipe");
         write_atomically(path, |out| page.write(out))?;
         if replays < games {
             let advice = "--replays chooses them";

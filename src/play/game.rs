@@ -31,6 +31,7 @@ struct Saved {
     version: u32,
     #[serde(with = "as_text")]
     side: Player,
+    #[serde(with = "as_text")]
     level: Level,
     #[serde(with = "as_text")]
     leftovers: Leftovers,

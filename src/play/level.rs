@@ -2,17 +2,18 @@
 //! leave some of their moves to chance.
 
 use std::fmt;
+use std::str::FromStr;
 
 use clap::ValueEnum;
 use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::rules::{Hole, Leftovers, Position};
+use crate::rules::{Hole, Leftovers, NotationError, Position};
 use crate::search::{Limits, Request, Searcher, Stop};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
     /// Or 1. Moves at random
@@ -43,6 +44,15 @@ impl Level {
             Level::Hard => (0.0, Limits::depth(4)),
             Level::Master => (0.0, Limits::nodes(3_000_000)),
         }
+    }
+}
+
+impl FromStr for Level {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Level, NotationError> {
+        let unknown = |_| NotationError::expected("beginner, easy, medium, hard or master", text);
+        ValueEnum::from_str(text.trim(), true).map_err(unknown)
     }
 }
 

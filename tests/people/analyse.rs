@@ -62,7 +62,7 @@ fn the_turning_point_is_the_move_that_threw_the_result_away() {
     for (hole, said) in [(1, "at move 1, you turned a win into a draw (proved)"), (9, "won for p1")]
     {
         let game = json!({
-            "version": 1, "side": "p1", "level": "easy", "leftovers": "uncounted", "fen": ENDING, "moves": [hole],
+            "version": 1, "side": "p1", "level": " EASY", "leftovers": "uncounted", "fen": ENDING, "moves": [hole],
         });
         std::fs::write(&file, game.to_string()).unwrap();
         run(&["analyse", word(file.path())]).assert(0, &[said]);

@@ -63,7 +63,7 @@ fn tool(variable: &str, names: &[&str]) -> Option<PathBuf> {
         // Unlike `eprintln!`, this is not captured by the test runner.
         let (test, name) = (std::thread::current(), names[0]);
         let test = test.name().unwrap_or("a test");
-        writeln!(std::io::stderr(), "SKIPPED {test}: install {name}, or set {variable}").unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED {test}: install {name}, or set {variable}");
     }
     found
 }
