@@ -9,10 +9,29 @@ use crate::{Folder, HUGE, MEDIUM, SMALL, answer, answers, known, solve};
 
 const STORED: &[u8] = include_bytes!("../../fixtures/solve/checkpoint-1.ckpt");
 
+/// Tests that run in the background ignore SIGHUP or SIGINT, and a child would inherit that.
+#[cfg(unix)]
+fn heed_signals(command: &mut std::process::Command) {
+    unsafe extern "C" {
+        fn signal(number: i32, handler: usize) -> usize;
+    }
+    // SAFETY: `signal` may be called between fork and exec, and 0 is the default handler.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            signal(1, 0);
+            signal(2, 0);
+            Ok(())
+        });
+    }
+}
+
 /// Starts a search that will not end, and waits until it has saved some work.
 fn start_and_wait_for_work(path: &str) -> Child {
     let args = ["solve", HUGE, "--hash", "8", "--checkpoint", path, "--checkpoint-every", "5"];
-    let mut child = gobeta().args(args).stdout(Stdio::piped()).spawn().unwrap();
+    let mut command = gobeta();
+    #[cfg(unix)]
+    heed_signals(&mut command);
+    let mut child = command.args(args).stdout(Stdio::piped()).spawn().unwrap();
     let deadline = Instant::now() + PATIENCE;
     while fs::metadata(path).map_or(true, |file| file.len() < 5000) {
         if Instant::now() > deadline {
