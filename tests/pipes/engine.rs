@@ -208,3 +208,9 @@ fn latency_gives_every_figure() {
     #[cfg(target_os = "linux")]
     assert!(figures["peak_mib_after_search"].as_f64().unwrap() < 1.0 + 16.0);
 }
+
+#[test]
+fn an_overlong_list_of_moves_ends_the_game_as_nobodys_forfeit() {
+    let lines = pipe(format!("moves{}\nquery gameover\nquery result\n", " 1".repeat(1 << 19)));
+    assert_eq!(lines[1..], ["response true", "response none"]);
+}

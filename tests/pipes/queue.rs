@@ -68,3 +68,11 @@ fn reading_pauses_behind_a_bounded_search() {
         assert!(engine.peak_mebibytes() < 1 + 32, "{}", engine.peak_mebibytes());
     }
 }
+
+#[test]
+fn commands_still_waiting_count_after_others_have_left() {
+    let heavy = heavy_query(0);
+    let lines =
+        pipe(format!("{SETUP}go movetime 200\n{heavy}go infinite\n{}stop\n", heavy.repeat(4)));
+    assert!(lines.iter().any(|line| line.contains("error: the queue")));
+}
