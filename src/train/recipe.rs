@@ -35,6 +35,7 @@ pub(super) const GENERATIONS: &[Generation] = &[
     generation(Uncounted, 4000, 200, 2, 4, 0.002),
     generation(Uncounted, 4000, 400, 2, 4, 0.002),
     generation(Uncounted, 6000, 400, 3, 3, 0.002),
+    generation(Uncounted, 7000, 500, 4, 4, 0.0015),
     generation(Owner, 1000, 100, 1, 3, 0.002),
     generation(Owner, 2000, 200, 2, 3, 0.001),
 ];
