@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::child::{Child, Silence};
 use super::plan::Entrant;
 use super::records::{Fault, Termination};
-use crate::protocol::{BadReply, Command, Go, Info, Reply, parse_reply};
+use crate::protocol::{BadReply, Command, Go, Info, Reply, option_key, parse_reply};
 use crate::rules::{Hole, Leftovers, Player, excerpt};
 
 /// How long an engine gets to exit, once it has been told to or has closed a pipe.
@@ -75,7 +75,9 @@ impl<'a> Seat<'a> {
             match parse_reply(&self.child.receive(deadline)?) {
                 Ok(Reply::UgiOk) => return Ok(listed),
                 Ok(Reply::Option { name, .. }) => {
-                    listed.extend(unlisted.extract_if(.., |ours| ours.eq_ignore_ascii_case(&name)));
+                    listed.extend(
+                        unlisted.extract_if(.., |ours| option_key(ours) == option_key(&name)),
+                    );
                 }
                 _ => {}
             }

@@ -16,5 +16,5 @@ pub(crate) use diagram::{ROWS, diagram};
 pub(crate) use lines::{Line, LineReader};
 pub(crate) use reply::{Info, Reply};
 pub(crate) use reply_parser::{BadReply, parse_reply};
-pub(crate) use setting::Settings;
+pub(crate) use setting::{Settings, option_key};
 pub(crate) use text_file::read_text;

@@ -44,8 +44,7 @@ impl Default for Settings {
 impl Settings {
     /// These settings with one option changed, or why it cannot be.
     pub(crate) fn with(mut self, name: &str, value: &str) -> Result<Settings, String> {
-        let key = name.split_whitespace().collect::<String>().to_ascii_lowercase();
-        let changed = match key.as_str() {
+        let changed = match option_key(name).as_str() {
             "hash" => number(value, HASH).map(|value| self.hash = value),
             "threads" => number(value, THREADS).map(|value| self.threads = value),
             "multipv" => number(value, MULTI_PV).map(|value| self.multi_pv = value),
@@ -91,6 +90,11 @@ impl Settings {
         .into_iter()
         .map(|(name, kind)| Reply::Option { name: name.to_owned(), kind })
     }
+}
+
+/// An option's name without the case and spaces, which make no difference.
+pub(crate) fn option_key(name: &str) -> String {
+    name.split_whitespace().collect::<String>().to_ascii_lowercase()
 }
 
 fn number(text: &str, range: RangeInclusive<u64>) -> Result<u64, NotationError> {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::thread;
 
-use super::ending::Ending;
+use super::ending::{Ending, allowance};
 use super::node::Node;
 use super::tree::{INFINITY, Lanes, MAX_DEPTH, Shared, Tree};
 use super::{BEAN, Report, Request, holes_of};
@@ -38,13 +38,14 @@ pub(super) fn best_move(
 ) -> Option<Report> {
     let mut root = Root::new(request, shared);
     let forced = root.moves.len() == 1 && request.limits.is_timed();
-    let helpers = if forced { 0 } else { request.threads as u32 - 1 };
+    let helpers = if forced { 0 } else { request.helpers() as u32 };
     thread::scope(|scope| {
         // Helpers search the same root, and are of use only through the table.
         for helper in 0..helpers {
             let help = move || {
                 let mut root = Root::new(request, shared);
-                (3 - helper % 2..=MAX_DEPTH).all(|depth| root.search(depth, 1))
+                (3 - helper % 2..=MAX_DEPTH)
+                    .all(|depth| shared.budget.allows(depth, f64::MAX) && root.search(depth, 1))
             };
             if !shared.budget.allows(2, 1.0)
                 || thread::Builder::new().spawn_scoped(scope, help).is_err()
@@ -93,10 +94,7 @@ impl<'a> Root<'a> {
         let (mut settled_for, mut nodes) = (0, 0);
         for depth in 1..=last_depth {
             let RootMove { hole: favourite, score, .. } = *self.moves.first()?;
-            // With no depth left to search, the solver may have the rest of the budget.
-            let allowance =
-                if depth == MAX_DEPTH { u64::MAX } else { nodes + 256 * u64::from(depth) };
-            if let Some(proved) = ending.solve(allowance, lines, favourite, score) {
+            if let Some(proved) = ending.solve(allowance(depth, nodes), lines, favourite, score) {
                 let report =
                     |proved| Report { depth, seldepth: self.tree.seldepth as u32, ..proved };
                 let proved: Vec<Report> = proved.into_iter().map(report).collect();

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use super::node::Node;
 use super::solver::Bounds;
-use super::tree::Shared;
+use super::tree::{MAX_DEPTH, Shared};
 use super::{BEAN, Report, holes_of};
 use crate::rules::Hole;
 
@@ -136,6 +136,11 @@ impl<'a> Ending<'a> {
     }
 }
 
+/// The solver's nodes after a depth that took `nodes`. After the last depth it may have them all.
+pub(super) fn allowance(depth: u32, nodes: u64) -> u64 {
+    if depth == MAX_DEPTH { u64::MAX } else { nodes + 256 * u64::from(depth) }
+}
+
 /// Counts the solver's nodes, and stops it when the allowance or the budget runs out. `None` if
 /// one of them already has.
 pub(super) fn poll(shared: Shared<'_>, allowance: &mut u64) -> Option<impl FnMut(u64) -> bool> {
@@ -149,7 +154,7 @@ pub(super) fn poll(shared: Shared<'_>, allowance: &mut u64) -> Option<impl FnMut
 
 /// Whether a proof in about `nodes` is likely enough to try for. Claims drain the board, so each
 /// one brings more beans within reach.
-fn is_within_reach(node: Node, nodes: u64) -> bool {
+pub(super) fn is_within_reach(node: Node, nodes: u64) -> bool {
     let claims = (0..18).filter(|&hole| node.board.is_claimed(hole)).count() as i32;
     node.live() <= nodes.max(1).ilog2() as i32 + 2 * claims.min(5) - 7
 }

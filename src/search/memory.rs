@@ -63,10 +63,12 @@ fn free_bytes() -> u64 {
         let line = text.lines().find_map(|line| line.strip_prefix(label))?;
         line.split_whitespace().next()?.parse().ok()
     };
+    // The rest of the program lives within the same limit.
+    let with_room = |limit: u64| limit.saturating_sub(limit / 16 + (16 << 20));
     let limits = [
         number("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10),
-        number("/sys/fs/cgroup/memory.max", ""),
-        number("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""),
+        number("/sys/fs/cgroup/memory.max", "").map(with_room),
+        number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "").map(with_room),
     ];
     limits.into_iter().flatten().min().unwrap_or(u64::MAX)
 }

@@ -16,7 +16,7 @@ pub(crate) mod solver;
 mod table;
 mod tree;
 
-use std::sync::{Arc, Once};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 pub(crate) use limits::{Clock, Limits, Stop};
@@ -66,6 +66,13 @@ impl Request {
             seed: 1,
             use_book: false,
         }
+    }
+
+    /// The threads beside the main one. More than there are cores would only starve it.
+    fn helpers(&self) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(usize::MAX, usize::from));
+        if self.threads > 1 { self.threads.min(*CORES) - 1 } else { 0 }
     }
 
     fn candidates(&self) -> Vec<Hole> {
@@ -178,8 +185,6 @@ impl Searcher {
             leftovers,
         };
         let best = if request.position.is_race() {
-            // An earlier search may have seen a first pick, which must not sway the second.
-            self.forget();
             race::pick(request, shared, &mut progress)
         } else {
             self.table.next_search();

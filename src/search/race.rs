@@ -25,34 +25,43 @@ pub(super) fn pick(
     shared: Shared<'_>,
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
-    let mut announce = |margins: &Margins, depth: u32, seldepth: u32| {
-        let picks = choose(request, margins).into_iter().take(request.lines);
-        let picks: Vec<Report> = picks.map(|pick| Report { depth, seldepth, ..pick }).collect();
-        picks.iter().cloned().for_each(&mut *progress);
+    let mut announce = |margins: &Margins, basis: Report| {
+        let picks = choose(request, margins, &basis);
+        picks.iter().take(request.lines).cloned().for_each(&mut *progress);
         picks.into_iter().next()
     };
     if request.use_book
         && let Some(stored) = book::margins(&request.position, request.leftovers)
     {
         let sign = if request.position.mover() == Player::P1 { 1 } else { -1 };
-        return announce(&each_race(request, |picks| f64::from(sign * stored(picks))), 0, 0);
+        let margins = each_race(request, |picks| f64::from(sign * stored(picks)));
+        return announce(&margins, Report::default());
     }
 
+    // An earlier search may have followed a first pick, which must not sway the second.
+    if !shared.table.is_fresh() {
+        shared.table.forget();
+    }
+    shared.table.next_search();
     let races = Races::new(request);
     let forced = races.cells.len() == 1 && request.limits.is_timed();
     let mut best = None;
     for depth in 1..=MAX_DEPTH {
         if depth > 1 && (forced || !shared.budget.allows(depth, 1.0)) {
-            return best;
+            break;
         }
-        let Some((values, seldepth)) = races.search(shared, depth, request.threads) else {
-            return best;
+        let before = shared.budget.nodes();
+        let Some((values, seldepth)) = races.search(shared, depth, request.helpers()) else {
+            break;
         };
-        best = announce(&races.margins(&values), depth, seldepth);
+        let basis = Report { depth, seldepth, ..Report::default() };
+        let allowance = ending::allowance(depth, shared.budget.nodes() - before);
+        if let Some(values) = races.solve(shared, allowance) {
+            return announce(&races.margins(&values), Report { exact: true, ..basis });
+        }
+        best = announce(&races.margins(&values), basis);
     }
-    // Only a very small board gets this deep, and that is within the solver's reach.
-    let solved = races.solve(shared);
-    solved.and_then(|values| announce(&races.margins(&values), MAX_DEPTH, MAX_DEPTH)).or(best)
+    best
 }
 
 /// A cell for each of our picks against each of the opponent's. `cell` is given p1's pick first.
@@ -73,7 +82,7 @@ pub(crate) fn equilibrium(margins: &Margins) -> Equilibrium {
 
 /// Every pick with its expected margin: first the one drawn from the equilibrium, then the others
 /// from best to worst.
-fn choose(request: &Request, margins: &Margins) -> Vec<Report> {
+fn choose(request: &Request, margins: &Margins, basis: &Report) -> Vec<Report> {
     let solution = equilibrium(margins);
     // Two players with one seed must not draw alike.
     let stream = request.position.mover().index() as u64;
@@ -86,8 +95,7 @@ fn choose(request: &Request, margins: &Margins) -> Vec<Report> {
     let scores = solution.row_values(margins).into_iter().map(|margin| margin.round() as i32);
     let mut picks: Vec<_> = request.candidates().into_iter().zip(scores).enumerate().collect();
     picks.sort_by_key(|&(row, (_, score))| (Some(row) != drawn, -score));
-    let report =
-        |(rank, (_, (hole, score)))| Report { rank, score, line: vec![hole], ..Report::default() };
+    let report = |(rank, (_, (hole, score)))| Report { rank, score, line: vec![hole], ..*basis };
     (1..).zip(picks).map(report).collect()
 }
 
@@ -120,7 +128,7 @@ impl Races {
     }
 
     /// The value of each outcome, and the deepest ply reached. `None` if the budget ran out.
-    fn search(&self, shared: Shared<'_>, depth: u32, threads: usize) -> Option<(Vec<i32>, u32)> {
+    fn search(&self, shared: Shared<'_>, depth: u32, helpers: usize) -> Option<(Vec<i32>, u32)> {
         let values: Vec<AtomicI32> = self.outcomes.iter().map(|_| AtomicI32::new(0)).collect();
         let next = AtomicUsize::new(0);
         let work = || {
@@ -136,7 +144,7 @@ impl Races {
             }
         };
         // Shallow depths are over sooner than a thread starts.
-        let helpers = if depth > 4 { threads.min(self.outcomes.len()) - 1 } else { 0 };
+        let helpers = if depth > 4 { helpers } else { 0 };
         let seldepth = thread::scope(|scope| {
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
             let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
@@ -146,9 +154,9 @@ impl Races {
         Some((values.into_iter().map(AtomicI32::into_inner).collect(), seldepth as u32))
     }
 
-    /// The exact value of each outcome. `None` if the budget ran out.
-    fn solve(&self, shared: Shared<'_>) -> Option<Vec<i32>> {
-        let mut allowance = u64::MAX;
+    /// The exact value of each outcome. `None` if that takes more nodes than allowed.
+    fn solve(&self, shared: Shared<'_>, mut allowance: u64) -> Option<Vec<i32>> {
+        self.outcomes.first().filter(|node| ending::is_within_reach(**node, allowance))?;
         let mut poll = ending::poll(shared, &mut allowance)?;
         let solve =
             |&node| shared.solver.solve(node, shared.leftovers, 0, &mut poll).bounds.exact();

@@ -86,8 +86,13 @@ impl Table {
         self.age.store(0, Relaxed);
     }
 
+    /// Whether no search has begun since the table was made or forgotten.
+    pub(super) fn is_fresh(&self) -> bool {
+        self.age.load(Relaxed) == 0
+    }
+
     pub(super) fn next_search(&self) {
-        self.age.fetch_add(1, Relaxed);
+        self.age.store(self.age.load(Relaxed) % AGES + 1, Relaxed);
     }
 
     #[inline(always)]

@@ -120,15 +120,14 @@ impl Run<'_> {
     ) -> anyhow::Result<Vec<Sample>> {
         let same_rules = (1..=number).rev().filter(|n| GENERATIONS[n - 1].leftovers == leftovers);
         let mut samples = Vec::new();
-        for (path, _) in same_rules.take(length).flat_map(|n| self.chunks(n)) {
-            let read = fs::read(&path).ok().and_then(|file| sample::from_file(&file));
-            samples.extend(read.with_context(|| {
-                format!(
-                    "{} is missing or damaged; delete it and {:02}.net on",
-                    path.display(),
-                    number
-                )
-            })?);
+        for played in same_rules.take(length) {
+            for (path, _) in self.chunks(played) {
+                let read = fs::read(&path).ok().and_then(|file| sample::from_file(&file));
+                samples.extend(read.with_context(|| {
+                    let path = path.display();
+                    format!("{path} is missing or damaged; delete it and {played:02}.net to play it again")
+                })?);
+            }
         }
         Ok(samples)
     }

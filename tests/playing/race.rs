@@ -37,3 +37,10 @@ fn the_second_pick_is_the_same_whatever_the_first() {
         assert_eq!(seconds, [seconds[0]; 10]);
     }
 }
+
+#[test]
+fn a_race_on_a_small_board_is_solved() {
+    let lines =
+        pipe("position fen 1,1,0,0,0,0,0,0,0/1,0,1,0,0,0,0,0,0 race\ngo movetime 3600000\n");
+    assert!(lines.iter().any(|line| line.starts_with("info string exact multipv 1")), "{lines:?}");
+}

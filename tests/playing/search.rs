@@ -48,3 +48,11 @@ fn a_new_game_repeats_a_search_node_for_node() {
 fn the_net_benchmark_runs_both_paths() {
     Ran::of(gobeta().args(["bench", "--net"])).assert(0, &["scalar", "evaluations a second"]);
 }
+
+#[test]
+fn helper_threads_keep_to_the_depth() {
+    let lines = pipe("start alternating\nsetoption name Threads value 256\ngo depth 2\n");
+    assert_eq!(field::<u32>(last_info(&lines), "depth"), 2);
+    // Two turns hold 81 positions, which each thread may search a few times.
+    assert!(field::<u32>(last_info(&lines), "nodes") < 256 * 300);
+}

@@ -36,3 +36,15 @@ fn the_book_has_a_row_for_each_pick_under_both_leftovers() {
     let rows = ran.stdout.lines().skip(1).filter(|line| !line.starts_with('#'));
     assert!(rows.map(|row| row.split_whitespace().count()).eq([11; 18]));
 }
+
+#[test]
+fn a_stored_run_of_format_1_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/training")).unwrap() {
+        let file = file.unwrap();
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    let ran = train(folder.path(), &[]);
+    ran.assert(0, &["generation 2 of"]);
+    assert!(!ran.stderr.contains("generation 1 of"));
+}

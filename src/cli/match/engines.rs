@@ -10,6 +10,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 use serde::Deserialize;
 
 use crate::arena::{CommandLine, Entrant, Limit, MAX_MILLIS, TimeControl};
+use crate::protocol::option_key;
 use crate::rules::excerpt;
 
 const DEFAULT_MARGIN: u64 = 250;
@@ -255,9 +256,10 @@ fn options(layers: [&EngineSettings; 3]) -> anyhow::Result<BTreeMap<String, Stri
             "expected an option and its value on one line, found '{}'",
             excerpt(&name)
         );
-        let is_rule = ["Leftovers", "Start"].iter().any(|rule| name.eq_ignore_ascii_case(rule));
-        ensure!(!is_rule, "{name} is for the whole match; set it with --{}", name.to_lowercase());
-        options.retain(|other, _| !other.eq_ignore_ascii_case(&name));
+        let key = option_key(&name);
+        let is_rule = ["leftovers", "start"].contains(&key.as_str());
+        ensure!(!is_rule, "{name} is for the whole match; set it with --{key}");
+        options.retain(|other, _| option_key(other) != key);
         options.insert(name, value);
     }
     Ok(options)

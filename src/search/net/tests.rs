@@ -41,6 +41,13 @@ fn the_vector_path_gives_the_same_bits_as_the_scalar_one() {
 }
 
 #[test]
+fn each_setting_has_a_net_of_its_own() {
+    let [a, b] = [Leftovers::Uncounted, Leftovers::Owner]
+        .map(|rule| bytemuck::bytes_of(Net::built_in(rule)));
+    assert!(a != b);
+}
+
+#[test]
 fn the_nets_know_what_a_lone_claim_is_worth() {
     for leftovers in [Leftovers::Uncounted, Leftovers::Owner] {
         let value = |fen: &str| {
