@@ -7,16 +7,16 @@ use super::net::{APPEAL_ONE, Estimate};
 pub(super) const PLY: i32 = 4;
 
 /// How many hundredths of the doubt a search may overturn: at once, and for each ply.
-const DOUBT_AT_ONCE: i32 = 70;
-const DOUBT_PER_PLY: i32 = 75;
-/// The depth taken off for each ten doubts between the estimate and the window.
-const DISTANCE_CUT: i32 = 7;
-/// The depth taken off any later move, and for each ten units of appeal that it lacks.
-const LATE_CUT: i32 = 2;
-const UNAPPEALING_CUT: i32 = 18;
+const DOUBT_AT_ONCE: i32 = 95;
+const DOUBT_PER_PLY: i32 = 100;
+/// The depth taken off for ten doubts between the estimate and the window.
+const DISTANCE_CUT: i32 = 19;
+/// The depth taken off any later move, and for ten units of appeal that it lacks.
+const LATE_CUT: i32 = 4;
+const UNAPPEALING_CUT: i32 = 38;
 /// How much appeal a move may lack and still be searched: at once, and for each ply.
-const LACK_AT_ONCE: i32 = 280;
-const LACK_PER_PLY: i32 = 160;
+const LACK_AT_ONCE: i32 = 360;
+const LACK_PER_PLY: i32 = 175;
 
 /// The depth to search a node to when the question is only whether it reaches `beta`. Zero if the
 /// estimate is so far from `beta` that it can answer by itself.
