@@ -14,21 +14,34 @@ impl Net {
 
         const DIVISOR: i32 = ROW_ONE as i32 * ROW_ONE as i32 / PAIR_ONE;
         let clipped = |index: usize| i32::from(sums[index].clamp(0, ROW_ONE));
+        let pairs: [i16; PAIRS] = std::array::from_fn(|pair| {
+            ((clipped(pair) * clipped(PAIRS + pair) + DIVISOR / 2) / DIVISOR) as i16
+        });
+
         let mut hidden = self.hidden_biases;
-        for pair in 0..PAIRS {
-            let product = (clipped(pair) * clipped(PAIRS + pair) + DIVISOR / 2) / DIVISOR;
-            for (unit, weights) in hidden.iter_mut().zip(&self.hidden_weights[pair / 4]) {
-                *unit = unit.wrapping_add(product * i32::from(weights[pair % 4]));
-            }
+        for (four, weights) in pairs.as_chunks().0.iter().zip(&self.hidden_weights) {
+            add_products(&mut hidden, four, weights);
         }
+        let units = hidden.map(|unit| unit.clamp(0, i16::MAX.into()) as i16);
 
         let mut outputs = self.output_biases;
-        for (index, unit) in hidden.into_iter().enumerate() {
-            let unit = unit.clamp(0, i16::MAX.into());
-            for (output, weights) in outputs.iter_mut().zip(&self.output_weights[index / 2]) {
-                *output = output.wrapping_add(unit * i32::from(weights[index % 2]));
-            }
+        for (two, weights) in units.as_chunks().0.iter().zip(&self.output_weights) {
+            add_products(&mut outputs, two, weights);
         }
         outputs
+    }
+}
+
+/// Adds to each sum the products of `inputs` and that sum's weights.
+#[inline(always)]
+fn add_products<W: Copy + Into<i32>, const N: usize>(
+    sums: &mut [i32],
+    inputs: &[i16; N],
+    weights: &[[W; N]],
+) {
+    for (sum, weights) in sums.iter_mut().zip(weights) {
+        for (&input, &weight) in inputs.iter().zip(weights) {
+            *sum = sum.wrapping_add(i32::from(input) * weight.into());
+        }
     }
 }
