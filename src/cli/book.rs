@@ -8,7 +8,7 @@ use std::process::ExitCode;
 #[command(after_help = "Example:\n  gobeta book > race.book")]
 pub(super) struct Args {
     /// Nodes to search for each distinct outcome
-    #[arg(long, default_value_t = 10_000_000)]
+    #[arg(long, default_value_t = 4_000_000)]
     nodes: u64,
 }
 
