@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 /// Clock time that is never planned for, because the system may stall us for this long.
-const RESERVE: Duration = Duration::from_millis(80);
+const RESERVE: Duration = Duration::from_millis(150);
 
 /// Ends one search. Each search gets its own, so a `stop` can neither miss it nor reach the next.
 #[derive(Clone, Debug, Default)]
