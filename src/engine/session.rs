@@ -154,6 +154,7 @@ impl Session {
             lines: settings.multi_pv as usize,
             seed: if settings.seed == 0 && position.is_race() { fresh() } else { settings.seed },
             use_book: settings.own_book,
+            daring: settings.multi_pv == 1 && !go.infinite,
         };
         Ok(Some(Job::Search(Arc::clone(&self.searcher), request)))
     }

@@ -20,6 +20,8 @@ struct RootMove {
     /// The mover's lead in claimed beans after the move.
     lead: i32,
     score: i32,
+    /// The part of `score` that is only daring.
+    bonus: i32,
     depth: u32,
     line: Lanes,
 }
@@ -64,6 +66,14 @@ fn patience(settled_for: u32) -> f64 {
     1.4 - 0.1 * f64::from(settled_for.min(8))
 }
 
+/// What a live bean is worth for its own sake. A player who is not clearly ahead wants the game to
+/// stay open, since that is where the opponent can go wrong.
+fn daring(score: i32) -> i32 {
+    const MOST: i32 = 10;
+    const CLEARLY_AHEAD: i32 = 6 * BEAN;
+    ((CLEARLY_AHEAD - score) / (BEAN / 2)).clamp(0, MOST)
+}
+
 impl<'a> Root<'a> {
     /// Scores every move at depth 1, which no limit can prevent.
     fn new(request: &Request, shared: Shared<'a>) -> Root<'a> {
@@ -73,10 +83,15 @@ impl<'a> Root<'a> {
             let (child, gain) = node.play(hole.lane());
             let lead = (lead + gain) * BEAN;
             let score = lead - tree.value(child, 0, -INFINITY, INFINITY);
-            RootMove { hole, child, lead, score, depth: 1, line: Lanes::new() }
+            RootMove { hole, child, lead, score, bonus: 0, depth: 1, line: Lanes::new() }
         };
         let mut moves: Vec<RootMove> = request.candidates().into_iter().map(score).collect();
         moves.sort_by_key(|root| Reverse(root.score));
+        if request.daring
+            && let Some(best) = moves.first()
+        {
+            tree.daring = daring(best.score);
+        }
         Root { tree, moves }
     }
 
@@ -93,8 +108,10 @@ impl<'a> Root<'a> {
         let lines = request.lines.min(self.moves.len());
         let (mut settled_for, mut nodes) = (0, 0);
         for depth in 1..=last_depth {
-            let RootMove { hole: favourite, score, .. } = *self.moves.first()?;
-            if let Some(proved) = ending.solve(allowance(depth, nodes), lines, favourite, score) {
+            let RootMove { hole: favourite, score, bonus, .. } = *self.moves.first()?;
+            if let Some(proved) =
+                ending.solve(allowance(depth, nodes), lines, favourite, score - bonus)
+            {
                 let report =
                     |proved| Report { depth, seldepth: self.tree.seldepth as u32, ..proved };
                 let proved: Vec<Report> = proved.into_iter().map(report).collect();
@@ -164,7 +181,10 @@ impl<'a> Root<'a> {
     /// Records the search just made of a move, and moves it up to `rank`.
     fn promote(&mut self, index: usize, rank: usize, depth: u32, score: i32) {
         let line = self.tree.line().clone();
-        self.moves[index] = RootMove { score, depth, line, ..self.moves[index] };
+        let follow = |node: Node, &lane: &u8| node.play(lane.into()).0;
+        let end = line.iter().fold(self.moves[index].child, follow);
+        let bonus = if end.board.moves().is_empty() { 0 } else { self.tree.daring * end.live() };
+        self.moves[index] = RootMove { score, bonus, depth, line, ..self.moves[index] };
         self.moves[rank..=index].rotate_right(1);
     }
 
@@ -174,7 +194,7 @@ impl<'a> Root<'a> {
             depth: root.depth,
             seldepth: self.tree.seldepth as u32,
             rank: rank + 1,
-            score: root.score,
+            score: root.score - root.bonus,
             line: holes_of(root.hole, root.line.iter().map(|&lane| lane.into())),
             ..Report::default()
         })

@@ -50,6 +50,8 @@ pub(crate) struct Request {
     /// Decides the draw of a race pick.
     pub(crate) seed: u64,
     pub(crate) use_book: bool,
+    /// Play for the opponent's mistakes when not ahead. Off for analysis.
+    pub(crate) daring: bool,
 }
 
 impl Request {
@@ -65,6 +67,7 @@ impl Request {
             lines: 1,
             seed: 1,
             use_book: false,
+            daring: false,
         }
     }
 

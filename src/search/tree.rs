@@ -43,6 +43,8 @@ pub(super) struct Tree<'a> {
     /// The budget ran out, and values returned since mean nothing.
     pub(super) halted: bool,
     pub(super) seldepth: usize,
+    /// What the root's mover adds to an estimate for each live bean.
+    pub(super) daring: i32,
     /// The best line from each ply.
     lines: Vec<Lanes>,
 }
@@ -50,7 +52,7 @@ pub(super) struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub(super) fn new(shared: Shared<'a>) -> Tree<'a> {
         let lines = (0..=MAX_PLY).map(|_| Lanes::new()).collect();
-        Tree { shared, uncounted: 0, next_poll: 0, halted: false, seldepth: 0, lines }
+        Tree { shared, uncounted: 0, next_poll: 0, halted: false, seldepth: 0, daring: 0, lines }
     }
 
     /// The value of a child of the root. At depth 0 it is sound even once the budget is spent.
@@ -95,12 +97,14 @@ impl<'a> Tree<'a> {
         }
 
         let (hash, mut children, mut judgement) = (self.hash(node), Children::new(), None);
-        let estimate = cache.get(hash).unwrap_or_else(|| {
+        let mut estimate = cache.get(hash).unwrap_or_else(|| {
             node.expand(&mut children);
             let estimate = judgement.insert(net.judge(node, &children)).estimate;
             cache.put(hash, estimate);
             estimate
         });
+        let bonus = if ply.is_multiple_of(2) { self.daring } else { -self.daring } * node.live();
+        estimate.value = (estimate.value + bonus).clamp(-live, live);
         let on_pv = beta - alpha > 1;
         let depth = if on_pv { depth } else { prune::depth_needed(estimate, beta, depth) };
         if depth <= 0 || ply >= MAX_PLY {
