@@ -4,6 +4,7 @@
 
 // Each module uses only those above it.
 mod atomic;
+mod plain;
 
 mod rules;
 

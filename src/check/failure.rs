@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::plain::plain;
+
 /// The most characters of one line that are shown.
 const WIDTH: usize = 400;
 
@@ -34,7 +36,7 @@ impl Failure {
 
 /// Untrusted text, shortened, and unable to steer a terminal.
 pub(super) fn printable(text: impl fmt::Display) -> String {
-    let text = text.to_string().replace('\t', " ").replace(char::is_control, "\u{fffd}");
+    let text = plain(text);
     match text.char_indices().nth(WIDTH) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text,

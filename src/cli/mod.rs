@@ -27,6 +27,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::plain::plain;
+
 /// The exit code of a wrong call, or of an error that kept a command from doing its job.
 const EXIT_ERROR: u8 = 2;
 
@@ -92,8 +94,10 @@ pub fn main() -> ExitCode {
         if cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
+        // Any error may quote a file or a name. Some take several lines to point at the fault.
+        let lines: Vec<String> = format!("{error:#}").lines().map(plain).collect();
         // If standard error is closed too, the exit code is all that is left.
-        let _ = writeln!(io::stderr(), "error: {error:#}");
+        let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
         ExitCode::from(EXIT_ERROR)
     })
 }

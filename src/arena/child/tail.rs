@@ -9,6 +9,8 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, bounded};
 
+use crate::plain::plain;
+
 const LINES: usize = 20;
 /// In bytes. A `position` with the moves of an ordinary game fits.
 const WIDTH: usize = 400;
@@ -30,7 +32,6 @@ impl Tail {
 
     /// Control characters are replaced, so that no line can steer a terminal.
     pub(super) fn lines(&self) -> Vec<String> {
-        let plain = |line: &String| line.replace('\t', " ").replace(char::is_control, "\u{fffd}");
         self.0.iter().map(plain).collect()
     }
 }

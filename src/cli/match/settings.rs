@@ -193,8 +193,7 @@ fn read_file(path: &Path) -> anyhow::Result<(Settings, EngineSettings)> {
         Ok((rest.try_into()?, shared.try_into()?))
     };
     split().map_err(|error| {
-        let mut cause =
-            error.to_string().trim().replace(|c: char| c.is_control() && c != '\n', " ");
+        let mut cause = error.to_string().trim().to_owned();
         if cause.contains("`out`, `games`") {
             // The parser's list of the keys that it knows lacks those that were set aside.
             cause = cause.replace("`out`", &format!("`{}`, `out`", SHARED.join("`, `")));
