@@ -17,11 +17,13 @@ mod schedule;
 mod seat;
 mod stats;
 
-pub(crate) use child::{Child, CommandLine, Silence, interrupt_on_signals, is_interrupted};
+pub(crate) use child::{
+    Child, CommandLine, EXIT_INTERRUPTED, Silence, interrupt_on_signals, is_interrupted, on_signals,
+};
 pub(crate) use level::LevelSearch;
 pub(crate) use openings::{Opening, parse_game, parse_opening, read_openings};
 pub(crate) use plan::{Entrant, Limit, MAX_MILLIS, Plan, TimeControl, fingerprint};
-pub(crate) use records::{Archive, Pgn, Record, Store};
+pub(crate) use records::{Archive, Pgn, Record, Store, Termination};
 pub(crate) use referee::Referee;
 pub(crate) use runner::{Runner, Watcher};
 pub(crate) use schedule::{Schedule, Shard};

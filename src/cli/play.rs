@@ -10,7 +10,7 @@ use clap::value_parser;
 use rand::TryRngCore;
 
 use crate::arena::parse_opening;
-use crate::play::{Game, Input, Level, Opponent, Session};
+use crate::play::{Farewell, Game, Input, Level, Opponent, Session};
 use crate::rules::{Leftovers, Player, Position, Start};
 use crate::search::Searcher;
 
@@ -77,6 +77,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         out: &mut anstream::stdout(),
         pace: Duration::from_millis(pace),
         file: args.resume.clone(),
+        farewell: Farewell::heeding_signals(),
     };
     session.run(&mut Input::open())?;
     Ok(ExitCode::SUCCESS)

@@ -10,7 +10,6 @@ use crate::arena::{Model, Sprt, Summary, Verdict};
 const EXIT_H0: u8 = 1;
 const EXIT_UNDECIDED: u8 = 3;
 const EXIT_FORFEIT: u8 = 4;
-pub(super) const EXIT_INTERRUPTED: u8 = 130;
 
 /// The widest hypothesis, in Elo.
 const MAX_ELO: f64 = 500.0;

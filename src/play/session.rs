@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::command::{self, Command, HELP};
-use super::{Game, Input, Opponent, picture};
+use super::{Farewell, Game, Input, Opponent, picture};
 use crate::analysis::{Analyst, Beans, Choice};
+use crate::plain::plain;
 use crate::rules::{
     Hole, Landing, Leftovers, Moment, Outcome, PRIMER, Player, Position, Turn, excerpt, trace,
 };
@@ -25,6 +26,7 @@ pub(crate) struct Session<'a> {
     pub(crate) pace: Duration,
     /// The file that this game came from or was last saved in: the only one that may be replaced.
     pub(crate) file: Option<PathBuf>,
+    pub(crate) farewell: Farewell,
 }
 
 impl Session<'_> {
@@ -46,7 +48,7 @@ impl Session<'_> {
                 Err(advice) => writeln!(self.out, "{advice}")?,
             }
         }
-        self.farewell()
+        write!(self.out, "{}", self.farewell.text())
     }
 
     fn welcome(&mut self) -> io::Result<()> {
@@ -77,16 +79,6 @@ impl Session<'_> {
         )
     }
 
-    /// A game that was not saved can still be taken up again.
-    fn farewell(&mut self) -> io::Result<()> {
-        let (position, Game { person, level, leftovers, .. }) = (self.game.position(), &self.game);
-        if position.is_over() || position.is_race() || self.game.moves().is_empty() {
-            return Ok(());
-        }
-        let flags = format!("--side {person} --level {level} --leftovers {leftovers}");
-        writeln!(self.out, "To go on from here:\n  gobeta play {flags} --position '{position}'")
-    }
-
     fn prompt(&self) -> String {
         let position = self.game.position();
         let holes: Vec<String> = position.moves().map(|hole| hole.to_string()).collect();
@@ -108,6 +100,7 @@ impl Session<'_> {
 
     /// Ends with the board, and with the person to move unless the game is over.
     fn let_engine_move(&mut self) -> io::Result<()> {
+        self.farewell.note(&self.game);
         let Game { person, level, leftovers, .. } = self.game;
         while let before = self.game.position()
             && before.mover() != person
@@ -121,6 +114,7 @@ impl Session<'_> {
 
     /// Says what was played, and shows it lap by lap.
     fn tell(&mut self, before: &Position, hole: Hole) -> io::Result<()> {
+        self.farewell.note(&self.game);
         let (mover, style) = (before.mover(), picture::colour(before.mover()));
         let headline = match before.turn() {
             Turn::FirstPick => return Ok(()),
@@ -214,7 +208,7 @@ impl Session<'_> {
         let unused =
             || (1..).map(|n| PathBuf::from(format!("gobeta-{n}.json"))).find(|it| !it.exists());
         let path = path.or_else(|| self.file.clone()).or_else(unused).unwrap_or_default();
-        let name = path.to_string_lossy().replace(char::is_control, "\u{fffd}");
+        let name = plain(path.display());
         if path.exists() && self.file.as_ref() != Some(&path) {
             return writeln!(self.out, "Not saved: {name} exists already. Give another name.");
         }

@@ -99,3 +99,24 @@ fn the_first_format_opens_and_a_newer_or_damaged_one_is_refused() {
         run(&["play", "--resume", word(&file)]).assert(2, &[cause]);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_signal_during_the_laps_leaves_the_command_to_go_on() {
+    use std::io::{BufRead, BufReader, read_to_string};
+    use std::process::Stdio;
+
+    use rustix::process::{Pid, Signal, kill_process};
+    let mut command = gobeta();
+    command.args(["play", "--pace", "10000", "--position", CLAIM_IN_TWO_LAPS]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.as_ref().unwrap().write_all(b"8\n").unwrap();
+    let mut shown = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(shown.any(|line| line.unwrap().contains("Lap 1")));
+    // Ctrl-C does the same, but a test that runs in the background ignores it.
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    assert_eq!(crate::common::exit_code(&mut child), Some(130));
+    let said = read_to_string(child.stderr.unwrap()).unwrap();
+    assert!(said.contains("--position '0,0,0,0,0,0,0,0,0/1,1,4*,0,0,0,0,0,0 p2 1'"), "{said}");
+}

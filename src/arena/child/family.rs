@@ -10,6 +10,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::signals::{EXIT_INTERRUPTED, on_signals};
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// The children and guards that are not yet reaped, so that their ids are still theirs.
 static LIVING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -20,16 +22,17 @@ fn living() -> MutexGuard<'static, Vec<u32>> {
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP kill every child and leave us running, to end tidily.
 ///
-/// Whoever then sees a child die must ask `is_interrupted` before blaming it. A second signal exits.
+/// Whoever then sees a child die must ask `is_interrupted` before blaming it. Only a second Ctrl-C
+/// exits at once: schedulers repeat their signals, and must not cut a save short.
 pub(crate) fn interrupt_on_signals() {
-    let interrupt = || {
-        if INTERRUPTED.swap(true, SeqCst) {
-            process::exit(130);
+    let mut had_ctrl_c = false;
+    on_signals(move |is_ctrl_c| {
+        if is_ctrl_c && std::mem::replace(&mut had_ctrl_c, true) {
+            process::exit(EXIT_INTERRUPTED.into());
         }
+        INTERRUPTED.store(true, SeqCst);
         living().iter().copied().for_each(kill);
-    };
-    // This refuses if a signal is being ignored, as under nohup. The guards then do the killing.
-    let _ = ctrlc::try_set_handler(interrupt);
+    });
 }
 
 pub(crate) fn is_interrupted() -> bool {

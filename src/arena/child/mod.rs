@@ -5,6 +5,7 @@ mod family;
 #[cfg_attr(unix, path = "pipes_polled.rs")]
 #[cfg_attr(not(unix), path = "pipes_threaded.rs")]
 mod pipes;
+mod signals;
 mod tail;
 
 use std::fmt::Display;
@@ -17,6 +18,7 @@ pub(crate) use command_line::CommandLine;
 use family::Family;
 pub(crate) use family::{interrupt_on_signals, is_interrupted};
 use pipes::Pipes;
+pub(crate) use signals::{EXIT_INTERRUPTED, on_signals};
 use tail::{Drain, Tail};
 
 /// The longest line that is heard in full, in bytes. The rest of a longer one is dropped.

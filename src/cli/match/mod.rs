@@ -11,9 +11,10 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use super::verdict::{self, EXIT_INTERRUPTED, SprtFlags};
+use super::verdict::{self, SprtFlags};
 use crate::arena::{
-    Plan, Runner, Schedule, Shard, Store, Summary, Watcher, interrupt_on_signals, is_interrupted,
+    EXIT_INTERRUPTED, Plan, Runner, Schedule, Shard, Store, Summary, Watcher, interrupt_on_signals,
+    is_interrupted,
 };
 use engines::{EngineFlags, SharedFlags};
 use progress::Progress;

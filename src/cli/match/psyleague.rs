@@ -7,8 +7,7 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::settings::Setup;
-use crate::arena::{Referee, Schedule, Shard};
-use crate::cli::verdict::EXIT_INTERRUPTED;
+use crate::arena::{EXIT_INTERRUPTED, Referee, Schedule, Shard};
 use crate::rules::{Outcome, Player};
 use crate::search::Stop;
 

@@ -1,0 +1,40 @@
+//! The command that takes up a game again, which is printed however the person leaves.
+
+use std::io::{self, Write};
+use std::process;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Game;
+use crate::arena::{EXIT_INTERRUPTED, on_signals};
+
+#[derive(Clone, Default)]
+pub(crate) struct Farewell(Arc<Mutex<String>>);
+
+impl Farewell {
+    /// One that a signal prints too, whether laps are being shown or the engine is thinking.
+    pub(crate) fn heeding_signals() -> Farewell {
+        let farewell = Farewell::default();
+        let shared = farewell.clone();
+        on_signals(move |_| {
+            // Standard output may be in the middle of a board, or blocked.
+            let _ = write!(io::stderr(), "\n{}", shared.text());
+            process::exit(EXIT_INTERRUPTED.into());
+        });
+        farewell
+    }
+
+    /// Must follow each change to the game.
+    pub(super) fn note(&self, game: &Game) {
+        let (position, Game { person, level, leftovers, .. }) = (game.position(), game);
+        let flags = format!("--side {person} --level {level} --leftovers {leftovers}");
+        let is_under_way = !(position.is_over() || position.is_race() || game.moves().is_empty());
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = match is_under_way {
+            true => format!("To go on from here:\n  gobeta play {flags} --position '{position}'\n"),
+            false => String::new(),
+        };
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
