@@ -2,16 +2,41 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 /// Writes `path` with what `fill` produces. The error names the file.
 pub(crate) fn write_atomically(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    replace(path, fill).map_err(|error| {
-        io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
-    })
+    replace(path, fill).map_err(|error| explain(error, path))
+}
+
+/// Finds out whether a file can be put at `path`, and changes nothing.
+pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(old) if !old.is_file() => Ok(()),
+        _ => temporary(folder_of(&resolve(path))).map(drop),
+    }
+    .map_err(|error| explain(error, path))
+}
+
+fn explain(error: io::Error, path: &Path) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+}
+
+/// A link stays a link, to the new contents.
+fn resolve(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// Made as any new file is, so that the umask decides who may read it.
+fn temporary(folder: &Path) -> io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".gobeta-").suffix(".tmp").make_in(folder, |name| File::create_new(name))
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -20,14 +45,9 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
         // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
         return write(&File::create(path)?, fill);
     }
-    // A link stays a link, to the new contents.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = resolve(path);
     let folder = folder_of(&path);
-    // Made as any new file is, so that the umask decides who may read it.
-    let new = tempfile::Builder::new()
-        .prefix(".gobeta-")
-        .suffix(".tmp")
-        .make_in(folder, |name| File::create_new(name))?;
+    let new = temporary(folder)?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }

@@ -1,32 +1,32 @@
 //! Verdicts as JUnit XML, which CI services display.
 
-use std::io;
-use std::path::Path;
+use std::io::{self, Write};
 
 use super::files::Verdict;
-use crate::atomic::write_atomically;
 
-pub(crate) fn write_junit(path: &Path, suite: &str, verdicts: &[Verdict]) -> io::Result<()> {
+pub(crate) fn write_junit(
+    out: &mut dyn Write,
+    suite: &str,
+    verdicts: &[Verdict],
+) -> io::Result<()> {
     let failures = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
     let seconds: f64 = verdicts.iter().map(|verdict| verdict.elapsed.as_secs_f64()).sum();
     let totals = format!(
         r#"tests="{}" failures="{failures}" errors="0" time="{seconds:.3}""#,
         verdicts.len()
     );
-    write_atomically(path, |out| {
-        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(out, "<testsuites {totals}>\n<testsuite name=\"{suite}\" {totals}>")?;
-        for verdict in verdicts {
-            let (name, seconds) = (escape(&verdict.name), verdict.elapsed.as_secs_f64());
-            write!(out, r#"<testcase classname="{suite}" name="{name}" time="{seconds:.3}">"#)?;
-            if let (Some(summary), Some(failure)) = (verdict.summary(), &verdict.failure) {
-                let (summary, details) = (escape(&summary), escape(&failure.details()));
-                write!(out, "<failure message=\"{summary}\">{summary}\n{details}</failure>")?;
-            }
-            writeln!(out, "</testcase>")?;
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(out, "<testsuites {totals}>\n<testsuite name=\"{suite}\" {totals}>")?;
+    for verdict in verdicts {
+        let (name, seconds) = (escape(&verdict.name), verdict.elapsed.as_secs_f64());
+        write!(out, r#"<testcase classname="{suite}" name="{name}" time="{seconds:.3}">"#)?;
+        if let (Some(summary), Some(failure)) = (verdict.summary(), &verdict.failure) {
+            let (summary, details) = (escape(&summary), escape(&failure.details()));
+            write!(out, "<failure message=\"{summary}\">{summary}\n{details}</failure>")?;
         }
-        writeln!(out, "</testsuite>\n</testsuites>")
-    })
+        writeln!(out, "</testcase>")?;
+    }
+    writeln!(out, "</testsuite>\n</testsuites>")
 }
 
 /// Control characters are gone already. XML allows two more characters in no form.

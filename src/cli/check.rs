@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::thread;
 use std::time::Duration;
 
+use super::output::JUNIT;
 use crate::arena::CommandLine;
 use crate::check::{Setup, Verdict, check_files, find_files, write_junit};
 
@@ -71,7 +72,8 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    pub(super) fn setup(&self) -> io::Result<Setup> {
+    pub(super) fn setup(&self) -> anyhow::Result<Setup> {
+        self.junit.iter().try_for_each(|path| JUNIT.check(path))?;
         Ok(Setup {
             engine: self.engine.clone().map_or_else(CommandLine::own, Ok)?,
             timeout: Duration::from_millis(self.timeout.into()),
@@ -79,8 +81,9 @@ impl Subject {
         })
     }
 
-    pub(super) fn save(&self, suite: &str, verdicts: &[Verdict]) -> io::Result<()> {
-        self.junit.as_ref().map_or(Ok(()), |path| write_junit(path, suite, verdicts))
+    pub(super) fn save(&self, suite: &str, verdicts: &[Verdict]) -> anyhow::Result<()> {
+        let Some(path) = &self.junit else { return Ok(()) };
+        JUNIT.write(path, |out| write_junit(out, suite, verdicts))
     }
 }
 

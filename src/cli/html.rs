@@ -3,10 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::ensure;
-
+use super::output::PAGE;
 use crate::arena::{Archive, Sprt, Summary};
-use crate::atomic::write_atomically;
 use crate::page::{Page, Selection};
 
 #[derive(clap::Args)]
@@ -22,6 +20,10 @@ pub(super) struct HtmlFlags {
 }
 
 impl HtmlFlags {
+    pub(super) fn check(&self) -> anyhow::Result<()> {
+        self.html.iter().try_for_each(|path| PAGE.check(path))
+    }
+
     /// Writes the page, if one was asked for. `summary` comes from a first reading of `archive`.
     pub(super) fn write(
         &self,
@@ -30,16 +32,10 @@ impl HtmlFlags {
         summary: &Summary,
     ) -> anyhow::Result<()> {
         let Some(path) = &self.html else { return Ok(()) };
-        let is_records = |kind| ["json", "jsonl", "pgn"].map(AsRef::as_ref).contains(&kind);
-        ensure!(
-            !(path.is_file() && path.extension().is_some_and(is_records)),
-            "--html would replace {}, which is not a page; give a name such as report.html",
-            path.display()
-        );
         let selection = self.replays.clone().unwrap_or_default();
         let page = Page::new(archive, sprt, &selection, summary.forfeits())?;
         let (games, replays) = (page.summary.games, page.replays);
-        write_atomically(path, |out| page.write(out))?;
+        PAGE.write(path, |out| page.write(out))?;
         if replays < games {
             let advice = "--replays chooses them";
             let _ =

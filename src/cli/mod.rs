@@ -12,6 +12,7 @@ mod html;
 mod latency;
 mod r#match;
 mod openings;
+mod output;
 mod perft;
 mod play;
 mod report;

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use clap::value_parser;
 use indicatif::ProgressBar;
 
+use super::output::OPENINGS;
 use crate::arena::LevelSearch;
-use crate::atomic::write_atomically;
 use crate::rules::{Leftovers, Start};
 use crate::search::Searcher;
 
@@ -58,6 +58,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    args.out.iter().try_for_each(|path| OPENINGS.check(path))?;
     let &Args { start, leftovers, turns, depth, within, seed, .. } = args;
     let search = LevelSearch { start, leftovers, turns, depth, within, seed };
     let searchers = (0..args.threads).map(|_| Searcher::new(args.hash));
@@ -70,7 +71,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // No comments: other runners would send them to the engines as positions.
     let write = |out: &mut dyn Write| found.iter().try_for_each(|fen| writeln!(out, "{fen}"));
     match &args.out {
-        Some(path) => write_atomically(path, write)?,
+        Some(path) => OPENINGS.write(path, write)?,
         None => write(&mut io::stdout().lock())?,
     }
     Ok(ExitCode::SUCCESS)

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::html::HtmlFlags;
+use super::output::PGN;
 use super::verdict::{self, SprtFlags};
 use crate::arena::{Archive, Pgn, Plan, Summary};
-use crate::atomic::write_atomically;
 
 /// Print the standings and statistics of a match, merging its shards
 #[derive(clap::Args)]
@@ -45,13 +45,15 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    args.pgn.iter().try_for_each(|path| PGN.check(path))?;
+    args.html.check()?;
     let archive = Archive::open(&args.folders)?;
     let sprt = args.sprt.test(archive.plan.as_ref().and_then(|plan| plan.sprt))?;
     let tally = archive.read(|_, _| Ok(()))?;
     let count = tally.names().len();
     ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
     if let Some(path) = &args.pgn {
-        write_atomically(path, |out| {
+        PGN.write(path, |out| {
             let written = archive.read(|record, _| Ok(write!(out, "{}", Pgn(&record))?));
             written.map(drop).map_err(io::Error::other)
         })?;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use indicatif::ProgressBar;
 
-use crate::atomic::write_atomically;
+use super::output::GUIDE;
 use crate::solve::train_guide;
 
 /// Train the net that steers the solver, from nothing
@@ -26,12 +26,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    GUIDE.check(&args.out)?;
     let bar = ProgressBar::new(args.rounds.into());
     let file = train_guide(args.rounds, args.seed, &mut |error| {
         log::info!("round {}: error {error:.4}", bar.position());
         bar.inc(1);
     });
     bar.finish_and_clear();
-    write_atomically(&args.out, |out| out.write_all(&file))?;
+    GUIDE.write(&args.out, |out| out.write_all(&file))?;
     Ok(ExitCode::SUCCESS)
 }

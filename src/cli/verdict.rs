@@ -1,10 +1,10 @@
 //! What `match` and `report` share: the flags of the SPRT, the printed results and the exit codes.
 
-use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
 
+use super::output;
 use crate::arena::{Model, Sprt, Summary, Verdict};
 
 const EXIT_H0: u8 = 1;
@@ -73,14 +73,11 @@ impl SprtFlags {
     }
 }
 
-/// A reader that leaves early, as `head` does, must not turn the exit code into a success.
 pub(super) fn print(summary: &Summary, json: bool) -> anyhow::Result<()> {
     let text =
         if json { serde_json::to_string_pretty(summary)? + "\n" } else { summary.to_string() };
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    output::print(&text)?;
+    Ok(())
 }
 
 /// With `judge`, only H1 is a success, or without a test, only a match with all its games.

@@ -114,3 +114,30 @@ fn what_cannot_be_read_is_refused_with_the_cause() {
     run(&format!("report /dev/stdin --pgn {}", place.word("pgn"))).assert(2, &["read twice"]);
     run("report nowhere").assert(2, &["cannot read nowhere"]);
 }
+
+#[test]
+fn a_flag_replaces_only_the_kind_of_file_that_it_writes() {
+    let place = Place::new();
+    let games = results(&place, "WL", "a");
+    let writers = [
+        format!("report {games} --pgn"),
+        format!("report {games} --html"),
+        "openings 1 --depth 1 --within 54 --hash 1 --out".to_owned(),
+    ];
+    let before = place.read("games");
+    for (number, writer) in writers.iter().enumerate() {
+        run(&format!("{writer} {games}")).assert(2, &["would replace"]);
+        assert_eq!(place.read("games"), before);
+        let (own, next) = (place.word(&number.to_string()), &writers[(number + 1) % 3]);
+        run(&format!("{writer} {own}")).assert(0, &[]);
+        run(&format!("{writer} {own}")).assert(0, &[]);
+        run(&format!("{next} {own}")).assert(2, &["would replace"]);
+    }
+}
+
+#[test]
+fn an_error_that_quotes_a_file_cannot_steer_the_terminal() {
+    let place = Place::new();
+    fs::write(place.path("games"), sample_games().replace("adjudicated", "\\u001b[2J")).unwrap();
+    run(&format!("report {}", place.word("games"))).assert(2, &["\u{fffd}[2J"]);
+}
