@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::rules::{Leftovers, Outcome, Player, Position};
+use crate::rules::{Leftovers, Outcome, Position};
 use crate::search::node::Node;
 use crate::search::solver::{Bounds, Solver};
 
@@ -43,11 +43,8 @@ impl Adjudicator {
                 break;
             }
         }
-        let (lower, upper) = (lead + bounds.lower, lead + bounds.upper);
-        let margins =
-            if position.mover() == Player::P1 { [lower, upper] } else { [-upper, -lower] };
-        let [worst, best] = margins.map(Outcome::from_margin);
-        (worst == best).then_some((worst, margins))
+        let bounds = bounds.for_p1(position);
+        Some((bounds.outcome()?, [bounds.lower, bounds.upper]))
     }
 }
 
@@ -57,7 +54,7 @@ mod tests {
     use rand::seq::IteratorRandom;
 
     use super::*;
-    use crate::rules::Start;
+    use crate::rules::{Player, Start};
 
     /// p1's final margin under best play.
     fn minimax(position: Position, leftovers: Leftovers) -> i32 {

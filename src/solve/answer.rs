@@ -1,12 +1,13 @@
 //! What `gobeta solve` says of a position. Its fields are those of the JSON.
 
+use std::time::Duration;
+
 use serde::Serialize;
 
-use super::crew::Meter;
 use super::race::Race;
-use super::task::{Finding, Task, for_p1};
-use crate::arena::as_text;
-use crate::rules::{Hole, Leftovers, Outcome, Position};
+use super::task::{Finding, Task};
+use crate::arena::{Shard, as_text, is_interrupted};
+use crate::rules::{Hole, Leftovers, Position};
 use crate::search::solver::Bounds;
 
 /// The version of the JSON.
@@ -24,8 +25,7 @@ pub(super) struct Value {
 impl Value {
     pub(super) fn new(bounds: Bounds) -> Value {
         let Bounds { lower, upper } = bounds;
-        let [worst, best] = [lower, upper].map(Outcome::from_margin);
-        let result = (worst == best).then(|| worst.to_string());
+        let result = bounds.outcome().map(|outcome| outcome.to_string());
         Value { result, margin: bounds.exact(), lower, upper }
     }
 
@@ -61,10 +61,10 @@ impl Answer {
         position: &Position,
         tasks: &[Task],
         findings: &[Finding],
-        meter: &Meter,
+        (nodes, time): (u64, Duration),
     ) -> Answer {
         let question = tasks[0].question;
-        let is_solved = |(task, found): (&Task, &Finding)| task.next_goal(found.bounds()).is_none();
+        let is_solved = |(task, found): (&Task, &Finding)| task.is_answered(found.bounds());
         let solved = tasks.iter().zip(findings).all(is_solved);
         let race = position.is_race().then(|| Race::new(position, findings, question.wdl));
         let (bounds, line): (_, Vec<u8>) = match &race {
@@ -74,7 +74,7 @@ impl Answer {
             }
             None => {
                 let line = findings[0].holes().into_iter().map(Hole::number).collect();
-                (for_p1(position, findings[0].bounds()), line)
+                (findings[0].bounds().for_p1(position), line)
             }
         };
         let line = if solved { line } else { Vec::new() };
@@ -86,10 +86,29 @@ impl Answer {
             value: Value::new(bounds),
             best: line.first().copied(),
             line,
-            nodes: meter.nodes(),
-            time: meter.elapsed().as_millis(),
+            nodes,
+            time: time.as_millis(),
             checked: None,
             race,
         }
+    }
+}
+
+/// How far a shard got with its jobs.
+#[derive(Serialize)]
+pub(crate) struct ShardAnswer {
+    version: u32,
+    #[serde(with = "as_text")]
+    pub(super) shard: Shard,
+    pub(crate) solved: bool,
+    pub(super) settled: usize,
+    pub(super) jobs: usize,
+}
+
+impl ShardAnswer {
+    pub(super) fn new(shard: Shard, settled: usize, jobs: usize) -> ShardAnswer {
+        // An interruption may have cut short the list of jobs itself.
+        let solved = settled == jobs && !is_interrupted();
+        ShardAnswer { version: VERSION, shard, solved, settled, jobs }
     }
 }

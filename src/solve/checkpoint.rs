@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::jobs::MAX_SHARDS;
 use super::task::Finding;
 use crate::arena::{Shard, as_text, fingerprint};
-use crate::atomic::write_atomically;
+use crate::atomic::{check_writable, write_atomically};
 use crate::rules::{Leftovers, Position, excerpt};
 use crate::search::solver::{Saved, Solver};
 
@@ -21,6 +21,8 @@ const VERSION: u32 = 1;
 const MAX_HEADER: u64 = 1 << 30;
 /// No saved entry has these words.
 const END: Saved = [u64::MAX; 3];
+/// With this much memory for each saved entry, few find their place in the tables taken.
+const BYTES_FOR_ENTRY: u64 = 64;
 
 /// What the work is on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,24 +50,43 @@ impl Subject {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+pub(super) struct Header {
     subject: Subject,
     #[serde(with = "as_text")]
-    shard: Shard,
-    findings: Vec<Finding>,
+    pub(super) shard: Shard,
+    /// The `--hash` that it was saved with, which some files leave out.
+    #[serde(default)]
+    hash: Option<u64>,
+    pub(super) findings: Vec<Finding>,
+    /// How many entries follow it.
+    #[serde(skip)]
+    entries: u64,
+}
+
+impl Header {
+    /// The `--hash` that loses little of the work.
+    fn hash_needed(&self) -> u64 {
+        (self.entries * BYTES_FOR_ENTRY).div_ceil(1 << 20).min(self.hash.unwrap_or(u64::MAX))
+    }
 }
 
 /// A file that is saved to from time to time.
 pub(crate) struct Checkpoint {
     path: PathBuf,
     shard: Shard,
+    /// The run's `--hash`, in MiB.
+    hash: u64,
     every: Duration,
     saved: Instant,
 }
 
 impl Checkpoint {
-    pub(crate) fn new(path: PathBuf, shard: Shard, every: Duration) -> Checkpoint {
-        Checkpoint { path, shard, every, saved: Instant::now() }
+    pub(crate) fn new(path: PathBuf, shard: Shard, hash: u64, every: Duration) -> Checkpoint {
+        Checkpoint { path, shard, hash, every, saved: Instant::now() }
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     pub(super) fn is_due(&self) -> bool {
@@ -78,17 +99,25 @@ impl Checkpoint {
         subject: &Subject,
         solver: &Solver,
     ) -> anyhow::Result<Option<Vec<Finding>>> {
+        // A file that cannot be written should be found out now, and not after the work.
+        check_writable(&self.path)?;
         if !self.path.exists() {
             return Ok(None);
         }
-        let (shard, findings) = load(&self.path, subject, solver)?;
-        let (path, ours) = (self.path.display(), self.shard);
+        let header = load(&self.path, subject, solver)?;
+        let (path, shard, ours) = (self.path.display(), header.shard, self.shard);
         ensure!(
             shard == ours,
             "{path} is the checkpoint of shard {shard}, not {ours}; give each shard its own \
              --checkpoint, and join them with --merge"
         );
-        Ok(Some(findings))
+        let (hash, needed) = (self.hash, header.hash_needed());
+        ensure!(
+            hash >= needed,
+            "{path} holds more than --hash {hash} has room for, and the next save would lose the \
+             rest; give --hash {needed} or more, or give it to --merge and name a new --checkpoint"
+        );
+        Ok(Some(header.findings))
     }
 
     pub(super) fn save(
@@ -98,7 +127,8 @@ impl Checkpoint {
         solver: &Solver,
     ) -> anyhow::Result<()> {
         findings.sort_by_cached_key(|finding| finding.position.to_string());
-        let header = Header { subject: subject.clone(), shard: self.shard, findings };
+        let (shard, hash) = (self.shard, Some(self.hash));
+        let header = Header { subject: subject.clone(), shard, hash, findings, entries: 0 };
         let text = format!("{NAME}{VERSION}\n{}\n", serde_json::to_string(&header)?);
         write_atomically(&self.path, |out| write(out, &text, solver))?;
         self.saved = Instant::now();
@@ -120,11 +150,7 @@ fn write(out: &mut dyn Write, text: &str, solver: &Solver) -> io::Result<()> {
 }
 
 /// Reads a file's entries into the solver. After an error the solver must not be used.
-pub(super) fn load(
-    path: &Path,
-    subject: &Subject,
-    solver: &Solver,
-) -> anyhow::Result<(Shard, Vec<Finding>)> {
+pub(super) fn load(path: &Path, subject: &Subject, solver: &Solver) -> anyhow::Result<Header> {
     let name = path.display();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     let mut source = BufReader::new(file);
@@ -145,7 +171,7 @@ pub(super) fn load(
         "{name} is for another position or rule: {}; give what it was made for, or name another file",
         header.subject.describe()
     );
-    Ok((header.shard, header.findings))
+    Ok(header)
 }
 
 fn line(source: &mut impl BufRead, most: u64) -> io::Result<Vec<u8>> {
@@ -158,20 +184,24 @@ fn read(source: &mut impl BufRead, title: &[u8], solver: &Solver) -> anyhow::Res
     let (header, mut sum) = (line(source, MAX_HEADER)?, crc32fast::Hasher::new());
     sum.update(title);
     sum.update(&header);
+    let (mut entries, mut possible) = (0, true);
     loop {
         let mut bytes = [[0; 8]; 3];
         source.read_exact(bytes.as_flattened_mut()).context("it is cut short")?;
         sum.update(bytes.as_flattened());
         match bytes.map(u64::from_le_bytes) {
             END => break,
-            saved => solver.import(saved),
+            saved => possible &= solver.import(saved),
         }
+        entries += 1;
     }
     let mut tail = Vec::new();
     source.take(5).read_to_end(&mut tail)?;
     ensure!(tail == sum.finalize().to_le_bytes(), "its checksum is wrong");
+    ensure!(possible, "it holds a fact that cannot be true");
     let header = serde_json::from_slice::<Header>(&header).ok().filter(|header| {
-        header.shard.count <= MAX_SHARDS && header.findings.iter().all(Finding::is_sane)
+        let is_sane = |finding: &Finding| finding.is_sane(header.subject.leftovers);
+        header.shard.count <= MAX_SHARDS && header.findings.iter().all(is_sane)
     });
-    header.context("its header makes no sense")
+    Ok(Header { entries, ..header.context("its header makes no sense")? })
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::answer::VERSION;
 use super::jobs::{Scouted, scout_ahead};
-use super::task::{Question, Task, for_p1};
+use super::task::{Question, Task};
 use crate::arena::{as_text, is_interrupted};
 use crate::rules::{Leftovers, Position};
 use crate::search::OutOfMemory;
@@ -67,7 +67,7 @@ impl Prober {
         self.scouted.clear();
         let (mut samples, mut refuted) = (Vec::new(), 0);
         for _ in 0..probes {
-            let statements = task.statements(task.guess).into_iter();
+            let statements = task.statements(task.guess()).into_iter();
             samples.push(
                 statements.map(|(goal, reached)| self.probe(goal, reached)).sum::<Option<f64>>()?,
             );
@@ -81,7 +81,7 @@ impl Prober {
             version: VERSION,
             position: task.position,
             leftovers: task.question.leftovers,
-            guess: for_p1(&task.position, Bounds::exactly(task.guess)).lower,
+            guess: Bounds::exactly(task.guess()).for_p1(&task.position).lower,
             nodes: mean.round(),
             error: (squares / (count * (count - 1.0).max(1.0))).sqrt().round(),
             median: samples.get(samples.len() / 2)?.round(),

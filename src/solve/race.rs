@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::answer::Value;
-use super::task::{Finding, for_p1};
+use super::task::Finding;
 use crate::rules::{Hole, Player, Position};
 use crate::search::Equilibrium;
 use crate::search::node::Node;
@@ -32,7 +32,7 @@ impl Race {
             let after = position.after_race([first, second]);
             let same =
                 findings.iter().find(|found| Node::new(&found.position) == Node::new(&after));
-            Value::new(for_p1(&after, same.map_or(Bounds::WIDEST, Finding::bounds)))
+            Value::new(same.map_or(Bounds::WIDEST, Finding::bounds).for_p1(&after))
         };
         let row = |first| picks(Player::P2).map(|second| cell(first, second)).collect();
         let cells: Vec<Vec<Value>> = picks(Player::P1).map(row).collect();

@@ -1,13 +1,15 @@
 //! Works through positions: which goal next, for how long, and when to save.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::answer::Answer;
+use anyhow::{anyhow, bail, ensure};
+
+use super::answer::{Answer, ShardAnswer};
 use super::checkpoint::{self, Checkpoint, Subject};
 use super::crew::{Crew, Limits, Meter, Status};
 use super::jobs::Plan;
-use super::task::{Finding, Question, Task, for_p1};
+use super::task::{Finding, Question, Task};
 use super::{text, verify};
 use crate::arena::{Shard, is_interrupted};
 use crate::rules::Position;
@@ -34,8 +36,10 @@ impl Settings {
             node.live() + if node.board.has_claims() { 13 } else { 21 }
         };
         let useful = 1 << positions.iter().map(bits).max().unwrap_or(0).min(62);
-        let solver = Solver::new(self.memory.min(useful))
-            .map_err(|error| anyhow::anyhow!("{error}; give a smaller --hash"))?;
+        let solver = Solver::new(self.memory.min(useful)).map_err(|_| {
+            let hash = self.memory >> 20;
+            anyhow!("{hash} MiB do not fit in the free memory; give a smaller --hash")
+        })?;
         solver.warm();
         Ok(solver)
     }
@@ -48,8 +52,8 @@ pub(crate) struct Study<'a> {
     crew: Crew<'a>,
     findings: HashMap<Position, Finding>,
     checkpoint: Option<Checkpoint>,
-    /// The table holds work that was loaded from files, for any of the positions.
-    loaded: bool,
+    /// The table holds work that came from a file, or that a later run should find in one.
+    keeps_table: bool,
 }
 
 impl<'a> Study<'a> {
@@ -67,28 +71,28 @@ impl<'a> Study<'a> {
             crew: Crew { solver, threads, meter, headline: String::new(), watcher },
             findings: HashMap::new(),
             checkpoint: None,
-            loaded: false,
+            keeps_table: false,
         }
     }
 
-    /// Takes up the checkpoint's work if its file exists, and saves to it from now on.
-    pub(crate) fn resume(&mut self, checkpoint: Checkpoint) -> anyhow::Result<()> {
+    /// Saves to the checkpoint from now on, and says whether there was work in it to take up.
+    pub(crate) fn resume(&mut self, checkpoint: Checkpoint) -> anyhow::Result<bool> {
         let findings = checkpoint.resume(&self.subject, self.crew.solver)?;
-        self.loaded |= findings.is_some();
-        self.take_in(findings.unwrap_or_default());
+        let resumed = findings.is_some();
+        if let Some(findings) = findings {
+            self.take_in(findings, checkpoint.path())?;
+        }
         self.checkpoint = Some(checkpoint);
-        // A file that cannot be written should be found out now, and not after the work.
-        self.save()
+        Ok(resumed)
     }
 
     /// Takes in the work of shards, and returns those that are missing.
     pub(crate) fn merge(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Shard>> {
         let mut shards = Vec::new();
         for path in paths {
-            let (shard, findings) = checkpoint::load(path, &self.subject, self.crew.solver)?;
-            shards.push(shard);
-            self.take_in(findings);
-            self.loaded = true;
+            let header = checkpoint::load(path, &self.subject, self.crew.solver)?;
+            shards.push(header.shard);
+            self.take_in(header.findings, path)?;
         }
         let count = shards.iter().map(|shard| shard.count).max().unwrap_or(1);
         if count > 1 {
@@ -98,17 +102,25 @@ impl<'a> Study<'a> {
         Ok(all.filter(|shard| count > 1 && !shards.contains(shard)).collect())
     }
 
-    fn take_in(&mut self, findings: Vec<Finding>) {
+    fn take_in(&mut self, findings: Vec<Finding>, from: &Path) -> anyhow::Result<()> {
+        self.keeps_table = true;
         for new in findings {
             let Some(old) = self.findings.get_mut(&new.position) else {
                 self.findings.insert(new.position, new);
                 continue;
             };
             old.learn(new.proof());
+            ensure!(
+                old.bounds().is_possible(),
+                "{} contradicts a file read before it about '{}'; merge each alone with --verify",
+                from.display(),
+                new.position
+            );
             if new.followed && new.bounds() == old.bounds() {
                 *old = new;
             }
         }
+        Ok(())
     }
 
     pub(crate) fn save(&mut self) -> anyhow::Result<()> {
@@ -116,8 +128,8 @@ impl<'a> Study<'a> {
         checkpoint.save(&self.subject, self.findings.values().cloned().collect(), self.crew.solver)
     }
 
-    /// Does a shard's jobs, and returns how many were settled and how many there are.
-    pub(crate) fn work_on(&mut self, shard: Shard) -> anyhow::Result<[usize; 2]> {
+    /// Does a shard's jobs, as far as the limits allow.
+    pub(crate) fn work_on(&mut self, shard: Shard) -> anyhow::Result<ShardAnswer> {
         let plan = Plan::new(self.positions, self.settings.question, shard.count)?;
         let (positions, goals) = plan.share(shard);
         let (mut settled, jobs) = (0, positions.len() + goals.len());
@@ -133,12 +145,12 @@ impl<'a> Study<'a> {
                 settled += 1;
             }
         }
-        Ok([settled, jobs])
+        Ok(ShardAnswer::new(shard, settled, jobs))
     }
 
     /// Solves a position, as far as the limits allow.
     pub(crate) fn answer(&mut self, position: &Position) -> anyhow::Result<Answer> {
-        if !self.loaded {
+        if !self.keeps_table {
             // So that an answer does not depend on the positions before it.
             self.crew.solver.forget();
         }
@@ -147,25 +159,43 @@ impl<'a> Study<'a> {
         while let Some((task, goal)) = self.most_promising(&tasks)
             && !self.crew.meter.is_spent()
         {
-            let unsolved = tasks.iter().filter(|task| self.next_goal(task).is_some()).count();
+            let unsolved = tasks.iter().filter(|task| !self.is_answered(task)).count();
             self.crew.headline = if position.is_race() {
                 format!("{} of {} outcomes solved", tasks.len() - unsolved, tasks.len())
             } else {
-                format!("margin {}", text::range(for_p1(position, self.finding(task).bounds())))
+                format!("margin {}", text::range(self.finding(task).bounds().for_p1(position)))
             };
             self.take_turn(task, goal, position.is_race())?;
         }
         if let ([task], false) = (&tasks[..], position.is_race()) {
             self.follow_line(task);
         }
-        let findings: Vec<Finding> = tasks.iter().map(|task| self.finding(task).clone()).collect();
-        let mut answer = Answer::new(position, &tasks, &findings, &self.crew.meter);
-        if self.settings.verify {
-            answer.checked = verify::all(&tasks, &findings, &mut self.crew, self.settings.memory)?;
-        }
+        let answer = self.conclude(position, &tasks)?;
         if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
             self.save()?;
         }
+        Ok(answer)
+    }
+
+    /// Makes the answer from what was found, and has it checked if that was asked for.
+    fn conclude(&mut self, position: &Position, tasks: &[Task]) -> anyhow::Result<Answer> {
+        let mut findings: Vec<_> = tasks.iter().map(|task| self.finding(task).clone()).collect();
+        if let Some(finding) = findings.iter().find(|found| !found.bounds().is_possible()) {
+            // Nothing in the table can be trusted now, so it is not saved.
+            self.checkpoint = None;
+            bail!(
+                "a checkpoint's facts lead to a contradiction about '{}'; solve it without them",
+                finding.position
+            );
+        }
+        let is_final = |found: &Finding| found.followed && found.bounds().exact().is_some();
+        self.keeps_table |= self.checkpoint.is_some() && !findings.iter().all(is_final);
+        let (cost, mut checked) = ((self.crew.meter.nodes(), self.crew.meter.elapsed()), None);
+        if self.settings.verify {
+            checked = verify::all(tasks, &mut findings, &mut self.crew, self.settings.memory)?;
+        }
+        let mut answer = Answer::new(position, tasks, &findings, cost);
+        answer.checked = checked;
         Ok(answer)
     }
 
@@ -177,14 +207,18 @@ impl<'a> Study<'a> {
         finding
     }
 
-    fn next_goal(&mut self, task: &Task) -> Option<Goal> {
-        task.next_goal(self.finding(task).bounds())
+    fn is_answered(&mut self, task: &Task) -> bool {
+        task.is_answered(self.finding(task).bounds())
     }
 
     /// The open task that should be cheapest in all, so that as many fall as the limits allow.
     fn most_promising<'t>(&mut self, tasks: &'t [Task]) -> Option<(&'t Task, Goal)> {
         let open = tasks.iter().filter_map(|task| {
-            let goal = self.next_goal(task)?;
+            // A task's first goal takes a guess, and so some time.
+            if self.crew.meter.is_spent() {
+                return None;
+            }
+            let goal = task.next_goal(self.finding(task).bounds())?;
             // The guide is hopeful.
             let to_come = 16.0 * self.crew.solver.effort(goal).least();
             Some((self.finding(task).nodes as f32 + to_come, task, goal))
@@ -243,7 +277,7 @@ impl<'a> Study<'a> {
     }
 
     fn follow_line(&mut self, task: &Task) {
-        if self.next_goal(task).is_some() || self.finding(task).followed {
+        if !self.is_answered(task) || self.finding(task).followed {
             return;
         }
         let (solver, proof) = (self.crew.solver, self.finding(task).proof());

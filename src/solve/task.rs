@@ -1,5 +1,6 @@
 //! One position after the race, what is asked of it, and what has been found.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
@@ -17,15 +18,14 @@ pub(crate) struct Question {
     pub(crate) wdl: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(super) struct Task {
     pub(super) position: Position,
     pub(super) question: Question,
     pub(super) node: Node,
     /// The mover's lead in claimed beans.
     pub(super) lead: i32,
-    /// A guess at the margin to come.
-    pub(super) guess: i32,
+    guess: OnceCell<i32>,
 }
 
 impl Task {
@@ -43,41 +43,48 @@ impl Task {
 
     fn new(position: Position, question: Question) -> Task {
         let (node, lead) = Node::new(&position);
-        let guess = Guide::built_in().margin(node, question.leftovers);
-        Task { position, question, node, lead, guess }
+        Task { position, question, node, lead, guess: OnceCell::new() }
+    }
+
+    /// A guess at the margin to come. The first call takes a search.
+    pub(super) fn guess(&self) -> i32 {
+        *self.guess.get_or_init(|| Guide::built_in().margin(self.node, self.question.leftovers))
     }
 
     pub(super) fn goal(&self, threshold: i32) -> Goal {
         Goal::new(self.node, self.question.leftovers, threshold)
     }
 
+    /// The thresholds at which the mover wins, and at least draws.
+    fn win_and_draw(&self) -> [i32; 2] {
+        [1 - self.lead, -self.lead]
+    }
+
+    /// Whether these bounds on the margin to come leave nothing to search for.
+    pub(super) fn is_answered(&self, bounds: Bounds) -> bool {
+        let has_result = || bounds.for_p1(&self.position).outcome().is_some();
+        bounds.lower >= bounds.upper || self.question.wdl && has_result()
+    }
+
     /// The goal to settle next, given `bounds`. None if they answer the question.
     pub(super) fn next_goal(&self, bounds: Bounds) -> Option<Goal> {
-        let (win, draw) = (1 - self.lead, -self.lead);
-        let threshold = if self.question.wdl {
-            let order = if self.guess >= win { [win, draw] } else { [draw, win] };
-            order.into_iter().find(|&threshold| bounds.reaches(threshold).is_none())
-        } else {
-            bounds.exact().is_none().then(|| self.guess.clamp(bounds.lower + 1, bounds.upper))
-        };
-        threshold.map(|threshold| self.goal(threshold))
+        if self.is_answered(bounds) {
+            return None;
+        }
+        let ([win, draw], guess) = (self.win_and_draw(), self.guess());
+        let wanted = if self.question.wdl { guess.clamp(draw, win) } else { guess };
+        Some(self.goal(wanted.clamp(bounds.lower + 1, bounds.upper)))
     }
 
     /// What there is to prove if the margin to come is `margin`: goals, and whether each is reached.
     pub(super) fn statements(&self, margin: i32) -> Vec<(Goal, bool)> {
-        let (win, draw) = (1 - self.lead, -self.lead);
+        let [win, draw] = self.win_and_draw();
         match self.question.wdl {
             true if margin >= win => vec![(self.goal(win), true)],
             true if margin < draw => vec![(self.goal(draw), false)],
             _ => vec![(self.goal(margin), true), (self.goal(margin + 1), false)],
         }
     }
-}
-
-/// Turns bounds on the margin to come in a position into bounds on p1's final margin.
-pub(super) fn for_p1(position: &Position, to_come: Bounds) -> Bounds {
-    let for_opponent = to_come.taken_from(-Node::new(position).1);
-    if position.mover() == Player::P1 { for_opponent.taken_from(0) } else { for_opponent }
 }
 
 /// The work done on one position. Checkpoints hold these, so their meaning must not change.
@@ -128,10 +135,15 @@ impl Finding {
         self.line.iter().scan(self.position, step).collect()
     }
 
-    /// Whether this could be a finding at all.
-    pub(super) fn is_sane(&self) -> bool {
+    /// The same line, with these bounds and no more.
+    pub(super) fn with_bounds(&self, Bounds { lower, upper }: Bounds) -> Finding {
+        Finding { lower, upper, ..self.clone() }
+    }
+
+    /// Whether this could be true at all.
+    pub(super) fn is_sane(&self, leftovers: Leftovers) -> bool {
         let bounds = self.bounds();
-        bounds.lower <= bounds.upper
+        bounds.and(Bounds::of(Node::new(&self.position).0, leftovers)).is_possible()
             && bounds.and(Bounds::WIDEST) == bounds
             && self.holes().len() == self.line.len()
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::answer::{Answer, Value};
+use super::answer::{Answer, ShardAnswer, Value};
 use super::estimate::Estimate;
 use super::race::Race;
 use crate::rules::Player;
@@ -43,9 +43,22 @@ impl Display for Answer {
         match self.checked {
             None | Some(0) => Ok(()),
             Some(visited) => {
-                field(f, "checked", format_args!("{visited} positions, and confirmed"))
+                let what = match (&self.race, self.best) {
+                    (Some(_), _) => "the table",
+                    (None, Some(_)) => "the margin and the best move, not the rest of the line",
+                    (None, None) => "the margin",
+                };
+                field(f, "checked", format_args!("{visited} positions: confirmed {what}"))
             }
         }
+    }
+}
+
+impl Display for ShardAnswer {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let ShardAnswer { shard, settled, jobs, .. } = self;
+        let mark = if self.solved { "" } else { "UNSOLVED " };
+        writeln!(f, "{mark}shard {shard}: {settled} of {jobs} jobs settled")
     }
 }
 

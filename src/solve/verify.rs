@@ -8,46 +8,76 @@ use super::task::{Finding, Task};
 use crate::arena::is_interrupted;
 use crate::rules::{Hole, Position};
 use crate::search::node::Node;
-use crate::search::solver::Goal;
+use crate::search::solver::{Bounds, Goal};
 
 /// What the checker takes for each position that it remembers, at worst.
 const BYTES_REMEMBERED: u64 = 80;
 
 /// Checks every task that is solved, and returns the positions visited. None if interrupted.
+///
+/// If anything is confirmed, `findings` are cut down to that, since it is printed as confirmed.
 pub(super) fn all(
     tasks: &[Task],
-    findings: &[Finding],
+    findings: &mut Vec<Finding>,
     crew: &mut Crew,
     memory: u64,
 ) -> anyhow::Result<Option<u64>> {
     (crew.meter, crew.headline) = (Meter::new(Limits::default()), "checking the proof".to_owned());
-    let (mut visited, memory) = (0, (memory / BYTES_REMEMBERED) as usize);
-    for (task, finding) in tasks.iter().zip(findings) {
-        if task.next_goal(finding.bounds()).is_some() {
-            continue;
-        }
-        // Any margin within the bounds has the result that was found.
-        for (goal, reached) in task.statements(finding.bounds().lower) {
-            let (mover, leftovers) = (task.position.mover(), goal.leftovers);
-            let margin = task.lead + goal.threshold;
-            let (player, margin) =
-                if reached { (mover, margin) } else { (mover.opponent(), 1 - margin) };
-            let promise = Promise { player, margin, leftovers };
-            match check(task.position, promise, memory, &mut |at| advise(crew, at, promise)) {
-                Ok(positions) => visited += positions,
-                Err(Failure::NoAdvice) if is_interrupted() => return Ok(None),
-                Err(failure) => {
-                    let at = if let Failure::Broken(at) = failure { at } else { task.position };
-                    bail!(
-                        "the checker rejects the proof for '{}', at '{at}'; if no checkpoint was \
-                         used, this is a bug in gobeta, so please report it",
-                        task.position
-                    )
-                }
+    let memory = (memory / BYTES_REMEMBERED) as usize;
+    let (mut visited, mut confirmed) = (0, Vec::new());
+    for (task, finding) in tasks.iter().zip(&*findings) {
+        match confirm(task, finding, crew, memory) {
+            Ok((bounds, positions)) => {
+                confirmed.push(finding.with_bounds(bounds));
+                visited += positions;
+            }
+            Err(Failure::NoAdvice) if is_interrupted() => return Ok(None),
+            Err(failure) => {
+                let at = if let Failure::Broken(at) = failure { at } else { task.position };
+                bail!(
+                    "the checker rejects the proof for '{}', at '{at}'; if no checkpoint was \
+                     used, this is a bug in gobeta, so please report it",
+                    task.position
+                )
             }
         }
     }
+    if visited > 0 {
+        *findings = confirmed;
+    }
     Ok(Some(visited))
+}
+
+/// The bounds that the checker vouches for, and the positions that it visited.
+fn confirm(
+    task: &Task,
+    finding: &Finding,
+    crew: &mut Crew,
+    memory: usize,
+) -> Result<(Bounds, u64), Failure> {
+    let (mover, leftovers, live) =
+        (task.position.mover(), task.question.leftovers, task.node.live());
+    let any = Bounds { lower: -live, upper: live };
+    let (mut bounds, mut visited) = (task.node.ending(leftovers).map_or(any, Bounds::exactly), 0);
+    if !task.is_answered(finding.bounds()) {
+        return Ok((bounds, visited));
+    }
+    let best = finding.holes().first().copied();
+    // Any margin within the bounds has the result that was found.
+    for (Goal { threshold, .. }, reached) in task.statements(finding.bounds().lower) {
+        let margin = task.lead + threshold;
+        let (player, margin) =
+            if reached { (mover, margin) } else { (mover.opponent(), 1 - margin) };
+        let promise = Promise { player, margin, leftovers };
+        // The move that is printed must be the one that keeps the promise.
+        let adviser = &mut |at: &Position| {
+            best.filter(|_| *at == task.position).or_else(|| advise(crew, at, promise))
+        };
+        visited += check(task.position, promise, memory, adviser)?;
+        let shown = if reached { [threshold, live] } else { [-live, threshold - 1] };
+        bounds = bounds.and(Bounds { lower: shown[0], upper: shown[1] });
+    }
+    Ok((bounds, visited))
 }
 
 fn advise(crew: &mut Crew, position: &Position, promise: Promise) -> Option<Hole> {

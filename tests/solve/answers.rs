@@ -110,6 +110,22 @@ fn a_limit_gives_true_bounds_marked_unsolved_and_its_own_exit_code() {
 }
 
 #[test]
+fn the_exit_code_tells_of_the_answer_though_nobody_reads_it() {
+    let folder = Folder::new();
+    let shard = [HUGE, "--nodes", "0", "--shard", "1/1", "--checkpoint", &folder.path("work")];
+    let two = folder.write("two.txt", format!("{HUGE}\n{HUGE}"));
+    for (args, code) in [
+        (&[HUGE, "--nodes", "0"][..], 3),
+        (&[&["--file", &two], &shard[1..]].concat(), 3),
+        (&[SMALL], 0),
+    ] {
+        let (_, closed) = std::io::pipe().unwrap();
+        Ran::of(gobeta().args(["solve", "--hash", "1"]).args(args).stdout(closed))
+            .assert(code, &[]);
+    }
+}
+
+#[test]
 fn one_thread_gives_an_answer_that_does_not_depend_on_the_positions_before() {
     let folder = Folder::new();
     let [alone, after] = [MEDIUM.to_owned(), format!("{SMALL}\n{MEDIUM}")].map(|text| {
@@ -131,7 +147,8 @@ fn a_file_is_read_as_people_save_it_and_a_bad_line_is_named_before_any_work() {
     solve(&["--file", &folder.write("empty.txt", "")]).assert(2, &["found none"]);
     solve(&[""]).assert(2, &["expected a position"]);
     solve(&[SMALL, "--shard", "1/2"]).assert(2, &["--checkpoint"]);
-    Ran::of(gobeta().args(["solve", HUGE, "--hash", "16777216"])).assert(2, &["smaller --hash"]);
+    Ran::of(gobeta().args(["solve", HUGE, "--hash", "16777216"]))
+        .assert(2, &["16777216 MiB", "smaller --hash"]);
 }
 
 #[test]

@@ -7,30 +7,28 @@ use std::time::{Duration, Instant};
 use crate::common::{PATIENCE, gobeta};
 use crate::{Folder, HUGE, MEDIUM, SMALL, answer, answers, known, solve};
 
-const STORED: &[u8] = include_bytes!("../../fixtures/solve/checkpoint-1.ckpt");
+pub const STORED: &[u8] = include_bytes!("../../fixtures/solve/checkpoint-1.ckpt");
 
-/// Tests that run in the background ignore SIGHUP or SIGINT, and a child would inherit that.
+/// Has the command heed or ignore SIGHUP and SIGINT, whatever the tests themselves inherited.
 #[cfg(unix)]
-fn heed_signals(command: &mut std::process::Command) {
-    unsafe extern "C" {
-        fn signal(number: i32, handler: usize) -> usize;
-    }
-    // SAFETY: `signal` may be called between fork and exec, and 0 is the default handler.
+fn set_signals(command: &mut std::process::Command, ignored: bool) {
+    let handler = if ignored { libc::SIG_IGN } else { libc::SIG_DFL };
+    // SAFETY: `signal` may be called between fork and exec.
     unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
-            signal(1, 0);
-            signal(2, 0);
+        std::os::unix::process::CommandExt::pre_exec(command, move || {
+            libc::signal(libc::SIGHUP, handler);
+            libc::signal(libc::SIGINT, handler);
             Ok(())
         });
     }
 }
 
 /// Starts a search that will not end, and waits until it has saved some work.
-fn start_and_wait_for_work(path: &str) -> Child {
+fn start_and_wait_for_work(path: &str, under_nohup: bool) -> Child {
     let args = ["solve", HUGE, "--hash", "8", "--checkpoint", path, "--checkpoint-every", "5"];
     let mut command = gobeta();
     #[cfg(unix)]
-    heed_signals(&mut command);
+    set_signals(&mut command, under_nohup);
     let mut child = command.args(args).stdout(Stdio::piped()).spawn().unwrap();
     let deadline = Instant::now() + PATIENCE;
     while fs::metadata(path).map_or(true, |file| file.len() < 5000) {
@@ -60,7 +58,7 @@ fn short_runs_add_up_to_an_answer_that_one_of_them_cannot_reach() {
 fn a_run_that_is_killed_leaves_a_checkpoint_that_resumes() {
     let folder = Folder::new();
     let path = &folder.path("work.ckpt");
-    let mut child = start_and_wait_for_work(path);
+    let mut child = start_and_wait_for_work(path, false);
     child.kill().unwrap();
     child.wait().unwrap();
     solve(&[HUGE, "--checkpoint", path, "--nodes", "0"]).assert(3, &["Resuming", "UNSOLVED"]);
@@ -69,16 +67,28 @@ fn a_run_that_is_killed_leaves_a_checkpoint_that_resumes() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_prints_the_bounds_and_saves() {
+fn a_signal_prints_the_bounds_and_saves_though_it_is_repeated_or_others_are_ignored() {
     use rustix::process::{Pid, Signal, kill_process};
+    let (int, term) = (Signal::INT, Signal::TERM);
+    for (under_nohup, signals) in [(false, &[int][..]), (true, &[int, term, int, term, term])] {
+        let folder = Folder::new();
+        let path = &folder.path("work.ckpt");
+        let mut child = start_and_wait_for_work(path, under_nohup);
+        signals.iter().for_each(|&signal| kill_process(Pid::from_child(&child), signal).unwrap());
+        assert_eq!(crate::common::exit_code(&mut child), Some(3));
+        let printed = std::io::read_to_string(child.stdout.unwrap()).unwrap();
+        assert!(printed.contains("UNSOLVED") && printed.contains("\nmargin "), "{printed}");
+        solve(&[HUGE, "--checkpoint", path, "--nodes", "0"]).assert(3, &["Resuming"]);
+    }
+}
+
+#[test]
+fn the_work_on_an_unsolved_position_is_saved_though_another_follows_it() {
     let folder = Folder::new();
-    let path = &folder.path("work.ckpt");
-    let mut child = start_and_wait_for_work(path);
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    assert_eq!(crate::common::exit_code(&mut child), Some(3));
-    let printed = std::io::read_to_string(child.stdout.unwrap()).unwrap();
-    assert!(printed.contains("UNSOLVED") && printed.contains("margin    -54..+54"), "{printed}");
-    solve(&[HUGE, "--checkpoint", path, "--nodes", "0"]).assert(3, &["Resuming"]);
+    let over = "0,0,0,0,0,0,0,0,4*/3,0,0,0,0,0,0,0,7* p1";
+    let (file, path) = (folder.write("two.txt", format!("{HUGE}\n{over}")), folder.path("work"));
+    answers(3, &["--file", &file, "--nodes", "20000", "--checkpoint", &path]);
+    assert!(!crate::forgeries::Parts::of(&fs::read(path).unwrap()).entries.is_empty());
 }
 
 #[test]
@@ -95,6 +105,7 @@ fn a_checkpoint_that_is_damaged_or_for_something_else_is_refused_and_kept() {
         let path = folder.write("work.ckpt", bytes);
         let ran = solve(&[args, &["--checkpoint", &path]].concat());
         ran.assert(2, &["work.ckpt", cause]);
+        assert!(!ran.stderr.contains("Resuming"));
         assert_eq!((fs::read(path).unwrap(), ran.stdout), (bytes.to_vec(), String::new()));
     };
     for at in (0..STORED.len()).step_by(STORED.len() / 20).chain([STORED.len() - 1]) {
@@ -130,6 +141,7 @@ fn the_shards_of_one_proof_merge_and_leave_less_to_do() {
     assert!(merged["nodes"].as_u64() < answer(0, &[position])["nodes"].as_u64(), "{merged}");
     solve(&[position, "--nodes", "0", "--merge", a, c]).assert(3, &["shard 2/3 is missing"]);
     solve(&[SMALL, "--merge", a]).assert(2, &["another position"]);
+    solve(&["--merge", a, position]).assert(2, &["give the position before it"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod answers;
 mod checkpoints;
 #[path = "../common/mod.rs"]
 mod common;
+mod forgeries;
 
 use common::{Ran, gobeta};
 use serde_json::Value;

@@ -3,7 +3,7 @@
 mod progress;
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -12,7 +12,9 @@ use anyhow::{Context, ensure};
 use clap::value_parser;
 use serde::Serialize;
 
+use super::output::print;
 use crate::arena::{MAX_MILLIS, Shard, interrupt_on_signals, is_interrupted, parse_game};
+use crate::plain::plain;
 use crate::protocol::read_text;
 use crate::rules::{Leftovers, Position, Start};
 use crate::solve::{Checkpoint, Limits, MAX_SHARDS, Question, Settings, Status, Study, estimate};
@@ -31,14 +33,14 @@ Examples:
   parallel gobeta solve --file hard.txt --shard {}/8 --checkpoint part{}.ckpt ::: $(seq 8)
   gobeta solve --file hard.txt --merge part*.ckpt
 
-Exit codes: 0 solved, 2 an error, 3 unsolved (a limit ran out, or Ctrl-C).";
+Exit codes: 0 solved, 2 an error, 3 unsolved (a limit ran out, or Ctrl-C), 130 Ctrl-C twice.";
 
 /// Prove a position's final margin under best play, with a best move and a line
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(super) struct Args {
     /// A position or 'startpos', which 'moves ...' may follow. A race gives its whole table
-    #[arg(value_name = "FEN", required_unless_present = "file", conflicts_with = "file")]
+    #[arg(value_name = "FEN", required_unless_present_any = ["file", "merge"], conflicts_with = "file")]
     position: Vec<String>,
 
     /// Solve the position on each line of this file, of at most 16 MiB
@@ -122,6 +124,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 impl Args {
     fn positions(&self) -> anyhow::Result<Vec<Position>> {
         let Some(path) = &self.file else {
+            ensure!(
+                !self.position.is_empty(),
+                "expected a position or --file; --merge takes all the words after it as files, \
+                 so give the position before it"
+            );
             let position = parse_game(&self.position.join(" "), self.start)?;
             return Ok(vec![position.context("expected a position, found nothing")?]);
         };
@@ -157,21 +164,17 @@ impl Args {
                 .say(&format!("warning: shard {first}{more} is missing; its work is done here"));
         }
         if let Some(path) = &self.checkpoint {
-            if path.exists() {
-                progress.say(&format!("Resuming from {}", path.display()));
-            }
             let every = Duration::from_millis(self.checkpoint_every);
-            study.resume(Checkpoint::new(
-                path.clone(),
-                self.shard.unwrap_or(Shard::WHOLE),
-                every,
-            ))?;
+            let shard = self.shard.unwrap_or(Shard::WHOLE);
+            if study.resume(Checkpoint::new(path.clone(), shard, self.hash, every))? {
+                progress.say(&format!("Resuming from {}", plain(path.display())));
+            }
         }
         let done = match self.shard {
             Some(shard) => self.work_on(shard, &mut study, &progress),
             None => self.answer_all(positions, &mut study, &progress),
         };
-        // The work is worth keeping even if the output has been closed.
+        // The work is worth keeping even if the output could not be written.
         study.save()?;
         done
     }
@@ -191,8 +194,10 @@ impl Args {
             }
             progress.begin(index + 1, positions.len());
             let answer = study.answer(position)?;
-            progress.suspend(|| self.print(&answer, index > 0))?;
             all_solved &= answer.solved && (answer.checked.is_some() || !self.verify);
+            if !progress.suspend(|| self.print(&answer, index > 0))? {
+                return Ok(all_solved && index + 1 == positions.len());
+            }
         }
         Ok(all_solved)
     }
@@ -203,35 +208,30 @@ impl Args {
         study: &mut Study,
         progress: &Progress,
     ) -> anyhow::Result<bool> {
-        let [settled, jobs] = study.work_on(shard)?;
-        let done = settled == jobs && !is_interrupted();
-        let line = if self.json {
-            let shard = shard.to_string();
-            serde_json::json!({"version": 1, "shard": shard, "solved": done, "settled": settled, "jobs": jobs}).to_string()
-        } else {
-            let mark = if done { "" } else { "UNSOLVED " };
-            format!("{mark}shard {shard}: {settled} of {jobs} jobs settled")
-        };
-        progress.suspend(|| writeln!(io::stdout(), "{line}"))?;
-        Ok(done)
+        let answer = study.work_on(shard)?;
+        progress.suspend(|| self.print(&answer, false))?;
+        Ok(answer.solved)
     }
 
     fn estimate(&self, positions: &[Position], probes: u32) -> anyhow::Result<bool> {
         let mut printed = false;
         for position in positions.iter().take_while(|_| !is_interrupted()) {
             for estimate in estimate(position, self.question(), probes, self.seed)? {
-                self.print(&estimate, std::mem::replace(&mut printed, true))?;
+                if !self.print(&estimate, std::mem::replace(&mut printed, true))? {
+                    return Ok(true);
+                }
             }
         }
         Ok(!is_interrupted())
     }
 
-    fn print(&self, item: &(impl Serialize + Display), follows: bool) -> anyhow::Result<()> {
+    /// Says whether anyone is still reading.
+    fn print(&self, item: &(impl Serialize + Display), follows: bool) -> io::Result<bool> {
         let text = match (self.json, follows) {
             (true, _) => serde_json::to_string(item)? + "\n",
             (false, true) => format!("\n{item}"),
             (false, false) => item.to_string(),
         };
-        Ok(io::stdout().write_all(text.as_bytes())?)
+        print(&text)
     }
 }

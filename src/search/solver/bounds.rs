@@ -24,6 +24,11 @@ impl Bounds {
         (self.lower == self.upper).then_some(self.lower)
     }
 
+    /// Whether any margin lies within them. Only false claims can make it otherwise.
+    pub(crate) fn is_possible(self) -> bool {
+        self.lower <= self.upper
+    }
+
     /// Whether the margin is at least `threshold`, if that is known.
     #[inline(always)]
     pub(crate) fn reaches(self, threshold: i32) -> Option<bool> {

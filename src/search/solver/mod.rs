@@ -2,6 +2,7 @@
 
 mod bounds;
 mod effort;
+mod final_margin;
 mod frame;
 mod goal;
 pub(crate) mod guide;
@@ -167,11 +168,12 @@ impl Solver {
         self.table.export(3).chain(hints.map(|[hash, sizes]| [hash, sizes, HINT]))
     }
 
-    /// Takes in a part of an `export`, on trust.
-    pub(crate) fn import(&self, saved: Saved) {
+    /// Takes in a part of an `export`, on trust. Returns `false` for one that cannot be true.
+    pub(crate) fn import(&self, saved: Saved) -> bool {
         match saved {
             [hash, sizes, HINT] => self.hints.restore(self.table.epoch(), [hash, sizes]),
-            fact => self.table.import(fact),
+            fact => return self.table.import(fact),
         }
+        true
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
 use super::bounds::Bounds;
-use crate::rules::Leftovers;
+use crate::rules::{Board, Leftovers, MAX_BEANS};
 use crate::search::memory::{OutOfMemory, Words, prefetch};
 use crate::search::node::{Node, mix};
 
@@ -44,6 +44,18 @@ impl Key {
     #[inline(always)]
     fn of(words: [u64; 2]) -> Key {
         Key { words, hash: mix(words, 0) }
+    }
+
+    /// What the key was made from, but for the turn count. None if it holds too many beans.
+    fn board(&self) -> Option<(Board, Leftovers)> {
+        let has_turns = self.words[1] >> 63 == 1;
+        let holes: [(u8, bool); 18] = std::array::from_fn(|hole| {
+            let lane = (self.words[hole / 9] >> (7 * (hole % 9))) as u8;
+            (lane & 63, lane & 64 != 0 && !has_turns)
+        });
+        let beans: u32 = holes.iter().map(|&(beans, _)| u32::from(beans)).sum();
+        let rule = if self.words[0] >> 63 == 1 { Leftovers::Owner } else { Leftovers::Uncounted };
+        (beans <= MAX_BEANS).then(|| (Board::new(holes), rule))
     }
 }
 
@@ -177,11 +189,17 @@ impl Table {
         })
     }
 
-    pub(super) fn import(&self, [mine, theirs, fact]: [u64; 3]) {
-        let fact = Fact::unpack(fact, 0);
-        if fact.lane < 9 {
-            self.put(&Key::of([mine, theirs]), fact);
+    /// Refuses a fact that goes against the rules, or against the table's own.
+    pub(super) fn import(&self, [mine, theirs, fact]: [u64; 3]) -> bool {
+        let (key, fact) = (Key::of([mine, theirs]), Fact::unpack(fact, 0));
+        let Some((board, leftovers)) = key.board() else { return false };
+        let known = self.get(&key).map_or(fact, |known| known.and(fact)).bounds;
+        let fits = known.and(Bounds::of(Node { board, turns: 0 }, leftovers)).is_possible()
+            && board.moves().any(|lane| lane == fact.lane);
+        if fits {
+            self.put(&key, fact);
         }
+        fits
     }
 }
 

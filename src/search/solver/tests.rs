@@ -193,6 +193,6 @@ fn an_export_spares_another_solver_the_work() {
     };
     let [first, second] = [1 << 20, 3 << 18].map(|bytes| Solver::new(bytes).unwrap());
     assert!(cost(&first) > 512);
-    first.export().for_each(|saved| second.import(saved));
+    assert!(first.export().all(|saved| second.import(saved)));
     assert_eq!(cost(&second), 0);
 }
