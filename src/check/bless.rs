@@ -5,24 +5,20 @@ use std::collections::VecDeque;
 use super::ledger::{is_chatter, verb};
 use super::pattern::Pattern;
 use super::recording::{Heard, Recording};
+use super::source::Edit;
 use super::transcript::{Action, Transcript};
 
-/// A file's lines while they are rewritten.
+/// The changes to a file, while they are worked out.
 pub(super) struct Draft {
-    /// What has become of each line: itself or nothing, and then the lines added after it.
-    lines: Vec<(Option<String>, Vec<String>)>,
+    /// One for each line.
+    pub(super) edits: Vec<Edit>,
     /// The last line that an expectation stands at or after. None may be put before it.
     reached: usize,
 }
 
 impl Draft {
-    pub(super) fn new(lines: &[String]) -> Draft {
-        let lines = lines.iter().map(|line| (Some(line.clone()), Vec::new())).collect();
-        Draft { lines, reached: 0 }
-    }
-
-    pub(super) fn into_lines(self) -> Vec<String> {
-        self.lines.into_iter().flat_map(|(line, added)| line.into_iter().chain(added)).collect()
+    pub(super) fn new(lines: usize) -> Draft {
+        Draft { edits: vec![Edit::default(); lines], reached: 0 }
     }
 
     /// Compares each run of expectations with what was heard since the run before.
@@ -31,9 +27,7 @@ impl Draft {
         let mut run = Vec::new();
         for (line, action) in &transcript.steps {
             match action {
-                Action::Expect(pattern)
-                    if !wants_answer(pattern)
-                        && recording.unsettled.binary_search(line).is_ok() => {}
+                Action::Expect(_) if recording.met.binary_search(line).is_ok() => {}
                 Action::Expect(pattern) => run.push((*line, pattern)),
                 Action::Send(_) | Action::Close if !run.is_empty() => {
                     let before = heard.partition_point(|heard| heard.after < *line);
@@ -94,15 +88,22 @@ impl Draft {
 
     fn add(&mut self, heard: &Heard) {
         self.reached = self.reached.max(heard.after);
-        self.lines[self.reached - 1].1.push(format!("< {}", Pattern::quote(&heard.text)));
+        self.edits[self.reached - 1].added.push(format!("< {}", Pattern::quote(&heard.text)));
     }
 
     fn replace(&mut self, line: usize, pattern: &Pattern, found: Option<Heard>) {
         self.reached = line;
-        if !found.as_ref().is_some_and(|heard| pattern.matches(&heard.text)) {
-            self.lines[line - 1].0 =
-                found.map(|heard| format!("< {}", pattern.mended(&heard.text).0));
+        let text = found.map(|heard| heard.text);
+        if text.as_ref().is_some_and(|text| pattern.matches(text)) {
+            return;
         }
+        // A comment belongs on a line of its own, but one that was put here must not be lost.
+        let has_mark = |text: &String| text.split_whitespace().any(|word| word.starts_with('#'));
+        let bare = pattern.before_comment().filter(|_| !text.as_ref().is_some_and(has_mark));
+        let mended =
+            text.map(|text| format!("< {}", bare.as_ref().unwrap_or(pattern).mended(&text).0));
+        let edit = &mut self.edits[line - 1];
+        (edit.replacement, edit.saves_comment) = (Some(Vec::from_iter(mended)), bare.is_some());
     }
 }
 

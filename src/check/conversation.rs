@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::failure::{Failure, printable};
 use super::ledger::{Ledger, MAX_KEPT, verb, weight};
 use super::pattern::Pattern;
+use super::readies::Readies;
 use super::transcript::{Action, Transcript};
 use crate::arena::{Child, CommandLine, Silence};
 
@@ -78,11 +79,8 @@ struct Conversation<'a> {
     child: Child,
     setup: &'a Setup,
     ledger: Ledger,
-    /// How many `isready`s were sent during a search. Their answers may come early or late.
-    loose: usize,
-    /// How many of those answers have come, and are not yet expected.
-    loose_heard: usize,
-    /// Lines that came before such an answer, and are still to be looked at.
+    readies: Readies,
+    /// Lines that came before a loose `readyok`, and are still to be looked at.
     overtaken: VecDeque<String>,
     last_sent: (&'a str, Instant),
     within: Option<Duration>,
@@ -96,8 +94,7 @@ impl<'a> Conversation<'a> {
             child,
             setup,
             ledger: Ledger::default(),
-            loose: 0,
-            loose_heard: 0,
+            readies: Readies::default(),
             overtaken: VecDeque::new(),
             last_sent: ("", Instant::now()),
             within: None,
@@ -133,7 +130,9 @@ impl<'a> Conversation<'a> {
     }
 
     fn send(&mut self, command: &'a str) -> Result<(), String> {
-        self.loose += usize::from(self.ledger.is_busy() && verb(command) == "isready");
+        if verb(command) == "isready" {
+            self.readies.sent(self.ledger.is_busy());
+        }
         self.ledger.sent(command);
         let sent = self.child.send(command, Wait::of(self.setup.timeout).until);
         self.last_sent = (command, Instant::now());
@@ -152,7 +151,7 @@ impl<'a> Conversation<'a> {
 
     fn expect(&mut self, pattern: &Pattern) -> Result<(), String> {
         let wait = self.wait();
-        let found = if self.loose > 0 && pattern.first_word() == "readyok" {
+        let found = if self.readies.is_next_loose() && pattern.first_word() == "readyok" {
             self.loose_ready(wait)
         } else {
             let line = self.next_answer(Some(pattern), wait);
@@ -172,7 +171,7 @@ impl<'a> Conversation<'a> {
     /// Waits for a `readyok` that has no fixed place among the other lines.
     fn loose_ready(&mut self, wait: Wait) -> Result<String, String> {
         let mut kept = self.overtaken.iter().map(|line| weight(line)).sum::<usize>();
-        while self.loose_heard == 0 {
+        while !self.readies.take_loose() {
             let line = self.receive(wait).map_err(|why| wait.explain(why, &mut self.child))?;
             kept += line.as_deref().map_or(0, weight);
             if kept > MAX_KEPT {
@@ -180,15 +179,13 @@ impl<'a> Conversation<'a> {
             }
             self.overtaken.extend(line);
         }
-        (self.loose, self.loose_heard) = (self.loose - 1, self.loose_heard - 1);
         Ok("readyok".to_owned())
     }
 
     /// The engine's next line, or `None` if that was a loose `readyok`.
     fn receive(&mut self, wait: Wait) -> Result<Option<String>, Silence> {
         let line = self.child.receive(wait.until)?;
-        let loose = self.loose_heard < self.loose && line.trim() == "readyok";
-        self.loose_heard += usize::from(loose);
+        let loose = line.trim() == "readyok" && self.readies.heard();
         Ok((!loose).then_some(line))
     }
 
@@ -200,6 +197,9 @@ impl<'a> Conversation<'a> {
                 continue;
             };
             self.ledger.heard(&line);
+            if line.trim() == "readyok" {
+                self.readies.take_fixed();
+            }
             if wanted.is_some_and(|it| it.matches(&line)) || self.ledger.is_answer(&line) {
                 return Ok(line);
             }
@@ -222,7 +222,7 @@ impl<'a> Conversation<'a> {
             Ok(line) => {
                 return Err(format!("expected no more answers, found '{}'", printable(line)));
             }
-            Err(_) if self.loose_heard > 0 => {
+            Err(_) if self.readies.take_loose() && self.ledger.is_answer("readyok") => {
                 return Err("expected no more answers, found 'readyok'".to_owned());
             }
             Err(_) => self.child.wait(wait.until),

@@ -13,6 +13,7 @@ use super::bless::Draft;
 use super::conversation::{Ending, Setup, play};
 use super::failure::{Failure, printable};
 use super::recording::record;
+use super::source::{Source, lines_of};
 use super::transcript::Transcript;
 use crate::atomic::write_atomically;
 use crate::protocol::read_text;
@@ -140,7 +141,7 @@ fn run_file(path: &Path, setup: &Setup, bless: bool) -> Result<bool, Setback> {
         return Err(Failure::new(None, "expected .ugi files in this folder, found none").into());
     }
     let lines = read_text(path, MAX_FILE).map_err(|error| Failure::new(None, printable(error)))?;
-    let (mut draft, mut changed) = (Draft::new(&lines), false);
+    let (mut draft, mut changed) = (Draft::new(lines.len()), false);
     for transcript in parse(path, &lines)? {
         match play(&transcript, setup, Ending::Quit)? {
             None => {}
@@ -152,7 +153,7 @@ fn run_file(path: &Path, setup: &Setup, bless: bool) -> Result<bool, Setback> {
         }
     }
     if changed {
-        save_if_it_passes(path, &draft.into_lines(), setup)?;
+        save_if_it_passes(path, &lines, &draft, setup)?;
     }
     Ok(changed)
 }
@@ -166,16 +167,23 @@ fn parse(path: &Path, lines: &[String]) -> Result<Vec<Transcript>, Failure> {
 }
 
 /// A second run keeps a crash, a hang or an answer that varies from being blessed.
-fn save_if_it_passes(path: &Path, lines: &[String], setup: &Setup) -> Result<(), Setback> {
-    for transcript in parse(path, lines)? {
+fn save_if_it_passes(
+    path: &Path,
+    lines: &[String],
+    draft: &Draft,
+    setup: &Setup,
+) -> Result<(), Setback> {
+    let old = if path.is_file() { fs::read(path)? } else { Vec::new() };
+    if lines_of(&old) != lines {
+        let cause = "not blessed, since it changed meanwhile or is not a plain file";
+        return Err(Failure::new(None, cause).into());
+    }
+    let new = Source::new(&old).edited(&draft.edits);
+    for transcript in parse(path, &lines_of(&new))? {
         if let Some(failure) = play(&transcript, setup, Ending::Quit)? {
             let cause = format!("not blessed, since it would still fail: {}", failure.cause);
             return Err(Failure { line: None, cause, ..failure }.into());
         }
     }
-    let had_crlf = path.is_file() && fs::read(path)?.contains(&b'\r');
-    let ending = if had_crlf { "\r\n" } else { "\n" };
-    Ok(write_atomically(path, |out| {
-        lines.iter().try_for_each(|line| write!(out, "{line}{ending}"))
-    })?)
+    Ok(write_atomically(path, |out| out.write_all(&new))?)
 }

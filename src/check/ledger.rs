@@ -49,6 +49,12 @@ impl Ledger {
         self.bestmoves_owed > 0 || self.counting
     }
 
+    /// The first word of an answer that is still to come.
+    pub(super) fn owed(&self) -> Option<&'static str> {
+        let response = (self.responses_owed > 0).then_some("response");
+        (self.bestmoves_owed > 0).then_some("bestmove").or(response)
+    }
+
     /// Whether a transcript must expect this line.
     pub(super) fn is_answer(&self, line: &str) -> bool {
         let among = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(line));

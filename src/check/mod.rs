@@ -9,7 +9,9 @@ mod junit;
 pub(crate) mod latency;
 mod ledger;
 mod pattern;
+mod readies;
 mod recording;
+mod source;
 mod transcript;
 
 pub(crate) use conversation::Setup;

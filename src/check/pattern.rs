@@ -75,6 +75,12 @@ impl Pattern {
         self.0.first().map_or("", |(written, _)| written)
     }
 
+    /// The words before the first that starts with `#`, if one does.
+    pub(super) fn before_comment(&self) -> Option<Pattern> {
+        let place = self.0.iter().position(|(written, _)| written.starts_with('#'))?;
+        Some(Pattern(self.0[..place].to_vec()))
+    }
+
     /// The nearest pattern that matches `line`, and how many words had to change for it.
     pub(crate) fn mended(&self, line: &str) -> (String, usize) {
         let words: Vec<&str> = line.split_whitespace().collect();

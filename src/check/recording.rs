@@ -1,10 +1,12 @@
 //! Sends a transcript's commands, and notes what the engine says to each, for `--bless`.
 
 use std::io;
+use std::time::Duration;
 
 use super::conversation::{Setup, Wait};
 use super::failure::Failure;
-use super::ledger::{Ledger, MAX_KEPT, verb, weight};
+use super::ledger::{Ledger, MAX_KEPT, is_chatter, verb, weight};
+use super::pattern::Pattern;
 use super::transcript::{Action, Transcript};
 use crate::arena::{Child, Silence};
 
@@ -20,8 +22,8 @@ pub(super) struct Heard {
 #[derive(Default)]
 pub(super) struct Recording {
     pub(super) heard: Vec<Heard>,
-    /// The lines of expectations that come while a search runs on, and so have no settled answer.
-    pub(super) unsettled: Vec<usize>,
+    /// The expectations of `info` that a running search met. What else it said by then is chance.
+    pub(super) met: Vec<usize>,
 }
 
 pub(super) fn record(
@@ -32,11 +34,15 @@ pub(super) fn record(
         child: Child::spawn(&setup.engine)?,
         ledger: Ledger::default(),
         recording: Recording::default(),
+        timeout: setup.timeout,
+        last_sent: 0,
         kept: 0,
+        looked_at: 0,
         runs_on: false,
+        ended: false,
     };
     for at in 0..transcript.steps.len() {
-        if let Err(found) = recorder.act(&transcript.steps[at..], Wait::of(setup.timeout)) {
+        if let Err(found) = recorder.act(&transcript.steps[at..]) {
             return Ok(Err(Failure {
                 line: Some(transcript.steps[at].0),
                 cause: format!("expected an answer to bless, found {found}"),
@@ -52,22 +58,38 @@ struct Recorder {
     child: Child,
     ledger: Ledger,
     recording: Recording,
+    timeout: Duration,
+    /// The transcript's line that was sent last.
+    last_sent: usize,
     kept: usize,
+    /// How many of the lines heard are too early to meet the next expectation.
+    looked_at: usize,
     /// A search is meant to run until it is stopped, so its answer is not waited for.
     runs_on: bool,
+    /// The engine's output has ended, as the transcript meant it to.
+    ended: bool,
 }
 
+type Steps = [(usize, Action)];
+
 impl Recorder {
-    /// Takes the first of `steps`.
-    fn act(&mut self, steps: &[(usize, Action)], wait: Wait) -> Result<(), String> {
+    /// Takes the first of `steps`. The error is what came in place of an answer.
+    fn act(&mut self, steps: &Steps) -> Result<(), String> {
         let Some(((line, action), later)) = steps.split_first() else { return Ok(()) };
         match action {
-            Action::Send(command) => return self.send(command, *line, later, wait),
-            Action::Close => {
-                self.child.close_input();
-                return self.hear_out(*line, wait);
+            _ if self.ended => {}
+            Action::Send(command) => {
+                self.last_sent = *line;
+                return self.send(command, later);
             }
-            Action::Expect(_) if self.runs_on => self.recording.unsettled.push(*line),
+            Action::Close => {
+                self.last_sent = *line;
+                self.child.close_input();
+                return self.hear_out();
+            }
+            Action::Expect(pattern) if self.runs_on && is_chatter(pattern.first_word()) => {
+                return self.look_for(pattern, *line);
+            }
             Action::Skip(pattern) => self.ledger.skipped.push(pattern.clone()),
             Action::Forbid(pattern) => self.ledger.forbidden.push(pattern.clone()),
             _ => {}
@@ -75,60 +97,98 @@ impl Recorder {
         Ok(())
     }
 
-    fn send(
-        &mut self,
-        command: &str,
-        line: usize,
-        later: &[(usize, Action)],
-        wait: Wait,
-    ) -> Result<(), String> {
+    fn send(&mut self, command: &str, later: &Steps) -> Result<(), String> {
         // If this fails, so does listening, which says why.
-        let _ = self.child.send(command, wait.until);
+        let _ = self.child.send(command, Wait::of(self.timeout).until);
         self.ledger.sent(command);
+        if !self.runs_on {
+            self.looked_at = self.recording.heard.len();
+        }
         let verb = verb(command);
         match verb.as_str() {
-            "quit" => return self.hear_out(line, wait),
+            "quit" => return self.hear_out(),
             "stop" => self.runs_on = false,
-            "go" | "perft" => self.runs_on |= is_endless(command) || is_stopped_later(later),
+            "go" | "perft" => self.runs_on |= is_endless(command) || fate(later) == Fate::Stopped,
             _ => {}
         }
-        while !self.runs_on && self.ledger.is_busy() {
-            self.hear(line, wait)?.ok_or_else(|| wait.explain(Silence::Closed, &mut self.child))?;
-        }
-        // The answer to an `isready` shows that the engine has said all that it will.
-        if verb != "isready" {
-            let _ = self.child.send("isready", wait.until);
-        }
-        while let Some(heard) = self.hear(line, wait)? {
-            if heard == "readyok" {
-                self.recording.heard.pop_if(|_| verb != "isready");
-                break;
+        if !self.runs_on && self.ledger.owed().is_some() {
+            match self.listen(|ledger, _| ledger.owed().is_none())? {
+                Ok(()) => {}
+                Err(Silence::Timeout) if self.ledger.is_busy() && fate(later) != Fate::Awaited => {
+                    self.runs_on = true;
+                }
+                Err(silence) => return Err(self.explain(silence)),
             }
         }
-        Ok(())
+        self.catch_up(verb == "isready", later)
     }
 
-    fn hear_out(&mut self, after: usize, wait: Wait) -> Result<(), String> {
-        self.runs_on = false;
-        while self.hear(after, wait)?.is_some() {}
-        Ok(())
-    }
-
-    /// Notes the next line, and returns its first word. `None` is the end of the output.
-    fn hear(&mut self, after: usize, wait: Wait) -> Result<Option<String>, String> {
-        let text = match self.child.receive(wait.until) {
-            Ok(text) => text,
-            Err(Silence::Closed) => return Ok(None),
-            Err(silence) => return Err(wait.explain(silence, &mut self.child)),
-        };
-        self.kept += weight(&text);
-        if self.kept > MAX_KEPT {
-            return Err(format!("over {} MiB of output", MAX_KEPT >> 20));
+    /// Waits for the answer to an `isready`, which shows that the engine has said all that it will.
+    fn catch_up(&mut self, is_sent: bool, later: &Steps) -> Result<(), String> {
+        if !is_sent {
+            let _ = self.child.send("isready", Wait::of(self.timeout).until);
         }
-        self.ledger.heard(&text);
-        let (first, is_answer) = (verb(&text), self.ledger.is_answer(&text));
-        self.recording.heard.push(Heard { text, after, is_answer });
-        Ok(Some(first))
+        match self.listen(|_, line| verb(line) == "readyok")? {
+            Ok(()) => _ = self.recording.heard.pop_if(|_| !is_sent),
+            Err(Silence::Closed) if !is_sent && expects_the_end(later) => return self.hear_out(),
+            Err(silence) => return Err(self.explain(silence)),
+        }
+        Ok(())
+    }
+
+    /// Gives a running search the time to say what `pattern` expects. If it never does, it is stale.
+    fn look_for(&mut self, pattern: &Pattern, line: usize) -> Result<(), String> {
+        let mut fresh = self.recording.heard.iter().skip(self.looked_at);
+        self.looked_at = match fresh.position(|heard| pattern.matches(&heard.text)) {
+            Some(place) => self.looked_at + place + 1,
+            None => match self.listen(|_, text| pattern.matches(text))? {
+                Ok(()) => self.recording.heard.len(),
+                Err(Silence::Timeout) => return Ok(()),
+                Err(silence) => return Err(self.explain(silence)),
+            },
+        };
+        self.recording.met.push(line);
+        Ok(())
+    }
+
+    /// Listens to the end of the output, by which every command must have had its answer.
+    fn hear_out(&mut self) -> Result<(), String> {
+        self.ended = true;
+        match self.listen(|_, _| false)? {
+            Err(silence) if silence == Silence::Timeout || self.ledger.owed().is_some() => {
+                Err(self.explain(silence))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Notes lines until one is `enough`, or there is silence. The outer error is a flood.
+    fn listen(
+        &mut self,
+        enough: impl Fn(&Ledger, &str) -> bool,
+    ) -> Result<Result<(), Silence>, String> {
+        let until = Wait::of(self.timeout).until;
+        loop {
+            let text = match self.child.receive(until) {
+                Ok(text) => text,
+                Err(silence) => return Ok(Err(silence)),
+            };
+            self.kept += weight(&text);
+            if self.kept > MAX_KEPT {
+                return Err(format!("over {} MiB of output", MAX_KEPT >> 20));
+            }
+            self.ledger.heard(&text);
+            let (done, is_answer) = (enough(&self.ledger, &text), self.ledger.is_answer(&text));
+            self.recording.heard.push(Heard { text, after: self.last_sent, is_answer });
+            if done {
+                return Ok(Ok(()));
+            }
+        }
+    }
+
+    fn explain(&mut self, silence: Silence) -> String {
+        let owed = self.ledger.owed().map(|word| format!(", with a {word} still owed"));
+        Wait::of(self.timeout).explain(silence, &mut self.child) + &owed.unwrap_or_default()
     }
 }
 
@@ -137,18 +197,42 @@ fn is_endless(command: &str) -> bool {
     command == "go" || command.split_whitespace().any(|word| word == "infinite")
 }
 
-/// Whether the transcript ends a search itself, before it expects the result or starts another.
-fn is_stopped_later(later: &[(usize, Action)]) -> bool {
+/// Whether the transcript has no more to say to the engine, and means it to end.
+fn expects_the_end(later: &Steps) -> bool {
     let decides = |(_, action): &(usize, Action)| match action {
-        Action::Expect(pattern) => {
-            matches!(pattern.first_word(), "bestmove" | "response").then_some(false)
-        }
-        Action::Send(command) => match verb(command).as_str() {
-            "stop" => Some(true),
-            "go" | "perft" => Some(false),
-            _ => None,
-        },
+        Action::Exit(_) => Some(true),
+        Action::Send(_) => Some(false),
         _ => None,
     };
     later.iter().find_map(decides).unwrap_or(false)
+}
+
+/// What the rest of a transcript does with a search that is running.
+#[derive(PartialEq)]
+enum Fate {
+    /// It needs the search to end by itself.
+    Awaited,
+    /// It ends the search itself.
+    Stopped,
+    /// It would end the search, but does not say whether it means to.
+    Open,
+}
+
+fn fate(later: &Steps) -> Fate {
+    let (mut quits, mut starts_another) = (false, false);
+    for (_, action) in later {
+        match action {
+            Action::Expect(pattern) if matches!(pattern.first_word(), "bestmove" | "response") => {
+                return if quits { Fate::Stopped } else { Fate::Awaited };
+            }
+            Action::Send(command) if !quits => match verb(command).as_str() {
+                "stop" => return if starts_another { Fate::Open } else { Fate::Stopped },
+                "go" | "perft" => starts_another = true,
+                "quit" => quits = true,
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    if quits { Fate::Open } else { Fate::Awaited }
 }

@@ -58,14 +58,17 @@ impl Transcript {
         let mut transcripts = Vec::new();
         let mut lines_left = lines.iter().map(|line| line.trim()).enumerate();
         while let Some((start, line)) = lines_left.next() {
-            let language = line.trim_start_matches('`');
-            let fence = &line[..line.len() - language.len()];
-            if fence.len() < 3 || language.contains('`') {
+            let Some(fence) = Fence::opened_by(line) else { continue };
+            if fence.is_quoted {
+                if fence.is_ugi {
+                    let cause = "a ugi block cannot be read inside a quotation; take it out";
+                    return Err(Failure::new(Some(start + 1), cause));
+                }
                 continue;
             }
-            let closing = lines_left.find(|(_, line)| line.starts_with(fence));
+            let closing = lines_left.find(|(_, line)| fence.is_closed_by(line));
             let end = closing.map_or(lines.len(), |(end, _)| end);
-            if language.trim().eq_ignore_ascii_case("ugi") {
+            if fence.is_ugi {
                 transcripts.push(Transcript::parse(&lines[start + 1..end], start + 2)?);
             }
         }
@@ -77,6 +80,35 @@ impl Transcript {
             matches!(action, Action::Expect(_) | Action::Silence(_) | Action::Exit(_))
         };
         self.steps.iter().any(|(_, action)| expects(action))
+    }
+}
+
+/// The line that opens a block of code in Markdown.
+struct Fence<'a> {
+    /// Three or more backticks, or tildes.
+    marks: &'a str,
+    is_ugi: bool,
+    is_quoted: bool,
+}
+
+impl Fence<'_> {
+    fn opened_by(line: &str) -> Option<Fence<'_>> {
+        // The block may be the start of an item of a list.
+        let text = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-+*.)> \t".contains(c));
+        let mark = text.chars().next().filter(|mark| "`~".contains(*mark))?;
+        let info = text.trim_start_matches(mark);
+        let marks = &text[..text.len() - info.len()];
+        // Tools differ in what they put around the language: `ugi title`, `ugi,x` or `{.ugi}`.
+        let mut words = info.split(|c: char| c.is_whitespace() || ",:{}.".contains(c));
+        let language = words.find(|word| !word.is_empty()).unwrap_or_default();
+        let (is_ugi, is_quoted) =
+            (language.eq_ignore_ascii_case("ugi"), line[..line.len() - text.len()].contains('>'));
+        let is_inline = mark == '`' && info.contains(mark);
+        (marks.len() >= 3 && !is_inline).then_some(Fence { marks, is_ugi, is_quoted })
+    }
+
+    fn is_closed_by(&self, line: &str) -> bool {
+        line.starts_with(self.marks) && line.chars().all(|mark| self.marks.starts_with(mark))
     }
 }
 

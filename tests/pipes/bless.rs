@@ -116,3 +116,61 @@ fn a_crash_a_hang_or_a_varying_answer_is_never_blessed() {
         assert_eq!(text, transcript);
     }
 }
+
+#[test]
+fn an_engine_that_ends_early_or_owes_an_answer_is_never_blessed() {
+    for (transcript, tampering) in [
+        ("> query gameover\n< response false\n", [">query*", "exit 0"]),
+        ("> isready\n< readyok\n", [">isready", "exit 0"]),
+        ("> go infinite\n> quit\n< bestmove *\n", ["<bestmove*", ""]),
+    ] {
+        let transcript = format!("> ugi\n< ugiok\n{transcript}");
+        let (ran, text) = bless(&transcript, &["--engine", &mock(&tampering)]);
+        ran.assert(1, &["the engine had ended", "0 blessed, 1 failed"]);
+        assert_eq!(text, transcript);
+    }
+    let mute = ["--engine", &mock(&[">query*", ""]), "--timeout", "100"];
+    let (ran, _) = bless("> query fen\n< response old\n! close\n! exit 0\n", &mute);
+    ran.assert(1, &["with a response still owed"]);
+    let (ran, text) = bless("> x\n! exit 3\n", &["--engine", &mock(&[">x", "say bye; exit 3"])]);
+    assert_eq!(text, "> x\n< bye\n! exit 3\n", "{ran:?}");
+}
+
+#[test]
+fn a_search_that_quit_ends_is_not_waited_for() {
+    assert_blessed(
+        "> start alternating
+         > go movetime 3600000 searchmoves 4 5
+         > query p1turn
+         > quit
+         > query gameover
+         < bestmove {4|5}
+         -< response false
+         +< response true",
+    );
+}
+
+#[test]
+fn every_byte_that_is_not_an_expectation_is_kept() {
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>();
+    let folder = tempfile::tempdir().unwrap();
+    for (name, old, new) in [
+        (
+            "t.ugi",
+            &b"# caf\xE9\r\n> query p1turn\n\t< response * # \xE0 voir\n> isready"[..],
+            &b"# caf\xE9\r\n> query p1turn\n\t# \xE0 voir\n\t< response *\n> isready\n< readyok\n"[..],
+        ),
+        (
+            "t.md",
+            b"1. item\r\n   ```ugi\n   > isready\n   > query p1turn\n   < response no\n   ```",
+            b"1. item\r\n   ```ugi\n   > isready\n   < readyok\n   > query p1turn\n   < response true\n   ```",
+        ),
+        ("t.ugi", b"\xEF\xBB\xBF> isready\r", b"\xEF\xBB\xBF> isready\r< readyok\r"),
+        ("t.ugi", &utf16("\u{feff}# é\n> isready\n"), &utf16("\u{feff}# é\n> isready\n< readyok\n")),
+    ] {
+        fs::write(folder.path().join(name), old).unwrap();
+        check_in(folder.path(), &[name, "--bless"]).assert(0, &["1 blessed"]);
+        let blessed = fs::read(folder.path().join(name)).unwrap();
+        assert_eq!(blessed.escape_ascii().to_string(), new.escape_ascii().to_string());
+    }
+}

@@ -154,3 +154,43 @@ fn each_block_of_a_markdown_page_gets_a_fresh_engine() {
     let ran = check_in(folder.path(), &["page.md", "plain.md"]);
     ran.assert(1, &["page.md:14: expected 'response false'", "plain.md: expected a block"]);
 }
+
+#[test]
+fn no_form_of_fence_is_passed_over() {
+    let folder = tempdir().unwrap();
+    let block = |[open, close]: [&str; 2]| format!("{open}\n> isready\n< no\n{close}\n");
+    for (page, cause) in [
+        (block(["~~~ugi", "~~~~"]), "page.md:3: expected 'no'"),
+        (block(["``` UGI title", "```"]), "page.md:3: expected 'no'"),
+        (block(["- ```{.ugi}", "  ```"]), "page.md:3: expected 'no'"),
+        (block(["> ```ugi", "> ```"]), "page.md:1: a ugi block cannot be read inside a quotation"),
+        (format!("~~~\n{}~~~", block(["```ugi", "```"])), "expected a block"),
+    ] {
+        fs::write(folder.path().join("page.md"), page).unwrap();
+        check_in(folder.path(), &["page.md"]).assert(1, &[cause]);
+    }
+}
+
+#[test]
+fn each_readyok_of_a_pipelined_script_is_paired_with_its_own_isready() {
+    let sent = "> isready\n> go infinite searchmoves 1\n> isready\n> stop\n";
+    for order in ["< readyok\n< bestmove *\n< readyok", "< readyok\n< readyok\n< bestmove *"] {
+        check(format!("{sent}{order}\n> isready\n< readyok"), &[]).assert(0, &["1 passed"]);
+    }
+    check(format!("{sent}< bestmove *\n< readyok\n< readyok"), &[]).assert(1, &["found 'readyok'"]);
+    check(format!("{sent}< readyok\n< bestmove *"), &[]).assert(1, &["found 'readyok'"]);
+}
+
+#[test]
+fn junit_replaces_its_own_output_and_never_a_transcript() {
+    let (folder, transcript) = (tempdir().unwrap(), "> isready\n< readyok\n");
+    for name in ["a.ugi", "b.ugi"] {
+        fs::write(folder.path().join(name), transcript).unwrap();
+    }
+    let ran = check_in(folder.path(), &["--junit", "a.ugi", "b.ugi"]);
+    ran.assert(2, &["--junit would replace a.ugi"]);
+    assert_eq!(fs::read_to_string(folder.path().join("a.ugi")).unwrap(), transcript);
+    for _ in 0..2 {
+        check_in(folder.path(), &["--junit", "out.xml", "b.ugi"]).assert(0, &[]);
+    }
+}
