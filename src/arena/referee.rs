@@ -103,6 +103,7 @@ impl<'a> Referee<'a> {
                 break;
             }
             let mover = game.position.mover();
+            game.seats[mover.index()].drop_stray_lines(self.warn);
             game.take_turn(mover).map_err(|offence| (mover, game.advise(offence)))?;
         }
         Ok(())

@@ -125,6 +125,18 @@ impl<'a> Seat<'a> {
         }
     }
 
+    /// Drops what the engine has said since its last move, lest it be taken for the next one.
+    pub(super) fn drop_stray_lines(&mut self, warn: &dyn Fn(String)) {
+        let (now, mut moved) = (Instant::now(), false);
+        while let Ok(line) = self.child.receive(now) {
+            moved |= matches!(parse_reply(&line), Ok(Reply::BestMove(_)) | Err(BadReply::Move(_)));
+        }
+        if moved {
+            let name = &self.entrant.name;
+            warn(format!("{name} sent a bestmove that was not asked for; it is ignored"));
+        }
+    }
+
     /// Asks for a move, and waits no longer than `allowance`.
     pub(super) fn think(
         &mut self,

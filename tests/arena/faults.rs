@@ -93,6 +93,14 @@ fn much_chatter_on_either_stream_is_no_offence() {
 }
 
 #[test]
+fn a_doubled_bestmove_is_not_taken_for_the_next_move() {
+    let place = Place::new();
+    let doubler = mock(&["<bestmove*", r#"printf '%s\nbestmove 99\n' "$line""#]);
+    let words = format!("--engine {doubler} --engine gobeta --depth 1 --hash 1 --games 1");
+    place.play(&words).assert(0, &["normal 1", "sent a bestmove that was not asked for"]);
+}
+
+#[test]
 fn an_engine_is_restarted_after_a_forfeit() {
     let place = Place::new();
     let once = format!("[ -e {0} ] || {{ : > {0}; exit 1; }}; pass", place.word("crashed"));
@@ -115,7 +123,7 @@ fn no_process_outlives_the_referee_and_no_game_is_lost_by_its_death() {
         assert!(is_running(grandchild.trim()));
         // A test that was started in the background inherits an ignored SIGINT. TERM then ends it.
         shell(&format!("kill -s {signal} {0}; sleep 0.1; kill {0}", referee.id()));
-        assert!(matches!(exit_code(&mut referee), Some(130) | None));
+        assert_eq!(exit_code(&mut referee), (signal != "KILL").then_some(130));
         wait_until(|| !is_running(grandchild.trim()));
         assert_eq!(place.games().len(), 0);
     }
