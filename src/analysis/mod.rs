@@ -1,5 +1,6 @@
 //! What the search thinks of every move of a position, and of every move of a game.
 
+mod ending;
 mod review;
 mod text;
 
@@ -9,7 +10,8 @@ use std::thread;
 
 use serde::{Serialize, Serializer};
 
-pub(crate) use review::Review;
+pub(crate) use ending::Ending;
+pub(crate) use review::{Played, Review};
 pub(crate) use text::Beans;
 
 use crate::arena::as_text;

@@ -5,10 +5,19 @@
 
 use serde::Serialize;
 
-use super::{Analyst, Choice, VERSION, as_number};
+use super::{Analyst, Choice, Ending, VERSION, as_number};
 use crate::arena::as_text;
 use crate::rules::{Hole, Leftovers, Outcome, Player, Position};
 use crate::search::BEAN;
+
+/// A game, as far as it was played.
+pub(crate) struct Played {
+    pub(crate) names: [String; 2],
+    /// The position before each move, and then the last one.
+    pub(crate) positions: Vec<Position>,
+    pub(crate) moves: Vec<Hole>,
+    pub(crate) ending: Option<Ending>,
+}
 
 #[derive(Serialize)]
 pub(crate) struct Review {
@@ -20,6 +29,7 @@ pub(crate) struct Review {
     pub(super) moves: Vec<Judgement>,
     /// The number of the last turn that changed the result under best play.
     pub(super) turning_point: Option<usize>,
+    pub(super) ending: Option<Ending>,
 }
 
 /// One move of the game. Scores are the mover's final margin, in hundredths of a bean.
@@ -44,17 +54,12 @@ pub(super) struct Judgement {
 }
 
 impl Analyst<'_> {
-    /// `positions` has the one before each of `moves`, and then the last. `tick` counts them off.
-    pub(crate) fn review(
-        &self,
-        [p1, p2]: [String; 2],
-        positions: &[Position],
-        moves: &[Hole],
-        tick: &dyn Fn(),
-    ) -> Review {
+    /// `tick` counts off the moves.
+    pub(crate) fn review(&self, game: Played, tick: &dyn Fn()) -> Review {
+        let Played { names: [p1, p2], positions, moves, ending } = game;
         let mut ahead = positions.last().and_then(|end| self.value(end));
         let mut judged = Vec::new();
-        for (index, (&fen, &hole)) in positions.iter().zip(moves).enumerate().rev() {
+        for (index, (&fen, &hole)) in positions.iter().zip(&moves).enumerate().rev() {
             // A pick is made blind, so it is not judged by how the race then fell out.
             let known = ahead.filter(|_| !fen.is_race()).map(|(score, exact)| Choice {
                 hole,
@@ -71,7 +76,15 @@ impl Analyst<'_> {
         }
         judged.reverse();
         let turning_point = judged.iter().rfind(|it| it.changes_result()).map(|it| it.number);
-        Review { version: VERSION, p1, p2, leftovers: self.leftovers, moves: judged, turning_point }
+        Review {
+            version: VERSION,
+            p1,
+            p2,
+            leftovers: self.leftovers,
+            moves: judged,
+            turning_point,
+            ending,
+        }
     }
 
     /// The mover's final margin, and whether it is proved.

@@ -12,12 +12,14 @@ const LINE: usize = 14;
 const MARGINS: &str =
     "A score is the mover's final lead in beans. Unless exact, it is an estimate.";
 
-/// A score, and whether it is proved: then it is a whole number of beans.
+/// A score, and whether it is proved: then a whole number of beans is shown as one.
 pub(crate) struct Beans(pub(crate) i32, pub(crate) bool);
 
 impl fmt::Display for Beans {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (beans, digits) = (f64::from(self.0) / f64::from(BEAN), if self.1 { 0 } else { 2 });
+        // A race's exact score is an average over the picks, and need not be whole.
+        let digits = if self.1 && self.0 % BEAN == 0 { 0 } else { 2 };
+        let beans = f64::from(self.0) / f64::from(BEAN);
         let sign = if self.0 > 0 && f.sign_plus() { "+" } else { "" };
         f.pad(&format!("{sign}{beans:.digits$}"))
     }
@@ -57,17 +59,26 @@ impl fmt::Display for Review {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} (p1) against {} (p2)\n", self.name(Player::P1), self.name(Player::P2))?;
         if self.moves.is_empty() {
-            return writeln!(f, "No move was played.");
+            writeln!(f, "No move was played.")?;
+        } else {
+            self.write_moves(f)?;
         }
+        match &self.ending {
+            Some(ending) => writeln!(f, "Result: {ending}."),
+            None => writeln!(f, "The game is not over."),
+        }
+    }
+}
+
+impl Review {
+    fn write_moves(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "Move  Player  Hole   Score    Cost  Better")?;
         self.moves.iter().try_for_each(|judgement| self.write_row(f, judgement))?;
         writeln!(f, "\n{MARGINS}\nA cost is how much less a move scores than the best one.\n")?;
         [Player::P1, Player::P2].into_iter().try_for_each(|player| self.write_total(f, player))?;
         self.write_turning_point(f)
     }
-}
 
-impl Review {
     fn name(&self, player: Player) -> String {
         excerpt(if player == Player::P1 { &self.p1 } else { &self.p2 })
     }
@@ -136,4 +147,15 @@ impl Review {
 
 fn basis(judgement: &Judgement) -> &'static str {
     if judgement.exact { "proved" } else { "estimated" }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_exact_whole_score_loses_its_decimals() {
+        let shown = [Beans(400, true), Beans(-50, true), Beans(133, true), Beans(400, false)];
+        assert_eq!(shown.map(|beans| format!("{beans:+}")), ["+4", "-0.50", "+1.33", "+4.00"]);
+    }
 }

@@ -11,10 +11,10 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use crate::analysis::Analyst;
+use crate::analysis::{Analyst, Ending, Played};
 use crate::arena::{Archive, MAX_MILLIS, parse_game};
 use crate::play::Game;
-use crate::rules::{Hole, Leftovers, Player, Position, Start};
+use crate::rules::{Leftovers, Player, Position, Start};
 use crate::search::{Limits, Searcher};
 
 /// The search of each move when no limit is given. A game has some hundreds of moves to score.
@@ -76,7 +76,7 @@ pub(super) struct Args {
 
 enum Subject {
     Position(Position),
-    Game { names: [String; 2], leftovers: Leftovers, positions: Vec<Position>, moves: Vec<Hole> },
+    Game(Played, Leftovers),
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -87,10 +87,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             let analyst = args.analyst(&searcher, Leftovers::default(), NODES_IN_A_POSITION);
             print(&analyst.survey(&position), args.json)?;
         }
-        Subject::Game { names, leftovers, positions, moves } => {
+        Subject::Game(game, leftovers) => {
             let analyst = args.analyst(&searcher, leftovers, NODES_IN_A_GAME);
-            let bar = ProgressBar::new(moves.len() as u64);
-            let review = analyst.review(names, &positions, &moves, &|| bar.inc(1));
+            let bar = ProgressBar::new(game.moves.len() as u64);
+            let review = analyst.review(game, &|| bar.inc(1));
             bar.finish_and_clear();
             print(&review, args.json)?;
         }
@@ -140,14 +140,16 @@ fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
     })?;
     let record =
         found.with_context(|| format!("there is no game {number}; the last one is {last}"))?;
-    let (positions, leftovers) = (record.positions().collect(), record.leftovers);
-    Ok(Subject::Game { names: [record.p1, record.p2], leftovers, positions, moves: record.moves })
+    let (positions, ending) = (record.positions().collect(), Some(Ending::recorded(&record)));
+    let game = Played { names: [record.p1, record.p2], positions, moves: record.moves, ending };
+    Ok(Subject::Game(game, record.leftovers))
 }
 
 fn saved(game: Game) -> Subject {
     let name = |player| if player == game.person { "you" } else { "the engine" }.to_owned();
     let (names, leftovers) = ([Player::P1, Player::P2].map(name), game.leftovers);
-    Subject::Game { names, leftovers, positions: game.positions(), moves: game.moves() }
+    let (positions, ending) = (game.positions(), Ending::by_the_rules(&game.position(), leftovers));
+    Subject::Game(Played { names, positions, moves: game.moves(), ending }, leftovers)
 }
 
 fn print(analysis: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {

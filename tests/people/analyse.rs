@@ -72,6 +72,18 @@ fn the_turning_point_is_the_move_that_threw_the_result_away() {
 }
 
 #[test]
+fn a_review_says_how_the_game_ended() {
+    let crashed = sample_games().into_iter().find(|game| game["termination"] == "crash").unwrap();
+    let args = [SAMPLE, "--game", &crashed["game"].to_string(), "--nodes", "1"];
+    let ending = &analyse(&args)["ending"];
+    assert_eq!([&ending["result"], &ending["termination"]], [&crashed["result"], &json!("crash")]);
+    let detail = crashed["fault"]["detail"].as_str().unwrap();
+    run(&[&["analyse", "--hash", "1"], &args[..]].concat())
+        .assert(0, &["forfeited (crash)", detail]);
+    run(&["analyse", SAVED, "--nodes", "1", "--hash", "1"]).assert(0, &["The game is not over."]);
+}
+
+#[test]
 fn a_wrong_call_says_what_to_do() {
     for (args, advice) in [
         (&[SAMPLE][..], "--game N"),
