@@ -22,12 +22,6 @@ struct Running {
     held: Option<Answer>,
 }
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.stop.set();
-    }
-}
-
 /// Which jobs to stop while the waiting commands are carried out.
 #[derive(Clone, Copy, PartialEq)]
 enum Stopping {
