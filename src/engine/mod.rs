@@ -11,6 +11,8 @@ mod output;
 mod queue;
 mod reader;
 mod session;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::io::{self, BufRead, ErrorKind, Write};

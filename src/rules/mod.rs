@@ -6,6 +6,8 @@ mod notation;
 mod perft;
 mod position;
 mod race;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub(crate) use board::{Board, FLAGS, MAX_BEANS, ONES, lane_sum};

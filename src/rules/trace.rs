@@ -196,6 +196,12 @@ mod tests {
     }
 
     #[test]
+    fn an_endless_race_is_told_to_its_limit() {
+        let endless = told("3,3,2,1,2,1,3,2,1/2,1,0,1,2,3,2,1,2 race:1", "18");
+        assert!(endless.last().unwrap().contains("limit"));
+    }
+
+    #[test]
     fn a_hand_in_the_race_is_shown_part_way_through_its_lap() {
         assert_eq!(
             told("1,0,0,0,0,0,0,0,0/3,0,0,0,0,0,0,0,0 race:1", "10"),

@@ -107,6 +107,15 @@ fn movetime_is_spent_in_full_from_when_its_turn_comes() {
 }
 
 #[test]
+fn after_the_end_of_input_an_answer_does_not_wait_for_a_later_search() {
+    let mut engine = Engine::start();
+    engine.send("start alternating\ngo movetime 100\nquery p1turn\ngo movetime 3600000\n");
+    engine.input = None;
+    assert!(engine.answer().unwrap().starts_with("bestmove"));
+    assert_eq!(engine.answer().unwrap(), "response true");
+}
+
+#[test]
 fn a_script_reads_the_same_however_it_was_saved() {
     let clean = "start alternating\nmoves 9\nquery fen\n";
     let typed =

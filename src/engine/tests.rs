@@ -1,0 +1,54 @@
+//! What cannot be seen through the pipes, or only by a race.
+
+use std::io;
+use std::time::Instant;
+
+use super::session::{Effect, Session};
+use super::worker::Job;
+use super::{reader, run};
+use crate::search::Request;
+
+/// What the search is asked by a script's last line, if its turn came at `since`.
+fn request(script: &str, since: Instant) -> Request {
+    let mut session = Session::new().unwrap();
+    let batches = reader::spawn(io::Cursor::new(script.to_owned())).unwrap();
+    let commands = batches.iter().flat_map(|(batch, _)| batch);
+    let mut effects: Vec<Effect> = commands.map(|it| session.apply(it.command, since)).collect();
+    let Some(Effect::Job(Job::Search(_, request))) = effects.pop() else { panic!("{script}") };
+    request
+}
+
+#[test]
+fn the_clock_runs_from_when_the_turn_of_a_go_came() {
+    let since = Instant::now();
+    assert_eq!(request("go movetime 100\n", since).limits.since, Some(since));
+}
+
+#[test]
+fn play_is_daring_and_analysis_is_not() {
+    let scripts = ["go depth 1\n", "go infinite\n", "setoption name MultiPV value 2\ngo depth 1\n"];
+    assert_eq!(scripts.map(|script| request(script, Instant::now()).daring), [true, false, false]);
+}
+
+#[test]
+fn the_commands_of_one_read_cross_as_one_batch() {
+    let batches = reader::spawn(&b"ugi\n\nisready\nshow\n# the end\n"[..]).unwrap();
+    assert_eq!(batches.iter().map(|(batch, _)| batch.len()).collect::<Vec<_>>(), [3]);
+}
+
+#[test]
+fn a_write_to_a_closed_pipe_is_a_quiet_end() {
+    struct Closed;
+
+    impl io::Write for Closed {
+        fn write(&mut self, _: &[u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::BrokenPipe.into())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    assert!(run(&b"ugi\n"[..], Closed).is_ok());
+}
