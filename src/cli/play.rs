@@ -70,6 +70,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     game.level = args.level.unwrap_or(game.level);
     let seed = args.seed.or_else(|| rand::rngs::OsRng.try_next_u64().ok()).unwrap_or(1);
     let pace = args.pace.unwrap_or(if io::stdout().is_terminal() { PACE } else { 0 });
+    // The line editor takes Ctrl-C for itself when it is made, so it must come first.
+    let mut input = Input::open();
     let mut session = Session {
         game,
         opponent: Opponent::new(Searcher::new(HASH)?, seed),
@@ -79,7 +81,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         file: args.resume.clone(),
         farewell: Farewell::heeding_signals(),
     };
-    session.run(&mut Input::open())?;
+    session.run(&mut input)?;
     Ok(ExitCode::SUCCESS)
 }
 

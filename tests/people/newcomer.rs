@@ -64,4 +64,8 @@ fn a_terminal_gets_a_hint_line_editing_and_colour() {
         game.assert(0, &["exactly four"]);
         assert_eq!(game.stdout.contains("\x1b[36m"), no_color.is_empty(), "{game:?}");
     }
+
+    let ctrl_c = |dialogue| on_terminal("play --pace 10000 --start alternating", "1", dialogue);
+    ctrl_c(&["9)> ", "\x03"]).unwrap().assert(0, &[]);
+    ctrl_c(&["9)> ", "1\r", "Lap 1", "\x03"]).unwrap().assert(130, &["To go on from here"]);
 }

@@ -3,16 +3,27 @@
 Prints all that the terminal showed, and exits as the program did. Standard error is passed through.
 """
 
+import fcntl
 import os
 import pty
 import signal
 import subprocess
 import sys
+import termios
+
+
+def take_terminal():
+    """So that Ctrl-C is a signal, as it is under a shell."""
+    os.setsid()
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
 
 program, arguments, *dialogue = sys.argv[1:]
 signal.alarm(60)
 terminal, other_end = pty.openpty()
-child = subprocess.Popen([program, *arguments.split()], stdin=other_end, stdout=other_end)
+command = [program, *arguments.split()]
+child = subprocess.Popen(command, stdin=other_end, stdout=other_end, preexec_fn=take_terminal)
 os.close(other_end)
 
 
