@@ -148,6 +148,8 @@ impl Searcher {
             self.table.warm();
             self.cache.warm();
             self.solver.warm();
+            Net::built_in(Leftovers::Uncounted).warm();
+            Net::built_in(Leftovers::Owner).warm();
         });
     }
 

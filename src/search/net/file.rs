@@ -9,11 +9,12 @@ const SIZE: usize = HEADER.len() + size_of::<Net>();
 #[cfg(target_endian = "big")]
 compile_error!("gobeta's nets need a little-endian processor");
 
-/// The weights of a file. Its size is checked when it is compiled in.
-pub(super) fn decode(file: &[u8; SIZE]) -> Box<Net> {
-    let mut net = bytemuck::zeroed_box();
-    bytemuck::bytes_of_mut::<Net>(&mut net).copy_from_slice(&file[HEADER.len()..]);
-    net
+/// The weights of a file that is compiled in, which checks its size.
+pub(super) const fn decode(file: &[u8; SIZE]) -> Net {
+    match file.last_chunk::<{ size_of::<Net>() }>() {
+        Some(weights) => bytemuck::must_cast(*weights),
+        None => unreachable!(),
+    }
 }
 
 #[cfg(feature = "train")]
@@ -21,7 +22,10 @@ impl Net {
     pub(crate) const FILE_SIZE: usize = SIZE;
 
     pub(crate) fn from_file(file: &[u8]) -> Option<Box<Net>> {
-        file.try_into().ok().filter(|_| file.starts_with(HEADER)).map(decode)
+        let weights = file.strip_prefix(HEADER).filter(|_| file.len() == SIZE)?;
+        let mut net = bytemuck::zeroed_box();
+        bytemuck::bytes_of_mut::<Net>(&mut net).copy_from_slice(weights);
+        Some(net)
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {

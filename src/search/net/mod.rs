@@ -7,6 +7,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod file;
 pub(crate) mod inputs;
 #[cfg(target_arch = "aarch64")]
@@ -14,8 +16,6 @@ mod neon;
 mod scalar;
 #[cfg(test)]
 mod tests;
-
-use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -83,14 +83,18 @@ impl Judgement {
 
 impl Net {
     pub(crate) fn built_in(leftovers: Leftovers) -> &'static Net {
-        static UNCOUNTED: LazyLock<Box<Net>> =
-            LazyLock::new(|| file::decode(include_bytes!("uncounted.net")));
-        static OWNER: LazyLock<Box<Net>> =
-            LazyLock::new(|| file::decode(include_bytes!("owner.net")));
+        static UNCOUNTED: Net = file::decode(include_bytes!("uncounted.net"));
+        static OWNER: Net = file::decode(include_bytes!("owner.net"));
         match leftovers {
             Leftovers::Uncounted => &UNCOUNTED,
             Leftovers::Owner => &OWNER,
         }
+    }
+
+    /// Has the system bring in the weights now, so that no search waits for them.
+    pub(crate) fn warm(&self) {
+        let pages = bytemuck::bytes_of(self).iter().step_by(4096);
+        pages.for_each(|byte| _ = std::hint::black_box(*std::hint::black_box(byte)));
     }
 
     /// Judges a node that is not over, given all its children.
@@ -110,7 +114,10 @@ impl Net {
     #[inline(always)]
     pub(crate) fn run(&self, inputs: &Inputs) -> [i32; OUTPUTS] {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
+        if is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni") {
+            // SAFETY: the processor has just been found to have both.
+            return unsafe { avx512::run(self, inputs) };
+        } else if is_x86_feature_detected!("avx2") {
             // SAFETY: the processor has just been found to have AVX2.
             return unsafe { avx2::run(self, inputs) };
         }

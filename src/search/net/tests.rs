@@ -20,7 +20,7 @@ fn random_inputs(rng: &mut impl Rng) -> Vec<Inputs> {
 }
 
 #[test]
-fn the_vector_path_gives_the_same_bits_as_the_scalar_one() {
+fn the_vector_paths_give_the_same_bits_as_the_scalar_one() {
     let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
     // Noise for weights reaches every overflow and every clip.
     let mut noise: Box<Net> = bytemuck::zeroed_box();
@@ -36,6 +36,12 @@ fn the_vector_path_gives_the_same_bits_as_the_scalar_one() {
     for inputs in random_inputs(&mut rng) {
         for net in [Net::built_in(Leftovers::Uncounted), Net::built_in(Leftovers::Owner), &noise] {
             assert_eq!(net.run(&inputs), net.run_scalar(&inputs));
+            // A processor with AVX-512 would otherwise never try this path.
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") {
+                // SAFETY: the processor has just been found to have AVX2.
+                assert_eq!(unsafe { avx2::run(net, &inputs) }, net.run_scalar(&inputs));
+            }
         }
     }
 }
