@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use indicatif::ProgressBar;
 
 use super::output::GUIDE;
-use crate::solve::train_guide;
+use crate::train::train_guide;
 
 /// Train the net that steers the solver, from nothing
 #[derive(clap::Args)]

@@ -23,16 +23,24 @@ impl Words {
         Ok(Words(map.into()))
     }
 
+    /// Asks for huge pages, where the system has them, for all but the first `bytes`.
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    pub(super) fn prefer_huge_pages_after(&self, bytes: usize) {
+        #[cfg(target_os = "linux")]
+        if let Some(rest @ 1..) = self.0.len().checked_sub(bytes)
+            && let Err(error) = self.0.advise_range(memmap2::Advice::HugePage, bytes, rest)
+        {
+            log::debug!("no huge pages: {error}");
+        }
+    }
+
     /// Takes every page now, as huge pages where the system has them.
     ///
     /// Huge pages are faster, but the first use of one can stall for milliseconds, which must not
     /// happen on the clock.
     pub(super) fn warm(&self) {
         const WORDS_IN_PAGE: usize = 512;
-        #[cfg(target_os = "linux")]
-        if let Err(error) = self.0.advise(memmap2::Advice::HugePage) {
-            log::debug!("no huge pages: {error}");
-        }
+        self.prefer_huge_pages_after(0);
         for word in self.iter().step_by(WORDS_IN_PAGE) {
             // A write that changes nothing.
             word.fetch_add(std::hint::black_box(0), Ordering::Relaxed);

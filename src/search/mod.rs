@@ -4,6 +4,7 @@ mod book;
 mod cache;
 mod deepen;
 mod ending;
+mod guess;
 mod limits;
 mod matrix;
 mod memory;
@@ -15,10 +16,12 @@ mod race;
 pub(crate) mod solver;
 mod table;
 mod tree;
+pub(crate) mod wide;
 
 use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
+pub(crate) use guess::guess_margin;
 pub(crate) use limits::{Clock, Limits, Stop};
 pub(crate) use matrix::Equilibrium;
 pub(crate) use memory::OutOfMemory;

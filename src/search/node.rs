@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::rules::{Board, Leftovers, MAX_TURNS_UNCLAIMED, Position};
+use crate::rules::{Board, FLAGS, Leftovers, MAX_TURNS_UNCLAIMED, Position, lane_sum};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Node {
@@ -59,8 +59,8 @@ impl Node {
 
     #[inline(always)]
     pub(crate) fn live(self) -> i32 {
-        let [mine, theirs] = self.board.live_beans();
-        mine + theirs
+        let [mine, theirs] = self.board.words();
+        lane_sum((mine & !FLAGS) + (theirs & !FLAGS))
     }
 
     /// If the game is over, what the leftovers add to the mover's margin, in beans.

@@ -13,8 +13,6 @@ mod race;
 mod study;
 mod task;
 mod text;
-#[cfg(feature = "train")]
-mod training;
 mod verify;
 
 pub(crate) use checkpoint::Checkpoint;
@@ -23,5 +21,3 @@ pub(crate) use estimate::estimate;
 pub(crate) use jobs::MAX_SHARDS;
 pub(crate) use study::{Settings, Study};
 pub(crate) use task::Question;
-#[cfg(feature = "train")]
-pub(crate) use training::train_guide;

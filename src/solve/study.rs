@@ -29,19 +29,17 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// A solver no larger than these positions can use, since memory takes time to clear.
+    /// A solver no larger than these positions can use, which keeps its hints close together.
     pub(crate) fn solver(&self, positions: &[Position]) -> anyhow::Result<Solver> {
         let bits = |position: &Position| {
             let node = Node::new(position).0;
             node.live() + if node.board.has_claims() { 13 } else { 21 }
         };
         let useful = 1 << positions.iter().map(bits).max().unwrap_or(0).min(62);
-        let solver = Solver::new(self.memory.min(useful)).map_err(|_| {
+        Solver::new(self.memory.min(useful)).map_err(|_| {
             let hash = self.memory >> 20;
             anyhow!("{hash} MiB do not fit in the free memory; give a smaller --hash")
-        })?;
-        solver.warm();
-        Ok(solver)
+        })
     }
 }
 

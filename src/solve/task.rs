@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::as_text;
 use crate::rules::{Hole, Leftovers, Player, Position};
+use crate::search::guess_margin;
 use crate::search::node::Node;
-use crate::search::solver::guide::Guide;
 use crate::search::solver::{Bounds, Goal, Proof};
 
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +48,7 @@ impl Task {
 
     /// A guess at the margin to come. The first call takes a search.
     pub(super) fn guess(&self) -> i32 {
-        *self.guess.get_or_init(|| Guide::built_in().margin(self.node, self.question.leftovers))
+        *self.guess.get_or_init(|| guess_margin(self.position, self.question.leftovers))
     }
 
     pub(super) fn goal(&self, threshold: i32) -> Goal {

@@ -1,6 +1,9 @@
 //! Makes the nets, from nothing: each generation plays itself, and the next learns from its games.
 
+mod adam;
 mod book;
+mod guide;
+mod layers;
 mod model;
 mod recipe;
 mod sample;
@@ -20,6 +23,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
 pub(crate) use book::book;
+pub(crate) use guide::train_guide;
 
 use crate::atomic::write_atomically;
 use crate::rules::Leftovers;

@@ -36,10 +36,6 @@ impl Model {
         model
     }
 
-    pub(super) fn weights_mut(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(std::slice::from_mut(self))
-    }
-
     pub(super) fn from_net(net: &Net) -> Box<Model> {
         let mut model: Box<Model> = bytemuck::zeroed_box();
         for (to, from) in model.rows.as_flattened_mut().iter_mut().zip(net.rows.as_flattened()) {

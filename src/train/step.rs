@@ -1,13 +1,14 @@
 //! One step of learning: the loss of a batch, its gradient, and the AdamW update.
 
-use std::array::from_fn;
-
+use super::adam::Adam;
+use super::layers::{add, dot, pair_back, pair_up, unclipped};
 use super::model::{MAX_WEIGHT, Model};
 use super::sample::Sample;
 use crate::search::BEAN;
 use crate::search::net::inputs::Inputs;
 use crate::search::net::{ALL_LIVE, DOUBT, HIDDEN, HIDDEN_ONE, OUTPUTS, PAIRS, VALUE, WIDTH};
 use crate::search::node::Children;
+use crate::search::wide::with_widest;
 
 pub(super) const BATCH: usize = 1024;
 /// What the move and doubt outputs count for, beside the value.
@@ -33,6 +34,7 @@ struct Pass {
 }
 
 impl Pass {
+    #[inline(always)]
     fn new(model: &Model, sample: &Sample) -> Pass {
         let mut children = Children::new();
         sample.node().expand(&mut children);
@@ -41,18 +43,19 @@ impl Pass {
         for input in inputs.iter() {
             add(&mut sums, &model.rows[input], 1.0);
         }
-        let clipped = sums.map(|sum| sum.clamp(0.0, 1.0));
-        let pairs = from_fn(|pair| clipped[pair] * clipped[PAIRS + pair]);
-        let hidden = from_fn(|unit| {
-            (model.hidden_biases[unit] + dot(&model.hidden_weights[unit], &pairs))
-                .clamp(0.0, MAX_HIDDEN)
-        });
-        let outputs =
-            from_fn(|out| model.output_biases[out] + dot(&model.output_weights[out], &hidden));
+        let (clipped, pairs) = pair_up(sums);
+        let (mut hidden, mut outputs) = (model.hidden_biases, model.output_biases);
+        for (unit, weights) in hidden.iter_mut().zip(&model.hidden_weights) {
+            *unit = (*unit + dot(weights, &pairs)).clamp(0.0, MAX_HIDDEN);
+        }
+        for (output, weights) in outputs.iter_mut().zip(&model.output_weights) {
+            *output += dot(weights, &hidden);
+        }
         Pass { children, inputs, clipped, pairs, hidden, outputs }
     }
 
     /// The loss, and its slope at each output.
+    #[inline(always)]
     fn loss(&self, sample: &Sample) -> (Loss, [f32; OUTPUTS]) {
         let mut slopes = [0.0; OUTPUTS];
         // An error of a bean matters more when few beans are live.
@@ -75,6 +78,7 @@ impl Pass {
     }
 
     /// Carries the outputs' slopes back through `model`, and adds them to `gradient`.
+    #[inline(always)]
     fn back(&self, model: &Model, slopes: &[f32; OUTPUTS], gradient: &mut Model) {
         let mut hidden = [0.0; HIDDEN];
         for (out, &slope) in slopes.iter().enumerate().take(DOUBT + 1) {
@@ -89,54 +93,21 @@ impl Pass {
             add(&mut gradient.hidden_weights[unit], &self.pairs, slope);
             add(&mut pairs, &model.hidden_weights[unit], slope);
         }
-        let mut sums = [0.0; WIDTH];
-        for (pair, slope) in pairs.into_iter().enumerate() {
-            let (first, second) = (self.clipped[pair], self.clipped[PAIRS + pair]);
-            sums[pair] = slope * second * unclipped(first, 1.0);
-            sums[PAIRS + pair] = slope * first * unclipped(second, 1.0);
-        }
+        let sums = pair_back(&self.clipped, &pairs);
         for input in self.inputs.iter() {
             add(&mut gradient.rows[input], &sums, 1.0);
         }
     }
 }
 
-/// The slope of clipping to `0..ceiling`, given its result.
-fn unclipped(value: f32, ceiling: f32) -> f32 {
-    if (value > 0.0) & (value < ceiling) { 1.0 } else { 0.0 }
-}
-
-#[inline(always)]
-fn add<const N: usize>(to: &mut [f32; N], from: &[f32; N], factor: f32) {
-    for index in 0..N {
-        to[index] += from[index] * factor;
-    }
-}
-
-/// Sums in eight columns, an order that vector instructions can keep.
-#[inline(always)]
-fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
-    let mut sums = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        sums = from_fn(|column| sums[column] + a[column] * b[column]);
-    }
-    let half: [f32; 4] = from_fn(|column| sums[column] + sums[column + 4]);
-    (half[0] + half[2]) + (half[1] + half[3])
-}
-
 pub(super) struct Trainer {
     pub(super) model: Box<Model>,
-    gradient: Box<Model>,
-    /// Running means of each weight's gradient and of its square.
-    mean: Box<Model>,
-    square: Box<Model>,
-    steps: i32,
+    adam: Adam<Model>,
 }
 
 impl Trainer {
     pub(super) fn new(model: Box<Model>) -> Trainer {
-        let zeroed = bytemuck::zeroed_box;
-        Trainer { model, gradient: zeroed(), mean: zeroed(), square: zeroed(), steps: 0 }
+        Trainer { model, adam: Adam::new(WEIGHT_DECAY, MAX_WEIGHT) }
     }
 
     pub(super) fn loss(&self, samples: &[Sample]) -> Loss {
@@ -148,27 +119,15 @@ impl Trainer {
     }
 
     pub(super) fn step(&mut self, batch: &[Sample], rate: f32) {
-        const MEAN_KEPT: f32 = 0.9;
-        const SQUARE_KEPT: f32 = 0.999;
-        const WARM_UP: f32 = 100.0;
-        // Added to each gradient, so that the means of unused inputs never become denormal and slow.
-        const FLOOR: f32 = 1e-12;
-        for sample in batch {
-            let pass = Pass::new(&self.model, sample);
-            pass.back(&self.model, &pass.loss(sample).1, &mut self.gradient);
-        }
-        self.steps += 1;
-        let rate = rate * (self.steps as f32 / WARM_UP).min(1.0);
-        let unbiased =
-            (1.0 - SQUARE_KEPT.powi(self.steps)).sqrt() / (1.0 - MEAN_KEPT.powi(self.steps));
-        let moments = self.mean.weights_mut().iter_mut().zip(self.square.weights_mut());
-        let weights = self.model.weights_mut().iter_mut().zip(self.gradient.weights_mut());
-        for ((weight, gradient), (mean, square)) in weights.zip(moments) {
-            let slope = std::mem::take(gradient) + FLOOR;
-            *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * slope;
-            *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * slope * slope;
-            let change = unbiased * *mean / (square.sqrt() + 1e-4) + WEIGHT_DECAY * *weight;
-            *weight = (*weight - rate * change).clamp(-MAX_WEIGHT, MAX_WEIGHT);
-        }
+        with_widest(
+            #[inline(always)]
+            || {
+                for sample in batch {
+                    let pass = Pass::new(&self.model, sample);
+                    pass.back(&self.model, &pass.loss(sample).1, &mut self.adam.slope);
+                }
+                self.adam.step(&mut self.model, rate);
+            },
+        );
     }
 }

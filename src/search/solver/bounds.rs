@@ -1,6 +1,6 @@
 //! What is known of a margin, and what can be known of it without a search.
 
-use crate::rules::{FLAGS, Leftovers, MAX_BEANS, ONES, lane_sum};
+use crate::rules::{FLAGS, Leftovers, MAX_BEANS, ONES};
 use crate::search::node::Node;
 
 /// A margin lies from `lower` to `upper`, both included.
@@ -80,11 +80,13 @@ fn most(live: i32, near: u64, far: u64) -> i32 {
 /// over, which costs him one each; and each later claim gets a bean, which costs him two.
 #[inline(always)]
 fn toll(side: u64) -> i32 {
-    let claims = (side & FLAGS) >> 6;
-    let all_paid = 2 * lane_sum(claims) as u64;
-    // A product with `ONES` holds running sums. No lane passes 54 + 18, so none carries.
+    // A product with `ONES` holds running sums.
     let stuck = (side & !FLAGS).wrapping_mul(ONES);
-    let tolls = stuck.wrapping_add(all_paid * ONES).wrapping_sub((2 * claims).wrapping_mul(ONES));
-    // An unclaimed lane never holds less than the one before it, so it does no harm.
-    (0..9).map(|lane| (tolls >> (7 * lane)) & 127).fold(all_paid, u64::min) as i32
+    let (mut claims, mut least) = (side & FLAGS, 0);
+    while claims != 0 {
+        let before = (stuck >> (claims.trailing_zeros() - 6)) as i32 & 127;
+        least = before.min(least + 2);
+        claims &= claims - 1;
+    }
+    least
 }

@@ -7,7 +7,8 @@ use arrayvec::ArrayVec;
 use super::bounds::Bounds;
 use super::effort::{Effort, smaller};
 use super::goal::Goal;
-use super::table::{Fact, Key, Table};
+use super::key::Key;
+use super::table::{Fact, Table};
 
 /// A move is given up for the next best once it looks this many times as hard, and then some.
 const SLACK: f32 = 1.4;

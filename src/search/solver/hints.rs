@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::effort::Effort;
-use super::table::Key;
-use crate::search::memory::{OutOfMemory, Words};
+use super::key::Key;
+use crate::search::memory::{OutOfMemory, Words, prefetch};
 
 /// Each effort keeps its exponent and four more bits. A check and the epoch lie above the two.
 const SIZE_BITS: u32 = 12;
@@ -18,7 +18,12 @@ pub(super) struct Hints(Words);
 
 impl Hints {
     pub(super) fn new(bytes: u64) -> Result<Hints, OutOfMemory> {
-        Words::new(bytes.max(8)).map(Hints)
+        let words = Words::new(bytes.max(8))?;
+        // Hints are few and scattered, so huge pages pay only in a table made for long proofs.
+        if bytes > 64 << 20 {
+            words.prefer_huge_pages_after(0);
+        }
+        Ok(Hints(words))
     }
 
     pub(super) fn warm(&self) {
@@ -35,6 +40,11 @@ impl Hints {
     fn place(&self, epoch: u64, hash: u64) -> (&AtomicU64, u64) {
         let index = (u128::from(hash) * self.0.len() as u128) >> 64;
         (&self.0[index as usize], epoch << CHECK_BITS | hash & CHECK)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: &Key, threshold: i32) {
+        prefetch(self.place(0, hash(key, threshold)).0);
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ mod frame;
 mod goal;
 pub(crate) mod guide;
 mod hints;
+mod key;
 mod line;
 mod prover;
 mod table;
@@ -17,13 +18,14 @@ pub(crate) use bounds::Bounds;
 pub(crate) use effort::Effort;
 pub(crate) use goal::Goal;
 
-use super::memory::OutOfMemory;
+use super::memory::{OutOfMemory, check_fits};
 use super::node::Node;
 use crate::rules::Leftovers;
 use guide::Guide;
 use hints::Hints;
+use key::Key;
 use prover::Prover;
-use table::{Fact, Key, Table};
+use table::{Fact, Table};
 
 /// Is told the nodes searched since its last call, about every 256 and once at the end.
 /// It returns `true` to go on and `false` to stop.
@@ -76,6 +78,7 @@ pub(crate) struct Solver {
 impl Solver {
     /// A solver whose tables take `bytes` in all.
     pub(crate) fn new(bytes: u64) -> Result<Solver, OutOfMemory> {
+        check_fits(bytes)?;
         Ok(Solver { table: Table::new(bytes - bytes / 8)?, hints: Hints::new(bytes / 8)? })
     }
 

@@ -10,6 +10,7 @@ use super::goal::Goal;
 use super::guide::Guide;
 use super::table::Fact;
 use super::{Poll, Proof, Solver};
+use crate::search::wide::with_widest;
 
 /// The nodes between two polls.
 const POLL_EVERY: u64 = 256;
@@ -52,9 +53,14 @@ impl<'a> Prover<'a> {
         }
         self.depth = 0;
         self.enter(&Child::root(goal), Effort::UNLIMITED, 0);
-        known.and(self.run().map(Proof::from))
+        let fact = with_widest(
+            #[inline(always)]
+            || self.run(),
+        );
+        known.and(fact.map(Proof::from))
     }
 
+    #[inline(always)]
     fn run(&mut self) -> Option<Fact> {
         loop {
             if self.nodes - self.polled_at >= POLL_EVERY && !self.pause() {
@@ -96,13 +102,20 @@ impl<'a> Prover<'a> {
         let stay = stay + ENDING_STAY * u64::from(child.goal.node.live() < ENDING_BEANS);
         (frame.limit, frame.entered_at, frame.stay_until) = (limit, self.nodes, self.nodes + stay);
         self.nodes += frame.expand(child, &self.solver.table);
-        frame.consult(&self.solver.table, child.seen);
-        for next in &mut frame.open {
-            if child.seen {
+        if child.seen {
+            for next in &frame.open {
+                self.solver.hints.prefetch(&next.key, next.goal.threshold);
+            }
+            frame.consult(&self.solver.table, true);
+            for next in &mut frame.open {
                 recall(self.solver, next);
-            } else {
+            }
+        } else {
+            // Guessing first fills the wait for the table.
+            for next in &mut frame.open {
                 next.effort = Guide::built_in().guess(&next.goal);
             }
+            frame.consult(&self.solver.table, false);
         }
     }
 
@@ -127,6 +140,7 @@ impl<'a> Prover<'a> {
     /// Tells the poll of the nodes since it was last called, and returns its answer.
     fn report(&mut self) -> bool {
         let fresh = self.nodes - std::mem::replace(&mut self.polled_at, self.nodes);
+        self.solver.table.grow(fresh);
         (self.poll)(fresh)
     }
 

@@ -2,14 +2,19 @@
 //!
 //! A bucket is one cache line: a header, a word of three 21-bit facts, and three two-word keys.
 //! The header is a sequence lock, so a reader never takes parts of two writes for an entry.
+//!
+//! The part in use grows with the work, a bucket at a time, by linear hashing. So a small proof
+//! touches little memory, and a large one never stops to move the whole table.
 
+use std::hint::select_unpredictable;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 use super::bounds::Bounds;
-use crate::rules::{Board, Leftovers, MAX_BEANS};
+use super::key::Key;
 use crate::search::memory::{OutOfMemory, Words, prefetch};
-use crate::search::node::{Node, mix};
+use crate::search::node::Node;
 
 const SLOTS: usize = 3;
 const FACT_BITS: usize = 21;
@@ -17,47 +22,13 @@ const FACT: u64 = (1 << FACT_BITS) - 1;
 /// A header holds the epoch above this bit. Below, it counts writes, and is odd during one.
 const EPOCH_SHIFT: u32 = 40;
 const LAST_EPOCH: u64 = u64::MAX >> EPOCH_SHIFT;
+/// The buckets in use at first, and the nodes that earn one more.
+const FIRST_BUCKETS: usize = 4096;
+const NODES_PER_BUCKET: u64 = 6;
+/// Marks an empty slot. No board has every bit set.
+const NO_KEY: [u64; 2] = [u64::MAX; 2];
 
 type Bucket = [AtomicU64; 8];
-
-/// A node and the rule for leftovers, with nothing lost.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Key {
-    words: [u64; 2],
-    /// Chooses the bucket, and nothing else.
-    pub(super) hash: u64,
-}
-
-impl Key {
-    #[inline(always)]
-    pub(super) fn new(node: Node, leftovers: Leftovers) -> Key {
-        let [mut mine, mut theirs] = node.board.words();
-        mine |= u64::from(leftovers == Leftovers::Owner) << 63;
-        if node.turns > 0 {
-            // No hole is claimed, so the claim flags are free to hold the count.
-            let spread = (0..8).map(|bit| u64::from(node.turns >> bit & 1) << (7 * bit + 6));
-            theirs |= 1 << 63 | spread.sum::<u64>();
-        }
-        Key::of([mine, theirs])
-    }
-
-    #[inline(always)]
-    fn of(words: [u64; 2]) -> Key {
-        Key { words, hash: mix(words, 0) }
-    }
-
-    /// What the key was made from, but for the turn count. None if it holds too many beans.
-    fn board(&self) -> Option<(Board, Leftovers)> {
-        let has_turns = self.words[1] >> 63 == 1;
-        let holes: [(u8, bool); 18] = std::array::from_fn(|hole| {
-            let lane = (self.words[hole / 9] >> (7 * (hole % 9))) as u8;
-            (lane & 63, lane & 64 != 0 && !has_turns)
-        });
-        let beans: u32 = holes.iter().map(|&(beans, _)| u32::from(beans)).sum();
-        let rule = if self.words[0] >> 63 == 1 { Leftovers::Owner } else { Leftovers::Uncounted };
-        (beans <= MAX_BEANS).then(|| (Board::new(holes), rule))
-    }
-}
 
 /// What has been proved of a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,12 +65,18 @@ pub(super) struct Table {
     words: Words,
     /// Buckets of other epochs read as empty, which makes forgetting free. It is never 0.
     epoch: AtomicU64,
+    /// The buckets in use. A thread that sees a stale count only fails to find an entry.
+    used: AtomicUsize,
+    /// Held by the one thread that is adding buckets.
+    growing: Mutex<()>,
 }
 
 impl Table {
     pub(super) fn new(bytes: u64) -> Result<Table, OutOfMemory> {
         let words = Words::new(bytes.max(size_of::<Bucket>() as u64))?;
-        Ok(Table { words, epoch: AtomicU64::new(1) })
+        words.prefer_huge_pages_after(FIRST_BUCKETS * size_of::<Bucket>());
+        let used = FIRST_BUCKETS.min(words.as_chunks::<8>().0.len()).into();
+        Ok(Table { words, epoch: AtomicU64::new(1), used, growing: Mutex::new(()) })
     }
 
     pub(super) fn warm(&self) {
@@ -119,6 +96,32 @@ impl Table {
             }
         }
         self.epoch.store(epoch % LAST_EPOCH + 1, Relaxed);
+        self.used.fetch_min(FIRST_BUCKETS, Relaxed);
+    }
+
+    /// Makes room for what a search of `nodes` finds, as far as the memory goes.
+    pub(super) fn grow(&self, nodes: u64) {
+        let room = || (self.buckets().len() - self.used.load(Relaxed)) as u64;
+        if room() > 0
+            && let Ok(_alone) = self.growing.try_lock()
+        {
+            (0..room().min(nodes / NODES_PER_BUCKET)).for_each(|_| self.add_bucket());
+        }
+    }
+
+    /// Takes one more bucket into use, and moves to it the entries that now belong there.
+    fn add_bucket(&self) {
+        let new = self.used.fetch_add(1, Relaxed);
+        let old = &self.buckets()[new - (1 << new.ilog2())];
+        self.write(old, || {
+            for slot in 0..SLOTS {
+                let (key, facts) = (key_in(old, slot), old[1].load(Relaxed));
+                if key.words != NO_KEY && self.index(&key) == new {
+                    self.put(&key, Fact::unpack(facts, slot));
+                    fill(old, slot, NO_KEY, 0);
+                }
+            }
+        });
     }
 
     #[inline(always)]
@@ -127,9 +130,16 @@ impl Table {
     }
 
     #[inline(always)]
+    fn index(&self, key: &Key) -> usize {
+        let used = self.used.load(Relaxed);
+        let mask = usize::MAX >> used.leading_zeros();
+        let index = key.hash as usize & mask;
+        select_unpredictable(index < used, index, index & mask >> 1)
+    }
+
+    #[inline(always)]
     fn bucket(&self, key: &Key) -> &Bucket {
-        let buckets = self.buckets();
-        &buckets[((u128::from(key.hash) * buckets.len() as u128) >> 64) as usize]
+        &self.buckets()[self.index(key)]
     }
 
     #[inline(always)]
@@ -149,48 +159,54 @@ impl Table {
         (whole && current).then(|| Fact::unpack(facts, slot))
     }
 
-    /// Adds to the node's own entry, or else replaces the cheapest. Gives way to another writer.
+    /// Adds to the node's own entry, or else replaces the cheapest.
     #[inline(always)]
     pub(super) fn put(&self, key: &Key, fact: Fact) {
         let bucket = self.bucket(key);
-        let header = bucket[0].fetch_or(1, Acquire);
-        if header & 1 != 0 {
+        self.write(bucket, || {
+            let facts = bucket[1].load(Relaxed);
+            let (slot, fact) = match find(bucket, key) {
+                Some(slot) => (slot, Fact::unpack(facts, slot).and(fact)),
+                None => (cheapest(facts), fact),
+            };
+            fill(bucket, slot, key.words, fact.pack());
+        });
+    }
+
+    /// Changes a bucket under its lock, or gives way to another writer and does nothing.
+    #[inline(always)]
+    fn write(&self, bucket: &Bucket, change: impl FnOnce()) {
+        let header = bucket[0].load(Relaxed) & !1;
+        if bucket[0].compare_exchange(header, header | 1, Acquire, Relaxed).is_err() {
             return;
         }
         fence(Release);
         let epoch = self.epoch.load(Relaxed);
         if header >> EPOCH_SHIFT != epoch {
-            // No board has every bit set.
-            bucket[2..].iter().for_each(|word| word.store(u64::MAX, Relaxed));
-            bucket[1].store(0, Relaxed);
+            (0..SLOTS).for_each(|slot| fill(bucket, slot, NO_KEY, 0));
         }
-        let facts = bucket[1].load(Relaxed);
-        let (slot, fact) = match find(bucket, key) {
-            Some(slot) => (slot, Fact::unpack(facts, slot).and(fact)),
-            None => (cheapest(facts), fact),
-        };
-        let shift = FACT_BITS * slot;
-        bucket[1].store(facts & !(FACT << shift) | fact.pack() << shift, Relaxed);
-        bucket[2 + 2 * slot].store(key.words[0], Relaxed);
-        bucket[3 + 2 * slot].store(key.words[1], Relaxed);
+        change();
         let writes = header.wrapping_add(2) & ((1 << EPOCH_SHIFT) - 1);
         bucket[0].store(epoch << EPOCH_SHIFT | writes, Release);
     }
 
     /// The key and the packed fact of each entry with at least this `cost`.
     pub(super) fn export(&self, cost: u32) -> impl Iterator<Item = [u64; 3]> {
-        let slots = self.buckets().iter().flat_map(|bucket| (0..SLOTS).map(move |s| (bucket, s)));
+        let used = &self.buckets()[..self.used.load(Relaxed)];
+        let slots = used.iter().flat_map(|bucket| (0..SLOTS).map(move |s| (bucket, s)));
         let costly =
             slots.filter(move |(b, slot)| Fact::unpack(b[1].load(Relaxed), *slot).cost >= cost);
         costly.filter_map(|(bucket, slot)| {
-            let words = [2, 3].map(|word| bucket[word + 2 * slot].load(Relaxed));
+            let key = key_in(bucket, slot);
             // Looking the key up again leaves out other epochs, and anything torn.
-            self.get(&Key::of(words)).map(|fact| [words[0], words[1], fact.pack()])
+            self.get(&key).map(|fact| [key.words[0], key.words[1], fact.pack()])
         })
     }
 
     /// Refuses a fact that goes against the rules, or against the table's own.
     pub(super) fn import(&self, [mine, theirs, fact]: [u64; 3]) -> bool {
+        // These facts were costly, so they get all the room at once.
+        self.grow(u64::MAX);
         let (key, fact) = (Key::of([mine, theirs]), Fact::unpack(fact, 0));
         let Some((board, leftovers)) = key.board() else { return false };
         let known = self.get(&key).map_or(fact, |known| known.and(fact)).bounds;
@@ -204,10 +220,25 @@ impl Table {
 }
 
 #[inline(always)]
+fn key_in(bucket: &Bucket, slot: usize) -> Key {
+    Key::of([2, 3].map(|word| bucket[word + 2 * slot].load(Relaxed)))
+}
+
+#[inline(always)]
+fn fill(bucket: &Bucket, slot: usize, key: [u64; 2], fact: u64) {
+    let (facts, shift) = (bucket[1].load(Relaxed), FACT_BITS * slot);
+    bucket[1].store(facts & !(FACT << shift) | fact << shift, Relaxed);
+    bucket[2 + 2 * slot].store(key[0], Relaxed);
+    bucket[3 + 2 * slot].store(key[1], Relaxed);
+}
+
+#[inline(always)]
 fn find(bucket: &Bucket, key: &Key) -> Option<usize> {
     let word = |index: usize| bucket[index].load(Relaxed);
-    (0..SLOTS)
-        .find(|slot| (word(2 + 2 * slot) ^ key.words[0]) | (word(3 + 2 * slot) ^ key.words[1]) == 0)
+    let holds =
+        |slot| (word(2 + 2 * slot) ^ key.words[0]) | (word(3 + 2 * slot) ^ key.words[1]) == 0;
+    let found = (0..SLOTS).fold(0, |found, slot| found | u32::from(holds(slot)) << slot);
+    (found != 0).then(|| found.trailing_zeros() as usize)
 }
 
 /// The cost is the top of a fact, and an empty slot is all zeros.
@@ -245,6 +276,19 @@ mod tests {
             [3, 5, 7].map(|step| scope.spawn(move || fight(step))).map(|t| t.join().unwrap())
         });
         assert!(hits.iter().sum::<usize>() > 0);
+    }
+
+    #[test]
+    fn entries_are_still_found_as_the_table_grows_to_its_limit() {
+        let (table, fact) = (Table::new(3 << 20).unwrap(), |number| entry(number).1);
+        let key = |number: u64| Key::of([number, 1]);
+        (0..500).for_each(|number| table.put(&key(number), fact(number)));
+        for _ in 0..20 {
+            table.grow(15_000);
+            assert!((0..500).all(|number| table.get(&key(number)) == Some(fact(number))));
+        }
+        assert_eq!(table.used.load(Relaxed), table.buckets().len());
+        assert_eq!(table.export(0).count(), 500);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use rand_pcg::Pcg64;
 
 use super::*;
 use crate::rules::{Hole, Player, Position};
+use crate::search::wide::with_widest;
 
 const RULES: [Leftovers; 2] = [Leftovers::Uncounted, Leftovers::Owner];
 
@@ -85,7 +86,7 @@ fn the_turn_count_is_part_of_a_position_without_claims() {
 fn every_turn_count_has_its_own_key() {
     let board = Node::new(&random_position(&mut Pcg64::seed_from_u64(3), 9, 0, 0)).0.board;
     let table = Table::new(64).unwrap();
-    let key = |turns| table::Key::new(Node { board, turns }, Leftovers::Owner);
+    let key = |turns| Key::new(Node { board, turns }, Leftovers::Owner);
     for turns in 0..=200 {
         table.forget();
         table.put(&key(turns), Fact { bounds: Bounds::WIDEST, lane: 0, cost: 0 });
@@ -166,7 +167,13 @@ fn the_guide_gives_the_same_numbers_on_every_path() {
     for round in 0..2000 {
         let node = Node::new(&random_position(rng, round % 41, round % 7, 0)).0;
         let goal = Goal::new(node, RULES[round as usize % 2], rng.random_range(-40..40));
-        assert_eq!(guide.run(&goal), guide.run_portable(&goal));
+        assert_eq!(
+            with_widest(
+                #[inline(always)]
+                || guide.run(&goal)
+            ),
+            guide.run(&goal)
+        );
     }
 }
 

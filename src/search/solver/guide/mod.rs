@@ -3,26 +3,25 @@
 //! The rows of the inputs are summed, the two halves of the sum are clipped and multiplied pair by
 //! pair, and each output weighs the products. It is all in integers, so every processor agrees.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
+use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::bounds::Bounds;
 use super::effort::Effort;
 use super::goal::Goal;
-use crate::rules::{FLAGS, Leftovers, lane_sum};
-use crate::search::node::Node;
+use crate::rules::{FLAGS, Leftovers, ONES};
+use crate::search::wide::with_widest;
 
 /// The net's file holds this line, then the fields of `Guide` in order, little-endian.
 pub(crate) const HEADER: &[u8] = b"gobeta guide 1\n";
 
 pub(crate) const PAIRS: usize = 64;
-/// The inputs that are on: the holes, the gap to each bound, the live beans, and the claims.
-const ACTIVE: usize = 18 + 4;
-const HOLE_STATES: usize = 16;
+pub(crate) const HOLE_STATES: usize = 16;
 const GAPS: usize = 56;
-pub(crate) const INPUTS: usize = 18 * HOLE_STATES + 2 * GAPS + 64 + 2 * 5 * 5;
+pub(crate) const LIVE_ROWS: Range<usize> =
+    18 * HOLE_STATES + 2 * GAPS..18 * HOLE_STATES + 2 * GAPS + 64;
+pub(crate) const INPUTS: usize = LIVE_ROWS.end + 2 * 5 * 5;
 
 /// What 1.0 is in a row, and one bit in an output's weights.
 pub(crate) const ROW_ONE: i16 = 512;
@@ -37,25 +36,41 @@ pub(crate) struct Guide {
     pub(crate) outputs: [[i16; PAIRS]; 2],
 }
 
-/// The rows that describe a goal which takes a search.
+/// Visits the rows that describe a goal which takes a search: one for each hole that is not empty,
+/// and one each for the gap to either bound, the live beans and the claims.
 #[inline(always)]
-pub(crate) fn inputs(goal: &Goal) -> [usize; ACTIVE] {
-    let mut rows = [0; ACTIVE];
-    for (hole, row) in rows[..18].iter_mut().enumerate() {
-        let state = STATES[usize::from(goal.node.board.lane(hole))];
-        *row = hole * HOLE_STATES + usize::from(state) % HOLE_STATES;
-    }
-    let gap = |beans: i32| (beans as usize).min(GAPS - 1);
-    let claims = |side: u64| (lane_sum((side & FLAGS) >> 6) as usize).min(4);
+pub(crate) fn inputs(goal: &Goal, mut visit: impl FnMut(usize)) {
     let [mine, theirs] = goal.node.board.words();
+    let gap = |beans: i32| (beans as usize).min(GAPS - 1);
+    let claims = |side: u64| ((side & FLAGS).count_ones() as usize).min(4);
     let owner = usize::from(goal.leftovers == Leftovers::Owner);
     let first = 18 * HOLE_STATES;
-    rows[18] = first + gap(goal.bounds.upper - goal.threshold);
-    rows[19] = first + GAPS + gap(goal.threshold - goal.bounds.lower - 1);
-    rows[20] = first + 2 * GAPS + goal.node.live() as usize % 64;
-    rows[21] = first + 2 * GAPS + 64 + 25 * owner + 5 * claims(mine) + claims(theirs);
-    rows
+    visit(first + gap(goal.bounds.upper - goal.threshold));
+    visit(first + GAPS + gap(goal.threshold - goal.bounds.lower - 1));
+    visit(LIVE_ROWS.start + goal.node.live() as usize % 64);
+    visit(LIVE_ROWS.end + 25 * owner + 5 * claims(mine) + claims(theirs));
+
+    // Both sides share one loop, whose end is then the only branch that is hard to foresee.
+    let in_use = |side: u64| (((side & !FLAGS) + (FLAGS - ONES)) | side) & FLAGS;
+    let mut holes = in_use(mine) >> 6 | in_use(theirs) >> 5;
+    while holes != 0 {
+        let (first, shift, far) = PLACES[holes.trailing_zeros() as usize % 64];
+        let lane = select_unpredictable(far, theirs, mine) >> shift & 127;
+        visit(usize::from(first) + usize::from(STATES[lane as usize]) % HOLE_STATES);
+        holes &= holes - 1;
+    }
 }
+
+/// By a hole's bit in `inputs`: its first row, its lane's shift, and whether it is the opponent's.
+static PLACES: [(u16, u8, bool); 64] = {
+    let (mut places, mut hole) = ([(0, 0, false); 64], 0);
+    while hole < 18 {
+        let (shift, side) = (7 * (hole % 9), hole / 9);
+        places[shift + side] = ((hole * HOLE_STATES) as u16, shift as u8, side == 1);
+        hole += 1;
+    }
+    places
+};
 
 /// The state of a hole, by its lane: its beans up to 14, or 15 for a claim.
 static STATES: [u8; 128] = {
@@ -82,21 +97,12 @@ impl Guide {
     pub(crate) fn effort(&self, goal: &Goal, depth: u32) -> Effort {
         match goal.plain() {
             Some(reached) => Effort::settled(reached),
-            None if depth == 0 => self.guess(goal),
+            None if depth == 0 => with_widest(
+                #[inline(always)]
+                || self.guess(goal),
+            ),
             None => Effort::of(goal.children().map(|child| self.effort(&child, depth - 1))),
         }
-    }
-
-    /// The highest threshold that looks easier to reach than to miss: a guess at the margin.
-    pub(crate) fn margin(&self, node: Node, leftovers: Leftovers) -> i32 {
-        let depth = (node.live() as u32 / 4).min(5);
-        let Bounds { mut lower, mut upper } = Bounds::of(node, leftovers);
-        while lower < upper {
-            let threshold = (lower + upper + 1).div_euclid(2);
-            let Effort { reach, miss } = self.effort(&Goal::new(node, leftovers, threshold), depth);
-            (lower, upper) = if reach < miss { (threshold, upper) } else { (lower, threshold - 1) };
-        }
-        lower
     }
 
     /// The effort of a goal that is not plain.
@@ -107,24 +113,19 @@ impl Guide {
         Effort::from_bits([bits(reach), bits(miss)])
     }
 
+    /// Written for the compiler to turn into vector instructions.
     #[inline(always)]
     pub(super) fn run(&self, goal: &Goal) -> [i32; 2] {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has just been found to have AVX2.
-            return unsafe { avx2::run(self, goal) };
-        }
-        self.run_portable(goal)
-    }
-
-    /// The definition, written for the compiler to turn into vector instructions.
-    pub(super) fn run_portable(&self, goal: &Goal) -> [i32; 2] {
         let mut sums = [0i16; 2 * PAIRS];
-        for input in inputs(goal) {
-            for (sum, weight) in sums.iter_mut().zip(&self.rows[input]) {
-                *sum = sum.wrapping_add(*weight);
-            }
-        }
+        inputs(
+            goal,
+            #[inline(always)]
+            |input| {
+                for (sum, weight) in sums.iter_mut().zip(&self.rows[input]) {
+                    *sum = sum.wrapping_add(*weight);
+                }
+            },
+        );
         let clip = |sum: i16| sum.clamp(0, ROW_ONE - 1);
         let mut totals = [0i32; 2];
         for pair in 0..PAIRS {

@@ -14,7 +14,6 @@ const BATCH: usize = 1024;
 /// The samples that are made with one state of the guide.
 const ROUND: usize = 64 * BATCH;
 const PEAK_RATE: f32 = 0.004;
-const WARM_UP_ROUNDS: f32 = 10.0;
 
 /// Returns the guide's file. `progress` is told of each round's root mean square error.
 pub(crate) fn train_guide(rounds: u32, seed: u64, progress: &mut dyn FnMut(f32)) -> Vec<u8> {
@@ -27,8 +26,7 @@ pub(crate) fn train_guide(rounds: u32, seed: u64, progress: &mut dyn FnMut(f32))
             walk::game(&guide, rng, &mut samples);
         }
         samples.shuffle(rng);
-        let fading = 1.0 - round as f32 / rounds as f32;
-        let rate = PEAK_RATE * fading.min((round + 1) as f32 / WARM_UP_ROUNDS);
+        let rate = PEAK_RATE * (1.0 - round as f32 / rounds as f32);
         let loss: f32 = samples.chunks_exact(BATCH).map(|batch| learner.step(batch, rate)).sum();
         progress((loss / ROUND as f32).sqrt());
     }

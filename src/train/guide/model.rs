@@ -1,0 +1,122 @@
+//! The guide in floating point, as it is trained.
+
+use bytemuck::{Pod, Zeroable, zeroed_box};
+use rand::Rng;
+
+use super::walk::{Sample, worth};
+use crate::search::solver::Goal;
+use crate::search::solver::guide::{
+    Guide, HOLE_STATES, INPUTS, LIVE_ROWS, OUTPUT_ONE, PAIRS, ROW_ONE, inputs,
+};
+use crate::search::wide::with_widest;
+use crate::train::adam::{Adam, weights};
+use crate::train::layers::{add, dot, pair_back, pair_up};
+
+/// The bits that an output weight of 1 stands for.
+const OUTPUT_SCALE: f32 = 24.0;
+/// No weight grows past this, so that the integer sums cannot overflow.
+const MAX_WEIGHT: f32 = 2.9;
+const WEIGHT_DECAY: f32 = 0.005;
+/// Errors count relative to the guess plus this, since large proofs are worth little but matter.
+const ERROR_FLOOR: f32 = 0.08;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Model {
+    rows: [[f32; 2 * PAIRS]; INPUTS],
+    outputs: [[f32; PAIRS]; 2],
+}
+
+impl Model {
+    /// Adds a sample's gradient to `slope`, and returns its squared error.
+    #[inline(always)]
+    fn add_slope(&self, slope: &mut Model, (goal, targets): &Sample) -> f32 {
+        let mut sums = [0.0f32; 2 * PAIRS];
+        every_input(
+            goal,
+            #[inline(always)]
+            |input| add(&mut sums, &self.rows[input], 1.0),
+        );
+        let (clipped, products) = pair_up(sums);
+        let (mut back, mut loss) = ([0.0; PAIRS], 0.0);
+        for ((weights, slope), target) in self.outputs.iter().zip(&mut slope.outputs).zip(targets) {
+            let guess = worth(OUTPUT_SCALE * dot(&products, weights));
+            let error = (target - guess) / (guess + ERROR_FLOOR);
+            add(slope, &products, error);
+            add(&mut back, weights, error);
+            loss += error * error;
+        }
+        let front = pair_back(&clipped, &back);
+        every_input(
+            goal,
+            #[inline(always)]
+            |input| add(&mut slope.rows[input], &front, 1.0),
+        );
+        loss
+    }
+}
+
+/// The guide's inputs and a row for each empty hole. It learns far better with those rows.
+#[inline(always)]
+fn every_input(goal: &Goal, mut visit: impl FnMut(usize)) {
+    inputs(goal, &mut visit);
+    for hole in (0..18).filter(|&hole| goal.node.board.lane(hole) == 0) {
+        visit(hole * HOLE_STATES);
+    }
+}
+
+pub(super) struct Learner {
+    model: Box<Model>,
+    adam: Adam<Model>,
+}
+
+impl Learner {
+    pub(super) fn new(rng: &mut impl Rng) -> Learner {
+        let mut model: Box<Model> = zeroed_box();
+        weights(&mut *model).fill_with(|| rng.random_range(-0.05..0.08));
+        Learner { model, adam: Adam::new(WEIGHT_DECAY, MAX_WEIGHT) }
+    }
+
+    /// Learns from a batch, and returns the sum of its squared errors.
+    pub(super) fn step(&mut self, batch: &[Sample], rate: f32) -> f32 {
+        with_widest(
+            #[inline(always)]
+            || {
+                let mut loss = 0.0;
+                for sample in batch {
+                    loss += self.model.add_slope(&mut self.adam.slope, sample);
+                }
+                self.adam.step(&mut self.model, rate);
+                loss
+            },
+        )
+    }
+
+    /// The model in integers.
+    pub(super) fn guide(&self) -> Box<Guide> {
+        let scaled = |weight: f32, one: i16| (weight * f32::from(one)).round() as i16;
+        let mut guide: Box<Guide> = zeroed_box();
+        for (to, from) in guide.rows.iter_mut().zip(&self.model.rows) {
+            *to = from.map(|weight| scaled(weight, ROW_ONE));
+        }
+        guide.outputs =
+            self.model.outputs.map(|row| row.map(|w| scaled(w * OUTPUT_SCALE, OUTPUT_ONE)));
+        fold_empty_holes(&mut guide);
+        guide
+    }
+}
+
+/// Makes the rows of empty holes zero and leaves every sum as it was, so they need not be added.
+fn fold_empty_holes(guide: &mut Guide) {
+    for first in (0..18).map(|hole| hole * HOLE_STATES) {
+        for (unit, empty) in guide.rows[first].into_iter().enumerate() {
+            for row in &mut guide.rows[first..first + HOLE_STATES] {
+                row[unit] = row[unit].wrapping_sub(empty);
+            }
+            // Exactly one of these rows is in every sum.
+            for row in &mut guide.rows[LIVE_ROWS] {
+                row[unit] = row[unit].wrapping_add(empty);
+            }
+        }
+    }
+}
