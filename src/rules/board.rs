@@ -114,6 +114,12 @@ impl Board {
         Board { mine: words[0], theirs: words[1] }
     }
 
+    /// The inverse of `words`.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn from_words([mine, theirs]: [u64; 2]) -> Board {
+        Board { mine, theirs }
+    }
+
     /// The packed sides, the mover's first.
     pub(crate) fn words(self) -> [u64; 2] {
         [self.mine, self.theirs]
@@ -141,6 +147,13 @@ impl Board {
 
     pub(crate) fn has_claims(self) -> bool {
         (self.mine | self.theirs) & FLAGS != 0
+    }
+
+    /// The lowest claimed hole.
+    #[inline(always)]
+    pub(crate) fn first_claim(self) -> Option<usize> {
+        let [mine, theirs] = self.words().map(|word| first_flag(word & FLAGS));
+        self.has_claims().then_some(if mine < SIDE { mine } else { SIDE + theirs })
     }
 
     /// The beans in the mover's claims, and in his opponent's.
@@ -230,6 +243,12 @@ pub(crate) struct Moves(u64);
 impl Moves {
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    /// The flag of each hole's lane.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn flags(self) -> u64 {
+        self.0
     }
 
     pub(crate) fn contains(self, hole: usize) -> bool {

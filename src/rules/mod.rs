@@ -10,6 +10,8 @@ mod race;
 mod tests;
 mod trace;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use board::MAX_LAPS;
 pub(crate) use board::{Board, FLAGS, MAX_BEANS, ONES, lane_sum};
 pub use hole::{Hole, Move, Player};
 pub use notation::NotationError;

@@ -14,6 +14,8 @@ mod order;
 mod prune;
 mod race;
 pub(crate) mod solver;
+#[cfg(target_arch = "x86_64")]
+mod sow;
 mod table;
 mod tree;
 pub(crate) mod wide;

@@ -5,6 +5,8 @@
 
 use arrayvec::ArrayVec;
 
+#[cfg(target_arch = "x86_64")]
+use super::sow;
 use crate::rules::{Board, FLAGS, Leftovers, MAX_TURNS_UNCLAIMED, Position, lane_sum};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,7 +18,7 @@ pub(crate) struct Node {
 }
 
 /// A move, and what comes of it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Child {
     pub(crate) node: Node,
     pub(crate) lane: u8,
@@ -44,12 +46,29 @@ impl Node {
     pub(crate) fn play(self, lane: usize) -> (Node, i32) {
         let mut board = self.board.play(lane);
         let gain = -board.bank();
-        (Node { board, turns: if board.has_claims() { 0 } else { self.turns + 1 } }, gain)
+        (self.followed_by(board), gain)
+    }
+
+    /// The opponent's node, given the board that a move leaves him.
+    #[inline(always)]
+    pub(super) fn followed_by(self, board: Board) -> Node {
+        Node { board, turns: if board.has_claims() { 0 } else { self.turns + 1 } }
     }
 
     /// Plays every move.
     #[inline(always)]
     pub(crate) fn expand(self, children: &mut Children) {
+        #[cfg(target_arch = "x86_64")]
+        if sow::can_expand(self) {
+            // SAFETY: the processor has just been found to have all that it needs.
+            return unsafe { sow::expand(self, children) };
+        }
+        self.expand_in_turn(children);
+    }
+
+    /// Plays every move, one after another.
+    #[inline(always)]
+    pub(super) fn expand_in_turn(self, children: &mut Children) {
         for lane in self.board.moves() {
             let (node, gain) = self.play(lane);
             let claim = self.board.claim_made(node.board) as u8;
