@@ -40,13 +40,13 @@ pub(super) fn best_move(
 ) -> Option<Report> {
     let mut root = Root::new(request, shared);
     let forced = root.moves.len() == 1 && request.limits.is_timed();
-    let helpers = if forced { 0 } else { request.helpers() as u32 };
+    let helpers = if forced { 0 } else { request.helpers() };
     thread::scope(|scope| {
-        // Helpers search the same root, and are of use only through the table.
-        for helper in 0..helpers {
+        // Helpers search the same root. What they find comes back through the table.
+        for _ in 0..helpers {
             let help = move || {
                 let mut root = Root::new(request, shared);
-                (3 - helper % 2..=MAX_DEPTH)
+                (2..=MAX_DEPTH)
                     .all(|depth| shared.budget.allows(depth, f64::MAX) && root.search(depth, 1))
             };
             if !shared.budget.allows(2, 1.0)
@@ -82,7 +82,7 @@ impl<'a> Root<'a> {
         let score = |hole: Hole| {
             let (child, gain) = node.play(hole.lane());
             let lead = (lead + gain) * BEAN;
-            let score = lead - tree.value(child, 0, -INFINITY, INFINITY);
+            let score = lead - tree.glance(child);
             RootMove { hole, child, lead, score, bonus: 0, depth: 1, line: Lanes::new() }
         };
         let mut moves: Vec<RootMove> = request.candidates().into_iter().map(score).collect();
@@ -174,8 +174,7 @@ impl<'a> Root<'a> {
     /// A move's score, searched within a window. `None` if the budget ran out.
     fn score(&mut self, index: usize, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
         let RootMove { child, lead, .. } = self.moves[index];
-        let value = self.tree.value(child, depth as i32 - 1, lead - beta, lead - alpha);
-        (!self.tree.halted).then_some(lead - value)
+        Some(lead - self.tree.value(child, depth as i32 - 1, lead - beta, lead - alpha)?)
     }
 
     /// Records the search just made of a move, and moves it up to `rank`.

@@ -1,6 +1,7 @@
 //! Choosing a move. No text: requests come in typed, and reports go out typed.
 
 mod book;
+mod busy;
 mod cache;
 mod deepen;
 mod ending;
@@ -31,6 +32,7 @@ pub(crate) use memory::OutOfMemory;
 pub(crate) use race::{Margins, equilibrium};
 
 use crate::rules::{Hole, Leftovers, Position};
+use busy::Busy;
 use cache::Cache;
 use limits::Budget;
 use net::Net;
@@ -186,6 +188,7 @@ impl Searcher {
         let mut progress = |report| progress(&stamp(report));
         let leftovers = request.leftovers;
         let net = self.net.as_deref().unwrap_or_else(|| Net::built_in(leftovers));
+        let busy = (request.helpers() > 0).then(Busy::new);
         let shared = Shared {
             table: &self.table,
             cache: &self.cache,
@@ -193,6 +196,7 @@ impl Searcher {
             net,
             budget: &budget,
             leftovers,
+            busy: busy.as_ref(),
         };
         let best = if request.position.is_race() {
             race::pick(request, shared, &mut progress)

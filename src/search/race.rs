@@ -57,7 +57,8 @@ pub(super) fn pick(
         let basis = Report { depth, seldepth, ..Report::default() };
         let allowance = ending::allowance(depth, shared.budget.nodes() - before);
         if let Some(values) = races.solve(shared, allowance) {
-            return announce(&races.margins(&values), Report { exact: true, ..basis });
+            let margins = races.margins(&values);
+            return announce(&margins, Report { exact: has_sure_value(&margins), ..basis });
         }
         best = announce(&races.margins(&values), basis);
     }
@@ -78,6 +79,16 @@ fn each_race<T>(request: &Request, mut cell: impl FnMut([Hole; 2]) -> T) -> Vec<
 pub(crate) fn equilibrium(margins: &Margins) -> Equilibrium {
     let worth = |margin: &f64| margin / (margin * margin + DOUBT * DOUBT).sqrt();
     Equilibrium::of(&margins.iter().map(|row| row.iter().map(worth).collect()).collect::<Margins>())
+}
+
+/// Whether each player has one pick that makes sure of the same margin. If not, the value of a mix
+/// depends on how winning is weighed against the margin.
+fn has_sure_value(margins: &Margins) -> bool {
+    let is_saddle = |row: &Vec<f64>, column: usize| {
+        row.iter().all(|&other| other >= row[column])
+            && margins.iter().all(|other| other[column] <= row[column])
+    };
+    margins.iter().any(|row| (0..row.len()).any(|column| is_saddle(row, column)))
 }
 
 /// Every pick with its expected margin: first the one drawn from the equilibrium, then the others
@@ -136,10 +147,10 @@ impl Races {
             loop {
                 let index = next.fetch_add(1, Relaxed);
                 let Some(&node) = self.outcomes.get(index) else { return Some(tree.seldepth) };
-                let value = tree.value(node, depth as i32 - 1, -INFINITY, INFINITY);
-                if tree.halted {
-                    return None;
-                }
+                let value = match depth {
+                    1 => tree.glance(node),
+                    _ => tree.value(node, depth as i32 - 1, -INFINITY, INFINITY)?,
+                };
                 values[index].store(value, Relaxed);
             }
         };
@@ -161,5 +172,16 @@ impl Races {
         let solve =
             |&node| shared.solver.solve(node, shared.leftovers, 0, &mut poll).bounds.exact();
         self.outcomes.iter().map(solve).map(|margin| Some(margin? * BEAN)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_sure_value;
+
+    #[test]
+    fn a_race_that_needs_a_mix_has_no_sure_value() {
+        assert!(has_sure_value(&vec![vec![4.0, 1.0], vec![9.0, 0.0]]));
+        assert!(!has_sure_value(&vec![vec![4.0, -1.0], vec![-9.0, 2.0]]));
     }
 }

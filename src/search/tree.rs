@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::BEAN;
+use super::busy::Busy;
 use super::cache::Cache;
 use super::limits::Budget;
 use super::net::Net;
@@ -20,6 +21,8 @@ pub(super) const INFINITY: i32 = 3 * MAX_BEANS as i32 * BEAN;
 const NO_LANE: usize = 15;
 /// The nodes between two looks at the clock and the stop token.
 const POLL: u64 = 128;
+/// Threads share out the moves of nodes this deep. Shallower ones are over too soon.
+const SHARED_DEPTH: i32 = 6 * PLY;
 
 /// Moves as lanes, each seen by the player who makes it.
 pub(super) type Lanes = ArrayVec<u8, MAX_PLY>;
@@ -33,6 +36,8 @@ pub(super) struct Shared<'a> {
     pub(super) net: &'a Net,
     pub(super) budget: &'a Budget,
     pub(super) leftovers: Leftovers,
+    /// None with one thread.
+    pub(super) busy: Option<&'a Busy>,
 }
 
 pub(super) struct Tree<'a> {
@@ -41,7 +46,7 @@ pub(super) struct Tree<'a> {
     uncounted: u64,
     next_poll: u64,
     /// The budget ran out, and values returned since mean nothing.
-    pub(super) halted: bool,
+    halted: bool,
     pub(super) seldepth: usize,
     /// What the root's mover adds to an estimate for each live bean.
     pub(super) daring: i32,
@@ -55,8 +60,17 @@ impl<'a> Tree<'a> {
         Tree { shared, uncounted: 0, next_poll: 0, halted: false, seldepth: 0, daring: 0, lines }
     }
 
-    /// The value of a child of the root. At depth 0 it is sound even once the budget is spent.
-    pub(super) fn value(&mut self, node: Node, depth: i32, alpha: i32, beta: i32) -> i32 {
+    /// The net's value of a child of the root, which needs no budget.
+    pub(super) fn glance(&mut self, node: Node) -> i32 {
+        self.start(node, 0, -INFINITY, INFINITY)
+    }
+
+    /// The value of a child of the root. `None` if the budget ran out.
+    pub(super) fn value(&mut self, node: Node, depth: i32, alpha: i32, beta: i32) -> Option<i32> {
+        Some(self.start(node, depth, alpha, beta)).filter(|_| !self.halted)
+    }
+
+    fn start(&mut self, node: Node, depth: i32, alpha: i32, beta: i32) -> i32 {
         let value = self.search(node, depth * PLY, alpha, beta, 1);
         self.shared.budget.count(std::mem::take(&mut self.uncounted));
         self.next_poll = 0;
@@ -137,7 +151,7 @@ impl<'a> Tree<'a> {
     #[inline(always)]
     fn try_moves(
         &mut self,
-        moves: Order<'_>,
+        mut moves: Order<'_>,
         depth: i32,
         mut alpha: i32,
         beta: i32,
@@ -145,21 +159,28 @@ impl<'a> Tree<'a> {
     ) -> Option<Entry> {
         let (on_pv, next) = (beta - alpha > 1, depth - PLY);
         let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, lane: NO_LANE };
-        for (rank, (child, lack)) in moves.enumerate() {
+        let busy = self.shared.busy.filter(|_| depth >= SHARED_DEPTH);
+        // The moves that another thread was on. By the time they come up, the table may have them.
+        let mut put_off = ArrayVec::<(Child, i32), 9>::new();
+        for rank in 0.. {
+            let wanted =
+                |&(_, lack): &(Child, i32)| rank == 0 || on_pv || !prune::is_hopeless(lack, depth);
+            let fresh = moves.next().filter(wanted);
+            let Some((child, lack)) = fresh.or_else(|| put_off.pop_at(0)) else { break };
             let value = if rank == 0 {
                 self.worth(child, next, alpha, beta, ply)?
-            } else if !on_pv && prune::is_hopeless(lack, depth) {
-                break;
+            } else if let Some(busy) = busy {
+                let hash = child.node.hash();
+                if fresh.is_some() && busy.is_taken(hash) {
+                    put_off.push((child, lack));
+                    continue;
+                }
+                busy.take(hash);
+                let value = self.challenge(child, lack, next, alpha, beta, ply);
+                busy.leave(hash);
+                value?
             } else {
-                let mut value =
-                    self.worth(child, next - prune::reduction(lack), alpha, alpha + 1, ply)?;
-                if value > alpha && next > 0 {
-                    value = self.worth(child, next, alpha, alpha + 1, ply)?;
-                }
-                if value > alpha && value < beta {
-                    value = self.worth(child, next, alpha, beta, ply)?;
-                }
-                value
+                self.challenge(child, lack, next, alpha, beta, ply)?
             };
             best.value = best.value.max(value);
             if value >= beta {
@@ -170,6 +191,27 @@ impl<'a> Tree<'a> {
             }
         }
         Some(best)
+    }
+
+    /// A later move's worth, searched in full only if shallower looks find it better than `alpha`.
+    #[inline(always)]
+    fn challenge(
+        &mut self,
+        child: Child,
+        lack: i32,
+        depth: i32,
+        alpha: i32,
+        beta: i32,
+        ply: usize,
+    ) -> Option<i32> {
+        let mut value = self.worth(child, depth - prune::reduction(lack), alpha, alpha + 1, ply)?;
+        if value > alpha && depth > 0 {
+            value = self.worth(child, depth, alpha, alpha + 1, ply)?;
+        }
+        if value > alpha && value < beta {
+            value = self.worth(child, depth, alpha, beta, ply)?;
+        }
+        Some(value)
     }
 
     /// What a move is worth to the player who makes it. `None` if the budget ran out.
