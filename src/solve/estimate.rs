@@ -21,7 +21,7 @@ use crate::search::solver::{Bounds, Goal, Solver};
 const SCOUT_BYTES: u64 = 4 << 20;
 const SCOUT_NODES: u64 = 100_000;
 
-/// What it might take to prove that a position is worth what the guide thinks.
+/// What it might take to prove that a position is worth what the search expects.
 #[derive(Serialize)]
 pub(crate) struct Estimate {
     version: u32,

@@ -26,12 +26,12 @@ pub(crate) use book::book;
 pub(crate) use guide::train_guide;
 
 use crate::atomic::write_atomically;
-use crate::rules::Leftovers;
+use crate::rules::{FLAGS, Leftovers};
 use crate::search::net::Net;
 use model::Model;
 use recipe::{GENERATIONS, Generation};
 use sample::Sample;
-use step::{BATCH, Loss, Trainer};
+use step::{Loss, Trainer};
 
 /// Self-play is saved in files of this many positions, so an interrupted run loses little.
 const CHUNK: usize = 100_000;
@@ -139,16 +139,20 @@ impl Run<'_> {
     fn learn(&self, number: usize, generation: &Generation, net: &Net) -> anyhow::Result<Box<Net>> {
         let mut rng = self.rng(number, 0);
         let mut samples = self.window(number, generation.leftovers, generation.window)?;
-        samples.shuffle(&mut rng);
-        let held_out = samples.split_off(samples.len() - (samples.len() / 50).min(100_000));
+        // Whole games of the newest are held out, since the labels within one game are alike.
+        let held_out: Vec<_> = samples.drain(..(samples.len() / 50).min(100_000)).collect();
 
         let mut trainer = Trainer::new(Model::from_net(net));
         let before = trainer.loss(&held_out);
-        let steps = generation.epochs * samples.len().div_ceil(BATCH);
+        // A step visits every weight, so batches are as large as still leaves enough steps.
+        let size = (samples.len() / 1024).clamp(1024, 8192);
+        let steps = generation.epochs * samples.len().div_ceil(size);
         let bar = progress(format!("generation {number}: learning"), steps);
         for _ in 0..generation.epochs {
             samples.shuffle(&mut rng);
-            for batch in samples.chunks(BATCH) {
+            for batch in samples.chunks_mut(size) {
+                // Positions with the same claims use the same rows, which then stay in the cache.
+                batch.sort_unstable_by_key(|sample| sample.board.words().map(|side| side & FLAGS));
                 let left = 1.0 - bar.position() as f32 / steps as f32;
                 trainer.step(batch, generation.rate * left);
                 bar.inc(1);

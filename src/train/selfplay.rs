@@ -9,15 +9,21 @@ use rand_pcg::Pcg64;
 
 use super::recipe::Generation;
 use super::sample::Sample;
-use crate::rules::{MAX_BEANS, Position, Start};
+use crate::rules::{Hole, MAX_BEANS, Position, Start};
 use crate::search::net::Net;
 use crate::search::node::Node;
+use crate::search::solver::Solver;
 use crate::search::{BEAN, Limits, Report, Request, Searcher, Stop};
 
 /// How much of a label comes from the next position's label rather than from its own search.
 const HINDSIGHT: f32 = 0.7;
 /// The chance of a random move. A search meets many positions that good play never reaches.
 const BLUNDER: f64 = 0.08;
+/// With a wider margin to come, a game soon ends, or goes back to its last random move.
+const LOPSIDED: i32 = 7 * BEAN;
+/// The solver labels the rest of a game from this many live beans.
+const SOLVED_BEANS: i32 = 7;
+
 /// A position of a game, and what the search made of it.
 struct Visit {
     node: Node,
@@ -36,47 +42,92 @@ pub(super) fn play(
     rng: &mut Pcg64,
 ) -> anyhow::Result<Vec<Sample>> {
     let searcher = Searcher::new(1)?.with_net(Arc::clone(net));
+    let solver = Solver::new(1 << 20)?;
     let mut samples = Vec::with_capacity(count);
     while samples.len() < count {
         searcher.forget();
-        label(&play_game(&searcher, generation, rng)?, &mut samples);
+        let mut games =
+            Games { searcher: &searcher, solver: &solver, generation, samples: &mut samples };
+        games.play_game(opening(rng)?, rng)?;
     }
     samples.truncate(count);
     Ok(samples)
 }
 
-fn play_game(
-    searcher: &Searcher,
-    generation: &Generation,
-    rng: &mut Pcg64,
-) -> anyhow::Result<Vec<Visit>> {
-    let limits = Limits { nodes: Some(generation.nodes), ..Limits::default() };
-    let mut position = opening(rng)?;
-    let mut visits = Vec::new();
-    loop {
-        let request = Request::new(position, generation.leftovers, limits.clone());
-        let Some(report) = searcher.think(&request, &Stop::default(), &mut |_| ()) else { break };
-        let (node, lead) = Node::new(&position);
-        let best = report.line.first().copied();
-        let hole = if rng.random_bool(BLUNDER) { position.moves().choose(rng) } else { best };
-        let dropped = rng.random_bool(chance_to_drop(node, report.score));
-        visits.push(Visit { node, lead: lead * BEAN, report, followed: hole == best });
-        if dropped {
-            break;
-        }
-        position = position.play(hole.context("a search gave no move")?.into())?;
-    }
-    Ok(visits)
+/// What it takes to play games, and where their positions go.
+struct Games<'a> {
+    searcher: &'a Searcher,
+    solver: &'a Solver,
+    generation: &'a Generation,
+    samples: &'a mut Vec<Sample>,
 }
 
-/// Games are decided while they are level and many beans are live, so the rest gets less time.
-fn chance_to_drop(node: Node, score: i32) -> f64 {
-    match node.live() {
-        0..=2 => 1.0,
-        _ if score.abs() > 12 * BEAN => 0.2,
-        3..20 => 0.1,
-        _ => 0.0,
+impl Games<'_> {
+    /// Games are decided while they are level, so most of the work is kept there.
+    fn play_game(&mut self, mut position: Position, rng: &mut Pcg64) -> anyhow::Result<()> {
+        let mut visits: Vec<Visit> = Vec::new();
+        // Where the search's own move would have led, after the last random one.
+        let mut instead = None;
+        while let Some(mut visit) = self.visit(position, rng) {
+            let best = visit.report.line.first().copied().context("a search gave no move")?;
+            let is_lopsided = (visit.report.score - visit.lead).abs() > LOPSIDED;
+            let is_over = visit.report.exact
+                || rng.random_bool(if is_lopsided { 0.35 } else { chance_to_drop(visit.node) });
+            let random = position.moves().choose(rng).filter(|_| rng.random_bool(BLUNDER));
+            let hole = random.unwrap_or(best);
+            visit.followed = hole == best;
+            if !visit.followed && !is_lopsided {
+                instead = Some(position.play(best.into())?);
+            }
+            visits.push(visit);
+            position = if !is_over {
+                position.play(hole.into())?
+            } else if let Some(level) = instead.take().filter(|_| is_lopsided) {
+                label(&std::mem::take(&mut visits), self.samples);
+                level
+            } else {
+                break;
+            };
+        }
+        label(&visits, self.samples);
+        Ok(())
     }
+
+    /// Searches a position, or solves it if it is small. `None` if the game is over.
+    fn visit(&mut self, position: Position, rng: &mut Pcg64) -> Option<Visit> {
+        let (node, lead) = Node::new(&position);
+        let report = if node.live() <= SOLVED_BEANS && node.board.has_claims() {
+            let (margin, lane) = self.solve(node, rng)?;
+            let line = vec![Hole::seen_by(position.mover(), lane)];
+            Report { score: (lead + margin) * BEAN, exact: true, line, ..Report::default() }
+        } else {
+            let Generation { leftovers, nodes, .. } = *self.generation;
+            let request = Request::new(position, leftovers, Limits::nodes(nodes));
+            self.searcher.think(&request, &Stop::default(), &mut |_| ())?
+        };
+        Some(Visit { node, lead: lead * BEAN, report, followed: true })
+    }
+
+    /// A node's exact margin and best move. Some of the best play after it becomes samples too.
+    fn solve(&mut self, mut node: Node, rng: &mut Pcg64) -> Option<(i32, usize)> {
+        let solution = self.solver.solve(node, self.generation.leftovers, 0, &mut |_| true);
+        let (exact, &first) = (solution.bounds.exact()?, solution.line.first()?);
+        let mut margin = exact;
+        for &lane in &solution.line {
+            if rng.random_ratio(1, 3) {
+                let value = (margin * BEAN) as i16;
+                self.samples.push(Sample { board: node.board, value, best_lane: lane as u8 });
+            }
+            let (next, gain) = node.play(lane);
+            (node, margin) = (next, gain - margin);
+        }
+        Some((exact, first))
+    }
+}
+
+/// The chance that a level game ends at this node. Its long ending would crowd out the rest.
+fn chance_to_drop(node: Node) -> f64 {
+    if node.live() < 22 { 0.05 } else { 0.0 }
 }
 
 /// Either start, or now and then a smaller board, and then some random moves.

@@ -5,13 +5,13 @@ use super::layers::{add, dot, pair_back, pair_up, unclipped};
 use super::model::{MAX_WEIGHT, Model};
 use super::sample::Sample;
 use crate::search::BEAN;
-use crate::search::net::inputs::Inputs;
+use crate::search::net::inputs::{AHEAD, BLOCK, Inputs};
 use crate::search::net::{ALL_LIVE, DOUBT, HIDDEN, HIDDEN_ONE, OUTPUTS, PAIRS, VALUE, WIDTH};
 use crate::search::node::Children;
 use crate::search::wide::with_widest;
 
-pub(super) const BATCH: usize = 1024;
-/// What the move and doubt outputs count for, beside the value.
+/// What each output counts for.
+const VALUE_WEIGHT: f32 = 5.0;
 const POLICY_WEIGHT: f32 = 0.15;
 const DOUBT_WEIGHT: f32 = 0.15;
 const WEIGHT_DECAY: f32 = 0.02;
@@ -19,6 +19,7 @@ const MAX_HIDDEN: f32 = i16::MAX as f32 / HIDDEN_ONE as f32;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Loss {
+    /// The error, in beans.
     pub(super) value: f32,
     pub(super) policy: f32,
 }
@@ -62,7 +63,8 @@ impl Pass {
         let live = sample.node().live() as f32;
         let (unit, weight) = (live / ALL_LIVE as f32, 1.0 / (live + 4.0));
         let error = self.outputs[VALUE] * unit - f32::from(sample.value) / BEAN as f32;
-        slopes[VALUE] = 2.0 * weight * error * unit;
+        // Games turn on single beans, so past that an error pulls no harder (a smooth Huber loss).
+        slopes[VALUE] = VALUE_WEIGHT * weight * error / (1.0 + error * error).sqrt() * unit;
         slopes[DOUBT] =
             DOUBT_WEIGHT * 2.0 * weight * (self.outputs[DOUBT] * unit - error.abs()) * unit;
 
@@ -74,7 +76,7 @@ impl Pass {
         slopes[..VALUE].iter_mut().for_each(|slope| *slope *= POLICY_WEIGHT / total);
         slopes[best] -= POLICY_WEIGHT;
         let policy = total.ln() + top - self.outputs[best];
-        (Loss { value: weight * error * error, policy }, slopes)
+        (Loss { value: error.abs(), policy }, slopes)
     }
 
     /// Carries the outputs' slopes back through `model`, and adds them to `gradient`.
@@ -100,14 +102,19 @@ impl Pass {
     }
 }
 
+type Block = [[f32; WIDTH]; BLOCK];
+
 pub(super) struct Trainer {
     pub(super) model: Box<Model>,
     adam: Adam<Model>,
+    /// Learns what the rows for every claim ahead have in common, which rare ones could not alone.
+    common: Adam<Block>,
 }
 
 impl Trainer {
     pub(super) fn new(model: Box<Model>) -> Trainer {
-        Trainer { model, adam: Adam::new(WEIGHT_DECAY, MAX_WEIGHT) }
+        let adam = Adam::new(WEIGHT_DECAY, MAX_WEIGHT);
+        Trainer { model, adam, common: Adam::new(0.0, MAX_WEIGHT) }
     }
 
     pub(super) fn loss(&self, samples: &[Sample]) -> Loss {
@@ -126,8 +133,21 @@ impl Trainer {
                     let pass = Pass::new(&self.model, sample);
                     pass.back(&self.model, &pass.loss(sample).1, &mut self.adam.slope);
                 }
+                self.step_in_common(rate);
                 self.adam.step(&mut self.model, rate);
             },
         );
+    }
+
+    #[inline(always)]
+    fn step_in_common(&mut self, rate: f32) {
+        for (row, slope) in self.adam.slope.rows[..AHEAD * BLOCK].iter().enumerate() {
+            add(&mut self.common.slope[row % BLOCK], slope, 1.0);
+        }
+        let mut change: Box<Block> = bytemuck::zeroed_box();
+        self.common.step(&mut change, rate);
+        for (row, weights) in self.model.rows[..AHEAD * BLOCK].iter_mut().enumerate() {
+            add(weights, &change[row % BLOCK], 1.0);
+        }
     }
 }
