@@ -40,7 +40,8 @@ pub(super) fn expand(node: Node, children: &mut Children) {
     let lanes = _mm512_cvtepu32_epi64(_mm512_castsi512_si256(lanes));
     let mut sides = node.board.words().map(all);
     let mut place = times_seven(lanes);
-    let mut beans = _mm512_and_si512(_mm512_srlv_epi64(sides[0], place), all(127));
+    // Spare lanes play the first hole, which may be a claim.
+    let mut beans = _mm512_and_si512(_mm512_srlv_epi64(sides[0], place), all(63));
     let (mut ahead, mut claims) = (after(place), 0);
     for _ in 0..MAX_LAPS {
         let far = _mm512_sub_epi64(place, all(SIDE_BITS));

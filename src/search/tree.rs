@@ -239,3 +239,29 @@ impl<'a> Tree<'a> {
         above[ply].extend(below[0].iter().copied());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Limits, Searcher, Stop};
+    use super::*;
+
+    /// The value and the nodes of a search, in which every move may be taken by another thread.
+    fn search(node: Node, moves_are_taken: bool) -> (Option<i32>, u64) {
+        let (Searcher { table, cache, solver, .. }, busy) =
+            (&Searcher::new(1).unwrap(), Busy::new());
+        for lane in node.board.moves().filter(|_| moves_are_taken) {
+            busy.take(node.play(lane).0.hash());
+        }
+        let (leftovers, budget) =
+            (Leftovers::Uncounted, &Budget::new(&Limits::default(), &Stop::default()));
+        let net = Net::built_in(leftovers);
+        let shared = Shared { table, solver, cache, net, budget, leftovers, busy: Some(&busy) };
+        (Tree::new(shared).value(node, SHARED_DEPTH / PLY, -INFINITY, INFINITY), budget.nodes())
+    }
+
+    #[test]
+    fn moves_that_are_put_off_are_still_searched() {
+        let (node, _) = Node::new(&"1,2,1,3,6,14*,2,5,0/0,2,0,1,12*,2,1,0,2 p2".parse().unwrap());
+        assert_eq!(search(node, true), search(node, false));
+    }
+}

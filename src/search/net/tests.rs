@@ -47,6 +47,18 @@ fn the_vector_paths_give_the_same_bits_as_the_scalar_one() {
 }
 
 #[test]
+fn a_hole_with_a_few_beans_is_told_of_the_next_claim_round_the_board() {
+    let ahead = |fen: &str| -> Vec<usize> {
+        let inputs = Inputs::new(Node::new(&fen.parse().unwrap()).0, &[]);
+        inputs.iter().map(|input| input / inputs::BLOCK).collect()
+    };
+    let expected = [[2; 2].as_slice(), &[11; 9], &[2; 7]].concat();
+    assert_eq!(ahead("1,2,4*,3,4,5,6,1,1/1,1,4*,1,1,1,1,1,1 p1"), expected);
+    assert_eq!(ahead("1,1,1,1,1,1,1,1,1/1,1,1,1,1,1,1,1,4* p1"), [17; 18]);
+    assert_eq!(ahead("3,3,3,3,3,3,3,3,3/3,3,3,3,3,3,3,3,3 p1"), [18; 18]);
+}
+
+#[test]
 fn each_setting_has_a_net_of_its_own() {
     let [a, b] = [Leftovers::Uncounted, Leftovers::Owner]
         .map(|rule| bytemuck::bytes_of(Net::built_in(rule)));
