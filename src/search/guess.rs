@@ -4,11 +4,11 @@ use super::node::Node;
 use super::{BEAN, Limits, Request, Searcher, Stop};
 use crate::rules::{Leftovers, Position};
 
-/// The mover's likely margin to come, in beans. The same position always gets the same guess.
-pub(crate) fn guess_margin(position: Position, leftovers: Leftovers) -> i32 {
+/// The mover's likely margin to come, in beans. The same call always gets the same guess.
+pub(crate) fn guess_margin(position: Position, leftovers: Leftovers, most_nodes: u64) -> i32 {
     let (node, lead) = Node::new(&position);
     // A small share of what the proof will take.
-    let nodes = 1 << (node.live() * 2 / 3).min(15);
+    let nodes = most_nodes.min(1 << (node.live() * 2 / 3));
     let request = Request::new(position, leftovers, Limits::nodes(nodes));
     let think = |searcher: Searcher| searcher.think(&request, &Stop::default(), &mut |_| ());
     let report = Searcher::new(1).ok().and_then(think);

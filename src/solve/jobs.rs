@@ -38,6 +38,7 @@ impl Plan {
         }
         let scout = &Solver::new(SCOUT_BYTES)?;
         let tasks = positions.iter().flat_map(|position| Task::all(position, question));
+        let tasks = tasks.take_while(|_| !is_interrupted());
         for (goal, reached) in tasks.flat_map(|task| task.statements(task.guess())) {
             if reached { plan.add(scout, goal) } else { plan.add_replies(scout, goal) }
         }

@@ -36,7 +36,7 @@ impl Settings {
             node.live() + if node.board.has_claims() { 13 } else { 21 }
         };
         let useful = 1 << positions.iter().map(bits).max().unwrap_or(0).min(62);
-        Solver::new(self.memory.min(useful)).map_err(|_| {
+        Solver::new(self.memory.min(useful)).inspect(Solver::prepare).map_err(|_| {
             let hash = self.memory >> 20;
             anyhow!("{hash} MiB do not fit in the free memory; give a smaller --hash")
         })

@@ -11,6 +11,9 @@ use crate::search::guess_margin;
 use crate::search::node::Node;
 use crate::search::solver::{Bounds, Goal, Proof};
 
+/// The most nodes that go into guessing a position's margin. A race's outcomes share them.
+const GUESS_NODES: u64 = 1 << 15;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Question {
     pub(crate) leftovers: Leftovers,
@@ -26,29 +29,32 @@ pub(super) struct Task {
     /// The mover's lead in claimed beans.
     pub(super) lead: i32,
     guess: OnceCell<i32>,
+    guess_nodes: u64,
 }
 
 impl Task {
     /// The tasks that answer for a position: itself, or each distinct outcome of its race.
     pub(super) fn all(position: &Position, question: Question) -> Vec<Task> {
         if !position.is_race() {
-            return vec![Task::new(*position, question)];
+            return vec![Task::new(*position, question, GUESS_NODES)];
         }
         let row = |first| position.picks(Player::P2).map(move |second| [first, second]);
         let outcomes = position.picks(Player::P1).flat_map(row).map(|p| position.after_race(p));
         let mut seen = HashSet::new();
-        let distinct = outcomes.filter(|after| seen.insert(Node::new(after)));
-        distinct.map(|after| Task::new(after, question)).collect()
+        let distinct: Vec<_> = outcomes.filter(|after| seen.insert(Node::new(after))).collect();
+        let task = |&after| Task::new(after, question, GUESS_NODES / distinct.len() as u64);
+        distinct.iter().map(task).collect()
     }
 
-    fn new(position: Position, question: Question) -> Task {
+    fn new(position: Position, question: Question, guess_nodes: u64) -> Task {
         let (node, lead) = Node::new(&position);
-        Task { position, question, node, lead, guess: OnceCell::new() }
+        Task { position, question, node, lead, guess: OnceCell::new(), guess_nodes }
     }
 
     /// A guess at the margin to come. The first call takes a search.
     pub(super) fn guess(&self) -> i32 {
-        *self.guess.get_or_init(|| guess_margin(self.position, self.question.leftovers))
+        let search = || guess_margin(self.position, self.question.leftovers, self.guess_nodes);
+        *self.guess.get_or_init(search)
     }
 
     pub(super) fn goal(&self, threshold: i32) -> Goal {

@@ -18,12 +18,12 @@ pub(super) struct Hints(Words);
 
 impl Hints {
     pub(super) fn new(bytes: u64) -> Result<Hints, OutOfMemory> {
-        let words = Words::new(bytes.max(8))?;
-        // Hints are few and scattered, so huge pages pay only in a table made for long proofs.
-        if bytes > 64 << 20 {
-            words.prefer_huge_pages_after(0);
-        }
-        Ok(Hints(words))
+        Ok(Hints(Words::new(bytes.max(8))?))
+    }
+
+    /// Hints are few and scattered, so huge pages pay only in a table made for long proofs.
+    pub(super) fn wants_huge_pages(&self) -> bool {
+        size_of_val(&*self.0) > 64 << 20
     }
 
     pub(super) fn warm(&self) {

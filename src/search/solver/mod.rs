@@ -88,6 +88,13 @@ impl Solver {
         self.hints.warm();
     }
 
+    /// As `warm`, for only the memory that even a short search would take.
+    pub(crate) fn prepare(&self) {
+        if self.hints.wants_huge_pages() {
+            self.hints.warm();
+        }
+    }
+
     /// From here on, searches run as they would in a new solver.
     pub(crate) fn forget(&self) {
         self.table.forget();

@@ -67,6 +67,8 @@ pub(super) struct Table {
     epoch: AtomicU64,
     /// The buckets in use. A thread that sees a stale count only fails to find an entry.
     used: AtomicUsize,
+    /// The buckets that have been earned, and not yet added.
+    owed: AtomicU64,
     /// Held by the one thread that is adding buckets.
     growing: Mutex<()>,
 }
@@ -76,7 +78,7 @@ impl Table {
         let words = Words::new(bytes.max(size_of::<Bucket>() as u64))?;
         words.prefer_huge_pages_after(FIRST_BUCKETS * size_of::<Bucket>());
         let used = FIRST_BUCKETS.min(words.as_chunks::<8>().0.len()).into();
-        Ok(Table { words, epoch: AtomicU64::new(1), used, growing: Mutex::new(()) })
+        Ok(Table { words, epoch: AtomicU64::new(1), used, owed: 0.into(), growing: Mutex::new(()) })
     }
 
     pub(super) fn warm(&self) {
@@ -102,10 +104,12 @@ impl Table {
     /// Makes room for what a search of `nodes` finds, as far as the memory goes.
     pub(super) fn grow(&self, nodes: u64) {
         let room = || (self.buckets().len() - self.used.load(Relaxed)) as u64;
-        if room() > 0
-            && let Ok(_alone) = self.growing.try_lock()
-        {
-            (0..room().min(nodes / NODES_PER_BUCKET)).for_each(|_| self.add_bucket());
+        if room() == 0 {
+            return;
+        }
+        self.owed.fetch_add(room().min(nodes / NODES_PER_BUCKET), Relaxed);
+        if let Ok(_alone) = self.growing.try_lock() {
+            (0..room().min(self.owed.swap(0, Relaxed))).for_each(|_| self.add_bucket());
         }
     }
 
@@ -113,7 +117,7 @@ impl Table {
     fn add_bucket(&self) {
         let new = self.used.fetch_add(1, Relaxed);
         let old = &self.buckets()[new - (1 << new.ilog2())];
-        self.write(old, || {
+        let split = || {
             for slot in 0..SLOTS {
                 let (key, facts) = (key_in(old, slot), old[1].load(Relaxed));
                 if key.words != NO_KEY && self.index(&key) == new {
@@ -121,7 +125,10 @@ impl Table {
                     fill(old, slot, NO_KEY, 0);
                 }
             }
-        });
+        };
+        while !self.write(old, split) {
+            std::thread::yield_now();
+        }
     }
 
     #[inline(always)]
@@ -173,12 +180,12 @@ impl Table {
         });
     }
 
-    /// Changes a bucket under its lock, or gives way to another writer and does nothing.
+    /// Changes a bucket under its lock, or gives way to another writer and returns `false`.
     #[inline(always)]
-    fn write(&self, bucket: &Bucket, change: impl FnOnce()) {
+    fn write(&self, bucket: &Bucket, change: impl FnOnce()) -> bool {
         let header = bucket[0].load(Relaxed) & !1;
         if bucket[0].compare_exchange(header, header | 1, Acquire, Relaxed).is_err() {
-            return;
+            return false;
         }
         fence(Release);
         let epoch = self.epoch.load(Relaxed);
@@ -188,6 +195,7 @@ impl Table {
         change();
         let writes = header.wrapping_add(2) & ((1 << EPOCH_SHIFT) - 1);
         bucket[0].store(epoch << EPOCH_SHIFT | writes, Release);
+        true
     }
 
     /// The key and the packed fact of each entry with at least this `cost`.

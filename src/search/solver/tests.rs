@@ -128,23 +128,21 @@ fn a_stopped_search_gives_true_bounds_and_spoils_nothing() {
 }
 
 #[test]
-fn threads_that_share_a_small_table_agree() {
-    let solver = &Solver::new(1 << 18).unwrap();
-    std::thread::scope(|scope| {
-        for guess in [-5, 0, 5] {
-            scope.spawn(move || {
-                for (node, margin) in solved(14) {
-                    let solution = solver.solve(node, Leftovers::Uncounted, guess, &mut |_| true);
-                    assert_eq!(solution.bounds.exact(), Some(margin));
-                }
-            });
-        }
-    });
+fn threads_that_share_a_full_table_or_a_growing_one_agree() {
+    for solver in &[1 << 18, 1 << 22].map(|bytes| Solver::new(bytes).unwrap()) {
+        let solve_all = |guess| {
+            for (node, margin) in solved(14) {
+                let solution = solver.solve(node, Leftovers::Uncounted, guess, &mut |_| true);
+                assert_eq!(solution.bounds.exact(), Some(margin));
+            }
+        };
+        std::thread::scope(|scope| _ = [-5, 0, 5].map(|at| scope.spawn(move || solve_all(at))));
+    }
 }
 
 #[test]
 fn a_solver_that_forgets_repeats_itself() {
-    let solver = Solver::new(1 << 18).unwrap();
+    let solver = Solver::new(1 << 22).unwrap();
     let run = || {
         let mut nodes = 0;
         let poll = &mut |fresh| {
