@@ -14,6 +14,9 @@ use crate::protocol::{
 use crate::rules::{IllegalMove, Player, Position};
 use crate::search::{Clock, Limits, OutOfMemory, Request, Searcher};
 
+/// What the overhead leaves of any time. Without it, `go movetime 1` would not search at all.
+const LEAST_TIME: Duration = Duration::from_micros(250);
+
 pub(super) enum Effect {
     Replies(Vec<Reply>),
     Job(Job),
@@ -164,8 +167,10 @@ impl Session {
             return Limits::default();
         }
         let count = |number: i64| u64::try_from(number).unwrap_or(0);
-        let usable = |millis| {
-            Duration::from_millis(count(millis).saturating_sub(self.settings.move_overhead))
+        let usable = |millis| match count(millis) {
+            0 => Duration::ZERO,
+            millis => Duration::from_millis(millis.saturating_sub(self.settings.move_overhead))
+                .max(LEAST_TIME),
         };
         let increment = Duration::from_millis(go.increment[mover.index()].map_or(0, count));
         Limits {

@@ -25,6 +25,15 @@ fn the_clock_runs_from_when_the_turn_of_a_go_came() {
 }
 
 #[test]
+fn the_overhead_leaves_a_little_of_any_movetime_above_zero() {
+    let micros = |millis| {
+        let limits = request(&format!("go movetime {millis}\n"), Instant::now()).limits;
+        limits.movetime.unwrap().as_micros()
+    };
+    assert_eq!([-1, 0, 1, 2].map(micros), [0, 0, 250, 1000]);
+}
+
+#[test]
 fn play_is_daring_and_analysis_is_not() {
     let scripts = ["go depth 1\n", "go infinite\n", "setoption name MultiPV value 2\ngo depth 1\n"];
     assert_eq!(scripts.map(|script| request(script, Instant::now()).daring), [true, false, false]);
