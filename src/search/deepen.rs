@@ -1,7 +1,7 @@
 //! Iterative deepening over the moves of an alternating turn.
 
 use std::cmp::Reverse;
-use std::thread;
+use std::thread::{self, ScopedJoinHandle};
 
 use super::ending::{Ending, allowance};
 use super::node::Node;
@@ -40,25 +40,29 @@ pub(super) fn best_move(
 ) -> Option<Report> {
     let mut root = Root::new(request, shared);
     let forced = root.moves.len() == 1 && request.limits.is_timed();
-    let helpers = if forced { 0 } else { request.helpers() };
+    let help = move || {
+        // The system may have put this thread on the core that the main one is using.
+        thread::yield_now();
+        let mut root = Root::new(request, shared);
+        _ = (2..=MAX_DEPTH)
+            .all(|depth| shared.budget.allows(depth, f64::MAX) && root.search(depth, 1));
+        root.report(0)
+    };
     thread::scope(|scope| {
-        // Helpers search the same root. What they find comes back through the table.
-        for _ in 0..helpers {
-            let help = move || {
-                let mut root = Root::new(request, shared);
-                (2..=MAX_DEPTH)
-                    .all(|depth| shared.budget.allows(depth, f64::MAX) && root.search(depth, 1))
-            };
-            if !shared.budget.allows(2, 1.0)
-                || thread::Builder::new().spawn_scoped(scope, help).is_err()
-            {
-                break;
-            }
-        }
-        let best = root.deepen(request, shared, if forced { 1 } else { MAX_DEPTH }, progress);
+        let helpers = (0..if forced { 0 } else { request.helpers() })
+            .take_while(|_| shared.budget.allows(2, 1.0))
+            .map_while(|_| thread::Builder::new().spawn_scoped(scope, help).ok())
+            .collect();
+        let last_depth = if forced { 1 } else { MAX_DEPTH };
+        let best = root.deepen(request, shared, last_depth, helpers, progress);
         shared.budget.close();
         best
     })
+}
+
+/// The move that was searched deepest. A main thread that had to wait for a core is far behind.
+fn deepest(own: Report, helped: impl Iterator<Item = Report>) -> Report {
+    helped.fold(own, |best, other| if other.depth > best.depth { other } else { best })
 }
 
 /// How much of its time a move gets when it has been best for this many depths.
@@ -101,6 +105,7 @@ impl<'a> Root<'a> {
         request: &Request,
         shared: Shared<'_>,
         last_depth: u32,
+        helpers: Vec<ScopedJoinHandle<'_, Option<Report>>>,
         progress: &mut dyn FnMut(Report),
     ) -> Option<Report> {
         let (node, lead) = Node::new(&request.position);
@@ -129,7 +134,10 @@ impl<'a> Root<'a> {
             nodes = shared.budget.nodes() - before;
             settled_for = if self.moves[0].hole == favourite { settled_for + 1 } else { 0 };
         }
-        self.report(0).map(|choice| ending.correct(choice))
+        shared.budget.close();
+        // Helpers look for one move only, so with more lines they help through the table alone.
+        let helped = helpers.into_iter().filter(|_| lines == 1).filter_map(|it| it.join().ok()?);
+        Some(ending.correct(deepest(self.report(0)?, helped)))
     }
 
     /// Finds the best `lines` moves at `depth`. False if the budget ran out first.
@@ -197,5 +205,18 @@ impl<'a> Root<'a> {
             line: holes_of(root.hole, root.line.iter().map(|&lane| lane.into())),
             ..Report::default()
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_helper_decides_the_move_only_if_it_went_deeper() {
+        let report = |(depth, score)| Report { depth, score, ..Report::default() };
+        let chosen =
+            |own| deepest(report((own, 0)), [(9, 1), (8, 2)].map(report).into_iter()).score;
+        assert_eq!([1, 9, 10].map(chosen), [1, 0, 0]);
     }
 }
