@@ -6,7 +6,7 @@ use std::thread::{self, ScopedJoinHandle};
 use super::ending::{Ending, allowance};
 use super::node::Node;
 use super::tree::{INFINITY, Lanes, MAX_DEPTH, Shared, Tree};
-use super::{BEAN, Report, Request, holes_of};
+use super::{BEAN, Report, Request, helper, holes_of};
 use crate::rules::Hole;
 
 /// How far a score is expected to move from one depth to the next.
@@ -41,8 +41,6 @@ pub(super) fn best_move(
     let mut root = Root::new(request, shared);
     let forced = root.moves.len() == 1 && request.limits.is_timed();
     let help = move || {
-        // The system may have put this thread on the core that the main one is using.
-        thread::yield_now();
         let mut root = Root::new(request, shared);
         _ = (2..=MAX_DEPTH)
             .all(|depth| shared.budget.allows(depth, f64::MAX) && root.search(depth, 1));
@@ -51,7 +49,7 @@ pub(super) fn best_move(
     thread::scope(|scope| {
         let helpers = (0..if forced { 0 } else { request.helpers() })
             .take_while(|_| shared.budget.allows(2, 1.0))
-            .map_while(|_| thread::Builder::new().spawn_scoped(scope, help).ok())
+            .map_while(|_| helper::spawn(scope, help))
             .collect();
         let last_depth = if forced { 1 } else { MAX_DEPTH };
         let best = root.deepen(request, shared, last_depth, helpers, progress);

@@ -6,6 +6,7 @@ mod cache;
 mod deepen;
 mod ending;
 mod guess;
+mod helper;
 mod limits;
 mod matrix;
 mod memory;

@@ -157,8 +157,8 @@ impl Races {
         // Shallow depths are over sooner than a thread starts.
         let helpers = if depth > 4 { helpers } else { 0 };
         let seldepth = thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
+            let helpers: Vec<_> =
+                (0..helpers).map_while(|_| super::helper::spawn(scope, work)).collect();
             let own = work()?;
             helpers.into_iter().try_fold(own, |most, helper| Some(most.max(helper.join().ok()??)))
         })?;
