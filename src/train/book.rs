@@ -33,7 +33,7 @@ pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
 fn search_races(leftovers: Leftovers, nodes: u64) -> anyhow::Result<Margins> {
     let (start, searcher) = (Position::start(Start::Simultaneous), Searcher::new(128)?);
     searcher.warm();
-    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+    let limits = Limits::nodes(nodes);
     let bar = progress(format!("races, leftovers {leftovers}"), 81);
     let mut scores = HashMap::new();
     let mut margin = |picks| {
