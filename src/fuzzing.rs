@@ -2,9 +2,11 @@
 //!
 //! The harness in `tests/fuzz` drives these under a fuzzer, and the tests below replay its samples.
 
-use crate::arena::{Record, parse_opening};
 use crate::check::{Action, Pattern, Transcript};
-use crate::protocol::{Line, LineReader, Reply, parse_command, parse_reply};
+use crate::io::{Line, LineReader};
+use crate::openings::parse_opening;
+use crate::protocol::{Reply, parse_command, parse_reply};
+use crate::records::Record;
 use crate::rules::{Hole, Leftovers, MAX_BEANS, Position, Start};
 
 /// Panics if a parser mishandles these bytes.
@@ -78,9 +80,9 @@ fn transcripts(bytes: &[u8]) {
         assert_eq!(pattern.to_string().parse().as_ref(), Ok(&pattern));
         let said = lines.iter().map(|line| line.trim_start_matches(['<', '>']).trim());
         for line in said.filter(|line| !line.is_empty()).take(8) {
-            let (mended, changed) = pattern.mended(line);
+            let (updated, changed) = pattern.updated(line);
             assert_eq!(changed == 0, pattern.matches(line));
-            assert!(matches(mended, line) && matches(Pattern::quote(line), line));
+            assert!(matches(updated, line) && matches(Pattern::quote(line), line));
         }
     }
 }

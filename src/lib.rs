@@ -3,10 +3,13 @@
 //! The product is the `gobeta` program. The library offers only the rules: start at [`Position`].
 
 // Each module uses only those above it.
-mod atomic;
-mod plain;
+mod io;
 
 mod rules;
+
+mod eval;
+
+mod solver;
 
 mod search;
 
@@ -14,13 +17,21 @@ mod protocol;
 
 mod engine;
 
-mod arena;
+mod process;
 
 mod check;
 
-mod solve;
+mod openings;
 
-mod page;
+mod records;
+
+mod stats;
+
+mod arena;
+
+mod proof;
+
+mod report;
 
 mod analysis;
 
@@ -36,6 +47,8 @@ pub mod fuzzing;
 
 #[doc(hidden)]
 pub use cli::main;
+pub use io::Stop;
 pub use rules::{
-    Hole, IllegalMove, Leftovers, Move, NotationError, Outcome, Player, Position, Start, Turn,
+    Game, Hole, IllegalMove, Leftovers, Move, NotationError, Outcome, Player, Position, Rules,
+    Start, Turn,
 };

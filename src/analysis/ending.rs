@@ -4,9 +4,10 @@ use std::fmt::{self, Formatter};
 
 use serde::Serialize;
 
-use crate::arena::{Record, Termination, as_text};
-use crate::plain::plain;
-use crate::rules::{Leftovers, Outcome, Position};
+use crate::io::{as_text, sanitise};
+use crate::records::{Record, Termination};
+use crate::rules::Game;
+use crate::rules::Outcome;
 
 #[derive(Serialize)]
 pub(crate) struct Ending {
@@ -27,8 +28,8 @@ impl Ending {
     }
 
     /// None if the game is not over.
-    pub(crate) fn by_the_rules(last: &Position, leftovers: Leftovers) -> Option<Ending> {
-        let (result, score) = (last.outcome(leftovers)?, last.score(leftovers));
+    pub(crate) fn by_the_rules(game: &Game) -> Option<Ending> {
+        let (result, score) = (game.outcome()?, game.score());
         Some(Ending { result, termination: Termination::Normal, score, detail: None })
     }
 }
@@ -46,6 +47,6 @@ impl fmt::Display for Ending {
             (_, Outcome::Draw) => write!(f, " after a forfeit ({termination})")?,
         }
         write!(f, ", at {p1} to {p2}")?;
-        self.detail.iter().try_for_each(|detail| write!(f, ": {}", plain(detail)))
+        self.detail.iter().try_for_each(|detail| write!(f, ": {}", sanitise(detail)))
     }
 }

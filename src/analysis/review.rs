@@ -5,17 +5,17 @@
 
 use serde::Serialize;
 
-use super::{Analyst, Choice, Ending, VERSION, as_number};
-use crate::arena::as_text;
-use crate::rules::{Hole, Leftovers, Outcome, Player, Position};
-use crate::search::BEAN;
+use super::analyst::{Analyst, Choice, VERSION, as_number};
+use super::ending::Ending;
+use crate::eval::BEAN;
+use crate::io::as_text;
+use crate::rules::Game;
+use crate::rules::{Hole, Outcome, Player, Position, Rules};
 
 /// A game, as far as it was played.
 pub(crate) struct Played {
     pub(crate) names: [String; 2],
-    /// The position before each move, and then the last one.
-    pub(crate) positions: Vec<Position>,
-    pub(crate) moves: Vec<Hole>,
+    pub(crate) game: Game,
     pub(crate) ending: Option<Ending>,
 }
 
@@ -24,9 +24,9 @@ pub(crate) struct Review {
     version: u32,
     pub(super) p1: String,
     pub(super) p2: String,
-    #[serde(with = "as_text")]
-    leftovers: Leftovers,
-    pub(super) moves: Vec<Judgement>,
+    #[serde(flatten)]
+    rules: Rules,
+    pub(super) moves: Vec<Annotation>,
     /// The number of the last turn that changed the result under best play.
     pub(super) turning_point: Option<usize>,
     pub(super) ending: Option<Ending>,
@@ -34,7 +34,7 @@ pub(crate) struct Review {
 
 /// One move of the game. Scores are the mover's final margin, in hundredths of a bean.
 #[derive(Serialize)]
-pub(super) struct Judgement {
+pub(super) struct Annotation {
     /// From 1, counting the picks of the race.
     pub(super) number: usize,
     #[serde(with = "as_text")]
@@ -55,10 +55,12 @@ pub(super) struct Judgement {
 
 impl Analyst<'_> {
     /// `tick` counts off the moves.
-    pub(crate) fn review(&self, game: Played, tick: &dyn Fn()) -> Review {
-        let Played { names: [p1, p2], positions, moves, ending } = game;
+    pub(crate) fn review(&self, played: Played, tick: &dyn Fn()) -> Review {
+        let Played { names: [p1, p2], game, ending } = played;
+        let (positions, moves): (Vec<_>, Vec<_>) =
+            (game.positions().collect(), game.holes().collect());
         let mut ahead = positions.last().and_then(|end| self.value(end));
-        let mut judged = Vec::new();
+        let mut annotated = Vec::new();
         for (index, (&fen, &hole)) in positions.iter().zip(&moves).enumerate().rev() {
             // A pick is made blind, so it is not judged by how the race then fell out.
             let known = ahead.filter(|_| !fen.is_race()).map(|(score, exact)| Choice {
@@ -69,19 +71,19 @@ impl Analyst<'_> {
                 line: Vec::new(),
             });
             let choices = self.choices_given(&fen, known);
-            let judgement = Judgement::new(index + 1, fen, hole, &choices);
-            ahead = judgement.as_ref().map(|judgement| (judgement.best_score, judgement.exact));
-            judged.extend(judgement);
+            let annotation = Annotation::new(index + 1, fen, hole, &choices);
+            ahead = annotation.as_ref().map(|annotation| (annotation.best_score, annotation.exact));
+            annotated.extend(annotation);
             tick();
         }
-        judged.reverse();
-        let turning_point = judged.iter().rfind(|it| it.changes_result()).map(|it| it.number);
+        annotated.reverse();
+        let turning_point = annotated.iter().rfind(|it| it.changes_result()).map(|it| it.number);
         Review {
             version: VERSION,
             p1,
             p2,
-            leftovers: self.leftovers,
-            moves: judged,
+            rules: self.rules,
+            moves: annotated,
             turning_point,
             ending,
         }
@@ -90,7 +92,7 @@ impl Analyst<'_> {
     /// The mover's final margin, and whether it is proved.
     fn value(&self, position: &Position) -> Option<(i32, bool)> {
         if position.is_over() {
-            let (score, mover) = (position.score(self.leftovers), position.mover());
+            let (score, mover) = (self.rules.score(&position), position.mover());
             let [own, other] = [mover, mover.opponent()].map(|player| score[player.index()] as i32);
             return Some(((own - other) * BEAN, true));
         }
@@ -99,11 +101,11 @@ impl Analyst<'_> {
     }
 }
 
-impl Judgement {
-    fn new(number: usize, fen: Position, hole: Hole, choices: &[Choice]) -> Option<Judgement> {
+impl Annotation {
+    fn new(number: usize, fen: Position, hole: Hole, choices: &[Choice]) -> Option<Annotation> {
         let (first, played) = (choices.first()?, choices.iter().find(|it| it.hole == hole)?);
         let best = if played.score == first.score { played } else { first };
-        Some(Judgement {
+        Some(Annotation {
             number,
             player: fen.mover(),
             fen,

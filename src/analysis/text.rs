@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Formatter};
 
-use super::review::Judgement;
-use super::{Choice, Review, Survey};
-use crate::rules::{Outcome, Player, excerpt};
-use crate::search::BEAN;
+use super::analyst::{Choice, Survey};
+use super::review::{Annotation, Review};
+use crate::eval::BEAN;
+use crate::io::excerpt;
+use crate::rules::{Outcome, Player};
 
 /// The moves of a line that fit on a row.
 const LINE: usize = 14;
@@ -27,8 +28,8 @@ impl fmt::Display for Beans {
 
 impl fmt::Display for Survey {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if let Some(outcome) = self.fen.outcome(self.leftovers) {
-            let [p1, p2] = self.fen.score(self.leftovers);
+        if let Some(outcome) = self.rules.outcome(&self.fen) {
+            let [p1, p2] = self.rules.score(&self.fen);
             return writeln!(f, "{}\nThe game is over: {outcome}, {p1} to {p2}.", self.fen);
         }
         let verb = if self.fen.is_race() { "pick" } else { "move" };
@@ -73,7 +74,7 @@ impl fmt::Display for Review {
 impl Review {
     fn write_moves(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "Move  Player  Hole   Score    Cost  Better")?;
-        self.moves.iter().try_for_each(|judgement| self.write_row(f, judgement))?;
+        self.moves.iter().try_for_each(|annotation| self.write_row(f, annotation))?;
         writeln!(f, "\n{MARGINS}\nA cost is how much less a move scores than the best one.\n")?;
         [Player::P1, Player::P2].into_iter().try_for_each(|player| self.write_total(f, player))?;
         self.write_turning_point(f)
@@ -83,8 +84,8 @@ impl Review {
         excerpt(if player == Player::P1 { &self.p1 } else { &self.p2 })
     }
 
-    fn write_row(&self, f: &mut Formatter<'_>, judgement: &Judgement) -> fmt::Result {
-        let Judgement { number, player, fen, hole, score, best, cost, exact, .. } = *judgement;
+    fn write_row(&self, f: &mut Formatter<'_>, annotation: &Annotation) -> fmt::Result {
+        let Annotation { number, player, fen, hole, score, best, cost, exact, .. } = *annotation;
         let [lost, better] = if cost > 0 {
             [Beans(cost, exact).to_string(), best.to_string()]
         } else {
@@ -126,7 +127,7 @@ impl Review {
                 "No turning point: the game was {held} from the first turn on ({how})."
             );
         };
-        let Judgement { number, player, fen, hole, score, best, best_score, exact, .. } = *turn;
+        let Annotation { number, player, fen, hole, score, best, best_score, exact, .. } = *turn;
         let [before, after] = turn.results().map(|result| match result {
             Outcome::Win(winner) if winner == player => "win",
             Outcome::Win(_) => "loss",
@@ -145,8 +146,8 @@ impl Review {
     }
 }
 
-fn basis(judgement: &Judgement) -> &'static str {
-    if judgement.exact { "proved" } else { "estimated" }
+fn basis(annotation: &Annotation) -> &'static str {
+    if annotation.exact { "proved" } else { "estimated" }
 }
 
 #[cfg(test)]

@@ -2,9 +2,8 @@
 
 use std::io;
 
-use crate::rules::{Leftovers, Outcome, Position};
-use crate::search::node::Node;
-use crate::search::solver::{Bounds, Solver};
+use crate::rules::{Node, Outcome, Position, Rules};
+use crate::solver::{Bounds, Solver};
 
 const TABLE_BYTES: u64 = 16 << 20;
 /// The nodes for each position. A count, unlike a time, gives the same ruling on any machine.
@@ -12,15 +11,15 @@ const NODES: u64 = 1_000_000;
 
 pub(super) struct Adjudicator {
     solver: Solver,
-    leftovers: Leftovers,
+    rules: Rules,
     /// It tries no position with more live beans.
     most_beans: i32,
 }
 
 impl Adjudicator {
-    pub(super) fn new(most_beans: u8, leftovers: Leftovers) -> io::Result<Adjudicator> {
+    pub(super) fn new(most_beans: u8, rules: Rules) -> io::Result<Adjudicator> {
         let solver = Solver::new(TABLE_BYTES).map_err(io::Error::other)?;
-        Ok(Adjudicator { solver, leftovers, most_beans: most_beans.into() })
+        Ok(Adjudicator { solver, rules, most_beans: most_beans.into() })
     }
 
     /// The result, and the bounds on p1's final margin that prove it.
@@ -29,7 +28,7 @@ impl Adjudicator {
         if position.is_race() || node.live() > self.most_beans {
             return None;
         }
-        self.solver.forget();
+        self.solver.clear();
         let (mut spent, mut bounds) = (0, Bounds::WIDEST);
         let mut poll = |nodes| {
             spent += nodes;
@@ -37,7 +36,7 @@ impl Adjudicator {
         };
         // Does the mover win? If not, does he draw?
         for margin in [1, 0] {
-            let proof = self.solver.prove(node, self.leftovers, margin - lead, &mut poll);
+            let proof = self.solver.prove(node, self.rules, margin - lead, &mut poll);
             bounds = bounds.and(proof.bounds);
             if bounds.reaches(margin - lead)? {
                 break;
@@ -54,14 +53,15 @@ mod tests {
     use rand::seq::IteratorRandom;
 
     use super::*;
-    use crate::rules::{Player, Start};
+    use crate::rules::Player;
+    use crate::rules::Start;
 
     /// p1's final margin under best play.
-    fn minimax(position: Position, leftovers: Leftovers) -> i32 {
+    fn minimax(position: Position, rules: Rules) -> i32 {
         let after = position.moves().map(|hole| position.play(hole.into()).unwrap());
-        let margins = after.map(|next| minimax(next, leftovers));
+        let margins = after.map(|next| minimax(next, rules));
         let best = if position.mover() == Player::P1 { margins.max() } else { margins.min() };
-        let [p1, p2] = position.score(leftovers).map(u32::cast_signed);
+        let [p1, p2] = rules.score(&position).map(u32::cast_signed);
         best.unwrap_or(p1 - p2)
     }
 
@@ -69,13 +69,13 @@ mod tests {
     fn every_ruling_agrees_with_plain_minimax() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(1);
         let mut outcomes = std::collections::HashSet::new();
-        for leftovers in [Leftovers::Uncounted, Leftovers::Owner] {
-            let adjudicator = Adjudicator::new(4, leftovers).unwrap();
+        for rules in [Rules::STANDARD, Rules::OWNER] {
+            let adjudicator = Adjudicator::new(4, rules).unwrap();
             for _ in 0..300 {
                 let mut position = Position::start(Start::Simultaneous);
                 while let Some(hole) = position.moves().choose(&mut random) {
                     if let Some((outcome, [lower, upper])) = adjudicator.prove(&position) {
-                        let margin = minimax(position, leftovers);
+                        let margin = minimax(position, rules);
                         assert!((lower..=upper).contains(&margin), "{position}");
                         assert_eq!(outcome, Outcome::from_margin(margin), "{position}");
                         outcomes.insert(outcome);

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::plan::Entrant;
 use crate::protocol::Go;
+use crate::records::Entrant;
 use crate::rules::Player;
 
 pub(super) struct Clock<'a> {
@@ -66,7 +66,8 @@ fn signed(number: impl TryInto<i64>) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::{CommandLine, Limit};
+    use crate::process::CommandLine;
+    use crate::records::Limit;
 
     fn entrant(limit: Limit) -> Entrant {
         let (name, command) = ("a".into(), CommandLine::new("a", [""; 0]));

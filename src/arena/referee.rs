@@ -4,15 +4,15 @@ use std::io;
 use std::time::Duration;
 
 use super::adjudicator::Adjudicator;
-use super::child::is_interrupted;
 use super::clock::{Clock, go};
-use super::plan::Plan;
-use super::records::{Record, Termination};
 use super::schedule::Fixture;
 use super::seat::{Offence, Seat};
+use crate::io::Stop;
+use crate::process::is_interrupted;
 use crate::protocol::{Command, Origin};
-use crate::rules::{Move, Outcome, Player, Position, Turn};
-use crate::search::Stop;
+use crate::records::{Plan, Record, Termination};
+use crate::rules::Game;
+use crate::rules::{Move, Outcome, Player, Turn};
 
 const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
 
@@ -27,10 +27,10 @@ pub(crate) struct Referee<'a> {
 }
 
 /// A game in progress.
-struct Game<'a> {
+struct Table<'a> {
     seats: [Seat<'a>; 2],
     clocks: [Clock<'a>; 2],
-    position: Position,
+    game: Game,
     record: Record,
 }
 
@@ -41,7 +41,7 @@ impl<'a> Referee<'a> {
         handshake: Duration,
         warn: &'a dyn Fn(String),
     ) -> io::Result<Referee<'a>> {
-        let adjudicator = plan.adjudicate.map(|beans| Adjudicator::new(beans, plan.leftovers));
+        let adjudicator = plan.adjudicate.map(|beans| Adjudicator::new(beans, plan.rules));
         let adjudicator = adjudicator.transpose()?;
         Ok(Referee { plan, id: plan.id(), handshake, warn, idle: Vec::new(), adjudicator })
     }
@@ -52,15 +52,15 @@ impl<'a> Referee<'a> {
             Err(_) if is_interrupted() => return Ok(None),
             seats => seats?,
         };
-        let mut game = Game {
+        let mut table = Table {
             clocks: seats.each_ref().map(|seat| Clock::new(seat.entrant)),
             seats,
-            position: fixture.opening.position,
+            game: Game::new(self.plan.rules, fixture.opening.position),
             record: Record::new(&self.id, self.plan, fixture),
         };
-        let forfeit = self.conduct(&mut game, stop).err();
-        let Game { seats, position, mut record, .. } = game;
-        record.score = position.score(self.plan.leftovers);
+        let forfeit = self.conduct(&mut table, stop).err();
+        let Table { seats, game, mut record, .. } = table;
+        record.score = game.score();
         let offender = forfeit.as_ref().map(|&(player, _)| player);
         if let Some((player, Offence(termination, detail))) = forfeit {
             record.result = Outcome::Win(player.opponent());
@@ -86,25 +86,28 @@ impl<'a> Referee<'a> {
     }
 
     /// Plays until the result is in the record, `stop` is set or a player forfeits.
-    fn conduct(&self, game: &mut Game<'a>, stop: &Stop) -> Result<(), (Player, Offence)> {
-        for (player, seat) in PLAYERS.into_iter().zip(&mut game.seats) {
-            let ready = seat.new_game(self.plan.leftovers, self.handshake, self.warn);
+    fn conduct(&self, table: &mut Table<'a>, stop: &Stop) -> Result<(), (Player, Offence)> {
+        for (player, seat) in PLAYERS.into_iter().zip(&mut table.seats) {
+            let ready = seat.new_game(self.plan.rules, self.handshake, self.warn);
             ready.map_err(|offence| (player, offence))?;
         }
         while !stop.is_set() {
-            if let Some(outcome) = game.position.outcome(self.plan.leftovers) {
-                game.record.result = outcome;
+            if let Some(outcome) = table.game.outcome() {
+                table.record.result = outcome;
                 break;
             }
-            let proved = self.adjudicator.as_ref().and_then(|judge| judge.prove(&game.position));
+            let proved = self
+                .adjudicator
+                .as_ref()
+                .and_then(|adjudicator| adjudicator.prove(&table.game.position()));
             if let Some((outcome, bounds)) = proved {
-                (game.record.result, game.record.proof) = (outcome, Some(bounds));
-                game.record.termination = Termination::Adjudicated;
+                (table.record.result, table.record.proof) = (outcome, Some(bounds));
+                table.record.termination = Termination::Adjudicated;
                 break;
             }
-            let mover = game.position.mover();
-            game.seats[mover.index()].drop_stray_lines(self.warn);
-            game.take_turn(mover).map_err(|offence| (mover, game.advise(offence)))?;
+            let mover = table.game.position().mover();
+            table.seats[mover.index()].drop_stray_lines(self.warn);
+            table.take_turn(mover).map_err(|offence| (mover, table.advise(offence)))?;
         }
         Ok(())
     }
@@ -116,13 +119,13 @@ impl Drop for Referee<'_> {
     }
 }
 
-impl Game<'_> {
+impl Table<'_> {
     fn take_turn(&mut self, mover: Player) -> Result<(), Offence> {
         let (position, go) = (self.as_told(), go(&self.clocks, mover));
         let clock = &mut self.clocks[mover.index()];
         let answer = self.seats[mover.index()].think(&position, &go, clock.allowance())?;
         clock.spend(answer.time);
-        self.position = self.position.play(answer.hole.into()).map_err(|why| {
+        self.game.play(answer.hole.into()).map_err(|why| {
             Offence(Termination::IllegalMove, format!("played {}, but {why}", answer.hole))
         })?;
         self.record.push(answer.hole, answer.time, &answer.info);
@@ -130,7 +133,7 @@ impl Game<'_> {
     }
 
     fn advise(&self, Offence(termination, mut detail): Offence) -> Offence {
-        if matches!(self.position.turn(), Turn::SecondPick(_)) && !self.record.pick_shown {
+        if matches!(self.game.position().turn(), Turn::SecondPick(_)) && !self.record.pick_shown {
             detail += "; if it cannot read the sealed pick '?', give it show-pick";
         }
         Offence(termination, detail)
@@ -138,9 +141,8 @@ impl Game<'_> {
 
     /// The `position` for the mover. It never says `startpos`, on which engines may disagree.
     fn as_told(&mut self) -> Command {
-        let mut start = self.record.fen;
-        let mut moves: Vec<Move> = self.record.moves.iter().map(|&hole| hole.into()).collect();
-        if let Turn::SecondPick(_) = self.position.turn() {
+        let (mut start, mut moves) = (self.game.start(), Vec::from_iter(self.game.moves()));
+        if let Turn::SecondPick(_) = self.game.position().turn() {
             self.record.pick_shown = self.seats[Player::P2.index()].entrant.show_pick;
             match moves.first_mut() {
                 _ if self.record.pick_shown => {}

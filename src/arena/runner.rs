@@ -9,12 +9,11 @@ use std::time::Duration;
 use anyhow::Context;
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::plan::Plan;
-use super::records::{Record, Store};
 use super::referee::Referee;
 use super::schedule::{Fixture, Schedule};
-use super::stats::{Sprt, Tally};
-use crate::search::Stop;
+use crate::io::Stop;
+use crate::records::{Plan, Record, Store};
+use crate::stats::{Sprt, Tally};
 
 /// How many finished games may wait for the disk. They share one sync, which is the slow part.
 const BACKLOG: usize = 64;

@@ -3,44 +3,13 @@
 //! Games 1 and 2 are a pair: one opening, with the sides swapped. A round is one pair for each
 //! pairing, all from the same opening. So any start of the schedule is about fair to everyone.
 
-use std::fmt;
-use std::str::FromStr;
-
 use rand::RngCore;
 use rand_pcg::Pcg64;
 
-use super::openings::Opening;
-use super::plan::Plan;
-use crate::rules::{NotationError, Position};
-
-/// One of `count` parts of a match, numbered from 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shard {
-    pub(crate) number: u64,
-    pub(crate) count: u64,
-}
-
-impl Shard {
-    pub(crate) const WHOLE: Shard = Shard { number: 1, count: 1 };
-}
-
-impl FromStr for Shard {
-    type Err = NotationError;
-
-    fn from_str(text: &str) -> Result<Shard, NotationError> {
-        let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
-        text.split_once('/')
-            .and_then(|(part, count)| Some(Shard { number: number(part)?, count: number(count)? }))
-            .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .ok_or_else(|| NotationError::expected("I/N, with I from 1 to N", text))
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.number, self.count)
-    }
-}
+use crate::io::Shard;
+use crate::openings::Opening;
+use crate::records::Plan;
+use crate::rules::Position;
 
 /// A game to be played.
 #[derive(Clone, Copy, Debug, PartialEq)]

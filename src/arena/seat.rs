@@ -5,11 +5,11 @@ use std::process::ExitStatus;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::child::{Child, Silence};
-use super::plan::Entrant;
-use super::records::{Fault, Termination};
+use crate::io::excerpt;
+use crate::process::{Child, Silence};
 use crate::protocol::{BadReply, Command, Go, Info, Reply, option_key, parse_reply};
-use crate::rules::{Hole, Leftovers, Player, excerpt};
+use crate::records::{Entrant, Fault, Termination};
+use crate::rules::{Hole, Player, Rules};
 
 /// How long an engine gets to exit, once it has been told to or has closed a pipe.
 const FAREWELL: Duration = Duration::from_millis(500);
@@ -42,7 +42,7 @@ impl<'a> Seat<'a> {
     /// Readies the engine for a game, within `limit`. `warn` hears of doubts about its options.
     pub(super) fn new_game(
         &mut self,
-        leftovers: Leftovers,
+        rules: Rules,
         limit: Duration,
         warn: &dyn Fn(String),
     ) -> Result<(), Offence> {
@@ -54,7 +54,7 @@ impl<'a> Seat<'a> {
         let mut commands = Vec::new();
         if first {
             let listed = self.greet(deadline).map_err(|why| self.blame(why, late("ugiok")))?;
-            commands = self.options(&listed, leftovers, warn);
+            commands = self.options(&listed, rules, warn);
         }
         commands.extend([Command::NewGame, Command::IsReady]);
         let complaints =
@@ -85,15 +85,10 @@ impl<'a> Seat<'a> {
     }
 
     /// An option is sent even if it is not listed, since many engines list none.
-    fn options(
-        &self,
-        listed: &[&str],
-        leftovers: Leftovers,
-        warn: &dyn Fn(String),
-    ) -> Vec<Command> {
+    fn options(&self, listed: &[&str], rules: Rules, warn: &dyn Fn(String)) -> Vec<Command> {
         let mut options = self.entrant.options.clone();
-        if leftovers != Leftovers::default() || listed.contains(&"Leftovers") {
-            options.insert("Leftovers".to_owned(), leftovers.to_string());
+        if rules != Rules::default() || listed.contains(&"Leftovers") {
+            options.insert("Leftovers".to_owned(), rules.leftovers.to_string());
         }
         for name in options.keys().filter(|name| !listed.contains(&name.as_str())) {
             warn(format!(

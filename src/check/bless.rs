@@ -100,10 +100,10 @@ impl Draft {
         // A comment belongs on a line of its own, but one that was put here must not be lost.
         let has_mark = |text: &String| text.split_whitespace().any(|word| word.starts_with('#'));
         let bare = pattern.before_comment().filter(|_| !text.as_ref().is_some_and(has_mark));
-        let mended =
-            text.map(|text| format!("< {}", bare.as_ref().unwrap_or(pattern).mended(&text).0));
+        let updated =
+            text.map(|text| format!("< {}", bare.as_ref().unwrap_or(pattern).updated(&text).0));
         let edit = &mut self.edits[line - 1];
-        (edit.replacement, edit.saves_comment) = (Some(Vec::from_iter(mended)), bare.is_some());
+        (edit.replacement, edit.saves_comment) = (Some(Vec::from_iter(updated)), bare.is_some());
     }
 }
 
@@ -123,6 +123,6 @@ fn candidate(pattern: &Pattern, heard: &VecDeque<Heard>) -> Option<usize> {
     let reach = heard.iter().take(answer.map_or(usize::MAX, |place| place + 1)).enumerate();
     let akin =
         reach.filter(|(_, it)| verb(&it.text) == pattern.first_word() || pattern.matches(&it.text));
-    let nearest = akin.min_by_key(|(_, heard)| pattern.mended(&heard.text).1);
+    let nearest = akin.min_by_key(|(_, heard)| pattern.updated(&heard.text).1);
     nearest.map(|(place, _)| place).or(answer.filter(|_| wants_answer(pattern)))
 }

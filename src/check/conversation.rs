@@ -9,7 +9,7 @@ use super::ledger::{Ledger, MAX_KEPT, verb, weight};
 use super::pattern::Pattern;
 use super::readies::Readies;
 use super::transcript::{Action, Transcript};
-use crate::arena::{Child, CommandLine, Silence};
+use crate::process::{Child, CommandLine, Silence};
 
 /// The engine to test, and how long to wait for it.
 pub(crate) struct Setup {

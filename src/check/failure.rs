@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::plain::plain;
+use crate::io::sanitise;
 
 /// The most characters of one line that are shown.
 const WIDTH: usize = 400;
@@ -36,7 +36,7 @@ impl Failure {
 
 /// Untrusted text, shortened, and unable to steer a terminal.
 pub(super) fn printable(text: impl fmt::Display) -> String {
-    let text = plain(text);
+    let text = sanitise(text);
     match text.char_indices().nth(WIDTH) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text,

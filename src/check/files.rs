@@ -15,8 +15,7 @@ use super::failure::{Failure, printable};
 use super::recording::record;
 use super::source::{Source, lines_of};
 use super::transcript::Transcript;
-use crate::atomic::write_atomically;
-use crate::protocol::read_text;
+use crate::io::{read_text, write_atomically};
 
 /// The largest transcript file, in MiB.
 const MAX_FILE: u64 = 16;

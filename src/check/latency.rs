@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow};
 use serde::Serialize;
 
 use super::failure::printable;
-use crate::arena::{Child, CommandLine, Silence};
+use crate::process::{Child, CommandLine, Silence};
 use crate::rules::{Position, Start};
 
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -62,21 +62,21 @@ pub(crate) struct Figures {
 pub(crate) fn measure(plan: &Plan) -> anyhow::Result<Figures> {
     let start_to_ugiok = repeat(plan.tries.div_ceil(10), || {
         let started = Instant::now();
-        let mut engine = Engine(Child::spawn(&plan.engine)?);
+        let mut engine = Subject(Child::spawn(&plan.engine)?);
         engine.ask("ugi", "ugiok")?;
         Ok(started.elapsed())
     })?;
-    let mut engine = Engine::ready(plan)?;
+    let mut engine = Subject::ready(plan)?;
     let isready_to_readyok = repeat(plan.tries, || engine.ask("isready", "readyok"))?;
     let stop_to_bestmove = repeat(plan.tries, || engine.time_a_stop())?;
 
-    engine = Engine::ready(plan)?;
+    engine = Subject::ready(plan)?;
     let (pairs, started) = (plan.commands.div_ceil(2), Instant::now());
     engine.stream(pairs)?;
     let commands_per_second = (2 * pairs) as f64 / started.elapsed().as_secs_f64();
     let peak_mib_after_commands = engine.peak_mebibytes();
 
-    engine = Engine::ready(plan)?;
+    engine = Subject::ready(plan)?;
     engine.send(&format!("go movetime {}", plan.movetime.as_millis()))?;
     engine.hear("bestmove", plan.movetime + PATIENCE)?;
     Ok(Figures {
@@ -98,12 +98,12 @@ fn repeat(
     Ok(Spread::of((0..tries).map(|_| time()).collect::<Result<_, _>>()?))
 }
 
-struct Engine(Child);
+struct Subject(Child);
 
-impl Engine {
+impl Subject {
     /// A fresh engine in the alternating start, where no book can answer for the search.
-    fn ready(plan: &Plan) -> anyhow::Result<Engine> {
-        let mut engine = Engine(Child::spawn(&plan.engine)?);
+    fn ready(plan: &Plan) -> anyhow::Result<Subject> {
+        let mut engine = Subject(Child::spawn(&plan.engine)?);
         engine.ask("ugi", "ugiok")?;
         plan.options.iter().try_for_each(|option| engine.send(option))?;
         engine.new_game()?;

@@ -82,24 +82,24 @@ impl Pattern {
     }
 
     /// The nearest pattern that matches `line`, and how many words had to change for it.
-    pub(crate) fn mended(&self, line: &str) -> (String, usize) {
+    pub(crate) fn updated(&self, line: &str) -> (String, usize) {
         let words: Vec<&str> = line.split_whitespace().collect();
         let misses = self.misses(&words);
         let Some(changed) = misses[0][0] else { return (Pattern::quote(line), usize::MAX) };
-        let (mut mended, mut at) = (Vec::new(), 0);
+        let (mut updated, mut at) = (Vec::new(), 0);
         for (index, (written, token)) in self.0.iter().enumerate() {
             if *token == Token::AnyWords {
                 while misses[index + 1][at] != misses[index][at] {
                     at += 1;
                 }
-                mended.push(written.clone());
+                updated.push(written.clone());
             } else {
                 let word = words[at];
-                mended.push(if token.accepts(word) { written.clone() } else { escape(word) });
+                updated.push(if token.accepts(word) { written.clone() } else { escape(word) });
                 at += 1;
             }
         }
-        (mended.join(" "), changed.into())
+        (updated.join(" "), changed.into())
     }
 
     /// A pattern for just this line, but for the figures that differ from run to run.
@@ -195,8 +195,8 @@ mod tests {
     }
 
     #[test]
-    fn mending_changes_only_the_words_that_miss() {
-        for (pattern, line, mended) in [
+    fn updating_changes_only_the_words_that_miss() {
+        for (pattern, line, updated) in [
             (
                 "info ... cp 5 ... pv {1|2}",
                 "info depth 1 cp 7 time 3 pv 2",
@@ -205,7 +205,7 @@ mod tests {
             ("response * {1|2}", "response 4 *", "response * \\*"),
             ("info depth 1", "info depth 2 time 5 nps 9", "info depth 2 time * nps *"),
         ] {
-            assert_eq!(pattern.parse::<Pattern>().unwrap().mended(line).0, mended);
+            assert_eq!(pattern.parse::<Pattern>().unwrap().updated(line).0, updated);
         }
     }
 }

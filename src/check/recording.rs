@@ -8,7 +8,7 @@ use super::failure::Failure;
 use super::ledger::{Ledger, MAX_KEPT, is_chatter, verb, weight};
 use super::pattern::Pattern;
 use super::transcript::{Action, Transcript};
-use crate::arena::{Child, Silence};
+use crate::process::{Child, Silence};
 
 /// A line from the engine.
 pub(super) struct Heard {

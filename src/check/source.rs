@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::protocol::LineReader;
+use crate::io::LineReader;
 
 const CR: u16 = b'\r' as u16;
 const LF: u16 = b'\n' as u16;

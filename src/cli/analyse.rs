@@ -11,11 +11,13 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::rules::RulesFlags;
 use crate::analysis::{Analyst, Ending, Played};
-use crate::arena::{Archive, MAX_MILLIS, parse_game};
-use crate::play::Game;
-use crate::rules::{Leftovers, Player, Position, Start};
-use crate::search::{Limits, Searcher};
+use crate::openings::parse_game;
+use crate::play::Sitting;
+use crate::records::{Archive, MAX_MILLIS};
+use crate::rules::{Player, Position, Rules, Start};
+use crate::search::{Engine, Limits};
 
 /// The search of each move when no limit is given. A game has some hundreds of moves to score.
 const NODES_IN_A_POSITION: u64 = 2_000_000;
@@ -45,9 +47,8 @@ pub(super) struct Args {
     #[arg(long, default_value_t)]
     start: Start,
 
-    /// uncounted or owner [default: as in the game, or else uncounted]
-    #[arg(long)]
-    leftovers: Option<Leftovers>,
+    #[command(flatten)]
+    rules: RulesFlags,
 
     /// The depth to search each move to
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -76,21 +77,21 @@ pub(super) struct Args {
 
 enum Subject {
     Position(Position),
-    Game(Played, Leftovers),
+    Game(Played),
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let subject = args.subject()?;
-    let searcher = Searcher::new(args.hash)?;
+    let engine = Engine::new(args.hash)?;
     match subject {
         Subject::Position(position) => {
-            let analyst = args.analyst(&searcher, Leftovers::default(), NODES_IN_A_POSITION);
+            let analyst = args.analyst(&engine, Rules::default(), NODES_IN_A_POSITION);
             print(&analyst.survey(&position), args.json)?;
         }
-        Subject::Game(game, leftovers) => {
-            let analyst = args.analyst(&searcher, leftovers, NODES_IN_A_GAME);
-            let bar = ProgressBar::new(game.moves.len() as u64);
-            let review = analyst.review(game, &|| bar.inc(1));
+        Subject::Game(played) => {
+            let analyst = args.analyst(&engine, played.game.rules(), NODES_IN_A_GAME);
+            let bar = ProgressBar::new(played.game.len() as u64);
+            let review = analyst.review(played, &|| bar.inc(1));
             bar.finish_and_clear();
             print(&review, args.json)?;
         }
@@ -100,12 +101,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 impl Args {
     /// `leftovers` and `nodes` apply where the flags are silent.
-    fn analyst<'a>(&self, searcher: &'a Searcher, leftovers: Leftovers, nodes: u64) -> Analyst<'a> {
+    fn analyst<'a>(&self, engine: &'a Engine, rules: Rules, nodes: u64) -> Analyst<'a> {
         let movetime = self.movetime.map(Duration::from_millis);
         let asked = Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() };
         let limits = if asked.is_unbounded() { Limits::nodes(nodes) } else { asked };
-        let leftovers = self.leftovers.unwrap_or(leftovers);
-        Analyst { searcher, leftovers, limits, threads: self.threads.into() }
+        let rules = self.rules.over(rules);
+        Analyst { engine, rules, limits, threads: self.threads.into() }
     }
 
     fn subject(&self) -> anyhow::Result<Subject> {
@@ -121,7 +122,7 @@ impl Args {
             }
             Err(_) if Path::new(first).exists() => {
                 ensure!(self.words.len() == 1, "expected one saved game; analyse each by itself");
-                Ok(saved(Game::load(Path::new(first))?))
+                Ok(saved(Sitting::load(Path::new(first))?))
             }
             Err(error) if is_numbers => Err(error),
             Err(error) => Err(error.context(format!("{first:?} is neither a file nor a position"))),
@@ -140,16 +141,14 @@ fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
     })?;
     let record =
         found.with_context(|| format!("there is no game {number}; the last one is {last}"))?;
-    let (positions, ending) = (record.positions().collect(), Some(Ending::recorded(&record)));
-    let game = Played { names: [record.p1, record.p2], positions, moves: record.moves, ending };
-    Ok(Subject::Game(game, record.leftovers))
+    let (game, ending) = (record.replay()?, Some(Ending::recorded(&record)));
+    Ok(Subject::Game(Played { names: [record.p1, record.p2], game, ending }))
 }
 
-fn saved(game: Game) -> Subject {
-    let name = |player| if player == game.person { "you" } else { "the engine" }.to_owned();
-    let (names, leftovers) = ([Player::P1, Player::P2].map(name), game.leftovers);
-    let (positions, ending) = (game.positions(), Ending::by_the_rules(&game.position(), leftovers));
-    Subject::Game(Played { names, positions, moves: game.moves(), ending }, leftovers)
+fn saved(Sitting { person, game, .. }: Sitting) -> Subject {
+    let name = |player| if player == person { "you" } else { "the engine" }.to_owned();
+    let (names, ending) = ([Player::P1, Player::P2].map(name), Ending::by_the_rules(&game));
+    Subject::Game(Played { names, game, ending })
 }
 
 fn print(analysis: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {

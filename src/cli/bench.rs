@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-use crate::rules::{Leftovers, Position};
-use crate::search::net::inputs::Inputs;
-use crate::search::net::{Net, OUTPUTS};
-use crate::search::node::{Children, Node};
-use crate::search::{Limits, Request, Searcher, Stop};
+use crate::eval::inputs::Inputs;
+use crate::eval::{Net, OUTPUTS};
+use crate::io::Stop;
+use crate::rules::{Children, Node, Position, Rules};
+use crate::search::{Engine, Limits, Request};
 
 const HASH: u64 = 16;
 
@@ -48,17 +48,17 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.net {
         return time_net();
     }
-    let searcher = Searcher::new(HASH)?;
-    searcher.warm();
+    let engine = Engine::new(HASH)?;
+    engine.warm();
     let (started, mut nodes) = (Instant::now(), 0);
     for text in POSITIONS {
         let position: Position = text.parse()?;
         let request = Request {
             threads: args.threads.into(),
-            ..Request::new(position, Leftovers::Uncounted, Limits::depth(args.depth))
+            ..Request::new(position, Rules::STANDARD, Limits::depth(args.depth))
         };
-        searcher.forget();
-        let report = searcher.think(&request, &Stop::default(), &mut |_| ());
+        engine.clear();
+        let report = engine.search(&request, &Stop::default(), &mut |_| ());
         let report = report.context("a bench position has no move")?;
         writeln!(io::stdout(), "{position}: score cp {} nodes {}", report.score, report.nodes)?;
         nodes += report.nodes;
@@ -72,7 +72,7 @@ fn time_net() -> anyhow::Result<ExitCode> {
     for text in POSITIONS {
         gather(Node::new(&text.parse()?).0, 3, &mut inputs);
     }
-    let net = Net::built_in(Leftovers::Uncounted);
+    let net = Net::built_in(Rules::STANDARD);
     // The quickest of many short rounds is the one that the system disturbed least.
     let speed = |run: fn(&Net, &Inputs) -> [i32; OUTPUTS]| {
         let round = |_| {

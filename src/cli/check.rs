@@ -8,8 +8,8 @@ use std::thread;
 use std::time::Duration;
 
 use super::output::JUNIT;
-use crate::arena::CommandLine;
 use crate::check::{Setup, Verdict, check_files, find_files, write_junit};
+use crate::process::CommandLine;
 
 const HELP: &str = "\
 A transcript's lines:

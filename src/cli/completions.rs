@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 const AFTER_HELP: &str = "\
@@ -20,10 +19,10 @@ pub(super) struct Args {
     shell: Shell,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &Args, mut command: clap::Command) -> anyhow::Result<ExitCode> {
     // Written straight to a closed pipe, the script would cause a panic.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "gobeta", &mut script);
+    clap_complete::generate(args.shell, &mut command, "gobeta", &mut script);
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,9 +1,8 @@
 //! `gobeta` with no command: the engine on standard input and output.
 
+use crate::engine;
 use std::io::{self, BufReader, IsTerminal, Write};
 use std::process::ExitCode;
-
-use crate::engine;
 
 const HINT: &str =
     "This is a UGI engine: type 'help' for its commands, or run 'gobeta play' for a game.";

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::output::PAGE;
-use crate::arena::{Archive, Sprt, Summary};
-use crate::page::{Page, Selection};
+use crate::records::Archive;
+use crate::report::{Page, Selection};
+use crate::stats::{Sprt, Summary};
 
 #[derive(clap::Args)]
 pub(super) struct HtmlFlags {

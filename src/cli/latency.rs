@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use clap::value_parser;
 
-use crate::arena::CommandLine;
 use crate::check::latency::{Figures, Plan, measure};
+use crate::process::CommandLine;
 
 /// Measure how quickly an engine answers over pipes, and its peak memory
 #[derive(clap::Args)]

@@ -8,9 +8,10 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use super::output::OPENINGS;
-use crate::arena::LevelSearch;
-use crate::rules::{Leftovers, Start};
-use crate::search::Searcher;
+use super::rules::RulesFlags;
+use crate::openings::LevelSearch;
+use crate::rules::Start;
+use crate::search::Engine;
 
 /// Write distinct positions that a search finds level, one on each line
 #[derive(clap::Args)]
@@ -40,9 +41,8 @@ pub(super) struct Args {
     #[arg(long, default_value_t)]
     start: Start,
 
-    /// uncounted or owner
-    #[arg(long, default_value_t)]
-    leftovers: Leftovers,
+    #[command(flatten)]
+    rules: RulesFlags,
 
     /// Decides the random turns
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -59,13 +59,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.out.iter().try_for_each(|path| OPENINGS.check(path))?;
-    let &Args { start, leftovers, turns, depth, within, seed, .. } = args;
-    let search = LevelSearch { start, leftovers, turns, depth, within, seed };
-    let searchers = (0..args.threads).map(|_| Searcher::new(args.hash));
-    let searchers = searchers.collect::<Result<Vec<_>, _>>()?;
+    let (&Args { start, turns, depth, within, seed, .. }, rules) = (args, args.rules.rules());
+    let search = LevelSearch { start, rules, turns, depth, within, seed };
+    let engines = (0..args.threads).map(|_| Engine::new(args.hash));
+    let engines = engines.collect::<Result<Vec<_>, _>>()?;
     let bar = ProgressBar::new(args.count.into());
-    let found =
-        search.find(args.count as usize, &searchers, &|count| bar.set_position(count as u64));
+    let found = search.find(args.count as usize, &engines, &|count| bar.set_position(count as u64));
     bar.finish_and_clear();
     let found = found?;
     // No comments: other runners would send them to the engines as positions.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use crate::atomic::{check_writable, write_atomically};
+use crate::io::{check_writable, write_atomically};
 use crate::rules::Position;
 
 /// How much of a file is read to learn what it is, in bytes.

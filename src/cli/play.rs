@@ -9,10 +9,12 @@ use anyhow::Context;
 use clap::value_parser;
 use rand::TryRngCore;
 
-use crate::arena::parse_opening;
-use crate::play::{Farewell, Game, Input, Level, Opponent, Session};
-use crate::rules::{Leftovers, Player, Position, Start};
-use crate::search::Searcher;
+use super::rules::RulesFlags;
+use crate::openings::parse_opening;
+use crate::play::{Farewell, Input, Level, Opponent, Session, Sitting};
+use crate::rules::Game;
+use crate::rules::{Player, Position, Start};
+use crate::search::Engine;
 
 const HASH: u64 = 16;
 /// Time enough to follow a lap, in milliseconds.
@@ -40,9 +42,8 @@ pub(super) struct Args {
     #[arg(long, default_value_t)]
     start: Start,
 
-    /// uncounted or owner
-    #[arg(long, default_value_t)]
-    leftovers: Leftovers,
+    #[command(flatten)]
+    rules: RulesFlags,
 
     /// Begin at this position, or after this list of moves
     #[arg(long)]
@@ -62,19 +63,22 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut game = match &args.resume {
-        Some(path) => Game::load(path)?,
-        None => Game::new(first_position(args)?, Player::P1, Level::default(), args.leftovers),
+    let mut sitting = match &args.resume {
+        Some(path) => Sitting::load(path)?,
+        None => {
+            let game = Game::new(args.rules.rules(), first_position(args)?);
+            Sitting { person: Player::P1, level: Level::default(), game }
+        }
     };
-    game.person = args.side.unwrap_or(game.person);
-    game.level = args.level.unwrap_or(game.level);
+    sitting.person = args.side.unwrap_or(sitting.person);
+    sitting.level = args.level.unwrap_or(sitting.level);
     let seed = args.seed.or_else(|| rand::rngs::OsRng.try_next_u64().ok()).unwrap_or(1);
     let pace = args.pace.unwrap_or(if io::stdout().is_terminal() { PACE } else { 0 });
     // The line editor takes Ctrl-C for itself when it is made, so it must come first.
     let mut input = Input::open();
     let mut session = Session {
-        game,
-        opponent: Opponent::new(Searcher::new(HASH)?, seed),
+        sitting,
+        opponent: Opponent::new(Engine::new(HASH)?, seed),
         // This stream drops the colours for a pipe, and under NO_COLOR.
         out: &mut anstream::stdout(),
         pace: Duration::from_millis(pace),

@@ -8,8 +8,10 @@ use anyhow::ensure;
 
 use super::html::HtmlFlags;
 use super::output::PGN;
-use super::verdict::{self, SprtFlags};
-use crate::arena::{Archive, Pgn, Plan, Summary};
+use super::verdict;
+use super::verdict::SprtFlags;
+use crate::records::{Archive, Pgn, Plan};
+use crate::stats::Summary;
 
 /// Print the standings and statistics of a match, merging its shards
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use crate::train::train_guide;
 
 /// Train the net that steers the solver, from nothing
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gobeta train-guide --out src/search/solver/guide/guide.net")]
+#[command(after_help = "Example:\n  gobeta train-guide --out src/solver/guide.net")]
 pub(super) struct Args {
     /// The file to write
     #[arg(long, value_name = "FILE")]

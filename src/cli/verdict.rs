@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{bail, ensure};
 
 use super::output;
-use crate::arena::{Model, Sprt, Summary, Verdict};
+use crate::stats::{Model, Sprt, Summary, Verdict};
 
 const EXIT_H0: u8 = 1;
 const EXIT_UNDECIDED: u8 = 3;
@@ -80,14 +80,14 @@ pub(super) fn print(summary: &Summary, json: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// With `judge`, only H1 is a success, or without a test, only a match with all its games.
-pub(super) fn exit_code(summary: &Summary, judge: bool, fail_on_forfeit: bool) -> ExitCode {
+/// With `by_verdict`, only H1 is a success, or without a test, only a match with all its games.
+pub(super) fn exit_code(summary: &Summary, by_verdict: bool, fail_on_forfeit: bool) -> ExitCode {
     let unfinished = summary.planned.is_some_and(|planned| summary.games < planned);
     ExitCode::from(match summary.sprt.as_ref().map(|test| test.verdict) {
         _ if fail_on_forfeit && summary.forfeits() > 0 => EXIT_FORFEIT,
-        Some(Some(Verdict::H0)) if judge => EXIT_H0,
-        Some(None) if judge => EXIT_UNDECIDED,
-        None if judge && unfinished => EXIT_UNDECIDED,
+        Some(Some(Verdict::H0)) if by_verdict => EXIT_H0,
+        Some(None) if by_verdict => EXIT_UNDECIDED,
+        None if by_verdict && unfinished => EXIT_UNDECIDED,
         _ => 0,
     })
 }

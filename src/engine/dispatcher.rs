@@ -11,8 +11,9 @@ use super::queue::{MAX_BYTES, MAX_COMMANDS, Queue};
 use super::reader::{Batch, Incoming};
 use super::session::{Effect, Session};
 use super::worker::{Answer, Event, Worker};
+use crate::io::Stop;
 use crate::protocol::{Command, Info, Reply};
-use crate::search::{Report, Stop};
+use crate::search::Report;
 
 /// The job that has not yet been answered.
 struct Running {

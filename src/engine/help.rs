@@ -4,7 +4,7 @@ pub(super) const HELP: [&str; 15] = [
     "ugi: name the engine and list its options",
     "isready: answer readyok, even during a search",
     "setoption name N value V: set an option",
-    "uginewgame: forget earlier searches and set the start position",
+    "uginewgame: clear earlier searches and set the start position",
     "start simultaneous|alternating: choose the start, then act as uginewgame",
     "position startpos [moves M...]: set the game from the start",
     "position fen F [moves M...]: set the game from a position",

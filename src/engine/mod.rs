@@ -5,34 +5,16 @@
 
 mod channel;
 mod dispatcher;
-mod game;
 mod help;
 mod output;
 mod queue;
 mod reader;
+pub(crate) mod run;
 mod session;
+mod state;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-use std::io::{self, BufRead, ErrorKind, Write};
-
-use anyhow::Context;
-
-use dispatcher::Dispatcher;
-use output::Output;
 pub(crate) use output::exit_when_stdout_closes;
-use session::Session;
-use worker::Worker;
-
-/// Runs the engine until `quit`, the end of `input`, or the closing of `output`.
-pub(crate) fn run(input: impl BufRead + Send + 'static, output: impl Write) -> anyhow::Result<()> {
-    let session = Session::new().context("cannot make the search table")?;
-    let worker = Worker::spawn().context("cannot start the search thread")?;
-    let batches = reader::spawn(input).context("cannot start the input thread")?;
-    let ended: io::Result<()> = Dispatcher::new(session, worker, Output::new(output)).run(&batches);
-    match ended {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other.context("cannot write to standard output"),
-    }
-}
+pub(crate) use run::run;

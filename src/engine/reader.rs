@@ -7,7 +7,8 @@ use std::time::Instant;
 use crossbeam_channel::{Receiver, bounded};
 
 use super::channel::send;
-use crate::protocol::{BadCommand, Command, Line, LineReader, parse_command};
+use crate::io::{Line, LineReader};
+use crate::protocol::{BadCommand, Command, parse_command};
 
 /// How many batches the reader may be ahead by. Few, since each may hold a line of 1 MiB.
 const READ_AHEAD: usize = 2;

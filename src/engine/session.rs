@@ -5,14 +5,15 @@ use std::time::{Duration, Instant};
 
 use rand::TryRngCore;
 
-use super::game::{Game, illegal, is_sealed, legal_moves};
 use super::help::HELP;
+use super::state::{GameState, illegal, is_sealed, legal_moves};
 use super::worker::Job;
+use crate::io::OutOfMemory;
 use crate::protocol::{
     BadCommand, Command, Go, MoveList, Origin, Query, Reply, Settings, Verb, diagram,
 };
 use crate::rules::{IllegalMove, Player, Position};
-use crate::search::{Clock, Limits, OutOfMemory, Request, Searcher};
+use crate::search::{Clock, Engine, Limits, Request};
 
 /// What the overhead leaves of any time. Without it, `go movetime 1` would not search at all.
 const LEAST_TIME: Duration = Duration::from_micros(250);
@@ -24,15 +25,15 @@ pub(super) enum Effect {
 
 pub(super) struct Session {
     settings: Settings,
-    game: Game,
-    searcher: Arc<Searcher>,
+    game: GameState,
+    engine: Arc<Engine>,
 }
 
 impl Session {
     pub(super) fn new() -> Result<Session, OutOfMemory> {
         let settings = Settings::default();
-        let searcher = Arc::new(Searcher::new(settings.hash)?);
-        Ok(Session { settings, game: Game::new(Position::start(settings.start)), searcher })
+        let engine = Arc::new(Engine::new(settings.hash)?);
+        Ok(Session { settings, game: GameState::new(Position::start(settings.start)), engine })
     }
 
     /// Carries out a command whose turn came at `since`. No job may be running.
@@ -60,9 +61,9 @@ impl Session {
                     Origin::StartPos => Position::start(self.settings.start),
                     Origin::Fen(position) => position,
                 };
-                errors(self.game.set(Ok(start), &moves))
+                errors(self.game.set(self.settings.rules, Ok(start), &moves))
             }
-            Ok(Command::Moves(moves)) => errors(self.game.play_on(Ok(&moves))),
+            Ok(Command::Moves(moves)) => errors(self.game.play_on(self.settings.rules, Ok(&moves))),
             Ok(Command::Query(query)) => vec![self.answer(query)],
             Ok(Command::Show) => {
                 let position = self.game.position();
@@ -72,7 +73,7 @@ impl Session {
             Ok(Command::Help) => HELP.iter().map(|&line| Reply::Text(line.to_owned())).collect(),
             Ok(Command::IsReady) => {
                 // Runners wait for this answer before they start a clock.
-                self.searcher.warm();
+                self.engine.warm();
                 vec![Reply::ReadyOk]
             }
             // These act at once, in the dispatcher.
@@ -86,43 +87,45 @@ impl Session {
         match verb {
             Some(Verb::Go) => vec![Reply::error(cause), Reply::BestMove(None)],
             Some(Verb::Query | Verb::Perft) => vec![Reply::error(cause), no_response()],
-            Some(Verb::Position) => errors(self.game.set(Err(cause), &MoveList::default())),
-            Some(Verb::Moves) => errors(self.game.play_on(Err(cause))),
+            Some(Verb::Position) => {
+                errors(self.game.set(self.settings.rules, Err(cause), &MoveList::default()))
+            }
+            Some(Verb::Moves) => errors(self.game.play_on(self.settings.rules, Err(cause))),
             _ => vec![Reply::error(cause)],
         }
     }
 
     fn new_game(&mut self) -> Vec<Reply> {
-        self.searcher.forget();
-        self.game = Game::new(Position::start(self.settings.start));
+        self.engine.clear();
+        self.game = GameState::new(Position::start(self.settings.start));
         Vec::new()
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
         let settings = self.settings.with(name, value)?;
         if settings.hash != self.settings.hash {
-            let searcher = Searcher::new(settings.hash).map_err(|_| {
+            let engine = Engine::new(settings.hash).map_err(|_| {
                 let (wanted, kept) = (settings.hash, self.settings.hash);
                 format!(
                     "option Hash: expected what fits in memory, found '{wanted}'; it stays {kept}"
                 )
             })?;
-            self.searcher = Arc::new(searcher);
+            self.engine = Arc::new(engine);
         }
         self.settings = settings;
         Ok(())
     }
 
     fn answer(&self, query: Query) -> Reply {
-        let (position, leftovers) = (self.game.position(), self.settings.leftovers);
+        let (position, rules) = (self.game.position(), self.settings.rules);
         match query {
             Query::P1Turn => Reply::response(Some(position.mover() == Player::P1)),
             Query::GameOver => Reply::response(Some(self.game.is_over())),
-            Query::Result => Reply::response(self.game.outcome(leftovers)),
+            Query::Result => Reply::response(self.game.outcome(rules)),
             Query::Fen => Reply::response(Some(position)),
             Query::Moves => Reply::response(legal_moves(position)),
             Query::Score => {
-                let [p1, p2] = position.score(leftovers);
+                let [p1, p2] = rules.score(&position);
                 Reply::Response(format!("{p1} {p2}"))
             }
         }
@@ -150,16 +153,16 @@ impl Session {
         let fresh = || rand::rngs::OsRng.try_next_u64().unwrap_or(std::process::id().into());
         let request = Request {
             position,
-            leftovers: settings.leftovers,
+            rules: settings.rules,
             limits: Limits { since: Some(since), ..self.limits(&go, position.mover()) },
             only: go.searchmoves,
             threads: settings.threads as usize,
             lines: settings.multi_pv as usize,
             seed: if settings.seed == 0 && position.is_race() { fresh() } else { settings.seed },
             use_book: settings.own_book,
-            daring: settings.multi_pv == 1 && !go.infinite,
+            contempt: settings.multi_pv == 1 && !go.infinite,
         };
-        Ok(Some(Job::Search(Arc::clone(&self.searcher), request)))
+        Ok(Some(Job::Search(Arc::clone(&self.engine), request)))
     }
 
     fn limits(&self, go: &Go, mover: Player) -> Limits {

@@ -3,9 +3,10 @@
 use std::io;
 use std::time::Instant;
 
+use super::reader;
+use super::run::run;
 use super::session::{Effect, Session};
 use super::worker::Job;
-use super::{reader, run};
 use crate::search::Request;
 
 /// What the search is asked by a script's last line, if its turn came at `since`.
@@ -36,7 +37,10 @@ fn the_overhead_leaves_a_little_of_any_movetime_above_zero() {
 #[test]
 fn play_is_daring_and_analysis_is_not() {
     let scripts = ["go depth 1\n", "go infinite\n", "setoption name MultiPV value 2\ngo depth 1\n"];
-    assert_eq!(scripts.map(|script| request(script, Instant::now()).daring), [true, false, false]);
+    assert_eq!(
+        scripts.map(|script| request(script, Instant::now()).contempt),
+        [true, false, false]
+    );
 }
 
 #[test]

@@ -7,12 +7,13 @@ use std::thread;
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use super::channel::receive;
+use crate::io::Stop;
 use crate::rules::{Hole, Position, perft};
-use crate::search::{Report, Request, Searcher, Stop};
+use crate::search::{Engine, Report, Request};
 
 /// Work that takes time.
 pub(super) enum Job {
-    Search(Arc<Searcher>, Request),
+    Search(Arc<Engine>, Request),
     Perft(Position, u8),
 }
 
@@ -63,7 +64,7 @@ impl Worker {
 
 fn work(job: Job, stop: &Stop, tell: &dyn Fn(Event)) -> Answer {
     match job {
-        Job::Search(searcher, request) => {
+        Job::Search(engine, request) => {
             // The choice is the last line reported, and is repeated only if it says something new.
             let mut last = None;
             let mut report = |report: &Report| {
@@ -79,7 +80,7 @@ fn work(job: Job, stop: &Stop, tell: &dyn Fn(Event)) -> Answer {
                 }
                 last = gist;
             };
-            let choice = searcher.think(&request, stop, &mut report);
+            let choice = engine.search(&request, stop, &mut report);
             Answer::Move(choice.inspect(report).and_then(|choice| choice.line.first().copied()))
         }
         Job::Perft(_, 0) => Answer::Total(Some(1)),

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use nom::bytes::complete::take_till;
 use nom::{IResult, Parser};
 
-use crate::rules::{Hole, excerpt};
+use crate::io::excerpt;
+use crate::rules::Hole;
 
 pub(super) const HELP: &str = "\
   NUMBER       play that hole

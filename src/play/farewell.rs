@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::process;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Game;
-use crate::arena::{EXIT_INTERRUPTED, on_signals};
+use super::sitting::Sitting;
+use crate::io::{EXIT_INTERRUPTED, on_signals};
 
 #[derive(Clone, Default)]
 pub(crate) struct Farewell(Arc<Mutex<String>>);
@@ -24,10 +24,12 @@ impl Farewell {
     }
 
     /// Must follow each change to the game.
-    pub(super) fn note(&self, game: &Game) {
-        let (position, Game { person, level, leftovers, .. }) = (game.position(), game);
+    pub(super) fn note(&self, sitting: &Sitting) {
+        let game = &sitting.game;
+        let (position, Sitting { person, level, .. }) = (game.position(), sitting);
+        let leftovers = game.rules().leftovers;
         let flags = format!("--side {person} --level {level} --leftovers {leftovers}");
-        let is_under_way = !(position.is_over() || position.is_race() || game.moves().is_empty());
+        let is_under_way = !(position.is_over() || position.is_race() || game.len() == 0);
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = match is_under_way {
             true => format!("To go on from here:\n  gobeta play {flags} --position '{position}'\n"),
             false => String::new(),

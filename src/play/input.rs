@@ -5,8 +5,7 @@ use std::io::{self, ErrorKind, IsTerminal, StdinLock, Write};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
-use crate::protocol::LineReader;
-use crate::rules::excerpt;
+use crate::io::{LineReader, excerpt};
 
 pub(crate) enum Input {
     Edited(Box<DefaultEditor>),

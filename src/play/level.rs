@@ -10,8 +10,9 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use serde::Serialize;
 
-use crate::rules::{Hole, Leftovers, NotationError, Position};
-use crate::search::{Limits, Request, Searcher, Stop};
+use crate::io::Stop;
+use crate::rules::{Hole, NotationError, Position, Rules};
+use crate::search::{Engine, Limits, Request};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -63,20 +64,20 @@ impl fmt::Display for Level {
 }
 
 pub(crate) struct Opponent {
-    pub(super) searcher: Searcher,
+    pub(super) engine: Engine,
     dice: Pcg64,
 }
 
 impl Opponent {
-    pub(crate) fn new(searcher: Searcher, seed: u64) -> Opponent {
-        Opponent { searcher, dice: Pcg64::seed_from_u64(seed) }
+    pub(crate) fn new(engine: Engine, seed: u64) -> Opponent {
+        Opponent { engine, dice: Pcg64::seed_from_u64(seed) }
     }
 
     /// `None` if the game is over.
     pub(super) fn choose(
         &mut self,
         position: Position,
-        leftovers: Leftovers,
+        rules: Rules,
         level: Level,
     ) -> Option<Hole> {
         let (chance, limits) = level.recipe();
@@ -84,39 +85,41 @@ impl Opponent {
             return position.moves().choose(&mut self.dice);
         }
         // What a hint has left in the table must not make the level stronger.
-        self.searcher.forget();
-        let plain = Request::new(position, leftovers, limits);
+        self.engine.clear();
+        let plain = Request::new(position, rules, limits);
         let request =
             Request { seed: self.dice.random(), use_book: level == Level::Master, ..plain };
-        self.searcher.think(&request, &Stop::default(), &mut |_| {})?.line.first().copied()
+        self.engine.search(&request, &Stop::default(), &mut |_| {})?.line.first().copied()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{Outcome, Player, Start};
+    use crate::rules::Outcome;
+    use crate::rules::Player;
+    use crate::rules::Start;
 
     /// A learner's whole plan: take the most beans now.
     fn greedy(position: Position) -> Option<Hole> {
         position.moves().max_by_key(|&hole| {
-            let score = position.play(hole.into()).unwrap().score(Leftovers::Uncounted);
+            let score = position.play(hole.into()).unwrap().score(Default::default());
             score[hole.side().index()] as i32 - score[hole.side().opponent().index()] as i32
         })
     }
 
     /// The greedy player's wins in 400 games, half from each side.
     fn greedy_wins(level: Level) -> usize {
-        let mut opponent = Opponent::new(Searcher::new(1).unwrap(), 1);
+        let mut opponent = Opponent::new(Engine::new(1).unwrap(), 1);
         let won = |&learner: &Player| {
             let mut position = Position::start(Start::Simultaneous);
             while let Some(hole) = match position.mover() == learner {
                 true => greedy(position),
-                false => opponent.choose(position, Leftovers::Uncounted, level),
+                false => opponent.choose(position, Rules::STANDARD, level),
             } {
                 position = position.play(hole.into()).unwrap();
             }
-            position.outcome(Leftovers::Uncounted) == Some(Outcome::Win(learner))
+            Rules::STANDARD.outcome(&position) == Some(Outcome::Win(learner))
         };
         [Player::P1, Player::P2].into_iter().cycle().take(400).filter(won).count()
     }

@@ -2,14 +2,14 @@
 
 mod command;
 mod farewell;
-mod game;
 mod input;
 mod level;
 mod picture;
 mod session;
+mod sitting;
 
 pub(crate) use farewell::Farewell;
-pub(crate) use game::Game;
 pub(crate) use input::Input;
 pub(crate) use level::{Level, Opponent};
 pub(crate) use session::Session;
+pub(crate) use sitting::Sitting;

@@ -4,13 +4,16 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::command::{self, Command, HELP};
-use super::{Farewell, Game, Input, Opponent, picture};
+use super::command::{Command, HELP};
+use super::farewell::Farewell;
+use super::input::Input;
+use super::level::Opponent;
+use super::sitting::Sitting;
+use super::{command, picture};
 use crate::analysis::{Analyst, Beans, Choice};
-use crate::plain::plain;
-use crate::rules::{
-    Hole, Landing, Leftovers, Moment, Outcome, PRIMER, Player, Position, Turn, excerpt, trace,
-};
+use crate::io::{excerpt, sanitise};
+use crate::rules::Leftovers;
+use crate::rules::{Hole, Landing, Moment, Outcome, PRIMER, Player, Position, Turn, trace};
 use crate::search::Limits;
 
 /// A hint's search of each move.
@@ -19,7 +22,7 @@ const HINT_NODES: u64 = 200_000;
 const MAX_LAPS_SHOWN: usize = 40;
 
 pub(crate) struct Session<'a> {
-    pub(crate) game: Game,
+    pub(crate) sitting: Sitting,
     pub(crate) opponent: Opponent,
     pub(crate) out: &'a mut dyn Write,
     /// The pause after each lap.
@@ -52,7 +55,7 @@ impl Session<'_> {
     }
 
     fn welcome(&mut self) -> io::Result<()> {
-        let Game { person, level, .. } = self.game;
+        let Sitting { person, level, .. } = self.sitting;
         let (first, last) = (Hole::seen_by(person, 0), Hole::seen_by(person, 8));
         writeln!(self.out, "Sulus Aidi, against the engine at level {level}.")?;
         writeln!(
@@ -67,7 +70,7 @@ impl Session<'_> {
 
     fn rules(&mut self) -> io::Result<()> {
         writeln!(self.out, "\n{PRIMER}")?;
-        if self.game.leftovers == Leftovers::Owner {
+        if self.sitting.game.rules().leftovers == Leftovers::Owner {
             writeln!(
                 self.out,
                 "In this game, you also get the beans left unclaimed on your side at the end.\n"
@@ -80,7 +83,7 @@ impl Session<'_> {
     }
 
     fn prompt(&self) -> String {
-        let position = self.game.position();
+        let position = self.sitting.game.position();
         let holes: Vec<String> = position.moves().map(|hole| hole.to_string()).collect();
         match holes.join(" ") {
             _ if position.is_over() => "Game over (undo, save, quit)> ".to_owned(),
@@ -90,8 +93,8 @@ impl Session<'_> {
     }
 
     fn play(&mut self, hole: Hole) -> io::Result<()> {
-        let before = self.game.position();
-        if let Err(why) = self.game.play(hole) {
+        let before = self.sitting.game.position();
+        if let Err(why) = self.sitting.game.play(hole.into()) {
             return writeln!(self.out, "You cannot play {hole}: {why}.");
         }
         self.tell(&before, hole)?;
@@ -100,13 +103,14 @@ impl Session<'_> {
 
     /// Ends with the board, and with the person to move unless the game is over.
     fn let_engine_move(&mut self) -> io::Result<()> {
-        self.farewell.note(&self.game);
-        let Game { person, level, leftovers, .. } = self.game;
-        while let before = self.game.position()
+        self.farewell.note(&self.sitting);
+        let (person, level, rules) =
+            (self.sitting.person, self.sitting.level, self.sitting.game.rules());
+        while let before = self.sitting.game.position()
             && before.mover() != person
-            && let Some(hole) = self.opponent.choose(before, leftovers, level)
+            && let Some(hole) = self.opponent.choose(before, rules, level)
         {
-            self.game.play(hole).map_err(io::Error::other)?;
+            self.sitting.game.play(hole.into()).map_err(io::Error::other)?;
             self.tell(&before, hole)?;
         }
         self.draw()
@@ -114,14 +118,14 @@ impl Session<'_> {
 
     /// Says what was played, and shows it lap by lap.
     fn tell(&mut self, before: &Position, hole: Hole) -> io::Result<()> {
-        self.farewell.note(&self.game);
+        self.farewell.note(&self.sitting);
         let (mover, style) = (before.mover(), picture::colour(before.mover()));
         let headline = match before.turn() {
             Turn::FirstPick => return Ok(()),
             Turn::SecondPick(first) => {
                 format!("The race: p1 picked {first}, and p2 picked {hole}.")
             }
-            Turn::Play(_) if mover == self.game.person => format!("You play {hole}."),
+            Turn::Play(_) if mover == self.sitting.person => format!("You play {hole}."),
             Turn::Play(_) => format!("The engine plays {hole}."),
         };
         writeln!(self.out, "\n{style}{headline}{style:#}")?;
@@ -137,7 +141,7 @@ impl Session<'_> {
             writeln!(
                 self.out,
                 "The race gives the first turn to {}.",
-                self.game.position().mover()
+                self.sitting.game.position().mover()
             )?;
         }
         Ok(())
@@ -146,15 +150,15 @@ impl Session<'_> {
     fn show(&mut self, Moment { board, hands }: &Moment, lap: Option<usize>) -> io::Result<()> {
         let label = lap.map_or(String::new(), |lap| format!("Lap {lap}: "));
         hands.iter().try_for_each(|hand| writeln!(self.out, "  {label}{hand}"))?;
-        write!(self.out, "{}", picture::lap(board, hands, self.game.person))?;
+        write!(self.out, "{}", picture::lap(board, hands, self.sitting.person))?;
         self.out.flush()?;
         std::thread::sleep(self.pace);
         Ok(())
     }
 
     fn draw(&mut self) -> io::Result<()> {
-        let (position, person) = (self.game.position(), self.game.person);
-        let score = position.score(self.game.leftovers);
+        let (position, person) = (self.sitting.game.position(), self.sitting.person);
+        let score = self.sitting.game.rules().score(&position);
         let [own, other] = [person, person.opponent()].map(|player| score[player.index()]);
         let seat = |name: &str, player: Player, beans: u32| {
             let style = picture::colour(player);
@@ -162,7 +166,7 @@ impl Session<'_> {
         };
         writeln!(self.out, "\n{}", seat("Engine", person.opponent(), other))?;
         writeln!(self.out, "{}{}\n", picture::board(&position, person), seat("You", person, own))?;
-        let result = match position.outcome(self.game.leftovers) {
+        let result = match self.sitting.game.rules().outcome(&position) {
             Some(Outcome::Win(winner)) if winner == person => format!("You win, {own} to {other}!"),
             Some(Outcome::Win(_)) => format!("The engine wins, {other} to {own}."),
             Some(Outcome::Draw) => format!("It is a draw, {own} to {other}."),
@@ -181,9 +185,9 @@ impl Session<'_> {
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let (position, searcher) = (self.game.position(), &self.opponent.searcher);
+        let (position, engine) = (self.sitting.game.position(), &self.opponent.engine);
         let limits = Limits::nodes(HINT_NODES);
-        let analyst = Analyst { searcher, leftovers: self.game.leftovers, limits, threads: 1 };
+        let analyst = Analyst { engine, rules: self.sitting.game.rules(), limits, threads: 1 };
         let choices = analyst.choices(&position.sealed());
         let Some(&Choice { hole, score, exact, .. }) = choices.first() else {
             return writeln!(self.out, "The game is over. Type 'undo' to try another move.");
@@ -196,7 +200,7 @@ impl Session<'_> {
     }
 
     fn undo(&mut self) -> io::Result<()> {
-        let Some(hole) = self.game.undo() else {
+        let Some(hole) = self.sitting.undo() else {
             return writeln!(self.out, "You have made no move to take back.");
         };
         writeln!(self.out, "You take back {hole}.")?;
@@ -208,11 +212,11 @@ impl Session<'_> {
         let unused =
             || (1..).map(|n| PathBuf::from(format!("gobeta-{n}.json"))).find(|it| !it.exists());
         let path = path.or_else(|| self.file.clone()).or_else(unused).unwrap_or_default();
-        let name = plain(path.display());
+        let name = sanitise(path.display());
         if path.exists() && self.file.as_ref() != Some(&path) {
             return writeln!(self.out, "Not saved: {name} exists already. Give another name.");
         }
-        if let Err(error) = self.game.save(&path) {
+        if let Err(error) = self.sitting.save(&path) {
             let cause = error.kind();
             return writeln!(
                 self.out,

@@ -7,9 +7,9 @@ use nom::multi::{many0, many1};
 use nom::sequence::{preceded, terminated};
 
 use super::command::{Command, Go, MoveList, Origin, Query};
-use super::lines::{Line, MAX_LINE};
 use super::words::{Parsed, end, explain, keyword, required, typed, until, word};
-use crate::rules::{Hole, NotationError, excerpt};
+use crate::io::{Line, MAX_LINE, excerpt};
+use crate::rules::{Hole, NotationError};
 
 /// The first word of a command.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -195,7 +195,9 @@ mod tests {
     use proptest::{option, sample};
 
     use super::*;
-    use crate::rules::{Move, Position, Start};
+    use crate::rules::Move;
+    use crate::rules::Position;
+    use crate::rules::Start;
 
     fn hole() -> impl Strategy<Value = Hole> {
         sample::select(Hole::all().collect::<Vec<_>>())

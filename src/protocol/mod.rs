@@ -3,18 +3,14 @@
 mod command;
 mod command_parser;
 mod diagram;
-mod lines;
 mod reply;
 mod reply_parser;
 mod setting;
-mod text_file;
 mod words;
 
 pub(crate) use command::{Command, Go, MoveList, Origin, Query};
 pub(crate) use command_parser::{BadCommand, Verb, parse_command};
 pub(crate) use diagram::{ROWS, diagram};
-pub(crate) use lines::{Line, LineReader};
 pub(crate) use reply::{Info, Reply};
 pub(crate) use reply_parser::{BadReply, parse_reply};
 pub(crate) use setting::{Settings, option_key};
-pub(crate) use text_file::read_text;

@@ -8,7 +8,8 @@ use nom::sequence::preceded;
 
 use super::reply::{Info, Reply};
 use super::words::{Parsed, keyword, typed, until, word};
-use crate::rules::{Hole, excerpt};
+use crate::io::excerpt;
+use crate::rules::Hole;
 
 /// A line that is no reply.
 #[derive(Clone, Debug, PartialEq)]

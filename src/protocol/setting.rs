@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::reply::Reply;
-use crate::rules::{Leftovers, NotationError, Start, excerpt};
+use crate::io::excerpt;
+use crate::rules::{NotationError, Rules, Start};
 
 const HASH: RangeInclusive<u64> = 1..=1 << 20;
 const THREADS: RangeInclusive<u64> = 1..=256;
@@ -21,7 +22,7 @@ pub(crate) struct Settings {
     /// In milliseconds.
     pub(crate) move_overhead: u64,
     pub(crate) start: Start,
-    pub(crate) leftovers: Leftovers,
+    pub(crate) rules: Rules,
     pub(crate) seed: u64,
     pub(crate) own_book: bool,
 }
@@ -34,7 +35,7 @@ impl Default for Settings {
             multi_pv: 1,
             move_overhead: 1,
             start: Start::default(),
-            leftovers: Leftovers::default(),
+            rules: Rules::default(),
             seed: 0,
             own_book: true,
         }
@@ -50,7 +51,7 @@ impl Settings {
             "multipv" => number(value, MULTI_PV).map(|value| self.multi_pv = value),
             "moveoverhead" => number(value, MOVE_OVERHEAD).map(|value| self.move_overhead = value),
             "start" => value.parse().map(|value| self.start = value),
-            "leftovers" => value.parse().map(|value| self.leftovers = value),
+            "leftovers" => value.parse().map(|value| self.rules.leftovers = value),
             "seed" => number(value, SEED).map(|value| self.seed = value),
             "ownbook" => switch(value).map(|value| self.own_book = value),
             // Runners send this one unasked. Logs follow RUST_LOG instead.
@@ -83,7 +84,10 @@ impl Settings {
             ("MultiPV", spin(defaults.multi_pv, MULTI_PV)),
             ("MoveOverhead", spin(defaults.move_overhead, MOVE_OVERHEAD)),
             ("Start", format!("combo default {} var simultaneous var alternating", defaults.start)),
-            ("Leftovers", format!("combo default {} var uncounted var owner", defaults.leftovers)),
+            (
+                "Leftovers",
+                format!("combo default {} var uncounted var owner", defaults.rules.leftovers),
+            ),
             ("Seed", spin(defaults.seed, SEED)),
             ("OwnBook", format!("check default {}", defaults.own_book)),
         ]

@@ -1,7 +1,7 @@
 //! The packed board, and sowing on it.
 //!
-//! A side is one `u64` of nine 7-bit lanes, each a 6-bit count under a claim flag. No count passes
-//! 54, so lanes never carry into each other, and a lap is one table look-up and two additions.
+//! A side is one `u64` of nine 7-bit fields, each a 6-bit count under a claim flag. No count passes
+//! 54, so fields never carry into each other, and a lap is one table look-up and two additions.
 
 use std::hint::select_unpredictable;
 
@@ -12,19 +12,19 @@ pub(crate) const MAX_BEANS: u32 = 54;
 /// Endless relays exist, so a turn ends after this many laps.
 pub(crate) const MAX_LAPS: u32 = 1000;
 
-const LANE_BITS: usize = 7;
+const FIELD_BITS: usize = 7;
 const CLAIMED: u64 = 64;
-const LANE: u64 = 127;
-/// The low bit of every lane.
+const FIELD: u64 = 127;
+/// The low bit of every field.
 pub(crate) const ONES: u64 = 0x0102_0408_1020_4081;
-/// The claim flag of every lane.
+/// The claim flag of every field.
 pub(crate) const FLAGS: u64 = ONES * CLAIMED;
 
-/// The rows that each hole has in `LAPS`: one for every value of its lane, and some spare ones so
+/// The rows that each hole has in `LAPS`: one for every value of its field, and some spare ones so
 /// that the busy rows of different holes do not compete for the same lines of the cache.
 const ROWS: usize = 142;
 
-/// What follows when a hole's lane has some value: the lap that lifts it, or the end of the turn.
+/// What follows when a hole's field has some value: the lap that lifts it, or the end of the turn.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 struct Lap {
@@ -36,11 +36,11 @@ struct Lap {
     next: u16,
     side: u8,
     shift: u8,
-    /// A relay that has just made the lane this value goes on.
+    /// A relay that has just made the field this value goes on.
     goes_on: bool,
 }
 
-/// Indexed by `ROWS * hole + lane`. The length is a power of two to spare a bounds check.
+/// Indexed by `ROWS * hole + field`. The length is a power of two to spare a bounds check.
 static LAPS: [Lap; 4096] = {
     let blank = Lap { added: [0; 2], claim: 0, next: 0, side: 0, shift: 0, goes_on: false };
     let mut laps = [blank; 4096];
@@ -78,21 +78,21 @@ impl Lap {
 }
 
 const fn shift(hole: usize) -> usize {
-    LANE_BITS * (hole % SIDE)
+    FIELD_BITS * (hole % SIDE)
 }
 
-/// The sum of a word's lanes, which must be under 128.
-pub(crate) fn lane_sum(word: u64) -> i32 {
-    ((word.wrapping_mul(ONES) >> shift(SIDE - 1)) & LANE) as i32
+/// The sum of a word's fields, which must be under 128.
+pub(crate) fn field_sum(word: u64) -> i32 {
+    ((word.wrapping_mul(ONES) >> shift(SIDE - 1)) & FIELD) as i32
 }
 
-/// The lowest lane whose flag is set, or 9 if none is.
+/// The lowest field whose flag is set, or 9 if none is.
 fn first_flag(flags: u64) -> usize {
     // A flag is bit 7n + 6, and multiplying by 37/256 divides such a number by seven.
     (flags.trailing_zeros() as usize * 37) >> 8
 }
 
-/// The count bits of every claimed lane.
+/// The count bits of every claimed field.
 fn claimed_counts(word: u64) -> u64 {
     (word & FLAGS) - ((word & FLAGS) >> 6)
 }
@@ -132,17 +132,17 @@ impl Board {
     }
 
     /// A hole's count, plus 64 if it is claimed.
-    pub(crate) fn lane(self, hole: usize) -> u8 {
+    pub(crate) fn field(self, hole: usize) -> u8 {
         let word = if hole < SIDE { self.mine } else { self.theirs };
-        ((word >> shift(hole)) & LANE) as u8
+        ((word >> shift(hole)) & FIELD) as u8
     }
 
     pub(crate) fn beans(self, hole: usize) -> u8 {
-        self.lane(hole) % CLAIMED as u8
+        self.field(hole) % CLAIMED as u8
     }
 
     pub(crate) fn is_claimed(self, hole: usize) -> bool {
-        self.lane(hole) >= CLAIMED as u8
+        self.field(hole) >= CLAIMED as u8
     }
 
     pub(crate) fn has_claims(self) -> bool {
@@ -158,12 +158,12 @@ impl Board {
 
     /// The beans in the mover's claims, and in his opponent's.
     pub(crate) fn claimed_beans(self) -> [i32; 2] {
-        [self.theirs, self.mine].map(|word| lane_sum(word & claimed_counts(word)))
+        [self.theirs, self.mine].map(|word| field_sum(word & claimed_counts(word)))
     }
 
     /// The beans in unclaimed holes on the mover's side, and on his opponent's.
     pub(crate) fn live_beans(self) -> [i32; 2] {
-        self.words().map(|word| lane_sum(word & !FLAGS & !claimed_counts(word)))
+        self.words().map(|word| field_sum(word & !FLAGS & !claimed_counts(word)))
     }
 
     /// Empties the claims, whose beans never move again, and returns the mover's lead in them.
@@ -174,14 +174,14 @@ impl Board {
         mine - theirs
     }
 
-    /// The lane of the opponent's side that was claimed on the way to `after`, or 9 if none was.
+    /// The field of the opponent's side that was claimed on the way to `after`, or 9 if none was.
     pub(crate) fn claim_made(self, after: Board) -> usize {
         first_flag((self.theirs ^ after.mine) & FLAGS)
     }
 
     /// The holes that the mover may lift.
     pub(crate) fn moves(self) -> Moves {
-        // Adding 63 carries into the flag bit of every lane that is not empty.
+        // Adding 63 carries into the flag bit of every field that is not empty.
         Moves(((self.mine & !FLAGS) + (FLAGS - ONES)) & FLAGS & !self.mine)
     }
 
@@ -210,7 +210,7 @@ pub(crate) struct Relay {
 impl Relay {
     #[inline(always)]
     pub(crate) fn new(board: Board, hole: usize) -> Relay {
-        Relay { board, row: ROWS * hole + ((board.mine >> (LANE_BITS * hole)) & LANE) as usize }
+        Relay { board, row: ROWS * hole + ((board.mine >> (FIELD_BITS * hole)) & FIELD) as usize }
     }
 
     #[inline(always)]
@@ -225,7 +225,7 @@ impl Relay {
         self.board.mine = self.board.mine.wrapping_add(lap.added[0]);
         self.board.theirs = self.board.theirs.wrapping_add(lap.added[1]);
         let word = select_unpredictable(lap.side == 0, self.board.mine, self.board.theirs);
-        self.row = usize::from(lap.next) + ((word >> lap.shift) & LANE) as usize;
+        self.row = usize::from(lap.next) + ((word >> lap.shift) & FIELD) as usize;
         self.lap().goes_on
     }
 
@@ -245,14 +245,14 @@ impl Moves {
         self.0 == 0
     }
 
-    /// The flag of each hole's lane.
+    /// The flag of each hole's field.
     #[cfg(target_arch = "x86_64")]
     pub(crate) fn flags(self) -> u64 {
         self.0
     }
 
     pub(crate) fn contains(self, hole: usize) -> bool {
-        self.0 & (CLAIMED << (LANE_BITS * hole)) != 0
+        self.0 & (CLAIMED << (FIELD_BITS * hole)) != 0
     }
 }
 

@@ -57,9 +57,9 @@ impl Hole {
         (0..HOLES as u8).map(Hole)
     }
 
-    /// The hole that lies `lane` steps after the first hole of `player`'s side.
-    pub(crate) fn seen_by(player: Player, lane: usize) -> Hole {
-        Hole(((player.index() * SIDE + lane) % HOLES) as u8)
+    /// The hole that lies `offset` steps after the first hole of `player`'s side.
+    pub(crate) fn seen_by(player: Player, offset: usize) -> Hole {
+        Hole(((player.index() * SIDE + offset) % HOLES) as u8)
     }
 
     /// The hole's place on the board, from 0 to 17.
@@ -68,7 +68,7 @@ impl Hole {
     }
 
     /// The hole's place on its own side, from 0 to 8.
-    pub(crate) fn lane(self) -> usize {
+    pub(crate) fn offset(self) -> usize {
         self.index() % SIDE
     }
 }

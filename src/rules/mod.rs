@@ -1,25 +1,28 @@
 //! The rules of Sulus Aidi. No input or output, and no threads.
 
 mod board;
+mod game;
 mod hole;
+mod node;
 mod notation;
 mod perft;
 mod position;
+mod primer;
 mod race;
+mod race_table;
+mod ruleset;
 #[cfg(test)]
 mod tests;
 mod trace;
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) use board::MAX_LAPS;
-pub(crate) use board::{Board, FLAGS, MAX_BEANS, ONES, lane_sum};
+pub(crate) use board::{Board, FLAGS, MAX_BEANS, MAX_LAPS, ONES};
+pub use game::Game;
 pub use hole::{Hole, Move, Player};
+pub(crate) use node::{Child, Children, NO_CLAIM, Node, mix};
 pub use notation::NotationError;
-pub(crate) use notation::excerpt;
 pub(crate) use perft::perft;
-pub(crate) use position::MAX_TURNS_UNCLAIMED;
 pub use position::{IllegalMove, Leftovers, Outcome, Position, Start, Turn};
+pub(crate) use primer::PRIMER;
+pub(crate) use race_table::RaceTable;
+pub use ruleset::Rules;
 pub(crate) use trace::{Hand, Landing, Moment, trace};
-
-/// The rules for someone who has never seen the game, in paragraphs.
-pub(crate) const PRIMER: &str = include_str!("primer.txt");

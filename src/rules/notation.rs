@@ -14,6 +14,7 @@ use nom::{IResult, Parser};
 use super::board::{Board, MAX_BEANS};
 use super::hole::{HOLES, Hole, Move, Player, SIDE};
 use super::position::{Leftovers, Outcome, Position, Start, Turn};
+use crate::io::expected;
 
 /// Text that is not the position, move or setting that it should be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,21 +24,8 @@ pub struct NotationError(String);
 impl NotationError {
     /// Names the first word of `found`, and what belongs there.
     pub(crate) fn expected(what: &str, found: &str) -> NotationError {
-        NotationError(match found.split_whitespace().next() {
-            Some(word) => format!("expected {what}, found '{}'", excerpt(word)),
-            None => format!("expected {what}, found nothing"),
-        })
+        NotationError(expected(what, found))
     }
-}
-
-/// The start of some untrusted text, made safe to quote on one line.
-pub(crate) fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 64;
-    let mut chars = text.chars();
-    let plain =
-        |c: char| if c.is_control() || c.is_whitespace() && c != ' ' { '\u{fffd}' } else { c };
-    let start: String = chars.by_ref().take(LONGEST).map(plain).collect();
-    if chars.next().is_some() { start + "..." } else { start }
 }
 
 fn hole(input: &str) -> IResult<&str, Hole> {

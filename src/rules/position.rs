@@ -153,7 +153,7 @@ impl Position {
     /// The holes that the mover may lift or pick, in rising order.
     pub fn moves(&self) -> impl Iterator<Item = Hole> + use<> {
         let (mover, open) = (self.mover(), !self.is_over());
-        self.board().moves().filter(move |_| open).map(move |lane| Hole::seen_by(mover, lane))
+        self.board().moves().filter(move |_| open).map(move |offset| Hole::seen_by(mover, offset))
     }
 
     /// The position after a move.
@@ -178,7 +178,7 @@ impl Position {
                 self.check(hole)?;
                 let next = mover.opponent();
                 Ok(Position {
-                    board: turned_to(next, self.board().play(hole.lane())),
+                    board: turned_to(next, self.board().play(hole.offset())),
                     turn: Turn::Play(next),
                     played: self.played.saturating_add(1),
                 })
@@ -219,7 +219,7 @@ impl Position {
 
     /// The holes that `player` could pick in a race from this board.
     pub(crate) fn picks(&self, player: Player) -> impl Iterator<Item = Hole> + use<> {
-        turned_to(player, self.board).moves().map(move |lane| Hole::seen_by(player, lane))
+        turned_to(player, self.board).moves().map(move |offset| Hole::seen_by(player, offset))
     }
 
     /// The position after a race between one of each player's `picks`, p1's first.

@@ -5,7 +5,10 @@ use std::cell::Cell;
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 
-use super::*;
+use super::hole::{Hole, Move, Player};
+use super::perft::perft;
+use super::position::{Position, Start, Turn};
+use crate::io::excerpt;
 
 /// Every position of some random games that has a move.
 fn positions(games: u64) -> impl Iterator<Item = Position> {
@@ -39,7 +42,7 @@ fn the_claim_that_a_turn_made_is_found() {
     for before in positions(20).filter(|position| !position.is_race()) {
         for after in children(before) {
             let claim = Hole::all().find(|&hole| before.claimant(hole) != after.claimant(hole));
-            assert_eq!(before.board().claim_made(after.board()), claim.map_or(9, Hole::lane));
+            assert_eq!(before.board().claim_made(after.board()), claim.map_or(9, Hole::offset));
         }
     }
 }

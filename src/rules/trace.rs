@@ -53,7 +53,7 @@ pub(crate) fn trace(position: &Position, hole: Hole) -> Vec<Moment> {
 
 fn trace_turn(position: &Position, mut from: Hole) -> Vec<Moment> {
     let player = position.mover();
-    let mut relay = Relay::new(position.board(), from.lane());
+    let mut relay = Relay::new(position.board(), from.offset());
     let (mut before, mut moments) = (*position, Vec::new());
     for lap in 1..=MAX_LAPS {
         let goes_on = relay.sow_lap();
@@ -152,7 +152,7 @@ mod tests {
     use rand::seq::IteratorRandom;
 
     use super::*;
-    use crate::rules::Start;
+    use crate::rules::position::Start;
 
     fn holes(position: &Position) -> Vec<(u8, Option<Player>)> {
         Hole::all().map(|hole| (position.beans(hole), position.claimant(hole))).collect()

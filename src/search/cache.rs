@@ -6,10 +6,10 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::memory::{OutOfMemory, Words, prefetch};
-use super::net::Estimate;
+use crate::eval::Estimate;
+use crate::io::{OutOfMemory, Words, prefetch};
 
-/// A word is 38 bits of the hash, over 12 of doubt and 14 of value.
+/// A word is 38 bits of the hash, over 12 of uncertainty and 14 of value.
 const CHECK_SHIFT: u32 = 26;
 const VALUE_BITS: u32 = 14;
 const VALUE_OFFSET: i32 = 1 << (VALUE_BITS - 1);
@@ -42,28 +42,30 @@ impl Cache {
         let fields = self.slot(hash).load(Relaxed) ^ (hash << CHECK_SHIFT);
         (fields >> CHECK_SHIFT == 0).then(|| Estimate {
             value: fields as i32 % (1 << VALUE_BITS) - VALUE_OFFSET,
-            doubt: fields as i32 >> VALUE_BITS,
+            uncertainty: fields as i32 >> VALUE_BITS,
         })
     }
 
     #[inline(always)]
-    pub(super) fn put(&self, hash: u64, Estimate { value, doubt }: Estimate) {
-        let fields = (doubt << VALUE_BITS) + value + VALUE_OFFSET;
+    pub(super) fn put(&self, hash: u64, Estimate { value, uncertainty }: Estimate) {
+        let fields = (uncertainty << VALUE_BITS) + value + VALUE_OFFSET;
         self.slot(hash).store(hash << CHECK_SHIFT | fields as u64, Relaxed);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::net::MAX_DOUBT;
     use super::*;
+    use crate::eval::MAX_UNCERTAINTY;
 
     #[test]
     fn the_widest_estimates_come_back_unchanged_and_only_for_their_hash() {
         let cache = Cache::new(4096).unwrap();
-        for (value, doubt) in [(-5400, 0), (5400, MAX_DOUBT), (-5400, MAX_DOUBT), (0, 0)] {
-            cache.put(u64::MAX, Estimate { value, doubt });
-            assert_eq!(cache.get(u64::MAX), Some(Estimate { value, doubt }));
+        for (value, uncertainty) in
+            [(-5400, 0), (5400, MAX_UNCERTAINTY), (-5400, MAX_UNCERTAINTY), (0, 0)]
+        {
+            cache.put(u64::MAX, Estimate { value, uncertainty });
+            assert_eq!(cache.get(u64::MAX), Some(Estimate { value, uncertainty }));
             assert_eq!(cache.get(u64::MAX - 1), None);
         }
     }

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::thread::{self, ScopedJoinHandle};
 
 use super::ending::{Ending, allowance};
-use super::node::Node;
-use super::tree::{INFINITY, Lanes, MAX_DEPTH, Shared, Tree};
-use super::{BEAN, Report, Request, helper, holes_of};
-use crate::rules::Hole;
+use super::helper;
+use super::request::{Report, Request, holes_of};
+use super::tree::{INFINITY, Line, MAX_DEPTH, Shared, Tree};
+use crate::eval::BEAN;
+use crate::rules::{Hole, Node};
 
 /// How far a score is expected to move from one depth to the next.
 const WINDOW: i32 = 60;
@@ -20,10 +21,10 @@ struct RootMove {
     /// The mover's lead in claimed beans after the move.
     lead: i32,
     score: i32,
-    /// The part of `score` that is only daring.
+    /// The part of `score` that is only contempt.
     bonus: i32,
     depth: u32,
-    line: Lanes,
+    line: Line,
 }
 
 /// One thread's search of the root.
@@ -64,13 +65,13 @@ fn deepest(own: Report, helped: impl Iterator<Item = Report>) -> Report {
 }
 
 /// How much of its time a move gets when it has been best for this many depths.
-fn patience(settled_for: u32) -> f64 {
+fn time_scale(settled_for: u32) -> f64 {
     1.4 - 0.1 * f64::from(settled_for.min(8))
 }
 
 /// What a live bean is worth for its own sake. A player who is not clearly ahead wants the game to
 /// stay open, since that is where the opponent can go wrong.
-fn daring(score: i32) -> i32 {
+fn contempt(score: i32) -> i32 {
     const MOST: i32 = 10;
     const CLEARLY_AHEAD: i32 = 6 * BEAN;
     ((CLEARLY_AHEAD - score) / (BEAN / 2)).clamp(0, MOST)
@@ -82,17 +83,17 @@ impl<'a> Root<'a> {
         let (node, lead) = Node::new(&request.position);
         let mut tree = Tree::new(shared);
         let score = |hole: Hole| {
-            let (child, gain) = node.play(hole.lane());
+            let (child, gain) = node.play(hole.offset());
             let lead = (lead + gain) * BEAN;
-            let score = lead - tree.glance(child);
-            RootMove { hole, child, lead, score, bonus: 0, depth: 1, line: Lanes::new() }
+            let score = lead - tree.static_eval(child);
+            RootMove { hole, child, lead, score, bonus: 0, depth: 1, line: Line::new() }
         };
         let mut moves: Vec<RootMove> = request.candidates().into_iter().map(score).collect();
         moves.sort_by_key(|root| Reverse(root.score));
-        if request.daring
+        if request.contempt
             && let Some(best) = moves.first()
         {
-            tree.daring = daring(best.score);
+            tree.contempt = contempt(best.score);
         }
         Root { tree, moves }
     }
@@ -124,7 +125,7 @@ impl<'a> Root<'a> {
             (0..lines).filter_map(|rank| self.report(rank)).for_each(&mut *progress);
             let before = shared.budget.nodes();
             if depth == last_depth
-                || !shared.budget.allows(depth + 1, patience(settled_for))
+                || !shared.budget.allows(depth + 1, time_scale(settled_for))
                 || !self.search(depth + 1, lines)
             {
                 break;
@@ -150,7 +151,7 @@ impl<'a> Root<'a> {
     /// Brings the best of the moves from `rank` on to that rank. `None` if it was cut short, which
     /// leaves the best so far there.
     fn search_rank(&mut self, depth: u32, rank: usize) -> Option<()> {
-        let score = self.aspire(rank, depth)?;
+        let score = self.aspiration_search(rank, depth)?;
         self.promote(rank, rank, depth, score);
         for index in rank + 1..self.moves.len() {
             let to_beat = self.moves[rank].score;
@@ -165,7 +166,7 @@ impl<'a> Root<'a> {
     }
 
     /// A move's score, looked for first in a narrow window around its last one.
-    fn aspire(&mut self, index: usize, depth: u32) -> Option<i32> {
+    fn aspiration_search(&mut self, index: usize, depth: u32) -> Option<i32> {
         let (guess, reach) = (self.moves[index].score, if depth > 3 { WINDOW } else { INFINITY });
         let (mut alpha, mut beta) = (guess - reach, guess + reach);
         loop {
@@ -186,9 +187,9 @@ impl<'a> Root<'a> {
     /// Records the search just made of a move, and moves it up to `rank`.
     fn promote(&mut self, index: usize, rank: usize, depth: u32, score: i32) {
         let line = self.tree.line().clone();
-        let follow = |node: Node, &lane: &u8| node.play(lane.into()).0;
+        let follow = |node: Node, &offset: &u8| node.play(offset.into()).0;
         let end = line.iter().fold(self.moves[index].child, follow);
-        let bonus = if end.board.moves().is_empty() { 0 } else { self.tree.daring * end.live() };
+        let bonus = if end.board.moves().is_empty() { 0 } else { self.tree.contempt * end.live() };
         self.moves[index] = RootMove { score, bonus, depth, line, ..self.moves[index] };
         self.moves[rank..=index].rotate_right(1);
     }
@@ -200,7 +201,7 @@ impl<'a> Root<'a> {
             seldepth: self.tree.seldepth as u32,
             rank: rank + 1,
             score: root.score - root.bonus,
-            line: holes_of(root.hole, root.line.iter().map(|&lane| lane.into())),
+            line: holes_of(root.hole, root.line.iter().map(|&offset| offset.into())),
             ..Report::default()
         })
     }

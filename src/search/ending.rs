@@ -4,11 +4,11 @@
 
 use std::cmp::Reverse;
 
-use super::node::Node;
-use super::solver::Bounds;
+use super::request::{Report, holes_of};
 use super::tree::{MAX_DEPTH, Shared};
-use super::{BEAN, Report, holes_of};
-use crate::rules::Hole;
+use crate::eval::BEAN;
+use crate::rules::{Hole, Node};
+use crate::solver::Bounds;
 
 /// The solver reports its nodes in steps of about this many, so it needs as many to spare.
 const STEP: u64 = 300;
@@ -34,7 +34,7 @@ pub(super) struct Ending<'a> {
 impl<'a> Ending<'a> {
     pub(super) fn new(shared: Shared<'a>, root: Node, lead: i32, holes: &[Hole]) -> Ending<'a> {
         let candidate = |&hole: &Hole| {
-            let (child, gain) = root.play(hole.lane());
+            let (child, gain) = root.play(hole.offset());
             Candidate { hole, child, lead: lead + gain, margin: Bounds::WIDEST, line: Vec::new() }
         };
         Ending { shared, root, moves: holes.iter().map(candidate).collect(), allowance: 0 }
@@ -112,9 +112,9 @@ impl<'a> Ending<'a> {
     fn reaches(&mut self, index: usize, goal: i32) -> Option<bool> {
         let Candidate { child, lead, margin, .. } = &mut self.moves[index];
         if margin.reaches(goal).is_none() {
-            let Shared { solver, leftovers, .. } = self.shared;
+            let Shared { solver, rules, .. } = self.shared;
             let mut poll = poll(self.shared, &mut self.allowance)?;
-            let proof = solver.prove(*child, leftovers, *lead - goal + 1, &mut poll);
+            let proof = solver.prove(*child, rules, *lead - goal + 1, &mut poll);
             *margin = margin.and(proof.bounds.taken_from(*lead));
         }
         margin.reaches(goal)
@@ -123,10 +123,10 @@ impl<'a> Ending<'a> {
     /// Proves a move's exact margin. `None` if the turn ran out.
     fn find_margin(&mut self, index: usize, guess: i32) -> Option<i32> {
         let Candidate { child, lead, margin, line, .. } = &mut self.moves[index];
-        let Shared { solver, leftovers, .. } = self.shared;
+        let Shared { solver, rules, .. } = self.shared;
         let solution = solver.solve(
             *child,
-            leftovers,
+            rules,
             *lead - guess,
             &mut poll(self.shared, &mut self.allowance)?,
         );

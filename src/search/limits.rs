@@ -1,26 +1,13 @@
 //! When a search must end: its limits, the share of the clock that a move gets, and `stop`.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
+use crate::io::Stop;
+
 /// Clock time that is never planned for, because the system may stall us for this long.
 const RESERVE: Duration = Duration::from_millis(150);
-
-/// Ends one search. Each search gets its own, so a `stop` can neither miss it nor reach the next.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stop(Arc<AtomicBool>);
-
-impl Stop {
-    pub(crate) fn set(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    pub(crate) fn is_set(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
 
 /// The mover's clock.
 #[derive(Clone, Copy, Debug)]
@@ -125,9 +112,10 @@ impl Budget {
             || self.hard.is_some_and(|hard| self.elapsed() >= hard)
     }
 
-    /// Whether to start on `depth`. `patience` scales the time aimed for on a clock.
-    pub(super) fn allows(&self, depth: u32, patience: f64) -> bool {
-        let in_time = |soft: Duration| self.elapsed().as_secs_f64() < soft.as_secs_f64() * patience;
+    /// Whether to start on `depth`. `time_scale` scales the time aimed for on a clock.
+    pub(super) fn allows(&self, depth: u32, time_scale: f64) -> bool {
+        let in_time =
+            |soft: Duration| self.elapsed().as_secs_f64() < soft.as_secs_f64() * time_scale;
         u64::from(depth) <= self.max_depth && !self.is_spent() && self.soft.is_none_or(in_time)
     }
 }

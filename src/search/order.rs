@@ -1,9 +1,9 @@
-//! The order in which a node's moves are tried: the table's move, then by the net's appeal.
+//! The order in which a node's moves are tried: the table's move, then by the net's policy.
 
-use super::net::{Judgement, Net};
-use super::node::{Child, Node};
+use crate::eval::{Evaluation, Net};
+use crate::rules::{Child, Node};
 
-/// Yields each move with the appeal that it lacks beside the best of those the net ordered.
+/// Yields each move with the policy that it lacks beside the best of those the net ordered.
 ///
 /// The table's move often settles the node, so the net is not asked until another is wanted.
 pub(super) struct Order<'a> {
@@ -12,7 +12,7 @@ pub(super) struct Order<'a> {
     /// Those already yielded come first.
     children: &'a mut [Child],
     yielded: usize,
-    judgement: Option<Judgement>,
+    evaluation: Option<Evaluation>,
     hinted: bool,
     top: Option<i32>,
 }
@@ -23,14 +23,14 @@ impl<'a> Order<'a> {
         net: &'a Net,
         node: Node,
         children: &'a mut [Child],
-        judgement: Option<Judgement>,
+        evaluation: Option<Evaluation>,
         hint: usize,
     ) -> Order<'a> {
-        let hinted = children.iter().position(|child| usize::from(child.lane) == hint);
+        let hinted = children.iter().position(|child| usize::from(child.offset) == hint);
         if let Some(index) = hinted {
             children.swap(0, index);
         }
-        Order { net, node, children, yielded: 0, judgement, hinted: hinted.is_some(), top: None }
+        Order { net, node, children, yielded: 0, evaluation, hinted: hinted.is_some(), top: None }
     }
 }
 
@@ -45,10 +45,11 @@ impl Iterator for Order<'_> {
         if (rank == 0 && self.hinted) || (self.top.is_none() && rank + 1 == count) {
             return Some((child, 0));
         }
-        let judgement =
-            self.judgement.get_or_insert_with(|| self.net.judge(self.node, self.children));
-        // Packing the index under the appeal finds the best without a branch.
-        let keyed = |index: usize| judgement.appeal(self.children[index].lane) << 4 | index as i32;
+        let evaluation =
+            self.evaluation.get_or_insert_with(|| self.net.evaluate(self.node, self.children));
+        // Packing the index under the policy finds the best without a branch.
+        let keyed =
+            |index: usize| evaluation.policy(self.children[index].offset) << 4 | index as i32;
         let best = (rank..count).map(keyed).max()?;
         self.children.swap(rank, best as usize & 15);
         Some((self.children[rank], *self.top.get_or_insert(best >> 4) - (best >> 4)))

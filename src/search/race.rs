@@ -8,14 +8,17 @@ use std::thread;
 
 use rand::{Rng, SeedableRng};
 
+use super::helper;
 use super::matrix::Equilibrium;
-use super::node::Node;
+use super::request::{Report, Request};
 use super::tree::{INFINITY, MAX_DEPTH, Shared, Tree};
-use super::{BEAN, Report, Request, book, ending};
-use crate::rules::{Hole, Player};
+use super::{book, ending};
+use crate::eval::BEAN;
+use crate::rules::RaceTable;
+use crate::rules::{Node, Player};
 
 /// How far off a score may be. Leads well past this are all just wins, and winning comes first.
-const DOUBT: f64 = 8.0 * BEAN as f64;
+const UNCERTAINTY: f64 = 8.0 * BEAN as f64;
 
 /// Our margin for each of our picks (rows) against each of the opponent's (columns).
 pub(crate) type Margins = Vec<Vec<f64>>;
@@ -30,54 +33,48 @@ pub(super) fn pick(
         picks.iter().take(request.lines).cloned().for_each(&mut *progress);
         picks.into_iter().next()
     };
+    let races =
+        RaceTable::with_rows(&request.position, request.position.mover(), request.candidates());
     if request.use_book
-        && let Some(stored) = book::margins(&request.position, request.leftovers)
+        && let Some(stored) = book::margins(&request.position, request.rules)
     {
         let sign = if request.position.mover() == Player::P1 { 1 } else { -1 };
-        let margins = each_race(request, |picks| f64::from(sign * stored(picks)));
+        let margins = races.map(|cell| f64::from(sign * stored(cell.picks)));
         return announce(&margins, Report::default());
     }
 
     // An earlier search may have followed a first pick, which must not sway the second.
     if !shared.table.is_fresh() {
-        shared.table.forget();
+        shared.table.clear();
     }
     shared.table.next_search();
-    let races = Races::new(request);
-    let forced = races.cells.len() == 1 && request.limits.is_timed();
+    let outcomes: Vec<Node> = races.outcomes.iter().map(|after| Node::new(after).0).collect();
+    let margins = |values: &[i32]| races.map(|cell| f64::from(cell.sign * values[cell.outcome]));
+    let forced = races.rows.len() == 1 && request.limits.is_timed();
     let mut best = None;
     for depth in 1..=MAX_DEPTH {
         if depth > 1 && (forced || !shared.budget.allows(depth, 1.0)) {
             break;
         }
         let before = shared.budget.nodes();
-        let Some((values, seldepth)) = races.search(shared, depth, request.helpers()) else {
+        let Some((values, seldepth)) = search_all(&outcomes, shared, depth, request.helpers())
+        else {
             break;
         };
         let basis = Report { depth, seldepth, ..Report::default() };
         let allowance = ending::allowance(depth, shared.budget.nodes() - before);
-        if let Some(values) = races.solve(shared, allowance) {
-            let margins = races.margins(&values);
+        if let Some(values) = solve_all(&outcomes, shared, allowance) {
+            let margins = margins(&values);
             return announce(&margins, Report { exact: has_sure_value(&margins), ..basis });
         }
-        best = announce(&races.margins(&values), basis);
+        best = announce(&margins(&values), basis);
     }
     best
 }
 
-/// A cell for each of our picks against each of the opponent's. `cell` is given p1's pick first.
-fn each_race<T>(request: &Request, mut cell: impl FnMut([Hole; 2]) -> T) -> Vec<Vec<T>> {
-    let us = request.position.mover();
-    let in_order = |ours, theirs| if us == Player::P1 { [ours, theirs] } else { [theirs, ours] };
-    let row = |ours| {
-        request.position.picks(us.opponent()).map(|theirs| cell(in_order(ours, theirs))).collect()
-    };
-    request.candidates().into_iter().map(row).collect()
-}
-
 /// The strategies of two players who want to win more than they want a wide margin.
 pub(crate) fn equilibrium(margins: &Margins) -> Equilibrium {
-    let worth = |margin: &f64| margin / (margin * margin + DOUBT * DOUBT).sqrt();
+    let worth = |margin: &f64| margin / (margin * margin + UNCERTAINTY * UNCERTAINTY).sqrt();
     Equilibrium::of(&margins.iter().map(|row| row.iter().map(worth).collect()).collect::<Margins>())
 }
 
@@ -110,69 +107,43 @@ fn choose(request: &Request, margins: &Margins, basis: &Report) -> Vec<Report> {
     (1..).zip(picks).map(report).collect()
 }
 
-/// Where all the races lead.
-struct Races {
-    /// The distinct outcomes, as their movers see them.
-    outcomes: Vec<Node>,
-    /// Each race's outcome, with 1 if we move first in it and -1 if not.
-    cells: Vec<Vec<(usize, i32)>>,
+/// The value of each outcome, and the deepest ply reached. `None` if the budget ran out.
+fn search_all(
+    outcomes: &[Node],
+    shared: Shared<'_>,
+    depth: u32,
+    helpers: usize,
+) -> Option<(Vec<i32>, u32)> {
+    let values: Vec<AtomicI32> = outcomes.iter().map(|_| AtomicI32::new(0)).collect();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut tree = Tree::new(shared);
+        loop {
+            let index = next.fetch_add(1, Relaxed);
+            let Some(&node) = outcomes.get(index) else { return Some(tree.seldepth) };
+            let value = match depth {
+                1 => tree.static_eval(node),
+                _ => tree.value(node, depth as i32 - 1, -INFINITY, INFINITY)?,
+            };
+            values[index].store(value, Relaxed);
+        }
+    };
+    // Shallow depths are over sooner than a thread starts.
+    let helpers = if depth > 4 { helpers } else { 0 };
+    let seldepth = thread::scope(|scope| {
+        let helpers: Vec<_> = (0..helpers).map_while(|_| helper::spawn(scope, work)).collect();
+        let own = work()?;
+        helpers.into_iter().try_fold(own, |most, helper| Some(most.max(helper.join().ok()??)))
+    })?;
+    Some((values.into_iter().map(AtomicI32::into_inner).collect(), seldepth as u32))
 }
 
-impl Races {
-    fn new(request: &Request) -> Races {
-        let mut outcomes = Vec::new();
-        let cells = each_race(request, |picks| {
-            let after = request.position.after_race(picks);
-            let (node, _) = Node::new(&after);
-            let index = outcomes.iter().position(|known| *known == node).unwrap_or_else(|| {
-                outcomes.push(node);
-                outcomes.len() - 1
-            });
-            (index, if after.mover() == request.position.mover() { 1 } else { -1 })
-        });
-        Races { outcomes, cells }
-    }
-
-    fn margins(&self, values: &[i32]) -> Margins {
-        let cell = |&(index, sign): &(usize, i32)| f64::from(sign * values[index]);
-        self.cells.iter().map(|row| row.iter().map(cell).collect()).collect()
-    }
-
-    /// The value of each outcome, and the deepest ply reached. `None` if the budget ran out.
-    fn search(&self, shared: Shared<'_>, depth: u32, helpers: usize) -> Option<(Vec<i32>, u32)> {
-        let values: Vec<AtomicI32> = self.outcomes.iter().map(|_| AtomicI32::new(0)).collect();
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut tree = Tree::new(shared);
-            loop {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(&node) = self.outcomes.get(index) else { return Some(tree.seldepth) };
-                let value = match depth {
-                    1 => tree.glance(node),
-                    _ => tree.value(node, depth as i32 - 1, -INFINITY, INFINITY)?,
-                };
-                values[index].store(value, Relaxed);
-            }
-        };
-        // Shallow depths are over sooner than a thread starts.
-        let helpers = if depth > 4 { helpers } else { 0 };
-        let seldepth = thread::scope(|scope| {
-            let helpers: Vec<_> =
-                (0..helpers).map_while(|_| super::helper::spawn(scope, work)).collect();
-            let own = work()?;
-            helpers.into_iter().try_fold(own, |most, helper| Some(most.max(helper.join().ok()??)))
-        })?;
-        Some((values.into_iter().map(AtomicI32::into_inner).collect(), seldepth as u32))
-    }
-
-    /// The exact value of each outcome. `None` if that takes more nodes than allowed.
-    fn solve(&self, shared: Shared<'_>, mut allowance: u64) -> Option<Vec<i32>> {
-        self.outcomes.first().filter(|node| ending::is_within_reach(**node, allowance))?;
-        let mut poll = ending::poll(shared, &mut allowance)?;
-        let solve =
-            |&node| shared.solver.solve(node, shared.leftovers, 0, &mut poll).bounds.exact();
-        self.outcomes.iter().map(solve).map(|margin| Some(margin? * BEAN)).collect()
-    }
+/// The exact value of each outcome. `None` if that takes more nodes than allowed.
+fn solve_all(outcomes: &[Node], shared: Shared<'_>, mut allowance: u64) -> Option<Vec<i32>> {
+    outcomes.first().filter(|node| ending::is_within_reach(**node, allowance))?;
+    let mut poll = ending::poll(shared, &mut allowance)?;
+    let solve = |&node| shared.solver.solve(node, shared.rules, 0, &mut poll).bounds.exact();
+    outcomes.iter().map(solve).map(|margin| Some(margin? * BEAN)).collect()
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
-use super::memory::{OutOfMemory, Words, prefetch};
+use crate::io::{OutOfMemory, Words, prefetch};
 
 const BUCKET: usize = 4;
 const CHECK_SHIFT: u32 = 42;
@@ -28,8 +28,8 @@ pub(super) struct Entry {
     pub(super) bound: Bound,
     /// In quarters of a ply, from 0 to 511.
     pub(super) depth: i32,
-    /// The best move's lane, or any number from 9 to 15 for none.
-    pub(super) lane: usize,
+    /// The best move's offset, or any number from 9 to 15 for none.
+    pub(super) offset: usize,
 }
 
 impl Entry {
@@ -39,11 +39,11 @@ impl Entry {
         self.depth >= depth && self.bound != open
     }
 
-    /// Value, depth, lane and bound in 16, 9, 4 and 2 bits. Age, game and check lie above them.
+    /// Value, depth, offset and bound in 16, 9, 4 and 2 bits. Age, game and check lie above them.
     fn pack(self) -> u64 {
         u64::from(self.value as u16)
             | (self.depth as u64) << 16
-            | (self.lane as u64) << 25
+            | (self.offset as u64) << 25
             | (self.bound as u64) << 29
     }
 
@@ -53,8 +53,8 @@ impl Entry {
             2 => Bound::AtMost,
             _ => Bound::Equal,
         };
-        let (depth, lane) = ((word >> 16) as i32 & 511, (word >> 25) as usize & 15);
-        Entry { value: i32::from(word as i16), bound, depth, lane }
+        let (depth, offset) = ((word >> 16) as i32 & 511, (word >> 25) as usize & 15);
+        Entry { value: i32::from(word as i16), bound, depth, offset }
     }
 }
 
@@ -75,7 +75,7 @@ impl Table {
         self.words.warm();
     }
 
-    pub(super) fn forget(&self) {
+    pub(super) fn clear(&self) {
         let game = self.game.load(Relaxed);
         if game == LAST_GAME {
             // Reading first leaves the pages that were never used untouched.
@@ -154,12 +154,12 @@ mod tests {
     #[test]
     fn an_entry_is_kept_until_forgotten_and_never_comes_back() {
         let table = Table::new(1 << 16).unwrap();
-        let entry = Entry { value: -5400, bound: Bound::AtMost, depth: 511, lane: 8 };
+        let entry = Entry { value: -5400, bound: Bound::AtMost, depth: 511, offset: 8 };
         table.put(77, entry);
         table.next_search();
         assert_eq!((table.get(77), table.get(78)), (Some(entry), None));
         for _ in 0..200 {
-            table.forget();
+            table.clear();
             assert_eq!((table.get(77), table.get(0), table.hashfull()), (None, None, 0));
         }
     }

@@ -2,30 +2,29 @@
 
 use arrayvec::ArrayVec;
 
-use super::BEAN;
 use super::busy::Busy;
 use super::cache::Cache;
 use super::limits::Budget;
-use super::net::Net;
-use super::node::{Child, Children, Node};
 use super::order::Order;
-use super::prune::{self, PLY};
-use super::solver::Solver;
+use super::prune;
+use super::prune::PLY;
 use super::table::{Bound, Entry, Table};
-use crate::rules::{Leftovers, MAX_BEANS};
+use crate::eval::{BEAN, Net};
+use crate::rules::{Child, Children, MAX_BEANS, Node, Rules};
+use crate::solver::Solver;
 
 pub(super) const MAX_PLY: usize = 120;
 pub(super) const MAX_DEPTH: u32 = 100;
 /// More than any score.
 pub(super) const INFINITY: i32 = 3 * MAX_BEANS as i32 * BEAN;
-const NO_LANE: usize = 15;
+const NO_MOVE: usize = 15;
 /// The nodes between two looks at the clock and the stop token.
 const POLL: u64 = 128;
 /// Threads share out the moves of nodes this deep. Shallower ones are over too soon.
 const SHARED_DEPTH: i32 = 6 * PLY;
 
-/// Moves as lanes, each seen by the player who makes it.
-pub(super) type Lanes = ArrayVec<u8, MAX_PLY>;
+/// Moves as offsets, each seen by the player who makes it.
+pub(super) type Line = ArrayVec<u8, MAX_PLY>;
 
 /// What all the threads of a search have in common.
 #[derive(Clone, Copy)]
@@ -35,7 +34,7 @@ pub(super) struct Shared<'a> {
     pub(super) cache: &'a Cache,
     pub(super) net: &'a Net,
     pub(super) budget: &'a Budget,
-    pub(super) leftovers: Leftovers,
+    pub(super) rules: Rules,
     /// None with one thread.
     pub(super) busy: Option<&'a Busy>,
 }
@@ -49,19 +48,19 @@ pub(super) struct Tree<'a> {
     halted: bool,
     pub(super) seldepth: usize,
     /// What the root's mover adds to an estimate for each live bean.
-    pub(super) daring: i32,
+    pub(super) contempt: i32,
     /// The best line from each ply.
-    lines: Vec<Lanes>,
+    lines: Vec<Line>,
 }
 
 impl<'a> Tree<'a> {
     pub(super) fn new(shared: Shared<'a>) -> Tree<'a> {
-        let lines = (0..=MAX_PLY).map(|_| Lanes::new()).collect();
-        Tree { shared, uncounted: 0, next_poll: 0, halted: false, seldepth: 0, daring: 0, lines }
+        let lines = (0..=MAX_PLY).map(|_| Line::new()).collect();
+        Tree { shared, uncounted: 0, next_poll: 0, halted: false, seldepth: 0, contempt: 0, lines }
     }
 
     /// The net's value of a child of the root, which needs no budget.
-    pub(super) fn glance(&mut self, node: Node) -> i32 {
+    pub(super) fn static_eval(&mut self, node: Node) -> i32 {
         self.start(node, 0, -INFINITY, INFINITY)
     }
 
@@ -78,7 +77,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The play expected from the node last given to `value`.
-    pub(super) fn line(&self) -> &Lanes {
+    pub(super) fn line(&self) -> &Line {
         &self.lines[1]
     }
 
@@ -91,16 +90,16 @@ impl<'a> Tree<'a> {
     }
 
     fn hash(&self, node: Node) -> u64 {
-        node.hash().wrapping_add(self.shared.leftovers as u64)
+        node.hash().wrapping_add(self.shared.rules.leftovers as u64)
     }
 
     /// Answers without trying a move wherever that will do: from the rules, the net or the table.
     fn search(&mut self, node: Node, depth: i32, alpha: i32, beta: i32, ply: usize) -> i32 {
-        let Shared { table, cache, net, leftovers, .. } = self.shared;
+        let Shared { table, cache, net, rules, .. } = self.shared;
         self.uncounted += 1;
         self.seldepth = self.seldepth.max(ply);
         self.lines[ply].clear();
-        if let Some(margin) = node.ending(leftovers) {
+        if let Some(margin) = node.ending(rules) {
             return margin * BEAN;
         }
         let live = node.live() * BEAN;
@@ -110,14 +109,15 @@ impl<'a> Tree<'a> {
             return -live;
         }
 
-        let (hash, mut children, mut judgement) = (self.hash(node), Children::new(), None);
+        let (hash, mut children, mut evaluation) = (self.hash(node), Children::new(), None);
         let mut estimate = cache.get(hash).unwrap_or_else(|| {
             node.expand(&mut children);
-            let estimate = judgement.insert(net.judge(node, &children)).estimate;
+            let estimate = evaluation.insert(net.evaluate(node, &children)).estimate;
             cache.put(hash, estimate);
             estimate
         });
-        let bonus = if ply.is_multiple_of(2) { self.daring } else { -self.daring } * node.live();
+        let bonus =
+            if ply.is_multiple_of(2) { self.contempt } else { -self.contempt } * node.live();
         estimate.value = (estimate.value + bonus).clamp(-live, live);
         let on_pv = beta - alpha > 1;
         let depth = if on_pv { depth } else { prune::depth_needed(estimate, beta, depth) };
@@ -130,7 +130,7 @@ impl<'a> Tree<'a> {
 
         // Sowing fills the wait for the table.
         table.prefetch(hash);
-        if judgement.is_none() {
+        if evaluation.is_none() {
             node.expand(&mut children);
         }
         children.iter().for_each(|child| cache.prefetch(self.hash(child.node)));
@@ -138,11 +138,13 @@ impl<'a> Tree<'a> {
         if let Some(entry) = known.filter(|entry| !on_pv && entry.settles(depth, beta)) {
             return entry.value;
         }
-        let hint = known.map_or(NO_LANE, |entry| entry.lane);
-        let moves = Order::new(net, node, &mut children, judgement, hint);
+        let hint = known.map_or(NO_MOVE, |entry| entry.offset);
+        let moves = Order::new(net, node, &mut children, evaluation, hint);
         let Some(best) = self.try_moves(moves, depth, alpha, beta, ply) else { return 0 };
-        table
-            .put(hash, Entry { lane: if best.lane == NO_LANE { hint } else { best.lane }, ..best });
+        table.put(
+            hash,
+            Entry { offset: if best.offset == NO_MOVE { hint } else { best.offset }, ..best },
+        );
         best.value
     }
 
@@ -158,65 +160,66 @@ impl<'a> Tree<'a> {
         ply: usize,
     ) -> Option<Entry> {
         let (on_pv, next) = (beta - alpha > 1, depth - PLY);
-        let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, lane: NO_LANE };
+        let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, offset: NO_MOVE };
         let busy = self.shared.busy.filter(|_| depth >= SHARED_DEPTH);
         // The moves that another thread was on. By the time they come up, the table may have them.
-        let mut put_off = ArrayVec::<(Child, i32), 9>::new();
+        let mut deferred = ArrayVec::<(Child, i32), 9>::new();
         for rank in 0.. {
             let wanted =
-                |&(_, lack): &(Child, i32)| rank == 0 || on_pv || !prune::is_hopeless(lack, depth);
+                |&(_, gap): &(Child, i32)| rank == 0 || on_pv || !prune::is_pruned(gap, depth);
             let fresh = moves.next().filter(wanted);
-            let Some((child, lack)) = fresh.or_else(|| put_off.pop_at(0)) else { break };
+            let Some((child, gap)) = fresh.or_else(|| deferred.pop_at(0)) else { break };
             let value = if rank == 0 {
-                self.worth(child, next, alpha, beta, ply)?
+                self.search_move(child, next, alpha, beta, ply)?
             } else if let Some(busy) = busy {
                 let hash = child.node.hash();
                 if fresh.is_some() && busy.is_taken(hash) {
-                    put_off.push((child, lack));
+                    deferred.push((child, gap));
                     continue;
                 }
                 busy.take(hash);
-                let value = self.challenge(child, lack, next, alpha, beta, ply);
+                let value = self.search_late_move(child, gap, next, alpha, beta, ply);
                 busy.leave(hash);
                 value?
             } else {
-                self.challenge(child, lack, next, alpha, beta, ply)?
+                self.search_late_move(child, gap, next, alpha, beta, ply)?
             };
             best.value = best.value.max(value);
             if value >= beta {
-                return Some(Entry { bound: Bound::AtLeast, lane: child.lane.into(), ..best });
+                return Some(Entry { bound: Bound::AtLeast, offset: child.offset.into(), ..best });
             } else if value > alpha {
-                (alpha, best.lane, best.bound) = (value, child.lane.into(), Bound::Equal);
-                self.extend_line(ply, child.lane);
+                (alpha, best.offset, best.bound) = (value, child.offset.into(), Bound::Equal);
+                self.extend_line(ply, child.offset);
             }
         }
         Some(best)
     }
 
-    /// A later move's worth, searched in full only if shallower looks find it better than `alpha`.
+    /// A later move's value, searched in full only if shallower looks find it better than `alpha`.
     #[inline(always)]
-    fn challenge(
+    fn search_late_move(
         &mut self,
         child: Child,
-        lack: i32,
+        gap: i32,
         depth: i32,
         alpha: i32,
         beta: i32,
         ply: usize,
     ) -> Option<i32> {
-        let mut value = self.worth(child, depth - prune::reduction(lack), alpha, alpha + 1, ply)?;
+        let mut value =
+            self.search_move(child, depth - prune::reduction(gap), alpha, alpha + 1, ply)?;
         if value > alpha && depth > 0 {
-            value = self.worth(child, depth, alpha, alpha + 1, ply)?;
+            value = self.search_move(child, depth, alpha, alpha + 1, ply)?;
         }
         if value > alpha && value < beta {
-            value = self.worth(child, depth, alpha, beta, ply)?;
+            value = self.search_move(child, depth, alpha, beta, ply)?;
         }
         Some(value)
     }
 
     /// What a move is worth to the player who makes it. `None` if the budget ran out.
     #[inline(always)]
-    fn worth(
+    fn search_move(
         &mut self,
         child: Child,
         depth: i32,
@@ -232,30 +235,30 @@ impl<'a> Tree<'a> {
         (!self.halted).then_some(value)
     }
 
-    fn extend_line(&mut self, ply: usize, lane: u8) {
+    fn extend_line(&mut self, ply: usize, offset: u8) {
         let (above, below) = self.lines.split_at_mut(ply + 1);
         above[ply].clear();
-        above[ply].push(lane);
+        above[ply].push(offset);
         above[ply].extend(below[0].iter().copied());
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Limits, Searcher, Stop};
     use super::*;
+    use crate::io::Stop;
+    use crate::search::engine::Engine;
+    use crate::search::limits::Limits;
 
     /// The value and the nodes of a search, in which every move may be taken by another thread.
     fn search(node: Node, moves_are_taken: bool) -> (Option<i32>, u64) {
-        let (Searcher { table, cache, solver, .. }, busy) =
-            (&Searcher::new(1).unwrap(), Busy::new());
-        for lane in node.board.moves().filter(|_| moves_are_taken) {
-            busy.take(node.play(lane).0.hash());
+        let (Engine { table, cache, solver, .. }, busy) = (&Engine::new(1).unwrap(), Busy::new());
+        for offset in node.board.moves().filter(|_| moves_are_taken) {
+            busy.take(node.play(offset).0.hash());
         }
-        let (leftovers, budget) =
-            (Leftovers::Uncounted, &Budget::new(&Limits::default(), &Stop::default()));
-        let net = Net::built_in(leftovers);
-        let shared = Shared { table, solver, cache, net, budget, leftovers, busy: Some(&busy) };
+        let (rules, budget) = (Rules::STANDARD, &Budget::new(&Limits::default(), &Stop::default()));
+        let net = Net::built_in(rules);
+        let shared = Shared { table, solver, cache, net, budget, rules, busy: Some(&busy) };
         (Tree::new(shared).value(node, SHARED_DEPTH / PLY, -INFINITY, INFINITY), budget.nodes())
     }
 

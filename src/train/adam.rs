@@ -5,14 +5,14 @@ use bytemuck::{Pod, cast_slice_mut, zeroed_box};
 const MEAN_KEPT: f32 = 0.9;
 const SQUARE_KEPT: f32 = 0.999;
 const WARM_UP_STEPS: f32 = 100.0;
-/// Added to each slope, so that the means of unused inputs never become subnormal and slow.
+/// Added to each gradient, so that the means of unused inputs never become subnormal and slow.
 const FLOOR: f32 = 1e-12;
 
 /// The optimiser of a model `M`, which is nothing but `f32` weights.
 pub(super) struct Adam<M> {
-    /// The slope of the loss, summed since the last step.
-    pub(super) slope: Box<M>,
-    /// The running means of the slope, and of its square.
+    /// The gradient of the loss, summed since the last step.
+    pub(super) gradient: Box<M>,
+    /// The running means of the gradient, and of its square.
     mean: Box<M>,
     square: Box<M>,
     steps: i32,
@@ -22,11 +22,11 @@ pub(super) struct Adam<M> {
 
 impl<M: Pod> Adam<M> {
     pub(super) fn new(decay: f32, max_weight: f32) -> Adam<M> {
-        let (slope, mean, square) = (zeroed_box(), zeroed_box(), zeroed_box());
-        Adam { slope, mean, square, steps: 0, decay, max_weight }
+        let (gradient, mean, square) = (zeroed_box(), zeroed_box(), zeroed_box());
+        Adam { gradient, mean, square, steps: 0, decay, max_weight }
     }
 
-    /// Moves the model down the slope, and clears the slope.
+    /// Moves the model down the gradient, and clears the gradient.
     #[inline(always)]
     pub(super) fn step(&mut self, model: &mut M, rate: f32) {
         self.steps += 1;
@@ -35,11 +35,11 @@ impl<M: Pod> Adam<M> {
             (1.0 - SQUARE_KEPT.powi(self.steps)).sqrt() / (1.0 - MEAN_KEPT.powi(self.steps));
         let (decay, most) = (self.decay, self.max_weight);
         let moments = weights(&mut *self.mean).iter_mut().zip(weights(&mut *self.square));
-        let pairs = weights(model).iter_mut().zip(weights(&mut *self.slope));
-        for ((weight, slope), (mean, square)) in pairs.zip(moments) {
-            let slope = std::mem::take(slope) + FLOOR;
-            *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * slope;
-            *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * slope * slope;
+        let pairs = weights(model).iter_mut().zip(weights(&mut *self.gradient));
+        for ((weight, gradient), (mean, square)) in pairs.zip(moments) {
+            let gradient = std::mem::take(gradient) + FLOOR;
+            *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * gradient;
+            *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * gradient * gradient;
             let change = unbiased * *mean / (square.sqrt() + 1e-4) + decay * *weight;
             *weight = (*weight - rate * change).clamp(-most, most);
         }

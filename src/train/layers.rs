@@ -38,22 +38,22 @@ pub(super) fn pair_up<const WIDTH: usize, const PAIRS: usize>(
     (sums, products)
 }
 
-/// The slopes at the sums of `pair_up`, from those at its products.
+/// The gradients at the sums of `pair_up`, from those at its products.
 #[inline(always)]
 pub(super) fn pair_back<const WIDTH: usize, const PAIRS: usize>(
     clipped: &[f32; WIDTH],
-    slopes: &[f32; PAIRS],
+    gradients: &[f32; PAIRS],
 ) -> [f32; WIDTH] {
     let mut sums = [0.0; WIDTH];
     for pair in 0..PAIRS {
         let (first, second) = (clipped[pair], clipped[PAIRS + pair]);
-        sums[pair] = slopes[pair] * second * unclipped(first, 1.0);
-        sums[PAIRS + pair] = slopes[pair] * first * unclipped(second, 1.0);
+        sums[pair] = gradients[pair] * second * unclipped(first, 1.0);
+        sums[PAIRS + pair] = gradients[pair] * first * unclipped(second, 1.0);
     }
     sums
 }
 
-/// The slope of clipping to `0..ceiling`, given its result.
+/// The gradient of clipping to `0..ceiling`, given its result.
 #[inline(always)]
 pub(super) fn unclipped(value: f32, ceiling: f32) -> f32 {
     if (value > 0.0) & (value < ceiling) { 1.0 } else { 0.0 }

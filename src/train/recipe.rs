@@ -1,9 +1,9 @@
 //! The generations that make the built-in nets.
 
-use crate::rules::Leftovers::{self, Owner, Uncounted};
+use crate::rules::Rules;
 
 pub(super) struct Generation {
-    pub(super) leftovers: Leftovers,
+    pub(super) rules: Rules,
     /// How many positions to play, and the nodes searched for each.
     pub(super) positions: usize,
     pub(super) nodes: u64,
@@ -15,36 +15,36 @@ pub(super) struct Generation {
 }
 
 const fn generation(
-    leftovers: Leftovers,
+    rules: Rules,
     thousands: usize,
     nodes: u64,
     window: usize,
     epochs: usize,
     rate: f32,
 ) -> Generation {
-    Generation { leftovers, positions: 1000 * thousands, nodes, window, epochs, rate }
+    Generation { rules, positions: 1000 * thousands, nodes, window, epochs, rate }
 }
 
 /// Early nets are poor teachers, so they play few and shallow games.
 pub(super) const GENERATIONS: &[Generation] = &[
-    generation(Uncounted, 200, 60, 1, 3, 0.004),
-    generation(Uncounted, 400, 80, 1, 3, 0.004),
-    generation(Uncounted, 800, 100, 1, 3, 0.003),
-    generation(Uncounted, 1500, 150, 2, 4, 0.003),
-    generation(Uncounted, 3000, 150, 2, 4, 0.003),
-    generation(Uncounted, 4000, 200, 2, 4, 0.002),
-    generation(Uncounted, 4000, 400, 2, 4, 0.002),
-    generation(Uncounted, 6000, 400, 3, 3, 0.002),
-    generation(Uncounted, 7000, 500, 4, 4, 0.0015),
-    generation(Uncounted, 4000, 300, 3, 1, 0.001),
-    generation(Uncounted, 4000, 300, 4, 1, 0.001),
-    generation(Uncounted, 4000, 300, 4, 1, 0.001),
-    generation(Uncounted, 4000, 300, 4, 1, 0.001),
-    generation(Uncounted, 4000, 300, 4, 1, 0.001),
-    generation(Uncounted, 4000, 300, 4, 1, 0.001),
-    generation(Uncounted, 4000, 300, 4, 1, 0.001),
-    generation(Uncounted, 4000, 300, 4, 1, 0.001),
-    generation(Owner, 1000, 100, 1, 3, 0.002),
-    generation(Owner, 2000, 150, 2, 2, 0.001),
-    generation(Owner, 2500, 250, 2, 2, 0.001),
+    generation(Rules::STANDARD, 200, 60, 1, 3, 0.004),
+    generation(Rules::STANDARD, 400, 80, 1, 3, 0.004),
+    generation(Rules::STANDARD, 800, 100, 1, 3, 0.003),
+    generation(Rules::STANDARD, 1500, 150, 2, 4, 0.003),
+    generation(Rules::STANDARD, 3000, 150, 2, 4, 0.003),
+    generation(Rules::STANDARD, 4000, 200, 2, 4, 0.002),
+    generation(Rules::STANDARD, 4000, 400, 2, 4, 0.002),
+    generation(Rules::STANDARD, 6000, 400, 3, 3, 0.002),
+    generation(Rules::STANDARD, 7000, 500, 4, 4, 0.0015),
+    generation(Rules::STANDARD, 4000, 300, 3, 1, 0.001),
+    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
+    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
+    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
+    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
+    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
+    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
+    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
+    generation(Rules::OWNER, 1000, 100, 1, 3, 0.002),
+    generation(Rules::OWNER, 2000, 150, 2, 2, 0.001),
+    generation(Rules::OWNER, 2500, 250, 2, 2, 0.001),
 ];

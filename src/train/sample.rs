@@ -2,11 +2,10 @@
 //!
 //! The file is a header line with the format's version, then 21 bytes for each position.
 
-use crate::rules::{Board, MAX_BEANS};
-use crate::search::node::Node;
+use crate::rules::{Board, MAX_BEANS, Node};
 
 const HEADER: &[u8] = b"gobeta games 1\n";
-/// The 18 lanes, the best lane, and the value.
+/// The 18 offsets, the best offset, and the value.
 const SIZE: usize = 21;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +14,7 @@ pub(super) struct Sample {
     pub(super) board: Board,
     /// The margin still to come, in hundredths of a bean.
     pub(super) value: i16,
-    pub(super) best_lane: u8,
+    pub(super) best: u8,
 }
 
 impl Sample {
@@ -27,8 +26,8 @@ impl Sample {
 pub(super) fn to_file(samples: &[Sample]) -> Vec<u8> {
     let mut file = HEADER.to_vec();
     for sample in samples {
-        file.extend((0..18).map(|hole| sample.board.lane(hole)));
-        file.push(sample.best_lane);
+        file.extend((0..18).map(|hole| sample.board.field(hole)));
+        file.push(sample.best);
         file.extend(sample.value.to_le_bytes());
     }
     file
@@ -37,12 +36,12 @@ pub(super) fn to_file(samples: &[Sample]) -> Vec<u8> {
 /// `None` if the file is damaged or of another format.
 pub(super) fn from_file(file: &[u8]) -> Option<Vec<Sample>> {
     let (records, []) = file.strip_prefix(HEADER)?.as_chunks::<SIZE>() else { return None };
-    let read = |&[ref lanes @ .., best_lane, low, high]: &[u8; SIZE]| {
-        let beans: u32 = lanes.iter().map(|lane| u32::from(lane % 64)).sum();
-        let board =
-            (beans <= MAX_BEANS).then(|| Board::new(lanes.map(|lane| (lane % 64, lane >= 64))))?;
-        let legal = board.moves().any(|lane| lane == usize::from(best_lane));
-        legal.then_some(Sample { board, value: i16::from_le_bytes([low, high]), best_lane })
+    let read = |&[ref offsets @ .., best, low, high]: &[u8; SIZE]| {
+        let beans: u32 = offsets.iter().map(|offset| u32::from(offset % 64)).sum();
+        let board = (beans <= MAX_BEANS)
+            .then(|| Board::new(offsets.map(|offset| (offset % 64, offset >= 64))))?;
+        let legal = board.moves().any(|offset| offset == usize::from(best));
+        legal.then_some(Sample { board, value: i16::from_le_bytes([low, high]), best })
     };
     records.iter().map(read).collect()
 }

@@ -9,11 +9,11 @@ use rand_pcg::Pcg64;
 
 use super::recipe::Generation;
 use super::sample::Sample;
-use crate::rules::{Hole, MAX_BEANS, Position, Start};
-use crate::search::net::Net;
-use crate::search::node::Node;
-use crate::search::solver::Solver;
-use crate::search::{BEAN, Limits, Report, Request, Searcher, Stop};
+use crate::eval::{BEAN, Net};
+use crate::io::Stop;
+use crate::rules::{Hole, MAX_BEANS, Node, Position, Start};
+use crate::search::{Engine, Limits, Report, Request};
+use crate::solver::Solver;
 
 /// How much of a label comes from the next position's label rather than from its own search.
 const HINDSIGHT: f32 = 0.7;
@@ -41,13 +41,13 @@ pub(super) fn play(
     count: usize,
     rng: &mut Pcg64,
 ) -> anyhow::Result<Vec<Sample>> {
-    let searcher = Searcher::new(1)?.with_net(Arc::clone(net));
+    let engine = Engine::new(1)?.with_net(Arc::clone(net));
     let solver = Solver::new(1 << 20)?;
     let mut samples = Vec::with_capacity(count);
     while samples.len() < count {
-        searcher.forget();
+        engine.clear();
         let mut games =
-            Games { searcher: &searcher, solver: &solver, generation, samples: &mut samples };
+            Games { engine: &engine, solver: &solver, generation, samples: &mut samples };
         games.play_game(opening(rng)?, rng)?;
     }
     samples.truncate(count);
@@ -56,7 +56,7 @@ pub(super) fn play(
 
 /// What it takes to play games, and where their positions go.
 struct Games<'a> {
-    searcher: &'a Searcher,
+    engine: &'a Engine,
     solver: &'a Solver,
     generation: &'a Generation,
     samples: &'a mut Vec<Sample>,
@@ -97,28 +97,28 @@ impl Games<'_> {
     fn visit(&mut self, position: Position, rng: &mut Pcg64) -> Option<Visit> {
         let (node, lead) = Node::new(&position);
         let report = if node.live() <= SOLVED_BEANS && node.board.has_claims() {
-            let (margin, lane) = self.solve(node, rng)?;
-            let line = vec![Hole::seen_by(position.mover(), lane)];
+            let (margin, offset) = self.solve(node, rng)?;
+            let line = vec![Hole::seen_by(position.mover(), offset)];
             Report { score: (lead + margin) * BEAN, exact: true, line, ..Report::default() }
         } else {
-            let Generation { leftovers, nodes, .. } = *self.generation;
-            let request = Request::new(position, leftovers, Limits::nodes(nodes));
-            self.searcher.think(&request, &Stop::default(), &mut |_| ())?
+            let Generation { rules, nodes, .. } = *self.generation;
+            let request = Request::new(position, rules, Limits::nodes(nodes));
+            self.engine.search(&request, &Stop::default(), &mut |_| ())?
         };
         Some(Visit { node, lead: lead * BEAN, report, followed: true })
     }
 
     /// A node's exact margin and best move. Some of the best play after it becomes samples too.
     fn solve(&mut self, mut node: Node, rng: &mut Pcg64) -> Option<(i32, usize)> {
-        let solution = self.solver.solve(node, self.generation.leftovers, 0, &mut |_| true);
+        let solution = self.solver.solve(node, self.generation.rules, 0, &mut |_| true);
         let (exact, &first) = (solution.bounds.exact()?, solution.line.first()?);
         let mut margin = exact;
-        for &lane in &solution.line {
+        for &offset in &solution.line {
             if rng.random_ratio(1, 3) {
                 let value = (margin * BEAN) as i16;
-                self.samples.push(Sample { board: node.board, value, best_lane: lane as u8 });
+                self.samples.push(Sample { board: node.board, value, best: offset as u8 });
             }
-            let (next, gain) = node.play(lane);
+            let (next, gain) = node.play(offset);
             (node, margin) = (next, gain - margin);
         }
         Some((exact, first))
@@ -166,7 +166,7 @@ fn label(visits: &[Visit], samples: &mut Vec<Sample>) {
         samples.extend(visit.report.line.first().map(|best| Sample {
             board: visit.node.board,
             value: (margin - visit.lead as f32).round() as i16,
-            best_lane: best.lane() as u8,
+            best: best.offset() as u8,
         }));
     }
 }

@@ -4,16 +4,16 @@ use super::adam::Adam;
 use super::layers::{add, dot, pair_back, pair_up, unclipped};
 use super::model::{MAX_WEIGHT, Model};
 use super::sample::Sample;
-use crate::search::BEAN;
-use crate::search::net::inputs::{AHEAD, BLOCK, Inputs};
-use crate::search::net::{ALL_LIVE, DOUBT, HIDDEN, HIDDEN_ONE, OUTPUTS, PAIRS, VALUE, WIDTH};
-use crate::search::node::Children;
-use crate::search::wide::with_widest;
+use crate::eval::inputs::{AHEAD, BLOCK, Inputs};
+use crate::eval::{
+    ALL_LIVE, BEAN, HIDDEN, HIDDEN_ONE, OUTPUTS, PAIRS, UNCERTAINTY, VALUE, WIDTH, with_widest,
+};
+use crate::rules::Children;
 
 /// What each output counts for.
 const VALUE_WEIGHT: f32 = 5.0;
 const POLICY_WEIGHT: f32 = 0.15;
-const DOUBT_WEIGHT: f32 = 0.15;
+const UNCERTAINTY_WEIGHT: f32 = 0.15;
 const WEIGHT_DECAY: f32 = 0.02;
 const MAX_HIDDEN: f32 = i16::MAX as f32 / HIDDEN_ONE as f32;
 
@@ -55,49 +55,52 @@ impl Pass {
         Pass { children, inputs, clipped, pairs, hidden, outputs }
     }
 
-    /// The loss, and its slope at each output.
+    /// The loss, and its gradient at each output.
     #[inline(always)]
     fn loss(&self, sample: &Sample) -> (Loss, [f32; OUTPUTS]) {
-        let mut slopes = [0.0; OUTPUTS];
+        let mut gradients = [0.0; OUTPUTS];
         // An error of a bean matters more when few beans are live.
         let live = sample.node().live() as f32;
         let (unit, weight) = (live / ALL_LIVE as f32, 1.0 / (live + 4.0));
         let error = self.outputs[VALUE] * unit - f32::from(sample.value) / BEAN as f32;
         // Games turn on single beans, so past that an error pulls no harder (a smooth Huber loss).
-        slopes[VALUE] = VALUE_WEIGHT * weight * error / (1.0 + error * error).sqrt() * unit;
-        slopes[DOUBT] =
-            DOUBT_WEIGHT * 2.0 * weight * (self.outputs[DOUBT] * unit - error.abs()) * unit;
+        gradients[VALUE] = VALUE_WEIGHT * weight * error / (1.0 + error * error).sqrt() * unit;
+        gradients[UNCERTAINTY] = UNCERTAINTY_WEIGHT
+            * 2.0
+            * weight
+            * (self.outputs[UNCERTAINTY] * unit - error.abs())
+            * unit;
 
-        let lanes = || self.children.iter().map(|child| usize::from(child.lane));
-        let top = lanes().map(|lane| self.outputs[lane]).fold(f32::MIN, f32::max);
-        lanes().for_each(|lane| slopes[lane] = (self.outputs[lane] - top).exp());
-        let total: f32 = slopes[..VALUE].iter().sum();
-        let best = usize::from(sample.best_lane);
-        slopes[..VALUE].iter_mut().for_each(|slope| *slope *= POLICY_WEIGHT / total);
-        slopes[best] -= POLICY_WEIGHT;
+        let offsets = || self.children.iter().map(|child| usize::from(child.offset));
+        let top = offsets().map(|offset| self.outputs[offset]).fold(f32::MIN, f32::max);
+        offsets().for_each(|offset| gradients[offset] = (self.outputs[offset] - top).exp());
+        let total: f32 = gradients[..VALUE].iter().sum();
+        let best = usize::from(sample.best);
+        gradients[..VALUE].iter_mut().for_each(|gradient| *gradient *= POLICY_WEIGHT / total);
+        gradients[best] -= POLICY_WEIGHT;
         let policy = total.ln() + top - self.outputs[best];
-        (Loss { value: error.abs(), policy }, slopes)
+        (Loss { value: error.abs(), policy }, gradients)
     }
 
-    /// Carries the outputs' slopes back through `model`, and adds them to `gradient`.
+    /// Carries the outputs' gradients back through `model`, and adds them to `total`.
     #[inline(always)]
-    fn back(&self, model: &Model, slopes: &[f32; OUTPUTS], gradient: &mut Model) {
+    fn back(&self, model: &Model, gradients: &[f32; OUTPUTS], total: &mut Model) {
         let mut hidden = [0.0; HIDDEN];
-        for (out, &slope) in slopes.iter().enumerate().take(DOUBT + 1) {
-            gradient.output_biases[out] += slope;
-            add(&mut gradient.output_weights[out], &self.hidden, slope);
-            add(&mut hidden, &model.output_weights[out], slope);
+        for (out, &gradient) in gradients.iter().enumerate().take(UNCERTAINTY + 1) {
+            total.output_biases[out] += gradient;
+            add(&mut total.output_weights[out], &self.hidden, gradient);
+            add(&mut hidden, &model.output_weights[out], gradient);
         }
         let mut pairs = [0.0; PAIRS];
-        for (unit, slope) in hidden.into_iter().enumerate() {
-            let slope = slope * unclipped(self.hidden[unit], MAX_HIDDEN);
-            gradient.hidden_biases[unit] += slope;
-            add(&mut gradient.hidden_weights[unit], &self.pairs, slope);
-            add(&mut pairs, &model.hidden_weights[unit], slope);
+        for (unit, gradient) in hidden.into_iter().enumerate() {
+            let gradient = gradient * unclipped(self.hidden[unit], MAX_HIDDEN);
+            total.hidden_biases[unit] += gradient;
+            add(&mut total.hidden_weights[unit], &self.pairs, gradient);
+            add(&mut pairs, &model.hidden_weights[unit], gradient);
         }
         let sums = pair_back(&self.clipped, &pairs);
         for input in self.inputs.iter() {
-            add(&mut gradient.rows[input], &sums, 1.0);
+            add(&mut total.rows[input], &sums, 1.0);
         }
     }
 }
@@ -131,7 +134,7 @@ impl Trainer {
             || {
                 for sample in batch {
                     let pass = Pass::new(&self.model, sample);
-                    pass.back(&self.model, &pass.loss(sample).1, &mut self.adam.slope);
+                    pass.back(&self.model, &pass.loss(sample).1, &mut self.adam.gradient);
                 }
                 self.step_in_common(rate);
                 self.adam.step(&mut self.model, rate);
@@ -141,8 +144,8 @@ impl Trainer {
 
     #[inline(always)]
     fn step_in_common(&mut self, rate: f32) {
-        for (row, slope) in self.adam.slope.rows[..AHEAD * BLOCK].iter().enumerate() {
-            add(&mut self.common.slope[row % BLOCK], slope, 1.0);
+        for (row, gradient) in self.adam.gradient.rows[..AHEAD * BLOCK].iter().enumerate() {
+            add(&mut self.common.gradient[row % BLOCK], gradient, 1.0);
         }
         let mut change: Box<Block> = bytemuck::zeroed_box();
         self.common.step(&mut change, rate);

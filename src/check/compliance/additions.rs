@@ -2,9 +2,9 @@
 //!
 //! An `isready` follows many a question, so that an engine which ignores it fails without a wait.
 
-use super::Check;
-use super::Script::{Fixed, Played};
 use super::rules::{games, moves};
+use super::script::Check;
+use super::script::Script::{Fixed, Played};
 use crate::rules::{Leftovers, Position, Start};
 
 fn both_starts() -> Vec<Position> {

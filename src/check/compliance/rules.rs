@@ -9,8 +9,8 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::Check;
-use super::Script::Played;
+use super::script::Check;
+use super::script::Script::Played;
 use crate::rules::{Hole, Leftovers, Player, Position, Start};
 
 const GAMES: usize = 10;
@@ -20,7 +20,9 @@ pub(super) const CHECKS: &[Check] = &[
         name: "games",
         about: "random games from the alternating start go as ours do",
         advice: "replay the last 'position' in gobeta, and compare sowing, claims and the ending",
-        script: Played(|seed| games(seed, &[Position::start(Start::Alternating); GAMES], plain)),
+        script: Played(|seed| {
+            games(seed, &[Position::start(Start::Alternating); GAMES], ugi_questions)
+        }),
     },
     Check {
         name: "race",
@@ -37,7 +39,7 @@ pub(super) const CHECKS: &[Check] = &[
                 ("3,5,4,3,2,3,2,1,6/1,0,7,1,3,2,4,5,2 p1 0", 9),
                 ("5,1,0,4,3,2,3,2,6/3,4,6,2,1,6,2,1,3 p1 0", 6),
             ];
-            let mut writer = Writer::new(seed, plain);
+            let mut writer = Writer::new(seed, ugi_questions);
             for (start, hole) in relays.repeat(2) {
                 let Ok(start) = start.parse() else { continue };
                 writer.game(&format!("fen {start}"), start, Hole::new(hole).as_slice());
@@ -54,7 +56,11 @@ pub(super) const CHECKS: &[Check] = &[
                 "1,1,1,1,1,1,1,1,1/1,1,1,1,1,1,1,1,1 p1 199",
                 "1,1,1,1,1,1,1,1,1/4*,1,1,1,1,1,1,1,1 p1 199",
             ];
-            games(seed, &starts.iter().flat_map(|start| start.parse()).collect::<Vec<_>>(), plain)
+            games(
+                seed,
+                &starts.iter().flat_map(|start| start.parse()).collect::<Vec<_>>(),
+                ugi_questions,
+            )
         }),
     },
 ];
@@ -62,7 +68,7 @@ pub(super) const CHECKS: &[Check] = &[
 /// The lines that test what an engine makes of a position.
 type Questions = fn(&Position) -> String;
 
-fn plain(position: &Position) -> String {
+fn ugi_questions(position: &Position) -> String {
     let mut lines = format!("> query gameover\n< response {}\n", position.is_over());
     lines += &match position.outcome(Leftovers::Uncounted) {
         Some(outcome) => format!("> query result\n< response {outcome}\n"),
@@ -88,7 +94,8 @@ pub(super) fn games(seed: u64, starts: &[Position], questions: Questions) -> Str
 
 /// Every race, and the whole game after about one in eight.
 fn races(seed: u64) -> String {
-    let (start, mut writer) = (Position::start(Start::Simultaneous), Writer::new(seed, plain));
+    let (start, mut writer) =
+        (Position::start(Start::Simultaneous), Writer::new(seed, ugi_questions));
     for first in start.picks(Player::P1) {
         for second in start.picks(Player::P2) {
             if writer.dice.random_ratio(1, 8) {

@@ -1,7 +1,7 @@
 //! What any UGI runner relies on.
 
-use super::Check;
-use super::Script::{Fixed, Whole};
+use super::script::Check;
+use super::script::Script::{Fixed, Whole};
 
 pub(super) const CHECKS: &[Check] = &[
     Check {

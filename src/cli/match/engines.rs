@@ -9,9 +9,10 @@ use anyhow::{Context, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches};
 use serde::Deserialize;
 
-use crate::arena::{CommandLine, Entrant, Limit, MAX_MILLIS, TimeControl};
+use crate::io::excerpt;
+use crate::process::CommandLine;
 use crate::protocol::option_key;
-use crate::rules::excerpt;
+use crate::records::{Entrant, Limit, MAX_MILLIS, TimeControl};
 
 const DEFAULT_MARGIN: u64 = 250;
 const DEFAULT_TIMEOUT: u64 = 60_000;

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::arena::{Record, Sprt, Summary, Tally, Watcher};
+use crate::arena::Watcher;
+use crate::records::Record;
+use crate::stats::{Sprt, Summary, Tally};
 
 pub(super) struct Progress {
     bar: ProgressBar,

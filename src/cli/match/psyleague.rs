@@ -7,9 +7,9 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::settings::Setup;
-use crate::arena::{EXIT_INTERRUPTED, Referee, Schedule, Shard};
+use crate::arena::{Referee, Schedule};
+use crate::io::{EXIT_INTERRUPTED, Shard, Stop};
 use crate::rules::{Outcome, Player};
-use crate::search::Stop;
 
 /// The first engine is p1, since the league shuffles them. A forfeit is a result, so it exits with 0.
 pub(super) fn run(setup: Setup) -> anyhow::Result<ExitCode> {

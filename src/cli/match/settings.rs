@@ -9,10 +9,13 @@ use rand::TryRngCore;
 use serde::Deserialize;
 
 use super::engines::{EngineSettings, entrants};
-use crate::arena::{MAX_MILLIS, Model, Opening, Plan, Shard, as_text, fingerprint, read_openings};
 use crate::cli::verdict::SprtFlags;
-use crate::protocol::read_text;
+use crate::io::{Shard, as_text, fingerprint, read_text};
+use crate::openings::{Opening, read_openings};
+use crate::records::{MAX_MILLIS, Plan};
+use crate::rules::Rules;
 use crate::rules::{Leftovers, MAX_BEANS, Start};
+use crate::stats::Model;
 
 const DEFAULT_GAMES: u64 = 100;
 /// A test should end by its verdict, and not by running out of games.
@@ -106,7 +109,7 @@ pub(super) struct Setup {
 
 impl Setup {
     /// A flag overrides the file, and any `--engine` replaces all of the file's engines.
-    pub(super) fn new(args: &super::Args) -> anyhow::Result<Setup> {
+    pub(super) fn new(args: &super::command::Args) -> anyhow::Result<Setup> {
         let (file, shared) = args.config.as_deref().map(read_file).transpose()?.unwrap_or_default();
         let (flags, engines) = (&args.settings, args.engines.settings()?);
         let engines = if engines.is_empty() { &file.engine } else { &engines };
@@ -123,7 +126,8 @@ impl Setup {
             games: flags.games.or(file.games).unwrap_or(default_games),
             gauntlet: flags.gauntlet || file.gauntlet,
             start,
-            leftovers: flags.leftovers.or(file.leftovers).unwrap_or_default(),
+            rules: Rules::default()
+                .with_leftovers(flags.leftovers.or(file.leftovers).unwrap_or_default()),
             openings: (openings.as_ref())
                 .map(|all| fingerprint(all.iter().map(|opening| opening.position.to_string()))),
             in_order: flags.in_order || file.in_order,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
 
-use crate::solve::Status;
+use crate::proof::Status;
 
 pub(super) struct Progress {
     bar: ProgressBar,

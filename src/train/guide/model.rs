@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable, zeroed_box};
 use rand::Rng;
 
 use super::walk::{Sample, worth};
-use crate::search::solver::Goal;
-use crate::search::solver::guide::{
+use crate::eval::with_widest;
+use crate::solver::Goal;
+use crate::solver::guide::{
     Guide, HOLE_STATES, INPUTS, LIVE_ROWS, OUTPUT_ONE, PAIRS, ROW_ONE, inputs,
 };
-use crate::search::wide::with_widest;
 use crate::train::adam::{Adam, weights};
 use crate::train::layers::{add, dot, pair_back, pair_up};
 
@@ -28,9 +28,9 @@ struct Model {
 }
 
 impl Model {
-    /// Adds a sample's gradient to `slope`, and returns its squared error.
+    /// Adds a sample's gradient to `gradient`, and returns its squared error.
     #[inline(always)]
-    fn add_slope(&self, slope: &mut Model, (goal, targets): &Sample) -> f32 {
+    fn add_gradient(&self, gradient: &mut Model, (goal, targets): &Sample) -> f32 {
         let mut sums = [0.0f32; 2 * PAIRS];
         every_input(
             goal,
@@ -39,10 +39,12 @@ impl Model {
         );
         let (clipped, products) = pair_up(sums);
         let (mut back, mut loss) = ([0.0; PAIRS], 0.0);
-        for ((weights, slope), target) in self.outputs.iter().zip(&mut slope.outputs).zip(targets) {
+        for ((weights, gradient), target) in
+            self.outputs.iter().zip(&mut gradient.outputs).zip(targets)
+        {
             let guess = worth(OUTPUT_SCALE * dot(&products, weights));
             let error = (target - guess) / (guess + ERROR_FLOOR);
-            add(slope, &products, error);
+            add(gradient, &products, error);
             add(&mut back, weights, error);
             loss += error * error;
         }
@@ -50,7 +52,7 @@ impl Model {
         every_input(
             goal,
             #[inline(always)]
-            |input| add(&mut slope.rows[input], &front, 1.0),
+            |input| add(&mut gradient.rows[input], &front, 1.0),
         );
         loss
     }
@@ -60,7 +62,7 @@ impl Model {
 #[inline(always)]
 fn every_input(goal: &Goal, mut visit: impl FnMut(usize)) {
     inputs(goal, &mut visit);
-    for hole in (0..18).filter(|&hole| goal.node.board.lane(hole) == 0) {
+    for hole in (0..18).filter(|&hole| goal.node.board.field(hole) == 0) {
         visit(hole * HOLE_STATES);
     }
 }
@@ -84,7 +86,7 @@ impl Learner {
             || {
                 let mut loss = 0.0;
                 for sample in batch {
-                    loss += self.model.add_slope(&mut self.adam.slope, sample);
+                    loss += self.model.add_gradient(&mut self.adam.gradient, sample);
                 }
                 self.adam.step(&mut self.model, rate);
                 loss

@@ -5,13 +5,12 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64;
 
-use crate::rules::{Leftovers, Position, Start};
-use crate::search::node::Node;
-use crate::search::solver::guide::Guide;
-use crate::search::solver::{Bounds, Effort, Goal};
+use crate::rules::{Node, Position, Rules, Start};
+use crate::solver::guide::Guide;
+use crate::solver::{Bounds, Goal, ProofNumbers};
 
 /// A proof that exists only half the time counts as this many bits larger.
-const DOUBT_BITS: f32 = 3.5;
+const HALVING_BITS: f32 = 3.5;
 /// How much a target leans on the rest of the walk, and not on the next guess.
 const DEPTH_WEIGHT: f32 = 0.8;
 const WALK_PLIES: u32 = 24;
@@ -21,7 +20,7 @@ pub(super) type Sample = (Goal, [f32; 2]);
 
 /// Shrinks with a proof's size, to nothing for one that does not exist. So it can be averaged.
 pub(super) fn worth(bits: f32) -> f32 {
-    (-bits.max(-4.0) / DOUBT_BITS).exp2()
+    (-bits.max(-4.0) / HALVING_BITS).exp2()
 }
 
 /// Adds the samples of one game, which opens with a few random moves.
@@ -32,8 +31,8 @@ pub(super) fn game(guide: &Guide, rng: &mut Pcg64, samples: &mut Vec<Sample>) {
         let next = position.moves().choose(rng).and_then(|hole| position.play(hole.into()).ok());
         position = next.unwrap_or(position);
     }
-    let leftovers = if rng.random_ratio(1, 6) { Leftovers::Owner } else { Leftovers::Uncounted };
-    let mut goal = Goal::new(Node::new(&position).0, leftovers, 0);
+    let rules = if rng.random_ratio(1, 6) { Rules::OWNER } else { Rules::STANDARD };
+    let mut goal = Goal::new(Node::new(&position).0, rules, 0);
     while goal.bounds.upper - goal.bounds.lower > 4 {
         goal = walk(guide, aim(guide, goal, rng), WALK_PLIES, rng, samples).1;
         if rng.random_ratio(3, 20) {
@@ -49,9 +48,12 @@ fn aim(guide: &Guide, mut goal: Goal, rng: &mut Pcg64) -> Goal {
     let (mut low, mut high) = (lower + 1, upper);
     while low < high {
         goal.threshold = (low + high).div_euclid(2);
-        let [reach, miss] = guide.effort(&goal, 0).bits();
-        (low, high) =
-            if miss - reach > lean { (goal.threshold + 1, high) } else { (low, goal.threshold) };
+        let [proof, disproof] = guide.numbers(&goal, 0).bits();
+        (low, high) = if disproof - proof > lean {
+            (goal.threshold + 1, high)
+        } else {
+            (low, goal.threshold)
+        };
     }
     Goal { threshold: (low + rng.random_range(-2..=2)).clamp(lower + 1, upper), ..goal }
 }
@@ -65,31 +67,34 @@ fn walk(
     samples: &mut Vec<Sample>,
 ) -> ([f32; 2], Goal) {
     let children: ArrayVec<Goal, 9> = goal.children().collect();
-    let mut efforts: ArrayVec<Effort, 9> = children.iter().map(|c| guide.effort(c, 0)).collect();
-    let (greedy, chosen) = (lowest(efforts.iter().map(|child| child.miss)), choose(&efforts, rng));
+    let mut numbers: ArrayVec<ProofNumbers, 9> =
+        children.iter().map(|c| guide.numbers(c, 0)).collect();
+    let (greedy, chosen) =
+        (lowest(numbers.iter().map(|child| child.disproof)), choose(&numbers, rng));
     let mut last = children[chosen];
-    if plies > 0 && last.plain().is_none() {
+    if plies > 0 && last.trivial().is_none() {
         let (deep, end) = walk(guide, last, plies - 1, rng, samples);
-        let near = efforts[chosen].bits().map(worth);
+        let near = numbers[chosen].bits().map(worth);
         let mixed = [0, 1].map(|i| DEPTH_WEIGHT * deep[i] + (1.0 - DEPTH_WEIGHT) * near[i]);
-        (efforts[chosen], last) = (Effort::from_bits(mixed.map(|w| -DOUBT_BITS * w.log2())), end);
+        (numbers[chosen], last) =
+            (ProofNumbers::from_bits(mixed.map(|w| -HALVING_BITS * w.log2())), end);
     }
     // The least of several guesses is too hopeful, so the move that looked best must mostly do.
-    let Effort { reach, miss } = Effort::of(efforts.iter().copied());
-    let (reach, work) = (efforts[greedy].miss.min(16.0 * reach), children.len() as f32);
-    let targets = Effort { reach: reach + work, miss: miss + work }.bits().map(worth);
+    let ProofNumbers { proof, disproof } = ProofNumbers::of(numbers.iter().copied());
+    let (proof, work) = (numbers[greedy].disproof.min(16.0 * proof), children.len() as f32);
+    let targets = ProofNumbers { proof: proof + work, disproof: disproof + work }.bits().map(worth);
     samples.push((goal, targets));
     (targets, last)
 }
 
 /// The prover takes the smallest proof, and his opponent the largest, where most of the tree is.
-fn choose(children: &[Effort], rng: &mut Pcg64) -> usize {
-    let now = Effort::of(children.iter().copied());
+fn choose(children: &[ProofNumbers], rng: &mut Pcg64) -> usize {
+    let now = ProofNumbers::of(children.iter().copied());
     // Poor moves must be known for poor, so they are played now and then.
     let noise = if rng.random_ratio(1, 5) { 24.0 } else { 2.0 };
     lowest(children.iter().map(|child| {
-        let [reach, miss] = child.bits();
-        noise * rng.random::<f32>() + if now.reach < now.miss { miss } else { -0.5 * reach }
+        let [proof, disproof] = child.bits();
+        noise * rng.random::<f32>() + if now.proof < now.disproof { disproof } else { -0.5 * proof }
     }))
 }
 

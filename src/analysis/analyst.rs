@@ -1,0 +1,120 @@
+//! Scores every move of a position.
+
+use std::cmp::Reverse;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
+
+use serde::{Serialize, Serializer};
+
+use crate::io::{Stop, as_text};
+use crate::rules::{Hole, Player, Position, Rules};
+use crate::search::{Engine, Limits, Report, Request};
+
+/// The version of the JSON. Fields may be added without a new one.
+pub(super) const VERSION: u32 = 1;
+
+pub(crate) struct Analyst<'a> {
+    pub(crate) engine: &'a Engine,
+    pub(crate) rules: Rules,
+    /// For each move that is scored. The picks of a race share one search.
+    pub(crate) limits: Limits,
+    pub(crate) threads: usize,
+}
+
+/// A legal move, and what it is worth.
+#[derive(Clone, Serialize)]
+pub(crate) struct Choice {
+    #[serde(rename = "move", serialize_with = "as_number")]
+    pub(crate) hole: Hole,
+    /// The mover's final margin, in hundredths of a bean.
+    pub(crate) score: i32,
+    /// The score is proved.
+    pub(crate) exact: bool,
+    pub(super) depth: u32,
+    /// The play expected, from this move on.
+    pub(super) line: Vec<u8>,
+}
+
+/// A position with all its moves.
+#[derive(Serialize)]
+pub(crate) struct Survey {
+    version: u32,
+    #[serde(with = "as_text")]
+    pub(super) fen: Position,
+    #[serde(flatten)]
+    pub(super) rules: Rules,
+    #[serde(with = "as_text")]
+    pub(super) player: Player,
+    pub(super) moves: Vec<Choice>,
+}
+
+impl Analyst<'_> {
+    pub(crate) fn survey(&self, position: &Position) -> Survey {
+        let (rules, player, moves) = (self.rules, position.mover(), self.choices(position));
+        Survey { version: VERSION, fen: *position, rules, player, moves }
+    }
+
+    /// Every legal move, the best first.
+    pub(crate) fn choices(&self, position: &Position) -> Vec<Choice> {
+        self.choices_given(position, None)
+    }
+
+    /// As `choices`, but takes one move's worth as `known`. That move wins a tie.
+    pub(super) fn choices_given(&self, position: &Position, known: Option<Choice>) -> Vec<Choice> {
+        let mut choices = Vec::from_iter(known);
+        if position.is_race() {
+            choices = self.search(position, Vec::new());
+        }
+        // With a search of its own, one move can be proved where another cannot.
+        for hole in position.moves() {
+            if choices.iter().all(|choice| choice.hole != hole) {
+                choices.extend(self.search(position, vec![hole]));
+            }
+        }
+        choices.sort_by_key(|choice| Reverse(choice.score));
+        choices
+    }
+
+    /// The last word of one search on each of `only`, or on every move if that is empty.
+    fn search(&self, position: &Position, only: Vec<Hole>) -> Vec<Choice> {
+        let lines = if only.is_empty() { position.moves().count() } else { only.len() };
+        // A timed search would make its only move at once, so the time is kept here instead.
+        let limits = Limits { movetime: None, ..self.limits.clone() };
+        let plain = Request::new(*position, self.rules, limits);
+        let request = Request { only, lines, threads: self.threads, use_book: true, ..plain };
+        let mut choices = Vec::<Choice>::new();
+        let mut note = |report: &Report| {
+            choices.retain(|choice| Some(&choice.hole) != report.line.first());
+            choices.extend(Choice::new(report));
+        };
+        let best = self.within_time(|stop| self.engine.search(&request, stop, &mut note));
+        best.iter().for_each(note);
+        choices
+    }
+
+    fn within_time<T>(&self, search: impl FnOnce(&Stop) -> T) -> T {
+        let stop = &Stop::default();
+        let Some(movetime) = self.limits.movetime else { return search(stop) };
+        thread::scope(|scope| {
+            let (_searching, ended) = channel::<()>();
+            scope.spawn(move || {
+                if ended.recv_timeout(movetime) == Err(RecvTimeoutError::Timeout) {
+                    stop.set();
+                }
+            });
+            search(stop)
+        })
+    }
+}
+
+impl Choice {
+    fn new(report: &Report) -> Option<Choice> {
+        let Report { score, exact, depth, .. } = *report;
+        let line = report.line.iter().map(|hole| hole.number()).collect();
+        Some(Choice { hole: *report.line.first()?, score, exact, depth, line })
+    }
+}
+
+pub(super) fn as_number<S: Serializer>(hole: &Hole, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_u8(hole.number())
+}

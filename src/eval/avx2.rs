@@ -1,0 +1,63 @@
+//! The net in AVX2.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::inputs::Inputs;
+use super::weights::{HIDDEN, Net, OUTPUTS, PAIRS, ROW_ONE, WIDTH};
+
+/// Undoes the interleaving of 128-bit halves that the pack instructions do.
+const IN_ORDER: i32 = 0b11_01_10_00;
+
+#[target_feature(enable = "avx2")]
+pub(super) fn run(net: &Net, inputs: &Inputs) -> [i32; OUTPUTS] {
+    let zero = _mm256_setzero_si256();
+    let mut sums = [zero; WIDTH / 16];
+    for input in inputs.iter() {
+        let row: [__m256i; WIDTH / 16] = cast(net.rows[input]);
+        for (sum, weights) in sums.iter_mut().zip(row) {
+            *sum = _mm256_add_epi16(*sum, weights);
+        }
+    }
+
+    let clip = |sum| _mm256_min_epi16(_mm256_max_epi16(sum, zero), _mm256_set1_epi16(ROW_ONE));
+    // The multiplication rounds off 15 bits, of which 4 are put on first.
+    let product = |index: usize| {
+        _mm256_mulhrs_epi16(
+            _mm256_slli_epi16::<4>(clip(sums[index])),
+            clip(sums[PAIRS / 16 + index]),
+        )
+    };
+    let mut pairs = [zero; PAIRS / 32];
+    for (index, bytes) in pairs.iter_mut().enumerate() {
+        let packed = _mm256_packus_epi16(product(2 * index), product(2 * index + 1));
+        *bytes = _mm256_permute4x64_epi64::<IN_ORDER>(packed);
+    }
+
+    // Broadcasts are cheapest from memory, and `black_box` keeps the compiler from using shuffles.
+    let pairs: [i32; PAIRS / 4] = cast(pairs);
+    let mut hidden: [__m256i; HIDDEN / 8] = cast(net.hidden_biases);
+    for (&four, weights) in std::hint::black_box(&pairs).iter().zip(&net.hidden_weights) {
+        let weights: [__m256i; HIDDEN / 8] = cast(*weights);
+        for (units, weights) in hidden.iter_mut().zip(weights) {
+            let halves = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
+            *units = _mm256_add_epi32(*units, _mm256_madd_epi16(halves, _mm256_set1_epi16(1)));
+        }
+    }
+    let mut units = [zero; HIDDEN / 16];
+    for (words, wide) in units.iter_mut().zip(hidden.as_chunks::<2>().0) {
+        let packed = _mm256_max_epi16(_mm256_packs_epi32(wide[0], wide[1]), zero);
+        *words = _mm256_permute4x64_epi64::<IN_ORDER>(packed);
+    }
+
+    let units: [i32; HIDDEN / 2] = cast(units);
+    let mut outputs: [__m256i; OUTPUTS / 8] = cast(net.output_biases);
+    for (&two, weights) in std::hint::black_box(&units).iter().zip(&net.output_weights) {
+        let weights: [__m256i; OUTPUTS / 8] = cast(*weights);
+        for (sums, weights) in outputs.iter_mut().zip(weights) {
+            *sums = _mm256_add_epi32(*sums, _mm256_madd_epi16(_mm256_set1_epi32(two), weights));
+        }
+    }
+    cast(outputs)
+}

@@ -1,0 +1,52 @@
+//! The net in AVX-512, with its instructions for dot products.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::inputs::Inputs;
+use super::weights::{HIDDEN, Net, OUTPUTS, PAIRS, ROW_ONE, WIDTH};
+
+#[target_feature(enable = "avx512bw,avx512vnni")]
+pub(super) fn run(net: &Net, inputs: &Inputs) -> [i32; OUTPUTS] {
+    let zero = _mm512_setzero_si512();
+    let mut sums = [zero; WIDTH / 32];
+    for input in inputs.iter() {
+        let row: [__m512i; WIDTH / 32] = cast(net.rows[input]);
+        for (sum, weights) in sums.iter_mut().zip(row) {
+            *sum = _mm512_add_epi16(*sum, weights);
+        }
+    }
+
+    let clip = |sum| _mm512_min_epi16(_mm512_max_epi16(sum, zero), _mm512_set1_epi16(ROW_ONE));
+    let mut pairs = [_mm256_setzero_si256(); PAIRS / 32];
+    for (index, bytes) in pairs.iter_mut().enumerate() {
+        // The multiplication rounds off 15 bits, of which 4 are put on first.
+        let first = _mm512_slli_epi16::<4>(clip(sums[index]));
+        *bytes = _mm512_cvtepi16_epi8(_mm512_mulhrs_epi16(first, clip(sums[PAIRS / 32 + index])));
+    }
+
+    // Four sums side by side, since each product takes several cycles.
+    let pairs: [i32; PAIRS / 4] = cast(pairs);
+    let mut parts = [[zero; HIDDEN / 16]; 4];
+    parts[0] = cast(net.hidden_biases);
+    for (index, &four) in std::hint::black_box(&pairs).iter().enumerate() {
+        let weights: [__m512i; HIDDEN / 16] = cast(net.hidden_weights[index]);
+        for (units, weights) in parts[index % 4].iter_mut().zip(weights) {
+            *units = _mm512_dpbusd_epi32(*units, _mm512_set1_epi32(four), weights);
+        }
+    }
+    let mut units = [_mm256_setzero_si256(); HIDDEN / 16];
+    for (index, words) in units.iter_mut().enumerate() {
+        let wide = parts.iter().fold(zero, |sum, part| _mm512_add_epi32(sum, part[index]));
+        *words = _mm512_cvtsepi32_epi16(_mm512_max_epi32(wide, zero));
+    }
+
+    let units: [i32; HIDDEN / 2] = cast(units);
+    let mut outputs: __m512i = cast(net.output_biases);
+    for (&two, &weights) in std::hint::black_box(&units).iter().zip(&net.output_weights) {
+        outputs =
+            _mm512_add_epi32(outputs, _mm512_madd_epi16(_mm512_set1_epi32(two), cast(weights)));
+    }
+    cast(outputs)
+}

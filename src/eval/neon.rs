@@ -1,0 +1,53 @@
+//! The net in NEON.
+
+use std::arch::aarch64::*;
+
+use bytemuck::cast;
+
+use super::inputs::Inputs;
+use super::weights::{HIDDEN, Net, OUTPUTS, PAIRS, ROW_ONE, WIDTH};
+
+#[target_feature(enable = "neon")]
+pub(super) fn run(net: &Net, inputs: &Inputs) -> [i32; OUTPUTS] {
+    let zero = vdupq_n_s16(0);
+    let mut sums = [zero; WIDTH / 8];
+    for input in inputs.iter() {
+        let row: [int16x8_t; WIDTH / 8] = cast(net.rows[input]);
+        for (sum, weights) in sums.iter_mut().zip(row) {
+            *sum = vaddq_s16(*sum, weights);
+        }
+    }
+
+    let clip = |sum| vminq_s16(vmaxq_s16(sum, zero), vdupq_n_s16(ROW_ONE));
+    let mut pairs = [zero; PAIRS / 8];
+    for (index, product) in pairs.iter_mut().enumerate() {
+        // The multiplication rounds off 15 bits, of which 4 are put on first.
+        *product =
+            vqrdmulhq_s16(vshlq_n_s16::<4>(clip(sums[index])), clip(sums[PAIRS / 8 + index]));
+    }
+
+    let pairs: [int16x4_t; PAIRS / 4] = cast(pairs);
+    let mut hidden: [int32x4_t; HIDDEN / 4] = cast(net.hidden_biases);
+    for (four, weights) in pairs.into_iter().zip(&net.hidden_weights) {
+        let (twice, weights): (_, [int8x16_t; HIDDEN / 4]) =
+            (vcombine_s16(four, four), cast(*weights));
+        for (units, weights) in hidden.iter_mut().zip(weights) {
+            let low = vmulq_s16(vmovl_s8(vget_low_s8(weights)), twice);
+            let high = vmulq_s16(vmovl_high_s8(weights), twice);
+            *units = vpadalq_s16(*units, vpaddq_s16(low, high));
+        }
+    }
+
+    let units: [i32; HIDDEN / 2] =
+        cast(hidden.map(|wide| vmax_s16(vqmovn_s32(wide), vdup_n_s16(0))));
+    let mut outputs: [int32x4_t; OUTPUTS / 4] = cast(net.output_biases);
+    for (two, weights) in units.into_iter().zip(&net.output_weights) {
+        let spread = vreinterpretq_s16_s32(vdupq_n_s32(two));
+        let weights: [int16x8_t; OUTPUTS / 4] = cast(*weights);
+        for (sums, weights) in outputs.iter_mut().zip(weights) {
+            let low = vmull_s16(vget_low_s16(weights), vget_low_s16(spread));
+            *sums = vaddq_s32(*sums, vpaddq_s32(low, vmull_high_s16(weights, spread)));
+        }
+    }
+    cast(outputs)
+}

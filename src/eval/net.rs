@@ -1,0 +1,89 @@
+//! The learned evaluation: a small integer net that guesses the margin still to come, how far off
+//! that guess is, and which moves are good.
+//!
+//! The rows of the active inputs are summed. The two halves of the sum, clipped, are multiplied
+//! pair by pair, and two dense layers follow. All paths do the same integer sums, so every
+//! processor gets the same bits.
+
+use super::file;
+use super::inputs::Inputs;
+#[cfg(target_arch = "aarch64")]
+use super::neon;
+use super::weights::{ALL_LIVE, BEAN, Net, OUTPUT_ONE, OUTPUTS, POLICY_ONE, UNCERTAINTY, VALUE};
+#[cfg(target_arch = "x86_64")]
+use super::{avx2, avx512};
+use crate::rules::Leftovers;
+use crate::rules::{Child, Node, Rules};
+
+pub(crate) const MAX_UNCERTAINTY: i32 = 40 * BEAN;
+
+/// A guess at the margin still to come, in hundredths of a bean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Estimate {
+    pub(crate) value: i32,
+    /// How far off `value` is likely to be.
+    pub(crate) uncertainty: i32,
+}
+
+/// What the net makes of a node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Evaluation {
+    pub(crate) estimate: Estimate,
+    outputs: [i32; OUTPUTS],
+}
+
+impl Evaluation {
+    /// How likely a move is to be the best, on a logarithmic scale.
+    pub(crate) fn policy(&self, offset: u8) -> i32 {
+        self.outputs[usize::from(offset) % OUTPUTS] / (OUTPUT_ONE / POLICY_ONE)
+    }
+}
+
+impl Net {
+    pub(crate) fn built_in(rules: Rules) -> &'static Net {
+        static UNCOUNTED: Net = file::decode(include_bytes!("uncounted.net"));
+        static OWNER: Net = file::decode(include_bytes!("owner.net"));
+        match rules.leftovers {
+            Leftovers::Uncounted => &UNCOUNTED,
+            Leftovers::Owner => &OWNER,
+        }
+    }
+
+    /// Has the system bring in the weights now, so that no search waits for them.
+    pub(crate) fn warm(&self) {
+        let pages = bytemuck::bytes_of(self).iter().step_by(4096);
+        pages.for_each(|byte| _ = std::hint::black_box(*std::hint::black_box(byte)));
+    }
+
+    /// Evaluates a node that is not over, given all its children.
+    #[inline(always)]
+    pub(crate) fn evaluate(&self, node: Node, children: &[Child]) -> Evaluation {
+        let outputs = self.run(&Inputs::new(node, children));
+        let live = node.live() * BEAN;
+        let beans = |output: i32| {
+            (i64::from(output) * i64::from(live) / i64::from(OUTPUT_ONE * ALL_LIVE)) as i32
+        };
+        let value = beans(outputs[VALUE]).clamp(-live, live);
+        let uncertainty = beans(outputs[UNCERTAINTY]).clamp(0, MAX_UNCERTAINTY);
+        Evaluation { estimate: Estimate { value, uncertainty }, outputs }
+    }
+
+    /// Runs the net with the widest instructions that this processor has.
+    #[inline(always)]
+    pub(crate) fn run(&self, inputs: &Inputs) -> [i32; OUTPUTS] {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni") {
+            // SAFETY: the processor has just been found to have both.
+            return unsafe { avx512::run(self, inputs) };
+        } else if is_x86_feature_detected!("avx2") {
+            // SAFETY: the processor has just been found to have AVX2.
+            return unsafe { avx2::run(self, inputs) };
+        }
+        #[cfg(target_arch = "aarch64")]
+        if std::arch::is_aarch64_feature_detected!("neon") {
+            // SAFETY: the processor has just been found to have NEON.
+            return unsafe { neon::run(self, inputs) };
+        }
+        self.run_scalar(inputs)
+    }
+}

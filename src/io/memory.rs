@@ -1,0 +1,95 @@
+//! Large zeroed tables, which are refused with an error when the machine cannot hold them.
+
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use memmap2::{MmapMut, MmapRaw};
+
+#[derive(Debug, thiserror::Error)]
+#[error("a table of {} MiB does not fit in the free memory", .bytes >> 20)]
+pub(crate) struct OutOfMemory {
+    bytes: u64,
+}
+
+/// Words that start at zero and on a page boundary. A page costs nothing until it is used.
+pub(crate) struct Words(MmapRaw);
+
+impl Words {
+    pub(crate) fn new(bytes: u64) -> Result<Words, OutOfMemory> {
+        check_fits(bytes)?;
+        let size = usize::try_from(bytes).ok();
+        let map =
+            size.and_then(|size| MmapMut::map_anon(size).ok()).ok_or(OutOfMemory { bytes })?;
+        Ok(Words(map.into()))
+    }
+
+    /// Asks for huge pages, where the system has them, for all but the first `bytes`.
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    pub(crate) fn prefer_huge_pages_after(&self, bytes: usize) {
+        #[cfg(target_os = "linux")]
+        if let Some(rest @ 1..) = self.0.len().checked_sub(bytes)
+            && let Err(error) = self.0.advise_range(memmap2::Advice::HugePage, bytes, rest)
+        {
+            log::debug!("no huge pages: {error}");
+        }
+    }
+
+    /// Takes every page now, as huge pages where the system has them.
+    ///
+    /// Huge pages are faster, but the first use of one can stall for milliseconds, which must not
+    /// happen on the clock.
+    pub(crate) fn warm(&self) {
+        const WORDS_IN_PAGE: usize = 512;
+        self.prefer_huge_pages_after(0);
+        for word in self.iter().step_by(WORDS_IN_PAGE) {
+            // A write that changes nothing.
+            word.fetch_add(std::hint::black_box(0), Ordering::Relaxed);
+        }
+    }
+}
+
+impl Deref for Words {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: the mapping is ours alone, writable, page-aligned and zeroed, lives as long as
+        // `self`, and is reached only through these atomics.
+        unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / 8) }
+    }
+}
+
+/// The system promises more than it has, and kills the process that takes it at its word.
+pub(crate) fn check_fits(bytes: u64) -> Result<(), OutOfMemory> {
+    if bytes <= free_bytes() { Ok(()) } else { Err(OutOfMemory { bytes }) }
+}
+
+/// The memory that Linux has free, within a container's limit. Unlimited where it is not known.
+fn free_bytes() -> u64 {
+    let number = |path: &str, label: &str| -> Option<u64> {
+        let text = std::fs::read_to_string(path).ok()?;
+        let line = text.lines().find_map(|line| line.strip_prefix(label))?;
+        line.split_whitespace().next()?.parse().ok()
+    };
+    // The rest of the program lives within the same limit.
+    let with_room = |limit: u64| limit.saturating_sub(limit / 16 + (16 << 20));
+    let limits = [
+        number("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10),
+        number("/sys/fs/cgroup/memory.max", "").map(with_room),
+        number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "").map(with_room),
+    ];
+    limits.into_iter().flatten().min().unwrap_or(u64::MAX)
+}
+
+/// Starts loading a word into the cache.
+#[inline(always)]
+pub(crate) fn prefetch(word: &AtomicU64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no effect but on timing, and every x86-64 processor has it.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(word.as_ptr().cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = word;
+}

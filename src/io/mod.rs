@@ -1,0 +1,22 @@
+//! What any program needs of its system: text, files, signals and memory. It knows nothing of the game.
+
+pub(crate) mod as_text;
+mod atomic;
+mod fingerprint;
+mod lines;
+mod memory;
+mod sanitise;
+mod shard;
+mod signals;
+mod stop;
+mod text_file;
+
+pub(crate) use atomic::{check_writable, sync_folder, write_atomically};
+pub(crate) use fingerprint::fingerprint;
+pub(crate) use lines::{Line, LineReader, MAX_LINE};
+pub(crate) use memory::{OutOfMemory, Words, check_fits, prefetch};
+pub(crate) use sanitise::{excerpt, expected, sanitise};
+pub(crate) use shard::Shard;
+pub(crate) use signals::{EXIT_INTERRUPTED, on_signals, stop_on_signals};
+pub use stop::Stop;
+pub(crate) use text_file::read_text;

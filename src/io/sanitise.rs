@@ -1,0 +1,26 @@
+//! Makes text from users and other programs safe to print.
+
+use std::fmt::Display;
+
+/// The text as one line that cannot steer a terminal.
+pub(crate) fn sanitise(text: impl Display) -> String {
+    text.to_string().replace('\t', " ").replace(char::is_control, "\u{fffd}")
+}
+
+/// The start of some untrusted text, made safe to quote on one line.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 64;
+    let mut chars = text.chars();
+    let plain =
+        |c: char| if c.is_control() || c.is_whitespace() && c != ' ' { '\u{fffd}' } else { c };
+    let start: String = chars.by_ref().take(LONGEST).map(plain).collect();
+    if chars.next().is_some() { start + "..." } else { start }
+}
+
+/// An error's text: what belongs somewhere, and the first word of what was `found` there.
+pub(crate) fn expected(what: &str, found: &str) -> String {
+    match found.split_whitespace().next() {
+        Some(word) => format!("expected {what}, found '{}'", excerpt(word)),
+        None => format!("expected {what}, found nothing"),
+    }
+}

@@ -1,0 +1,53 @@
+//! The signals that ask a program to end: Ctrl-C, SIGTERM and SIGHUP.
+
+use super::stop::Stop;
+
+/// What a shell reports of a program that Ctrl-C ended.
+pub(crate) const EXIT_INTERRUPTED: u8 = 130;
+
+/// From now on such a signal sets `stop`, calls `then`, and leaves us running, to end tidily.
+///
+/// Only a second Ctrl-C exits at once: schedulers repeat their signals, and must not cut a save
+/// short.
+pub(crate) fn stop_on_signals(stop: Stop, then: impl Fn() + Send + 'static) {
+    let mut had_ctrl_c = false;
+    on_signals(move |is_ctrl_c| {
+        if is_ctrl_c && std::mem::replace(&mut had_ctrl_c, true) {
+            std::process::exit(EXIT_INTERRUPTED.into());
+        }
+        stop.set();
+        then();
+    });
+}
+
+/// From now on such a signal calls `handle`, on a thread of its own, with whether it was Ctrl-C.
+///
+/// One that was ignored when we started, as under `nohup`, stays ignored. If the system refuses,
+/// a signal ends the process as it always would.
+#[cfg(unix)]
+pub(crate) fn on_signals(mut handle: impl FnMut(bool) + Send + 'static) {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([0; 0]) else { return };
+    let registry = signals.handle();
+    let listen = move || signals.forever().for_each(|signal| handle(signal == SIGINT));
+    if std::thread::Builder::new().name("signals".into()).spawn(listen).is_ok() {
+        for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&it| !is_ignored(it)) {
+            let _ = registry.add_signal(signal);
+        }
+    }
+}
+
+#[cfg(not(unix))]
+pub(crate) fn on_signals(mut handle: impl FnMut(bool) + Send + 'static) {
+    let _ = ctrlc::try_set_handler(move || handle(true));
+}
+
+#[cfg(unix)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and with no new one given the call only fills it.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
+    }
+}

@@ -1,0 +1,7 @@
+//! Positions for games to start from: reading them, and making level ones.
+
+mod file;
+mod level;
+
+pub(crate) use file::{Opening, parse_game, parse_opening, read_openings};
+pub(crate) use level::LevelSearch;

@@ -1,0 +1,91 @@
+//! A game against the engine, and the file that it is saved in.
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::level::Level;
+use crate::io::{as_text, read_text, write_atomically};
+use crate::rules::Game;
+use crate::rules::{Hole, Move, Player, Position, Rules, Turn};
+
+/// The version of a saved game.
+const VERSION: u32 = 1;
+/// The largest saved game, in MiB.
+const MAX_FILE: u64 = 1;
+
+/// A game, with who plays it.
+pub(crate) struct Sitting {
+    pub(crate) person: Player,
+    pub(crate) level: Level,
+    pub(crate) game: Game,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    version: u32,
+    #[serde(with = "as_text")]
+    side: Player,
+    #[serde(with = "as_text")]
+    level: Level,
+    #[serde(flatten)]
+    rules: Rules,
+    #[serde(with = "as_text")]
+    fen: Position,
+    moves: Vec<u8>,
+}
+
+impl Sitting {
+    /// Takes back the person's last move and all after it. Returns that move, if there was one.
+    pub(super) fn undo(&mut self) -> Option<Hole> {
+        let own = self.game.holes().enumerate().filter(|(_, hole)| hole.side() == self.person);
+        let (place, hole) = own.last()?;
+        while self.game.len() > place {
+            self.game.undo();
+        }
+        // The engine's pick has been seen, so it picks anew.
+        if self.known_moves() < self.game.len() {
+            self.game.undo();
+        }
+        Some(hole)
+    }
+
+    /// The number of moves, not counting a pick that the engine keeps secret.
+    fn known_moves(&self) -> usize {
+        let secret = self.person == Player::P2 && self.game.position().is_race();
+        self.game.len().saturating_sub(secret.into())
+    }
+
+    pub(super) fn save(&self, path: &Path) -> io::Result<()> {
+        let Sitting { person: side, level, ref game } = *self;
+        let moves = game.holes().take(self.known_moves()).map(Hole::number).collect();
+        let saved =
+            Saved { version: VERSION, side, level, rules: game.rules(), fen: game.start(), moves };
+        write_atomically(path, |out| writeln!(out, "{}", serde_json::to_string(&saved)?))
+    }
+
+    pub(crate) fn load(path: &Path) -> anyhow::Result<Sitting> {
+        let text = read_text(path, MAX_FILE)?.join("\n");
+        let name = path.display();
+        Sitting::parse(&text)
+            .with_context(|| format!("cannot read {name} as a game saved by 'gobeta play'"))
+    }
+
+    fn parse(text: &str) -> anyhow::Result<Sitting> {
+        let json: serde_json::Value = serde_json::from_str(text)?;
+        if let Some(found) = json["version"].as_u64().filter(|&found| found > VERSION.into()) {
+            bail!("expected format version {VERSION}, found {found}; update gobeta");
+        }
+        let Saved { side, level, rules, fen, moves, .. } = serde_json::from_str(text)?;
+        ensure!(fen.turn() != Turn::SecondPick(Move::Sealed), "expected p1's real pick, found '?'");
+        let holes: Vec<Hole> =
+            moves.iter().map(|number| number.to_string().parse()).collect::<Result<_, _>>()?;
+        let mut game = Game::new(rules, fen);
+        game.play_all(holes).map_err(|(hole, why)| {
+            anyhow!("move {}, hole {hole}, is illegal: {why}", game.len() + 1)
+        })?;
+        Ok(Sitting { person: side, level, game })
+    }
+}

@@ -1,0 +1,197 @@
+//! Another program on the end of two pipes, which can neither block us, fill our memory nor outlive us.
+
+use std::fmt::Display;
+use std::io;
+use std::process::{ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::command_line::CommandLine;
+use super::family::Family;
+use super::pipes::Pipes;
+use super::silence::Silence;
+use super::tail::{Drain, Tail};
+
+/// The longest line that is heard in full, in bytes. The rest of a longer one is dropped.
+const MAX_LINE: usize = 1 << 16;
+
+/// A running program. Dropping it kills the program and all that it started.
+pub(crate) struct Child {
+    family: Family,
+    pipes: Pipes,
+    /// Output not yet received, from `taken` on.
+    unread: Vec<u8>,
+    taken: usize,
+    /// The line that is being put together.
+    partial: Vec<u8>,
+    /// When the pipe was last looked at.
+    looked: Instant,
+    traffic: Tail,
+    stderr: Drain,
+}
+
+impl Child {
+    /// Starts the program. The error names it, and says what to check.
+    pub(crate) fn spawn(command: &CommandLine) -> io::Result<Child> {
+        Child::start(command).map_err(|error| command.explain(error))
+    }
+
+    fn start(command: &CommandLine) -> io::Result<Child> {
+        let mut command = command.to_command();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut family = Family::spawn(command)?;
+        let process = family.process();
+        let (Some(input), Some(output), Some(errors)) =
+            (process.stdin.take(), process.stdout.take(), process.stderr.take())
+        else {
+            return Err(io::Error::other("its pipes are missing"));
+        };
+        Ok(Child {
+            family,
+            pipes: Pipes::new(input, output)?,
+            unread: Vec::new(),
+            taken: 0,
+            partial: Vec::new(),
+            looked: Instant::now(),
+            traffic: Tail::default(),
+            stderr: Drain::spawn(errors)?,
+        })
+    }
+
+    /// Sends a line, or several with LF between them, which then cost one write.
+    pub(crate) fn send(&mut self, line: impl Display, deadline: Instant) -> Result<(), Silence> {
+        let text = format!("{line}\n");
+        text.lines().for_each(|line| self.note("> ", line));
+        self.unread.drain(..std::mem::take(&mut self.taken));
+        self.pipes.write(text.as_bytes(), &mut self.unread, deadline)
+    }
+
+    /// The next line of output, without its LF or CRLF.
+    ///
+    /// The pipe gets one last look after the deadline, in case it was we who were late. So a loop
+    /// over one deadline ends, however much the child writes.
+    pub(crate) fn receive(&mut self, deadline: Instant) -> Result<String, Silence> {
+        while !self.gather() {
+            if self.looked > deadline {
+                return Err(Silence::Timeout);
+            }
+            self.looked = Instant::now();
+            match self.pipes.read(&mut self.unread, deadline) {
+                Err(Silence::Closed) if self.partial.is_empty() => return Err(Silence::Closed),
+                Err(Silence::Closed) => break,
+                Ok(()) | Err(Silence::Timeout) => {}
+            }
+        }
+        let bytes = self.partial.strip_suffix(b"\r").unwrap_or(&self.partial);
+        let line = String::from_utf8_lossy(bytes).into_owned();
+        self.partial.clear();
+        self.note("< ", &line);
+        Ok(line)
+    }
+
+    fn note(&mut self, mark: &str, line: &str) {
+        log::debug!("{} {mark}{}", self.family.process().id(), line.escape_debug());
+        self.traffic.push(mark, line);
+    }
+
+    /// Moves unread output into `partial`, and says whether that is now a whole line.
+    fn gather(&mut self) -> bool {
+        let unread = &self.unread[self.taken..];
+        let end = unread.iter().position(|&byte| byte == b'\n');
+        let kept = end.unwrap_or(unread.len()).min(MAX_LINE - self.partial.len());
+        self.partial.extend_from_slice(&unread[..kept]);
+        match end {
+            Some(end) => self.taken += end + 1,
+            None => {
+                self.unread.clear();
+                self.taken = 0;
+            }
+        }
+        end.is_some()
+    }
+
+    /// The process id.
+    pub(crate) fn id(&mut self) -> u32 {
+        self.family.process().id()
+    }
+
+    /// Gives the child the end of its input.
+    pub(crate) fn close_input(&mut self) {
+        self.pipes.close_input();
+    }
+
+    /// How the child exited, or `None` if it still runs at the deadline.
+    ///
+    /// Its output is not read meanwhile, so first `receive` until that is `Closed`.
+    pub(crate) fn wait(&mut self, deadline: Instant) -> Option<ExitStatus> {
+        let mut pause = Duration::from_micros(50);
+        loop {
+            if let Some(status) = self.family.exit_status() {
+                self.stderr.settle();
+                return Some(status);
+            }
+            thread::sleep(pause.min(deadline.checked_duration_since(Instant::now())?));
+            pause = (pause * 2).min(Duration::from_millis(10));
+        }
+    }
+
+    /// The last lines sent (`> `) and received (`< `), shortened and safe to print.
+    pub(crate) fn traffic(&self) -> Vec<String> {
+        self.traffic.lines()
+    }
+
+    /// The last lines of standard error, shortened and safe to print.
+    pub(crate) fn stderr(&self) -> Vec<String> {
+        self.stderr.lines()
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::process::silence::MAX_UNREAD;
+
+    fn shell(script: &str) -> Child {
+        Child::spawn(&CommandLine::new("sh", ["-c", script])).unwrap()
+    }
+
+    fn after(millis: u64) -> Instant {
+        Instant::now() + Duration::from_millis(millis)
+    }
+
+    #[test]
+    fn lines_the_exit_code_and_the_tails_come_back() {
+        let mut child = shell("cat; printf 'a\\r\\nlast'; echo oops >&2; exit 3");
+        let far = after(60_000);
+        child.send("hello", far).unwrap();
+        assert_eq!(child.receive(far).unwrap(), "hello");
+        assert_eq!(child.receive(after(5)), Err(Silence::Timeout));
+        child.close_input();
+        assert_eq!(child.receive(far).unwrap(), "a");
+        assert_eq!(child.receive(far).unwrap(), "last");
+        assert_eq!(child.receive(far), Err(Silence::Closed));
+        assert_eq!(child.wait(far).unwrap().code(), Some(3));
+        assert_eq!(child.traffic(), ["> hello", "< hello", "< a", "< last"]);
+        assert_eq!(child.stderr(), ["oops"]);
+    }
+
+    #[test]
+    fn a_flood_from_a_child_that_never_reads_neither_blocks_nor_grows() {
+        for script in ["yes >&2 & yes", "yes | tr -d '\\n'"] {
+            let mut child = shell(script);
+            assert_eq!(child.send("x".repeat(1 << 21), after(50)), Err(Silence::Timeout));
+            assert!(child.unread.len() < 2 * MAX_UNREAD);
+            child.unread.clear();
+            let deadline = after(50);
+            while child.receive(deadline).is_ok() {}
+            assert!(child.partial.len() <= MAX_LINE && child.traffic().len() <= 20);
+        }
+    }
+
+    #[test]
+    fn a_child_that_echoes_can_be_sent_more_than_a_pipe_holds() {
+        let (mut child, far) = (shell("cat"), after(60_000));
+        (0..1000).for_each(|_| child.send("x".repeat(1000), far).unwrap());
+        assert!((0..1000).all(|_| child.receive(far).unwrap().len() == 1000));
+    }
+}

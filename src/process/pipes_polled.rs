@@ -1,0 +1,86 @@
+//! A child's input and output on Unix. They are polled, so a line costs no hand-over between threads.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::process::{ChildStdin, ChildStdout};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::ioctl_fionbio;
+
+use super::silence::{MAX_UNREAD, Silence};
+
+/// What a pipe holds by default, so that one read empties it.
+const CHUNK: usize = 1 << 16;
+/// Some systems refuse a longer wait.
+const LONGEST_POLL: Duration = Duration::from_secs(3600);
+
+pub(super) struct Pipes {
+    input: Option<ChildStdin>,
+    output: ChildStdout,
+    chunk: Vec<u8>,
+}
+
+impl Pipes {
+    pub(super) fn new(input: ChildStdin, output: ChildStdout) -> io::Result<Pipes> {
+        ioctl_fionbio(&input, true)?;
+        ioctl_fionbio(&output, true)?;
+        Ok(Pipes { input: Some(input), output, chunk: vec![0; CHUNK] })
+    }
+
+    /// Writes all of `bytes`. The child may be waiting to write too, so its output goes to `unread`.
+    pub(super) fn write(
+        &mut self,
+        mut bytes: &[u8],
+        unread: &mut Vec<u8>,
+        deadline: Instant,
+    ) -> Result<(), Silence> {
+        loop {
+            let mut input = self.input.as_ref().ok_or(Silence::Closed)?;
+            match input.write(bytes) {
+                Ok(count) if count == bytes.len() => return Ok(()),
+                Ok(count) => bytes = &bytes[count..],
+                Err(error) if is_passing(&error) => {}
+                Err(_) => return Err(Silence::Closed),
+            }
+            if Instant::now() > deadline {
+                return Err(Silence::Timeout);
+            }
+            let listens = unread.len() < MAX_UNREAD && self.take(unread) != Err(Silence::Closed);
+            let input = self.input.as_ref().ok_or(Silence::Closed)?;
+            let mut ends =
+                [PollFd::new(input, PollFlags::OUT), PollFd::new(&self.output, PollFlags::IN)];
+            wait(&mut ends[..1 + usize::from(listens)], deadline);
+        }
+    }
+
+    /// Adds the next output to `unread`. It may give up before the deadline.
+    pub(super) fn read(&mut self, unread: &mut Vec<u8>, deadline: Instant) -> Result<(), Silence> {
+        wait(&mut [PollFd::new(&self.output, PollFlags::IN)], deadline);
+        self.take(unread)
+    }
+
+    fn take(&mut self, unread: &mut Vec<u8>) -> Result<(), Silence> {
+        match self.output.read(&mut self.chunk) {
+            Err(error) if is_passing(&error) => Err(Silence::Timeout),
+            Ok(0) | Err(_) => Err(Silence::Closed),
+            Ok(count) => {
+                unread.extend_from_slice(&self.chunk[..count]);
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) fn close_input(&mut self) {
+        self.input = None;
+    }
+}
+
+fn is_passing(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
+
+/// Sleeps until a pipe is ready, the deadline or a signal. The caller finds out which by trying.
+fn wait(ends: &mut [PollFd<'_>], deadline: Instant) {
+    let left = deadline.saturating_duration_since(Instant::now()).min(LONGEST_POLL);
+    let _ = poll(ends, Some(&Timespec::try_from(left).unwrap_or_default()));
+}

@@ -1,0 +1,61 @@
+//! A child's input and output where pipes cannot be polled. A thread blocks on each in our place.
+
+use std::io::{self, Read, Write};
+use std::process::{ChildStdin, ChildStdout};
+use std::thread;
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+
+use super::silence::{MAX_UNREAD, Silence};
+
+const CHUNK: usize = 1 << 12;
+/// How many writes may wait for the child to read them.
+const WAITING_WRITES: usize = 16;
+
+pub(super) struct Pipes {
+    input: Option<Sender<Vec<u8>>>,
+    output: Receiver<Vec<u8>>,
+}
+
+impl Pipes {
+    pub(super) fn new(mut input: ChildStdin, mut output: ChildStdout) -> io::Result<Pipes> {
+        let (sender, writes) = bounded::<Vec<u8>>(WAITING_WRITES);
+        let (reads, receiver) = bounded(MAX_UNREAD / CHUNK);
+        thread::Builder::new()
+            .spawn(move || writes.iter().try_for_each(|bytes| input.write_all(&bytes)))?;
+        thread::Builder::new().spawn(move || {
+            let mut chunk = [0; CHUNK];
+            while let Ok(count @ 1..) = output.read(&mut chunk)
+                && reads.send(chunk[..count].to_vec()).is_ok()
+            {}
+        })?;
+        Ok(Pipes { input: Some(sender), output: receiver })
+    }
+
+    /// Hands `bytes` to the writing thread. The reading thread holds the output meanwhile.
+    pub(super) fn write(
+        &mut self,
+        bytes: &[u8],
+        _unread: &mut Vec<u8>,
+        deadline: Instant,
+    ) -> Result<(), Silence> {
+        let input = self.input.as_ref().ok_or(Silence::Closed)?;
+        input.send_deadline(bytes.to_vec(), deadline).map_err(|error| silence(error.is_timeout()))
+    }
+
+    /// Adds the next output to `unread`.
+    pub(super) fn read(&mut self, unread: &mut Vec<u8>, deadline: Instant) -> Result<(), Silence> {
+        let bytes = self.output.recv_deadline(deadline);
+        unread.extend(bytes.map_err(|error| silence(error.is_timeout()))?);
+        Ok(())
+    }
+
+    pub(super) fn close_input(&mut self) {
+        self.input = None;
+    }
+}
+
+fn silence(timed_out: bool) -> Silence {
+    if timed_out { Silence::Timeout } else { Silence::Closed }
+}

@@ -1,0 +1,77 @@
+//! The last lines that went to and from a child, kept to explain a failure.
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+use std::process::ChildStderr;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, bounded};
+
+use crate::io::sanitise;
+
+const LINES: usize = 20;
+/// In bytes. A `position` with the moves of an ordinary game fits.
+const WIDTH: usize = 400;
+const STDERR_BYTES: usize = 1 << 12;
+
+#[derive(Default)]
+pub(super) struct Tail(VecDeque<String>);
+
+impl Tail {
+    pub(super) fn push(&mut self, mark: &str, line: &str) {
+        let oldest = if self.0.len() == LINES { self.0.pop_front() } else { None };
+        let mut kept = oldest.unwrap_or_default();
+        let end = (0..=WIDTH.min(line.len())).rfind(|&end| line.is_char_boundary(end));
+        let (start, rest) = line.split_at(end.unwrap_or(0));
+        kept.clear();
+        kept.extend([mark, start, if rest.is_empty() { "" } else { "..." }]);
+        self.0.push_back(kept);
+    }
+
+    /// Control characters are replaced, so that no line can steer a terminal.
+    pub(super) fn lines(&self) -> Vec<String> {
+        self.0.iter().map(sanitise).collect()
+    }
+}
+
+/// Reads standard error all the time, so that the child never blocks on it, and keeps the end.
+pub(super) struct Drain {
+    bytes: Arc<Mutex<Vec<u8>>>,
+    /// Disconnects at the end of the pipe.
+    ended: Receiver<()>,
+}
+
+impl Drain {
+    pub(super) fn spawn(mut pipe: ChildStderr) -> io::Result<Drain> {
+        let (running, ended) = bounded(0);
+        let bytes = Arc::new(Mutex::new(Vec::new()));
+        let shared = Arc::downgrade(&bytes);
+        thread::Builder::new().name("stderr".into()).spawn(move || {
+            let _running = running;
+            let mut chunk = [0; 4 * STDERR_BYTES];
+            while let Ok(count @ 1..) = pipe.read(&mut chunk)
+                && let Some(bytes) = shared.upgrade()
+            {
+                let mut bytes = bytes.lock().unwrap_or_else(PoisonError::into_inner);
+                bytes.extend_from_slice(&chunk[..count]);
+                let excess = bytes.len().saturating_sub(STDERR_BYTES);
+                bytes.drain(..excess);
+            }
+        })?;
+        Ok(Drain { bytes, ended })
+    }
+
+    /// Waits for the last words of a child that has exited. Its own children may hold the pipe open.
+    pub(super) fn settle(&self) {
+        let _ = self.ended.recv_timeout(Duration::from_millis(500));
+    }
+
+    pub(super) fn lines(&self) -> Vec<String> {
+        let bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tail = Tail::default();
+        String::from_utf8_lossy(&bytes).lines().for_each(|line| tail.push("", line));
+        tail.lines()
+    }
+}

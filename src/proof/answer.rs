@@ -1,0 +1,94 @@
+//! What `gobeta solve` says of a position. Its fields are those of the JSON.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::race::Race;
+use super::task::{Finding, Task};
+use super::value::Value;
+use crate::io::{Shard, as_text};
+use crate::process::is_interrupted;
+use crate::rules::{Hole, Position, Rules};
+
+/// The version of the JSON.
+pub(super) const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+pub(crate) struct Answer {
+    version: u32,
+    #[serde(with = "as_text")]
+    pub(super) position: Position,
+    #[serde(flatten)]
+    pub(super) rules: Rules,
+    /// The question has been answered in full.
+    pub(crate) solved: bool,
+    #[serde(flatten)]
+    pub(super) value: Value,
+    pub(super) best: Option<u8>,
+    pub(super) line: Vec<u8>,
+    pub(super) nodes: u64,
+    /// In milliseconds.
+    pub(super) time: u128,
+    /// The positions that the checker visited, if it confirmed all that was solved.
+    pub(crate) checked: Option<u64>,
+    pub(super) race: Option<Race>,
+}
+
+impl Answer {
+    /// From the position's tasks, of which there is at least one, and a finding for each.
+    pub(super) fn new(
+        position: &Position,
+        tasks: &[Task],
+        findings: &[Finding],
+        (nodes, time): (u64, Duration),
+    ) -> Answer {
+        let question = tasks[0].question;
+        let is_solved = |(task, found): (&Task, &Finding)| task.is_answered(found.bounds());
+        let solved = tasks.iter().zip(findings).all(is_solved);
+        let race = position.is_race().then(|| Race::new(position, findings, question.wdl));
+        let (bounds, line): (_, Vec<u8>) = match &race {
+            Some(race) => {
+                let likeliest = race.strategy(position.mover()).max_by(|a, b| a.1.total_cmp(&b.1));
+                (race.bounds(), likeliest.map(|(pick, _)| pick).into_iter().collect())
+            }
+            None => {
+                let line = findings[0].holes().into_iter().map(Hole::number).collect();
+                (findings[0].bounds().for_p1(position), line)
+            }
+        };
+        let line = if solved { line } else { Vec::new() };
+        Answer {
+            version: VERSION,
+            position: *position,
+            rules: question.rules,
+            solved,
+            value: Value::new(bounds),
+            best: line.first().copied(),
+            line,
+            nodes,
+            time: time.as_millis(),
+            checked: None,
+            race,
+        }
+    }
+}
+
+/// How far a shard got with its jobs.
+#[derive(Serialize)]
+pub(crate) struct ShardAnswer {
+    version: u32,
+    #[serde(with = "as_text")]
+    pub(super) shard: Shard,
+    pub(crate) solved: bool,
+    pub(super) settled: usize,
+    pub(super) jobs: usize,
+}
+
+impl ShardAnswer {
+    pub(super) fn new(shard: Shard, settled: usize, jobs: usize) -> ShardAnswer {
+        // An interruption may have cut short the list of jobs itself.
+        let solved = settled == jobs && !is_interrupted();
+        ShardAnswer { version: VERSION, shard, solved, settled, jobs }
+    }
+}

@@ -1,0 +1,124 @@
+//! Confirms a proof by playing it out. It shares only the rules with the solver.
+//!
+//! It tries every move of the opponent, and asks an adviser for the prover's. It trusts no advice:
+//! a line ends only when the game does, or when the prover could lose every live bean and still
+//! have his margin. Every game is finite, so a walk that meets no other end is a proof.
+
+use std::collections::HashSet;
+
+use crate::rules::{Hole, Player, Position, Rules};
+
+/// That `player` can end a game at least `margin` beans ahead, whatever his opponent does.
+#[derive(Clone, Copy)]
+pub(super) struct Promise {
+    pub(super) player: Player,
+    pub(super) margin: i32,
+    pub(super) rules: Rules,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Failure {
+    /// The adviser gave up.
+    NoAdvice,
+    /// The advice was illegal here, or the game ended here short of the margin.
+    Broken(Position),
+}
+
+/// Checks a promise from a position after the race, and returns how many positions it visited.
+/// To save time it remembers up to `memory` of those that it has taken on.
+pub(super) fn check(
+    start: Position,
+    promise: Promise,
+    memory: usize,
+    advise: &mut dyn FnMut(&Position) -> Option<Hole>,
+) -> Result<u64, Failure> {
+    let (mut to_do, mut taken_on, mut visited) = (vec![start], HashSet::new(), 0);
+    while let Some(position) = to_do.pop() {
+        visited += 1;
+        let [p1, p2] = promise.rules.score(&position).map(u32::cast_signed);
+        let spare = if promise.player == Player::P1 { p1 - p2 } else { p2 - p1 } - promise.margin;
+        if position.is_over() {
+            if spare < 0 {
+                return Err(Failure::Broken(position));
+            }
+            continue;
+        }
+        let holes = live_holes(&position);
+        let live: i32 = holes.iter().map(|&beans| i32::from(beans.max(0))).sum();
+        if spare >= live {
+            continue;
+        }
+        let play = |hole: Hole| position.play(hole.into()).or(Err(Failure::Broken(position)));
+        if position.mover() == promise.player {
+            to_do.push(play(advise(&position).ok_or(Failure::NoAdvice)?)?);
+            continue;
+        }
+        if taken_on.len() >= memory {
+            taken_on.clear();
+        }
+        // The turn count matters only while nothing is claimed, and is then under 200.
+        let turns = if holes.contains(&CLAIMED) { 0 } else { position.played() as u8 };
+        if taken_on.insert((holes, turns, spare as i16)) {
+            for hole in position.moves() {
+                to_do.push(play(hole)?);
+            }
+        }
+    }
+    Ok(visited)
+}
+
+const CLAIMED: i8 = -1;
+
+fn live_holes(position: &Position) -> [i8; 18] {
+    let mut holes = [CLAIMED; 18];
+    for hole in Hole::all().filter(|&hole| position.claimant(hole).is_none()) {
+        holes[hole.index()] = position.beans(hole) as i8;
+    }
+    holes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Node;
+    use crate::solver::Solver;
+
+    /// Best play ends 4 beans up for p1.
+    const POSITION: &str = "20*,0,0,1,0,0,0,0,2/1,0,9*,17*,1,0,0,2,1 p2 37";
+
+    fn run(
+        player: Player,
+        margin: i32,
+        advise: &mut dyn FnMut(&Position) -> Option<Hole>,
+    ) -> Result<u64, Failure> {
+        let promise = Promise { player, margin, rules: Rules::STANDARD };
+        check(POSITION.parse().unwrap(), promise, 100, advise)
+    }
+
+    /// Advises the move that leaves the opponent the least, or with a `sign` of -1 the most.
+    fn adviser(sign: i32) -> impl FnMut(&Position) -> Option<Hole> {
+        let solver = Solver::new(1 << 20).unwrap();
+        move |position| {
+            position.moves().min_by_key(|&hole| {
+                let (node, lead) = Node::new(&position.play(hole.into()).unwrap());
+                let solution = solver.solve(node, Rules::STANDARD, 0, &mut |_| true);
+                sign * (lead + solution.bounds.lower)
+            })
+        }
+    }
+
+    #[test]
+    fn perfect_advice_confirms_what_is_true_and_not_a_bean_more() {
+        for (player, margin) in [(Player::P1, 4), (Player::P2, -4)] {
+            assert!(run(player, margin, &mut adviser(1)).is_ok());
+            assert!(matches!(run(player, margin + 1, &mut adviser(1)), Err(Failure::Broken(_))));
+        }
+    }
+
+    #[test]
+    fn poor_illegal_or_missing_advice_confirms_nothing() {
+        assert!(matches!(run(Player::P2, -4, &mut adviser(-1)), Err(Failure::Broken(_))));
+        assert!(matches!(run(Player::P1, 4, &mut |_| Hole::new(1)), Err(Failure::Broken(_))));
+        assert_eq!(run(Player::P1, 4, &mut |_| None), Err(Failure::NoAdvice));
+    }
+}

@@ -1,0 +1,130 @@
+//! Splits work into jobs that need nothing from each other, in the same way on every machine.
+//!
+//! Many positions are dealt out whole. A few are split along the top of the proof that a short
+//! search expects: one move where the prover moves, and every reply. If the search was wrong, the
+//! jobs still prove only true things, and the merge has the rest to do.
+
+use super::task::{Question, Task};
+use crate::io::{OutOfMemory, Shard};
+use crate::process::is_interrupted;
+use crate::rules::Position;
+use crate::solver::{Goal, Solver};
+
+pub(crate) const MAX_SHARDS: u64 = 4096;
+/// Jobs differ widely in size, so each shard gets several.
+const JOBS_IN_SHARD: usize = 8;
+const SCOUT_BYTES: u64 = 16 << 20;
+/// The nodes spent on choosing the first move. Later ones matter less, and get less.
+const FIRST_CHOICE: f32 = 4e6;
+
+#[derive(Default)]
+pub(super) struct Plan {
+    whole: Vec<Position>,
+    /// Goals that the prover should reach, each with its guessed size.
+    jobs: Vec<(f32, Goal)>,
+    /// The goals above the jobs, each before those under it.
+    above: Vec<Goal>,
+}
+
+impl Plan {
+    pub(super) fn new(
+        positions: &[Position],
+        question: Question,
+        shards: u64,
+    ) -> Result<Plan, OutOfMemory> {
+        let mut plan = Plan::default();
+        if positions.len() as u64 >= 2 * shards {
+            return Ok(Plan { whole: positions.to_vec(), ..plan });
+        }
+        let scout = &Solver::new(SCOUT_BYTES)?;
+        let tasks = positions.iter().flat_map(|position| Task::all(position, question));
+        let tasks = tasks.take_while(|_| !is_interrupted());
+        for (goal, reached) in tasks.flat_map(|task| task.statements(task.guess())) {
+            if reached { plan.add(scout, goal) } else { plan.add_replies(scout, goal) }
+        }
+        while plan.jobs.len() < JOBS_IN_SHARD * shards as usize && !is_interrupted() {
+            let Some((size, goal)) = plan.jobs.pop() else { break };
+            let nodes = (size / 4.0).min(FIRST_CHOICE / (1 + plan.above.len()) as f32);
+            plan.above.push(goal);
+            if let Scouted::Open(next) = scout_ahead(scout, goal, nodes as u64).0 {
+                plan.add_replies(scout, next);
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Keeps the jobs in rising order of size.
+    fn add(&mut self, scout: &Solver, goal: Goal) {
+        let size = scout.numbers(goal).proof;
+        if goal.trivial().is_none() && !self.jobs.iter().any(|job| job.1 == goal) {
+            self.jobs.insert(self.jobs.partition_point(|job| job.0 < size), (size, goal));
+        }
+    }
+
+    fn add_replies(&mut self, scout: &Solver, missed: Goal) {
+        if missed.trivial().is_none() {
+            self.above.push(missed);
+            missed.children().for_each(|goal| self.add(scout, goal));
+        }
+    }
+
+    /// A shard's whole positions, and its goals with the smallest first.
+    pub(super) fn share(&self, shard: Shard) -> (Vec<Position>, Vec<Goal>) {
+        let (first, step) = (shard.number as usize - 1, shard.count as usize);
+        let whole = self.whole.iter().skip(first).step_by(step).copied().collect();
+        (whole, self.jobs.iter().skip(first).step_by(step).map(|job| job.1).collect())
+    }
+
+    /// Carries the jobs' results, which the solver has taken in, up to the roots.
+    pub(super) fn join(&self, solver: &Solver) {
+        for &goal in self.above.iter().rev() {
+            // What one look does not settle is left to the search from the root.
+            solver.keep(goal, solver.pursue(goal, None, &mut |_| false));
+        }
+    }
+}
+
+/// What a short search makes of a goal that the mover hopes to reach.
+#[derive(Clone, Copy)]
+pub(super) enum Scouted {
+    Reached,
+    Missed,
+    /// The opponent's goal after the most promising move.
+    Open(Goal),
+}
+
+/// Searches for about `most` nodes, and returns what came of it and the nodes that it took.
+pub(super) fn scout_ahead(scout: &Solver, goal: Goal, most: u64) -> (Scouted, u64) {
+    let mut spent = 0;
+    let proof = scout.pursue(goal, None, &mut |nodes| {
+        spent += nodes;
+        spent < most
+    });
+    let scouted = match proof.bounds.reaches(goal.threshold) {
+        Some(true) => Scouted::Reached,
+        Some(false) => Scouted::Missed,
+        None => {
+            let best = goal.children().min_by_key(|&next| scout.numbers(next).disproof.to_bits());
+            best.map_or(Scouted::Missed, Scouted::Open)
+        }
+    };
+    (scouted, spent)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Rules;
+    use crate::rules::Start;
+
+    #[test]
+    fn every_job_goes_to_exactly_one_shard() {
+        let question = Question { rules: Rules::STANDARD, wdl: true };
+        let plan = Plan::new(&[Position::start(Start::Alternating)], question, 3).unwrap();
+        let shares = [1, 2, 3].map(|number| plan.share(Shard { number, count: 3 }).1);
+        assert!(shares.iter().all(|share| share.len() >= JOBS_IN_SHARD));
+        for (_, job) in &plan.jobs {
+            assert_eq!(shares.iter().flatten().filter(|goal| *goal == job).count(), 1);
+        }
+    }
+}

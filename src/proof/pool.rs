@@ -1,0 +1,104 @@
+//! Runs the solver's threads on one goal at a time, within the limits.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::io::Stop;
+use crate::process::is_interrupted;
+use crate::solver::{Goal, Proof, Solver};
+
+/// What one position may take. The default has no limit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Limits {
+    pub(crate) time: Option<Duration>,
+    pub(crate) nodes: Option<u64>,
+}
+
+/// How the work on a position is going.
+pub(crate) struct Status<'a> {
+    /// What has been proved, or is being done.
+    pub(crate) headline: &'a str,
+    pub(crate) nodes: u64,
+    pub(crate) elapsed: Duration,
+}
+
+/// The account of the work on one position.
+pub(super) struct Meter {
+    limits: Limits,
+    since: Instant,
+    nodes: AtomicU64,
+}
+
+impl Meter {
+    pub(super) fn new(limits: Limits) -> Meter {
+        Meter { limits, since: Instant::now(), nodes: AtomicU64::new(0) }
+    }
+
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.since.elapsed()
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        is_interrupted()
+            || self.limits.nodes.is_some_and(|most| self.nodes() >= most)
+            || self.limits.time.is_some_and(|most| self.elapsed() >= most)
+    }
+
+    /// Counts nodes, and says whether more may be searched.
+    fn count(&self, nodes: u64) -> bool {
+        self.nodes.fetch_add(nodes, Relaxed);
+        !self.is_spent()
+    }
+}
+
+pub(super) struct ThreadPool<'a> {
+    pub(super) solver: &'a Solver,
+    pub(super) threads: usize,
+    pub(super) meter: Meter,
+    pub(super) headline: String,
+    /// Is called every few hundred nodes, on the main thread.
+    pub(super) watcher: &'a mut dyn FnMut(Status),
+}
+
+impl ThreadPool<'_> {
+    /// The main thread's poll.
+    pub(super) fn poll(&mut self, nodes: u64) -> bool {
+        let go_on = self.meter.count(nodes);
+        show(self.watcher, &self.headline, &self.meter);
+        go_on
+    }
+
+    /// Searches until the goal is settled, a limit is reached, or `pause` says so.
+    pub(super) fn pursue(&mut self, goal: Goal, pause: &dyn Fn(&Meter) -> bool) -> Proof {
+        let ThreadPool { solver, threads, ref meter, ref headline, ref mut watcher } = *self;
+        let done = &Stop::default();
+        let work = |thread: usize, also: &mut dyn FnMut() -> bool| {
+            let poll = &mut |nodes| meter.count(nodes) && !done.is_set() && also();
+            let proof = solver.pursue(goal, (threads > 1).then_some(thread), poll);
+            done.set();
+            proof
+        };
+        thread::scope(|scope| {
+            let spawn = |thread| {
+                thread::Builder::new().spawn_scoped(scope, move || work(thread, &mut || true))
+            };
+            // If the system has no more threads to give, fewer will do.
+            let helpers: Vec<_> = (1..threads).map_while(|thread| spawn(thread).ok()).collect();
+            let own = work(0, &mut || {
+                show(*watcher, headline, meter);
+                !pause(meter)
+            });
+            helpers.into_iter().fold(own, |proof, helper| proof.and(helper.join().ok()))
+        })
+    }
+}
+
+fn show(watcher: &mut dyn FnMut(Status), headline: &str, meter: &Meter) {
+    watcher(Status { headline, nodes: meter.nodes(), elapsed: meter.elapsed() });
+}

@@ -1,0 +1,100 @@
+//! Answers and estimates as text for people.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::answer::{Answer, ShardAnswer};
+use super::estimate::Estimate;
+use super::race::Race;
+use super::value::Value;
+use crate::rules::Player;
+use crate::solver::Bounds;
+
+fn signed(margin: i32) -> String {
+    if margin == 0 { "0".to_owned() } else { format!("{margin:+}") }
+}
+
+/// A margin, or its bounds.
+pub(super) fn range(bounds: Bounds) -> String {
+    let both = || format!("{}..{}", signed(bounds.lower), signed(bounds.upper));
+    bounds.exact().map_or_else(both, signed)
+}
+
+fn field(f: &mut Formatter<'_>, name: &str, value: impl Display) -> fmt::Result {
+    writeln!(f, "{name:9} {value}")
+}
+
+impl Display for Answer {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        field(f, "position", self.position)?;
+        field(f, "leftovers", self.rules.leftovers)?;
+        if !self.solved {
+            field(f, "UNSOLVED", "the search was stopped; only these bounds are proved")?;
+        }
+        let open = if self.solved { "depends on the picks" } else { "unknown" };
+        field(f, "result", self.value.result.as_deref().unwrap_or(open))?;
+        field(f, "margin", format_args!("{} (p1 minus p2)", range(self.value.bounds())))?;
+        if let Some(race) = &self.race {
+            race.fmt(f)?;
+        } else if let Some(best) = self.best {
+            field(f, "best", best)?;
+            field(f, "line", self.line.iter().map(u8::to_string).collect::<Vec<_>>().join(" "))?;
+        }
+        field(f, "nodes", self.nodes)?;
+        field(f, "time", format_args!("{} ms", self.time))?;
+        match self.checked {
+            None | Some(0) => Ok(()),
+            Some(visited) => {
+                let what = match (&self.race, self.best) {
+                    (Some(_), _) => "the table",
+                    (None, Some(_)) => "the margin and the best move, not the rest of the line",
+                    (None, None) => "the margin",
+                };
+                field(f, "checked", format_args!("{visited} positions: confirmed {what}"))
+            }
+        }
+    }
+}
+
+impl Display for ShardAnswer {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let ShardAnswer { shard, settled, jobs, .. } = self;
+        let mark = if self.solved { "" } else { "UNSOLVED " };
+        writeln!(f, "{mark}shard {shard}: {settled} of {jobs} jobs settled")
+    }
+}
+
+impl Display for Race {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let cell = |cell: &Value| match self.payoff {
+            "result" => cell.result.clone().unwrap_or_else(|| "?".to_owned()),
+            _ => range(cell.bounds()),
+        };
+        let width = self.cells.iter().flatten().map(|value| cell(value).len()).fold(2, usize::max);
+        let row = |texts: &mut dyn Iterator<Item = String>| {
+            texts.map(|text| format!("{text:>width$}")).collect::<Vec<_>>().join(" ")
+        };
+        field(f, "p1 \\ p2", row(&mut self.columns.iter().map(u8::to_string)))?;
+        for (pick, cells) in self.rows.iter().zip(&self.cells) {
+            field(f, &pick.to_string(), row(&mut cells.iter().map(cell)))?;
+        }
+        for player in [Player::P1, Player::P2] {
+            let used = self.strategy(player).filter(|&(_, chance)| chance > 0.0);
+            let picks = used.map(|(pick, chance)| format!("{pick} ({:.1}%)", 100.0 * chance));
+            field(f, &format!("{player} picks"), picks.collect::<Vec<_>>().join(", "))?;
+        }
+        let upper =
+            if self.lower < self.upper { format!("..{:+.3}", self.upper) } else { String::new() };
+        let unit = if self.payoff == "result" { "p1's chance to win less p2's" } else { "beans" };
+        field(f, "expected", format_args!("{:+.3}{upper} ({unit})", self.lower))
+    }
+}
+
+impl Display for Estimate {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Estimate { nodes, error, median, probes, refuted, .. } = self;
+        field(f, "position", self.position)?;
+        field(f, "guess", format_args!("{} (p1 minus p2), not proved", signed(self.guess)))?;
+        field(f, "estimate", format_args!("{nodes:.1e} ± {error:.1e} nodes, median {median:.1e}"))?;
+        field(f, "probes", format_args!("{probes}, of which {refuted} were refuted"))
+    }
+}

@@ -1,0 +1,76 @@
+//! Each pairing's Elo and LLR as the games went by, thinned to what a chart can show.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::records::Record;
+use crate::stats::{Sprt, Tally};
+
+/// A curve that reaches this many points drops every other one.
+const MAX_POINTS: usize = 256;
+/// The pairings that get a curve: all those of 16 engines.
+const MAX_CURVES: usize = 120;
+
+pub(super) struct History {
+    hypotheses: Sprt,
+    /// By the engines' places in the tally, the lower first.
+    curves: BTreeMap<[usize; 2], Curve>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Curve {
+    engines: [String; 2],
+    points: Vec<Point>,
+    /// The games from one point to the next. It is even, so that points fall on whole pairs.
+    #[serde(skip)]
+    stride: u64,
+}
+
+/// The games so far, the Elo, its margin and the LLR.
+#[derive(Serialize)]
+struct Point(u64, f32, f32, f32);
+
+impl History {
+    pub(super) fn new(sprt: Option<Sprt>) -> History {
+        History { hypotheses: sprt.unwrap_or_default(), curves: BTreeMap::new() }
+    }
+
+    /// `tally` has already counted the game.
+    pub(super) fn add(&mut self, record: &Record, tally: &Tally) {
+        let place = |name| tally.names().iter().position(|known| known == name);
+        let (Some(p1), Some(p2)) = (place(&record.p1), place(&record.p2)) else { return };
+        let pairing = [p1.min(p2), p1.max(p2)];
+        if self.curves.len() >= MAX_CURVES && !self.curves.contains_key(&pairing) {
+            return;
+        }
+        let curve = self.curves.entry(pairing).or_insert_with(|| {
+            let engines = pairing.map(|place| tally.names()[place].clone());
+            Curve { engines, points: Vec::new(), stride: 2 }
+        });
+        if tally.between(p1, p2).count().is_multiple_of(curve.stride) {
+            curve.points.extend(Point::new(tally, pairing, &self.hypotheses));
+        }
+        if curve.points.len() >= MAX_POINTS {
+            curve.stride *= 2;
+            curve.points.retain(|point| point.0.is_multiple_of(curve.stride));
+        }
+    }
+
+    /// Ends each curve at its last game.
+    pub(super) fn finish(mut self, tally: &Tally) -> Vec<Curve> {
+        for (&pairing, curve) in &mut self.curves {
+            curve.points.extend(Point::new(tally, pairing, &self.hypotheses));
+            curve.points.dedup_by_key(|point| point.0);
+        }
+        self.curves.into_values().collect()
+    }
+}
+
+impl Point {
+    fn new(tally: &Tally, [first, second]: [usize; 2], hypotheses: &Sprt) -> Option<Point> {
+        let results = tally.between(first, second);
+        let (rating, llr) = (results.rating()?, results.llr(hypotheses));
+        Some(Point(results.count(), rating.elo as f32, rating.elo_margin as f32, llr as f32))
+    }
+}

@@ -1,0 +1,99 @@
+//! A position with its history.
+
+use super::hole::{Hole, Move};
+use super::position::{IllegalMove, Outcome, Position};
+use super::ruleset::Rules;
+
+/// A game under some rules: where it started, and the legal moves since.
+///
+/// ```
+/// use gobeta::{Game, Position, Rules, Start};
+///
+/// let mut game = Game::new(Rules::default(), Position::start(Start::Alternating));
+/// game.play("9".parse()?)?;
+/// assert_eq!((game.score(), game.outcome()), ([4, 0], None));
+/// assert!(game.play("12".parse()?).is_err(), "p1 has claimed it");
+///
+/// game.undo();
+/// assert_eq!(game.moves().count(), 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    rules: Rules,
+    start: Position,
+    /// Each move, with the position that it led to.
+    history: Vec<(Move, Position)>,
+}
+
+impl Game {
+    /// A game with no moves yet.
+    pub fn new(rules: Rules, start: Position) -> Game {
+        Game { rules, start, history: Vec::new() }
+    }
+
+    /// The rules that it is played under.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The position now.
+    pub fn position(&self) -> Position {
+        self.history.last().map_or(self.start, |&(_, position)| position)
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.history.iter().map(|&(step, _)| step)
+    }
+
+    /// Makes a move. An illegal one changes nothing.
+    pub fn play(&mut self, step: Move) -> Result<(), IllegalMove> {
+        self.history.push((step, self.rules.play(&self.position(), step)?));
+        Ok(())
+    }
+
+    /// Takes back the last move, and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        self.history.pop().map(|(step, _)| step)
+    }
+
+    /// p1's and p2's score.
+    pub fn score(&self) -> [u32; 2] {
+        self.rules.score(&self.position())
+    }
+
+    /// How the game came out, if it is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.rules.outcome(&self.position())
+    }
+
+    /// Makes moves up to the first illegal one, which it returns with the reason.
+    pub(crate) fn play_all(
+        &mut self,
+        moves: impl IntoIterator<Item = impl Into<Move>>,
+    ) -> Result<(), (Move, IllegalMove)> {
+        let moves = moves.into_iter().map(Into::into);
+        self.history.reserve(moves.size_hint().0);
+        { moves }.try_for_each(|step| self.play(step).map_err(|why| (step, why)))
+    }
+
+    pub(crate) fn start(&self) -> Position {
+        self.start
+    }
+
+    /// The number of moves so far, the picks of the race among them.
+    pub(crate) fn len(&self) -> usize {
+        self.history.len()
+    }
+
+    /// The holes that were lifted, which is every move but a sealed pick.
+    pub(crate) fn holes(&self) -> impl Iterator<Item = Hole> {
+        self.moves().filter_map(|step| if let Move::Hole(hole) = step { Some(hole) } else { None })
+    }
+
+    /// The position before each move, and then the last one.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
+        [self.start].into_iter().chain(self.history.iter().map(|&(_, after)| after))
+    }
+}

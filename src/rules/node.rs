@@ -1,0 +1,112 @@
+//! A position cut down to what the rest of the game depends on.
+//!
+//! Beans in claims never move again. A node leaves them out, so its value is the margin still to
+//! come for the player to move, and lies within plus or minus its live beans.
+
+use arrayvec::ArrayVec;
+
+use super::board::{Board, FLAGS, field_sum};
+use super::position::{Leftovers, MAX_TURNS_UNCLAIMED, Position};
+use super::ruleset::Rules;
+use crate::eval::sow;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Node {
+    /// Seen by the mover, with the claims emptied.
+    pub(crate) board: Board,
+    /// The turns played while no hole is claimed. After a claim they no longer matter, and are 0.
+    pub(crate) turns: u32,
+}
+
+/// A move, and what comes of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Child {
+    pub(crate) node: Node,
+    pub(crate) offset: u8,
+    /// The beans by which the move improves the mover's lead.
+    pub(crate) gain: i8,
+    /// The opponent's offset that the move claims, or `NO_CLAIM`.
+    pub(crate) claim: u8,
+}
+
+pub(crate) const NO_CLAIM: u8 = 9;
+
+pub(crate) type Children = ArrayVec<Child, 9>;
+
+impl Node {
+    /// The node of a position after the race, and the mover's lead in claimed beans.
+    pub(crate) fn new(position: &Position) -> (Node, i32) {
+        let mut board = position.board();
+        let lead = board.bank();
+        let turns = if board.has_claims() { 0 } else { position.played().min(MAX_TURNS_UNCLAIMED) };
+        (Node { board, turns }, lead)
+    }
+
+    /// The opponent's node after a move, and the beans by which the move improved the mover's lead.
+    #[inline(always)]
+    pub(crate) fn play(self, offset: usize) -> (Node, i32) {
+        let mut board = self.board.play(offset);
+        let gain = -board.bank();
+        (self.followed_by(board), gain)
+    }
+
+    /// The opponent's node, given the board that a move leaves him.
+    #[inline(always)]
+    pub(crate) fn followed_by(self, board: Board) -> Node {
+        Node { board, turns: if board.has_claims() { 0 } else { self.turns + 1 } }
+    }
+
+    /// Plays every move.
+    #[inline(always)]
+    pub(crate) fn expand(self, children: &mut Children) {
+        #[cfg(target_arch = "x86_64")]
+        if sow::can_expand(self) {
+            // SAFETY: the processor has just been found to have all that it needs.
+            return unsafe { sow::expand(self, children) };
+        }
+        self.expand_in_turn(children);
+    }
+
+    /// Plays every move, one after another.
+    #[inline(always)]
+    pub(crate) fn expand_in_turn(self, children: &mut Children) {
+        for offset in self.board.moves() {
+            let (node, gain) = self.play(offset);
+            let claim = self.board.claim_made(node.board) as u8;
+            children.push(Child { node, offset: offset as u8, gain: gain as i8, claim });
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn live(self) -> i32 {
+        let [mine, theirs] = self.board.words();
+        field_sum((mine & !FLAGS) + (theirs & !FLAGS))
+    }
+
+    /// If the game is over, what the leftovers add to the mover's margin, in beans.
+    #[inline(always)]
+    pub(crate) fn ending(self, rules: Rules) -> Option<i32> {
+        let over = self.board.moves().is_empty() || self.turns >= MAX_TURNS_UNCLAIMED;
+        over.then(|| match (rules.leftovers, self.board.live_beans()) {
+            (Leftovers::Uncounted, _) => 0,
+            (Leftovers::Owner, [mine, theirs]) => mine - theirs,
+        })
+    }
+
+    /// A well-mixed hash. Two nodes may share one.
+    #[inline(always)]
+    pub(crate) fn hash(self) -> u64 {
+        mix(self.board.words(), self.turns)
+    }
+}
+
+/// Hashes a board's two words and a count.
+#[inline(always)]
+pub(crate) fn mix([mine, theirs]: [u64; 2], count: u32) -> u64 {
+    fn fold(a: u64, b: u64) -> u64 {
+        let product = u128::from(a) * u128::from(b);
+        (product >> 64) as u64 ^ product as u64
+    }
+    let first = fold(mine ^ 0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15);
+    fold(first.wrapping_add(count.into()) ^ theirs, 0xD6E8_FEB8_6659_FD93)
+}

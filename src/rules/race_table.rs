@@ -1,0 +1,55 @@
+//! Where every pair of picks in a race leads.
+
+use super::hole::{Hole, Player};
+use super::position::Position;
+
+/// A race as a matrix: a row for each pick of one player's, and a column for each of the other's.
+pub(crate) struct RaceTable {
+    pub(crate) rows: Vec<Hole>,
+    pub(crate) columns: Vec<Hole>,
+    /// The positions after the race. Those that look alike to their movers are here once.
+    pub(crate) outcomes: Vec<Position>,
+    cells: Vec<Vec<Cell>>,
+}
+
+/// One pair of picks.
+#[derive(Clone, Copy)]
+pub(crate) struct Cell {
+    /// p1's and p2's.
+    pub(crate) picks: [Hole; 2],
+    /// A place in `outcomes`.
+    pub(crate) outcome: usize,
+    /// Turns a margin of that outcome's mover into the row player's: 1 or -1.
+    pub(crate) sign: i32,
+}
+
+impl RaceTable {
+    /// The whole race from the board of `position`, with p1's picks in the rows.
+    pub(crate) fn new(position: &Position) -> RaceTable {
+        RaceTable::with_rows(position, Player::P1, position.picks(Player::P1).collect())
+    }
+
+    /// With only these picks of `player`'s, in the rows.
+    pub(crate) fn with_rows(position: &Position, player: Player, rows: Vec<Hole>) -> RaceTable {
+        let columns: Vec<Hole> = position.picks(player.opponent()).collect();
+        let mut outcomes = Vec::<Position>::new();
+        let mut cell = |row: Hole, column: Hole| {
+            let picks = [row.min(column), row.max(column)];
+            let after = position.after_race(picks);
+            let known = outcomes.iter().position(|known| known.board() == after.board());
+            let outcome = known.unwrap_or_else(|| {
+                outcomes.push(after);
+                outcomes.len() - 1
+            });
+            Cell { picks, outcome, sign: if after.mover() == player { 1 } else { -1 } }
+        };
+        let row = |&row| columns.iter().map(|&column| cell(row, column)).collect();
+        let cells = rows.iter().map(row).collect();
+        RaceTable { rows, columns, outcomes, cells }
+    }
+
+    /// A value for each cell, row by row.
+    pub(crate) fn map<T>(&self, value: impl Fn(Cell) -> T) -> Vec<Vec<T>> {
+        self.cells.iter().map(|row| row.iter().copied().map(&value).collect()).collect()
+    }
+}

@@ -1,0 +1,92 @@
+//! What is known of a margin, and what can be known of it without a search.
+
+use crate::rules::Leftovers;
+use crate::rules::{FLAGS, MAX_BEANS, Node, ONES, Rules};
+
+/// A margin lies from `lower` to `upper`, both included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Bounds {
+    pub(crate) lower: i32,
+    pub(crate) upper: i32,
+}
+
+impl Bounds {
+    /// True of every margin.
+    pub(crate) const WIDEST: Bounds =
+        Bounds { lower: -(MAX_BEANS as i32), upper: MAX_BEANS as i32 };
+
+    pub(crate) fn exactly(margin: i32) -> Bounds {
+        Bounds { lower: margin, upper: margin }
+    }
+
+    /// The margin, if it is known.
+    pub(crate) fn exact(self) -> Option<i32> {
+        (self.lower == self.upper).then_some(self.lower)
+    }
+
+    /// Whether any margin lies within them. Only false claims can make it otherwise.
+    pub(crate) fn is_possible(self) -> bool {
+        self.lower <= self.upper
+    }
+
+    /// Whether the margin is at least `threshold`, if that is known.
+    #[inline(always)]
+    pub(crate) fn reaches(self, threshold: i32) -> Option<bool> {
+        (self.lower >= threshold || self.upper < threshold).then_some(self.lower >= threshold)
+    }
+
+    /// What two sets of bounds on one margin say together.
+    #[inline(always)]
+    #[must_use]
+    pub(crate) fn and(self, other: Bounds) -> Bounds {
+        Bounds { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
+    }
+
+    /// The bounds on `beans` less the margin: what a move that gains `beans` is worth to its maker.
+    #[inline(always)]
+    #[must_use]
+    pub(crate) fn taken_from(self, beans: i32) -> Bounds {
+        Bounds { lower: beans - self.upper, upper: beans - self.lower }
+    }
+
+    /// The bounds on a node's margin to come that hold whatever is played.
+    #[inline(always)]
+    pub(crate) fn of(node: Node, rules: Rules) -> Bounds {
+        if let Some(margin) = node.ending(rules) {
+            return Bounds::exactly(margin);
+        }
+        let (live, [mine, theirs]) = (node.live(), node.board.words());
+        match rules.leftovers {
+            Leftovers::Owner => Bounds { lower: -live, upper: live },
+            Leftovers::Uncounted => {
+                Bounds { lower: -most(live, theirs, mine), upper: most(live, mine, theirs) }
+            }
+        }
+    }
+}
+
+/// The most that the player on the `near` side can gain, when leftovers count for nobody.
+#[inline(always)]
+fn most(live: i32, near: u64, far: u64) -> i32 {
+    // Without a claim he scores nothing, and it takes four beans to make one.
+    let can_score = live >= 4 || far & FLAGS != 0;
+    if can_score { live - toll(near) } else { 0 }
+}
+
+/// The least by which the opponent's claims on a player's `side` cut his gain below the live beans.
+///
+/// He scores only on the far side, and no lap passes a claim without leaving a bean in it. Take the
+/// last of these claims that never gets another bean. The beans before it on this side never cross
+/// over, which costs him one each; and each later claim gets a bean, which costs him two.
+#[inline(always)]
+fn toll(side: u64) -> i32 {
+    // A product with `ONES` holds running sums.
+    let stuck = (side & !FLAGS).wrapping_mul(ONES);
+    let (mut claims, mut least) = (side & FLAGS, 0);
+    while claims != 0 {
+        let before = (stuck >> (claims.trailing_zeros() - 6)) as i32 & 127;
+        least = before.min(least + 2);
+        claims &= claims - 1;
+    }
+    least
+}

@@ -1,0 +1,162 @@
+//! A node on the search's path: what its moves are known to be worth, and which to try next.
+
+use std::hint::select_unpredictable;
+
+use arrayvec::ArrayVec;
+
+use super::bounds::Bounds;
+use super::goal::Goal;
+use super::key::Key;
+use super::numbers::{ProofNumbers, smaller};
+use super::table::{Fact, Table};
+
+/// A move is given up for the next best once it looks this many times as hard, and then some.
+const SLACK: f32 = 1.4;
+const SLACK_NODES: f32 = 16.0;
+
+/// A move whose worth is still open.
+#[derive(Clone, Copy)]
+pub(super) struct Child {
+    pub(super) goal: Goal,
+    pub(super) key: Key,
+    pub(super) numbers: ProofNumbers,
+    /// It has been searched before, so its own children may have hints.
+    pub(super) seen: bool,
+    pub(super) offset: u8,
+    gain: i8,
+}
+
+impl Child {
+    pub(super) fn root(goal: Goal) -> Child {
+        let key = Key::new(goal.node, goal.rules);
+        Child { goal, key, numbers: ProofNumbers::UNLIMITED, seen: true, offset: 0, gain: 0 }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Frame {
+    pub(super) key: Key,
+    pub(super) threshold: i32,
+    pub(super) open: ArrayVec<Child, 9>,
+    /// The open move that is being searched.
+    pub(super) current: usize,
+    /// The node is put aside when its proof numbers comes up to this...
+    pub(super) limit: ProofNumbers,
+    /// ...but not before the search has counted this many nodes.
+    pub(super) stay_until: u64,
+    pub(super) entered_at: u64,
+    /// About how many nodes went into its moves on earlier visits.
+    earlier_nodes: u64,
+    /// The best that its settled moves are worth.
+    best: Bounds,
+    /// The move that makes sure of `best.lower`.
+    offset: u8,
+}
+
+impl Frame {
+    /// Starts on a goal that is not trivial, keeps the moves that are not, and counts those played.
+    #[inline(always)]
+    pub(super) fn expand(&mut self, from: &Child, table: &Table) -> u64 {
+        (self.key, self.threshold) = (from.key, from.goal.threshold);
+        (self.best, self.earlier_nodes) = (Bounds::exactly(i32::MIN), 0);
+        self.open.clear();
+        let mut played = 0;
+        for offset in from.goal.node.board.moves() {
+            let (goal, gain) = from.goal.after(offset);
+            let (offset, gain) = (offset as u8, gain as i8);
+            played += 1;
+            if goal.trivial().is_none() {
+                let key = Key::new(goal.node, goal.rules);
+                table.prefetch(&key);
+                let numbers = ProofNumbers::UNLIMITED;
+                self.open.push(Child { goal, key, numbers, seen: false, offset, gain });
+            } else if self.count_in(offset, gain, goal.bounds) {
+                self.open.clear();
+                break;
+            }
+        }
+        played
+    }
+
+    /// Counts in a move that is settled, and says whether it reaches the goal.
+    #[inline(always)]
+    fn count_in(&mut self, offset: u8, gain: i8, after: Bounds) -> bool {
+        let worth = after.taken_from(gain.into());
+        if worth.lower > self.best.lower {
+            (self.best.lower, self.offset) = (worth.lower, offset);
+        }
+        self.best.upper = self.best.upper.max(worth.upper);
+        self.best.lower >= self.threshold
+    }
+
+    /// Closes an open move, or all of them if it reaches the goal.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, index: usize, after: Bounds) {
+        let Child { offset, gain, .. } = self.open[index];
+        if self.count_in(offset, gain, after) {
+            self.open.clear();
+        } else {
+            self.open.swap_remove(index);
+        }
+    }
+
+    /// Closes the moves that the table settles. `again` says that the node was searched before.
+    #[inline(always)]
+    pub(super) fn consult(&mut self, table: &Table, again: bool) {
+        for index in (0..self.open.len()).rev() {
+            let Some(Child { goal, key, .. }) = self.open.get(index) else { return };
+            if let Some(fact) = table.get(key)
+                && fact.bounds.reaches(goal.threshold).is_some()
+            {
+                self.earlier_nodes += u64::from(again) * (3 << (3 * fact.cost));
+                self.settle(index, fact.bounds);
+            }
+        }
+    }
+
+    /// What has been proved, once no move is open.
+    #[inline(always)]
+    pub(super) fn fact(&self, nodes: u64) -> Fact {
+        // The moves that were not needed may be worth anything.
+        let reached = self.best.lower >= self.threshold;
+        let upper = if reached { Bounds::WIDEST.upper } else { self.best.upper };
+        let cost = (nodes - self.entered_at + self.earlier_nodes).max(1).ilog2() / 3;
+        let bounds = Bounds { upper, ..self.best }.and(Bounds::WIDEST);
+        Fact { bounds, offset: self.offset.into(), cost: cost.min(7) }
+    }
+
+    #[inline(always)]
+    pub(super) fn numbers(&self) -> ProofNumbers {
+        ProofNumbers::of(self.open.iter().map(|child| child.numbers))
+    }
+
+    /// Makes the most promising open move current, and returns the limit for its search.
+    ///
+    /// Where every move will have to be searched, threads with different `salt` start apart.
+    #[inline(always)]
+    pub(super) fn choose(&mut self, numbers: ProofNumbers, salt: u64) -> ProofNumbers {
+        let salt = select_unpredictable(numbers.disproof < numbers.proof, salt, 0);
+        let bias = |child: &Child| (1 << (child.key.hash.wrapping_mul(salt) >> 61)) as f32;
+        let (mut best, mut least, mut second) = (0, f32::INFINITY, f32::INFINITY);
+        for (index, child) in self.open.iter().enumerate() {
+            let size = child.numbers.disproof * bias(child);
+            second = smaller(second, select_unpredictable(size < least, least, size));
+            best = select_unpredictable(size < least, index, best);
+            least = smaller(least, size);
+        }
+        self.current = best;
+        let child = &self.open[best];
+        let rival = (second * SLACK + SLACK_NODES) / bias(child);
+        let proof = self.limit.disproof - (numbers.disproof - child.numbers.proof);
+        let limit = ProofNumbers { proof, disproof: smaller(rival, self.limit.proof) };
+        if !child.numbers.passes(limit) {
+            return limit;
+        }
+        // A biased choice, or a stay past this node's limit, must still get some work done.
+        let room = |size: f32, limit: f32| limit.max(size * SLACK + SLACK_NODES);
+        ProofNumbers {
+            proof: room(child.numbers.proof, proof),
+            disproof: room(child.numbers.disproof, limit.disproof),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! A small net that guesses how large a proof will be. It steers the search and decides nothing.
+//!
+//! The rows of the inputs are summed, the two halves of the sum are clipped and multiplied pair by
+//! pair, and each output weighs the products. It is all in integers, so every processor agrees.
+
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::goal::Goal;
+use super::numbers::ProofNumbers;
+use crate::eval::with_widest;
+use crate::rules::Leftovers;
+use crate::rules::{FLAGS, ONES};
+
+/// The net's file holds this line, then the fields of `Guide` in order, little-endian.
+pub(crate) const HEADER: &[u8] = b"gobeta guide 1\n";
+
+pub(crate) const PAIRS: usize = 64;
+pub(crate) const HOLE_STATES: usize = 16;
+const GAPS: usize = 56;
+pub(crate) const LIVE_ROWS: Range<usize> =
+    18 * HOLE_STATES + 2 * GAPS..18 * HOLE_STATES + 2 * GAPS + 64;
+pub(crate) const INPUTS: usize = LIVE_ROWS.end + 2 * 5 * 5;
+
+/// What 1.0 is in a row, and one bit in an output's weights.
+pub(crate) const ROW_ONE: i16 = 512;
+pub(crate) const OUTPUT_ONE: i16 = 128;
+const PRODUCT_ONE: i32 = 256;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Guide {
+    pub(crate) rows: [[i16; 2 * PAIRS]; INPUTS],
+    /// For the base 2 logarithms of [`ProofNumbers`]'s `proof` and `disproof`.
+    pub(crate) outputs: [[i16; PAIRS]; 2],
+}
+
+/// Visits the rows that describe a goal which takes a search: one for each hole that is not empty,
+/// and one each for the gap to either bound, the live beans and the claims.
+#[inline(always)]
+pub(crate) fn inputs(goal: &Goal, mut visit: impl FnMut(usize)) {
+    let [mine, theirs] = goal.node.board.words();
+    let gap = |beans: i32| (beans as usize).min(GAPS - 1);
+    let claims = |side: u64| ((side & FLAGS).count_ones() as usize).min(4);
+    let owner = usize::from(goal.rules.leftovers == Leftovers::Owner);
+    let first = 18 * HOLE_STATES;
+    visit(first + gap(goal.bounds.upper - goal.threshold));
+    visit(first + GAPS + gap(goal.threshold - goal.bounds.lower - 1));
+    visit(LIVE_ROWS.start + goal.node.live() as usize % 64);
+    visit(LIVE_ROWS.end + 25 * owner + 5 * claims(mine) + claims(theirs));
+
+    // Both sides share one loop, whose end is then the only branch that is hard to foresee.
+    let in_use = |side: u64| (((side & !FLAGS) + (FLAGS - ONES)) | side) & FLAGS;
+    let mut holes = in_use(mine) >> 6 | in_use(theirs) >> 5;
+    while holes != 0 {
+        let (first, shift, far) = PLACES[holes.trailing_zeros() as usize % 64];
+        let offset = select_unpredictable(far, theirs, mine) >> shift & 127;
+        visit(usize::from(first) + usize::from(STATES[offset as usize]) % HOLE_STATES);
+        holes &= holes - 1;
+    }
+}
+
+/// By a hole's bit in `inputs`: its first row, its offset's shift, and whether it is the opponent's.
+static PLACES: [(u16, u8, bool); 64] = {
+    let (mut places, mut hole) = ([(0, 0, false); 64], 0);
+    while hole < 18 {
+        let (shift, side) = (7 * (hole % 9), hole / 9);
+        places[shift + side] = ((hole * HOLE_STATES) as u16, shift as u8, side == 1);
+        hole += 1;
+    }
+    places
+};
+
+/// The state of a hole, by its offset: its beans up to 14, or 15 for a claim.
+static STATES: [u8; 128] = {
+    let (mut states, mut beans) = ([15; 128], 0);
+    while beans < 64 {
+        states[beans] = if beans < 14 { beans as u8 } else { 14 };
+        beans += 1;
+    }
+    states
+};
+
+impl Guide {
+    #[inline(always)]
+    pub(crate) fn built_in() -> &'static Guide {
+        const FILE: &[u8; HEADER.len() + size_of::<Guide>()] = include_bytes!("guide.net");
+        static GUIDE: Guide = match FILE.last_chunk::<{ size_of::<Guide>() }>() {
+            Some(weights) => bytemuck::must_cast(*weights),
+            None => unreachable!(),
+        };
+        &GUIDE
+    }
+
+    /// The proof numbers of any goal, from guesses made `depth` moves ahead.
+    pub(crate) fn numbers(&self, goal: &Goal, depth: u32) -> ProofNumbers {
+        match goal.trivial() {
+            Some(reached) => ProofNumbers::settled(reached),
+            None if depth == 0 => with_widest(
+                #[inline(always)]
+                || self.guess(goal),
+            ),
+            None => ProofNumbers::of(goal.children().map(|child| self.numbers(&child, depth - 1))),
+        }
+    }
+
+    /// The proof numbers of a goal that is not trivial.
+    #[inline(always)]
+    pub(super) fn guess(&self, goal: &Goal) -> ProofNumbers {
+        let [proof, disproof] = self.run(goal);
+        let bits = |total: i32| total as f32 / (PRODUCT_ONE * i32::from(OUTPUT_ONE)) as f32;
+        ProofNumbers::from_bits([bits(proof), bits(disproof)])
+    }
+
+    /// Written for the compiler to turn into vector instructions.
+    #[inline(always)]
+    pub(super) fn run(&self, goal: &Goal) -> [i32; 2] {
+        let mut sums = [0i16; 2 * PAIRS];
+        inputs(
+            goal,
+            #[inline(always)]
+            |input| {
+                for (sum, weight) in sums.iter_mut().zip(&self.rows[input]) {
+                    *sum = sum.wrapping_add(*weight);
+                }
+            },
+        );
+        let clip = |sum: i16| sum.clamp(0, ROW_ONE - 1);
+        let mut totals = [0i32; 2];
+        for pair in 0..PAIRS {
+            let (a, b) = (clip(sums[pair]) << 6, clip(sums[PAIRS + pair]));
+            let product = ((i32::from(a) * i32::from(b)) >> 16) as i16;
+            for (total, weights) in totals.iter_mut().zip(&self.outputs) {
+                *total = total.wrapping_add(i32::from(product) * i32::from(weights[pair]));
+            }
+        }
+        totals
+    }
+}

@@ -1,0 +1,92 @@
+//! The numbers of goals that were put aside unsettled. They are found by a hash, and only steer.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::key::Key;
+use super::numbers::ProofNumbers;
+use crate::io::{OutOfMemory, Words, prefetch};
+
+/// Each proof numbers keeps its exponent and four more bits. A check and the epoch lie above the two.
+const SIZE_BITS: u32 = 12;
+const DROPPED: u32 = 31 - SIZE_BITS;
+const TAG_SHIFT: u32 = 2 * SIZE_BITS;
+const CHECK_BITS: u32 = 16;
+const CHECK: u64 = (1 << CHECK_BITS) - 1;
+
+pub(super) struct Hints(Words);
+
+impl Hints {
+    pub(super) fn new(bytes: u64) -> Result<Hints, OutOfMemory> {
+        Ok(Hints(Words::new(bytes.max(8))?))
+    }
+
+    /// Hints are few and scattered, so huge pages pay only in a table made for long proofs.
+    pub(super) fn wants_huge_pages(&self) -> bool {
+        size_of_val(&*self.0) > 64 << 20
+    }
+
+    pub(super) fn warm(&self) {
+        self.0.warm();
+    }
+
+    pub(super) fn clear(&self) {
+        let used = self.0.iter().filter(|word| word.load(Relaxed) != 0);
+        used.for_each(|word| word.store(0, Relaxed));
+    }
+
+    /// A hash's word, and the tag that it holds if it is that hash's in this `epoch`.
+    #[inline(always)]
+    fn place(&self, epoch: u64, hash: u64) -> (&AtomicU64, u64) {
+        let index = (u128::from(hash) * self.0.len() as u128) >> 64;
+        (&self.0[index as usize], epoch << CHECK_BITS | hash & CHECK)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: &Key, threshold: i32) {
+        prefetch(self.place(0, hash(key, threshold)).0);
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, epoch: u64, key: &Key, threshold: i32) -> Option<ProofNumbers> {
+        let (word, tag) = self.place(epoch, hash(key, threshold));
+        let word = word.load(Relaxed);
+        (word >> TAG_SHIFT == tag).then(|| unpack(word))
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&self, epoch: u64, key: &Key, threshold: i32, numbers: ProofNumbers) {
+        let bits = |size: f32| u64::from(size.to_bits() >> DROPPED);
+        let sizes = bits(numbers.disproof) << SIZE_BITS | bits(numbers.proof);
+        self.restore(epoch, [hash(key, threshold), sizes]);
+    }
+
+    /// The hints for goals that take at least `nodes`, each under a hash that leads to its word.
+    pub(super) fn export(&self, epoch: u64, nodes: f32) -> impl Iterator<Item = [u64; 2]> {
+        self.0.iter().enumerate().filter_map(move |(index, word)| {
+            let word = word.load(Relaxed);
+            let (tag, numbers) = (word >> TAG_SHIFT, unpack(word));
+            (tag >> CHECK_BITS == epoch && numbers.least() >= nodes).then(|| {
+                let middle = (((2 * index as u128 + 1) << 63) / self.0.len() as u128) as u64;
+                [middle & !CHECK | tag & CHECK, word & ((1 << TAG_SHIFT) - 1)]
+            })
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn restore(&self, epoch: u64, [hash, sizes]: [u64; 2]) {
+        let (word, tag) = self.place(epoch, hash);
+        word.store(tag << TAG_SHIFT | sizes & ((1 << TAG_SHIFT) - 1), Relaxed);
+    }
+}
+
+#[inline(always)]
+fn hash(key: &Key, threshold: i32) -> u64 {
+    key.hash.wrapping_add((threshold as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+}
+
+#[inline(always)]
+fn unpack(word: u64) -> ProofNumbers {
+    let size = |bits: u64| f32::from_bits((bits as u32 & ((1 << SIZE_BITS) - 1)) << DROPPED);
+    ProofNumbers { proof: size(word), disproof: size(word >> SIZE_BITS) }.capped()
+}

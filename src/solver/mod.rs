@@ -1,0 +1,23 @@
+//! Exact values. Every margin here is the margin still to come for a node's mover, in beans.
+
+mod api;
+mod bounds;
+mod final_margin;
+mod frame;
+mod goal;
+pub(crate) mod guide;
+mod hints;
+mod key;
+mod line;
+mod numbers;
+mod proof;
+mod prover;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use api::{Saved, Solver};
+pub(crate) use bounds::Bounds;
+pub(crate) use goal::Goal;
+pub(crate) use numbers::ProofNumbers;
+pub(crate) use proof::Proof;

@@ -1,0 +1,191 @@
+//! A depth-first proof-number search: is a node's margin to come at least some threshold?
+//!
+//! It stays under a move while that looks like the cheapest way to an answer, and then puts it
+//! aside for another. Proof numbers choose only where to look: a fact comes from other facts alone.
+//! It keeps its own stack, since a game can last longer than a thread's stack would.
+
+use super::api::Solver;
+use super::frame::{Child, Frame};
+use super::goal::Goal;
+use super::guide::Guide;
+use super::numbers::ProofNumbers;
+use super::proof::{Poll, Proof};
+use super::table::Fact;
+use crate::eval::with_widest;
+
+/// The nodes between two polls.
+const POLL_EVERY: u64 = 256;
+/// The nodes between two looks at what other threads have done.
+const SHARE_EVERY: u64 = 4096;
+/// With fewer live beans, lines are long and thin, and walking down one again costs more than a
+/// better choice of move saves. So each visit gets at least `ENDING_STAY` nodes.
+const ENDING_BEANS: i32 = 20;
+const ENDING_STAY: u64 = 200;
+/// A visit also gets this share of its parent's nodes so far. That alone ends every search,
+/// whatever the guide says and however small the table is.
+const STAY_SHARE: u64 = 4096;
+
+/// One thread's search.
+pub(super) struct Prover<'a> {
+    solver: &'a Solver,
+    poll: Poll<'a>,
+    /// Set when other threads work on the same goal. Each has its own.
+    salt: Option<u64>,
+    /// The first `depth` are the path from the root. The rest are kept for use again.
+    frames: Vec<Frame>,
+    depth: usize,
+    nodes: u64,
+    polled_at: u64,
+    shared_at: u64,
+}
+
+impl<'a> Prover<'a> {
+    pub(super) fn new(solver: &'a Solver, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
+        let salt = thread.map(|thread| (thread as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let frames = Vec::new();
+        Prover { solver, poll, salt, frames, depth: 0, nodes: 0, polled_at: 0, shared_at: 0 }
+    }
+
+    /// Searches until the bounds settle the goal, or the poll says to stop.
+    pub(super) fn prove(&mut self, goal: Goal) -> Proof {
+        let known = self.solver.known(goal.node, goal.rules);
+        if known.bounds.reaches(goal.threshold).is_some() {
+            return known;
+        }
+        self.depth = 0;
+        self.enter(&Child::root(goal), ProofNumbers::UNLIMITED, 0);
+        let fact = with_widest(
+            #[inline(always)]
+            || self.run(),
+        );
+        known.and(fact.map(Proof::from))
+    }
+
+    #[inline(always)]
+    fn run(&mut self) -> Option<Fact> {
+        loop {
+            if self.nodes - self.polled_at >= POLL_EVERY && !self.pause() {
+                return None;
+            }
+            let (above, below) = self.frames.split_at_mut(self.depth - 1);
+            let (parent, frame) = (above.last_mut(), &mut below[0]);
+            if frame.open.is_empty() {
+                let fact = frame.fact(self.nodes);
+                self.solver.table.put(&frame.key, fact);
+                let Some(parent) = parent else { return Some(fact) };
+                parent.settle(parent.current, fact.bounds);
+                self.depth -= 1;
+                continue;
+            }
+            let numbers = frame.numbers();
+            if let Some(parent) = parent
+                && self.nodes >= frame.stay_until
+                && numbers.passes(frame.limit)
+            {
+                put_aside(self.solver, frame, Some(parent));
+                self.depth -= 1;
+                continue;
+            }
+            let limit = frame.choose(numbers, self.salt.unwrap_or(0));
+            let (child, spent) = (frame.open[frame.current], self.nodes - frame.entered_at);
+            self.enter(&child, limit, spent / STAY_SHARE);
+        }
+    }
+
+    /// Puts a goal that is not trivial on the path, for at least `stay` nodes.
+    #[inline(always)]
+    fn enter(&mut self, child: &Child, limit: ProofNumbers, stay: u64) {
+        if self.depth == self.frames.len() {
+            self.frames.push(Frame::default());
+        }
+        let frame = &mut self.frames[self.depth];
+        self.depth += 1;
+        let stay = stay + ENDING_STAY * u64::from(child.goal.node.live() < ENDING_BEANS);
+        (frame.limit, frame.entered_at, frame.stay_until) = (limit, self.nodes, self.nodes + stay);
+        self.nodes += frame.expand(child, &self.solver.table);
+        if child.seen {
+            for next in &frame.open {
+                self.solver.hints.prefetch(&next.key, next.goal.threshold);
+            }
+            frame.consult(&self.solver.table, true);
+            for next in &mut frame.open {
+                recall(self.solver, next);
+            }
+        } else {
+            // Guessing first fills the wait for the table.
+            for next in &mut frame.open {
+                next.numbers = Guide::built_in().guess(&next.goal);
+            }
+            frame.consult(&self.solver.table, false);
+        }
+    }
+
+    /// Polls, and says whether to go on. A later search picks up from the hints left here.
+    #[cold]
+    fn pause(&mut self) -> bool {
+        let go_on = self.report();
+        let shares = self.salt.is_some() && self.nodes - self.shared_at >= SHARE_EVERY;
+        if shares || !go_on {
+            for depth in (0..self.depth).rev() {
+                let (above, below) = self.frames.split_at_mut(depth);
+                put_aside(self.solver, &below[0], above.last_mut());
+            }
+        }
+        if shares {
+            self.shared_at = self.nodes;
+            self.catch_up();
+        }
+        go_on
+    }
+
+    /// Tells the poll of the nodes since it was last called, and returns its answer.
+    fn report(&mut self) -> bool {
+        let fresh = self.nodes - std::mem::replace(&mut self.polled_at, self.nodes);
+        self.solver.table.grow(fresh);
+        (self.poll)(fresh)
+    }
+
+    /// Takes in what other threads have found, and leaves any move that they have settled.
+    fn catch_up(&mut self) {
+        for depth in 0..self.depth - 1 {
+            let frame = &mut self.frames[depth];
+            let current = frame.open[frame.current].offset;
+            frame.consult(&self.solver.table, true);
+            frame.open.iter_mut().for_each(|child| recall(self.solver, child));
+            let Some(index) = frame.open.iter().position(|child| child.offset == current) else {
+                self.depth = depth + 1;
+                return;
+            };
+            frame.current = index;
+        }
+    }
+}
+
+/// Notes a frame's proof numbers in the hints and in its parent.
+#[inline(always)]
+fn put_aside(solver: &Solver, frame: &Frame, parent: Option<&mut Frame>) {
+    let numbers = frame.numbers().capped();
+    solver.hints.put(solver.table.epoch(), &frame.key, frame.threshold, numbers);
+    if let Some(parent) = parent {
+        let child = &mut parent.open[parent.current];
+        (child.numbers, child.seen) = (numbers, true);
+    }
+}
+
+/// Gives a move the proof numbers that it was last put aside with, or else a first guess.
+#[inline(always)]
+fn recall(solver: &Solver, child: &mut Child) {
+    match solver.hints.get(solver.table.epoch(), &child.key, child.goal.threshold) {
+        Some(numbers) => (child.numbers, child.seen) = (numbers, true),
+        None if child.seen => {}
+        None => child.numbers = Guide::built_in().guess(&child.goal),
+    }
+}
+
+impl Drop for Prover<'_> {
+    fn drop(&mut self) {
+        if self.nodes > self.polled_at {
+            self.report();
+        }
+    }
+}

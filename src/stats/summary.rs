@@ -1,0 +1,122 @@
+//! All that is said of a match's results. It is printed as text, or as JSON just as it stands.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::elo::Rating;
+use super::sprt::{Sprt, Verdict};
+use super::tally::{Results, Tally};
+use crate::records::Termination;
+
+/// The version of the JSON. Fields may be added without a new one.
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    version: u32,
+    pub(crate) games: u64,
+    /// The games of the whole match, if its settings are known.
+    pub(crate) planned: Option<u64>,
+    pub(crate) repeats: u64,
+    pub(crate) picks_shown: u64,
+    pub(crate) p1_wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) p2_wins: u64,
+    pub(crate) terminations: BTreeMap<Termination, u64>,
+    /// Each engine against all that it met, the best score first.
+    pub(crate) standings: Vec<Row>,
+    pub(crate) pairings: Vec<Pairing>,
+    /// The hypotheses of each pairing's `llr`.
+    pub(crate) hypotheses: Sprt,
+    /// Present if a test was asked for.
+    pub(crate) sprt: Option<Test>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Row {
+    pub(crate) name: String,
+    pub(crate) games: u64,
+    pub(crate) wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) losses: u64,
+    pub(crate) forfeits: u64,
+    pub(crate) points: f64,
+    /// From 0 to 1. It is `None` before the first game, as `rating` is.
+    pub(crate) score: Option<f64>,
+    pub(crate) pentanomial: [u64; 5],
+    pub(crate) rating: Option<Rating>,
+}
+
+/// The results of the engine that was entered first, against `opponent`.
+#[derive(Serialize)]
+pub(crate) struct Pairing {
+    #[serde(flatten)]
+    pub(crate) row: Row,
+    pub(crate) opponent: String,
+    pub(crate) llr: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Test {
+    pub(crate) llr: f64,
+    pub(crate) bounds: [f64; 2],
+    pub(crate) verdict: Option<Verdict>,
+}
+
+impl Summary {
+    /// `sprt` tests the first engine against the second.
+    pub(crate) fn new(tally: &Tally, planned: Option<u64>, sprt: Option<Sprt>) -> Summary {
+        let (names, hypotheses) = (tally.names(), sprt.unwrap_or_default());
+        let mut standings: Vec<Row> =
+            (0..names.len()).map(|place| Row::new(&names[place], tally.overall(place))).collect();
+        standings.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
+        let pairing = |[first, second]: [usize; 2]| {
+            let results = tally.between(first, second);
+            let (row, llr) = (Row::new(&names[first], results), results.llr(&hypotheses));
+            Pairing { row, opponent: names[second].clone(), llr }
+        };
+        let test = |sprt: Sprt| {
+            let llr = tally.between(0, 1).llr(&sprt);
+            Test { llr, bounds: sprt.bounds(), verdict: sprt.verdict(llr) }
+        };
+        let [p2_wins, draws, p1_wins] = tally.sides;
+        Summary {
+            version: VERSION,
+            games: tally.games(),
+            planned,
+            repeats: tally.repeats,
+            picks_shown: tally.picks_shown,
+            p1_wins,
+            draws,
+            p2_wins,
+            terminations: tally.terminations.clone(),
+            standings,
+            pairings: tally.pairings().map(pairing).collect(),
+            hypotheses,
+            sprt: sprt.map(test),
+        }
+    }
+
+    pub(crate) fn forfeits(&self) -> u64 {
+        self.standings.iter().map(|row| row.forfeits).sum()
+    }
+}
+
+impl Row {
+    fn new(name: &str, results: Results) -> Row {
+        let ([losses, draws, wins], games) = (results.games, results.count());
+        Row {
+            name: name.to_owned(),
+            games,
+            wins,
+            draws,
+            losses,
+            forfeits: results.forfeits,
+            points: results.points(),
+            score: (games > 0).then(|| results.points() / games as f64),
+            pentanomial: results.pairs,
+            rating: results.rating(),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Counts results as they come. It keeps a bit for each game, and no more.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::elo::Rating;
+use super::sprt::Sprt;
+use crate::records::{Plan, Record, Termination};
+use crate::rules::{Outcome, Player};
+
+/// One engine's results against another, or against all.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Results {
+    /// Losses, draws and wins.
+    pub(crate) games: [u64; 3],
+    /// Finished pairs that gave 0, ½, 1, 1½ and 2 points: the pentanomial counts.
+    pub(crate) pairs: [u64; 5],
+    pub(crate) forfeits: u64,
+}
+
+impl Results {
+    pub(crate) fn count(&self) -> u64 {
+        self.games.iter().sum()
+    }
+
+    pub(crate) fn points(&self) -> f64 {
+        self.games[2] as f64 + self.games[1] as f64 / 2.0
+    }
+
+    /// From the pairs, which cancel an opening's bias. From single games only until a pair ends.
+    pub(crate) fn rating(&self) -> Option<Rating> {
+        Rating::new(&self.pairs).or_else(|| Rating::new(&self.games))
+    }
+
+    /// From the same counts as `rating`.
+    pub(crate) fn llr(&self, sprt: &Sprt) -> f64 {
+        if self.pairs == [0; 5] { sprt.llr(&self.games) } else { sprt.llr(&self.pairs) }
+    }
+
+    fn merge(mut self, other: &Results) -> Results {
+        self.games.iter_mut().zip(other.games).for_each(|(sum, count)| *sum += count);
+        self.pairs.iter_mut().zip(other.pairs).for_each(|(sum, count)| *sum += count);
+        Results { forfeits: self.forfeits + other.forfeits, ..self }
+    }
+}
+
+/// A set of game numbers, in blocks of 64.
+#[derive(Clone, Default)]
+pub(crate) struct GameSet(BTreeMap<u64, u64>);
+
+impl GameSet {
+    pub(crate) fn contains(&self, game: u64) -> bool {
+        self.0.get(&(game / 64)).is_some_and(|block| block >> (game % 64) & 1 == 1)
+    }
+
+    fn insert(&mut self, game: u64) {
+        *self.0.entry(game / 64).or_default() |= 1 << (game % 64);
+    }
+}
+
+/// Engines are known by their places in `names`.
+#[derive(Default)]
+pub(crate) struct Tally {
+    names: Vec<String>,
+    /// The first engine's results against the second. Each meeting is there both ways round.
+    results: BTreeMap<[usize; 2], Results>,
+    played: GameSet,
+    /// The half points of games whose partner has not come, by pair and by p1 and p2.
+    unpaired: HashMap<(u64, [usize; 2]), usize>,
+    /// p2's wins, draws and p1's wins.
+    pub(crate) sides: [u64; 3],
+    pub(crate) terminations: BTreeMap<Termination, u64>,
+    /// Games that came again, and were not counted again.
+    pub(crate) repeats: u64,
+    /// Games in which p2 saw p1's pick.
+    pub(crate) picks_shown: u64,
+}
+
+impl Tally {
+    /// The plan fixes the order of the engines. Without one, it is that of their first games.
+    pub(crate) fn new(plan: Option<&Plan>) -> Tally {
+        let engines = plan.iter().flat_map(|plan| &plan.engines);
+        Tally { names: engines.map(|engine| engine.name.clone()).collect(), ..Tally::default() }
+    }
+
+    /// Counts a game, unless it has been. Returns whether it was new.
+    pub(crate) fn add(&mut self, record: &Record) -> bool {
+        if self.played.contains(record.game) {
+            self.repeats += 1;
+            return false;
+        }
+        self.played.insert(record.game);
+        // The engine that was entered first is p1 in the odd games.
+        self.place(if record.game % 2 == 1 { &record.p1 } else { &record.p2 });
+        let (p1, p2) = (self.place(&record.p1), self.place(&record.p2));
+        let halves = match record.result {
+            Outcome::Win(Player::P2) => 0,
+            Outcome::Draw => 1,
+            Outcome::Win(Player::P1) => 2,
+        };
+        self.sides[halves] += 1;
+        *self.terminations.entry(record.termination).or_default() += 1;
+        self.picks_shown += u64::from(record.pick_shown);
+
+        let pair = record.game.div_ceil(2);
+        let both = self.unpaired.remove(&(pair, [p2, p1])).map(|theirs| halves + 2 - theirs);
+        if both.is_none() {
+            self.unpaired.insert((pair, [p1, p2]), halves);
+        }
+        for (player, key, game, pair) in [
+            (Player::P1, [p1, p2], halves, both),
+            (Player::P2, [p2, p1], 2 - halves, both.map(|both| 4 - both)),
+        ] {
+            let results = self.results.entry(key).or_default();
+            results.games[game] += 1;
+            results.forfeits += u64::from(record.offender() == Some(player));
+            pair.into_iter().for_each(|pair| results.pairs[pair] += 1);
+        }
+        true
+    }
+
+    fn place(&mut self, name: &str) -> usize {
+        self.names.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.names.push(name.to_owned());
+            self.names.len() - 1
+        })
+    }
+
+    pub(crate) fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub(crate) fn played(&self) -> &GameSet {
+        &self.played
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.sides.iter().sum()
+    }
+
+    pub(crate) fn between(&self, engine: usize, opponent: usize) -> Results {
+        self.results.get(&[engine, opponent]).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn overall(&self, engine: usize) -> Results {
+        let all = self.results.range([engine, 0]..=[engine, usize::MAX]);
+        all.fold(Results::default(), |sum, (_, results)| sum.merge(results))
+    }
+
+    /// The engines that have met, each two once.
+    pub(crate) fn pairings(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.results.keys().copied().filter(|[first, second]| first < second)
+    }
+}
