@@ -16,9 +16,9 @@ use crate::solver::Solver;
 
 /// The search, with all that it remembers from move to move.
 pub(crate) struct Engine {
-    table: Table,
-    cache: Cache,
-    solver: Solver,
+    pub(super) table: Table,
+    pub(super) cache: Cache,
+    pub(super) solver: Solver,
     warmed: Once,
     /// Used instead of the built-in nets.
     net: Option<Arc<Net>>,
