@@ -1,6 +1,8 @@
 //! An engine, a referee and a solver for Sulus Aidi (Awagaga), a three-row Ethiopian mancala.
 //!
-//! The product is the `gobeta` program. The library offers only the rules: start at [`Position`].
+//! The product is the `gobeta` program. A [`Game`] is played under [`Rules`]. An [`Engine`]
+//! chooses moves, a [`Solver`] proves values, and a [`Match`] referees other programs. A [`Stop`]
+//! ends any of the three. The library installs no signal handler, never exits and never prints.
 
 // Each module uses only those above it.
 mod io;
@@ -48,7 +50,10 @@ pub mod fuzzing;
 #[doc(hidden)]
 pub use cli::main;
 pub use io::Stop;
+pub use proof::Answer;
 pub use rules::{
     Game, Hole, IllegalMove, Leftovers, Move, NotationError, Outcome, Player, Position, Rules,
     Start, Turn,
 };
+pub use search::{Engine, Limits, Report};
+pub use solver::Solver;

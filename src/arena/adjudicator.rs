@@ -18,7 +18,7 @@ pub(super) struct Adjudicator {
 
 impl Adjudicator {
     pub(super) fn new(most_beans: u8, rules: Rules) -> io::Result<Adjudicator> {
-        let solver = Solver::new(TABLE_BYTES).map_err(io::Error::other)?;
+        let solver = Solver::with_bytes(TABLE_BYTES).map_err(io::Error::other)?;
         Ok(Adjudicator { solver, rules, most_beans: most_beans.into() })
     }
 

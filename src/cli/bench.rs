@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-use crate::eval::inputs::Inputs;
-use crate::eval::{Net, OUTPUTS};
+use crate::eval::net::inputs::Inputs;
+use crate::eval::{Net, Simd};
 use crate::io::Stop;
 use crate::rules::{Children, Node, Position, Rules};
 use crate::search::{Engine, Limits, Request};
@@ -63,7 +63,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         writeln!(io::stdout(), "{position}: score cp {} nodes {}", report.score, report.nodes)?;
         nodes += report.nodes;
     }
-    print_speed(nodes, started.elapsed())?;
+    let elapsed = started.elapsed();
+    writeln!(io::stdout(), "simd {}", Simd::chosen())?;
+    print_speed(nodes, elapsed)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -74,20 +76,21 @@ fn time_net() -> anyhow::Result<ExitCode> {
     }
     let net = Net::built_in(Rules::STANDARD);
     // The quickest of many short rounds is the one that the system disturbed least.
-    let speed = |run: fn(&Net, &Inputs) -> [i32; OUTPUTS]| {
+    let speed = |simd: Simd| {
         let round = |_| {
             let started = Instant::now();
-            inputs.iter().for_each(|inputs| _ = black_box(run(net, inputs)));
+            inputs.iter().for_each(|inputs| _ = black_box(net.run(simd, inputs)));
             inputs.len() as f64 / started.elapsed().as_secs_f64()
         };
         (0..20).map(round).fold(0.0, f64::max)
     };
-    let (scalar, vector) = (speed(Net::run_scalar), speed(Net::run));
+    let (scalar, vector) = (speed(Simd::SCALAR), speed(Simd::chosen()));
     let ratio = vector / scalar;
     writeln!(
         io::stdout(),
         "scalar {scalar:.0}, vector {vector:.0} evaluations a second: {ratio:.1} times"
     )?;
+    writeln!(io::stdout(), "simd {}", Simd::chosen())?;
     Ok(ExitCode::SUCCESS)
 }
 

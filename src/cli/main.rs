@@ -11,6 +11,7 @@ use super::{
 };
 #[cfg(feature = "train")]
 use super::{book, train, train_guide};
+use crate::eval::Simd;
 use crate::io::sanitise;
 
 /// The exit code of a wrong call, or of an error that kept a command from doing its job.
@@ -52,7 +53,8 @@ enum Command {
 pub fn main() -> ExitCode {
     // A runner may never drain standard error, so nothing is logged unless asked for.
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let done = match Cli::parse().command {
+    let command = Cli::parse().command;
+    let done = Simd::from_environment().map_err(anyhow::Error::msg).and_then(|_| match command {
         None => engine::run(),
         Some(Command::Match(args)) => r#match::run(&args),
         Some(Command::Openings(args)) => openings::run(&args),
@@ -72,7 +74,7 @@ pub fn main() -> ExitCode {
         Some(Command::TrainGuide(args)) => train_guide::run(&args),
         #[cfg(feature = "train")]
         Some(Command::Book(args)) => book::run(&args),
-    };
+    });
     done.unwrap_or_else(|error| {
         let cause = error.downcast_ref::<io::Error>();
         if cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {

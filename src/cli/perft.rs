@@ -4,7 +4,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use super::bench::print_speed;
-use crate::rules::{Position, Start, perft};
+use crate::eval::{Simd, perft_kernel};
+use crate::rules::{Position, Rules, Start, perft};
 
 /// Count the ways to play DEPTH moves from the alternating start, and time the move kernel
 #[derive(clap::Args)]
@@ -15,8 +16,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (start, kernel) = (Position::start(Start::Alternating), &mut perft_kernel(Simd::chosen()));
     let started = Instant::now();
-    let paths = perft(&Position::start(Start::Alternating), args.depth.into(), &|| false);
+    let paths = perft(Rules::default(), &start, args.depth.into(), kernel, &|| false);
     print_speed(paths.unwrap_or_default(), started.elapsed())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use anyhow::Context;
 use clap::value_parser;
-use rand::TryRngCore;
 
 use super::rules::RulesFlags;
+use crate::io::random_seed;
 use crate::openings::parse_opening;
 use crate::play::{Farewell, Input, Level, Opponent, Session, Sitting};
 use crate::rules::Game;
@@ -72,7 +72,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     sitting.person = args.side.unwrap_or(sitting.person);
     sitting.level = args.level.unwrap_or(sitting.level);
-    let seed = args.seed.or_else(|| rand::rngs::OsRng.try_next_u64().ok()).unwrap_or(1);
+    let seed = args.seed.unwrap_or_else(random_seed);
     let pace = args.pace.unwrap_or(if io::stdout().is_terminal() { PACE } else { 0 });
     // The line editor takes Ctrl-C for itself when it is made, so it must come first.
     let mut input = Input::open();

@@ -16,5 +16,4 @@ mod state;
 mod tests;
 mod worker;
 
-pub(crate) use output::exit_when_stdout_closes;
 pub(crate) use run::run;

@@ -3,12 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rand::TryRngCore;
-
 use super::help::HELP;
 use super::state::{GameState, illegal, is_sealed, legal_moves};
 use super::worker::Job;
-use crate::io::OutOfMemory;
+use crate::io::random_seed;
 use crate::protocol::{
     BadCommand, Command, Go, MoveList, Origin, Query, Reply, Settings, Verb, diagram,
 };
@@ -30,7 +28,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn new() -> Result<Session, OutOfMemory> {
+    pub(super) fn new() -> anyhow::Result<Session> {
         let settings = Settings::default();
         let engine = Arc::new(Engine::new(settings.hash)?);
         Ok(Session { settings, game: GameState::new(Position::start(settings.start)), engine })
@@ -137,7 +135,7 @@ impl Session {
             let why = IllegalMove::AfterSealedPick;
             return Err(format!("expected a known first pick for 'perft', found '?': {why}"));
         }
-        Ok(Job::Perft(position, depth))
+        Ok(Job::Perft(self.settings.rules, position, depth))
     }
 
     /// The job for a `go`, or `None` if the game is over.
@@ -150,7 +148,7 @@ impl Session {
             position.check(hole).map_err(|why| illegal(&position, hole.into(), why))?;
         }
         let settings = &self.settings;
-        let fresh = || rand::rngs::OsRng.try_next_u64().unwrap_or(std::process::id().into());
+
         let request = Request {
             position,
             rules: settings.rules,
@@ -158,7 +156,11 @@ impl Session {
             only: go.searchmoves,
             threads: settings.threads as usize,
             lines: settings.multi_pv as usize,
-            seed: if settings.seed == 0 && position.is_race() { fresh() } else { settings.seed },
+            seed: if settings.seed == 0 && position.is_race() {
+                random_seed()
+            } else {
+                settings.seed
+            },
             use_book: settings.own_book,
             contempt: settings.multi_pv == 1 && !go.infinite,
         };

@@ -7,14 +7,15 @@ use std::thread;
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use super::channel::receive;
+use crate::eval::{Simd, perft_kernel};
 use crate::io::Stop;
-use crate::rules::{Hole, Position, perft};
+use crate::rules::{Hole, Position, Rules, perft};
 use crate::search::{Engine, Report, Request};
 
 /// Work that takes time.
 pub(super) enum Job {
     Search(Arc<Engine>, Request),
-    Perft(Position, u8),
+    Perft(Rules, Position, u8),
 }
 
 impl Job {
@@ -83,11 +84,12 @@ fn work(job: Job, stop: &Stop, tell: &dyn Fn(Event)) -> Answer {
             let choice = engine.search(&request, stop, &mut report);
             Answer::Move(choice.inspect(report).and_then(|choice| choice.line.first().copied()))
         }
-        Job::Perft(_, 0) => Answer::Total(Some(1)),
-        Job::Perft(position, depth) => {
+        Job::Perft(_, _, 0) => Answer::Total(Some(1)),
+        Job::Perft(rules, position, depth) => {
+            let kernel = &mut perft_kernel(Simd::chosen());
             let count = |hole: Hole| {
-                let after = position.play(hole.into()).ok()?;
-                let paths = perft(&after, u32::from(depth) - 1, &|| stop.is_set())?;
+                let after = rules.play(&position, hole.into()).ok()?;
+                let paths = perft(rules, &after, u32::from(depth) - 1, kernel, &|| stop.is_set())?;
                 tell(Event::Paths(hole, paths));
                 Some(paths)
             };

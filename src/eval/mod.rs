@@ -1,27 +1,9 @@
 //! The net, the vector kernels, and the one choice of instruction set.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
-mod file;
-pub(crate) mod inputs;
-#[cfg(target_arch = "aarch64")]
-mod neon;
-mod net;
-mod scalar;
+pub(crate) mod net;
 mod simd;
-#[cfg(target_arch = "x86_64")]
-pub(crate) mod sow;
-#[cfg(test)]
-mod tests;
-mod weights;
+mod sow;
 
-#[cfg(test)]
-pub(crate) use net::MAX_UNCERTAINTY;
-pub(crate) use net::{Estimate, Evaluation};
-pub(crate) use simd::with_widest;
-pub(crate) use weights::{
-    ALL_LIVE, BEAN, HIDDEN, HIDDEN_ONE, HIDDEN_WEIGHT_ONE, Net, OUTPUT_ONE, OUTPUT_WEIGHT_ONE,
-    OUTPUTS, PAIRS, POLICY_ONE, ROW_ONE, UNCERTAINTY, VALUE, WIDTH,
-};
+pub(crate) use net::{BEAN, Estimate, Evaluation, Net, POLICY_ONE};
+pub(crate) use simd::{Simd, with_widest};
+pub(crate) use sow::{expand, perft_kernel};

@@ -7,15 +7,16 @@ use serde::Serialize;
 use super::race::Race;
 use super::task::{Finding, Task};
 use super::value::Value;
+use crate::io::Stop;
 use crate::io::{Shard, as_text};
-use crate::process::is_interrupted;
 use crate::rules::{Hole, Position, Rules};
 
 /// The version of the JSON.
 pub(super) const VERSION: u32 = 1;
 
+/// What a [`Solver`](crate::Solver) has proved of a position.
 #[derive(Serialize)]
-pub(crate) struct Answer {
+pub struct Answer {
     version: u32,
     #[serde(with = "as_text")]
     pub(super) position: Position,
@@ -86,9 +87,9 @@ pub(crate) struct ShardAnswer {
 }
 
 impl ShardAnswer {
-    pub(super) fn new(shard: Shard, settled: usize, jobs: usize) -> ShardAnswer {
+    pub(super) fn new(shard: Shard, settled: usize, jobs: usize, stop: &Stop) -> ShardAnswer {
         // An interruption may have cut short the list of jobs itself.
-        let solved = settled == jobs && !is_interrupted();
+        let solved = settled == jobs && !stop.is_set();
         ShardAnswer { version: VERSION, shard, solved, settled, jobs }
     }
 }

@@ -97,11 +97,11 @@ mod tests {
 
     /// Advises the move that leaves the opponent the least, or with a `sign` of -1 the most.
     fn adviser(sign: i32) -> impl FnMut(&Position) -> Option<Hole> {
-        let solver = Solver::new(1 << 20).unwrap();
+        let solver = Solver::with_bytes(1 << 20).unwrap();
         move |position| {
             position.moves().min_by_key(|&hole| {
                 let (node, lead) = Node::new(&position.play(hole.into()).unwrap());
-                let solution = solver.solve(node, Rules::STANDARD, 0, &mut |_| true);
+                let solution = solver.find_margin(node, Rules::STANDARD, 0, &mut |_| true);
                 sign * (lead + solution.bounds.lower)
             })
         }

@@ -12,7 +12,7 @@ use super::pool::{Limits, Meter, Status, ThreadPool};
 use super::task::{Finding, Question, Task};
 use super::{checkpoint, text, verify};
 use crate::io::Shard;
-use crate::process::is_interrupted;
+use crate::io::Stop;
 use crate::rules::{Node, Position};
 use crate::solver::{Goal, Proof, Solver};
 
@@ -26,6 +26,7 @@ pub(crate) struct Settings {
     /// The most memory for the tables, in bytes.
     pub(crate) memory: u64,
     pub(crate) verify: bool,
+    pub(crate) stop: Stop,
 }
 
 impl Settings {
@@ -36,7 +37,7 @@ impl Settings {
             node.live() + if node.board.has_claims() { 13 } else { 21 }
         };
         let useful = 1 << positions.iter().map(bits).max().unwrap_or(0).min(62);
-        Solver::new(self.memory.min(useful)).inspect(Solver::prepare).map_err(|_| {
+        Solver::with_bytes(self.memory.min(useful)).inspect(Solver::prepare).map_err(|_| {
             let hash = self.memory >> 20;
             anyhow!("{hash} MiB do not fit in the free memory; give a smaller --hash")
         })
@@ -61,7 +62,8 @@ impl<'a> Driver<'a> {
         solver: &'a Solver,
         watcher: &'a mut dyn FnMut(Status),
     ) -> Driver<'a> {
-        let (threads, meter) = (settings.threads, Meter::new(settings.limits));
+        let (threads, meter) =
+            (settings.threads, Meter::new(settings.limits, settings.stop.clone()));
         Driver {
             settings,
             positions,
@@ -94,7 +96,8 @@ impl<'a> Driver<'a> {
         }
         let count = shards.iter().map(|shard| shard.count).max().unwrap_or(1);
         if count > 1 {
-            Plan::new(self.positions, self.settings.question, count)?.join(self.pool.solver);
+            Plan::new(self.positions, self.settings.question, count, &self.settings.stop)?
+                .join(self.pool.solver);
         }
         let all = (1..=count).map(|number| Shard { number, count });
         Ok(all.filter(|shard| count > 1 && !shards.contains(shard)).collect())
@@ -128,13 +131,14 @@ impl<'a> Driver<'a> {
 
     /// Does a shard's jobs, as far as the limits allow.
     pub(crate) fn work_on(&mut self, shard: Shard) -> anyhow::Result<ShardAnswer> {
-        let plan = Plan::new(self.positions, self.settings.question, shard.count)?;
+        let plan =
+            Plan::new(self.positions, self.settings.question, shard.count, &self.settings.stop)?;
         let (positions, goals) = plan.share(shard);
         let (mut settled, jobs) = (0, positions.len() + goals.len());
-        for position in positions.iter().take_while(|_| !is_interrupted()) {
+        for position in positions.iter().take_while(|_| !self.settings.stop.is_set()) {
             settled += usize::from(self.answer(position)?.solved);
         }
-        self.pool.meter = Meter::new(self.settings.limits);
+        self.pool.restart(self.settings.limits);
         for goal in goals {
             self.pool.headline = format!("{settled} of {jobs} jobs settled");
             let proof = self.search(goal, u64::MAX)?;
@@ -143,7 +147,7 @@ impl<'a> Driver<'a> {
                 settled += 1;
             }
         }
-        Ok(ShardAnswer::new(shard, settled, jobs))
+        Ok(ShardAnswer::new(shard, settled, jobs, &self.settings.stop))
     }
 
     /// Solves a position, as far as the limits allow.
@@ -152,7 +156,7 @@ impl<'a> Driver<'a> {
             // So that an answer does not depend on the positions before it.
             self.pool.solver.clear();
         }
-        self.pool.meter = Meter::new(self.settings.limits);
+        self.pool.restart(self.settings.limits);
         let tasks = Task::all(position, self.settings.question);
         while let Some((task, goal)) = self.most_promising(&tasks)
             && !self.pool.meter.is_spent()

@@ -12,8 +12,8 @@ use serde::Serialize;
 use super::answer::VERSION;
 use super::jobs::{Scouted, scout_ahead};
 use super::task::{Question, Task};
+use crate::io::Stop;
 use crate::io::{OutOfMemory, as_text};
-use crate::process::is_interrupted;
 use crate::rules::{Position, Rules};
 use crate::solver::guide::Guide;
 use crate::solver::{Bounds, Goal, Solver};
@@ -46,9 +46,10 @@ pub(crate) fn estimate(
     question: Question,
     probes: u32,
     seed: u64,
+    stop: Stop,
 ) -> Result<impl Iterator<Item = Estimate>, OutOfMemory> {
-    let (scout, rng) = (Solver::new(SCOUT_BYTES)?, Pcg64::seed_from_u64(seed));
-    let mut prober = Prober { scout, rng, scouted: HashMap::new(), refuted: false };
+    let (scout, rng) = (Solver::with_bytes(SCOUT_BYTES)?, Pcg64::seed_from_u64(seed));
+    let mut prober = Prober { scout, rng, scouted: HashMap::new(), refuted: false, stop };
     let tasks = Task::all(position, question).into_iter();
     Ok(tasks.map_while(move |task| prober.estimate(&task, probes)))
 }
@@ -59,6 +60,7 @@ struct Prober {
     /// Probes share the top of the tree.
     scouted: HashMap<Goal, (Scouted, u64)>,
     refuted: bool,
+    stop: Stop,
 }
 
 impl Prober {
@@ -92,7 +94,7 @@ impl Prober {
 
     fn probe(&mut self, mut goal: Goal, mut reached: bool) -> Option<f64> {
         let (mut total, mut weight) = (0.0, 1.0);
-        while goal.trivial().is_none() && !is_interrupted() {
+        while goal.trivial().is_none() && !self.stop.is_set() {
             if reached {
                 let (scouted, nodes) = *self.scouted.entry(goal).or_insert_with(|| {
                     self.scout.clear();
@@ -109,7 +111,7 @@ impl Prober {
             reached = !reached;
         }
         self.refuted |= goal.trivial() != Some(reached);
-        (!is_interrupted()).then_some(total)
+        (!self.stop.is_set()).then_some(total)
     }
 
     /// Draws a reply, and gives its chance. Favouring the hard ones lowers the variance.

@@ -5,8 +5,8 @@
 //! jobs still prove only true things, and the merge has the rest to do.
 
 use super::task::{Question, Task};
+use crate::io::Stop;
 use crate::io::{OutOfMemory, Shard};
-use crate::process::is_interrupted;
 use crate::rules::Position;
 use crate::solver::{Goal, Solver};
 
@@ -31,18 +31,19 @@ impl Plan {
         positions: &[Position],
         question: Question,
         shards: u64,
+        stop: &Stop,
     ) -> Result<Plan, OutOfMemory> {
         let mut plan = Plan::default();
         if positions.len() as u64 >= 2 * shards {
             return Ok(Plan { whole: positions.to_vec(), ..plan });
         }
-        let scout = &Solver::new(SCOUT_BYTES)?;
+        let scout = &Solver::with_bytes(SCOUT_BYTES)?;
         let tasks = positions.iter().flat_map(|position| Task::all(position, question));
-        let tasks = tasks.take_while(|_| !is_interrupted());
+        let tasks = tasks.take_while(|_| !stop.is_set());
         for (goal, reached) in tasks.flat_map(|task| task.statements(task.guess())) {
             if reached { plan.add(scout, goal) } else { plan.add_replies(scout, goal) }
         }
-        while plan.jobs.len() < JOBS_IN_SHARD * shards as usize && !is_interrupted() {
+        while plan.jobs.len() < JOBS_IN_SHARD * shards as usize && !stop.is_set() {
             let Some((size, goal)) = plan.jobs.pop() else { break };
             let nodes = (size / 4.0).min(FIRST_CHOICE / (1 + plan.above.len()) as f32);
             plan.above.push(goal);
@@ -120,7 +121,8 @@ mod tests {
     #[test]
     fn every_job_goes_to_exactly_one_shard() {
         let question = Question { rules: Rules::STANDARD, wdl: true };
-        let plan = Plan::new(&[Position::start(Start::Alternating)], question, 3).unwrap();
+        let plan = Plan::new(&[Position::start(Start::Alternating)], question, 3, &Stop::default())
+            .unwrap();
         let shares = [1, 2, 3].map(|number| plan.share(Shard { number, count: 3 }).1);
         assert!(shares.iter().all(|share| share.len() >= JOBS_IN_SHARD));
         for (_, job) in &plan.jobs {

@@ -10,6 +10,7 @@ mod driver;
 mod estimate;
 mod guess;
 mod jobs;
+mod library;
 mod pool;
 mod race;
 mod task;
@@ -17,6 +18,7 @@ mod text;
 mod value;
 mod verify;
 
+pub use answer::Answer;
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use driver::{Driver, Settings};
 pub(crate) use estimate::estimate;

@@ -6,7 +6,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::io::Stop;
-use crate::process::is_interrupted;
 use crate::solver::{Goal, Proof, Solver};
 
 /// What one position may take. The default has no limit.
@@ -29,11 +28,12 @@ pub(super) struct Meter {
     limits: Limits,
     since: Instant,
     nodes: AtomicU64,
+    pub(super) stop: Stop,
 }
 
 impl Meter {
-    pub(super) fn new(limits: Limits) -> Meter {
-        Meter { limits, since: Instant::now(), nodes: AtomicU64::new(0) }
+    pub(super) fn new(limits: Limits, stop: Stop) -> Meter {
+        Meter { limits, since: Instant::now(), nodes: AtomicU64::new(0), stop }
     }
 
     pub(super) fn nodes(&self) -> u64 {
@@ -45,7 +45,7 @@ impl Meter {
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        is_interrupted()
+        self.stop.is_set()
             || self.limits.nodes.is_some_and(|most| self.nodes() >= most)
             || self.limits.time.is_some_and(|most| self.elapsed() >= most)
     }
@@ -67,6 +67,11 @@ pub(super) struct ThreadPool<'a> {
 }
 
 impl ThreadPool<'_> {
+    /// Opens a new account, for the next piece of work.
+    pub(super) fn restart(&mut self, limits: Limits) {
+        self.meter = Meter::new(limits, self.meter.stop.clone());
+    }
+
     /// The main thread's poll.
     pub(super) fn poll(&mut self, nodes: u64) -> bool {
         let go_on = self.meter.count(nodes);

@@ -3,9 +3,8 @@
 use anyhow::bail;
 
 use super::checker::{Failure, Promise, check};
-use super::pool::{Limits, Meter, ThreadPool};
+use super::pool::{Limits, ThreadPool};
 use super::task::{Finding, Task};
-use crate::process::is_interrupted;
 use crate::rules::{Hole, Node, Position};
 use crate::solver::{Bounds, Goal};
 
@@ -21,7 +20,8 @@ pub(super) fn all(
     pool: &mut ThreadPool,
     memory: u64,
 ) -> anyhow::Result<Option<u64>> {
-    (pool.meter, pool.headline) = (Meter::new(Limits::default()), "checking the proof".to_owned());
+    pool.restart(Limits::default());
+    pool.headline = "checking the proof".to_owned();
     let memory = (memory / BYTES_REMEMBERED) as usize;
     let (mut visited, mut confirmed) = (0, Vec::new());
     for (task, finding) in tasks.iter().zip(&*findings) {
@@ -30,7 +30,7 @@ pub(super) fn all(
                 confirmed.push(finding.with_bounds(bounds));
                 visited += positions;
             }
-            Err(Failure::NoAdvice) if is_interrupted() => return Ok(None),
+            Err(Failure::NoAdvice) if pool.meter.stop.is_set() => return Ok(None),
             Err(failure) => {
                 let at = if let Failure::Broken(at) = failure { at } else { task.position };
                 bail!(
@@ -93,5 +93,7 @@ fn advise(pool: &mut ThreadPool, position: &Position, promise: Promise) -> Optio
         let proof = solver.pursue(goal, None, &mut |nodes| pool.poll(nodes));
         proof.best.filter(|_| proof.bounds.lower >= goal.threshold)
     };
-    offset.filter(|_| !is_interrupted()).map(|offset| Hole::seen_by(position.mover(), offset))
+    offset
+        .filter(|_| !pool.meter.stop.is_set())
+        .map(|offset| Hole::seen_by(position.mover(), offset))
 }

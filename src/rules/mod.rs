@@ -15,12 +15,14 @@ mod ruleset;
 mod tests;
 mod trace;
 
-pub(crate) use board::{Board, FLAGS, MAX_BEANS, MAX_LAPS, ONES};
+pub(crate) use board::{Board, FLAGS, MAX_BEANS, MAX_LAPS, ONES, Relay};
 pub use game::Game;
 pub use hole::{Hole, Move, Player};
 pub(crate) use node::{Child, Children, NO_CLAIM, Node, mix};
 pub use notation::NotationError;
-pub(crate) use perft::perft;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use perft::BATCH;
+pub(crate) use perft::{Batch, Kernel, perft};
 pub use position::{IllegalMove, Leftovers, Outcome, Position, Start, Turn};
 pub(crate) use primer::PRIMER;
 pub(crate) use race_table::RaceTable;

@@ -8,7 +8,6 @@ use arrayvec::ArrayVec;
 use super::board::{Board, FLAGS, field_sum};
 use super::position::{Leftovers, MAX_TURNS_UNCLAIMED, Position};
 use super::ruleset::Rules;
-use crate::eval::sow;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Node {
@@ -56,20 +55,9 @@ impl Node {
         Node { board, turns: if board.has_claims() { 0 } else { self.turns + 1 } }
     }
 
-    /// Plays every move.
-    #[inline(always)]
-    pub(crate) fn expand(self, children: &mut Children) {
-        #[cfg(target_arch = "x86_64")]
-        if sow::can_expand(self) {
-            // SAFETY: the processor has just been found to have all that it needs.
-            return unsafe { sow::expand(self, children) };
-        }
-        self.expand_in_turn(children);
-    }
-
     /// Plays every move, one after another.
     #[inline(always)]
-    pub(crate) fn expand_in_turn(self, children: &mut Children) {
+    pub(crate) fn expand(self, children: &mut Children) {
         for offset in self.board.moves() {
             let (node, gain) = self.play(offset);
             let claim = self.board.claim_made(node.board) as u8;

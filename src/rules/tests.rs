@@ -8,7 +8,9 @@ use rand::seq::IteratorRandom;
 use super::hole::{Hole, Move, Player};
 use super::perft::perft;
 use super::position::{Position, Start, Turn};
+use crate::eval::{Simd, perft_kernel};
 use crate::io::excerpt;
+use crate::rules::Rules;
 
 /// Every position of some random games that has a move.
 fn positions(games: u64) -> impl Iterator<Item = Position> {
@@ -23,6 +25,10 @@ fn positions(games: u64) -> impl Iterator<Item = Position> {
 
 fn children(position: Position) -> impl Iterator<Item = Position> {
     position.moves().map(move |hole| position.play(hole.into()).unwrap())
+}
+
+fn count(position: &Position, depth: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
+    perft(Rules::default(), position, depth, &mut perft_kernel(Simd::chosen()), stopped)
 }
 
 fn paths(position: Position, depth: u32) -> u64 {
@@ -54,7 +60,7 @@ fn perft_counts_the_paths_that_play_allows() {
     let special = near_the_limit.chain([endless]).map(|text| text.parse().unwrap());
     for position in special.chain(positions(1)) {
         for depth in 0..=3 {
-            let counted = perft(&position, depth, &|| false);
+            let counted = count(&position, depth, &|| false);
             assert_eq!(counted, Some(paths(position, depth)), "{position:?} to {depth}");
         }
     }
@@ -65,7 +71,7 @@ fn perft_gives_up_as_soon_as_it_is_stopped() {
     for start in [Start::Simultaneous, Start::Alternating] {
         let asked = Cell::new(0);
         let stopped = || asked.replace(asked.get() + 1) >= 3;
-        assert_eq!((perft(&Position::start(start), 6, &stopped), asked.get()), (None, 4));
+        assert_eq!((count(&Position::start(start), 6, &stopped), asked.get()), (None, 4));
     }
 }
 

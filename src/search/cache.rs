@@ -56,7 +56,7 @@ impl Cache {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::MAX_UNCERTAINTY;
+    use crate::eval::net::weights::MAX_UNCERTAINTY;
 
     #[test]
     fn the_widest_estimates_come_back_unchanged_and_only_for_their_hash() {

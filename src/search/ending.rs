@@ -124,7 +124,7 @@ impl<'a> Ending<'a> {
     fn find_margin(&mut self, index: usize, guess: i32) -> Option<i32> {
         let Candidate { child, lead, margin, line, .. } = &mut self.moves[index];
         let Shared { solver, rules, .. } = self.shared;
-        let solution = solver.solve(
+        let solution = solver.find_margin(
             *child,
             rules,
             *lead - guess,

@@ -5,17 +5,31 @@ use std::sync::{Arc, Once};
 use super::busy::Busy;
 use super::cache::Cache;
 use super::limits::Budget;
+use super::limits::Limits;
 use super::request::{Report, Request};
 use super::table::Table;
 use super::tree::Shared;
 use super::{deepen, race};
 use crate::eval::Net;
-use crate::io::{OutOfMemory, Stop, check_fits};
+use crate::eval::Simd;
+use crate::io::random_seed;
+use crate::io::{Stop, check_fits};
+use crate::rules::Game;
 use crate::rules::Rules;
 use crate::solver::Solver;
 
-/// The search, with all that it remembers from move to move.
-pub(crate) struct Engine {
+/// Chooses moves, and remembers what it learned from one to the next.
+///
+/// ```
+/// use gobeta::{Engine, Game, Limits, Position, Rules, Start, Stop};
+///
+/// let mut game = Game::new(Rules::default(), Position::start(Start::Alternating));
+/// let report = Engine::new(16)?.best_move(&game, Limits::depth(14), &Stop::default()).unwrap();
+/// assert_eq!(report.line[0].number(), 1);
+/// game.play(report.line[0].into())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
     pub(super) table: Table,
     pub(super) cache: Cache,
     pub(super) solver: Solver,
@@ -25,16 +39,18 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    /// A engine whose tables take `mebibytes` in all.
-    pub(crate) fn new(mebibytes: u64) -> Result<Engine, OutOfMemory> {
-        let bytes = mebibytes << 20;
+    /// An engine whose tables take this many MiB, and at least 1. It is an error if they do not fit
+    /// in memory.
+    pub fn new(mebibytes: u64) -> anyhow::Result<Engine> {
+        Simd::from_environment().map_err(anyhow::Error::msg)?;
+        let bytes = mebibytes.max(1).saturating_mul(1 << 20);
         check_fits(bytes)?;
         // A cache that outgrows the processor's is slower than the net.
         let cached = (bytes / 4).min(4 << 20);
         Ok(Engine {
             table: Table::new(bytes / 2 - cached)?,
             cache: Cache::new(cached)?,
-            solver: Solver::new(bytes / 2)?,
+            solver: Solver::with_bytes(bytes / 2)?,
             warmed: Once::new(),
             net: None,
         })
@@ -58,9 +74,18 @@ impl Engine {
     }
 
     /// From here on, searches run as they would in a new engine.
-    pub(crate) fn clear(&self) {
+    pub fn clear(&self) {
         self.table.clear();
         self.solver.clear();
+    }
+
+    /// Searches on this thread until a limit or `stop`. `None` if the game is over.
+    ///
+    /// A pick in the race is drawn afresh from a mixed strategy, and never depends on the other's.
+    pub fn best_move(&self, game: &Game, limits: Limits, stop: &Stop) -> Option<Report> {
+        let request = Request::new(game.position(), game.rules(), limits);
+        let request = Request { seed: random_seed(), use_book: true, contempt: true, ..request };
+        self.search(&request, stop, &mut |_| ())
     }
 
     /// Searches until a limit or `stop`, telling `progress` of each depth.

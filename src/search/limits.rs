@@ -29,7 +29,7 @@ impl Clock {
 
 /// The first limit reached ends the search. The default has none.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Limits {
+pub struct Limits {
     /// When the time started to run, if before the search.
     pub(crate) since: Option<Instant>,
     pub(crate) clock: Option<Clock>,
@@ -39,11 +39,18 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    pub(crate) fn depth(depth: u64) -> Limits {
+    /// This many turns along the main line.
+    pub fn depth(depth: u64) -> Limits {
         Limits { depth: Some(depth), ..Limits::default() }
     }
 
-    pub(crate) fn nodes(nodes: u64) -> Limits {
+    /// This long, unless the move is forced, proved or from the book.
+    pub fn movetime(movetime: Duration) -> Limits {
+        Limits { movetime: Some(movetime), ..Limits::default() }
+    }
+
+    /// This many positions.
+    pub fn nodes(nodes: u64) -> Limits {
         Limits { nodes: Some(nodes), ..Limits::default() }
     }
 

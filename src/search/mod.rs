@@ -16,8 +16,11 @@ mod request;
 mod table;
 mod tree;
 
-pub(crate) use engine::Engine;
-pub(crate) use limits::{Clock, Limits};
+pub use engine::Engine;
+pub(crate) use limits::Clock;
+pub use limits::Limits;
 pub(crate) use matrix::Equilibrium;
+#[cfg(feature = "train")]
 pub(crate) use race::{Margins, equilibrium};
-pub(crate) use request::{Report, Request};
+pub use request::Report;
+pub(crate) use request::Request;

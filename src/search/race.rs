@@ -142,7 +142,7 @@ fn search_all(
 fn solve_all(outcomes: &[Node], shared: Shared<'_>, mut allowance: u64) -> Option<Vec<i32>> {
     outcomes.first().filter(|node| ending::is_within_reach(**node, allowance))?;
     let mut poll = ending::poll(shared, &mut allowance)?;
-    let solve = |&node| shared.solver.solve(node, shared.rules, 0, &mut poll).bounds.exact();
+    let solve = |&node| shared.solver.find_margin(node, shared.rules, 0, &mut poll).bounds.exact();
     outcomes.iter().map(solve).map(|margin| Some(margin? * BEAN)).collect()
 }
 

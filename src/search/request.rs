@@ -56,21 +56,24 @@ impl Request {
 
 /// What a search believes about one move.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Report {
-    pub(crate) depth: u32,
+#[non_exhaustive]
+pub struct Report {
+    /// The turns searched along the main line.
+    pub depth: u32,
     pub(crate) seldepth: u32,
     /// 1 for the best move, 2 for the next.
     pub(crate) rank: usize,
-    /// The mover's expected final margin.
-    pub(crate) score: i32,
+    /// The mover's expected final margin, in hundredths of a bean.
+    pub score: i32,
     /// The score is proved.
-    pub(crate) exact: bool,
-    pub(crate) nodes: u64,
+    pub exact: bool,
+    /// The positions searched.
+    pub nodes: u64,
     pub(crate) elapsed: Duration,
     /// The table's use, in thousandths.
     pub(crate) hashfull: u32,
     /// The move, and the play expected after it.
-    pub(crate) line: Vec<Hole>,
+    pub line: Vec<Hole>,
 }
 
 /// A move and the play after it, given as offsets that each player sees from his own side.

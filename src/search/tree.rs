@@ -9,7 +9,7 @@ use super::order::Order;
 use super::prune;
 use super::prune::PLY;
 use super::table::{Bound, Entry, Table};
-use crate::eval::{BEAN, Net};
+use crate::eval::{BEAN, Net, expand};
 use crate::rules::{Child, Children, MAX_BEANS, Node, Rules};
 use crate::solver::Solver;
 
@@ -111,7 +111,7 @@ impl<'a> Tree<'a> {
 
         let (hash, mut children, mut evaluation) = (self.hash(node), Children::new(), None);
         let mut estimate = cache.get(hash).unwrap_or_else(|| {
-            node.expand(&mut children);
+            expand(node, &mut children);
             let estimate = evaluation.insert(net.evaluate(node, &children)).estimate;
             cache.put(hash, estimate);
             estimate
@@ -131,7 +131,7 @@ impl<'a> Tree<'a> {
         // Sowing fills the wait for the table.
         table.prefetch(hash);
         if evaluation.is_none() {
-            node.expand(&mut children);
+            expand(node, &mut children);
         }
         children.iter().for_each(|child| cache.prefetch(self.hash(child.node)));
         let known = table.get(hash);

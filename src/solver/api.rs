@@ -1,6 +1,5 @@
 //! The solver as its callers see it, with the tables that it keeps from proof to proof.
 
-use super::bounds::Bounds;
 use super::goal::Goal;
 use super::guide::Guide;
 use super::hints::Hints;
@@ -10,6 +9,7 @@ use super::numbers::ProofNumbers;
 use super::proof::{Poll, Proof, Solution};
 use super::prover::Prover;
 use super::table::{Fact, Table};
+use super::tables::Tables;
 use crate::io::{OutOfMemory, check_fits};
 use crate::rules::{Node, Rules};
 
@@ -18,45 +18,53 @@ pub(crate) type Saved = [u64; 3];
 /// The last word of a saved hint. That of a fact has only 21 bits.
 const HINT: u64 = 1 << 63;
 
-/// The solver, with all that it has proved. Threads may share it.
-pub(crate) struct Solver {
-    pub(super) table: Table,
-    pub(super) hints: Hints,
+/// Proves what games are worth under best play.
+///
+/// ```
+/// use gobeta::{Game, Outcome, Player, Rules, Solver, Stop};
+///
+/// let position = "20*,0,0,1,0,0,0,0,2/1,0,9*,17*,1,0,0,2,1 p2 37".parse()?;
+/// let answer = Solver::new(16)?.solve(&Game::new(Rules::default(), position), &Stop::default())?;
+/// assert_eq!(answer.outcome(), Some(Outcome::Win(Player::P1)));
+/// assert_eq!(answer.margin(), 4..=4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver {
+    tables: Tables,
 }
 
 impl Solver {
     /// A solver whose tables take `bytes` in all.
-    pub(crate) fn new(bytes: u64) -> Result<Solver, OutOfMemory> {
+    pub(crate) fn with_bytes(bytes: u64) -> Result<Solver, OutOfMemory> {
         check_fits(bytes)?;
-        Ok(Solver { table: Table::new(bytes - bytes / 8)?, hints: Hints::new(bytes / 8)? })
+        let (table, hints) = (Table::new(bytes - bytes / 8)?, Hints::new(bytes / 8)?);
+        Ok(Solver { tables: Tables { table, hints } })
     }
 
     /// Has the system hand over the tables' memory now, so that no search waits for it.
     pub(crate) fn warm(&self) {
-        self.table.warm();
-        self.hints.warm();
+        self.tables.table.warm();
+        self.tables.hints.warm();
     }
 
     /// As `warm`, for only the memory that even a short search would take.
     pub(crate) fn prepare(&self) {
-        if self.hints.wants_huge_pages() {
-            self.hints.warm();
+        if self.tables.hints.wants_huge_pages() {
+            self.tables.hints.warm();
         }
     }
 
     /// From here on, searches run as they would in a new solver.
     pub(crate) fn clear(&self) {
-        self.table.clear();
-        if self.table.epoch() == 1 {
-            self.hints.clear();
+        self.tables.table.clear();
+        if self.tables.table.epoch() == 1 {
+            self.tables.hints.clear();
         }
     }
 
     /// What is known of a node without a search.
     pub(crate) fn known(&self, node: Node, rules: Rules) -> Proof {
-        let any = node.board.moves().next().filter(|_| node.ending(rules).is_none());
-        let stored = self.table.get(&Key::new(node, rules));
-        Proof { bounds: Bounds::of(node, rules), best: any }.and(stored.map(Proof::from))
+        self.tables.known(node, rules)
     }
 
     /// Finds out whether the margin is at least `threshold`: see [`Bounds::reaches`].
@@ -66,12 +74,12 @@ impl Solver {
 
     /// As `prove`. Threads that give their numbers, from 0, share out the work on one goal.
     pub(crate) fn pursue(&self, goal: Goal, thread: Option<usize>, poll: Poll) -> Proof {
-        Prover::new(self, thread, poll).prove(goal)
+        Prover::new(&self.tables, thread, poll).prove(goal)
     }
 
     /// Finds the exact margin and a line of best play. A good `guess` makes it quicker.
-    pub(crate) fn solve(&self, node: Node, rules: Rules, guess: i32, poll: Poll) -> Solution {
-        let mut prover = Prover::new(self, None, poll);
+    pub(crate) fn find_margin(&self, node: Node, rules: Rules, guess: i32, poll: Poll) -> Solution {
+        let mut prover = Prover::new(&self.tables, None, poll);
         let mut proof = self.known(node, rules);
         while proof.bounds.exact().is_none() {
             let threshold = guess.clamp(proof.bounds.lower + 1, proof.bounds.upper);
@@ -85,14 +93,14 @@ impl Solver {
 
     /// A line in which both players keep to what was proved.
     pub(crate) fn line(&self, node: Node, rules: Rules, proof: Proof, poll: Poll) -> Vec<usize> {
-        line::follow(&mut Prover::new(self, None, poll), node, rules, proof)
+        line::follow(&mut Prover::new(&self.tables, None, poll), node, rules, proof)
     }
 
     /// The latest guess at what it would take to settle a goal.
     pub(crate) fn numbers(&self, goal: Goal) -> ProofNumbers {
         let settled = self.known(goal.node, goal.rules).bounds.reaches(goal.threshold);
         let key = Key::new(goal.node, goal.rules);
-        let hint = || self.hints.get(self.table.epoch(), &key, goal.threshold);
+        let hint = || self.tables.hints.get(self.tables.table.epoch(), &key, goal.threshold);
         settled
             .map(ProofNumbers::settled)
             .or_else(hint)
@@ -102,21 +110,25 @@ impl Solver {
     /// Stores a settled goal's proof among the costliest, which are replaced last and exported.
     pub(crate) fn keep(&self, goal: Goal, Proof { bounds, best }: Proof) {
         if let (Some(offset), Some(_)) = (best, bounds.reaches(goal.threshold)) {
-            self.table.put(&Key::new(goal.node, goal.rules), Fact { bounds, offset, cost: 7 });
+            self.tables
+                .table
+                .put(&Key::new(goal.node, goal.rules), Fact { bounds, offset, cost: 7 });
         }
     }
 
     /// The costly part of what the solver knows, which lets another take up its work.
     pub(crate) fn export(&self) -> impl Iterator<Item = Saved> {
-        let hints = self.hints.export(self.table.epoch(), 1024.0);
-        self.table.export(3).chain(hints.map(|[hash, sizes]| [hash, sizes, HINT]))
+        let hints = self.tables.hints.export(self.tables.table.epoch(), 1024.0);
+        self.tables.table.export(3).chain(hints.map(|[hash, sizes]| [hash, sizes, HINT]))
     }
 
     /// Takes in a part of an `export`, on trust. Returns `false` for one that cannot be true.
     pub(crate) fn import(&self, saved: Saved) -> bool {
         match saved {
-            [hash, sizes, HINT] => self.hints.restore(self.table.epoch(), [hash, sizes]),
-            fact => return self.table.import(fact),
+            [hash, sizes, HINT] => {
+                self.tables.hints.restore(self.tables.table.epoch(), [hash, sizes])
+            }
+            fact => return self.tables.table.import(fact),
         }
         true
     }

@@ -13,10 +13,12 @@ mod numbers;
 mod proof;
 mod prover;
 mod table;
+mod tables;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use api::{Saved, Solver};
+pub(crate) use api::Saved;
+pub use api::Solver;
 pub(crate) use bounds::Bounds;
 pub(crate) use goal::Goal;
 pub(crate) use numbers::ProofNumbers;

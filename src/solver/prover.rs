@@ -4,13 +4,13 @@
 //! aside for another. Proof numbers choose only where to look: a fact comes from other facts alone.
 //! It keeps its own stack, since a game can last longer than a thread's stack would.
 
-use super::api::Solver;
 use super::frame::{Child, Frame};
 use super::goal::Goal;
 use super::guide::Guide;
 use super::numbers::ProofNumbers;
 use super::proof::{Poll, Proof};
 use super::table::Fact;
+use super::tables::Tables;
 use crate::eval::with_widest;
 
 /// The nodes between two polls.
@@ -27,7 +27,7 @@ const STAY_SHARE: u64 = 4096;
 
 /// One thread's search.
 pub(super) struct Prover<'a> {
-    solver: &'a Solver,
+    tables: &'a Tables,
     poll: Poll<'a>,
     /// Set when other threads work on the same goal. Each has its own.
     salt: Option<u64>,
@@ -40,15 +40,15 @@ pub(super) struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub(super) fn new(solver: &'a Solver, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
+    pub(super) fn new(tables: &'a Tables, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
         let salt = thread.map(|thread| (thread as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
         let frames = Vec::new();
-        Prover { solver, poll, salt, frames, depth: 0, nodes: 0, polled_at: 0, shared_at: 0 }
+        Prover { tables, poll, salt, frames, depth: 0, nodes: 0, polled_at: 0, shared_at: 0 }
     }
 
     /// Searches until the bounds settle the goal, or the poll says to stop.
     pub(super) fn prove(&mut self, goal: Goal) -> Proof {
-        let known = self.solver.known(goal.node, goal.rules);
+        let known = self.tables.known(goal.node, goal.rules);
         if known.bounds.reaches(goal.threshold).is_some() {
             return known;
         }
@@ -71,7 +71,7 @@ impl<'a> Prover<'a> {
             let (parent, frame) = (above.last_mut(), &mut below[0]);
             if frame.open.is_empty() {
                 let fact = frame.fact(self.nodes);
-                self.solver.table.put(&frame.key, fact);
+                self.tables.table.put(&frame.key, fact);
                 let Some(parent) = parent else { return Some(fact) };
                 parent.settle(parent.current, fact.bounds);
                 self.depth -= 1;
@@ -82,7 +82,7 @@ impl<'a> Prover<'a> {
                 && self.nodes >= frame.stay_until
                 && numbers.passes(frame.limit)
             {
-                put_aside(self.solver, frame, Some(parent));
+                put_aside(self.tables, frame, Some(parent));
                 self.depth -= 1;
                 continue;
             }
@@ -102,21 +102,21 @@ impl<'a> Prover<'a> {
         self.depth += 1;
         let stay = stay + ENDING_STAY * u64::from(child.goal.node.live() < ENDING_BEANS);
         (frame.limit, frame.entered_at, frame.stay_until) = (limit, self.nodes, self.nodes + stay);
-        self.nodes += frame.expand(child, &self.solver.table);
+        self.nodes += frame.expand(child, &self.tables.table);
         if child.seen {
             for next in &frame.open {
-                self.solver.hints.prefetch(&next.key, next.goal.threshold);
+                self.tables.hints.prefetch(&next.key, next.goal.threshold);
             }
-            frame.consult(&self.solver.table, true);
+            frame.consult(&self.tables.table, true);
             for next in &mut frame.open {
-                recall(self.solver, next);
+                recall(self.tables, next);
             }
         } else {
             // Guessing first fills the wait for the table.
             for next in &mut frame.open {
                 next.numbers = Guide::built_in().guess(&next.goal);
             }
-            frame.consult(&self.solver.table, false);
+            frame.consult(&self.tables.table, false);
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Prover<'a> {
         if shares || !go_on {
             for depth in (0..self.depth).rev() {
                 let (above, below) = self.frames.split_at_mut(depth);
-                put_aside(self.solver, &below[0], above.last_mut());
+                put_aside(self.tables, &below[0], above.last_mut());
             }
         }
         if shares {
@@ -141,7 +141,7 @@ impl<'a> Prover<'a> {
     /// Tells the poll of the nodes since it was last called, and returns its answer.
     fn report(&mut self) -> bool {
         let fresh = self.nodes - std::mem::replace(&mut self.polled_at, self.nodes);
-        self.solver.table.grow(fresh);
+        self.tables.table.grow(fresh);
         (self.poll)(fresh)
     }
 
@@ -150,8 +150,8 @@ impl<'a> Prover<'a> {
         for depth in 0..self.depth - 1 {
             let frame = &mut self.frames[depth];
             let current = frame.open[frame.current].offset;
-            frame.consult(&self.solver.table, true);
-            frame.open.iter_mut().for_each(|child| recall(self.solver, child));
+            frame.consult(&self.tables.table, true);
+            frame.open.iter_mut().for_each(|child| recall(self.tables, child));
             let Some(index) = frame.open.iter().position(|child| child.offset == current) else {
                 self.depth = depth + 1;
                 return;
@@ -163,9 +163,9 @@ impl<'a> Prover<'a> {
 
 /// Notes a frame's proof numbers in the hints and in its parent.
 #[inline(always)]
-fn put_aside(solver: &Solver, frame: &Frame, parent: Option<&mut Frame>) {
+fn put_aside(tables: &Tables, frame: &Frame, parent: Option<&mut Frame>) {
     let numbers = frame.numbers().capped();
-    solver.hints.put(solver.table.epoch(), &frame.key, frame.threshold, numbers);
+    tables.hints.put(tables.table.epoch(), &frame.key, frame.threshold, numbers);
     if let Some(parent) = parent {
         let child = &mut parent.open[parent.current];
         (child.numbers, child.seen) = (numbers, true);
@@ -174,8 +174,8 @@ fn put_aside(solver: &Solver, frame: &Frame, parent: Option<&mut Frame>) {
 
 /// Gives a move the proof numbers that it was last put aside with, or else a first guess.
 #[inline(always)]
-fn recall(solver: &Solver, child: &mut Child) {
-    match solver.hints.get(solver.table.epoch(), &child.key, child.goal.threshold) {
+fn recall(tables: &Tables, child: &mut Child) {
+    match tables.hints.get(tables.table.epoch(), &child.key, child.goal.threshold) {
         Some(numbers) => (child.numbers, child.seen) = (numbers, true),
         None if child.seen => {}
         None => child.numbers = Guide::built_in().guess(&child.goal),

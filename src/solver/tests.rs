@@ -12,7 +12,7 @@ use super::guide::Guide;
 use super::key::Key;
 use super::proof::Solution;
 use super::table::{Fact, Table};
-use crate::eval::with_widest;
+use crate::eval::Simd;
 use crate::rules::{Hole, Node, Player, Position, Rules};
 
 const RULES: [Rules; 2] = [Rules::STANDARD, Rules::OWNER];
@@ -47,7 +47,7 @@ fn random_position(rng: &mut Pcg64, beans: u32, claims: u32, played: u32) -> Pos
 fn check(solver: &Solver, mut position: Position, rules: Rules, guess: i32) {
     let seen = &mut HashMap::new();
     let (node, lead) = Node::new(&position);
-    let solution = solver.solve(node, rules, guess, &mut |_| true);
+    let solution = solver.find_margin(node, rules, guess, &mut |_| true);
     let mut margin = minimax(position, rules, seen);
     assert_eq!(solution.bounds.exact(), Some(margin - lead), "{position} {rules:?}");
     for offset in solution.line {
@@ -66,7 +66,7 @@ fn check(solver: &Solver, mut position: Position, rules: Rules, guess: i32) {
 #[test]
 fn thousands_of_small_positions_agree_with_minimax() {
     // One small table serves them all, so entries are replaced and both rules meet in it.
-    let (solver, rng) = (Solver::new(1 << 14).unwrap(), &mut Pcg64::seed_from_u64(1));
+    let (solver, rng) = (Solver::with_bytes(1 << 14).unwrap(), &mut Pcg64::seed_from_u64(1));
     for round in 0..3000 {
         let claims = 1 + round % 8;
         let beans = rng.random_range(2..=4 + claims * 2 / 3);
@@ -77,7 +77,7 @@ fn thousands_of_small_positions_agree_with_minimax() {
 
 #[test]
 fn the_turn_count_is_part_of_a_position_without_claims() {
-    let (solver, rng) = (Solver::new(1 << 20).unwrap(), &mut Pcg64::seed_from_u64(2));
+    let (solver, rng) = (Solver::with_bytes(1 << 20).unwrap(), &mut Pcg64::seed_from_u64(2));
     for round in 0..150 {
         let seed = rng.random();
         for played in [200, 199, 198, 197, 195, 192] {
@@ -115,7 +115,7 @@ fn solved(most: i32) -> Vec<(Node, i32)> {
 
 #[test]
 fn a_stopped_search_gives_true_bounds_and_spoils_nothing() {
-    let solver = Solver::new(1 << 22).unwrap();
+    let solver = Solver::with_bytes(1 << 22).unwrap();
     for (node, margin) in solved(16) {
         for polls in 1.. {
             let mut left = polls * polls;
@@ -124,7 +124,7 @@ fn a_stopped_search_gives_true_bounds_and_spoils_nothing() {
                 left -= 1;
                 left > 0
             };
-            let Solution { bounds, line } = solver.solve(node, Rules::STANDARD, 0, poll);
+            let Solution { bounds, line } = solver.find_margin(node, Rules::STANDARD, 0, poll);
             assert!((bounds.lower..=bounds.upper).contains(&margin) && !line.is_empty());
             if bounds.exact().is_some() {
                 break;
@@ -135,10 +135,10 @@ fn a_stopped_search_gives_true_bounds_and_spoils_nothing() {
 
 #[test]
 fn threads_that_share_a_full_table_or_a_growing_one_agree() {
-    for solver in &[1 << 18, 1 << 22].map(|bytes| Solver::new(bytes).unwrap()) {
+    for solver in &[1 << 18, 1 << 22].map(|bytes| Solver::with_bytes(bytes).unwrap()) {
         let solve_all = |guess| {
             for (node, margin) in solved(14) {
-                let solution = solver.solve(node, Rules::STANDARD, guess, &mut |_| true);
+                let solution = solver.find_margin(node, Rules::STANDARD, guess, &mut |_| true);
                 assert_eq!(solution.bounds.exact(), Some(margin));
             }
         };
@@ -148,14 +148,14 @@ fn threads_that_share_a_full_table_or_a_growing_one_agree() {
 
 #[test]
 fn a_solver_that_forgets_repeats_itself() {
-    let solver = Solver::new(1 << 22).unwrap();
+    let solver = Solver::with_bytes(1 << 22).unwrap();
     let run = || {
         let mut nodes = 0;
         let poll = &mut |fresh| {
             nodes += fresh;
             true
         };
-        let solve = |(node, _)| solver.solve(node, Rules::STANDARD, 0, poll);
+        let solve = |(node, _)| solver.find_margin(node, Rules::STANDARD, 0, poll);
         (solved(12).into_iter().map(solve).collect::<Vec<_>>(), nodes)
     };
     let first = run();
@@ -171,21 +171,23 @@ fn the_guide_gives_the_same_numbers_on_every_path() {
     for round in 0..2000 {
         let node = Node::new(&random_position(rng, round % 41, round % 7, 0)).0;
         let goal = Goal::new(node, RULES[round as usize % 2], rng.random_range(-40..40));
-        assert_eq!(
-            with_widest(
-                #[inline(always)]
-                || guide.run(&goal)
-            ),
-            guide.run(&goal)
-        );
+        for simd in Simd::to_compare() {
+            assert_eq!(
+                simd.run(
+                    #[inline(always)]
+                    || guide.run(&goal)
+                ),
+                guide.run(&goal)
+            );
+        }
     }
 }
 
 #[test]
 fn a_table_of_one_bucket_and_one_hint_still_gets_to_the_answer() {
-    let solver = Solver::new(0).unwrap();
+    let solver = Solver::with_bytes(0).unwrap();
     for (node, margin) in solved(7) {
-        let solution = solver.solve(node, Rules::STANDARD, 0, &mut |_| true);
+        let solution = solver.find_margin(node, Rules::STANDARD, 0, &mut |_| true);
         assert_eq!(solution.bounds.exact(), Some(margin));
     }
 }
@@ -202,7 +204,7 @@ fn an_export_spares_another_solver_the_work() {
         assert_eq!(proof.bounds.reaches(margin), Some(true));
         nodes
     };
-    let [first, second] = [1 << 20, 3 << 18].map(|bytes| Solver::new(bytes).unwrap());
+    let [first, second] = [1 << 20, 3 << 18].map(|bytes| Solver::with_bytes(bytes).unwrap());
     assert!(cost(&first) > 512);
     assert!(first.export().all(|saved| second.import(saved)));
     assert_eq!(cost(&second), 0);

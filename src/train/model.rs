@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use rand::Rng;
 
-use crate::eval::inputs::INPUTS;
-use crate::eval::{
+use crate::eval::net::inputs::INPUTS;
+use crate::eval::net::weights::{
     HIDDEN, HIDDEN_ONE, HIDDEN_WEIGHT_ONE, Net, OUTPUT_ONE, OUTPUT_WEIGHT_ONE, OUTPUTS, PAIRS,
     ROW_ONE, WIDTH,
 };

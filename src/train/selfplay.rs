@@ -42,7 +42,7 @@ pub(super) fn play(
     rng: &mut Pcg64,
 ) -> anyhow::Result<Vec<Sample>> {
     let engine = Engine::new(1)?.with_net(Arc::clone(net));
-    let solver = Solver::new(1 << 20)?;
+    let solver = Solver::with_bytes(1 << 20)?;
     let mut samples = Vec::with_capacity(count);
     while samples.len() < count {
         engine.clear();
@@ -110,7 +110,7 @@ impl Games<'_> {
 
     /// A node's exact margin and best move. Some of the best play after it becomes samples too.
     fn solve(&mut self, mut node: Node, rng: &mut Pcg64) -> Option<(i32, usize)> {
-        let solution = self.solver.solve(node, self.generation.rules, 0, &mut |_| true);
+        let solution = self.solver.find_margin(node, self.generation.rules, 0, &mut |_| true);
         let (exact, &first) = (solution.bounds.exact()?, solution.line.first()?);
         let mut margin = exact;
         for &offset in &solution.line {

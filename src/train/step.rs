@@ -4,10 +4,11 @@ use super::adam::Adam;
 use super::layers::{add, dot, pair_back, pair_up, unclipped};
 use super::model::{MAX_WEIGHT, Model};
 use super::sample::Sample;
-use crate::eval::inputs::{AHEAD, BLOCK, Inputs};
-use crate::eval::{
-    ALL_LIVE, BEAN, HIDDEN, HIDDEN_ONE, OUTPUTS, PAIRS, UNCERTAINTY, VALUE, WIDTH, with_widest,
+use crate::eval::net::inputs::{AHEAD, BLOCK, Inputs};
+use crate::eval::net::weights::{
+    ALL_LIVE, BEAN, HIDDEN, HIDDEN_ONE, OUTPUTS, PAIRS, UNCERTAINTY, VALUE, WIDTH,
 };
+use crate::eval::{expand, with_widest};
 use crate::rules::Children;
 
 /// What each output counts for.
@@ -38,7 +39,7 @@ impl Pass {
     #[inline(always)]
     fn new(model: &Model, sample: &Sample) -> Pass {
         let mut children = Children::new();
-        sample.node().expand(&mut children);
+        expand(sample.node(), &mut children);
         let inputs = Inputs::new(sample.node(), &children);
         let mut sums = [0.0; WIDTH];
         for input in inputs.iter() {

@@ -56,3 +56,21 @@ fn helper_threads_keep_to_the_depth() {
     // Two turns hold 81 positions, which each thread may search a few times.
     assert!(field::<u32>(last_info(&lines), "nodes") < 256 * 300);
 }
+
+#[test]
+fn every_instruction_set_searches_and_counts_alike() {
+    let run = |set: &str, args: &[&str]| {
+        let output = gobeta().env("GOBETA_SIMD", set).args(args).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let sets = ["scalar", "neon", "avx2", "avx512"];
+    for (place, cap) in sets.into_iter().enumerate() {
+        let text = run(cap, &["bench"]);
+        let taken = text.lines().find_map(|line| line.strip_prefix("simd ")).unwrap();
+        assert!(sets[..=place].contains(&taken), "{cap} took {taken}");
+        assert!(text.lines().last().unwrap().starts_with("337801 nodes"), "{text}");
+        assert!(run(cap, &["perft", "5"]).starts_with("19670 nodes"));
+    }
+    Ran::of(gobeta().env("GOBETA_SIMD", "sse").arg("bench"))
+        .assert(2, &["GOBETA_SIMD", "found 'sse'"]);
+}

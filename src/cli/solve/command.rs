@@ -14,8 +14,8 @@ use super::progress::Progress;
 use crate::cli::output::print;
 use crate::cli::rules::RulesFlags;
 use crate::io::{Shard, read_text, sanitise};
+use crate::io::{Stop, stop_on_signals};
 use crate::openings::parse_game;
-use crate::process::{interrupt_on_signals, is_interrupted};
 use crate::proof::{Checkpoint, Driver, Limits, MAX_SHARDS, Question, Settings, Status, estimate};
 use crate::records::MAX_MILLIS;
 use crate::rules::{Position, Start};
@@ -112,10 +112,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let shards = args.shard.map_or(1, |shard| shard.count);
     ensure!(shards <= MAX_SHARDS, "expected at most {MAX_SHARDS} shards, found {shards}");
     let positions = args.positions()?;
-    interrupt_on_signals();
+    let stop = Stop::default();
+    stop_on_signals(stop.clone(), || ());
     let done = match args.estimate {
-        Some(probes) => args.estimate(&positions, probes)?,
-        None => args.solve(&positions)?,
+        Some(probes) => args.estimate(&positions, probes, &stop)?,
+        None => args.solve(&positions, &stop)?,
     };
     Ok(if done { ExitCode::SUCCESS } else { ExitCode::from(EXIT_UNSOLVED) })
 }
@@ -145,13 +146,14 @@ impl Args {
     }
 
     /// Returns whether everything was solved.
-    fn solve(&self, positions: &[Position]) -> anyhow::Result<bool> {
+    fn solve(&self, positions: &[Position], stop: &Stop) -> anyhow::Result<bool> {
         let settings = Settings {
             question: self.question(),
             limits: Limits { time: self.movetime.map(Duration::from_millis), nodes: self.nodes },
             threads: self.threads.into(),
             memory: self.hash << 20,
             verify: self.verify,
+            stop: stop.clone(),
         };
         let (solver, progress) = (settings.solver(positions)?, Progress::new());
         let watcher = &mut |status: Status| progress.show(&status);
@@ -171,7 +173,7 @@ impl Args {
         }
         let done = match self.shard {
             Some(shard) => self.work_on(shard, &mut driver, &progress),
-            None => self.answer_all(positions, &mut driver, &progress),
+            None => self.answer_all(positions, &mut driver, &progress, stop),
         };
         // The work is worth keeping even if the output could not be written.
         driver.save()?;
@@ -183,10 +185,11 @@ impl Args {
         positions: &[Position],
         driver: &mut Driver,
         progress: &Progress,
+        stop: &Stop,
     ) -> anyhow::Result<bool> {
         let mut all_solved = true;
         for (index, position) in positions.iter().enumerate() {
-            if index > 0 && is_interrupted() {
+            if index > 0 && stop.is_set() {
                 progress
                     .say(&format!("Interrupted after {index} of {} positions", positions.len()));
                 return Ok(false);
@@ -212,16 +215,16 @@ impl Args {
         Ok(answer.solved)
     }
 
-    fn estimate(&self, positions: &[Position], probes: u32) -> anyhow::Result<bool> {
+    fn estimate(&self, positions: &[Position], probes: u32, stop: &Stop) -> anyhow::Result<bool> {
         let mut printed = false;
-        for position in positions.iter().take_while(|_| !is_interrupted()) {
-            for estimate in estimate(position, self.question(), probes, self.seed)? {
+        for position in positions.iter().take_while(|_| !stop.is_set()) {
+            for estimate in estimate(position, self.question(), probes, self.seed, stop.clone())? {
                 if !self.print(&estimate, std::mem::replace(&mut printed, true))? {
                     return Ok(true);
                 }
             }
         }
-        Ok(!is_interrupted())
+        Ok(!stop.is_set())
     }
 
     /// Says whether anyone is still reading.

@@ -1,7 +1,4 @@
-//! Plays all of a node's moves at once, one in each lane of an AVX-512 vector.
-//!
-//! One move at a time, the end of nearly every relay is a branch that the processor gets wrong.
-//! Here a place on the board is a bit's number, 0 to 125, across the two sides' words.
+//! Sowing in AVX-512: all of a node's moves at once, one in each lane.
 
 use std::arch::x86_64::*;
 
@@ -11,19 +8,9 @@ use crate::rules::{Board, Child, Children, FLAGS, MAX_LAPS, NO_CLAIM, Node, ONES
 
 const SIDE_BITS: u64 = 63;
 
-/// Whether the processor has the instructions, and a vector has a lane for each move.
-#[inline(always)]
-pub(crate) fn can_expand(node: Node) -> bool {
-    node.board.moves().flags() != FLAGS
-        && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512dq")
-        && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("popcnt")
-}
-
-/// As `Node::expand`, where `can_expand` allows it.
+/// As `Node::expand`, for a node with up to eight moves.
 #[target_feature(enable = "avx512bw,avx512dq,bmi2,popcnt")]
-pub(crate) fn expand(node: Node, children: &mut Children) {
+pub(super) fn expand(node: Node, children: &mut Children) {
     let all = |value: u64| cast([value; 8]);
     let multiples = |unit: u64| cast([0, unit, 2 * unit, 3 * unit, 0, 0, 0, 0]);
     let times_seven = |count| _mm512_sub_epi64(_mm512_slli_epi64::<3>(count), count);
@@ -95,42 +82,5 @@ pub(crate) fn expand(node: Node, children: &mut Children) {
             gain: gains[index] as i8,
             claim: claim[index] as u8,
         });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::{Rng, SeedableRng};
-
-    use super::*;
-
-    fn compare(holes: [(u8, bool); 18]) {
-        let node = Node { board: Board::new(holes), turns: 0 };
-        let (mut at_once, mut in_turn) = (Children::new(), Children::new());
-        node.expand(&mut at_once);
-        node.expand_in_turn(&mut in_turn);
-        assert_eq!(at_once, in_turn, "{holes:?}");
-    }
-
-    #[test]
-    fn an_endless_relay_is_cut_at_the_same_lap() {
-        compare([4, 6, 5, 3, 2, 3, 2, 1, 0, 2, 1, 8, 2, 4, 0, 5, 6, 0].map(|beans| (beans, false)));
-    }
-
-    #[test]
-    fn all_at_once_is_the_same_as_one_after_another() {
-        let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
-        for round in 0..30_000 {
-            // Few holes make the large piles that go round the board, and no claims the long relays.
-            let (mut holes, piles) = ([(0, false); 18], rng.random_range(1..=18));
-            let first = rng.random_range(0..18);
-            for _ in 0..rng.random_range(1..=54).max(54 * (round % 2)) {
-                holes[(first + 7 * rng.random_range(0..piles)) % 18].0 += 1;
-            }
-            for _ in 0..round % 3 {
-                holes[rng.random_range(0..18)] = (0, true);
-            }
-            compare(holes);
-        }
     }
 }

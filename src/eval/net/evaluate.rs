@@ -9,13 +9,15 @@ use super::file;
 use super::inputs::Inputs;
 #[cfg(target_arch = "aarch64")]
 use super::neon;
-use super::weights::{ALL_LIVE, BEAN, Net, OUTPUT_ONE, OUTPUTS, POLICY_ONE, UNCERTAINTY, VALUE};
+use super::scalar;
+use super::weights::{
+    ALL_LIVE, BEAN, MAX_UNCERTAINTY, Net, OUTPUT_ONE, OUTPUTS, POLICY_ONE, UNCERTAINTY, VALUE,
+};
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
+use crate::eval::simd::{Set, Simd};
 use crate::rules::Leftovers;
 use crate::rules::{Child, Node, Rules};
-
-pub(crate) const MAX_UNCERTAINTY: i32 = 40 * BEAN;
 
 /// A guess at the margin still to come, in hundredths of a bean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +60,7 @@ impl Net {
     /// Evaluates a node that is not over, given all its children.
     #[inline(always)]
     pub(crate) fn evaluate(&self, node: Node, children: &[Child]) -> Evaluation {
-        let outputs = self.run(&Inputs::new(node, children));
+        let outputs = self.run(Simd::chosen(), &Inputs::new(node, children));
         let live = node.live() * BEAN;
         let beans = |output: i32| {
             (i64::from(output) * i64::from(live) / i64::from(OUTPUT_ONE * ALL_LIVE)) as i32
@@ -68,22 +70,21 @@ impl Net {
         Evaluation { estimate: Estimate { value, uncertainty }, outputs }
     }
 
-    /// Runs the net with the widest instructions that this processor has.
     #[inline(always)]
-    pub(crate) fn run(&self, inputs: &Inputs) -> [i32; OUTPUTS] {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni") {
-            // SAFETY: the processor has just been found to have both.
-            return unsafe { avx512::run(self, inputs) };
-        } else if is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has just been found to have AVX2.
-            return unsafe { avx2::run(self, inputs) };
+    pub(crate) fn run(&self, simd: Simd, inputs: &Inputs) -> [i32; OUTPUTS] {
+        match simd.set() {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: a `Simd` is a set that the processor has, and VNNI has just been found.
+            Set::Avx512 if is_x86_feature_detected!("avx512vnni") => unsafe {
+                avx512::run(self, inputs)
+            },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: a `Simd` is a set that the processor has, and both of these hold AVX2.
+            Set::Avx2 | Set::Avx512 => unsafe { avx2::run(self, inputs) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: a `Simd` is a set that the processor has.
+            Set::Neon => unsafe { neon::run(self, inputs) },
+            _ => scalar::run(self, inputs),
         }
-        #[cfg(target_arch = "aarch64")]
-        if std::arch::is_aarch64_feature_detected!("neon") {
-            // SAFETY: the processor has just been found to have NEON.
-            return unsafe { neon::run(self, inputs) };
-        }
-        self.run_scalar(inputs)
     }
 }

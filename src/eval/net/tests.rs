@@ -2,6 +2,7 @@ use rand::{Rng, RngCore, SeedableRng};
 
 use super::inputs::Inputs;
 use super::weights::{BEAN, Net};
+use crate::eval::Simd;
 use crate::rules::{Children, Node, Position, Rules, Start};
 
 /// The inputs of every position of some random games.
@@ -35,12 +36,8 @@ fn the_vector_paths_give_the_same_bits_as_the_scalar_one() {
         .for_each(|w| *w = (*w).max(-127));
     for inputs in random_inputs(&mut rng) {
         for net in [Net::built_in(Rules::STANDARD), Net::built_in(Rules::OWNER), &noise] {
-            assert_eq!(net.run(&inputs), net.run_scalar(&inputs));
-            // A processor with AVX-512 would otherwise never try this path.
-            #[cfg(target_arch = "x86_64")]
-            if is_x86_feature_detected!("avx2") {
-                // SAFETY: the processor has just been found to have AVX2.
-                assert_eq!(unsafe { super::avx2::run(net, &inputs) }, net.run_scalar(&inputs));
+            for simd in Simd::to_compare() {
+                assert_eq!(net.run(simd, &inputs), net.run(Simd::SCALAR, &inputs), "{simd}");
             }
         }
     }

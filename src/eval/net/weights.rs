@@ -39,3 +39,5 @@ pub(crate) struct Net {
     pub(crate) output_weights: [[[i16; 2]; OUTPUTS]; HIDDEN / 2],
     pub(crate) output_biases: [i32; OUTPUTS],
 }
+
+pub(crate) const MAX_UNCERTAINTY: i32 = 40 * BEAN;

@@ -1,0 +1,7 @@
+//! Randomness for what must differ from run to run.
+
+use rand::TryRngCore;
+
+pub(crate) fn random_seed() -> u64 {
+    rand::rngs::OsRng.try_next_u64().unwrap_or(std::process::id().into())
+}

@@ -1,0 +1,59 @@
+//! The solver's public methods, which drive it as `gobeta solve` does.
+
+use std::ops::RangeInclusive;
+
+use super::answer::Answer;
+use super::driver::{Driver, Settings};
+use super::pool::Limits;
+use super::task::Question;
+use crate::eval::Simd;
+use crate::io::Stop;
+use crate::rules::{Game, Hole, Outcome};
+use crate::solver::Solver;
+
+impl Solver {
+    /// A solver whose tables take up to this many MiB. It is an error if they do not fit in memory.
+    pub fn new(mebibytes: u64) -> anyhow::Result<Solver> {
+        Simd::from_environment().map_err(anyhow::Error::msg)?;
+        Ok(Solver::with_bytes(mebibytes.saturating_mul(1 << 20))?)
+    }
+
+    /// Proves the exact final margin, or as much of it as it can before `stop`.
+    pub fn solve(&self, game: &Game, stop: &Stop) -> anyhow::Result<Answer> {
+        self.answer(game, false, stop)
+    }
+
+    /// Proves only who wins, which is far quicker.
+    pub fn solve_wdl(&self, game: &Game, stop: &Stop) -> anyhow::Result<Answer> {
+        self.answer(game, true, stop)
+    }
+
+    fn answer(&self, game: &Game, wdl: bool, stop: &Stop) -> anyhow::Result<Answer> {
+        let (question, limits) = (Question { rules: game.rules(), wdl }, Limits::default());
+        let settings =
+            Settings { question, limits, threads: 1, memory: 0, verify: false, stop: stop.clone() };
+        Driver::new(&settings, &[game.position()], self, &mut |_| ()).answer(&game.position())
+    }
+}
+
+impl Answer {
+    /// Whether the question was answered in full, and not stopped.
+    pub fn is_solved(&self) -> bool {
+        self.solved
+    }
+
+    /// The result under best play, if it is proved. That of a race may depend on the picks.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.value.bounds().outcome()
+    }
+
+    /// The proved bounds on p1's final score less p2's.
+    pub fn margin(&self) -> RangeInclusive<i32> {
+        self.value.lower..=self.value.upper
+    }
+
+    /// A best move, and play that may follow it. It is empty until the question is solved.
+    pub fn line(&self) -> impl Iterator<Item = Hole> {
+        self.line.iter().copied().filter_map(Hole::new)
+    }
+}
