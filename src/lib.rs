@@ -47,6 +47,7 @@ mod cli;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 
+pub use arena::Match;
 #[doc(hidden)]
 pub use cli::main;
 pub use io::Stop;
@@ -57,3 +58,4 @@ pub use rules::{
 };
 pub use search::{Engine, Limits, Report};
 pub use solver::Solver;
+pub use stats::Standing;

@@ -5,22 +5,20 @@ use std::time::Duration;
 
 use super::adjudicator::Adjudicator;
 use super::clock::{Clock, go};
-use super::schedule::Fixture;
 use super::seat::{Offence, Seat};
 use crate::io::Stop;
-use crate::process::is_interrupted;
 use crate::protocol::{Command, Origin};
-use crate::records::{Plan, Record, Termination};
-use crate::rules::Game;
-use crate::rules::{Move, Outcome, Player, Turn};
+use crate::records::{Fixture, Plan, Record, Termination};
+use crate::rules::{Game, Move, Outcome, Player, Turn};
 
 const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
 
 /// Plays one game at a time, and keeps its engines running from game to game.
-pub(crate) struct Referee<'a> {
+pub(super) struct Referee<'a> {
     plan: &'a Plan,
     id: String,
     handshake: Duration,
+    stop: &'a Stop,
     warn: &'a dyn Fn(String),
     idle: Vec<Seat<'a>>,
     adjudicator: Option<Adjudicator>,
@@ -36,20 +34,23 @@ struct Table<'a> {
 
 impl<'a> Referee<'a> {
     /// An engine has `handshake` to get ready for each game. `warn` hears of doubtful settings.
-    pub(crate) fn new(
+    pub(super) fn new(
         plan: &'a Plan,
         handshake: Duration,
+        stop: &'a Stop,
         warn: &'a dyn Fn(String),
     ) -> io::Result<Referee<'a>> {
         let adjudicator = plan.adjudicate.map(|beans| Adjudicator::new(beans, plan.rules));
         let adjudicator = adjudicator.transpose()?;
-        Ok(Referee { plan, id: plan.id(), handshake, warn, idle: Vec::new(), adjudicator })
+        Ok(Referee { plan, id: plan.id(), handshake, stop, warn, idle: Vec::new(), adjudicator })
     }
 
-    /// Plays a game. It is `None` if `stop` or a signal cut it short, which is nobody's loss.
-    pub(crate) fn play(&mut self, fixture: &Fixture, stop: &Stop) -> io::Result<Option<Record>> {
+    /// Plays a game. It is `None` if it was cut short, which is nobody's loss.
+    ///
+    /// `self.stop` kills the engines at once. `over` lets them finish a move, and then quit.
+    pub(super) fn play(&mut self, fixture: &Fixture, over: &Stop) -> io::Result<Option<Record>> {
         let seats = match self.seat(fixture) {
-            Err(_) if is_interrupted() => return Ok(None),
+            Err(_) if self.stop.is_set() => return Ok(None),
             seats => seats?,
         };
         let mut table = Table {
@@ -58,7 +59,7 @@ impl<'a> Referee<'a> {
             game: Game::new(self.plan.rules, fixture.opening.position),
             record: Record::new(&self.id, self.plan, fixture),
         };
-        let forfeit = self.conduct(&mut table, stop).err();
+        let forfeit = self.conduct(&mut table, over).err();
         let Table { seats, game, mut record, .. } = table;
         record.score = game.score();
         let offender = forfeit.as_ref().map(|&(player, _)| player);
@@ -70,7 +71,7 @@ impl<'a> Referee<'a> {
         // The offender is dropped, which kills it, and is started anew for its next game.
         let sound = PLAYERS.into_iter().zip(seats).filter(|&(player, _)| Some(player) != offender);
         self.idle.extend(sound.map(|(_, seat)| seat));
-        Ok((!stop.is_set() && !is_interrupted()).then_some(record))
+        Ok((!over.is_set() && !self.stop.is_set()).then_some(record))
     }
 
     fn seat(&mut self, fixture: &Fixture) -> io::Result<[Seat<'a>; 2]> {
@@ -80,18 +81,19 @@ impl<'a> Referee<'a> {
             place.map(|place| self.idle.swap_remove(place))
         });
         self.idle.drain(..).for_each(Seat::dismiss);
-        let running =
-            |seat: Option<Seat<'a>>, entrant| seat.map_or_else(|| Seat::start(entrant), Ok);
+        let running = |seat: Option<Seat<'a>>, entrant| {
+            seat.map_or_else(|| Seat::start(entrant, self.stop), Ok)
+        };
         Ok([running(p1, entrants[0])?, running(p2, entrants[1])?])
     }
 
-    /// Plays until the result is in the record, `stop` is set or a player forfeits.
-    fn conduct(&self, table: &mut Table<'a>, stop: &Stop) -> Result<(), (Player, Offence)> {
+    /// Plays until the result is in the record, `over` is set or a player forfeits.
+    fn conduct(&self, table: &mut Table<'a>, over: &Stop) -> Result<(), (Player, Offence)> {
         for (player, seat) in PLAYERS.into_iter().zip(&mut table.seats) {
             let ready = seat.new_game(self.plan.rules, self.handshake, self.warn);
             ready.map_err(|offence| (player, offence))?;
         }
-        while !stop.is_set() {
+        while !over.is_set() {
             if let Some(outcome) = table.game.outcome() {
                 table.record.result = outcome;
                 break;

@@ -10,10 +10,10 @@ use anyhow::Context;
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 use super::referee::Referee;
-use super::schedule::{Fixture, Schedule};
+use super::schedule::Schedule;
 use crate::io::Stop;
-use crate::records::{Plan, Record, Store};
-use crate::stats::{Sprt, Tally};
+use crate::records::{Fixture, Plan, Record, Sprt, Store};
+use crate::stats::Tally;
 
 /// How many finished games may wait for the disk. They share one sync, which is the slow part.
 const BACKLOG: usize = 64;
@@ -21,17 +21,20 @@ const BACKLOG: usize = 64;
 /// Hears how a match goes.
 pub(crate) trait Watcher {
     /// These games are now on disk, and in the tally.
-    fn played(&mut self, games: &[Record], tally: &Tally);
-    fn warn(&mut self, warning: &str);
+    fn played(&mut self, _games: &[Record], _tally: &Tally) {}
+    fn warn(&mut self, _warning: &str) {}
 }
 
-pub(crate) struct Runner<'a> {
-    pub(crate) plan: &'a Plan,
-    pub(crate) schedule: &'a Schedule,
-    pub(crate) concurrency: usize,
-    pub(crate) handshake: Duration,
+impl Watcher for () {}
+
+pub(super) struct Runner<'a> {
+    pub(super) plan: &'a Plan,
+    pub(super) schedule: &'a Schedule,
+    pub(super) concurrency: usize,
+    pub(super) handshake: Duration,
     /// The test that ends the match once it is decided.
-    pub(crate) sprt: Option<Sprt>,
+    pub(super) sprt: Option<Sprt>,
+    pub(super) stop: &'a Stop,
 }
 
 enum Event {
@@ -41,8 +44,8 @@ enum Event {
 }
 
 impl Runner<'_> {
-    /// Plays the games that are not yet in `tally`, until they end, the test does or a signal comes.
-    pub(crate) fn run(
+    /// Plays the games that are not yet in `tally`, until they end, the test does or `stop` is set.
+    pub(super) fn run(
         &self,
         store: &mut Store,
         tally: &mut Tally,
@@ -54,34 +57,35 @@ impl Runner<'_> {
         let done = tally.played().clone();
         let queue = Mutex::new(self.schedule.fixtures().filter(|next| !done.contains(next.game)));
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let stop = Stop::default();
+        let over = Stop::default();
         thread::scope(|scope| {
             let (sender, events) = bounded(BACKLOG);
             let started = (0..self.concurrency).try_for_each(|_| {
-                let (sender, next, stop) = (sender.clone(), &next, &stop);
-                let work = move || self.referee(next, stop, &sender);
+                let (sender, next, over) = (sender.clone(), &next, &over);
+                let work = move || self.referee(next, over, &sender);
                 thread::Builder::new().name("referee".into()).spawn_scoped(scope, work).map(drop)
             });
             drop(sender);
             let ended = started
                 .context("cannot start a thread for each game; lower --concurrency")
                 .and_then(|()| self.collect(&events, store, tally, watcher));
-            stop.set();
+            over.set();
             ended
         })
     }
 
-    fn referee(&self, next: &dyn Fn() -> Option<Fixture>, stop: &Stop, events: &Sender<Event>) {
+    fn referee(&self, next: &dyn Fn() -> Option<Fixture>, over: &Stop, events: &Sender<Event>) {
         // Nobody listens once the match has ended.
         let tell = |event| events.send(event).is_ok();
         let warn = |warning| _ = tell(Event::Warning(warning));
-        let played = Referee::new(self.plan, self.handshake, &warn).and_then(|mut referee| {
-            while let Some(fixture) = next()
-                && let Some(record) = referee.play(&fixture, stop)?
-                && tell(Event::Played(Box::new(record)))
-            {}
-            Ok(())
-        });
+        let played =
+            Referee::new(self.plan, self.handshake, self.stop, &warn).and_then(|mut referee| {
+                while let Some(fixture) = next()
+                    && let Some(record) = referee.play(&fixture, over)?
+                    && tell(Event::Played(Box::new(record)))
+                {}
+                Ok(())
+            });
         if let Err(error) = played {
             tell(Event::Failed(error));
         }

@@ -8,19 +8,10 @@ use rand_pcg::Pcg64;
 
 use crate::io::Shard;
 use crate::openings::Opening;
-use crate::records::Plan;
+use crate::records::{Fixture, Plan};
 use crate::rules::Position;
 
-/// A game to be played.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Fixture {
-    pub(crate) game: u64,
-    /// p1's and p2's place among the plan's engines.
-    pub(crate) engines: [usize; 2],
-    pub(crate) opening: Opening,
-}
-
-pub(crate) struct Schedule {
+pub(super) struct Schedule {
     pairings: Vec<[usize; 2]>,
     /// In the order of play. Never empty.
     openings: Vec<Opening>,
@@ -30,7 +21,7 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     /// With no openings, every game is from the plan's start.
-    pub(crate) fn new(plan: &Plan, mut openings: Vec<Opening>, shard: Shard) -> Schedule {
+    pub(super) fn new(plan: &Plan, mut openings: Vec<Opening>, shard: Shard) -> Schedule {
         if openings.is_empty() {
             openings.push(Opening { line: None, position: Position::start(plan.start) });
         }
@@ -43,7 +34,7 @@ impl Schedule {
     }
 
     /// This shard's games, in order. Pairs are dealt to the shards in turn, and never split.
-    pub(crate) fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send {
+    pub(super) fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send {
         let pairs = self.games.div_ceil(2) * self.pairings.len() as u64;
         let ours = (self.shard.number - 1..pairs).step_by(self.shard.count as usize);
         ours.flat_map(|pair| [0, 1].map(|leg| self.fixture(pair, leg))).flatten()

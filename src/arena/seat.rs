@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::io::excerpt;
+use crate::io::{Stop, excerpt};
 use crate::process::{Child, Silence};
 use crate::protocol::{BadReply, Command, Go, Info, Reply, option_key, parse_reply};
 use crate::records::{Entrant, Fault, Termination};
@@ -35,8 +35,8 @@ pub(super) struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    pub(super) fn start(entrant: &'a Entrant) -> io::Result<Seat<'a>> {
-        Ok(Seat { entrant, child: Child::spawn(&entrant.command)?, greeted: false })
+    pub(super) fn start(entrant: &'a Entrant, stop: &Stop) -> io::Result<Seat<'a>> {
+        Ok(Seat { entrant, child: Child::spawn(&entrant.command)?.until(stop), greeted: false })
     }
 
     /// Readies the engine for a game, within `limit`. `warn` hears of doubts about its options.

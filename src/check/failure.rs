@@ -1,4 +1,4 @@
-//! Why a transcript failed, in words for the person who must mend it.
+//! Why a transcript failed, in words for the person who must fix it.
 
 use std::fmt;
 

@@ -136,9 +136,9 @@ impl Pattern {
 }
 
 fn escape(word: &str) -> String {
-    let plain = token(word).is_ok_and(|(_, read)| read == Token::Word(word.to_owned()));
+    let is_literal = token(word).is_ok_and(|(_, read)| read == Token::Word(word.to_owned()));
     // A control character must not reach a file that people will print.
-    match (word.contains(char::is_control), plain) {
+    match (word.contains(char::is_control), is_literal) {
         (true, _) => "*".to_owned(),
         (false, true) => word.to_owned(),
         (false, false) => format!("\\{word}"),

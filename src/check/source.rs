@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::io::LineReader;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
-const CR: u16 = b'\r' as u16;
+use crate::io::{Endings, LineReader, encoding_of};
+
 const LF: u16 = b'\n' as u16;
 
 /// What is to become of one line.
@@ -18,35 +19,24 @@ pub(super) struct Edit {
     pub(super) added: Vec<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    /// UTF-8, or anything else that agrees with ASCII.
-    Bytes,
-    Utf16Little,
-    Utf16Big,
-}
-
-pub(super) struct Source {
-    encoding: Encoding,
-    mark: &'static [u8],
+pub(super) struct Source<'a> {
+    /// UTF-8 stands for anything that agrees with ASCII, since the bytes are never decoded.
+    encoding: &'static Encoding,
+    mark: &'a [u8],
     /// The bytes after the mark, or in UTF-16 the pairs of bytes.
     units: Vec<u16>,
 }
 
-impl Source {
-    pub(super) fn new(bytes: &[u8]) -> Source {
-        let (mark, encoding): (&[u8], _) = match bytes {
-            [0xFF, 0xFE, 1..=127, 0, ..] => (b"\xFF\xFE", Encoding::Utf16Little),
-            [0xFE, 0xFF, 0, 1..=127, ..] => (b"\xFE\xFF", Encoding::Utf16Big),
-            [0xEF, 0xBB, 0xBF, ..] => (b"\xEF\xBB\xBF", Encoding::Bytes),
-            _ => (b"", Encoding::Bytes),
-        };
-        let text = &bytes[mark.len()..];
-        let pairs = text.as_chunks().0.iter().copied();
-        let units = match encoding {
-            Encoding::Bytes => text.iter().copied().map(u16::from).collect(),
-            Encoding::Utf16Little => pairs.map(u16::from_le_bytes).collect(),
-            Encoding::Utf16Big => pairs.map(u16::from_be_bytes).collect(),
+impl Source<'_> {
+    pub(super) fn new(bytes: &[u8]) -> Source<'_> {
+        let encoding = encoding_of(bytes).unwrap_or(UTF_8);
+        let marked = Encoding::for_bom(bytes).filter(|&(marked, _)| marked == encoding);
+        let (mark, text) = bytes.split_at(marked.map_or(0, |(_, length)| length));
+        let unit = if encoding == UTF_16BE { u16::from_be_bytes } else { u16::from_le_bytes };
+        let units = if encoding == UTF_8 {
+            text.iter().copied().map(u16::from).collect()
+        } else {
+            text.as_chunks().0.iter().copied().map(unit).collect()
         };
         Source { encoding, mark, units }
     }
@@ -78,29 +68,25 @@ impl Source {
     fn lines(&self) -> impl Iterator<Item = (&[u16], &[u16])> {
         let mut rest = &self.units[..];
         std::iter::from_fn(move || {
-            let length = rest.iter().take_while(|&&unit| unit != CR && unit != LF).count();
-            let (line, after) = Some(rest).filter(|rest| !rest.is_empty())?.split_at(length);
-            let ending = if after.starts_with(&[CR, LF]) { 2 } else { after.len().min(1) };
-            rest = &after[ending..];
-            Some((line, &after[..ending]))
+            let (line, ending) = Endings::Any.first_line(Some(rest).filter(|it| !it.is_empty())?);
+            rest = &rest[line.len() + ending.len()..];
+            Some((line, ending))
         })
     }
 
     fn encode(&self, text: &str) -> Vec<u16> {
-        match self.encoding {
-            Encoding::Bytes => text.bytes().map(u16::from).collect(),
-            Encoding::Utf16Little | Encoding::Utf16Big => text.encode_utf16().collect(),
+        if self.encoding == UTF_8 {
+            text.bytes().map(u16::from).collect()
+        } else {
+            text.encode_utf16().collect()
         }
     }
 
     fn bytes(&self, units: &[u16]) -> Vec<u8> {
-        let (mut bytes, units) = (self.mark.to_vec(), units.iter().copied());
-        match self.encoding {
-            Encoding::Bytes => bytes.extend(units.map(|unit| unit as u8)),
-            Encoding::Utf16Little => bytes.extend(units.flat_map(u16::to_le_bytes)),
-            Encoding::Utf16Big => bytes.extend(units.flat_map(u16::to_be_bytes)),
-        }
-        bytes
+        let width = if self.encoding == UTF_8 { 1 } else { 2 };
+        let pair = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+        let text = units.iter().flat_map(|&unit| pair(unit).into_iter().take(width));
+        self.mark.iter().copied().chain(text).collect()
     }
 }
 

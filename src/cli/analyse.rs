@@ -18,6 +18,7 @@ use crate::play::Sitting;
 use crate::records::{Archive, MAX_MILLIS};
 use crate::rules::{Player, Position, Rules, Start};
 use crate::search::{Engine, Limits};
+use crate::stats::Tally;
 
 /// The search of each move when no limit is given. A game has some hundreds of moves to score.
 const NODES_IN_A_POSITION: u64 = 2_000_000;
@@ -132,7 +133,7 @@ impl Args {
 
 fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
     let (mut found, mut last) = (None, 0);
-    Archive::open(folders)?.read(|record, _| {
+    Tally::read(&Archive::open(folders)?, |record, _| {
         last = last.max(record.game);
         if record.game == number {
             found = Some(record);

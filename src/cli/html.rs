@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::output::PAGE;
-use crate::records::Archive;
+use crate::records::{Archive, Sprt};
 use crate::report::{Page, Selection};
-use crate::stats::{Sprt, Summary};
+use crate::stats::Summary;
 
 #[derive(clap::Args)]
 pub(super) struct HtmlFlags {

@@ -8,10 +8,9 @@ use anyhow::ensure;
 
 use super::html::HtmlFlags;
 use super::output::PGN;
-use super::verdict;
-use super::verdict::SprtFlags;
+use super::verdict::{self, SprtFlags};
 use crate::records::{Archive, Pgn, Plan};
-use crate::stats::Summary;
+use crate::stats::{Summary, Tally};
 
 /// Print the standings and statistics of a match, merging its shards
 #[derive(clap::Args)]
@@ -51,12 +50,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.html.check()?;
     let archive = Archive::open(&args.folders)?;
     let sprt = args.sprt.test(archive.plan.as_ref().and_then(|plan| plan.sprt))?;
-    let tally = archive.read(|_, _| Ok(()))?;
+    let tally = Tally::read(&archive, |_, _| Ok(()))?;
     let count = tally.names().len();
     ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
     if let Some(path) = &args.pgn {
         PGN.write(path, |out| {
-            let written = archive.read(|record, _| Ok(write!(out, "{}", Pgn(&record))?));
+            let written = Tally::read(&archive, |record, _| Ok(write!(out, "{}", Pgn(&record))?));
             written.map(drop).map_err(io::Error::other)
         })?;
     }

@@ -2,17 +2,13 @@
 
 use std::process::ExitCode;
 
-use anyhow::{bail, ensure};
-
 use super::output;
-use crate::stats::{Model, Sprt, Summary, Verdict};
+use crate::records::{Model, Sprt};
+use crate::stats::{Summary, Verdict};
 
 const EXIT_H0: u8 = 1;
 const EXIT_UNDECIDED: u8 = 3;
 const EXIT_FORFEIT: u8 = 4;
-
-/// The widest hypothesis, in Elo.
-const MAX_ELO: f64 = 500.0;
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Sequential test")]
@@ -42,34 +38,8 @@ fn hypotheses(text: &str) -> Result<[f64; 2], &'static str> {
 }
 
 impl SprtFlags {
-    pub(super) fn or(self, other: SprtFlags) -> SprtFlags {
-        SprtFlags {
-            sprt: self.sprt.or(other.sprt),
-            alpha: self.alpha.or(other.alpha),
-            beta: self.beta.or(other.beta),
-            sprt_model: self.sprt_model.or(other.sprt_model),
-        }
-    }
-
-    /// The test that these flags ask for. What they leave out comes from a match's `stored` test.
     pub(super) fn test(self, stored: Option<Sprt>) -> anyhow::Result<Option<Sprt>> {
-        let Some([elo0, elo1]) = self.sprt.or(stored.map(|test| [test.elo0, test.elo1])) else {
-            if self.alpha.or(self.beta).is_some() || self.sprt_model.is_some() {
-                bail!("--alpha, --beta and --sprt-model need a test; add --sprt ELO0,ELO1");
-            }
-            return Ok(None);
-        };
-        let rest = stored.unwrap_or_default();
-        let (alpha, beta) = (self.alpha.unwrap_or(rest.alpha), self.beta.unwrap_or(rest.beta));
-        ensure!(
-            -MAX_ELO <= elo0 && elo0 < elo1 && elo1 <= MAX_ELO,
-            "expected --sprt with ELO0 below ELO1, both within {MAX_ELO} of 0, found {elo0},{elo1}"
-        );
-        ensure!(
-            [alpha, beta].iter().all(|chance| (1e-9..0.5).contains(chance)),
-            "expected --alpha and --beta above 0 and below 0.5, found {alpha} and {beta}"
-        );
-        Ok(Some(Sprt { elo0, elo1, alpha, beta, model: self.sprt_model.unwrap_or(rest.model) }))
+        Sprt::choose(self.sprt, [self.alpha, self.beta], self.sprt_model, stored)
     }
 }
 

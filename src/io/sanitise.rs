@@ -11,9 +11,9 @@ pub(crate) fn sanitise(text: impl Display) -> String {
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 64;
     let mut chars = text.chars();
-    let plain =
+    let sanitised =
         |c: char| if c.is_control() || c.is_whitespace() && c != ' ' { '\u{fffd}' } else { c };
-    let start: String = chars.by_ref().take(LONGEST).map(plain).collect();
+    let start: String = chars.by_ref().take(LONGEST).map(sanitised).collect();
     if chars.next().is_some() { start + "..." } else { start }
 }
 

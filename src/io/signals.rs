@@ -5,18 +5,17 @@ use super::stop::Stop;
 /// What a shell reports of a program that Ctrl-C ended.
 pub(crate) const EXIT_INTERRUPTED: u8 = 130;
 
-/// From now on such a signal sets `stop`, calls `then`, and leaves us running, to end tidily.
+/// From now on such a signal sets `stop` and leaves us running, to end tidily.
 ///
 /// Only a second Ctrl-C exits at once: schedulers repeat their signals, and must not cut a save
 /// short.
-pub(crate) fn stop_on_signals(stop: Stop, then: impl Fn() + Send + 'static) {
+pub(crate) fn stop_on_signals(stop: Stop) {
     let mut had_ctrl_c = false;
     on_signals(move |is_ctrl_c| {
         if is_ctrl_c && std::mem::replace(&mut had_ctrl_c, true) {
             std::process::exit(EXIT_INTERRUPTED.into());
         }
         stop.set();
-        then();
     });
 }
 

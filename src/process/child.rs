@@ -11,19 +11,19 @@ use super::family::Family;
 use super::pipes::Pipes;
 use super::silence::Silence;
 use super::tail::{Drain, Tail};
+use crate::io::{Endings, Splitter, Stop};
 
 /// The longest line that is heard in full, in bytes. The rest of a longer one is dropped.
 const MAX_LINE: usize = 1 << 16;
+/// How soon a wait notices its `Stop`.
+const STOP_CHECK: Duration = Duration::from_millis(50);
 
 /// A running program. Dropping it kills the program and all that it started.
 pub(crate) struct Child {
     family: Family,
     pipes: Pipes,
-    /// Output not yet received, from `taken` on.
-    unread: Vec<u8>,
-    taken: usize,
-    /// The line that is being put together.
-    partial: Vec<u8>,
+    output: Splitter,
+    stop: Stop,
     /// When the pipe was last looked at.
     looked: Instant,
     traffic: Tail,
@@ -49,21 +49,30 @@ impl Child {
         Ok(Child {
             family,
             pipes: Pipes::new(input, output)?,
-            unread: Vec::new(),
-            taken: 0,
-            partial: Vec::new(),
+            output: Splitter::new(Endings::Lf, MAX_LINE),
+            stop: Stop::default(),
             looked: Instant::now(),
             traffic: Tail::default(),
             stderr: Drain::spawn(errors)?,
         })
     }
 
+    /// Once `stop` is set, every wait ends as if its deadline had passed.
+    pub(crate) fn until(self, stop: &Stop) -> Child {
+        Child { stop: stop.clone(), ..self }
+    }
+
     /// Sends a line, or several with LF between them, which then cost one write.
     pub(crate) fn send(&mut self, line: impl Display, deadline: Instant) -> Result<(), Silence> {
         let text = format!("{line}\n");
         text.lines().for_each(|line| self.note("> ", line));
-        self.unread.drain(..std::mem::take(&mut self.taken));
-        self.pipes.write(text.as_bytes(), &mut self.unread, deadline)
+        let mut rest = text.as_bytes();
+        loop {
+            match self.pipes.write(&mut rest, self.output.unread(), next_look(deadline)) {
+                Err(Silence::Timeout) if Instant::now() <= deadline && !self.stop.is_set() => {}
+                sent => return sent,
+            }
+        }
     }
 
     /// The next line of output, without its LF or CRLF.
@@ -71,20 +80,18 @@ impl Child {
     /// The pipe gets one last look after the deadline, in case it was we who were late. So a loop
     /// over one deadline ends, however much the child writes.
     pub(crate) fn receive(&mut self, deadline: Instant) -> Result<String, Silence> {
-        while !self.gather() {
-            if self.looked > deadline {
+        let line = loop {
+            if let Some(line) = self.output.next_line() {
+                break line.text;
+            }
+            if self.looked > deadline || self.stop.is_set() {
                 return Err(Silence::Timeout);
             }
             self.looked = Instant::now();
-            match self.pipes.read(&mut self.unread, deadline) {
-                Err(Silence::Closed) if self.partial.is_empty() => return Err(Silence::Closed),
-                Err(Silence::Closed) => break,
-                Ok(()) | Err(Silence::Timeout) => {}
+            if self.pipes.read(self.output.unread(), next_look(deadline)) == Err(Silence::Closed) {
+                break self.output.last_line().ok_or(Silence::Closed)?.text;
             }
-        }
-        let bytes = self.partial.strip_suffix(b"\r").unwrap_or(&self.partial);
-        let line = String::from_utf8_lossy(bytes).into_owned();
-        self.partial.clear();
+        };
         self.note("< ", &line);
         Ok(line)
     }
@@ -92,22 +99,6 @@ impl Child {
     fn note(&mut self, mark: &str, line: &str) {
         log::debug!("{} {mark}{}", self.family.process().id(), line.escape_debug());
         self.traffic.push(mark, line);
-    }
-
-    /// Moves unread output into `partial`, and says whether that is now a whole line.
-    fn gather(&mut self) -> bool {
-        let unread = &self.unread[self.taken..];
-        let end = unread.iter().position(|&byte| byte == b'\n');
-        let kept = end.unwrap_or(unread.len()).min(MAX_LINE - self.partial.len());
-        self.partial.extend_from_slice(&unread[..kept]);
-        match end {
-            Some(end) => self.taken += end + 1,
-            None => {
-                self.unread.clear();
-                self.taken = 0;
-            }
-        }
-        end.is_some()
     }
 
     /// The process id.
@@ -130,7 +121,8 @@ impl Child {
                 self.stderr.settle();
                 return Some(status);
             }
-            thread::sleep(pause.min(deadline.checked_duration_since(Instant::now())?));
+            let left = deadline.checked_duration_since(Instant::now());
+            thread::sleep(pause.min(left.filter(|_| !self.stop.is_set())?));
             pause = (pause * 2).min(Duration::from_millis(10));
         }
     }
@@ -144,6 +136,10 @@ impl Child {
     pub(crate) fn stderr(&self) -> Vec<String> {
         self.stderr.lines()
     }
+}
+
+fn next_look(deadline: Instant) -> Instant {
+    deadline.min(Instant::now() + STOP_CHECK)
 }
 
 #[cfg(all(test, unix))]
@@ -180,11 +176,14 @@ mod tests {
         for script in ["yes >&2 & yes", "yes | tr -d '\\n'"] {
             let mut child = shell(script);
             assert_eq!(child.send("x".repeat(1 << 21), after(50)), Err(Silence::Timeout));
-            assert!(child.unread.len() < 2 * MAX_UNREAD);
-            child.unread.clear();
+            assert!(child.output.unread().len() < 2 * MAX_UNREAD);
+            child.output.unread().clear();
             let deadline = after(50);
             while child.receive(deadline).is_ok() {}
-            assert!(child.partial.len() <= MAX_LINE && child.traffic().len() <= 20);
+            assert!(
+                child.output.last_line().is_none_or(|line| line.text.len() <= MAX_LINE)
+                    && child.traffic().len() <= 20
+            );
         }
     }
 

@@ -6,48 +6,22 @@
 
 use std::io;
 use std::process::{self, Command, ExitStatus};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use crate::io::{Stop, stop_on_signals};
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-/// The children and guards that are not yet reaped, so that their ids are still theirs.
-static LIVING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
-
-fn living() -> MutexGuard<'static, Vec<u32>> {
-    LIVING.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// From now on Ctrl-C, SIGTERM and SIGHUP kill every child and leave us running, to end tidily.
-///
-/// Whoever then sees a child die must ask `is_interrupted` before blaming it.
-pub(crate) fn interrupt_on_signals() {
-    stop_on_signals(Stop::default(), || {
-        INTERRUPTED.store(true, SeqCst);
-        living().iter().copied().for_each(kill);
-    });
-}
-
-pub(crate) fn is_interrupted() -> bool {
-    INTERRUPTED.load(SeqCst)
-}
 
 pub(super) struct Family {
     process: process::Child,
+    /// Its id may now be another process's.
+    reaped: bool,
     guard: Option<Guard>,
 }
 
 impl Family {
     pub(super) fn spawn(mut command: Command) -> io::Result<Family> {
         let guard = Guard::lead(&mut command);
-        let family = Family { process: command.spawn()?, guard };
-        living().push(family.process.id());
+        let family = Family { process: command.spawn()?, reaped: false, guard };
         if let Some(guard) = &family.guard {
             guard.watch(family.process.id());
         }
-        if is_interrupted() { Err(io::ErrorKind::Interrupted.into()) } else { Ok(family) }
+        Ok(family)
     }
 
     pub(super) fn process(&mut self) -> &mut process::Child {
@@ -55,43 +29,29 @@ impl Family {
     }
 
     pub(super) fn exit_status(&mut self) -> Option<ExitStatus> {
-        let mut living = living();
         let status = self.process.try_wait().ok()??;
-        living.retain(|&id| id != self.process.id());
+        self.reaped = true;
         Some(status)
     }
 }
 
 impl Drop for Family {
     fn drop(&mut self) {
-        end(&mut self.process);
+        if !self.reaped {
+            end(&mut self.process);
+        }
     }
 }
 
-/// Kills a process with its group, and reaps it.
+/// Kills a process, and the group that it leads if it does, and reaps it.
 fn end(process: &mut process::Child) {
-    let mut living = living();
-    if let Some(place) = living.iter().position(|&id| id == process.id()) {
-        kill(living.swap_remove(place));
+    #[cfg(unix)]
+    if let Some(id) = i32::try_from(process.id()).ok().and_then(rustix::process::Pid::from_raw) {
+        let _ = rustix::process::kill_process_group(id, rustix::process::Signal::KILL);
     }
-    drop(living);
     let _ = process.kill();
     let _ = process.wait();
 }
-
-/// Kills a process, and the group that it leads if it does.
-#[cfg(unix)]
-fn kill(id: u32) {
-    use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-    if let Some(id) = i32::try_from(id).ok().and_then(Pid::from_raw) {
-        let _ = kill_process_group(id, Signal::KILL);
-        let _ = kill_process(id, Signal::KILL);
-    }
-}
-
-/// The console gives Ctrl-C to the children too.
-#[cfg(not(unix))]
-fn kill(_: u32) {}
 
 struct Guard(process::Child);
 
@@ -108,7 +68,6 @@ impl Guard {
         shell.args(["-c", SCRIPT]).env_clear().process_group(0);
         let guard = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let id = guard.as_ref().ok().map(process::Child::id);
-        living().extend(id);
         command.process_group(id.map_or(0, u32::cast_signed));
         guard.ok().map(Guard)
     }

@@ -11,5 +11,4 @@ mod tail;
 
 pub(crate) use child::Child;
 pub(crate) use command_line::CommandLine;
-pub(crate) use family::{interrupt_on_signals, is_interrupted};
 pub(crate) use silence::Silence;

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{ChildStdin, ChildStdout};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
@@ -11,8 +11,6 @@ use super::silence::{MAX_UNREAD, Silence};
 
 /// What a pipe holds by default, so that one read empties it.
 const CHUNK: usize = 1 << 16;
-/// Some systems refuse a longer wait.
-const LONGEST_POLL: Duration = Duration::from_secs(3600);
 
 pub(super) struct Pipes {
     input: Option<ChildStdin>,
@@ -27,10 +25,12 @@ impl Pipes {
         Ok(Pipes { input: Some(input), output, chunk: vec![0; CHUNK] })
     }
 
-    /// Writes all of `bytes`. The child may be waiting to write too, so its output goes to `unread`.
+    /// Writes `bytes`, and on a timeout leaves the rest there.
+    ///
+    /// The child may be waiting to write too, so its output goes to `unread`.
     pub(super) fn write(
         &mut self,
-        mut bytes: &[u8],
+        bytes: &mut &[u8],
         unread: &mut Vec<u8>,
         deadline: Instant,
     ) -> Result<(), Silence> {
@@ -38,7 +38,7 @@ impl Pipes {
             let mut input = self.input.as_ref().ok_or(Silence::Closed)?;
             match input.write(bytes) {
                 Ok(count) if count == bytes.len() => return Ok(()),
-                Ok(count) => bytes = &bytes[count..],
+                Ok(count) => *bytes = &bytes[count..],
                 Err(error) if is_passing(&error) => {}
                 Err(_) => return Err(Silence::Closed),
             }
@@ -81,6 +81,6 @@ fn is_passing(error: &io::Error) -> bool {
 
 /// Sleeps until a pipe is ready, the deadline or a signal. The caller finds out which by trying.
 fn wait(ends: &mut [PollFd<'_>], deadline: Instant) {
-    let left = deadline.saturating_duration_since(Instant::now()).min(LONGEST_POLL);
+    let left = deadline.saturating_duration_since(Instant::now());
     let _ = poll(ends, Some(&Timespec::try_from(left).unwrap_or_default()));
 }

@@ -36,7 +36,7 @@ impl Pipes {
     /// Hands `bytes` to the writing thread. The reading thread holds the output meanwhile.
     pub(super) fn write(
         &mut self,
-        bytes: &[u8],
+        bytes: &mut &[u8],
         _unread: &mut Vec<u8>,
         deadline: Instant,
     ) -> Result<(), Silence> {

@@ -10,10 +10,6 @@ use super::manifest::Manifest;
 use super::plan::Plan;
 use super::reader::read_games;
 use super::record::Record;
-use crate::stats::Tally;
-
-/// More names than this in files without settings means damage, and would make a vast crosstable.
-const MAX_NAMES: usize = 1000;
 
 pub(crate) struct Archive {
     files: Vec<PathBuf>,
@@ -55,12 +51,12 @@ impl Archive {
         Ok(())
     }
 
-    /// Gives `visit` each game once, in the order of the files, with the tally up to and with it.
-    pub(crate) fn read(
+    /// Gives `visit` each game with its file, in the order of the files. A game may come twice.
+    pub(crate) fn each_game(
         &self,
-        mut visit: impl FnMut(Record, &Tally) -> anyhow::Result<()>,
-    ) -> anyhow::Result<Tally> {
-        let (mut tally, mut identity) = (Tally::new(self.plan.as_ref()), self.identity.clone());
+        mut visit: impl FnMut(Record, &Path) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let mut identity = self.identity.clone();
         let again = self.was_read.replace(true);
         for path in &self.files {
             let name = path.display();
@@ -70,12 +66,10 @@ impl Archive {
                     identity.get_or_insert_with(|| (record.match_id.clone(), path.clone()));
                 let game = record.game;
                 ensure!(*id == record.match_id, mismatch(path, first, &format!("see game {game}")));
-                let is_new = tally.add(&record);
-                ensure!(tally.names().len() <= MAX_NAMES, "{name} has over {MAX_NAMES} engines");
-                if is_new { visit(record, &tally) } else { Ok(()) }
+                visit(record, path)
             })?;
         }
-        Ok(tally)
+        Ok(())
     }
 }
 

@@ -33,8 +33,8 @@ impl fmt::Display for Pgn<'_> {
             ("Score", &format!("{}-{}", record.score[0], record.score[1])),
             ("Termination", termination(record.termination)),
         ] {
-            let plain = if tag == "FEN" { value.to_owned() } else { excerpt(value) };
-            writeln!(f, "[{tag} \"{}\"]", plain.replace('\\', "\\\\").replace('"', "\\\""))?;
+            let sanitised = if tag == "FEN" { value.to_owned() } else { excerpt(value) };
+            writeln!(f, "[{tag} \"{}\"]", sanitised.replace('\\', "\\\\").replace('"', "\\\""))?;
         }
         let mut column = WIDTH;
         for word in moves(record).chain([result.to_owned()]) {

@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::sprt::Sprt;
 use crate::io::{as_text, fingerprint};
 use crate::process::CommandLine;
 use crate::rules::{NotationError, Rules, Start};
-use crate::stats::Sprt;
 
 /// The longest time that can be set, in milliseconds: over eleven days.
 pub(crate) const MAX_MILLIS: u64 = 1_000_000_000;

@@ -8,11 +8,19 @@ use serde::{Deserialize, Serialize};
 
 use super::format::{VERSION, from_json};
 use super::plan::Plan;
-use crate::arena::Fixture;
 use crate::io::as_text;
+use crate::openings::Opening;
 use crate::protocol::Info;
-use crate::rules::Game;
-use crate::rules::{Hole, Outcome, Player, Position, Rules};
+use crate::rules::{Game, Hole, Outcome, Player, Position, Rules};
+
+/// A game to be played.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fixture {
+    pub(crate) game: u64,
+    /// p1's and p2's place among the plan's engines.
+    pub(crate) engines: [usize; 2],
+    pub(crate) opening: Opening,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {

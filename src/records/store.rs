@@ -15,7 +15,6 @@ use super::plan::Plan;
 use super::reader::read_games;
 use super::record::Record;
 use crate::io::{Shard, sync_folder, write_atomically};
-use crate::stats::Tally;
 
 const PGN: &str = "games.pgn";
 const LOCK: &str = ".lock";
@@ -29,13 +28,16 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Opens or makes the folder, and counts the games in it. `extend` allows more games than before.
+    /// Opens or makes the folder, and shows its games to `count`, which says if each is new.
+    ///
+    /// `extend` allows more games than before.
     pub(crate) fn open(
         folder: &Path,
         plan: &Plan,
         shard: Shard,
         extend: bool,
-    ) -> anyhow::Result<(Store, Tally)> {
+        count: impl FnMut(&Record) -> bool,
+    ) -> anyhow::Result<Store> {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot make the folder {}", folder.display()))?;
         let lock = lock(folder)?;
@@ -46,11 +48,11 @@ impl Store {
         } else if Manifest::read(folder)?.is_none() && has_content(&folder.join(PGN)) {
             bail!("{} has a {PGN} that is not ours; use another --out", folder.display());
         }
-        let tally = recover(folder, &manifest)?;
+        recover(folder, &manifest, count)?;
         manifest.write(folder)?;
         let (games, pgn) = (open_to_add(&path)?, open_to_add(&folder.join(PGN))?);
         sync_folder(folder);
-        Ok((Store { folder: folder.to_owned(), games, pgn, _lock: lock }, tally))
+        Ok(Store { folder: folder.to_owned(), games, pgn, _lock: lock })
     }
 
     /// Returns once the games are on the disk itself.
@@ -124,14 +126,17 @@ fn check_same_match(folder: &Path, new: &Manifest, extend: bool) -> anyhow::Resu
 }
 
 /// Counts the games on disk, makes the PGN agree with them, and leaves their file fit to add to.
-fn recover(folder: &Path, manifest: &Manifest) -> anyhow::Result<Tally> {
+fn recover(
+    folder: &Path,
+    manifest: &Manifest,
+    mut count: impl FnMut(&Record) -> bool,
+) -> anyhow::Result<()> {
     let path = folder.join(GAMES);
-    let mut tally = Tally::new(Some(&manifest.settings));
     let mut pgn =
         io::BufWriter::new(File::create(folder.join(PGN)).with_context(|| pgn_error(folder))?);
     // A device has no length, and may have no end either.
     if !has_content(&path) {
-        return Ok(tally);
+        return Ok(());
     }
     let torn = read_games(&path, |record, _| {
         ensure!(
@@ -140,19 +145,19 @@ fn recover(folder: &Path, manifest: &Manifest) -> anyhow::Result<Tally> {
             record.game,
             path.display()
         );
-        if tally.add(&record) {
+        if count(&record) {
             write!(pgn, "{}", Pgn(&record)).with_context(|| pgn_error(folder))?;
         }
         Ok(())
     })?;
     pgn.flush().with_context(|| pgn_error(folder))?;
-    if torn || !is_plain(&path)? {
+    if torn || !is_as_written(&path)? {
         write_atomically(&path, |out| {
             let copied = read_games(&path, |_, line| Ok(writeln!(out, "{line}")?));
             copied.map(drop).map_err(io::Error::other)
         })?;
     }
-    Ok(tally)
+    Ok(())
 }
 
 fn pgn_error(folder: &Path) -> String {
@@ -160,7 +165,7 @@ fn pgn_error(folder: &Path) -> String {
 }
 
 /// Whether a file starts and ends as we write it. An editor may have saved it another way.
-fn is_plain(path: &Path) -> io::Result<bool> {
+fn is_as_written(path: &Path) -> io::Result<bool> {
     let (mut file, mut first, mut last) = (File::open(path)?, [0], [0]);
     file.read_exact(&mut first)?;
     file.seek(SeekFrom::End(-1))?;

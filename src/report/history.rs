@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::records::Record;
-use crate::stats::{Sprt, Tally};
+use crate::records::{Record, Sprt};
+use crate::stats::Tally;
 
 /// A curve that reaches this many points drops every other one.
 const MAX_POINTS: usize = 256;

@@ -7,13 +7,12 @@ use serde_json::{Value, json};
 
 use super::figures::Figures;
 use super::history::History;
-use super::replays;
-use super::replays::Replays;
+use super::replays::{self, Replays};
 use super::selection::Selection;
 use crate::protocol::ROWS;
-use crate::records::{Archive, Plan};
+use crate::records::{Archive, Plan, Sprt};
 use crate::rules::PRIMER;
-use crate::stats::{Sprt, Summary};
+use crate::stats::{Summary, Tally};
 
 const TEMPLATE: &str = include_str!("assets/page.html");
 const STYLE: &str = concat!(include_str!("assets/page.css"), include_str!("assets/replay.css"));
@@ -50,7 +49,7 @@ impl Page {
     ) -> anyhow::Result<Page> {
         let (mut figures, mut replays) = (Figures::default(), Replays::default());
         let (mut history, mut wanted) = (History::new(sprt), selection.filter(forfeits));
-        let tally = archive.read(|record, tally| {
+        let tally = Tally::read(archive, |record, tally| {
             let opening = figures.add(&record);
             history.add(&record, tally);
             if wanted(&record) { replays.add(&record, opening) } else { Ok(()) }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::{self, Formatter};
 
 use crate::io::excerpt;
-use crate::stats::{Pairing, Row, Summary, Verdict};
+use crate::stats::{Pairing, Standing, Summary, Verdict};
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -37,7 +37,7 @@ impl Summary {
             (_, [leader, ..]) if self.games > 0 => (leader, "leads".to_owned()),
             _ => return String::new(),
         };
-        let Row { wins, draws, losses, .. } = row;
+        let Standing { wins, draws, losses, .. } = row;
         let name = excerpt(&row.name);
         let llr = self.sprt.as_ref().map_or(String::new(), |test| format!(", LLR {:.2}", test.llr));
         format!("{name} {against}: +{wins} ={draws} -{losses}, Elo {}{llr}", elo(row))
@@ -75,7 +75,9 @@ impl Summary {
 
     fn write_crosstable(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut cells = HashMap::new();
-        for Pairing { row: Row { name, wins, draws, losses, .. }, opponent, .. } in &self.pairings {
+        for Pairing { row: Standing { name, wins, draws, losses, .. }, opponent, .. } in
+            &self.pairings
+        {
             cells.insert((name, opponent), format!("{wins}-{draws}-{losses}"));
             cells.insert((opponent, name), format!("{losses}-{draws}-{wins}"));
         }
@@ -93,7 +95,7 @@ impl Summary {
     fn write_pairing(&self, f: &mut Formatter<'_>, pairing: &Pairing) -> fmt::Result {
         let Pairing { row, opponent, llr } = pairing;
         let Some(rating) = row.rating else { return Ok(()) };
-        let Row { wins, draws, losses, pentanomial, .. } = row;
+        let Standing { wins, draws, losses, pentanomial, .. } = row;
         writeln!(f, "\n{} vs {}", excerpt(&row.name), excerpt(opponent))?;
         writeln!(f, "  W/D/L {wins}/{draws}/{losses}, pentanomial {pentanomial:?}")?;
         writeln!(f, "  Elo {}, nElo {:+.1} +/- {:.1}", elo(row), rating.nelo, rating.nelo_margin)?;
@@ -105,7 +107,7 @@ impl Summary {
     }
 }
 
-fn elo(row: &Row) -> String {
+fn elo(row: &Standing) -> String {
     row.rating
         .map_or("-".into(), |rating| format!("{:+.1} +/- {:.1}", rating.elo, rating.elo_margin))
 }

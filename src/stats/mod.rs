@@ -5,6 +5,7 @@ mod sprt;
 mod summary;
 mod tally;
 
-pub(crate) use sprt::{Model, Sprt, Verdict};
-pub(crate) use summary::{Pairing, Row, Summary};
+pub(crate) use sprt::Verdict;
+pub use summary::Standing;
+pub(crate) use summary::{Pairing, Summary};
 pub(crate) use tally::Tally;

@@ -3,56 +3,18 @@
 //! Each hypothesis fixes only a rating. So each is given the chances of results that best fit the
 //! counts among all with that rating, and the test compares the likelihoods of those two.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::elo::{NELO_SCALE, expected_score, games_in, moments, scores};
+use crate::records::{Model, Sprt};
 
 /// Stands in for a count of zero, which would rule that result out under either hypothesis.
 const UNSEEN: f64 = 1e-3;
-
-/// The scale that the hypotheses are on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Model {
-    /// Normalised Elo, on which a test's length does not depend on the draw rate
-    #[value(alias = "normalised")]
-    #[serde(alias = "normalised")]
-    Normalized,
-    /// Ordinary Elo
-    Logistic,
-}
-
-/// A test of H0, that the first engine is `elo0` stronger, against H1, that it is `elo1` stronger.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Sprt {
-    pub(crate) elo0: f64,
-    pub(crate) elo1: f64,
-    /// The chance of accepting H1 when H0 holds.
-    pub(crate) alpha: f64,
-    /// The chance of accepting H0 when H1 holds.
-    pub(crate) beta: f64,
-    pub(crate) model: Model,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) enum Verdict {
     H0,
     H1,
-}
-
-impl Default for Sprt {
-    fn default() -> Sprt {
-        Sprt { elo0: 0.0, elo1: 5.0, alpha: 0.05, beta: 0.05, model: Model::Normalized }
-    }
-}
-
-impl fmt::Display for Sprt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let unit = if self.model == Model::Normalized { "nElo" } else { "Elo" };
-        write!(f, "{} against {} {unit}", self.elo0, self.elo1)
-    }
 }
 
 impl Sprt {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::elo::Rating;
-use super::sprt::{Sprt, Verdict};
+use super::sprt::Verdict;
 use super::tally::{Results, Tally};
-use crate::records::Termination;
+use crate::records::{Sprt, Termination};
 
 /// The version of the JSON. Fields may be added without a new one.
 const VERSION: u32 = 1;
@@ -25,7 +25,7 @@ pub(crate) struct Summary {
     pub(crate) p2_wins: u64,
     pub(crate) terminations: BTreeMap<Termination, u64>,
     /// Each engine against all that it met, the best score first.
-    pub(crate) standings: Vec<Row>,
+    pub(crate) standings: Vec<Standing>,
     pub(crate) pairings: Vec<Pairing>,
     /// The hypotheses of each pairing's `llr`.
     pub(crate) hypotheses: Sprt,
@@ -33,14 +33,22 @@ pub(crate) struct Summary {
     pub(crate) sprt: Option<Test>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Row {
-    pub(crate) name: String,
-    pub(crate) games: u64,
-    pub(crate) wins: u64,
-    pub(crate) draws: u64,
-    pub(crate) losses: u64,
-    pub(crate) forfeits: u64,
+/// One engine's results in a match.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The engine's name, which by default is its program's.
+    pub name: String,
+    /// The games that it finished.
+    pub games: u64,
+    /// The games that it won.
+    pub wins: u64,
+    /// The games that it drew.
+    pub draws: u64,
+    /// The games that it lost, forfeits included.
+    pub losses: u64,
+    /// The games that it lost by a crash, an illegal move or being late.
+    pub forfeits: u64,
     pub(crate) points: f64,
     /// From 0 to 1. It is `None` before the first game, as `rating` is.
     pub(crate) score: Option<f64>,
@@ -52,7 +60,7 @@ pub(crate) struct Row {
 #[derive(Serialize)]
 pub(crate) struct Pairing {
     #[serde(flatten)]
-    pub(crate) row: Row,
+    pub(crate) row: Standing,
     pub(crate) opponent: String,
     pub(crate) llr: f64,
 }
@@ -68,12 +76,13 @@ impl Summary {
     /// `sprt` tests the first engine against the second.
     pub(crate) fn new(tally: &Tally, planned: Option<u64>, sprt: Option<Sprt>) -> Summary {
         let (names, hypotheses) = (tally.names(), sprt.unwrap_or_default());
-        let mut standings: Vec<Row> =
-            (0..names.len()).map(|place| Row::new(&names[place], tally.overall(place))).collect();
+        let mut standings: Vec<Standing> = (0..names.len())
+            .map(|place| Standing::new(&names[place], tally.overall(place)))
+            .collect();
         standings.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
         let pairing = |[first, second]: [usize; 2]| {
             let results = tally.between(first, second);
-            let (row, llr) = (Row::new(&names[first], results), results.llr(&hypotheses));
+            let (row, llr) = (Standing::new(&names[first], results), results.llr(&hypotheses));
             Pairing { row, opponent: names[second].clone(), llr }
         };
         let test = |sprt: Sprt| {
@@ -103,10 +112,10 @@ impl Summary {
     }
 }
 
-impl Row {
-    fn new(name: &str, results: Results) -> Row {
+impl Standing {
+    fn new(name: &str, results: Results) -> Standing {
         let ([losses, draws, wins], games) = (results.games, results.count());
-        Row {
+        Standing {
             name: name.to_owned(),
             games,
             wins,

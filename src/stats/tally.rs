@@ -2,10 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use anyhow::ensure;
+
 use super::elo::Rating;
-use super::sprt::Sprt;
-use crate::records::{Plan, Record, Termination};
+use crate::records::{Archive, Plan, Record, Sprt, Termination};
 use crate::rules::{Outcome, Player};
+
+/// More names than this in files without settings means damage, and would make a vast crosstable.
+const MAX_NAMES: usize = 1000;
 
 /// One engine's results against another, or against all.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -80,6 +84,20 @@ impl Tally {
     pub(crate) fn new(plan: Option<&Plan>) -> Tally {
         let engines = plan.iter().flat_map(|plan| &plan.engines);
         Tally { names: engines.map(|engine| engine.name.clone()).collect(), ..Tally::default() }
+    }
+
+    /// Counts an archive. `visit` gets each game once, with the tally up to and with it.
+    pub(crate) fn read(
+        archive: &Archive,
+        mut visit: impl FnMut(Record, &Tally) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Tally> {
+        let mut tally = Tally::new(archive.plan.as_ref());
+        archive.each_game(|record, file| {
+            let (is_new, name) = (tally.add(&record), file.display());
+            ensure!(tally.names.len() <= MAX_NAMES, "{name} has over {MAX_NAMES} engines");
+            if is_new { visit(record, &tally) } else { Ok(()) }
+        })?;
+        Ok(tally)
     }
 
     /// Counts a game, unless it has been. Returns whether it was new.

@@ -7,6 +7,7 @@ mod common;
 
 mod faults;
 mod games;
+mod library;
 mod openings;
 mod report;
 mod resume;

@@ -46,7 +46,7 @@ fn after_a_hundred_kills_every_game_is_there_once() {
 }
 
 #[test]
-fn a_torn_or_resaved_file_is_mended_and_played_on() {
+fn a_torn_or_resaved_file_is_fixed_and_played_on() {
     let (place, words) = (Place::new(), format!("{PAIR} --games 3"));
     place.play(&words).assert(0, &[]);
     let whole = place.read("out/games.jsonl");

@@ -110,6 +110,15 @@ impl Engine {
         lines
     }
 
+    /// Whether a thread of this name is waiting for something.
+    #[cfg(target_os = "linux")]
+    pub fn is_asleep(&self, thread: &str) -> bool {
+        let tasks = std::fs::read_dir(format!("/proc/{}/task", self.process.id())).unwrap();
+        let mut states =
+            tasks.flatten().flat_map(|task| std::fs::read_to_string(task.path().join("stat")));
+        states.any(|state| state.contains(&format!("({thread}) S")))
+    }
+
     /// The most memory that the process has held.
     #[cfg(target_os = "linux")]
     pub fn peak_mebibytes(&self) -> u64 {

@@ -43,7 +43,7 @@ fn an_emptied_queue_has_all_its_room_again() {
 
 #[test]
 fn a_bounded_search_is_finished_however_much_waits() {
-    let lines = pipe(format!("{SETUP}go movetime 300\n{}", heavy_query(0).repeat(12)));
+    let lines = pipe(format!("{SETUP}go nodes 300000\n{}", heavy_query(0).repeat(12)));
     assert!(!overflowed(lines, 12));
 }
 
@@ -51,7 +51,8 @@ fn a_bounded_search_is_finished_however_much_waits() {
 #[test]
 fn reading_pauses_behind_a_bounded_search() {
     use std::io::Write;
-    use std::time::Duration;
+    use std::os::fd::AsFd;
+    use std::time::{Duration, Instant};
 
     // A refused command is kept with its error, which makes it the largest for its length.
     for command in [QUERY, "go x\n"] {
@@ -62,8 +63,22 @@ fn reading_pauses_behind_a_bounded_search() {
         ));
         assert_eq!(engine.answer().unwrap(), "readyok");
         let mut input = engine.input.take().unwrap();
+        let pipe = input.as_fd().try_clone_to_owned().unwrap();
         let flood = std::thread::spawn(move || input.write_all(command.repeat(50_000).as_bytes()));
-        std::thread::sleep(Duration::from_millis(300));
+        let unread = || rustix::io::ioctl_fionread(&pipe).unwrap();
+        // An engine that sleeps with input in its pipe has paused. One that reads on ends the flood.
+        let is_paused = || {
+            let before = unread();
+            before > 0
+                && engine.is_asleep("reader")
+                && engine.is_asleep("gobeta")
+                && unread() == before
+        };
+        let deadline = Instant::now() + crate::common::PATIENCE;
+        while !flood.is_finished() && !is_paused() {
+            assert!(Instant::now() < deadline, "the engine neither reads nor pauses");
+            std::thread::sleep(Duration::from_millis(1));
+        }
         assert!(!flood.is_finished());
         assert!(engine.peak_mebibytes() < 1 + 32, "{}", engine.peak_mebibytes());
     }
@@ -72,7 +87,7 @@ fn reading_pauses_behind_a_bounded_search() {
 #[test]
 fn commands_still_waiting_count_after_others_have_left() {
     let heavy = heavy_query(0);
-    let lines =
-        pipe(format!("{SETUP}go movetime 200\n{heavy}go infinite\n{}stop\n", heavy.repeat(4)));
-    assert!(lines.iter().any(|line| line.contains("error: the queue")));
+    // The first search ends when the queue fills, which leaves three of the second's four queries.
+    let lines = pipe(format!("{SETUP}go infinite\n{heavy}go infinite\n{}stop\n", heavy.repeat(4)));
+    assert_eq!(lines.iter().filter(|line| line.contains("error: the queue")).count(), 2);
 }

@@ -2,8 +2,8 @@
 
 mod command;
 mod engines;
+mod flags;
 mod progress;
-mod psyleague;
-mod settings;
 
-pub(super) use command::{Args, run};
+pub(super) use command::run;
+pub(super) use flags::Args;

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arena::Watcher;
-use crate::records::Record;
-use crate::stats::{Sprt, Summary, Tally};
+use crate::records::{Record, Sprt};
+use crate::stats::{Summary, Tally};
 
 pub(super) struct Progress {
     bar: ProgressBar,

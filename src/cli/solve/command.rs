@@ -113,7 +113,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     ensure!(shards <= MAX_SHARDS, "expected at most {MAX_SHARDS} shards, found {shards}");
     let positions = args.positions()?;
     let stop = Stop::default();
-    stop_on_signals(stop.clone(), || ());
+    stop_on_signals(stop.clone());
     let done = match args.estimate {
         Some(probes) => args.estimate(&positions, probes, &stop)?,
         None => args.solve(&positions, &stop)?,

@@ -1,0 +1,156 @@
+//! A whole match, from its settings to its results.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+
+use super::config::{Config, Setup};
+use super::entrants::EngineSettings;
+use super::referee::Referee;
+use super::runner::{Runner, Watcher};
+use super::schedule::Schedule;
+use crate::io::{Shard, Stop};
+use crate::records::{Plan, Record, Sprt, Store};
+use crate::rules::{Rules, Start};
+use crate::stats::{Standing, Summary, Tally};
+
+/// A match between programs that speak UGI, as `gobeta match` plays it.
+///
+/// ```
+/// use std::{thread, time::Duration};
+/// use gobeta::{Match, Stop};
+///
+/// # if cfg!(not(unix)) { return Ok(()); }
+/// # let ([new, old], folder) = (["sleep 60"; 2], tempfile::tempdir()?);
+/// let stop = Stop::default();
+/// let remote = stop.clone();
+/// thread::spawn(move || {
+///     thread::sleep(Duration::from_millis(100));
+///     remote.set();
+/// });
+/// let games = Match::new([new, old]).with_games(1000).with_movetime(Duration::from_secs(1));
+/// let standings = games.with_folder(folder.path()).play(&stop)?;
+/// // The game that was cut short is nobody's loss.
+/// assert_eq!([standings[0].losses, standings[1].losses], [0, 0]);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Match {
+    pub(crate) config: Config,
+}
+
+impl Match {
+    /// All play all among these command lines. It still needs a folder, and a movetime or nodes.
+    pub fn new(commands: impl IntoIterator<Item = impl Into<String>>) -> Match {
+        let mut config = Config::default();
+        config.engine = commands.into_iter().map(EngineSettings::new).collect();
+        Match { config }
+    }
+
+    /// The match in a TOML file, which can hold any setting that `gobeta match --config` reads.
+    pub fn from_file(path: impl AsRef<Path>) -> io::Result<Match> {
+        Ok(Match { config: Config::read(path.as_ref()).map_err(with_causes)? })
+    }
+
+    /// Stores the games in this folder. The same match with the same folder resumes.
+    pub fn with_folder(mut self, folder: impl Into<PathBuf>) -> Match {
+        self.config.out = Some(folder.into());
+        self
+    }
+
+    /// Plays this many games between each two engines, instead of 100.
+    pub fn with_games(mut self, games: u64) -> Match {
+        self.config.games = Some(games);
+        self
+    }
+
+    /// Plays under these rules.
+    pub fn with_rules(mut self, rules: Rules) -> Match {
+        self.config.rules = rules;
+        self
+    }
+
+    /// Gives each move this long, in whole milliseconds.
+    pub fn with_movetime(mut self, time: Duration) -> Match {
+        self.config.shared[0].movetime = Some(time.as_millis().try_into().unwrap_or(u64::MAX));
+        self
+    }
+
+    /// Gives each move this many nodes.
+    pub fn with_nodes(mut self, nodes: u64) -> Match {
+        self.config.shared[0].nodes = Some(nodes);
+        self
+    }
+
+    /// Plays to the end or until `stop` is set, and returns the standings, the best score first.
+    ///
+    /// A wrong setting, a missing program or a failing disk is an error. An engine's fault is a forfeit.
+    pub fn play(&self, stop: &Stop) -> io::Result<Vec<Standing>> {
+        Ok(self.run(stop, |_, _, _| ()).map_err(with_causes)?.standings)
+    }
+
+    /// `watch` is called once the folder is open, with the games done and planned, and the test.
+    pub(crate) fn run<W: Watcher>(
+        &self,
+        stop: &Stop,
+        watch: impl FnOnce(u64, u64, Option<Sprt>) -> W,
+    ) -> anyhow::Result<Summary> {
+        let Setup { plan, openings, concurrency, handshake } = self.config.check()?;
+        let out = self.config.out.as_ref().context("the games need a folder; give --out DIR")?;
+        let (shard, mut tally) =
+            (self.config.shard.unwrap_or(Shard::WHOLE), Tally::new(Some(&plan)));
+        let mut store = Store::open(out, &plan, shard, self.config.extend, |game| tally.add(game))?;
+        let warnings = warnings(&plan, openings.len() as u64, concurrency);
+        let schedule = Schedule::new(&plan, openings, shard);
+        let planned = schedule.fixtures().count() as u64;
+        // A shard sees only its own games, so the verdict is left to `report`.
+        let sprt = plan.sprt.filter(|_| shard == Shard::WHOLE);
+
+        let mut watcher = watch(tally.games(), planned, sprt);
+        warnings.iter().for_each(|warning| watcher.warn(warning));
+        let runner =
+            Runner { plan: &plan, schedule: &schedule, concurrency, handshake, sprt, stop };
+        runner.run(&mut store, &mut tally, &mut watcher)?;
+        Ok(Summary::new(&tally, Some(planned), sprt))
+    }
+
+    /// Plays only the first game, with the first engine as p1, and stores nothing.
+    pub(crate) fn play_one(
+        &self,
+        stop: &Stop,
+        warn: &dyn Fn(String),
+    ) -> anyhow::Result<Option<Record>> {
+        let Setup { plan, openings, handshake, .. } = self.config.check()?;
+        let count = plan.engines.len();
+        ensure!(
+            count == 2,
+            "--psyleague plays one game between two engines, but there are {count}"
+        );
+        let schedule = Schedule::new(&plan, openings, Shard::WHOLE);
+        let fixture = schedule.fixtures().next().context("there is no game to play")?;
+        Ok(Referee::new(&plan, handshake, stop, warn)?.play(&fixture, stop)?)
+    }
+}
+
+fn with_causes(error: anyhow::Error) -> io::Error {
+    io::Error::other(format!("{error:#}"))
+}
+
+/// Settings that are allowed, but may make the result mislead.
+fn warnings(plan: &Plan, openings: u64, concurrency: usize) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let cores = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
+    if concurrency > cores && plan.engines.iter().any(|engine| engine.limit.is_timed()) {
+        warnings.push(format!("{concurrency} games at once on {cores} cores may be lost on time"));
+    }
+    let repeats = "so games may repeat, and the margins be too narrow; see 'gobeta openings'";
+    if openings == 0 && plan.games > 2 && plan.start == Start::Alternating {
+        warnings.push(format!("every game has the same start, {repeats}"));
+    } else if openings > 0 && plan.games > 2 * openings {
+        warnings.push(format!("the openings run out after {} games, {repeats}", 2 * openings));
+    }
+    warnings
+}
