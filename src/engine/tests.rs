@@ -35,7 +35,7 @@ fn the_overhead_leaves_a_little_of_any_movetime_above_zero() {
 }
 
 #[test]
-fn play_is_daring_and_analysis_is_not() {
+fn play_has_contempt_and_analysis_has_none() {
     let scripts = ["go depth 1\n", "go infinite\n", "setoption name MultiPV value 2\ngo depth 1\n"];
     assert_eq!(
         scripts.map(|script| request(script, Instant::now()).contempt),

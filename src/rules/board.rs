@@ -245,11 +245,6 @@ impl Moves {
         self.0 == 0
     }
 
-    /// Whether all nine holes are in it.
-    pub(crate) fn is_full(self) -> bool {
-        self.0 == FLAGS
-    }
-
     /// The flag of each hole's field.
     #[cfg(target_arch = "x86_64")]
     pub(crate) fn flags(self) -> u64 {

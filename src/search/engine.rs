@@ -4,8 +4,7 @@ use std::sync::{Arc, Once};
 
 use super::busy::Busy;
 use super::cache::Cache;
-use super::limits::Budget;
-use super::limits::Limits;
+use super::limits::{Budget, Limits};
 use super::request::{Report, Request};
 use super::table::Table;
 use super::tree::Shared;

@@ -3,7 +3,7 @@
 use crate::eval::{Evaluation, Net};
 use crate::rules::{Child, Node};
 
-/// Yields each move with the policy that it lacks beside the best of those the net ordered.
+/// Yields each move with its gap in policy to the best of those the net ordered.
 ///
 /// The table's move often settles the node, so the net is not asked until another is wanted.
 pub(super) struct Order<'a> {

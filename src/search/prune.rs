@@ -11,10 +11,10 @@ const FUTILITY_BASE: i32 = 95;
 const FUTILITY_PER_PLY: i32 = 100;
 /// The depth taken off for ten uncertainties between the estimate and the window.
 const DISTANCE_REDUCTION: i32 = 19;
-/// The depth taken off any later move, and for ten units of policy that it lacks.
+/// The depth taken off any later move, and for ten units of its gap in policy.
 const LATE_MOVE_REDUCTION: i32 = 4;
 const POLICY_REDUCTION: i32 = 38;
-/// How much policy a move may lack and still be searched: at once, and for each ply.
+/// The widest gap in policy at which a move is still searched: at once, and for each ply.
 const PRUNING_BASE: i32 = 360;
 const PRUNING_PER_PLY: i32 = 175;
 
@@ -36,13 +36,13 @@ pub(super) fn depth_needed(
     }
 }
 
-/// Whether a move that lacks this much of the best move's policy is left out.
+/// Whether a move whose policy is this far below the best one's is left out.
 #[inline(always)]
 pub(super) fn is_pruned(gap: i32, depth: i32) -> bool {
     gap > PRUNING_BASE + PRUNING_PER_PLY * depth / PLY
 }
 
-/// The depth taken off the first look at any move but the first.
+/// Late move reductions: the depth taken off the first look at any move but the first.
 #[inline(always)]
 pub(super) fn reduction(gap: i32) -> i32 {
     LATE_MOVE_REDUCTION + gap * POLICY_REDUCTION / (10 * POLICY_ONE)

@@ -6,8 +6,7 @@ use super::busy::Busy;
 use super::cache::Cache;
 use super::limits::Budget;
 use super::order::Order;
-use super::prune;
-use super::prune::PLY;
+use super::prune::{self, PLY};
 use super::table::{Bound, Entry, Table};
 use crate::eval::{BEAN, Net, expand};
 use crate::rules::{Child, Children, MAX_BEANS, Node, Rules};
@@ -162,7 +161,7 @@ impl<'a> Tree<'a> {
         let (on_pv, next) = (beta - alpha > 1, depth - PLY);
         let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, offset: NO_MOVE };
         let busy = self.shared.busy.filter(|_| depth >= SHARED_DEPTH);
-        // The moves that another thread was on. By the time they come up, the table may have them.
+        // ABDADA: moves that another thread is on are deferred. By the time they come up, the table may have them.
         let mut deferred = ArrayVec::<(Child, i32), 9>::new();
         for rank in 0.. {
             let wanted =
@@ -263,7 +262,7 @@ mod tests {
     }
 
     #[test]
-    fn moves_that_are_put_off_are_still_searched() {
+    fn deferred_moves_are_still_searched() {
         let (node, _) = Node::new(&"1,2,1,3,6,14*,2,5,0/0,2,0,1,12*,2,1,0,2 p2".parse().unwrap());
         assert_eq!(search(node, true), search(node, false));
     }

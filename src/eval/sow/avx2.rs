@@ -1,11 +1,13 @@
 //! Sowing in AVX2: a turn in each of a vector's four lanes.
+//!
+//! It needs many boards to keep them full. One node's moves are no quicker so than in turn.
 
 use std::arch::x86_64::*;
 use std::array::from_fn;
 
 use bytemuck::{Zeroable, cast};
 
-use crate::rules::{BATCH, Batch, Board, Child, Children, MAX_LAPS, Node, ONES};
+use crate::rules::{BATCH, Batch, Board, MAX_LAPS, ONES};
 
 const SIDE_BITS: u64 = 63;
 const SLOTS: usize = 9 * BATCH + 4;
@@ -21,7 +23,7 @@ struct Relays {
     /// The top bit of a word takes what falls off its end, and means nothing.
     sides: [__m256i; 2],
     place: __m256i,
-    /// The field at `place`. With zero here, a lap changes nothing.
+    /// The field at `place`.
     beans: __m256i,
 }
 
@@ -168,47 +170,4 @@ pub(super) fn play_all<'a>(
         }
     }
     &mut out[first..]
-}
-
-/// As `Node::expand`, for a node with up to eight moves.
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub(super) fn expand(node: Node, children: &mut Children) {
-    let mut flags = node.board.moves().flags();
-    let count = flags.count_ones() as usize;
-    let places: [u64; 8] = from_fn(|_| {
-        let place = u64::from(flags.trailing_zeros()) - 6;
-        flags &= flags.wrapping_sub(1);
-        place
-    });
-    let sides = node.board.words().map(all);
-    let mut relays = cast::<_, [__m256i; 2]>(places).map(|place| {
-        let is_move = _mm256_cmpgt_epi64(all(57), place);
-        let beans = _mm256_and_si256(_mm256_srlv_epi64(sides[0], place), all(63));
-        Relays {
-            sides,
-            place: _mm256_and_si256(place, is_move),
-            beans: _mm256_and_si256(beans, is_move),
-        }
-    });
-    for _ in 0..MAX_LAPS {
-        let mut any = all(0);
-        for relays in &mut relays {
-            let goes_on = relays.sow_lap();
-            relays.beans = _mm256_and_si256(relays.beans, goes_on);
-            any = _mm256_or_si256(any, goes_on);
-        }
-        if mask_of(any) == 0 {
-            break;
-        }
-    }
-    let boards = [relays[0].finish(), relays[1].finish()];
-    for (mut board, place) in boards.as_flattened().iter().copied().zip(places).take(count) {
-        let (gain, claim) = (-board.bank() as i8, node.board.claim_made(board) as u8);
-        children.push(Child {
-            node: node.followed_by(board),
-            offset: ((place * 37) >> 8) as u8,
-            gain,
-            claim,
-        });
-    }
 }

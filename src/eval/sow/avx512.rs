@@ -8,7 +8,13 @@ use crate::rules::{Board, Child, Children, FLAGS, MAX_LAPS, NO_CLAIM, Node, ONES
 
 const SIDE_BITS: u64 = 63;
 
-/// As `Node::expand`, for a node with up to eight moves.
+/// Whether a vector has a lane for each move.
+#[inline(always)]
+pub(super) fn has_room(node: Node) -> bool {
+    node.board.moves().flags() != FLAGS
+}
+
+/// As `Node::expand`, where there is room.
 #[target_feature(enable = "avx512bw,avx512dq,bmi2,popcnt")]
 pub(super) fn expand(node: Node, children: &mut Children) {
     let all = |value: u64| cast([value; 8]);

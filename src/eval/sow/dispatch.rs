@@ -17,14 +17,9 @@ pub(crate) fn expand(node: Node, children: &mut Children) {
 #[inline(always)]
 pub(super) fn expand_in(simd: Simd, node: Node, children: &mut Children) {
     match simd.set() {
-        // The vectors have eight lanes.
-        _ if node.board.moves().is_full() => node.expand(children),
         #[cfg(target_arch = "x86_64")]
         // SAFETY: a `Simd` is a set that the processor has.
-        Set::Avx512 => unsafe { avx512::expand(node, children) },
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: as above.
-        Set::Avx2 => unsafe { avx2::expand(node, children) },
+        Set::Avx512 if avx512::has_room(node) => unsafe { avx512::expand(node, children) },
         _ => node.expand(children),
     }
 }
