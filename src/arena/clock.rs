@@ -72,7 +72,16 @@ mod tests {
     fn entrant(limit: Limit) -> Entrant {
         let (name, command) = ("a".into(), CommandLine::new("a", [""; 0]));
         let options = Default::default();
-        Entrant { name, command, options, limit, margin: 50, timeout: 9000, show_pick: false }
+        Entrant {
+            name,
+            command,
+            options,
+            limit,
+            margin: 50,
+            timeout: 9000,
+            show_pick: false,
+            simple: false,
+        }
     }
 
     #[test]

@@ -116,7 +116,8 @@ fn check_plan(plan: &Plan) -> anyhow::Result<()> {
 
 /// The file's settings for the match, and those for every engine. Both stand at its top.
 fn read_file(path: &Path) -> anyhow::Result<(Config, EngineSettings)> {
-    const SHARED: &str = "clock movetime depth nodes margin timeout threads hash options show-pick";
+    const SHARED: &str =
+        "clock movetime depth nodes margin timeout threads hash options show-pick simple";
     let text = read_text(path, MAX_FILE)?.join("\n");
     let split = || -> Result<_, toml::de::Error> {
         let (shared, rest): (toml::Table, toml::Table) = text

@@ -19,7 +19,7 @@ const DEFAULT_TIMEOUT: u64 = 60_000;
 const MAX_ENGINES: usize = 256;
 /// What `EngineSettings::set` takes.
 pub(crate) const ENGINE_KEYS: &str = "name, args, clock, movetime, depth, nodes, margin, timeout, threads, hash, \
-                    show-pick or option.NAME";
+                    show-pick, simple or option.NAME";
 
 /// One engine's settings, or with no command, those for all. It is also a table of the TOML file.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -38,6 +38,7 @@ pub(crate) struct EngineSettings {
     pub(crate) threads: Option<u64>,
     pub(crate) hash: Option<u64>,
     pub(crate) show_pick: bool,
+    pub(crate) simple: bool,
     pub(crate) options: BTreeMap<String, toml::Value>,
 }
 
@@ -53,7 +54,7 @@ impl EngineSettings {
         }
         let (key, value) = match word.split_once('=') {
             Some(setting) => setting,
-            None if word == "show-pick" => (word, "true"),
+            None if ["show-pick", "simple"].contains(&word) => (word, "true"),
             None => bail!(
                 "expected KEY=VALUE, found '{}'; quote a command with its arguments",
                 excerpt(word)
@@ -71,6 +72,7 @@ impl EngineSettings {
             "threads" => self.threads = Some(read(word, value)?),
             "hash" => self.hash = Some(read(word, value)?),
             "show-pick" => self.show_pick = read(word, value)?,
+            "simple" => self.simple = read(word, value)?,
             _ => match key.strip_prefix("option.") {
                 Some(name) => _ = self.options.insert(name.to_owned(), value.into()),
                 None => bail!("expected {ENGINE_KEYS}, found '{}'", excerpt(key)),
@@ -146,7 +148,17 @@ fn entrant(layers: [&EngineSettings; 3]) -> anyhow::Result<Entrant> {
         check_range(what, number, range)?;
     }
     let show_pick = layers.iter().any(|layer| layer.show_pick);
-    Ok(Entrant { name, command, options: options(layers)?, limit, margin, timeout, show_pick })
+    let simple = layers.iter().any(|layer| layer.simple);
+    Ok(Entrant {
+        name,
+        command,
+        options: options(layers)?,
+        limit,
+        margin,
+        timeout,
+        show_pick,
+        simple,
+    })
 }
 
 fn options(layers: [&EngineSettings; 3]) -> anyhow::Result<BTreeMap<String, String>> {

@@ -123,7 +123,10 @@ impl Drop for Referee<'_> {
 
 impl Table<'_> {
     fn take_turn(&mut self, mover: Player) -> Result<(), Offence> {
-        let (position, go) = (self.as_told(), go(&self.clocks, mover));
+        let (position, mut go) = (self.as_told(), go(&self.clocks, mover));
+        if self.seats[mover.index()].entrant.simple {
+            go.searchmoves = self.game.position().moves().collect();
+        }
         let clock = &mut self.clocks[mover.index()];
         let answer = self.seats[mover.index()].think(&position, &go, clock.allowance())?;
         clock.spend(answer.time);
@@ -143,7 +146,11 @@ impl Table<'_> {
 
     /// The `position` for the mover. It never says `startpos`, on which engines may disagree.
     fn as_told(&mut self) -> Command {
-        let (mut start, mut moves) = (self.game.start(), Vec::from_iter(self.game.moves()));
+        let now = self.game.position();
+        let (mut start, mut moves) = match self.seats[now.mover().index()].entrant.simple {
+            true => (now, Vec::new()),
+            false => (self.game.start(), Vec::from_iter(self.game.moves())),
+        };
         if let Turn::SecondPick(_) = self.game.position().turn() {
             self.record.pick_shown = self.seats[Player::P2.index()].entrant.show_pick;
             match moves.first_mut() {

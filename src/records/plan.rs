@@ -49,6 +49,9 @@ pub(crate) struct Entrant {
     pub(crate) timeout: u64,
     /// As p2 it is shown p1's pick, because it cannot read `?`.
     pub(crate) show_pick: bool,
+    /// It knows no rules, so it is told the position as it stands and the legal moves.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) simple: bool,
 }
 
 /// What an engine is told with each `go`.

@@ -45,6 +45,22 @@ fn each_record_replays_to_its_result_and_score() {
 }
 
 #[test]
+fn a_simple_engine_is_told_each_position_and_its_legal_moves() {
+    let place = Place::new();
+    let words =
+        format!("--engine gobeta --engine {} simple --depth 1 --games 1", spy(&place, "p2"));
+    place.play(&words).assert(0, &["normal 1"]);
+    let (positions, told) = (positions_told(&place, "p2"), place.read("p2"));
+    let searches: Vec<&str> = told.lines().filter(|line| line.starts_with("go ")).collect();
+    assert!(positions[0].ends_with(" race:? 0") && positions.len() == searches.len(), "{told}");
+    for (fen, go) in positions.iter().zip(searches) {
+        let legal = fen.parse::<Position>().unwrap().moves().map(|hole| format!(" {hole}"));
+        assert_eq!(go, format!("go depth 1 searchmoves{}", legal.collect::<String>()));
+    }
+    assert_eq!(place.column("pick_shown"), json!([false]));
+}
+
+#[test]
 fn p2_learns_the_first_pick_only_after_its_own_unless_it_is_shown() {
     let start = "3,3,3,3,3,3,3,3,3/3,3,3,3,3,3,3,3,3";
     for (opening, switch, told) in [
