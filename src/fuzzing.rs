@@ -7,7 +7,7 @@ use crate::io::{Line, LineReader};
 use crate::openings::parse_opening;
 use crate::protocol::{Reply, parse_command, parse_reply};
 use crate::records::Record;
-use crate::rules::{Hole, Leftovers, MAX_BEANS, Position, Start};
+use crate::rules::{Hole, Leftovers, MAX_BEANS, Position, Rules, Start};
 
 /// Panics if a parser mishandles these bytes.
 pub type Target = fn(&[u8]);
@@ -91,12 +91,12 @@ fn transcripts(bytes: &[u8]) {
 fn openings(bytes: &[u8]) {
     for line in lines(bytes) {
         for start in [Start::Simultaneous, Start::Alternating] {
-            match parse_opening(&line.text, start) {
+            match parse_opening(&line.text, Rules::default(), start) {
                 Ok(None) => {}
                 Ok(Some(position)) => {
                     assert!(position.moves().any(|hole| position.play(hole.into()).is_ok()));
                     assert_eq!(
-                        parse_opening(&position.to_string(), start).unwrap(),
+                        parse_opening(&position.to_string(), Rules::default(), start).unwrap(),
                         Some(position)
                     );
                 }

@@ -9,8 +9,7 @@ use super::analyst::{Analyst, Choice, VERSION, as_number};
 use super::ending::Ending;
 use crate::eval::BEAN;
 use crate::io::as_text;
-use crate::rules::Game;
-use crate::rules::{Hole, Outcome, Player, Position, Rules};
+use crate::rules::{Game, Hole, Outcome, Player, Position, Rules};
 
 /// A game, as far as it was played.
 pub(crate) struct Played {
@@ -65,7 +64,7 @@ impl Analyst<'_> {
             // A pick is made blind, so it is not judged by how the race then fell out.
             let known = ahead.filter(|_| !fen.is_race()).map(|(score, exact)| Choice {
                 hole,
-                score: -score,
+                score: if positions[index + 1].mover() == fen.mover() { score } else { -score },
                 exact,
                 depth: 0,
                 line: Vec::new(),
@@ -92,7 +91,7 @@ impl Analyst<'_> {
     /// The mover's final margin, and whether it is proved.
     fn value(&self, position: &Position) -> Option<(i32, bool)> {
         if position.is_over() {
-            let (score, mover) = (self.rules.score(&position), position.mover());
+            let (score, mover) = (self.rules.score(position), position.mover());
             let [own, other] = [mover, mover.opponent()].map(|player| score[player.index()] as i32);
             return Some(((own - other) * BEAN, true));
         }

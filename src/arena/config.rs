@@ -31,9 +31,11 @@ pub(crate) struct Config {
     pub(crate) concurrency: Option<u64>,
     #[serde(deserialize_with = "as_text::some")]
     pub(crate) start: Option<Start>,
-    /// Only the file's key, from which `read` makes `rules`.
+    /// Only the file's keys, these three, from which `read` makes `rules`.
     #[serde(with = "as_text")]
     leftovers: Leftovers,
+    passing: bool,
+    no_first_turn_claims: bool,
     pub(crate) openings: Option<PathBuf>,
     pub(crate) in_order: bool,
     pub(crate) seed: Option<u64>,
@@ -69,14 +71,21 @@ impl Config {
     /// The settings in a TOML file.
     pub(crate) fn read(path: &Path) -> anyhow::Result<Config> {
         let (file, shared) = read_file(path)?;
-        let rules = Rules::default().with_leftovers(file.leftovers);
+        let rules = Rules::default()
+            .with_leftovers(file.leftovers)
+            .with_passing(file.passing)
+            .with_first_turn_claims(!file.no_first_turn_claims);
         Ok(Config { rules, shared: [EngineSettings::default(), shared], ..file })
     }
 
     pub(super) fn check(&self) -> anyhow::Result<Setup> {
         let sprt = Sprt::choose(self.sprt, [self.alpha, self.beta], self.sprt_model, None)?;
         let start = self.start.unwrap_or_default();
-        let openings = self.openings.as_ref().map(|path| read_openings(path, start)).transpose()?;
+        let openings = self
+            .openings
+            .as_ref()
+            .map(|path| read_openings(path, self.rules, start))
+            .transpose()?;
         let default_games = if sprt.is_some() { DEFAULT_GAMES_OF_A_TEST } else { DEFAULT_GAMES };
         let plan = Plan {
             engines: entrants(&self.engine, &self.shared)?,

@@ -172,8 +172,12 @@ fn options(layers: [&EngineSettings; 3]) -> anyhow::Result<BTreeMap<String, Stri
             excerpt(&name)
         );
         let key = option_key(&name);
-        let is_rule = ["leftovers", "start"].contains(&key.as_str());
-        ensure!(!is_rule, "{name} is for the whole match; set it with --{key}");
+        if let Some(flag) = ["leftovers", "start", "passing", "no-first-turn-claims"]
+            .into_iter()
+            .find(|flag| flag.trim_start_matches("no-").replace('-', "") == key)
+        {
+            anyhow::bail!("{name} is for the whole match; set it with --{flag}");
+        }
         options.retain(|other, _| option_key(other) != key);
         options.insert(name, value);
     }

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 
 use crate::io::{Stop, excerpt};
 use crate::process::{Child, Silence};
-use crate::protocol::{BadReply, Command, Go, Info, Reply, option_key, parse_reply};
+use crate::protocol::{
+    BadReply, Command, Go, Info, Reply, option_key, parse_reply, variant_options,
+};
 use crate::records::{Entrant, Fault, Termination};
 use crate::rules::{Hole, Player, Rules};
 
@@ -68,7 +70,7 @@ impl<'a> Seat<'a> {
     /// Returns which of the options that we may set the engine lists.
     fn greet(&mut self, deadline: Instant) -> Result<Vec<&'a str>, Silence> {
         let mut unlisted: Vec<&str> = self.entrant.options.keys().map(String::as_str).collect();
-        unlisted.push("Leftovers");
+        unlisted.extend(["Leftovers", "Passing", "FirstTurnClaims"]);
         let mut listed = Vec::new();
         self.child.send(Command::Ugi, deadline)?;
         loop {
@@ -87,7 +89,9 @@ impl<'a> Seat<'a> {
     /// An option is sent even if it is not listed, since many engines list none.
     fn options(&self, listed: &[&str], rules: Rules, warn: &dyn Fn(String)) -> Vec<Command> {
         let mut options = self.entrant.options.clone();
-        if rules != Rules::default() || listed.contains(&"Leftovers") {
+        options
+            .extend(variant_options(rules).map(|(name, value)| (name.into(), value.to_string())));
+        if rules.leftovers != Rules::default().leftovers || listed.contains(&"Leftovers") {
             options.insert("Leftovers".to_owned(), rules.leftovers.to_string());
         }
         for name in options.keys().filter(|name| !listed.contains(&name.as_str())) {

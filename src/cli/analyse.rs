@@ -90,7 +90,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             print(&analyst.survey(&position), args.json)?;
         }
         Subject::Game(played) => {
-            let analyst = args.analyst(&engine, played.game.rules(), NODES_IN_A_GAME);
+            let rules = played.game.rules();
+            ensure!(
+                args.rules.over(rules).variants() == rules.variants(),
+                "the game was played with {}; leave out the flags for other rules",
+                rules.flags()
+            );
+            let analyst = args.analyst(&engine, rules, NODES_IN_A_GAME);
             let bar = ProgressBar::new(played.game.len() as u64);
             let review = analyst.review(played, &|| bar.inc(1));
             bar.finish_and_clear();
@@ -101,7 +107,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 impl Args {
-    /// `leftovers` and `nodes` apply where the flags are silent.
+    /// `rules` and `nodes` apply where the flags are silent.
     fn analyst<'a>(&self, engine: &'a Engine, rules: Rules, nodes: u64) -> Analyst<'a> {
         let movetime = self.movetime.map(Duration::from_millis);
         let asked = Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() };
@@ -116,7 +122,7 @@ impl Args {
         }
         let first = self.words.first().map_or("", String::as_str);
         let is_numbers = first.starts_with(|c: char| c.is_ascii_digit());
-        match parse_game(&self.words.join(" "), self.start) {
+        match parse_game(&self.words.join(" "), self.rules.rules(), self.start) {
             Ok(position) => Ok(Subject::Position(position.unwrap_or(Position::start(self.start)))),
             Err(_) if Path::new(first).is_dir() || first.ends_with(".jsonl") => {
                 bail!("{first} holds a match; choose one of its games with --game N")

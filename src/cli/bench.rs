@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         return time_net();
     }
     let engine = Engine::new(HASH)?;
-    engine.warm();
+    engine.warm(Rules::STANDARD);
     let (started, mut nodes) = (Instant::now(), 0);
     for text in POSITIONS {
         let position: Position = text.parse()?;

@@ -9,7 +9,7 @@ use indicatif::ProgressBar;
 
 use super::output::OPENINGS;
 use super::rules::RulesFlags;
-use crate::openings::LevelSearch;
+use crate::openings::{LevelSearch, rules_line};
 use crate::rules::Start;
 use crate::search::Engine;
 
@@ -68,7 +68,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     bar.finish_and_clear();
     let found = found?;
     // No comments: other runners would send them to the engines as positions.
-    let write = |out: &mut dyn Write| found.iter().try_for_each(|fen| writeln!(out, "{fen}"));
+    let write = |out: &mut dyn Write| {
+        rules_line(rules).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        found.iter().try_for_each(|fen| writeln!(out, "{fen}"))
+    };
     match &args.out {
         Some(path) => OPENINGS.write(path, write)?,
         None => write(&mut io::stdout().lock())?,

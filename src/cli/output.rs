@@ -51,7 +51,9 @@ pub(super) const OPENINGS: Kind = Kind {
     // The last line may be cut short.
     fits: |start| {
         let whole = start.rsplit_once('\n').map_or(start, |(whole, _)| whole);
-        whole.split('\n').all(|line| line.trim().parse::<Position>().is_ok())
+        whole
+            .split('\n')
+            .all(|line| line.starts_with("rules ") || line.trim().parse::<Position>().is_ok())
     },
 };
 #[cfg(feature = "train")]

@@ -12,8 +12,7 @@ use super::rules::RulesFlags;
 use crate::io::random_seed;
 use crate::openings::parse_opening;
 use crate::play::{Farewell, Input, Level, Opponent, Session, Sitting};
-use crate::rules::Game;
-use crate::rules::{Player, Position, Start};
+use crate::rules::{Game, Player, Position, Start};
 use crate::search::Engine;
 
 const HASH: u64 = 16;
@@ -50,7 +49,7 @@ pub(super) struct Args {
     position: Option<String>,
 
     /// Go on with a saved game, on its side and at its level unless those are given
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "leftovers", "position"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "leftovers", "passing", "no_first_turn_claims", "position"])]
     resume: Option<PathBuf>,
 
     /// The pause after each lap [default: 500 on a terminal, or else 0]
@@ -90,6 +89,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn first_position(args: &Args) -> anyhow::Result<Position> {
-    let given = parse_opening(args.position.as_deref().unwrap_or_default(), args.start);
+    let given =
+        parse_opening(args.position.as_deref().unwrap_or_default(), args.rules.rules(), args.start);
     Ok(given.context("cannot use --position")?.unwrap_or(Position::start(args.start)))
 }

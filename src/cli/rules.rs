@@ -7,6 +7,14 @@ pub(super) struct RulesFlags {
     /// uncounted or owner [default: uncounted]
     #[arg(long)]
     leftovers: Option<Leftovers>,
+
+    /// Skip a player who cannot move, and end the game only when neither can
+    #[arg(long)]
+    passing: bool,
+
+    /// Let the turn that first disturbs the board claim nothing
+    #[arg(long)]
+    no_first_turn_claims: bool,
 }
 
 impl RulesFlags {
@@ -16,6 +24,9 @@ impl RulesFlags {
 
     /// `rules`, with the changes that the flags ask for.
     pub(super) fn over(self, rules: Rules) -> Rules {
-        rules.with_leftovers(self.leftovers.unwrap_or(rules.leftovers))
+        rules
+            .with_leftovers(self.leftovers.unwrap_or(rules.leftovers))
+            .with_passing(rules.passing || self.passing)
+            .with_first_turn_claims(rules.first_turn_claims && !self.no_first_turn_claims)
     }
 }

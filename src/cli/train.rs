@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::train::Run;
+use super::rules::RulesFlags;
+use crate::rules::Rules;
+use crate::train::{GENERATIONS, Run, adaptation};
 
 /// Train the nets from nothing by self-play. Run it again to resume
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta train --out target/training --threads 2")]
 pub(super) struct Args {
-    /// The folder for the games, and for uncounted.net and owner.net
+    /// The folder for the games, and for uncounted.net and owner.net, or passing.net
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
@@ -24,14 +26,35 @@ pub(super) struct Args {
     /// Play this many times the usual number of positions, from 0.0001 to 20
     #[arg(long, default_value_t = 1.0)]
     scale: f64,
+
+    /// Start from this net, and make only the one for the rules that the flags give
+    #[arg(long, value_name = "NET")]
+    from: Option<PathBuf>,
+
+    #[command(flatten)]
+    rules: RulesFlags,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let Args { out, threads, seed, scale } = args;
+    let Args { out, threads, seed, scale, from, rules } = args;
+    anyhow::ensure!(
+        from.is_some() || rules.rules() == Rules::default(),
+        "a net for other rules starts from one for these; give --from NET"
+    );
+    let adaptation = adaptation(rules.rules());
+    let generations = if from.is_some() { &adaptation } else { GENERATIONS };
     anyhow::ensure!(
         (0.0001..=20.0).contains(scale),
         "--scale must be from 0.0001 to 20, not {scale}"
     );
-    Run { dir: out, seed: *seed, threads: (*threads).into(), scale: *scale }.train()?;
+    Run {
+        dir: out,
+        seed: *seed,
+        threads: (*threads).into(),
+        scale: *scale,
+        generations,
+        from: from.as_deref(),
+    }
+    .train()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,14 +1,16 @@
 //! What each command means: the options, the game, and the replies or the job that follow.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::help::HELP;
 use super::state::{GameState, illegal, is_sealed, legal_moves};
 use super::worker::Job;
-use crate::io::random_seed;
+use crate::eval::Net;
+use crate::io::{random_seed, sanitise};
 use crate::protocol::{
-    BadCommand, Command, Go, MoveList, Origin, Query, Reply, Settings, Verb, diagram,
+    BadCommand, Command, Go, MoveList, Origin, Query, Reply, Settings, Verb, diagram, option_key,
 };
 use crate::rules::{IllegalMove, Player, Position};
 use crate::search::{Clock, Engine, Limits, Request};
@@ -25,13 +27,20 @@ pub(super) struct Session {
     settings: Settings,
     game: GameState,
     engine: Arc<Engine>,
+    /// The net of `EvalFile`.
+    net: Option<Arc<Net>>,
 }
 
 impl Session {
     pub(super) fn new() -> anyhow::Result<Session> {
         let settings = Settings::default();
         let engine = Arc::new(Engine::new(settings.hash)?);
-        Ok(Session { settings, game: GameState::new(Position::start(settings.start)), engine })
+        Ok(Session {
+            game: GameState::new(Position::start(settings.start)),
+            settings,
+            engine,
+            net: None,
+        })
     }
 
     /// Carries out a command whose turn came at `since`. No job may be running.
@@ -71,7 +80,7 @@ impl Session {
             Ok(Command::Help) => HELP.iter().map(|&line| Reply::Text(line.to_owned())).collect(),
             Ok(Command::IsReady) => {
                 // Runners wait for this answer before they start a clock.
-                self.engine.warm();
+                self.engine.warm(self.settings.rules);
                 vec![Reply::ReadyOk]
             }
             // These act at once, in the dispatcher.
@@ -100,17 +109,35 @@ impl Session {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let settings = self.settings.with(name, value)?;
-        if settings.hash != self.settings.hash {
+        let (settings, key) = (self.settings.clone().with(name, value)?, option_key(name));
+        let net = match (key.as_str(), settings.eval_file.as_str()) {
+            ("evalfile", "") => None,
+            ("evalfile", path) => Some(
+                Net::load(Path::new(path))
+                    .map_err(|why| {
+                        format!(
+                            "option EvalFile: {}; the net stays as it was",
+                            sanitise(format_args!("{why:#}"))
+                        )
+                    })?
+                    .into(),
+            ),
+            _ => self.net.clone(),
+        };
+        // The tables hold the old net's values.
+        if settings.hash != self.settings.hash || key == "evalfile" {
             let engine = Engine::new(settings.hash).map_err(|_| {
                 let (wanted, kept) = (settings.hash, self.settings.hash);
                 format!(
                     "option Hash: expected what fits in memory, found '{wanted}'; it stays {kept}"
                 )
             })?;
-            self.engine = Arc::new(engine);
+            self.engine = Arc::new(engine.with_net(net.clone()));
+        } else if key == "clearhash" {
+            self.engine.clear();
         }
-        self.settings = settings;
+        self.game.hand_on(settings.rules);
+        (self.settings, self.net) = (settings, net);
         Ok(())
     }
 
@@ -123,7 +150,7 @@ impl Session {
             Query::Fen => Reply::response(Some(position)),
             Query::Moves => Reply::response(legal_moves(position)),
             Query::Score => {
-                let [p1, p2] = rules.score(&position);
+                let [p1, p2] = rules.score(position);
                 Reply::Response(format!("{p1} {p2}"))
             }
         }

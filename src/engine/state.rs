@@ -1,8 +1,9 @@
 //! The game that the runner has set, and what holds after a `position` or `moves` was refused.
 
 use crate::protocol::MoveList;
-use crate::rules::Game;
-use crate::rules::{IllegalMove, Move, NotationError, Outcome, Player, Position, Rules, Turn};
+use crate::rules::{
+    Game, IllegalMove, Move, NotationError, Outcome, Player, Position, Rules, Turn,
+};
 
 /// Why the runner now believes in another position than ours.
 #[derive(Clone)]
@@ -32,6 +33,11 @@ impl GameState {
     /// The position, unless it is stale. Then the error that made it so.
     pub(super) fn current(&self) -> Result<Position, String> {
         self.refusal.as_ref().map_or(Ok(self.position), |refusal| Err(refusal.cause.clone()))
+    }
+
+    /// Makes any pass that `rules` now call for.
+    pub(super) fn hand_on(&mut self, rules: Rules) {
+        self.position = rules.hand_on(&self.position);
     }
 
     /// Carries out a `position` command.

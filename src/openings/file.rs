@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
+use super::rules_line::names_rules;
 use crate::io::{Line, read_text};
 use crate::protocol::{Command, Origin, parse_command};
-use crate::rules::{Game, Rules};
-use crate::rules::{Move, NotationError, Position, Start, Turn};
+use crate::rules::{Game, Move, NotationError, Position, Rules, Start, Turn};
 
 /// The largest openings file, in MiB: over a million positions.
 const MAX_FILE: u64 = 64;
@@ -20,11 +20,15 @@ pub(crate) struct Opening {
 }
 
 /// All the openings of a file. Lists of moves are played from `start`.
-pub(crate) fn read_openings(path: &Path, start: Start) -> anyhow::Result<Vec<Opening>> {
+pub(crate) fn read_openings(
+    path: &Path,
+    rules: Rules,
+    start: Start,
+) -> anyhow::Result<Vec<Opening>> {
     let mut openings = Vec::new();
     for (line, text) in (1..).zip(read_text(path, MAX_FILE)?) {
-        let position =
-            parse_opening(&text, start).with_context(|| format!("{}:{line}", path.display()))?;
+        let position = parse_opening(&text, rules, start)
+            .with_context(|| format!("{}:{line}", path.display()))?;
         openings.extend(position.map(|position| Opening { line: Some(line), position }));
     }
     let advice = "write a position or a list of moves on each line, or run 'gobeta openings'";
@@ -33,8 +37,12 @@ pub(crate) fn read_openings(path: &Path, start: Start) -> anyhow::Result<Vec<Ope
 }
 
 /// The position that a line leads to. A blank line or a comment is `None`.
-pub(crate) fn parse_opening(line: &str, start: Start) -> anyhow::Result<Option<Position>> {
-    let Some(position) = parse_game(line, start)? else { return Ok(None) };
+pub(crate) fn parse_opening(
+    line: &str,
+    rules: Rules,
+    start: Start,
+) -> anyhow::Result<Option<Position>> {
+    let Some(position) = parse_game(line, rules, start)? else { return Ok(None) };
     ensure!(!position.is_over(), "expected a game still to be played, found one that is over");
     let sealed = position.turn() == Turn::SecondPick(Move::Sealed);
     ensure!(!sealed, "expected p1's real pick, found '?'; the referee seals it by itself");
@@ -42,7 +50,14 @@ pub(crate) fn parse_opening(line: &str, start: Start) -> anyhow::Result<Option<P
 }
 
 /// As `parse_opening`, but the game may be over, or have a sealed pick.
-pub(crate) fn parse_game(line: &str, start: Start) -> anyhow::Result<Option<Position>> {
+pub(crate) fn parse_game(
+    line: &str,
+    rules: Rules,
+    start: Start,
+) -> anyhow::Result<Option<Position>> {
+    if names_rules(line, rules)? {
+        return Ok(None);
+    }
     let Some(text) = as_command(line) else { return Ok(None) };
     let (first, list) = match parse_command(&Line { text, cut: false }) {
         Some(Ok(Command::Position(Origin::StartPos, list))) => (Position::start(start), list),
@@ -50,7 +65,7 @@ pub(crate) fn parse_game(line: &str, start: Start) -> anyhow::Result<Option<Posi
         Some(Err(bad)) => bail!(bad.cause),
         _ => return Ok(None),
     };
-    let mut game = Game::new(Rules::default(), first);
+    let mut game = Game::new(rules, first);
     game.play_all(list.moves).map_err(|(step, why)| {
         let number = game.len() + 1;
         let hint =
@@ -105,10 +120,14 @@ mod tests {
             "1;12",
             "1. 1 12",
         ] {
-            let position = parse_opening(line, Start::Simultaneous).unwrap().unwrap();
+            let position =
+                parse_opening(line, Rules::default(), Start::Simultaneous).unwrap().unwrap();
             assert_eq!(position.to_string(), RACED, "{line}");
         }
-        assert_eq!(parse_opening(" # only this", Start::Simultaneous).unwrap(), None);
+        assert_eq!(
+            parse_opening(" # only this", Rules::default(), Start::Simultaneous).unwrap(),
+            None
+        );
     }
 
     #[test]
@@ -120,7 +139,8 @@ mod tests {
             ("1,2/3 p1", "nine counts"),
             ("0,0,0,0,0,0,0,0,0/1,0,0,0,0,0,0,0,0 p1", "over"),
         ] {
-            let error = parse_opening(line, Start::Simultaneous).unwrap_err().to_string();
+            let error =
+                parse_opening(line, Rules::default(), Start::Simultaneous).unwrap_err().to_string();
             assert!(error.contains(cause), "{line}: {error}");
         }
     }

@@ -66,7 +66,7 @@ impl LevelSearch {
     fn wander(&self, random: &mut Pcg64) -> Option<Position> {
         let mut position = Position::start(self.start);
         while position.is_race() || position.played() < self.turns {
-            position = position.play(position.moves().choose(random)?.into()).ok()?;
+            position = self.rules.play(&position, position.moves().choose(random)?.into()).ok()?;
         }
         Some(position)
     }

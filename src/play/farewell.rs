@@ -27,8 +27,8 @@ impl Farewell {
     pub(super) fn note(&self, sitting: &Sitting) {
         let game = &sitting.game;
         let (position, Sitting { person, level, .. }) = (game.position(), sitting);
-        let leftovers = game.rules().leftovers;
-        let flags = format!("--side {person} --level {level} --leftovers {leftovers}");
+
+        let flags = format!("--side {person} --level {level} {}", game.rules().flags());
         let is_under_way = !(position.is_over() || position.is_race() || game.len() == 0);
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = match is_under_way {
             true => format!("To go on from here:\n  gobeta play {flags} --position '{position}'\n"),

@@ -12,8 +12,9 @@ use super::sitting::Sitting;
 use super::{command, picture};
 use crate::analysis::{Analyst, Beans, Choice};
 use crate::io::{excerpt, sanitise};
-use crate::rules::Leftovers;
-use crate::rules::{Hole, Landing, Moment, Outcome, PRIMER, Player, Position, Turn, trace};
+use crate::rules::{
+    Hole, Landing, Leftovers, Moment, Outcome, PRIMER, Player, Position, Turn, trace,
+};
 use crate::search::Limits;
 
 /// A hint's search of each move.
@@ -76,6 +77,18 @@ impl Session<'_> {
                 "In this game, you also get the beans left unclaimed on your side at the end.\n"
             )?;
         }
+        if self.sitting.game.rules().passing {
+            writeln!(
+                self.out,
+                "In this game, a player with nothing to lift passes, until neither can move.\n"
+            )?;
+        }
+        if !self.sitting.game.rules().first_turn_claims {
+            writeln!(
+                self.out,
+                "In this game, the very first turn claims nothing: a four is sown on.\n"
+            )?;
+        }
         writeln!(
             self.out,
             "On the board, [p1  4] is a claim of p1's, and >  4  < is where a hand is.\n"
@@ -129,7 +142,7 @@ impl Session<'_> {
             Turn::Play(_) => format!("The engine plays {hole}."),
         };
         writeln!(self.out, "\n{style}{headline}{style:#}")?;
-        let moments = trace(before, hole);
+        let moments = trace(self.sitting.game.rules(), before, hole);
         for (number, moment) in (1..).zip(&moments) {
             if number <= MAX_LAPS_SHOWN || number == moments.len() {
                 self.show(moment, (!before.is_race()).then_some(number))?;
@@ -143,6 +156,8 @@ impl Session<'_> {
                 "The race gives the first turn to {}.",
                 self.sitting.game.position().mover()
             )?;
+        } else if self.sitting.game.position().mover() == mover {
+            writeln!(self.out, "{} has nothing to lift, and passes.", mover.opponent())?;
         }
         Ok(())
     }
@@ -179,8 +194,15 @@ impl Session<'_> {
             None => return Ok(()),
         };
         match position.board().moves().is_empty() {
-            true => writeln!(self.out, "{} has nothing to lift. {result}", position.mover()),
-            false => writeln!(self.out, "Nobody has claimed a hole in 200 turns. {result}"),
+            true if position.board().live_beans() == [0, 0]
+                && self.sitting.game.rules().passing =>
+            {
+                writeln!(self.out, "Neither player has anything to lift. {result}")
+            }
+            true if !self.sitting.game.rules().passing => {
+                writeln!(self.out, "{} has nothing to lift. {result}", position.mover())
+            }
+            _ => writeln!(self.out, "Nobody has claimed a hole in 200 turns. {result}"),
         }
     }
 
@@ -192,7 +214,9 @@ impl Session<'_> {
         let Some(&Choice { hole, score, exact, .. }) = choices.first() else {
             return writeln!(self.out, "The game is over. Type 'undo' to try another move.");
         };
-        let last = trace(&position.sealed(), hole).pop().and_then(|mut moment| moment.hands.pop());
+        let last = trace(self.sitting.game.rules(), &position.sealed(), hole)
+            .pop()
+            .and_then(|mut moment| moment.hands.pop());
         let claim = last.filter(|hand| hand.landing == Some(Landing::NewClaim));
         let claim = claim.map_or(String::new(), |hand| format!(", which claims hole {}", hand.at));
         let (how, margin) = (if exact { "is" } else { "should be near" }, Beans(score, exact));

@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::level::Level;
 use crate::io::{as_text, read_text, write_atomically};
-use crate::rules::Game;
-use crate::rules::{Hole, Move, Player, Position, Rules, Turn};
+use crate::rules::{Game, Hole, Move, Player, Position, Rules, Turn};
 
-/// The version of a saved game.
-const VERSION: u32 = 1;
+/// The newest version of a saved game, which only a variant of the rules needs.
+const VERSION: u32 = 2;
 /// The largest saved game, in MiB.
 const MAX_FILE: u64 = 1;
 
@@ -61,8 +60,14 @@ impl Sitting {
     pub(super) fn save(&self, path: &Path) -> io::Result<()> {
         let Sitting { person: side, level, ref game } = *self;
         let moves = game.holes().take(self.known_moves()).map(Hole::number).collect();
-        let saved =
-            Saved { version: VERSION, side, level, rules: game.rules(), fen: game.start(), moves };
+        let saved = Saved {
+            version: game.rules().file_version(),
+            side,
+            level,
+            rules: game.rules(),
+            fen: game.start(),
+            moves,
+        };
         write_atomically(path, |out| writeln!(out, "{}", serde_json::to_string(&saved)?))
     }
 

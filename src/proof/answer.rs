@@ -7,8 +7,7 @@ use serde::Serialize;
 use super::race::Race;
 use super::task::{Finding, Task};
 use super::value::Value;
-use crate::io::Stop;
-use crate::io::{Shard, as_text};
+use crate::io::{Shard, Stop, as_text};
 use crate::rules::{Hole, Position, Rules};
 
 /// The version of the JSON.
@@ -47,14 +46,15 @@ impl Answer {
         let question = tasks[0].question;
         let is_solved = |(task, found): (&Task, &Finding)| task.is_answered(found.bounds());
         let solved = tasks.iter().zip(findings).all(is_solved);
-        let race = position.is_race().then(|| Race::new(position, findings, question.wdl));
+        let race = position.is_race().then(|| Race::new(position, findings, question));
         let (bounds, line): (_, Vec<u8>) = match &race {
             Some(race) => {
                 let likeliest = race.strategy(position.mover()).max_by(|a, b| a.1.total_cmp(&b.1));
                 (race.bounds(), likeliest.map(|(pick, _)| pick).into_iter().collect())
             }
             None => {
-                let line = findings[0].holes().into_iter().map(Hole::number).collect();
+                let line =
+                    findings[0].holes(question.rules).into_iter().map(Hole::number).collect();
                 (findings[0].bounds().for_p1(position), line)
             }
         };

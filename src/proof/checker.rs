@@ -48,7 +48,9 @@ pub(super) fn check(
         if spare >= live {
             continue;
         }
-        let play = |hole: Hole| position.play(hole.into()).or(Err(Failure::Broken(position)));
+        let play = |hole: Hole| {
+            promise.rules.play(&position, hole.into()).or(Err(Failure::Broken(position)))
+        };
         if position.mover() == promise.player {
             to_do.push(play(advise(&position).ok_or(Failure::NoAdvice)?)?);
             continue;

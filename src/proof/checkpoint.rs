@@ -15,7 +15,8 @@ use crate::rules::{Position, Rules};
 use crate::solver::{Saved, Solver};
 
 const NAME: &str = "gobeta checkpoint ";
-const VERSION: u32 = 1;
+/// The newest version, which only work under a variant of the rules needs.
+const VERSION: u32 = 2;
 /// The longest header, in bytes: room for the findings of the largest file of positions.
 const MAX_HEADER: u64 = 1 << 30;
 /// No saved entry has these words.
@@ -41,10 +42,10 @@ impl Subject {
     }
 
     fn describe(&self) -> String {
-        let Subject { first, positions, rules: Rules { leftovers }, .. } = self;
+        let Subject { first, positions, rules, .. } = self;
         let more =
             if *positions > 1 { format!(" and {} more", positions - 1) } else { String::new() };
-        format!("'{}'{more} with --leftovers {leftovers}", excerpt(first))
+        format!("'{}'{more} with {}", excerpt(first), rules.flags())
     }
 }
 
@@ -128,7 +129,11 @@ impl Checkpoint {
         findings.sort_by_cached_key(|finding| finding.position.to_string());
         let (shard, hash) = (self.shard, Some(self.hash));
         let header = Header { subject: subject.clone(), shard, hash, findings, entries: 0 };
-        let text = format!("{NAME}{VERSION}\n{}\n", serde_json::to_string(&header)?);
+        let text = format!(
+            "{NAME}{}\n{}\n",
+            subject.rules.file_version(),
+            serde_json::to_string(&header)?
+        );
         write_atomically(&self.path, |out| write(out, &text, solver))?;
         self.saved = Instant::now();
         Ok(())
@@ -156,9 +161,9 @@ pub(super) fn load(path: &Path, subject: &Subject, solver: &Solver) -> anyhow::R
     let title = line(&mut source, 64).with_context(|| format!("cannot read {name}"))?;
     let version = str::from_utf8(&title).ok().and_then(|title| title.strip_prefix(NAME));
     match version.and_then(|version| version.trim_end().parse::<u32>().ok()) {
-        Some(VERSION) => {}
+        Some(1..=VERSION) => {}
         Some(newer) if newer > VERSION => bail!(
-            "{name} is a checkpoint of version {newer}, and this gobeta reads version {VERSION}; \
+            "{name} is a checkpoint of version {newer}, and this gobeta reads up to {VERSION}; \
              use a newer gobeta"
         ),
         _ => bail!("{name} is not a checkpoint, or is damaged; name another file, or delete it"),

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::task::Finding;
+use super::task::{Finding, Question};
 use super::value::Value;
-use crate::rules::RaceTable;
-use crate::rules::{Hole, Player, Position};
+use crate::rules::{Hole, Player, Position, RaceTable};
 use crate::search::Equilibrium;
 use crate::solver::Bounds;
 
@@ -26,8 +25,12 @@ pub(super) struct Race {
 
 impl Race {
     /// From the findings for the race's distinct outcomes, in their order.
-    pub(super) fn new(position: &Position, findings: &[Finding], wdl: bool) -> Race {
-        let table = RaceTable::new(position);
+    pub(super) fn new(
+        position: &Position,
+        findings: &[Finding],
+        Question { rules, wdl }: Question,
+    ) -> Race {
+        let table = RaceTable::new(rules, position);
         let cells = table.map(|cell| {
             let for_mover = findings[cell.outcome].bounds();
             Value::new(if cell.sign > 0 { for_mover } else { for_mover.taken_from(0) })

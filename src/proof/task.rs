@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::guess::guess_margin;
 use crate::io::as_text;
-use crate::rules::RaceTable;
-use crate::rules::{Hole, Node, Position, Rules};
+use crate::rules::{Hole, Node, PASS, Position, RaceTable, Rules};
 use crate::solver::{Bounds, Goal, Proof};
 
 /// The most nodes that go into guessing a position's margin. A race's outcomes share them.
@@ -37,7 +36,7 @@ impl Task {
         if !position.is_race() {
             return vec![Task::new(*position, question, GUESS_NODES)];
         }
-        let distinct = RaceTable::new(position).outcomes;
+        let distinct = RaceTable::new(question.rules, position).outcomes;
         let task = |&after| Task::new(after, question, GUESS_NODES / distinct.len() as u64);
         distinct.iter().map(task).collect()
     }
@@ -97,7 +96,7 @@ pub(super) struct Finding {
     /// The bounds on the mover's margin to come.
     lower: i32,
     upper: i32,
-    /// Each move's place on its mover's side, from 0. The first makes sure of `lower`.
+    /// Each move's place on its mover's side, from 0, or `PASS`. The first makes sure of `lower`.
     pub(super) line: Vec<usize>,
     /// The line has been followed as far as these bounds take it.
     pub(super) followed: bool,
@@ -128,13 +127,17 @@ impl Finding {
     }
 
     /// The line as holes, as far as it is legal.
-    pub(super) fn holes(&self) -> Vec<Hole> {
+    pub(super) fn holes(&self, rules: Rules) -> Vec<Hole> {
         let step = |position: &mut Position, &offset: &usize| {
             let hole = position.moves().find(|hole| hole.offset() == offset)?;
-            *position = position.play(hole.into()).ok()?;
+            *position = rules.play(position, hole.into()).ok()?;
             Some(hole)
         };
-        self.line.iter().scan(self.position, step).collect()
+        self.moves().scan(self.position, step).collect()
+    }
+
+    fn moves(&self) -> impl Iterator<Item = &usize> {
+        self.line.iter().filter(|&&offset| offset != PASS)
     }
 
     /// The same line, with these bounds and no more.
@@ -147,6 +150,7 @@ impl Finding {
         let bounds = self.bounds();
         bounds.and(Bounds::of(Node::new(&self.position).0, rules)).is_possible()
             && bounds.and(Bounds::WIDEST) == bounds
-            && self.holes().len() == self.line.len()
+            && self.holes(rules).len() == self.moves().count()
+            && (rules.passing || !self.line.contains(&PASS))
     }
 }

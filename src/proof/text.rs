@@ -27,6 +27,9 @@ impl Display for Answer {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         field(f, "position", self.position)?;
         field(f, "leftovers", self.rules.leftovers)?;
+        if !self.rules.variants().is_empty() {
+            field(f, "rules", self.rules.variants().join(" "))?;
+        }
         if !self.solved {
             field(f, "UNSOLVED", "the search was stopped; only these bounds are proved")?;
         }

@@ -60,7 +60,7 @@ fn confirm(
     if !task.is_answered(finding.bounds()) {
         return Ok((bounds, visited));
     }
-    let best = finding.holes().first().copied();
+    let best = finding.holes(rules).first().copied();
     // Any margin within the bounds has the result that was found.
     for (Goal { threshold, .. }, reached) in task.statements(finding.bounds().lower) {
         let margin = task.lead + threshold;
@@ -83,8 +83,8 @@ fn advise(pool: &mut ThreadPool, position: &Position, promise: Promise) -> Optio
     let goal = Goal::new(node, promise.rules, promise.margin - lead);
     let offset = if goal.trivial() == Some(true) {
         // Any move would do, but the checker does not know the solver's bounds. Bank beans fast.
-        node.board.moves().max_by_key(|&offset| {
-            let (next, gain) = node.play(offset);
+        node.moves().max_by_key(|&offset| {
+            let (next, gain) = node.play(promise.rules, offset);
             let sure = gain - next.ending(promise.rules).unwrap_or(next.live());
             (sure, -(next.board.moves().count() as i32))
         })

@@ -12,8 +12,11 @@ const MULTI_PV: RangeInclusive<u64> = 1..=9;
 const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
 const SEED: RangeInclusive<u64> = 0..=u64::MAX;
 
+/// How UCI writes an empty string.
+const NO_TEXT: &str = "<empty>";
+
 /// The value of every option.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     /// In MiB.
     pub(crate) hash: u64,
@@ -25,6 +28,8 @@ pub(crate) struct Settings {
     pub(crate) rules: Rules,
     pub(crate) seed: u64,
     pub(crate) own_book: bool,
+    /// Empty for the built-in nets.
+    pub(crate) eval_file: String,
 }
 
 impl Default for Settings {
@@ -38,6 +43,7 @@ impl Default for Settings {
             rules: Rules::default(),
             seed: 0,
             own_book: true,
+            eval_file: String::new(),
         }
     }
 }
@@ -54,14 +60,18 @@ impl Settings {
             "leftovers" => value.parse().map(|value| self.rules.leftovers = value),
             "seed" => number(value, SEED).map(|value| self.seed = value),
             "ownbook" => switch(value).map(|value| self.own_book = value),
+            "passing" => switch(value).map(|value| self.rules.passing = value),
+            "firstturnclaims" => switch(value).map(|value| self.rules.first_turn_claims = value),
+            "evalfile" => {
+                let eval_file = if value == NO_TEXT { "" } else { value }.to_owned();
+                return Ok(Settings { eval_file, ..self });
+            }
+            "clearhash" => Ok(()),
             // Runners send this one unasked. Logs follow RUST_LOG instead.
             "debug" => switch(value).map(|_| ()),
             _ => {
-                return Err(format!(
-                    "expected Hash, Threads, MultiPV, MoveOverhead, Start, Leftovers, Seed or \
-                     OwnBook, found '{}'",
-                    excerpt(name)
-                ));
+                let names: Vec<&str> = Settings::kinds().map(|(name, _)| name).collect();
+                return Err(format!("expected {}, found '{}'", names.join(", "), excerpt(name)));
             }
         };
         // Each value is one word, so a second is the fault, whatever the first.
@@ -72,6 +82,10 @@ impl Settings {
 
     /// The `option` lines of the handshake.
     pub(crate) fn advertised() -> impl Iterator<Item = Reply> {
+        Settings::kinds().map(|(name, kind)| Reply::Option { name: name.to_owned(), kind })
+    }
+
+    fn kinds() -> impl Iterator<Item = (&'static str, String)> {
         let defaults = Settings::default();
         let spin = |default: u64, range: RangeInclusive<u64>| {
             // Runners read these bounds into an `int`.
@@ -90,10 +104,19 @@ impl Settings {
             ),
             ("Seed", spin(defaults.seed, SEED)),
             ("OwnBook", format!("check default {}", defaults.own_book)),
+            ("Passing", format!("check default {}", defaults.rules.passing)),
+            ("FirstTurnClaims", format!("check default {}", defaults.rules.first_turn_claims)),
+            ("EvalFile", format!("string default {NO_TEXT}")),
+            ("Clear Hash", "button".to_owned()),
         ]
         .into_iter()
-        .map(|(name, kind)| Reply::Option { name: name.to_owned(), kind })
     }
+}
+
+/// The options that turn the default game into a variant, with their values.
+pub(crate) fn variant_options(rules: Rules) -> impl Iterator<Item = (&'static str, bool)> {
+    let passing = rules.passing.then_some(("Passing", true));
+    passing.into_iter().chain((!rules.first_turn_claims).then_some(("FirstTurnClaims", false)))
 }
 
 /// An option's name without the case and spaces, which make no difference.

@@ -3,8 +3,8 @@
 use anyhow::ensure;
 use serde::de::DeserializeOwned;
 
-/// The version of `games.jsonl` and of `match.json`.
-pub(super) const VERSION: u32 = 1;
+/// The newest version of `games.jsonl` and of `match.json`. A file has the oldest that can hold it.
+pub(super) const VERSION: u32 = 2;
 
 pub(super) const GAMES: &str = "games.jsonl";
 pub(super) const MANIFEST: &str = "match.json";

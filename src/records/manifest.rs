@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
-use super::format::{MANIFEST, VERSION, from_json};
+use super::format::{MANIFEST, from_json};
 use super::plan::Plan;
 use crate::io::{Shard, as_text, read_text, write_atomically};
 
@@ -25,7 +25,12 @@ pub(super) struct Manifest {
 
 impl Manifest {
     pub(super) fn new(plan: &Plan, shard: Shard) -> Manifest {
-        Manifest { version: VERSION, id: plan.id(), shard, settings: plan.clone() }
+        Manifest {
+            version: plan.rules.file_version(),
+            id: plan.id(),
+            shard,
+            settings: plan.clone(),
+        }
     }
 
     /// The manifest of a folder, if it has one.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::record::{Record, Termination};
 use crate::io::excerpt;
+use crate::protocol::variant_options;
 use crate::rules::{Outcome, Player};
 
 const WIDTH: usize = 79;
@@ -35,6 +36,9 @@ impl fmt::Display for Pgn<'_> {
         ] {
             let sanitised = if tag == "FEN" { value.to_owned() } else { excerpt(value) };
             writeln!(f, "[{tag} \"{}\"]", sanitised.replace('\\', "\\\\").replace('"', "\\\""))?;
+        }
+        for (tag, value) in variant_options(record.rules) {
+            writeln!(f, "[{tag} \"{value}\"]")?;
         }
         let mut column = WIDTH;
         for word in moves(record).chain([result.to_owned()]) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::format::{VERSION, from_json};
+use super::format::from_json;
 use super::plan::Plan;
 use crate::io::as_text;
 use crate::openings::Opening;
@@ -107,7 +107,7 @@ impl Record {
     pub(crate) fn new(match_id: &str, plan: &Plan, fixture: &Fixture) -> Record {
         let [p1, p2] = fixture.engines.map(|place| plan.engines[place].name.clone());
         Record {
-            version: VERSION,
+            version: plan.rules.file_version(),
             match_id: match_id.to_owned(),
             game: fixture.game,
             p1,

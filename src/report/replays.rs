@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::figures::forfeit;
 use crate::records::Record;
-use crate::rules::{Hand, Hole, Landing, Position, Turn, trace};
+use crate::rules::{Hand, Hole, Landing, Position, Rules, Turn, trace};
 
 /// The games in a block.
 pub(super) const BLOCK: usize = 100;
@@ -43,7 +43,10 @@ impl Replays {
         let (result, moves) = (record.result.to_string(), record.moves.len());
         self.rows.push(json!([game, p1, p2, result, termination, score, moves, opening]));
         let positions = record.positions();
-        let steps = positions.iter().zip(&record.moves).map(|(from, &hole)| self.steps(from, hole));
+        let steps = positions
+            .iter()
+            .zip(&record.moves)
+            .map(|(from, &hole)| self.steps(record.rules, from, hole));
         let replay = json!({
             "steps": steps.collect::<Vec<_>>(),
             "cells": cells(&record.fen),
@@ -63,9 +66,9 @@ impl Replays {
         Ok(())
     }
 
-    fn steps(&mut self, position: &Position, hole: Hole) -> Vec<usize> {
+    fn steps(&mut self, rules: Rules, position: &Position, hole: Hole) -> Vec<usize> {
         let mut before = cells(position);
-        let steps = trace(position, hole).into_iter().map(|moment| {
+        let steps = trace(rules, position, hole).into_iter().map(|moment| {
             let after = cells(&moment.board);
             let changes = after.iter().zip(&before).map(|(new, old)| new - old).collect();
             before = after;

@@ -105,6 +105,9 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    /// Three beans in every hole.
+    pub(crate) const START: Board = Board { mine: 3 * ONES, theirs: 3 * ONES };
+
     /// A board from each hole's count and claim. The counts must add up to `MAX_BEANS` at most.
     pub(crate) fn new(holes: [(u8, bool); HOLES]) -> Board {
         let mut words = [0; 2];
@@ -197,6 +200,14 @@ impl Board {
         }
         relay.finish()
     }
+
+    /// As `play`, but a four on the opponent's side is lifted like any other count.
+    #[cold]
+    pub(crate) fn play_without_claims(self, hole: usize) -> Board {
+        let mut relay = Relay::new(self, hole);
+        _ = (0..MAX_LAPS).all(|_| relay.sow_lap() || relay.would_claim());
+        relay.finish_without_claim()
+    }
 }
 
 /// A turn between two of its laps.
@@ -229,6 +240,14 @@ impl Relay {
         self.lap().goes_on
     }
 
+    pub(crate) fn would_claim(&self) -> bool {
+        self.lap().claim != 0
+    }
+
+    pub(crate) fn finish_without_claim(self) -> Board {
+        self.board.flipped()
+    }
+
     /// Makes the claim that the last lap earned, if any, and hands the board to the opponent.
     #[inline(always)]
     pub(crate) fn finish(self) -> Board {
@@ -240,7 +259,16 @@ impl Relay {
 #[derive(Clone, Copy)]
 pub(crate) struct Moves(u64);
 
+/// The offset that stands for a pass in a line of play.
+pub(crate) const PASS: usize = SIDE;
+
 impl Moves {
+    /// These moves, or `PASS` if there are none. The top bit lies where a tenth flag would round to.
+    #[inline(always)]
+    pub(crate) fn or_pass(self) -> Moves {
+        Moves(self.0 | u64::from(self.is_empty()) << 63)
+    }
+
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
     }

@@ -29,7 +29,7 @@ pub struct Game {
 impl Game {
     /// A game with no moves yet.
     pub fn new(rules: Rules, start: Position) -> Game {
-        Game { rules, start, history: Vec::new() }
+        Game { rules, start: rules.hand_on(&start), history: Vec::new() }
     }
 
     /// The rules that it is played under.

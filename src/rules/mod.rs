@@ -15,7 +15,7 @@ mod ruleset;
 mod tests;
 mod trace;
 
-pub(crate) use board::{Board, FLAGS, MAX_BEANS, MAX_LAPS, ONES, Relay};
+pub(crate) use board::{Board, FLAGS, MAX_BEANS, MAX_LAPS, ONES, PASS, Relay};
 pub use game::Game;
 pub use hole::{Hole, Move, Player};
 pub(crate) use node::{Child, Children, NO_CLAIM, Node, mix};
@@ -27,4 +27,5 @@ pub use position::{IllegalMove, Leftovers, Outcome, Position, Start, Turn};
 pub(crate) use primer::PRIMER;
 pub(crate) use race_table::RaceTable;
 pub use ruleset::Rules;
+pub(crate) use ruleset::VARIANTS;
 pub(crate) use trace::{Hand, Landing, Moment, trace};

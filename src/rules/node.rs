@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::board::{Board, FLAGS, field_sum};
+use super::board::{Board, FLAGS, Moves, PASS, field_sum};
 use super::position::{Leftovers, MAX_TURNS_UNCLAIMED, Position};
 use super::ruleset::Rules;
 
@@ -41,9 +41,26 @@ impl Node {
         (Node { board, turns }, lead)
     }
 
+    /// The moves of a node that is not over. A pass is a move here, so that turns always alternate.
+    #[inline(always)]
+    pub(crate) fn moves(self) -> Moves {
+        self.board.moves().or_pass()
+    }
+
     /// The opponent's node after a move, and the beans by which the move improved the mover's lead.
     #[inline(always)]
-    pub(crate) fn play(self, offset: usize) -> (Node, i32) {
+    pub(crate) fn play(self, rules: Rules, offset: usize) -> (Node, i32) {
+        if offset == PASS {
+            (Node { board: self.board.flipped(), ..self }, 0)
+        } else if rules.bars_claims(self.board, self.turns) {
+            (self.followed_by(self.board.play_without_claims(offset)), 0)
+        } else {
+            self.sow(offset)
+        }
+    }
+
+    #[inline(always)]
+    fn sow(self, offset: usize) -> (Node, i32) {
         let mut board = self.board.play(offset);
         let gain = -board.bank();
         (self.followed_by(board), gain)
@@ -55,11 +72,11 @@ impl Node {
         Node { board, turns: if board.has_claims() { 0 } else { self.turns + 1 } }
     }
 
-    /// Plays every move, one after another.
+    /// Plays every move, one after another, on any turn but a first one that may not claim.
     #[inline(always)]
     pub(crate) fn expand(self, children: &mut Children) {
         for offset in self.board.moves() {
-            let (node, gain) = self.play(offset);
+            let (node, gain) = self.sow(offset);
             let claim = self.board.claim_made(node.board) as u8;
             children.push(Child { node, offset: offset as u8, gain: gain as i8, claim });
         }
@@ -74,7 +91,8 @@ impl Node {
     /// If the game is over, what the leftovers add to the mover's margin, in beans.
     #[inline(always)]
     pub(crate) fn ending(self, rules: Rules) -> Option<i32> {
-        let over = self.board.moves().is_empty() || self.turns >= MAX_TURNS_UNCLAIMED;
+        let is_stuck = self.board.moves().is_empty() && !(rules.passing && self.live() > 0);
+        let over = is_stuck || self.turns >= MAX_TURNS_UNCLAIMED;
         over.then(|| match (rules.leftovers, self.board.live_beans()) {
             (Leftovers::Uncounted, _) => 0,
             (Leftovers::Owner, [mine, theirs]) => mine - theirs,

@@ -26,12 +26,15 @@ pub(crate) fn perft(
     if depth == 0 {
         return Some(1);
     }
-    // The kernels know neither the race nor the limit on turns.
+    // The kernels know neither the race, the first turn nor the limit on turns.
     let limit_in_reach = position.played().saturating_add(depth) > MAX_TURNS_UNCLAIMED
         && !position.board().has_claims();
-    if !position.is_race() && !limit_in_reach {
+    if !position.is_race()
+        && !limit_in_reach
+        && !rules.bars_claims(position.board(), position.played())
+    {
         let mut levels = vec![[Board::default(); _]; depth as usize];
-        return count(&[position.board()], &mut levels, kernel, stopped);
+        return count(rules, &[position.board()], &mut levels, kernel, stopped);
     }
     let after = position.moves().filter_map(|hole| rules.play(position, hole.into()).ok());
     let mut paths = |next| perft(rules, &next, depth - 1, kernel, stopped);
@@ -40,6 +43,7 @@ pub(crate) fn perft(
 
 /// Counts the paths from up to `BATCH` boards, with one of `levels` for each move to go.
 fn count(
+    rules: Rules,
     boards: &[Board],
     levels: &mut [Batch],
     kernel: &mut Kernel,
@@ -50,6 +54,12 @@ fn count(
     if deeper.is_empty() {
         return Some(after.len() as u64);
     }
-    let paths = |batch| if stopped() { None } else { count(batch, deeper, kernel, stopped) };
+    if rules.passing {
+        after
+            .iter_mut()
+            .filter(|board| board.moves().is_empty())
+            .for_each(|board| *board = board.flipped());
+    }
+    let paths = |batch| if stopped() { None } else { count(rules, batch, deeper, kernel, stopped) };
     after.chunks(BATCH).map(paths).sum()
 }

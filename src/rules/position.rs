@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::board::Board;
-use super::hole::{HOLES, Hole, Move, Player};
+use super::hole::{Hole, Move, Player};
 use super::race::Race;
 
 /// A game with no claim is over after this many turns.
@@ -112,7 +112,7 @@ impl Position {
             Start::Simultaneous => Turn::FirstPick,
             Start::Alternating => Turn::Play(Player::P1),
         };
-        Position { board: Board::new([(3, false); HOLES]), turn, played: 0 }
+        Position { board: Board::START, turn, played: 0 }
     }
 
     /// What happens next.
@@ -156,7 +156,7 @@ impl Position {
         self.board().moves().filter(move |_| open).map(move |offset| Hole::seen_by(mover, offset))
     }
 
-    /// The position after a move.
+    /// The position after a move under the default rules. [`Rules::play`](crate::Rules::play) knows all.
     pub fn play(&self, step: Move) -> Result<Position, IllegalMove> {
         if self.is_over() {
             return Err(IllegalMove::GameOver);

@@ -2,6 +2,7 @@
 
 use super::hole::{Hole, Player};
 use super::position::Position;
+use super::ruleset::Rules;
 
 /// A race as a matrix: a row for each pick of one player's, and a column for each of the other's.
 pub(crate) struct RaceTable {
@@ -25,17 +26,22 @@ pub(crate) struct Cell {
 
 impl RaceTable {
     /// The whole race from the board of `position`, with p1's picks in the rows.
-    pub(crate) fn new(position: &Position) -> RaceTable {
-        RaceTable::with_rows(position, Player::P1, position.picks(Player::P1).collect())
+    pub(crate) fn new(rules: Rules, position: &Position) -> RaceTable {
+        RaceTable::with_rows(rules, position, Player::P1, position.picks(Player::P1).collect())
     }
 
     /// With only these picks of `player`'s, in the rows.
-    pub(crate) fn with_rows(position: &Position, player: Player, rows: Vec<Hole>) -> RaceTable {
+    pub(crate) fn with_rows(
+        rules: Rules,
+        position: &Position,
+        player: Player,
+        rows: Vec<Hole>,
+    ) -> RaceTable {
         let columns: Vec<Hole> = position.picks(player.opponent()).collect();
         let mut outcomes = Vec::<Position>::new();
         let mut cell = |row: Hole, column: Hole| {
             let picks = [row.min(column), row.max(column)];
-            let after = position.after_race(picks);
+            let after = rules.hand_on(&position.after_race(picks));
             let known = outcomes.iter().position(|known| known.board() == after.board());
             let outcome = known.unwrap_or_else(|| {
                 outcomes.push(after);

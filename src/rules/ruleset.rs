@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::board::Board;
 use super::hole::Move;
-use super::position::{IllegalMove, Leftovers, Outcome, Position};
+use super::position::{IllegalMove, Leftovers, Outcome, Position, Turn, turned_to};
 use crate::io::as_text;
+
+pub(crate) const VARIANTS: [&str; 2] = ["passing", "no-first-turn-claims"];
 
 /// The rules on which the sources differ. The default is Courlander's game.
 ///
@@ -18,16 +21,38 @@ use crate::io::as_text;
 /// assert_eq!(Rules::default().with_leftovers(Leftovers::Owner).score(&over), [21, 20]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rules {
     /// What becomes of the beans in unclaimed holes when the game is over.
     #[serde(with = "as_text")]
     pub leftovers: Leftovers,
+    /// A player with no legal move is skipped, and the game goes on until neither can move.
+    #[serde(default, skip_serializing_if = "is::<false>")]
+    pub passing: bool,
+    /// If not, the turn that first disturbs the board claims nothing: a four is lifted and sown on.
+    #[serde(default = "yes", skip_serializing_if = "is::<true>")]
+    pub first_turn_claims: bool,
+}
+
+// A file names these two only where they differ from the default, which keeps old ids and readers.
+fn is<const VALUE: bool>(flag: &bool) -> bool {
+    *flag == VALUE
+}
+
+fn yes() -> bool {
+    true
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules::STANDARD
+    }
 }
 
 impl Rules {
-    pub(crate) const STANDARD: Rules = Rules { leftovers: Leftovers::Uncounted };
+    pub(crate) const STANDARD: Rules =
+        Rules { leftovers: Leftovers::Uncounted, passing: false, first_turn_claims: true };
     pub(crate) const OWNER: Rules = Rules::STANDARD.with_leftovers(Leftovers::Owner);
 
     /// These rules, with this one for leftovers.
@@ -37,18 +62,79 @@ impl Rules {
         self
     }
 
-    /// The position after a move.
+    /// These rules, with or without passing.
+    #[must_use]
+    pub const fn with_passing(mut self, passing: bool) -> Rules {
+        self.passing = passing;
+        self
+    }
+
+    /// These rules, with or without claims on the first turn.
+    #[must_use]
+    pub const fn with_first_turn_claims(mut self, claims: bool) -> Rules {
+        self.first_turn_claims = claims;
+        self
+    }
+
+    /// The position after a move. Its turn is that of whoever really moves next.
     pub fn play(self, position: &Position, step: Move) -> Result<Position, IllegalMove> {
-        position.play(step)
+        let position = self.hand_on(position);
+        let mut after = position.play(step)?;
+        if let (Turn::Play(mover), Move::Hole(hole)) = (position.turn, step)
+            && self.bars_claims(position.board, position.played)
+        {
+            after.board =
+                turned_to(mover.opponent(), position.board().play_without_claims(hole.offset()));
+        }
+        Ok(self.hand_on(&after))
     }
 
     /// p1's and p2's score. Leftovers count only once the game is over.
     pub fn score(self, position: &Position) -> [u32; 2] {
-        position.score(self.leftovers)
+        self.hand_on(position).score(self.leftovers)
     }
 
     /// How the game came out, if it is over.
     pub fn outcome(self, position: &Position) -> Option<Outcome> {
-        position.outcome(self.leftovers)
+        self.hand_on(position).outcome(self.leftovers)
+    }
+
+    /// The position after any pass. Its own methods, which know no passing, are right about it.
+    pub(crate) fn hand_on(self, position: &Position) -> Position {
+        let passed = Position { turn: Turn::Play(position.mover().opponent()), ..*position };
+        if self.passing && position.is_over() && !passed.is_over() { passed } else { *position }
+    }
+
+    /// Whether a turn from this board, after `played` others, claims nothing.
+    #[inline(always)]
+    pub(crate) fn bars_claims(self, board: Board, played: u32) -> bool {
+        !self.first_turn_claims && played == 0 && board == Board::START
+    }
+
+    /// Where these rules leave Courlander's play, in the words of the flags.
+    pub(crate) fn variants(self) -> Vec<&'static str> {
+        let differs = [self.passing, !self.first_turn_claims];
+        VARIANTS
+            .into_iter()
+            .zip(differs)
+            .filter_map(|(word, is_on)| is_on.then_some(word))
+            .collect()
+    }
+
+    /// The flags that ask for these rules.
+    pub(crate) fn flags(self) -> String {
+        let flags = format!("--leftovers {}", self.leftovers);
+        self.variants().iter().fold(flags, |flags, word| format!("{flags} --{word}"))
+    }
+
+    /// The name of the net and the book for these rules. Under passing, leftovers are too rare to count.
+    pub(crate) fn net_name(self) -> String {
+        if self.passing { "passing".to_owned() } else { self.leftovers.to_string() }
+    }
+
+    /// The version of a file that was made under these rules. A reader of version 1 knows only
+    /// `leftovers`, and must refuse any other game.
+    pub(crate) fn file_version(self) -> u32 {
+        if self.variants().is_empty() { 1 } else { 2 }
     }
 }

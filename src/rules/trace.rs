@@ -6,6 +6,7 @@ use super::board::{Board, MAX_LAPS, Relay};
 use super::hole::{Hole, Move, Player};
 use super::position::{Position, Turn, turned_to};
 use super::race::Race;
+use super::ruleset::Rules;
 
 /// What a lap's last bean brought about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,21 +44,23 @@ pub(crate) struct Moment {
 }
 
 /// The moments of a legal move. The first pick has none, and the second has all of the race.
-pub(crate) fn trace(position: &Position, hole: Hole) -> Vec<Moment> {
+pub(crate) fn trace(rules: Rules, position: &Position, hole: Hole) -> Vec<Moment> {
     match position.turn {
-        Turn::Play(_) => trace_turn(position, hole),
+        Turn::Play(_) => trace_turn(rules, position, hole),
         Turn::SecondPick(Move::Hole(first)) => trace_race(position, [first, hole]),
         Turn::FirstPick | Turn::SecondPick(Move::Sealed) => Vec::new(),
     }
 }
 
-fn trace_turn(position: &Position, mut from: Hole) -> Vec<Moment> {
-    let player = position.mover();
+fn trace_turn(rules: Rules, position: &Position, mut from: Hole) -> Vec<Moment> {
+    let (player, may_claim) =
+        (position.mover(), !rules.bars_claims(position.board, position.played));
     let mut relay = Relay::new(position.board(), from.offset());
     let (mut before, mut moments) = (*position, Vec::new());
     for lap in 1..=MAX_LAPS {
-        let goes_on = relay.sow_lap();
-        let board = Position { board: turned_to(player.opponent(), relay.finish()), ..before };
+        let goes_on = relay.sow_lap() || (!may_claim && relay.would_claim());
+        let after = if may_claim { relay.finish() } else { relay.finish_without_claim() };
+        let board = Position { board: turned_to(player.opponent(), after), ..before };
         let lifted = before.beans(from);
         let at = hole_at(from.index() + usize::from(lifted));
         let landing = match (before.claimant(at), board.claimant(at)) {
@@ -159,23 +162,30 @@ mod tests {
     }
 
     fn told(fen: &str, hole: &str) -> Vec<String> {
-        let moments = trace(&fen.parse().unwrap(), hole.parse().unwrap());
+        let moments = trace(Rules::default(), &fen.parse().unwrap(), hole.parse().unwrap());
         moments.iter().flat_map(|moment| &moment.hands).map(Hand::to_string).collect()
     }
 
     #[test]
     fn a_trace_keeps_every_bean_and_ends_where_the_move_does() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-        for _ in 0..500 {
-            let mut position = Position::start(Start::Simultaneous);
+        for round in 0..500 {
+            let rules = Rules::default()
+                .with_passing(round % 2 == 0)
+                .with_first_turn_claims(round % 3 == 0);
+            let mut position = Position::start(if round % 5 < 2 {
+                Start::Alternating
+            } else {
+                Start::Simultaneous
+            });
             while let Some(hole) = position.moves().choose(&mut random) {
-                let moments = trace(&position, hole);
+                let moments = trace(rules, &position, hole);
                 for Moment { board, hands } in &moments {
                     let held = hands.iter().map(|hand| hand.holding);
                     assert_eq!(Hole::all().map(|at| board.beans(at)).chain(held).sum::<u8>(), 54);
                 }
                 let last = moments.last().map_or(position, |moment| moment.board);
-                position = position.play(hole.into()).unwrap();
+                position = rules.play(&position, hole.into()).unwrap();
                 assert_eq!(holes(&last), holes(&position));
             }
         }

@@ -1,6 +1,6 @@
 //! The stored table of the standard race, which `gobeta book` makes.
 //!
-//! After a header line with the format's version, each line holds a `Leftovers` setting, p1's pick,
+//! After a header line with the format's version, each line holds the name of some rules, p1's pick,
 //! and p1's estimated margin against each of p2's picks, in hundredths of a bean.
 
 use crate::rules::{Hole, Position, Rules, Start};
@@ -13,7 +13,7 @@ pub(super) fn margins(position: &Position, rules: Rules) -> Option<impl Fn([Hole
     if position.board() != standard.board() {
         return None;
     }
-    let setting = rules.leftovers.to_string();
+    let setting = rules.net_name();
     let rows = BOOK.lines().filter_map(|line| line.strip_prefix(&setting));
     let cells =
         rows.flat_map(|row| row.split_whitespace().skip(1)).filter_map(|cell| cell.parse().ok());

@@ -8,7 +8,7 @@ use super::helper;
 use super::request::{Report, Request, holes_of};
 use super::tree::{INFINITY, Line, MAX_DEPTH, Shared, Tree};
 use crate::eval::BEAN;
-use crate::rules::{Hole, Node};
+use crate::rules::{Hole, Node, Rules};
 
 /// How far a score is expected to move from one depth to the next.
 const WINDOW: i32 = 60;
@@ -30,6 +30,7 @@ struct RootMove {
 /// One thread's search of the root.
 struct Root<'a> {
     tree: Tree<'a>,
+    rules: Rules,
     /// The best come first. There is at least one.
     moves: Vec<RootMove>,
 }
@@ -83,7 +84,7 @@ impl<'a> Root<'a> {
         let (node, lead) = Node::new(&request.position);
         let mut tree = Tree::new(shared);
         let score = |hole: Hole| {
-            let (child, gain) = node.play(hole.offset());
+            let (child, gain) = node.play(request.rules, hole.offset());
             let lead = (lead + gain) * BEAN;
             let score = lead - tree.static_eval(child);
             RootMove { hole, child, lead, score, bonus: 0, depth: 1, line: Line::new() }
@@ -95,7 +96,7 @@ impl<'a> Root<'a> {
         {
             tree.contempt = contempt(best.score);
         }
-        Root { tree, moves }
+        Root { tree, rules: request.rules, moves }
     }
 
     /// The main thread's work: one depth after another, with a turn for the solver between them.
@@ -187,9 +188,13 @@ impl<'a> Root<'a> {
     /// Records the search just made of a move, and moves it up to `rank`.
     fn promote(&mut self, index: usize, rank: usize, depth: u32, score: i32) {
         let line = self.tree.line().clone();
-        let follow = |node: Node, &offset: &u8| node.play(offset.into()).0;
+        let follow = |node: Node, &offset: &u8| node.play(self.rules, offset.into()).0;
         let end = line.iter().fold(self.moves[index].child, follow);
-        let bonus = if end.board.moves().is_empty() { 0 } else { self.tree.contempt * end.live() };
+        let bonus = if end.board.moves().is_empty() && !self.rules.passing {
+            0
+        } else {
+            self.tree.contempt * end.live()
+        };
         self.moves[index] = RootMove { score, bonus, depth, line, ..self.moves[index] };
         self.moves[rank..=index].rotate_right(1);
     }

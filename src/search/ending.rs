@@ -34,7 +34,7 @@ pub(super) struct Ending<'a> {
 impl<'a> Ending<'a> {
     pub(super) fn new(shared: Shared<'a>, root: Node, lead: i32, holes: &[Hole]) -> Ending<'a> {
         let candidate = |&hole: &Hole| {
-            let (child, gain) = root.play(hole.offset());
+            let (child, gain) = root.play(shared.rules, hole.offset());
             Candidate { hole, child, lead: lead + gain, margin: Bounds::WIDEST, line: Vec::new() }
         };
         Ending { shared, root, moves: holes.iter().map(candidate).collect(), allowance: 0 }

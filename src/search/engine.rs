@@ -9,12 +9,9 @@ use super::request::{Report, Request};
 use super::table::Table;
 use super::tree::Shared;
 use super::{deepen, race};
-use crate::eval::Net;
-use crate::eval::Simd;
-use crate::io::random_seed;
-use crate::io::{Stop, check_fits};
-use crate::rules::Game;
-use crate::rules::Rules;
+use crate::eval::{Net, Simd};
+use crate::io::{Stop, check_fits, random_seed};
+use crate::rules::{Game, Rules};
 use crate::solver::Solver;
 
 /// Chooses moves, and remembers what it learned from one to the next.
@@ -55,21 +52,23 @@ impl Engine {
         })
     }
 
-    /// This engine with a net in training.
-    #[cfg(feature = "train")]
-    pub(crate) fn with_net(self, net: Arc<Net>) -> Engine {
-        Engine { net: Some(net), ..self }
+    /// This new engine, with another net than the built-in ones.
+    pub(crate) fn with_net(self, net: Option<Arc<Net>>) -> Engine {
+        Engine { net, ..self }
     }
 
-    /// Has the system hand over the tables' memory now, so that no search waits for it.
-    pub(crate) fn warm(&self) {
+    /// Has the system hand over the tables and the net now, so that no search waits for it.
+    pub(crate) fn warm(&self, rules: Rules) {
         self.warmed.call_once(|| {
             self.table.warm();
             self.cache.warm();
             self.solver.warm();
-            Net::built_in(Rules::STANDARD).warm();
-            Net::built_in(Rules::OWNER).warm();
         });
+        self.net(rules).warm();
+    }
+
+    fn net(&self, rules: Rules) -> &Net {
+        self.net.as_deref().unwrap_or_else(|| Net::built_in(rules))
     }
 
     /// From here on, searches run as they would in a new engine.
@@ -108,7 +107,7 @@ impl Engine {
         };
         let mut progress = |report| progress(&stamp(report));
         let rules = request.rules;
-        let net = self.net.as_deref().unwrap_or_else(|| Net::built_in(rules));
+        let net = self.net(rules);
         let busy = (request.helpers() > 0).then(Busy::new);
         let shared = Shared {
             table: &self.table,

@@ -14,8 +14,7 @@ use super::request::{Report, Request};
 use super::tree::{INFINITY, MAX_DEPTH, Shared, Tree};
 use super::{book, ending};
 use crate::eval::BEAN;
-use crate::rules::RaceTable;
-use crate::rules::{Node, Player};
+use crate::rules::{Node, Player, RaceTable};
 
 /// How far off a score may be. Leads well past this are all just wins, and winning comes first.
 const UNCERTAINTY: f64 = 8.0 * BEAN as f64;
@@ -33,8 +32,12 @@ pub(super) fn pick(
         picks.iter().take(request.lines).cloned().for_each(&mut *progress);
         picks.into_iter().next()
     };
-    let races =
-        RaceTable::with_rows(&request.position, request.position.mover(), request.candidates());
+    let races = RaceTable::with_rows(
+        request.rules,
+        &request.position,
+        request.position.mover(),
+        request.candidates(),
+    );
     if request.use_book
         && let Some(stored) = book::margins(&request.position, request.rules)
     {

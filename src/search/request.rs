@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::limits::Limits;
-use crate::rules::{Hole, Position, Rules};
+use crate::rules::{Hole, PASS, Position, Rules};
 
 /// A position to search, and how.
 #[derive(Clone, Debug)]
@@ -79,6 +79,9 @@ pub struct Report {
 /// A move and the play after it, given as offsets that each player sees from his own side.
 pub(super) fn holes_of(first: Hole, replies: impl Iterator<Item = usize>) -> Vec<Hole> {
     let movers = [first.side().opponent(), first.side()].into_iter().cycle();
-    let replies = movers.zip(replies).map(|(mover, offset)| Hole::seen_by(mover, offset));
+    let replies = movers
+        .zip(replies)
+        .filter(|&(_, offset)| offset != PASS)
+        .map(|(mover, offset)| Hole::seen_by(mover, offset));
     std::iter::once(first).chain(replies).collect()
 }

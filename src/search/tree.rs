@@ -9,7 +9,7 @@ use super::order::Order;
 use super::prune::{self, PLY};
 use super::table::{Bound, Entry, Table};
 use crate::eval::{BEAN, Net, expand};
-use crate::rules::{Child, Children, MAX_BEANS, Node, Rules};
+use crate::rules::{Child, Children, MAX_BEANS, Node, PASS, Rules};
 use crate::solver::Solver;
 
 pub(super) const MAX_PLY: usize = 120;
@@ -54,7 +54,7 @@ pub(super) struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     pub(super) fn new(shared: Shared<'a>) -> Tree<'a> {
-        let lines = (0..=MAX_PLY).map(|_| Line::new()).collect();
+        let lines = (0..=MAX_PLY + 1).map(|_| Line::new()).collect();
         Tree { shared, uncounted: 0, next_poll: 0, halted: false, seldepth: 0, contempt: 0, lines }
     }
 
@@ -89,7 +89,9 @@ impl<'a> Tree<'a> {
     }
 
     fn hash(&self, node: Node) -> u64 {
-        node.hash().wrapping_add(self.shared.rules.leftovers as u64)
+        node.hash().wrapping_add(
+            self.shared.rules.leftovers as u64 + 2 * u64::from(self.shared.rules.passing),
+        )
     }
 
     /// Answers without trying a move wherever that will do: from the rules, the net or the table.
@@ -106,6 +108,12 @@ impl<'a> Tree<'a> {
             return live;
         } else if -live >= beta {
             return -live;
+        }
+        if rules.passing && node.board.moves().is_empty() {
+            // A pass costs no depth, and the net is never asked about it.
+            let value = -self.search(node.play(rules, PASS).0, depth, -beta, -alpha, ply + 1);
+            self.extend_line(ply, PASS as u8);
+            return value;
         }
 
         let (hash, mut children, mut evaluation) = (self.hash(node), Children::new(), None);
@@ -253,7 +261,7 @@ mod tests {
     fn search(node: Node, moves_are_taken: bool) -> (Option<i32>, u64) {
         let (Engine { table, cache, solver, .. }, busy) = (&Engine::new(1).unwrap(), Busy::new());
         for offset in node.board.moves().filter(|_| moves_are_taken) {
-            busy.take(node.play(offset).0.hash());
+            busy.take(node.play(Rules::STANDARD, offset).0.hash());
         }
         let (rules, budget) = (Rules::STANDARD, &Budget::new(&Limits::default(), &Stop::default()));
         let net = Net::built_in(rules);

@@ -1,7 +1,6 @@
 //! What is known of a margin, and what can be known of it without a search.
 
-use crate::rules::Leftovers;
-use crate::rules::{FLAGS, MAX_BEANS, Node, ONES, Rules};
+use crate::rules::{FLAGS, Leftovers, MAX_BEANS, Node, ONES, Rules};
 
 /// A margin lies from `lower` to `upper`, both included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,6 +55,12 @@ impl Bounds {
             return Bounds::exactly(margin);
         }
         let (live, [mine, theirs]) = (node.live(), node.board.words());
+        if rules.passing && node.board.has_claims() {
+            return Bounds {
+                lower: -most_with_passing(live, theirs, mine),
+                upper: most_with_passing(live, mine, theirs),
+            };
+        }
         match rules.leftovers {
             Leftovers::Owner => Bounds { lower: -live, upper: live },
             Leftovers::Uncounted => {
@@ -68,24 +73,32 @@ impl Bounds {
 /// The most that the player on the `near` side can gain, when leftovers count for nobody.
 #[inline(always)]
 fn most(live: i32, near: u64, far: u64) -> i32 {
-    // Without a claim he scores nothing, and it takes four beans to make one.
-    let can_score = live >= 4 || far & FLAGS != 0;
-    if can_score { live - toll(near) } else { 0 }
+    if can_score(live, far) { live - toll(near, 2) } else { 0 }
 }
 
-/// The least by which the opponent's claims on a player's `side` cut his gain below the live beans.
-///
-/// He scores only on the far side, and no lap passes a claim without leaving a bean in it. Take the
-/// last of these claims that never gets another bean. The beans before it on this side never cross
-/// over, which costs him one each; and each later claim gets a bean, which costs him two.
+/// As `most`, with passing and a claim on the board: every live bean then ends in a claim.
 #[inline(always)]
-fn toll(side: u64) -> i32 {
+fn most_with_passing(live: i32, near: u64, far: u64) -> i32 {
+    // Each of the opponent's claims gets a bean, unless the earlier ones took all that lay before it.
+    if can_score(live, far) { live - 2 * toll(near, 1) } else { -live }
+}
+
+/// Without a claim a player scores nothing, and it takes four beans to make one.
+#[inline(always)]
+fn can_score(live: i32, far: u64) -> bool {
+    live >= 4 || far & FLAGS != 0
+}
+
+/// The least that the opponent's claims on a player's `side` cost him, where a bean that stays before
+/// a claim costs one and a claim that gets a bean costs `each`. `docs/solving.md` has the proof.
+#[inline(always)]
+fn toll(side: u64, each: i32) -> i32 {
     // A product with `ONES` holds running sums.
     let stuck = (side & !FLAGS).wrapping_mul(ONES);
     let (mut claims, mut least) = (side & FLAGS, 0);
     while claims != 0 {
         let before = (stuck >> (claims.trailing_zeros() - 6)) as i32 & 127;
-        least = before.min(least + 2);
+        least = before.min(least + each);
         claims &= claims - 1;
     }
     least

@@ -61,7 +61,7 @@ impl Frame {
         (self.best, self.earlier_nodes) = (Bounds::exactly(i32::MIN), 0);
         self.open.clear();
         let mut played = 0;
-        for offset in from.goal.node.board.moves() {
+        for offset in from.goal.node.moves() {
             let (goal, gain) = from.goal.after(offset);
             let (offset, gain) = (offset as u8, gain as i8);
             played += 1;

@@ -23,14 +23,14 @@ impl Goal {
     /// The opponent's goal after a move, and the move's gain.
     #[inline(always)]
     pub(crate) fn after(&self, offset: usize) -> (Goal, i32) {
-        let (node, gain) = self.node.play(offset);
+        let (node, gain) = self.node.play(self.rules, offset);
         (Goal::new(node, self.rules, gain - self.threshold + 1), gain)
     }
 
     /// The opponent's goals after each move, in the order of the offsets.
     #[inline(always)]
     pub(crate) fn children(&self) -> impl Iterator<Item = Goal> {
-        self.node.board.moves().map(|offset| self.after(offset).0)
+        self.node.moves().map(|offset| self.after(offset).0)
     }
 
     /// Whether the goal is reached, if that takes no search.

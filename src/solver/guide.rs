@@ -11,8 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use super::goal::Goal;
 use super::numbers::ProofNumbers;
 use crate::eval::with_widest;
-use crate::rules::Leftovers;
-use crate::rules::{FLAGS, ONES};
+use crate::rules::{FLAGS, Leftovers, ONES, PASS};
 
 /// The net's file holds this line, then the fields of `Guide` in order, little-endian.
 pub(crate) const HEADER: &[u8] = b"gobeta guide 1\n";
@@ -44,7 +43,7 @@ pub(crate) fn inputs(goal: &Goal, mut visit: impl FnMut(usize)) {
     let [mine, theirs] = goal.node.board.words();
     let gap = |beans: i32| (beans as usize).min(GAPS - 1);
     let claims = |side: u64| ((side & FLAGS).count_ones() as usize).min(4);
-    let owner = usize::from(goal.rules.leftovers == Leftovers::Owner);
+    let owner = usize::from(goal.rules.passing || goal.rules.leftovers == Leftovers::Owner);
     let first = 18 * HOLE_STATES;
     visit(first + gap(goal.bounds.upper - goal.threshold));
     visit(first + GAPS + gap(goal.threshold - goal.bounds.lower - 1));
@@ -109,9 +108,23 @@ impl Guide {
     /// The proof numbers of a goal that is not trivial.
     #[inline(always)]
     pub(super) fn guess(&self, goal: &Goal) -> ProofNumbers {
-        let [proof, disproof] = self.run(goal);
+        // It has never seen a player who must pass, so it is asked about his opponent.
+        let [proof, disproof] = if goal.rules.passing && goal.node.board.moves().is_empty() {
+            self.run_after_pass(goal)
+        } else {
+            self.run(goal)
+        };
         let bits = |total: i32| total as f32 / (PRODUCT_ONE * i32::from(OUTPUT_ONE)) as f32;
         ProofNumbers::from_bits([bits(proof), bits(disproof)])
+    }
+
+    #[cold]
+    fn run_after_pass(&self, goal: &Goal) -> [i32; 2] {
+        let [proof, disproof] = with_widest(
+            #[inline(always)]
+            || self.run(&goal.after(PASS).0),
+        );
+        [disproof, proof]
     }
 
     /// Written for the compiler to turn into vector instructions.

@@ -1,9 +1,8 @@
 //! What the solver's table knows a node by.
 
-use crate::rules::Leftovers;
-use crate::rules::{Board, MAX_BEANS, Node, Rules, mix};
+use crate::rules::{Board, Leftovers, MAX_BEANS, Node, ONES, Rules, mix};
 
-/// A node and the rule for leftovers, with nothing lost.
+/// A node and the rules, with nothing lost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Key {
     pub(super) words: [u64; 2],
@@ -21,7 +20,7 @@ impl Key {
             let spread = (0..8).map(|bit| u64::from(node.turns >> bit & 1) << (7 * bit + 6));
             theirs |= 1 << 63 | spread.sum::<u64>();
         }
-        Key::of([mine, theirs])
+        Key::of([mine ^ mark(rules.passing), theirs ^ mark(!rules.first_turn_claims)])
     }
 
     #[inline(always)]
@@ -31,13 +30,23 @@ impl Key {
 
     /// What the key was made from, but for the turn count. None if it holds too many beans.
     pub(super) fn board(&self) -> Option<(Board, Rules)> {
-        let has_turns = self.words[1] >> 63 == 1;
+        let [passing, barred] = self.words.map(|word| (word & mark(true)).count_ones() > 1);
+        let words = [self.words[0] ^ mark(passing), self.words[1] ^ mark(barred)];
+        let has_turns = words[1] >> 63 == 1;
         let holes: [(u8, bool); 18] = std::array::from_fn(|hole| {
-            let offset = (self.words[hole / 9] >> (7 * (hole % 9))) as u8;
-            (offset & 63, offset & 64 != 0 && !has_turns)
+            let field = (words[hole / 9] >> (7 * (hole % 9))) as u8;
+            (field & 63, field & 64 != 0 && !has_turns)
         });
         let beans: u32 = holes.iter().map(|&(beans, _)| u32::from(beans)).sum();
-        let rule = if self.words[0] >> 63 == 1 { Rules::OWNER } else { Rules::STANDARD };
-        (beans <= MAX_BEANS).then(|| (Board::new(holes), rule))
+        let rules = if words[0] >> 63 == 1 { Rules::OWNER } else { Rules::STANDARD };
+        (beans <= MAX_BEANS).then(|| {
+            (Board::new(holes), rules.with_passing(passing).with_first_turn_claims(!barred))
+        })
     }
+}
+
+/// Flips the 32s of every count on a side. Only one hole can hold so many, so nothing is lost.
+#[inline(always)]
+fn mark(is_on: bool) -> u64 {
+    32 * ONES * u64::from(is_on)
 }

@@ -24,7 +24,7 @@ pub(super) fn follow(
             offset = most_stubborn(&goal).unwrap_or(offset);
         }
         line.push(offset);
-        let (next, gain) = node.play(offset);
+        let (next, gain) = node.play(rules, offset);
         (node, bounds) = (next, bounds.taken_from(gain));
         let proof = prover.prove(Goal::new(node, rules, bounds.lower));
         best = proof.best.filter(|_| proof.bounds.lower >= bounds.lower);
@@ -36,5 +36,5 @@ pub(super) fn follow(
 fn most_stubborn(goal: &Goal) -> Option<usize> {
     let size =
         |offset: &usize| Guide::built_in().numbers(&goal.after(*offset).0, 1).proof.to_bits();
-    goal.node.board.moves().max_by_key(size)
+    goal.node.moves().max_by_key(size)
 }

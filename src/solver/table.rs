@@ -220,7 +220,7 @@ impl Table {
         let Some((board, rules)) = key.board() else { return false };
         let known = self.get(&key).map_or(fact, |known| known.and(fact)).bounds;
         let fits = known.and(Bounds::of(Node { board, turns: 0 }, rules)).is_possible()
-            && board.moves().any(|offset| offset == fact.offset);
+            && board.moves().or_pass().any(|offset| offset == fact.offset);
         if fits {
             self.put(&key, fact);
         }

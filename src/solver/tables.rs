@@ -15,7 +15,7 @@ pub(super) struct Tables {
 impl Tables {
     /// What is known of a node without a search.
     pub(super) fn known(&self, node: Node, rules: Rules) -> Proof {
-        let any = node.board.moves().next().filter(|_| node.ending(rules).is_none());
+        let any = node.moves().next().filter(|_| node.ending(rules).is_none());
         let stored = self.table.get(&Key::new(node, rules));
         Proof { bounds: Bounds::of(node, rules), best: any }.and(stored.map(Proof::from))
     }

@@ -13,9 +13,14 @@ use super::key::Key;
 use super::proof::Solution;
 use super::table::{Fact, Table};
 use crate::eval::Simd;
-use crate::rules::{Hole, Node, Player, Position, Rules};
+use crate::rules::{Hole, Node, PASS, Player, Position, Rules};
 
-const RULES: [Rules; 2] = [Rules::STANDARD, Rules::OWNER];
+const RULES: [Rules; 4] = [
+    Rules::STANDARD,
+    Rules::OWNER,
+    Rules::STANDARD.with_passing(true),
+    Rules::OWNER.with_passing(true),
+];
 
 /// The mover's final margin, by trying every move.
 fn minimax(position: Position, rules: Rules, seen: &mut HashMap<Position, i32>) -> i32 {
@@ -26,8 +31,9 @@ fn minimax(position: Position, rules: Rules, seen: &mut HashMap<Position, i32>) 
     if let Some(&margin) = seen.get(&position) {
         return margin;
     }
-    let children = position.moves().map(|hole| position.play(hole.into()).unwrap());
-    let margin = children.map(|child| -minimax(child, rules, seen)).max().unwrap();
+    let children = position.moves().map(|hole| rules.play(&position, hole.into()).unwrap());
+    let sign = |child: Position| if child.mover() == position.mover() { 1 } else { -1 };
+    let margin = children.map(|child| sign(child) * minimax(child, rules, seen)).max().unwrap();
     seen.insert(position, margin);
     margin
 }
@@ -46,13 +52,15 @@ fn random_position(rng: &mut Pcg64, beans: u32, claims: u32, played: u32) -> Pos
 /// Checks the margin, the bounds that need no search, and that the line is best play to the end.
 fn check(solver: &Solver, mut position: Position, rules: Rules, guess: i32) {
     let seen = &mut HashMap::new();
+    position = rules.hand_on(&position);
     let (node, lead) = Node::new(&position);
     let solution = solver.find_margin(node, rules, guess, &mut |_| true);
     let mut margin = minimax(position, rules, seen);
     assert_eq!(solution.bounds.exact(), Some(margin - lead), "{position} {rules:?}");
-    for offset in solution.line {
-        position = position.play(Hole::seen_by(position.mover(), offset).into()).unwrap();
-        margin = -margin;
+    for offset in solution.line.into_iter().filter(|&offset| offset != PASS) {
+        let mover = position.mover();
+        position = rules.play(&position, Hole::seen_by(mover, offset).into()).unwrap();
+        margin *= if position.mover() == mover { 1 } else { -1 };
         assert_eq!(minimax(position, rules, seen), margin, "{position} {rules:?}");
     }
     assert!(position.is_over());
@@ -65,13 +73,20 @@ fn check(solver: &Solver, mut position: Position, rules: Rules, guess: i32) {
 
 #[test]
 fn thousands_of_small_positions_agree_with_minimax() {
-    // One small table serves them all, so entries are replaced and both rules meet in it.
-    let (solver, rng) = (Solver::with_bytes(1 << 14).unwrap(), &mut Pcg64::seed_from_u64(1));
+    // One small table serves them all, so entries are replaced and all rules meet in it.
+    let (solver, rng) = (Solver::with_bytes(1 << 19).unwrap(), &mut Pcg64::seed_from_u64(1));
     for round in 0..3000 {
         let claims = 1 + round % 8;
         let beans = rng.random_range(2..=4 + claims * 2 / 3);
         let position = random_position(rng, beans, claims, 0);
-        RULES.iter().for_each(|&rule| check(&solver, position, rule, rng.random_range(-9..9)));
+        for rules in RULES {
+            check(
+                &solver,
+                position,
+                rules.with_first_turn_claims(rng.random()),
+                rng.random_range(-9..9),
+            );
+        }
     }
 }
 
@@ -84,6 +99,20 @@ fn the_turn_count_is_part_of_a_position_without_claims() {
             let position =
                 random_position(&mut Pcg64::seed_from_u64(seed), 3 + round % 3, 0, played);
             RULES.iter().for_each(|&rule| check(&solver, position, rule, 0));
+        }
+    }
+}
+
+#[test]
+fn a_key_gives_back_its_board_and_its_rules() {
+    for text in
+        ["3,3,3,3,3,3,3,3,3/3,3,3,3,3,3,3,3,3 p1 7", "50,0,0,0,0*,0,0,0,1/0,0,0,0,0,0,0,0,0 p2"]
+    {
+        let node = Node::new(&text.parse().unwrap()).0;
+        for rules in
+            RULES.into_iter().flat_map(|rules| [rules, rules.with_first_turn_claims(false)])
+        {
+            assert_eq!(Key::new(node, rules).board(), Some((node.board, rules)));
         }
     }
 }
@@ -170,7 +199,7 @@ fn the_guide_gives_the_same_numbers_on_every_path() {
     let (guide, rng) = (Guide::built_in(), &mut Pcg64::seed_from_u64(4));
     for round in 0..2000 {
         let node = Node::new(&random_position(rng, round % 41, round % 7, 0)).0;
-        let goal = Goal::new(node, RULES[round as usize % 2], rng.random_range(-40..40));
+        let goal = Goal::new(node, RULES[round as usize % 4], rng.random_range(-40..40));
         for simd in Simd::to_compare() {
             assert_eq!(
                 simd.run(

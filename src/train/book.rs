@@ -6,17 +6,16 @@ use anyhow::Context;
 
 use super::progress::progress;
 use crate::io::Stop;
-use crate::rules::RaceTable;
-use crate::rules::{Player, Position, Rules, Start};
+use crate::rules::{Player, Position, RaceTable, Rules, Start};
 use crate::search::{Engine, Limits, Margins, Request, equilibrium};
 
 /// The text of the book, with each distinct outcome searched for `nodes`.
 pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
     let mut text = format!("gobeta book 1\n# Estimates, from a search of {nodes} nodes each.\n");
-    for rules in [Rules::STANDARD, Rules::OWNER] {
+    for rules in [Rules::STANDARD, Rules::OWNER, Rules::STANDARD.with_passing(true)] {
         let margins = search_races(rules, nodes)?;
         for (pick, row) in (1..).zip(&margins) {
-            write!(text, "{} {pick}", rules.leftovers)?;
+            write!(text, "{} {pick}", rules.net_name())?;
             row.iter().try_for_each(|margin| write!(text, " {margin:5}"))?;
             writeln!(text)?;
         }
@@ -33,10 +32,10 @@ pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
 /// p1's margin in each race.
 fn search_races(rules: Rules, nodes: u64) -> anyhow::Result<Margins> {
     let (table, engine) =
-        (RaceTable::new(&Position::start(Start::Simultaneous)), Engine::new(128)?);
-    engine.warm();
+        (RaceTable::new(rules, &Position::start(Start::Simultaneous)), Engine::new(128)?);
+    engine.warm(rules);
     let limits = Limits::nodes(nodes);
-    let bar = progress(format!("races, leftovers {}", rules.leftovers), table.outcomes.len());
+    let bar = progress(format!("races, {}", rules.net_name()), table.outcomes.len());
     let score = |&after| {
         engine.clear();
         bar.inc(1);

@@ -14,4 +14,5 @@ mod step;
 
 pub(crate) use book::book;
 pub(crate) use guide::train_guide;
+pub(crate) use recipe::{GENERATIONS, adaptation};
 pub(crate) use run::Run;

@@ -2,7 +2,7 @@
 
 use crate::rules::Rules;
 
-pub(super) struct Generation {
+pub(crate) struct Generation {
     pub(super) rules: Rules,
     /// How many positions to play, and the nodes searched for each.
     pub(super) positions: usize,
@@ -26,7 +26,7 @@ const fn generation(
 }
 
 /// Early nets are poor teachers, so they play few and shallow games.
-pub(super) const GENERATIONS: &[Generation] = &[
+pub(crate) const GENERATIONS: &[Generation] = &[
     generation(Rules::STANDARD, 200, 60, 1, 3, 0.004),
     generation(Rules::STANDARD, 400, 80, 1, 3, 0.004),
     generation(Rules::STANDARD, 800, 100, 1, 3, 0.003),
@@ -48,3 +48,12 @@ pub(super) const GENERATIONS: &[Generation] = &[
     generation(Rules::OWNER, 2000, 150, 2, 2, 0.001),
     generation(Rules::OWNER, 2500, 250, 2, 2, 0.001),
 ];
+
+/// Takes a net that plays well under some rules to another set.
+pub(crate) fn adaptation(rules: Rules) -> [Generation; 3] {
+    [
+        generation(rules, 800, 100, 1, 3, 0.002),
+        generation(rules, 1600, 150, 2, 2, 0.001),
+        generation(rules, 2000, 200, 2, 2, 0.001),
+    ]
+}

@@ -13,7 +13,7 @@ use rand_pcg::Pcg64;
 
 use super::model::Model;
 use super::progress::progress;
-use super::recipe::{GENERATIONS, Generation};
+use super::recipe::Generation;
 use super::sample::Sample;
 use super::step::{Loss, Trainer};
 use super::{sample, selfplay};
@@ -30,30 +30,48 @@ pub(crate) struct Run<'a> {
     pub(crate) threads: usize,
     /// The share of the recipe's positions to play.
     pub(crate) scale: f64,
+    pub(crate) generations: &'a [Generation],
+    /// The net to start from, in place of random weights.
+    pub(crate) from: Option<&'a Path>,
 }
 
 impl Run<'_> {
     /// Carries out whatever part of the recipe is not yet in the folder.
     pub(crate) fn train(&self) -> anyhow::Result<()> {
-        self.claim_folder()?;
-        let mut net: Arc<Net> = Model::random(&mut self.rng(0, 0)).quantised().into();
-        for (number, generation) in (1..).zip(GENERATIONS) {
+        let first = self.from.map(Net::load).transpose()?;
+        self.claim_folder(first.as_deref())?;
+        let mut net: Arc<Net> =
+            first.unwrap_or_else(|| Model::random(&mut self.rng(0, 0)).quantised()).into();
+        for (number, generation) in (1..).zip(self.generations) {
             let path = self.dir.join(format!("{number:02}.net"));
             if !path.exists() {
                 self.play(number, generation, &net)?;
-                save(&path, &self.learn(number, generation, &net)?.encode())?;
+                save(&path, &self.learn(number, generation, &net)?.encode(generation.rules))?;
             }
-            net = load(&path)?.into();
-            save(&self.dir.join(format!("{}.net", generation.rules.leftovers)), &net.encode())?;
+            net = Net::load(&path)
+                .map_err(|why| anyhow::anyhow!("{why:#}; delete it to make it again"))?
+                .into();
+            save(
+                &self.dir.join(format!("{}.net", generation.rules.net_name())),
+                &net.encode(generation.rules),
+            )?;
         }
         Ok(())
     }
 
     /// Refuses a folder that another seed or scale has used, whose files would not fit this run.
-    fn claim_folder(&self) -> anyhow::Result<()> {
+    fn claim_folder(&self, first: Option<&Net>) -> anyhow::Result<()> {
         let (dir, path) = (self.dir.display(), self.dir.join("run.txt"));
         fs::create_dir_all(self.dir).with_context(|| format!("cannot make {dir}"))?;
-        let ours = format!("gobeta training 1: --seed {} --scale {}", self.seed, self.scale);
+        let flags = format!("--seed {} --scale {}", self.seed, self.scale);
+        let ours = match first.zip(self.generations.first()) {
+            None => format!("gobeta training 1: {flags}"),
+            Some((net, generation)) => format!(
+                "gobeta training 2: {flags} {} --from a net with CRC {:08x}",
+                generation.rules.flags(),
+                crc32fast::hash(bytemuck::bytes_of(net))
+            ),
+        };
         match fs::read_to_string(&path) {
             Ok(theirs) if theirs.trim() == ours => Ok(()),
             Ok(theirs) => {
@@ -70,7 +88,7 @@ impl Run<'_> {
 
     /// The files of a generation's games, each with its number of positions.
     fn chunks(&self, number: usize) -> Vec<(std::path::PathBuf, usize)> {
-        let total = (GENERATIONS[number - 1].positions as f64 * self.scale).ceil() as usize;
+        let total = (self.generations[number - 1].positions as f64 * self.scale).ceil() as usize;
         let chunk = |index: usize| {
             let path = self.dir.join(format!("{number:02}-{index:04}.games"));
             (path, CHUNK.min(total - index * CHUNK))
@@ -105,7 +123,7 @@ impl Run<'_> {
 
     /// The positions that a generation learns from: its own, and the latest under the same rules.
     fn window(&self, number: usize, rules: Rules, length: usize) -> anyhow::Result<Vec<Sample>> {
-        let same_rules = (1..=number).rev().filter(|n| GENERATIONS[n - 1].rules == rules);
+        let same_rules = (1..=number).rev().filter(|n| self.generations[n - 1].rules == rules);
         let mut samples = Vec::new();
         for played in same_rules.take(length) {
             for (path, _) in self.chunks(played) {
@@ -147,21 +165,13 @@ impl Run<'_> {
             io::stderr(),
             "generation {number} of {}: {} positions; held-out loss {:.4} to {value:.4} for values, \
              {:.4} to {policy:.4} for moves",
-            GENERATIONS.len(),
+            self.generations.len(),
             samples.len(),
             before.value,
             before.policy,
         )?;
         Ok(trainer.model.quantised())
     }
-}
-
-fn load(path: &Path) -> anyhow::Result<Box<Net>> {
-    let fits = fs::metadata(path).is_ok_and(|file| file.len() == Net::FILE_SIZE as u64);
-    let net = fits.then(|| fs::read(path).ok()).flatten().and_then(|file| Net::from_file(&file));
-    net.with_context(|| {
-        format!("{} is not a net of format 1; delete it to make it again", path.display())
-    })
 }
 
 fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {

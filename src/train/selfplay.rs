@@ -11,7 +11,7 @@ use super::recipe::Generation;
 use super::sample::Sample;
 use crate::eval::{BEAN, Net};
 use crate::io::Stop;
-use crate::rules::{Hole, MAX_BEANS, Node, Position, Start};
+use crate::rules::{Hole, MAX_BEANS, Node, PASS, Player, Position, Rules, Start};
 use crate::search::{Engine, Limits, Report, Request};
 use crate::solver::Solver;
 
@@ -27,6 +27,7 @@ const SOLVED_BEANS: i32 = 7;
 /// A position of a game, and what the search made of it.
 struct Visit {
     node: Node,
+    mover: Player,
     /// The mover's lead in claimed beans, in hundredths.
     lead: i32,
     report: Report,
@@ -41,14 +42,14 @@ pub(super) fn play(
     count: usize,
     rng: &mut Pcg64,
 ) -> anyhow::Result<Vec<Sample>> {
-    let engine = Engine::new(1)?.with_net(Arc::clone(net));
+    let engine = Engine::new(1)?.with_net(Some(Arc::clone(net)));
     let solver = Solver::with_bytes(1 << 20)?;
     let mut samples = Vec::with_capacity(count);
     while samples.len() < count {
         engine.clear();
         let mut games =
             Games { engine: &engine, solver: &solver, generation, samples: &mut samples };
-        games.play_game(opening(rng)?, rng)?;
+        games.play_game(opening(generation.rules, rng)?, rng)?;
     }
     samples.truncate(count);
     Ok(samples)
@@ -65,7 +66,7 @@ struct Games<'a> {
 impl Games<'_> {
     /// Games are decided while they are level, so most of the work is kept there.
     fn play_game(&mut self, mut position: Position, rng: &mut Pcg64) -> anyhow::Result<()> {
-        let mut visits: Vec<Visit> = Vec::new();
+        let (rules, mut visits) = (self.generation.rules, Vec::<Visit>::new());
         // Where the search's own move would have led, after the last random one.
         let mut instead = None;
         while let Some(mut visit) = self.visit(position, rng) {
@@ -77,11 +78,11 @@ impl Games<'_> {
             let hole = random.unwrap_or(best);
             visit.followed = hole == best;
             if !visit.followed && !is_lopsided {
-                instead = Some(position.play(best.into())?);
+                instead = Some(rules.play(&position, best.into())?);
             }
             visits.push(visit);
             position = if !is_over {
-                position.play(hole.into())?
+                rules.play(&position, hole.into())?
             } else if let Some(level) = instead.take().filter(|_| is_lopsided) {
                 label(&std::mem::take(&mut visits), self.samples);
                 level
@@ -105,7 +106,7 @@ impl Games<'_> {
             let request = Request::new(position, rules, Limits::nodes(nodes));
             self.engine.search(&request, &Stop::default(), &mut |_| ())?
         };
-        Some(Visit { node, lead: lead * BEAN, report, followed: true })
+        Some(Visit { node, mover: position.mover(), lead: lead * BEAN, report, followed: true })
     }
 
     /// A node's exact margin and best move. Some of the best play after it becomes samples too.
@@ -114,11 +115,11 @@ impl Games<'_> {
         let (exact, &first) = (solution.bounds.exact()?, solution.line.first()?);
         let mut margin = exact;
         for &offset in &solution.line {
-            if rng.random_ratio(1, 3) {
+            if offset != PASS && rng.random_ratio(1, 3) {
                 let value = (margin * BEAN) as i16;
                 self.samples.push(Sample { board: node.board, value, best: offset as u8 });
             }
-            let (next, gain) = node.play(offset);
+            let (next, gain) = node.play(self.generation.rules, offset);
             (node, margin) = (next, gain - margin);
         }
         Some((exact, first))
@@ -131,15 +132,15 @@ fn chance_to_drop(node: Node) -> f64 {
 }
 
 /// Either start, or now and then a smaller board, and then some random moves.
-fn opening(rng: &mut Pcg64) -> anyhow::Result<Position> {
+fn opening(rules: Rules, rng: &mut Pcg64) -> anyhow::Result<Position> {
     let mut position = match rng.random_range(0..20) {
-        0..2 => scattered(rng)?,
+        0..2 => rules.hand_on(&scattered(rng)?),
         2..5 => Position::start(Start::Alternating),
         _ => Position::start(Start::Simultaneous),
     };
     for _ in 0..rng.random_range(2..10) {
         let Some(hole) = position.moves().choose(rng) else { break };
-        position = position.play(hole.into())?;
+        position = rules.play(&position, hole.into())?;
     }
     Ok(position)
 }
@@ -155,14 +156,16 @@ fn scattered(rng: &mut Pcg64) -> anyhow::Result<Position> {
 
 /// Works back from the end of a game, blending each search's score with what came of its move.
 fn label(visits: &[Visit], samples: &mut Vec<Sample>) {
+    // p1's margin, since turns need not alternate.
     let mut later: Option<f32> = None;
     for visit in visits.iter().rev() {
+        let sign = if visit.mover == Player::P1 { 1.0 } else { -1.0 };
         let searched = visit.report.score as f32;
         let margin = match later.filter(|_| visit.followed && !visit.report.exact) {
-            Some(later) => searched + HINDSIGHT * (-later - searched),
+            Some(later) => searched + HINDSIGHT * (sign * later - searched),
             None => searched,
         };
-        later = Some(margin);
+        later = Some(sign * margin);
         samples.extend(visit.report.line.first().map(|best| Sample {
             board: visit.node.board,
             value: (margin - visit.lead as f32).round() as i16,

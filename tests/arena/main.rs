@@ -12,6 +12,7 @@ mod openings;
 mod report;
 mod resume;
 mod settings;
+mod variants;
 
 use std::fs;
 use std::path::{Path, PathBuf};

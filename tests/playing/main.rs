@@ -7,6 +7,7 @@ mod race;
 mod search;
 #[cfg(feature = "train")]
 mod training;
+mod variants;
 
 /// The word after `name` in a line.
 fn field<T: std::str::FromStr>(line: &str, name: &str) -> T {

@@ -30,11 +30,11 @@ fn a_resumed_run_makes_the_same_nets_and_damage_is_refused() {
 }
 
 #[test]
-fn the_book_has_a_row_for_each_pick_under_both_leftovers() {
+fn the_book_has_a_row_for_each_pick_under_each_net() {
     let ran = Ran::of(gobeta().args(["book", "--nodes", "50"]));
     ran.assert(0, &["gobeta book 1\n", "p2's strategy"]);
     let rows = ran.stdout.lines().skip(1).filter(|line| !line.starts_with('#'));
-    assert!(rows.map(|row| row.split_whitespace().count()).eq([11; 18]));
+    assert!(rows.map(|row| row.split_whitespace().count()).eq([11; 27]));
 }
 
 #[test]
@@ -47,4 +47,14 @@ fn a_stored_run_of_format_1_resumes() {
     let ran = train(folder.path(), &[]);
     ran.assert(0, &["generation 2 of"]);
     assert!(!ran.stderr.contains("generation 1 of"));
+}
+
+#[test]
+fn a_net_for_passing_starts_from_another_and_names_its_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    let (dir, from) = (folder.path(), ["--from", "fixtures/training/01.net"]);
+    train(dir, &["--passing"]).assert(2, &["give --from"]);
+    train(dir, &[from[0], from[1], "--passing"]).assert(0, &["generation 3 of 3"]);
+    assert!(fs::read(dir.join("passing.net")).unwrap().starts_with(b"gobeta net 2 passing\n"));
+    train(dir, &from).assert(2, &["another run"]);
 }

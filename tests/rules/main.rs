@@ -2,4 +2,5 @@
 
 mod properties;
 mod reference;
+mod variants;
 mod vectors;

@@ -4,7 +4,7 @@ use gobeta::{Hole, IllegalMove, Leftovers, Player, Position, Start};
 
 use crate::reference::Game;
 
-fn rows<const COLUMNS: usize>(table: &str) -> Vec<[&str; COLUMNS]> {
+pub fn rows<const COLUMNS: usize>(table: &str) -> Vec<[&str; COLUMNS]> {
     let rows = table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>().try_into());
     let rows: Vec<_> = rows.map(Result::unwrap).collect();
     assert!(rows.len() > 10);

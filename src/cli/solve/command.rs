@@ -13,8 +13,7 @@ use serde::Serialize;
 use super::progress::Progress;
 use crate::cli::output::print;
 use crate::cli::rules::RulesFlags;
-use crate::io::{Shard, read_text, sanitise};
-use crate::io::{Stop, stop_on_signals};
+use crate::io::{Shard, Stop, read_text, sanitise, stop_on_signals};
 use crate::openings::parse_game;
 use crate::proof::{Checkpoint, Driver, Limits, MAX_SHARDS, Question, Settings, Status, estimate};
 use crate::records::MAX_MILLIS;
@@ -129,13 +128,15 @@ impl Args {
                 "expected a position or --file; --merge takes all the words after it as files, \
                  so give the position before it"
             );
-            let position = parse_game(&self.position.join(" "), self.start)?;
+            let position = parse_game(&self.position.join(" "), self.rules.rules(), self.start)?;
             return Ok(vec![position.context("expected a position, found nothing")?]);
         };
         let (name, mut positions) = (path.display(), Vec::new());
         for (line, text) in (1..).zip(read_text(path, MAX_FILE)?) {
-            positions
-                .extend(parse_game(&text, self.start).with_context(|| format!("{name}:{line}"))?);
+            positions.extend(
+                parse_game(&text, self.rules.rules(), self.start)
+                    .with_context(|| format!("{name}:{line}"))?,
+            );
         }
         ensure!(!positions.is_empty(), "{name}: expected a position on each line, found none");
         Ok(positions)

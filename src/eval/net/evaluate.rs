@@ -16,8 +16,7 @@ use super::weights::{
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
 use crate::eval::simd::{Set, Simd};
-use crate::rules::Leftovers;
-use crate::rules::{Child, Node, Rules};
+use crate::rules::{Child, Leftovers, Node, Rules};
 
 /// A guess at the margin still to come, in hundredths of a bean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,9 +42,11 @@ impl Evaluation {
 
 impl Net {
     pub(crate) fn built_in(rules: Rules) -> &'static Net {
-        static UNCOUNTED: Net = file::decode(include_bytes!("uncounted.net"));
-        static OWNER: Net = file::decode(include_bytes!("owner.net"));
+        static UNCOUNTED: Net = file::decode(include_bytes!("uncounted.net"), false);
+        static OWNER: Net = file::decode(include_bytes!("owner.net"), false);
+        static PASSING: Net = file::decode(include_bytes!("passing.net"), true);
         match rules.leftovers {
+            _ if rules.passing => &PASSING,
             Leftovers::Uncounted => &UNCOUNTED,
             Leftovers::Owner => &OWNER,
         }

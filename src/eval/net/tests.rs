@@ -57,9 +57,9 @@ fn a_hole_with_a_few_beans_is_told_of_the_next_claim_round_the_board() {
 
 #[test]
 fn each_setting_has_a_net_of_its_own() {
-    let [a, b] =
-        [Rules::STANDARD, Rules::OWNER].map(|rule| bytemuck::bytes_of(Net::built_in(rule)));
-    assert!(a != b);
+    let [a, b, c] = [Rules::STANDARD, Rules::OWNER, Rules::STANDARD.with_passing(true)]
+        .map(|rules| bytemuck::bytes_of(Net::built_in(rules)));
+    assert!(a != b && b != c && c != a);
 }
 
 #[test]
