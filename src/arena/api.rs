@@ -114,7 +114,7 @@ impl Match {
         let runner =
             Runner { plan: &plan, schedule: &schedule, concurrency, handshake, sprt, stop };
         runner.run(&mut store, &mut tally, &mut watcher)?;
-        Ok(Summary::new(&tally, Some(planned), sprt))
+        Ok(Summary::new(&tally, Some(planned), sprt, self.config.anchor.as_ref()))
     }
 
     /// Plays only the first game, with the first engine as p1, and stores nothing.

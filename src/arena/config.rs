@@ -11,6 +11,7 @@ use crate::io::{Shard, as_text, fingerprint, read_text};
 use crate::openings::{Opening, read_openings};
 use crate::records::{MAX_MILLIS, Model, Plan, Sprt};
 use crate::rules::{Leftovers, MAX_BEANS, Rules, Start};
+use crate::stats::Anchor;
 
 const DEFAULT_GAMES: u64 = 100;
 /// A test should end by its verdict, and not by running out of games.
@@ -47,6 +48,8 @@ pub(crate) struct Config {
     pub(crate) alpha: Option<f64>,
     pub(crate) beta: Option<f64>,
     pub(crate) sprt_model: Option<Model>,
+    #[serde(deserialize_with = "as_text::some")]
+    pub(crate) anchor: Option<Anchor>,
     pub(crate) fail_on_forfeit: bool,
     pub(crate) engine: Vec<EngineSettings>,
     #[serde(skip)]
@@ -103,6 +106,9 @@ impl Config {
         check_range("concurrency", self.concurrency, 1..=1024)?;
         check_range("handshake", self.handshake, 1..=MAX_MILLIS)?;
         check_plan(&plan)?;
+        if let Some(anchor) = &self.anchor {
+            anchor.check(&Vec::from_iter(plan.engines.iter().map(|engine| engine.name.clone())))?;
+        }
         Ok(Setup {
             plan,
             openings: openings.unwrap_or_default(),

@@ -1,18 +1,18 @@
-//! `gobeta report --html`: the match as a web page.
+//! `--html`: the match as a web page.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::PAGE;
 use crate::records::{Archive, Sprt};
-use crate::report::{Page, Selection};
-use crate::stats::Summary;
+use crate::report::{Pages, Selection, Stage};
+use crate::stats::Anchor;
 
 #[derive(clap::Args)]
 pub(super) struct HtmlFlags {
-    /// Also write one web page that works offline, with charts and replays
+    /// Also write one web page, with charts and replays. A match keeps it up to date
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    pub(super) html: Option<PathBuf>,
 
     /// The games that the page can replay: all, none, or a list such as 7,100-200,forfeits
     /// [default: up to 10000, forfeits first]
@@ -20,24 +20,35 @@ pub(super) struct HtmlFlags {
     replays: Option<Selection>,
 }
 
+/// The file that `--html` names.
+pub(super) struct PageFile {
+    path: PathBuf,
+    pages: Pages,
+}
+
 impl HtmlFlags {
-    pub(super) fn check(&self) -> anyhow::Result<()> {
-        self.html.iter().try_for_each(|path| PAGE.check(path))
+    pub(super) fn file(&self, sprt: Option<Sprt>, anchor: Option<Anchor>) -> Option<PageFile> {
+        let pages = Pages::new(sprt, anchor, self.replays.clone().unwrap_or_default());
+        Some(PageFile { path: self.html.clone()?, pages })
+    }
+}
+
+impl PageFile {
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
-    /// Writes the page, if one was asked for. `summary` comes from a first reading of `archive`.
+    /// `forfeits` is how many the archive holds, if that is known.
     pub(super) fn write(
-        &self,
+        &mut self,
         archive: &Archive,
-        sprt: Option<Sprt>,
-        summary: &Summary,
+        forfeits: Option<u64>,
+        stage: Stage,
     ) -> anyhow::Result<()> {
-        let Some(path) = &self.html else { return Ok(()) };
-        let selection = self.replays.clone().unwrap_or_default();
-        let page = Page::new(archive, sprt, &selection, summary.forfeits())?;
+        let page = self.pages.make(archive, forfeits, stage)?;
         let (games, replays) = (page.summary.games, page.replays);
-        PAGE.write(path, |out| page.write(out))?;
-        if replays < games {
+        PAGE.write(&self.path, |out| page.write(out))?;
+        if replays < games && stage != Stage::Running {
             let advice = "--replays chooses them";
             let _ =
                 writeln!(io::stderr(), "The page replays {replays} of {games} games; {advice}.");

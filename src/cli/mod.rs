@@ -17,6 +17,7 @@ mod output;
 mod perft;
 mod play;
 mod report;
+mod results;
 mod rules;
 mod solve;
 #[cfg(feature = "train")]

@@ -40,6 +40,16 @@ pub(super) const PAGE: Kind = Kind {
     name: "a page that gobeta wrote",
     fits: |start| start.contains("<title>Sulus Aidi match report</title>"),
 };
+pub(super) const STANDINGS: Kind = Kind {
+    flag: "--csv",
+    name: "standings that gobeta wrote",
+    fits: |start| start.trim_start_matches('\u{feff}').starts_with("rank,name,elo,elo_margin,"),
+};
+pub(super) const CROSSTABLE: Kind = Kind {
+    flag: "--crosstable-csv",
+    name: "a crosstable that gobeta wrote",
+    fits: |start| start.trim_start_matches('\u{feff}').starts_with("points against"),
+};
 pub(super) const JUNIT: Kind = Kind {
     flag: "--junit",
     name: "JUnit XML",

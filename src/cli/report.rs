@@ -6,10 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::html::HtmlFlags;
 use super::output::PGN;
+use super::results::ResultFlags;
 use super::verdict::{self, SprtFlags};
 use crate::records::{Archive, Pgn, Plan};
+use crate::report::Stage;
 use crate::stats::{Summary, Tally};
 
 /// Print the standings and statistics of a match, merging its shards
@@ -30,9 +31,6 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
 
-    #[command(flatten)]
-    html: HtmlFlags,
-
     /// Exit as `gobeta match` does: with 1 for H0, and with 3 if undecided or games are missing
     #[arg(long)]
     verdict: bool,
@@ -42,25 +40,33 @@ pub(super) struct Args {
     fail_on_forfeit: bool,
 
     #[command(flatten)]
+    results: ResultFlags,
+
+    #[command(flatten)]
     sprt: SprtFlags,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.pgn.iter().try_for_each(|path| PGN.check(path))?;
-    args.html.check()?;
+    args.results.check(None)?;
     let archive = Archive::open(&args.folders)?;
     let sprt = args.sprt.test(archive.plan.as_ref().and_then(|plan| plan.sprt))?;
     let tally = Tally::read(&archive, |_, _| Ok(()))?;
     let count = tally.names().len();
     ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
+    let anchor = args.results.anchor.as_ref();
+    anchor.iter().try_for_each(|anchor| anchor.check(tally.names()))?;
     if let Some(path) = &args.pgn {
         PGN.write(path, |out| {
             let written = Tally::read(&archive, |record, _| Ok(write!(out, "{}", Pgn(&record))?));
             written.map(drop).map_err(io::Error::other)
         })?;
     }
-    let summary = Summary::new(&tally, archive.plan.as_ref().map(Plan::total_games), sprt);
-    args.html.write(&archive, sprt, &summary)?;
+    let summary = Summary::new(&tally, archive.plan.as_ref().map(Plan::total_games), sprt, anchor);
+    args.results.write_csv(&summary)?;
+    if let Some(mut file) = args.results.page.file(sprt, anchor.cloned()) {
+        file.write(&archive, Some(summary.forfeits()), Stage::Report)?;
+    }
     verdict::print(&summary, args.json)?;
     Ok(verdict::exit_code(&summary, args.verdict, args.fail_on_forfeit))
 }

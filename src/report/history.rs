@@ -27,9 +27,9 @@ pub(super) struct Curve {
     stride: u64,
 }
 
-/// The games so far, the Elo, its margin and the LLR.
+/// The games so far, the Elo, its margin and the LLR. A perfect score has no Elo.
 #[derive(Serialize)]
-struct Point(u64, f32, f32, f32);
+struct Point(u64, Option<f32>, f32, f32);
 
 impl History {
     pub(super) fn new(sprt: Option<Sprt>) -> History {
@@ -71,6 +71,8 @@ impl Point {
     fn new(tally: &Tally, [first, second]: [usize; 2], hypotheses: &Sprt) -> Option<Point> {
         let results = tally.between(first, second);
         let (rating, llr) = (results.rating()?, results.llr(hypotheses));
-        Some(Point(results.count(), rating.elo as f32, rating.elo_margin as f32, llr as f32))
+        let [losses, draws, wins] = results.games;
+        let elo = (draws + wins.min(losses) > 0).then_some(rating.elo as f32);
+        Some(Point(results.count(), elo, rating.elo_margin as f32, llr as f32))
     }
 }

@@ -1,6 +1,7 @@
 //! A match as one web page that needs nothing else. The script in `assets` draws it from data.
 
 use std::io::{self, Write};
+use std::time::UNIX_EPOCH;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -12,26 +13,55 @@ use super::selection::Selection;
 use crate::protocol::ROWS;
 use crate::records::{Archive, Plan, Sprt};
 use crate::rules::PRIMER;
-use crate::stats::{Summary, Tally};
+use crate::stats::{Anchor, Summary, Tally};
 
 const TEMPLATE: &str = include_str!("assets/page.html");
+/// Keeps a page without scripts up to date.
+const REFRESH: &str = r#"<noscript><meta http-equiv="refresh" content="30"></noscript>"#;
 const STYLE: &str = concat!(include_str!("assets/page.css"), include_str!("assets/replay.css"));
 /// Each file uses only those before it.
 const SCRIPT: &str = concat!(
     include_str!("assets/elements.js"),
     include_str!("assets/chart.js"),
+    include_str!("assets/address.js"),
+    include_str!("assets/place.js"),
+    include_str!("assets/account.js"),
+    include_str!("assets/headline.js"),
     include_str!("assets/standings.js"),
     include_str!("assets/games.js"),
     include_str!("assets/figures.js"),
     include_str!("assets/board.js"),
     include_str!("assets/frames.js"),
     include_str!("assets/replay.js"),
+    include_str!("assets/controls.js"),
+    include_str!("assets/live.js"),
     include_str!("assets/main.js"),
 );
+
+/// What a page says of the match that writes it.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    /// No match writes it, and it does not look for a newer self.
+    Report,
+    Running,
+    Ended,
+}
+
+/// Makes the pages of one match. Each reuses the replays of the last, which are most of the work.
+pub(crate) struct Pages {
+    sprt: Option<Sprt>,
+    anchor: Option<Anchor>,
+    selection: Selection,
+    replays: Replays,
+    /// As last known. They have first call on the replays.
+    forfeits: u64,
+}
 
 /// All that the page holds.
 pub(crate) struct Page {
     pub(crate) summary: Summary,
+    stage: Stage,
     data: Value,
     /// The steps that all replays share, and then the blocks of games.
     packed: Vec<String>,
@@ -39,43 +69,63 @@ pub(crate) struct Page {
     pub(crate) replays: u64,
 }
 
-impl Page {
-    /// Reads the games once more. The `forfeits` among them have first call on the replays.
-    pub(crate) fn new(
+impl Pages {
+    pub(crate) fn new(sprt: Option<Sprt>, anchor: Option<Anchor>, selection: Selection) -> Pages {
+        Pages { sprt, anchor, selection, replays: Replays::default(), forfeits: 0 }
+    }
+
+    /// Reads the games once more. Without their number of `forfeits`, that of the last page is used.
+    pub(crate) fn make(
+        &mut self,
         archive: &Archive,
-        sprt: Option<Sprt>,
-        selection: &Selection,
-        forfeits: u64,
+        forfeits: Option<u64>,
+        stage: Stage,
     ) -> anyhow::Result<Page> {
-        let (mut figures, mut replays) = (Figures::default(), Replays::default());
-        let (mut history, mut wanted) = (History::new(sprt), selection.filter(forfeits));
+        let plan = archive.plan.as_ref();
+        let (mut figures, mut history) = (Figures::default(), History::new(self.sprt));
+        let mut wanted = self.selection.filter(forfeits.unwrap_or(self.forfeits));
+        let mut rules = plan.map(|plan| plan.rules);
+        self.replays.restart();
         let tally = Tally::read(archive, |record, tally| {
             let opening = figures.add(&record);
             history.add(&record, tally);
-            if wanted(&record) { replays.add(&record, opening) } else { Ok(()) }
+            rules.get_or_insert(record.rules);
+            if wanted(&record) { self.replays.add(record, opening) } else { Ok(()) }
         })?;
-        let plan = archive.plan.as_ref();
-        let summary = Summary::new(&tally, plan.map(Plan::total_games), sprt);
-        let (games, packed) = replays.finish()?;
+        let planned = plan.map(Plan::total_games);
+        let summary = Summary::new(&tally, planned, self.sprt, self.anchor.as_ref());
+        self.forfeits = summary.forfeits();
+        let (games, packed) = self.replays.finish()?;
+        // A report bears no time, so that the same games always give the same page.
+        let now = UNIX_EPOCH.elapsed().ok().filter(|_| stage != Stage::Report);
         let data = json!({
             "program": concat!("gobeta ", env!("CARGO_PKG_VERSION")),
+            "stage": stage,
+            "written": now.map(|now| now.as_millis() as u64),
             "rows": ROWS,
             "primer": PRIMER,
+            "rules": rules,
             "settings": plan.map(settings),
             "summary": summary,
+            "cautions": summary.cautions(),
+            "method": summary.method(),
             "history": history.finish(&tally),
             "figures": figures,
             "games": games,
             "block": replays::BLOCK,
         });
-        Ok(Page { summary, data, packed, replays: games.len() as u64 })
+        Ok(Page { summary, stage, data, packed, replays: games.len() as u64 })
     }
+}
 
+impl Page {
     /// Fills the template in one pass, so that no engine's text is ever taken for a slot.
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         for (place, part) in TEMPLATE.split("@@").enumerate() {
             match part {
                 _ if place % 2 == 0 => out.write_all(part.as_bytes())?,
+                "refresh" if self.stage == Stage::Running => out.write_all(REFRESH.as_bytes())?,
+                "refresh" => {}
                 "style" => out.write_all(STYLE.as_bytes())?,
                 "script" => out.write_all(SCRIPT.as_bytes())?,
                 "summary" => out.write_all(as_html(&self.summary.to_string()).as_bytes())?,
@@ -96,7 +146,6 @@ fn settings(plan: &Plan) -> Value {
     json!({
         "id": plan.id(),
         "start": plan.start.to_string(),
-        "leftovers": plan.rules.leftovers.to_string(),
         "adjudicate": plan.adjudicate,
         "engines": Value::from_iter(engines.map(|engine| {
             json!({ "name": engine.name, "limit": engine.limit, "options": engine.options })

@@ -4,10 +4,11 @@
 //! place. Games go in compressed blocks, and the page unpacks only the block that it shows.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::figures::forfeit;
@@ -21,9 +22,10 @@ const CLAIM: i16 = 100;
 const COMPRESSION: u8 = 4;
 
 /// One moment of a move, told by what it changed.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 struct Step {
     changes: Vec<i16>,
+    #[serde(serialize_with = "hands")]
     hands: Vec<Hand>,
 }
 
@@ -33,21 +35,45 @@ pub(super) struct Replays {
     places: HashMap<Step, usize>,
     /// A row of the list of games for each replay, in the order of the blocks.
     rows: Vec<Value>,
-    block: Vec<Value>,
-    packed: Vec<String>,
+    /// The games of the block that is being filled.
+    waiting: Vec<Record>,
+    /// Each block with a hash of its games, by which a later page knows that it can be kept.
+    blocks: Vec<(u64, String)>,
 }
 
 impl Replays {
-    pub(super) fn add(&mut self, record: &Record, opening: Option<usize>) -> anyhow::Result<()> {
-        let Record { game, p1, p2, termination, score, .. } = record;
+    /// Begins another page. Steps keep their places, so the old blocks stay valid.
+    pub(super) fn restart(&mut self) {
+        self.rows.clear();
+        self.waiting.clear();
+    }
+
+    pub(super) fn add(&mut self, record: Record, opening: Option<usize>) -> anyhow::Result<()> {
+        let Record { game, p1, p2, termination, score, .. } = &record;
         let (result, moves) = (record.result.to_string(), record.moves.len());
         self.rows.push(json!([game, p1, p2, result, termination, score, moves, opening]));
+        self.waiting.push(record);
+        if self.waiting.len() == BLOCK { self.end_block() } else { Ok(()) }
+    }
+
+    fn end_block(&mut self) -> anyhow::Result<()> {
+        let records = std::mem::take(&mut self.waiting);
+        let place = (self.rows.len() - records.len()) / BLOCK;
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        let hash = hasher.hash_one(serde_json::to_vec(&records)?);
+        if self.blocks.get(place).is_none_or(|(known, _)| *known != hash) {
+            let block: Vec<Value> = records.iter().map(|record| self.replay(record)).collect();
+            self.blocks.truncate(place);
+            self.blocks.push((hash, pack(&block)?));
+        }
+        Ok(())
+    }
+
+    fn replay(&mut self, record: &Record) -> Value {
         let positions = record.positions();
-        let steps = positions
-            .iter()
-            .zip(&record.moves)
-            .map(|(from, &hole)| self.steps(record.rules, from, hole));
-        let replay = json!({
+        let moves = positions.iter().zip(&record.moves);
+        let steps = moves.map(|(from, &hole)| self.steps(record.rules, from, hole));
+        json!({
             "steps": steps.collect::<Vec<_>>(),
             "cells": cells(&record.fen),
             "played": record.fen.played(),
@@ -57,13 +83,9 @@ impl Replays {
             "depths": record.depths,
             "times": Value::from_iter(record.times.iter().map(|&time| rounded(time))),
             "proof": record.proof,
+            "pickShown": record.pick_shown,
             "forfeit": forfeit(record),
-        });
-        self.block.push(replay);
-        if self.block.len() == BLOCK {
-            self.packed.push(pack(&std::mem::take(&mut self.block))?);
-        }
-        Ok(())
+        })
     }
 
     fn steps(&mut self, rules: Rules, position: &Position, hole: Hole) -> Vec<usize> {
@@ -81,11 +103,12 @@ impl Replays {
     }
 
     /// The list of games, and the packed steps followed by the packed blocks.
-    pub(super) fn finish(mut self) -> anyhow::Result<(Vec<Value>, Vec<String>)> {
-        let step = |Step { changes, hands }: &Step| json!({ "changes": changes, "hands": Value::from_iter(hands.iter().map(hand)) });
-        self.packed.insert(0, pack(&Value::from_iter(self.steps.iter().map(step)))?);
-        self.packed.push(pack(&self.block)?);
-        Ok((self.rows, self.packed))
+    pub(super) fn finish(&mut self) -> anyhow::Result<(Vec<Value>, Vec<String>)> {
+        self.end_block()?;
+        self.blocks.truncate(self.rows.len() / BLOCK + 1);
+        let blocks = self.blocks.iter().map(|(_, block)| block.clone());
+        let packed = [pack(&self.steps)?].into_iter().chain(blocks).collect();
+        Ok((std::mem::take(&mut self.rows), packed))
     }
 }
 
@@ -103,15 +126,17 @@ fn turn(position: &Position) -> String {
     }
 }
 
-fn hand(hand: &Hand) -> Value {
-    json!({
-        "player": hand.player.to_string(),
-        "from": hand.from.number(),
-        "at": hand.at.number(),
-        "holding": hand.holding,
-        "claims": hand.landing == Some(Landing::NewClaim),
-        "text": hand.to_string(),
-    })
+fn hands<S: Serializer>(hands: &[Hand], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(hands.iter().map(|hand| {
+        json!({
+            "player": hand.player.to_string(),
+            "from": hand.from.number(),
+            "at": hand.at.number(),
+            "holding": hand.holding,
+            "claims": hand.landing == Some(Landing::NewClaim),
+            "text": hand.to_string(),
+        })
+    }))
 }
 
 /// Digits that nobody reads would be a large part of the page.

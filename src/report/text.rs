@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::fmt::{self, Formatter};
 
 use crate::io::excerpt;
-use crate::stats::{Pairing, Standing, Summary, Verdict};
+use crate::stats::{Pairing, Standing, Summary, Unrated, Verdict};
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.write_totals(f)?;
         if self.games > 0 {
             self.write_standings(f)?;
+            self.write_notes(f)?;
             self.write_crosstable(f)?;
             self.pairings.iter().try_for_each(|pairing| self.write_pairing(f, pairing))?;
         }
@@ -32,15 +33,21 @@ impl fmt::Display for Summary {
 impl Summary {
     /// One line on how the match stands, for a progress display.
     pub(crate) fn headline(&self) -> String {
-        let (row, against) = match (&self.pairings[..], &self.standings[..]) {
-            ([only], [_, _]) => (&only.row, format!("vs {}", excerpt(&only.opponent))),
-            (_, [leader, ..]) if self.games > 0 => (leader, "leads".to_owned()),
-            _ => return String::new(),
-        };
-        let Standing { wins, draws, losses, .. } = row;
-        let name = excerpt(&row.name);
+        let results = |row: &Standing| format!("+{} ={} -{}", row.wins, row.draws, row.losses);
         let llr = self.sprt.as_ref().map_or(String::new(), |test| format!(", LLR {:.2}", test.llr));
-        format!("{name} {against}: +{wins} ={draws} -{losses}, Elo {}{llr}", elo(row))
+        match (&self.pairings[..], &self.ranked()[..]) {
+            ([Pairing { row, opponent, .. }], [_, _]) => {
+                let (name, opponent) = (excerpt(&row.name), excerpt(opponent));
+                format!("{name} vs {opponent}: {}, Elo {}{llr}", results(row), elo(row))
+            }
+            ([_, ..], [leader, second, ..]) => {
+                let state =
+                    if second.rank.tie_break.is_some() { "shares the lead" } else { "leads" };
+                let (name, score) = (excerpt(&leader.name), percent(leader.score));
+                format!("{name} {state}: {}, {score}", results(leader))
+            }
+            _ => String::new(),
+        }
     }
 
     fn write_totals(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -61,16 +68,54 @@ impl Summary {
         Ok(())
     }
 
+    /// Two engines have only the Elo of their pairing. More are led by their fitted ratings.
     fn write_standings(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let head = ["", "Engine", "Games", "W", "D", "L", "Forfeits", "Points", "Score", "Elo"];
-        let rows = (1..).zip(&self.standings).map(|(rank, row): (u64, _)| {
-            let mut cells = vec![rank.to_string(), excerpt(&row.name)];
+        let counts = ["Games", "W", "D", "L", "Forfeits", "Points", "Score"].map(String::from);
+        let is_duel = self.standings.len() <= 2;
+        let line = |lead: [String; 2], counts: Vec<String>, [elo, fitted, group]: [String; 3]| {
+            let group = (self.fit.groups.len() > 1).then_some(group);
+            let (before, after) = if is_duel { (None, Some(elo)) } else { (Some(fitted), None) };
+            lead.into_iter().chain(before).chain(group).chain(counts).chain(after).collect()
+        };
+        let ratings = ["Elo", "Fitted Elo", "Group"].map(String::from);
+        let mut table = vec![line([String::new(), "Engine".into()], counts.to_vec(), ratings)];
+        for row in self.ranked() {
             let counts = [row.games, row.wins, row.draws, row.losses, row.forfeits];
-            cells.extend(counts.map(|count| count.to_string()));
-            cells.extend([format!("{:.1}", row.points), percent(row.score), elo(row)]);
-            cells
-        });
-        write_table(f, [head.map(String::from).to_vec()].into_iter().chain(rows).collect())
+            let mut counts = counts.map(|count| count.to_string()).to_vec();
+            counts.extend([format!("{:.1}", row.points), percent(row.score)]);
+            let group = row.fitted.group.map_or("-".into(), |group| group.to_string());
+            let lead = [row.rank.rank.to_string(), excerpt(&row.name)];
+            table.push(line(lead, counts, [elo(row), self.fitted_elo(row), group]));
+        }
+        write_table(f, table)
+    }
+
+    fn fitted_elo(&self, row: &Standing) -> String {
+        // Adding zero turns -0 into 0.
+        let elo = row.fitted.elo.map(|elo| (elo * 10.0).round() / 10.0 + 0.0);
+        match (elo.zip(row.fitted.elo_margin), row.fitted.unrated, &self.fit.anchor) {
+            (Some((elo, _)), _, Some(anchor)) if anchor.name == row.name => {
+                format!("{elo:.1} (anchor)")
+            }
+            (Some((elo, margin)), _, Some(_)) => format!("{elo:.1} +/- {margin:.1}"),
+            (Some((elo, margin)), _, None) => format!("{elo:+.1} +/- {margin:.1}"),
+            (None, Some(Unrated::AllWins), _) => "all wins".into(),
+            (None, Some(Unrated::AllLosses), _) => "all losses".into(),
+            (None, Some(Unrated::OneSided), _) => "not finite".into(),
+            (None, ..) => "-".into(),
+        }
+    }
+
+    fn write_notes(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut notes = self.cautions();
+        if self.standings.len() > 2 {
+            notes.extend(self.method());
+        } else if self.fit.anchor.is_some() && notes.is_empty() {
+            let rated = |row: &Standing| format!("{} {}", excerpt(&row.name), self.fitted_elo(row));
+            let ratings: Vec<String> = self.standings.iter().map(rated).collect();
+            notes.push(format!("Fitted Elo: {}", ratings.join(", ")));
+        }
+        if notes.is_empty() { Ok(()) } else { writeln!(f, "\n{}", notes.join("\n")) }
     }
 
     fn write_crosstable(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -81,12 +126,13 @@ impl Summary {
             cells.insert((name, opponent), format!("{wins}-{draws}-{losses}"));
             cells.insert((opponent, name), format!("{losses}-{draws}-{wins}"));
         }
+        let ranked = self.ranked();
         let ranks = (1..=self.standings.len()).map(|rank| rank.to_string());
         let mut table =
             vec![[String::new(), "W-D-L".into()].into_iter().chain(ranks.clone()).collect()];
-        for (rank, row) in ranks.zip(&self.standings) {
+        for (rank, row) in ranks.zip(&ranked) {
             let against = |other| cells.remove(&(&row.name, other)).unwrap_or_else(|| ".".into());
-            let results = self.standings.iter().map(|other| &other.name).map(against);
+            let results = ranked.iter().map(|other| &other.name).map(against);
             table.push([rank, excerpt(&row.name)].into_iter().chain(results).collect());
         }
         write_table(f, table)

@@ -7,7 +7,7 @@ use std::f64::consts::{LN_10, SQRT_2};
 use serde::Serialize;
 
 /// Standard errors to each side of a 95% interval.
-const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 /// Normalised Elo for each standard deviation of one game's score.
 pub(super) const NELO_SCALE: f64 = 800.0 / LN_10;
 

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::elo::Rating;
+use super::fit::{Anchor, Fit, Fitted};
+use super::ranking::{Rank, TieBreak, rank};
 use super::sprt::Verdict;
 use super::tally::{Results, Tally};
 use crate::records::{Sprt, Termination};
@@ -26,6 +28,7 @@ pub(crate) struct Summary {
     pub(crate) terminations: BTreeMap<Termination, u64>,
     /// Each engine against all that it met, the best score first.
     pub(crate) standings: Vec<Standing>,
+    pub(crate) fit: Scale,
     pub(crate) pairings: Vec<Pairing>,
     /// The hypotheses of each pairing's `llr`.
     pub(crate) hypotheses: Sprt,
@@ -54,6 +57,29 @@ pub struct Standing {
     pub(crate) score: Option<f64>,
     pub(crate) pentanomial: [u64; 5],
     pub(crate) rating: Option<Rating>,
+    /// Absent from a pairing's row, as `rank` is.
+    #[serde(skip_serializing_if = "Fitted::is_absent")]
+    pub(crate) fitted: Fitted,
+    #[serde(flatten, skip_serializing_if = "Rank::is_absent")]
+    pub(crate) rank: Rank,
+}
+
+/// What the fitted ratings are relative to.
+#[derive(Serialize)]
+pub(crate) struct Scale {
+    pub(crate) anchor: Option<Anchor>,
+    /// The names that share each scale.
+    pub(crate) groups: Vec<Vec<String>>,
+    /// The sets of names that games link. There is more than one if some never met.
+    pub(crate) connected: Vec<Vec<String>>,
+    pub(crate) ranked_by: RankedBy,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum RankedBy {
+    Rating,
+    Score,
 }
 
 /// The results of the engine that was entered first, against `opponent`.
@@ -74,11 +100,22 @@ pub(crate) struct Test {
 
 impl Summary {
     /// `sprt` tests the first engine against the second.
-    pub(crate) fn new(tally: &Tally, planned: Option<u64>, sprt: Option<Sprt>) -> Summary {
+    pub(crate) fn new(
+        tally: &Tally,
+        planned: Option<u64>,
+        sprt: Option<Sprt>,
+        anchor: Option<&Anchor>,
+    ) -> Summary {
         let (names, hypotheses) = (tally.names(), sprt.unwrap_or_default());
-        let mut standings: Vec<Standing> = (0..names.len())
-            .map(|place| Standing::new(&names[place], tally.overall(place)))
-            .collect();
+        let fit = Fit::new(tally, anchor);
+        let row = |(place, rank): (usize, Rank)| {
+            let row = Standing::new(&names[place], tally.overall(place));
+            Standing { fitted: fit.engines[place], rank, ..row }
+        };
+        let mut standings = Vec::from_iter(rank(tally, fit.order.as_deref()).into_iter().map(row));
+        let named = |sets: &[Vec<usize>]| {
+            sets.iter().map(|set| set.iter().map(|&it| names[it].clone()).collect()).collect()
+        };
         standings.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
         let pairing = |[first, second]: [usize; 2]| {
             let results = tally.between(first, second);
@@ -101,10 +138,23 @@ impl Summary {
             p2_wins,
             terminations: tally.terminations.clone(),
             standings,
+            fit: Scale {
+                anchor: anchor.cloned(),
+                groups: named(&fit.groups),
+                connected: named(&fit.connected),
+                ranked_by: if fit.order.is_some() { RankedBy::Rating } else { RankedBy::Score },
+            },
             pairings: tally.pairings().map(pairing).collect(),
             hypotheses,
             sprt: sprt.map(test),
         }
+    }
+
+    /// The standings from first place to last. In a gauntlet, that is not the order of the scores.
+    pub(crate) fn ranked(&self) -> Vec<&Standing> {
+        let mut rows = Vec::from_iter(&self.standings);
+        rows.sort_by_key(|row| (row.rank.rank, row.rank.tie_break == Some(TieBreak::Shared)));
+        rows
     }
 
     pub(crate) fn forfeits(&self) -> u64 {
@@ -126,6 +176,8 @@ impl Standing {
             score: (games > 0).then(|| results.points() / games as f64),
             pentanomial: results.pairs,
             rating: results.rating(),
+            fitted: Fitted::default(),
+            rank: Rank::default(),
         }
     }
 }

@@ -9,6 +9,7 @@ mod faults;
 mod games;
 mod library;
 mod openings;
+mod ratings;
 mod report;
 mod resume;
 mod settings;

@@ -1,118 +1,65 @@
-//! Drives headless Chromium over its DevTools pipe, which carries JSON messages ending in NUL.
+//! What the tests of the page do with a browser, whichever it is.
 
-use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::common::PATIENCE;
 
-const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "chrome"];
-const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
-    --disable-background-networking --disable-component-update --disable-sync --hide-scrollbars \
-    --disable-dev-shm-usage";
+pub const DESKTOP: [u32; 2] = [1200, 900];
+pub const PHONE: [u32; 2] = [360, 740];
 
-pub struct Browser {
-    process: Child,
-    messages: Receiver<Value>,
-    sent: u64,
-    session: Option<Value>,
+pub trait Driver {
+    fn name(&self) -> &'static str;
     /// Exceptions, refusals by the page's policy, and dialogs.
-    pub faults: Vec<Value>,
-    _profile: tempfile::TempDir,
+    fn faults(&mut self) -> &mut Vec<Value>;
+    fn evaluate(&mut self, script: &str) -> Result<Value, Value>;
+    fn navigate(&mut self, url: &str);
+    fn click_at(&mut self, x: &Value, y: &Value);
+    fn press(&mut self, key: &str, shift: bool);
+    fn resize(&mut self, size: [u32; 2]);
+    /// Turns on dark mode, if that can be done.
+    fn darken(&mut self) -> bool;
+    /// The whole page, as a PNG in Base64.
+    fn capture(&mut self) -> Value;
 }
 
+pub type Browser = dyn Driver;
+
 impl Browser {
-    /// `None` if no browser is installed.
-    pub fn start() -> Option<Browser> {
-        let (program, profile) =
-            (crate::tool("GOBETA_BROWSER", &NAMES)?, tempfile::tempdir().unwrap());
-        let mut process = Command::new("sh")
-            // The browser reads descriptor 3 and writes 4.
-            .args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#])
-            .arg(program)
-            .args(FLAGS.split_whitespace())
-            .arg(format!("--user-data-dir={}", profile.path().display()))
-            // It refuses to start as root with its sandbox on.
-            .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let (output, (sender, messages)) =
-            (BufReader::new(process.stdout.take().unwrap()), channel());
-        std::thread::spawn(move || {
-            let mut texts = output.split(0).map_while(Result::ok);
-            texts.try_for_each(|text| sender.send(serde_json::from_slice(&text).unwrap()))
-        });
-        let mut browser = Browser {
-            process,
-            messages,
-            sent: 0,
-            session: None,
-            faults: Vec::new(),
-            _profile: profile,
-        };
-        let mut tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
-        tab["flatten"] = true.into();
-        browser.session = Some(browser.call("Target.attachToTarget", tab)["sessionId"].take());
-        for method in ["Runtime.enable", "Log.enable", "Page.enable"] {
-            browser.call(method, json!({}));
-        }
-        Some(browser)
-    }
-
-    #[track_caller]
-    pub fn call(&mut self, method: &str, params: Value) -> Value {
-        self.sent += 1;
-        let mut request = json!({ "id": self.sent, "method": method, "params": params });
-        if let Some(session) = &self.session {
-            request["sessionId"] = session.clone();
-        }
-        let bytes = format!("{request}\0").into_bytes();
-        self.process.stdin.as_mut().unwrap().write_all(&bytes).expect("a running browser");
-        loop {
-            let mut message = self.messages.recv_timeout(PATIENCE).expect("the browser's answer");
-            if message["id"] == self.sent {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
-            }
-            let bad = ["Runtime.exceptionThrown", "Page.javascriptDialogOpening"];
-            let is_logged_error = message["params"]["entry"]["level"] == "error";
-            if is_logged_error || bad.iter().any(|event| message["method"] == *event) {
-                self.faults.push(message);
-            }
-        }
-    }
-
     #[track_caller]
     pub fn eval(&mut self, script: &str) -> Value {
-        let request = json!({ "expression": script, "returnByValue": true, "awaitPromise": true });
-        let mut answer = self.call("Runtime.evaluate", request);
-        assert!(answer["exceptionDetails"].is_null(), "{script}: {answer}");
-        answer["result"]["value"].take()
+        match self.evaluate(script) {
+            Ok(value) => value,
+            Err(error) => panic!("{script}: {error}"),
+        }
     }
 
     #[track_caller]
     pub fn wait_for(&mut self, condition: &str) {
         let deadline = Instant::now() + PATIENCE;
-        while self.eval(&format!("Boolean({condition})")) != true {
-            assert!(self.faults.is_empty(), "{:?}", self.faults);
+        while self.evaluate(&format!("Boolean({condition})")) != Ok(true.into()) {
+            assert!(self.faults().is_empty(), "{:?}", self.faults());
             assert!(Instant::now() < deadline, "never true: {condition}");
             std::thread::sleep(Duration::from_millis(20));
         }
     }
 
-    /// Loads the page afresh, and waits until it is drawn.
     #[track_caller]
     pub fn open(&mut self, page: &Path, fragment: &str) {
-        let url = format!("file://{}?{}#{fragment}", page.display(), self.sent);
-        self.call("Page.navigate", json!({ "url": url }));
-        self.wait_for("document.body?.dataset.ready");
+        self.visit(&format!("file://{}", page.display()), fragment);
+    }
+
+    /// Loads the page afresh, and waits until it is drawn.
+    #[track_caller]
+    pub fn visit(&mut self, url: &str, fragment: &str) {
+        static VISITS: AtomicU64 = AtomicU64::new(0);
+        let visit = VISITS.fetch_add(1, Ordering::Relaxed);
+        self.navigate(&format!("{url}?{visit}#{fragment}"));
+        self.wait_for(&format!("location.search === '?{visit}' && document.body.dataset.ready"));
     }
 
     /// The text of the first element that `selector` finds, as it is shown.
@@ -137,47 +84,37 @@ impl Browser {
     #[track_caller]
     pub fn click(&mut self, selector: &str) {
         let centre = self.eval(&format!(
-            "(it => (it.scrollIntoView({{ block: 'nearest' }}), it = it.getBoundingClientRect(), \
-             [it.x + it.width / 2, it.y + it.height / 2]))(document.querySelector({selector:?}))"
+            "(it => (it.scrollIntoView({{ block: 'nearest' }}), it = it.getClientRects()[0], \
+             [it.x + it.width / 2, it.y + it.height / 2].map(Math.round)))\
+             (document.querySelector({selector:?}))"
         ));
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({ "type": kind, "x": centre[0], "y": centre[1], "button": "left", "clickCount": 1 });
-            self.call("Input.dispatchMouseEvent", event);
-        }
+        self.click_at(&centre[0], &centre[1]);
     }
 
-    pub fn press(&mut self, key: &str, shift: bool) {
-        let event =
-            json!({ "type": "keyDown", "key": key, "modifiers": if shift { 8 } else { 0 } });
-        self.call("Input.dispatchKeyEvent", event);
+    /// Picks from a menu.
+    #[track_caller]
+    pub fn choose(&mut self, selector: &str, value: &str) {
+        let script = format!(
+            "(it => (it.value = {value:?}, it.dispatchEvent(new Event('change')), it.value))\
+             (document.querySelector({selector:?}))"
+        );
+        assert_eq!(self.eval(&script), value);
     }
 
-    /// `scheme` is `light` or `dark`.
-    pub fn emulate(&mut self, [width, height]: [u32; 2], scheme: &str) {
-        let screen = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600 });
-        self.call("Emulation.setDeviceMetricsOverride", screen);
-        let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
-        self.call("Emulation.setEmulatedMedia", json!({ "features": features }));
+    /// Nothing but the crosstable and the times may need scrolling sideways.
+    #[track_caller]
+    pub fn fits(&mut self) {
+        let script = "[document.documentElement, ...document.querySelectorAll('.scrolls')]\
+            .filter(it => it.scrollWidth > it.clientWidth + 1 && !it.closest('#results, #time'))\
+            .map(it => it.closest('[id]')?.id ?? 'the page').join()";
+        assert_eq!(self.eval(script), "");
+        assert_eq!(self.eval("visualViewport.scale"), 1);
     }
 
     /// Leaves a picture of the whole page in `target/tmp`, for a person to look at.
     pub fn screenshot(&mut self, name: &str) {
-        let mut clip = self.call("Page.getLayoutMetrics", json!({}))["cssContentSize"].take();
-        clip["scale"] = 1.into();
-        let shot = self
-            .call("Page.captureScreenshot", json!({ "clip": clip, "captureBeyondViewport": true }));
-        let png = BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap();
-        std::fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png")), png)
-            .unwrap();
-    }
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        // It takes the closing of its pipe as the order to leave, with all its processes.
-        self.process.stdin = None;
-        while self.messages.recv_timeout(PATIENCE).is_ok() {}
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+        let png = BASE64_STANDARD.decode(self.capture().as_str().unwrap()).unwrap();
+        let file = format!("report-{}-{name}.png", self.name());
+        std::fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join(file), png).unwrap();
     }
 }

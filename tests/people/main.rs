@@ -6,6 +6,14 @@ mod common;
 mod analyse;
 #[cfg(unix)]
 mod browser;
+#[cfg(unix)]
+mod chromium;
+#[cfg(unix)]
+mod event_page;
+#[cfg(unix)]
+mod firefox;
+#[cfg(unix)]
+mod live_page;
 mod newcomer;
 #[cfg(unix)]
 mod page;

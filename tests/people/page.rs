@@ -4,26 +4,36 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
-use crate::{SAMPLE, page_of, positions, run, sample_games, word};
-
-const DESKTOP: [u32; 2] = [1200, 900];
-const PHONE: [u32; 2] = [360, 740];
+use crate::browser::{Browser, DESKTOP, PHONE};
+use crate::chromium::Chromium;
+use crate::firefox::Firefox;
+use crate::{SAMPLE, event_page, live_page, page_of, positions, run, sample_games, word};
 
 #[test]
 fn the_page_works_in_chromium() {
-    let Some(mut browser) = Browser::start() else { return };
+    Chromium::start().into_iter().for_each(|mut browser| check(&mut browser));
+}
+
+#[test]
+fn the_page_works_in_firefox() {
+    Firefox::start().into_iter().for_each(|mut browser| check(&mut browser));
+}
+
+fn check(browser: &mut Browser) {
     let folder = tempfile::tempdir().unwrap();
     let sample = folder.path().join("sample.html");
     run(&["report", SAMPLE, "--html", word(&sample)]).assert(0, &[]);
-    browser.emulate(DESKTOP, "light");
-    figures_are_those_of_the_text_report(&mut browser, &sample);
-    keys_buttons_and_links_move_through_a_game(&mut browser, &sample);
-    every_position_is_that_of_the_rules(&mut browser, &sample);
-    replays_that_were_left_out_are_explained(&mut browser, folder.path());
-    engine_text_stays_text(&mut browser, folder.path());
-    it_fits_each_screen(&mut browser, &sample);
-    assert_eq!(browser.faults, [] as [Value; 0]);
+    browser.resize(DESKTOP);
+    figures_are_those_of_the_text_report(browser, &sample);
+    keys_buttons_and_links_move_through_a_game(browser, &sample);
+    every_position_is_that_of_the_rules(browser, &sample);
+    replays_that_were_left_out_are_explained(browser, folder.path());
+    event_page::check(browser, &sample, folder.path());
+    live_page::check(browser, folder.path());
+    engine_text_stays_text(browser, folder.path());
+    it_fits_each_screen(browser, &sample);
+    assert_eq!(*browser.faults(), [] as [Value; 0]);
+    live_page::without_scripts_it_says_why_and_shows_the_results(browser, &sample);
 }
 
 fn figures_are_those_of_the_text_report(browser: &mut Browser, page: &Path) {
@@ -33,7 +43,7 @@ fn figures_are_those_of_the_text_report(browser: &mut Browser, page: &Path) {
         let selector = format!("#ranking tbody tr:nth-child({place})");
         browser.shows(&selector, row["name"].as_str().unwrap());
         browser
-            .shows(&selector, &format!("± {:.0}", row["rating"]["elo_margin"].as_f64().unwrap()));
+            .shows(&selector, &format!("± {:.0}", row["fitted"]["elo_margin"].as_f64().unwrap()));
         browser.shows(&selector, &format!("{}–{}–{}", row["wins"], row["draws"], row["losses"]));
     }
     assert_eq!(browser.count("#ranking .interval"), 3);
@@ -56,6 +66,9 @@ fn figures_are_those_of_the_text_report(browser: &mut Browser, page: &Path) {
     let moves: usize = games.iter().map(|game| game["moves"].as_array().unwrap().len()).sum();
     let timed = "[...document.querySelectorAll('#time td:nth-child(2)')].reduce((n, it) => n + +it.innerText, 0)";
     assert_eq!(browser.eval(timed), moves);
+    let pairs = first["pentanomial"].as_array().unwrap().iter().map(|count| format!("\t{count}"));
+    browser.shows("#pairs", &pairs.collect::<String>());
+    ["LOS", "LLR", "pair counts"].iter().for_each(|term| browser.shows("#terms", term));
     browser.click("#openings tbody a");
     assert_eq!(browser.count("#games tbody tr"), 6);
 }
@@ -83,7 +96,7 @@ fn keys_buttons_and_links_move_through_a_game(browser: &mut Browser, page: &Path
     browser.wait_for("document.querySelector('#copy-fen').innerText === 'Copied'");
     assert_eq!(browser.count("#eval-chart path.p1, #eval-chart path.p2"), 2);
     browser.press("n", false);
-    browser.wait_for("document.querySelector('#game-number').value === '8'");
+    browser.wait_for("location.hash === '#game=8'");
     browser.open(page, "game=99");
     browser.shows("#no-replay", "no game 99");
 }
@@ -135,23 +148,23 @@ fn engine_text_stays_text(browser: &mut Browser, folder: &Path) {
     (game["p1"], game["p2"]) = ("__proto__".into(), markup.into());
     game["fault"] =
         json!({ "player": "p2", "detail": markup, "traffic": [markup], "stderr": [markup] });
-    browser.emulate(PHONE, "light");
+    browser.resize(PHONE);
     browser.open(&page_of(&[game], folder, &[]).0, "");
     for selector in ["#title", "#ranking", "#seat-p2", "#forfeits summary", "#forfeits pre"] {
         browser.shows(selector, markup);
     }
     assert_eq!(browser.count("img"), 0);
-    assert_eq!(browser.eval("document.documentElement.scrollWidth"), PHONE[0]);
+    browser.fits();
 }
 
 fn it_fits_each_screen(browser: &mut Browser, page: &Path) {
-    let mut grounds = Vec::new();
-    for (name, size, scheme) in [("desktop", DESKTOP, "light"), ("phone", PHONE, "dark")] {
-        browser.emulate(size, scheme);
+    const GROUND: &str = "getComputedStyle(document.body).backgroundColor";
+    for (name, size) in [("desktop", DESKTOP), ("phone", PHONE)] {
+        browser.resize(size);
         browser.open(page, "game=1&move=30");
-        assert_eq!(browser.eval("document.documentElement.scrollWidth"), size[0]);
-        grounds.push(browser.eval("getComputedStyle(document.body).backgroundColor"));
-        browser.screenshot(&format!("report-{name}"));
+        browser.fits();
+        browser.screenshot(name);
     }
-    assert_ne!(grounds[0], grounds[1]);
+    let light = browser.eval(GROUND);
+    assert!(!browser.darken() || browser.eval(GROUND) != light);
 }

@@ -7,6 +7,7 @@ use rand::TryRngCore;
 use serde_json::json;
 
 use super::flags::Args;
+use super::live::LivePage;
 use super::progress::Progress;
 use crate::arena::{Config, Match};
 use crate::cli::verdict;
@@ -18,12 +19,19 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.psyleague {
         return psyleague(config, &stop);
     }
-    let fail_on_forfeit = config.fail_on_forfeit;
+    args.results.check(config.out.as_deref())?;
+    let Config { fail_on_forfeit, out, anchor, .. } = config.clone();
+    let mut page = None;
     let summary = Match { config }.run(&stop, |done, planned, sprt| {
         stop_on_signals(stop.clone());
-        Progress::new(done, planned, sprt)
-    })?;
+        let file = args.results.page.file(sprt, anchor);
+        page = file.zip(out).map(|(file, folder)| LivePage::start(file, folder));
+        Progress::new(done, planned, sprt).telling(page.as_ref().map(LivePage::news))
+    });
+    let published = page.map_or(Ok(()), |page| page.finish(summary.as_ref().ok()));
+    let summary = summary?;
     verdict::print(&summary, args.json)?;
+    args.results.write_csv(&summary).and(published)?;
     if stop.is_set() {
         let _ = writeln!(io::stderr(), "Interrupted. The same command resumes.");
         return Ok(ExitCode::from(EXIT_INTERRUPTED));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::engines::{EngineFlags, SharedFlags};
 use crate::arena::Config;
+use crate::cli::results::ResultFlags;
 use crate::cli::rules::RulesFlags;
 use crate::cli::verdict::SprtFlags;
 use crate::io::Shard;
@@ -94,11 +95,14 @@ pub(crate) struct Args {
     pub(super) json: bool,
 
     /// Play one game, store nothing, and print its result as psyleague expects
-    #[arg(long, conflicts_with_all = ["out", "games", "shard", "sprt"])]
+    #[arg(long, conflicts_with_all = ["out", "games", "shard", "sprt", "html", "csv", "crosstable_csv"])]
     pub(super) psyleague: bool,
 
     #[command(flatten)]
     shared: SharedFlags,
+
+    #[command(flatten)]
+    pub(super) results: ResultFlags,
 
     #[command(flatten)]
     sprt: SprtFlags,
@@ -127,6 +131,7 @@ impl Args {
         config.alpha = self.sprt.alpha.or(config.alpha);
         config.beta = self.sprt.beta.or(config.beta);
         config.sprt_model = self.sprt.sprt_model.or(config.sprt_model);
+        config.anchor = self.results.anchor.clone().or(config.anchor);
         config.gauntlet |= self.gauntlet;
         config.in_order |= self.in_order;
         config.fail_on_forfeit |= self.fail_on_forfeit;

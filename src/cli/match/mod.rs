@@ -3,6 +3,7 @@
 mod command;
 mod engines;
 mod flags;
+mod live;
 mod progress;
 
 pub(super) use command::run;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
+use crossbeam_channel::Sender;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arena::Watcher;
@@ -13,6 +14,8 @@ pub(super) struct Progress {
     bar: ProgressBar,
     sprt: Option<Sprt>,
     shown: Option<Instant>,
+    /// Told whenever games have been stored.
+    page: Option<Sender<()>>,
 }
 
 impl Progress {
@@ -23,11 +26,16 @@ impl Progress {
         let bar = ProgressBar::new(total).with_position(done);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.reset_eta();
-        let progress = Progress { bar, sprt, shown: None };
+        let progress = Progress { bar, sprt, shown: None, page: None };
         if done > 0 {
             progress.say(&format!("Resuming after {done} of {total} games"));
         }
         progress
+    }
+
+    pub(super) fn telling(mut self, page: Option<Sender<()>>) -> Progress {
+        self.page = page;
+        self
     }
 
     /// A closed standard error is no reason to stop a match.
@@ -45,6 +53,9 @@ impl Watcher for Progress {
                 self.say(&format!("Game {game}: {name} forfeits ({how}): {}{last}", fault.detail));
             }
         }
+        if let Some(page) = &self.page {
+            let _ = page.try_send(());
+        }
         self.bar.inc(games.len() as u64);
         let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
         let pause = Duration::from_millis(if self.bar.is_hidden() { 1000 } else { 100 });
@@ -52,7 +63,7 @@ impl Watcher for Progress {
             return;
         }
         self.shown = Some(Instant::now());
-        let headline = Summary::new(tally, None, self.sprt).headline();
+        let headline = Summary::new(tally, None, self.sprt, None).headline();
         if self.bar.is_hidden() {
             self.say(&format!("{done}/{total} games, {headline}"));
         } else {

@@ -1,6 +1,5 @@
 // Draws one frame of a replay on the three-row board.
 
-const HOLES = DATA.rows.flat().length;
 const RADIUS = 36;
 /** The centre of each hole, by its number. */
 const CENTRES = Object.fromEntries(DATA.rows.flatMap((row, y) =>

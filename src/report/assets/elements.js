@@ -1,8 +1,27 @@
 // Building blocks. Text only ever becomes a text node, so an engine's words cannot be markup.
 
 const $ = (id) => document.getElementById(id);
-const DATA = JSON.parse($("data").textContent);
+
+/** A page's data, and its packed replays. */
+const contentsOf = (page) => ({
+  data: page.getElementById("data").textContent,
+  packed: [...page.querySelectorAll("script.packed")].map((script) => script.textContent),
+});
+// These change when a newer copy of the page comes in.
+/** @type {Record<string, any>} */
+let DATA;
+/** @type {Record<string, any>} */
+let SUMMARY;
+let PACKED, unpacked;
+function load({ data, packed }) {
+  DATA = JSON.parse(data);
+  [SUMMARY, PACKED, unpacked] = [DATA.summary, packed, new Map()];
+}
+load(contentsOf(document));
+
+const HOLES = DATA.rows.flat().length;
 const PLAYERS = ["p1", "p2"];
+/** @type {Record<string, string>} */
 const ENDINGS = {
   normal: "played out",
   adjudicated: "result proved",
@@ -14,7 +33,7 @@ const ENDINGS = {
 };
 const isForfeit = (ending) => ending !== "normal" && ending !== "adjudicated";
 
-const present = (children) => children.flat(3).filter((child) => child != null && child !== false);
+const present = (children) => children.flat(Infinity).filter((child) => child != null && child !== false);
 
 function build(node, attributes, children) {
   for (const [key, value] of Object.entries(attributes)) {
@@ -30,11 +49,14 @@ const svg = (tag, attributes, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const fill = (node, ...children) => node.replaceChildren(...present(children));
 
-const named = (name) => el("bdi", { title: name }, name);
+/** A long name breaks between its words, if it can. */
+const named = (name) =>
+  el("bdi", { title: name }, name.split(/(?<=[_./])/).map((word, place) => [place > 0 && el("wbr", {}), word]));
 const tag = (player) => el("span", { class: `tag ${player}` }, player);
 const note = (...text) => el("p", { class: "note" }, text);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const count = new Intl.NumberFormat("en").format;
+const byName = new Intl.Collator("en", { numeric: true }).compare;
 const several = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const percent = (share) => (Number.isFinite(share) ? `${(100 * share).toFixed(1)}%` : "–");
 /** The share of the points in wins, draws and losses. */
@@ -52,10 +74,8 @@ function duration(millis) {
   return `${Number((millis / size).toPrecision(3))} ${unit}`;
 }
 
-/** The address of a game, of the end of one of its moves, or of one lap. */
-function address(game, move, lap) {
-  return `#game=${game}${move ? `&move=${move}` : ""}${lap ? `&lap=${lap}` : ""}`;
-}
+/** Unlike `disabled`, this lets a button keep the focus. */
+const setEnabled = (button, enabled) => button.setAttribute("aria-disabled", !enabled);
 
 /** A column is its heading, its cell for a row, and its classes: `extra` is left out on a phone. */
 function table(columns, rows) {
@@ -67,20 +87,24 @@ function table(columns, rows) {
 
 const scrolling = (content) => el("div", { class: "scrolls" }, content);
 
+/** The first item that each list shows, by the list's name. */
+const firstShown = new Map();
+
 /** Draws `size` of the items at a time, so that a long list costs no more than a short one. */
-function paged(items, size, draw) {
+function paged(name, items, size, draw) {
   const [content, place] = [el("div", {}), el("span", { class: "quiet" })];
-  let first = 0;
-  const back = el("button", { onclick: () => turnTo(first - size) }, "Previous");
-  const on = el("button", { onclick: () => turnTo(first + size) }, "Next");
-  function turnTo(start) {
-    first = start;
+  const back = el("button", { onclick: () => turnTo(firstShown.get(name) - size) }, "Previous");
+  const on = el("button", { onclick: () => turnTo(firstShown.get(name) + size) }, "Next");
+  function turnTo(item) {
+    const first = size * Math.floor(Math.max(Math.min(item, items.length - 1), 0) / size);
     const end = Math.min(first + size, items.length);
+    firstShown.set(name, first);
     fill(content, draw(items.slice(first, end)));
     fill(place, `${count(first + 1)}–${count(end)} of ${count(items.length)}`);
-    [back.disabled, on.disabled] = [first === 0, end === items.length];
+    setEnabled(back, first > 0);
+    setEnabled(on, end < items.length);
   }
-  turnTo(0);
+  turnTo(firstShown.get(name) ?? 0);
   return [content, items.length > size && el("div", { class: "pager" }, place, back, on)];
 }
 
@@ -93,4 +117,11 @@ function bar(sizes, kinds) {
   return el("div", { class: "bar", "aria-hidden": true }, sizes.map(part));
 }
 
-const options = (labels) => labels.map((label, value) => el("option", { value }, label));
+/** Gives a menu its choices, each a value and a label. One that has them is left alone: it may be open. */
+function offer(select, choices, chosen = select.value) {
+  const had = [...select.options].map(({ value, textContent }) => [value, textContent]);
+  if (JSON.stringify(had) !== JSON.stringify(choices)) {
+    fill(select, choices.map(([value, label]) => el("option", { value }, label)));
+  }
+  if (select.value !== chosen && choices.some(([value]) => value === chosen)) select.value = chosen;
+}

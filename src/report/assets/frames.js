@@ -2,13 +2,11 @@
 // all that happens here is that each step's changes are added to the board.
 
 const CLAIM = 100;
-const PACKED = document.querySelectorAll("script.packed");
-const unpacked = new Map();
 
 /** Part 0 holds the steps that all games share, and each later part a block of games. */
 function unpack(part) {
   if (!unpacked.has(part)) {
-    const bytes = Uint8Array.from(atob(PACKED[part].textContent), (letter) => letter.charCodeAt(0));
+    const bytes = Uint8Array.from(atob(PACKED[part]), (letter) => letter.charCodeAt(0));
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
     unpacked.set(part, new Response(stream).json());
   }

@@ -1,23 +1,37 @@
 // Draws the page. The plain summary goes only once that has worked.
 
-async function main() {
-  const page = document.querySelector("main");
-  page.hidden = false;
+function drawAll() {
+  const sections = [...document.querySelectorAll("section")];
+  sections.forEach((section) => (section.hidden = SUMMARY.games === 0));
   drawHeader();
   drawSettings();
   if (SUMMARY.games > 0) {
-    [drawStandings, drawCrosstable, drawProgress, drawForfeits, drawGames].forEach((draw) => draw());
+    [drawStandings, drawCrosstable, drawProgress, drawGames, drawForfeits].forEach((draw) => draw());
     [drawSides, drawEndings, drawTime, drawOpenings].forEach((draw) => draw());
-  } else {
-    page.querySelectorAll("section:not(#settings)").forEach((section) => (section.hidden = true));
   }
   fill($("program"), `Made by ${DATA.program}.`);
-  $("plain").remove();
-  $("replay").hidden = $("games").hidden = GAMES.length === 0;
+  $("games").hidden = games.length === 0;
+  $("replay").hidden = games.length === 0 && !shown.addressed;
   const link = (section) => el("a", { href: `#${section.id}` }, section.querySelector("h2").textContent);
-  fill($("contents"), [...page.querySelectorAll("section:not([hidden])")].map(link));
-  await startReplay();
-  document.body.dataset.ready = Math.round(performance.now());
+  fill($("contents"), sections.filter((section) => !section.hidden).map(link));
 }
 
-main();
+function update(contents) {
+  const before = JSON.stringify(findGame(shown.number));
+  keepingPlace(() => {
+    load(contents);
+    drawAll();
+    updateReplay(before !== JSON.stringify(findGame(shown.number)));
+  });
+}
+
+async function main() {
+  document.querySelector("main").hidden = false;
+  drawAll();
+  $("plain").remove();
+  await startReplay();
+  document.body.dataset.ready = Math.round(performance.now());
+  if (DATA.stage !== "report") watch(update);
+}
+
+if (!answerParent()) main();

@@ -1,10 +1,11 @@
-// The replay: which frame is shown, what is said of it, and the keys, buttons and links that move it.
+// The replay: which frame is shown, and what is said of it.
 
 const LAP_MILLIS = 900;
 /** No margin can be wider, whatever an engine reports. */
 const MAX_MARGIN = 54;
 const evalChart = new Chart($("eval-chart"), 160);
-const shown = { game: null, frame: 0, timer: null, addressTimer: null };
+/** The page opens on a game, but its address names one only once the reader has chosen or moved it. */
+const shown = { number: null, game: null, frame: 0, timer: null, addressed: false, addressTimer: null };
 
 /** The mover's evaluation at a move, counted from 0, as p1's expected margin in beans. */
 function evaluation(game, index) {
@@ -22,6 +23,7 @@ function outcomeText(game) {
 
 function drawGame(game) {
   fill($("outcome"), outcomeText(game));
+  fill($("why"), endText(game), game.pickShown && " In the race, p2 was shown p1's pick before making its own.");
   fill($("evidence"), game.forfeit && forfeitCard(game.forfeit, false));
   fill($("moves"), game.moves.map((hole, index) => {
     const claims = game.frames[game.ends[index + 1]].hands.some((hand) => hand.claims);
@@ -35,21 +37,21 @@ function drawGame(game) {
   const lines = PLAYERS.map((player) => [player, game.moves
     .map((_, index) => [index + 1, evaluation(game, index)])
     .filter(([move, beans]) => beans !== null && moverOf(game.turns[move - 1]) === player)]);
-  fill(evalChart.caption, "p1's final lead in beans, as each engine expected", el("br", {}),
+  fill(evalChart.caption, "p1's final lead in beans, as each engine expected",
     lines.map(([player, points]) =>
-      [el("span", { class: `key ${player}` }), named(game[player]), points.length === 0 && " (gave none)"]));
+      el("div", {}, el("span", { class: `key ${player}` }), named(game[player]), points.length === 0 && " (gave none)")));
   evalChart.show({
     label: "Each engine's evaluation, by move",
     x: game.moves.length, y: rangeOf(lines.flatMap(([, points]) => points.map(([, beans]) => beans))),
     lines, click: (move) => step(() => game.ends[move]),
   });
-  const place = GAMES.indexOf(findGame(game.number));
-  [$("previous-game").disabled, $("next-game").disabled] = [place === 0, place === GAMES.length - 1];
 }
 
 function captionText(game, { move, lap, laps, hands, played }) {
   if (move === 0) {
-    const next = isPick(game.turns[0]) ? "Each player picks a hole in secret for the race." : `${game.turns[0]} moves first.`;
+    const picks = game.pickShown ? "Each player picks a hole for the race, and p2 sees p1's pick."
+      : "Each player picks a hole in secret for the race.";
+    const next = isPick(game.turns[0]) ? picks : `${game.turns[0]} moves first.`;
     return [[el("b", {}, "The start."), ` ${next}`], "The arrows show the way that beans are sown."];
   }
   const [index, [mover, hole]] = [move - 1, played.at(-1)];
@@ -59,9 +61,14 @@ function captionText(game, { move, lap, laps, hands, played }) {
   const [beans, depth] = [evaluation(game, index), game.depths[index]];
   const thought = [duration(game.times[index]), depth !== null && `depth ${depth}`,
     beans !== null && `expects ${signed(beans, 1)} for p1`].filter(Boolean).join(", ");
+  const isLast = move === game.moves.length;
+  const movesAgain = !isLast && !isPick(game.turns[index]) && game.turns[move] === mover;
+  const sequel = isLast ? endText(game) : movesAgain && `The other player has nothing to lift, so ${mover} moves again.`;
+  const waiting = game.pickShown ? "p2 is shown this pick before making its own." : "The pick stays hidden until p2 has picked too.";
   return [
     [el("b", {}, `Move ${move}: ${deed}`), laps > 1 && ` · ${race ? "step" : "lap"} ${lap} of ${laps}`],
-    hands.map((hand) => hand.text).join(" ") || "The pick stays where it is until p2 has picked too.",
+    hands.map((hand) => hand.text).join(" ") || waiting,
+    lap === laps && sequel,
     el("span", { class: "note" }, named(game[mover]), `: ${thought}`),
   ];
 }
@@ -98,8 +105,18 @@ function showFrame(place) {
 }
 
 function shownAddress() {
-  const { move, lap, laps } = shown.game.frames[shown.frame];
-  return address(shown.game.number, move, lap < laps && lap);
+  const { move, lap, laps } = shown.game?.frames[shown.frame] ?? {};
+  return address(filter, shown.number, move, lap < laps ? lap : 0);
+}
+
+/** It waits, because browsers refuse to change the address as fast as a held key repeats. */
+function writeAddress(wait = 200) {
+  clearTimeout(shown.addressTimer);
+  const before = location.hash;
+  const write = () =>
+    location.hash === before && history.replaceState(null, "", shown.addressed ? shownAddress() : address(filter));
+  if (wait > 0) shown.addressTimer = setTimeout(write, wait);
+  else write();
 }
 
 /** Shows the frame that `choose` gives for the game and its present frame. */
@@ -107,12 +124,8 @@ function step(choose, running = false) {
   if (!shown.game) return;
   if (!running) setRunning(false);
   showFrame(choose(shown.game, shown.frame));
-  // Browsers refuse to change the address as fast as a held key repeats.
-  clearTimeout(shown.addressTimer);
-  const before = location.hash;
-  shown.addressTimer = setTimeout(() => {
-    if (shown.game && location.hash === before) history.replaceState(null, "", shownAddress());
-  }, 200);
+  shown.addressed = true;
+  writeAddress();
 }
 
 function setRunning(running) {
@@ -124,16 +137,30 @@ function setRunning(running) {
   if (running) step((_, frame) => (atEnd() ? 0 : frame + 1), true);
 }
 
+/** The games before and after the one shown, in the filtered list. */
+const neighbours = () =>
+  [listed.findLast(({ number }) => number < shown.number), listed.find(({ number }) => number > shown.number)];
+
+function drawChooser() {
+  neighbours().forEach((game, side) => setEnabled($(side === 0 ? "previous-game" : "next-game"), Boolean(game)));
+  const place = listed.findIndex(({ number }) => number === shown.number);
+  fill($("place"), listed.length < games.length &&
+    (place < 0 ? "not in the filtered list" : `${count(place + 1)} of ${count(listed.length)} filtered`));
+}
+
 async function openGame(number, move = 0, lap = 0) {
   setRunning(false);
-  const listed = findGame(number);
-  const game = listed && await loadGame(listed).catch(() => null);
-  shown.game = game;
+  [shown.number, shown.game] = [number, null];
   $("game-number").value = number;
+  drawChooser();
+  const row = findGame(number);
+  const game = row && await loadGame(row).catch(() => null);
+  if (shown.number !== number) return;
+  shown.game = game;
   [$("viewer").hidden, $("evidence").hidden, $("no-replay").hidden] = [!game, !game, Boolean(game)];
   if (!game) {
-    const cause = listed ? "The replay cannot be unpacked: the page is damaged, or the browser too old."
-      : GAMES.length === SUMMARY.games ? `This report has no game ${number}.`
+    const cause = row ? "The replay cannot be unpacked: the page is damaged, or the browser too old."
+      : games.length === SUMMARY.games ? `This report has no game ${number}.`
       : `Game ${number} is not in this page. If it was played, make the page again with --replays ${number}.`;
     return fill($("no-replay"), cause);
   }
@@ -143,82 +170,10 @@ async function openGame(number, move = 0, lap = 0) {
   showFrame(lap > 0 && lap < laps ? end - laps + lap : end);
 }
 
-/** Opens the game that the address names. Says whether it names one. */
-async function followAddress() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  const [game, move, lap] = ["game", "move", "lap"].map((key) => Math.max(parseInt(asked.get(key), 10) || 0, 0));
-  if (!asked.has("game")) return false;
-  $("replay").hidden = false;
-  await openGame(game, move, lap);
-  $("replay").scrollIntoView();
-  if (!$("replay").contains(document.activeElement)) $("replay").focus({ preventScroll: true });
-  return true;
-}
-
-function changeGame(by) {
-  const game = GAMES[GAMES.indexOf(findGame(shown.game?.number)) + by];
-  if (game) location.hash = address(game.number);
-}
-
-async function copy(button, text) {
-  const label = (button.dataset.label ??= button.textContent);
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    // A page served without HTTPS has no clipboard of that kind.
-    const field = el("input", { value: text, readonly: true });
-    button.after(field);
-    field.select();
-    const copied = document.execCommand("copy");
-    field.remove();
-    if (!copied) return prompt("Copy this:", text);
-  }
-  fill(button, "Copied");
-  setTimeout(() => fill(button, label), 1200);
-}
-
-/** What each button does, by its id. */
-const ACTIONS = {
-  "first": () => step(() => 0),
-  "last": () => step((game) => game.frames.length - 1),
-  "lap-back": () => step((_, frame) => frame - 1),
-  "lap-on": () => step((_, frame) => frame + 1),
-  "turn-back": () => step((game, frame) => game.ends.findLast((end) => end < frame) ?? 0),
-  "turn-on": () => step((game, frame) => game.ends.find((end) => end > frame) ?? frame),
-  "run": () => shown.game && setRunning(shown.timer === null),
-  "previous-game": () => changeGame(-1),
-  "next-game": () => changeGame(1),
-  "copy-fen": () => copy($("copy-fen"), $("fen").value),
-  "copy-link": () => copy($("copy-link"), new URL(shownAddress(), location.href).href),
-};
-
-function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, pre")) return;
-  // Elsewhere on the page, Home and End belong to the browser.
-  const { top, bottom } = $("replay").getBoundingClientRect();
-  if (top > innerHeight || bottom < 0) return;
-  const unit = event.shiftKey ? "lap" : "turn";
-  const action = ACTIONS[{
-    arrowleft: `${unit}-back`, arrowright: `${unit}-on`, home: "first", end: "last",
-    k: "run", p: "previous-game", n: "next-game",
-  }[event.key.toLowerCase()]];
-  if (!action) return;
-  event.preventDefault();
-  action();
-}
-
-async function startReplay() {
-  Object.entries(ACTIONS).forEach(([id, action]) => ($(id).onclick = action));
-  $("fen").onfocus = () => $("fen").select();
-  $("chooser").onsubmit = (event) => {
-    event.preventDefault();
-    location.hash = address(parseInt($("game-number").value, 10) || 0);
-    $("replay").focus({ preventScroll: true });
-  };
-  $("primer").append(...DATA.primer.split(/\n\s*\n/).map((paragraph) => el("p", {}, paragraph)));
-  addEventListener("keydown", onKey);
-  addEventListener("hashchange", followAddress);
-  // A link to the address that the page already has would otherwise do nothing.
-  addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && followAddress());
-  if (!(await followAddress()) && GAMES.length > 0) await openGame(GAMES[0].number);
+/** New data has come. The replay is left as it is, unless its own game has changed. */
+function updateReplay(hasChanged) {
+  const { move, lap } = shown.game?.frames[shown.frame] ?? {};
+  if (hasChanged) openGame(shown.number, move, lap);
+  else if (shown.number === null && listed.length > 0) openGame(listed[0].number);
+  else drawChooser();
 }

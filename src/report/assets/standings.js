@@ -1,31 +1,20 @@
 // The top of the page: who is stronger, and whether that can be believed.
 
-const SUMMARY = DATA.summary;
 /** A larger crosstable would be slow to draw, and of no use to read. */
 const MAX_CROSSTABLE = 40;
 
-const eloText = (elo, margin) => `${signed(elo)} ± ${margin.toFixed(0)}`;
 const resultsOf = (row) => [row.wins, row.draws, row.losses];
-const HYPOTHESES = (({ elo0, elo1, model }) =>
-  `${elo0} against ${elo1} ${model === "logistic" ? "Elo" : "nElo"}`)(SUMMARY.hypotheses);
-
-function verdict() {
-  const [leader, second] = SUMMARY.standings;
-  if (SUMMARY.games === 0) return "No game has been played yet.";
-  if (SUMMARY.standings.length > 2) {
-    return [el("b", {}, named(leader.name), " leads"), `, scoring ${percent(leader.score)}.`];
-  }
-  const { elo, elo_margin: margin, los, padded } = leader.rating;
-  const claim = los > 0.975 && !padded
-    ? [named(leader.name), " is stronger"]
-    : leader.score > second.score ? [named(leader.name), " is ahead, but not for certain"] : "The two are level";
-  return [el("b", {}, claim), `: ${eloText(elo, margin)} Elo, likelihood of superiority ${percent(los)}.`];
+function hypotheses() {
+  const { elo0, elo1, model } = SUMMARY.hypotheses;
+  return `${elo0} against ${elo1} ${model === "logistic" ? "Elo" : "nElo"}`;
 }
+/** Two engines have the Elo of their pairing, unless one is anchored. */
+const isFitted = () => SUMMARY.standings.length > 2 || SUMMARY.fit.anchor !== null;
 
 function testResult() {
   if (!SUMMARY.sprt) return null;
   const state = SUMMARY.sprt.verdict ? `accepts ${SUMMARY.sprt.verdict}` : "is undecided";
-  return [` The test of ${HYPOTHESES} `, el("b", {}, state), "."];
+  return [` The test of ${hypotheses()} `, el("b", {}, state), "."];
 }
 
 function notices() {
@@ -33,9 +22,11 @@ function notices() {
   const { copies } = DATA.figures;
   const forfeits = sum(standings.map((row) => row.forfeits));
   const cautions = [
-    games < planned && !sprt && `The match is unfinished: ${count(games)} of ${several(planned, "game")}.`,
-    standings.some((row) => row.rating?.padded) &&
-      "An engine's results were all alike, so its rating is only a guide.",
+    DATA.stage !== "running" && games < planned && !sprt &&
+      `The match is unfinished: ${count(games)} of ${several(planned, "game")}.`,
+    ...(standings.length > 2 ? DATA.cautions : []),
+    !isFitted() && standings.some((row) => row.rating?.padded && !row.fitted.unrated) &&
+      "Every result was alike, so the ratings are only a guide.",
     copies > games / 20 &&
       `${several(copies, "game")} repeated an earlier one move for move, so the intervals are too narrow.`,
     shown > 0 && `In ${several(shown, "game")}, p2 was shown p1's pick in the race.`,
@@ -60,30 +51,44 @@ function drawHeader() {
   fill($("verdict"), verdict(), testResult());
   fill($("totals"), `${several(games, "game")}: p1 won ${count(p1)}, p2 won ${count(p2)}, ${count(draws)} drawn`);
   fill($("notices"), notices());
+  $("live").hidden = DATA.stage !== "running";
+  const time = new Date(DATA.written).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+  const planned = SUMMARY.planned && !SUMMARY.sprt ? ` of ${count(SUMMARY.planned)}` : "";
+  fill($("live"), el("b", {}, "Live"), `: ${count(games)}${planned} played by ${time}. This page updates itself.`);
 }
 
-/** An Elo and its interval, on a scale that runs `reach` to each side of zero. */
-function errorBar({ elo, elo_margin: margin }, reach) {
-  const at = (value) => `${50 + (48 * value) / reach}%`;
+/** An Elo and its interval, on a scale from `low` to `high` with a line at `origin`. */
+function errorBar({ elo, elo_margin: margin }, [low, high], origin) {
+  const at = (value) => `${2 + (96 * (value - low)) / (high - low)}%`;
   const upright = (value, y1, y2, kind) => svg("line", { class: kind, x1: at(value), x2: at(value), y1, y2 });
   return svg("svg", { class: "interval", "aria-hidden": true },
-    upright(0, -7, 25, "zero"), upright(elo - margin, 4, 14), upright(elo + margin, 4, 14),
+    upright(origin, -7, 25, "zero"), upright(elo - margin, 4, 14), upright(elo + margin, 4, 14),
     svg("line", { x1: at(elo - margin), x2: at(elo + margin), y1: 9, y2: 9 }),
     svg("circle", { cx: at(elo), cy: 9, r: 3 }));
 }
 
+/** A place in the standings and the name, which leads to that engine's games. */
+const entrant = (place, name) => el("div", { class: "entrant" },
+  el("span", { class: "quiet" }, `${place}.`), listLink({ engine: name }, named(name)));
+const listLink = (list, ...text) => (DATA.games.length > 0 ? el("a", { href: address(list) }, text) : text);
+
 function drawStandings() {
-  const rows = SUMMARY.standings;
-  const reach = Math.max(...rows.map(({ rating }) => (rating ? Math.abs(rating.elo) + rating.elo_margin : 1)));
-  const forfeits = (row) => row.forfeits > 0 &&
-    el("span", { class: "alarm", title: several(row.forfeits, "forfeit") }, ` ⚠ ${count(row.forfeits)}`);
+  const rows = ranked();
+  const rating = (row) => !row.fitted.unrated && (isFitted() ? row.fitted : row.rating);
+  const ends = rows.map(rating).filter(Boolean).flatMap(({ elo, elo_margin: margin }) => [elo - margin, elo + margin]);
+  const origin = SUMMARY.fit.anchor?.elo ?? 0;
+  const range = [Math.min(origin - 1, ...ends), Math.max(origin + 1, ...ends)];
+  const elo = (row) => (isFitted() || !rating(row) ? fittedText(row) : eloText(row.rating.elo, row.rating.elo_margin));
+  const forfeits = (row) => row.forfeits > 0 && el("small", { class: "alarm" }, `⚠ ${several(row.forfeits, "forfeit")}`);
   fill($("ranking"), table([
-    ["Engine", (row, place) => [`${place + 1}. `, el("b", {}, named(row.name)), forfeits(row)], "text"],
-    ["Elo", ({ rating }) => (rating ? eloText(rating.elo, rating.elo_margin) : "–")],
-    ["", ({ rating }) => rating && errorBar(rating, reach), "plot"],
-    ["Score", (row) => percent(row.score)],
-    ["W–D–L", (row) => tallied(resultsOf(row)), "extra"],
-  ], rows));
+    ["Engine", (row) => [entrant(row.rank, row.name), forfeits(row)], "text name"],
+    [isFitted() ? "Fitted Elo" : "Elo", elo],
+    SUMMARY.fit.groups.length > 1 && ["Group", ({ fitted }) => fitted.group ?? "–"],
+    ["", (row) => rating(row) && errorBar(rating(row), range, origin), "plot extra"],
+    ["Score", (row) => [percent(row.score ?? NaN), el("small", {}, tallied(resultsOf(row)))]],
+  ].filter(Boolean), rows));
+  const method = isFitted() ? DATA.method.join(" ") : "Elo is against the other engine, with its 95% margin.";
+  fill($("method"), method, " Under a score are its wins, draws and losses.");
 }
 
 function drawCrosstable() {
@@ -92,41 +97,54 @@ function drawCrosstable() {
     met.set(JSON.stringify([pairing.name, pairing.opponent]), resultsOf(pairing));
     met.set(JSON.stringify([pairing.opponent, pairing.name]), resultsOf(pairing).reverse());
   }
-  const names = SUMMARY.standings.slice(0, MAX_CROSSTABLE).map((row) => row.name);
-  const against = (opponent) => (name) => {
-    const results = met.get(JSON.stringify([name, opponent]));
-    return results ? [percent(scoreOf(results)), el("small", {}, tallied(results))] : "·";
+  const names = ranked().slice(0, MAX_CROSSTABLE).map((row) => row.name);
+  const against = (opponent) => (engine) => {
+    const results = met.get(JSON.stringify([engine, opponent]));
+    return results ? listLink({ engine, opponent }, percent(scoreOf(results)), el("small", {}, tallied(results))) : "·";
   };
-  const columns = names.map((name, place) => [names.length > 5 ? place + 1 : named(name), against(name)]);
+  const haveRoom = names.length <= 5 && names.every((name) => name.length <= 10);
+  const heading = (name, place) => (haveRoom ? named(name) : el("span", { title: name }, place + 1));
+  const columns = names.map((name, place) => [heading(name, place), against(name)]);
   fill($("crosstable"),
-    table([["", (name, place) => [`${place + 1}. `, named(name)], "text"], ...columns], names),
+    table([["", (name, place) => entrant(place + 1, name), "text name"], ...columns], names),
     SUMMARY.standings.length > names.length && note(`Only the first ${names.length} engines are shown.`));
 }
+
+const [eloChart, llrChart] = [new Chart($("elo-chart"), 150), new Chart($("llr-chart"), 125)];
 
 function drawProgress() {
   const curves = DATA.history;
   $("progress").hidden = curves.length === 0;
   if (curves.length === 0) return;
-  const charts = [new Chart($("elo-chart"), 150), new Chart($("llr-chart"), 125)];
-  const show = () => showCurve(curves[$("pairing").value], charts);
-  fill($("pairing"), options(curves.map(({ engines }) => engines.join(" vs "))));
+  offer($("pairing"), curves.map(({ engines }) => [JSON.stringify(engines), engines.join(" vs ")]));
+  const show = () => showCurve(curves[$("pairing").selectedIndex]);
   Object.assign($("pairing"), { onchange: show, hidden: curves.length === 1 });
-  if (curves.length < SUMMARY.pairings.length) {
-    $("progress").append(note(`Only the first ${curves.length} pairings are charted.`));
-  }
   show();
 }
 
-function showCurve({ engines, points }, [eloChart, llrChart]) {
+function drawPairs([name, opponent]) {
+  const { pentanomial, rating } = SUMMARY.pairings.find((row) => row.name === name && row.opponent === opponent);
+  const points = ["0", "½", "1", "1½", "2"].map((label, place) => [label, () => count(pentanomial[place])]);
+  fill($("pairs"),
+    table([["Points from a pair", () => "Pairs", "text"], ...points], [0]),
+    note("The likelihood of superiority (LOS) of ", named(name), ` is ${percent(rating.los)}. `,
+      el("a", { href: "#terms" }, "What do these mean?")),
+    DATA.history.length < SUMMARY.pairings.length && note(`Only the first ${DATA.history.length} pairings are charted.`));
+}
+
+function showCurve({ engines, points }) {
   const x = points.at(-1)[0];
+  drawPairs(engines);
   function hover(wanted) {
     const [games, elo, margin, llr] = points.find(([games]) => games >= (wanted ?? x));
-    fill(eloChart.caption, el("b", {}, `Elo ${eloText(elo, margin)}`), " for ", named(engines[0]),
-      ` after ${several(games, "game")}`);
-    fill(llrChart.caption, el("b", {}, `LLR ${signed(llr, 2)}`), ` for ${HYPOTHESES}`);
+    fill(eloChart.caption, el("b", {}, elo === null ? "No finite Elo" : `Elo ${eloText(elo, margin)}`),
+      " for ", named(engines[0]), ` after ${several(games, "game")}`);
+    fill(llrChart.caption, el("b", {}, `LLR ${signed(llr, 2)}`), ` for ${hypotheses()}`);
     [eloChart, llrChart].forEach((chart) => chart.mark(wanted === null ? null : games));
   }
-  const edge = (side) => points.map(([games, elo, margin]) => [games, elo + side * margin]);
+  const rated = points.filter(([, elo]) => elo !== null);
+  eloChart.canvas.toggleAttribute("hidden", rated.length === 0);
+  const edge = (side) => rated.map(([games, elo, margin]) => [games, elo + side * margin]);
   // The first few games swing so widely that they would flatten the rest.
   const settled = [...edge(1), ...edge(-1)].filter(([games]) => games >= x / 8);
   eloChart.show({

@@ -1,0 +1,12 @@
+// The page's scripts share one scope, so each names what it takes from the others and gives them.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  {
+    files: ["src/**/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+    rules: { "eqeqeq": "error", "prefer-const": "error" },
+  },
+];

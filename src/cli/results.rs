@@ -1,0 +1,57 @@
+//! The flags with which `match` and `report` rate the engines and publish the results.
+
+use std::path::{Path, PathBuf};
+
+use super::html::HtmlFlags;
+use super::output::{CROSSTABLE, PAGE, STANDINGS};
+use crate::stats::{Anchor, Summary};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Results")]
+pub(super) struct ResultFlags {
+    /// Fix one engine's fitted rating, as in old=1500 [default: the ratings average 0]
+    #[arg(long, value_name = "NAME=ELO")]
+    pub(super) anchor: Option<Anchor>,
+
+    /// Also write the standings as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Also write the crosstable as CSV
+    #[arg(long, value_name = "FILE")]
+    crosstable_csv: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) page: HtmlFlags,
+}
+
+impl ResultFlags {
+    /// Refuses a file that could not be written, unless it is in a folder that is `to_be_made`.
+    pub(super) fn check(&self, to_be_made: Option<&Path>) -> anyhow::Result<()> {
+        let absolute = |path: &Path| std::path::absolute(path).ok();
+        let to_be_made = to_be_made.and_then(absolute);
+        let is_coming = |folder: &Path| {
+            !folder.exists() && to_be_made.as_ref().is_some_and(|new| new.starts_with(folder))
+        };
+        let files =
+            [(STANDINGS, &self.csv), (CROSSTABLE, &self.crosstable_csv), (PAGE, &self.page.html)];
+        for (kind, path) in files {
+            if let Some(path) = path
+                && !absolute(path).is_some_and(|path| path.parent().is_some_and(is_coming))
+            {
+                kind.check(path)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn write_csv(&self, summary: &Summary) -> anyhow::Result<()> {
+        if let Some(path) = &self.csv {
+            STANDINGS.write(path, |out| summary.write_standings_csv(out))?;
+        }
+        if let Some(path) = &self.crosstable_csv {
+            CROSSTABLE.write(path, |out| summary.write_crosstable_csv(out))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,74 @@
+// @ts-check
+// The one sentence that says who is ahead, and claims no more than the games show.
+/* global SUMMARY, count, el, named, percent, several, signed */
+/* exported eloText, fittedText, ranked, verdict */
+
+/**
+ * A row of the summary's standings.
+ * @typedef {object} Row
+ * @property {string} name
+ * @property {number} games
+ * @property {number} score
+ * @property {number} rank
+ * @property {string | null} tie_break
+ * @property {{ elo: number, elo_margin: number, los: number, padded: boolean }} rating
+ * @property {{ elo: number, elo_margin: number, unrated: string | null }} fitted
+ */
+
+/** @type {Record<string, string>} */
+const UNRATED = { all_wins: "all wins", all_losses: "all losses", one_sided: "not finite" };
+/** More leaders than this are counted, and not named. */
+const MAX_LEADERS = 4;
+
+/** @type {(elo: number, margin: number) => string} */
+const eloText = (elo, margin) => `${signed(elo)} ± ${margin.toFixed(0)}`;
+
+/** @type {(row: Row) => string} */
+function fittedText({ name, fitted: { elo, elo_margin: margin, unrated } }) {
+  const { anchor } = SUMMARY.fit;
+  if (unrated) return UNRATED[unrated] ?? "–";
+  if (!anchor) return eloText(elo, margin);
+  return `${signed(elo).replace("+", "")} ${anchor.name === name ? "(anchor)" : `± ${margin.toFixed(0)}`}`;
+}
+
+/** The standings from first place to last. */
+function ranked() {
+  /** @type {Row[]} */
+  const rows = [...SUMMARY.standings];
+  return rows.sort((a, b) => a.rank - b.rank || Number(a.tie_break === "shared") - Number(b.tie_break === "shared"));
+}
+
+/** @param {Row[]} rows */
+function duelVerdict([leader, second]) {
+  if (leader.fitted.unrated) {
+    const games = leader.games === 1 ? "the only game" : `all ${count(leader.games)} games`;
+    return [el("b", {}, named(leader.name), ` won ${games}`), ". A perfect score has no finite Elo."];
+  }
+  const { elo, elo_margin: margin, los, padded } = leader.rating;
+  const state = los > 0.975 && !padded ? " is stronger" : " is ahead, but not for certain";
+  const claim = leader.score > second.score ? [named(leader.name), state] : "The two are level";
+  return [el("b", {}, claim), `: ${eloText(elo, margin)} Elo, likelihood of superiority ${percent(los)}.`];
+}
+
+/** @param {Row[]} level */
+function tieVerdict(level) {
+  const names = level.map(({ name }, place) => [place === 0 ? "" : place < level.length - 1 ? ", " : " and ", named(name)]);
+  const who = level.length > MAX_LEADERS ? several(level.length, "engine") : names;
+  const first = level[1].rank > 1 ? [named(level[0].name), " is first on the tie-breaks."] : "First place is shared.";
+  return [el("b", {}, who, " are tied at the top"), ". ", first];
+}
+
+function verdict() {
+  if (SUMMARY.games === 0) return "No game has been played yet.";
+  const rows = ranked();
+  if (rows.length === 2) return duelVerdict(rows);
+  const behind = rows.findIndex((row, place) => place > 0 && !row.tie_break);
+  if (behind !== 1) return tieVerdict(behind < 0 ? rows : rows.slice(0, behind));
+  const [leader] = rows;
+  const score = percent(leader.score);
+  if (SUMMARY.fit.connected.length > 1) {
+    return [el("b", {}, named(leader.name), " has the best score"), `, ${score}, but some engines cannot be compared.`];
+  }
+  const isRated = SUMMARY.fit.ranked_by === "rating" && !leader.fitted.unrated;
+  return [el("b", {}, named(leader.name), " leads"), isRated && `, rated ${fittedText(leader)}`, `, scoring ${score}.`];
+}

@@ -1,0 +1,166 @@
+//! Ratings fitted to all games together: which engines can have one, and on which scale.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::ensure;
+use serde::Serialize;
+
+use super::bradley_terry::{Meeting, rate};
+use super::tally::Tally;
+use crate::io::excerpt;
+
+const MAX_ANCHOR: f64 = 100_000.0;
+
+/// An engine whose rating is given.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Anchor {
+    pub(crate) name: String,
+    pub(crate) elo: f64,
+}
+
+impl Anchor {
+    pub(crate) fn check(&self, names: &[String]) -> anyhow::Result<()> {
+        let known: Vec<String> = names.iter().take(20).map(|name| excerpt(name)).collect();
+        ensure!(
+            names.contains(&self.name),
+            "--anchor names '{}', but no engine is called so; they are: {}{}",
+            excerpt(&self.name),
+            known.join(", "),
+            if known.len() < names.len() { ", ..." } else { "" }
+        );
+        Ok(())
+    }
+}
+
+impl FromStr for Anchor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Anchor, &'static str> {
+        let read = |(name, elo): (&str, &str)| {
+            let elo = elo.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_ANCHOR)?;
+            Some(Anchor { name: name.trim().to_owned(), elo })
+        };
+        let anchor = text.rsplit_once('=').and_then(read);
+        anchor.ok_or("expected a name and a rating from -100000 to 100000, such as old=1500")
+    }
+}
+
+/// One engine's rating. It has either the first three fields or the last.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Fitted {
+    pub(crate) elo: Option<f64>,
+    pub(crate) elo_margin: Option<f64>,
+    /// From 1. Ratings compare only within a group.
+    pub(crate) group: Option<usize>,
+    pub(crate) unrated: Option<Unrated>,
+}
+
+impl Fitted {
+    pub(super) fn is_absent(&self) -> bool {
+        self.elo.is_none() && self.unrated.is_none()
+    }
+}
+
+/// Why no finite rating is the most likely.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Unrated {
+    NoGames,
+    AllWins,
+    AllLosses,
+    /// It won all its games against some engines, and lost all against the others.
+    OneSided,
+}
+
+impl fmt::Display for Unrated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Engines are known by their places in the tally.
+pub(super) struct Fit {
+    pub(super) engines: Vec<Fitted>,
+    /// The sets of engines that games link, directly or through others.
+    pub(super) connected: Vec<Vec<usize>>,
+    /// The sets that share a scale, the largest first.
+    pub(super) groups: Vec<Vec<usize>>,
+    /// If ratings order all who have played: each one's Elo, which is infinite outside the group.
+    pub(super) order: Option<Vec<f64>>,
+}
+
+impl Fit {
+    pub(super) fn new(tally: &Tally, anchor: Option<&Anchor>) -> Fit {
+        let count = tally.names().len();
+        // Whom each engine took points from, gave points to, and met.
+        let [mut took, mut gave, mut met] = [(); 3].map(|()| vec![Vec::new(); count]);
+        for [a, b] in tally.pairings().flat_map(|[a, b]| [[a, b], [b, a]]) {
+            met[a].push(b);
+            if tally.between(a, b).points() > 0.0 {
+                took[a].push(b);
+                gave[b].push(a);
+            }
+        }
+        let unrated = |engine: usize| match (took[engine].is_empty(), gave[engine].is_empty()) {
+            (true, true) => Unrated::NoGames,
+            (false, true) => Unrated::AllWins,
+            (true, false) => Unrated::AllLosses,
+            (false, false) => Unrated::OneSided,
+        };
+        let mut engines: Vec<Fitted> = (0..count)
+            .map(|engine| Fitted { unrated: Some(unrated(engine)), ..Fitted::default() })
+            .collect();
+        let groups = components(&took, &gave);
+        for (number, group) in (1..).zip(&groups) {
+            for (&engine, [elo, margin]) in group.iter().zip(rate_group(tally, group, anchor)) {
+                let (elo, elo_margin, group) = (Some(elo), Some(margin), Some(number));
+                engines[engine] = Fitted { elo, elo_margin, group, unrated: None };
+            }
+        }
+        let order = groups.first().filter(|_| groups.len() == 1).and_then(|group| {
+            let (above, below) = (reach(&gave, group[0]), reach(&took, group[0]));
+            let elo = |engine: usize| {
+                let is_last = below[engine] || met[engine].is_empty();
+                let outside = above[engine].then_some(f64::INFINITY);
+                engines[engine].elo.or(outside).or(is_last.then_some(f64::NEG_INFINITY))
+            };
+            (0..count).map(elo).collect()
+        });
+        Fit { engines, connected: components(&met, &met), groups, order }
+    }
+}
+
+fn rate_group(tally: &Tally, group: &[usize], anchor: Option<&Anchor>) -> Vec<[f64; 2]> {
+    let meetings: Vec<Meeting> = (0..group.len())
+        .flat_map(|first| (first + 1..group.len()).map(move |second| [first, second]))
+        .map(|engines @ [a, b]| Meeting { engines, results: tally.between(group[a], group[b]) })
+        .filter(|meeting| meeting.results.count() > 0)
+        .collect();
+    let place = |name| group.iter().position(|&engine| tally.names()[engine] == name);
+    let anchor = anchor.and_then(|anchor| Some((place(anchor.name.as_str())?, anchor.elo)));
+    let (place, offset) = anchor.unzip();
+    let rated = rate(group.len(), &meetings, place).into_iter();
+    rated.map(|[elo, margin]| [elo + offset.unwrap_or(0.0), margin]).collect()
+}
+
+/// The strongly connected components with more than one member, the largest first.
+fn components(forward: &[Vec<usize>], backward: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let (mut found, mut left) = (Vec::new(), Vec::from_iter(0..forward.len()));
+    while let Some(&start) = left.first() {
+        let (from, to) = (reach(forward, start), reach(backward, start));
+        found.push(Vec::from_iter(left.extract_if(.., |&mut node| from[node] && to[node])));
+    }
+    found.retain(|members| members.len() > 1);
+    found.sort_by_key(|members| std::cmp::Reverse(members.len()));
+    found
+}
+
+fn reach(edges: &[Vec<usize>], start: usize) -> Vec<bool> {
+    let (mut seen, mut open) = (vec![false; edges.len()], vec![start]);
+    seen[start] = true;
+    while let Some(node) = open.pop() {
+        open.extend(edges[node].iter().filter(|&&next| !std::mem::replace(&mut seen[next], true)));
+    }
+    seen
+}
