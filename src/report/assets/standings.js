@@ -98,10 +98,13 @@ function drawCrosstable() {
     met.set(JSON.stringify([pairing.opponent, pairing.name]), resultsOf(pairing).reverse());
   }
   const names = ranked().slice(0, MAX_CROSSTABLE).map((row) => row.name);
+  const isDense = names.length > 8;
+  const share = (score) => (isDense ? `${Math.round(100 * score)}%` : percent(score));
   const against = (opponent) => (engine) => {
     const results = met.get(JSON.stringify([engine, opponent]));
-    return results ? listLink({ engine, opponent }, percent(scoreOf(results)), el("small", {}, tallied(results))) : "·";
+    return results ? listLink({ engine, opponent }, share(scoreOf(results)), el("small", {}, tallied(results))) : "·";
   };
+  $("crosstable").classList.toggle("dense", isDense);
   const haveRoom = names.length <= 5 && names.every((name) => name.length <= 10);
   const heading = (name, place) => (haveRoom ? named(name) : el("span", { title: name }, place + 1));
   const columns = names.map((name, place) => [heading(name, place), against(name)]);
