@@ -29,8 +29,10 @@ impl Ledger {
     pub(super) fn sent(&mut self, command: &str) {
         match verb(command).as_str() {
             "go" => self.bestmoves_owed += 1,
-            "query" => self.responses_owed += 1,
-            "perft" => (self.responses_owed, self.counting) = (self.responses_owed + 1, true),
+            "query" | "movelist" => self.responses_owed += 1,
+            "perft" | "split" => {
+                (self.responses_owed, self.counting) = (self.responses_owed + 1, true)
+            }
             _ => {}
         }
     }

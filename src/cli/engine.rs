@@ -22,11 +22,15 @@ pub(super) fn run() -> anyhow::Result<ExitCode> {
 #[cfg(unix)]
 fn exit_when_stdout_closes() {
     use rustix::event::{PollFd, PollFlags, poll};
+    use rustix::fs::{FileType, fstat};
 
     let watch = || {
         let stdout = io::stdout();
-        // With no event asked for, only an error or a hang-up ends the wait.
-        let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+        // Linux reports an error or a hang-up unasked. macOS watches only for what is asked, cannot
+        // poll a terminal, and takes a socket that is closed one way for a hang-up.
+        let is_pipe = fstat(&stdout).is_ok_and(|it| FileType::from_raw_mode(it.st_mode).is_fifo());
+        let asked = if is_pipe { PollFlags::HUP } else { PollFlags::empty() };
+        let mut watched = [PollFd::new(&stdout, asked)];
         while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
         if watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
             log::info!("standard output was closed");

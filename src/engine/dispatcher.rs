@@ -194,6 +194,7 @@ impl<W: Write> Dispatcher<W> {
             time: Some(report.elapsed.as_millis() as u64),
             hashfull: Some(report.hashfull.into()),
             pv: report.line,
+            ..Info::default()
         }))
     }
 }

@@ -57,6 +57,7 @@ impl Session {
                 Err(cause) => vec![Reply::error(cause), no_response()],
             },
             Ok(Command::Ugi) => handshake(),
+            Ok(Command::Options) => Settings::advertised().collect(),
             Ok(Command::SetOption { name, value }) => errors(self.set_option(&name, &value)),
             Ok(Command::Start(start)) => {
                 self.settings.start = start;
@@ -93,7 +94,9 @@ impl Session {
     fn refuse(&mut self, BadCommand { verb, cause }: BadCommand) -> Vec<Reply> {
         match verb {
             Some(Verb::Go) => vec![Reply::error(cause), Reply::BestMove(None)],
-            Some(Verb::Query | Verb::Perft) => vec![Reply::error(cause), no_response()],
+            Some(Verb::Query | Verb::Perft | Verb::MoveList) => {
+                vec![Reply::error(cause), no_response()]
+            }
             Some(Verb::Position) => {
                 errors(self.game.set(self.settings.rules, Err(cause), &MoveList::default()))
             }
@@ -205,9 +208,14 @@ impl Session {
                 .max(LEAST_TIME),
         };
         let increment = Duration::from_millis(go.increment[mover.index()].map_or(0, count));
+        let moves_to_go = go.movestogo.map(count).filter(|&moves| moves > 0);
         Limits {
             since: None,
-            clock: go.time[mover.index()].map(|time| Clock { remaining: usable(time), increment }),
+            clock: go.time[mover.index()].map(|time| Clock {
+                remaining: usable(time),
+                increment,
+                moves_to_go,
+            }),
             movetime: go.movetime.map(usable),
             depth: go.depth.map(count),
             nodes: go.nodes.map(count),

@@ -21,6 +21,7 @@ pub(crate) enum Command {
     Stop,
     Query(Query),
     Perft(u8),
+    Options,
     Show,
     Help,
     Quit,
@@ -54,6 +55,8 @@ impl From<Vec<Move>> for MoveList {
 pub(crate) struct Go {
     pub(crate) time: [Option<i64>; 2],
     pub(crate) increment: [Option<i64>; 2],
+    /// The mover's moves until its clock is topped up.
+    pub(crate) movestogo: Option<i64>,
     pub(crate) movetime: Option<i64>,
     pub(crate) depth: Option<i64>,
     pub(crate) nodes: Option<i64>,
@@ -111,6 +114,7 @@ impl fmt::Display for Command {
             Command::Stop => write!(f, "stop"),
             Command::Query(query) => write!(f, "query {}", query.word()),
             Command::Perft(depth) => write!(f, "perft {depth}"),
+            Command::Options => write!(f, "options"),
             Command::Show => write!(f, "show"),
             Command::Help => write!(f, "help"),
             Command::Quit => write!(f, "quit"),
@@ -134,6 +138,7 @@ impl fmt::Display for Go {
             ("p2time", self.time[1]),
             ("p1inc", self.increment[0]),
             ("p2inc", self.increment[1]),
+            ("movestogo", self.movestogo),
             ("movetime", self.movetime),
             ("depth", self.depth),
             ("nodes", self.nodes),

@@ -25,12 +25,14 @@ pub(crate) enum Verb {
     Stop,
     Query,
     Perft,
+    Options,
+    MoveList,
     Show,
     Help,
     Quit,
 }
 
-const VERBS: [(&str, Verb); 14] = [
+const VERBS: [(&str, Verb); 17] = [
     ("ugi", Verb::Ugi),
     ("isready", Verb::IsReady),
     ("setoption", Verb::SetOption),
@@ -42,6 +44,9 @@ const VERBS: [(&str, Verb); 14] = [
     ("stop", Verb::Stop),
     ("query", Verb::Query),
     ("perft", Verb::Perft),
+    ("split", Verb::Perft),
+    ("options", Verb::Options),
+    ("movelist", Verb::MoveList),
     ("show", Verb::Show),
     ("help", Verb::Help),
     ("quit", Verb::Quit),
@@ -90,6 +95,8 @@ fn arguments(verb: Verb, input: &str) -> Result<Command, NotationError> {
         Verb::IsReady => Ok((input, Command::IsReady)),
         Verb::NewGame => Ok((input, Command::NewGame)),
         Verb::Stop => Ok((input, Command::Stop)),
+        Verb::Options => Ok((input, Command::Options)),
+        Verb::MoveList => Ok((input, Command::Query(Query::Moves))),
         Verb::Show => Ok((input, Command::Show)),
         Verb::Help => Ok((input, Command::Help)),
         Verb::Quit => Ok((input, Command::Quit)),
@@ -101,7 +108,9 @@ fn arguments(verb: Verb, input: &str) -> Result<Command, NotationError> {
         Verb::Moves => move_list.map(Command::Moves).parse(input),
         Verb::Go => go(input),
         Verb::Query => query(input),
-        Verb::Perft => required("a depth from 0 to 255", typed).map(Command::Perft).parse(input),
+        Verb::Perft => preceded(opt(keyword("depth")), required("a depth from 0 to 255", typed))
+            .map(Command::Perft)
+            .parse(input),
     };
     let (rest, command) = parsed.map_err(explain)?;
     required("the end of the line", end).parse(rest).map_err(explain)?;
@@ -149,6 +158,7 @@ fn move_list(input: &str) -> Parsed<'_, MoveList> {
 }
 
 fn go(mut input: &str) -> Parsed<'_, Command> {
+    // Users' transcripts hold this text, so it does not grow with the limits.
     const LIMITS: &str =
         "p1time, p2time, p1inc, p2inc, movetime, depth, nodes, searchmoves or infinite";
     let mut go = Go::default();
@@ -158,6 +168,7 @@ fn go(mut input: &str) -> Parsed<'_, Command> {
             "p2time" => &mut go.time[1],
             "p1inc" => &mut go.increment[0],
             "p2inc" => &mut go.increment[1],
+            "movestogo" => &mut go.movestogo,
             "movetime" => &mut go.movetime,
             "depth" => &mut go.depth,
             "nodes" => &mut go.nodes,
@@ -210,10 +221,14 @@ mod tests {
     }
 
     fn go() -> impl Strategy<Value = Go> {
-        (any::<[Option<i64>; 7]>(), any::<bool>(), vec(hole(), 0..3)).prop_map(
-            |([p1time, p2time, p1inc, p2inc, movetime, depth, nodes], infinite, searchmoves)| {
+        (any::<[Option<i64>; 8]>(), any::<bool>(), vec(hole(), 0..3)).prop_map(
+            |(
+                [p1time, p2time, p1inc, p2inc, movestogo, movetime, depth, nodes],
+                infinite,
+                searchmoves,
+            )| {
                 let (time, increment) = ([p1time, p2time], [p1inc, p2inc]);
-                Go { time, increment, movetime, depth, nodes, infinite, searchmoves }
+                Go { time, increment, movestogo, movetime, depth, nodes, infinite, searchmoves }
             },
         )
     }
@@ -225,7 +240,8 @@ mod tests {
         let origin = sample::select([&origins[..], &[Origin::StartPos]].concat());
         let options = [("move overhead", "10"), ("clear", "")]
             .map(|(name, value)| SetOption { name: name.into(), value: value.into() });
-        let plain = [Ugi, IsReady, NewGame, Stop, Show, Help, Quit].into_iter().chain(options);
+        let plain =
+            [Ugi, IsReady, NewGame, Stop, Options, Show, Help, Quit].into_iter().chain(options);
         let plain = plain.chain(starts.map(Start)).chain(super::Query::ALL.map(Query));
         prop_oneof![
             sample::select(plain.collect::<Vec<_>>()),

@@ -41,11 +41,37 @@ pub(crate) struct Info {
     pub(crate) multipv: Option<u64>,
     /// The mover's expected final margin, in hundredths of a bean.
     pub(crate) score: Option<i32>,
+    /// The plies to a forced end, below 0 if the mover loses.
+    pub(crate) mate: Option<i32>,
+    pub(crate) bound: Option<Bound>,
     pub(crate) nodes: Option<u64>,
     pub(crate) nps: Option<u64>,
     pub(crate) time: Option<u64>,
     pub(crate) hashfull: Option<u64>,
     pub(crate) pv: Vec<Hole>,
+}
+
+/// Says that a score is only a bound on the real one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Bound {
+    Lower,
+    Upper,
+}
+
+impl Info {
+    /// Takes in a later line of the same search. A score keeps the depth of its own line.
+    pub(crate) fn update(&mut self, line: &Info) {
+        let has_score = |info: &Info| info.score.is_some() || info.mate.is_some();
+        if line.multipv.is_some_and(|rank| rank > 1) {
+            return;
+        }
+        self.nodes = line.nodes.or(self.nodes);
+        if has_score(line) && line.bound.is_none() {
+            (self.depth, self.score, self.mate) = (line.depth, line.score, line.mate);
+        } else if !has_score(self) {
+            self.depth = line.depth.or(self.depth);
+        }
+    }
 }
 
 impl fmt::Display for Reply {
@@ -83,6 +109,12 @@ impl fmt::Display for Info {
         field(f, "seldepth", self.seldepth)?;
         field(f, "multipv", self.multipv)?;
         field(f, "score cp", self.score)?;
+        field(f, "score mate", self.mate)?;
+        match self.bound {
+            Some(Bound::Lower) => write!(f, " lowerbound")?,
+            Some(Bound::Upper) => write!(f, " upperbound")?,
+            None => {}
+        }
         field(f, "nodes", self.nodes)?;
         field(f, "nps", self.nps)?;
         field(f, "time", self.time)?;

@@ -2,11 +2,11 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, rest};
+use nom::combinator::{opt, rest, verify};
 use nom::multi::many0;
 use nom::sequence::preceded;
 
-use super::reply::{Info, Reply};
+use super::reply::{Bound, Info, Reply};
 use super::words::{Parsed, keyword, typed, until, word};
 use crate::io::excerpt;
 use crate::rules::Hole;
@@ -59,6 +59,13 @@ fn option(input: &str) -> Parsed<'_, Reply> {
         .parse(input)
 }
 
+/// A score, which an engine may print with a fraction or beyond 32 bits.
+fn centi(input: &str) -> Parsed<'_, i32> {
+    verify(typed::<f64>, |score: &f64| score.is_finite())
+        .map(|score: f64| score.round() as i32)
+        .parse(input)
+}
+
 fn info(mut input: &str) -> Parsed<'_, Info> {
     let mut info = Info::default();
     while let Ok((after, name)) = word(input) {
@@ -71,8 +78,18 @@ fn info(mut input: &str) -> Parsed<'_, Info> {
             "nps" => &mut info.nps,
             "time" => &mut info.time,
             "hashfull" => &mut info.hashfull,
-            "score" => {
-                (input, info.score) = opt(preceded(opt(keyword("cp")), typed)).parse(after)?;
+            // These words come in any order, and some engines leave out `cp`.
+            "score" | "cp" => {
+                let (rest, score) = opt(centi).parse(after)?;
+                (input, info.score) = (rest, score.or(info.score));
+                continue;
+            }
+            "mate" => {
+                (input, info.mate) = opt(typed).parse(after)?;
+                continue;
+            }
+            bound @ ("lowerbound" | "upperbound") => {
+                info.bound = Some(if bound == "lowerbound" { Bound::Lower } else { Bound::Upper });
                 continue;
             }
             "pv" => {
@@ -117,9 +134,10 @@ mod tests {
             ("bestmove (none)", "bestmove none"),
             (
                 "info pv 1 2 score cp 5 lowerbound tbhits 0 depth 2",
-                "info depth 2 score cp 5 pv 1 2",
+                "info depth 2 score cp 5 lowerbound pv 1 2",
             ),
-            ("info depth x score mate 3 nodes 7 string depth 9", "info nodes 7"),
+            ("info depth x score mate 3 nodes 7 string depth 9", "info score mate 3 nodes 7"),
+            ("info score upperbound cp -7.6", "info score cp -8 upperbound"),
         ] {
             assert_eq!(parse_reply(line).unwrap().to_string(), meant);
         }

@@ -14,6 +14,8 @@ const RESERVE: Duration = Duration::from_millis(150);
 pub(crate) struct Clock {
     pub(crate) remaining: Duration,
     pub(crate) increment: Duration,
+    /// The moves until the clock is topped up, if it ever is.
+    pub(crate) moves_to_go: Option<u64>,
 }
 
 impl Clock {
@@ -21,7 +23,8 @@ impl Clock {
     fn soft_and_hard(self) -> (Duration, Duration) {
         // The increment comes only after the move, so it cannot raise the ceiling.
         let usable = self.remaining - RESERVE.min(self.remaining * 3 / 4);
-        let soft = usable / 16 + self.increment / 2;
+        let shares = self.moves_to_go.map_or(16, |moves| moves.clamp(1, 16) as u32);
+        let soft = usable / shares + self.increment / 2;
         let hard = (soft * 3).min(usable / 2);
         (soft.min(hard), hard)
     }
@@ -132,10 +135,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn fewer_moves_to_go_leave_more_time_for_each() {
+        let (remaining, increment) = (RESERVE + Duration::from_secs(16), Duration::ZERO);
+        let soft = |moves_to_go| Clock { remaining, increment, moves_to_go }.soft_and_hard().0;
+        assert_eq!([None, Some(40), Some(4), Some(1)].map(|it| soft(it).as_secs()), [1, 1, 4, 8]);
+    }
+
+    #[test]
     fn a_move_never_takes_over_half_the_clock_whatever_the_increment() {
         let times = [0, 1, 5, 50, 200, 60_000, i64::MAX as u64].map(Duration::from_millis);
         for (remaining, increment) in times.iter().flat_map(|&a| times.map(|b| (a, b))) {
-            let (soft, hard) = Clock { remaining, increment }.soft_and_hard();
+            let (soft, hard) = Clock { remaining, increment, moves_to_go: Some(1) }.soft_and_hard();
             assert!(soft <= hard && hard <= remaining / 2, "{remaining:?} + {increment:?}");
         }
     }

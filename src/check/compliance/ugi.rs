@@ -144,12 +144,19 @@ pub(super) const CHECKS: &[Check] = &[
     },
     Check {
         name: "infinite",
-        about: "go infinite holds its move, even when the game is solved",
-        advice: "print the 'bestmove' of 'go infinite' only after 'stop'",
+        about: "go infinite gives one move, and searches on while there is more to find",
+        advice: "search until 'stop' or until the game is solved, and print 'bestmove' once",
         script: Fixed(
-            "> position fen 0,0,0,0,0,0,0,1,1/20*,0,0,0,0,0,0,0,0 p1 40
+            "> position fen START
              > go infinite
-             ! silence 200",
+             ! silence 50
+             > stop
+             < bestmove {1..9} ...
+             > position fen 0,0,0,0,0,0,0,1,1/20*,0,0,0,0,0,0,0,0 p1 40
+             > go infinite
+             > stop
+             < bestmove {8|9} ...
+             ! silence 50",
         ),
     },
     Check {
