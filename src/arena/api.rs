@@ -7,13 +7,15 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use super::config::{Config, Setup};
-use super::entrants::EngineSettings;
-use super::referee::Referee;
+use super::referee::{Referee, Terms};
 use super::runner::{Runner, Watcher};
 use super::schedule::Schedule;
+use super::settings::EngineSettings;
+use super::warnings::warnings;
 use crate::io::{Shard, Stop};
-use crate::records::{Plan, Record, Sprt, Store};
-use crate::rules::{Rules, Start};
+use crate::openings::Openings;
+use crate::records::{Logs, Record, Scanner, Sprt, Store};
+use crate::rules::Rules;
 use crate::stats::{Standing, Summary, Tally};
 
 /// A match between programs that speak UGI, as `gobeta match` plays it.
@@ -98,22 +100,35 @@ impl Match {
         stop: &Stop,
         watch: impl FnOnce(u64, u64, Option<Sprt>) -> W,
     ) -> anyhow::Result<Summary> {
-        let Setup { plan, openings, concurrency, handshake } = self.config.check()?;
+        let Setup { plan, openings, slots, handshake, log_limit } = self.config.check()?;
         let out = self.config.out.as_ref().context("the games need a folder; give --out DIR")?;
-        let (shard, mut tally) =
-            (self.config.shard.unwrap_or(Shard::WHOLE), Tally::new(Some(&plan)));
-        let mut store = Store::open(out, &plan, shard, self.config.extend, |game| tally.add(game))?;
-        let warnings = warnings(&plan, openings.len() as u64, concurrency);
-        let schedule = Schedule::new(&plan, openings, shard);
-        let planned = schedule.fixtures().count() as u64;
+        let (shard, scanner) = (self.config.shard.unwrap_or(Shard::WHOLE), Scanner::default());
+        let fingerprints = plan.engines.iter().map(|engine| scanner.fingerprint(engine)).collect();
+        let (mut store, news) = Store::open(out, &plan, fingerprints, shard, self.config.leeway)?;
+        let plan = store.plan().clone();
+        let warnings = warnings(&plan, openings.as_ref(), slots.len());
+        let count = openings.as_ref().map_or(0, Openings::len) as u64;
+        let mut schedule = Schedule::new(&plan, store.roster(), openings, shard);
+        let (mut tally, planned) = (Tally::new(Some(&plan)), schedule.len());
+        store.recover(|game| {
+            tally.add(game);
+            schedule.note(game);
+        })?;
         // A shard sees only its own games, so the verdict is left to `report`.
         let sprt = plan.sprt.filter(|_| shard == Shard::WHOLE);
+        let logs = log_limit.map(|limit| Logs::open(out, limit)).transpose()?;
 
         let mut watcher = watch(tally.games(), planned, sprt);
+        news.iter().for_each(|news| watcher.tell(news));
         warnings.iter().for_each(|warning| watcher.warn(warning));
-        let runner =
-            Runner { plan: &plan, schedule: &schedule, concurrency, handshake, sprt, stop };
-        runner.run(&mut store, &mut tally, &mut watcher)?;
+        let fingerprints = store.fingerprints();
+        let terms = &Terms { plan: &plan, handshake, fingerprints, scanner, logs, stop };
+        let runner = Runner { terms, schedule: &schedule, slots: &slots, sprt, openings: count };
+        runner.run(&store, &mut tally, &mut watcher)?;
+        if store.has_new_rulings()? {
+            tally = Tally::new(Some(&plan));
+            store.recover(|game| _ = tally.add(game))?;
+        }
         Ok(Summary::new(&tally, Some(planned), sprt, self.config.anchor.as_ref()))
     }
 
@@ -123,34 +138,21 @@ impl Match {
         stop: &Stop,
         warn: &dyn Fn(String),
     ) -> anyhow::Result<Option<Record>> {
-        let Setup { plan, openings, handshake, .. } = self.config.check()?;
+        let Setup { plan, openings, handshake, slots, .. } = self.config.check()?;
         let count = plan.engines.len();
         ensure!(
             count == 2,
             "--psyleague plays one game between two engines, but there are {count}"
         );
-        let schedule = Schedule::new(&plan, openings, Shard::WHOLE);
-        let fixture = schedule.fixtures().next().context("there is no game to play")?;
-        Ok(Referee::new(&plan, handshake, stop, warn)?.play(&fixture, stop)?)
+        let schedule = Schedule::new(&plan, None, openings, Shard::WHOLE);
+        let fixture = schedule.fixtures(0).next().context("there is no game to play")?;
+        let scanner = Scanner::default();
+        let terms = Terms { plan: &plan, handshake, fingerprints: &[], scanner, logs: None, stop };
+        let played = Referee::new(&terms, slots[0].as_ref(), warn)?.play(&fixture, stop);
+        Ok(played?)
     }
 }
 
 fn with_causes(error: anyhow::Error) -> io::Error {
     io::Error::other(format!("{error:#}"))
-}
-
-/// Settings that are allowed, but may make the result mislead.
-fn warnings(plan: &Plan, openings: u64, concurrency: usize) -> Vec<String> {
-    let mut warnings = Vec::new();
-    let cores = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
-    if concurrency > cores && plan.engines.iter().any(|engine| engine.limit.is_timed()) {
-        warnings.push(format!("{concurrency} games at once on {cores} cores may be lost on time"));
-    }
-    let repeats = "so games may repeat, and the margins be too narrow; see 'gobeta openings'";
-    if openings == 0 && plan.games > 2 && plan.start == Start::Alternating {
-        warnings.push(format!("every game has the same start, {repeats}"));
-    } else if openings > 0 && plan.games > 2 * openings {
-        warnings.push(format!("the openings run out after {} games, {repeats}", 2 * openings));
-    }
-    warnings
 }

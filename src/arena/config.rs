@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use serde::Deserialize;
 
-use super::entrants::{EngineSettings, check_range, entrants};
-use crate::io::{Shard, as_text, fingerprint, read_text};
-use crate::openings::{Opening, read_openings};
-use crate::records::{MAX_MILLIS, Model, Plan, Sprt};
+use super::entrants::{check_range, entrants};
+use super::other_runners::our_form;
+use super::settings::{EngineSettings, SHARED_KEYS};
+use crate::io::{Shard, as_text, read_text};
+use crate::openings::Openings;
+use crate::process::{Cores, usable_cores};
+use crate::records::{Leeway, MAX_MILLIS, Model, Plan, Sprt};
 use crate::rules::{Leftovers, MAX_BEANS, Rules, Start};
 use crate::stats::Anchor;
 
@@ -19,6 +22,10 @@ const DEFAULT_GAMES_OF_A_TEST: u64 = 1_000_000;
 /// In all pairings together.
 const MAX_GAMES: u64 = 100_000_000;
 const DEFAULT_HANDSHAKE: u64 = 10_000;
+/// In MiB.
+const DEFAULT_LOG_LIMIT: u64 = 1024;
+/// In characters.
+const MAX_TITLE: usize = 200;
 /// The largest settings file, in MiB.
 const MAX_FILE: u64 = 1;
 
@@ -27,6 +34,7 @@ const MAX_FILE: u64 = 1;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Config {
     pub(crate) out: Option<PathBuf>,
+    pub(crate) title: Option<String>,
     pub(crate) games: Option<u64>,
     pub(crate) gauntlet: bool,
     pub(crate) concurrency: Option<u64>,
@@ -44,6 +52,10 @@ pub(crate) struct Config {
     #[serde(deserialize_with = "as_text::some")]
     pub(crate) shard: Option<Shard>,
     pub(crate) handshake: Option<u64>,
+    /// A list of cores, or `all`.
+    pub(crate) affinity: Option<String>,
+    pub(crate) log: bool,
+    pub(crate) log_limit: Option<u64>,
     pub(crate) sprt: Option<[f64; 2]>,
     pub(crate) alpha: Option<f64>,
     pub(crate) beta: Option<f64>,
@@ -57,16 +69,18 @@ pub(crate) struct Config {
     /// The settings for every engine: the caller's, and then the file's.
     #[serde(skip)]
     pub(crate) shared: [EngineSettings; 2],
-    /// The folder may hold the same match with fewer games.
     #[serde(skip)]
-    pub(crate) extend: bool,
+    pub(crate) leeway: Leeway,
 }
 
 /// The settings, checked and with their defaults.
 pub(super) struct Setup {
     pub(super) plan: Plan,
-    pub(super) openings: Vec<Opening>,
-    pub(super) concurrency: usize,
+    pub(super) openings: Option<Openings>,
+    /// The cores, if any, of each game that is played at once.
+    pub(super) slots: Vec<Option<Cores>>,
+    /// In MiB, if games are logged.
+    pub(super) log_limit: Option<u64>,
     pub(super) handshake: Duration,
 }
 
@@ -84,25 +98,28 @@ impl Config {
     pub(super) fn check(&self) -> anyhow::Result<Setup> {
         let sprt = Sprt::choose(self.sprt, [self.alpha, self.beta], self.sprt_model, None)?;
         let start = self.start.unwrap_or_default();
-        let openings = self
-            .openings
-            .as_ref()
-            .map(|path| read_openings(path, self.rules, start))
-            .transpose()?;
+        let read = |path: &PathBuf| match our_form(&path.to_string_lossy()) {
+            Some(tip) if !path.exists() => bail!("there is no file {}; {tip}", path.display()),
+            _ => Openings::read(path, self.rules, start),
+        };
+        let openings = self.openings.as_ref().map(read).transpose()?;
         let default_games = if sprt.is_some() { DEFAULT_GAMES_OF_A_TEST } else { DEFAULT_GAMES };
-        let plan = Plan {
+        let mut plan = Plan {
             engines: entrants(&self.engine, &self.shared)?,
             games: self.games.unwrap_or(default_games),
             gauntlet: self.gauntlet,
             start,
             rules: self.rules,
-            openings: (openings.as_ref())
-                .map(|all| fingerprint(all.iter().map(|opening| opening.position.to_string()))),
+            openings: openings.as_ref().map(Openings::fingerprint),
             in_order: self.in_order,
             seed: self.seed.unwrap_or(1),
             sprt,
             adjudicate: self.adjudicate,
+            event: Default::default(),
         };
+        plan.event.title = self.title.as_deref().map(check_title).transpose()?;
+        check_range("log-limit", self.log_limit, 1..=1 << 30)?;
+        ensure!(self.log || self.log_limit.is_none(), "--log-limit needs --log");
         check_range("concurrency", self.concurrency, 1..=1024)?;
         check_range("handshake", self.handshake, 1..=MAX_MILLIS)?;
         check_plan(&plan)?;
@@ -110,12 +127,46 @@ impl Config {
             anchor.check(&Vec::from_iter(plan.engines.iter().map(|engine| engine.name.clone())))?;
         }
         Ok(Setup {
+            slots: self.slots(&plan)?,
             plan,
-            openings: openings.unwrap_or_default(),
-            concurrency: self.concurrency.unwrap_or(1) as usize,
+            openings,
+            log_limit: self.log.then(|| self.log_limit.unwrap_or(DEFAULT_LOG_LIMIT)),
             handshake: Duration::from_millis(self.handshake.unwrap_or(DEFAULT_HANDSHAKE)),
         })
     }
+
+    /// Shares the cores out evenly, so that no game is on a faster machine than another.
+    fn slots(&self, plan: &Plan) -> anyhow::Result<Vec<Option<Cores>>> {
+        let usable = || usable_cores().context("engines can be pinned to cores only on Linux");
+        let shared = match self.affinity.as_deref() {
+            None => None,
+            Some("all") => Some(usable()?),
+            Some(list) => Some(list.parse().map_err(|why| anyhow!("--affinity: {why}"))?),
+        };
+        for Cores(cores) in plan.engines.iter().flat_map(|it| &it.local.cores).chain(&shared) {
+            let Cores(usable) = usable()?;
+            if let Some(core) = cores.iter().find(|core| !usable.contains(core)) {
+                bail!("expected one of the cores {usable:?}, found {core}");
+            }
+        }
+        let games = self.concurrency.unwrap_or(1) as usize;
+        let Some(Cores(cores)) = shared else { return Ok(vec![None; games]) };
+        let count = cores.len();
+        ensure!(
+            count >= games,
+            "--affinity has {count} cores for {games} games; lower --concurrency"
+        );
+        Ok(cores.chunks(count / games).take(games).map(|it| Some(Cores(it.to_vec()))).collect())
+    }
+}
+
+fn check_title(title: &str) -> anyhow::Result<String> {
+    let title = title.trim();
+    ensure!(
+        (1..=MAX_TITLE).contains(&title.chars().count()) && !title.contains(char::is_control),
+        "expected a title on one line, of 1 to {MAX_TITLE} characters"
+    );
+    Ok(title.to_owned())
 }
 
 fn check_plan(plan: &Plan) -> anyhow::Result<()> {
@@ -126,26 +177,33 @@ fn check_plan(plan: &Plan) -> anyhow::Result<()> {
         plan.sprt.is_none() || count == 2,
         "--sprt compares two engines, but there are {count}"
     );
-    plan.engines.iter().try_for_each(|engine| Ok(engine.command.check()?))
+    plan.engines.iter().try_for_each(|engine| Ok(engine.launch().check()?))
 }
 
 /// The file's settings for the match, and those for every engine. Both stand at its top.
 fn read_file(path: &Path) -> anyhow::Result<(Config, EngineSettings)> {
-    const SHARED: &str =
-        "clock movetime depth nodes margin timeout threads hash options show-pick simple";
-    let text = read_text(path, MAX_FILE)?.join("\n");
+    let lines = read_text(path, MAX_FILE)?;
+    let text = lines.join("\n");
+    // Bytes that are not UTF-8 were read as U+FFFD. In a comment they do no harm.
+    if let Some(place) = lines.iter().position(|line| line.contains('\u{fffd}'))
+        && text.parse::<toml::Table>().map_or(true, |it| it.to_string().contains('\u{fffd}'))
+    {
+        let (name, line) = (path.display(), place + 1);
+        bail!("{name}:{line}: expected UTF-8, found other bytes; save the file as UTF-8");
+    }
     let split = || -> Result<_, toml::de::Error> {
         let (shared, rest): (toml::Table, toml::Table) = text
             .parse::<toml::Table>()?
             .into_iter()
-            .partition(|(key, _)| SHARED.split(' ').any(|it| it == key));
+            .partition(|(key, _)| SHARED_KEYS.split(' ').any(|it| it == key));
         Ok((rest.try_into()?, shared.try_into()?))
     };
     split().map_err(|error| {
         let mut cause = error.to_string().trim().to_owned();
-        if cause.contains("`out`, `games`") {
+        if cause.contains("`out`, `title`") {
             // The parser's list of the keys that it knows lacks those that were set aside.
-            cause = cause.replace("`out`", &format!("`{}`, `out`", SHARED.replace(' ', "`, `")));
+            cause =
+                cause.replace("`out`", &format!("`{}`, `out`", SHARED_KEYS.replace(' ', "`, `")));
         }
         anyhow!("cannot read the settings in {}: {cause}", path.display())
     })

@@ -1,98 +1,20 @@
-//! The settings of a match's engines: those for all, those for one, and how the two combine.
+//! A match's engines, from the settings for each and those for all.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::str::FromStr;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use serde::Deserialize;
 
+use super::settings::EngineSettings;
 use crate::io::excerpt;
-use crate::process::CommandLine;
+use crate::process::{CommandLine, usable_cores, with_home};
 use crate::protocol::option_key;
-use crate::records::{Entrant, Limit, MAX_MILLIS, TimeControl};
+use crate::records::{Entrant, Limit, Local, MAX_MILLIS};
 
 const DEFAULT_MARGIN: u64 = 250;
 const DEFAULT_TIMEOUT: u64 = 60_000;
+const DEFAULT_GRACE: u64 = 3000;
 const MAX_ENGINES: usize = 256;
-/// What `EngineSettings::set` takes.
-pub(crate) const ENGINE_KEYS: &str = "name, args, clock, movetime, depth, nodes, margin, timeout, threads, hash, \
-                    show-pick, simple or option.NAME";
-
-/// One engine's settings, or with no command, those for all. It is also a table of the TOML file.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct EngineSettings {
-    #[serde(alias = "cmd")]
-    pub(crate) command: Option<String>,
-    pub(crate) name: Option<String>,
-    pub(crate) args: Vec<String>,
-    pub(crate) clock: Option<TimeControl>,
-    pub(crate) movetime: Option<u64>,
-    pub(crate) depth: Option<u64>,
-    pub(crate) nodes: Option<u64>,
-    pub(crate) margin: Option<u64>,
-    pub(crate) timeout: Option<u64>,
-    pub(crate) threads: Option<u64>,
-    pub(crate) hash: Option<u64>,
-    pub(crate) show_pick: bool,
-    pub(crate) simple: bool,
-    pub(crate) options: BTreeMap<String, toml::Value>,
-}
-
-impl EngineSettings {
-    pub(crate) fn new(command: impl Into<String>) -> EngineSettings {
-        EngineSettings { command: Some(command.into()), ..<_>::default() }
-    }
-
-    /// Takes one `KEY=VALUE`.
-    pub(crate) fn set(&mut self, word: &str) -> anyhow::Result<()> {
-        fn read<T: FromStr<Err: Display>>(word: &str, value: &str) -> anyhow::Result<T> {
-            value.parse().map_err(|why| anyhow!("cannot read '{}': {why}", excerpt(word)))
-        }
-        let (key, value) = match word.split_once('=') {
-            Some(setting) => setting,
-            None if ["show-pick", "simple"].contains(&word) => (word, "true"),
-            None => bail!(
-                "expected KEY=VALUE, found '{}'; quote a command with its arguments",
-                excerpt(word)
-            ),
-        };
-        match key {
-            "name" => self.name = Some(value.to_owned()),
-            "args" => self.args = shell_words::split(value).context("cannot read args")?,
-            "clock" | "tc" => self.clock = Some(read(word, value)?),
-            "movetime" => self.movetime = Some(read(word, value)?),
-            "depth" => self.depth = Some(read(word, value)?),
-            "nodes" => self.nodes = Some(read(word, value)?),
-            "margin" => self.margin = Some(read(word, value)?),
-            "timeout" => self.timeout = Some(read(word, value)?),
-            "threads" => self.threads = Some(read(word, value)?),
-            "hash" => self.hash = Some(read(word, value)?),
-            "show-pick" => self.show_pick = read(word, value)?,
-            "simple" => self.simple = read(word, value)?,
-            _ => match key.strip_prefix("option.") {
-                Some(name) => _ = self.options.insert(name.to_owned(), value.into()),
-                None => bail!("expected {ENGINE_KEYS}, found '{}'", excerpt(key)),
-            },
-        }
-        Ok(())
-    }
-
-    fn limit(&self) -> Limit {
-        Limit { clock: self.clock, movetime: self.movetime, depth: self.depth, nodes: self.nodes }
-    }
-
-    fn options(&self) -> impl Iterator<Item = (String, String)> {
-        let text = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
-        let numbers = [("Threads", self.threads), ("Hash", self.hash)].into_iter();
-        numbers
-            .filter_map(|(name, number)| Some((name.to_owned(), number?.to_string())))
-            .chain(self.options.iter().map(move |(name, value)| (name.trim().into(), text(value))))
-    }
-}
 
 /// The engines of a match. Each takes what it does not set from the first of `shared` that does.
 pub(super) fn entrants(
@@ -125,7 +47,7 @@ pub(super) fn entrants(
 fn entrant(layers: [&EngineSettings; 3]) -> anyhow::Result<Entrant> {
     let own = layers[0];
     let command = own.command.as_deref().context("expected a command, found none")?;
-    let command = command.parse::<CommandLine>().map_err(|why| anyhow!(why))?.with(&own.args);
+    let mut command = command.parse::<CommandLine>().map_err(|why| anyhow!(why))?.with(&own.args);
     let file = Path::new(command.program()).file_name().unwrap_or_default().to_string_lossy();
     let name = own.name.clone().unwrap_or_else(|| excerpt(&file).chars().take(60).collect());
     ensure!(
@@ -133,9 +55,10 @@ fn entrant(layers: [&EngineSettings; 3]) -> anyhow::Result<Entrant> {
         "expected a name of 1 to 64 printable characters, found '{}'",
         excerpt(&name)
     );
-    // Limits go together: an engine on `depth=3` should not also get the others' movetime.
-    let limit = layers.iter().map(|layer| layer.limit()).find(|limit| *limit != Limit::default());
-    let limit = limit.context("it has no limit; give --movetime, --clock, --depth or --nodes")?;
+    ensure!(!name.contains('\u{fffd}'), "expected a name in UTF-8, found '{name}'; give name=NAME");
+    let limit = limit(layers)?;
+    let grace = layers.iter().find_map(|layer| layer.grace).unwrap_or(DEFAULT_GRACE);
+    let memory = layers.iter().find_map(|layer| layer.memory);
     let margin = layers.iter().find_map(|layer| layer.margin).unwrap_or(DEFAULT_MARGIN);
     let timeout = layers.iter().find_map(|layer| layer.timeout).unwrap_or(DEFAULT_TIMEOUT);
     for (what, number, range) in [
@@ -144,26 +67,61 @@ fn entrant(layers: [&EngineSettings; 3]) -> anyhow::Result<Entrant> {
         ("nodes", limit.nodes, 1..=u64::MAX / 2),
         ("margin", Some(margin), 0..=MAX_MILLIS),
         ("timeout", Some(timeout), 1..=MAX_MILLIS),
+        ("grace", Some(grace), 0..=MAX_MILLIS),
+        ("memory", memory, 1..=1 << 30),
     ] {
         check_range(what, number, range)?;
     }
-    let show_pick = layers.iter().any(|layer| layer.show_pick);
-    let simple = layers.iter().any(|layer| layer.simple);
+    let freeze = layers.iter().find_map(|layer| layer.freeze).unwrap_or_default();
+    let is_limited = memory.is_some() || freeze;
+    ensure!(!is_limited || usable_cores().is_some(), "memory and freeze work only on Linux");
+    let mut env = std::mem::take(&mut command.env);
+    for (name, value) in layers.iter().flat_map(|layer| &layer.env) {
+        let is_sound = !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0');
+        ensure!(is_sound, "expected the name of a variable, found '{}'", excerpt(name));
+        env.entry(name.clone()).or_insert_with(|| value.clone());
+    }
+    let options = options(layers)?;
+    let option_order = options.iter().map(|(name, _)| name.clone()).collect();
     Ok(Entrant {
         name,
         command,
-        options: options(layers)?,
+        options: options.into_iter().collect(),
         limit,
         margin,
         timeout,
-        show_pick,
-        simple,
+        show_pick: layers.iter().any(|layer| layer.show_pick),
+        simple: layers.iter().any(|layer| layer.simple),
+        dir: own.dir.as_deref().map(with_home),
+        env,
+        memory,
+        restart: layers.iter().find_map(|layer| layer.restart).unwrap_or_default(),
+        freeze,
+        local: Local {
+            is_named: own.name.is_some(),
+            option_order,
+            grace,
+            cores: own.cores.clone(),
+        },
     })
 }
 
-fn options(layers: [&EngineSettings; 3]) -> anyhow::Result<BTreeMap<String, String>> {
-    let mut options = BTreeMap::<String, String>::new();
-    for (name, value) in layers.iter().rev().flat_map(|layer| layer.options()) {
+/// Limits go together: an engine on `depth=3` should not also get the others' movetime.
+fn limit(layers: [&EngineSettings; 3]) -> anyhow::Result<Limit> {
+    let mut is_infinite = false;
+    let mut limits =
+        layers.into_iter().map(|&EngineSettings { clock, movetime, depth, nodes, .. }| {
+            is_infinite |= clock.is_some_and(|clock| clock.is_infinite());
+            Limit { clock: clock.filter(|_| !is_infinite), movetime, depth, nodes }
+        });
+    let limit = limits.find(|limit| *limit != Limit::default());
+    limit.context("it has no limit; give --movetime, --clock, --depth or --nodes")
+}
+
+/// The shared options and then its own, each in the order given.
+fn options(layers: [&EngineSettings; 3]) -> anyhow::Result<Vec<(String, String)>> {
+    let mut options = Vec::<(String, String)>::new();
+    for (name, value) in layers.iter().rev().flat_map(|layer| layer.all_options()) {
         // A line break would smuggle in a second command.
         let is_one_line = !name.is_empty() && !format!("{name}{value}").contains(char::is_control);
         ensure!(
@@ -176,10 +134,13 @@ fn options(layers: [&EngineSettings; 3]) -> anyhow::Result<BTreeMap<String, Stri
             .into_iter()
             .find(|flag| flag.trim_start_matches("no-").replace('-', "") == key)
         {
-            anyhow::bail!("{name} is for the whole match; set it with --{flag}");
+            bail!("{name} is for the whole match; set it with --{flag}");
         }
-        options.retain(|other, _| option_key(other) != key);
-        options.insert(name, value);
+        // A value that overrides another takes its place in the order.
+        match options.iter_mut().find(|(other, _)| option_key(other) == key) {
+            Some(earlier) => *earlier = (name, value),
+            None => options.push((name, value)),
+        }
     }
     Ok(options)
 }

@@ -1,164 +1,197 @@
-//! Holds a game between two engines: checks each move, keeps the clocks and decides the result.
+//! Holds one game after another: starts the engines, readies them, and writes up how each game ended.
 
-use std::io;
-use std::time::Duration;
+use std::io::{self, ErrorKind};
+use std::time::{Duration, Instant};
 
 use super::adjudicator::Adjudicator;
-use super::clock::{Clock, go};
 use super::seat::{Offence, Seat};
+use super::table::{PLAYERS, Table};
 use crate::io::Stop;
-use crate::protocol::{Command, Origin};
-use crate::records::{Fixture, Plan, Record, Termination};
-use crate::rules::{Game, Move, Outcome, Player, Turn};
+use crate::process::Cores;
+use crate::records::{Fault, Fingerprint, Fixture, Logs, Plan, Record, Scanner, Termination};
+use crate::rules::{Outcome, Player};
 
-const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
+const STRAY: &str = "sent a bestmove that was not asked for; it is ignored";
+
+/// What all the referees of a match go by.
+pub(super) struct Terms<'a> {
+    pub(super) plan: &'a Plan,
+    /// How long an engine has to get ready for each game.
+    pub(super) handshake: Duration,
+    /// The engines' files as the match found them, if it is stored.
+    pub(super) fingerprints: &'a [Fingerprint],
+    pub(super) scanner: Scanner,
+    pub(super) logs: Option<Logs>,
+    /// Kills the engines at once.
+    pub(super) stop: &'a Stop,
+}
 
 /// Plays one game at a time, and keeps its engines running from game to game.
 pub(super) struct Referee<'a> {
-    plan: &'a Plan,
+    terms: &'a Terms<'a>,
     id: String,
-    handshake: Duration,
-    stop: &'a Stop,
+    cores: Option<&'a Cores>,
     warn: &'a dyn Fn(String),
     idle: Vec<Seat<'a>>,
     adjudicator: Option<Adjudicator>,
 }
 
-/// A game in progress.
-struct Table<'a> {
-    seats: [Seat<'a>; 2],
-    clocks: [Clock<'a>; 2],
-    game: Game,
-    record: Record,
-}
-
 impl<'a> Referee<'a> {
-    /// An engine has `handshake` to get ready for each game. `warn` hears of doubtful settings.
+    /// Its engines run on `cores`. `warn` hears of what is doubtful.
     pub(super) fn new(
-        plan: &'a Plan,
-        handshake: Duration,
-        stop: &'a Stop,
+        terms: &'a Terms<'a>,
+        cores: Option<&'a Cores>,
         warn: &'a dyn Fn(String),
     ) -> io::Result<Referee<'a>> {
+        let plan = terms.plan;
         let adjudicator = plan.adjudicate.map(|beans| Adjudicator::new(beans, plan.rules));
         let adjudicator = adjudicator.transpose()?;
-        Ok(Referee { plan, id: plan.id(), handshake, stop, warn, idle: Vec::new(), adjudicator })
+        Ok(Referee { terms, id: plan.id(), cores, warn, idle: Vec::new(), adjudicator })
     }
 
     /// Plays a game. It is `None` if it was cut short, which is nobody's loss.
     ///
-    /// `self.stop` kills the engines at once. `over` lets them finish a move, and then quit.
+    /// `over` lets the engines finish a move, and then quit.
     pub(super) fn play(&mut self, fixture: &Fixture, over: &Stop) -> io::Result<Option<Record>> {
-        let seats = match self.seat(fixture) {
-            Err(_) if self.stop.is_set() => return Ok(None),
-            seats => seats?,
-        };
-        let mut table = Table {
-            clocks: seats.each_ref().map(|seat| Clock::new(seat.entrant)),
-            seats,
-            game: Game::new(self.plan.rules, fixture.opening.position),
-            record: Record::new(&self.id, self.plan, fixture),
-        };
-        let forfeit = self.conduct(&mut table, over).err();
-        let Table { seats, game, mut record, .. } = table;
-        record.score = game.score();
-        let offender = forfeit.as_ref().map(|&(player, _)| player);
-        if let Some((player, Offence(termination, detail))) = forfeit {
-            record.result = Outcome::Win(player.opponent());
-            record.termination = termination;
-            record.fault = Some(seats[player.index()].fault(player, detail));
+        let Terms { plan, stop, logs, .. } = self.terms;
+        if over.is_set() || stop.is_set() {
+            return Ok(None);
         }
-        // The offender is dropped, which kills it, and is started anew for its next game.
-        let sound = PLAYERS.into_iter().zip(seats).filter(|&(player, _)| Some(player) != offender);
-        self.idle.extend(sound.map(|(_, seat)| seat));
-        Ok((!over.is_set() && !self.stop.is_set()).then_some(record))
+        let seats = self.seat(fixture);
+        let (mut record, start) = (Record::new(&self.id, plan, fixture), Instant::now());
+        let mut lines = Vec::new();
+        match seats {
+            Ok(seats) => {
+                let mut table = Table::new(seats, record);
+                let ready = self.get_ready(&mut table, fixture)?;
+                let forfeit =
+                    ready.and_then(|()| table.play(self.adjudicator.as_ref(), over)).err();
+                table.record.score = table.score();
+                let Table { seats, record: played, .. } = table;
+                record = played;
+                for (player, mut seat) in PLAYERS.into_iter().zip(seats) {
+                    if seat.strayed {
+                        record.warnings.push(format!("{player} {STRAY}"));
+                        (self.warn)(format!("{} {STRAY}", seat.entrant.name));
+                    }
+                    let offence = forfeit.as_ref().filter(|(offender, _)| *offender == player);
+                    if let Some((_, Offence(termination, detail))) = offence {
+                        charge(
+                            &mut record,
+                            player,
+                            *termination,
+                            seat.convict(player, detail.clone()),
+                        );
+                    }
+                    lines.extend(seat.take_journal().into_iter().map(|entry| (player, entry)));
+                    // The offender is started anew for its next game.
+                    self.idle.extend(offence.is_none().then_some(seat));
+                }
+            }
+            Err(_) if stop.is_set() => {}
+            // In a tournament the others play on.
+            Err((player, error))
+                if is_engines_fault(&error)
+                    && !plan.plays_every_game(fixture.engines[player.index()]) =>
+            {
+                let (detail, [traffic, stderr]) = (error.to_string(), Default::default());
+                let fault = Fault { player: player.to_string(), detail, traffic, stderr };
+                charge(&mut record, player, Termination::Crash, fault);
+            }
+            Err((_, error)) => return Err(error),
+        }
+        if over.is_set() || stop.is_set() {
+            return Ok(None);
+        }
+        record.duration = start.elapsed().as_millis().try_into().ok();
+        if let Some(Err(error)) = logs.as_ref().map(|logs| logs.write(&record, start, lines)) {
+            (self.warn)(format!("{error:#}"));
+        }
+        Ok(Some(record))
     }
 
-    fn seat(&mut self, fixture: &Fixture) -> io::Result<[Seat<'a>; 2]> {
-        let entrants = fixture.engines.map(|place| &self.plan.engines[place]);
-        let [p1, p2] = entrants.map(|entrant| {
+    fn seat(&mut self, fixture: &Fixture) -> Result<[Seat<'a>; 2], (Player, io::Error)> {
+        let [p1, p2] = fixture.engines.map(|place| {
+            let entrant = &self.terms.plan.engines[place];
             let place = self.idle.iter().position(|seat| seat.entrant.name == entrant.name);
-            place.map(|place| self.idle.swap_remove(place))
+            place.filter(|_| !entrant.restart).map(|place| self.idle.swap_remove(place))
         });
-        self.idle.drain(..).for_each(Seat::dismiss);
-        let running = |seat: Option<Seat<'a>>, entrant| {
-            seat.map_or_else(|| Seat::start(entrant, self.stop), Ok)
+        self.idle.drain(..).for_each(|seat| seat.dismiss(self.warn));
+        let running = |seat: Option<Seat<'a>>, player: Player| {
+            let start = || self.start(fixture.engines[player.index()]);
+            seat.map_or_else(start, Ok).map_err(|error| (player, error))
         };
-        Ok([running(p1, entrants[0])?, running(p2, entrants[1])?])
+        match (running(p1, Player::P1), running(p2, Player::P2)) {
+            (Ok(p1), Ok(p2)) => Ok([p1, p2]),
+            (Err(failure), other) | (other, Err(failure)) => {
+                self.idle.extend(other);
+                Err(failure)
+            }
+        }
     }
 
-    /// Plays until the result is in the record, `over` is set or a player forfeits.
-    fn conduct(&self, table: &mut Table<'a>, over: &Stop) -> Result<(), (Player, Offence)> {
+    /// Starts an engine, unless it is no longer the one that the match began with.
+    fn start(&self, place: usize) -> io::Result<Seat<'a>> {
+        let Terms { plan, fingerprints, scanner, logs, stop, .. } = self.terms;
+        let entrant = &plan.engines[place];
+        if let Some(was) = fingerprints.get(place) {
+            let (name, now) = (&entrant.name, scanner.fingerprint(entrant));
+            if !was.has_same(&now, entrant.command.program()) {
+                return Err(io::Error::other(format!(
+                    "the program of {name} changed during the match; put it back, or add --extend \
+                     to play its games again"
+                )));
+            }
+            // This may be a file that the engine itself writes.
+            if let Some(file) = was.change(&now) {
+                (self.warn)(format!("{file}, a file of {name}, changed during the match"));
+            }
+        }
+        Seat::start(entrant, self.cores, logs.is_some(), stop)
+    }
+
+    fn get_ready(
+        &self,
+        table: &mut Table<'a>,
+        fixture: &Fixture,
+    ) -> io::Result<Result<(), (Player, Offence)>> {
+        let Terms { plan, handshake, stop, .. } = self.terms;
         for (player, seat) in PLAYERS.into_iter().zip(&mut table.seats) {
-            let ready = seat.new_game(self.plan.rules, self.handshake, self.warn);
-            ready.map_err(|offence| (player, offence))?;
-        }
-        while !over.is_set() {
-            if let Some(outcome) = table.game.outcome() {
-                table.record.result = outcome;
-                break;
+            let has_played = seat.greeted;
+            let mut ready = seat.new_game(plan.rules, *handshake, self.warn);
+            // What an engine did after its last game is no part of this one.
+            if let Err(Offence(Termination::Crash | Termination::Handshake, detail)) = &ready
+                && has_played
+                && !stop.is_set()
+            {
+                let name = &seat.entrant.name;
+                (self.warn)(format!("{name} is restarted, as it failed between games: {detail}"));
+                *seat = self.start(fixture.engines[player.index()])?;
+                ready = seat.new_game(plan.rules, *handshake, self.warn);
             }
-            let proved = self
-                .adjudicator
-                .as_ref()
-                .and_then(|adjudicator| adjudicator.prove(&table.game.position()));
-            if let Some((outcome, bounds)) = proved {
-                (table.record.result, table.record.proof) = (outcome, Some(bounds));
-                table.record.termination = Termination::Adjudicated;
-                break;
+            if let Err(offence) = ready {
+                return Ok(Err((player, offence)));
             }
-            let mover = table.game.position().mover();
-            table.seats[mover.index()].drop_stray_lines(self.warn);
-            table.take_turn(mover).map_err(|offence| (mover, table.advise(offence)))?;
         }
-        Ok(())
+        Ok(Ok(()))
     }
 }
 
 impl Drop for Referee<'_> {
     fn drop(&mut self) {
-        self.idle.drain(..).for_each(Seat::dismiss);
+        self.idle.drain(..).for_each(|seat| seat.dismiss(self.warn));
     }
 }
 
-impl Table<'_> {
-    fn take_turn(&mut self, mover: Player) -> Result<(), Offence> {
-        let (position, mut go) = (self.as_told(), go(&self.clocks, mover));
-        if self.seats[mover.index()].entrant.simple {
-            go.searchmoves = self.game.position().moves().collect();
-        }
-        let clock = &mut self.clocks[mover.index()];
-        let answer = self.seats[mover.index()].think(&position, &go, clock.allowance())?;
-        clock.spend(answer.time);
-        self.game.play(answer.hole.into()).map_err(|why| {
-            Offence(Termination::IllegalMove, format!("played {}, but {why}", answer.hole))
-        })?;
-        self.record.push(answer.hole, answer.time, &answer.info);
-        Ok(())
-    }
+fn charge(record: &mut Record, offender: Player, termination: Termination, fault: Fault) {
+    (record.result, record.termination) = (Outcome::Win(offender.opponent()), termination);
+    (record.fault, record.proof) = (Some(fault), None);
+}
 
-    fn advise(&self, Offence(termination, mut detail): Offence) -> Offence {
-        if matches!(self.game.position().turn(), Turn::SecondPick(_)) && !self.record.pick_shown {
-            detail += "; if it cannot read the sealed pick '?', give it show-pick";
-        }
-        Offence(termination, detail)
-    }
-
-    /// The `position` for the mover. It never says `startpos`, on which engines may disagree.
-    fn as_told(&mut self) -> Command {
-        let now = self.game.position();
-        let (mut start, mut moves) = match self.seats[now.mover().index()].entrant.simple {
-            true => (now, Vec::new()),
-            false => (self.game.start(), Vec::from_iter(self.game.moves())),
-        };
-        if let Turn::SecondPick(_) = self.game.position().turn() {
-            self.record.pick_shown = self.seats[Player::P2.index()].entrant.show_pick;
-            match moves.first_mut() {
-                _ if self.record.pick_shown => {}
-                Some(pick) => *pick = Move::Sealed,
-                None => start = start.sealed(),
-            }
-        }
-        Command::Position(Origin::Fen(start), moves.into())
-    }
+/// Whether a program could not be started for what it is, and not for what we lack.
+fn is_engines_fault(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::InvalidData
+    )
 }

@@ -4,37 +4,46 @@ use std::collections::HashSet;
 use std::io;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
 
 use anyhow::Context;
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::referee::Referee;
+use super::absences::Absences;
+use super::referee::{Referee, Terms};
 use super::schedule::Schedule;
 use crate::io::Stop;
-use crate::records::{Fixture, Plan, Record, Sprt, Store};
+use crate::process::Cores;
+use crate::records::{Fixture, Record, Sprt, Store};
 use crate::stats::Tally;
 
 /// How many finished games may wait for the disk. They share one sync, which is the slow part.
 const BACKLOG: usize = 64;
+/// The most different warnings in one run.
+const MAX_WARNINGS: usize = 1024;
+/// After so many pairs in a row that repeat earlier ones, the user is warned.
+const REPEATS_TO_WARN: u64 = 10;
+/// After so many, and at least one from each opening, a test has nothing more to learn.
+const REPEATS_TO_END: u64 = 500;
 
 /// Hears how a match goes.
 pub(crate) trait Watcher {
     /// These games are now on disk, and in the tally.
     fn played(&mut self, _games: &[Record], _tally: &Tally) {}
     fn warn(&mut self, _warning: &str) {}
+    /// Something has changed since the last run, as the user asked.
+    fn tell(&mut self, _news: &str) {}
 }
 
 impl Watcher for () {}
 
 pub(super) struct Runner<'a> {
-    pub(super) plan: &'a Plan,
+    pub(super) terms: &'a Terms<'a>,
     pub(super) schedule: &'a Schedule,
-    pub(super) concurrency: usize,
-    pub(super) handshake: Duration,
+    /// The cores, if any, of each game that is played at once.
+    pub(super) slots: &'a [Option<Cores>],
     /// The test that ends the match once it is decided.
     pub(super) sprt: Option<Sprt>,
-    pub(super) stop: &'a Stop,
+    pub(super) openings: u64,
 }
 
 enum Event {
@@ -43,95 +52,130 @@ enum Event {
     Failed(io::Error),
 }
 
+/// Where events end up.
+struct Desk<'a> {
+    store: &'a Store,
+    tally: &'a mut Tally,
+    watcher: &'a mut dyn Watcher,
+    /// Games that are in the tally, and not yet on disk.
+    games: Vec<Record>,
+    warned: HashSet<String>,
+}
+
 impl Runner<'_> {
-    /// Plays the games that are not yet in `tally`, until they end, the test does or `stop` is set.
+    /// Plays the games that are not yet stored, until they end, the test does or `stop` is set.
     pub(super) fn run(
         &self,
-        store: &mut Store,
+        store: &Store,
         tally: &mut Tally,
         watcher: &mut dyn Watcher,
     ) -> anyhow::Result<()> {
-        if self.is_decided(tally) {
+        if self.has_ended(tally) {
             return Ok(());
         }
-        let done = tally.played().clone();
-        let queue = Mutex::new(self.schedule.fixtures().filter(|next| !done.contains(next.game)));
+        let mut desk = Desk { store, tally, watcher, games: Vec::new(), warned: HashSet::new() };
+        let queue = Mutex::new(self.schedule.fixtures(store.last_game));
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let over = Stop::default();
         thread::scope(|scope| {
             let (sender, events) = bounded(BACKLOG);
-            let started = (0..self.concurrency).try_for_each(|_| {
+            let started = self.slots.iter().try_for_each(|cores| {
                 let (sender, next, over) = (sender.clone(), &next, &over);
-                let work = move || self.referee(next, over, &sender);
+                let work = move || self.referee(cores.as_ref(), next, over, &sender);
                 thread::Builder::new().name("referee".into()).spawn_scoped(scope, work).map(drop)
             });
             drop(sender);
             let ended = started
                 .context("cannot start a thread for each game; lower --concurrency")
-                .and_then(|()| self.collect(&events, store, tally, watcher));
+                .and_then(|()| self.collect(&events, &mut desk));
             over.set();
-            ended
+            let stored = desk.flush();
+            // The engines are quitting, and may be slow to.
+            for event in events {
+                if let Event::Warning(text) = event {
+                    desk.warn(text);
+                }
+            }
+            ended.and(stored)
         })
     }
 
-    fn referee(&self, next: &dyn Fn() -> Option<Fixture>, over: &Stop, events: &Sender<Event>) {
-        // Nobody listens once the match has ended.
-        let tell = |event| events.send(event).is_ok();
-        let warn = |warning| _ = tell(Event::Warning(warning));
-        let played =
-            Referee::new(self.plan, self.handshake, self.stop, &warn).and_then(|mut referee| {
-                while let Some(fixture) = next()
-                    && let Some(record) = referee.play(&fixture, over)?
-                    && tell(Event::Played(Box::new(record)))
-                {}
-                Ok(())
-            });
+    fn referee(
+        &self,
+        cores: Option<&Cores>,
+        next: &dyn Fn() -> Option<Fixture>,
+        over: &Stop,
+        events: &Sender<Event>,
+    ) {
+        let tell = |event| _ = events.send(event);
+        let warn = |warning| tell(Event::Warning(warning));
+        let played = Referee::new(self.terms, cores, &warn).and_then(|mut referee| {
+            while let Some(fixture) = next()
+                && let Some(record) = referee.play(&fixture, over)?
+            {
+                tell(Event::Played(Box::new(record)));
+            }
+            Ok(())
+        });
         if let Err(error) = played {
             tell(Event::Failed(error));
         }
     }
 
-    fn collect(
-        &self,
-        events: &Receiver<Event>,
-        store: &mut Store,
-        tally: &mut Tally,
-        watcher: &mut dyn Watcher,
-    ) -> anyhow::Result<()> {
-        let mut warned = HashSet::new();
+    fn collect(&self, events: &Receiver<Event>, desk: &mut Desk<'_>) -> anyhow::Result<()> {
+        let mut absences = Absences::new(self.terms.plan);
         while let Ok(first) = events.recv() {
-            let (mut games, mut end) = (Vec::new(), None);
             for event in [first].into_iter().chain(events.try_iter().take(BACKLOG)) {
                 match event {
                     Event::Played(record) => {
-                        tally.add(&record);
-                        games.push(*record);
-                        // A later game could undo the verdict, so none is kept.
-                        end = self.is_decided(tally).then_some(Ok(()));
+                        if self.count(absences.take(*record)?, desk) {
+                            return Ok(());
+                        }
                     }
-                    Event::Warning(text) if warned.len() < BACKLOG && !warned.contains(&text) => {
-                        watcher.warn(&text);
-                        warned.insert(text);
-                    }
-                    Event::Warning(_) => {}
-                    Event::Failed(error) => end = Some(Err(error.into())),
-                }
-                if end.is_some() {
-                    break;
+                    Event::Warning(text) => desk.warn(text),
+                    Event::Failed(error) => return Err(error.into()),
                 }
             }
-            if !games.is_empty() {
-                store.append(&games)?;
-                watcher.played(&games, tally);
-            }
-            if let Some(end) = end {
-                return end;
-            }
+            desk.flush()?;
+        }
+        if !self.terms.stop.is_set() {
+            self.count(absences.finish()?, desk);
         }
         Ok(())
     }
 
-    fn is_decided(&self, tally: &Tally) -> bool {
-        self.sprt.is_some_and(|sprt| sprt.verdict(tally.between(0, 1).llr(&sprt)).is_some())
+    /// Returns whether the match has ended. A later game could undo a verdict, so none is kept.
+    fn count(&self, games: Vec<Record>, desk: &mut Desk<'_>) -> bool {
+        games.into_iter().any(|record| {
+            desk.tally.add(&record);
+            desk.games.push(record);
+            if self.sprt.is_some() && desk.tally.evidence.repeats_in_a_row == REPEATS_TO_WARN {
+                desk.warn("the games repeat move for move, which adds nothing to the test; give more --openings".into());
+            }
+            self.has_ended(desk.tally)
+        })
+    }
+
+    fn has_ended(&self, tally: &Tally) -> bool {
+        let is_stuck = tally.evidence.repeats_in_a_row >= REPEATS_TO_END.max(self.openings);
+        self.sprt.is_some_and(|sprt| is_stuck || tally.test(&sprt).1.is_some())
+    }
+}
+
+impl Desk<'_> {
+    fn flush(&mut self) -> anyhow::Result<()> {
+        let games = std::mem::take(&mut self.games);
+        if !games.is_empty() {
+            self.store.append(&games)?;
+            self.watcher.played(&games, self.tally);
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, text: String) {
+        if self.warned.len() < MAX_WARNINGS && !self.warned.contains(&text) {
+            self.watcher.warn(&text);
+            self.warned.insert(text);
+        }
     }
 }

@@ -5,15 +5,15 @@ use std::process::ExitStatus;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::io::{Stop, excerpt};
-use crate::process::{Child, Silence};
-use crate::protocol::{
-    BadReply, Command, Go, Info, Reply, option_key, parse_reply, variant_options,
-};
+use super::options::Options;
+use super::turn::{Answer, Turn, is_ready};
+use crate::io::{Stop, Stopwatch, excerpt};
+use crate::process::{Child, Cores, Entry, Limits, Silence};
+use crate::protocol::{Command, Go, Reply, parse_reply};
 use crate::records::{Entrant, Fault, Termination};
 use crate::rules::{Hole, Player, Rules};
 
-/// How long an engine gets to exit, once it has been told to or has closed a pipe.
+/// How long an engine gets to exit once it has closed a pipe, and its helpers once it has exited.
 const FAREWELL: Duration = Duration::from_millis(500);
 /// The most complaints about its options that are passed on from one handshake.
 const MAX_COMPLAINTS: usize = 5;
@@ -21,24 +21,29 @@ const MAX_COMPLAINTS: usize = 5;
 /// Why an engine loses the game, in a word and in a sentence.
 pub(super) struct Offence(pub(super) Termination, pub(super) String);
 
-/// A move, not yet checked.
-pub(super) struct Answer {
-    pub(super) hole: Hole,
-    pub(super) time: Duration,
-    /// The last word on the depth, the score and the nodes of the best line.
-    pub(super) info: Info,
-}
-
 /// A running engine.
 pub(super) struct Seat<'a> {
     pub(super) entrant: &'a Entrant,
     child: Child,
-    greeted: bool,
+    pub(super) greeted: bool,
+    last_move: Option<Hole>,
+    /// It has sent a `bestmove` that was not asked for: ever, and in this game.
+    strays: bool,
+    pub(super) strayed: bool,
 }
 
 impl<'a> Seat<'a> {
-    pub(super) fn start(entrant: &'a Entrant, stop: &Stop) -> io::Result<Seat<'a>> {
-        Ok(Seat { entrant, child: Child::spawn(&entrant.command)?.until(stop), greeted: false })
+    /// It runs on `cores`, unless it has cores of its own.
+    pub(super) fn start(
+        entrant: &'a Entrant,
+        cores: Option<&Cores>,
+        logged: bool,
+        stop: &Stop,
+    ) -> io::Result<Seat<'a>> {
+        let cores = entrant.local.cores.as_ref().or(cores).cloned();
+        let limits = Limits { memory: entrant.memory, freeze: entrant.freeze, cores };
+        let child = Child::spawn_with(&entrant.launch(), &limits, logged)?.until(stop);
+        Ok(Seat { entrant, child, greeted: false, last_move: None, strays: false, strayed: false })
     }
 
     /// Readies the engine for a game, within `limit`. `warn` hears of doubts about its options.
@@ -48,73 +53,53 @@ impl<'a> Seat<'a> {
         limit: Duration,
         warn: &dyn Fn(String),
     ) -> Result<(), Offence> {
-        let deadline = Instant::now() + limit;
+        self.thaw();
+        self.strayed = false;
+        let watch = &mut Stopwatch::start(limit);
         let late = |word| {
             Offence(Termination::Handshake, format!("no {word} in {} ms", limit.as_millis()))
         };
         let first = !std::mem::replace(&mut self.greeted, true);
         let mut commands = Vec::new();
         if first {
-            let listed = self.greet(deadline).map_err(|why| self.blame(why, late("ugiok")))?;
-            commands = self.options(&listed, rules, warn);
+            let options = self.greet(rules, watch).map_err(|why| self.blame(why, late("ugiok")))?;
+            commands = options.commands(warn);
         }
         commands.extend([Command::NewGame, Command::IsReady]);
         let complaints =
-            self.get_ready(&commands, deadline).map_err(|why| self.blame(why, late("readyok")))?;
+            self.get_ready(&commands, watch).map_err(|why| self.blame(why, late("readyok")))?;
         for complaint in complaints.iter().filter(|_| first) {
             warn(format!("{} answered its options with '{complaint}'", self.entrant.name));
         }
+        self.freeze();
         Ok(())
     }
 
-    /// Returns which of the options that we may set the engine lists.
-    fn greet(&mut self, deadline: Instant) -> Result<Vec<&'a str>, Silence> {
-        let mut unlisted: Vec<&str> = self.entrant.options.keys().map(String::as_str).collect();
-        unlisted.extend(["Leftovers", "Passing", "FirstTurnClaims"]);
-        let mut listed = Vec::new();
-        self.child.send(Command::Ugi, deadline)?;
+    fn greet(&mut self, rules: Rules, watch: &mut Stopwatch) -> Result<Options<'a>, Silence> {
+        let mut options = Options::new(self.entrant, rules);
+        self.child.send_timed(&Command::Ugi.to_string(), watch)?;
         loop {
-            match parse_reply(&self.child.receive(deadline)?) {
-                Ok(Reply::UgiOk) => return Ok(listed),
-                Ok(Reply::Option { name, .. }) => {
-                    listed.extend(
-                        unlisted.extract_if(.., |ours| option_key(ours) == option_key(&name)),
-                    );
-                }
+            match parse_reply(&self.child.receive_timed(watch)?) {
+                Ok(Reply::UgiOk) => return Ok(options),
+                Ok(Reply::Option { name, kind }) => options.hear(name, kind),
                 _ => {}
             }
         }
-    }
-
-    /// An option is sent even if it is not listed, since many engines list none.
-    fn options(&self, listed: &[&str], rules: Rules, warn: &dyn Fn(String)) -> Vec<Command> {
-        let mut options = self.entrant.options.clone();
-        options
-            .extend(variant_options(rules).map(|(name, value)| (name.into(), value.to_string())));
-        if rules.leftovers != Rules::default().leftovers || listed.contains(&"Leftovers") {
-            options.insert("Leftovers".to_owned(), rules.leftovers.to_string());
-        }
-        for name in options.keys().filter(|name| !listed.contains(&name.as_str())) {
-            warn(format!(
-                "{} does not list the option {name}; it is sent anyway",
-                self.entrant.name
-            ));
-        }
-        options.into_iter().map(|(name, value)| Command::SetOption { name, value }).collect()
     }
 
     /// Sends commands that end in `isready`, and returns the errors that come before `readyok`.
     fn get_ready(
         &mut self,
         commands: &[Command],
-        deadline: Instant,
+        watch: &mut Stopwatch,
     ) -> Result<Vec<String>, Silence> {
         let lines: Vec<String> = commands.iter().map(Command::to_string).collect();
-        self.child.send(lines.join("\n"), deadline)?;
+        self.child.send_timed(&lines.join("\n"), watch)?;
         let mut complaints = Vec::new();
         loop {
-            match parse_reply(&self.child.receive(deadline)?) {
-                Ok(Reply::ReadyOk) => return Ok(complaints),
+            let line = self.child.receive_timed(watch)?;
+            match parse_reply(&line) {
+                _ if is_ready(&line) => return Ok(complaints),
                 Ok(Reply::Text(text)) if text.starts_with("error") => {
                     complaints.push(excerpt(&text));
                     complaints.truncate(MAX_COMPLAINTS);
@@ -124,68 +109,66 @@ impl<'a> Seat<'a> {
         }
     }
 
-    /// Drops what the engine has said since its last move, lest it be taken for the next one.
-    pub(super) fn drop_stray_lines(&mut self, warn: &dyn Fn(String)) {
-        let (now, mut moved) = (Instant::now(), false);
-        while let Ok(line) = self.child.receive(now) {
-            moved |= matches!(parse_reply(&line), Ok(Reply::BestMove(_)) | Err(BadReply::Move(_)));
-        }
-        if moved {
-            let name = &self.entrant.name;
-            warn(format!("{name} sent a bestmove that was not asked for; it is ignored"));
-        }
-    }
-
     /// Asks for a move, and waits no longer than `allowance`.
     pub(super) fn think(
         &mut self,
         position: &Command,
         go: &Go,
         allowance: Duration,
+        is_legal: impl Fn(Hole) -> bool,
     ) -> Result<Answer, Offence> {
-        let started = Instant::now();
-        let deadline = started + allowance;
-        let sent = self.child.send(format_args!("{position}\n{go}"), deadline);
-        match sent.and_then(|()| self.hear_move(deadline)) {
-            Ok((Ok(hole), info)) => Ok(Answer { hole, time: started.elapsed(), info }),
-            Ok((Err(word), _)) => {
-                let detail = format!("expected a hole after bestmove, found '{word}'");
-                Err(Offence(Termination::IllegalMove, detail))
-            }
+        self.thaw();
+        // A wait for a second answer would be time to think, which a frozen engine must not have.
+        let repeats = self.strays && !self.entrant.freeze;
+        let mut turn = Turn::new(&mut self.child, allowance);
+        let answer = turn.ask(position, go, self.last_move, repeats, is_legal);
+        self.strayed |= turn.had_stray;
+        self.strays |= turn.had_stray;
+        let answer = match answer {
+            Ok(answer) => answer,
             Err(why) => {
-                let flagged = sent.is_ok() && self.entrant.limit.is_timed();
+                let flagged = turn.awaited.is_some() && self.entrant.limit.is_timed();
                 let kind = if flagged { Termination::Time } else { Termination::Hang };
-                let what = if sent.is_ok() { "no bestmove" } else { "input not read" };
-                Err(self
-                    .blame(why, Offence(kind, format!("{what} in {} ms", allowance.as_millis()))))
+                let what = turn.awaited.map_or("input not read".into(), |it| format!("no {it}"));
+                let hint = turn.hint().map_or(String::new(), |hint| format!("; {hint}"));
+                let detail = format!("{what} in {} ms{hint}", allowance.as_millis());
+                return Err(self.blame(why, Offence(kind, detail)));
             }
+        };
+        self.last_move = answer.hole.as_ref().ok().copied();
+        self.freeze();
+        Ok(answer)
+    }
+
+    fn freeze(&self) {
+        if self.entrant.freeze {
+            self.child.freeze();
         }
     }
 
-    /// The move, or the word in its place.
-    fn hear_move(&mut self, deadline: Instant) -> Result<(Result<Hole, String>, Info), Silence> {
-        let mut last = Info::default();
-        loop {
-            match parse_reply(&self.child.receive(deadline)?) {
-                Ok(Reply::BestMove(hole)) => return Ok((hole.ok_or_else(|| "none".into()), last)),
-                Err(BadReply::Move(word)) => return Ok((Err(word), last)),
-                Ok(Reply::Info(info)) if info.multipv.is_none_or(|rank| rank <= 1) => {
-                    last.depth = info.depth.or(last.depth);
-                    last.score = info.score.or(last.score);
-                    last.nodes = info.nodes.or(last.nodes);
-                }
-                _ => {}
-            }
+    fn thaw(&self) {
+        if self.entrant.freeze {
+            self.child.wake();
         }
+    }
+
+    pub(super) fn check_memory(&self) -> Result<(), Offence> {
+        let Some((used, limit)) = self.child.memory_excess().zip(self.entrant.memory) else {
+            return Ok(());
+        };
+        Err(Offence(Termination::Memory, format!("used {used} MiB, over its limit of {limit}")))
     }
 
     /// The offence behind a silence: `late`, unless the engine is gone.
     fn blame(&mut self, why: Silence, late: Offence) -> Offence {
+        if let Err(offence) = self.check_memory() {
+            return offence;
+        }
         // A helper of an engine that has died may be holding its pipes open.
         if why == Silence::Timeout && self.child.wait(Instant::now()).is_none() {
             return late;
         }
-        let status = self.await_exit();
+        let status = self.await_exit(FAREWELL);
         if status.is_some_and(was_told_to_stop) {
             // A scheduler signals us and the engines at once. Ours must arrive before a loss counts.
             thread::sleep(FAREWELL);
@@ -194,23 +177,47 @@ impl<'a> Seat<'a> {
         Offence(Termination::Crash, detail)
     }
 
-    fn await_exit(&mut self) -> Option<ExitStatus> {
-        let deadline = Instant::now() + FAREWELL;
-        while self.child.receive(deadline).is_ok() {}
-        self.child.wait(deadline)
+    fn await_exit(&mut self, limit: Duration) -> Option<ExitStatus> {
+        let (mut watch, mut status) = (Stopwatch::start(limit), None);
+        loop {
+            let until = watch.next_look();
+            let silence = loop {
+                if let Err(silence) = self.child.receive(until) {
+                    break silence;
+                }
+            };
+            if status.is_none() {
+                status = self.child.wait(until).inspect(|_| watch.shorten(FAREWELL));
+            }
+            let has_ended = status.is_some() && silence == Silence::Closed;
+            if has_ended || watch.has_run_out() || self.child.is_stopped() {
+                return status;
+            }
+        }
     }
 
-    /// The evidence against this engine, which plays as `player`.
-    pub(super) fn fault(&self, player: Player, detail: String) -> Fault {
+    /// Kills this engine, which plays as `player`, and returns the evidence against it.
+    pub(super) fn convict(&mut self, player: Player, detail: String) -> Fault {
+        self.child.kill();
         let (traffic, stderr) = (self.child.traffic(), self.child.stderr());
         Fault { player: player.to_string(), detail, traffic, stderr }
     }
 
-    /// Lets the engine end by itself, as it may have files to close. Dropping a seat kills it.
-    pub(super) fn dismiss(mut self) {
+    pub(super) fn take_journal(&mut self) -> Vec<Entry> {
+        self.child.take_journal()
+    }
+
+    /// Lets the engine end by itself, as it may have files to save. Dropping a seat kills it.
+    pub(super) fn dismiss(mut self, warn: &dyn Fn(String)) {
+        self.thaw();
         let _ = self.child.send(Command::Quit, Instant::now());
         self.child.close_input();
-        self.await_exit();
+        let (name, grace) = (&self.entrant.name, self.entrant.local.grace);
+        if self.await_exit(Duration::from_millis(grace)).is_none() && !self.child.is_stopped() {
+            warn(format!(
+                "{name} was killed {grace} ms after quit; if it needs longer, raise --grace"
+            ));
+        }
     }
 }
 

@@ -6,13 +6,14 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    analyse, bench, check, completions, compliance, engine, latency, r#match, openings, perft,
-    play, report, solve,
+    analyse, bench, check, completions, compliance, engine, latency, r#match, openings, overrule,
+    perft, play, report, solve,
 };
 #[cfg(feature = "train")]
 use super::{book, train, train_guide};
+use crate::arena::our_form;
 use crate::eval::Simd;
-use crate::io::sanitise;
+use crate::io::{sanitise, with_advice};
 
 /// The exit code of a wrong call, or of an error that kept a command from doing its job.
 const EXIT_ERROR: u8 = 2;
@@ -23,6 +24,10 @@ const EXIT_ERROR: u8 = 2;
 #[derive(Parser)]
 #[command(version, after_help = "Example:\n  printf 'start alternating\\ngo depth 8\\n' | gobeta")]
 struct Cli {
+    /// Accepted and ignored, since cutergames passes it to every engine
+    #[arg(long, value_name = "NAME")]
+    game: Option<String>,
+
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -32,6 +37,7 @@ enum Command {
     Match(Box<r#match::Args>),
     Openings(openings::Args),
     Report(report::Args),
+    Overrule(overrule::Args),
     Solve(solve::Args),
     Play(play::Args),
     Analyse(analyse::Args),
@@ -49,16 +55,39 @@ enum Command {
     Book(book::Args),
 }
 
+/// Prints help or a wrong call, with our form of any word that is another runner's.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let _ = error.print();
+    if !error.use_stderr() {
+        return ExitCode::SUCCESS;
+    }
+    let words: Vec<String> = std::env::args_os().map(|it| it.to_string_lossy().into()).collect();
+    if words.get(1).is_some_and(|command| command == "match" || command == "report") {
+        let mut tips = Vec::new();
+        for tip in words.iter().filter_map(|word| our_form(word)) {
+            if !tips.contains(&tip) {
+                let _ = writeln!(io::stderr(), "  tip: {tip}");
+                tips.push(tip);
+            }
+        }
+    }
+    ExitCode::from(EXIT_ERROR)
+}
+
 /// Runs the program. It is public only for the binary's sake.
 pub fn main() -> ExitCode {
     // A runner may never drain standard error, so nothing is logged unless asked for.
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let command = Cli::parse().command;
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) => return refuse(&error),
+    };
     let done = Simd::from_environment().map_err(anyhow::Error::msg).and_then(|_| match command {
         None => engine::run(),
         Some(Command::Match(args)) => r#match::run(&args),
         Some(Command::Openings(args)) => openings::run(&args),
         Some(Command::Report(args)) => report::run(&args),
+        Some(Command::Overrule(args)) => overrule::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Analyse(args)) => analyse::run(&args),
@@ -81,7 +110,7 @@ pub fn main() -> ExitCode {
             return ExitCode::SUCCESS;
         }
         // Any error may quote a file or a name. Some take several lines to point at the fault.
-        let lines: Vec<String> = format!("{error:#}").lines().map(sanitise).collect();
+        let lines: Vec<String> = with_advice(format!("{error:#}")).lines().map(sanitise).collect();
         // If standard error is closed too, the exit code is all that is left.
         let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
         ExitCode::from(EXIT_ERROR)

@@ -33,7 +33,9 @@ pub(super) struct Kind {
 pub(super) const PGN: Kind = Kind {
     flag: "--pgn",
     name: "PGN that gobeta wrote",
-    fits: |start| start.starts_with("[Event \"gobeta match "),
+    fits: |start| {
+        start.starts_with("[Event \"") && start.contains("\n[Variant \"Sulus Aidi\"]\n[SetUp ")
+    },
 };
 pub(super) const PAGE: Kind = Kind {
     flag: "--html",

@@ -1,11 +1,12 @@
 //! `gobeta report`: the standings and statistics of a match, or of its shards together.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
 
+use super::missing::missing;
 use super::output::PGN;
 use super::results::ResultFlags;
 use super::verdict::{self, SprtFlags};
@@ -35,6 +36,10 @@ pub(super) struct Args {
     #[arg(long)]
     verdict: bool,
 
+    /// Merge shards even if they were played with different builds of an engine
+    #[arg(long)]
+    same_engines: bool,
+
     /// Exit with 4 if any game was forfeited
     #[arg(long)]
     fail_on_forfeit: bool,
@@ -50,6 +55,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.pgn.iter().try_for_each(|path| PGN.check(path))?;
     args.results.check(None)?;
     let archive = Archive::open(&args.folders)?;
+    if !args.same_engines {
+        archive.check_same_engines()?;
+    }
     let sprt = args.sprt.test(archive.plan.as_ref().and_then(|plan| plan.sprt))?;
     let tally = Tally::read(&archive, |_, _| Ok(()))?;
     let count = tally.names().len();
@@ -58,7 +66,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     anchor.iter().try_for_each(|anchor| anchor.check(tally.names()))?;
     if let Some(path) = &args.pgn {
         PGN.write(path, |out| {
-            let written = Tally::read(&archive, |record, _| Ok(write!(out, "{}", Pgn(&record))?));
+            let written = Tally::read(&archive, |record, _| {
+                Ok(write!(out, "{}", Pgn(&record, archive.plan.as_ref()))?)
+            });
             written.map(drop).map_err(io::Error::other)
         })?;
     }
@@ -68,5 +78,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         file.write(&archive, Some(summary.forfeits()), Stage::Report)?;
     }
     verdict::print(&summary, args.json)?;
-    Ok(verdict::exit_code(&summary, args.verdict, args.fail_on_forfeit))
+    let ended = summary.sprt.as_ref().is_some_and(|test| test.verdict.is_some());
+    let missing = args.verdict.then(|| missing(&archive, &tally, ended)).flatten();
+    if let Some(missing) = &missing {
+        let _ = writeln!(io::stderr(), "There is no verdict while these are missing: {missing}");
+    }
+    Ok(verdict::exit_code(&summary, args.verdict, missing.is_some(), args.fail_on_forfeit))
 }

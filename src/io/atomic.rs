@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+const PREFIX: &str = ".gobeta-";
+const SUFFIX: &str = ".tmp";
+
 /// Writes `path` with what `fill` produces. The error names the file.
 pub(crate) fn write_atomically(
     path: &Path,
@@ -33,10 +36,29 @@ fn resolve(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
-/// Made as any new file is, so that the umask decides who may read it.
+/// Made as any new file is, so that the umask decides who may read it. It is locked while in use.
 fn temporary(folder: &Path) -> io::Result<NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".gobeta-").suffix(".tmp").make_in(folder, |name| File::create_new(name))
+    clear_temporaries(folder);
+    tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |name| {
+        let file = File::create_new(name)?;
+        // Another run may have cleared it just before the lock. This error means "try again".
+        let is_gone = file.lock().is_ok() && !name.exists();
+        if is_gone { Err(io::ErrorKind::AlreadyExists.into()) } else { Ok(file) }
+    })
+}
+
+/// Removes what killed runs left. A file that is still being written is locked, and stays.
+fn clear_temporaries(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_ours = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
+        if entry.file_name().to_str().is_some_and(is_ours)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::options().write(true).open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -69,13 +91,21 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Makes a folder's new names survive a power cut, on the systems that can.
-pub(crate) fn sync_folder(folder: &Path) {
+fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_write_spares_the_temporary_file_of_one_that_is_under_way() {
+        let folder = tempfile::tempdir().unwrap();
+        let [outer, inner] = ["outer", "inner"].map(|name| folder.path().join(name));
+        write_atomically(&outer, |_| write_atomically(&inner, |_| Ok(()))).unwrap();
+        assert!(outer.exists() && inner.exists());
+    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_nothing_else() {

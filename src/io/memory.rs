@@ -1,9 +1,12 @@
 //! Large zeroed tables, which are refused with an error when the machine cannot hold them.
 
 use std::ops::Deref;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use memmap2::{MmapMut, MmapRaw};
+
+use super::cgroup::memory_limit;
 
 #[derive(Debug, thiserror::Error)]
 #[error("a table of {} MiB does not fit in the free memory", .bytes >> 20)]
@@ -75,8 +78,7 @@ fn free_bytes() -> u64 {
     let with_room = |limit: u64| limit.saturating_sub(limit / 16 + (16 << 20));
     let limits = [
         number("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10),
-        number("/sys/fs/cgroup/memory.max", "").map(with_room),
-        number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "").map(with_room),
+        memory_limit(Path::new("/")).map(with_room),
     ];
     limits.into_iter().flatten().min().unwrap_or(u64::MAX)
 }

@@ -1,7 +1,9 @@
 //! What any program needs of its system: text, files, signals and memory. It knows nothing of the game.
 
+mod advice;
 pub(crate) mod as_text;
 mod atomic;
+mod cgroup;
 mod fingerprint;
 mod lines;
 mod memory;
@@ -11,9 +13,11 @@ mod shard;
 mod signals;
 mod splitter;
 mod stop;
+mod stopwatch;
 mod text_file;
 
-pub(crate) use atomic::{check_writable, sync_folder, write_atomically};
+pub(crate) use advice::with_advice;
+pub(crate) use atomic::{check_writable, write_atomically};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use lines::{LineReader, MAX_LINE, encoding_of};
 pub(crate) use memory::{OutOfMemory, Words, check_fits, prefetch};
@@ -23,4 +27,5 @@ pub(crate) use shard::Shard;
 pub(crate) use signals::{EXIT_INTERRUPTED, on_signals, stop_on_signals};
 pub(crate) use splitter::{Endings, Line, Splitter};
 pub use stop::Stop;
-pub(crate) use text_file::read_text;
+pub(crate) use stopwatch::Stopwatch;
+pub(crate) use text_file::{read_text, text_lines};

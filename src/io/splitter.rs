@@ -73,6 +73,11 @@ impl Splitter {
         (!ending.is_empty()).then(|| self.finish())
     }
 
+    /// The line whose ending has not come yet.
+    pub(crate) fn unfinished(&self) -> &[u8] {
+        &self.partial
+    }
+
     /// At the end of input, the line that has no ending.
     pub(crate) fn last_line(&mut self) -> Option<Line> {
         (!self.partial.is_empty()).then(|| self.finish())

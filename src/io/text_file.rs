@@ -21,8 +21,22 @@ pub(crate) enum TextError {
 
 /// Every line of a file of at most `mebibytes`, blank ones too, so that line N is at N - 1.
 pub(crate) fn read_text(path: &Path, mebibytes: u64) -> Result<Vec<String>, TextError> {
+    let mut lines = Vec::new();
+    text_lines(path, mebibytes, |line| {
+        lines.push(line);
+        Ok::<(), TextError>(())
+    })?;
+    Ok(lines)
+}
+
+/// As `read_text`, but holds only the line that it gives to `visit`.
+pub(crate) fn text_lines<E: From<TextError>>(
+    path: &Path,
+    mebibytes: u64,
+    mut visit: impl FnMut(String) -> Result<(), E>,
+) -> Result<(), E> {
     let unreadable = |error| TextError::Unreadable(path.to_owned(), error);
-    let too_large = || TextError::TooLarge(path.to_owned(), mebibytes);
+    let too_large = || TextError::TooLarge(path.to_owned(), mebibytes).into();
     let limit = mebibytes << 20;
     let file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > limit {
@@ -30,18 +44,17 @@ pub(crate) fn read_text(path: &Path, mebibytes: u64) -> Result<Vec<String>, Text
     }
     // A pipe has no size to ask for.
     let mut source = file.take(limit + 1);
-    let mut lines = Vec::new();
-    for line in LineReader::new(BufReader::new(&mut source)) {
+    for (number, line) in (1..).zip(LineReader::new(BufReader::new(&mut source))) {
         let line = line.map_err(unreadable)?;
         if line.text.contains('\0') {
-            return Err(TextError::NotText(path.to_owned(), lines.len() + 1));
+            return Err(TextError::NotText(path.to_owned(), number).into());
         }
         if line.cut {
-            return Err(TextError::LongLine(path.to_owned(), lines.len() + 1));
+            return Err(TextError::LongLine(path.to_owned(), number).into());
         }
-        lines.push(line.text);
+        visit(line.text)?;
     }
-    if source.limit() == 0 { Err(too_large()) } else { Ok(lines) }
+    if source.limit() == 0 { Err(too_large()) } else { Ok(()) }
 }
 
 #[cfg(test)]

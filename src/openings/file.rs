@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, anyhow, bail, ensure};
 
 use super::rules_line::names_rules;
-use crate::io::{Line, read_text};
+use crate::io::{Line, fingerprint, text_lines};
 use crate::protocol::{Command, Origin, parse_command};
 use crate::rules::{Game, Move, NotationError, Position, Rules, Start, Turn};
 
@@ -19,21 +19,54 @@ pub(crate) struct Opening {
     pub(crate) position: Position,
 }
 
-/// All the openings of a file. Lists of moves are played from `start`.
-pub(crate) fn read_openings(
-    path: &Path,
+/// The openings of a file. They stay text until they are played, which is the smaller form.
+pub(crate) struct Openings {
+    text: String,
+    /// Where each starts in `text`, and its line in the file.
+    places: Vec<[u32; 2]>,
     rules: Rules,
     start: Start,
-) -> anyhow::Result<Vec<Opening>> {
-    let mut openings = Vec::new();
-    for (line, text) in (1..).zip(read_text(path, MAX_FILE)?) {
-        let position = parse_opening(&text, rules, start)
-            .with_context(|| format!("{}:{line}", path.display()))?;
-        openings.extend(position.map(|position| Opening { line: Some(line), position }));
+    /// The first line that holds p1's pick and not p2's.
+    pub(crate) fixed_pick: Option<usize>,
+}
+
+impl Openings {
+    /// Lists of moves are played from `start`.
+    pub(crate) fn read(path: &Path, rules: Rules, start: Start) -> anyhow::Result<Openings> {
+        let (mut text, mut places, mut fixed_pick, mut line) = (String::new(), Vec::new(), None, 0);
+        text_lines(path, MAX_FILE, |written| {
+            line += 1;
+            let position = parse_opening(&written, rules, start)
+                .with_context(|| format!("{}:{line}", path.display()))?;
+            if let Some(position) = position {
+                if matches!(position.turn(), Turn::SecondPick(_)) {
+                    fixed_pick.get_or_insert(line as usize);
+                }
+                places.push([u32::try_from(text.len())?, line]);
+                text.extend([&written, "\n"]);
+            }
+            anyhow::Ok(())
+        })?;
+        let advice = "write a position or a list of moves on each line, or run 'gobeta openings'";
+        ensure!(!places.is_empty(), "{}: expected openings, found none; {advice}", path.display());
+        Ok(Openings { text, places, rules, start, fixed_pick })
     }
-    let advice = "write a position or a list of moves on each line, or run 'gobeta openings'";
-    ensure!(!openings.is_empty(), "{}: expected openings, found none; {advice}", path.display());
-    Ok(openings)
+
+    pub(crate) fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub(crate) fn get(&self, place: usize) -> Option<Opening> {
+        let [offset, line] = self.places.get(place)?.map(|number| number as usize);
+        let written = self.text[offset..].lines().next()?;
+        let position = parse_opening(written, self.rules, self.start).ok()??;
+        Some(Opening { line: Some(line), position })
+    }
+
+    /// It depends on the positions alone, and not on how they are written.
+    pub(crate) fn fingerprint(&self) -> String {
+        fingerprint((0..self.len()).filter_map(|place| Some(self.get(place)?.position.to_string())))
+    }
 }
 
 /// The position that a line leads to. A blank line or a comment is `None`.
@@ -58,7 +91,7 @@ pub(crate) fn parse_game(
     if names_rules(line, rules)? {
         return Ok(None);
     }
-    let Some(text) = as_command(line) else { return Ok(None) };
+    let Some(text) = as_command(line)? else { return Ok(None) };
     let (first, list) = match parse_command(&Line { text, cut: false }) {
         Some(Ok(Command::Position(Origin::StartPos, list))) => (Position::start(start), list),
         Some(Ok(Command::Position(Origin::Fen(position), list))) => (position, list),
@@ -79,26 +112,47 @@ pub(crate) fn parse_game(
 }
 
 /// Rewrites a line as the `position` command that it stands for.
-fn as_command(line: &str) -> Option<String> {
+fn as_command(line: &str) -> anyhow::Result<Option<String>> {
     // A spreadsheet quotes a cell that has commas, and pads a row with separators.
     let padding = |c: char| c.is_whitespace() || ",;".contains(c);
-    let text = line.split('#').next()?.to_ascii_lowercase().replace('"', " ");
+    let text = line.split('#').next().unwrap_or_default().to_ascii_lowercase().replace('"', " ");
     let text = text.trim_matches(padding);
     if text.is_empty() {
-        return None;
+        return Ok(None);
     }
     let bare = ["position", "fen", "startpos"]
         .iter()
         .fold(text, |text, word| text.strip_prefix(word).unwrap_or(text).trim_start());
     if bare.contains('/') {
-        // As in an EPD file, notes may follow a semicolon.
-        return Some(format!("position fen {}", bare.split(';').next()?));
+        let mut words = Vec::from_iter(bare.split(';').take(1).flat_map(str::split_whitespace));
+        // In EPD, operations follow the position, and each ends with a semicolon. The first word
+        // of letters is the turn.
+        let is_name = |&place: &usize| words[place].starts_with(char::is_alphabetic);
+        let opcode = (0..words.len()).filter(is_name).nth(1);
+        if let Some(place) = opcode.filter(|&it| words[it] != "moves" && line.contains(';')) {
+            words.truncate(place);
+        }
+        return Ok(Some(format!("position fen {}", words.join(" "))));
     }
-    let is_move_number = |word: &str| {
-        word.ends_with('.') && word.trim_end_matches('.').bytes().all(|c| c.is_ascii_digit())
-    };
-    let moves: Vec<&str> = bare.split(padding).filter(|word| !is_move_number(word)).collect();
-    Some(format!("position startpos moves {}", moves.join(" ")))
+    let words = bare.split(padding).filter(|word| !["", "moves", "..."].contains(word));
+    Ok(Some(format!("position startpos moves {}", without_numbers(words.collect())?.join(" "))))
+}
+
+/// Drops move numbers such as `2.` and `2...`. One that could be a hole is refused, not lost.
+fn without_numbers(words: Vec<&str>) -> anyhow::Result<Vec<&str>> {
+    let number = |word: &str| word.strip_suffix('.')?.trim_end_matches('.').parse::<u32>().ok();
+    let mut last = None;
+    for (place, &word) in words.iter().enumerate() {
+        let Some(this) = number(word) else { continue };
+        let step = last.replace(this).and_then(|last| this.checked_sub(last));
+        let counts_on = place == 0 || step == Some(1) || step == Some(0) && word.ends_with("..");
+        ensure!(
+            counts_on && words.get(place + 1).is_some_and(|next| number(next).is_none()),
+            "expected a hole, or the next move number and a move, found '{word}'; write a hole \
+             without a dot"
+        );
+    }
+    Ok(words.into_iter().filter(|word| number(word).is_none()).collect())
 }
 
 #[cfg(test)]

@@ -4,6 +4,6 @@ mod file;
 mod level;
 mod rules_line;
 
-pub(crate) use file::{Opening, parse_game, parse_opening, read_openings};
+pub(crate) use file::{Opening, Openings, parse_game, parse_opening};
 pub(crate) use level::LevelSearch;
 pub(crate) use rules_line::rules_line;

@@ -8,10 +8,13 @@ use std::time::{Duration, Instant};
 
 use super::command_line::CommandLine;
 use super::family::Family;
+use super::journal::{Entry, Journal};
+use super::limits::Limits;
 use super::pipes::Pipes;
 use super::silence::Silence;
 use super::tail::{Drain, Tail};
-use crate::io::{Endings, Splitter, Stop};
+use super::watchdog::Watchdog;
+use crate::io::{Endings, Splitter, Stop, Stopwatch};
 
 /// The longest line that is heard in full, in bytes. The rest of a longer one is dropped.
 const MAX_LINE: usize = 1 << 16;
@@ -27,19 +30,29 @@ pub(crate) struct Child {
     /// When the pipe was last looked at.
     looked: Instant,
     traffic: Tail,
+    journal: Option<Journal>,
     stderr: Drain,
 }
 
 impl Child {
     /// Starts the program. The error names it, and says what to check.
     pub(crate) fn spawn(command: &CommandLine) -> io::Result<Child> {
-        Child::start(command).map_err(|error| command.explain(error))
+        Child::spawn_with(command, &Limits::default(), false)
     }
 
-    fn start(command: &CommandLine) -> io::Result<Child> {
+    /// Starts it under limits. With `logged`, all its lines are kept for `take_journal`.
+    pub(crate) fn spawn_with(
+        command: &CommandLine,
+        limits: &Limits,
+        logged: bool,
+    ) -> io::Result<Child> {
+        Child::start(command, limits, logged).map_err(|error| command.explain(error))
+    }
+
+    fn start(command: &CommandLine, limits: &Limits, logged: bool) -> io::Result<Child> {
         let mut command = command.to_command();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut family = Family::spawn(command)?;
+        let mut family = Family::spawn(command, limits)?;
         let process = family.process();
         let (Some(input), Some(output), Some(errors)) =
             (process.stdin.take(), process.stdout.take(), process.stderr.take())
@@ -53,7 +66,8 @@ impl Child {
             stop: Stop::default(),
             looked: Instant::now(),
             traffic: Tail::default(),
-            stderr: Drain::spawn(errors)?,
+            journal: logged.then(Journal::default),
+            stderr: Drain::spawn(errors, logged)?,
         })
     }
 
@@ -62,15 +76,51 @@ impl Child {
         Child { stop: stop.clone(), ..self }
     }
 
+    /// Whether that `stop` has been set.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.is_set()
+    }
+
     /// Sends a line, or several with LF between them, which then cost one write.
     pub(crate) fn send(&mut self, line: impl Display, deadline: Instant) -> Result<(), Silence> {
         let text = format!("{line}\n");
-        text.lines().for_each(|line| self.note("> ", line));
+        text.lines().for_each(|line| self.note('>', line));
         let mut rest = text.as_bytes();
         loop {
             match self.pipes.write(&mut rest, self.output.unread(), next_look(deadline)) {
                 Err(Silence::Timeout) if Instant::now() <= deadline && !self.stop.is_set() => {}
                 sent => return sent,
+            }
+        }
+    }
+
+    /// As `send`, in the time that a stopwatch has left.
+    pub(crate) fn send_timed(&mut self, lines: &str, watch: &mut Stopwatch) -> Result<(), Silence> {
+        lines.lines().for_each(|line| self.note('>', line));
+        let text = format!("{lines}\n");
+        let mut rest = text.as_bytes();
+        self.timed(watch, |child, until| child.pipes.write(&mut rest, child.output.unread(), until))
+    }
+
+    /// As `receive`, in the time that a stopwatch has left.
+    pub(crate) fn receive_timed(&mut self, watch: &mut Stopwatch) -> Result<String, Silence> {
+        self.timed(watch, Child::receive)
+    }
+
+    fn timed<T>(
+        &mut self,
+        watch: &mut Stopwatch,
+        mut attempt: impl FnMut(&mut Child, Instant) -> Result<T, Silence>,
+    ) -> Result<T, Silence> {
+        loop {
+            let until = watch.next_look();
+            if watch.take_pause() {
+                // Whoever stopped us may have stopped it too, and be slower to wake it.
+                self.wake();
+            }
+            match attempt(self, until) {
+                Err(Silence::Timeout) if !watch.has_run_out() && !self.stop.is_set() => {}
+                done => return done,
             }
         }
     }
@@ -92,13 +142,45 @@ impl Child {
                 break self.output.last_line().ok_or(Silence::Closed)?.text;
             }
         };
-        self.note("< ", &line);
+        self.note('<', &line);
         Ok(line)
     }
 
-    fn note(&mut self, mark: &str, line: &str) {
-        log::debug!("{} {mark}{}", self.family.process().id(), line.escape_debug());
-        self.traffic.push(mark, line);
+    fn note(&mut self, mark: char, line: &str) {
+        log::debug!("{} {mark} {}", self.family.process().id(), line.escape_debug());
+        self.traffic.push(if mark == '>' { "> " } else { "< " }, line);
+        self.journal.iter_mut().for_each(|journal| journal.push(mark, line));
+    }
+
+    /// Output that has come without the end of its line.
+    pub(crate) fn unfinished_line(&self) -> String {
+        String::from_utf8_lossy(self.output.unfinished()).into_owned()
+    }
+
+    /// The lines of all three streams since this was last asked, if it is logged.
+    pub(crate) fn take_journal(&mut self) -> Vec<Entry> {
+        let traffic = self.journal.iter_mut().flat_map(Journal::take);
+        traffic.chain(self.stderr.take_journal()).collect()
+    }
+
+    /// The MiB that it used, if that is over its limit. It has then been killed.
+    pub(crate) fn memory_excess(&self) -> Option<u64> {
+        self.family.watchdog.as_ref()?.excess()
+    }
+
+    /// Stops it until `wake`. Its limits must allow for that.
+    pub(crate) fn freeze(&self) {
+        self.family.watchdog.iter().for_each(Watchdog::freeze);
+    }
+
+    pub(crate) fn wake(&self) {
+        self.family.wake();
+    }
+
+    /// Kills it and all that it started, and reads its standard error to the end.
+    pub(crate) fn kill(&mut self) {
+        self.family.kill();
+        self.stderr.settle();
     }
 
     /// The process id.

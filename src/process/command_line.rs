@@ -1,16 +1,24 @@
 //! A program and its arguments, as a user writes them in one string.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
 
+use super::words::{assignment, split};
+use crate::io::with_advice;
+
 /// Words are split and quoted as in a POSIX shell, but no shell runs them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct CommandLine {
     program: String,
     arguments: Vec<String>,
+    /// Variables that it gets besides ours.
+    pub(crate) env: BTreeMap<String, String>,
+    /// The folder that it starts in, if not ours.
+    pub(crate) dir: Option<PathBuf>,
 }
 
 impl CommandLine {
@@ -19,7 +27,13 @@ impl CommandLine {
         arguments: impl IntoIterator<Item = impl Into<String>>,
     ) -> CommandLine {
         let arguments = arguments.into_iter().map(Into::into).collect();
-        CommandLine { program: program.into(), arguments }
+        CommandLine { program: program.into(), arguments, ..CommandLine::default() }
+    }
+
+    /// Reads back what `Display` printed, in which nothing is left to expand.
+    pub(crate) fn from_printed(text: &str) -> Option<CommandLine> {
+        let words = shell_words::split(text).ok()?;
+        words.split_first().map(|(program, arguments)| CommandLine::new(program, arguments))
     }
 
     /// This very program, which is an engine when it has no arguments.
@@ -31,30 +45,51 @@ impl CommandLine {
         &self.program
     }
 
+    pub(crate) fn arguments(&self) -> &[String] {
+        &self.arguments
+    }
+
     /// The same, with more arguments at the end.
     pub(crate) fn with(mut self, arguments: &[String]) -> CommandLine {
         self.arguments.extend_from_slice(arguments);
         self
     }
 
+    /// A path as the running program sees it.
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.dir.as_deref().unwrap_or(Path::new("")).join(name)
+    }
+
+    /// Where a program is. With a folder of its own, it is looked for there first.
+    pub(crate) fn find(&self, program: &str) -> Option<PathBuf> {
+        let paths = self.env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"));
+        let own = self.dir.as_ref().and_then(|dir| which::which(dir.join(program)).ok());
+        own.or_else(|| which::which_in(program, paths, std::env::current_dir().ok()?).ok())
+    }
+
     /// Whether there is such a program. It is looked for, and not run.
     pub(crate) fn check(&self) -> io::Result<()> {
-        let found = which::which(&self.program);
-        found.map(drop).map_err(|_| self.explain(ErrorKind::NotFound.into()))
+        let has_folder = self.dir.as_deref().is_none_or(Path::is_dir);
+        let found = self.find(&self.program).filter(|_| has_folder);
+        found.map(drop).ok_or_else(|| self.explain(ErrorKind::NotFound.into()))
     }
 
     /// Turns the system's reason for not starting the program into one that says what to do.
     pub(super) fn explain(&self, error: io::Error) -> io::Error {
         let (program, kind) = (&self.program, error.kind());
-        let cause = match kind {
-            _ if which::which(program).is_ok() && kind == ErrorKind::NotFound => {
+        #[cfg(unix)]
+        let kind =
+            if error.raw_os_error() == Some(libc::ENOEXEC) { ErrorKind::InvalidData } else { kind };
+        let cause = match (&self.dir, self.find(program)) {
+            (Some(dir), _) if !dir.is_dir() => format!("there is no folder {}", dir.display()),
+            (_, Some(_)) if kind == ErrorKind::NotFound => {
                 "the interpreter on its first line is missing".to_owned()
             }
-            _ if which::which(program).is_ok() => error.to_string(),
-            _ if which::which(Path::new(".").join(program)).is_ok() => {
+            (_, Some(_)) => with_advice(error.to_string()),
+            _ if self.find(&format!("./{program}")).is_some() => {
                 format!("it is not on the PATH; write ./{program}")
             }
-            _ if Path::new(program).exists() => {
+            _ if self.path(program).exists() => {
                 "it is not an executable file; use chmod +x, or name its interpreter".to_owned()
             }
             _ => "not found; check the path, and quote one that has spaces".to_owned(),
@@ -63,8 +98,13 @@ impl CommandLine {
     }
 
     pub(super) fn to_command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        command.args(&self.arguments);
+        // Systems differ on whether a relative program is taken from the old folder or the new.
+        let found = self.dir.as_ref().and_then(|_| self.find(&self.program));
+        let mut command = Command::new(found.unwrap_or_else(|| (&self.program).into()));
+        command.args(&self.arguments).envs(&self.env);
+        if let Some(dir) = &self.dir {
+            command.current_dir(dir);
+        }
         command
     }
 }
@@ -77,11 +117,12 @@ impl FromStr for CommandLine {
         if Path::new(text).is_file() {
             return Ok(CommandLine::new(text, [""; 0]));
         }
-        let words = shell_words::split(text)
-            .map_err(|_| "expected a command line, found a quote that is never closed")?;
+        let words = split(text)?;
+        let set = Vec::from_iter(words.iter().map_while(|word| assignment(word)));
         let (program, arguments) =
-            words.split_first().ok_or("expected a command line, found nothing")?;
-        Ok(CommandLine::new(program, arguments))
+            words[set.len()..].split_first().ok_or("expected a command line, found nothing")?;
+        let env = set.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+        Ok(CommandLine { env, ..CommandLine::new(program, arguments) })
     }
 }
 

@@ -7,20 +7,28 @@
 use std::io;
 use std::process::{self, Command, ExitStatus};
 
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::limits::Limits;
+use super::watchdog::Watchdog;
+
 pub(super) struct Family {
     process: process::Child,
     /// Its id may now be another process's.
     reaped: bool,
     guard: Option<Guard>,
+    pub(super) watchdog: Option<Watchdog>,
 }
 
 impl Family {
-    pub(super) fn spawn(mut command: Command) -> io::Result<Family> {
+    pub(super) fn spawn(mut command: Command, limits: &Limits) -> io::Result<Family> {
         let guard = Guard::lead(&mut command);
-        let family = Family { process: command.spawn()?, reaped: false, guard };
-        if let Some(guard) = &family.guard {
-            guard.watch(family.process.id());
-        }
+        Watchdog::prepare(&mut command, limits);
+        let mut family = Family { process: command.spawn()?, reaped: false, guard, watchdog: None };
+        let id = family.process.id();
+        family.guard.iter().for_each(|guard| guard.watch(id));
+        family.watchdog = Watchdog::start(id, family.guard.as_ref().map(|it| it.0.id()), limits)?;
         Ok(family)
     }
 
@@ -33,22 +41,37 @@ impl Family {
         self.reaped = true;
         Some(status)
     }
+
+    /// Lets all of it run, whoever stopped it.
+    pub(super) fn wake(&self) {
+        self.watchdog.iter().for_each(Watchdog::thaw);
+        #[cfg(unix)]
+        for leader in
+            self.guard.iter().map(|it| &it.0).chain((!self.reaped).then_some(&self.process))
+        {
+            let _ = kill_process_group(Pid::from_child(leader), Signal::CONT);
+        }
+    }
+
+    pub(super) fn kill(&mut self) {
+        self.watchdog = None;
+        if !std::mem::replace(&mut self.reaped, true) {
+            end(&mut self.process);
+        }
+        self.guard = None;
+    }
 }
 
 impl Drop for Family {
     fn drop(&mut self) {
-        if !self.reaped {
-            end(&mut self.process);
-        }
+        self.kill();
     }
 }
 
 /// Kills a process, and the group that it leads if it does, and reaps it.
 fn end(process: &mut process::Child) {
     #[cfg(unix)]
-    if let Some(id) = i32::try_from(process.id()).ok().and_then(rustix::process::Pid::from_raw) {
-        let _ = rustix::process::kill_process_group(id, rustix::process::Signal::KILL);
-    }
+    let _ = kill_process_group(Pid::from_child(process), Signal::KILL);
     let _ = process.kill();
     let _ = process.wait();
 }

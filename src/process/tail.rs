@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, bounded};
 
-use crate::io::sanitise;
+use super::journal::{Entry, Journal};
+use crate::io::{Endings, Splitter, sanitise};
 
 const LINES: usize = 20;
 /// In bytes. A `position` with the moves of an ordinary game fits.
@@ -38,29 +39,33 @@ impl Tail {
 
 /// Reads standard error all the time, so that the child never blocks on it, and keeps the end.
 pub(super) struct Drain {
-    bytes: Arc<Mutex<Vec<u8>>>,
+    heard: Arc<Mutex<Heard>>,
     /// Disconnects at the end of the pipe.
     ended: Receiver<()>,
 }
 
+struct Heard {
+    bytes: Vec<u8>,
+    journal: Option<(Splitter, Journal)>,
+}
+
 impl Drain {
-    pub(super) fn spawn(mut pipe: ChildStderr) -> io::Result<Drain> {
+    /// With `logged`, it also keeps a journal.
+    pub(super) fn spawn(mut pipe: ChildStderr, logged: bool) -> io::Result<Drain> {
         let (running, ended) = bounded(0);
-        let bytes = Arc::new(Mutex::new(Vec::new()));
-        let shared = Arc::downgrade(&bytes);
+        let journal = logged.then(|| (Splitter::new(Endings::Lf, 1 << 16), Journal::default()));
+        let heard = Arc::new(Mutex::new(Heard { bytes: Vec::new(), journal }));
+        let shared = Arc::downgrade(&heard);
         thread::Builder::new().name("stderr".into()).spawn(move || {
             let _running = running;
             let mut chunk = [0; 4 * STDERR_BYTES];
             while let Ok(count @ 1..) = pipe.read(&mut chunk)
-                && let Some(bytes) = shared.upgrade()
+                && let Some(heard) = shared.upgrade()
             {
-                let mut bytes = bytes.lock().unwrap_or_else(PoisonError::into_inner);
-                bytes.extend_from_slice(&chunk[..count]);
-                let excess = bytes.len().saturating_sub(STDERR_BYTES);
-                bytes.drain(..excess);
+                heard.lock().unwrap_or_else(PoisonError::into_inner).add(&chunk[..count]);
             }
         })?;
-        Ok(Drain { bytes, ended })
+        Ok(Drain { heard, ended })
     }
 
     /// Waits for the last words of a child that has exited. Its own children may hold the pipe open.
@@ -69,9 +74,29 @@ impl Drain {
     }
 
     pub(super) fn lines(&self) -> Vec<String> {
-        let bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        let heard = self.heard.lock().unwrap_or_else(PoisonError::into_inner);
         let mut tail = Tail::default();
-        String::from_utf8_lossy(&bytes).lines().for_each(|line| tail.push("", line));
+        String::from_utf8_lossy(&heard.bytes).lines().for_each(|line| tail.push("", line));
         tail.lines()
+    }
+
+    pub(super) fn take_journal(&self) -> Vec<Entry> {
+        let mut heard = self.heard.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some((lines, journal)) = &mut heard.journal else { return Vec::new() };
+        lines.last_line().iter().for_each(|line| journal.push('!', &line.text));
+        journal.take()
+    }
+}
+
+impl Heard {
+    fn add(&mut self, chunk: &[u8]) {
+        self.bytes.extend_from_slice(chunk);
+        self.bytes.drain(..self.bytes.len().saturating_sub(STDERR_BYTES));
+        if let Some((lines, journal)) = &mut self.journal {
+            lines.unread().extend_from_slice(chunk);
+            while let Some(line) = lines.next_line() {
+                journal.push('!', &line.text);
+            }
+        }
     }
 }

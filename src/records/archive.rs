@@ -1,71 +1,129 @@
 //! Reads the folders of one match, or of its shards, as one set of games.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 
-use super::format::GAMES;
+use super::format::{GAMES, MANIFEST};
 use super::manifest::Manifest;
 use super::plan::Plan;
 use super::reader::read_games;
 use super::record::Record;
+use super::rulings::Rulings;
+use crate::io::{Shard, excerpt};
 
 pub(crate) struct Archive {
-    files: Vec<PathBuf>,
-    /// The settings, unless only files of games were given.
+    sources: Vec<Source>,
+    /// The settings, unless only files of games were given, away from their folders.
     pub(crate) plan: Option<Plan>,
-    /// The match's id, and the path that it was taken from.
-    identity: Option<(String, PathBuf)>,
+    /// Those that the settings name, and the games that have been read.
+    shards: RefCell<BTreeSet<[u64; 2]>>,
     was_read: Cell<bool>,
+}
+
+struct Source {
+    /// As the user gave it.
+    given: PathBuf,
+    games: PathBuf,
+    manifest: Option<Manifest>,
+    rulings: Rulings,
 }
 
 impl Archive {
     /// Each path is a match's folder or a file of games. The match may still be running.
     pub(crate) fn open(paths: &[PathBuf]) -> anyhow::Result<Archive> {
+        let sources = paths.iter().map(|path| Source::open(path)).collect::<anyhow::Result<_>>()?;
         let mut archive =
-            Archive { files: Vec::new(), plan: None, identity: None, was_read: Cell::new(false) };
-        for path in paths {
-            if !path.is_dir() {
-                archive.files.push(path.clone());
-                continue;
-            }
-            let (games, name) = (path.join(GAMES), path.display());
-            ensure!(games.exists(), "{name} has no {GAMES}; give the --out folder of a match");
-            archive.files.push(games);
-            if let Some(manifest) = Manifest::read(path)? {
-                archive.admit(manifest, path)?;
+            Archive { sources, plan: None, shards: RefCell::default(), was_read: Cell::new(false) };
+        let known = Vec::from_iter(archive.manifests());
+        let mut plan = known.first().map(|(_, manifest)| manifest.plan());
+        for (path, manifest) in &known {
+            check_same_match(known[0], (path, manifest))?;
+            archive.note(manifest.shard);
+            if let Some(plan) = &mut plan {
+                plan.games = plan.games.max(manifest.settings.games);
+                plan.event.title = plan.event.title.take().or(manifest.title.clone());
             }
         }
+        archive.plan = plan;
         Ok(archive)
     }
 
-    fn admit(&mut self, manifest: Manifest, path: &Path) -> anyhow::Result<()> {
-        let (id, first) = self.identity.get_or_insert((manifest.id.clone(), path.to_owned()));
-        let plan = self.plan.get_or_insert_with(|| manifest.settings.clone());
-        if *id != manifest.id {
-            let difference = plan.of_any_length().difference(&manifest.settings.of_any_length());
-            bail!(mismatch(path, first, &difference.unwrap_or("its id differs".into())));
+    fn manifests(&self) -> impl Iterator<Item = (&Path, &Manifest)> {
+        self.sources.iter().filter_map(|it| Some((it.given.as_path(), it.manifest.as_ref()?)))
+    }
+
+    fn note(&self, shard: Shard) {
+        self.shards.borrow_mut().insert([shard.count, shard.number]);
+    }
+
+    /// Refuses folders that were played with different builds of an engine.
+    pub(crate) fn check_same_engines(&self) -> anyhow::Result<()> {
+        let mut known = self.manifests().filter(|(_, it)| !it.fingerprints.is_empty());
+        let Some((first, ours)) = known.next() else { return Ok(()) };
+        for (path, theirs) in known {
+            let both = ours.fingerprints.iter().zip(&theirs.fingerprints);
+            for (engine, (ours, theirs)) in ours.settings.engines.iter().zip(both) {
+                if let Some(file) = ours.conflict(theirs) {
+                    bail!(
+                        "{} was played with another {} than {}: {file} is different; run the \
+                         older shard again with --extend, or add --same-engines if the two play \
+                         the same",
+                        path.display(),
+                        excerpt(&engine.name),
+                        first.display()
+                    );
+                }
+            }
         }
-        plan.games = plan.games.max(manifest.settings.games);
         Ok(())
     }
 
-    /// Gives `visit` each game with its file, in the order of the files. A game may come twice.
+    /// Whether the games' numbers no longer follow from the settings.
+    pub(crate) fn roster_has_changed(&self) -> bool {
+        self.manifests().any(|(_, manifest)| manifest.roster.is_some())
+    }
+
+    /// The first few shards that are not here, once the games have been read.
+    pub(crate) fn missing_shards(&self, most: usize) -> Vec<Shard> {
+        let shards = self.shards.borrow();
+        let absent = |&[count, _]: &[u64; 2]| {
+            let shards = &shards;
+            let numbers = (1..=count).filter(move |&number| !shards.contains(&[count, number]));
+            Vec::from_iter(numbers.take(most).map(|number| Shard { number, count }))
+        };
+        // The match may have been split in more ways than one.
+        shards.iter().map(absent).min_by_key(Vec::len).unwrap_or_default()
+    }
+
+    /// Gives `visit` each game that counts, as ruled, with its file. A game may come twice.
     pub(crate) fn each_game(
         &self,
         mut visit: impl FnMut(Record, &Path) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let mut identity = self.identity.clone();
-        let again = self.was_read.replace(true);
-        for path in &self.files {
+        let mut identity = self.manifests().next().map(|(path, it)| (it.id.clone(), path));
+        let (again, mut first_game) = (self.was_read.replace(true), None::<Record>);
+        for Source { games: path, manifest, rulings, .. } in &self.sources {
             let name = path.display();
             ensure!(!again || path.is_file(), "{name} cannot be read twice; save it as a file");
-            read_games(path, |record, _| {
-                let (id, first) =
-                    identity.get_or_insert_with(|| (record.match_id.clone(), path.clone()));
-                let game = record.game;
-                ensure!(*id == record.match_id, mismatch(path, first, &format!("see game {game}")));
+            read_games(path, |mut record, _| {
+                let (id, first) = identity.get_or_insert_with(|| (record.match_id.clone(), path));
+                if *id != record.match_id {
+                    return Err(mismatch(path, first, &difference(first_game.as_ref(), &record)));
+                }
+                first_game.get_or_insert_with(|| record.clone());
+                ensure!(
+                    manifest.is_some() || record.slot.is_none() && !self.roster_has_changed(),
+                    "{name} is from a match whose roster changed, and only its {MANIFEST} says \
+                     which games count; give the folder"
+                );
+                record.shard.into_iter().for_each(|shard| self.note(shard));
+                if manifest.as_ref().is_some_and(|manifest| !manifest.counts(&record)) {
+                    return Ok(());
+                }
+                rulings.apply(&mut record);
                 visit(record, path)
             })?;
         }
@@ -73,7 +131,66 @@ impl Archive {
     }
 }
 
-fn mismatch(path: &Path, first: &Path, difference: &str) -> String {
+impl Source {
+    fn open(path: &Path) -> anyhow::Result<Source> {
+        let (given, mut games) = (path.to_owned(), path.to_owned());
+        let folder = if path.is_dir() {
+            games.push(GAMES);
+            let name = path.display();
+            ensure!(games.exists(), "{name} has no {GAMES}; give the --out folder of a match");
+            Some(path)
+        } else {
+            // A match's own file stands for its folder. A copy by another name may hold anything.
+            path.parent().filter(|_| path.ends_with(GAMES))
+        };
+        let manifest = folder.map(Manifest::read).transpose()?.flatten();
+        let rulings = folder.map(Rulings::read).transpose()?.unwrap_or_default();
+        Ok(Source { given, games, manifest, rulings })
+    }
+}
+
+fn check_same_match(
+    (first, ours): (&Path, &Manifest),
+    (path, theirs): (&Path, &Manifest),
+) -> anyhow::Result<()> {
+    let difference = ours.settings.of_any_length().difference(&theirs.settings.of_any_length());
+    let has_changed = ours.roster.is_some() || theirs.roster.is_some();
+    if ours.id != theirs.id {
+        let began = "they began with different engines";
+        let rest = if has_changed { began } else { "its id differs" };
+        return Err(mismatch(path, first, &difference.unwrap_or(rest.into())));
+    }
     let (path, first) = (path.display(), first.display());
-    format!("{path} is from a different match than {first}: {difference}; report on each alone")
+    if let Some(difference) = difference.filter(|_| has_changed) {
+        bail!(
+            "{path} has another roster than {first}: {difference}; run each with the same engines and --extend"
+        );
+    }
+    ensure!(
+        !has_changed || ours.shard.count == theirs.shard.count,
+        "{path} and {first} are split differently, and number their games differently since the \
+         roster changed; report on each alone"
+    );
+    Ok(())
+}
+
+/// How two matches differ, as far as a game of each shows it.
+fn difference(ours: Option<&Record>, theirs: &Record) -> String {
+    let engines = |game: &Record| BTreeSet::from([excerpt(&game.p1), excerpt(&game.p2)]);
+    let both = |game: &Record| Vec::from_iter(engines(game)).join(" and ");
+    let rules = |game: &Record| serde_json::to_string(&game.rules).unwrap_or_default();
+    match ours {
+        Some(ours) if ours.rules != theirs.rules => {
+            format!("the rules are {} there, and {} here", rules(ours), rules(theirs))
+        }
+        Some(ours) if engines(ours) != engines(theirs) => {
+            format!("{} play there, and {} here", both(ours), both(theirs))
+        }
+        _ => format!("game {} has other settings, which only the folders can show", theirs.game),
+    }
+}
+
+fn mismatch(path: &Path, first: &Path, difference: &str) -> anyhow::Error {
+    let (path, first) = (path.display(), first.display());
+    anyhow!("{path} is from a different match than {first}: {difference}; report on each alone")
 }

@@ -1,5 +1,8 @@
 //! The names and the version of a match's files.
 
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
 use anyhow::ensure;
 use serde::de::DeserializeOwned;
 
@@ -8,6 +11,20 @@ pub(super) const VERSION: u32 = 2;
 
 pub(super) const GAMES: &str = "games.jsonl";
 pub(super) const MANIFEST: &str = "match.json";
+pub(super) const PGN: &str = "games.pgn";
+pub(super) const RULINGS: &str = "rulings.jsonl";
+
+/// A device has no length, and may have no end either.
+pub(super) fn has_content(path: &Path) -> bool {
+    std::fs::metadata(path).is_ok_and(|file| file.len() > 0)
+}
+
+/// A time as it is stored: RFC 3339 in UTC, to the millisecond.
+pub(super) fn timestamp(time: SystemTime) -> String {
+    // The formatter takes only the years from 1970 to 9999.
+    let last = UNIX_EPOCH + Duration::from_secs(253_402_300_799);
+    humantime::format_rfc3339_millis(time.clamp(UNIX_EPOCH, last)).to_string()
+}
 
 /// Reads a JSON object with a `version`. A newer one is refused as such, whatever its shape.
 pub(super) fn from_json<T: DeserializeOwned>(

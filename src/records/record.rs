@@ -1,14 +1,14 @@
 //! One finished game: a line of `games.jsonl`.
 
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::format::from_json;
+use super::format::{from_json, timestamp};
 use super::plan::Plan;
-use crate::io::as_text;
+use crate::io::{Shard, as_text};
 use crate::openings::Opening;
 use crate::protocol::Info;
 use crate::rules::{Game, Hole, Outcome, Player, Position, Rules};
@@ -20,6 +20,26 @@ pub(crate) struct Fixture {
     /// p1's and p2's place among the plan's engines.
     pub(crate) engines: [usize; 2],
     pub(crate) opening: Opening,
+    pub(crate) shard: Shard,
+    pub(crate) slot: Option<Slot>,
+}
+
+/// A game's place in the schedule, which its number no longer tells once the roster has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Slot {
+    /// From 1.
+    pub(crate) round: u64,
+    /// p1's and p2's places among the roster's entries.
+    pub(crate) entries: [usize; 2],
+}
+
+/// What an arbiter did to a game's result.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Ruling {
+    #[serde(with = "as_text")]
+    pub(crate) original: Outcome,
+    pub(crate) why: String,
+    pub(crate) time: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +79,27 @@ pub(crate) struct Record {
     /// In an adjudicated game, the proved lower and upper bound on p1's final margin.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) proof: Option<[i32; 2]>,
+    /// The `score mate` of each move, or nothing if no move had one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) mates: Vec<Option<i32>>,
+    /// What the engines did wrong without forfeiting.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) warnings: Vec<String>,
+    /// In RFC 3339.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) started: Option<String>,
+    /// In milliseconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) duration: Option<u32>,
+    /// Absent in a whole match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "as_text::if_some", deserialize_with = "as_text::some")]
+    pub(crate) shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) slot: Option<Slot>,
+    /// From the folder's rulings. `result` is then the one that was ruled.
+    #[serde(skip)]
+    pub(crate) ruling: Option<Ruling>,
 }
 
 /// How a game ended.
@@ -77,6 +118,8 @@ pub(crate) enum Termination {
     Hang,
     /// No `ugiok` or `readyok` in time.
     Handshake,
+    /// It used more memory than it was allowed.
+    Memory,
 }
 
 impl Termination {
@@ -126,10 +169,21 @@ impl Record {
             nodes: Vec::new(),
             fault: None,
             proof: None,
+            mates: Vec::new(),
+            warnings: Vec::new(),
+            started: Some(timestamp(SystemTime::now())),
+            duration: None,
+            shard: Some(fixture.shard).filter(|&shard| shard != Shard::WHOLE),
+            slot: fixture.slot,
+            ruling: None,
         }
     }
 
     pub(crate) fn push(&mut self, hole: Hole, time: Duration, info: &Info) {
+        if info.mate.is_some() || !self.mates.is_empty() {
+            self.mates.resize(self.moves.len(), None);
+            self.mates.push(info.mate);
+        }
         self.moves.push(hole);
         self.times.push(time.as_micros() as f64 / 1000.0);
         self.depths.push(info.depth);
@@ -148,6 +202,8 @@ impl Record {
     fn check(&self) -> anyhow::Result<()> {
         ensure!(self.game > 0, "expected a game number from 1, found 0");
         ensure!(self.p1 != self.p2, "expected two engines, found the same name twice");
+        let is_garbled = [&self.p1, &self.p2].iter().any(|name| name.contains('\u{fffd}'));
+        ensure!(!is_garbled, "expected names in UTF-8, found other bytes; save the file as UTF-8");
         let lengths = [self.times.len(), self.depths.len(), self.evals.len(), self.nodes.len()];
         ensure!(lengths == [self.moves.len(); 4], "expected a time, depth, eval and nodes a move");
         self.replay().map(drop)
@@ -168,12 +224,27 @@ impl Record {
         if player == Player::P1 { &self.p1 } else { &self.p2 }
     }
 
-    /// The player who forfeited, if one did.
+    /// The player who forfeited, if one did, whatever has since been made of the result.
     pub(crate) fn offender(&self) -> Option<Player> {
-        match self.result {
-            Outcome::Win(winner) if self.termination.is_forfeit() => Some(winner.opponent()),
+        let original = self.ruling.as_ref().map_or(self.result, |ruling| ruling.original);
+        match (self.fault.as_ref().map(|fault| fault.player.as_str()), original) {
+            _ if !self.termination.is_forfeit() => None,
+            (Some("p1"), _) => Some(Player::P1),
+            (Some("p2"), _) => Some(Player::P2),
+            (_, Outcome::Win(winner)) => Some(winner.opponent()),
             _ => None,
         }
+    }
+
+    /// The player who forfeited without getting ready, so that no game took place.
+    pub(crate) fn absentee(&self) -> Option<Player> {
+        let was_ready =
+            |fault: &Fault| fault.traffic.iter().any(|line| line.starts_with("> position"));
+        let never_began = self.termination == Termination::Handshake
+            || self.termination == Termination::Crash
+                && self.moves.is_empty()
+                && !self.fault.as_ref().is_some_and(was_ready);
+        self.offender().filter(|_| never_began)
     }
 }
 

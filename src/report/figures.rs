@@ -121,6 +121,7 @@ pub(super) fn forfeit(record: &Record) -> Option<Value> {
     let offender = record.offender()?;
     Some(json!({
         "game": record.game,
+        "player": offender.to_string(),
         "engine": record.name(offender),
         "opponent": record.name(offender.opponent()),
         "termination": record.termination,

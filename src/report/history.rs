@@ -13,7 +13,7 @@ const MAX_POINTS: usize = 256;
 const MAX_CURVES: usize = 120;
 
 pub(super) struct History {
-    hypotheses: Sprt,
+    sprt: Option<Sprt>,
     /// By the engines' places in the tally, the lower first.
     curves: BTreeMap<[usize; 2], Curve>,
 }
@@ -33,7 +33,7 @@ struct Point(u64, Option<f32>, f32, f32);
 
 impl History {
     pub(super) fn new(sprt: Option<Sprt>) -> History {
-        History { hypotheses: sprt.unwrap_or_default(), curves: BTreeMap::new() }
+        History { sprt, curves: BTreeMap::new() }
     }
 
     /// `tally` has already counted the game.
@@ -49,7 +49,7 @@ impl History {
             Curve { engines, points: Vec::new(), stride: 2 }
         });
         if tally.between(p1, p2).count().is_multiple_of(curve.stride) {
-            curve.points.extend(Point::new(tally, pairing, &self.hypotheses));
+            curve.points.extend(Point::new(tally, pairing, self.sprt));
         }
         if curve.points.len() >= MAX_POINTS {
             curve.stride *= 2;
@@ -60,7 +60,7 @@ impl History {
     /// Ends each curve at its last game.
     pub(super) fn finish(mut self, tally: &Tally) -> Vec<Curve> {
         for (&pairing, curve) in &mut self.curves {
-            curve.points.extend(Point::new(tally, pairing, &self.hypotheses));
+            curve.points.extend(Point::new(tally, pairing, self.sprt));
             curve.points.dedup_by_key(|point| point.0);
         }
         self.curves.into_values().collect()
@@ -68,9 +68,10 @@ impl History {
 }
 
 impl Point {
-    fn new(tally: &Tally, [first, second]: [usize; 2], hypotheses: &Sprt) -> Option<Point> {
+    fn new(tally: &Tally, [first, second]: [usize; 2], sprt: Option<Sprt>) -> Option<Point> {
         let results = tally.between(first, second);
-        let (rating, llr) = (results.rating()?, results.llr(hypotheses));
+        let rating = results.rating()?;
+        let llr = sprt.map_or_else(|| results.llr(&Sprt::default()), |sprt| tally.test(&sprt).0);
         let [losses, draws, wins] = results.games;
         let elo = (draws + wins.min(losses) > 0).then_some(rating.elo as f32);
         Some(Point(results.count(), elo, rating.elo_margin as f32, llr as f32))

@@ -1,5 +1,6 @@
 //! A match's results for people: as text, as CSV, and as a web page.
 
+mod event;
 mod figures;
 mod history;
 mod notes;

@@ -108,6 +108,7 @@ impl Pages {
             "settings": plan.map(settings),
             "summary": summary,
             "cautions": summary.cautions(),
+            "notes": Vec::from_iter(summary.roster_notes().chain(summary.test_note())),
             "method": summary.method(),
             "history": history.finish(&tally),
             "figures": figures,

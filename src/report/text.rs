@@ -3,12 +3,16 @@
 use std::collections::HashMap;
 use std::fmt::{self, Formatter};
 
-use crate::io::excerpt;
+use crate::io::{excerpt, sanitise};
 use crate::stats::{Pairing, Standing, Summary, Unrated, Verdict};
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.title.iter().try_for_each(|title| writeln!(f, "{}", sanitise(title)))?;
         self.write_totals(f)?;
+        self.roster_notes()
+            .chain(self.ruling_notes())
+            .try_for_each(|note| writeln!(f, "{note}"))?;
         if self.games > 0 {
             self.write_standings(f)?;
             self.write_notes(f)?;
@@ -26,7 +30,8 @@ impl fmt::Display for Summary {
             f,
             "\nSPRT of {}: LLR {llr:.2} ({lower:.2}, {upper:.2}), {verdict}",
             self.hypotheses
-        )
+        )?;
+        self.test_note().iter().try_for_each(|note| writeln!(f, "{note}"))
     }
 }
 

@@ -3,6 +3,7 @@
 mod bradley_terry;
 mod cholesky;
 mod elo;
+mod evidence;
 mod fit;
 mod ranking;
 mod sprt;

@@ -8,7 +8,7 @@ use super::elo::Rating;
 use super::fit::{Anchor, Fit, Fitted};
 use super::ranking::{Rank, TieBreak, rank};
 use super::sprt::Verdict;
-use super::tally::{Results, Tally};
+use super::tally::{Results, Ruled, Tally};
 use crate::records::{Sprt, Termination};
 
 /// The version of the JSON. Fields may be added without a new one.
@@ -34,6 +34,16 @@ pub(crate) struct Summary {
     pub(crate) hypotheses: Sprt,
     /// Present if a test was asked for.
     pub(crate) sprt: Option<Test>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) title: Option<String>,
+    /// Engines whose games no longer count.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) withdrawn: Vec<String>,
+    /// Engines that have played in another version, whose games do not count.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) replaced: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rulings: Vec<Ruled>,
 }
 
 /// One engine's results in a match.
@@ -96,6 +106,11 @@ pub(crate) struct Test {
     pub(crate) llr: f64,
     pub(crate) bounds: [f64; 2],
     pub(crate) verdict: Option<Verdict>,
+    /// The first engine's pairs, without those that repeat an earlier one move for move.
+    pub(crate) pentanomial: [u64; 5],
+    pub(crate) repeated_pairs: u64,
+    /// Games were stored, but an engine got ready for none of them.
+    pub(crate) never_ready: bool,
 }
 
 impl Summary {
@@ -123,8 +138,15 @@ impl Summary {
             Pairing { row, opponent: names[second].clone(), llr }
         };
         let test = |sprt: Sprt| {
-            let llr = tally.between(0, 1).llr(&sprt);
-            Test { llr, bounds: sprt.bounds(), verdict: sprt.verdict(llr) }
+            let ((llr, verdict), evidence) = (tally.test(&sprt), &tally.evidence);
+            Test {
+                llr,
+                bounds: sprt.bounds(),
+                verdict,
+                pentanomial: evidence.pairs,
+                repeated_pairs: evidence.repeats,
+                never_ready: tally.games() > 0 && !evidence.has_played,
+            }
         };
         let [p2_wins, draws, p1_wins] = tally.sides;
         Summary {
@@ -147,6 +169,10 @@ impl Summary {
             pairings: tally.pairings().map(pairing).collect(),
             hypotheses,
             sprt: sprt.map(test),
+            title: tally.event.title.clone(),
+            withdrawn: tally.event.withdrawn.clone(),
+            replaced: tally.event.replaced.clone(),
+            rulings: tally.rulings.clone(),
         }
     }
 

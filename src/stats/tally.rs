@@ -1,11 +1,14 @@
-//! Counts results as they come. It keeps a bit for each game, and no more.
+//! Counts results as they come. It keeps a bit for each game, and with two engines a hash for each pair.
 
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::ensure;
+use serde::Serialize;
 
 use super::elo::Rating;
-use crate::records::{Archive, Plan, Record, Sprt, Termination};
+use super::evidence::Evidence;
+use super::sprt::Verdict;
+use crate::records::{Archive, Event, GameSet, Plan, Record, Ruling, Sprt, Termination};
 use crate::rules::{Outcome, Player};
 
 /// More names than this in files without settings means damage, and would make a vast crosstable.
@@ -47,18 +50,15 @@ impl Results {
     }
 }
 
-/// A set of game numbers, in blocks of 64.
-#[derive(Clone, Default)]
-pub(crate) struct GameSet(BTreeMap<u64, u64>);
-
-impl GameSet {
-    pub(crate) fn contains(&self, game: u64) -> bool {
-        self.0.get(&(game / 64)).is_some_and(|block| block >> (game % 64) & 1 == 1)
-    }
-
-    fn insert(&mut self, game: u64) {
-        *self.0.entry(game / 64).or_default() |= 1 << (game % 64);
-    }
+/// A game whose result an arbiter has set.
+#[derive(Clone, Serialize)]
+pub(crate) struct Ruled {
+    pub(crate) game: u64,
+    pub(crate) p1: String,
+    pub(crate) p2: String,
+    pub(crate) result: String,
+    #[serde(flatten)]
+    pub(crate) ruling: Ruling,
 }
 
 /// Engines are known by their places in `names`.
@@ -77,13 +77,22 @@ pub(crate) struct Tally {
     pub(crate) repeats: u64,
     /// Games in which p2 saw p1's pick.
     pub(crate) picks_shown: u64,
+    /// Empty with more than two engines.
+    pub(crate) evidence: Evidence,
+    pub(crate) rulings: Vec<Ruled>,
+    pub(crate) event: Event,
 }
 
 impl Tally {
     /// The plan fixes the order of the engines. Without one, it is that of their first games.
     pub(crate) fn new(plan: Option<&Plan>) -> Tally {
         let engines = plan.iter().flat_map(|plan| &plan.engines);
-        Tally { names: engines.map(|engine| engine.name.clone()).collect(), ..Tally::default() }
+        let event = plan.map(|plan| plan.event.clone()).unwrap_or_default();
+        Tally {
+            names: engines.map(|engine| engine.name.clone()).collect(),
+            event,
+            ..Tally::default()
+        }
     }
 
     /// Counts an archive. `visit` gets each game once, with the tally up to and with it.
@@ -102,11 +111,10 @@ impl Tally {
 
     /// Counts a game, unless it has been. Returns whether it was new.
     pub(crate) fn add(&mut self, record: &Record) -> bool {
-        if self.played.contains(record.game) {
+        if !self.played.insert(record.game) {
             self.repeats += 1;
             return false;
         }
-        self.played.insert(record.game);
         // The engine that was entered first is p1 in the odd games.
         self.place(if record.game % 2 == 1 { &record.p1 } else { &record.p2 });
         let (p1, p2) = (self.place(&record.p1), self.place(&record.p2));
@@ -118,6 +126,14 @@ impl Tally {
         self.sides[halves] += 1;
         *self.terminations.entry(record.termination).or_default() += 1;
         self.picks_shown += u64::from(record.pick_shown);
+        if self.names.len() == 2 {
+            self.evidence.add(record, p1, halves);
+        }
+        if let Some(ruling) = record.ruling.clone() {
+            let (p1, p2, result) =
+                (record.p1.clone(), record.p2.clone(), record.result.to_string());
+            self.rulings.push(Ruled { game: record.game, p1, p2, result, ruling });
+        }
 
         let pair = record.game.div_ceil(2);
         let both = self.unpaired.remove(&(pair, [p2, p1])).map(|theirs| halves + 2 - theirs);
@@ -157,6 +173,12 @@ impl Tally {
 
     pub(crate) fn between(&self, engine: usize, opponent: usize) -> Results {
         self.results.get(&[engine, opponent]).copied().unwrap_or_default()
+    }
+
+    /// The LLR of the first engine against the second, without pairs that repeat, and its verdict.
+    pub(crate) fn test(&self, sprt: &Sprt) -> (f64, Option<Verdict>) {
+        let llr = Results { pairs: self.evidence.pairs, ..self.between(0, 1) }.llr(sprt);
+        (llr, sprt.verdict(llr).filter(|_| self.evidence.can_decide()))
     }
 
     pub(crate) fn overall(&self, engine: usize) -> Results {

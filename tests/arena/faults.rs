@@ -128,13 +128,3 @@ fn no_process_outlives_the_referee_and_no_game_is_lost_by_its_death() {
         assert_eq!(place.games().len(), 0);
     }
 }
-
-fn shell(script: &str) -> Ran {
-    Ran::of(Command::new("sh").args(["-c", script]))
-}
-
-/// A zombie has ended, though in a container nobody may come to reap it.
-fn is_running(id: &str) -> bool {
-    let stat = fs::read_to_string(format!("/proc/{id}/stat")).unwrap_or_default();
-    shell(&format!("kill -0 {id}")).code == Some(0) && !stat.contains(") Z ")
-}

@@ -5,11 +5,6 @@ use serde_json::json;
 
 use super::*;
 
-/// An engine that copies each command to a file.
-fn spy(place: &Place, file: &str) -> String {
-    mock(&[">*", &format!("pass >> {}; pass; [ \"$line\" != quit ] || exit", place.word(file))])
-}
-
 fn positions_told(place: &Place, file: &str) -> Vec<String> {
     let told = place.read(file);
     told.lines().filter_map(|line| line.strip_prefix("position fen ")).map(Into::into).collect()
@@ -47,8 +42,7 @@ fn each_record_replays_to_its_result_and_score() {
 #[test]
 fn a_simple_engine_is_told_each_position_and_its_legal_moves() {
     let place = Place::new();
-    let words =
-        format!("--engine gobeta --engine {} simple --depth 1 --games 1", spy(&place, "p2"));
+    let words = format!("--engine gobeta --engine {} simple --depth 1 --games 1", place.spy("p2"));
     place.play(&words).assert(0, &["normal 1"]);
     let (positions, told) = (positions_told(&place, "p2"), place.read("p2"));
     let searches: Vec<&str> = told.lines().filter(|line| line.starts_with("go ")).collect();
@@ -73,7 +67,7 @@ fn p2_learns_the_first_pick_only_after_its_own_unless_it_is_shown() {
         fs::write(place.path("book"), opening).unwrap();
         let (p1, p2) = (
             mock(&[">go*", "echo $line $only; only=", ">ugi", "only='searchmoves 7'; pass"]),
-            spy(&place, "p2"),
+            place.spy("p2"),
         );
         // When the opening holds the pick, p1's first search is not for it.
         let p1 = if opening == "7" { "gobeta" } else { &p1 };
@@ -91,7 +85,7 @@ fn p2_learns_the_first_pick_only_after_its_own_unless_it_is_shown() {
 #[test]
 fn each_engine_gets_its_own_options_and_limit() {
     let place = Place::new();
-    let (a, b) = (spy(&place, "a"), spy(&place, "b"));
+    let (a, b) = (place.spy("a"), place.spy("b"));
     let ran = place.play(&format!(
         "--engine {a} clock=100+2 depth=1 option.hash=2 --engine {b} option.Colour=red \
          --nodes 5 --hash 1 --leftovers owner --games 1"
@@ -99,7 +93,7 @@ fn each_engine_gets_its_own_options_and_limit() {
     ran.assert(0, &["does not list the option Colour", "answered its options with 'error:"]);
     let (a, b) = (place.read("a"), place.read("b"));
     assert!(a.contains("name hash value 2\n") && !a.contains("name Hash"), "{a}");
-    assert!(a.contains("\ngo p1time 100000 p1inc 2000 depth 1\n"), "{a}");
+    assert!(a.contains("\ngo p1time 100000 p2time 100000 p1inc 2000 p2inc 2000 depth 1\n"), "{a}");
     assert!(b.contains("name Hash value 1\n") && b.contains("\ngo nodes 5\n"), "{b}");
     assert!(
         [a, b]
@@ -134,7 +128,7 @@ fn the_seed_decides_the_order_of_the_openings() {
 #[test]
 fn an_sprt_ends_the_match_and_gives_the_exit_code() {
     let loser = mock(&["<bestmove*", "echo bestmove 99"]);
-    let test = "--depth 1 --hash 1 --sprt -100,200 --concurrency 2 --json";
+    let test = format!("--depth 1 --hash 1 --sprt -100,200 --concurrency 2 --json {BOOK}");
     for (engines, code, verdict) in [
         (format!("--engine gobeta --engine {loser}"), 0, json!("H1")),
         (format!("--engine {loser} --engine gobeta"), 1, json!("H0")),

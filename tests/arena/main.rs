@@ -5,15 +5,22 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod disputes;
+mod fairness;
 mod faults;
+mod forms;
 mod games;
 mod library;
+#[cfg(target_os = "linux")]
+mod limits;
 mod openings;
 mod ratings;
 mod report;
 mod resume;
+mod roster;
 mod settings;
 mod variants;
+mod verdicts;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -45,6 +52,38 @@ impl Place {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
+    /// Writes a file, and returns its path for a command line.
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) -> String {
+        fs::write(self.path(name), text).unwrap();
+        self.word(name)
+    }
+
+    fn script(&self, name: &str, code: &str) -> String {
+        // A file that this process has open for writing cannot be run, and other tests fork.
+        let write = "printf '#!/bin/sh\\n%s\\n' \"$1\" > \"$0\"; chmod +x \"$0\"";
+        Ran::of(Command::new("sh").args(["-c", write]).arg(self.path(name)).arg(code))
+            .assert(0, &[]);
+        self.word(name)
+    }
+
+    /// An engine that copies each command to a file.
+    fn spy(&self, file: &str) -> String {
+        mock(&[">*", &format!("pass >> {}; pass; [ \"$line\" != quit ] || exit", self.word(file))])
+    }
+
+    /// Puts the release's sample match in `out`.
+    fn copy_sample(&self) {
+        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join(SAMPLE);
+        fs::create_dir(self.path("out")).unwrap();
+        for name in ["match.json", "games.jsonl"] {
+            fs::copy(sample.join(name), self.path("out").join(name)).unwrap();
+        }
+    }
+
+    fn report(&self, flags: &str) -> Ran {
+        run(&format!("report {} {flags}", self.word("out")))
+    }
+
     fn command(&self, words: &str) -> Command {
         command(&format!("match {words} --out {}", self.word("out")))
     }
@@ -70,6 +109,7 @@ impl Place {
 /// Two sound engines, `a` and `b`, that play fast and always alike.
 const PAIR: &str =
     "--engine gobeta name=a --engine gobeta name=b --depth 1 --hash 1 --option Seed=1";
+const BOOK: &str = "--openings fixtures/matches/openings.txt";
 const SAMPLE: &str = "fixtures/matches/v1";
 
 /// The program with these arguments, and with itself on the PATH.
@@ -96,6 +136,16 @@ fn quoted(text: &str) -> String {
 /// A tampered engine, as one word of a command line.
 fn mock(tampering: &[&str]) -> String {
     quoted(&common::mock(tampering))
+}
+
+fn shell(script: &str) -> Ran {
+    Ran::of(Command::new("sh").args(["-c", script]))
+}
+
+/// A zombie has ended, though in a container nobody may come to reap it.
+fn is_running(id: &str) -> bool {
+    let stat = fs::read_to_string(format!("/proc/{id}/stat")).unwrap_or_default();
+    shell(&format!("kill -0 {id}")).code == Some(0) && !stat.contains(") Z ")
 }
 
 #[track_caller]

@@ -151,12 +151,45 @@ fn a_full_disk_is_named_as_the_cause() {
 fn a_match_stored_in_the_first_format_resumes() {
     let place = Place::new();
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join(SAMPLE);
-    fs::create_dir(place.path("out")).unwrap();
-    for name in ["match.json", "games.jsonl"] {
-        fs::copy(sample.join(name), place.path("out").join(name)).unwrap();
-    }
+    place.copy_sample();
     let words = "--config fixtures/matches/sample.toml";
     place.play(words).assert(0, &["Resuming after 12 of 12"]);
     assert_eq!(place.read("out/games.pgn"), fs::read_to_string(sample.join("games.pgn")).unwrap());
     place.play(&format!("{words} --games 5 --extend")).assert(0, &["Games: 15 of 15"]);
+}
+
+#[test]
+fn a_folder_whose_games_were_packed_or_moved_away_is_not_empty() {
+    let (place, words) = (Place::new(), format!("{PAIR} --games 2"));
+    place.play(&words).assert(0, &[]);
+    let kept = ["out/games.pgn", "out/match.json"].map(|name| place.read(name));
+    let rename = |from, to| fs::rename(place.path(from), place.path(to)).unwrap();
+    rename("out/games.jsonl", "moved");
+    place.play(&words).assert(2, &["has games.pgn but no games"]);
+    assert_eq!(["out/games.pgn", "out/match.json"].map(|name| place.read(name)), kept);
+    rename("out/games.pgn", "moved.pgn");
+    place.play(&format!("{words} --nodes 9")).assert(2, &["different settings"]);
+    rename("moved", "out/games.jsonl.gz");
+    place.play(&words).assert(2, &["has games.jsonl.gz but no games"]);
+    assert_eq!(place.read("out/match.json"), kept[1]);
+}
+
+#[test]
+fn the_temporary_files_of_a_killed_run_are_cleared_by_the_next() {
+    let place = Place::new();
+    fs::create_dir(place.path("out")).unwrap();
+    let names = ["out/.gobeta-a1B2c3.tmp", ".gobeta-a1B2c3.tmp", "out/mine.tmp"];
+    names.iter().for_each(|name| _ = place.write(name, "half"));
+    place.play(&format!("{PAIR} --games 1")).assert(0, &[]);
+    place.report(&format!("--pgn {}", place.word("all.pgn"))).assert(0, &[]);
+    assert_eq!(names.map(|name| place.path(name).exists()), [false, false, true]);
+}
+
+#[test]
+fn running_out_of_file_descriptors_names_ulimit_and_is_nobodys_loss() {
+    let place = Place::new();
+    let (engine, out) = (format!("--engine {}", quoted(GOBETA)), place.word("out"));
+    let words = format!("match {engine} {engine} {engine} --depth 1 --concurrency 8 --out {out}");
+    shell(&format!("ulimit -n 16; exec {} {words}", quoted(GOBETA))).assert(2, &["ulimit -n"]);
+    assert!(place.games().iter().all(|game| game["termination"] == "normal"));
 }

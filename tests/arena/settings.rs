@@ -34,7 +34,7 @@ fn a_wrong_call_names_its_cause_and_makes_no_folder() {
         ("--option 'Hash=1\nquit'", "on one line"),
         ("--option leftovers=owner", "set it with --leftovers"),
         ("--movetime 18446744073709551615", "expected movetime from 1 to"),
-        ("--clock 40/60", "such as 10+0.1"),
+        ("--clock 40/", "such as 10+0.1"),
         ("--games 0", "expected games from 1 to"),
         ("--concurrency 0", "expected concurrency from 1 to"),
         ("--shard 0/2", "I from 1 to N"),

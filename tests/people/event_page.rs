@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::browser::{Browser, DESKTOP, PHONE};
-use crate::{page_of, positions, sample_games};
+use crate::{page_of, positions, run, sample_games, word};
 
 const LISTED: &str = "[...document.querySelectorAll('#game-list a')].map(it => +it.id.slice(5))";
 
@@ -16,6 +16,7 @@ pub fn check(browser: &mut Browser, sample: &Path, folder: &Path) {
     a_replay_says_why_the_game_ended(browser, sample);
     other_rules_are_told_in_words(browser, folder);
     long_names_fit(browser, folder);
+    the_title_the_rulings_and_the_withdrawals_show(browser, folder);
 }
 
 /// Games that p1 won.
@@ -144,4 +145,19 @@ fn long_names_fit(browser: &mut Browser, folder: &Path) {
         assert_eq!(browser.eval(cut), false);
         browser.screenshot(name);
     }
+}
+
+fn the_title_the_rulings_and_the_withdrawals_show(browser: &mut Browser, folder: &Path) {
+    let page = folder.join("event.html");
+    run(&["report", "fixtures/matches/event", "--html", word(&page)]).assert(0, &[]);
+    browser.resize(DESKTOP);
+    browser.open(&page, "");
+    browser.shows("#title", "Sample <b>Cup");
+    browser.shows("#notices", "Withdrawn, and not counted: b");
+    browser.shows("#notices", "1 result set by a ruling");
+    browser.shows("#endings", "too much memory");
+    browser.shows("#rulings", "A <i>test");
+    browser.click("#rulings a");
+    browser.shows("#outcome", "won as p2 by a ruling: A <i>test (as played: p1 won)");
+    browser.shows("#why", "p2 forfeited: too much memory");
 }

@@ -81,3 +81,18 @@ fn a_program_that_is_no_engine_is_given_up_on() {
     let ran = Ran::of(gobeta().args(["compliance", "--engine", "true"]));
     ran.assert(1, &["FAIL  handshake", "were not run", "0 passed, 1 failed"]);
 }
+
+#[test]
+fn an_infinite_search_may_end_by_itself_once_the_game_is_solved() {
+    let go = "if [ $solved ]; then echo go depth 9; else pass; fi";
+    let engine = mock(&[">position*20\\**", "solved=1; pass", ">go infinite", go]);
+    let flags = ["compliance", "--only", "infinite", "--engine", &engine];
+    Ran::of(gobeta().args(flags).args(RELAXED)).assert(0, &["ok    infinite"]);
+}
+
+#[test]
+fn the_engine_takes_the_argument_that_cutergames_passes() {
+    let engine = shell_words::join([crate::common::GOBETA, "--game", "ataxx"]);
+    let flags = ["compliance", "--only", "handshake", "--engine", &engine];
+    Ran::of(gobeta().args(flags).args(RELAXED)).assert(0, &["ok    handshake"]);
+}

@@ -36,7 +36,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let _ = writeln!(io::stderr(), "Interrupted. The same command resumes.");
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     }
-    Ok(verdict::exit_code(&summary, true, fail_on_forfeit))
+    Ok(verdict::exit_code(&summary, true, false, fail_on_forfeit))
 }
 
 /// One game, and its result as that league manager reads it. A forfeit is a result, so it exits with 0.

@@ -1,5 +1,7 @@
 //! The flags for a match's engines: those for all, and those for one.
 
+use std::collections::BTreeMap;
+
 use anyhow::Context;
 use clap::{Arg, ArgAction, ArgMatches};
 
@@ -11,7 +13,8 @@ use crate::records::TimeControl;
 #[derive(clap::Args)]
 #[command(next_help_heading = "For every engine")]
 pub(super) struct SharedFlags {
-    /// A clock for the game and an increment for each move, in seconds: 10+0.1
+    /// A clock for the game and an increment for each move, in seconds: 10+0.1, 1:30+1, or
+    /// 40/60 for 40 moves at a time
     #[arg(long, alias = "tc", value_name = "S+INC")]
     clock: Option<TimeControl>,
 
@@ -35,22 +38,29 @@ pub(super) struct SharedFlags {
     #[arg(long, value_name = "MS")]
     timeout: Option<u64>,
 
-    /// Sets the option Threads
-    #[arg(long, value_name = "N")]
-    threads: Option<u64>,
+    /// How long an engine may take to exit after quit [default: 3000]
+    #[arg(long, value_name = "MS")]
+    grace: Option<u64>,
 
-    /// Sets the option Hash
+    /// The most memory for an engine and its children. More forfeits the game
     #[arg(long, value_name = "MIB")]
-    hash: Option<u64>,
+    memory: Option<u64>,
 
-    /// Sets any option. May be repeated
-    #[arg(long, value_name = "NAME=VALUE")]
-    option: Vec<String>,
+    /// Start a fresh process for each game
+    #[arg(long)]
+    restart: bool,
+
+    /// Stop an engine while it is not its turn
+    #[arg(long)]
+    freeze: bool,
+
+    #[command(flatten)]
+    options: OptionFlags,
 }
 
 impl SharedFlags {
     pub(super) fn settings(&self) -> anyhow::Result<EngineSettings> {
-        let &SharedFlags { clock, movetime, depth, nodes, margin, timeout, threads, hash, .. } =
+        let &SharedFlags { clock, movetime, depth, nodes, margin, timeout, grace, memory, .. } =
             self;
         let mut settings = EngineSettings {
             clock,
@@ -59,14 +69,49 @@ impl SharedFlags {
             nodes,
             margin,
             timeout,
-            threads,
-            hash,
+            grace,
+            memory,
+            restart: self.restart.then_some(true),
+            freeze: self.freeze.then_some(true),
             ..<_>::default()
         };
-        for option in &self.option {
-            settings.set(&format!("option.{option}")).context("--option")?;
-        }
+        self.options.0.iter().try_for_each(|word| settings.set(word)).context("--option")?;
         Ok(settings)
+    }
+}
+
+/// The flags that set options, as keys. Clap's derive would lose their order.
+struct OptionFlags(Vec<String>);
+
+impl clap::FromArgMatches for OptionFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<OptionFlags, clap::Error> {
+        let mut words = BTreeMap::new();
+        for (flag, key) in [("threads", "threads="), ("hash", "hash="), ("option", "option.")] {
+            let values = matches.get_raw(flag).into_iter().flatten();
+            let values = values.map(|value| format!("{key}{}", value.display()));
+            words.extend(matches.indices_of(flag).into_iter().flatten().zip(values));
+        }
+        Ok(OptionFlags(words.into_values().collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        OptionFlags::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+impl clap::Args for OptionFlags {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let flag = |name, value, help| Arg::new(name).long(name).value_name(value).help(help);
+        command.args([
+            flag("threads", "N", "Sets the option Threads").value_parser(clap::value_parser!(u64)),
+            flag("hash", "MIB", "Sets the option Hash").value_parser(clap::value_parser!(u64)),
+            flag("option", "NAME=VALUE", "Sets any option. May be repeated")
+                .action(ArgAction::Append),
+        ])
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        OptionFlags::augment_args(command)
     }
 }
 
@@ -75,13 +120,17 @@ pub(super) struct EngineFlags(Vec<Vec<String>>);
 
 impl EngineFlags {
     pub(super) fn settings(&self) -> anyhow::Result<Vec<EngineSettings>> {
-        let read = |(command, words): (&String, &[String])| {
-            let command = command.strip_prefix("cmd=").unwrap_or(command);
+        let read = |words: &Vec<String>| {
+            // Other runners take the command as `cmd=`, anywhere among the keys.
+            let place = words.iter().position(|word| word.starts_with("cmd=")).unwrap_or(0);
+            let mut words = words.clone();
+            let command = words.remove(place);
+            let command = command.strip_prefix("cmd=").unwrap_or(&command);
             let mut settings = EngineSettings::new(command);
             let set = words.iter().try_for_each(|word| settings.set(word));
             set.map(|()| settings).with_context(|| format!("--engine {}", excerpt(command)))
         };
-        self.0.iter().filter_map(|words| words.split_first()).map(read).collect()
+        self.0.iter().filter(|words| !words.is_empty()).map(read).collect()
     }
 }
 

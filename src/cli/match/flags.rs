@@ -8,6 +8,7 @@ use crate::cli::results::ResultFlags;
 use crate::cli::rules::RulesFlags;
 use crate::cli::verdict::SprtFlags;
 use crate::io::Shard;
+use crate::records::Leeway;
 use crate::rules::Start;
 
 const AFTER_HELP: &str = "\
@@ -19,7 +20,7 @@ Examples:
 Exit codes:
   0    the match ended; with --sprt, H1 was accepted
   1    H0 was accepted
-  2    a wrong call, or an error
+  2    a wrong call, an error, or an engine that never got ready
   3    the games ran out with the SPRT undecided
   4    a game was forfeited, under --fail-on-forfeit
   130  interrupted; the same command resumes";
@@ -34,6 +35,10 @@ pub(crate) struct Args {
     /// The folder for the games. The same command with the same folder resumes
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// The event's name, for the reports and the PGN
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
 
     /// Games between each two engines [default: 100, or 1000000 with --sprt]
     #[arg(long, value_name = "N")]
@@ -78,13 +83,29 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MS")]
     handshake: Option<u64>,
 
+    /// Pin each game's engines to cores of their own, from all or from a list such as 2-7
+    #[arg(long, value_name = "CORES", num_args = 0..=1, default_missing_value = "all")]
+    affinity: Option<String>,
+
+    /// Keep each game's traffic and standard error, with times, in DIR/logs
+    #[arg(long)]
+    log: bool,
+
+    /// The size of all logs together [default: 1024]
+    #[arg(long, value_name = "MIB")]
+    log_limit: Option<u64>,
+
     /// A TOML file of these same settings. Flags override it
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 
-    /// Let --games be higher than it was for this folder, and play on
+    /// Play on with more --games, or with engines that are new, withdrawn or changed
     #[arg(long)]
     extend: bool,
+
+    /// Take engines whose files have changed for the same engines, and keep their games
+    #[arg(long)]
+    same_engines: bool,
 
     /// Exit with 4 if any game was forfeited
     #[arg(long)]
@@ -95,7 +116,7 @@ pub(crate) struct Args {
     pub(super) json: bool,
 
     /// Play one game, store nothing, and print its result as psyleague expects
-    #[arg(long, conflicts_with_all = ["out", "games", "shard", "sprt", "html", "csv", "crosstable_csv"])]
+    #[arg(long, conflicts_with_all = ["out", "games", "shard", "sprt", "log", "html", "csv", "crosstable_csv"])]
     pub(super) psyleague: bool,
 
     #[command(flatten)]
@@ -135,7 +156,11 @@ impl Args {
         config.gauntlet |= self.gauntlet;
         config.in_order |= self.in_order;
         config.fail_on_forfeit |= self.fail_on_forfeit;
-        config.extend |= self.extend;
+        config.title = self.title.clone().or(config.title);
+        config.affinity = self.affinity.clone().or(config.affinity);
+        config.log |= self.log;
+        config.log_limit = self.log_limit.or(config.log_limit);
+        config.leeway = Leeway { extend: self.extend, same_engines: self.same_engines };
         Ok(config)
     }
 }

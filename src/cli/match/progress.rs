@@ -71,6 +71,10 @@ impl Watcher for Progress {
         }
     }
 
+    fn tell(&mut self, news: &str) {
+        self.say(news);
+    }
+
     fn warn(&mut self, warning: &str) {
         self.say(&format!("warning: {warning}"));
     }

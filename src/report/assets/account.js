@@ -12,7 +12,7 @@
  * @property {{ holes: Hole[] }[]} frames
  * @property {number} played The turns before the engines took over.
  * @property {[number, number] | null} proof
- * @property {{ engine: string } | null} forfeit
+ * @property {{ engine: string, player: string } | null} forfeit
  */
 
 /** @type {Map<string, string>} */
@@ -47,7 +47,7 @@ function playedOut({ frames, turns, played }) {
 /** @type {(game: Replay) => string} */
 function endText(game) {
   if (isForfeit(game.ending)) {
-    const offender = { p1win: "p2", p2win: "p1" }[game.result] ?? "a player";
+    const offender = game.forfeit?.player ?? "a player";
     return `The game ended because ${offender} forfeited: ${ENDINGS[game.ending] ?? game.ending}.`;
   }
   if (game.ending === "adjudicated") {

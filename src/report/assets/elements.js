@@ -30,6 +30,7 @@ const ENDINGS = {
   time: "out of time",
   hang: "no answer",
   handshake: "never ready",
+  memory: "too much memory",
 };
 const isForfeit = (ending) => ending !== "normal" && ending !== "adjudicated";
 

@@ -9,6 +9,9 @@ const winnerOf = (game) => ({ p1win: "p1", p2win: "p2" })[game.result];
 const endingText = (ending) =>
   isForfeit(ending) ? el("span", { class: "alarm" }, `⚠ ${ENDINGS[ending] ?? ending}`) : ENDINGS[ending];
 
+const rulingOn = (game) => SUMMARY.rulings?.find((ruling) => ruling.game === game.number);
+const RESULT_WORDS = { p1win: "p1 won", p2win: "p2 won", draw: "drawn" };
+
 /** The filter's results: a label, a test, and whether they mean anything only for one engine. */
 const RESULTS = new Map([
   ["", ["Any result", () => true]],
@@ -49,7 +52,7 @@ function listGames() {
     ["Beans", (game) => game.score.join("–")],
     ["Moves", (game) => game.moves, "extra"],
     ["Opening", (game) => game.opening, "extra"],
-    ["Ending", (game) => endingText(game.ending)],
+    ["Ending", (game) => [endingText(game.ending), rulingOn(game) && el("small", {}, "overruled")]],
   ];
   fill($("game-list"),
     listed.length > 0 ? paged("games", listed, 10, (page) => scrolling(table(columns, page))) : note("No game here fits."));
@@ -73,6 +76,20 @@ function forfeitCard({ game, engine, opponent, termination, moves, fault }, open
       findGame(game) && el("a", { href: address({}, game, moves) }, "Show the position")),
     lines("The last lines sent to it (>) and heard from it (<)", fault?.traffic),
     lines("The end of its standard error", fault?.stderr));
+}
+
+function drawRulings() {
+  const rulings = SUMMARY.rulings ?? [];
+  $("rulings").hidden = rulings.length === 0;
+  const columns = [
+    ["Game", ({ game }) => (findGame(game) ? el("a", { href: address({}, game) }, `▸ ${game}`) : game), "text"],
+    ["p1", ({ p1 }) => named(p1), "text"],
+    ["p2", ({ p2 }) => named(p2), "text"],
+    ["As played", ({ original }) => RESULT_WORDS[original]],
+    ["Ruled", ({ result }) => RESULT_WORDS[result]],
+    ["Why", ({ why }) => el("bdi", {}, why), "text wraps"],
+  ];
+  fill($("ruling-list"), paged("rulings", rulings, 10, (page) => scrolling(table(columns, page))));
 }
 
 function drawForfeits() {

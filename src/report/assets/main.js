@@ -6,7 +6,7 @@ function drawAll() {
   drawHeader();
   drawSettings();
   if (SUMMARY.games > 0) {
-    [drawStandings, drawCrosstable, drawProgress, drawGames, drawForfeits].forEach((draw) => draw());
+    [drawStandings, drawCrosstable, drawProgress, drawGames, drawRulings, drawForfeits].forEach((draw) => draw());
     [drawSides, drawEndings, drawTime, drawOpenings].forEach((draw) => draw());
   }
   fill($("program"), `Made by ${DATA.program}.`);
@@ -17,11 +17,12 @@ function drawAll() {
 }
 
 function update(contents) {
-  const before = JSON.stringify(findGame(shown.number));
+  const state = () => JSON.stringify([findGame(shown.number), rulingOn(shown)]);
+  const before = state();
   keepingPlace(() => {
     load(contents);
     drawAll();
-    updateReplay(before !== JSON.stringify(findGame(shown.number)));
+    updateReplay(before !== state());
   });
 }
 

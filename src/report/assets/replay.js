@@ -17,6 +17,8 @@ function evaluation(game, index) {
 function outcomeText(game) {
   const [winner, score] = [winnerOf(game), [...game.score].sort((a, b) => b - a).join("–")];
   const who = winner ? [named(game[winner]), ` won as ${winner}`] : "Drawn";
+  const ruling = rulingOn(game);
+  if (ruling) return [who, " by a ruling: ", el("bdi", {}, ruling.why), ` (as played: ${RESULT_WORDS[ruling.original]})`];
   if (isForfeit(game.ending)) return [who, " by forfeit: ", endingText(game.ending)];
   return [who, game.ending === "adjudicated" ? ", as the solver proved for best play" : `, ${score}`];
 }

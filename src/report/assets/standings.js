@@ -18,12 +18,14 @@ function testResult() {
 }
 
 function notices() {
-  const { games, planned, picks_shown: shown, standings, sprt } = SUMMARY;
+  const { games, planned, picks_shown: shown, standings, sprt, rulings } = SUMMARY;
   const { copies } = DATA.figures;
   const forfeits = sum(standings.map((row) => row.forfeits));
   const cautions = [
     DATA.stage !== "running" && games < planned && !sprt &&
       `The match is unfinished: ${count(games)} of ${several(planned, "game")}.`,
+    ...DATA.notes,
+    rulings && [`${several(rulings.length, "result")} set by a ruling. `, el("a", { href: "#rulings" }, "See why")],
     ...(standings.length > 2 ? DATA.cautions : []),
     !isFitted() && standings.some((row) => row.rating?.padded && !row.fitted.unrated) &&
       "Every result was alike, so the ratings are only a guide.",
@@ -46,7 +48,8 @@ function notices() {
 function drawHeader() {
   const { standings, pairings, games, p1_wins: p1, draws, p2_wins: p2 } = SUMMARY;
   const duel = standings.length === 2 && pairings[0];
-  fill($("title"), duel ? [named(duel.name), " vs ", named(duel.opponent)] : several(standings.length, "engine"));
+  const field = duel ? [named(duel.name), " vs ", named(duel.opponent)] : several(standings.length, "engine");
+  fill($("title"), SUMMARY.title ? el("bdi", {}, SUMMARY.title) : field);
   document.title = `${$("title").textContent}: Sulus Aidi match report`;
   fill($("verdict"), verdict(), testResult());
   fill($("totals"), `${several(games, "game")}: p1 won ${count(p1)}, p2 won ${count(p2)}, ${count(draws)} drawn`);

@@ -1,0 +1,56 @@
+//! Times another program, leaving out the time for which we ourselves were stopped.
+//!
+//! Ctrl-Z sends a signal, but SIGSTOP, a frozen container and a paused machine give no notice. So
+//! the stopwatch is read often, and a long gap between two readings is taken for a pause.
+
+use std::time::{Duration, Instant};
+
+/// The longest wait between two readings.
+const TICK: Duration = Duration::from_millis(10);
+/// The shortest gap that is a pause.
+const PAUSE: Duration = Duration::from_millis(50);
+
+pub(crate) struct Stopwatch {
+    limit: Duration,
+    elapsed: Duration,
+    read: Instant,
+    paused: bool,
+}
+
+impl Stopwatch {
+    pub(crate) fn start(limit: Duration) -> Stopwatch {
+        Stopwatch { limit, elapsed: Duration::ZERO, read: Instant::now(), paused: false }
+    }
+
+    pub(crate) fn elapsed(&mut self) -> Duration {
+        let now = Instant::now();
+        match now - std::mem::replace(&mut self.read, now) {
+            gap if gap < PAUSE => self.elapsed += gap,
+            _ => self.paused = true,
+        }
+        self.elapsed
+    }
+
+    /// Until when to wait before asking again. Once the limit is reached, it stays in the past.
+    pub(crate) fn next_look(&mut self) -> Instant {
+        if !self.has_run_out() {
+            self.elapsed();
+        }
+        self.read + self.limit.saturating_sub(self.elapsed).min(TICK)
+    }
+
+    /// Leaves at most this much more time.
+    pub(crate) fn shorten(&mut self, left: Duration) {
+        self.limit = self.limit.min(self.elapsed + left);
+    }
+
+    /// Whether the limit was reached at the last reading.
+    pub(crate) fn has_run_out(&self) -> bool {
+        self.elapsed >= self.limit
+    }
+
+    /// Whether there has been a pause since this was last asked.
+    pub(crate) fn take_pause(&mut self) -> bool {
+        std::mem::take(&mut self.paused)
+    }
+}

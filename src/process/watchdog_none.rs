@@ -1,0 +1,32 @@
+//! Limits rest on Linux's `/proc`. On other systems there is no watchdog, and they are refused.
+
+use std::io;
+use std::process::Command;
+
+use super::limits::{Cores, Limits};
+
+pub(crate) fn usable_cores() -> Option<Cores> {
+    None
+}
+
+pub(super) enum Watchdog {}
+
+impl Watchdog {
+    pub(super) fn prepare(_: &mut Command, _: &Limits) {}
+
+    pub(super) fn start(_: u32, _: Option<u32>, limits: &Limits) -> io::Result<Option<Watchdog>> {
+        if *limits == Limits::default() { Ok(None) } else { Err(io::ErrorKind::Unsupported.into()) }
+    }
+
+    pub(super) fn excess(&self) -> Option<u64> {
+        match *self {}
+    }
+
+    pub(super) fn freeze(&self) {
+        match *self {}
+    }
+
+    pub(super) fn thaw(&self) {
+        match *self {}
+    }
+}

@@ -1,0 +1,30 @@
+//! A set of game numbers, at a bit for each.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+/// In blocks of 64.
+#[derive(Clone, Default)]
+pub(crate) struct GameSet(BTreeMap<u64, u64>);
+
+impl GameSet {
+    pub(crate) fn contains(&self, game: u64) -> bool {
+        self.0.get(&(game / 64)).is_some_and(|block| block >> (game % 64) & 1 == 1)
+    }
+
+    /// Returns whether it is new.
+    pub(crate) fn insert(&mut self, game: u64) -> bool {
+        let (block, bit) = (self.0.entry(game / 64).or_default(), 1 << (game % 64));
+        std::mem::replace(block, *block | bit) & bit == 0
+    }
+
+    /// The runs of numbers that are absent below the highest.
+    pub(crate) fn gaps(&self) -> impl Iterator<Item = RangeInclusive<u64>> {
+        let games = self.0.iter().flat_map(|(&block, &bits)| {
+            (0..64).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| 64 * block + bit)
+        });
+        let mut last = 0;
+        let gaps = games.map(move |game| std::mem::replace(&mut last, game) + 1..=game - 1);
+        gaps.filter(|gap| !gap.is_empty())
+    }
+}

@@ -1,0 +1,65 @@
+//! `logs/`: a file for each game, with every line to and from its engines.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+
+use super::record::Record;
+use crate::process::Entry;
+use crate::rules::Player;
+
+const VERSION: u32 = 1;
+
+pub(crate) struct Logs {
+    folder: PathBuf,
+    /// For all files together, in MiB.
+    limit: u64,
+    bytes: AtomicU64,
+}
+
+impl Logs {
+    pub(crate) fn open(out: &Path, limit: u64) -> anyhow::Result<Logs> {
+        let folder = out.join("logs");
+        let files = fs::create_dir_all(&folder).and_then(|()| fs::read_dir(&folder));
+        let files =
+            files.with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        let bytes = files.filter_map(|file| Some(file.ok()?.metadata().ok()?.len())).sum();
+        Ok(Logs { folder, limit, bytes: AtomicU64::new(bytes) })
+    }
+
+    /// Writes the log of a game that began at `start`.
+    pub(crate) fn write(
+        &self,
+        record: &Record,
+        start: Instant,
+        mut lines: Vec<(Player, Entry)>,
+    ) -> anyhow::Result<()> {
+        let Record { game, p1, p2, result, termination, .. } = record;
+        let started = record.started.as_deref().unwrap_or_default();
+        let mut text = format!(
+            "# gobeta log {VERSION}, game {game}, started {started}\n# p1 {p1}\n# p2 {p2}\n"
+        );
+        lines.sort_by_key(|(_, entry)| entry.time);
+        for (player, Entry { time, mark, text: line }) in lines {
+            let millis = time.saturating_duration_since(start).as_secs_f64() * 1000.0;
+            writeln!(text, "{millis:10.3} {player} {mark} {line}")?;
+        }
+        writeln!(text, "# {result}, {termination}")?;
+        if let Some(fault) = &record.fault {
+            writeln!(text, "# {}: {}", fault.player, fault.detail)?;
+        }
+        let (name, size) = (self.folder.display(), text.len() as u64);
+        let grow = |bytes| Some(bytes + size).filter(|&bytes| bytes <= self.limit << 20);
+        ensure!(
+            self.bytes.fetch_update(Relaxed, Relaxed, grow).is_ok(),
+            "{name} has reached {} MiB, so games go unlogged; raise --log-limit",
+            self.limit
+        );
+        fs::write(self.folder.join(format!("{game}.log")), text)
+            .with_context(|| format!("cannot write a log in {name}"))
+    }
+}

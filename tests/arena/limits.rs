@@ -1,0 +1,109 @@
+//! Entrants' programs are held to their memory, their cores and their turns.
+
+use serde_json::json;
+
+use super::*;
+
+/// Holds this many MB until it is killed: `tail` must keep a whole line.
+fn hog(megabytes: u32) -> String {
+    format!("{{ head -c {megabytes}000000 /dev/zero; sleep 600; }} | tail -n 1")
+}
+
+#[test]
+fn too_much_memory_forfeits_whoever_in_the_family_holds_it() {
+    for action in [
+        hog(150),
+        // Each of these is within the limit.
+        format!("{0} & {0} & {0} & wait", hog(40)),
+        format!("(setsid sh -c {} &); sleep 600", quoted(&hog(150))),
+    ] {
+        let place = Place::new();
+        let bad = mock(&[">go*", &action]);
+        let words = format!("--engine {bad} name=bad --engine gobeta --memory 100 --hash 1");
+        let ran = place.play(&format!("{words} --depth 1 --games 2"));
+        ran.assert(0, &["bad forfeits (memory)", "over its limit of 100"]);
+        assert_eq!(place.column("termination"), json!(["memory", "memory"]));
+        assert_eq!(place.column("result"), json!(["p2win", "p1win"]));
+    }
+    Place::new().play(&format!("{PAIR} --memory 100 --games 2")).assert(0, &["normal 2"]);
+}
+
+#[test]
+fn a_frozen_engine_and_its_helpers_are_stopped_while_the_other_thinks() {
+    let place = Place::new();
+    let (ids, states) = (place.word("ids"), place.word("states"));
+    let code = format!("setsid sleep 600 >&- 2>&- & echo $$ $! > {ids}; exec gobeta");
+    // A signal takes a moment to arrive. If none was sent, the match runs into its timeout.
+    let look = format!(
+        "for id in $(cat {ids}); do until grep -q ') T ' /proc/$id/stat; do sleep 0.01; done; done; \
+         echo stopped >> {states}; pass"
+    );
+    let words = format!(
+        "--engine {} freeze --engine {}",
+        place.script("bot", &code),
+        mock(&[">go*", &look])
+    );
+    let ran = place.play(&format!("{words} --depth 1 --hash 1 --games 2 --grace 60000"));
+    ran.assert(0, &["normal 2"]);
+    assert!(place.read("states").lines().count() > 2 && !ran.stderr.contains("killed"));
+    wait_until(|| !place.read("ids").split_whitespace().any(is_running));
+}
+
+#[test]
+fn an_engine_gets_its_variables_its_cores_and_a_fresh_process_for_each_game() {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let ours = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    let core = ours.trim().split([',', '-']).next().unwrap();
+    for (own, shared) in
+        [(format!("cores={core}"), String::new()), (String::new(), format!("--affinity {core}"))]
+    {
+        let place = Place::new();
+        let code = format!(
+            "echo $WHO $(grep Cpus_allowed_list /proc/$$/status) >> {}; exec gobeta",
+            place.word("seen")
+        );
+        let bot = place.script("bot", &code);
+        let words =
+            format!("--engine {bot} env.WHO=me restart {own} --engine {bot} --depth 1 --games 3");
+        place.play(&format!("{words} {shared}")).assert(0, &["normal 3"]);
+        let seen = place.read("seen");
+        assert_eq!(
+            [
+                seen.matches(&format!("me Cpus_allowed_list: {core}\n")).count(),
+                seen.lines().count()
+            ],
+            [3, 4]
+        );
+    }
+    Place::new()
+        .play(&format!("{PAIR} --affinity {core} --concurrency 2"))
+        .assert(2, &["1 cores for 2 games"]);
+    Place::new().play(&format!("{PAIR} --affinity 1023")).assert(2, &["found 1023"]);
+}
+
+#[test]
+fn the_sandbox_of_the_manual_hides_files_and_the_network_and_the_limits_reach_into_it() {
+    let sandbox = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/engines/sandbox.sh");
+    assert!(include_str!("../../docs/sandbox.md").contains(&fs::read_to_string(sandbox).unwrap()));
+    if shell("bwrap --unshare-all --ro-bind / / --proc /proc true").code != Some(0) {
+        return eprintln!("SKIPPED: bubblewrap is missing, or may not make namespaces here");
+    }
+    let place = Place::new();
+    fs::create_dir(place.path("entry")).unwrap();
+    shell(&format!("cp {} {}", quoted(GOBETA), place.word("entry/gobeta")));
+    let secret = place.write("secret", "");
+    // Its only network device is a loopback of its own.
+    let checks = format!(
+        "[ ! -e {secret} ] && [ -z \"$SECRET\" ] && ! touch here && [ $(grep -c : /proc/net/dev) = 1 ]"
+    );
+    place.script("entry/good", &format!("{checks} && exec ./gobeta"));
+    place.script("entry/hog", &hog(150));
+    let entrant = |name| {
+        let command = quoted(&shell_words::join(["sh", sandbox, &format!("./{name}")]));
+        format!("--engine {command} name={name} dir={} env.SECRET=1", place.word("entry"))
+    };
+    let words = format!("{} {} --engine gobeta", entrant("good"), entrant("hog"));
+    let ran = place
+        .play(&format!("{words} --depth 1 --hash 1 --games 1 --memory 100 --freeze --restart"));
+    ran.assert(0, &["normal 1, memory 2"]);
+}

@@ -1,0 +1,202 @@
+//! A verdict rests on real games, between the engines that it names.
+
+use serde_json::json;
+
+use super::*;
+
+const MISSING_LIBRARY: &str = "echo 'libnet.so: not found' >&2; exit 127";
+
+#[test]
+fn an_engine_that_never_gets_ready_gives_no_result_and_leaves_the_folder_clean() {
+    let place = Place::new();
+    let dead = place.script("dead", MISSING_LIBRARY);
+    let words = format!("--engine gobeta --engine {dead} --depth 1 --hash 1");
+    for flags in [
+        format!("{words} --sprt 0,10"),
+        format!("{words} --sprt 0,10 --games 2"),
+        format!("{words} --concurrency 2"),
+        format!("--engine {dead} --engine gobeta --engine gobeta --gauntlet --depth 1"),
+    ] {
+        let ran = place.play(&flags);
+        ran.assert(2, &["dead never got ready", "status: 127", "libnet.so: not found"]);
+        assert_eq!((ran.stdout.as_str(), place.games().len()), ("", 0));
+    }
+    place.script("dead", "exec gobeta");
+    place.play(&format!("{words} --games 2")).assert(0, &["normal 2"]);
+}
+
+#[test]
+fn an_engine_that_stops_getting_ready_gives_no_result_either() {
+    let place = Place::new();
+    let code = format!("mkdir {} || exit 1; exec gobeta", place.word("ran"));
+    let frail = place.script("frail", &code);
+    let words = format!("--engine gobeta --engine {frail} restart --depth 1 --hash 1 --sprt 0,10");
+    place.play(&words).assert(2, &["frail no longer gets ready"]);
+    assert_eq!(place.column("termination"), json!(["normal"]));
+}
+
+#[test]
+fn in_a_tournament_the_others_play_on() {
+    let place = Place::new();
+    let (dead, odd) = (place.script("dead", MISSING_LIBRARY), place.write("odd", "#!/no/such\n"));
+    shell(&format!("chmod +x {odd}"));
+    let ran = place.play(&format!("{PAIR} --engine {dead} --engine {odd} --games 4"));
+    ran.assert(
+        0,
+        &["24 of 24", "normal 4, crash 20", "libnet.so", "interpreter on its first line"],
+    );
+}
+
+#[test]
+fn stored_games_that_never_began_give_no_verdict() {
+    let place = Place::new();
+    place
+        .play(&format!("--engine gobeta --engine false --depth 1 --games 2 {BOOK}"))
+        .assert(0, &[]);
+    let ran = place.report("--sprt -500,500 --alpha 0.4 --beta 0.4 --verdict");
+    ran.assert(3, &["undecided", "never got ready"]);
+}
+
+#[test]
+fn a_folder_refuses_an_engine_whose_program_or_files_have_changed() {
+    let place = Place::new();
+    let engine = place.script("engine", &format!("echo run >> {}; exec gobeta", place.word("log")));
+    let [script, net, book] = ["script", "net", "book"].map(|name| place.write(name, "first"));
+    let log = place.word("log");
+    let command = quoted(&format!("{engine} {script} --net={net} {log}"));
+    let words =
+        format!("--engine {command} option.Book={book} --engine gobeta --depth 1 --games 1");
+    place.play(&words).assert(0, &[]);
+    // Neither the log that it writes nor a file's time makes it another engine.
+    place.write("net", "first");
+    place.play(&words).assert(0, &["Resuming after 1 of 1"]);
+    for name in ["script", "net", "book", "engine"] {
+        let old = place.read(name);
+        place.write(name, old.replace("first", "later").replace("run", "ran"));
+        let cause = format!("{name} is different");
+        place.play(&words).assert(2, &["engine has changed", &cause, "another --out", "--extend"]);
+        place.write(name, old);
+    }
+    place.write("net", "later");
+    place.play(&format!("{words} --same-engines")).assert(0, &["Resuming after 1 of 1"]);
+    place.play(&words).assert(0, &["Resuming after 1 of 1"]);
+}
+
+#[test]
+fn a_program_that_changes_during_a_match_stops_it() {
+    let place = Place::new();
+    let engine = place.script("engine", "echo '# rebuilt' >> \"$0\"; exec gobeta");
+    let words = format!("--engine {engine} restart --engine gobeta --depth 1 --games 4");
+    place.play(&words).assert(2, &["the program of engine changed during the match"]);
+    assert_eq!(place.games().len(), 1);
+}
+
+#[test]
+fn shards_of_different_builds_are_not_merged() {
+    let (one, two) = (Place::new(), Place::new());
+    for (number, shard) in [(1, &one), (2, &two)] {
+        let engine = one.script("engine", &format!("exec gobeta # build {number}"));
+        let words = format!("--engine {engine} --engine gobeta --depth 1 --games 4");
+        shard.play(&format!("{words} --shard {number}/2")).assert(0, &[]);
+    }
+    one.report(&two.word("out")).assert(2, &["played with another engine", "--same-engines"]);
+    one.report(&format!("{} --same-engines", two.word("out"))).assert(0, &["4 of 4"]);
+}
+
+#[test]
+fn a_pair_that_repeats_adds_nothing_to_a_test() {
+    let place = Place::new();
+    // In each pair the first engine wins both games at once, so that many are quick to play.
+    let loser = place.script(
+        "loser",
+        "while read verb rest; do case $verb in ugi) echo ugiok;; isready) echo readyok;; \
+         go) echo bestmove 0;; esac; done",
+    );
+    let words = format!("--engine gobeta --engine {loser} --depth 1 --hash 1 --option Seed=1");
+    let ran = place.play(&format!("{words} {BOOK} --sprt 0,100 --games 60 --json"));
+    ran.assert(3, &["the games repeat"]);
+    let summary = json(&ran);
+    assert_eq!(summary["standings"][0]["pentanomial"], json!([0, 0, 0, 0, 30]));
+    assert!(summary["pairings"][0]["llr"].as_f64().unwrap() > 3.0);
+    let test = &summary["sprt"];
+    assert_eq!(json!([test["pentanomial"], test["repeated_pairs"]]), json!([[0, 0, 0, 0, 4], 26]));
+    place.report("--verdict").assert(3, &["undecided", "26 repeated pairs", "more --openings"]);
+}
+
+#[test]
+fn a_test_that_only_repeats_ends_by_itself() {
+    let place = Place::new();
+    let book = place.write("book", "0,0,0,0,0,0,0,0,1/20*,0,0,0,0,0,0,0,0 p1 40");
+    let ran = place.play(&format!("{PAIR} --openings {book} --sprt 0,10"));
+    ran.assert(3, &["Games: 1002 of 1000000", "500 repeated pairs"]);
+}
+
+#[test]
+fn a_missing_shard_is_named_whether_folders_or_files_are_given() {
+    let shards = [(); 3].map(|()| Place::new());
+    for (number, shard) in (1..).zip(&shards) {
+        shard.play(&format!("{PAIR} {BOOK} --games 6 --shard {number}/3")).assert(0, &[]);
+        shard.write("copy", shard.read("out/games.jsonl"));
+        shard.write("old", shard.read("copy").replace(&format!(",\"shard\":\"{number}/3\""), ""));
+    }
+    for name in ["out", "out/games.jsonl", "copy"] {
+        let [one, two, three] = shards.each_ref().map(|shard| shard.word(name));
+        run(&format!("report {one} {two} {three} --verdict")).assert(0, &[]);
+        run(&format!("report {one} {two} --verdict")).assert(3, &["missing: shard 3/3"]);
+        run(&format!("report {one} {three} --verdict")).assert(3, &["shard 2/3", "game 3-4"]);
+        run(&format!("report {one} {three}")).assert(0, &[]);
+    }
+    let [one, _, three] = shards.each_ref().map(|shard| shard.word("old"));
+    run(&format!("report {one} {three} --verdict")).assert(3, &["missing: game 3-4"]);
+}
+
+#[test]
+fn files_of_different_matches_are_told_apart() {
+    let (one, two) = (Place::new(), Place::new());
+    one.play(&format!("{PAIR} --games 1")).assert(0, &[]);
+    two.play(&format!("{} --games 1", PAIR.replace("name=b", "name=c"))).assert(0, &[]);
+    let [a, b] = [&one, &two].map(|place| place.word("out/games.jsonl"));
+    run(&format!("report {a} {b}")).assert(2, &["engine 2 name is \"b\" there, and \"c\" here"]);
+    let [a, b] = [&one, &two].map(|place| place.write("copy", place.read("out/games.jsonl")));
+    run(&format!("report {a} {b}")).assert(2, &["a and b play there, and a and c here"]);
+}
+
+#[test]
+fn a_forfeit_stays_the_offenders_whatever_the_result_is_changed_to() {
+    let place = Place::new();
+    let bad = mock(&[">go*", "exit 3"]);
+    place
+        .play(&format!("--engine {bad} name=bad --engine gobeta --depth 1 --games 1"))
+        .assert(0, &[]);
+    let played = place.read("out/games.jsonl");
+    for result in ["p1win", "draw"] {
+        place.write("out/games.jsonl", played.replace("p2win", result));
+        let row = &json(&place.report("--json"))["pairings"][0];
+        assert_eq!(json!([row["name"], row["forfeits"], row["losses"]]), json!(["bad", 1, 0]));
+    }
+}
+
+#[test]
+fn a_score_and_its_depth_come_from_one_line() {
+    for (lines, recorded) in [
+        ("depth 7 score cp 11|depth 8 score cp 999 lowerbound", json!([7, 11, null])),
+        ("depth 7 score cp 11|depth 8 score upperbound cp -9|depth 9", json!([7, 11, null])),
+        ("depth 7 score cp 11|depth 9 score mate -3", json!([9, null, -3])),
+        ("depth 7 score mate 5|score cp +12.4", json!([null, 12, null])),
+        ("depth 7 score 11|depth 7 multipv 2 score cp 3", json!([7, 11, null])),
+        ("depth 7 score cp 11 lowerbound|depth 8", json!([8, null, null])),
+    ] {
+        let place = Place::new();
+        let say = format!("echo 'info {}'; pass", lines.replace('|', "'; echo 'info "));
+        let talker = mock(&["<info*", "", "<bestmove*", &say]);
+        let book = place.write("book", "0,0,0,0,0,0,0,0,1/20*,0,0,0,0,0,0,0,0 p1 40");
+        let words = format!("--engine {talker} --engine gobeta --depth 1 --openings {book}");
+        place.play(&format!("{words} --games 1")).assert(0, &["normal 1"]);
+        let game = &place.games()[0];
+        assert_eq!(
+            json!([game["depths"][0], game["evals"][0], game["mates"][0]]),
+            recorded,
+            "{lines}"
+        );
+    }
+}
