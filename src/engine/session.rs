@@ -13,7 +13,7 @@ use crate::protocol::{
     BadCommand, Command, Go, MoveList, Origin, Query, Reply, Settings, Verb, diagram, option_key,
 };
 use crate::rules::{IllegalMove, Player, Position};
-use crate::search::{Clock, Engine, Limits, Request};
+use crate::search::{Clock, Engine, FULL_SKILL, Limits, Request};
 
 /// What the overhead leaves of any time. Without it, `go movetime 1` would not search at all.
 const LEAST_TIME: Duration = Duration::from_micros(250);
@@ -186,13 +186,14 @@ impl Session {
             only: go.searchmoves,
             threads: settings.threads as usize,
             lines: settings.multi_pv as usize,
-            seed: if settings.seed == 0 && position.is_race() {
+            seed: if settings.seed == 0 && (position.is_race() || settings.skill < FULL_SKILL) {
                 random_seed()
             } else {
                 settings.seed
             },
             use_book: settings.own_book,
             contempt: settings.multi_pv == 1 && !go.infinite,
+            skill: settings.skill,
         };
         Ok(Some(Job::Search(Arc::clone(&self.engine), request)))
     }

@@ -5,12 +5,14 @@ use std::ops::RangeInclusive;
 use super::reply::Reply;
 use crate::io::excerpt;
 use crate::rules::{NotationError, Rules, Start};
+use crate::search::FULL_SKILL;
 
 const HASH: RangeInclusive<u64> = 1..=1 << 20;
 const THREADS: RangeInclusive<u64> = 1..=256;
 const MULTI_PV: RangeInclusive<u64> = 1..=9;
 const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
 const SEED: RangeInclusive<u64> = 0..=u64::MAX;
+const SKILL: RangeInclusive<u64> = 0..=FULL_SKILL;
 
 /// How UCI writes an empty string.
 const NO_TEXT: &str = "<empty>";
@@ -30,6 +32,7 @@ pub(crate) struct Settings {
     pub(crate) own_book: bool,
     /// Empty for the built-in nets.
     pub(crate) eval_file: String,
+    pub(crate) skill: u64,
 }
 
 impl Default for Settings {
@@ -44,6 +47,7 @@ impl Default for Settings {
             seed: 0,
             own_book: true,
             eval_file: String::new(),
+            skill: FULL_SKILL,
         }
     }
 }
@@ -67,6 +71,7 @@ impl Settings {
                 return Ok(Settings { eval_file, ..self });
             }
             "clearhash" => Ok(()),
+            "skill" => number(value, SKILL).map(|value| self.skill = value),
             // Runners send this one unasked. Logs follow RUST_LOG instead.
             "debug" => switch(value).map(|_| ()),
             _ => {
@@ -108,6 +113,7 @@ impl Settings {
             ("FirstTurnClaims", format!("check default {}", defaults.rules.first_turn_claims)),
             ("EvalFile", format!("string default {NO_TEXT}")),
             ("Clear Hash", "button".to_owned()),
+            ("Skill", spin(defaults.skill, SKILL)),
         ]
         .into_iter()
     }

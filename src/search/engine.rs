@@ -8,7 +8,7 @@ use super::limits::{Budget, Limits};
 use super::request::{Report, Request};
 use super::table::Table;
 use super::tree::Shared;
-use super::{deepen, race};
+use super::{deepen, race, skill};
 use crate::eval::{Net, Simd};
 use crate::io::{Stop, check_fits, random_seed};
 use crate::rules::{Game, Rules};
@@ -98,6 +98,7 @@ impl Engine {
         if request.candidates().is_empty() {
             return None;
         }
+        let request = &*skill::weakened(request);
         let budget = Budget::new(&request.limits, stop);
         let stamp = |report: Report| Report {
             nodes: budget.nodes(),

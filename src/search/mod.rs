@@ -13,6 +13,7 @@ mod order;
 mod prune;
 mod race;
 mod request;
+mod skill;
 mod table;
 mod tree;
 
@@ -23,4 +24,4 @@ pub(crate) use matrix::Equilibrium;
 #[cfg(feature = "train")]
 pub(crate) use race::{Margins, equilibrium};
 pub use request::Report;
-pub(crate) use request::Request;
+pub(crate) use request::{FULL_SKILL, Request};

@@ -6,6 +6,9 @@ use std::time::Duration;
 use super::limits::Limits;
 use crate::rules::{Hole, PASS, Position, Rules};
 
+/// The level of skill at which nothing is held back.
+pub(crate) const FULL_SKILL: u64 = 20;
+
 /// A position to search, and how.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
@@ -22,6 +25,7 @@ pub(crate) struct Request {
     pub(crate) use_book: bool,
     /// Play for the opponent's mistakes when not ahead. Off for analysis.
     pub(crate) contempt: bool,
+    pub(crate) skill: u64,
 }
 
 impl Request {
@@ -38,6 +42,7 @@ impl Request {
             seed: 1,
             use_book: false,
             contempt: false,
+            skill: FULL_SKILL,
         }
     }
 

@@ -12,3 +12,4 @@ mod compliance;
 mod engine;
 mod model;
 mod queue;
+mod skill;

@@ -1,0 +1,46 @@
+//! Weaker play on request. Like a person, a lower level overlooks moves and looks less far ahead.
+//!
+//! It never plays a move that it has seen to be worse.
+
+use std::borrow::Cow;
+
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::limits::Limits;
+use super::request::{FULL_SKILL, Request};
+use crate::rules::Node;
+
+/// From this level on, no move is overlooked.
+const SEES_ALL: u64 = 15;
+
+/// The search that `request` comes to at its level of skill.
+pub(super) fn weakened(request: &Request) -> Cow<'_, Request> {
+    if request.skill >= FULL_SKILL {
+        return Cow::Borrowed(request);
+    }
+    // A node knows nothing of p1's pick, so p2's cannot depend on it.
+    let (node, _) = Node::new(&request.position);
+    let stream = request.position.mover().index() as u64;
+    let mut dice = Pcg64::seed_from_u64(request.seed ^ node.hash() ^ stream << 63);
+
+    let mut only = request.candidates();
+    only.shuffle(&mut dice);
+    let noticed = only.iter().skip(1).filter(|_| dice.random_range(0..SEES_ALL) < request.skill);
+    only.truncate(1 + noticed.count());
+    only.sort();
+
+    let depth = Some(request.limits.depth.unwrap_or(u64::MAX).min(horizon(request.skill)));
+    let limits = Limits { depth, ..request.limits.clone() };
+    Cow::Owned(Request { only, limits, threads: 1, use_book: false, ..request.clone() })
+}
+
+/// The turns that a level looks ahead.
+fn horizon(skill: u64) -> u64 {
+    match skill {
+        ..=10 => 1,
+        11..=SEES_ALL => 2,
+        _ => 2 + skill - SEES_ALL,
+    }
+}
