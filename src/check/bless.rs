@@ -2,27 +2,47 @@
 
 use std::collections::VecDeque;
 
+use super::doubts::{is_error, refusal, steadied};
+use super::failure::{Failure, printable};
 use super::ledger::{is_chatter, verb};
 use super::pattern::Pattern;
 use super::recording::{Heard, Recording};
 use super::source::Edit;
 use super::transcript::{Action, Transcript};
 
+/// The most errors of one transcript that are told of.
+const MAX_ERRORS: usize = 20;
+
 /// The changes to a file, while they are worked out.
+#[derive(Default)]
 pub(super) struct Draft {
     /// One for each line.
     pub(super) edits: Vec<Edit>,
     /// The last line that an expectation stands at or after. None may be put before it.
     reached: usize,
+    /// Why these changes must not be stored.
+    pub(super) refusal: Option<Failure>,
+    /// The errors that no old expectation matches, each with the line sent last.
+    pub(super) errors: Vec<(usize, String)>,
+    /// An expectation of an `info` line was written.
+    pub(super) has_info: bool,
 }
 
 impl Draft {
     pub(super) fn new(lines: usize) -> Draft {
-        Draft { edits: vec![Edit::default(); lines], reached: 0 }
+        Draft { edits: vec![Edit::default(); lines], ..Draft::default() }
     }
 
     /// Compares each run of expectations with what was heard since the run before.
     pub(super) fn bless(&mut self, transcript: &Transcript, recording: Recording) {
+        let is_foreseen = |heard: &Heard| {
+            transcript.steps.iter().any(|(_, action)| {
+                matches!(action, Action::Expect(it) | Action::Skip(it) if it.matches(&heard.text))
+            })
+        };
+        let errors = recording.heard.iter().filter(|it| is_error(&it.text) && !is_foreseen(it));
+        self.errors.extend(errors.take(MAX_ERRORS).map(|it| (it.after, printable(&it.text))));
+
         let mut heard = VecDeque::from(recording.heard);
         let mut run = Vec::new();
         for (line, action) in &transcript.steps {
@@ -88,20 +108,32 @@ impl Draft {
 
     fn add(&mut self, heard: &Heard) {
         self.reached = self.reached.max(heard.after);
-        self.edits[self.reached - 1].added.push(format!("< {}", Pattern::quote(&heard.text)));
+        let expectation = self.expectation(&Pattern::quote(&heard.text), heard, false);
+        self.edits[self.reached - 1].added.push(expectation);
+    }
+
+    /// The line that expects `heard` by `pattern`. It may be an error only in place of another.
+    fn expectation(&mut self, pattern: &str, heard: &Heard, replaces_error: bool) -> String {
+        if is_error(&heard.text) && !replaces_error {
+            self.refusal.get_or_insert_with(|| refusal(heard.after, &heard.text));
+        }
+        self.has_info |= verb(pattern) == "info";
+        format!("< {}", steadied(pattern, heard.is_timed))
     }
 
     fn replace(&mut self, line: usize, pattern: &Pattern, found: Option<Heard>) {
         self.reached = line;
-        let text = found.map(|heard| heard.text);
-        if text.as_ref().is_some_and(|text| pattern.matches(text)) {
+        let text = found.as_ref().map(|heard| &heard.text);
+        if text.is_some_and(|text| pattern.matches(text)) {
             return;
         }
         // A comment belongs on a line of its own, but one that was put here must not be lost.
         let has_mark = |text: &String| text.split_whitespace().any(|word| word.starts_with('#'));
-        let bare = pattern.before_comment().filter(|_| !text.as_ref().is_some_and(has_mark));
-        let updated =
-            text.map(|text| format!("< {}", bare.as_ref().unwrap_or(pattern).updated(&text).0));
+        let bare = pattern.before_comment().filter(|_| !text.is_some_and(has_mark));
+        let updated = found.map(|heard| {
+            let (updated, _) = bare.as_ref().unwrap_or(pattern).updated(&heard.text);
+            self.expectation(&updated, &heard, is_error(&pattern.to_string()))
+        });
         let edit = &mut self.edits[line - 1];
         (edit.replacement, edit.saves_comment) = (Some(Vec::from_iter(updated)), bare.is_some());
     }

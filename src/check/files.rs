@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{fs, io, iter, thread};
 
 use anyhow::Context;
 use walkdir::WalkDir;
@@ -19,12 +19,17 @@ use crate::io::{read_text, write_atomically};
 
 /// The largest transcript file, in MiB.
 const MAX_FILE: u64 = 16;
+/// The runs that a new expectation of an `info` line must pass. One is too often luck.
+const RUNS_OF_INFO: usize = 5;
 
 /// How one file, or one compliance check, came out.
+#[derive(Default)]
 pub(crate) struct Verdict {
     pub(crate) name: String,
     pub(crate) failure: Option<Failure>,
     pub(crate) blessed: bool,
+    /// The unforeseen errors that the engine reported while it was blessed, each with its line.
+    pub(crate) errors: Vec<(usize, String)>,
     pub(crate) elapsed: Duration,
 }
 
@@ -126,16 +131,15 @@ impl From<io::Error> for Setback {
 
 fn check_file(path: &Path, setup: &Setup, bless: bool) -> io::Result<Verdict> {
     let started = Instant::now();
-    let (blessed, failure) = match run_file(path, setup, bless) {
-        Ok(blessed) => (blessed, None),
-        Err(Setback::Failed(failure)) => (false, Some(failure)),
+    let verdict = match run_file(path, setup, bless) {
+        Ok(verdict) => verdict,
+        Err(Setback::Failed(failure)) => Verdict { failure: Some(failure), ..Verdict::default() },
         Err(Setback::Trouble(error)) => return Err(error),
     };
-    Ok(Verdict { name: printable(path.display()), failure, blessed, elapsed: started.elapsed() })
+    Ok(Verdict { name: printable(path.display()), elapsed: started.elapsed(), ..verdict })
 }
 
-/// Says whether the file was rewritten.
-fn run_file(path: &Path, setup: &Setup, bless: bool) -> Result<bool, Setback> {
+fn run_file(path: &Path, setup: &Setup, bless: bool) -> Result<Verdict, Setback> {
     if path.is_dir() {
         return Err(Failure::new(None, "expected .ugi files in this folder, found none").into());
     }
@@ -151,10 +155,13 @@ fn run_file(path: &Path, setup: &Setup, bless: bool) -> Result<bool, Setback> {
             }
         }
     }
+    if let Some(refusal) = draft.refusal {
+        return Err(refusal.into());
+    }
     if changed {
         save_if_it_passes(path, &lines, &draft, setup)?;
     }
-    Ok(changed)
+    Ok(Verdict { blessed: changed, errors: draft.errors, ..Verdict::default() })
 }
 
 fn parse(path: &Path, lines: &[String]) -> Result<Vec<Transcript>, Failure> {
@@ -178,8 +185,9 @@ fn save_if_it_passes(
         return Err(Failure::new(None, cause).into());
     }
     let new = Source::new(&old).edited(&draft.edits);
-    for transcript in parse(path, &lines_of(&new))? {
-        if let Some(failure) = play(&transcript, setup, Ending::Quit)? {
+    let runs = if draft.has_info { RUNS_OF_INFO } else { 1 };
+    for transcript in parse(path, &lines_of(&new))?.iter().flat_map(|it| iter::repeat_n(it, runs)) {
+        if let Some(failure) = play(transcript, setup, Ending::Quit)? {
             let cause = format!("not blessed, since it would still fail: {}", failure.cause);
             return Err(Failure { line: None, cause, ..failure }.into());
         }

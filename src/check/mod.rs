@@ -3,6 +3,7 @@
 mod bless;
 pub(crate) mod compliance;
 mod conversation;
+mod doubts;
 mod failure;
 mod files;
 mod junit;

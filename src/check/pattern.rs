@@ -102,14 +102,13 @@ impl Pattern {
         (updated.join(" "), changed.into())
     }
 
-    /// A pattern for just this line, but for the figures that differ from run to run.
+    /// A pattern for just this line.
     pub(crate) fn quote(line: &str) -> String {
         let words: Vec<&str> = line.split_whitespace().collect();
-        let quoted = words.iter().enumerate().take(MAX_WORDS).map(|(at, word)| match words[..at] {
-            _ if at + 1 == MAX_WORDS => "...".to_owned(),
-            ["info", .., "time" | "nps"] => "*".to_owned(),
-            _ => escape(word),
-        });
+        let quoted =
+            words.iter().enumerate().take(MAX_WORDS).map(|(at, word)| {
+                if at + 1 == MAX_WORDS { "...".to_owned() } else { escape(word) }
+            });
         quoted.collect::<Vec<_>>().join(" ")
     }
 

@@ -4,6 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use super::conversation::{Setup, Wait};
+use super::doubts::is_counted_search;
 use super::failure::Failure;
 use super::ledger::{Ledger, MAX_KEPT, is_chatter, verb, weight};
 use super::pattern::Pattern;
@@ -17,6 +18,8 @@ pub(super) struct Heard {
     pub(super) after: usize,
     /// A transcript must expect it.
     pub(super) is_answer: bool,
+    /// It follows a `go` that the clock or a `stop` may end.
+    pub(super) is_timed: bool,
 }
 
 #[derive(Default)]
@@ -39,6 +42,7 @@ pub(super) fn record(
         kept: 0,
         looked_at: 0,
         runs_on: false,
+        is_timed: false,
         ended: false,
     };
     for at in 0..transcript.steps.len() {
@@ -66,6 +70,8 @@ struct Recorder {
     looked_at: usize,
     /// A search is meant to run until it is stopped, so its answer is not waited for.
     runs_on: bool,
+    /// The clock or a `stop` may end the last search.
+    is_timed: bool,
     /// The engine's output has ended, as the transcript meant it to.
     ended: bool,
 }
@@ -110,6 +116,9 @@ impl Recorder {
             "stop" => self.runs_on = false,
             "go" | "perft" => self.runs_on |= is_endless(command) || fate(later) == Fate::Stopped,
             _ => {}
+        }
+        if verb == "go" {
+            self.is_timed = self.runs_on || !is_counted_search(command);
         }
         if !self.runs_on && self.ledger.owed().is_some() {
             match self.listen(|ledger, _| ledger.owed().is_none())? {
@@ -179,7 +188,8 @@ impl Recorder {
             }
             self.ledger.heard(&text);
             let (done, is_answer) = (enough(&self.ledger, &text), self.ledger.is_answer(&text));
-            self.recording.heard.push(Heard { text, after: self.last_sent, is_answer });
+            let (after, is_timed) = (self.last_sent, self.is_timed);
+            self.recording.heard.push(Heard { text, after, is_answer, is_timed });
             if done {
                 return Ok(Ok(()));
             }

@@ -104,6 +104,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             None if verdict.blessed => say(format_args!("blessed {}", verdict.name)),
             None => say(format_args!("ok      {}", verdict.name)),
         }
+        for (line, error) in &verdict.errors {
+            say(format_args!("  warning: after line {line} the engine said '{error}'"));
+        }
         verdicts.push(verdict);
     })?;
     let failed = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();

@@ -88,12 +88,57 @@ fn a_new_command_among_old_ones_gets_its_own_line() {
          > query score
          +< response 0 0
          > moves 19
-         +< info string error: expected a legal move (1 2 3 4 5 6 7 8 9), found '19'
+         < info string error: ...
          > query p1turn
          < response {true|false}
          ! close
          ! exit 0",
     );
+}
+
+#[test]
+fn an_error_is_stored_only_in_place_of_another_and_never_quietly() {
+    let stranger = mock(&[">nonsense", "say Unknown command: nonsense"]);
+    for (transcript, flags) in [
+        ("! forbid info string error: ...\n> query nonsense\n", &[][..]),
+        ("> isready\n> moves 19\n< info string fine\n", &[]),
+        ("> isready\n> nonsense\n", &["--engine", &stranger]),
+    ] {
+        let (ran, text) = bless(transcript, flags);
+        ran.assert(1, &["t.ugi:2: not blessed, since the engine answered with an error"]);
+        assert_eq!(text, transcript);
+    }
+    for (transcript, end) in [
+        ("> moves 19\n< info string error: old words\n", "found '19'\n"),
+        ("> go depth three\n", "three\n< bestmove none\n"),
+    ] {
+        let (ran, text) = bless(transcript, &[]);
+        ran.assert(0, &["warning: after line 1 the engine said 'info string error: expected"]);
+        assert!(text.ends_with(end), "{text}");
+    }
+}
+
+#[test]
+fn figures_that_vary_become_wildcards_or_are_not_blessed() {
+    assert_blessed(
+        "> start alternating
+         > go depth 1 searchmoves 2
+         -< info depth 7 ... nps 1 time 99999 ... pv 3
+         +< info depth 1 ... nps * time * ... pv 2
+         < bestmove 2
+         > go movetime 5 searchmoves 2
+         -< info depth 999 ... nodes 0 ... pv 3
+         +< info depth * ... nodes * ... pv ...
+         < bestmove 2",
+    );
+    // Its first three runs agree.
+    let folder = tempfile::tempdir().unwrap();
+    let runs = folder.path().join("runs");
+    let action = format!("echo >> {runs:?}; say info nodes $(($(wc -l < {runs:?}) / 4)); pass");
+    let transcript = "> go depth 1\n< info nodes 9\n< bestmove *\n";
+    let (ran, text) = bless(transcript, &["--engine", &mock(&[">go*", &action])]);
+    ran.assert(1, &["not blessed, since it would still fail"]);
+    assert_eq!(text, transcript);
 }
 
 #[test]

@@ -46,6 +46,11 @@ impl Check {
         // Exiting has checks of its own, and must not fail all the others.
         let failure = play(&transcript, setup, Ending::Kill)?;
         let failure = failure.map(|failure| Failure { line: None, ..failure });
-        Ok(Verdict { name: self.name.into(), failure, blessed: false, elapsed: started.elapsed() })
+        Ok(Verdict {
+            name: self.name.into(),
+            failure,
+            elapsed: started.elapsed(),
+            ..Verdict::default()
+        })
     }
 }
