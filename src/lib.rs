@@ -39,6 +39,8 @@ mod analysis;
 
 mod play;
 
+mod starter;
+
 #[cfg(feature = "train")]
 mod train;
 

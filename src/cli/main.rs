@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
     analyse, bench, check, completions, compliance, engine, latency, r#match, openings, overrule,
-    perft, play, report, solve,
+    perft, play, report, solve, starter,
 };
 #[cfg(feature = "train")]
 use super::{book, train, train_guide};
@@ -41,6 +41,7 @@ enum Command {
     Solve(solve::Args),
     Play(play::Args),
     Analyse(analyse::Args),
+    Starter(starter::Args),
     Check(check::Args),
     Compliance(compliance::Args),
     Latency(latency::Args),
@@ -91,6 +92,7 @@ pub fn main() -> ExitCode {
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Analyse(args)) => analyse::run(&args),
+        Some(Command::Starter(args)) => starter::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Compliance(args)) => compliance::run(&args),
         Some(Command::Latency(args)) => latency::run(&args),

@@ -22,6 +22,7 @@ mod report;
 mod results;
 mod rules;
 mod solve;
+mod starter;
 #[cfg(feature = "train")]
 mod train;
 #[cfg(feature = "train")]
