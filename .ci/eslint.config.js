@@ -9,4 +9,8 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "eqeqeq": "error", "prefer-const": "error" },
   },
+  {
+    files: ["src/starter/**/*.js"],
+    languageOptions: { sourceType: "module", globals: globals.node },
+  },
 ];

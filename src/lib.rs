@@ -21,8 +21,6 @@ mod engine;
 
 mod process;
 
-mod check;
-
 mod openings;
 
 mod records;
@@ -30,6 +28,8 @@ mod records;
 mod stats;
 
 mod arena;
+
+mod check;
 
 mod proof;
 

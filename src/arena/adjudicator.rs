@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::rules::{Node, Outcome, Position, Rules};
-use crate::solver::{Bounds, Solver};
+use crate::solver::Solver;
 
 const TABLE_BYTES: u64 = 16 << 20;
 /// The nodes for each position. A count, unlike a time, gives the same ruling on any machine.
@@ -24,25 +24,17 @@ impl Adjudicator {
 
     /// The result, and the bounds on p1's final margin that prove it.
     pub(super) fn prove(&self, position: &Position) -> Option<(Outcome, [i32; 2])> {
-        let (node, lead) = Node::new(position);
+        let (node, _) = Node::new(position);
         if position.is_race() || node.live() > self.most_beans {
             return None;
         }
         self.solver.clear();
-        let (mut spent, mut bounds) = (0, Bounds::WIDEST);
+        let mut spent = 0;
         let mut poll = |nodes| {
             spent += nodes;
             spent < NODES
         };
-        // Does the mover win? If not, does he draw?
-        for margin in [1, 0] {
-            let proof = self.solver.prove(node, self.rules, margin - lead, &mut poll);
-            bounds = bounds.and(proof.bounds);
-            if bounds.reaches(margin - lead)? {
-                break;
-            }
-        }
-        let bounds = bounds.for_p1(position);
+        let bounds = self.solver.prove_result(position, self.rules, &mut poll)?;
         Some((bounds.outcome()?, [bounds.lower, bounds.upper]))
     }
 }

@@ -21,7 +21,7 @@ const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_GAMES_OF_A_TEST: u64 = 1_000_000;
 /// In all pairings together.
 const MAX_GAMES: u64 = 100_000_000;
-const DEFAULT_HANDSHAKE: u64 = 10_000;
+pub(crate) const DEFAULT_HANDSHAKE: u64 = 10_000;
 /// In MiB.
 const DEFAULT_LOG_LIMIT: u64 = 1024;
 /// In characters.

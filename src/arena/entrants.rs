@@ -26,6 +26,14 @@ pub(super) fn entrants(
         (2..=MAX_ENGINES).contains(&count),
         "expected 2 to {MAX_ENGINES} engines, found {count}; give --engine CMD for each"
     );
+    enter(engines, shared)
+}
+
+/// As `entrants`, for any number of engines.
+pub(crate) fn enter(
+    engines: &[EngineSettings],
+    shared: &[EngineSettings; 2],
+) -> anyhow::Result<Vec<Entrant>> {
     let enter = |(number, own): (usize, _)| {
         entrant([own, &shared[0], &shared[1]]).with_context(|| format!("engine {number}"))
     };

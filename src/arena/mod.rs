@@ -6,6 +6,7 @@
 mod absences;
 mod adjudicator;
 mod api;
+mod ask;
 mod clock;
 mod config;
 mod entrants;
@@ -16,12 +17,15 @@ mod runner;
 mod schedule;
 mod seat;
 mod settings;
+mod solo;
 mod table;
 mod turn;
 mod warnings;
 
 pub use api::Match;
-pub(crate) use config::Config;
+pub(crate) use config::{Config, DEFAULT_HANDSHAKE};
+pub(crate) use entrants::enter;
 pub(crate) use other_runners::our_form;
 pub(crate) use runner::Watcher;
 pub(crate) use settings::{ENGINE_KEYS, EngineSettings};
+pub(crate) use solo::Solo;

@@ -1,12 +1,12 @@
 //! One game in progress: checks each move, keeps the clocks and decides the result.
 
 use super::adjudicator::Adjudicator;
-use super::clock::{Clock, go, spend};
+use super::ask::ask;
+use super::clock::Clock;
 use super::seat::{Offence, Seat};
 use crate::io::Stop;
-use crate::protocol::{Command, Origin};
 use crate::records::{Record, Termination};
-use crate::rules::{Game, Move, Player, Turn};
+use crate::rules::{Game, Player, Turn};
 
 pub(super) const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
 
@@ -54,24 +54,12 @@ impl<'a> Table<'a> {
     }
 
     fn take_turn(&mut self, mover: Player) -> Result<(), Offence> {
-        let (position, mut go, now) =
-            (self.as_told(), go(&self.clocks, mover), self.game.position());
-        let (seat, allowance) =
-            (&mut self.seats[mover.index()], self.clocks[mover.index()].allowance());
-        if seat.entrant.simple {
-            go.searchmoves = now.moves().collect();
+        let seat = &mut self.seats[mover.index()];
+        if let Turn::SecondPick(_) = self.game.position().turn() {
+            self.record.pick_shown = seat.entrant.show_pick;
         }
-        let answer = seat.think(&position, &go, allowance, |hole| now.check(hole).is_ok())?;
-        spend(&mut self.clocks, mover, answer.time);
-        let illegal = |detail| Offence(Termination::IllegalMove, detail);
-        let hole = answer.hole.map_err(|word| {
-            let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-            let is_glued = rest != word && ["bestmove", "info"].contains(&rest);
-            let hint = if is_glued { "; two lines are glued, with no newline between" } else { "" };
-            illegal(format!("expected a hole after bestmove, found '{word}'{hint}"))
-        })?;
-        self.game.play(hole.into()).map_err(|why| illegal(format!("played {hole}, but {why}")))?;
-        self.record.push(hole, answer.time, &answer.info);
+        let (hole, time, info) = ask(seat, &mut self.clocks, &mut self.game)?;
+        self.record.push(hole, time, &info);
         Ok(())
     }
 
@@ -83,23 +71,5 @@ impl<'a> Table<'a> {
             detail += "; if it cannot read the sealed pick '?', give it show-pick";
         }
         Offence(termination, detail)
-    }
-
-    /// The `position` for the mover. It never says `startpos`, on which engines may disagree.
-    fn as_told(&mut self) -> Command {
-        let now = self.game.position();
-        let (mut start, mut moves) = match self.seats[now.mover().index()].entrant.simple {
-            true => (now, Vec::new()),
-            false => (self.game.start(), Vec::from_iter(self.game.moves())),
-        };
-        if let Turn::SecondPick(_) = self.game.position().turn() {
-            self.record.pick_shown = self.seats[Player::P2.index()].entrant.show_pick;
-            match moves.first_mut() {
-                _ if self.record.pick_shown => {}
-                Some(pick) => *pick = Move::Sealed,
-                None => start = start.sealed(),
-            }
-        }
-        Command::Position(Origin::Fen(start), moves.into())
     }
 }

@@ -87,6 +87,14 @@ impl Draft {
         heard: &mut VecDeque<Heard>,
         surplus: &mut isize,
     ) -> Option<Heard> {
+        // New answers may stand before the skipped line that the pattern still matches.
+        while let Some(answer) = heard.iter().position(is_counted)
+            && let Some(own) = heard.iter().position(|it| pattern.matches(&it.text))
+            && (!wants_answer(pattern) && *surplus > 0 && answer < own)
+        {
+            *surplus -= 1;
+            heard.drain(..=answer).filter(|it| it.is_answer).for_each(|it| self.add(&it));
+        }
         loop {
             let place = candidate(pattern, heard)?;
             let line = heard.drain(..=place).next_back()?;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::io::sanitise;
+use crate::records::Fault;
 
 /// The most characters of one line that are shown.
 const WIDTH: usize = 400;
@@ -31,6 +32,12 @@ impl Failure {
             }
         }
         text
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(Fault { detail, traffic, stderr, .. }: Fault) -> Failure {
+        Failure { line: None, cause: detail, traffic, stderr }
     }
 }
 

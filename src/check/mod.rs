@@ -1,4 +1,4 @@
-//! Tests any engine over real pipes: transcripts, the compliance suite and latency.
+//! Tests any engine over real pipes: transcripts, compliance, latency and suites of positions.
 
 mod bless;
 pub(crate) mod compliance;
@@ -13,9 +13,11 @@ mod pattern;
 mod readies;
 mod recording;
 mod source;
+pub(crate) mod suite;
 mod transcript;
 
 pub(crate) use conversation::Setup;
+pub(crate) use failure::Failure;
 pub(crate) use files::{Verdict, check_files, find_files};
 pub(crate) use junit::write_junit;
 #[cfg(any(test, fuzzing))]

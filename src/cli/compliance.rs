@@ -1,12 +1,14 @@
 //! `gobeta compliance`: says whether an engine is fit to enter a tournament.
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
+use anyhow::{bail, ensure};
 use clap::builder::PossibleValuesParser;
 
 use super::check::{Subject, say};
 use crate::check::Verdict;
-use crate::check::compliance::{Check, GROUPS};
+use crate::check::compliance::{Check, Runner, groups};
 
 /// How many lines of traffic are shown with a failure.
 const TRAFFIC: usize = 8;
@@ -14,16 +16,25 @@ const TRAFFIC: usize = 8;
 /// Test whether an engine speaks the protocol and knows the rules, and say how to mend it
 #[derive(clap::Args)]
 #[command(after_help = "Exits with 0 if the engine is fit to enter, 1 if not, and 2 for a wrong \
-    call.\n\nExample:\n  gobeta compliance --engine ./my-engine")]
+    call.\n\nExamples:\n  gobeta compliance --engine ./my-engine\n  \
+    gobeta compliance --for match --engine 'python3 five.py' simple")]
 pub(super) struct Args {
     #[command(flatten)]
     subject: Subject,
+
+    /// Test just what this runner sends
+    #[arg(long = "for", value_name = "RUNNER", ignore_case = true)]
+    runner: Option<Runner>,
+
+    /// With --for match: the keys that the engine will be entered with
+    #[arg(value_name = "KEY", value_parser = ["simple", "show-pick"])]
+    keys: Vec<String>,
 
     /// Run only these checks
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = names())]
     only: Vec<String>,
 
-    /// Require gobeta's additions too
+    /// Require the optional checks too, such as gobeta's additions
     #[arg(long)]
     strict: bool,
 
@@ -33,18 +44,28 @@ pub(super) struct Args {
 }
 
 fn names() -> PossibleValuesParser {
-    PossibleValuesParser::new(GROUPS.iter().flat_map(|group| group.checks).map(|check| check.name))
+    let runners = [None, Some(Runner::Match), Some(Runner::Cutegames)];
+    PossibleValuesParser::new(runners.into_iter().flat_map(names_for).collect::<BTreeSet<_>>())
+}
+
+fn names_for(runner: Option<Runner>) -> Vec<&'static str> {
+    groups(runner).iter().flat_map(|group| &group.checks).map(|check| check.name).collect()
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (names, for_match) = (names_for(args.runner), args.runner == Some(Runner::Match));
+    if let Some(name) = args.only.iter().find(|name| !names.contains(&name.as_str())) {
+        bail!("expected one of {}, found '{name}'; is --for right?", names.join(", "));
+    }
+    ensure!(for_match || args.keys.is_empty(), "simple and show-pick need --for match");
     let setup = args.subject.setup()?;
     let chosen =
         |check: &&Check| args.only.is_empty() || args.only.iter().any(|it| it == check.name);
     let (mut verdicts, mut failed, mut lacking) = (Vec::new(), 0, 0);
-    'groups: for group in &GROUPS {
+    'groups: for group in groups(args.runner) {
         let required = group.required || args.strict || !args.only.is_empty();
-        for (place, check) in group.checks.iter().filter(chosen).enumerate() {
-            let mut verdict = check.run(&setup, args.seed)?;
+        for (place, check) in group.checks.into_iter().filter(chosen).enumerate() {
+            let mut verdict = check.run(&setup, &args.keys, args.seed)?;
             if place == 0 {
                 say(group.title);
             }
@@ -61,6 +82,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 break 'groups;
             }
         }
+    }
+    if failed > 0 && for_match && args.keys.is_empty() {
+        say("If the bot knows no rules and relies on searchmoves, put 'simple' after its command.");
     }
     let fitness = match (failed, args.only.is_empty()) {
         (0, true) => ": fit to enter",

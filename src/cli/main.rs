@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    analyse, bench, check, completions, compliance, engine, latency, r#match, openings, overrule,
-    perft, play, report, solve, starter,
+    analyse, bench, check, completions, compliance, engine, latency, make_suite, r#match, openings,
+    overrule, perft, play, report, solve, starter, suite,
 };
 #[cfg(feature = "train")]
 use super::{book, train, train_guide};
@@ -44,6 +44,8 @@ enum Command {
     Starter(starter::Args),
     Check(check::Args),
     Compliance(compliance::Args),
+    Suite(Box<suite::Args>),
+    MakeSuite(make_suite::Args),
     Latency(latency::Args),
     Bench(bench::Args),
     Perft(perft::Args),
@@ -95,6 +97,8 @@ pub fn main() -> ExitCode {
         Some(Command::Starter(args)) => starter::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Compliance(args)) => compliance::run(&args),
+        Some(Command::Suite(args)) => suite::run(&args),
+        Some(Command::MakeSuite(args)) => make_suite::run(&args),
         Some(Command::Latency(args)) => latency::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),

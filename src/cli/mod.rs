@@ -11,6 +11,7 @@ mod engine;
 mod html;
 mod latency;
 mod main;
+mod make_suite;
 mod r#match;
 mod missing;
 mod openings;
@@ -23,6 +24,7 @@ mod results;
 mod rules;
 mod solve;
 mod starter;
+mod suite;
 #[cfg(feature = "train")]
 mod train;
 #[cfg(feature = "train")]

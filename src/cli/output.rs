@@ -22,6 +22,11 @@ pub(super) fn print(text: &str) -> io::Result<bool> {
     }
 }
 
+/// A closed standard error is no reason to stop.
+pub(super) fn warn(warning: String) {
+    let _ = writeln!(io::stderr(), "warning: {warning}");
+}
+
 /// A kind of file that a flag writes. It replaces only its own kind, which is never an input.
 pub(super) struct Kind {
     flag: &'static str,
@@ -67,6 +72,11 @@ pub(super) const OPENINGS: Kind = Kind {
             .split('\n')
             .all(|line| line.starts_with("rules ") || line.trim().parse::<Position>().is_ok())
     },
+};
+pub(super) const SUITE: Kind = Kind {
+    flag: "--out",
+    name: "a suite that gobeta wrote",
+    fits: |start| start.lines().take(2).any(|line| line == "position\twins\tdraws\tlosses\tgrade"),
 };
 #[cfg(feature = "train")]
 pub(super) const GUIDE: Kind =

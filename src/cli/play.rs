@@ -6,23 +6,30 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
-use clap::value_parser;
+use clap::{ArgAction, value_parser};
 
+use super::r#match::engine_settings;
+use super::output::warn;
 use super::rules::RulesFlags;
-use crate::io::random_seed;
+use crate::arena::{EngineSettings, enter};
+use crate::io::{random_seed, sanitise};
 use crate::openings::parse_opening;
-use crate::play::{Farewell, Input, Level, Opponent, Session, Sitting};
+use crate::play::{Farewell, Input, Level, Opponent, Rival, Session, Sitting};
+use crate::records::Entrant;
 use crate::rules::{Game, Player, Position, Start};
 use crate::search::Engine;
 
 const HASH: u64 = 16;
 /// Time enough to follow a lap, in milliseconds.
 const PACE: u64 = 500;
+/// For another program with no limit of its own, in milliseconds.
+const MOVETIME: u64 = 1000;
 
 const AFTER_HELP: &str = "\
 Examples:
   gobeta play
   gobeta play --level hard --side p2 --start alternating
+  gobeta play --engine 'python3 bot.py' movetime=200
   gobeta play --resume gobeta-1.json";
 
 /// Play against the engine, and see every move lap by lap
@@ -32,6 +39,11 @@ pub(super) struct Args {
     /// How well the engine plays [default: beginner]
     #[arg(long, ignore_case = true)]
     level: Option<Level>,
+
+    /// Play this program instead, with settings as in a match [default limit: movetime=1000]
+    #[arg(long, num_args = 1.., value_names = ["CMD", "KEY=VALUE"], conflicts_with = "level")]
+    #[arg(action = ArgAction::Set)]
+    engine: Vec<String>,
 
     /// Your side, p1 or p2 [default: p1]
     #[arg(long)]
@@ -73,19 +85,33 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     sitting.level = args.level.unwrap_or(sitting.level);
     let seed = args.seed.unwrap_or_else(random_seed);
     let pace = args.pace.unwrap_or(if io::stdout().is_terminal() { PACE } else { 0 });
+    let (entrant, mut stream) = (entrant(&args.engine)?, anstream::stdout());
+    let flags = sanitise(format!("--engine {}", shell_words::join(&args.engine)));
+    let start = |entrant| Rival::start(entrant, flags, sitting.game.rules(), &warn);
+    let rival = entrant.as_ref().map(start).transpose()?;
     // The line editor takes Ctrl-C for itself when it is made, so it must come first.
     let mut input = Input::open();
     let mut session = Session {
         sitting,
         opponent: Opponent::new(Engine::new(HASH)?, seed),
+        rival,
         // This stream drops the colours for a pipe, and under NO_COLOR.
-        out: &mut anstream::stdout(),
+        out: &mut stream,
         pace: Duration::from_millis(pace),
         file: args.resume.clone(),
         farewell: Farewell::heeding_signals(),
     };
     session.run(&mut input)?;
+    session.rival.into_iter().for_each(Rival::dismiss);
     Ok(ExitCode::SUCCESS)
+}
+
+/// The program that the words after `--engine` name, if there are any.
+fn entrant(words: &[String]) -> anyhow::Result<Option<Entrant>> {
+    let engines =
+        Vec::from_iter(Some(words).filter(|it| !it.is_empty()).map(engine_settings).transpose()?);
+    let defaults = EngineSettings { movetime: Some(MOVETIME), ..<_>::default() };
+    Ok(enter(&engines, &[defaults, EngineSettings::default()])?.pop())
 }
 
 fn first_position(args: &Args) -> anyhow::Result<Position> {

@@ -1,5 +1,9 @@
 //! The flags that choose the rules, which most commands share.
 
+use std::path::Path;
+
+use anyhow::ensure;
+
 use crate::rules::{Leftovers, Rules};
 
 #[derive(clap::Args, Clone, Copy, Default)]
@@ -20,6 +24,13 @@ pub(super) struct RulesFlags {
 impl RulesFlags {
     pub(super) fn rules(self) -> Rules {
         self.over(Rules::default())
+    }
+
+    /// Refuses flags that ask for other rules than those which `source` holds.
+    pub(super) fn agree(self, rules: Rules, source: &Path) -> anyhow::Result<()> {
+        let (source, flags) = (source.display(), rules.flags());
+        ensure!(self.over(rules) == rules, "{source} is for other rules; give {flags}, or no flag");
+        Ok(())
     }
 
     /// `rules`, with the changes that the flags ask for.

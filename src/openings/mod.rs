@@ -6,4 +6,4 @@ mod rules_line;
 
 pub(crate) use file::{Opening, Openings, parse_game, parse_opening};
 pub(crate) use level::LevelSearch;
-pub(crate) use rules_line::rules_line;
+pub(crate) use rules_line::{named_rules, rules_line, rules_line_of_results};

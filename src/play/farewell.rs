@@ -23,12 +23,12 @@ impl Farewell {
         farewell
     }
 
-    /// Must follow each change to the game.
-    pub(super) fn note(&self, sitting: &Sitting) {
+    /// `rival` is the flags that choose another program as the opponent.
+    pub(super) fn note(&self, sitting: &Sitting, rival: Option<&str>) {
         let game = &sitting.game;
         let (position, Sitting { person, level, .. }) = (game.position(), sitting);
-
-        let flags = format!("--side {person} --level {level} {}", game.rules().flags());
+        let opponent = rival.map_or(format!("--level {level}"), str::to_owned);
+        let flags = format!("--side {person} {opponent} {}", game.rules().flags());
         let is_under_way = !(position.is_over() || position.is_race() || game.len() == 0);
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = match is_under_way {
             true => format!("To go on from here:\n  gobeta play {flags} --position '{position}'\n"),

@@ -8,6 +8,7 @@ use super::command::{Command, HELP};
 use super::farewell::Farewell;
 use super::input::Input;
 use super::level::Opponent;
+use super::rival::Rival;
 use super::sitting::Sitting;
 use super::{command, picture};
 use crate::analysis::{Analyst, Beans, Choice};
@@ -25,6 +26,8 @@ const MAX_LAPS_SHOWN: usize = 40;
 pub(crate) struct Session<'a> {
     pub(crate) sitting: Sitting,
     pub(crate) opponent: Opponent,
+    /// It plays in place of `opponent`, which then only gives hints.
+    pub(crate) rival: Option<Rival<'a>>,
     pub(crate) out: &'a mut dyn Write,
     /// The pause after each lap.
     pub(crate) pace: Duration,
@@ -58,7 +61,10 @@ impl Session<'_> {
     fn welcome(&mut self) -> io::Result<()> {
         let Sitting { person, level, .. } = self.sitting;
         let (first, last) = (Hole::seen_by(person, 0), Hole::seen_by(person, 8));
-        writeln!(self.out, "Sulus Aidi, against the engine at level {level}.")?;
+        match &self.rival {
+            Some(rival) => writeln!(self.out, "Sulus Aidi, against the engine {}.", rival.name)?,
+            None => writeln!(self.out, "Sulus Aidi, against the engine at level {level}.")?,
+        }
         writeln!(
             self.out,
             "You are {person}, with holes {first} to {last}. Type a hole's number to play it."
@@ -116,22 +122,37 @@ impl Session<'_> {
 
     /// Ends with the board, and with the person to move unless the game is over.
     fn let_engine_move(&mut self) -> io::Result<()> {
-        self.farewell.note(&self.sitting);
-        let (person, level, rules) =
-            (self.sitting.person, self.sitting.level, self.sitting.game.rules());
+        self.note();
         while let before = self.sitting.game.position()
-            && before.mover() != person
-            && let Some(hole) = self.opponent.choose(before, rules, level)
+            && before.mover() != self.sitting.person
+            && let Some(hole) = self.engine_move()?
         {
-            self.sitting.game.play(hole.into()).map_err(io::Error::other)?;
             self.tell(&before, hole)?;
         }
         self.draw()
     }
 
+    /// Makes the engine's move, unless the game is over.
+    fn engine_move(&mut self) -> io::Result<Option<Hole>> {
+        let Sitting { game, level, .. } = &mut self.sitting;
+        if let Some(rival) = self.rival.as_mut().filter(|_| game.outcome().is_none()) {
+            // The game can go on once the program is mended.
+            let farewell = |_: &_| _ = write!(self.out, "\n{}", self.farewell.text());
+            return rival.play(game).map(Some).inspect_err(farewell);
+        }
+        let choice = self.opponent.choose(game.position(), game.rules(), *level);
+        choice.map_or(Ok(()), |hole| game.play(hole.into())).map_err(io::Error::other)?;
+        Ok(choice)
+    }
+
+    /// Must follow each change to the game.
+    fn note(&self) {
+        self.farewell.note(&self.sitting, self.rival.as_ref().map(|rival| &*rival.flags));
+    }
+
     /// Says what was played, and shows it lap by lap.
     fn tell(&mut self, before: &Position, hole: Hole) -> io::Result<()> {
-        self.farewell.note(&self.sitting);
+        self.note();
         let (mover, style) = (before.mover(), picture::colour(before.mover()));
         let headline = match before.turn() {
             Turn::FirstPick => return Ok(()),
@@ -251,6 +272,7 @@ impl Session<'_> {
         self.file = Some(path);
         let word = shell_words::quote(&name);
         writeln!(self.out, "Saved. To go on with it, or to see what each move cost:")?;
-        writeln!(self.out, "  gobeta play --resume {word}\n  gobeta analyse {word}")
+        let flags = self.rival.as_ref().map_or(String::new(), |rival| format!(" {}", rival.flags));
+        writeln!(self.out, "  gobeta play --resume {word}{flags}\n  gobeta analyse {word}")
     }
 }

@@ -1,5 +1,6 @@
 //! The solver as its callers see it, with the tables that it keeps from proof to proof.
 
+use super::bounds::Bounds;
 use super::goal::Goal;
 use super::guide::Guide;
 use super::hints::Hints;
@@ -11,7 +12,7 @@ use super::prover::Prover;
 use super::table::{Fact, Table};
 use super::tables::Tables;
 use crate::io::{OutOfMemory, check_fits};
-use crate::rules::{Node, Rules};
+use crate::rules::{Node, Position, Rules};
 
 /// A fact or a hint, as it is saved. Checkpoints hold these, so their meaning must not change.
 pub(crate) type Saved = [u64; 3];
@@ -70,6 +71,24 @@ impl Solver {
     /// Finds out whether the margin is at least `threshold`: see [`Bounds::reaches`].
     pub(crate) fn prove(&self, node: Node, rules: Rules, threshold: i32, poll: Poll) -> Proof {
         self.pursue(Goal::new(node, rules, threshold), None, poll)
+    }
+
+    /// Bounds on p1's final margin that settle the result of a position after the race.
+    pub(crate) fn prove_result(
+        &self,
+        position: &Position,
+        rules: Rules,
+        poll: Poll,
+    ) -> Option<Bounds> {
+        let ((node, lead), mut bounds) = (Node::new(position), Bounds::WIDEST);
+        // Does the mover win? If not, does he draw?
+        for margin in [1, 0] {
+            bounds = bounds.and(self.prove(node, rules, margin - lead, poll).bounds);
+            if bounds.reaches(margin - lead)? {
+                break;
+            }
+        }
+        Some(bounds.for_p1(position))
     }
 
     /// As `prove`. Threads that give their numbers, from 0, share out the work on one goal.

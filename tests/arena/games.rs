@@ -43,16 +43,16 @@ fn each_record_replays_to_its_result_and_score() {
 fn five_steps_of_skill_win_most_games() {
     let openings = Place::new();
     let book = openings.word("book");
-    run(&format!("openings 15 --depth 4 --out {book}")).assert(0, &[]);
+    run(&format!("openings 30 --depth 4 --out {book}")).assert(0, &[]);
     for skill in [5, 10, 15, 20] {
         let place = Place::new();
         let words = format!(
             "--engine gobeta name=a option.Skill={skill} --engine gobeta name=b option.Skill={} \
-             --nodes 1000 --hash 1 --option Seed=1 --games 30 --openings {book} --json",
+             --nodes 1000 --hash 1 --option Seed=1 --games 60 --openings {book} --json",
             skill - 5
         );
         let leader = &json(&place.play(&words))["standings"][0];
-        assert!(leader["name"] == "a" && leader["wins"].as_u64() > Some(20), "{skill}: {leader}");
+        assert!(leader["name"] == "a" && leader["wins"].as_u64() > Some(36), "{skill}: {leader}");
     }
 }
 

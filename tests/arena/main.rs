@@ -19,6 +19,7 @@ mod report;
 mod resume;
 mod roster;
 mod settings;
+mod suite;
 mod variants;
 mod verdicts;
 

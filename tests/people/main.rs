@@ -19,6 +19,10 @@ mod newcomer;
 mod page;
 mod play;
 mod report;
+#[cfg(unix)]
+mod rival;
+#[cfg(unix)]
+mod starters;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -101,7 +101,7 @@ fn an_error_is_stored_only_in_place_of_another_and_never_quietly() {
     let stranger = mock(&[">nonsense", "say Unknown command: nonsense"]);
     for (transcript, flags) in [
         ("! forbid info string error: ...\n> query nonsense\n", &[][..]),
-        ("> isready\n> moves 19\n< info string fine\n", &[]),
+        ("# A slip:\n> moves 19\n< info string fine\n", &[]),
         ("> isready\n> nonsense\n", &["--engine", &stranger]),
     ] {
         let (ran, text) = bless(transcript, flags);

@@ -96,3 +96,58 @@ fn the_engine_takes_the_argument_that_cutergames_passes() {
     let flags = ["compliance", "--only", "handshake", "--engine", &engine];
     Ran::of(gobeta().args(flags).args(RELAXED)).assert(0, &["ok    handshake"]);
 }
+
+const LATE_MOVE: &str = " ms; the position was";
+
+/// A runner, a check, a fault that only it need catch, and what must be said of the fault.
+const RUNNERS_FAULTS: &[(&str, &str, &[&str], &str)] = &[
+    ("match", "handshake", &[">uginewgame", "exit 1"], "> uginewgame"),
+    ("match", "depth", &["<bestmove*", "echo bestmove 1"], "not on p2's side"),
+    ("match", "nodes", &[">go nodes 1", "say bestmove none"], "found 'none'"),
+    ("match", "options", &[">setoption*Hash*", "exit 1"], "exit status: 1"),
+    ("match", "movetime", &[">go movetime*", "echo go movetime 60000"], LATE_MOVE),
+    ("match", "clock", &[">go p1time 3600000 *", "echo go movetime 60000"], LATE_MOVE),
+    ("match", "increment", &[">go*p1inc 60000*", "echo go movetime 30000"], LATE_MOVE),
+    ("match", "movestogo", &[">go*movestogo 1", "echo go movetime 30000"], LATE_MOVE),
+    ("match", "sealed-pick", &[">*moves \\?", "echo position startpos"], "race 0 moves ?"),
+    ("match", "sealed-pick", &[">*race:\\?*", "echo position startpos"], "race:? 0"),
+    ("match", "games", &[">position*", "echo \"${line% moves*}\""], "the position was"),
+    ("match", "openings", &[">position*\\**", "echo \"$line\" | tr -d '*'"], "the position was"),
+    ("match", "race", &[">position*", "echo \"$line\" | sed 's/race /p1 /'"], "the position was"),
+    ("match", "lap-limit", &[">position*moves 9*", "exit 1"], "exit status: 1"),
+    ("match", "quit", &[">quit", "exit 1"], "exit status: 1"),
+    ("cutegames", "handshake", &["<readyok", "echo 'readyok '"], "stray spaces"),
+    ("cutegames", "options", &[">*ownbook*", "exit 1"], "the engine had ended"),
+    ("cutegames", "two-words", &["<bestmove*", "echo $line ponder 10"], "ponder 10'"),
+    ("cutegames", "second-pick", &[">*moves 4", "echo position startpos"], "{10..18}"),
+    ("cutegames", "move-openings", &[">*fen startpos*", ""], "found 'response true'"),
+];
+
+#[test]
+fn each_check_for_a_runner_catches_its_fault() {
+    for (runner, name, fault, said) in RUNNERS_FAULTS {
+        let margin = if *said == LATE_MOVE { "0" } else { "60000" };
+        let flags = ["--for", runner, "--only", name, "--margin", margin, "--timeout", "60000"];
+        let ran = Ran::of(gobeta().arg("compliance").args(flags).args(["--engine", &mock(fault)]));
+        ran.assert(1, &[&format!("FAIL  {name} "), said, "traffic:", "to mend: "]);
+    }
+}
+
+#[test]
+fn a_runner_asks_only_for_what_it_sends() {
+    let check = |runner: &str, fault: &[&str]| {
+        let flags = ["compliance", "--for", runner, "--engine", &mock(fault)];
+        Ran::of(gobeta().args(flags).args(RELAXED))
+    };
+    let never_sent = [">stop", "exit 1", ">*infinite*", "exit 1", "<id *", ""];
+    let no_queries = [&never_sent[..], &[">query*", "exit 1", ">*startpos*", "exit 1"]].concat();
+    check("match", &no_queries).assert(0, &["0 failed, 0 optional lacking: fit to enter"]);
+    check("cutegames", &no_queries).assert(1, &["FAIL  queries", "not fit to enter"]);
+    let no_seal = [&never_sent[..], &[">*\\?*", "exit 1"]].concat();
+    check("cutegames", &no_seal).assert(0, &["0 failed, 0 optional lacking: fit to enter"]);
+    check("match", &no_seal).assert(1, &["FAIL  sealed-pick", "not fit to enter"]);
+
+    let wrong = |flags: &[&str]| Ran::of(gobeta().arg("compliance").args(flags));
+    wrong(&["--for", "match", "--only", "stop"]).assert(2, &["found 'stop'"]);
+    wrong(&["simple"]).assert(2, &["need --for match"]);
+}

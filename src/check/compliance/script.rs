@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use anyhow::anyhow;
 
+use super::trial::Trial;
 use crate::check::conversation::{Ending, Setup, play};
 use crate::check::failure::Failure;
 use crate::check::files::Verdict;
@@ -23,34 +24,37 @@ pub(crate) struct Check {
     pub(super) script: Script,
 }
 
-/// A transcript in which `START` stands for the position of the alternating start.
+/// In a transcript, `START` stands for the position of the alternating start.
 pub(super) enum Script {
     /// With a handshake of its own.
     Whole(&'static str),
     Fixed(&'static str),
     /// Written from our rules, given a seed.
     Played(fn(u64) -> String),
+    Refereed(Trial),
 }
 
 impl Check {
-    pub(crate) fn run(&self, setup: &Setup, seed: u64) -> anyhow::Result<Verdict> {
-        let script = match self.script {
-            Script::Whole(script) => format!("{PRELUDE}{script}"),
-            Script::Fixed(script) => format!("{PRELUDE}{HANDSHAKE}{script}"),
-            Script::Played(write) => format!("{PRELUDE}{HANDSHAKE}{}", write(seed)),
+    /// `keys` are the settings that the engine will have in a match.
+    pub(crate) fn run(&self, setup: &Setup, keys: &[String], seed: u64) -> anyhow::Result<Verdict> {
+        let started = Instant::now();
+        let failure = match &self.script {
+            Script::Whole(script) => self.play(setup, script)?,
+            Script::Fixed(script) => self.play(setup, &format!("{HANDSHAKE}{script}"))?,
+            Script::Played(write) => self.play(setup, &format!("{HANDSHAKE}{}", write(seed)))?,
+            Script::Refereed(trial) => trial.run(setup, keys, seed)?,
         };
-        let script = script.replace("START", &Position::start(Start::Alternating).to_string());
+        let (name, elapsed) = (self.name.into(), started.elapsed());
+        Ok(Verdict { name, failure, elapsed, ..Verdict::default() })
+    }
+
+    fn play(&self, setup: &Setup, script: &str) -> anyhow::Result<Option<Failure>> {
+        let start = Position::start(Start::Alternating).to_string();
+        let script = format!("{PRELUDE}{script}").replace("START", &start);
         let transcript = Transcript::parse(&script.lines().collect::<Vec<_>>(), 1)
             .map_err(|failure| anyhow!("the check '{}' is faulty: {}", self.name, failure.cause))?;
-        let started = Instant::now();
         // Exiting has checks of its own, and must not fail all the others.
         let failure = play(&transcript, setup, Ending::Kill)?;
-        let failure = failure.map(|failure| Failure { line: None, ..failure });
-        Ok(Verdict {
-            name: self.name.into(),
-            failure,
-            elapsed: started.elapsed(),
-            ..Verdict::default()
-        })
+        Ok(failure.map(|failure| Failure { line: None, ..failure }))
     }
 }

@@ -12,7 +12,7 @@ use crate::records::TimeControl;
 /// The flags that apply to every engine.
 #[derive(clap::Args)]
 #[command(next_help_heading = "For every engine")]
-pub(super) struct SharedFlags {
+pub(crate) struct SharedFlags {
     /// A clock for the game and an increment for each move, in seconds: 10+0.1, 1:30+1, or
     /// 40/60 for 40 moves at a time
     #[arg(long, alias = "tc", value_name = "S+INC")]
@@ -59,7 +59,7 @@ pub(super) struct SharedFlags {
 }
 
 impl SharedFlags {
-    pub(super) fn settings(&self) -> anyhow::Result<EngineSettings> {
+    pub(crate) fn settings(&self) -> anyhow::Result<EngineSettings> {
         let &SharedFlags { clock, movetime, depth, nodes, margin, timeout, grace, memory, .. } =
             self;
         let mut settings = EngineSettings {
@@ -116,22 +116,24 @@ impl clap::Args for OptionFlags {
 }
 
 /// The words after each `--engine`. Clap's derive would run them all together.
-pub(super) struct EngineFlags(Vec<Vec<String>>);
+pub(crate) struct EngineFlags(Vec<Vec<String>>);
 
 impl EngineFlags {
-    pub(super) fn settings(&self) -> anyhow::Result<Vec<EngineSettings>> {
-        let read = |words: &Vec<String>| {
-            // Other runners take the command as `cmd=`, anywhere among the keys.
-            let place = words.iter().position(|word| word.starts_with("cmd=")).unwrap_or(0);
-            let mut words = words.clone();
-            let command = words.remove(place);
-            let command = command.strip_prefix("cmd=").unwrap_or(&command);
-            let mut settings = EngineSettings::new(command);
-            let set = words.iter().try_for_each(|word| settings.set(word));
-            set.map(|()| settings).with_context(|| format!("--engine {}", excerpt(command)))
-        };
-        self.0.iter().filter(|words| !words.is_empty()).map(read).collect()
+    pub(crate) fn settings(&self) -> anyhow::Result<Vec<EngineSettings>> {
+        self.0.iter().filter(|words| !words.is_empty()).map(|it| engine_settings(it)).collect()
     }
+}
+
+/// Reads the words after one `--engine`, of which there is at least one.
+pub(crate) fn engine_settings(words: &[String]) -> anyhow::Result<EngineSettings> {
+    // Other runners take the command as `cmd=`, anywhere among the keys.
+    let place = words.iter().position(|word| word.starts_with("cmd=")).unwrap_or(0);
+    let mut words = words.to_vec();
+    let command = words.remove(place);
+    let command = command.strip_prefix("cmd=").unwrap_or(&command);
+    let mut settings = EngineSettings::new(command);
+    let set = words.iter().try_for_each(|word| settings.set(word));
+    set.map(|()| settings).with_context(|| format!("--engine {}", excerpt(command)))
 }
 
 impl clap::FromArgMatches for EngineFlags {
@@ -149,7 +151,7 @@ impl clap::Args for EngineFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
         let help = format!(
             "An engine's command line, in quotes if it has arguments, and then settings for it \
-             alone: {ENGINE_KEYS}. Give two or more"
+             alone: {ENGINE_KEYS}. Give it once for each engine"
         );
         let engine = Arg::new("engine").long("engine").value_names(["CMD", "KEY=VALUE"]);
         command.arg(engine.num_args(1..).action(ArgAction::Append).help(help))

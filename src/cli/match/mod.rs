@@ -7,4 +7,5 @@ mod live;
 mod progress;
 
 pub(super) use command::run;
+pub(super) use engines::{EngineFlags, SharedFlags, engine_settings};
 pub(super) use flags::Args;

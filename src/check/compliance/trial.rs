@@ -1,0 +1,80 @@
+//! A check that is no transcript: the referee's own code asks the engine for moves, and judges them.
+
+use rand::SeedableRng;
+use rand::seq::IteratorRandom;
+use rand_pcg::Pcg64;
+
+use crate::arena::{EngineSettings, Solo, enter};
+use crate::check::conversation::Setup;
+use crate::check::failure::Failure;
+use crate::records::{Entrant, MAX_MILLIS};
+use crate::rules::{Game, Player};
+
+pub(super) struct Trial {
+    /// The engine's settings, as they would follow `--engine`.
+    pub(super) keys: &'static str,
+    /// Lateness is what is tested. Otherwise the engine has the whole timeout for a move.
+    pub(super) is_timed: bool,
+    pub(super) parts: fn() -> Vec<Part>,
+}
+
+/// A game for the engine to take over, against an opponent who moves at random.
+pub(super) struct Part {
+    pub(super) game: Game,
+    pub(super) side: Player,
+    /// The most moves that it is asked for.
+    pub(super) moves: usize,
+}
+
+impl Trial {
+    /// A failure, if there was one. `own_keys` are the settings that the engine will be entered with.
+    pub(super) fn run(
+        &self,
+        setup: &Setup,
+        own_keys: &[String],
+        seed: u64,
+    ) -> anyhow::Result<Option<Failure>> {
+        let keys = self.keys.split(' ').chain(own_keys.iter().map(String::as_str));
+        // An engine that reads the wrong clock then takes far too long.
+        let (entrant, rival) = (self.enter(setup, keys)?, self.enter(setup, ["clock=3600"])?);
+        let mut solo = Solo::start(&entrant, &|_| ())?.against(&rival);
+        let mut dice = Pcg64::seed_from_u64(seed);
+        let play = |part| play(&mut solo, part, setup, &mut dice);
+        Ok((self.parts)().into_iter().try_for_each(play).err())
+    }
+
+    fn enter<'a>(
+        &self,
+        setup: &Setup,
+        keys: impl IntoIterator<Item = &'a str>,
+    ) -> anyhow::Result<Entrant> {
+        let margin = if self.is_timed { setup.margin } else { setup.timeout };
+        let [margin, timeout] =
+            [margin, setup.timeout].map(|it| it.as_millis().min(MAX_MILLIS.into()));
+        let mut settings = EngineSettings::new(setup.engine.to_string());
+        settings.env = setup.engine.env.clone();
+        keys.into_iter().try_for_each(|key| settings.set(key))?;
+        settings.set(&format!("margin={margin}"))?;
+        settings.set(&format!("timeout={timeout}"))?;
+        Ok(enter(&[settings], &Default::default())?.remove(0))
+    }
+}
+
+fn play(solo: &mut Solo<'_>, part: Part, setup: &Setup, dice: &mut Pcg64) -> Result<(), Failure> {
+    let Part { mut game, side, mut moves } = part;
+    solo.new_game(game.rules(), setup.timeout)?;
+    while let position = game.position()
+        && let Some(random) = position.moves().choose(dice)
+        && moves > 0
+    {
+        if position.mover() != side {
+            game.play(random.into()).map_err(|why| Failure::new(None, why))?;
+        } else if let Err(mut fault) = solo.play(&mut game) {
+            fault.detail += &format!("; the position was {}", position.sealed());
+            return Err(fault.into());
+        } else {
+            moves -= 1;
+        }
+    }
+    Ok(())
+}
