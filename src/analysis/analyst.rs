@@ -1,14 +1,16 @@
 //! Scores every move of a position.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 
 use serde::{Serialize, Serializer};
 
+use super::race::Matrix;
 use crate::io::{Stop, as_text};
 use crate::rules::{Hole, Player, Position, Rules};
-use crate::search::{Engine, Limits, Report, Request};
+use crate::search::{Engine, Limits, Report, Request, Strategy};
 
 /// The version of the JSON. Fields may be added without a new one.
 pub(super) const VERSION: u32 = 1;
@@ -33,6 +35,10 @@ pub(crate) struct Choice {
     pub(super) depth: u32,
     /// The play expected, from this move on.
     pub(super) line: Vec<u8>,
+    /// The thousandths of such games that the mover wins, draws and loses.
+    pub(super) wdl: Option<[u32; 3]>,
+    #[serde(skip)]
+    pub(super) race: Option<Arc<Strategy>>,
 }
 
 /// A position with all its moves.
@@ -46,12 +52,15 @@ pub(crate) struct Survey {
     #[serde(with = "as_text")]
     pub(super) player: Player,
     pub(super) moves: Vec<Choice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) race: Option<Matrix>,
 }
 
 impl Analyst<'_> {
     pub(crate) fn survey(&self, position: &Position) -> Survey {
         let (rules, player, moves) = (self.rules, position.mover(), self.choices(position));
-        Survey { version: VERSION, fen: *position, rules, player, moves }
+        let race = moves.first().and_then(|pick| Some(Matrix::new(pick.race.as_ref()?, player)));
+        Survey { version: VERSION, fen: *position, rules, player, moves, race }
     }
 
     /// Every legal move, the best first.
@@ -80,8 +89,8 @@ impl Analyst<'_> {
         let lines = if only.is_empty() { position.moves().count() } else { only.len() };
         // A timed search would make its only move at once, so the time is kept here instead.
         let limits = Limits { movetime: None, ..self.limits.clone() };
-        let plain = Request::new(*position, self.rules, limits);
-        let request = Request { only, lines, threads: self.threads, use_book: true, ..plain };
+        let request = Request::new(*position, self.rules, limits);
+        let request = Request { only, lines, threads: self.threads, use_book: true, ..request };
         let mut choices = Vec::<Choice>::new();
         let mut note = |report: &Report| {
             choices.retain(|choice| Some(&choice.hole) != report.line.first());
@@ -109,9 +118,23 @@ impl Analyst<'_> {
 
 impl Choice {
     fn new(report: &Report) -> Option<Choice> {
-        let Report { score, exact, depth, .. } = *report;
+        let Report { score, exact, depth, wdl, .. } = *report;
         let line = report.line.iter().map(|hole| hole.number()).collect();
-        Some(Choice { hole: *report.line.first()?, score, exact, depth, line })
+        Some(Choice {
+            hole: *report.line.first()?,
+            score,
+            exact,
+            depth,
+            line,
+            wdl,
+            race: report.race.clone(),
+        })
+    }
+
+    /// Whether this is a pick that the equilibrium plays.
+    pub(super) fn is_in_the_mix(&self) -> bool {
+        let mut picks = self.race.iter().flat_map(|race| race.rows.iter().zip(&race.mixes.rows));
+        picks.any(|(&pick, &chance)| pick == self.hole && chance > 0.0)
     }
 }
 

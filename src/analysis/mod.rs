@@ -2,6 +2,7 @@
 
 mod analyst;
 mod ending;
+mod race;
 mod review;
 mod text;
 

@@ -68,6 +68,8 @@ impl Analyst<'_> {
                 exact,
                 depth: 0,
                 line: Vec::new(),
+                wdl: None,
+                race: None,
             });
             let choices = self.choices_given(&fen, known);
             let annotation = Annotation::new(index + 1, fen, hole, &choices);
@@ -103,7 +105,10 @@ impl Analyst<'_> {
 impl Annotation {
     fn new(number: usize, fen: Position, hole: Hole, choices: &[Choice]) -> Option<Annotation> {
         let (first, played) = (choices.first()?, choices.iter().find(|it| it.hole == hole)?);
-        let best = if played.score == first.score { played } else { first };
+        // A mix is for the chance of winning, so none of its picks is a mistake, whatever its margin.
+        let first = choices.iter().find(|pick| pick.is_in_the_mix()).unwrap_or(first);
+        let best =
+            if played.score >= first.score || played.is_in_the_mix() { played } else { first };
         Some(Annotation {
             number,
             player: fen.mover(),

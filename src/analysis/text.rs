@@ -34,7 +34,7 @@ impl fmt::Display for Survey {
         }
         let verb = if self.fen.is_race() { "pick" } else { "move" };
         writeln!(f, "{}\n{} to {verb}.\n\nHole   Score  Depth  Line", self.fen, self.player)?;
-        for Choice { hole, score, exact, depth, line } in &self.moves {
+        for Choice { hole, score, exact, depth, line, .. } in &self.moves {
             let depth = match depth {
                 _ if *exact => "exact".to_owned(),
                 0 => "book".to_owned(),
@@ -52,6 +52,14 @@ impl fmt::Display for Survey {
         if self.fen.is_race() {
             writeln!(f, "A pick is scored against the best mix of the other player's picks.")?;
         }
+        if let Some(Choice { hole, wdl: Some(wdl), exact: false, .. }) = self.moves.first() {
+            let [win, draw, loss] = wdl.map(|share| f64::from(share) / 10.0);
+            writeln!(
+                f,
+                "After {hole}, the chances are about {win:.0}% to win, {draw:.0}% to draw and {loss:.0}% to lose."
+            )?;
+        }
+        self.race.iter().try_for_each(|matrix| write!(f, "\n{matrix}"))?;
         Ok(())
     }
 }

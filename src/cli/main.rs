@@ -9,8 +9,8 @@ use super::{
     analyse, bench, check, completions, compliance, engine, latency, make_suite, r#match, openings,
     overrule, perft, play, report, solve, starter, suite,
 };
+use super::{book, train, train_guide, train_wdl};
 #[cfg(feature = "train")]
-use super::{book, train, train_guide};
 use crate::arena::our_form;
 use crate::eval::Simd;
 use crate::io::{sanitise, with_advice};
@@ -54,6 +54,8 @@ enum Command {
     Train(train::Args),
     #[cfg(feature = "train")]
     TrainGuide(train_guide::Args),
+    #[cfg(feature = "train")]
+    TrainWdl(train_wdl::Args),
     #[cfg(feature = "train")]
     Book(book::Args),
 }
@@ -107,6 +109,8 @@ pub fn main() -> ExitCode {
         Some(Command::Train(args)) => train::run(&args),
         #[cfg(feature = "train")]
         Some(Command::TrainGuide(args)) => train_guide::run(&args),
+        #[cfg(feature = "train")]
+        Some(Command::TrainWdl(args)) => train_wdl::run(&args),
         #[cfg(feature = "train")]
         Some(Command::Book(args)) => book::run(&args),
     });

@@ -29,6 +29,8 @@ mod suite;
 mod train;
 #[cfg(feature = "train")]
 mod train_guide;
+#[cfg(feature = "train")]
+mod train_wdl;
 mod verdict;
 
 pub use main::main;

@@ -90,6 +90,10 @@ impl Session {
         Effect::Replies(replies)
     }
 
+    pub(super) fn shows_wdl(&self) -> bool {
+        self.settings.show_wdl
+    }
+
     /// Reports a line that could not be read, and gives the answer that its sender waits for.
     fn refuse(&mut self, BadCommand { verb, cause }: BadCommand) -> Vec<Reply> {
         match verb {

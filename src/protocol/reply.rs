@@ -44,6 +44,8 @@ pub(crate) struct Info {
     /// The plies to a forced end, below 0 if the mover loses.
     pub(crate) mate: Option<i32>,
     pub(crate) bound: Option<Bound>,
+    /// The thousandths of such games that the mover wins, draws and loses.
+    pub(crate) wdl: Option<[u32; 3]>,
     pub(crate) nodes: Option<u64>,
     pub(crate) nps: Option<u64>,
     pub(crate) time: Option<u64>,
@@ -115,6 +117,7 @@ impl fmt::Display for Info {
             Some(Bound::Upper) => write!(f, " upperbound")?,
             None => {}
         }
+        field(f, "wdl", self.wdl.map(|[win, draw, loss]| format!("{win} {draw} {loss}")))?;
         field(f, "nodes", self.nodes)?;
         field(f, "nps", self.nps)?;
         field(f, "time", self.time)?;

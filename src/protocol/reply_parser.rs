@@ -92,6 +92,11 @@ fn info(mut input: &str) -> Parsed<'_, Info> {
                 info.bound = Some(if bound == "lowerbound" { Bound::Lower } else { Bound::Upper });
                 continue;
             }
+            "wdl" => {
+                (input, info.wdl) =
+                    opt((typed, typed, typed).map(<[u32; 3]>::from)).parse(after)?;
+                continue;
+            }
             "pv" => {
                 (input, info.pv) = many0(typed::<Hole>).parse(after)?;
                 continue;

@@ -30,6 +30,7 @@ pub(crate) struct Settings {
     pub(crate) rules: Rules,
     pub(crate) seed: u64,
     pub(crate) own_book: bool,
+    pub(crate) show_wdl: bool,
     /// Empty for the built-in nets.
     pub(crate) eval_file: String,
     pub(crate) skill: u64,
@@ -46,6 +47,7 @@ impl Default for Settings {
             rules: Rules::default(),
             seed: 0,
             own_book: true,
+            show_wdl: false,
             eval_file: String::new(),
             skill: FULL_SKILL,
         }
@@ -70,6 +72,7 @@ impl Settings {
                 let eval_file = if value == NO_TEXT { "" } else { value }.to_owned();
                 return Ok(Settings { eval_file, ..self });
             }
+            "showwdl" => switch(value).map(|value| self.show_wdl = value),
             "clearhash" => Ok(()),
             "skill" => number(value, SKILL).map(|value| self.skill = value),
             // Runners send this one unasked. Logs follow RUST_LOG instead.
@@ -114,6 +117,7 @@ impl Settings {
             ("EvalFile", format!("string default {NO_TEXT}")),
             ("Clear Hash", "button".to_owned()),
             ("Skill", spin(defaults.skill, SKILL)),
+            ("ShowWDL", format!("check default {}", defaults.show_wdl)),
         ]
         .into_iter()
     }

@@ -8,10 +8,11 @@ use super::limits::{Budget, Limits};
 use super::request::{Report, Request};
 use super::table::Table;
 use super::tree::Shared;
+use super::wdl::{WdlModel, certain, per_mille};
 use super::{deepen, race, skill};
 use crate::eval::{Net, Simd};
 use crate::io::{Stop, check_fits, random_seed};
-use crate::rules::{Game, Rules};
+use crate::rules::{Game, Node, Rules};
 use crate::solver::Solver;
 
 /// Chooses moves, and remembers what it learned from one to the next.
@@ -100,7 +101,16 @@ impl Engine {
         }
         let request = &*skill::weakened(request);
         let budget = Budget::new(&request.limits, stop);
+        let live = Node::new(&request.position).0.live();
+        let chances = |Report { score, exact, .. }: &Report| {
+            per_mille(if *exact {
+                certain(*score)
+            } else {
+                WdlModel::BUILT_IN.chances(*score, live, request.contempt)
+            })
+        };
         let stamp = |report: Report| Report {
+            wdl: report.wdl.or_else(|| Some(chances(&report))),
             nodes: budget.nodes(),
             elapsed: budget.elapsed(),
             hashfull: self.table.hashfull(),

@@ -48,8 +48,27 @@ impl Equilibrium {
         }
     }
 
+    /// As `of`, with no weight on a row or column that another beats somewhere, and nowhere loses to.
+    pub(crate) fn undominated(payoffs: &[Vec<f64>]) -> Equilibrium {
+        let width = payoffs.first().map_or(0, Vec::len);
+        let losses: Vec<Vec<f64>> =
+            (0..width).map(|column| payoffs.iter().map(|row| -row[column]).collect()).collect();
+        let (rows, columns) = (undominated(payoffs), undominated(&losses));
+        let row = |&row: &usize| columns.iter().map(|&column| payoffs[row][column]).collect();
+        let kept = Equilibrium::of(&rows.iter().map(row).collect::<Vec<_>>());
+        let spread = |count: usize, places: &[usize], chances: Vec<f64>| {
+            let mut all = vec![0.0; count];
+            places.iter().zip(chances).for_each(|(&place, chance)| all[place] = chance);
+            all
+        };
+        Equilibrium {
+            rows: spread(payoffs.len(), &rows, kept.rows),
+            columns: spread(width, &columns, kept.columns),
+        }
+    }
+
     /// What each row yields against the column player's strategy.
-    pub(crate) fn row_values(&self, payoffs: &[Vec<f64>]) -> Vec<f64> {
+    fn row_values(&self, payoffs: &[Vec<f64>]) -> Vec<f64> {
         payoffs.iter().map(|row| dot(row, &self.columns)).collect()
     }
 
@@ -57,6 +76,11 @@ impl Equilibrium {
     pub(crate) fn value(&self, payoffs: &[Vec<f64>]) -> f64 {
         dot(&self.row_values(payoffs), &self.rows)
     }
+}
+
+fn undominated(rows: &[Vec<f64>]) -> Vec<usize> {
+    let beats = |a: &Vec<f64>, b: &Vec<f64>| a != b && a.iter().zip(b).all(|(a, b)| a >= b);
+    (0..rows.len()).filter(|&row| !rows.iter().any(|other| beats(other, &rows[row]))).collect()
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -101,7 +125,11 @@ mod tests {
             let mut row =
                 |_| (0..width).map(|_| f64::from(rng.random_range(-span..=span))).collect();
             let game: Vec<Vec<f64>> = (0..height).map(&mut row).collect();
-            let solution = Equilibrium::of(&game);
+            let solution = if round % 4 < 2 {
+                Equilibrium::of(&game)
+            } else {
+                Equilibrium::undominated(&game)
+            };
             let value = solution.value(&game);
             assert!(solution.row_values(&game).iter().all(|row| *row <= value + 1e-6), "{game:?}");
             for column in 0..width {

@@ -14,14 +14,18 @@ mod prune;
 mod race;
 mod request;
 mod skill;
+mod strategy;
 mod table;
 mod tree;
+mod wdl;
 
+pub(crate) use book::book;
 pub use engine::Engine;
 pub(crate) use limits::Clock;
 pub use limits::Limits;
 pub(crate) use matrix::Equilibrium;
-#[cfg(feature = "train")]
-pub(crate) use race::{Margins, equilibrium};
 pub use request::Report;
 pub(crate) use request::{FULL_SKILL, Request};
+pub(crate) use strategy::{RaceCell, Strategy};
+#[cfg(feature = "train")]
+pub(crate) use wdl::WdlModel;

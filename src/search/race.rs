@@ -2,48 +2,43 @@
 //!
 //! Nothing here reads the first pick, so the second cannot depend on it.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
 use std::thread;
 
 use rand::{Rng, SeedableRng};
 
+use super::book::book;
+use super::ending;
 use super::helper;
-use super::matrix::Equilibrium;
 use super::request::{Report, Request};
+use super::strategy::{RaceCell, Strategy};
 use super::tree::{INFINITY, MAX_DEPTH, Shared, Tree};
-use super::{book, ending};
+use super::wdl::per_mille;
 use crate::eval::BEAN;
 use crate::rules::{Node, Player, RaceTable};
-
-/// How far off a score may be. Leads well past this are all just wins, and winning comes first.
-const UNCERTAINTY: f64 = 8.0 * BEAN as f64;
-
-/// Our margin for each of our picks (rows) against each of the opponent's (columns).
-pub(crate) type Margins = Vec<Vec<f64>>;
 
 pub(super) fn pick(
     request: &Request,
     shared: Shared<'_>,
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
-    let mut announce = |margins: &Margins, basis: Report| {
-        let picks = choose(request, margins, &basis);
+    let (position, rules) = (&request.position, request.rules);
+    let races = RaceTable::with_rows(rules, position, position.mover(), request.candidates());
+    let mut announce = |cells, basis: Report| {
+        let picks = [races.rows.clone(), races.columns.clone()];
+        let picks =
+            choose(request, Strategy::new(picks, cells, Node::new(position).0.live()), basis);
         picks.iter().take(request.lines).cloned().for_each(&mut *progress);
         picks.into_iter().next()
     };
-    let races = RaceTable::with_rows(
-        request.rules,
-        &request.position,
-        request.position.mover(),
-        request.candidates(),
-    );
     if request.use_book
-        && let Some(stored) = book::margins(&request.position, request.rules)
+        && let Some(stored) = book(position, rules)
     {
-        let sign = if request.position.mover() == Player::P1 { 1 } else { -1 };
-        let margins = races.map(|cell| f64::from(sign * stored(cell.picks)));
-        return announce(&margins, Report::default());
+        let sign = if position.mover() == Player::P1 { 1 } else { -1 };
+        let turned = |cell: RaceCell| RaceCell { margin: sign * cell.margin, ..cell };
+        return announce(races.map(|cell| turned(stored(cell.picks))), Report::default());
     }
 
     // An earlier search may have followed a first pick, which must not sway the second.
@@ -52,7 +47,9 @@ pub(super) fn pick(
     }
     shared.table.next_search();
     let outcomes: Vec<Node> = races.outcomes.iter().map(|after| Node::new(after).0).collect();
-    let margins = |values: &[i32]| races.map(|cell| f64::from(cell.sign * values[cell.outcome]));
+    let cells = |values: &[i32], proved| {
+        races.map(|cell| RaceCell { margin: cell.sign * values[cell.outcome], proved })
+    };
     let forced = races.rows.len() == 1 && request.limits.is_timed();
     let mut best = None;
     for depth in 1..=MAX_DEPTH {
@@ -67,47 +64,40 @@ pub(super) fn pick(
         let basis = Report { depth, seldepth, ..Report::default() };
         let allowance = ending::allowance(depth, shared.budget.nodes() - before);
         if let Some(values) = solve_all(&outcomes, shared, allowance) {
-            let margins = margins(&values);
-            return announce(&margins, Report { exact: has_sure_value(&margins), ..basis });
+            return announce(cells(&values, true), Report { exact: true, ..basis });
         }
-        best = announce(&margins(&values), basis);
+        best = announce(cells(&values, false), basis);
     }
     best
 }
 
-/// The strategies of two players who want to win more than they want a wide margin.
-pub(crate) fn equilibrium(margins: &Margins) -> Equilibrium {
-    let worth = |margin: &f64| margin / (margin * margin + UNCERTAINTY * UNCERTAINTY).sqrt();
-    Equilibrium::of(&margins.iter().map(|row| row.iter().map(worth).collect()).collect::<Margins>())
-}
-
-/// Whether each player has one pick that makes sure of the same margin. If not, the value of a mix
-/// depends on how winning is weighed against the margin.
-fn has_sure_value(margins: &Margins) -> bool {
-    let is_saddle = |row: &Vec<f64>, column: usize| {
-        row.iter().all(|&other| other >= row[column])
-            && margins.iter().all(|other| other[column] <= row[column])
-    };
-    margins.iter().any(|row| (0..row.len()).any(|column| is_saddle(row, column)))
-}
-
 /// Every pick with its expected margin: first the one drawn from the equilibrium, then the others
 /// from best to worst.
-fn choose(request: &Request, margins: &Margins, basis: &Report) -> Vec<Report> {
-    let solution = equilibrium(margins);
+fn choose(request: &Request, strategy: Strategy, basis: Report) -> Vec<Report> {
     // Two players with one seed must not draw alike.
     let stream = request.position.mover().index() as u64;
     let mut dice: f64 = rand_pcg::Pcg64::seed_from_u64(request.seed ^ stream << 63).random();
-    let drawn = solution.rows.iter().position(|chance| {
+    let drawn = strategy.mixes.rows.iter().position(|chance| {
         dice -= chance;
         dice < 0.0
     });
 
-    let scores = solution.row_values(margins).into_iter().map(|margin| margin.round() as i32);
-    let mut picks: Vec<_> = request.candidates().into_iter().zip(scores).enumerate().collect();
-    picks.sort_by_key(|&(row, (_, score))| (Some(row) != drawn, -score));
-    let report = |(rank, (_, (hole, score)))| Report { rank, score, line: vec![hole], ..*basis };
-    (1..).zip(picks).map(report).collect()
+    let mut rows = Vec::from_iter(0..strategy.rows.len());
+    rows.sort_by_key(|&row| (Some(row) != drawn, -strategy.prospects(row).0));
+    let (exact, strategy) = (basis.exact && strategy.has_sure_value(), Arc::new(strategy));
+    let report = |(rank, row): (usize, usize)| {
+        let ((score, chances), line) = (strategy.prospects(row), vec![strategy.rows[row]]);
+        Report {
+            rank,
+            score,
+            exact,
+            line,
+            wdl: Some(per_mille(chances)),
+            race: Some(Arc::clone(&strategy)),
+            ..basis
+        }
+    };
+    (1..).zip(rows).map(report).collect()
 }
 
 /// The value of each outcome, and the deepest ply reached. `None` if the budget ran out.
@@ -147,15 +137,4 @@ fn solve_all(outcomes: &[Node], shared: Shared<'_>, mut allowance: u64) -> Optio
     let mut poll = ending::poll(shared, &mut allowance)?;
     let solve = |&node| shared.solver.find_margin(node, shared.rules, 0, &mut poll).bounds.exact();
     outcomes.iter().map(solve).map(|margin| Some(margin? * BEAN)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::has_sure_value;
-
-    #[test]
-    fn a_race_that_needs_a_mix_has_no_sure_value() {
-        assert!(has_sure_value(&vec![vec![4.0, 1.0], vec![9.0, 0.0]]));
-        assert!(!has_sure_value(&vec![vec![4.0, -1.0], vec![-9.0, 2.0]]));
-    }
 }

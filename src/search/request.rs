@@ -1,9 +1,11 @@
 //! What a search is asked, and what it reports.
 
+use std::sync::Arc;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::limits::Limits;
+use super::strategy::Strategy;
 use crate::rules::{Hole, PASS, Position, Rules};
 
 /// The level of skill at which nothing is held back.
@@ -79,6 +81,10 @@ pub struct Report {
     pub(crate) hashfull: u32,
     /// The move, and the play expected after it.
     pub line: Vec<Hole>,
+    /// The thousandths of such games that the mover wins, draws and loses.
+    pub(crate) wdl: Option<[u32; 3]>,
+    /// For a pick, what it was drawn from.
+    pub(crate) race: Option<Arc<Strategy>>,
 }
 
 /// A move and the play after it, given as offsets that each player sees from his own side.

@@ -6,8 +6,8 @@ use anyhow::Context;
 
 use super::progress::progress;
 use crate::io::Stop;
-use crate::rules::{Player, Position, RaceTable, Rules, Start};
-use crate::search::{Engine, Limits, Margins, Request, equilibrium};
+use crate::rules::{Position, RaceTable, Rules, Start};
+use crate::search::{Engine, Limits, Request};
 
 /// The text of the book, with each distinct outcome searched for `nodes`.
 pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
@@ -19,18 +19,12 @@ pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
             row.iter().try_for_each(|margin| write!(text, " {margin:5}"))?;
             writeln!(text)?;
         }
-        let solution = equilibrium(&margins);
-        for (player, chances) in [(Player::P1, solution.rows), (Player::P2, solution.columns)] {
-            write!(text, "# {player}'s strategy, in percent:")?;
-            chances.iter().try_for_each(|chance| write!(text, " {:.0}", 100.0 * chance))?;
-            writeln!(text)?;
-        }
     }
     Ok(text)
 }
 
 /// p1's margin in each race.
-fn search_races(rules: Rules, nodes: u64) -> anyhow::Result<Margins> {
+fn search_races(rules: Rules, nodes: u64) -> anyhow::Result<Vec<Vec<i32>>> {
     let (table, engine) =
         (RaceTable::new(rules, &Position::start(Start::Simultaneous)), Engine::new(128)?);
     engine.warm(rules);
@@ -45,5 +39,5 @@ fn search_races(rules: Rules, nodes: u64) -> anyhow::Result<Margins> {
     let scores: Option<Vec<i32>> = table.outcomes.iter().map(score).collect();
     bar.finish_and_clear();
     let scores = scores.context("a race left no move")?;
-    Ok(table.map(|cell| f64::from(cell.sign * scores[cell.outcome])))
+    Ok(table.map(|cell| cell.sign * scores[cell.outcome]))
 }

@@ -11,8 +11,10 @@ mod run;
 mod sample;
 mod selfplay;
 mod step;
+mod wdl;
 
 pub(crate) use book::book;
 pub(crate) use guide::train_guide;
 pub(crate) use recipe::{GENERATIONS, adaptation};
 pub(crate) use run::Run;
+pub(crate) use wdl::fit_wdl;

@@ -95,3 +95,55 @@ fn a_wrong_call_says_what_to_do() {
         run(&[&["analyse"], args].concat()).assert(2, &[advice]);
     }
 }
+
+#[test]
+fn a_race_shows_its_table_and_both_mixes_to_either_player() {
+    let race = |words: &[&str]| {
+        let ran = run(&[&["analyse", "--json"], words].concat());
+        serde_json::from_str::<Value>(&ran.stdout).unwrap()["race"].clone()
+    };
+    let (first, second) = (race(&[]), race(&["4"]));
+    assert_eq!(first["cells"], second["cells"]);
+    // 2 against 18 is proved, and 9 against 11 is its mirror.
+    let cell = |row: usize, column: usize| &first["cells"][row - 1][column - 10];
+    assert!(cell(2, 18)["score"].as_i64() < Some(0) && cell(9, 11)["score"].as_i64() > Some(0));
+    assert_eq!(
+        [(2, 18), (9, 11), (3, 18)].map(|(p1, p2)| cell(p1, p2)["proved"] == true),
+        [true, true, false]
+    );
+    for player in ["p1", "p2"] {
+        let mix = |race: &Value| serde_json::from_value::<Vec<f64>>(race[player].clone()).unwrap();
+        assert!((mix(&first).iter().sum::<f64>() - 1.0).abs() < 1e-9);
+        assert!(mix(&first).iter().zip(mix(&second)).all(|(a, b)| (a - b).abs() < 1e-6));
+    }
+    run(&["analyse"]).assert(0, &["p1 \\ p2    10", "-33.7*", "\nmix ", "% to win"]);
+}
+
+#[test]
+fn no_pick_of_the_equilibrium_is_a_mistake_whatever_the_other_pick_was() {
+    let survey: Value = serde_json::from_str(&run(&["analyse", "--json"]).stdout).unwrap();
+    let mix = |player: &str, first: usize| {
+        let chances = survey["race"][player].as_array().unwrap().iter();
+        (first..)
+            .zip(chances)
+            .filter(|(_, chance)| chance.as_f64() > Some(0.0))
+            .map(|(pick, _)| pick)
+            .collect::<Vec<_>>()
+    };
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let costs = |p1: usize, p2: usize| {
+        let mut saved: Value =
+            serde_json::from_str(&std::fs::read_to_string(SAVED).unwrap()).unwrap();
+        (saved["leftovers"], saved["moves"]) = ("uncounted".into(), vec![p1, p2].into());
+        std::fs::write(&file, saved.to_string()).unwrap();
+        let review: Value = serde_json::from_str(
+            &run(&["analyse", word(file.path()), "--json", "--depth", "1"]).stdout,
+        )
+        .unwrap();
+        [0, 1].map(|pick| review["moves"][pick]["cost"].as_i64().unwrap())
+    };
+    for (p1, p2) in mix("p1", 1).into_iter().zip(mix("p2", 10).into_iter().cycle()) {
+        assert_eq!(costs(p1, p2), [0, 0], "{p1} {p2}");
+    }
+    assert!(costs(1, 10).iter().all(|&cost| cost > 100));
+}

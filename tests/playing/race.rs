@@ -44,3 +44,11 @@ fn a_race_on_a_small_board_is_solved() {
         pipe("position fen 1,1,0,0,0,0,0,0,0/1,0,1,0,0,0,0,0,0 race\ngo movetime 3600000\n");
     assert!(lines.iter().any(|line| line.starts_with("info string exact multipv 1")), "{lines:?}");
 }
+
+#[test]
+fn a_pick_that_is_never_better_and_sometimes_worse_is_never_played() {
+    let setup = "setoption name Leftovers value owner\nposition fen 0,1,0,0,0,0,0,0,1/0,0,0,0,0,1,1,0,0 race:? 0\n";
+    let seeds: String =
+        (1..=20).map(|n| format!("setoption name Seed value {n}\ngo nodes 1000000\n")).collect();
+    assert_eq!(picks(format!("{setup}{seeds}")), [16; 20]);
+}

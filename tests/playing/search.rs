@@ -74,3 +74,21 @@ fn every_instruction_set_searches_and_counts_alike() {
     Ran::of(gobeta().env("GOBETA_SIMD", "sse").arg("bench"))
         .assert(2, &["GOBETA_SIMD", "found 'sse'"]);
 }
+
+#[test]
+fn chances_are_shown_when_asked_for_and_are_certain_once_proved() {
+    let wdl = |script: &str| {
+        let lines = pipe(format!("setoption name ShowWDL value true\n{script}\n"));
+        let after = last_info(&lines).split(" wdl ").nth(1).unwrap();
+        after.split(' ').take(3).map(|share| share.parse().unwrap()).collect::<Vec<u32>>()
+    };
+    assert!(wdl("start alternating\ngo depth 14")[0] > 950);
+    assert!(wdl("start alternating\nmoves 1\ngo depth 14")[2] > 950);
+    let race = wdl("go depth 1");
+    assert!(race.iter().sum::<u32>() == 1000 && race[0] > 300 && race[2] > 300, "{race:?}");
+    assert_eq!(
+        wdl("position fen 20*,0,0,1,0,0,0,0,2/1,0,9*,17*,1,0,0,2,1 p2 37\ngo depth 100"),
+        [0, 0, 1000]
+    );
+    assert!(!pipe("go depth 1\n").concat().contains("wdl"));
+}

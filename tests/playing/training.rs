@@ -32,7 +32,7 @@ fn a_resumed_run_makes_the_same_nets_and_damage_is_refused() {
 #[test]
 fn the_book_has_a_row_for_each_pick_under_each_net() {
     let ran = Ran::of(gobeta().args(["book", "--nodes", "50"]));
-    ran.assert(0, &["gobeta book 1\n", "p2's strategy"]);
+    ran.assert(0, &["gobeta book 1\n", "\npassing 9"]);
     let rows = ran.stdout.lines().skip(1).filter(|line| !line.starts_with('#'));
     assert!(rows.map(|row| row.split_whitespace().count()).eq([11; 27]));
 }
@@ -57,4 +57,10 @@ fn a_net_for_passing_starts_from_another_and_names_its_rule() {
     train(dir, &[from[0], from[1], "--passing"]).assert(0, &["generation 3 of 3"]);
     assert!(fs::read(dir.join("passing.net")).unwrap().starts_with(b"gobeta net 2 passing\n"));
     train(dir, &from).assert(2, &["another run"]);
+}
+
+#[test]
+fn the_chances_are_fitted_to_a_match_and_checked_in_bins() {
+    let ran = Ran::of(gobeta().args(["train-wdl", "fixtures/matches/v1"]));
+    ran.assert(0, &["scores fit scale: [", "win  0 to  10%", "win 90 to 100%"]);
 }
