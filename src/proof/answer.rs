@@ -45,8 +45,11 @@ impl Answer {
     ) -> Answer {
         let question = tasks[0].question;
         let is_solved = |(task, found): (&Task, &Finding)| task.is_answered(found.bounds());
-        let solved = tasks.iter().zip(findings).all(is_solved);
+
         let race = position.is_race().then(|| Race::new(position, findings, question));
+        let has_value = |race: &Race| !question.all_cells && race.upper - race.lower < 1e-7;
+        let solved =
+            tasks.iter().zip(findings).all(is_solved) || race.as_ref().is_some_and(has_value);
         let (bounds, line): (_, Vec<u8>) = match &race {
             Some(race) => {
                 let likeliest = race.strategy(position.mover()).max_by(|a, b| a.1.total_cmp(&b.1));

@@ -9,12 +9,12 @@ use super::answer::{Answer, ShardAnswer};
 use super::checkpoint::{Checkpoint, Subject};
 use super::jobs::Plan;
 use super::pool::{Limits, Meter, Status, ThreadPool};
+use super::race_bounds::RaceBounds;
 use super::task::{Finding, Question, Task};
 use super::{checkpoint, text, verify};
-use crate::io::Shard;
-use crate::io::Stop;
-use crate::rules::{Node, Position};
-use crate::solver::{Goal, Proof, Solver};
+use crate::io::{Shard, Stop};
+use crate::rules::{Node, Position, RaceTable};
+use crate::solver::{Goal, Proof, ProofNumbers, Solver};
 
 /// The fewest nodes that a task gets before the work is shared out afresh.
 const TURN: u64 = 4_000_000;
@@ -158,12 +158,19 @@ impl<'a> Driver<'a> {
         }
         self.pool.restart(self.settings.limits);
         let tasks = Task::all(position, self.settings.question);
-        while let Some((task, goal)) = self.most_promising(&tasks)
+        let race =
+            position.is_race().then(|| RaceTable::new(self.settings.question.rules, position));
+        while let goals = self.open_goals(&tasks, race.as_ref())
+            && let Some((task, goal)) = self.cheapest(goals)
             && !self.pool.meter.is_spent()
         {
-            let unsolved = tasks.iter().filter(|task| !self.is_answered(task)).count();
-            self.pool.headline = if position.is_race() {
-                format!("{} of {} outcomes solved", tasks.len() - unsolved, tasks.len())
+            let solved = tasks.iter().filter(|task| self.is_answered(task)).count();
+            self.pool.headline = if let Some(table) = &race {
+                let [lower, upper] = self.race_bounds(&tasks, table, |_| 0).value();
+                format!(
+                    "expected {lower:+.3}..{upper:+.3}, {solved} of {} outcomes solved",
+                    tasks.len()
+                )
             } else {
                 format!("margin {}", text::range(self.finding(task).bounds().for_p1(position)))
             };
@@ -172,15 +179,23 @@ impl<'a> Driver<'a> {
         if let ([task], false) = (&tasks[..], position.is_race()) {
             self.follow_line(task);
         }
-        let answer = self.conclude(position, &tasks)?;
+        let has_value =
+            race.is_some_and(|table| self.race_bounds(&tasks, &table, |_| 0).have_met());
+        let answer = self.conclude(position, &tasks, has_value)?;
         if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
             self.save()?;
         }
         Ok(answer)
     }
 
-    /// Makes the answer from what was found, and has it checked if that was asked for.
-    fn conclude(&mut self, position: &Position, tasks: &[Task]) -> anyhow::Result<Answer> {
+    /// Makes the answer from what was found, and has it checked if that was asked for. A race that
+    /// `has_value` may rest on cells that are only partly solved.
+    fn conclude(
+        &mut self,
+        position: &Position,
+        tasks: &[Task],
+        has_value: bool,
+    ) -> anyhow::Result<Answer> {
         let mut findings: Vec<_> = tasks.iter().map(|task| self.finding(task).clone()).collect();
         if let Some(finding) = findings.iter().find(|found| !found.bounds().is_possible()) {
             // Nothing in the table can be trusted now, so it is not saved.
@@ -194,7 +209,8 @@ impl<'a> Driver<'a> {
         self.keeps_table |= self.checkpoint.is_some() && !findings.iter().all(is_final);
         let (cost, mut checked) = ((self.pool.meter.nodes(), self.pool.meter.elapsed()), None);
         if self.settings.verify {
-            checked = verify::all(tasks, &mut findings, &mut self.pool, self.settings.memory)?;
+            checked =
+                verify::all(tasks, &mut findings, &mut self.pool, self.settings.memory, has_value)?;
         }
         let mut answer = Answer::new(position, tasks, &findings, cost);
         answer.checked = checked;
@@ -213,19 +229,56 @@ impl<'a> Driver<'a> {
         task.is_answered(self.finding(task).bounds())
     }
 
-    /// The open task that should be cheapest in all, so that as many fall as the limits allow.
-    fn most_promising<'t>(&mut self, tasks: &'t [Task]) -> Option<(&'t Task, Goal)> {
+    fn race_bounds<'t>(
+        &mut self,
+        tasks: &[Task],
+        table: &'t RaceTable,
+        guess: fn(&Task) -> i32,
+    ) -> RaceBounds<'t> {
+        let known: Vec<_> =
+            tasks.iter().map(|task| (self.finding(task).bounds(), guess(task))).collect();
+        RaceBounds::new(table, &known, self.settings.question.wdl)
+    }
+
+    /// The goals that are worth working on. A race that is soon solved gets its whole table.
+    fn open_goals<'t>(
+        &mut self,
+        tasks: &'t [Task],
+        race: Option<&RaceTable>,
+    ) -> Vec<(&'t Task, Goal)> {
+        if let Some(table) = race
+            && !self.settings.question.all_cells
+            && self.pool.meter.nodes() >= TURN
+        {
+            let (bounds, solver) = (self.race_bounds(tasks, table, Task::guess), self.pool.solver);
+            let cost = |outcome: usize, threshold| {
+                let ProofNumbers { proof, disproof } =
+                    solver.numbers(tasks[outcome].goal(threshold));
+                [proof, disproof]
+            };
+            let goal = |(outcome, threshold): (usize, i32)| {
+                (&tasks[outcome], tasks[outcome].goal(threshold))
+            };
+            return bounds.goals(&cost).into_iter().map(goal).collect();
+        }
         let open = tasks.iter().filter_map(|task| {
             // A task's first goal takes a guess, and so some time.
             if self.pool.meter.is_spent() {
                 return None;
             }
-            let goal = task.next_goal(self.finding(task).bounds())?;
+            Some((task, task.next_goal(self.finding(task).bounds())?))
+        });
+        open.collect()
+    }
+
+    /// The goal that should be cheapest in all, so that as many fall as the limits allow.
+    fn cheapest<'t>(&mut self, goals: Vec<(&'t Task, Goal)>) -> Option<(&'t Task, Goal)> {
+        let costed = goals.into_iter().map(|(task, goal)| {
             // The guide is hopeful.
             let to_come = 16.0 * self.pool.solver.numbers(goal).least();
-            Some((self.finding(task).nodes as f32 + to_come, task, goal))
+            (self.finding(task).nodes as f32 + to_come, (task, goal))
         });
-        open.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, task, goal)| (task, goal))
+        costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, chosen)| chosen)
     }
 
     fn take_turn(&mut self, task: &Task, goal: Goal, shared: bool) -> anyhow::Result<()> {

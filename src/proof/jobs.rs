@@ -5,8 +5,7 @@
 //! jobs still prove only true things, and the merge has the rest to do.
 
 use super::task::{Question, Task};
-use crate::io::Stop;
-use crate::io::{OutOfMemory, Shard};
+use crate::io::{OutOfMemory, Shard, Stop};
 use crate::rules::Position;
 use crate::solver::{Goal, Solver};
 
@@ -120,7 +119,7 @@ mod tests {
 
     #[test]
     fn every_job_goes_to_exactly_one_shard() {
-        let question = Question { rules: Rules::STANDARD, wdl: true };
+        let question = Question { rules: Rules::STANDARD, wdl: true, all_cells: false };
         let plan = Plan::new(&[Position::start(Start::Alternating)], question, 3, &Stop::default())
             .unwrap();
         let shares = [1, 2, 3].map(|number| plan.share(Shard { number, count: 3 }).1);

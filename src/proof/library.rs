@@ -29,7 +29,8 @@ impl Solver {
     }
 
     fn answer(&self, game: &Game, wdl: bool, stop: &Stop) -> anyhow::Result<Answer> {
-        let (question, limits) = (Question { rules: game.rules(), wdl }, Limits::default());
+        let (question, limits) =
+            (Question { rules: game.rules(), wdl, all_cells: false }, Limits::default());
         let settings =
             Settings { question, limits, threads: 1, memory: 0, verify: false, stop: stop.clone() };
         Driver::new(&settings, &[game.position()], self, &mut |_| ()).answer(&game.position())

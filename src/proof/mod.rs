@@ -13,6 +13,7 @@ mod jobs;
 mod library;
 mod pool;
 mod race;
+mod race_bounds;
 mod task;
 mod text;
 mod value;

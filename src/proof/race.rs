@@ -28,7 +28,7 @@ impl Race {
     pub(super) fn new(
         position: &Position,
         findings: &[Finding],
-        Question { rules, wdl }: Question,
+        Question { rules, wdl, .. }: Question,
     ) -> Race {
         let table = RaceTable::new(rules, position);
         let cells = table.map(|cell| {
@@ -40,7 +40,7 @@ impl Race {
             let payoff = |cell| f64::from(if wdl { bound(cell).signum() } else { bound(cell) });
             let game: Vec<Vec<f64>> =
                 cells.iter().map(|row| row.iter().map(payoff).collect()).collect();
-            let equilibrium = Equilibrium::of(&game);
+            let equilibrium = Equilibrium::undominated(&game);
             (tidy(equilibrium.value(&game)), equilibrium)
         };
         let ((lower, worst), (upper, best)) = (solve(|cell| cell.lower), solve(|cell| cell.upper));

@@ -5,8 +5,10 @@ use std::cell::OnceCell;
 use serde::{Deserialize, Serialize};
 
 use super::guess::guess_margin;
+use crate::eval::BEAN;
 use crate::io::as_text;
 use crate::rules::{Hole, Node, PASS, Position, RaceTable, Rules};
+use crate::search::book;
 use crate::solver::{Bounds, Goal, Proof};
 
 /// The most nodes that go into guessing a position's margin. A race's outcomes share them.
@@ -17,6 +19,8 @@ pub(crate) struct Question {
     pub(crate) rules: Rules,
     /// Win, draw or loss is enough.
     pub(crate) wdl: bool,
+    /// Of a race, every cell is wanted, and not only the value.
+    pub(crate) all_cells: bool,
 }
 
 #[derive(Debug)]
@@ -36,9 +40,18 @@ impl Task {
         if !position.is_race() {
             return vec![Task::new(*position, question, GUESS_NODES)];
         }
-        let distinct = RaceTable::new(question.rules, position).outcomes;
-        let task = |&after| Task::new(after, question, GUESS_NODES / distinct.len() as u64);
-        distinct.iter().map(task).collect()
+        let table = RaceTable::new(question.rules, position);
+        let task = |&after| Task::new(after, question, GUESS_NODES / table.outcomes.len() as u64);
+        let tasks: Vec<Task> = table.outcomes.iter().map(task).collect();
+        if let Some(stored) = book(position, question.rules) {
+            // The book has searched far deeper than a guess can.
+            for cell in table.map(|cell| cell).concat() {
+                _ = tasks[cell.outcome]
+                    .guess
+                    .set((cell.sign * stored(cell.picks).margin + BEAN / 2).div_euclid(BEAN));
+            }
+        }
+        tasks
     }
 
     fn new(position: Position, question: Question, guess_nodes: u64) -> Task {
@@ -75,6 +88,17 @@ impl Task {
         let ([win, draw], guess) = (self.win_and_draw(), self.guess());
         let wanted = if self.question.wdl { guess.clamp(draw, win) } else { guess };
         Some(self.goal(wanted.clamp(bounds.lower + 1, bounds.upper)))
+    }
+
+    /// What `bounds` that do not answer the question still say of it, in the form of `statements`.
+    pub(super) fn partial_statements(&self, Bounds { lower, upper }: Bounds) -> Vec<(Goal, bool)> {
+        let [win, draw] = self.win_and_draw();
+        let useful =
+            if self.question.wdl { draw..=win } else { 1 - self.node.live()..=self.node.live() };
+        let both = [(lower, true), (upper + 1, false)].into_iter();
+        both.filter(|(threshold, _)| useful.contains(threshold))
+            .map(|(threshold, reached)| (self.goal(threshold), reached))
+            .collect()
     }
 
     /// What there is to prove if the margin to come is `margin`: goals, and whether each is reached.

@@ -11,7 +11,8 @@ use crate::solver::{Bounds, Goal};
 /// What the checker takes for each position that it remembers, at worst.
 const BYTES_REMEMBERED: u64 = 80;
 
-/// Checks every task that is solved, and returns the positions visited. None if interrupted.
+/// Checks every task that is solved, or with `partial` all that is known of any, and returns the
+/// positions visited. None if interrupted.
 ///
 /// If anything is confirmed, `findings` are cut down to that, since it is printed as confirmed.
 pub(super) fn all(
@@ -19,13 +20,14 @@ pub(super) fn all(
     findings: &mut Vec<Finding>,
     pool: &mut ThreadPool,
     memory: u64,
+    partial: bool,
 ) -> anyhow::Result<Option<u64>> {
     pool.restart(Limits::default());
     pool.headline = "checking the proof".to_owned();
     let memory = (memory / BYTES_REMEMBERED) as usize;
     let (mut visited, mut confirmed) = (0, Vec::new());
     for (task, finding) in tasks.iter().zip(&*findings) {
-        match confirm(task, finding, pool, memory) {
+        match confirm(task, finding, pool, memory, partial) {
             Ok((bounds, positions)) => {
                 confirmed.push(finding.with_bounds(bounds));
                 visited += positions;
@@ -53,16 +55,19 @@ fn confirm(
     finding: &Finding,
     pool: &mut ThreadPool,
     memory: usize,
+    partial: bool,
 ) -> Result<(Bounds, u64), Failure> {
     let (mover, rules, live) = (task.position.mover(), task.question.rules, task.node.live());
     let any = Bounds { lower: -live, upper: live };
     let (mut bounds, mut visited) = (task.node.ending(rules).map_or(any, Bounds::exactly), 0);
-    if !task.is_answered(finding.bounds()) {
-        return Ok((bounds, visited));
-    }
-    let best = finding.holes(rules).first().copied();
     // Any margin within the bounds has the result that was found.
-    for (Goal { threshold, .. }, reached) in task.statements(finding.bounds().lower) {
+    let statements = match task.is_answered(finding.bounds()) {
+        true => task.statements(finding.bounds().lower),
+        false if partial => task.partial_statements(finding.bounds()),
+        false => Vec::new(),
+    };
+    let best = finding.holes(rules).first().copied();
+    for (Goal { threshold, .. }, reached) in statements {
         let margin = task.lead + threshold;
         let (player, margin) =
             if reached { (mover, margin) } else { (mover.opponent(), 1 - margin) };

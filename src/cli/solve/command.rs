@@ -38,7 +38,7 @@ Exit codes: 0 solved, 2 an error, 3 unsolved (a limit ran out, or Ctrl-C), 130 C
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
-    /// A position or 'startpos', which 'moves ...' may follow. A race gives its whole table
+    /// A position or 'startpos', which 'moves ...' may follow. A race gives its value and its table
     #[arg(value_name = "FEN", required_unless_present_any = ["file", "merge"], conflicts_with = "file")]
     position: Vec<String>,
 
@@ -49,6 +49,10 @@ pub(crate) struct Args {
     /// Prove only win, draw or loss, which is far quicker
     #[arg(long)]
     wdl: bool,
+
+    /// Of a race, solve every pair of picks, and not only those that its value depends on
+    #[arg(long)]
+    all_cells: bool,
 
     /// Print a line of JSON for each position
     #[arg(long)]
@@ -143,7 +147,7 @@ impl Args {
     }
 
     fn question(&self) -> Question {
-        Question { rules: self.rules.rules(), wdl: self.wdl }
+        Question { rules: self.rules.rules(), wdl: self.wdl, all_cells: self.all_cells }
     }
 
     /// Returns whether everything was solved.
