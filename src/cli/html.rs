@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::output::PAGE;
 use crate::records::{Archive, Sprt};
@@ -38,14 +39,17 @@ impl PageFile {
         &self.path
     }
 
-    /// `forfeits` is how many the archive holds, if that is known.
+    /// `forfeits` is how many the archive holds, if that is known. Returns how long the page
+    /// took to make, without the wait for the disk.
     pub(super) fn write(
         &mut self,
         archive: &Archive,
         forfeits: Option<u64>,
         stage: Stage,
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<Duration> {
+        let start = Instant::now();
         let page = self.pages.make(archive, forfeits, stage)?;
+        let work = start.elapsed();
         let (games, replays) = (page.summary.games, page.replays);
         PAGE.write(&self.path, |out| page.write(out))?;
         if replays < games && stage != Stage::Running {
@@ -53,6 +57,6 @@ impl PageFile {
             let _ =
                 writeln!(io::stderr(), "The page replays {replays} of {games} games; {advice}.");
         }
-        Ok(())
+        Ok(work)
     }
 }

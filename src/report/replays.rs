@@ -148,3 +148,26 @@ fn pack(value: &impl Serialize) -> anyhow::Result<String> {
     let json = serde_json::to_vec(value)?;
     Ok(BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, COMPRESSION)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page(replays: &mut Replays, games: &[Record]) -> (Vec<Value>, Vec<String>) {
+        replays.restart();
+        games.iter().for_each(|game| replays.add(game.clone(), None).unwrap());
+        replays.finish().unwrap()
+    }
+
+    #[test]
+    fn a_later_page_has_the_replays_that_a_first_one_would() {
+        let lines = include_str!("../../fixtures/matches/v1/games.jsonl").lines().cycle();
+        let mut games = Vec::from_iter(lines.take(230).map(|line| Record::parse(line).unwrap()));
+        let mut replays = Replays::default();
+        for count in [0, 12, 100, 150, 230, 110] {
+            games[5].times[0] = (count / 200) as f64;
+            let games = &games[..count];
+            assert!(page(&mut replays, games) == page(&mut Replays::default(), games), "{count}");
+        }
+    }
+}

@@ -52,7 +52,8 @@ impl LivePage {
         drop((self.news, self.running));
         let thread = self.thread.context("cannot start a thread for the page")?;
         let mut file = thread.join().map_err(|_| anyhow!("the page's thread failed"))?;
-        file.write(&Archive::open(&[self.folder])?, summary.map(Summary::forfeits), Stage::Ended)
+        let archive = Archive::open(&[self.folder])?;
+        file.write(&archive, summary.map(Summary::forfeits), Stage::Ended).map(drop)
     }
 }
 
@@ -67,7 +68,7 @@ fn update(file: &mut PageFile, folders: &[PathBuf], news: &Receiver<()>, ended: 
             let _ = writeln!(io::stderr(), "warning: the page is out of date: {cause}");
         }
         was_written = written.is_ok();
-        let pause = MIN_PAUSE.max(start.elapsed() * REST);
+        let pause = MIN_PAUSE.max(written.unwrap_or_else(|_| start.elapsed()) * REST);
         if ended.recv_timeout(pause) != Err(RecvTimeoutError::Timeout)
             || was_written && news.recv().is_err()
         {
