@@ -50,7 +50,7 @@ mod tests {
 
     /// p1's final margin under best play.
     fn minimax(position: Position, rules: Rules) -> i32 {
-        let after = position.moves().map(|hole| position.play(hole.into()).unwrap());
+        let after = position.moves().map(|hole| rules.play(&position, hole.into()).unwrap());
         let margins = after.map(|next| minimax(next, rules));
         let best = if position.mover() == Player::P1 { margins.max() } else { margins.min() };
         let [p1, p2] = rules.score(&position).map(u32::cast_signed);
@@ -61,9 +61,10 @@ mod tests {
     fn every_ruling_agrees_with_plain_minimax() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(1);
         let mut outcomes = std::collections::HashSet::new();
-        for rules in [Rules::STANDARD, Rules::OWNER] {
-            let adjudicator = Adjudicator::new(4, rules).unwrap();
-            for _ in 0..300 {
+        for rules in [Rules::STANDARD, Rules::OWNER, Rules::STANDARD.with_passing(true)] {
+            let adjudicator = Adjudicator::new(if rules.passing { 2 } else { 4 }, rules).unwrap();
+            // Minimax has far longer games to go through with passing.
+            for _ in 0..if rules.passing { 30 } else { 300 } {
                 let mut position = Position::start(Start::Simultaneous);
                 while let Some(hole) = position.moves().choose(&mut random) {
                     if let Some((outcome, [lower, upper])) = adjudicator.prove(&position) {
@@ -73,7 +74,7 @@ mod tests {
                         outcomes.insert(outcome);
                         break;
                     }
-                    position = position.play(hole.into()).unwrap();
+                    position = rules.play(&position, hole.into()).unwrap();
                 }
             }
         }

@@ -1,6 +1,5 @@
 //! A whole match, from its settings to its results.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,6 +11,7 @@ use super::runner::{Runner, Watcher};
 use super::schedule::Schedule;
 use super::settings::EngineSettings;
 use super::warnings::warnings;
+use crate::eval::Simd;
 use crate::io::{Shard, Stop};
 use crate::openings::Openings;
 use crate::records::{Logs, Record, Scanner, Sprt, Store};
@@ -36,7 +36,7 @@ use crate::stats::{Standing, Summary, Tally};
 /// let standings = games.with_folder(folder.path()).play(&stop)?;
 /// // The game that was cut short is nobody's loss.
 /// assert_eq!([standings[0].losses, standings[1].losses], [0, 0]);
-/// # Ok::<(), std::io::Error>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -53,8 +53,8 @@ impl Match {
     }
 
     /// The match in a TOML file, which can hold any setting that `gobeta match --config` reads.
-    pub fn from_file(path: impl AsRef<Path>) -> io::Result<Match> {
-        Ok(Match { config: Config::read(path.as_ref()).map_err(with_causes)? })
+    pub fn from_file(path: impl AsRef<Path>) -> anyhow::Result<Match> {
+        Ok(Match { config: Config::read(path.as_ref())? })
     }
 
     /// Stores the games in this folder. The same match with the same folder resumes.
@@ -90,8 +90,10 @@ impl Match {
     /// Plays to the end or until `stop` is set, and returns the standings, the best score first.
     ///
     /// A wrong setting, a missing program or a failing disk is an error. An engine's fault is a forfeit.
-    pub fn play(&self, stop: &Stop) -> io::Result<Vec<Standing>> {
-        Ok(self.run(stop, |_, _, _| ()).map_err(with_causes)?.standings)
+    /// Warnings go to the `log` crate.
+    pub fn play(&self, stop: &Stop) -> anyhow::Result<Vec<Standing>> {
+        Simd::from_environment().map_err(anyhow::Error::msg)?;
+        Ok(self.run(stop, |_, _, _| ())?.standings)
     }
 
     /// `watch` is called once the folder is open, with the games done and planned, and the test.
@@ -151,8 +153,4 @@ impl Match {
         let played = Referee::new(&terms, slots[0].as_ref(), warn)?.play(&fixture, stop);
         Ok(played?)
     }
-}
-
-fn with_causes(error: anyhow::Error) -> io::Error {
-    io::Error::other(format!("{error:#}"))
 }

@@ -39,18 +39,18 @@ impl<'a> Options<'a> {
         }
         all.extend(variant_options(self.rules).map(|(name, value)| (name, value.to_string())));
         let command = |(name, value): (&str, String)| {
-            let doubt = |doubt| warn(format!("{engine} {doubt}; it is sent anyway"));
+            let caution = |caution| warn(format!("{engine} {caution}; it is sent anyway"));
             let value = match listed(name) {
                 None => {
-                    doubt(format!("does not list the option {name}"));
+                    caution(format!("does not list the option {name}"));
                     value
                 }
                 Some((spelling, kind)) => {
                     if spelling != name {
-                        doubt(format!("spells the option {name} as {}", excerpt(spelling)));
+                        caution(format!("spells the option {name} as {}", excerpt(spelling)));
                     }
                     in_form(kind, &value).unwrap_or_else(|wanted| {
-                        doubt(format!("wants {wanted} for the option {name}, not '{value}'"));
+                        caution(format!("wants {wanted} for the option {name}, not '{value}'"));
                         Some(value)
                     })?
                 }

@@ -1,5 +1,6 @@
 //! Runs a match: a referee on each of several threads, and this thread to store their games.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::io;
 use std::sync::{Mutex, PoisonError};
@@ -11,6 +12,7 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use super::absences::Absences;
 use super::referee::{Referee, Terms};
 use super::schedule::Schedule;
+use super::seat::Seat;
 use crate::io::Stop;
 use crate::process::Cores;
 use crate::records::{Fixture, Record, Sprt, Store};
@@ -29,7 +31,9 @@ const REPEATS_TO_END: u64 = 500;
 pub(crate) trait Watcher {
     /// These games are now on disk, and in the tally.
     fn played(&mut self, _games: &[Record], _tally: &Tally) {}
-    fn warn(&mut self, _warning: &str) {}
+    fn warn(&mut self, warning: &str) {
+        log::warn!("{warning}");
+    }
     /// Something has changed since the last run, as the user asked.
     fn tell(&mut self, _news: &str) {}
 }
@@ -74,6 +78,7 @@ impl Runner<'_> {
             return Ok(());
         }
         let mut desk = Desk { store, tally, watcher, games: Vec::new(), warned: HashSet::new() };
+        self.ask_for_the_rules(&mut desk);
         let queue = Mutex::new(self.schedule.fixtures(store.last_game));
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let over = Stop::default();
@@ -98,6 +103,24 @@ impl Runner<'_> {
             }
             ended.and(stored)
         })
+    }
+
+    /// Greets every engine before a variant is played, so that the user hears at once which of them do
+    /// not list its options. One that fails here forfeits in its games.
+    fn ask_for_the_rules(&self, desk: &mut Desk<'_>) {
+        let Terms { plan, handshake, stop, .. } = *self.terms;
+        if plan.rules.variants().is_empty() || desk.tally.games() >= self.schedule.len() {
+            return;
+        }
+        let desk = RefCell::new(desk);
+        let warn = |warning| desk.borrow_mut().warn(warning);
+        for entrant in plan.engines.iter().take_while(|_| !stop.is_set()) {
+            if let Ok(mut seat) = Seat::start(entrant, None, false, stop)
+                && seat.new_game(plan.rules, handshake, &warn).is_ok()
+            {
+                seat.dismiss(&warn);
+            }
+        }
     }
 
     fn referee(

@@ -46,7 +46,7 @@ impl<'a> Seat<'a> {
         Ok(Seat { entrant, child, greeted: false, last_move: None, strays: false, strayed: false })
     }
 
-    /// Readies the engine for a game, within `limit`. `warn` hears of doubts about its options.
+    /// Readies the engine for a game, within `limit`. `warn` hears of what is wrong with its options.
     pub(super) fn new_game(
         &mut self,
         rules: Rules,

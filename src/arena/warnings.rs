@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::openings::Openings;
+use crate::openings::{Openings, rules_line};
 use crate::records::{Entrant, Plan};
 use crate::rules::Start;
 
@@ -31,6 +31,10 @@ pub(super) fn warnings(
             "the opening on line {line} fixes p1's pick, which is not sealed from whoever can read \
              the file; keep it from the engines, or give both picks"
         ));
+    }
+    if let Some(line) = rules_line(plan.rules).filter(|_| openings.is_some_and(|it| !it.has_rules))
+    {
+        warnings.push(format!("the openings name no rules, so they are of the default game and may not be level in this one; make new ones, or add the line '{line}'"));
     }
     let unnamed = plan.engines.iter().filter(|engine| !engine.local.is_named);
     let misnamed = unnamed.filter(|engine| is_named_after_runner(engine, plan));

@@ -13,7 +13,7 @@ use crate::check::compliance::{Check, Runner, groups};
 /// How many lines of traffic are shown with a failure.
 const TRAFFIC: usize = 8;
 
-/// Test whether an engine speaks the protocol and knows the rules, and say how to mend it
+/// Test whether an engine speaks the protocol and knows the rules, and say how to fix it
 #[derive(clap::Args)]
 #[command(after_help = "Exits with 0 if the engine is fit to enter, 1 if not, and 2 for a wrong \
     call.\n\nExamples:\n  gobeta compliance --engine ./my-engine\n  \

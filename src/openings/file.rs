@@ -28,14 +28,18 @@ pub(crate) struct Openings {
     start: Start,
     /// The first line that holds p1's pick and not p2's.
     pub(crate) fixed_pick: Option<usize>,
+    /// It has a line that names the rules.
+    pub(crate) has_rules: bool,
 }
 
 impl Openings {
     /// Lists of moves are played from `start`.
     pub(crate) fn read(path: &Path, rules: Rules, start: Start) -> anyhow::Result<Openings> {
         let (mut text, mut places, mut fixed_pick, mut line) = (String::new(), Vec::new(), None, 0);
+        let mut has_rules = false;
         text_lines(path, MAX_FILE, |written| {
             line += 1;
+            has_rules |= names_rules(&written, rules).unwrap_or(false);
             let position = parse_opening(&written, rules, start)
                 .with_context(|| format!("{}:{line}", path.display()))?;
             if let Some(position) = position {
@@ -49,7 +53,7 @@ impl Openings {
         })?;
         let advice = "write a position or a list of moves on each line, or run 'gobeta openings'";
         ensure!(!places.is_empty(), "{}: expected openings, found none; {advice}", path.display());
-        Ok(Openings { text, places, rules, start, fixed_pick })
+        Ok(Openings { text, places, rules, start, fixed_pick, has_rules })
     }
 
     pub(crate) fn len(&self) -> usize {

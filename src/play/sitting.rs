@@ -3,15 +3,14 @@
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::level::Level;
 use crate::io::{as_text, read_text, write_atomically};
+use crate::records::from_json;
 use crate::rules::{Game, Hole, Move, Player, Position, Rules, Turn};
 
-/// The newest version of a saved game, which only a variant of the rules needs.
-const VERSION: u32 = 2;
 /// The largest saved game, in MiB.
 const MAX_FILE: u64 = 1;
 
@@ -79,11 +78,8 @@ impl Sitting {
     }
 
     fn parse(text: &str) -> anyhow::Result<Sitting> {
-        let json: serde_json::Value = serde_json::from_str(text)?;
-        if let Some(found) = json["version"].as_u64().filter(|&found| found > VERSION.into()) {
-            bail!("expected format version {VERSION}, found {found}; update gobeta");
-        }
-        let Saved { side, level, rules, fen, moves, .. } = serde_json::from_str(text)?;
+        let Saved { side, level, rules, fen, moves, .. } =
+            from_json(text, |saved: &Saved| (saved.version, saved.rules))?;
         ensure!(fen.turn() != Turn::SecondPick(Move::Sealed), "expected p1's real pick, found '?'");
         let holes: Vec<Hole> =
             moves.iter().map(|number| number.to_string().parse()).collect::<Result<_, _>>()?;

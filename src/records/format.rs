@@ -6,8 +6,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use anyhow::ensure;
 use serde::de::DeserializeOwned;
 
-/// The newest version of `games.jsonl` and of `match.json`. A file has the oldest that can hold it.
-pub(super) const VERSION: u32 = 2;
+use crate::rules::Rules;
 
 pub(super) const GAMES: &str = "games.jsonl";
 pub(super) const MANIFEST: &str = "match.json";
@@ -27,19 +26,27 @@ pub(super) fn timestamp(time: SystemTime) -> String {
 }
 
 /// Reads a JSON object with a `version`. A newer one is refused as such, whatever its shape.
-pub(super) fn from_json<T: DeserializeOwned>(
+///
+/// A file has the oldest version that can hold its rules, so any later one holds what we do not know.
+pub(crate) fn from_json<T: DeserializeOwned>(
     text: &str,
-    version: fn(&T) -> u32,
+    version: fn(&T) -> (u32, Rules),
 ) -> anyhow::Result<T> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         version: u32,
+        #[serde(flatten)]
+        rules: Option<Rules>,
+        settings: Option<Rules>,
     }
     let parsed = serde_json::from_str::<T>(text);
-    let found = match &parsed {
+    let (found, rules) = match &parsed {
         Ok(value) => version(value),
-        Err(_) => serde_json::from_str::<Versioned>(text).map_or(VERSION, |any| any.version),
+        Err(_) => serde_json::from_str::<Versioned>(text).map_or((1, Rules::default()), |any| {
+            (any.version, any.rules.or(any.settings).unwrap_or_default())
+        }),
     };
-    ensure!(found <= VERSION, "expected format version {VERSION}, found {found}; update gobeta");
+    let known = rules.file_version();
+    ensure!(found <= known, "expected format version {known}, found {found}; update gobeta");
     Ok(parsed?)
 }

@@ -56,11 +56,17 @@ impl Manifest {
             return Ok(None);
         }
         let text = read_text(&path, MAX_FILE)?.join("\n");
-        let manifest = from_json(&text, |manifest: &Manifest| manifest.version).and_then(|it| {
-            let fits = it.roster.as_ref().is_none_or(|roster| roster.fits(&it.settings.engines));
-            ensure!(fits, "expected the engines of its roster in its settings, found others");
-            Ok(it)
-        });
+        let manifest =
+            from_json(&text, |manifest: &Manifest| (manifest.version, manifest.settings.rules))
+                .and_then(|it| {
+                    let fits =
+                        it.roster.as_ref().is_none_or(|roster| roster.fits(&it.settings.engines));
+                    ensure!(
+                        fits,
+                        "expected the engines of its roster in its settings, found others"
+                    );
+                    Ok(it)
+                });
         manifest.map(Some).with_context(|| format!("cannot read {}", path.display()))
     }
 

@@ -23,6 +23,7 @@ mod time_control;
 pub(crate) use archive::Archive;
 pub(crate) use entrant::{Entrant, Limit, Local};
 pub(crate) use fingerprints::{Fingerprint, Scanner};
+pub(crate) use format::from_json;
 pub(crate) use game_set::GameSet;
 pub(crate) use logs::Logs;
 pub(crate) use overrule::overrule;

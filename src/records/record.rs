@@ -195,7 +195,7 @@ impl Record {
     ///
     /// The result is taken as written, since an arbiter may overrule one.
     pub(crate) fn parse(line: &str) -> anyhow::Result<Record> {
-        let record = from_json(line, |record: &Record| record.version)?;
+        let record = from_json(line, |record: &Record| (record.version, record.rules))?;
         record.check().map(|()| record)
     }
 

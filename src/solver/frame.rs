@@ -40,7 +40,7 @@ pub(super) struct Frame {
     pub(super) open: ArrayVec<Child, 9>,
     /// The open move that is being searched.
     pub(super) current: usize,
-    /// The node is put aside when its proof numbers comes up to this...
+    /// The node is put aside when its proof numbers come up to this...
     pub(super) limit: ProofNumbers,
     /// ...but not before the search has counted this many nodes.
     pub(super) stay_until: u64,

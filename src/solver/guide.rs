@@ -55,13 +55,13 @@ pub(crate) fn inputs(goal: &Goal, mut visit: impl FnMut(usize)) {
     let mut holes = in_use(mine) >> 6 | in_use(theirs) >> 5;
     while holes != 0 {
         let (first, shift, far) = PLACES[holes.trailing_zeros() as usize % 64];
-        let offset = select_unpredictable(far, theirs, mine) >> shift & 127;
-        visit(usize::from(first) + usize::from(STATES[offset as usize]) % HOLE_STATES);
+        let field = select_unpredictable(far, theirs, mine) >> shift & 127;
+        visit(usize::from(first) + usize::from(STATES[field as usize]) % HOLE_STATES);
         holes &= holes - 1;
     }
 }
 
-/// By a hole's bit in `inputs`: its first row, its offset's shift, and whether it is the opponent's.
+/// By a hole's bit in `inputs`: its first row, its field's shift, and whether it is the opponent's.
 static PLACES: [(u16, u8, bool); 64] = {
     let (mut places, mut hole) = ([(0, 0, false); 64], 0);
     while hole < 18 {
@@ -72,7 +72,7 @@ static PLACES: [(u16, u8, bool); 64] = {
     places
 };
 
-/// The state of a hole, by its offset: its beans up to 14, or 15 for a claim.
+/// The state of a hole, by its field: its beans up to 14, or 15 for a claim.
 static STATES: [u8; 128] = {
     let (mut states, mut beans) = ([15; 128], 0);
     while beans < 64 {

@@ -7,7 +7,7 @@ use super::key::Key;
 use super::numbers::ProofNumbers;
 use crate::io::{OutOfMemory, Words, prefetch};
 
-/// Each proof numbers keeps its exponent and four more bits. A check and the epoch lie above the two.
+/// Each number keeps its exponent and four more bits. A check and the epoch lie above the two.
 const SIZE_BITS: u32 = 12;
 const DROPPED: u32 = 31 - SIZE_BITS;
 const TAG_SHIFT: u32 = 2 * SIZE_BITS;

@@ -35,7 +35,7 @@ impl From<Fact> for Proof {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Solution {
     pub(crate) bounds: Bounds,
-    /// Line, each seen by its mover. The first makes sure of the lower bound. With an exact
+    /// Offsets, each seen by its mover. The first makes sure of the lower bound. With an exact
     /// margin this is best play to the end of the game, or as far as the search got.
     pub(crate) line: Vec<usize>,
 }

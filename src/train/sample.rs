@@ -5,7 +5,7 @@
 use crate::rules::{Board, MAX_BEANS, Node};
 
 const HEADER: &[u8] = b"gobeta games 1\n";
-/// The 18 offsets, the best offset, and the value.
+/// The 18 fields, the best move, and the value.
 const SIZE: usize = 21;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,10 +36,10 @@ pub(super) fn to_file(samples: &[Sample]) -> Vec<u8> {
 /// `None` if the file is damaged or of another format.
 pub(super) fn from_file(file: &[u8]) -> Option<Vec<Sample>> {
     let (records, []) = file.strip_prefix(HEADER)?.as_chunks::<SIZE>() else { return None };
-    let read = |&[ref offsets @ .., best, low, high]: &[u8; SIZE]| {
-        let beans: u32 = offsets.iter().map(|offset| u32::from(offset % 64)).sum();
+    let read = |&[ref fields @ .., best, low, high]: &[u8; SIZE]| {
+        let beans: u32 = fields.iter().map(|field| u32::from(field % 64)).sum();
         let board = (beans <= MAX_BEANS)
-            .then(|| Board::new(offsets.map(|offset| (offset % 64, offset >= 64))))?;
+            .then(|| Board::new(fields.map(|field| (field % 64, field >= 64))))?;
         let legal = board.moves().any(|offset| offset == usize::from(best));
         legal.then_some(Sample { board, value: i16::from_le_bytes([low, high]), best })
     };

@@ -13,8 +13,10 @@ const BOTH: &str = "--passing --no-first-turn-claims";
 fn a_match_under_both_rules_replays_and_every_file_names_them() {
     let place = Place::new();
     let (openings, out) = (place.word("level.txt"), place.word("out"));
-    run(&format!("openings 6 --depth 2 --turns 1 --start alternating {BOTH} --out {openings}"))
-        .assert(0, &[]);
+    run(&format!(
+        "openings 6 --depth 2 --turns 1 --within 54 --start alternating {BOTH} --out {openings}"
+    ))
+    .assert(0, &[]);
     assert!(place.read("level.txt").starts_with("rules passing no-first-turn-claims\n"));
     fs::write(
         place.path("level.txt"),
@@ -86,10 +88,13 @@ fn a_folder_keeps_to_one_set_of_rules_whether_from_flags_or_a_file() {
 #[test]
 fn an_engine_that_does_not_list_a_rule_is_named_and_the_default_game_sends_none() {
     let bot = crate::quoted("sh -c 'gobeta | grep --line-buffered -v Passing'");
-    let words = format!("--engine gobeta --engine {bot} name=old --depth 1 --games 2");
-    Place::new()
-        .play(&format!("{words} --passing"))
-        .assert(0, &["old does not list the option Passing"]);
+    let words = format!(
+        "--engine gobeta name=a --engine gobeta name=b --engine {bot} name=old --depth 1 --games 2"
+    );
+    let ran =
+        Place::new().play(&format!("{words} --passing --openings fixtures/matches/openings.txt"));
+    ran.assert(0, &["old does not list the option Passing", "add the line 'rules passing'"]);
+    assert!(ran.stderr.find("old does not") < ran.stderr.find("/6 games"), "{ran:?}");
     assert!(!Place::new().play(&words).stderr.contains("Passing"));
 }
 

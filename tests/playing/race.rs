@@ -14,6 +14,7 @@ fn the_book_answers_without_a_search_and_only_for_the_standard_race() {
         |setup: &str| field::<u64>(last_info(&pipe(format!("{setup}\ngo depth 2\n"))), "nodes");
     assert_eq!(nodes("position startpos"), 0);
     assert_eq!(nodes("setoption name Leftovers value owner\nposition startpos moves ?"), 0);
+    assert_eq!(nodes("setoption name Passing value true"), 0);
     assert!(nodes("setoption name OwnBook value false") > 0);
     assert!(nodes("position fen 3,3,3,3,3,3,3,3,2/3,3,3,3,3,3,3,3,3 race") > 0);
 }

@@ -52,7 +52,7 @@ impl Inputs {
     }
 }
 
-/// By a hole's offset: the first of the 18 inputs for its state, and how far on they are for each
+/// By a hole's field: the first of the 18 inputs for its state, and how far on they are for each
 /// claim ahead.
 static STATES: [[u16; 2]; 256] = {
     let (mut states, mut beans) = ([[0, BLOCK as u16]; 256], 0);

@@ -10,8 +10,8 @@ const moved = ([x, y]) => `translate(${x} ${y})`;
 /** The points from a hole to the next. The way to the other side runs between two rows. */
 function way(hole) {
   const [[x1, y1], [x2, y2]] = [CENTRES[hole], CENTRES[following(hole)]];
-  const [lane, bend] = [(y1 + y2) / 2 - 5, 30 * Math.sign(x2 - x1)];
-  const between = x1 === x2 || y1 === y2 ? [] : [[x1 + bend, lane], [x2 - bend, lane]];
+  const [gutter, bend] = [(y1 + y2) / 2 - 5, 30 * Math.sign(x2 - x1)];
+  const between = x1 === x2 || y1 === y2 ? [] : [[x1 + bend, gutter], [x2 - bend, gutter]];
   return [[x1, y1], ...between, [x2, y2]];
 }
 
