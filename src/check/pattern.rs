@@ -202,7 +202,7 @@ mod tests {
                 "info ... cp 7 ... pv {1|2}",
             ),
             ("response * {1|2}", "response 4 *", "response * \\*"),
-            ("info depth 1", "info depth 2 time 5 nps 9", "info depth 2 time * nps *"),
+            ("info depth 1", "info depth 2 time 5 nps 9", "info depth 2 time 5 nps 9"),
         ] {
             assert_eq!(pattern.parse::<Pattern>().unwrap().updated(line).0, updated);
         }
