@@ -31,6 +31,8 @@ mod arena;
 
 mod check;
 
+mod tune;
+
 mod proof;
 
 mod report;

@@ -141,6 +141,11 @@ impl Schedule {
         all.filter(|(.., pair)| pair % self.shard.count == self.shard.number - 1)
     }
 
+    /// Both games of a round between the first two engines.
+    pub(super) fn pair(&self, round: u64) -> [Fixture; 2] {
+        [self.fixture(2 * round - 1, round, [0, 1]), self.fixture(2 * round, round, [1, 0])]
+    }
+
     /// With an odd number of games, the last has no partner.
     fn legs(&self, round: u64) -> u64 {
         (self.games - 2 * (round - 1)).min(2)

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::files::Verdict;
+use crate::io::escape_xml;
 
 pub(crate) fn write_junit(
     out: &mut dyn Write,
@@ -18,19 +19,13 @@ pub(crate) fn write_junit(
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, "<testsuites {totals}>\n<testsuite name=\"{suite}\" {totals}>")?;
     for verdict in verdicts {
-        let (name, seconds) = (escape(&verdict.name), verdict.elapsed.as_secs_f64());
+        let (name, seconds) = (escape_xml(&verdict.name), verdict.elapsed.as_secs_f64());
         write!(out, r#"<testcase classname="{suite}" name="{name}" time="{seconds:.3}">"#)?;
         if let (Some(summary), Some(failure)) = (verdict.summary(), &verdict.failure) {
-            let (summary, details) = (escape(&summary), escape(&failure.details()));
+            let (summary, details) = (escape_xml(&summary), escape_xml(&failure.details()));
             write!(out, "<failure message=\"{summary}\">{summary}\n{details}</failure>")?;
         }
         writeln!(out, "</testcase>")?;
     }
     writeln!(out, "</testsuite>\n</testsuites>")
-}
-
-/// Control characters are gone already. XML allows two more characters in no form.
-fn escape(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace('"', "&quot;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

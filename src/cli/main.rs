@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
     analyse, bench, check, completions, compliance, engine, latency, make_suite, r#match, openings,
-    overrule, perft, play, report, solve, starter, suite,
+    overrule, perft, play, report, solve, starter, suite, tune,
 };
 use super::{book, train, train_guide, train_wdl};
 #[cfg(feature = "train")]
@@ -38,6 +38,7 @@ enum Command {
     Openings(openings::Args),
     Report(report::Args),
     Overrule(overrule::Args),
+    Tune(tune::Args),
     Solve(solve::Args),
     Play(play::Args),
     Analyse(analyse::Args),
@@ -93,6 +94,7 @@ pub fn main() -> ExitCode {
         Some(Command::Openings(args)) => openings::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Overrule(args)) => overrule::run(&args),
+        Some(Command::Tune(args)) => tune::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Analyse(args)) => analyse::run(&args),

@@ -31,6 +31,7 @@ mod train;
 mod train_guide;
 #[cfg(feature = "train")]
 mod train_wdl;
+mod tune;
 mod verdict;
 
 pub use main::main;

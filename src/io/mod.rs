@@ -21,7 +21,7 @@ pub(crate) use atomic::{check_writable, write_atomically};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use lines::{LineReader, MAX_LINE, encoding_of};
 pub(crate) use memory::{OutOfMemory, Words, check_fits, prefetch};
-pub(crate) use sanitise::{excerpt, expected, sanitise};
+pub(crate) use sanitise::{escape_xml, excerpt, expected, sanitise};
 pub(crate) use seed::random_seed;
 pub(crate) use shard::Shard;
 pub(crate) use signals::{EXIT_INTERRUPTED, on_signals, stop_on_signals};

@@ -24,3 +24,9 @@ pub(crate) fn expected(what: &str, found: &str) -> String {
         None => format!("expected {what}, found nothing"),
     }
 }
+
+/// For text without control characters. XML allows two more characters in no form.
+pub(crate) fn escape_xml(text: &str) -> String {
+    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    text.replace('"', "&quot;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}

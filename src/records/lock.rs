@@ -11,7 +11,7 @@ pub(super) const MATCH: &str = ".lock";
 pub(super) const RULINGS: &str = ".rulings.lock";
 
 /// Takes the lock of this name, unless another run holds it.
-pub(super) fn lock(folder: &Path, name: &str) -> anyhow::Result<Option<File>> {
+pub(crate) fn lock(folder: &Path, name: &str) -> anyhow::Result<Option<File>> {
     let file = open_to_add(&folder.join(name))?;
     // A run that was just killed holds on for a moment.
     for _ in 0..25 {

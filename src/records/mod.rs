@@ -25,6 +25,7 @@ pub(crate) use entrant::{Entrant, Limit, Local};
 pub(crate) use fingerprints::{Fingerprint, Scanner};
 pub(crate) use format::from_json;
 pub(crate) use game_set::GameSet;
+pub(crate) use lock::lock;
 pub(crate) use logs::Logs;
 pub(crate) use overrule::overrule;
 pub(crate) use pgn::Pgn;

@@ -20,6 +20,7 @@ mod resume;
 mod roster;
 mod settings;
 mod suite;
+mod tune;
 mod variants;
 mod verdicts;
 

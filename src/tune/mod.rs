@@ -1,0 +1,10 @@
+//! Tunes an engine's numeric options by games against itself.
+
+mod plot;
+mod run;
+mod spsa;
+mod state;
+
+pub(crate) use run::tune;
+pub(crate) use spsa::Parameter;
+pub(crate) use state::State;
