@@ -9,8 +9,8 @@ use super::{
     analyse, bench, check, completions, compliance, engine, latency, make_suite, r#match, openings,
     overrule, perft, play, report, solve, starter, suite, tune,
 };
-use super::{book, train, train_guide, train_wdl};
 #[cfg(feature = "train")]
+use super::{book, train, train_guide, train_wdl};
 use crate::arena::our_form;
 use crate::eval::Simd;
 use crate::io::{sanitise, with_advice};
