@@ -9,17 +9,14 @@ const SHOWN: usize = 8;
 /// What is missing, if anything. A test that has `ended` needs no more games, but every shard.
 pub(super) fn missing(archive: &Archive, tally: &Tally, ended: bool) -> Option<String> {
     let shards = archive.missing_shards(SHOWN + 1);
-    if ended && shards.is_empty() {
-        return None;
-    }
-    let mut parts = Vec::new();
-    parts.extend(list("shard", shards.iter().map(ToString::to_string)));
     let planned = archive.plan.as_ref().map(|plan| plan.total_games());
     let short = planned.map(|planned| planned.saturating_sub(tally.games()));
-    parts.extend(
-        short.filter(|&games| games > 0).map(|games| format!("{games} of the planned games")),
-    );
-    if short != Some(0) && !archive.roster_has_changed() {
+    if short == Some(0) || ended && shards.is_empty() {
+        return None;
+    }
+    let mut parts = Vec::from_iter(list("shard", shards.iter().map(ToString::to_string)));
+    parts.extend(short.map(|games| format!("{games} of the planned games")));
+    if !archive.roster_has_changed() {
         // With an odd number of games, each pair of the last round has no second game.
         let may_be_odd = archive.plan.as_ref().is_none_or(|plan| plan.games % 2 == 1);
         let gaps = tally.played().gaps().map(|gap| gap.into_inner());

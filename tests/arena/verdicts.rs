@@ -151,6 +151,13 @@ fn a_missing_shard_is_named_whether_folders_or_files_are_given() {
 }
 
 #[test]
+fn a_shard_that_has_no_games_to_play_is_not_missed() {
+    let place = Place::new();
+    place.play(&format!("{PAIR} --games 2 --shard 1/2")).assert(0, &[]);
+    place.report("--verdict").assert(0, &["2 of 2"]);
+}
+
+#[test]
 fn files_of_different_matches_are_told_apart() {
     let (one, two) = (Place::new(), Place::new());
     one.play(&format!("{PAIR} --games 1")).assert(0, &[]);
