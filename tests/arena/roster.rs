@@ -119,7 +119,7 @@ fn a_folder_from_the_release_takes_a_late_entrant() {
     );
 }
 
-/// Runs two shards under rosters drawn at random, and kills each run within `longest` ms.
+/// Runs two shards under rosters drawn at random, and kills each run after up to `longest` ms.
 fn survives_kills(kills: u32, longest: u64, games: u64) {
     const ROSTERS: [&str; 5] = ["abc", "abcd", "acd", "daC", "ebC"];
     let (shards, mut random) = ([(); 2].map(|()| Place::new()), rand_pcg::Pcg64::seed_from_u64(1));
@@ -134,6 +134,11 @@ fn survives_kills(kills: u32, longest: u64, games: u64) {
         letters.shuffle(&mut random);
         let mut command = shards[shard].command(&words(&String::from_iter(letters), shard, games));
         let mut referee = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        // Half are killed as they start, and half once they are storing games.
+        if random.random() {
+            let has_grown = || shards[shard].read("out/games.jsonl").len() > kept[shard].len();
+            wait_until(|| has_grown() || referee.try_wait().unwrap().is_some());
+        }
         std::thread::sleep(Duration::from_micros(random.random_range(0..1000 * longest)));
         referee.kill().unwrap();
         let code = referee.wait().unwrap().code();
@@ -169,11 +174,11 @@ fn survives_kills(kills: u32, longest: u64, games: u64) {
 
 #[test]
 fn shards_that_are_killed_during_changes_play_each_game_once() {
-    survives_kills(12, 100, 4);
+    survives_kills(12, 30, 4);
 }
 
 #[test]
 #[ignore = "takes a minute; it gives the figure in docs/match.md"]
 fn after_a_hundred_kills_during_changes_each_game_is_there_once() {
-    survives_kills(100, 300, 400);
+    survives_kills(100, 100, 200);
 }
