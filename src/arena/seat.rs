@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::options::Options;
 use super::turn::{Answer, Turn, is_ready};
-use crate::io::{Stop, Stopwatch, excerpt};
+use crate::io::{Stop, Stopwatch, sanitise};
 use crate::process::{Child, Cores, Entry, Limits, Silence};
 use crate::protocol::{Command, Go, Reply, parse_reply};
 use crate::records::{Entrant, Fault, Termination};
@@ -17,6 +17,8 @@ use crate::rules::{Hole, Player, Rules};
 const FAREWELL: Duration = Duration::from_millis(500);
 /// The most complaints about its options that are passed on from one handshake.
 const MAX_COMPLAINTS: usize = 5;
+/// Room for a list of the options that it does know.
+const COMPLAINT_CHARS: usize = 300;
 
 /// Why an engine loses the game, in a word and in a sentence.
 pub(super) struct Offence(pub(super) Termination, pub(super) String);
@@ -101,7 +103,8 @@ impl<'a> Seat<'a> {
             match parse_reply(&line) {
                 _ if is_ready(&line) => return Ok(complaints),
                 Ok(Reply::Text(text)) if text.starts_with("error") => {
-                    complaints.push(excerpt(&text));
+                    complaints
+                        .push(sanitise(String::from_iter(text.chars().take(COMPLAINT_CHARS))));
                     complaints.truncate(MAX_COMPLAINTS);
                 }
                 _ => {}

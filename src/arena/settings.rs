@@ -70,8 +70,9 @@ impl EngineSettings {
             // A button has no value.
             None if word.starts_with("option.") => (word, ""),
             None => bail!(
-                "expected KEY=VALUE, found '{}'; quote a command with its arguments",
-                excerpt(word)
+                "expected KEY=VALUE, found '{}'; {}",
+                excerpt(word),
+                suggestion(word).unwrap_or("quote a command with its arguments".into())
             ),
         };
         let switch = || match value {
@@ -103,7 +104,9 @@ impl EngineSettings {
                 Some(("option", name)) => self.options.push((name.into(), value.into())),
                 Some(("env", name)) => _ = self.env.insert(name.into(), value.into()),
                 _ => {
-                    let tip = our_form(word).map_or(String::new(), |tip| format!("; {tip}"));
+                    let tip = our_form(word)
+                        .or_else(|| suggestion(key))
+                        .map_or(String::new(), |tip| format!("; {tip}"));
                     bail!("expected {ENGINE_KEYS}, found '{}'{tip}", excerpt(key))
                 }
             },
@@ -117,6 +120,17 @@ impl EngineSettings {
             .filter_map(|(name, number)| Some((name.to_owned(), number?.to_string())))
             .chain(self.options.iter().map(|(name, value)| (name.trim().into(), value.clone())))
     }
+}
+
+/// What a key that is not ours may have been meant as. Engines write their options with a capital.
+fn suggestion(key: &str) -> Option<String> {
+    if key.starts_with(char::is_uppercase) {
+        return Some(format!("for an option, write option.{}=VALUE", excerpt(key)));
+    }
+    let is_near = |known: &&str| {
+        key.len() > 3 && key.len() < 20 && strsim::damerau_levenshtein(known, key) == 1
+    };
+    ENGINE_KEYS.split(", ").find(is_near).map(|known| format!("did you mean {known}?"))
 }
 
 /// A table's values as text, whatever their types.

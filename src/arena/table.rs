@@ -66,6 +66,7 @@ impl<'a> Table<'a> {
     fn advise(&self, Offence(termination, mut detail): Offence) -> Offence {
         if matches!(self.game.position().turn(), Turn::SecondPick(_))
             && !self.record.pick_shown
+            && !self.seats[Player::P2.index()].entrant.simple
             && termination != Termination::Memory
         {
             detail += "; if it cannot read the sealed pick '?', give it show-pick";

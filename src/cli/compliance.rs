@@ -1,6 +1,6 @@
 //! `gobeta compliance`: says whether an engine is fit to enter a tournament.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
@@ -62,6 +62,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let chosen =
         |check: &&Check| args.only.is_empty() || args.only.iter().any(|it| it == check.name);
     let (mut verdicts, mut failed, mut lacking) = (Vec::new(), 0, 0);
+    let (mut shown, mut needs_simple) = (HashSet::new(), None);
     'groups: for group in groups(args.runner) {
         let required = group.required || args.strict || !args.only.is_empty();
         for (place, check) in group.checks.into_iter().filter(chosen).enumerate() {
@@ -69,7 +70,24 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             if place == 0 {
                 say(group.title);
             }
-            show(check, &verdict, required);
+            // One crash can fail every check, and would then get many wrong remedies.
+            let crash = verdict
+                .failure
+                .as_ref()
+                .filter(|_| for_match)
+                .and_then(|it| it.stderr.last().filter(|_| it.cause.contains("ended with")));
+            match crash.filter(|&words| !shown.insert(words.clone())) {
+                Some(_) => say(format_args!("  FAIL  {:13} it crashes as above", check.name)),
+                None => show(check, &verdict, required, for_match),
+            }
+            if verdict.failure.is_some()
+                && for_match
+                && args.keys.is_empty()
+                && needs_simple.is_none()
+            {
+                needs_simple =
+                    Some(check.run(&setup, &["simple".into()], args.seed)?.failure.is_none());
+            }
             let passed = verdict.failure.is_none();
             failed += usize::from(!passed && required);
             lacking += usize::from(!passed && !required);
@@ -83,7 +101,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             }
         }
     }
-    if failed > 0 && for_match && args.keys.is_empty() {
+    if needs_simple == Some(true) {
         say("If the bot knows no rules and relies on searchmoves, put 'simple' after its command.");
     }
     let fitness = match (failed, args.only.is_empty()) {
@@ -97,7 +115,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::from(u8::from(failed > 0)))
 }
 
-fn show(check: &Check, verdict: &Verdict, required: bool) {
+fn show(check: &Check, verdict: &Verdict, required: bool, for_match: bool) {
     let mark = match (&verdict.failure, required) {
         (None, _) => "ok",
         (Some(_), true) => "FAIL",
@@ -110,5 +128,12 @@ fn show(check: &Check, verdict: &Verdict, required: bool) {
         failure.traffic.drain(..failure.traffic.len().saturating_sub(TRAFFIC));
         failure.details().lines().for_each(|line| say(format_args!("      {line}")));
     }
-    say(format_args!("        to mend: {}", check.advice));
+    let is_silent =
+        for_match && (failure.cause.starts_with("no ") || failure.cause.contains(": no "));
+    let flush = if is_silent && !check.advice.contains("flush") {
+        "flush the output after every line, and "
+    } else {
+        ""
+    };
+    say(format_args!("        to mend: {flush}{}", check.advice));
 }

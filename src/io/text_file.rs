@@ -15,7 +15,9 @@ pub(crate) enum TextError {
     TooLarge(PathBuf, u64),
     #[error("{0}:{1}: expected a line of at most {MAX_LINE} bytes, found a longer one")]
     LongLine(PathBuf, usize),
-    #[error("{0}:{1}: expected text, found NUL bytes; save the file as UTF-8")]
+    #[error(
+        "{0}:{1}: expected text, found NUL bytes; save the file as UTF-8, and a spreadsheet as CSV"
+    )]
     NotText(PathBuf, usize),
 }
 

@@ -62,6 +62,11 @@ impl Drain {
             while let Ok(count @ 1..) = pipe.read(&mut chunk)
                 && let Some(heard) = shared.upgrade()
             {
+                if log::log_enabled!(log::Level::Debug) {
+                    String::from_utf8_lossy(&chunk[..count])
+                        .lines()
+                        .for_each(|line| log::debug!("! {}", line.escape_debug()));
+                }
                 heard.lock().unwrap_or_else(PoisonError::into_inner).add(&chunk[..count]);
             }
         })?;

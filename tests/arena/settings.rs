@@ -50,3 +50,13 @@ fn a_wrong_call_names_its_cause_and_makes_no_folder() {
     run(&format!("match {PAIR}")).assert(2, &["give --out DIR"]);
     assert!(!place.path("out").exists());
 }
+
+#[test]
+fn a_mistyped_key_or_option_gets_the_likely_one() {
+    let play = |keys: &str| {
+        Place::new().play(&format!("--engine gobeta {keys} --engine gobeta --depth 1 --games 1"))
+    };
+    play("simpel").assert(2, &["did you mean simple?"]);
+    play("Skill=5").assert(2, &["write option.Skill=VALUE"]);
+    play("option.Skil=5").assert(0, &["Skill, ShowWDL, found 'Skil'"]);
+}

@@ -117,6 +117,18 @@ fn the_bots_in_the_docs_are_fit_and_the_five_line_one_plays_everywhere() {
     assert!(!ran.stdout.contains("ended with"), "{ran:?}");
     let forgetful = format!("gobeta compliance --for match {engine} {RELAXED} --only depth");
     shell(folder, &forgetful).assert(1, &["IndexError", "put 'simple' after its command"]);
+    let broken = "while read c r; do case $c in ugi) echo ugiok;; isready) echo readyok;; go) FAULT;; esac; done";
+    let check = |fault: &str, flags: &str| {
+        fs::write(folder.join("broken.sh"), broken.replace("FAULT", fault)).unwrap();
+        shell(folder, &format!("gobeta compliance --for match --engine 'sh broken.sh' {flags}"))
+    };
+    let crashed = check("echo typo >&2; exit 1", RELAXED);
+    crashed.assert(1, &["typo", "it crashes as above"]);
+    assert!(
+        crashed.stdout.matches("to mend").count() == 1 && !crashed.stdout.contains("'simple'"),
+        "{crashed:?}"
+    );
+    check(":", "--only movetime").assert(1, &["to mend: flush"]);
 
     run(&["starter", "python", word(folder)]).assert(0, &[]);
     let starter = fs::read_to_string(folder.join("bot.py")).unwrap();

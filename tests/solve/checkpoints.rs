@@ -115,7 +115,7 @@ fn a_checkpoint_that_is_damaged_or_for_something_else_is_refused_and_kept() {
         refused(&STORED[..at], &[MEDIUM], "damaged");
     }
     refused(&[STORED, b"\n"].concat(), &[MEDIUM], "damaged");
-    refused(b"gobeta checkpoint 2\n", &[MEDIUM], "newer gobeta");
+    refused(b"gobeta checkpoint 3\n", &[MEDIUM], "newer gobeta");
     refused(STORED, &[SMALL], "another position");
     refused(STORED, &[MEDIUM, "--leftovers", "owner"], "--leftovers uncounted");
     refused(STORED, &[MEDIUM, "--shard", "1/2"], "shard 1/1");

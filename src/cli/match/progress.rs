@@ -14,6 +14,8 @@ pub(super) struct Progress {
     bar: ProgressBar,
     sprt: Option<Sprt>,
     shown: Option<Instant>,
+    /// The first forfeit has been told, with where to look.
+    advised: bool,
     /// Told whenever games have been stored.
     page: Option<Sender<()>>,
 }
@@ -26,7 +28,7 @@ impl Progress {
         let bar = ProgressBar::new(total).with_position(done);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.reset_eta();
-        let progress = Progress { bar, sprt, shown: None, page: None };
+        let progress = Progress { bar, sprt, shown: None, advised: false, page: None };
         if done > 0 {
             progress.say(&format!("Resuming after {done} of {total} games"));
         }
@@ -51,6 +53,9 @@ impl Watcher for Progress {
                 let (game, name, how) = (record.game, record.name(player), record.termination);
                 let last = fault.stderr.last().map_or(String::new(), |line| format!(" [{line}]"));
                 self.say(&format!("Game {game}: {name} forfeits ({how}): {}{last}", fault.detail));
+                if !std::mem::replace(&mut self.advised, true) {
+                    self.say("'gobeta compliance --for match --engine CMD' shows what an engine must change.");
+                }
             }
         }
         if let Some(page) = &self.page {
