@@ -12,7 +12,7 @@ fn a_match_is_played_and_a_file_of_the_same_settings_resumes_it() {
     let folder = tempfile::tempdir().unwrap();
     let (out, file) = (folder.path().join("out"), folder.path().join("match.toml"));
     let games = Match::new([GOBETA; 2]).with_games(2).with_folder(&out);
-    assert!(games.play(&Stop::default()).unwrap_err().to_string().contains("has no limit"));
+    assert!(format!("{:#}", games.play(&Stop::default()).unwrap_err()).contains("has no limit"));
     let played = games.with_nodes(1).play(&Stop::default()).unwrap();
     assert_eq!((played[0].games, played[0].wins, played[1].forfeits), (2, played[1].losses, 0));
 
