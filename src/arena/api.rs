@@ -14,7 +14,7 @@ use super::warnings::warnings;
 use crate::eval::Simd;
 use crate::io::{Shard, Stop};
 use crate::openings::Openings;
-use crate::records::{Logs, Record, Scanner, Sprt, Store};
+use crate::records::{Logs, Record, Scanner, Sprt, Store, keep_commands};
 use crate::rules::Rules;
 use crate::stats::{Standing, Summary, Tally};
 
@@ -102,8 +102,9 @@ impl Match {
         stop: &Stop,
         watch: impl FnOnce(u64, u64, Option<Sprt>) -> W,
     ) -> anyhow::Result<Summary> {
-        let Setup { plan, openings, slots, handshake, log_limit } = self.config.check()?;
+        let Setup { mut plan, openings, slots, handshake, log_limit } = self.config.check()?;
         let out = self.config.out.as_ref().context("the games need a folder; give --out DIR")?;
+        let kept = keep_commands(out, &mut plan);
         let (shard, scanner) = (self.config.shard.unwrap_or(Shard::WHOLE), Scanner::default());
         let fingerprints = plan.engines.iter().map(|engine| scanner.fingerprint(engine)).collect();
         let (mut store, news) = Store::open(out, &plan, fingerprints, shard, self.config.leeway)?;
@@ -121,7 +122,7 @@ impl Match {
         let logs = log_limit.map(|limit| Logs::open(out, limit)).transpose()?;
 
         let mut watcher = watch(tally.games(), planned, sprt);
-        news.iter().for_each(|news| watcher.tell(news));
+        kept.iter().chain(&news).for_each(|news| watcher.tell(news));
         warnings.iter().for_each(|warning| watcher.warn(warning));
         let fingerprints = store.fingerprints();
         let terms = &Terms { plan: &plan, handshake, fingerprints, scanner, logs, stop };

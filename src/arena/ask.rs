@@ -22,7 +22,12 @@ pub(super) fn ask(
     let allowance = clocks[mover.index()].allowance();
     let answer = seat.think(&position, &go, allowance, |hole| now.check(hole).is_ok())?;
     spend(clocks, mover, answer.time);
-    let illegal = |detail| Offence(Termination::IllegalMove, detail);
+    let illegal = |mut detail: String| {
+        if let Some(stray) = &seat.stray {
+            detail += &format!("; it had also sent 'bestmove {stray}', which was not asked for");
+        }
+        Offence(Termination::IllegalMove, detail)
+    };
     let hole = answer.hole.map_err(|word| {
         let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
         let is_glued = rest != word && ["bestmove", "info"].contains(&rest);

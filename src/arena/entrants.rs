@@ -54,8 +54,8 @@ pub(crate) fn enter(
 
 fn entrant(layers: [&EngineSettings; 3]) -> anyhow::Result<Entrant> {
     let own = layers[0];
-    let command = own.command.as_deref().context("expected a command, found none")?;
-    let mut command = command.parse::<CommandLine>().map_err(|why| anyhow!(why))?.with(&own.args);
+    let typed = own.command.as_deref().context("expected a command, found none")?;
+    let mut command = typed.parse::<CommandLine>().map_err(|why| anyhow!(why))?.with(&own.args);
     let file = Path::new(command.program()).file_name().unwrap_or_default().to_string_lossy();
     let name = own.name.clone().unwrap_or_else(|| excerpt(&file).chars().take(60).collect());
     ensure!(
@@ -91,6 +91,9 @@ fn entrant(layers: [&EngineSettings; 3]) -> anyhow::Result<Entrant> {
     }
     let options = options(layers)?;
     let option_order = options.iter().map(|(name, _)| name.clone()).collect();
+    let (is_path, typed_args) = (Path::new(typed).is_file(), own.typed_args.as_deref());
+    let unexpanded = if is_path { typed.parse().ok() } else { CommandLine::from_printed(typed) };
+    let args = typed_args.and_then(|args| shell_words::split(args).ok());
     Ok(Entrant {
         name,
         command,
@@ -107,6 +110,13 @@ fn entrant(layers: [&EngineSettings; 3]) -> anyhow::Result<Entrant> {
         freeze,
         local: Local {
             is_named: own.name.is_some(),
+            typed: (!is_path)
+                .then_some(typed)
+                .into_iter()
+                .chain(typed_args)
+                .map(Into::into)
+                .collect(),
+            unexpanded: unexpanded.map(|command| command.with(args.as_ref().unwrap_or(&own.args))),
             option_order,
             grace,
             cores: own.cores.clone(),

@@ -59,18 +59,19 @@ impl<'a> Referee<'a> {
         }
         let seats = self.seat(fixture);
         let (mut record, start) = (Record::new(&self.id, plan, fixture), Instant::now());
-        let mut lines = Vec::new();
+        let (mut lines, mut has_asked_both) = (Vec::new(), false);
         match seats {
             Ok(seats) => {
                 let mut table = Table::new(seats, record);
                 let ready = self.get_ready(&mut table, fixture)?;
+                has_asked_both = !matches!(ready, Err((Player::P1, _)));
                 let forfeit =
                     ready.and_then(|()| table.play(self.adjudicator.as_ref(), over)).err();
                 table.record.score = table.score();
                 let Table { seats, record: played, .. } = table;
                 record = played;
                 for (player, mut seat) in PLAYERS.into_iter().zip(seats) {
-                    if seat.strayed {
+                    if seat.stray.is_some() {
                         record.warnings.push(format!("{player} {STRAY}"));
                         (self.warn)(format!("{} {STRAY}", seat.entrant.name));
                     }
@@ -95,10 +96,15 @@ impl<'a> Referee<'a> {
                     && !plan.plays_every_game(fixture.engines[player.index()]) =>
             {
                 let (detail, [traffic, stderr]) = (error.to_string(), Default::default());
-                let fault = Fault { player: player.to_string(), detail, traffic, stderr };
+                let (ready, both) = (Some(false), false);
+                let fault =
+                    Fault { player: player.to_string(), detail, traffic, stderr, ready, both };
                 charge(&mut record, player, Termination::Crash, fault);
             }
             Err((_, error)) => return Err(error),
+        }
+        if !has_asked_both && !stop.is_set() {
+            self.check_winner(fixture, &mut record)?;
         }
         if over.is_set() || stop.is_set() {
             return Ok(None);
@@ -108,6 +114,35 @@ impl<'a> Referee<'a> {
             (self.warn)(format!("{error:#}"));
         }
         Ok(Some(record))
+    }
+
+    /// In a tournament, an engine wins by its opponent's absence only if it gets ready itself.
+    fn check_winner(&mut self, fixture: &Fixture, record: &mut Record) -> io::Result<()> {
+        let Terms { plan, handshake, .. } = self.terms;
+        let can_go_on = !fixture.engines.iter().any(|&place| plan.plays_every_game(place));
+        let Some(absentee) = record.absentee().filter(|_| can_go_on) else { return Ok(()) };
+        let (place, warn) = (fixture.engines[absentee.opponent().index()], self.warn);
+        let ready = |mut seat: Seat<'a>| {
+            seat.new_game(plan.rules, *handshake, warn).ok()?;
+            seat.take_journal();
+            Some(seat)
+        };
+        let idle = self.idle.iter().position(|it| it.entrant.name == plan.engines[place].name);
+        let idle = idle.map(|idle| self.idle.swap_remove(idle));
+        let is_fresh = idle.as_ref().is_some_and(|seat| !seat.greeted);
+        let mut seat = idle.and_then(ready);
+        if seat.is_none() && !is_fresh {
+            seat = match self.start(place) {
+                Err(error) if is_engines_fault(&error) => None,
+                started => ready(started?),
+            };
+        }
+        if let (None, Some(fault)) = (&seat, &mut record.fault) {
+            (record.result, fault.both) = (Outcome::Draw, true);
+            fault.detail += "; its opponent did not get ready either, so neither wins";
+        }
+        self.idle.extend(seat);
+        Ok(())
     }
 
     fn seat(&mut self, fixture: &Fixture) -> Result<[Seat<'a>; 2], (Player, io::Error)> {
@@ -134,18 +169,12 @@ impl<'a> Referee<'a> {
     fn start(&self, place: usize) -> io::Result<Seat<'a>> {
         let Terms { plan, fingerprints, scanner, logs, stop, .. } = self.terms;
         let entrant = &plan.engines[place];
-        if let Some(was) = fingerprints.get(place) {
-            let (name, now) = (&entrant.name, scanner.fingerprint(entrant));
-            if !was.has_same(&now, entrant.command.program()) {
-                return Err(io::Error::other(format!(
-                    "the program of {name} changed during the match; put it back, or add --extend \
-                     to play its games again"
-                )));
-            }
-            // This may be a file that the engine itself writes.
-            if let Some(file) = was.change(&now) {
-                (self.warn)(format!("{file}, a file of {name}, changed during the match"));
-            }
+        if fingerprints.get(place).is_some_and(|was| scanner.has_new_program(entrant, was)) {
+            return Err(io::Error::other(format!(
+                "the program of {} changed during the match; put it back, or add --extend to \
+                 play its games again",
+                entrant.name
+            )));
         }
         Seat::start(entrant, self.cores, logs.is_some(), stop)
     }

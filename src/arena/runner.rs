@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::io;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use crossbeam_channel::{Receiver, Sender, bounded};
@@ -15,7 +16,7 @@ use super::schedule::Schedule;
 use super::seat::Seat;
 use crate::io::Stop;
 use crate::process::Cores;
-use crate::records::{Fixture, Record, Sprt, Store};
+use crate::records::{Fixture, Record, Scanner, Sprt, Store, Watch};
 use crate::stats::Tally;
 
 /// How many finished games may wait for the disk. They share one sync, which is the slow part.
@@ -26,6 +27,10 @@ const MAX_WARNINGS: usize = 1024;
 const REPEATS_TO_WARN: u64 = 10;
 /// After so many, and at least one from each opening, a test has nothing more to learn.
 const REPEATS_TO_END: u64 = 500;
+/// After so many pairs in which an engine has not made one move, a test is given up.
+const PAIRS_WITHOUT_A_MOVE: u64 = 10;
+/// How often the engines' files are looked at, while games come in.
+const WATCH_PERIOD: Duration = Duration::from_secs(1);
 
 /// Hears how a match goes.
 pub(crate) trait Watcher {
@@ -64,6 +69,9 @@ struct Desk<'a> {
     /// Games that are in the tally, and not yet on disk.
     games: Vec<Record>,
     warned: HashSet<String>,
+    scanner: &'a Scanner,
+    watch: Watch,
+    watched: Option<Instant>,
 }
 
 impl Runner<'_> {
@@ -77,7 +85,16 @@ impl Runner<'_> {
         if self.has_ended(tally) {
             return Ok(());
         }
-        let mut desk = Desk { store, tally, watcher, games: Vec::new(), warned: HashSet::new() };
+        let mut desk = Desk {
+            store,
+            tally,
+            watcher,
+            games: Vec::new(),
+            warned: HashSet::new(),
+            scanner: &self.terms.scanner,
+            watch: store.watch(),
+            watched: None,
+        };
         self.ask_for_the_rules(&mut desk);
         let queue = Mutex::new(self.schedule.fixtures(store.last_game));
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -101,7 +118,7 @@ impl Runner<'_> {
                     desk.warn(text);
                 }
             }
-            ended.and(stored)
+            ended.and(stored).and(desk.watch_files())
         })
     }
 
@@ -180,7 +197,10 @@ impl Runner<'_> {
     }
 
     fn has_ended(&self, tally: &Tally) -> bool {
-        let is_stuck = tally.evidence.repeats_in_a_row >= REPEATS_TO_END.max(self.openings);
+        let evidence = &tally.evidence;
+        let pairs = evidence.pairs.iter().sum::<u64>();
+        let is_stuck = evidence.repeats_in_a_row >= REPEATS_TO_END.max(self.openings)
+            || pairs >= PAIRS_WITHOUT_A_MOVE && !evidence.both_have_moved();
         self.sprt.is_some_and(|sprt| is_stuck || tally.test(&sprt).1.is_some())
     }
 }
@@ -189,9 +209,20 @@ impl Desk<'_> {
     fn flush(&mut self) -> anyhow::Result<()> {
         let games = std::mem::take(&mut self.games);
         if !games.is_empty() {
+            // Before the games are stored, so that a kill cannot leave them with a stale fingerprint.
+            if self.watched.is_none_or(|watched| watched.elapsed() >= WATCH_PERIOD) {
+                // A disk that fails is best explained by the games, and is tried again at the end.
+                let _ = self.watch_files();
+            }
             self.store.append(&games)?;
             self.watcher.played(&games, self.tally);
         }
+        Ok(())
+    }
+
+    fn watch_files(&mut self) -> anyhow::Result<()> {
+        self.watched = Some(Instant::now());
+        self.watch.look(self.scanner)?.into_iter().for_each(|warning| self.warn(warning));
         Ok(())
     }
 

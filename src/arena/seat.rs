@@ -28,10 +28,13 @@ pub(super) struct Seat<'a> {
     pub(super) entrant: &'a Entrant,
     child: Child,
     pub(super) greeted: bool,
+    /// It has got ready for the present game.
+    is_ready: bool,
     last_move: Option<Hole>,
-    /// It has sent a `bestmove` that was not asked for: ever, and in this game.
+    /// It has ever sent a `bestmove` that was not asked for.
     strays: bool,
-    pub(super) strayed: bool,
+    /// The last such move in this game.
+    pub(super) stray: Option<String>,
 }
 
 impl<'a> Seat<'a> {
@@ -45,7 +48,15 @@ impl<'a> Seat<'a> {
         let cores = entrant.local.cores.as_ref().or(cores).cloned();
         let limits = Limits { memory: entrant.memory, freeze: entrant.freeze, cores };
         let child = Child::spawn_with(&entrant.launch(), &limits, logged)?.until(stop);
-        Ok(Seat { entrant, child, greeted: false, last_move: None, strays: false, strayed: false })
+        Ok(Seat {
+            entrant,
+            child,
+            greeted: false,
+            is_ready: false,
+            last_move: None,
+            strays: false,
+            stray: None,
+        })
     }
 
     /// Readies the engine for a game, within `limit`. `warn` hears of what is wrong with its options.
@@ -56,7 +67,7 @@ impl<'a> Seat<'a> {
         warn: &dyn Fn(String),
     ) -> Result<(), Offence> {
         self.thaw();
-        self.strayed = false;
+        (self.is_ready, self.stray) = (false, None);
         let watch = &mut Stopwatch::start(limit);
         let late = |word| {
             Offence(Termination::Handshake, format!("no {word} in {} ms", limit.as_millis()))
@@ -73,6 +84,7 @@ impl<'a> Seat<'a> {
         for complaint in complaints.iter().filter(|_| first) {
             warn(format!("{} answered its options with '{complaint}'", self.entrant.name));
         }
+        self.is_ready = true;
         self.freeze();
         Ok(())
     }
@@ -122,11 +134,13 @@ impl<'a> Seat<'a> {
     ) -> Result<Answer, Offence> {
         self.thaw();
         // A wait for a second answer would be time to think, which a frozen engine must not have.
-        let repeats = self.strays && !self.entrant.freeze;
+        let waits = |has_just_strayed| (self.strays || has_just_strayed) && !self.entrant.freeze;
         let mut turn = Turn::new(&mut self.child, allowance);
-        let answer = turn.ask(position, go, self.last_move, repeats, is_legal);
-        self.strayed |= turn.had_stray;
-        self.strays |= turn.had_stray;
+        let answer = turn.ask(position, go, self.last_move, waits, is_legal);
+        if let Some(stray) = &turn.stray {
+            self.stray = Some(stray.as_ref().map_or_else(String::clone, Hole::to_string));
+            self.strays = true;
+        }
         let answer = match answer {
             Ok(answer) => answer,
             Err(why) => {
@@ -203,7 +217,8 @@ impl<'a> Seat<'a> {
     pub(super) fn convict(&mut self, player: Player, detail: String) -> Fault {
         self.child.kill();
         let (traffic, stderr) = (self.child.traffic(), self.child.stderr());
-        Fault { player: player.to_string(), detail, traffic, stderr }
+        let ready = Some(self.is_ready);
+        Fault { player: player.to_string(), detail, traffic, stderr, ready, both: false }
     }
 
     pub(super) fn take_journal(&mut self) -> Vec<Entry> {

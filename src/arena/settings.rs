@@ -29,6 +29,9 @@ pub(crate) struct EngineSettings {
     pub(crate) command: Option<String>,
     pub(crate) name: Option<String>,
     pub(crate) args: Vec<String>,
+    /// The text of `args=`, before it was split.
+    #[serde(skip)]
+    pub(crate) typed_args: Option<String>,
     pub(crate) dir: Option<String>,
     #[serde(alias = "tc")]
     pub(crate) clock: Option<TimeControl>,
@@ -83,7 +86,10 @@ impl EngineSettings {
         let number = || read::<u64>(word, value);
         match key {
             "name" => self.name = Some(value.to_owned()),
-            "args" => self.args = split(value).map_err(|why| anyhow!("cannot read args: {why}"))?,
+            "args" => {
+                self.args = split(value).map_err(|why| anyhow!("cannot read args: {why}"))?;
+                self.typed_args = Some(value.to_owned());
+            }
             "dir" => self.dir = Some(value.to_owned()),
             "clock" | "tc" => self.clock = Some(read(word, value)?),
             "movetime" => self.movetime = Some(number()?),

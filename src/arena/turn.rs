@@ -24,8 +24,8 @@ pub(super) struct Turn<'a> {
     watch: Stopwatch,
     /// What we are waiting for. It is `None` while the engine is to read.
     pub(super) awaited: Option<&'static str>,
-    /// It sent a `bestmove` that no `go` had asked for.
-    pub(super) had_stray: bool,
+    /// The last `bestmove` that no `go` had asked for.
+    pub(super) stray: Option<Result<Hole, String>>,
     /// The last line that had `bestmove` in the wrong place.
     glued: Option<String>,
 }
@@ -34,36 +34,42 @@ impl<'a> Turn<'a> {
     /// The clock runs from `position` on, since that is when an engine can start to think.
     pub(super) fn new(child: &'a mut Child, allowance: Duration) -> Turn<'a> {
         let watch = Stopwatch::start(allowance);
-        Turn { child, watch, awaited: None, had_stray: false, glued: None }
+        Turn { child, watch, awaited: None, stray: None, glued: None }
     }
 
-    /// `last` is its last move, which may come again. `repeats` says that it is known to do that.
+    /// `last` is its last move, which may come again. `waits` says whether to wait for the answer
+    /// behind a legal repeat, given whether a stray move has come in this turn.
     pub(super) fn ask(
         &mut self,
         position: &Command,
         go: &Go,
         last: Option<Hole>,
-        repeats: bool,
+        waits: impl Fn(bool) -> bool,
         is_legal: impl Fn(Hole) -> bool,
     ) -> Result<Answer, Silence> {
         self.send(&format!("{position}\n{}", Command::IsReady), "readyok")?;
         // Whatever comes before `readyok` is from an earlier turn.
         loop {
             let line = self.child.receive_timed(&mut self.watch)?;
-            self.had_stray |= best_move(&parse_reply(&line)).is_some();
+            self.stray = best_move(&parse_reply(&line)).or(self.stray.take());
             if is_ready(&line) {
                 break;
             }
         }
         self.send(&go.to_string(), "bestmove")?;
         let first = self.hear_move()?;
-        let Some(hole) = last.filter(|&last| first.hole == Ok(last)) else { return Ok(first) };
+        // A move that was dropped may be the one that the engine takes for its last.
+        let dropped = self.stray.clone().and_then(Result::ok);
+        let repeat = [last, dropped].into_iter().flatten().find(|&it| first.hole == Ok(it));
+        let Some(hole) = repeat else { return Ok(first) };
         // Mostly the same hole is simply played twice, so only what has come already is looked at.
-        self.watch.shorten(if repeats || !is_legal(hole) { SECOND_ANSWER } else { Duration::ZERO });
-        let second = self.hear_move().ok();
-        self.had_stray |= second.is_some();
-        let is_real = |it: &Answer| it.hole.as_ref().is_ok_and(|&it| it != hole && is_legal(it));
-        Ok(second.filter(is_real).unwrap_or(first))
+        let is_suspect = waits(self.stray.is_some()) || !is_legal(hole);
+        self.watch.shorten(if is_suspect { SECOND_ANSWER } else { Duration::ZERO });
+        let Ok(second) = self.hear_move() else { return Ok(first) };
+        let is_real = second.hole.as_ref().is_ok_and(|&it| it != hole && is_legal(it));
+        let (answer, stray) = if is_real { (second, first) } else { (first, second) };
+        self.stray = Some(stray.hole);
+        Ok(answer)
     }
 
     fn send(&mut self, lines: &str, awaited: &'static str) -> Result<(), Silence> {
@@ -105,7 +111,7 @@ impl<'a> Turn<'a> {
                 end(line)
             ))
         } else {
-            self.had_stray.then(|| "it sent a bestmove before it was sent go".to_owned())
+            self.stray.is_some().then(|| "it sent a bestmove before it was sent go".to_owned())
         }
     }
 }

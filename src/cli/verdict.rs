@@ -60,7 +60,7 @@ pub(super) fn exit_code(
     let unfinished = summary.planned.is_some_and(|planned| summary.games < planned);
     ExitCode::from(match summary.sprt.as_ref().map(|test| test.verdict) {
         _ if fail_on_forfeit && summary.forfeits() > 0 => EXIT_FORFEIT,
-        _ if lacks_games => EXIT_UNDECIDED,
+        _ if lacks_games || by_verdict && summary.has_surplus() => EXIT_UNDECIDED,
         Some(Some(Verdict::H0)) if by_verdict => EXIT_H0,
         Some(None) if by_verdict => EXIT_UNDECIDED,
         None if by_verdict && unfinished => EXIT_UNDECIDED,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::process::Command;
 use std::str::FromStr;
 
@@ -64,6 +64,10 @@ impl CommandLine {
     pub(crate) fn find(&self, program: &str) -> Option<PathBuf> {
         let paths = self.env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"));
         let own = self.dir.as_ref().and_then(|dir| which::which(dir.join(program)).ok());
+        // A file there that cannot be run must not let one of ours play in its place.
+        if self.dir.is_some() && program.contains(is_separator) && self.path(program).exists() {
+            return own;
+        }
         own.or_else(|| which::which_in(program, paths, std::env::current_dir().ok()?).ok())
     }
 

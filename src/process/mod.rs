@@ -8,6 +8,7 @@ mod limits;
 #[cfg_attr(unix, path = "pipes_polled.rs")]
 #[cfg_attr(not(unix), path = "pipes_threaded.rs")]
 mod pipes;
+mod script;
 mod silence;
 mod tail;
 #[cfg(target_os = "linux")]
@@ -21,6 +22,7 @@ pub(crate) use child::Child;
 pub(crate) use command_line::CommandLine;
 pub(crate) use journal::Entry;
 pub(crate) use limits::{Cores, Limits};
+pub(crate) use script::{left_to_shell, script_words};
 pub(crate) use silence::Silence;
 pub(crate) use watchdog::usable_cores;
 pub(crate) use words::{split, with_home};

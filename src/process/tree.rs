@@ -91,8 +91,17 @@ impl Tree {
         if peak <= limit && sizes.iter().map(|(_, size)| size).sum::<u64>() <= limit {
             return None;
         }
+        // Parents go first. A child that ends in between would have its share counted twice.
+        sizes.sort_by_key(|&(id, _)| (self.members.get(&id).copied(), id));
+        let is_borrowed = |id| {
+            let parent = stat(id).map(|stat| stat.parent);
+            parent.is_some_and(|parent| self.members.contains_key(&parent) && is_shared(id, parent))
+        };
         // That sum counts a shared page once for each process. The fair one is slow to get.
         let share = |(id, size)| {
+            if is_borrowed(id) {
+                return 0;
+            }
             let gone = || read(id, "status").is_none_or(|status| !status.contains("VmRSS:"));
             match read(id, "smaps_rollup") {
                 Some(text) => sum(&text, &["Pss:", "SwapPss:"]),
@@ -101,6 +110,19 @@ impl Tree {
             }
         };
         Some(peak.max(sizes.into_iter().map(share).sum())).filter(|&used| used > limit)
+    }
+}
+
+/// Whether two processes have one address space, as from a `vfork` until its `exec`.
+fn is_shared(one: i32, other: i32) -> bool {
+    const KCMP_VM: libc::c_long = 1;
+    const UNUSED: libc::c_long = 0;
+    let [first, second] = [one, other].map(libc::c_long::from);
+    // SAFETY: this kind of comparison takes only numbers, and touches none of our memory.
+    match unsafe { libc::syscall(libc::SYS_kcmp, first, second, KCMP_VM, UNUSED, UNUSED) } {
+        // Containers often forbid the call.
+        -1 => read(one, "statm").is_some_and(|sizes| Some(sizes) == read(other, "statm")),
+        order => order == 0,
     }
 }
 

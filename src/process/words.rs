@@ -14,9 +14,15 @@ use nom::{IResult, Parser};
 use crate::io::excerpt;
 
 type Parsed<'a, T> = IResult<&'a str, T>;
+type Values<'a> = &'a dyn Fn(&str) -> String;
 
 /// The words of `text`. What only a running shell could do, such as a pipe, is refused.
-pub(crate) fn split(mut text: &str) -> Result<Vec<String>, String> {
+pub(crate) fn split(text: &str) -> Result<Vec<String>, String> {
+    split_with(text, &|name| env::var(name).unwrap_or_default())
+}
+
+/// As `split`, with other variables than ours.
+pub(super) fn split_with(mut text: &str, values: Values<'_>) -> Result<Vec<String>, String> {
     let needs_shell = |found: &str| {
         let found = excerpt(found.split_whitespace().next().unwrap_or_default());
         format!("'{found}' needs a shell; quote it to pass it on, or write sh -c '...'")
@@ -39,8 +45,8 @@ pub(crate) fn split(mut text: &str) -> Result<Vec<String>, String> {
         } else if let Some((home, rest)) = home(text).filter(|_| at_start) {
             word.get_or_insert_default().push_str(&home);
             text = rest;
-        } else if let Ok((rest, value)) = variable(text) {
-            for c in value.chars() {
+        } else if let Ok((rest, name)) = variable(text) {
+            for c in values(name).chars() {
                 match c {
                     ' ' | '\t' | '\n' if !is_value => words.extend(take(&mut word)),
                     _ => word.get_or_insert_default().push(c),
@@ -50,7 +56,7 @@ pub(crate) fn split(mut text: &str) -> Result<Vec<String>, String> {
         } else if text.starts_with("${") {
             return Err(needs_shell(text));
         } else {
-            let (rest, piece) = piece(text)
+            let (rest, piece) = piece(text, values)
                 .map_err(|_| "expected a command line, found a quote that is never closed")?;
             word.get_or_insert_default().push_str(&piece);
             text = rest;
@@ -86,18 +92,17 @@ fn name(input: &str) -> Parsed<'_, &str> {
     verify(letters, |name: &str| !name.starts_with(|c: char| c.is_ascii_digit())).parse(input)
 }
 
-fn variable(input: &str) -> Parsed<'_, String> {
-    preceded(char('$'), alt((name, delimited(char('{'), name, char('}')))))
-        .map(|name| env::var(name).unwrap_or_default())
-        .parse(input)
+/// The name in `$NAME` or `${NAME}`.
+pub(super) fn variable(input: &str) -> Parsed<'_, &str> {
+    preceded(char('$'), alt((name, delimited(char('{'), name, char('}'))))).parse(input)
 }
 
 /// Something in quotes, or one character.
-fn piece(input: &str) -> Parsed<'_, String> {
+fn piece<'a>(input: &'a str, values: Values<'_>) -> Parsed<'a, String> {
     let in_double = alt((
         tag("\\\n").map(|_| String::new()),
         preceded(char('\\'), one_of("$`\"\\")).map(String::from),
-        variable,
+        variable.map(values),
         alt((is_not("\"\\$"), recognize(one_of("\\$")))).map(String::from),
     ));
     alt((

@@ -51,6 +51,10 @@ pub(crate) struct Entrant {
 pub(crate) struct Local {
     /// The user chose its name.
     pub(crate) is_named: bool,
+    /// What was split into its command's words, as it was typed.
+    pub(crate) typed: Vec<String>,
+    /// Its command with no `~` or variable expanded.
+    pub(crate) unexpanded: Option<CommandLine>,
     /// The names in `options`, in the order given.
     pub(crate) option_order: Vec<String>,
     /// How long it may take to exit after `quit`.

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::entrant::Entrant;
+use crate::process::script_words;
 
 /// The size and checksum of the program, and of each file that an argument or an option names.
 ///
@@ -21,8 +22,7 @@ pub(crate) struct Fingerprint(BTreeMap<String, String>);
 impl Fingerprint {
     /// A file that is no longer as it was. A new one, such as the engine's log, is no change.
     pub(crate) fn change(&self, now: &Fingerprint) -> Option<&str> {
-        let changed = self.0.iter().find(|&(file, was)| now.0.get(file) != Some(was));
-        changed.map(|(file, _)| file.as_str())
+        self.0.keys().find(|&file| now.0.get(file) != self.0.get(file)).map(String::as_str)
     }
 
     /// A file that both have, with other contents.
@@ -31,8 +31,17 @@ impl Fingerprint {
         self.0.keys().find(differs).map(String::as_str)
     }
 
-    pub(crate) fn has_same(&self, now: &Fingerprint, file: &str) -> bool {
-        self.0.get(file).is_none_or(|was| now.0.get(file) == Some(was))
+    /// Each file that is no longer as it was, with what it held and what it holds.
+    pub(super) fn changes<'a>(
+        &'a self,
+        now: &'a Fingerprint,
+    ) -> impl Iterator<Item = (&'a str, &'a String, Option<&'a String>)> {
+        let files = self.0.iter().map(|(file, was)| (file.as_str(), was, now.0.get(file)));
+        files.filter(|&(_, was, is)| is != Some(was))
+    }
+
+    pub(super) fn forget(&mut self, file: &str) {
+        self.0.remove(file);
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -49,20 +58,38 @@ type Stamp = (PathBuf, u64, Option<SystemTime>);
 
 impl Scanner {
     pub(crate) fn fingerprint(&self, entrant: &Entrant) -> Fingerprint {
+        self.scan(entrant, |_| true)
+    }
+
+    /// Looks only at the files that `was` has, since another may be a log of any size.
+    pub(super) fn rescan(&self, entrant: &Entrant, was: &Fingerprint) -> Fingerprint {
+        self.scan(entrant, |file| was.0.contains_key(file))
+    }
+
+    pub(crate) fn has_new_program(&self, entrant: &Entrant, was: &Fingerprint) -> bool {
+        let (command, program) = (entrant.launch(), entrant.command.program());
+        let now = || self.checksum(command.find(program)?);
+        was.0.get(program).is_some_and(|was| now().as_ref() != Some(was))
+    }
+
+    fn scan(&self, entrant: &Entrant, wants: impl Fn(&str) -> bool) -> Fingerprint {
         let command = entrant.launch();
-        let values = entrant.options.values().chain(entrant.env.values());
-        let named = command.arguments().iter().chain(values).flat_map(|text| {
-            // The script of an `sh -c` names files too, and so does `--net=FILE`.
-            let mut words = shell_words::split(text).unwrap_or_default();
+        // The script of an `sh -c` names files too, and so does `--net=FILE`.
+        let words = |text: &String| {
+            let mut words = script_words(text, &command.env);
             words.push(text.clone());
             let values = words.iter().filter_map(|word| Some(word.split_once('=')?.1.to_owned()));
             words.extend(Vec::from_iter(values));
-            words.into_iter().map(|word| (command.path(&word), word))
-        });
+            words
+        };
+        let arguments = Vec::from_iter(command.arguments().iter().flat_map(words));
+        let values = entrant.options.values().chain(entrant.env.values()).flat_map(words);
+        let named = arguments.iter().cloned().chain(values).map(|word| (command.path(&word), word));
         // A wrapper such as `nice` looks for the real program on the PATH.
-        let programs = command.arguments().iter().map(String::as_str).chain([command.program()]);
+        let bare = arguments.iter().map(String::as_str).filter(|it| !it.contains(is_separator));
+        let programs = bare.chain([command.program()]);
         let programs = programs.filter_map(|word| Some((command.find(word)?, word.to_owned())));
-        let files = named.chain(programs);
+        let files = named.chain(programs).filter(|(_, word)| wants(word));
         Fingerprint(files.filter_map(|(path, word)| Some((word, self.checksum(path)?))).collect())
     }
 

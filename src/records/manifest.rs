@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::fingerprints::Fingerprint;
-use super::format::{MANIFEST, from_json};
+use super::format::{MANIFEST, ROSTER_VERSION, from_json};
 use super::plan::{Event, Plan};
 use super::record::Record;
 use super::roster::Roster;
@@ -57,7 +57,7 @@ impl Manifest {
         }
         let text = read_text(&path, MAX_FILE)?.join("\n");
         let manifest =
-            from_json(&text, |manifest: &Manifest| (manifest.version, manifest.settings.rules))
+            from_json(&text, |manifest: &Manifest| (manifest.version, manifest.needed_version()))
                 .and_then(|it| {
                     let fits =
                         it.roster.as_ref().is_none_or(|roster| roster.fits(&it.settings.engines));
@@ -85,9 +85,14 @@ impl Manifest {
         self.roster.as_ref().is_none_or(|roster| roster.places(record).is_some_and(meet))
     }
 
+    fn needed_version(&self) -> u32 {
+        if self.roster.is_some() { ROSTER_VERSION } else { self.settings.rules.file_version() }
+    }
+
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
+        let manifest = Manifest { version: self.needed_version(), ..self.clone() };
         write_atomically(&folder.join(MANIFEST), |out| {
-            serde_json::to_writer_pretty(&mut *out, self)?;
+            serde_json::to_writer_pretty(&mut *out, &manifest)?;
             writeln!(out)
         })
     }

@@ -19,6 +19,7 @@ mod rulings;
 mod sprt;
 mod store;
 mod time_control;
+mod watch;
 
 pub(crate) use archive::Archive;
 pub(crate) use entrant::{Entrant, Limit, Local};
@@ -31,8 +32,9 @@ pub(crate) use overrule::overrule;
 pub(crate) use pgn::Pgn;
 pub(crate) use plan::{Event, Plan};
 pub(crate) use record::{Fault, Fixture, Record, Ruling, Slot, Termination};
-pub(crate) use resume::Leeway;
+pub(crate) use resume::{Leeway, keep_commands};
 pub(crate) use roster::Roster;
 pub(crate) use sprt::{Model, Sprt};
 pub(crate) use store::Store;
 pub(crate) use time_control::{MAX_MILLIS, TimeControl};
+pub(crate) use watch::Watch;

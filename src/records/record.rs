@@ -1,6 +1,7 @@
 //! One finished game: a line of `games.jsonl`.
 
 use std::fmt;
+use std::ops::Not;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{anyhow, ensure};
@@ -143,6 +144,12 @@ pub(crate) struct Fault {
     /// The last lines sent to the engine (`> `) and heard from it (`< `).
     pub(crate) traffic: Vec<String>,
     pub(crate) stderr: Vec<String>,
+    /// Whether it had got ready for this game. Older records do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ready: Option<bool>,
+    /// Its opponent did not get ready either, and the game is drawn.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) both: bool,
 }
 
 impl Record {
@@ -195,7 +202,8 @@ impl Record {
     ///
     /// The result is taken as written, since an arbiter may overrule one.
     pub(crate) fn parse(line: &str) -> anyhow::Result<Record> {
-        let record = from_json(line, |record: &Record| (record.version, record.rules))?;
+        let record =
+            from_json(line, |record: &Record| (record.version, record.rules.file_version()))?;
         record.check().map(|()| record)
     }
 
@@ -236,15 +244,25 @@ impl Record {
         }
     }
 
+    pub(crate) fn has_forfeited(&self, player: Player) -> bool {
+        let both = self.fault.as_ref().is_some_and(|fault| fault.both);
+        self.offender().is_some_and(|offender| both || offender == player)
+    }
+
     /// The player who forfeited without getting ready, so that no game took place.
     pub(crate) fn absentee(&self) -> Option<Player> {
-        let was_ready =
-            |fault: &Fault| fault.traffic.iter().any(|line| line.starts_with("> position"));
-        let never_began = self.termination == Termination::Handshake
-            || self.termination == Termination::Crash
-                && self.moves.is_empty()
-                && !self.fault.as_ref().is_some_and(was_ready);
-        self.offender().filter(|_| never_began)
+        let fault = self.fault.as_ref();
+        let was_ready = fault.and_then(|fault| fault.ready).unwrap_or_else(|| {
+            // An older record shows it only by the last command in its traffic.
+            let traffic = fault.map_or(&[][..], |fault| &fault.traffic);
+            let has = |start| traffic.iter().any(|line| line.starts_with(start));
+            let in_handshake = traffic.is_empty() || has("> ugi") && !has("> position");
+            self.termination != Termination::Handshake
+                && !(self.termination == Termination::Crash
+                    && self.moves.is_empty()
+                    && in_handshake)
+        });
+        self.offender().filter(|_| !was_ready)
     }
 }
 

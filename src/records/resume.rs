@@ -1,9 +1,11 @@
 //! Decides whether a command may go on with the match that a folder holds.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
 use anyhow::{bail, ensure};
+use serde_json::Value;
 
 use super::entrant::Entrant;
 use super::format::{GAMES, MANIFEST, PGN, RULINGS, has_content};
@@ -11,6 +13,7 @@ use super::manifest::Manifest;
 use super::plan::Plan;
 use super::roster::Roster;
 use crate::io::Shard;
+use crate::process::CommandLine;
 
 /// The most engines that a refusal names.
 const MAX_NAMES: usize = 8;
@@ -22,6 +25,23 @@ pub(crate) struct Leeway {
     pub(crate) extend: bool,
     /// Engines whose files have changed are still the same engines.
     pub(crate) same_engines: bool,
+}
+
+/// Leaves `~` and variables unexpanded in a command that the folder's games were played with in that
+/// form. Returns what the user should hear of it.
+pub(crate) fn keep_commands(folder: &Path, plan: &mut Plan) -> Vec<String> {
+    let old = Manifest::read(folder).ok().flatten().filter(|_| has_content(&folder.join(GAMES)));
+    let was_played = |command: &CommandLine| {
+        old.iter().flat_map(|old| &old.settings.engines).any(|it| it.command == *command)
+    };
+    let keep = |engine: &mut Entrant| {
+        let unexpanded = engine.local.unexpanded.take()?;
+        (was_played(&unexpanded) && !was_played(&engine.command)).then(|| {
+            engine.command = unexpanded;
+            format!("{} gets its ~ and $ unexpanded, as in its earlier games", engine.name)
+        })
+    };
+    plan.engines.iter_mut().filter_map(keep).collect()
 }
 
 /// The folder's manifest from now on, and what the user should hear of it.
@@ -93,8 +113,8 @@ fn carry_on(
     }
     if let Some(file) = shared_change(&old, &new).filter(|_| !leeway.same_engines) {
         bail!(
-            "{file} is different for every engine, so all the games in {name} would be played \
-             again; use another --out, or add --same-engines if they still play the same"
+            "{file} is different for every engine that shares it, so all their games in {name} \
+             would be played again; use another --out, or add --same-engines if they still play the same"
         );
     }
     let mut news = roster.change(engines, &new.fingerprints, leeway.same_engines);
@@ -114,7 +134,9 @@ fn check_settings(old: &Manifest, new: &Manifest, extend: bool) -> anyhow::Resul
         bail!("{difference}; {REPEAT}");
     }
     if let Some(difference) = was.difference(&is) {
-        ensure!(!changes_all(&was, &is), "{difference}; {REPEAT}");
+        if let Some(setting) = change_for_all(&was, &is) {
+            bail!("{difference}, and{setting} is changed for every engine; {REPEAT}");
+        }
         let names =
             [(&is, &was, "is new"), (&was, &is, "is left out")].map(|(these, those, what)| {
                 let is_alone =
@@ -132,23 +154,39 @@ fn check_settings(old: &Manifest, new: &Manifest, extend: bool) -> anyhow::Resul
     Ok(())
 }
 
-/// Whether all engines that stay have other settings. That is another match, and most likely a slip.
-fn changes_all(was: &Plan, is: &Plan) -> bool {
+/// A setting that has changed alike for all engines that stay. That is another match, and most likely
+/// a slip.
+fn change_for_all(was: &Plan, is: &Plan) -> Option<String> {
     let staying = is.engines.iter().filter_map(|new| {
         let old = was.engines.iter().find(|old| old.name == new.name)?;
-        (old.command == new.command && old.dir == new.dir).then(|| old.has_settings_of(new))
-    });
-    let unchanged = Vec::from_iter(staying);
-    unchanged.len() >= 2 && !unchanged.contains(&true)
-}
-
-/// A file of all the engines of a tournament that has changed, as an interpreter does in an update.
-fn shared_change<'a>(old: &'a Manifest, new: &Manifest) -> Option<&'a str> {
-    let staying = old.settings.engines.iter().zip(&old.fingerprints).filter_map(|(engine, was)| {
-        let place = new.settings.engines.iter().position(|it| it.name == engine.name)?;
-        Some((was, new.fingerprints.get(place)?))
+        let [before, after] = [old, new].map(|it| serde_json::to_value(it).unwrap_or_default());
+        (old.command == new.command && old.dir == new.dir).then(|| changes("", &before, &after))
     });
     let staying = Vec::from_iter(staying);
-    let file = staying.iter().find_map(|(was, is)| was.change(is))?;
-    (staying.len() > 2 && staying.iter().all(|(was, is)| !was.has_same(is, file))).then_some(file)
+    let [first, others @ ..] = &staying[..] else { return None };
+    let is_common = |change: &&_| !others.is_empty() && others.iter().all(|it| it.contains(change));
+    first.iter().find(is_common).map(|(setting, ..)| setting.clone())
+}
+
+/// Each setting that differs, with its old value and its new one.
+fn changes(path: &str, old: &Value, new: &Value) -> Vec<(String, Value, Value)> {
+    let keys = [old, new].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
+    let keys = BTreeSet::from_iter(keys);
+    if keys.is_empty() && old != new {
+        return vec![(path.to_owned(), old.clone(), new.clone())];
+    }
+    let within =
+        |key: &String| changes(&format!("{path} {}", key.escape_debug()), &old[key], &new[key]);
+    keys.into_iter().flat_map(within).collect()
+}
+
+/// A file that has changed alike for three or more engines, as an interpreter does in an update.
+fn shared_change<'a>(old: &'a Manifest, new: &'a Manifest) -> Option<&'a str> {
+    let staying = old.settings.engines.iter().zip(&old.fingerprints).filter_map(|(engine, was)| {
+        let place = new.settings.engines.iter().position(|it| it.name == engine.name)?;
+        Some(was.changes(new.fingerprints.get(place)?))
+    });
+    let mut engines = BTreeMap::<_, usize>::new();
+    staying.flatten().for_each(|change| *engines.entry(change).or_default() += 1);
+    engines.into_iter().find(|&(_, count)| count >= 3).map(|((file, ..), _)| file)
 }

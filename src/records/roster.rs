@@ -87,13 +87,15 @@ impl Roster {
             };
             let newest_first = before.iter().copied().chain((0..self.entries.len()).rev());
             let mut versions = newest_first.filter(is_named).peekable();
-            let is_known = versions.peek().is_some();
+            let latest = versions.peek().map(|&place| &self.entries[place].fingerprint);
             let same = versions.find(is_same);
             news.extend(match same {
                 Some(place) if before.contains(&place) => None,
                 Some(_) => Some(format!("{name} returns, and its earlier games count again")),
-                None if is_known => {
-                    Some(format!("{name} is a new version, and plays its games again"))
+                None if latest.is_some() => {
+                    let file = latest.and_then(|was| was.change(fingerprint));
+                    let why = file.map_or(String::new(), |file| format!(": {file} is different"));
+                    Some(format!("{name} is a new version, and plays its games again{why}"))
                 }
                 None => Some(format!("{name} enters")),
             });
@@ -120,6 +122,11 @@ impl Roster {
 
     pub(super) fn fingerprints(&self) -> Vec<Fingerprint> {
         self.playing.iter().map(|&place| self.entries[place].fingerprint.clone()).collect()
+    }
+
+    /// Stops watching a file of one of the plan's engines.
+    pub(super) fn forget(&mut self, engine: usize, file: &str) {
+        self.entries[self.playing[engine]].fingerprint.forget(file);
     }
 
     /// The names that are no longer playing, and those that play in another version.

@@ -18,6 +18,7 @@ use super::record::Record;
 use super::resume::{Leeway, reconcile};
 use super::roster::Roster;
 use super::rulings::Rulings;
+use super::watch::Watch;
 use crate::io::{Shard, write_atomically};
 
 pub(crate) struct Store {
@@ -63,6 +64,10 @@ impl Store {
 
     pub(crate) fn fingerprints(&self) -> &[Fingerprint] {
         &self.manifest.fingerprints
+    }
+
+    pub(crate) fn watch(&self) -> Watch {
+        Watch { folder: self.folder.clone(), manifest: self.manifest.clone() }
     }
 
     /// Present once the engines have changed.

@@ -29,9 +29,15 @@ impl Summary {
         if test.never_ready {
             return Some("An engine never got ready, so no game took place.".to_owned());
         }
+        if test.never_moved {
+            return Some("An engine has not made a move, so there is no verdict.".to_owned());
+        }
         let (repeated, counted) = (test.repeated_pairs, test.pentanomial.iter().sum::<u64>());
         let advice = match test.verdict {
             Some(_) => "",
+            None if !(test.bounds[0]..=test.bounds[1]).contains(&test.llr) => {
+                " All the pairs together point the other way. Give more --openings."
+            }
             None => " Give more --openings; 'gobeta openings' makes them.",
         };
         (repeated > 0).then(|| {

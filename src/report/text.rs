@@ -59,6 +59,9 @@ impl Summary {
         let Summary { games, p1_wins, draws, p2_wins, .. } = self;
         let planned = self.planned.map_or(String::new(), |planned| format!(" of {planned}"));
         writeln!(f, "Games: {games}{planned} (p1 won {p1_wins}, drawn {draws}, p2 won {p2_wins})")?;
+        if self.has_surplus() {
+            writeln!(f, "There are more games than were planned, so there is no verdict.")?;
+        }
         let endings: Vec<String> =
             self.terminations.iter().map(|(how, count)| format!("{how} {count}")).collect();
         if !endings.is_empty() {

@@ -106,11 +106,13 @@ pub(crate) struct Test {
     pub(crate) llr: f64,
     pub(crate) bounds: [f64; 2],
     pub(crate) verdict: Option<Verdict>,
-    /// The first engine's pairs, without those that repeat an earlier one move for move.
+    /// The first engine's pairs, without those that only repeat earlier games.
     pub(crate) pentanomial: [u64; 5],
     pub(crate) repeated_pairs: u64,
     /// Games were stored, but an engine got ready for none of them.
     pub(crate) never_ready: bool,
+    /// Games were stored, but an engine made a move in none of them.
+    pub(crate) never_moved: bool,
 }
 
 impl Summary {
@@ -142,10 +144,11 @@ impl Summary {
             Test {
                 llr,
                 bounds: sprt.bounds(),
-                verdict,
+                verdict: verdict.filter(|_| planned.is_none_or(|planned| tally.games() <= planned)),
                 pentanomial: evidence.pairs,
                 repeated_pairs: evidence.repeats,
                 never_ready: tally.games() > 0 && !evidence.has_played,
+                never_moved: tally.games() > 0 && !evidence.both_have_moved(),
             }
         };
         let [p2_wins, draws, p1_wins] = tally.sides;
@@ -181,6 +184,11 @@ impl Summary {
         let mut rows = Vec::from_iter(&self.standings);
         rows.sort_by_key(|row| (row.rank.rank, row.rank.tie_break == Some(TieBreak::Shared)));
         rows
+    }
+
+    /// Whether there are more games than the settings allow, so that some cannot belong.
+    pub(crate) fn has_surplus(&self) -> bool {
+        self.planned.is_some_and(|planned| self.games > planned)
     }
 
     pub(crate) fn forfeits(&self) -> u64 {

@@ -1,4 +1,4 @@
-//! Counts results as they come. It keeps a bit for each game, and with two engines a hash for each pair.
+//! Counts results as they come. It keeps a bit for each game, and with two engines a hash too.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -146,7 +146,7 @@ impl Tally {
         ] {
             let results = self.results.entry(key).or_default();
             results.games[game] += 1;
-            results.forfeits += u64::from(record.offender() == Some(player));
+            results.forfeits += u64::from(record.has_forfeited(player));
             pair.into_iter().for_each(|pair| results.pairs[pair] += 1);
         }
         true
@@ -178,7 +178,10 @@ impl Tally {
     /// The LLR of the first engine against the second, without pairs that repeat, and its verdict.
     pub(crate) fn test(&self, sprt: &Sprt) -> (f64, Option<Verdict>) {
         let llr = Results { pairs: self.evidence.pairs, ..self.between(0, 1) }.llr(sprt);
-        (llr, sprt.verdict(llr).filter(|_| self.evidence.can_decide()))
+        // What is left without the repeats may be a skewed sample, so all the pairs must lean its way.
+        let stands =
+            |_: &Verdict| self.evidence.can_decide() && llr * self.between(0, 1).llr(sprt) >= 0.0;
+        (llr, sprt.verdict(llr).filter(stands))
     }
 
     pub(crate) fn overall(&self, engine: usize) -> Results {

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::spsa::{Parameter, Probe};
 use crate::io::{read_text, write_atomically};
 use crate::records::from_json;
-use crate::rules::Rules;
 
 const FILE: &str = "tune.json";
 /// The largest file that is read, in MiB.
@@ -51,7 +50,7 @@ impl State {
             });
         }
         let (text, name) = (read_text(&path, MAX_FILE)?.join("\n"), path.display());
-        let old = from_json(&text, |it: &State| (it.version, Rules::default()))
+        let old = from_json(&text, |it: &State| (it.version, 1))
             .with_context(|| format!("cannot read {name}"))?;
         // JSON may change a number's last digit, so ours go through it too.
         let ours: Vec<Parameter> = serde_json::from_str(&serde_json::to_string(&parameters)?)?;

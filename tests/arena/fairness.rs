@@ -125,3 +125,31 @@ fn each_position_is_followed_by_isready() {
     let turns = verbs.windows(3).filter(|verbs| *verbs == ["position", "isready", "go"]).count();
     assert!(turns > 1 && turns == told.matches("position").count(), "{told}");
 }
+
+/// An engine that knows no rules. `answer` sees its legal holes as `$@`, and its turn as `$turn`.
+fn simple(place: &Place, answer: &str) -> String {
+    let code = format!(
+        "turn=0; while read verb rest; do case $verb in ugi) echo ugiok;; \
+         isready) [ -z $late ] || echo bestmove $late; late=; echo readyok;; \
+         go) set -- ${{rest#*searchmoves}}; turn=$((turn + 1)); {answer};; esac; done"
+    );
+    format!("--engine {} simple --engine gobeta --depth 1 --hash 1", place.script("bot", &code))
+}
+
+#[test]
+fn a_late_bestmove_does_not_put_the_game_a_move_behind() {
+    let place = Place::new();
+    // Its first move is followed by a late one, which it then repeats ahead of its second.
+    let answer = "case $turn in 1) echo bestmove 1; late=18;; \
+                  2) printf 'bestmove 18\\nbestmove %s\\n' $1;; *) echo bestmove $1;; esac";
+    let words = format!("{} --start alternating --games 1", simple(&place, answer));
+    place.play(&words).assert(0, &["normal 1", "not asked for"]);
+}
+
+#[test]
+fn an_illegal_move_after_a_stray_one_names_it() {
+    let place = Place::new();
+    let answer = "case $turn in 1) echo bestmove 1; late=2;; *) echo bestmove 18;; esac";
+    let words = format!("{} --start alternating --games 1", simple(&place, answer));
+    place.play(&words).assert(0, &["played 18", "also sent 'bestmove 2'"]);
+}

@@ -145,7 +145,7 @@ fn the_seed_decides_the_order_of_the_openings() {
 #[test]
 fn an_sprt_ends_the_match_and_gives_the_exit_code() {
     let loser = mock(&["<bestmove*", "echo bestmove 99"]);
-    let test = format!("--depth 1 --hash 1 --sprt -100,200 --concurrency 2 --json {BOOK}");
+    let test = "--depth 1 --hash 1 --sprt -100,200 --concurrency 2 --json";
     for (engines, code, verdict) in [
         (format!("--engine gobeta --engine {loser}"), 0, json!("H1")),
         (format!("--engine {loser} --engine gobeta"), 1, json!("H0")),

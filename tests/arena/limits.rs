@@ -107,3 +107,27 @@ fn the_sandbox_of_the_manual_hides_files_and_the_network_and_the_limits_reach_in
         .play(&format!("{words} --depth 1 --hash 1 --games 1 --memory 100 --freeze --restart"));
     ran.assert(0, &["normal 1, memory 2"]);
 }
+
+#[test]
+fn an_engine_that_is_over_its_limit_before_it_gets_ready_gives_no_verdict() {
+    let place = Place::new();
+    let words = format!("--engine gobeta --engine {} memory=20", place.script("hog", &hog(40)));
+    let ran = place.play(&format!("{words} --depth 1 --hash 1 --sprt 0,50"));
+    ran.assert(2, &["hog never got ready", "over its limit of 20"]);
+}
+
+#[test]
+fn a_child_that_borrows_its_parents_memory_adds_nothing() {
+    if shell("python3 -c 'import os; os.posix_spawn'").code != Some(0) {
+        return eprintln!("SKIPPED: python3 is missing");
+    }
+    let place = Place::new();
+    // The child waits for the pipe between its `vfork` and its `exec`.
+    let code = "import os, sys; held = b'x' * (60 << 20); \
+        os.system('(sleep 0.5; : > pipe) &'); \
+        wait = (os.POSIX_SPAWN_OPEN, 0, 'pipe', os.O_RDONLY, 0); \
+        os.posix_spawnp('true', ['true'], os.environ, file_actions=[wait])";
+    place.script("bot", &format!("mkfifo pipe && python3 -c \"{code}\" && exec gobeta"));
+    let words = format!("--engine ./bot dir={} memory=110 --engine gobeta", place.word(""));
+    place.play(&format!("{words} --depth 1 --hash 1 --games 1")).assert(0, &["normal 1"]);
+}

@@ -6,8 +6,10 @@
 mod common;
 
 mod disputes;
+mod evidence;
 mod fairness;
 mod faults;
+mod fingerprints;
 mod forms;
 mod games;
 mod library;

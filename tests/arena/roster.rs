@@ -73,11 +73,37 @@ fn a_rebuilt_program_is_a_new_version_and_a_change_for_all_is_refused() {
 fn an_update_of_a_file_that_all_share_does_not_replay_the_event() {
     let place = Place::new();
     let engine = format!("--engine {} ", place.script("wrapper", "exec gobeta"));
-    let words = engine.repeat(3) + "--depth 1 --hash 1 --games 1 --extend";
+    let words = engine.repeat(3) + "--engine gobeta --depth 1 --hash 1 --games 1 --extend";
     place.play(&words).assert(0, &[]);
     place.script("wrapper", "exec gobeta # updated");
     place.play(&words).assert(2, &["wrapper is different for every engine", "--same-engines"]);
-    place.play(&format!("{words} --same-engines")).assert(0, &["Resuming after 3 of 3"]);
+    place.play(&format!("{words} --same-engines")).assert(0, &["Resuming after 6 of 6"]);
+}
+
+#[test]
+fn a_shard_may_miss_changes_that_add_up_to_one_for_every_engine() {
+    let place = Place::new();
+    let words = |a: &str, b: &str| {
+        let engines = format!("--engine gobeta name=a {a} --engine gobeta name=b {b}");
+        format!("{engines} --depth 1 --hash 1 --games 4 --shard 2/2 --extend")
+    };
+    place.play(&words("", "")).assert(0, &[]);
+    let alike = place.play(&words("option.Seed=2", "option.Seed=2"));
+    alike.assert(2, &["options Seed is changed for every engine"]);
+    let apart = place.play(&words("option.Seed=2", "option.Seed=3"));
+    apart.assert(0, &["a is a new version", "b is a new version"]);
+}
+
+#[test]
+fn a_folder_with_a_roster_has_a_version_of_its_own() {
+    let place = Place::new();
+    for (letters, version) in [("ab", 1), ("abc", 3)] {
+        place.play(&format!("{} --extend", roster(letters, 1))).assert(0, &[]);
+        assert!(place.read("out/match.json").contains(&format!("\"version\": {version},")));
+    }
+    let newer = place.read("out/match.json").replace("\"version\": 3", "\"version\": 4");
+    place.write("out/match.json", newer);
+    place.report("").assert(2, &["found 4; update gobeta"]);
 }
 
 #[test]

@@ -45,6 +45,10 @@ fn in_a_tournament_the_others_play_on() {
         0,
         &["24 of 24", "normal 4, crash 20", "libnet.so", "interpreter on its first line"],
     );
+    let rows = json(&place.report("--json"))["standings"].clone();
+    for row in [&rows[2], &rows[3]] {
+        assert_eq!(json!([row["wins"], row["draws"], row["forfeits"]]), json!([0, 4, 12]));
+    }
 }
 
 #[test]
@@ -101,26 +105,6 @@ fn shards_of_different_builds_are_not_merged() {
     }
     one.report(&two.word("out")).assert(2, &["played with another engine", "--same-engines"]);
     one.report(&format!("{} --same-engines", two.word("out"))).assert(0, &["4 of 4"]);
-}
-
-#[test]
-fn a_pair_that_repeats_adds_nothing_to_a_test() {
-    let place = Place::new();
-    // In each pair the first engine wins both games at once, so that many are quick to play.
-    let loser = place.script(
-        "loser",
-        "while read verb rest; do case $verb in ugi) echo ugiok;; isready) echo readyok;; \
-         go) echo bestmove 0;; esac; done",
-    );
-    let words = format!("--engine gobeta --engine {loser} --depth 1 --hash 1 --option Seed=1");
-    let ran = place.play(&format!("{words} {BOOK} --sprt 0,100 --games 60 --json"));
-    ran.assert(3, &["the games repeat"]);
-    let summary = json(&ran);
-    assert_eq!(summary["standings"][0]["pentanomial"], json!([0, 0, 0, 0, 30]));
-    assert!(summary["pairings"][0]["llr"].as_f64().unwrap() > 3.0);
-    let test = &summary["sprt"];
-    assert_eq!(json!([test["pentanomial"], test["repeated_pairs"]]), json!([[0, 0, 0, 0, 4], 26]));
-    place.report("--verdict").assert(3, &["undecided", "26 repeated pairs", "more --openings"]);
 }
 
 #[test]
