@@ -93,6 +93,25 @@ fn a_race_is_a_table_of_its_outcomes_with_an_equilibrium() {
 }
 
 #[test]
+fn a_race_is_solved_without_the_cells_that_cannot_change_its_value() {
+    // Picking 2 wins at once, and what follows 9 is far out of reach.
+    let race = [
+        "0,1,0,0,0,0,0,0,26/0,0,0,0,0,0,0,0,1 race",
+        "--wdl",
+        "--leftovers",
+        "owner",
+        "--nodes",
+        "4200000",
+    ];
+    let found = &answer(0, &[&race[..], &["--verify"]].concat())["race"];
+    assert_eq!(
+        (&found["lower"], &found["upper"], &found["cells"][1][0]["result"]),
+        (&json!(1.0), &json!(1.0), &Value::Null)
+    );
+    solve(&[&race[..4], &["--all-cells", "--nodes", "100000"]].concat()).assert(3, &["UNSOLVED"]);
+}
+
+#[test]
 fn the_standard_race_has_nine_rows_of_nine_and_is_marked_unsolved() {
     let ran = solve(&["startpos", "--wdl", "--nodes", "1000"]);
     ran.assert(3, &["UNSOLVED", "10 11 12 13 14 15 16 17 18\n", "-1.000..+1.000"]);
