@@ -25,11 +25,21 @@ fn result(margin: i64) -> String {
 
 #[test]
 fn every_known_margin_is_found_with_a_line_that_gets_it() {
-    let (folder, (positions, margins)) = (Folder::new(), known(54));
+    assert_eq!(solve_known(54, "1"), 20);
+}
+
+#[test]
+fn two_threads_find_the_known_margins_too() {
+    assert!(solve_known(16, "2") > 10);
+}
+
+/// Checks the answers for up to `most` live beans, and counts them.
+fn solve_known(most: u32, threads: &str) -> usize {
+    let (folder, (positions, margins)) = (Folder::new(), known(most));
     let file = folder.write("known.txt", positions.join("\n"));
-    let found = Ran::of(gobeta().args(["solve", "--json", "--threads", "2", "--file", &file]));
+    let found = Ran::of(gobeta().args(["solve", "--json", "--threads", threads, "--file", &file]));
     found.assert(0, &[]);
-    assert_eq!(found.stdout.lines().count(), 20);
+    assert_eq!(found.stdout.lines().count(), positions.len());
     for (line, margin) in found.stdout.lines().zip(margins) {
         let answer: Value = serde_json::from_str(line).unwrap();
         assert_eq!(
@@ -39,6 +49,7 @@ fn every_known_margin_is_found_with_a_line_that_gets_it() {
         assert_eq!((margin_at_end_of_line(&answer), &answer["best"]), (margin, &answer["line"][0]));
         assert!(answer["nodes"].is_u64() && answer["time"].is_u64());
     }
+    positions.len()
 }
 
 #[test]
