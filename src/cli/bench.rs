@@ -74,12 +74,12 @@ fn time_net() -> anyhow::Result<ExitCode> {
     for text in POSITIONS {
         gather(Node::new(&text.parse()?).0, 3, &mut inputs);
     }
-    let net = Net::built_in(Rules::STANDARD);
+    let weights = &Net::built_in(Rules::STANDARD).phases[0];
     // The quickest of many short rounds is the one that the system disturbed least.
     let speed = |simd: Simd| {
         let round = |_| {
             let started = Instant::now();
-            inputs.iter().for_each(|inputs| _ = black_box(net.run(simd, inputs)));
+            inputs.iter().for_each(|inputs| _ = black_box(weights.run(simd, inputs)));
             inputs.len() as f64 / started.elapsed().as_secs_f64()
         };
         (0..20).map(round).fold(0.0, f64::max)

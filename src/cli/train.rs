@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::rules::RulesFlags;
-use crate::rules::Rules;
-use crate::train::{GENERATIONS, Run, adaptation};
+use crate::openings::Openings;
+use crate::rules::{Rules, Start};
+use crate::train::{Excluded, GENERATIONS, Run, adaptation, refinement};
 
 /// Train the nets from nothing by self-play. Run it again to resume
 #[derive(clap::Args)]
@@ -31,22 +32,37 @@ pub(super) struct Args {
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
 
+    /// With --from: train at length, with its own weights for each phase of the game
+    #[arg(long, requires = "from")]
+    refine: bool,
+
+    /// Keep the openings of this file out of the games, for a fair test afterwards
+    #[arg(long, value_name = "FILE")]
+    exclude: Option<PathBuf>,
+
     #[command(flatten)]
     rules: RulesFlags,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let Args { out, threads, seed, scale, from, rules } = args;
+    let Args { out, threads, seed, scale, from, refine, exclude, rules } = args;
     anyhow::ensure!(
         from.is_some() || rules.rules() == Rules::default(),
         "a net for other rules starts from one for these; give --from NET"
     );
-    let adaptation = adaptation(rules.rules());
-    let generations = if from.is_some() { &adaptation } else { GENERATIONS };
+    let generations = &match from {
+        None => GENERATIONS.to_vec(),
+        Some(_) if *refine => refinement(rules.rules()),
+        Some(_) => adaptation(rules.rules()).to_vec(),
+    };
     anyhow::ensure!(
         (0.0001..=20.0).contains(scale),
         "--scale must be from 0.0001 to 20, not {scale}"
     );
+    let excluded = match exclude {
+        Some(path) => Excluded::new(&Openings::read(path, rules.rules(), Start::default())?),
+        None => Excluded::default(),
+    };
     Run {
         dir: out,
         seed: *seed,
@@ -54,6 +70,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         scale: *scale,
         generations,
         from: from.as_deref(),
+        refine: *refine,
+        excluded,
     }
     .train()?;
     Ok(ExitCode::SUCCESS)

@@ -116,25 +116,39 @@ impl Engine {
             hashfull: self.table.hashfull(),
             ..report
         };
-        let mut progress = |report| progress(&stamp(report));
-        let rules = request.rules;
-        let net = self.net(rules);
+        self.choose(request, &budget, &mut |report| progress(&stamp(report))).map(stamp)
+    }
+
+    /// Only the move and its score, which for a tiny search is much quicker.
+    #[cfg(feature = "train")]
+    pub(crate) fn search_quietly(&self, request: &Request) -> Option<Report> {
+        self.choose(request, &Budget::new(&request.limits, &Stop::default()), &mut |_| ())
+    }
+
+    fn choose(
+        &self,
+        request: &Request,
+        budget: &Budget,
+        progress: &mut dyn FnMut(Report),
+    ) -> Option<Report> {
+        if request.candidates().is_empty() {
+            return None;
+        }
         let busy = (request.helpers() > 0).then(Busy::new);
         let shared = Shared {
             table: &self.table,
             cache: &self.cache,
             solver: &self.solver,
-            net,
-            budget: &budget,
-            rules,
+            net: self.net(request.rules),
+            budget,
+            rules: request.rules,
             busy: busy.as_ref(),
         };
-        let best = if request.position.is_race() {
-            race::pick(request, shared, &mut progress)
+        if request.position.is_race() {
+            race::pick(request, shared, progress)
         } else {
             self.table.next_search();
-            deepen::best_move(request, shared, &mut progress)
-        };
-        best.map(stamp)
+            deepen::best_move(request, shared, progress)
+        }
     }
 }

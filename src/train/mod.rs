@@ -2,8 +2,10 @@
 
 mod adam;
 mod book;
+mod excluded;
 mod guide;
 mod layers;
+mod learn;
 mod model;
 mod progress;
 mod recipe;
@@ -14,7 +16,8 @@ mod step;
 mod wdl;
 
 pub(crate) use book::book;
+pub(crate) use excluded::Excluded;
 pub(crate) use guide::train_guide;
-pub(crate) use recipe::{GENERATIONS, adaptation};
+pub(crate) use recipe::{GENERATIONS, adaptation, refinement};
 pub(crate) use run::Run;
 pub(crate) use wdl::fit_wdl;

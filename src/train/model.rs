@@ -5,8 +5,8 @@ use rand::Rng;
 
 use crate::eval::net::inputs::INPUTS;
 use crate::eval::net::weights::{
-    HIDDEN, HIDDEN_ONE, HIDDEN_WEIGHT_ONE, Net, OUTPUT_ONE, OUTPUT_WEIGHT_ONE, OUTPUTS, PAIRS,
-    ROW_ONE, WIDTH,
+    HIDDEN, HIDDEN_ONE, HIDDEN_WEIGHT_ONE, OUTPUT_ONE, OUTPUT_WEIGHT_ONE, OUTPUTS, PAIRS, ROW_ONE,
+    WIDTH, Weights,
 };
 
 /// No weight grows past this, so that the integer sums cannot overflow.
@@ -36,7 +36,7 @@ impl Model {
         model
     }
 
-    pub(super) fn from_net(net: &Net) -> Box<Model> {
+    pub(super) fn from_weights(net: &Weights) -> Box<Model> {
         let mut model: Box<Model> = bytemuck::zeroed_box();
         for (to, from) in model.rows.as_flattened_mut().iter_mut().zip(net.rows.as_flattened()) {
             *to = f32::from(*from) / f32::from(ROW_ONE);
@@ -56,9 +56,19 @@ impl Model {
         model
     }
 
-    pub(super) fn quantised(&self) -> Box<Net> {
+    /// Rounds the dense layers' weights to those that the integers can hold.
+    pub(super) fn round_dense_layers(&mut self) {
+        for (weights, one) in [
+            (self.hidden_weights.as_flattened_mut(), HIDDEN_WEIGHT_ONE as f32),
+            (self.output_weights.as_flattened_mut(), OUTPUT_WEIGHT_ONE as f32),
+        ] {
+            weights.iter_mut().for_each(|weight| *weight = (*weight * one).round() / one);
+        }
+    }
+
+    pub(super) fn quantised(&self) -> Box<Weights> {
         let scaled = |weight: f32, one: i32| (weight * one as f32).round();
-        let mut net: Box<Net> = bytemuck::zeroed_box();
+        let mut net: Box<Weights> = bytemuck::zeroed_box();
         for (to, from) in net.rows.as_flattened_mut().iter_mut().zip(self.rows.as_flattened()) {
             *to = scaled(*from, ROW_ONE.into()) as i16;
         }

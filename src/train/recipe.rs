@@ -2,6 +2,7 @@
 
 use crate::rules::Rules;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Generation {
     pub(super) rules: Rules,
     /// How many positions to play, and the nodes searched for each.
@@ -56,4 +57,14 @@ pub(crate) fn adaptation(rules: Rules) -> [Generation; 3] {
         generation(rules, 1600, 150, 2, 2, 0.001),
         generation(rules, 2000, 200, 2, 2, 0.001),
     ]
+}
+
+/// Makes a good net better. Labels lean on the net, so what the solver knows of the ending moves
+/// back through the game only a little in each generation, and many short ones beat a few long ones.
+pub(crate) fn refinement(rules: Rules) -> Vec<Generation> {
+    let stages = [
+        (12, generation(rules, 3000, 100, 3, 1, 0.0015)),
+        (12, generation(rules, 4000, 250, 3, 1, 0.001)),
+    ];
+    stages.into_iter().flat_map(|(count, stage)| std::iter::repeat_n(stage, count)).collect()
 }

@@ -4,22 +4,21 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Context;
 use rand::SeedableRng;
-use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
+use super::excluded::Excluded;
+use super::learn::learn;
 use super::model::Model;
 use super::progress::progress;
 use super::recipe::Generation;
 use super::sample::Sample;
-use super::step::{Loss, Trainer};
 use super::{sample, selfplay};
 use crate::eval::Net;
+use crate::eval::net::weights::PHASES;
 use crate::io::write_atomically;
-use crate::rules::{FLAGS, Rules};
 
 /// Self-play is saved in files of this many positions, so an interrupted run loses little.
 const CHUNK: usize = 100_000;
@@ -33,15 +32,22 @@ pub(crate) struct Run<'a> {
     pub(crate) generations: &'a [Generation],
     /// The net to start from, in place of random weights.
     pub(crate) from: Option<&'a Path>,
+    /// Gives each phase of the game its own weights.
+    pub(crate) refine: bool,
+    pub(crate) excluded: Excluded,
 }
 
 impl Run<'_> {
     /// Carries out whatever part of the recipe is not yet in the folder.
     pub(crate) fn train(&self) -> anyhow::Result<()> {
         let first = self.from.map(Net::load).transpose()?;
-        self.claim_folder(first.as_deref())?;
-        let mut net: Arc<Net> =
-            first.unwrap_or_else(|| Model::random(&mut self.rng(0, 0)).quantised()).into();
+        self.claim_folder(first.as_ref())?;
+        let random =
+            || Net { phases: vec![*Model::random(&mut self.rng(0, 0)).quantised()].into() };
+        let mut net = Arc::new(first.unwrap_or_else(random));
+        if self.refine && net.phases.len() < PHASES {
+            net = Arc::new(Net { phases: net.phases.repeat(PHASES).into() });
+        }
         for (number, generation) in (1..).zip(self.generations) {
             let path = self.dir.join(format!("{number:02}.net"));
             if !path.exists() {
@@ -59,19 +65,22 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Refuses a folder that another seed or scale has used, whose files would not fit this run.
+    /// Refuses a folder that a run with other flags has used, whose files would not fit this run.
     fn claim_folder(&self, first: Option<&Net>) -> anyhow::Result<()> {
         let (dir, path) = (self.dir.display(), self.dir.join("run.txt"));
         fs::create_dir_all(self.dir).with_context(|| format!("cannot make {dir}"))?;
         let flags = format!("--seed {} --scale {}", self.seed, self.scale);
-        let ours = match first.zip(self.generations.first()) {
-            None => format!("gobeta training 1: {flags}"),
-            Some((net, generation)) => format!(
-                "gobeta training 2: {flags} {} --from a net with CRC {:08x}",
-                generation.rules.flags(),
-                crc32fast::hash(bytemuck::bytes_of(net))
-            ),
-        };
+        let from = first.zip(self.generations.first()).map(|(net, generation)| {
+            let crc = crc32fast::hash(net.bytes());
+            format!(" {} --from a net with CRC {crc:08x}", generation.rules.flags())
+        });
+        let refine = self.refine.then(|| " --refine".to_owned());
+        let exclude =
+            self.excluded.checksum().map(|crc| format!(" --exclude openings with CRC {crc:08x}"));
+        let version =
+            if refine.is_some() || exclude.is_some() { 3 } else { 1 + u8::from(from.is_some()) };
+        let more: String = [from, refine, exclude].into_iter().flatten().collect();
+        let ours = format!("gobeta training {version}: {flags}{more}");
         match fs::read_to_string(&path) {
             Ok(theirs) if theirs.trim() == ours => Ok(()),
             Ok(theirs) => {
@@ -97,81 +106,75 @@ impl Run<'_> {
     }
 
     fn play(&self, number: usize, generation: &Generation, net: &Arc<Net>) -> anyhow::Result<()> {
-        let (chunks, next) = (self.chunks(number), AtomicUsize::new(0));
+        let chunks = self.chunks(number);
         let bar = progress(format!("generation {number}: playing"), chunks.len());
-        let work = || -> anyhow::Result<()> {
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some((path, count)) = chunks.get(index) else { return Ok(()) };
-                if !path.exists() {
-                    let samples =
-                        selfplay::play(net, generation, *count, &mut self.rng(number, index + 1))?;
-                    save(path, &sample::to_file(&samples))?;
-                }
-                bar.inc(1);
+        share_out(self.threads, (1..).zip(chunks), |(piece, (path, count))| {
+            if !path.exists() {
+                let rng = &mut self.rng(number, piece);
+                let samples = selfplay::play(net, generation, &self.excluded, count, rng)?;
+                save(&path, &sample::to_file(&samples))?;
             }
-        };
-        std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..self.threads).map(|_| scope.spawn(work)).collect();
-            workers
-                .into_iter()
-                .try_for_each(|worker| worker.join().ok().context("self-play failed")?)
+            bar.inc(1);
+            Ok(())
         })?;
         bar.finish_and_clear();
         Ok(())
     }
 
-    /// The positions that a generation learns from: its own, and the latest under the same rules.
-    fn window(&self, number: usize, rules: Rules, length: usize) -> anyhow::Result<Vec<Sample>> {
+    /// The positions that each phase learns from: the generation's own, and the latest under the
+    /// same rules.
+    fn window(&self, number: usize, net: &Net) -> anyhow::Result<Vec<Vec<Sample>>> {
+        let Generation { rules, window, .. } = self.generations[number - 1];
         let same_rules = (1..=number).rev().filter(|n| self.generations[n - 1].rules == rules);
-        let mut samples = Vec::new();
-        for played in same_rules.take(length) {
+        let mut phases = vec![Vec::new(); net.phases.len()];
+        for played in same_rules.take(window) {
             for (path, _) in self.chunks(played) {
                 let read = fs::read(&path).ok().and_then(|file| sample::from_file(&file));
-                samples.extend(read.with_context(|| {
+                let samples = read.with_context(|| {
                     let path = path.display();
                     format!("{path} is missing or damaged; delete it and {played:02}.net to play it again")
-                })?);
+                })?;
+                for sample in samples {
+                    phases[net.phase(sample.node().live())].push(sample);
+                }
             }
         }
-        Ok(samples)
+        Ok(phases)
     }
 
-    fn learn(&self, number: usize, generation: &Generation, net: &Net) -> anyhow::Result<Box<Net>> {
-        let mut rng = self.rng(number, 0);
-        let mut samples = self.window(number, generation.rules, generation.window)?;
-        // Whole games of the newest are held out, since the labels within one game are alike.
-        let held_out: Vec<_> = samples.drain(..(samples.len() / 50).min(100_000)).collect();
-
-        let mut trainer = Trainer::new(Model::from_net(net));
-        let before = trainer.loss(&held_out);
-        // A step visits every weight, so batches are as large as still leaves enough steps.
-        let size = (samples.len() / 1024).clamp(1024, 8192);
-        let steps = generation.epochs * samples.len().div_ceil(size);
-        let bar = progress(format!("generation {number}: learning"), steps);
-        for _ in 0..generation.epochs {
-            samples.shuffle(&mut rng);
-            for batch in samples.chunks_mut(size) {
-                // Positions with the same claims use the same rows, which then stay in the cache.
-                batch.sort_unstable_by_key(|sample| sample.board.words().map(|side| side & FLAGS));
-                let left = 1.0 - bar.position() as f32 / steps as f32;
-                trainer.step(batch, generation.rate * left);
-                bar.inc(1);
-            }
-        }
+    fn learn(&self, number: usize, generation: &Generation, net: &Net) -> anyhow::Result<Net> {
+        let (window, mut learned) = (self.window(number, net)?, net.clone());
+        let positions = generation.epochs * window.iter().map(Vec::len).sum::<usize>();
+        let bar = progress(format!("generation {number}: learning"), positions);
+        let phases = learned.phases.to_mut().iter_mut().zip(window).enumerate();
+        // The phases differ in size, so the system shares them out better than a queue would.
+        let threads = if self.threads > 1 { PHASES } else { 1 };
+        share_out(threads, phases, |(phase, (weights, mut samples))| {
+            let rng = &mut self.rng(number, phase << 16);
+            let (new, summary) = learn(weights, &mut samples, generation, rng, &bar);
+            *weights = *new;
+            let (last, phase) = (self.generations.len(), phase + 1);
+            let line = format!("generation {number} of {last}, phase {phase}: {summary}");
+            Ok(bar.suspend(|| writeln!(io::stderr(), "{line}"))?)
+        })?;
         bar.finish_and_clear();
-        let Loss { value, policy } = trainer.loss(&held_out);
-        writeln!(
-            io::stderr(),
-            "generation {number} of {}: {} positions; held-out loss {:.4} to {value:.4} for values, \
-             {:.4} to {policy:.4} for moves",
-            self.generations.len(),
-            samples.len(),
-            before.value,
-            before.policy,
-        )?;
-        Ok(trainer.model.quantised())
+        Ok(learned)
     }
+}
+
+/// Does the work for each job, on whichever thread is free.
+fn share_out<T: Send>(
+    threads: usize,
+    jobs: impl Iterator<Item = T>,
+    work: impl Fn(T) -> anyhow::Result<()> + Sync,
+) -> anyhow::Result<()> {
+    let (sender, queue) = crossbeam_channel::unbounded();
+    jobs.for_each(move |job| _ = sender.send(job));
+    std::thread::scope(|scope| {
+        let workers: Vec<_> =
+            (0..threads).map(|_| scope.spawn(|| queue.iter().try_for_each(&work))).collect();
+        workers.into_iter().try_for_each(|worker| worker.join().ok().context("training failed")?)
+    })
 }
 
 fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {

@@ -7,18 +7,18 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64;
 
+use super::excluded::Excluded;
 use super::recipe::Generation;
 use super::sample::Sample;
 use crate::eval::{BEAN, Net};
-use crate::io::Stop;
 use crate::rules::{Hole, MAX_BEANS, Node, PASS, Player, Position, Rules, Start};
 use crate::search::{Engine, Limits, Report, Request};
 use crate::solver::Solver;
 
 /// How much of a label comes from the next position's label rather than from its own search.
-const HINDSIGHT: f32 = 0.7;
+const HINDSIGHT: f32 = 0.85;
 /// The chance of a random move. A search meets many positions that good play never reaches.
-const BLUNDER: f64 = 0.08;
+const BLUNDER: f64 = 0.04;
 /// With a wider margin to come, a game soon ends, or goes back to its last random move.
 const LOPSIDED: i32 = 7 * BEAN;
 /// The solver labels the rest of a game from this many live beans.
@@ -39,6 +39,7 @@ struct Visit {
 pub(super) fn play(
     net: &Arc<Net>,
     generation: &Generation,
+    excluded: &Excluded,
     count: usize,
     rng: &mut Pcg64,
 ) -> anyhow::Result<Vec<Sample>> {
@@ -48,8 +49,8 @@ pub(super) fn play(
     while samples.len() < count {
         engine.clear();
         let mut games =
-            Games { engine: &engine, solver: &solver, generation, samples: &mut samples };
-        games.play_game(opening(generation.rules, rng)?, rng)?;
+            Games { engine: &engine, solver: &solver, generation, excluded, samples: &mut samples };
+        games.play_game(opening(generation.rules, excluded, rng)?, rng)?;
     }
     samples.truncate(count);
     Ok(samples)
@@ -60,6 +61,7 @@ struct Games<'a> {
     engine: &'a Engine,
     solver: &'a Solver,
     generation: &'a Generation,
+    excluded: &'a Excluded,
     samples: &'a mut Vec<Sample>,
 }
 
@@ -72,8 +74,7 @@ impl Games<'_> {
         while let Some(mut visit) = self.visit(position, rng) {
             let best = visit.report.line.first().copied().context("a search gave no move")?;
             let is_lopsided = (visit.report.score - visit.lead).abs() > LOPSIDED;
-            let is_over = visit.report.exact
-                || rng.random_bool(if is_lopsided { 0.35 } else { chance_to_drop(visit.node) });
+            let is_over = visit.report.exact || is_lopsided && rng.random_bool(0.35);
             let random = position.moves().choose(rng).filter(|_| rng.random_bool(BLUNDER));
             let hole = random.unwrap_or(best);
             visit.followed = hole == best;
@@ -94,8 +95,11 @@ impl Games<'_> {
         Ok(())
     }
 
-    /// Searches a position, or solves it if it is small. `None` if the game is over.
+    /// Searches a position, or solves it if it is small. `None` if the game ends before it.
     fn visit(&mut self, position: Position, rng: &mut Pcg64) -> Option<Visit> {
+        if self.excluded.contains(&position) {
+            return None;
+        }
         let (node, lead) = Node::new(&position);
         let report = if node.live() <= SOLVED_BEANS && node.board.has_claims() {
             let (margin, offset) = self.solve(node, rng)?;
@@ -104,7 +108,7 @@ impl Games<'_> {
         } else {
             let Generation { rules, nodes, .. } = *self.generation;
             let request = Request::new(position, rules, Limits::nodes(nodes));
-            self.engine.search(&request, &Stop::default(), &mut |_| ())?
+            self.engine.search_quietly(&request)?
         };
         Some(Visit { node, mover: position.mover(), lead: lead * BEAN, report, followed: true })
     }
@@ -126,20 +130,17 @@ impl Games<'_> {
     }
 }
 
-/// The chance that a level game ends at this node. Its long ending would crowd out the rest.
-fn chance_to_drop(node: Node) -> f64 {
-    if node.live() < 22 { 0.05 } else { 0.0 }
-}
-
-/// Either start, or now and then a smaller board, and then some random moves.
-fn opening(rules: Rules, rng: &mut Pcg64) -> anyhow::Result<Position> {
+/// Either start, or now and then a smaller board, and then some random moves, which stop at
+/// an excluded position.
+fn opening(rules: Rules, excluded: &Excluded, rng: &mut Pcg64) -> anyhow::Result<Position> {
     let mut position = match rng.random_range(0..20) {
         0..2 => rules.hand_on(&scattered(rng)?),
         2..5 => Position::start(Start::Alternating),
         _ => Position::start(Start::Simultaneous),
     };
     for _ in 0..rng.random_range(2..10) {
-        let Some(hole) = position.moves().choose(rng) else { break };
+        let hole = position.moves().choose(rng).filter(|_| !excluded.contains(&position));
+        let Some(hole) = hole else { break };
         position = rules.play(&position, hole.into())?;
     }
     Ok(position)

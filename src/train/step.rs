@@ -25,6 +25,16 @@ pub(super) struct Loss {
     pub(super) policy: f32,
 }
 
+impl Loss {
+    pub(super) fn of(model: &Model, samples: &[Sample]) -> Loss {
+        let share = 1.0 / samples.len() as f32;
+        samples.iter().fold(Loss::default(), |sum, sample| {
+            let (Loss { value, policy }, _) = Pass::new(model, sample).loss(sample);
+            Loss { value: sum.value + value * share, policy: sum.policy + policy * share }
+        })
+    }
+}
+
 /// Every layer's result for one position.
 struct Pass {
     children: Children,
@@ -94,7 +104,9 @@ impl Pass {
         }
         let mut pairs = [0.0; PAIRS];
         for (unit, gradient) in hidden.into_iter().enumerate() {
-            let gradient = gradient * unclipped(self.hidden[unit], MAX_HIDDEN);
+            if unclipped(self.hidden[unit], MAX_HIDDEN) == 0.0 {
+                continue;
+            }
             total.hidden_biases[unit] += gradient;
             add(&mut total.hidden_weights[unit], &self.pairs, gradient);
             add(&mut pairs, &model.hidden_weights[unit], gradient);
@@ -119,14 +131,6 @@ impl Trainer {
     pub(super) fn new(model: Box<Model>) -> Trainer {
         let adam = Adam::new(WEIGHT_DECAY, MAX_WEIGHT);
         Trainer { model, adam, common: Adam::new(0.0, MAX_WEIGHT) }
-    }
-
-    pub(super) fn loss(&self, samples: &[Sample]) -> Loss {
-        let share = 1.0 / samples.len() as f32;
-        samples.iter().fold(Loss::default(), |sum, sample| {
-            let (Loss { value, policy }, _) = Pass::new(&self.model, sample).loss(sample);
-            Loss { value: sum.value + value * share, policy: sum.policy + policy * share }
-        })
     }
 
     pub(super) fn step(&mut self, batch: &[Sample], rate: f32) {

@@ -5,13 +5,13 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::inputs::Inputs;
-use super::weights::{HIDDEN, Net, OUTPUTS, PAIRS, ROW_ONE, WIDTH};
+use super::weights::{HIDDEN, OUTPUTS, PAIRS, ROW_ONE, WIDTH, Weights};
 
 /// Undoes the interleaving of 128-bit halves that the pack instructions do.
 const IN_ORDER: i32 = 0b11_01_10_00;
 
 #[target_feature(enable = "avx2")]
-pub(super) fn run(net: &Net, inputs: &Inputs) -> [i32; OUTPUTS] {
+pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
     let zero = _mm256_setzero_si256();
     let mut sums = [zero; WIDTH / 16];
     for input in inputs.iter() {

@@ -5,10 +5,10 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::inputs::Inputs;
-use super::weights::{HIDDEN, Net, OUTPUTS, PAIRS, ROW_ONE, WIDTH};
+use super::weights::{HIDDEN, OUTPUTS, PAIRS, ROW_ONE, WIDTH, Weights};
 
 #[target_feature(enable = "avx512bw,avx512vnni")]
-pub(super) fn run(net: &Net, inputs: &Inputs) -> [i32; OUTPUTS] {
+pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
     let zero = _mm512_setzero_si512();
     let mut sums = [zero; WIDTH / 32];
     for input in inputs.iter() {

@@ -5,13 +5,16 @@
 //! pair by pair, and two dense layers follow. All paths do the same integer sums, so every
 //! processor gets the same bits.
 
-use super::file;
+use std::borrow::Cow;
+
+use super::file::decode;
 use super::inputs::Inputs;
 #[cfg(target_arch = "aarch64")]
 use super::neon;
 use super::scalar;
 use super::weights::{
     ALL_LIVE, BEAN, MAX_UNCERTAINTY, Net, OUTPUT_ONE, OUTPUTS, POLICY_ONE, UNCERTAINTY, VALUE,
+    Weights,
 };
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
@@ -42,9 +45,14 @@ impl Evaluation {
 
 impl Net {
     pub(crate) fn built_in(rules: Rules) -> &'static Net {
-        static UNCOUNTED: Net = file::decode(include_bytes!("uncounted.net"), false);
-        static OWNER: Net = file::decode(include_bytes!("owner.net"), false);
-        static PASSING: Net = file::decode(include_bytes!("passing.net"), true);
+        const SIZE: usize = size_of::<Weights>();
+        static UNCOUNTED: Net = Net {
+            phases: Cow::Borrowed(&decode::<1, SIZE>(include_bytes!("uncounted.net"), false)),
+        };
+        static OWNER: Net =
+            Net { phases: Cow::Borrowed(&decode::<1, SIZE>(include_bytes!("owner.net"), false)) };
+        static PASSING: Net =
+            Net { phases: Cow::Borrowed(&decode::<1, SIZE>(include_bytes!("passing.net"), true)) };
         match rules.leftovers {
             _ if rules.passing => &PASSING,
             Leftovers::Uncounted => &UNCOUNTED,
@@ -54,14 +62,15 @@ impl Net {
 
     /// Has the system bring in the weights now, so that no search waits for them.
     pub(crate) fn warm(&self) {
-        let pages = bytemuck::bytes_of(self).iter().step_by(4096);
+        let pages = self.bytes().iter().step_by(4096);
         pages.for_each(|byte| _ = std::hint::black_box(*std::hint::black_box(byte)));
     }
 
     /// Evaluates a node that is not over, given all its children.
     #[inline(always)]
     pub(crate) fn evaluate(&self, node: Node, children: &[Child]) -> Evaluation {
-        let outputs = self.run(Simd::chosen(), &Inputs::new(node, children));
+        let weights = &self.phases[self.phase(node.live())];
+        let outputs = weights.run(Simd::chosen(), &Inputs::new(node, children));
         let live = node.live() * BEAN;
         let beans = |output: i32| {
             (i64::from(output) * i64::from(live) / i64::from(OUTPUT_ONE * ALL_LIVE)) as i32
@@ -70,7 +79,9 @@ impl Net {
         let uncertainty = beans(outputs[UNCERTAINTY]).clamp(0, MAX_UNCERTAINTY);
         Evaluation { estimate: Estimate { value, uncertainty }, outputs }
     }
+}
 
+impl Weights {
     #[inline(always)]
     pub(crate) fn run(&self, simd: Simd, inputs: &Inputs) -> [i32; OUTPUTS] {
         match simd.set() {

@@ -1,23 +1,40 @@
-//! A net as a file: a header line, then the fields of `Net` in order, little-endian.
+//! A net as a file: a header line, then the fields of each phase's `Weights` in order,
+//! little-endian.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::Context;
+use bytemuck::Pod;
 
-use super::weights::Net;
+use super::weights::{Net, PHASES, Weights};
 
-/// Version 2 names the rule that it was trained under, and version 1 is for play without passing.
-const HEADERS: [&[u8]; 2] = [b"gobeta net 1\n", b"gobeta net 2 passing\n"];
+/// Each header with its number of phases, without passing and then with it.
+const HEADERS: [(&[u8], usize); 4] = [
+    (b"gobeta net 1\n", 1),
+    (b"gobeta net 2 passing\n", 1),
+    (b"gobeta net 3\n", PHASES),
+    (b"gobeta net 3 passing\n", PHASES),
+];
 
 #[cfg(target_endian = "big")]
 compile_error!("gobeta's nets need a little-endian processor");
 
+const fn header(phases: usize, passing: bool) -> &'static [u8] {
+    HEADERS[2 * (phases == PHASES) as usize + passing as usize].0
+}
+
 /// The weights of a file that is compiled in, which checks its size.
-pub(super) const fn decode(file: &[u8], passing: bool) -> Net {
-    match file.split_last_chunk::<{ size_of::<Net>() }>() {
-        Some((header, weights)) if header.len() == HEADERS[passing as usize].len() => {
+pub(super) const fn decode<const N: usize, const BYTES: usize>(
+    file: &[u8],
+    passing: bool,
+) -> [Weights; N]
+where
+    [Weights; N]: Pod,
+{
+    match file.split_last_chunk::<BYTES>() {
+        Some((first, weights)) if first.len() == header(N, passing).len() => {
             bytemuck::must_cast(*weights)
         }
         _ => panic!("a built-in net has the wrong size"),
@@ -25,25 +42,25 @@ pub(super) const fn decode(file: &[u8], passing: bool) -> Net {
 }
 
 impl Net {
-    pub(crate) fn load(path: &Path) -> anyhow::Result<Box<Net>> {
+    pub(crate) fn load(path: &Path) -> anyhow::Result<Net> {
         let (name, mut file) = (path.display(), Vec::new());
         // A pipe or a device might never answer.
         let is_file = path.metadata().with_context(|| format!("cannot read {name}"))?.is_file();
         if is_file {
-            let read = File::open(path)
-                .and_then(|source| source.take(2 * size_of::<Net>() as u64).read_to_end(&mut file));
+            let most = (PHASES + 1) * size_of::<Weights>();
+            let read =
+                File::open(path).and_then(|source| source.take(most as u64).read_to_end(&mut file));
             read.with_context(|| format!("cannot read {name}"))?;
         }
-        let weights = HEADERS.iter().find_map(|header| file.strip_prefix(*header));
-        let weights = weights.filter(|weights| weights.len() == size_of::<Net>());
-        let weights = weights.with_context(|| format!("{name} is not a net of format 1 or 2"))?;
-        let mut net = bytemuck::zeroed_box();
-        bytemuck::bytes_of_mut::<Net>(&mut net).copy_from_slice(weights);
-        Ok(net)
+        let weights = HEADERS.iter().find_map(|&(header, phases)| {
+            file.strip_prefix(header).filter(|rest| rest.len() == phases * size_of::<Weights>())
+        });
+        let weights = weights.with_context(|| format!("{name} is not a net of format 1 to 3"))?;
+        Ok(Net { phases: bytemuck::pod_collect_to_vec(weights).into() })
     }
 
     #[cfg(feature = "train")]
     pub(crate) fn encode(&self, rules: crate::rules::Rules) -> Vec<u8> {
-        [HEADERS[usize::from(rules.passing)], bytemuck::bytes_of(self)].concat()
+        [header(self.phases.len(), rules.passing), self.bytes()].concat()
     }
 }

@@ -5,10 +5,10 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 
 use super::inputs::Inputs;
-use super::weights::{HIDDEN, Net, OUTPUTS, PAIRS, ROW_ONE, WIDTH};
+use super::weights::{HIDDEN, OUTPUTS, PAIRS, ROW_ONE, WIDTH, Weights};
 
 #[target_feature(enable = "neon")]
-pub(super) fn run(net: &Net, inputs: &Inputs) -> [i32; OUTPUTS] {
+pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
     let zero = vdupq_n_s16(0);
     let mut sums = [zero; WIDTH / 8];
     for input in inputs.iter() {

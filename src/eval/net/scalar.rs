@@ -1,9 +1,9 @@
 //! The net in plain arithmetic: the definition that the vector paths must match bit for bit.
 
 use super::inputs::Inputs;
-use super::weights::{Net, OUTPUTS, PAIR_ONE, PAIRS, ROW_ONE, WIDTH};
+use super::weights::{OUTPUTS, PAIR_ONE, PAIRS, ROW_ONE, WIDTH, Weights};
 
-pub(super) fn run(net: &Net, inputs: &Inputs) -> [i32; OUTPUTS] {
+pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
     let mut sums = [0i16; WIDTH];
     for input in inputs.iter() {
         for (sum, weight) in sums.iter_mut().zip(&net.rows[input]) {

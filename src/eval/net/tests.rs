@@ -1,7 +1,7 @@
 use rand::{Rng, RngCore, SeedableRng};
 
 use super::inputs::Inputs;
-use super::weights::{BEAN, Net};
+use super::weights::{BEAN, Net, Weights};
 use crate::eval::Simd;
 use crate::rules::{Children, Node, Position, Rules, Start};
 
@@ -24,7 +24,7 @@ fn random_inputs(rng: &mut impl Rng) -> Vec<Inputs> {
 fn the_vector_paths_give_the_same_bits_as_the_scalar_one() {
     let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
     // Noise for weights reaches every overflow and every clip.
-    let mut noise: Box<Net> = bytemuck::zeroed_box();
+    let mut noise: Box<Weights> = bytemuck::zeroed_box();
     rng.fill_bytes(bytemuck::bytes_of_mut(&mut *noise));
     noise.hidden_biases.iter_mut().for_each(|bias| *bias >>= 16);
     // Training never makes this weight, the only one whose sums could saturate.
@@ -35,7 +35,7 @@ fn the_vector_paths_give_the_same_bits_as_the_scalar_one() {
         .iter_mut()
         .for_each(|w| *w = (*w).max(-127));
     for inputs in random_inputs(&mut rng) {
-        for net in [Net::built_in(Rules::STANDARD), Net::built_in(Rules::OWNER), &noise] {
+        for net in Net::built_in(Rules::STANDARD).phases.iter().chain([&*noise]) {
             for simd in Simd::to_compare() {
                 assert_eq!(net.run(simd, &inputs), net.run(Simd::SCALAR, &inputs), "{simd}");
             }
@@ -58,7 +58,7 @@ fn a_hole_with_a_few_beans_is_told_of_the_next_claim_round_the_board() {
 #[test]
 fn each_setting_has_a_net_of_its_own() {
     let [a, b, c] = [Rules::STANDARD, Rules::OWNER, Rules::STANDARD.with_passing(true)]
-        .map(|rules| bytemuck::bytes_of(Net::built_in(rules)));
+        .map(|rules| Net::built_in(rules).bytes());
     assert!(a != b && b != c && c != a);
 }
 

@@ -1,5 +1,7 @@
 //! The net's shape, and the scale of its numbers.
 
+use std::borrow::Cow;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::inputs::INPUTS;
@@ -27,10 +29,34 @@ pub(crate) const OUTPUT_ONE: i32 = HIDDEN_ONE * OUTPUT_WEIGHT_ONE;
 /// A move that is `e` times as likely as another to be best scores this much more.
 pub(crate) const POLICY_ONE: i32 = 256;
 
-/// The weights, in the order in which vector instructions read them.
+/// The most live beans of each phase of the game but the last.
+const PHASE_LIMITS: [i32; 2] = [16, 28];
+pub(crate) const PHASES: usize = PHASE_LIMITS.len() + 1;
+
+/// A set of weights for each phase of the game, the ending first, or one set for all of it.
+///
+/// A search stays within a phase or two, so the others take no room in the processor's cache.
+#[derive(Clone)]
+pub(crate) struct Net {
+    pub(crate) phases: Cow<'static, [Weights]>,
+}
+
+impl Net {
+    /// The place in `phases` of the weights for this many live beans.
+    #[inline(always)]
+    pub(crate) fn phase(&self, live: i32) -> usize {
+        PHASE_LIMITS.iter().filter(|&&most| live > most).count().min(self.phases.len() - 1)
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.phases)
+    }
+}
+
+/// One phase's weights, in the order in which vector instructions read them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Net {
+pub(crate) struct Weights {
     pub(crate) rows: [[i16; WIDTH]; INPUTS],
     /// By group of four pairs, by unit, by pair in the group.
     pub(crate) hidden_weights: [[[i8; 4]; HIDDEN]; PAIRS / 4],

@@ -1,0 +1,33 @@
+//! The openings that are kept for tests, which no training game may reach.
+
+use std::collections::BTreeSet;
+
+use crate::openings::Openings;
+use crate::rules::{Node, Position};
+
+/// Boards as the net sees them, so a mirrored position is excluded too.
+#[derive(Default)]
+pub(crate) struct Excluded {
+    boards: BTreeSet<[u64; 2]>,
+}
+
+impl Excluded {
+    pub(crate) fn new(openings: &Openings) -> Excluded {
+        let positions = (0..openings.len()).filter_map(|place| openings.get(place));
+        Excluded { boards: positions.map(|opening| key(&opening.position)).collect() }
+    }
+
+    pub(super) fn contains(&self, position: &Position) -> bool {
+        self.boards.contains(&key(position))
+    }
+
+    /// `None` if nothing is excluded.
+    pub(super) fn checksum(&self) -> Option<u32> {
+        let boards = Vec::from_iter(self.boards.iter().copied());
+        (!boards.is_empty()).then(|| crc32fast::hash(bytemuck::cast_slice(&boards)))
+    }
+}
+
+fn key(position: &Position) -> [u64; 2] {
+    Node::new(position).0.board.words()
+}
