@@ -70,6 +70,7 @@ impl Info {
         self.nodes = line.nodes.or(self.nodes);
         if has_score(line) && line.bound.is_none() {
             (self.depth, self.score, self.mate) = (line.depth, line.score, line.mate);
+            self.wdl = line.wdl;
         } else if !has_score(self) {
             self.depth = line.depth.or(self.depth);
         }

@@ -83,6 +83,9 @@ pub(crate) struct Record {
     /// The `score mate` of each move, or nothing if no move had one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) mates: Vec<Option<i32>>,
+    /// The same for `wdl`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) wdl: Vec<Option<[u32; 3]>>,
     /// What the engines did wrong without forfeiting.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) warnings: Vec<String>,
@@ -177,6 +180,7 @@ impl Record {
             fault: None,
             proof: None,
             mates: Vec::new(),
+            wdl: Vec::new(),
             warnings: Vec::new(),
             started: Some(timestamp(SystemTime::now())),
             duration: None,
@@ -187,10 +191,8 @@ impl Record {
     }
 
     pub(crate) fn push(&mut self, hole: Hole, time: Duration, info: &Info) {
-        if info.mate.is_some() || !self.mates.is_empty() {
-            self.mates.resize(self.moves.len(), None);
-            self.mates.push(info.mate);
-        }
+        push_rare(&mut self.mates, self.moves.len(), info.mate);
+        push_rare(&mut self.wdl, self.moves.len(), info.wdl);
         self.moves.push(hole);
         self.times.push(time.as_micros() as f64 / 1000.0);
         self.depths.push(info.depth);
@@ -280,5 +282,13 @@ mod holes {
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Hole>, D::Error> {
         let holes: Option<_> = Vec::<u8>::deserialize(from)?.into_iter().map(Hole::new).collect();
         holes.ok_or_else(|| D::Error::custom("expected holes from 1 to 18"))
+    }
+}
+
+/// Adds to a list that stays empty until some move has a value.
+fn push_rare<T: Clone>(list: &mut Vec<Option<T>>, earlier_moves: usize, value: Option<T>) {
+    if value.is_some() || !list.is_empty() {
+        list.resize(earlier_moves, None);
+        list.push(value);
     }
 }

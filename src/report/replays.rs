@@ -80,6 +80,7 @@ impl Replays {
             "turns": Value::from_iter(positions.iter().map(turn)),
             "moves": Value::from_iter(record.moves.iter().map(|hole| hole.number())),
             "evals": record.evals,
+            "wdl": record.wdl,
             "depths": record.depths,
             "times": Value::from_iter(record.times.iter().map(|&time| rounded(time))),
             "proof": record.proof,

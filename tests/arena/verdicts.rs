@@ -168,6 +168,17 @@ fn a_forfeit_stays_the_offenders_whatever_the_result_is_changed_to() {
 }
 
 #[test]
+fn chances_are_recorded_only_for_an_engine_that_gives_them() {
+    let place = Place::new();
+    let engines = "--engine gobeta name=a option.ShowWDL=true --engine gobeta name=b";
+    place.play(&format!("{engines} --depth 2 --games 1")).assert(0, &["normal 1"]);
+    let game = &place.games()[0];
+    let wdl: Vec<Option<[u32; 3]>> = serde_json::from_value(game["wdl"].clone()).unwrap();
+    assert_eq!(wdl.len(), game["moves"].as_array().unwrap().len());
+    assert_eq!([wdl[0], wdl[1]].map(|it| Some(it?.iter().sum::<u32>())), [Some(1000), None]);
+}
+
+#[test]
 fn a_score_and_its_depth_come_from_one_line() {
     for (lines, recorded) in [
         ("depth 7 score cp 11|depth 8 score cp 999 lowerbound", json!([7, 11, null])),

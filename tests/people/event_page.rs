@@ -15,6 +15,7 @@ pub fn check(browser: &mut Browser, sample: &Path, folder: &Path) {
     the_focus_follows_a_replay_and_comes_back(browser, sample);
     a_replay_says_why_the_game_ended(browser, sample);
     other_rules_are_told_in_words(browser, folder);
+    an_engines_chances_are_shown_for_each_player(browser, folder);
     long_names_fit(browser, folder);
     the_title_the_rulings_and_the_withdrawals_show(browser, folder);
 }
@@ -127,6 +128,21 @@ fn other_rules_are_told_in_words(browser: &mut Browser, folder: &Path) {
     }
     browser.open(&page, "game=2");
     browser.shows("#why", "because no hole was claimed in 200 turns");
+}
+
+fn an_engines_chances_are_shown_for_each_player(browser: &mut Browser, folder: &Path) {
+    let mut games = wins(&[["a", "b"]]);
+    games[0]["wdl"] = json!([[600, 300, 100], [700, 100, 200], null, [0, 0, 0]]);
+    let page = page_of(&games, folder, &[]).0;
+    browser.open(&page, "game=1&move=1");
+    browser.shows("#caption", "chances 60% for p1, 30% a draw, 10% for p2");
+    browser.open(&page, "game=1&move=2");
+    browser.shows("#caption", "chances 20% for p1, 10% a draw, 70% for p2");
+    for number in 3..6 {
+        browser.open(&page, &format!("game=1&move={number}"));
+        browser.shows("#caption", &format!("Move {number}"));
+        assert!(!browser.text("#caption").contains("chances"));
+    }
 }
 
 fn long_names_fit(browser: &mut Browser, folder: &Path) {

@@ -14,6 +14,15 @@ function evaluation(game, index) {
   return moverOf(game.turns[index]) === "p1" ? beans : -beans;
 }
 
+/** The chances that the mover gave at a move, if it gave any. */
+function chancesText(game, index) {
+  const wdl = game.wdl[index] ?? [];
+  if (sum(wdl) === 0) return null;
+  const [own, draw, other] = wdl.map((part) => `${Math.round(100 * part / sum(wdl))}%`);
+  const [p1, p2] = moverOf(game.turns[index]) === "p1" ? [own, other] : [other, own];
+  return `chances ${p1} for p1, ${draw} a draw, ${p2} for p2`;
+}
+
 function outcomeText(game) {
   const [winner, score] = [winnerOf(game), [...game.score].sort((a, b) => b - a).join("–")];
   const who = winner ? [named(game[winner]), ` won as ${winner}`] : "Drawn";
@@ -62,7 +71,7 @@ function captionText(game, { move, lap, laps, hands, played }) {
     : `${mover} ${isPick(game.turns[index]) ? "picks" : "plays"} hole ${hole}`;
   const [beans, depth] = [evaluation(game, index), game.depths[index]];
   const thought = [duration(game.times[index]), depth !== null && `depth ${depth}`,
-    beans !== null && `expects ${signed(beans, 1)} for p1`].filter(Boolean).join(", ");
+    beans !== null && `expects ${signed(beans, 1)} for p1`, chancesText(game, index)].filter(Boolean).join(", ");
   const isLast = move === game.moves.length;
   const movesAgain = !isLast && !isPick(game.turns[index]) && game.turns[move] === mover;
   const sequel = isLast ? endText(game) : movesAgain && `The other player has nothing to lift, so ${mover} moves again.`;
