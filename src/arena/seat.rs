@@ -35,6 +35,8 @@ pub(super) struct Seat<'a> {
     strays: bool,
     /// The last such move in this game.
     pub(super) stray: Option<String>,
+    /// The first error with which it answered its options.
+    pub(super) refusal: Option<String>,
 }
 
 impl<'a> Seat<'a> {
@@ -56,6 +58,7 @@ impl<'a> Seat<'a> {
             last_move: None,
             strays: false,
             stray: None,
+            refusal: None,
         })
     }
 
@@ -81,8 +84,9 @@ impl<'a> Seat<'a> {
         commands.extend([Command::NewGame, Command::IsReady]);
         let complaints =
             self.get_ready(&commands, watch).map_err(|why| self.blame(why, late("readyok")))?;
-        for complaint in complaints.iter().filter(|_| first) {
+        for complaint in complaints.into_iter().filter(|_| first) {
             warn(format!("{} answered its options with '{complaint}'", self.entrant.name));
+            self.refusal.get_or_insert(complaint);
         }
         self.is_ready = true;
         self.freeze();

@@ -115,6 +115,8 @@ fn values(state: &State, digits: usize) -> Vec<String> {
         .parameters
         .iter()
         .zip(&state.values)
+        // Adding zero turns -0 into 0.
+        .map(|(it, value)| (it, if digits == 0 { value.round() + 0.0 } else { *value }))
         .map(|(it, value)| format!("{}={value:.digits$}", it.name))
         .collect()
 }

@@ -40,7 +40,7 @@ impl Fingerprint {
         files.filter(|&(_, was, is)| is != Some(was))
     }
 
-    pub(super) fn forget(&mut self, file: &str) {
+    pub(crate) fn forget(&mut self, file: &str) {
         self.0.remove(file);
     }
 
@@ -61,9 +61,21 @@ impl Scanner {
         self.scan(entrant, |_| true)
     }
 
-    /// Looks only at the files that `was` has, since another may be a log of any size.
-    pub(super) fn rescan(&self, entrant: &Entrant, was: &Fingerprint) -> Fingerprint {
-        self.scan(entrant, |file| was.0.contains_key(file))
+    /// Each file of `was` that has changed, and whether it may be the engine's own output.
+    pub(crate) fn changed_files(
+        &self,
+        entrant: &Entrant,
+        was: &Fingerprint,
+    ) -> Vec<(String, bool)> {
+        // Any other file may be a log of any size.
+        let (now, command) =
+            (self.scan(entrant, |file| was.0.contains_key(file)), entrant.launch());
+        let judge = |(file, _, is): (&str, _, Option<_>)| {
+            // One that has gone may be a program that is being built again.
+            let is_there = is.is_some() || command.path(file).exists();
+            (file.to_owned(), is_there && file != command.program() && command.find(file).is_none())
+        };
+        was.changes(&now).map(judge).collect()
     }
 
     pub(crate) fn has_new_program(&self, entrant: &Entrant, was: &Fingerprint) -> bool {

@@ -17,15 +17,12 @@ impl Watch {
         let Manifest { settings, fingerprints, .. } = &self.manifest;
         let (mut warnings, mut written) = (Vec::new(), Vec::new());
         for (place, (engine, was)) in settings.engines.iter().zip(fingerprints).enumerate() {
-            let (now, command) = (scanner.rescan(engine, was), engine.launch());
-            for (file, _, is) in was.changes(&now) {
+            for (file, is_output) in scanner.changed_files(engine, was) {
                 let mut text =
                     format!("{file}, a file of {}, changed during the match", engine.name);
-                // One that has gone may be a program that is being built again.
-                let is_there = is.is_some() || command.path(file).exists();
-                if is_there && file != command.program() && command.find(file).is_none() {
+                if is_output {
                     text += ", and is no longer watched";
-                    written.push((place, file.to_owned()));
+                    written.push((place, file));
                 }
                 warnings.push(text);
             }

@@ -13,8 +13,8 @@ use super::plot::write_plot;
 use super::spsa::{Parameter, Probe};
 use super::state::State;
 use crate::arena::Pairs;
-use crate::io::{Stop, fingerprint, write_atomically};
-use crate::records::{Record, Scanner, Termination, lock};
+use crate::io::{Stop, write_atomically};
+use crate::records::{Record, Termination, lock};
 use crate::rules::Outcome;
 
 /// A kill loses no more than this, and the pairs in play.
@@ -48,11 +48,12 @@ pub(crate) fn tune(
     let (name, plan) = (folder.display(), &pairs.plan);
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {name}"))?;
     let _lock = lock(folder, ".lock")?.with_context(|| format!("another run is using {name}"))?;
-    let id = fingerprint([
-        plan.id(),
-        serde_json::to_string(&Scanner::default().fingerprint(&plan.engines[0]))?,
-    ]);
-    let state = State::open(folder, id, parameters, plan.games.div_ceil(2))?;
+    let state = State::open(folder, plan.id(), &pairs.files, parameters, plan.games.div_ceil(2))?;
+    for end in [|it: &Parameter| it.min, |it: &Parameter| it.max] {
+        let option = |it: &Parameter| (it.name.clone(), (end(it) as i64).to_string());
+        pairs.try_options(state.parameters.iter().map(option).collect(), stop)?;
+    }
+    pairs.warnings.iter().cloned().for_each(warn);
     progress(&state);
     let shared = Mutex::new(Shared { begun: state.done, state, saved: Instant::now() });
     let run = Run { pairs, folder, stop, warn, progress, shared };
@@ -62,9 +63,9 @@ pub(crate) fn tune(
         let threads: Vec<_> = (0..pairs.concurrency).map(spawn).collect::<Result<_, _>>()?;
         threads.into_iter().try_for_each(|thread| thread.join().ok().context("a game failed")?)
     });
-    let state = run.shared().state.clone();
+    let mut state = run.shared().state.clone();
     if state.done > 0 {
-        run.save(&state)?;
+        run.save(&mut state)?;
     }
     played.map(|()| state)
 }
@@ -92,7 +93,7 @@ impl Run<'_> {
             shared.state.update(&probes, lead);
             (self.progress)(&shared.state);
             if shared.saved.elapsed() >= SAVE_EVERY {
-                self.save(&shared.state)?;
+                self.save(&mut shared.state)?;
                 shared.saved = Instant::now();
             }
         }
@@ -121,6 +122,9 @@ impl Run<'_> {
                 fault.detail
             );
         }
+        if game.termination == Termination::Time {
+            (self.warn)("a game was lost on time, which counts against the loser's values".into());
+        }
         Ok(match game.result {
             Outcome::Draw => 0,
             Outcome::Win(winner) if game.name(winner) == self.pairs.plan.engines[0].name => 1,
@@ -128,7 +132,14 @@ impl Run<'_> {
         })
     }
 
-    fn save(&self, state: &State) -> std::io::Result<()> {
+    fn save(&self, state: &mut State) -> std::io::Result<()> {
+        let Pairs { scanner, plan, .. } = self.pairs;
+        for (file, is_output) in scanner.changed_files(&plan.engines[0], &state.files) {
+            if is_output {
+                (self.warn)(format!("{file} changed during the run, and is no longer watched"));
+                state.files.forget(&file);
+            }
+        }
         state.save(self.folder)?;
         write_atomically(&self.folder.join("tune.svg"), |out| write_plot(out, state))
     }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::spsa::{Parameter, Probe};
 use crate::io::{read_text, write_atomically};
-use crate::records::from_json;
+use crate::records::{Fingerprint, from_json};
 
 const FILE: &str = "tune.json";
 /// The largest file that is read, in MiB.
@@ -20,6 +20,8 @@ pub(crate) struct State {
     version: u32,
     /// A hash of the engine's settings, the rules and the openings.
     id: String,
+    #[serde(default)]
+    pub(super) files: Fingerprint,
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) pairs: u64,
     pub(crate) done: u64,
@@ -33,6 +35,7 @@ impl State {
     pub(super) fn open(
         folder: &Path,
         id: String,
+        files: &Fingerprint,
         parameters: Vec<Parameter>,
         pairs: u64,
     ) -> anyhow::Result<State> {
@@ -42,6 +45,7 @@ impl State {
             return Ok(State {
                 version: 1,
                 id,
+                files: files.clone(),
                 parameters,
                 pairs,
                 done: 0,
@@ -58,6 +62,9 @@ impl State {
             (&old.id, &old.parameters, old.pairs) == (&id, &ours, pairs),
             "{name} is of another engine, other settings or other parameters; repeat its command to resume, or use another --out"
         );
+        if let Some(file) = old.files.change(files) {
+            bail!("{file} has changed since {name} was saved; put it back, or use another --out");
+        }
         let lists = || old.history.iter().map(|point| &point.1).chain([&old.values]);
         ensure!(
             lists().all(|list| list.len() == values.len()),

@@ -39,9 +39,27 @@ fn what_cannot_be_tuned_is_named() {
     tune(&place, "--engine gobeta --param Skill=30,0,20").assert(2, &["START between them"]);
     tune(&place, "--engine gobeta --param a=1,0,2 --param A=1,0,2").assert(2, &["another option"]);
     tune(&place, "--engine false --param a=1,0,2").assert(2, &["forfeited (crash)"]);
-    tune(&place, "--engine gobeta --param '<b>=1,0,2' --games 2")
+    tune(&place, "--engine gobeta --param Skil=1,0,2").assert(2, &["answered its options", "Skil"]);
+    tune(&place, "--engine gobeta --param Skill=1,0,21").assert(2, &["from 0 to 20"]);
+    let deaf = r#"--engine "sh -c 'grep --line-buffered -v ^setoption | $0' GOBETA""#;
+    let deaf = deaf.replace("GOBETA", env!("CARGO_BIN_EXE_gobeta"));
+    tune(&place, &format!("{deaf} --param '<b>=1,0,2' --games 2"))
         .assert(0, &["does not list the option <b>"]);
     assert!(place.read("out/tune.svg").contains("&lt;b&gt;"));
+}
+
+#[test]
+fn an_engine_may_write_its_log_but_not_change_between_runs() {
+    let place = Place::new();
+    let script = format!("echo started >> \"$1\"\nexec '{}'\n", env!("CARGO_BIN_EXE_gobeta"));
+    fs::write(place.path("bot.sh"), &script).unwrap();
+    fs::write(place.path("bot.log"), "older\n").unwrap();
+    let (bot, log) = (place.word("bot.sh"), place.word("bot.log"));
+    let words = format!("--engine \"sh {bot} {log}\" --param Skill=4,0,15 --games 2");
+    tune(&place, &words).assert(0, &["bot.log changed during the run"]);
+    tune(&place, &words).assert(0, &["Skill="]);
+    fs::write(place.path("bot.sh"), script + "# better\n").unwrap();
+    tune(&place, &words).assert(2, &["bot.sh has changed since"]);
 }
 
 #[test]
