@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::rules::RulesFlags;
 use crate::openings::Openings;
-use crate::rules::{Rules, Start};
+use crate::rules::{Position, Rules, Start};
 use crate::train::{Excluded, GENERATIONS, Run, adaptation, refinement};
 
 /// Train the nets from nothing by self-play. Run it again to resume
@@ -40,19 +40,23 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     exclude: Option<PathBuf>,
 
+    /// Where the moves in that file begin: simultaneous or alternating
+    #[arg(long, requires = "exclude")]
+    start: Option<Start>,
+
     #[command(flatten)]
     rules: RulesFlags,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let Args { out, threads, seed, scale, from, refine, exclude, rules } = args;
+    let Args { out, threads, seed, scale, from, refine, exclude, start, rules } = args;
     anyhow::ensure!(
         from.is_some() || rules.rules() == Rules::default(),
         "a net for other rules starts from one for these; give --from NET"
     );
     let generations = &match from {
         None => GENERATIONS.to_vec(),
-        Some(_) if *refine => refinement(rules.rules()),
+        Some(_) if *refine => refinement(rules.rules(), *scale),
         Some(_) => adaptation(rules.rules()).to_vec(),
     };
     anyhow::ensure!(
@@ -60,9 +64,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         "--scale must be from 0.0001 to 20, not {scale}"
     );
     let excluded = match exclude {
-        Some(path) => Excluded::new(&Openings::read(path, rules.rules(), Start::default())?),
+        Some(path) => Excluded::new(
+            Openings::read(path, rules.rules(), start.unwrap_or_default())?.positions(),
+        ),
         None => Excluded::default(),
     };
+    anyhow::ensure!(
+        !excluded.contains(&Position::start(Start::default())),
+        "--exclude has an opening on the first board, which would keep out nearly every game; take it out"
+    );
     Run {
         dir: out,
         seed: *seed,

@@ -27,20 +27,13 @@ pub(super) struct Session {
     settings: Settings,
     game: GameState,
     engine: Arc<Engine>,
-    /// The net of `EvalFile`.
-    net: Option<Arc<Net>>,
 }
 
 impl Session {
     pub(super) fn new() -> anyhow::Result<Session> {
         let settings = Settings::default();
         let engine = Arc::new(Engine::new(settings.hash)?);
-        Ok(Session {
-            game: GameState::new(Position::start(settings.start)),
-            settings,
-            engine,
-            net: None,
-        })
+        Ok(Session { game: GameState::new(Position::start(settings.start)), settings, engine })
     }
 
     /// Carries out a command whose turn came at `since`. No job may be running.
@@ -117,34 +110,26 @@ impl Session {
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
         let (settings, key) = (self.settings.clone().with(name, value)?, option_key(name));
-        let net = match (key.as_str(), settings.eval_file.as_str()) {
-            ("evalfile", "") => None,
-            ("evalfile", path) => Some(
-                Net::load(Path::new(path))
-                    .map_err(|why| {
-                        format!(
-                            "option EvalFile: {}; the net stays as it was",
-                            sanitise(format_args!("{why:#}"))
-                        )
-                    })?
-                    .into(),
-            ),
-            _ => self.net.clone(),
-        };
-        // The tables hold the old net's values.
-        if settings.hash != self.settings.hash || key == "evalfile" {
+        if key == "evalfile" {
+            let path = Some(&settings.eval_file).filter(|path| !path.is_empty());
+            let net = path.map(|path| Net::load(Path::new(path))).transpose().map_err(|why| {
+                let why = sanitise(format_args!("{why:#}"));
+                format!("option EvalFile: {why}; the net stays as it was")
+            })?;
+            self.engine.set_net(net.map(Arc::new));
+        } else if settings.hash != self.settings.hash {
             let engine = Engine::new(settings.hash).map_err(|_| {
                 let (wanted, kept) = (settings.hash, self.settings.hash);
                 format!(
                     "option Hash: expected what fits in memory, found '{wanted}'; it stays {kept}"
                 )
             })?;
-            self.engine = Arc::new(engine.with_net(net.clone()));
+            self.engine = Arc::new(engine.with_net(self.engine.own_net()));
         } else if key == "clearhash" {
             self.engine.clear();
         }
         self.game.hand_on(settings.rules);
-        (self.settings, self.net) = (settings, net);
+        self.settings = settings;
         Ok(())
     }
 
@@ -198,8 +183,9 @@ impl Session {
             use_book: settings.own_book,
             contempt: settings.multi_pv == 1 && !go.infinite,
             skill: settings.skill,
+            constants: settings.constants,
         };
-        Ok(Some(Job::Search(Arc::clone(&self.engine), request)))
+        Ok(Some(Job::Search(Arc::clone(&self.engine), request.into())))
     }
 
     fn limits(&self, go: &Go, mover: Player) -> Limits {

@@ -16,7 +16,7 @@ fn request(script: &str, since: Instant) -> Request {
     let commands = batches.iter().flat_map(|(batch, _)| batch);
     let mut effects: Vec<Effect> = commands.map(|it| session.apply(it.command, since)).collect();
     let Some(Effect::Job(Job::Search(_, request))) = effects.pop() else { panic!("{script}") };
-    request
+    *request
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::search::{Engine, Report, Request};
 
 /// Work that takes time.
 pub(super) enum Job {
-    Search(Arc<Engine>, Request),
+    Search(Arc<Engine>, Box<Request>),
     Perft(Rules, Position, u8),
 }
 

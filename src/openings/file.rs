@@ -67,9 +67,13 @@ impl Openings {
         Some(Opening { line: Some(line), position })
     }
 
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
+        (0..self.len()).filter_map(|place| Some(self.get(place)?.position))
+    }
+
     /// It depends on the positions alone, and not on how they are written.
     pub(crate) fn fingerprint(&self) -> String {
-        fingerprint((0..self.len()).filter_map(|place| Some(self.get(place)?.position.to_string())))
+        fingerprint(self.positions().map(|position| position.to_string()))
     }
 }
 

@@ -1,11 +1,13 @@
 //! gobeta's own options: their names, ranges and defaults.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use super::reply::Reply;
 use crate::io::excerpt;
 use crate::rules::{NotationError, Rules, Start};
-use crate::search::FULL_SKILL;
+use crate::search::{Constants, FULL_SKILL};
 
 const HASH: RangeInclusive<u64> = 1..=1 << 20;
 const THREADS: RangeInclusive<u64> = 1..=256;
@@ -34,6 +36,7 @@ pub(crate) struct Settings {
     /// Empty for the built-in nets.
     pub(crate) eval_file: String,
     pub(crate) skill: u64,
+    pub(crate) constants: Constants,
 }
 
 impl Default for Settings {
@@ -50,6 +53,7 @@ impl Default for Settings {
             show_wdl: false,
             eval_file: String::new(),
             skill: FULL_SKILL,
+            constants: Constants::DEFAULT,
         }
     }
 }
@@ -77,9 +81,17 @@ impl Settings {
             "skill" => number(value, SKILL).map(|value| self.skill = value),
             // Runners send this one unasked. Logs follow RUST_LOG instead.
             "debug" => switch(value).map(|_| ()),
-            _ => {
-                let names: Vec<&str> = Settings::kinds().map(|(name, _)| name).collect();
-                return Err(format!("expected {}, found '{}'", names.join(", "), excerpt(name)));
+            key => {
+                let found = self.constants.find(key).filter(|_| cfg!(feature = "train"));
+                let Some((constant, range)) = found else {
+                    let names: Vec<&str> = Settings::kinds().map(|(name, _)| name).collect();
+                    return Err(format!(
+                        "expected {}, found '{}'",
+                        names.join(", "),
+                        excerpt(name)
+                    ));
+                };
+                number(value, range).map(|value| *constant = value)
             }
         };
         // Each value is one word, so a second is the fault, whatever the first.
@@ -134,7 +146,10 @@ pub(crate) fn option_key(name: &str) -> String {
     name.split_whitespace().collect::<String>().to_ascii_lowercase()
 }
 
-fn number(text: &str, range: RangeInclusive<u64>) -> Result<u64, NotationError> {
+fn number<T>(text: &str, range: RangeInclusive<T>) -> Result<T, NotationError>
+where
+    T: FromStr + PartialOrd + Display,
+{
     text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
         let what = format!("a whole number from {} to {}", range.start(), range.end());
         NotationError::expected(&what, text)

@@ -27,6 +27,10 @@ impl Cache {
         self.words.warm();
     }
 
+    pub(super) fn clear(&self) {
+        self.words.iter().for_each(|word| word.store(0, Relaxed));
+    }
+
     #[inline(always)]
     fn slot(&self, hash: u64) -> &AtomicU64 {
         &self.words[((u128::from(hash) * self.words.len() as u128) >> 64) as usize]

@@ -3,15 +3,13 @@
 use std::cmp::Reverse;
 use std::thread::{self, ScopedJoinHandle};
 
+use super::constants::Constants;
 use super::ending::{Ending, allowance};
 use super::helper;
 use super::request::{Report, Request, holes_of};
 use super::tree::{INFINITY, Line, MAX_DEPTH, Shared, Tree};
 use crate::eval::BEAN;
 use crate::rules::{Hole, Node, Rules};
-
-/// How far a score is expected to move from one depth to the next.
-const WINDOW: i32 = 60;
 
 /// A move at the root, and the last thing learned about it.
 #[derive(Clone)]
@@ -31,6 +29,7 @@ struct RootMove {
 struct Root<'a> {
     tree: Tree<'a>,
     rules: Rules,
+    aspiration_window: i32,
     /// The best come first. There is at least one.
     moves: Vec<RootMove>,
 }
@@ -70,12 +69,10 @@ fn time_scale(settled_for: u32) -> f64 {
     1.4 - 0.1 * f64::from(settled_for.min(8))
 }
 
-/// What a live bean is worth for its own sake. A player who is not clearly ahead wants the game to
-/// stay open, since that is where the opponent can go wrong.
-fn contempt(score: i32) -> i32 {
-    const MOST: i32 = 10;
-    const CLEARLY_AHEAD: i32 = 6 * BEAN;
-    ((CLEARLY_AHEAD - score) / (BEAN / 2)).clamp(0, MOST)
+/// What a live bean is worth for its own sake. A player who is behind wants the game to stay open,
+/// since that is where the opponent can go wrong.
+fn contempt(constants: &Constants, score: i32) -> i32 {
+    ((constants.contempt_below - score) / (BEAN / 2)).clamp(0, constants.contempt)
 }
 
 impl<'a> Root<'a> {
@@ -94,9 +91,10 @@ impl<'a> Root<'a> {
         if request.contempt
             && let Some(best) = moves.first()
         {
-            tree.contempt = contempt(best.score);
+            tree.contempt = contempt(shared.constants, best.score);
         }
-        Root { tree, rules: request.rules, moves }
+        let aspiration_window = shared.constants.aspiration_window;
+        Root { tree, rules: request.rules, aspiration_window, moves }
     }
 
     /// The main thread's work: one depth after another, with a turn for the solver between them.
@@ -115,7 +113,7 @@ impl<'a> Root<'a> {
         for depth in 1..=last_depth {
             let RootMove { hole: favourite, score, bonus, .. } = *self.moves.first()?;
             if let Some(proved) =
-                ending.solve(allowance(depth, nodes), lines, favourite, score - bonus)
+                ending.solve(allowance(shared, depth, nodes), lines, favourite, score - bonus)
             {
                 let report =
                     |proved| Report { depth, seldepth: self.tree.seldepth as u32, ..proved };
@@ -168,7 +166,8 @@ impl<'a> Root<'a> {
 
     /// A move's score, looked for first in a narrow window around its last one.
     fn aspiration_search(&mut self, index: usize, depth: u32) -> Option<i32> {
-        let (guess, reach) = (self.moves[index].score, if depth > 3 { WINDOW } else { INFINITY });
+        let (guess, reach) =
+            (self.moves[index].score, if depth > 3 { self.aspiration_window } else { INFINITY });
         let (mut alpha, mut beta) = (guess - reach, guess + reach);
         loop {
             match self.score(index, depth, alpha, beta)? {

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use super::request::{Report, holes_of};
 use super::tree::{MAX_DEPTH, Shared};
+use super::wdl::{WdlModel, per_mille, within};
 use crate::eval::BEAN;
 use crate::rules::{Hole, Node};
 use crate::solver::Bounds;
@@ -50,7 +51,7 @@ impl<'a> Ending<'a> {
         favourite: Hole,
         guess: i32,
     ) -> Option<Vec<Report>> {
-        if !is_within_reach(self.root, nodes) {
+        if !is_within_reach(self.shared, self.root, nodes) {
             return None;
         }
         self.allowance = nodes;
@@ -82,18 +83,20 @@ impl<'a> Ending<'a> {
         let Some(own) = self.moves.iter().find(|own| Some(&own.hole) == choice.line.first()) else {
             return choice;
         };
-        let within =
-            |margin: Bounds| choice.score.max(margin.lower * BEAN).min(margin.upper * BEAN);
         // A sure win beats any hope of one, but a sure draw only beats a move that cannot win.
         let is_safer = |other: &&Candidate| match other.margin.lower {
             1.. => own.margin.lower < 1,
             0 => own.margin.lower < 0 && own.margin.upper < 1,
             _ => own.margin.upper < 0 && other.margin.upper >= 0,
         };
-        match self.moves.iter().filter(is_safer).max_by_key(|other| other.margin.lower) {
-            Some(safer) => Report { score: within(safer.margin), line: vec![safer.hole], ..choice },
-            None => Report { score: within(own.margin), ..choice },
-        }
+        let (margin, line) =
+            match self.moves.iter().filter(is_safer).max_by_key(|other| other.margin.lower) {
+                Some(safer) => (safer.margin, vec![safer.hole]),
+                None => (own.margin, choice.line),
+            };
+        let score = choice.score.max(margin.lower * BEAN).min(margin.upper * BEAN);
+        let chances = within(WdlModel::BUILT_IN.chances(score, self.root.live()), margin);
+        Report { score, line, wdl: Some(per_mille(chances)), ..choice }
     }
 
     /// Looks for a move that wins, or else draws. That costs far less than a margin does.
@@ -137,8 +140,9 @@ impl<'a> Ending<'a> {
 }
 
 /// The solver's nodes after a depth that took `nodes`. After the last depth it may have them all.
-pub(super) fn allowance(depth: u32, nodes: u64) -> u64 {
-    if depth == MAX_DEPTH { u64::MAX } else { nodes + 256 * u64::from(depth) }
+pub(super) fn allowance(shared: Shared<'_>, depth: u32, nodes: u64) -> u64 {
+    let share = nodes.saturating_mul(shared.constants.solver_share as u64) / 100;
+    if depth == MAX_DEPTH { u64::MAX } else { share + 256 * u64::from(depth) }
 }
 
 /// Counts the solver's nodes, and stops it when the allowance or the budget runs out. `None` if
@@ -154,7 +158,7 @@ pub(super) fn poll(shared: Shared<'_>, allowance: &mut u64) -> Option<impl FnMut
 
 /// Whether a proof in about `nodes` is likely enough to try for. Claims drain the board, so each
 /// one brings more beans within reach.
-pub(super) fn is_within_reach(node: Node, nodes: u64) -> bool {
+pub(super) fn is_within_reach(shared: Shared<'_>, node: Node, nodes: u64) -> bool {
     let claims = (0..18).filter(|&hole| node.board.is_claimed(hole)).count() as i32;
-    node.live() <= nodes.max(1).ilog2() as i32 + 2 * claims.min(5) - 7
+    node.live() <= nodes.max(1).ilog2() as i32 + 2 * claims.min(5) - shared.constants.solver_caution
 }

@@ -1,6 +1,6 @@
 //! The search as its callers see it, with the tables that it keeps from move to move.
 
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use super::busy::Busy;
 use super::cache::Cache;
@@ -32,16 +32,18 @@ pub struct Engine {
     pub(super) solver: Solver,
     warmed: Once,
     /// Used instead of the built-in nets.
-    net: Option<Arc<Net>>,
+    net: Mutex<Option<Arc<Net>>>,
 }
 
 impl Engine {
-    /// An engine whose tables take this many MiB, and at least 1. It is an error if they do not fit
-    /// in memory.
+    /// An engine whose tables and net take about this many MiB, and at least 1. It is an error if
+    /// they do not fit in memory.
     pub fn new(mebibytes: u64) -> anyhow::Result<Engine> {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
         let bytes = mebibytes.max(1).saturating_mul(1 << 20);
         check_fits(bytes)?;
+        // The net counts too, unless that would leave the tables too little.
+        let bytes = bytes - (bytes.saturating_sub(4 << 20) / 2).min(6 << 20);
         // A cache that outgrows the processor's is slower than the net.
         let cached = (bytes / 4).min(4 << 20);
         Ok(Engine {
@@ -49,13 +51,20 @@ impl Engine {
             cache: Cache::new(cached)?,
             solver: Solver::with_bytes(bytes / 2)?,
             warmed: Once::new(),
-            net: None,
+            net: Mutex::new(None),
         })
     }
 
     /// This new engine, with another net than the built-in ones.
     pub(crate) fn with_net(self, net: Option<Arc<Net>>) -> Engine {
-        Engine { net, ..self }
+        Engine { net: Mutex::new(net), ..self }
+    }
+
+    /// Changes the net between searches, and forgets the old one's values.
+    pub(crate) fn set_net(&self, net: Option<Arc<Net>>) {
+        *self.net.lock().unwrap_or_else(PoisonError::into_inner) = net;
+        self.cache.clear();
+        self.clear();
     }
 
     /// Has the system hand over the tables and the net now, so that no search waits for it.
@@ -65,11 +74,11 @@ impl Engine {
             self.cache.warm();
             self.solver.warm();
         });
-        self.net(rules).warm();
+        self.own_net().as_deref().unwrap_or_else(|| Net::built_in(rules)).warm();
     }
 
-    fn net(&self, rules: Rules) -> &Net {
-        self.net.as_deref().unwrap_or_else(|| Net::built_in(rules))
+    pub(crate) fn own_net(&self) -> Option<Arc<Net>> {
+        self.net.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// From here on, searches run as they would in a new engine.
@@ -106,7 +115,7 @@ impl Engine {
             per_mille(if *exact {
                 certain(*score)
             } else {
-                WdlModel::BUILT_IN.chances(*score, live, request.contempt)
+                WdlModel::BUILT_IN.chances(*score, live)
             })
         };
         let stamp = |report: Report| Report {
@@ -134,12 +143,13 @@ impl Engine {
         if request.candidates().is_empty() {
             return None;
         }
-        let busy = (request.helpers() > 0).then(Busy::new);
+        let (busy, net) = ((request.helpers() > 0).then(Busy::new), self.own_net());
         let shared = Shared {
             table: &self.table,
             cache: &self.cache,
             solver: &self.solver,
-            net: self.net(request.rules),
+            net: net.as_deref().unwrap_or_else(|| Net::built_in(request.rules)),
+            constants: &request.constants,
             budget,
             rules: request.rules,
             busy: busy.as_ref(),

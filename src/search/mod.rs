@@ -3,6 +3,7 @@
 mod book;
 mod busy;
 mod cache;
+mod constants;
 mod deepen;
 mod ending;
 mod engine;
@@ -20,6 +21,7 @@ mod tree;
 mod wdl;
 
 pub(crate) use book::book;
+pub(crate) use constants::Constants;
 pub use engine::Engine;
 pub(crate) use limits::Clock;
 pub use limits::Limits;

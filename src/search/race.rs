@@ -69,7 +69,7 @@ pub(super) fn pick(
             break;
         };
         let basis = Report { depth, seldepth, ..Report::default() };
-        let allowance = ending::allowance(depth, shared.budget.nodes() - before);
+        let allowance = ending::allowance(shared, depth, shared.budget.nodes() - before);
         if let Some(values) = solve_all(&outcomes, shared, allowance) {
             return announce(
                 cells(&values, true),
@@ -144,7 +144,7 @@ fn search_all(
 
 /// The exact value of each outcome. `None` if that takes more nodes than allowed.
 fn solve_all(outcomes: &[Node], shared: Shared<'_>, mut allowance: u64) -> Option<Vec<i32>> {
-    outcomes.first().filter(|node| ending::is_within_reach(**node, allowance))?;
+    outcomes.first().filter(|node| ending::is_within_reach(shared, **node, allowance))?;
     let mut poll = ending::poll(shared, &mut allowance)?;
     let solve = |&node| shared.solver.find_margin(node, shared.rules, 0, &mut poll).bounds.exact();
     outcomes.iter().map(solve).map(|margin| Some(margin? * BEAN)).collect()

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use super::constants::Constants;
 use super::limits::Limits;
 use super::strategy::Strategy;
 use crate::rules::{Hole, PASS, Position, Rules};
@@ -25,9 +26,10 @@ pub(crate) struct Request {
     /// Decides the draw of a race pick.
     pub(crate) seed: u64,
     pub(crate) use_book: bool,
-    /// Play for the opponent's mistakes when not ahead. Off for analysis.
+    /// Play for the opponent's mistakes when behind. Off for analysis.
     pub(crate) contempt: bool,
     pub(crate) skill: u64,
+    pub(crate) constants: Constants,
 }
 
 impl Request {
@@ -45,6 +47,7 @@ impl Request {
             use_book: false,
             contempt: false,
             skill: FULL_SKILL,
+            constants: Constants::DEFAULT,
         }
     }
 

@@ -31,7 +31,7 @@ pub(crate) struct Strategy {
 
 impl RaceCell {
     fn chances(self, model: WdlModel, live: i32) -> Wdl {
-        if self.proved { certain(self.margin) } else { model.chances(self.margin, live, false) }
+        if self.proved { certain(self.margin) } else { model.chances(self.margin, live) }
     }
 }
 

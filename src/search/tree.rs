@@ -4,9 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::busy::Busy;
 use super::cache::Cache;
+use super::constants::Constants;
 use super::limits::Budget;
 use super::order::Order;
-use super::prune::{self, PLY};
+use super::prune::PLY;
 use super::table::{Bound, Entry, Table};
 use crate::eval::{BEAN, Net, expand};
 use crate::rules::{Child, Children, MAX_BEANS, Node, PASS, Rules};
@@ -32,6 +33,7 @@ pub(super) struct Shared<'a> {
     pub(super) solver: &'a Solver,
     pub(super) cache: &'a Cache,
     pub(super) net: &'a Net,
+    pub(super) constants: &'a Constants,
     pub(super) budget: &'a Budget,
     pub(super) rules: Rules,
     /// None with one thread.
@@ -96,7 +98,7 @@ impl<'a> Tree<'a> {
 
     /// Answers without trying a move wherever that will do: from the rules, the net or the table.
     fn search(&mut self, node: Node, depth: i32, alpha: i32, beta: i32, ply: usize) -> i32 {
-        let Shared { table, cache, net, rules, .. } = self.shared;
+        let Shared { table, cache, net, rules, constants, .. } = self.shared;
         self.uncounted += 1;
         self.seldepth = self.seldepth.max(ply);
         self.lines[ply].clear();
@@ -127,7 +129,7 @@ impl<'a> Tree<'a> {
             if ply.is_multiple_of(2) { self.contempt } else { -self.contempt } * node.live();
         estimate.value = (estimate.value + bonus).clamp(-live, live);
         let on_pv = beta - alpha > 1;
-        let depth = if on_pv { depth } else { prune::depth_needed(estimate, beta, depth) };
+        let depth = if on_pv { depth } else { constants.depth_needed(estimate, beta, depth) };
         if depth <= 0 || ply >= MAX_PLY {
             return estimate.value;
         }
@@ -166,6 +168,7 @@ impl<'a> Tree<'a> {
         beta: i32,
         ply: usize,
     ) -> Option<Entry> {
+        let constants = self.shared.constants;
         let (on_pv, next) = (beta - alpha > 1, depth - PLY);
         let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, offset: NO_MOVE };
         let busy = self.shared.busy.filter(|_| depth >= SHARED_DEPTH);
@@ -173,7 +176,7 @@ impl<'a> Tree<'a> {
         let mut deferred = ArrayVec::<(Child, i32), 9>::new();
         for rank in 0.. {
             let wanted =
-                |&(_, gap): &(Child, i32)| rank == 0 || on_pv || !prune::is_pruned(gap, depth);
+                |&(_, gap): &(Child, i32)| rank == 0 || on_pv || !constants.is_pruned(gap, depth);
             let fresh = moves.next().filter(wanted);
             let Some((child, gap)) = fresh.or_else(|| deferred.pop_at(0)) else { break };
             let value = if rank == 0 {
@@ -213,8 +216,8 @@ impl<'a> Tree<'a> {
         beta: i32,
         ply: usize,
     ) -> Option<i32> {
-        let mut value =
-            self.search_move(child, depth - prune::reduction(gap), alpha, alpha + 1, ply)?;
+        let reduced = depth - self.shared.constants.reduction(gap);
+        let mut value = self.search_move(child, reduced, alpha, alpha + 1, ply)?;
         if value > alpha && depth > 0 {
             value = self.search_move(child, depth, alpha, alpha + 1, ply)?;
         }
@@ -265,7 +268,8 @@ mod tests {
         }
         let (rules, budget) = (Rules::STANDARD, &Budget::new(&Limits::default(), &Stop::default()));
         let net = Net::built_in(rules);
-        let shared = Shared { table, solver, cache, net, budget, rules, busy: Some(&busy) };
+        let (constants, busy) = (&Constants::DEFAULT, Some(&busy));
+        let shared = Shared { table, solver, cache, net, constants, budget, rules, busy };
         (Tree::new(shared).value(node, SHARED_DEPTH / PLY, -INFINITY, INFINITY), budget.nodes())
     }
 

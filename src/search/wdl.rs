@@ -1,6 +1,7 @@
 //! The chances of a win, a draw and a loss, from a score.
 
 use crate::eval::BEAN;
+use crate::solver::Bounds;
 
 /// The mover's chances to win, draw and lose.
 pub(crate) type Wdl = [f64; 3];
@@ -12,20 +13,18 @@ pub(crate) struct WdlModel {
     pub(crate) scale: [f64; 2],
     /// The lead in beans that wins half of the time.
     pub(crate) draw: f64,
-    /// The beans by which contempt leaves a score too high.
-    pub(crate) bias: f64,
 }
 
 impl WdlModel {
     /// From `gobeta train-wdl`.
-    pub(crate) const BUILT_IN: WdlModel = WdlModel { scale: [0.05, 1.58], draw: 0.45, bias: 0.10 };
+    pub(crate) const BUILT_IN: WdlModel = WdlModel { scale: [0.05, 0.50], draw: 0.45 };
 
     /// For the race book, whose searches are far deeper. `docs/search.md` has the games behind it.
-    pub(super) const BOOK: WdlModel = WdlModel { scale: [0.5, 0.0], draw: 0.25, bias: 0.0 };
+    pub(super) const BOOK: WdlModel = WdlModel { scale: [0.5, 0.0], draw: 0.25 };
 
-    pub(crate) fn chances(self, score: i32, live: i32, contempt: bool) -> Wdl {
+    pub(crate) fn chances(self, score: i32, live: i32) -> Wdl {
         let scale = self.scale[0] + self.scale[1] * f64::from(live) / 54.0;
-        let lead = f64::from(score) / f64::from(BEAN) - if contempt { self.bias } else { 0.0 };
+        let lead = f64::from(score) / f64::from(BEAN);
         let [win, loss] =
             [lead, -lead].map(|lead| 1.0 / (1.0 + libm::exp((self.draw - lead) / scale)));
         [win, 1.0 - win - loss, loss]
@@ -37,9 +36,40 @@ pub(crate) fn certain(margin: i32) -> Wdl {
     [margin > 0, margin == 0, margin < 0].map(|holds| f64::from(u8::from(holds)))
 }
 
+/// The chances without the results that proved bounds on the margin rule out.
+pub(super) fn within([win, draw, loss]: Wdl, margin: Bounds) -> Wdl {
+    match (margin.lower.signum(), margin.upper.signum()) {
+        (lower, upper) if lower == upper => certain(lower),
+        (0, _) => [win, draw + loss, 0.0],
+        (_, 0) => [0.0, win + draw, loss],
+        _ => [win, draw, loss],
+    }
+}
+
 /// In thousandths, which add up to 1,000.
 pub(crate) fn per_mille([win, _, loss]: Wdl) -> [u32; 3] {
     let win = (1000.0 * win).round() as u32;
     let loss = ((1000.0 * loss).round() as u32).min(1000 - win);
     [win, 1000 - win - loss, loss]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_that_is_ruled_out_has_no_chance() {
+        let chances = |(lower, upper)| per_mille(within([0.5, 0.3, 0.2], Bounds { lower, upper }));
+        assert_eq!(
+            [(1, 9), (0, 9), (0, 0), (-9, 0), (-9, -1), (-1, 1)].map(chances),
+            [
+                [1000, 0, 0],
+                [500, 500, 0],
+                [0, 1000, 0],
+                [0, 800, 200],
+                [0, 0, 1000],
+                [500, 300, 200]
+            ]
+        );
+    }
 }

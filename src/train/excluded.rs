@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::openings::Openings;
 use crate::rules::{Node, Position};
 
 /// Boards as the net sees them, so a mirrored position is excluded too.
@@ -12,12 +11,11 @@ pub(crate) struct Excluded {
 }
 
 impl Excluded {
-    pub(crate) fn new(openings: &Openings) -> Excluded {
-        let positions = (0..openings.len()).filter_map(|place| openings.get(place));
-        Excluded { boards: positions.map(|opening| key(&opening.position)).collect() }
+    pub(crate) fn new(positions: impl IntoIterator<Item = Position>) -> Excluded {
+        Excluded { boards: positions.into_iter().map(|position| key(&position)).collect() }
     }
 
-    pub(super) fn contains(&self, position: &Position) -> bool {
+    pub(crate) fn contains(&self, position: &Position) -> bool {
         self.boards.contains(&key(position))
     }
 

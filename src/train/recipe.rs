@@ -1,5 +1,7 @@
 //! The generations that make the built-in nets.
 
+use std::iter::repeat_n;
+
 use crate::rules::Rules;
 
 #[derive(Clone, Copy)]
@@ -61,10 +63,15 @@ pub(crate) fn adaptation(rules: Rules) -> [Generation; 3] {
 
 /// Makes a good net better. Labels lean on the net, so what the solver knows of the ending moves
 /// back through the game only a little in each generation, and many short ones beat a few long ones.
-pub(crate) fn refinement(rules: Rules) -> Vec<Generation> {
+pub(crate) fn refinement(rules: Rules, scale: f64) -> Vec<Generation> {
     let stages = [
         (12, generation(rules, 3000, 100, 3, 1, 0.0015)),
-        (12, generation(rules, 4000, 250, 3, 1, 0.001)),
+        (4, generation(rules, 4000, 250, 3, 1, 0.001)),
+        (5, generation(rules, 4000, 250, 6, 1, 0.0007)),
+        (1, generation(rules, 4000, 250, 12, 2, 0.0007)),
     ];
-    stages.into_iter().flat_map(|(count, stage)| std::iter::repeat_n(stage, count)).collect()
+    // Fewer positions hold more noise, which large steps would learn.
+    let gentler =
+        |stage: Generation| Generation { rate: stage.rate * scale.min(1.0).sqrt() as f32, ..stage };
+    stages.into_iter().flat_map(|(count, stage)| repeat_n(gentler(stage), count)).collect()
 }

@@ -18,7 +18,7 @@ use super::sample::Sample;
 use super::{sample, selfplay};
 use crate::eval::Net;
 use crate::eval::net::weights::PHASES;
-use crate::io::write_atomically;
+use crate::io::{check_fits, write_atomically};
 
 /// Self-play is saved in files of this many positions, so an interrupted run loses little.
 const CHUNK: usize = 100_000;
@@ -41,6 +41,7 @@ impl Run<'_> {
     /// Carries out whatever part of the recipe is not yet in the folder.
     pub(crate) fn train(&self) -> anyhow::Result<()> {
         let first = self.from.map(Net::load).transpose()?;
+        self.check_memory()?;
         self.claim_folder(first.as_ref())?;
         let random =
             || Net { phases: vec![*Model::random(&mut self.rng(0, 0)).quantised()].into() };
@@ -63,6 +64,21 @@ impl Run<'_> {
             )?;
         }
         Ok(())
+    }
+
+    /// The widest window may come hours into the run.
+    fn check_memory(&self) -> anyhow::Result<()> {
+        let window = |(place, generation): (usize, &Generation)| {
+            self.generations[..=place]
+                .iter()
+                .rev()
+                .take(generation.window)
+                .map(|it| it.positions)
+                .sum()
+        };
+        let most: usize = self.generations.iter().enumerate().map(window).max().unwrap_or(0);
+        let bytes = (most * size_of::<Sample>()) as f64 * self.scale;
+        check_fits(bytes as u64).context("the games to learn from would not fit; lower --scale")
     }
 
     /// Refuses a folder that a run with other flags has used, whose files would not fit this run.

@@ -12,7 +12,7 @@ use super::recipe::Generation;
 use super::sample::Sample;
 use crate::eval::{BEAN, Net};
 use crate::rules::{Hole, MAX_BEANS, Node, PASS, Player, Position, Rules, Start};
-use crate::search::{Engine, Limits, Report, Request};
+use crate::search::{Constants, Engine, Limits, Report, Request};
 use crate::solver::Solver;
 
 /// How much of a label comes from the next position's label rather than from its own search.
@@ -74,7 +74,8 @@ impl Games<'_> {
         while let Some(mut visit) = self.visit(position, rng) {
             let best = visit.report.line.first().copied().context("a search gave no move")?;
             let is_lopsided = (visit.report.score - visit.lead).abs() > LOPSIDED;
-            let is_over = visit.report.exact || is_lopsided && rng.random_bool(0.35);
+            let is_over = visit.report.exact
+                || rng.random_bool(if is_lopsided { 0.35 } else { chance_to_drop(visit.node) });
             let random = position.moves().choose(rng).filter(|_| rng.random_bool(BLUNDER));
             let hole = random.unwrap_or(best);
             visit.followed = hole == best;
@@ -107,8 +108,10 @@ impl Games<'_> {
             Report { score: (lead + margin) * BEAN, exact: true, line, ..Report::default() }
         } else {
             let Generation { rules, nodes, .. } = *self.generation;
+            // Games from the same opening would otherwise repeat each other.
+            let nodes = rng.random_range(nodes / 2..nodes * 3 / 2);
             let request = Request::new(position, rules, Limits::nodes(nodes));
-            self.engine.search_quietly(&request)?
+            self.engine.search_quietly(&Request { constants: Constants::SELF_PLAY, ..request })?
         };
         Some(Visit { node, mover: position.mover(), lead: lead * BEAN, report, followed: true })
     }
@@ -130,6 +133,12 @@ impl Games<'_> {
     }
 }
 
+/// The chance that a level game ends at this node, since its last beans take many turns. An
+/// earlier end would cut the labels off from the solver's.
+fn chance_to_drop(node: Node) -> f64 {
+    if node.live() <= 10 { 0.05 } else { 0.0 }
+}
+
 /// Either start, or now and then a smaller board, and then some random moves, which stop at
 /// an excluded position.
 fn opening(rules: Rules, excluded: &Excluded, rng: &mut Pcg64) -> anyhow::Result<Position> {
@@ -138,7 +147,7 @@ fn opening(rules: Rules, excluded: &Excluded, rng: &mut Pcg64) -> anyhow::Result
         2..5 => Position::start(Start::Alternating),
         _ => Position::start(Start::Simultaneous),
     };
-    for _ in 0..rng.random_range(2..10) {
+    for _ in 0..rng.random_range(4..12) {
         let hole = position.moves().choose(rng).filter(|_| !excluded.contains(&position));
         let Some(hole) = hole else { break };
         position = rules.play(&position, hole.into())?;
@@ -172,5 +181,27 @@ fn label(visits: &[Visit], samples: &mut Vec<Sample>) {
             value: (margin - visit.lead as f32).round() as i16,
             best: best.offset() as u8,
         }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::train::recipe::adaptation;
+
+    #[test]
+    fn no_game_goes_through_an_excluded_position() {
+        let (rules, net) = (Rules::STANDARD, Arc::new(Net::built_in(Rules::STANDARD).clone()));
+        let boards = |excluded: &Excluded| {
+            let samples =
+                play(&net, &adaptation(rules)[0], excluded, 300, &mut Pcg64::seed_from_u64(1));
+            Vec::from_iter(samples.unwrap().iter().map(|sample| sample.board))
+        };
+        let first = opening(rules, &Excluded::default(), &mut Pcg64::seed_from_u64(1)).unwrap();
+        let board = Node::new(&first).0.board;
+        assert!(boards(&Excluded::default()).contains(&board));
+        assert!(!boards(&Excluded::new([first])).contains(&board));
     }
 }

@@ -19,14 +19,13 @@ type Sample = (i32, i32, usize);
 pub(crate) fn fit_wdl(archive: &Archive) -> anyhow::Result<String> {
     let samples = read(archive)?;
     ensure!(!samples.is_empty(), "expected games with scores, found none");
-    let (WdlModel { scale: [base, growth], draw, bias }, count) = (fit(&samples), samples.len());
-    let mut text = format!(
-        "{count} scores fit scale: [{base:.2}, {growth:.2}], draw: {draw:.2}, bias: {bias:.2}\n\n"
-    );
+    let (WdlModel { scale: [base, growth], draw }, count) = (fit(&samples), samples.len());
+    let mut text =
+        format!("{count} scores fit scale: [{base:.2}, {growth:.2}], draw: {draw:.2}\n\n");
     text += "Built-in model  Scores  Win: said  seen  Draw: said  seen\n";
     let mut bins = [[0.0; 5]; 10];
     for (score, live, result) in samples {
-        let [win, draw, _] = WdlModel::BUILT_IN.chances(score, live, true);
+        let [win, draw, _] = WdlModel::BUILT_IN.chances(score, live);
         let seen = [1.0, win, f64::from(result == 0), draw, f64::from(result == 1)];
         bins[((10.0 * win) as usize).min(9)]
             .iter_mut()
@@ -62,23 +61,20 @@ fn read(archive: &Archive) -> anyhow::Result<Vec<Sample>> {
 
 /// The likeliest model, by a compass search.
 fn fit(samples: &[Sample]) -> WdlModel {
-    let model =
-        |[base, growth, draw, bias]: [f64; 4]| WdlModel { scale: [base, growth], draw, bias };
+    let model = |[base, growth, draw]: [f64; 3]| WdlModel { scale: [base, growth], draw };
     let loss = |point| -> f64 {
         samples
             .iter()
-            .map(|&(score, live, result)| {
-                -model(point).chances(score, live, true)[result].max(1e-9).ln()
-            })
+            .map(|&(score, live, result)| -model(point).chances(score, live)[result].max(1e-9).ln())
             .sum()
     };
-    let mut best = ([1.0; 4], loss([1.0; 4]));
+    let mut best = ([1.0; 3], loss([1.0; 3]));
     for step in (1..10).map(|halvings| 0.5f64.powi(halvings)) {
-        let moved = |mut point: [f64; 4], way: usize| {
+        let moved = |mut point: [f64; 3], way: usize| {
             point[way / 2] = (point[way / 2] + [step, -step][way % 2]).max(0.05);
             (point, loss(point))
         };
-        while let Some(better) = (0..8).map(|way| moved(best.0, way)).find(|next| next.1 < best.1) {
+        while let Some(better) = (0..6).map(|way| moved(best.0, way)).find(|next| next.1 < best.1) {
             best = better;
         }
     }

@@ -141,9 +141,9 @@ fn a_suite_made_from_a_match_agrees_with_minimax_and_names_its_rules() {
     ] {
         let place = Place::new();
         let (book, games, file) = (place.word("book"), place.word("out"), place.word("s.tsv"));
-        run(&format!("openings 6 --depth 6 --out {book} {flags}")).assert(0, &[]);
+        run(&format!("openings 18 --depth 6 --out {book} {flags}")).assert(0, &[]);
         let engines = "--engine gobeta nodes=200 --engine gobeta nodes=300 --hash 1";
-        place.play(&format!("{engines} --games 12 --openings {book} {flags}")).assert(0, &[]);
+        place.play(&format!("{engines} --games 36 --openings {book} {flags}")).assert(0, &[]);
         let make = format!("make-suite {games} --nodes 10000");
         run(&format!("{make} --out {file}")).assert(0, &["the games gave only"]);
         let text = place.read("s.tsv");

@@ -27,7 +27,10 @@ fn an_option_moves_the_way_that_wins_and_a_resumed_run_ends_alike() {
     (part["done"], part["values"]) = (30.into(), whole["history"][30][1].clone());
     fs::write(place.path("out/tune.json"), format!("\u{feff}{part}\r\n")).unwrap();
     let resumed = tune(&place, words);
-    assert!(resumed.stderr.starts_with("30/40 pairs"), "{resumed:?}");
+    assert!(
+        resumed.stderr.contains("\n30/40 pairs") && !resumed.stderr.contains("29/40"),
+        "{resumed:?}"
+    );
     let [first, second] = [whole, state()].map(|state| state["values"][0].as_f64().unwrap());
     assert!((first - second).abs() < 1e-9);
     tune(&place, &words.replace("=4,", "=5,")).assert(2, &["use another --out"]);

@@ -20,6 +20,20 @@ fn multipv_ranks_different_moves_each_with_a_legal_line() {
 }
 
 #[test]
+#[cfg(feature = "train")]
+fn the_constants_of_the_search_are_options_for_tuning() {
+    let search = |value: &str| {
+        let lines = pipe(format!(
+            "setoption name PolicyReduction value {value}\nstart alternating\ngo depth 18\n"
+        ));
+        (field::<u64>(last_info(&lines), "nodes"), lines[0].contains("from 0 to 200"))
+    };
+    let (none, most, refused) = (search("0"), search("200"), search("-1"));
+    assert!(none.0 > refused.0 && refused.0 > most.0);
+    assert_eq!([none.1, most.1, refused.1], [false, false, true]);
+}
+
+#[test]
 fn a_claim_that_decides_the_game_is_found_with_any_number_of_threads() {
     // Every other first move is some twenty beans worse.
     for threads in [1, 4] {
@@ -68,7 +82,7 @@ fn every_instruction_set_searches_and_counts_alike() {
         let text = run(cap, &["bench"]);
         let taken = text.lines().find_map(|line| line.strip_prefix("simd ")).unwrap();
         assert!(sets[..=place].contains(&taken), "{cap} took {taken}");
-        assert!(text.lines().last().unwrap().starts_with("337801 nodes"), "{text}");
+        assert!(text.lines().last().unwrap().starts_with("413749 nodes"), "{text}");
         assert!(run(cap, &["perft", "5"]).starts_with("19670 nodes"));
     }
     Ran::of(gobeta().env("GOBETA_SIMD", "sse").arg("bench"))

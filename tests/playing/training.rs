@@ -57,6 +57,43 @@ fn a_net_for_passing_starts_from_another_and_names_its_rule() {
     train(dir, &[from[0], from[1], "--passing"]).assert(0, &["generation 3 of 3"]);
     assert!(fs::read(dir.join("passing.net")).unwrap().starts_with(b"gobeta net 2 passing\n"));
     train(dir, &from).assert(2, &["another run"]);
+    assert_eq!(
+        fs::read_to_string(dir.join("run.txt")).unwrap(),
+        include_str!("../../fixtures/nets/run-2.txt")
+    );
+}
+
+#[test]
+fn a_refined_net_has_phases_and_does_not_depend_on_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path();
+    let refine = |more: &str| {
+        let flags = format!("--refine --from fixtures/nets/v1.net {more}");
+        train(dir, &Vec::from_iter(flags.split_whitespace()))
+    };
+    let exclude = "--exclude fixtures/nets/test-openings.txt";
+    train(dir, &["--refine"]).assert(2, &["--from"]);
+    refine("--exclude README.md").assert(2, &["README.md:"]);
+    fs::write(dir.join("pick.txt"), "3\n").unwrap();
+    refine(&format!("--exclude {}", dir.join("pick.txt").display())).assert(2, &["first board"]);
+    refine(exclude).assert(0, &["phase 1", "phase 3"]);
+    assert_eq!(
+        fs::read_to_string(dir.join("run.txt")).unwrap(),
+        include_str!("../../fixtures/nets/run-3.txt")
+    );
+    let net = fs::read(dir.join("uncounted.net")).unwrap();
+    assert!(net.starts_with(b"gobeta net 3\n"));
+
+    for name in ["07.net", "07-0000.games"] {
+        fs::remove_file(dir.join(name)).unwrap();
+    }
+    let seventh = || fs::read(dir.join("07.net"));
+    refine(&format!("{exclude} --threads 1")).assert(0, &["generation 7 of"]);
+    let alone = seventh().unwrap();
+    fs::remove_file(dir.join("07.net")).unwrap();
+    refine(exclude).assert(0, &["generation 7 of"]);
+    assert!(seventh().unwrap() == alone);
+    refine("").assert(2, &["another run"]);
 }
 
 #[test]

@@ -76,3 +76,16 @@ fn a_net_is_taken_from_a_file_and_a_bad_one_changes_nothing() {
     );
     assert_eq!(score(&["fixtures/training/01.net", "<empty>"]), (own, 0));
 }
+
+#[test]
+fn a_net_of_each_version_plays() {
+    let scores = ["v1", "v2", "v3"].map(|name| {
+        let lines = pipe(format!(
+            "setoption name EvalFile value fixtures/nets/{name}.net\nstart alternating\ngo depth 14\n"
+        ));
+        assert!(!lines.iter().any(|line| line.contains("error")), "{lines:?}");
+        assert_eq!(lines.last().unwrap(), "bestmove 1");
+        (field::<i32>(last_info(&lines), "cp"), field::<u64>(last_info(&lines), "nodes"))
+    });
+    assert!(scores[0] != scores[1] && scores[1] != scores[2] && scores[2] != scores[0]);
+}

@@ -13,8 +13,8 @@ use super::inputs::Inputs;
 use super::neon;
 use super::scalar;
 use super::weights::{
-    ALL_LIVE, BEAN, MAX_UNCERTAINTY, Net, OUTPUT_ONE, OUTPUTS, POLICY_ONE, UNCERTAINTY, VALUE,
-    Weights,
+    ALL_LIVE, BEAN, MAX_UNCERTAINTY, Net, OUTPUT_ONE, OUTPUTS, PHASES, POLICY_ONE, UNCERTAINTY,
+    VALUE, Weights,
 };
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
@@ -45,14 +45,16 @@ impl Evaluation {
 
 impl Net {
     pub(crate) fn built_in(rules: Rules) -> &'static Net {
-        const SIZE: usize = size_of::<Weights>();
+        const SIZE: usize = PHASES * size_of::<Weights>();
         static UNCOUNTED: Net = Net {
-            phases: Cow::Borrowed(&decode::<1, SIZE>(include_bytes!("uncounted.net"), false)),
+            phases: Cow::Borrowed(&decode::<PHASES, SIZE>(include_bytes!("uncounted.net"), false)),
         };
-        static OWNER: Net =
-            Net { phases: Cow::Borrowed(&decode::<1, SIZE>(include_bytes!("owner.net"), false)) };
-        static PASSING: Net =
-            Net { phases: Cow::Borrowed(&decode::<1, SIZE>(include_bytes!("passing.net"), true)) };
+        static OWNER: Net = Net {
+            phases: Cow::Borrowed(&decode::<PHASES, SIZE>(include_bytes!("owner.net"), false)),
+        };
+        static PASSING: Net = Net {
+            phases: Cow::Borrowed(&decode::<PHASES, SIZE>(include_bytes!("passing.net"), true)),
+        };
         match rules.leftovers {
             _ if rules.passing => &PASSING,
             Leftovers::Uncounted => &UNCOUNTED,

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use bytemuck::Pod;
 
 use super::weights::{Net, PHASES, Weights};
@@ -46,16 +46,21 @@ impl Net {
         let (name, mut file) = (path.display(), Vec::new());
         // A pipe or a device might never answer.
         let is_file = path.metadata().with_context(|| format!("cannot read {name}"))?.is_file();
-        if is_file {
-            let most = (PHASES + 1) * size_of::<Weights>();
-            let read =
-                File::open(path).and_then(|source| source.take(most as u64).read_to_end(&mut file));
-            read.with_context(|| format!("cannot read {name}"))?;
-        }
-        let weights = HEADERS.iter().find_map(|&(header, phases)| {
-            file.strip_prefix(header).filter(|rest| rest.len() == phases * size_of::<Weights>())
-        });
-        let weights = weights.with_context(|| format!("{name} is not a net of format 1 to 3"))?;
+        ensure!(is_file, "{name} is not a net: expected a plain file");
+        let most = (PHASES + 1) * size_of::<Weights>();
+        let read =
+            File::open(path).and_then(|source| source.take(most as u64).read_to_end(&mut file));
+        read.with_context(|| format!("cannot read {name}"))?;
+        let found =
+            HEADERS.iter().find_map(|&(header, phases)| Some((file.strip_prefix(header)?, phases)));
+        let (weights, phases) =
+            found.with_context(|| format!("{name} is not a net of format 1 to 3"))?;
+        let size = phases * size_of::<Weights>();
+        let fault = if weights.len() < size { "cut short" } else { "too long" };
+        ensure!(
+            weights.len() == size,
+            "{name} is not a net: it is {fault}, as its format has {size} bytes of weights"
+        );
         Ok(Net { phases: bytemuck::pod_collect_to_vec(weights).into() })
     }
 

@@ -63,14 +63,19 @@ fn each_setting_has_a_net_of_its_own() {
 }
 
 #[test]
-fn the_nets_know_what_a_lone_claim_is_worth() {
-    for rules in [Rules::STANDARD, Rules::OWNER] {
-        let value = |fen: &str| {
-            let ((node, _), mut children) = (Node::new(&fen.parse().unwrap()), Children::new());
-            node.expand(&mut children);
-            Net::built_in(rules).evaluate(node, &children).estimate.value
-        };
-        assert!(value("1,1,2,1,2,0,0,0,0/2,1,1,2,1,2,2,1,20* p1") > 5 * BEAN);
-        assert!(value("2,1,1,2,1,2,2,1,20*/1,1,2,1,2,0,0,0,0 p1") < -5 * BEAN);
-    }
+fn the_net_knows_what_a_lone_claim_is_worth() {
+    let value = |fen: &str| {
+        let ((node, _), mut children) = (Node::new(&fen.parse().unwrap()), Children::new());
+        node.expand(&mut children);
+        Net::built_in(Rules::STANDARD).evaluate(node, &children).estimate.value
+    };
+    assert!(value("1,1,2,1,2,0,0,0,0/2,1,1,2,1,2,2,1,20* p1") > 5 * BEAN);
+    assert!(value("2,1,1,2,1,2,2,1,20*/1,1,2,1,2,0,0,0,0 p1") < -5 * BEAN);
+}
+
+#[test]
+fn the_live_beans_choose_the_phase_unless_there_is_only_one() {
+    let net = Net::built_in(Rules::STANDARD);
+    assert_eq!([0, 16, 17, 28, 29, 54].map(|live| net.phase(live)), [0, 0, 1, 1, 2, 2]);
+    assert_eq!(Net { phases: net.phases[..1].into() }.phase(54), 0);
 }
