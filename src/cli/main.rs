@@ -84,8 +84,9 @@ fn refuse(error: &clap::Error) -> ExitCode {
 pub fn main() -> ExitCode {
     // A runner may never drain standard error, so nothing is logged unless asked for.
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let command = match Cli::try_parse() {
-        Ok(cli) => cli.command,
+    // Setting up every subcommand's flags would slow the start of the engine, which has none.
+    let command = match (std::env::args_os().len() > 1).then(Cli::try_parse).transpose() {
+        Ok(cli) => cli.and_then(|cli| cli.command),
         Err(error) => return refuse(&error),
     };
     let done = Simd::from_environment().map_err(anyhow::Error::msg).and_then(|_| match command {

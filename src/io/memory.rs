@@ -18,8 +18,8 @@ pub(crate) struct OutOfMemory {
 pub(crate) struct Words(MmapRaw);
 
 impl Words {
+    /// The owner of several tables calls [`check_fits`] first, for all of them at once.
     pub(crate) fn new(bytes: u64) -> Result<Words, OutOfMemory> {
-        check_fits(bytes)?;
         let size = usize::try_from(bytes).ok();
         let map =
             size.and_then(|size| MmapMut::map_anon(size).ok()).ok_or(OutOfMemory { bytes })?;
