@@ -15,7 +15,7 @@ use super::helper;
 use super::request::{Report, Request};
 use super::strategy::{RaceCell, Strategy};
 use super::tree::{INFINITY, MAX_DEPTH, Shared, Tree};
-use super::wdl::{WdlModel, per_mille};
+use super::wdl::per_mille;
 use crate::eval::BEAN;
 use crate::rules::{Node, Player, RaceTable};
 
@@ -26,13 +26,10 @@ pub(super) fn pick(
 ) -> Option<Report> {
     let (position, rules) = (&request.position, request.rules);
     let races = RaceTable::with_rows(rules, position, position.mover(), request.candidates());
-    let mut announce = |cells, model, basis: Report| {
+    let mut announce = |cells, basis: Report| {
         let picks = [races.rows.clone(), races.columns.clone()];
-        let picks = choose(
-            request,
-            Strategy::new(picks, cells, model, Node::new(position).0.live()),
-            basis,
-        );
+        let picks =
+            choose(request, Strategy::new(picks, cells, Node::new(position).0.live()), basis);
         picks.iter().take(request.lines).cloned().for_each(&mut *progress);
         picks.into_iter().next()
     };
@@ -41,11 +38,7 @@ pub(super) fn pick(
     {
         let sign = if position.mover() == Player::P1 { 1 } else { -1 };
         let turned = |cell: RaceCell| RaceCell { margin: sign * cell.margin, ..cell };
-        return announce(
-            races.map(|cell| turned(stored(cell.picks))),
-            WdlModel::BOOK,
-            Report::default(),
-        );
+        return announce(races.map(|cell| turned(stored(cell.picks))), Report::default());
     }
 
     // An earlier search may have followed a first pick, which must not sway the second.
@@ -71,13 +64,9 @@ pub(super) fn pick(
         let basis = Report { depth, seldepth, ..Report::default() };
         let allowance = ending::allowance(shared, depth, shared.budget.nodes() - before);
         if let Some(values) = solve_all(&outcomes, shared, allowance) {
-            return announce(
-                cells(&values, true),
-                WdlModel::BUILT_IN,
-                Report { exact: true, ..basis },
-            );
+            return announce(cells(&values, true), Report { exact: true, ..basis });
         }
-        best = announce(cells(&values, false), WdlModel::BUILT_IN, basis);
+        best = announce(cells(&values, false), basis);
     }
     best
 }

@@ -25,13 +25,16 @@ pub(crate) struct Strategy {
     pub(crate) cells: Vec<Vec<RaceCell>>,
     /// Of two players who want to win, and care for the margin only after that.
     pub(crate) mixes: Equilibrium,
-    model: WdlModel,
     live: i32,
 }
 
 impl RaceCell {
-    fn chances(self, model: WdlModel, live: i32) -> Wdl {
-        if self.proved { certain(self.margin) } else { model.chances(self.margin, live) }
+    fn chances(self, live: i32) -> Wdl {
+        if self.proved {
+            certain(self.margin)
+        } else {
+            WdlModel::BUILT_IN.chances(self.margin, live)
+        }
     }
 }
 
@@ -39,16 +42,15 @@ impl Strategy {
     pub(super) fn new(
         [rows, columns]: [Vec<Hole>; 2],
         cells: Vec<Vec<RaceCell>>,
-        model: WdlModel,
         live: i32,
     ) -> Strategy {
         let payoff = |cell: &RaceCell| {
-            let [win, _, loss] = cell.chances(model, live);
+            let [win, _, loss] = cell.chances(live);
             win - loss + BEAN_WORTH * f64::from(cell.margin) / f64::from(BEAN)
         };
         let payoffs: Vec<Vec<f64>> =
             cells.iter().map(|row| row.iter().map(payoff).collect()).collect();
-        Strategy { rows, columns, cells, mixes: Equilibrium::undominated(&payoffs), model, live }
+        Strategy { rows, columns, cells, mixes: Equilibrium::undominated(&payoffs), live }
     }
 
     /// A row's expected margin and chances, against the other player's mix.
@@ -60,8 +62,7 @@ impl Strategy {
                 .map(|(&cell, chance)| of(cell) * chance)
                 .sum()
         };
-        let chances =
-            [0, 1, 2].map(|result| mean(&|cell| cell.chances(self.model, self.live)[result]));
+        let chances = [0, 1, 2].map(|result| mean(&|cell| cell.chances(self.live)[result]));
         (mean(&|cell| cell.margin.into()).round() as i32, chances)
     }
 
@@ -84,7 +85,7 @@ mod tests {
         let row = |row: [i32; 2]| {
             row.map(|beans| RaceCell { margin: beans * BEAN, proved: true }).to_vec()
         };
-        Strategy::new([Vec::new(), Vec::new()], margins.map(row).to_vec(), WdlModel::BUILT_IN, 10)
+        Strategy::new([Vec::new(), Vec::new()], margins.map(row).to_vec(), 10)
     }
 
     #[test]

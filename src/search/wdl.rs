@@ -19,9 +19,6 @@ impl WdlModel {
     /// From `gobeta train-wdl`.
     pub(crate) const BUILT_IN: WdlModel = WdlModel { scale: [0.05, 0.50], draw: 0.45 };
 
-    /// For the race book, whose searches are far deeper. `docs/search.md` has the games behind it.
-    pub(super) const BOOK: WdlModel = WdlModel { scale: [0.5, 0.0], draw: 0.25 };
-
     pub(crate) fn chances(self, score: i32, live: i32) -> Wdl {
         let scale = self.scale[0] + self.scale[1] * f64::from(live) / 54.0;
         let lead = f64::from(score) / f64::from(BEAN);
