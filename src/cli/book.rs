@@ -7,7 +7,7 @@ use std::process::ExitCode;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta book > race.book")]
 pub(super) struct Args {
-    /// Nodes to search for each distinct outcome
+    /// Nodes to search for each distinct outcome. One within a bean of level gets 16 times as many
     #[arg(long, default_value_t = 4_000_000)]
     nodes: u64,
 }

@@ -5,13 +5,18 @@ use std::fmt::Write;
 use anyhow::Context;
 
 use super::progress::progress;
+use crate::eval::BEAN;
 use crate::io::Stop;
 use crate::rules::{Position, RaceTable, Rules, Start};
 use crate::search::{Engine, Limits, Request};
 
-/// The text of the book, with each distinct outcome searched for `nodes`.
+/// The mixes turn on the outcomes within a bean of level, so those get this many times the nodes.
+const LEVEL_EFFORT: u64 = 16;
+
+/// The text of the book, with each distinct outcome searched for at least `nodes`.
 pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
-    let mut text = format!("gobeta book 1\n# Estimates, from a search of {nodes} nodes each.\n");
+    let mut text = String::from("gobeta book 1\n");
+    writeln!(text, "# Estimates, from {nodes} nodes each, or {LEVEL_EFFORT} times that if level.")?;
     for rules in [Rules::STANDARD, Rules::OWNER, Rules::STANDARD.with_passing(true)] {
         let margins = search_races(rules, nodes)?;
         for (pick, row) in (1..).zip(&margins) {
@@ -28,13 +33,16 @@ fn search_races(rules: Rules, nodes: u64) -> anyhow::Result<Vec<Vec<i32>>> {
     let (table, engine) =
         (RaceTable::new(rules, &Position::start(Start::Simultaneous)), Engine::new(128)?);
     engine.warm(rules);
-    let limits = Limits::nodes(nodes);
     let bar = progress(format!("races, {}", rules.net_name()), table.outcomes.len());
     let score = |&after| {
         engine.clear();
         bar.inc(1);
-        let request = Request::new(after, rules, limits.clone());
-        engine.search(&request, &Stop::default(), &mut |_| ()).map(|report| report.score)
+        let search = |nodes| {
+            let request = Request::new(after, rules, Limits::nodes(nodes));
+            engine.search(&request, &Stop::default(), &mut |_| ()).map(|report| report.score)
+        };
+        let first = search(nodes)?;
+        if first.abs() <= BEAN { search(nodes.saturating_mul(LEVEL_EFFORT)) } else { Some(first) }
     };
     let scores: Option<Vec<i32>> = table.outcomes.iter().map(score).collect();
     bar.finish_and_clear();
