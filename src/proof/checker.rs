@@ -4,9 +4,8 @@
 //! a line ends only when the game does, or when the prover could lose every live bean and still
 //! have his margin. Every game is finite, so a walk that meets no other end is a proof.
 
-use std::collections::HashSet;
-
-use crate::rules::{Hole, Player, Position, Rules};
+use super::taken_on::TakenOn;
+use crate::rules::{Hole, Node, Player, Position, Rules};
 
 /// That `player` can end a game at least `margin` beans ahead, whatever his opponent does.
 #[derive(Clone, Copy)]
@@ -20,32 +19,31 @@ pub(super) struct Promise {
 pub(super) enum Failure {
     /// The adviser gave up.
     NoAdvice,
-    /// The advice was illegal here, or the game ended here short of the margin.
+    NoMemory,
+    /// The advice was illegal here, or the margin is out of reach from here.
     Broken(Position),
 }
 
 /// Checks a promise from a position after the race, and returns how many positions it visited.
-/// To save time it remembers up to `memory` of those that it has taken on.
+/// To save time it remembers those that it has taken on, in up to `memory` bytes.
 pub(super) fn check(
     start: Position,
     promise: Promise,
-    memory: usize,
+    memory: u64,
     advise: &mut dyn FnMut(&Position) -> Option<Hole>,
 ) -> Result<u64, Failure> {
-    let (mut to_do, mut taken_on, mut visited) = (vec![start], HashSet::new(), 0);
+    let mut taken_on = TakenOn::new(memory).or(Err(Failure::NoMemory))?;
+    let (mut to_do, mut visited) = (vec![start], 0);
     while let Some(position) = to_do.pop() {
         visited += 1;
         let [p1, p2] = promise.rules.score(&position).map(u32::cast_signed);
         let spare = if promise.player == Player::P1 { p1 - p2 } else { p2 - p1 } - promise.margin;
-        if position.is_over() {
-            if spare < 0 {
-                return Err(Failure::Broken(position));
-            }
-            continue;
+        let node = Node::new(&position).0;
+        let at_stake = if position.is_over() { 0 } else { node.live() };
+        if spare < -at_stake {
+            return Err(Failure::Broken(position));
         }
-        let holes = live_holes(&position);
-        let live: i32 = holes.iter().map(|&beans| i32::from(beans.max(0))).sum();
-        if spare >= live {
+        if spare >= at_stake {
             continue;
         }
         let play = |hole: Hole| {
@@ -53,14 +51,7 @@ pub(super) fn check(
         };
         if position.mover() == promise.player {
             to_do.push(play(advise(&position).ok_or(Failure::NoAdvice)?)?);
-            continue;
-        }
-        if taken_on.len() >= memory {
-            taken_on.clear();
-        }
-        // The turn count matters only while nothing is claimed, and is then under 200.
-        let turns = if holes.contains(&CLAIMED) { 0 } else { position.played() as u8 };
-        if taken_on.insert((holes, turns, spare as i16)) {
+        } else if taken_on.insert(node, spare) {
             for hole in position.moves() {
                 to_do.push(play(hole)?);
             }
@@ -69,20 +60,9 @@ pub(super) fn check(
     Ok(visited)
 }
 
-const CLAIMED: i8 = -1;
-
-fn live_holes(position: &Position) -> [i8; 18] {
-    let mut holes = [CLAIMED; 18];
-    for hole in Hole::all().filter(|&hole| position.claimant(hole).is_none()) {
-        holes[hole.index()] = position.beans(hole) as i8;
-    }
-    holes
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Node;
     use crate::solver::Solver;
 
     /// Best play ends 4 beans up for p1.
@@ -94,7 +74,7 @@ mod tests {
         advise: &mut dyn FnMut(&Position) -> Option<Hole>,
     ) -> Result<u64, Failure> {
         let promise = Promise { player, margin, rules: Rules::STANDARD };
-        check(POSITION.parse().unwrap(), promise, 100, advise)
+        check(POSITION.parse().unwrap(), promise, 4096, advise)
     }
 
     /// Advises the move that leaves the opponent the least, or with a `sign` of -1 the most.

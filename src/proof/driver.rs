@@ -209,8 +209,8 @@ impl<'a> Driver<'a> {
         self.keeps_table |= self.checkpoint.is_some() && !findings.iter().all(is_final);
         let (cost, mut checked) = ((self.pool.meter.nodes(), self.pool.meter.elapsed()), None);
         if self.settings.verify {
-            checked =
-                verify::all(tasks, &mut findings, &mut self.pool, self.settings.memory, has_value)?;
+            let memory = self.settings.memory / 2;
+            checked = verify::all(tasks, &mut findings, &mut self.pool, memory, has_value)?;
         }
         let mut answer = Answer::new(position, tasks, &findings, cost);
         answer.checked = checked;

@@ -14,6 +14,7 @@ mod library;
 mod pool;
 mod race;
 mod race_bounds;
+mod taken_on;
 mod task;
 mod text;
 mod value;

@@ -8,9 +8,6 @@ use super::task::{Finding, Task};
 use crate::rules::{Hole, Node, Position};
 use crate::solver::{Bounds, Goal};
 
-/// What the checker takes for each position that it remembers, at worst.
-const BYTES_REMEMBERED: u64 = 80;
-
 /// Checks every task that is solved, or with `partial` all that is known of any, and returns the
 /// positions visited. None if interrupted.
 ///
@@ -24,7 +21,6 @@ pub(super) fn all(
 ) -> anyhow::Result<Option<u64>> {
     pool.restart(Limits::default());
     pool.headline = "checking the proof".to_owned();
-    let memory = (memory / BYTES_REMEMBERED) as usize;
     let (mut visited, mut confirmed) = (0, Vec::new());
     for (task, finding) in tasks.iter().zip(&*findings) {
         match confirm(task, finding, pool, memory, partial) {
@@ -33,6 +29,7 @@ pub(super) fn all(
                 visited += positions;
             }
             Err(Failure::NoAdvice) if pool.meter.stop.is_set() => return Ok(None),
+            Err(Failure::NoMemory) => bail!("no memory is left for the checker"),
             Err(failure) => {
                 let at = if let Failure::Broken(at) = failure { at } else { task.position };
                 bail!(
@@ -54,7 +51,7 @@ fn confirm(
     task: &Task,
     finding: &Finding,
     pool: &mut ThreadPool,
-    memory: usize,
+    memory: u64,
     partial: bool,
 ) -> Result<(Bounds, u64), Failure> {
     let (mover, rules, live) = (task.position.mover(), task.question.rules, task.node.live());
