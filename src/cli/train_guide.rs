@@ -17,7 +17,7 @@ pub(super) struct Args {
     out: PathBuf,
 
     /// Rounds of 65,536 samples
-    #[arg(long, value_name = "N", default_value_t = 2500, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 10000, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
 
     /// Decides the samples and the first weights

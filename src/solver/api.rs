@@ -137,8 +137,8 @@ impl Solver {
 
     /// The costly part of what the solver knows, which lets another take up its work.
     pub(crate) fn export(&self) -> impl Iterator<Item = Saved> {
-        let hints = self.tables.hints.export(self.tables.table.epoch(), 1024.0);
-        self.tables.table.export(3).chain(hints.map(|[hash, sizes]| [hash, sizes, HINT]))
+        let hints = self.tables.hints.export(self.tables.table.epoch(), 256.0);
+        self.tables.table.export(2).chain(hints.map(|[hash, sizes]| [hash, sizes, HINT]))
     }
 
     /// Takes in a part of an `export`, on trust. Returns `false` for one that cannot be true.

@@ -11,8 +11,14 @@ use super::numbers::{ProofNumbers, smaller};
 use super::table::{Fact, Table};
 
 /// A move is given up for the next best once it looks this many times as hard, and then some.
-const SLACK: f32 = 1.4;
+const SLACK: f32 = 1.05;
 const SLACK_NODES: f32 = 16.0;
+/// Where missing the goal looks this many times as easy as reaching it, every move will have to be
+/// searched, and changing between them mostly wastes time. So they get more slack.
+const HOPELESS: f32 = 8.0;
+const HOPELESS_SLACK: f32 = 6.0;
+/// A visit that would end at once may go on until its numbers have grown by this factor.
+const ROOM: f32 = 1.4;
 
 /// A move whose worth is still open.
 #[derive(Clone, Copy)]
@@ -67,7 +73,6 @@ impl Frame {
             played += 1;
             if goal.trivial().is_none() {
                 let key = Key::new(goal.node, goal.rules);
-                table.prefetch(&key);
                 let numbers = ProofNumbers::UNLIMITED;
                 self.open.push(Child { goal, key, numbers, seen: false, offset, gain });
             } else if self.count_in(offset, gain, goal.bounds) {
@@ -75,6 +80,8 @@ impl Frame {
                 break;
             }
         }
+        // In a large table each of these waits for its page to be found. Side by side, they overlap.
+        self.open.iter().for_each(|child| table.prefetch(&child.key));
         played
     }
 
@@ -132,11 +139,13 @@ impl Frame {
 
     /// Makes the most promising open move current, and returns the limit for its search.
     ///
-    /// Where every move will have to be searched, threads with different `salt` start apart.
+    /// Where every move will have to be searched, threads with different `salt` start apart. More
+    /// bias would put off the replies that show a plan to be wrong, and so waste work on it.
     #[inline(always)]
     pub(super) fn choose(&mut self, numbers: ProofNumbers, salt: u64) -> ProofNumbers {
-        let salt = select_unpredictable(numbers.disproof < numbers.proof, salt, 0);
-        let bias = |child: &Child| (1 << (child.key.hash.wrapping_mul(salt) >> 61)) as f32;
+        let is_hopeless = numbers.disproof * HOPELESS < numbers.proof;
+        let salt = select_unpredictable(is_hopeless, salt, 0);
+        let bias = |child: &Child| (1 + (child.key.hash.wrapping_mul(salt) >> 63)) as f32;
         let (mut best, mut least, mut second) = (0, f32::INFINITY, f32::INFINITY);
         for (index, child) in self.open.iter().enumerate() {
             let size = child.numbers.disproof * bias(child);
@@ -146,14 +155,15 @@ impl Frame {
         }
         self.current = best;
         let child = &self.open[best];
-        let rival = (second * SLACK + SLACK_NODES) / bias(child);
+        let slack = select_unpredictable(is_hopeless, HOPELESS_SLACK, SLACK);
+        let rival = (second * slack + SLACK_NODES) / bias(child);
         let proof = self.limit.disproof - (numbers.disproof - child.numbers.proof);
         let limit = ProofNumbers { proof, disproof: smaller(rival, self.limit.proof) };
         if !child.numbers.passes(limit) {
             return limit;
         }
         // A biased choice, or a stay past this node's limit, must still get some work done.
-        let room = |size: f32, limit: f32| limit.max(size * SLACK + SLACK_NODES);
+        let room = |size: f32, limit: f32| limit.max(size * ROOM + SLACK_NODES);
         ProofNumbers {
             proof: room(child.numbers.proof, proof),
             disproof: room(child.numbers.disproof, limit.disproof),

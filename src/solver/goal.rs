@@ -3,6 +3,9 @@
 use super::bounds::Bounds;
 use crate::rules::{Node, Rules};
 
+/// An ending has fewer live beans than this.
+const ENDING_BEANS: i32 = 20;
+
 /// The mover's aim of a margin to come of at least `threshold`. He reaches it if some move makes
 /// his opponent miss the goal that follows, and misses it if none does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +34,11 @@ impl Goal {
     #[inline(always)]
     pub(crate) fn children(&self) -> impl Iterator<Item = Goal> {
         self.node.moves().map(|offset| self.after(offset).0)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_ending(&self) -> bool {
+        self.node.live() < ENDING_BEANS
     }
 
     /// Whether the goal is reached, if that takes no search.

@@ -1,5 +1,6 @@
 //! A small net that guesses how large a proof will be. It steers the search and decides nothing.
 //!
+//! Each stage of the game has weights of its own for a mover who must gain and one who need not.
 //! The rows of the inputs are summed, the two halves of the sum are clipped and multiplied pair by
 //! pair, and each output weighs the products. It is all in integers, so every processor agrees.
 
@@ -9,12 +10,18 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::goal::Goal;
-use super::numbers::ProofNumbers;
+use super::numbers::{ProofNumbers, smaller};
 use crate::eval::with_widest;
 use crate::rules::{FLAGS, Leftovers, ONES, PASS};
 
-/// The net's file holds this line, then the fields of `Guide` in order, little-endian.
-pub(crate) const HEADER: &[u8] = b"gobeta guide 1\n";
+/// The net's file holds this line, then the fields of each `Part` in order, little-endian.
+pub(crate) const HEADER: &[u8] = b"gobeta guide 2\n";
+/// A file that starts so holds one part, which serves for all.
+const HEADER_1: &[u8] = b"gobeta guide 1\n";
+
+/// The live beans at which each stage but the last gives way to the next, from the end of the game.
+const STAGES: [i32; 4] = [12, 20, 30, 42];
+pub(crate) const PARTS: usize = 2 * (STAGES.len() + 1);
 
 pub(crate) const PAIRS: usize = 64;
 pub(crate) const HOLE_STATES: usize = 16;
@@ -28,12 +35,32 @@ pub(crate) const ROW_ONE: i16 = 512;
 pub(crate) const OUTPUT_ONE: i16 = 128;
 const PRODUCT_ONE: i32 = 256;
 
+/// The search takes this share of the bits of the likelier proof, and of the gap to the other. Taken
+/// in full, a guess jumps so far with each move that the search is mostly changing its mind.
+const SIZE_SHARE: f32 = 0.85;
+const GAP_SHARE: f32 = 0.45;
+/// In an ending the gap is a better guide to who succeeds, and the search stays put by other means.
+const ENDING_GAP_SHARE: f32 = 0.95;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Guide {
+    pub(crate) parts: [Part; PARTS],
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Guide {
+pub(crate) struct Part {
     pub(crate) rows: [[i16; 2 * PAIRS]; INPUTS],
     /// For the base 2 logarithms of [`ProofNumbers`]'s `proof` and `disproof`.
     pub(crate) outputs: [[i16; PAIRS]; 2],
+}
+
+/// Which of the parts judges a goal.
+#[inline(always)]
+pub(crate) fn part_for(goal: &Goal) -> usize {
+    let stage: usize = STAGES.iter().map(|&beans| usize::from(goal.node.live() >= beans)).sum();
+    2 * stage + usize::from(goal.threshold > 0)
 }
 
 /// Visits the rows that describe a goal which takes a search: one for each hole that is not empty,
@@ -85,29 +112,47 @@ static STATES: [u8; 128] = {
 impl Guide {
     #[inline(always)]
     pub(crate) fn built_in() -> &'static Guide {
-        const FILE: &[u8; HEADER.len() + size_of::<Guide>()] = include_bytes!("guide.net");
-        static GUIDE: Guide = match FILE.last_chunk::<{ size_of::<Guide>() }>() {
-            Some(weights) => bytemuck::must_cast(*weights),
-            None => unreachable!(),
-        };
+        static GUIDE: Guide =
+            Guide::read(include_bytes!("guide.net")).expect("guide.net should be a guide");
         &GUIDE
     }
 
-    /// The proof numbers of any goal, from guesses made `depth` moves ahead.
+    /// The guide in a file of either version.
+    pub(super) const fn read(file: &[u8]) -> Option<Guide> {
+        const WHOLE: usize = size_of::<Guide>();
+        const PART: usize = size_of::<Part>();
+        if let Some((HEADER, weights)) = file.split_last_chunk::<WHOLE>() {
+            Some(bytemuck::must_cast(*weights))
+        } else if let Some((HEADER_1, weights)) = file.split_last_chunk::<PART>() {
+            Some(Guide { parts: [bytemuck::must_cast(*weights); PARTS] })
+        } else {
+            None
+        }
+    }
+
+    /// The sizes of any goal's proofs, from guesses made `depth` moves ahead.
     pub(crate) fn numbers(&self, goal: &Goal, depth: u32) -> ProofNumbers {
         match goal.trivial() {
             Some(reached) => ProofNumbers::settled(reached),
             None if depth == 0 => with_widest(
                 #[inline(always)]
-                || self.guess(goal),
+                || ProofNumbers::from_bits(self.bits(goal)),
             ),
             None => ProofNumbers::of(goal.children().map(|child| self.numbers(&child, depth - 1))),
         }
     }
 
-    /// The proof numbers of a goal that is not trivial.
+    /// The proof numbers with which the search starts on a goal that is not trivial.
     #[inline(always)]
     pub(super) fn guess(&self, goal: &Goal) -> ProofNumbers {
+        let bits = self.bits(goal);
+        let least = smaller(bits[0], bits[1]);
+        let gap_share = select_unpredictable(goal.is_ending(), ENDING_GAP_SHARE, GAP_SHARE);
+        ProofNumbers::from_bits(bits.map(|bits| SIZE_SHARE * least + gap_share * (bits - least)))
+    }
+
+    #[inline(always)]
+    fn bits(&self, goal: &Goal) -> [f32; 2] {
         // It has never seen a player who must pass, so it is asked about his opponent.
         let [proof, disproof] = if goal.rules.passing && goal.node.board.moves().is_empty() {
             self.run_after_pass(goal)
@@ -115,7 +160,7 @@ impl Guide {
             self.run(goal)
         };
         let bits = |total: i32| total as f32 / (PRODUCT_ONE * i32::from(OUTPUT_ONE)) as f32;
-        ProofNumbers::from_bits([bits(proof), bits(disproof)])
+        [bits(proof), bits(disproof)]
     }
 
     #[cold]
@@ -130,12 +175,12 @@ impl Guide {
     /// Written for the compiler to turn into vector instructions.
     #[inline(always)]
     pub(super) fn run(&self, goal: &Goal) -> [i32; 2] {
-        let mut sums = [0i16; 2 * PAIRS];
+        let (part, mut sums) = (&self.parts[part_for(goal)], [0i16; 2 * PAIRS]);
         inputs(
             goal,
             #[inline(always)]
             |input| {
-                for (sum, weight) in sums.iter_mut().zip(&self.rows[input]) {
+                for (sum, weight) in sums.iter_mut().zip(&part.rows[input]) {
                     *sum = sum.wrapping_add(*weight);
                 }
             },
@@ -145,7 +190,7 @@ impl Guide {
         for pair in 0..PAIRS {
             let (a, b) = (clip(sums[pair]) << 6, clip(sums[PAIRS + pair]));
             let product = ((i32::from(a) * i32::from(b)) >> 16) as i16;
-            for (total, weights) in totals.iter_mut().zip(&self.outputs) {
+            for (total, weights) in totals.iter_mut().zip(&part.outputs) {
                 *total = total.wrapping_add(i32::from(product) * i32::from(weights[pair]));
             }
         }

@@ -17,10 +17,9 @@ use crate::eval::with_widest;
 const POLL_EVERY: u64 = 256;
 /// The nodes between two looks at what other threads have done.
 const SHARE_EVERY: u64 = 4096;
-/// With fewer live beans, lines are long and thin, and walking down one again costs more than a
-/// better choice of move saves. So each visit gets at least `ENDING_STAY` nodes.
-const ENDING_BEANS: i32 = 20;
-const ENDING_STAY: u64 = 200;
+/// In an ending, lines are long and thin, and walking down one again costs more than a better
+/// choice of move saves. So each visit gets at least this many nodes.
+const ENDING_STAY: u64 = 60;
 /// A visit also gets this share of its parent's nodes so far. That alone ends every search,
 /// whatever the guide says and however small the table is.
 const STAY_SHARE: u64 = 4096;
@@ -100,7 +99,7 @@ impl<'a> Prover<'a> {
         }
         let frame = &mut self.frames[self.depth];
         self.depth += 1;
-        let stay = stay + ENDING_STAY * u64::from(child.goal.node.live() < ENDING_BEANS);
+        let stay = stay + ENDING_STAY * u64::from(child.goal.is_ending());
         (frame.limit, frame.entered_at, frame.stay_until) = (limit, self.nodes, self.nodes + stay);
         self.nodes += frame.expand(child, &self.tables.table);
         if child.seen {

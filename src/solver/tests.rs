@@ -213,6 +213,16 @@ fn the_guide_gives_the_same_numbers_on_every_path() {
 }
 
 #[test]
+fn a_guide_of_version_1_serves_for_every_part() {
+    const FILE: &[u8] = include_bytes!("../../fixtures/solve/guide-1.net");
+    static OLD: Option<Guide> = Guide::read(FILE);
+    static CUT: Option<Guide> = Guide::read(FILE.split_at(FILE.len() - 1).0);
+    let weights = FILE.strip_prefix(b"gobeta guide 1\n").unwrap();
+    assert!(OLD.as_ref().unwrap().parts.iter().all(|part| bytemuck::bytes_of(part) == weights));
+    assert!(CUT.is_none());
+}
+
+#[test]
 fn a_table_of_one_bucket_and_one_hint_still_gets_to_the_answer() {
     let solver = Solver::with_bytes(0).unwrap();
     for (node, margin) in solved(7) {

@@ -129,6 +129,15 @@ fn the_standard_race_has_nine_rows_of_nine_and_is_marked_unsolved() {
     assert_eq!(ran.stdout.matches('?').count(), 81);
 }
 
+/// A search that keeps leaving its line and walking back to it takes many times this limit.
+#[test]
+fn a_lopsided_outcome_of_the_race_is_proved_within_two_million_nodes() {
+    for pick in ["2", "4"] {
+        let answer = answer(0, &["--wdl", "--nodes", "2000000", "startpos", "moves", pick, "18"]);
+        assert_eq!(answer["result"], "p2win");
+    }
+}
+
 #[test]
 fn a_limit_gives_true_bounds_marked_unsolved_and_its_own_exit_code() {
     for limit in [["--nodes", "0"], ["--nodes", "3000"], ["--movetime", "0"]] {

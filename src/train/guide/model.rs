@@ -1,4 +1,4 @@
-//! The guide in floating point, as it is trained.
+//! A part of the guide in floating point, as it is trained.
 
 use bytemuck::{Pod, Zeroable, zeroed_box};
 use rand::Rng;
@@ -7,7 +7,7 @@ use super::walk::{Sample, worth};
 use crate::eval::with_widest;
 use crate::solver::Goal;
 use crate::solver::guide::{
-    Guide, HOLE_STATES, INPUTS, LIVE_ROWS, OUTPUT_ONE, PAIRS, ROW_ONE, inputs,
+    HOLE_STATES, INPUTS, LIVE_ROWS, OUTPUT_ONE, PAIRS, Part, ROW_ONE, inputs,
 };
 use crate::train::adam::{Adam, weights};
 use crate::train::layers::{add, dot, pair_back, pair_up};
@@ -18,7 +18,7 @@ const OUTPUT_SCALE: f32 = 24.0;
 const MAX_WEIGHT: f32 = 2.9;
 const WEIGHT_DECAY: f32 = 0.005;
 /// Errors count relative to the guess plus this, since large proofs are worth little but matter.
-const ERROR_FLOOR: f32 = 0.08;
+const ERROR_FLOOR: f32 = 0.03;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -79,6 +79,11 @@ impl Learner {
         Learner { model, adam: Adam::new(WEIGHT_DECAY, MAX_WEIGHT) }
     }
 
+    /// A learner that starts from this one's weights.
+    pub(super) fn copy(&self) -> Learner {
+        Learner { model: self.model.clone(), adam: Adam::new(WEIGHT_DECAY, MAX_WEIGHT) }
+    }
+
     /// Learns from a batch, and returns the sum of its squared errors.
     pub(super) fn step(&mut self, batch: &[Sample], rate: f32) -> f32 {
         with_widest(
@@ -95,28 +100,28 @@ impl Learner {
     }
 
     /// The model in integers.
-    pub(super) fn guide(&self) -> Box<Guide> {
+    pub(super) fn part(&self) -> Box<Part> {
         let scaled = |weight: f32, one: i16| (weight * f32::from(one)).round() as i16;
-        let mut guide: Box<Guide> = zeroed_box();
-        for (to, from) in guide.rows.iter_mut().zip(&self.model.rows) {
+        let mut part: Box<Part> = zeroed_box();
+        for (to, from) in part.rows.iter_mut().zip(&self.model.rows) {
             *to = from.map(|weight| scaled(weight, ROW_ONE));
         }
-        guide.outputs =
+        part.outputs =
             self.model.outputs.map(|row| row.map(|w| scaled(w * OUTPUT_SCALE, OUTPUT_ONE)));
-        fold_empty_holes(&mut guide);
-        guide
+        fold_empty_holes(&mut part);
+        part
     }
 }
 
 /// Makes the rows of empty holes zero and leaves every sum as it was, so they need not be added.
-fn fold_empty_holes(guide: &mut Guide) {
+fn fold_empty_holes(part: &mut Part) {
     for first in (0..18).map(|hole| hole * HOLE_STATES) {
-        for (unit, empty) in guide.rows[first].into_iter().enumerate() {
-            for row in &mut guide.rows[first..first + HOLE_STATES] {
+        for (unit, empty) in part.rows[first].into_iter().enumerate() {
+            for row in &mut part.rows[first..first + HOLE_STATES] {
                 row[unit] = row[unit].wrapping_sub(empty);
             }
             // Exactly one of these rows is in every sum.
-            for row in &mut guide.rows[LIVE_ROWS] {
+            for row in &mut part.rows[LIVE_ROWS] {
                 row[unit] = row[unit].wrapping_add(empty);
             }
         }

@@ -12,8 +12,11 @@ use crate::solver::{Bounds, Goal, ProofNumbers};
 /// A proof that exists only half the time counts as this many bits larger.
 const HALVING_BITS: f32 = 3.5;
 /// How much a target leans on the rest of the walk, and not on the next guess.
-const DEPTH_WEIGHT: f32 = 0.8;
+const DEPTH_WEIGHT: f32 = 0.5;
 const WALK_PLIES: u32 = 24;
+const OPENING_PLIES: u32 = 200;
+/// The most beans by which an opening's goal is made easier or harder than a win.
+const HANDICAP: i32 = 16;
 
 /// A goal, and the `worth` of proving it reached and missed.
 pub(super) type Sample = (Goal, [f32; 2]);
@@ -23,16 +26,38 @@ pub(super) fn worth(bits: f32) -> f32 {
     (-bits.max(-4.0) / HALVING_BITS).exp2()
 }
 
-/// Adds the samples of one game, which opens with a few random moves.
+/// Adds the samples of one game.
 pub(super) fn game(guide: &Guide, rng: &mut Pcg64, samples: &mut Vec<Sample>) {
-    let start = if rng.random() { Start::Alternating } else { Start::Simultaneous };
+    if rng.random_ratio(1, 3) {
+        with_changing_goals(guide, rng, samples);
+    } else {
+        with_one_goal(guide, rng, samples);
+    }
+}
+
+/// The node after some random moves. The picks of a race count as one.
+fn opening(start: Start, moves: u32, rng: &mut Pcg64) -> Node {
     let mut position = Position::start(start);
-    for _ in 0..rng.random_range(1..5) + u32::from(position.is_race()) {
+    for _ in 0..moves + u32::from(position.is_race()) {
         let next = position.moves().choose(rng).and_then(|hole| position.play(hole.into()).ok());
         position = next.unwrap_or(position);
     }
-    let rules = if rng.random_ratio(1, 6) { Rules::OWNER } else { Rules::STANDARD };
-    let mut goal = Goal::new(Node::new(&position).0, rules, 0);
+    Node::new(&position).0
+}
+
+/// Follows a proof of who wins an outcome of the race to its end. The largest proofs are of these.
+fn with_one_goal(guide: &Guide, rng: &mut Pcg64, samples: &mut Vec<Sample>) {
+    let handicap = if rng.random() { rng.random_range(-HANDICAP..=HANDICAP) } else { 0 };
+    let threshold = rng.random_range(0..=1) + handicap;
+    let goal = Goal::new(opening(Start::Simultaneous, 1, rng), Rules::STANDARD, threshold);
+    walk(guide, goal, OPENING_PLIES, rng, samples);
+}
+
+/// Draws a new goal every so often, so that endings are seen with every margin at stake.
+fn with_changing_goals(guide: &Guide, rng: &mut Pcg64, samples: &mut Vec<Sample>) {
+    let start = if rng.random() { Start::Alternating } else { Start::Simultaneous };
+    let rules = if rng.random_ratio(1, 4) { Rules::OWNER } else { Rules::STANDARD };
+    let mut goal = Goal::new(opening(start, rng.random_range(1..5), rng), rules, 0);
     while goal.bounds.upper - goal.bounds.lower > 4 {
         goal = walk(guide, aim(guide, goal, rng), WALK_PLIES, rng, samples).1;
         if rng.random_ratio(3, 20) {
