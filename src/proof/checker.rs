@@ -4,8 +4,8 @@
 //! a line ends only when the game does, or when the prover could lose every live bean and still
 //! have his margin. Every game is finite, so a walk that meets no other end is a proof.
 
-use super::taken_on::TakenOn;
-use crate::rules::{Hole, Node, Player, Position, Rules};
+use super::taken_on::{Key, TakenOn};
+use crate::rules::{Hole, Player, Position, Rules};
 
 /// That `player` can end a game at least `margin` beans ahead, whatever his opponent does.
 #[derive(Clone, Copy)]
@@ -38,8 +38,8 @@ pub(super) fn check(
         visited += 1;
         let [p1, p2] = promise.rules.score(&position).map(u32::cast_signed);
         let spare = if promise.player == Player::P1 { p1 - p2 } else { p2 - p1 } - promise.margin;
-        let node = Node::new(&position).0;
-        let at_stake = if position.is_over() { 0 } else { node.live() };
+        let key = Key::new(&position);
+        let at_stake = if position.is_over() { 0 } else { key.live() };
         if spare < -at_stake {
             return Err(Failure::Broken(position));
         }
@@ -51,7 +51,7 @@ pub(super) fn check(
         };
         if position.mover() == promise.player {
             to_do.push(play(advise(&position).ok_or(Failure::NoAdvice)?)?);
-        } else if taken_on.insert(node, spare) {
+        } else if taken_on.insert(key, spare) {
             for hole in position.moves() {
                 to_do.push(play(hole)?);
             }
@@ -63,6 +63,7 @@ pub(super) fn check(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::Node;
     use crate::solver::Solver;
 
     /// Best play ends 4 beans up for p1.

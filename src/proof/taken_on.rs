@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::io::{OutOfMemory, Words};
-use crate::rules::{Node, mix};
+use crate::io::{OutOfMemory, Words, check_fits};
+use crate::rules::{Hole, Position, mix};
 
 const SLOTS: usize = 3;
 const FIRST_BUCKETS: u64 = 1024;
@@ -16,11 +16,40 @@ const SPARE_ZERO: i32 = 64;
 /// A cache line: a two-word board for each slot, then a word of their notes.
 type Bucket = [AtomicU64; 8];
 
+/// All that the rest of a game depends on, but for who moves. The solver has a key of its own, so
+/// that one mistake cannot fool both.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Key {
+    /// Seven bits for each hole: its beans, or all ones for a claim.
+    board: [u64; 2],
+    /// The live beans above 255 less the turn count, in 14 bits. It falls as a game goes on, and is
+    /// 0 only in an empty slot.
+    stage: u64,
+}
+
+impl Key {
+    pub(super) fn new(position: &Position) -> Key {
+        let (mut board, mut live, mut has_claims) = ([0; 2], 0, false);
+        for hole in Hole::all() {
+            let is_claimed = position.claimant(hole).is_some();
+            let beans = if is_claimed { 0 } else { u64::from(position.beans(hole)) };
+            let side = &mut board[hole.index() / 9];
+            *side = *side << 7 | if is_claimed { 127 } else { beans };
+            (live, has_claims) = (live + beans, has_claims | is_claimed);
+        }
+        // The turn count matters only while nothing is claimed, and the game then ends at 200.
+        let turns = if has_claims { 0 } else { position.played().min(200) };
+        Key { board, stage: live << 8 | u64::from(255 - turns) }
+    }
+
+    pub(super) fn live(self) -> i32 {
+        (self.stage >> 8) as i32
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Entry {
-    board: [u64; 2],
-    /// The live beans above the turn count, in 14 bits. It is 0 only in an empty slot.
-    stage: u64,
+    key: Key,
     /// With `SPARE_ZERO` added, in 7 bits.
     spare: u64,
 }
@@ -38,14 +67,13 @@ impl TakenOn {
         Ok(TakenOn { words, most_bytes: bytes, entries: 0 })
     }
 
-    /// Takes on a node that has live beans, with no more than those to spare or to make up. Returns
-    /// `false` if it was taken on before with as little to spare.
-    pub(super) fn insert(&mut self, node: Node, spare: i32) -> bool {
+    /// Takes on a position with no more than its live beans to spare or to make up. Returns `false`
+    /// if it was taken on before with as little to spare.
+    pub(super) fn insert(&mut self, key: Key, spare: i32) -> bool {
         if self.entries > self.buckets().len() * 2 {
             self.grow();
         }
-        let stage = (node.live() as u64) << 8 | u64::from(node.turns);
-        self.put(Entry { board: node.board.words(), stage, spare: (spare + SPARE_ZERO) as u64 })
+        self.put(Entry { key, spare: (spare + SPARE_ZERO) as u64 })
     }
 
     fn buckets(&self) -> &[Bucket] {
@@ -53,17 +81,18 @@ impl TakenOn {
     }
 
     fn put(&mut self, new: Entry) -> bool {
-        let index = (u128::from(mix(new.board, 0)) * self.buckets().len() as u128) >> 64;
+        let hash = mix(new.key.board, new.key.stage as u32);
+        let index = (u128::from(hash) * self.buckets().len() as u128) >> 64;
         let bucket = &self.buckets()[index as usize];
         let old: [Entry; SLOTS] = std::array::from_fn(|slot| read(bucket, slot));
-        let own = old.iter().position(|old| (old.board, old.stage) == (new.board, new.stage));
+        let own = old.iter().position(|old| old.key == new.key);
         if own.is_some_and(|slot| old[slot].spare <= new.spare) {
             return false;
         }
-        // The fewer the live beans, the less it costs to check a position again.
-        let slot = own.or_else(|| (0..SLOTS).min_by_key(|&slot| old[slot].stage)).unwrap_or(0);
+        // The later in the game, the less it costs to check a position again.
+        let slot = own.or_else(|| (0..SLOTS).min_by_key(|&slot| old[slot].key.stage)).unwrap_or(0);
         write(bucket, slot, new);
-        self.entries += usize::from(old[slot].stage == 0);
+        self.entries += usize::from(old[slot].key.stage == 0);
         true
     }
 
@@ -72,7 +101,9 @@ impl TakenOn {
         let bytes = size_of_val(self.buckets()) as u64;
         let room = self.most_bytes.saturating_sub(bytes);
         let wanted = if room >= 16 * bytes { 4 * bytes } else { room };
-        let Some(words) = (wanted > bytes).then(|| Words::new(wanted).ok()).flatten() else {
+        let larger = || check_fits(wanted).and_then(|()| Words::new(wanted)).ok();
+        let Some(words) = (wanted > bytes).then(larger).flatten() else {
+            self.most_bytes = 0;
             return;
         };
         words.prefer_huge_pages_after(0);
@@ -80,7 +111,7 @@ impl TakenOn {
         self.entries = 0;
         for bucket in old.as_chunks().0 {
             let entries = (0..SLOTS).map(|slot| read(bucket, slot));
-            entries.filter(|entry| entry.stage != 0).for_each(|entry| _ = self.put(entry));
+            entries.filter(|entry| entry.key.stage != 0).for_each(|entry| _ = self.put(entry));
         }
     }
 }
@@ -88,10 +119,10 @@ impl TakenOn {
 fn read(bucket: &Bucket, slot: usize) -> Entry {
     let note = bucket[2 * SLOTS].load(Relaxed) >> (NOTE_BITS * slot) & ((1 << NOTE_BITS) - 1);
     let board = [0, 1].map(|word| bucket[2 * slot + word].load(Relaxed));
-    Entry { board, stage: note >> 7, spare: note & 127 }
+    Entry { key: Key { board, stage: note >> 7 }, spare: note & 127 }
 }
 
-fn write(bucket: &Bucket, slot: usize, Entry { board, stage, spare }: Entry) {
+fn write(bucket: &Bucket, slot: usize, Entry { key: Key { board, stage }, spare }: Entry) {
     let (notes, shift) = (&bucket[2 * SLOTS], NOTE_BITS * slot);
     let others = notes.load(Relaxed) & !(((1 << NOTE_BITS) - 1) << shift);
     notes.store(others | (stage << 7 | spare) << shift, Relaxed);
@@ -102,26 +133,44 @@ fn write(bucket: &Bucket, slot: usize, Entry { board, stage, spare }: Entry) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Board;
 
-    fn node(number: u32) -> Node {
-        let holes = std::array::from_fn(|hole| (1 + (number >> hole & 1) as u8, false));
-        Node { board: Board::new(holes), turns: 0 }
+    fn key(text: &str) -> Key {
+        Key::new(&text.parse().unwrap())
+    }
+
+    fn full_board(turns: u32) -> Key {
+        key(&format!("3,3,3,3,3,3,3,3,3/3,3,3,3,3,3,3,3,3 p1 {turns}"))
     }
 
     #[test]
-    fn only_the_same_node_with_no_less_to_spare_is_skipped() {
-        let (mut taken_on, full) = (TakenOn::new(0).unwrap(), Board::START);
-        let mut insert = |turns, spare| taken_on.insert(Node { board: full, turns }, spare);
+    fn only_the_same_position_with_no_less_to_spare_is_skipped() {
+        let mut taken_on = TakenOn::new(0).unwrap();
+        let mut insert = |turns, spare| taken_on.insert(full_board(turns), spare);
         assert!(insert(199, 53) && insert(199, 0) && insert(71, 0) && insert(199, -54));
         assert!(!insert(199, -54) && !insert(199, 53) && !insert(71, 0) && insert(71, -1));
     }
 
     #[test]
-    fn a_new_node_is_never_skipped_and_the_table_keeps_to_its_memory() {
+    fn a_claim_counts_but_not_its_beans_or_the_turns_after_it() {
+        let claimed = key("4*,0,0,1,0,0,0,0,2/1,0,0,0,0,0,0,0,0 p1 9");
+        assert_eq!(claimed.live(), 4);
+        assert!(claimed == key("9*,0,0,1,0,0,0,0,2/1,0,0,0,0,0,0,0,0 p1 300"));
+        assert!(claimed != key("0,4*,0,1,0,0,0,0,2/1,0,0,0,0,0,0,0,0 p1 9"));
+    }
+
+    #[test]
+    fn a_board_that_recurs_is_remembered_at_every_turn_count() {
+        let mut taken_on = TakenOn::new(1 << 20).unwrap();
+        assert!((0..200).all(|turns| taken_on.insert(full_board(turns), 0)));
+        assert!((0..200).filter(|&turns| taken_on.insert(full_board(turns), 0)).count() < 5);
+    }
+
+    #[test]
+    fn a_new_position_is_never_skipped_and_the_table_keeps_to_its_memory() {
         for (bytes, least_kept) in [(0, 0), (100_000, 0), (1 << 20, 20_000), (1 << 24, 40_000)] {
             let mut taken_on = TakenOn::new(bytes).unwrap();
-            assert!((0..50_000).all(|number| taken_on.insert(node(number), 0)));
+            let key = |number| Key { board: [number, 1], stage: 1 };
+            assert!((0..50_000).all(|number| taken_on.insert(key(number), 0)));
             assert!(size_of_val(taken_on.buckets()) as u64 <= bytes.max(BUCKET_BYTES));
             assert!(taken_on.entries > least_kept, "{}", taken_on.entries);
         }

@@ -115,7 +115,7 @@ impl Solver {
         line::follow(&mut Prover::new(&self.tables, None, poll), node, rules, proof)
     }
 
-    /// The latest guess at what it would take to settle a goal.
+    /// The latest guess at the nodes that it would take to settle a goal.
     pub(crate) fn numbers(&self, goal: Goal) -> ProofNumbers {
         let settled = self.known(goal.node, goal.rules).bounds.reaches(goal.threshold);
         let key = Key::new(goal.node, goal.rules);
@@ -124,6 +124,7 @@ impl Solver {
             .map(ProofNumbers::settled)
             .or_else(hint)
             .unwrap_or_else(|| Guide::built_in().guess(&goal))
+            .in_nodes()
     }
 
     /// Stores a settled goal's proof among the costliest, which are replaced last and exported.

@@ -10,7 +10,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::goal::Goal;
-use super::numbers::{ProofNumbers, smaller};
+use super::numbers::ProofNumbers;
 use crate::eval::with_widest;
 use crate::rules::{FLAGS, Leftovers, ONES, PASS};
 
@@ -34,13 +34,6 @@ pub(crate) const INPUTS: usize = LIVE_ROWS.end + 2 * 5 * 5;
 pub(crate) const ROW_ONE: i16 = 512;
 pub(crate) const OUTPUT_ONE: i16 = 128;
 const PRODUCT_ONE: i32 = 256;
-
-/// The search takes this share of the bits of the likelier proof, and of the gap to the other. Taken
-/// in full, a guess jumps so far with each move that the search is mostly changing its mind.
-const SIZE_SHARE: f32 = 0.85;
-const GAP_SHARE: f32 = 0.45;
-/// In an ending the gap is a better guide to who succeeds, and the search stays put by other means.
-const ENDING_GAP_SHARE: f32 = 0.95;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -145,10 +138,7 @@ impl Guide {
     /// The proof numbers with which the search starts on a goal that is not trivial.
     #[inline(always)]
     pub(super) fn guess(&self, goal: &Goal) -> ProofNumbers {
-        let bits = self.bits(goal);
-        let least = smaller(bits[0], bits[1]);
-        let gap_share = select_unpredictable(goal.is_ending(), ENDING_GAP_SHARE, GAP_SHARE);
-        ProofNumbers::from_bits(bits.map(|bits| SIZE_SHARE * least + gap_share * (bits - least)))
+        ProofNumbers::damped(self.bits(goal), goal.is_ending())
     }
 
     #[inline(always)]

@@ -13,6 +13,8 @@ const DROPPED: u32 = 31 - SIZE_BITS;
 const TAG_SHIFT: u32 = 2 * SIZE_BITS;
 const CHECK_BITS: u32 = 16;
 const CHECK: u64 = (1 << CHECK_BITS) - 1;
+/// Marks the sizes of an exported hint as damped. Without it they are in nodes.
+const DAMPED: u64 = 1 << TAG_SHIFT;
 
 pub(super) struct Hints(Words);
 
@@ -56,27 +58,33 @@ impl Hints {
 
     #[inline(always)]
     pub(super) fn put(&self, epoch: u64, key: &Key, threshold: i32, numbers: ProofNumbers) {
-        let bits = |size: f32| u64::from(size.to_bits() >> DROPPED);
-        let sizes = bits(numbers.disproof) << SIZE_BITS | bits(numbers.proof);
-        self.restore(epoch, [hash(key, threshold), sizes]);
+        self.store(epoch, hash(key, threshold), numbers);
     }
 
-    /// The hints for goals that take at least `nodes`, each under a hash that leads to its word.
-    pub(super) fn export(&self, epoch: u64, nodes: f32) -> impl Iterator<Item = [u64; 2]> {
+    #[inline(always)]
+    fn store(&self, epoch: u64, hash: u64, numbers: ProofNumbers) {
+        let bits = |size: f32| u64::from(size.to_bits() >> DROPPED);
+        let (word, tag) = self.place(epoch, hash);
+        let sizes = bits(numbers.disproof) << SIZE_BITS | bits(numbers.proof);
+        word.store(tag << TAG_SHIFT | sizes, Relaxed);
+    }
+
+    /// The hints for goals whose numbers are at least `least`, each under a hash that leads to its word.
+    pub(super) fn export(&self, epoch: u64, least: f32) -> impl Iterator<Item = [u64; 2]> {
         self.0.iter().enumerate().filter_map(move |(index, word)| {
             let word = word.load(Relaxed);
             let (tag, numbers) = (word >> TAG_SHIFT, unpack(word));
-            (tag >> CHECK_BITS == epoch && numbers.least() >= nodes).then(|| {
+            (tag >> CHECK_BITS == epoch && numbers.least() >= least).then(|| {
                 let middle = (((2 * index as u128 + 1) << 63) / self.0.len() as u128) as u64;
-                [middle & !CHECK | tag & CHECK, word & ((1 << TAG_SHIFT) - 1)]
+                [middle & !CHECK | tag & CHECK, DAMPED | word & (DAMPED - 1)]
             })
         })
     }
 
-    #[inline(always)]
     pub(super) fn restore(&self, epoch: u64, [hash, sizes]: [u64; 2]) {
-        let (word, tag) = self.place(epoch, hash);
-        word.store(tag << TAG_SHIFT | sizes & ((1 << TAG_SHIFT) - 1), Relaxed);
+        let saved = unpack(sizes);
+        let damped = || ProofNumbers::damped(saved.bits(), false);
+        self.store(epoch, hash, if sizes & DAMPED == 0 { damped() } else { saved });
     }
 }
 
@@ -89,4 +97,19 @@ fn hash(key: &Key, threshold: i32) -> u64 {
 fn unpack(word: u64) -> ProofNumbers {
     let size = |bits: u64| f32::from_bits((bits as u32 & ((1 << SIZE_BITS) - 1)) << DROPPED);
     ProofNumbers { proof: size(word), disproof: size(word >> SIZE_BITS) }.capped()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_hint_is_damped_once() {
+        let (hints, key) = (Hints::new(64).unwrap(), Key::of([1, 2]));
+        let in_nodes = (127 + 40) << 4 << SIZE_BITS | (127 + 20) << 4;
+        hints.restore(1, [hash(&key, 3), in_nodes]);
+        assert_eq!(hints.get(1, &key, 3).unwrap().bits(), [17.0, 26.0]);
+        hints.export(1, 0.0).for_each(|saved| hints.restore(2, saved));
+        assert_eq!(hints.get(2, &key, 3).unwrap().bits(), [17.0, 26.0]);
+    }
 }

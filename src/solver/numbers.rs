@@ -1,4 +1,6 @@
-//! Proof numbers: the nodes that it would still take to settle a goal, one way or the other.
+//! Proof numbers: how much it would still take to settle a goal, one way or the other.
+
+use std::hint::select_unpredictable;
 
 /// The guessed size of the rest of each proof. The less likely a proof is to exist, the larger.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,6 +13,12 @@ pub(crate) struct ProofNumbers {
 
 /// The largest guess, in bits. Sums of such sizes stay far from overflow.
 const MOST_BITS: f32 = 100.0;
+/// The search takes this share of the bits of the likelier proof, and of the gap to the other. Taken
+/// in full, a guess jumps so far with each move that the search is mostly changing its mind.
+const SIZE_SHARE: f32 = 0.85;
+const GAP_SHARE: f32 = 0.45;
+/// In an ending the gap says more about who succeeds.
+const ENDING_GAP_SHARE: f32 = 0.95;
 
 impl ProofNumbers {
     /// As a limit: never give up.
@@ -40,8 +48,22 @@ impl ProofNumbers {
         ProofNumbers { proof: size(proof), disproof: size(disproof) }
     }
 
+    /// The numbers that the search works with, from the bits of a guess in nodes.
+    #[inline(always)]
+    pub(super) fn damped(bits: [f32; 2], is_ending: bool) -> ProofNumbers {
+        let least = smaller(bits[0], bits[1]);
+        let gap_share = select_unpredictable(is_ending, ENDING_GAP_SHARE, GAP_SHARE);
+        ProofNumbers::from_bits(bits.map(|bits| SIZE_SHARE * least + gap_share * (bits - least)))
+    }
+
+    /// Undoes the damping of the likelier proof, and keeps the order of all numbers.
+    #[must_use]
+    pub(super) fn in_nodes(self) -> ProofNumbers {
+        let nodes = |size: f32| libm::powf(size, 1.0 / SIZE_SHARE);
+        ProofNumbers { proof: nodes(self.proof), disproof: nodes(self.disproof) }
+    }
+
     /// The inverse of `from_bits`.
-    #[cfg(feature = "train")]
     pub(crate) fn bits(self) -> [f32; 2] {
         [self.proof, self.disproof].map(|size| size.to_bits() as f32 / (1 << 23) as f32 - 127.0)
     }

@@ -81,7 +81,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
 
-    /// Have a second, simple checker confirm each proof. It may take --hash again, and no limit applies
+    /// Have a second, simple checker confirm each proof. It may add half of --hash, and no limit applies
     #[arg(long)]
     verify: bool,
 
