@@ -23,6 +23,10 @@ mod process;
 
 mod openings;
 
+mod settings;
+
+mod client;
+
 mod records;
 
 mod stats;

@@ -1,22 +1,15 @@
-//! A whole match, from its settings to its results.
+//! A match as a Rust program asks for it.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
-
-use super::config::{Config, Setup};
-use super::referee::{Referee, Terms};
-use super::runner::{Runner, Watcher};
-use super::schedule::Schedule;
-use super::settings::EngineSettings;
-use super::warnings::warnings;
+use super::tournament::play_match;
 use crate::eval::Simd;
-use crate::io::{Shard, Stop};
-use crate::openings::Openings;
-use crate::records::{Logs, Record, Scanner, Sprt, Store, keep_commands};
+use crate::io::Stop;
+use crate::records::{Resume, Scanner};
 use crate::rules::Rules;
-use crate::stats::{Standing, Summary, Tally};
+use crate::settings::{Config, Layer};
+use crate::stats::Standing;
 
 /// A match between programs that speak UGI, as `gobeta match` plays it.
 ///
@@ -41,15 +34,14 @@ use crate::stats::{Standing, Summary, Tally};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Match {
-    pub(crate) config: Config,
+    config: Config,
 }
 
 impl Match {
     /// All play all among these command lines. It still needs a folder, and a movetime or nodes.
     pub fn new(commands: impl IntoIterator<Item = impl Into<String>>) -> Match {
-        let mut config = Config::default();
-        config.engine = commands.into_iter().map(EngineSettings::new).collect();
-        Match { config }
+        let engines = commands.into_iter().map(|command| Layer::from_words(&[command.into()]));
+        Match { config: Config { engines: engines.collect(), ..Config::default() } }
     }
 
     /// The match in a TOML file, which can hold any setting that `gobeta match --config` reads.
@@ -59,31 +51,33 @@ impl Match {
 
     /// Stores the games in this folder. The same match with the same folder resumes.
     pub fn with_folder(mut self, folder: impl Into<PathBuf>) -> Match {
-        self.config.out = Some(folder.into());
+        self.config.flags.set("out", folder.into());
         self
     }
 
     /// Plays this many games between each two engines, instead of 100.
     pub fn with_games(mut self, games: u64) -> Match {
-        self.config.games = Some(games);
+        self.config.flags.set("games", games.to_string());
         self
     }
 
     /// Plays under these rules.
     pub fn with_rules(mut self, rules: Rules) -> Match {
-        self.config.rules = rules;
+        self.config.flags.set("leftovers", rules.leftovers.to_string());
+        self.config.flags.set("passing", rules.passing.to_string());
+        self.config.flags.set("no-first-turn-claims", (!rules.first_turn_claims).to_string());
         self
     }
 
     /// Gives each move this long, in whole milliseconds.
     pub fn with_movetime(mut self, time: Duration) -> Match {
-        self.config.shared[0].movetime = Some(time.as_millis().try_into().unwrap_or(u64::MAX));
+        self.config.flags.set("movetime", time.as_millis().to_string());
         self
     }
 
     /// Gives each move this many nodes.
     pub fn with_nodes(mut self, nodes: u64) -> Match {
-        self.config.shared[0].nodes = Some(nodes);
+        self.config.flags.set("nodes", nodes.to_string());
         self
     }
 
@@ -93,65 +87,8 @@ impl Match {
     /// Warnings go to the `log` crate.
     pub fn play(&self, stop: &Stop) -> anyhow::Result<Vec<Standing>> {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
-        Ok(self.run(stop, |_, _, _| ())?.standings)
-    }
-
-    /// `watch` is called once the folder is open, with the games done and planned, and the test.
-    pub(crate) fn run<W: Watcher>(
-        &self,
-        stop: &Stop,
-        watch: impl FnOnce(u64, u64, Option<Sprt>) -> W,
-    ) -> anyhow::Result<Summary> {
-        let Setup { mut plan, openings, slots, handshake, log_limit } = self.config.check()?;
-        let out = self.config.out.as_ref().context("the games need a folder; give --out DIR")?;
-        let kept = keep_commands(out, &mut plan);
-        let (shard, scanner) = (self.config.shard.unwrap_or(Shard::WHOLE), Scanner::default());
-        let fingerprints = plan.engines.iter().map(|engine| scanner.fingerprint(engine)).collect();
-        let (mut store, news) = Store::open(out, &plan, fingerprints, shard, self.config.leeway)?;
-        let plan = store.plan().clone();
-        let warnings = warnings(&plan, openings.as_ref(), slots.len());
-        let count = openings.as_ref().map_or(0, Openings::len) as u64;
-        let mut schedule = Schedule::new(&plan, store.roster(), openings, shard);
-        let (mut tally, planned) = (Tally::new(Some(&plan)), schedule.len());
-        store.recover(|game| {
-            tally.add(game);
-            schedule.note(game);
-        })?;
-        // A shard sees only its own games, so the verdict is left to `report`.
-        let sprt = plan.sprt.filter(|_| shard == Shard::WHOLE);
-        let logs = log_limit.map(|limit| Logs::open(out, limit)).transpose()?;
-
-        let mut watcher = watch(tally.games(), planned, sprt);
-        kept.iter().chain(&news).for_each(|news| watcher.tell(news));
-        warnings.iter().for_each(|warning| watcher.warn(warning));
-        let fingerprints = store.fingerprints();
-        let terms = &Terms { plan: &plan, handshake, fingerprints, scanner, logs, stop };
-        let runner = Runner { terms, schedule: &schedule, slots: &slots, sprt, openings: count };
-        runner.run(&store, &mut tally, &mut watcher)?;
-        if store.has_new_rulings()? {
-            tally = Tally::new(Some(&plan));
-            store.recover(|game| _ = tally.add(game))?;
-        }
-        Ok(Summary::new(&tally, Some(planned), sprt, self.config.anchor.as_ref()))
-    }
-
-    /// Plays only the first game, with the first engine as p1, and stores nothing.
-    pub(crate) fn play_one(
-        &self,
-        stop: &Stop,
-        warn: &dyn Fn(String),
-    ) -> anyhow::Result<Option<Record>> {
-        let Setup { plan, openings, handshake, slots, .. } = self.config.check()?;
-        let count = plan.engines.len();
-        ensure!(
-            count == 2,
-            "--psyleague plays one game between two engines, but there are {count}"
-        );
-        let schedule = Schedule::new(&plan, None, openings, Shard::WHOLE);
-        let fixture = schedule.fixtures(0).next().context("there is no game to play")?;
-        let scanner = Scanner::default();
-        let terms = Terms { plan: &plan, handshake, fingerprints: &[], scanner, logs: None, stop };
-        let played = Referee::new(&terms, slots[0].as_ref(), warn)?.play(&fixture, stop);
-        Ok(played?)
+        let (settings, scanner) = (self.config.settings()?, Scanner::new([]));
+        let summary = play_match(&settings, Resume::default(), &scanner, stop, |_, _, _| ())?;
+        Ok(summary.standings)
     }
 }

@@ -1,33 +1,22 @@
-//! Matches between other programs: the settings, the schedule and the referee.
+//! Matches between other programs.
 //!
-//! A `Match` checks its `Config`, which gives a `Schedule` of games. A `Runner` hands them to
-//! `Referee`s. Each finished `Record` goes to the `Store` and into a `Tally`.
+//! A `Schedule` says which `Pair` is next. The `Runner` has a `Referee` on each of its threads play
+//! those games, and gives each `Record` to the `Store`, the `Tally` and the schedule.
 
-mod absences;
 mod adjudicator;
 mod api;
-mod ask;
-mod clock;
-mod config;
-mod entrants;
-mod options;
-mod other_runners;
-mod pairs;
+mod game;
+mod handshake;
+mod queue;
 mod referee;
+mod round_robin;
 mod runner;
 mod schedule;
-mod seat;
-mod settings;
-mod solo;
-mod table;
-mod turn;
-mod warnings;
+mod tournament;
 
 pub use api::Match;
-pub(crate) use config::{Config, DEFAULT_HANDSHAKE};
-pub(crate) use entrants::enter;
-pub(crate) use other_runners::our_form;
-pub(crate) use pairs::Pairs;
-pub(crate) use runner::Watcher;
-pub(crate) use settings::{ENGINE_KEYS, EngineSettings};
-pub(crate) use solo::Solo;
+pub(crate) use handshake::shake_hands;
+pub(crate) use referee::Terms;
+pub(crate) use runner::{Runner, Watcher};
+pub(crate) use schedule::{Pair, Schedule};
+pub(crate) use tournament::{opening_warnings, play_match, play_one_game};

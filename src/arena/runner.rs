@@ -1,36 +1,24 @@
-//! Runs a match: a referee on each of several threads, and this thread to store their games.
+//! Plays what a schedule asks: a referee on each of several threads, and this one to store their games.
 
-use std::cell::RefCell;
 use std::collections::HashSet;
-use std::io;
-use std::sync::{Mutex, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use super::absences::Absences;
+use super::handshake::shake_hands;
+use super::queue::{Fixture, Queue};
 use super::referee::{Referee, Terms};
 use super::schedule::Schedule;
-use super::seat::Seat;
 use crate::io::Stop;
 use crate::process::Cores;
-use crate::records::{Fixture, Record, Scanner, Sprt, Store, Watch};
+use crate::records::{Record, Store};
+use crate::settings::Settings;
 use crate::stats::Tally;
 
-/// How many finished games may wait for the disk. They share one sync, which is the slow part.
+/// How many games are handed out ahead. Those that end during one sync of the disk share the next.
 const BACKLOG: usize = 64;
 /// The most different warnings in one run.
 const MAX_WARNINGS: usize = 1024;
-/// After so many pairs in a row that repeat earlier ones, the user is warned.
-const REPEATS_TO_WARN: u64 = 10;
-/// After so many, and at least one from each opening, a test has nothing more to learn.
-const REPEATS_TO_END: u64 = 500;
-/// After so many pairs in which an engine has not made one move, a test is given up.
-const PAIRS_WITHOUT_A_MOVE: u64 = 10;
-/// How often the engines' files are looked at, while games come in.
-const WATCH_PERIOD: Duration = Duration::from_secs(1);
 
 /// Hears how a match goes.
 pub(crate) trait Watcher {
@@ -45,191 +33,133 @@ pub(crate) trait Watcher {
 
 impl Watcher for () {}
 
-pub(super) struct Runner<'a> {
-    pub(super) terms: &'a Terms<'a>,
-    pub(super) schedule: &'a Schedule,
+pub(crate) struct Runner<'a> {
+    terms: Terms<'a>,
     /// The cores, if any, of each game that is played at once.
-    pub(super) slots: &'a [Option<Cores>],
-    /// The test that ends the match once it is decided.
-    pub(super) sprt: Option<Sprt>,
-    pub(super) openings: u64,
+    slots: &'a [Option<Cores>],
+    queue: Queue<'a>,
+    pub(crate) tally: Tally,
 }
 
 enum Event {
     Played(Box<Record>),
     Warning(String),
-    Failed(io::Error),
+    /// A referee has stopped, for this reason unless it was told to.
+    Ended(anyhow::Result<()>),
 }
 
-/// Where events end up.
-struct Desk<'a> {
-    store: &'a Store,
-    tally: &'a mut Tally,
-    watcher: &'a mut dyn Watcher,
-    /// Games that are in the tally, and not yet on disk.
-    games: Vec<Record>,
-    warned: HashSet<String>,
-    scanner: &'a Scanner,
-    watch: Watch,
-    watched: Option<Instant>,
-}
+impl<'a> Runner<'a> {
+    /// Shakes hands with every engine, and stores nothing yet.
+    pub(crate) fn new(terms: Terms<'a>, settings: &'a Settings) -> anyhow::Result<Runner<'a>> {
+        let (plan, slots) = (&terms.manifest.settings, &settings.slots[..]);
+        shake_hands(&plan.engines, plan.rules, slots.len(), |it| terms.needs(it), terms.stop)?;
+        (0..plan.engines.len()).try_for_each(|engine| terms.check_version(engine))?;
+        let queue = Queue::new(terms.manifest, settings.openings.as_ref());
+        Ok(Runner { tally: Tally::new(Some(plan)), terms, slots, queue })
+    }
 
-impl Runner<'_> {
-    /// Plays the games that are not yet stored, until they end, the test does or `stop` is set.
-    pub(super) fn run(
-        &self,
-        store: &Store,
-        tally: &mut Tally,
+    /// Takes in the games that are stored already.
+    pub(super) fn resume(
+        &mut self,
+        store: &mut Store,
+        schedule: &mut dyn Schedule,
+    ) -> anyhow::Result<()> {
+        store.begin()?;
+        store.recover(|record| {
+            self.queue.add(record);
+            if self.tally.add(record) { schedule.add(record) } else { Ok(()) }
+        })?;
+        self.queue.start_after(store.last_game);
+        Ok(())
+    }
+
+    /// Plays until the schedule has no more, or the match is stopped.
+    pub(crate) fn run(
+        &mut self,
+        schedule: &mut dyn Schedule,
+        store: Option<&Store>,
         watcher: &mut dyn Watcher,
     ) -> anyhow::Result<()> {
-        if self.has_ended(tally) {
-            return Ok(());
-        }
-        let mut desk = Desk {
-            store,
-            tally,
-            watcher,
-            games: Vec::new(),
-            warned: HashSet::new(),
-            scanner: &self.terms.scanner,
-            watch: store.watch(),
-            watched: None,
+        let Runner { terms, slots, queue, tally } = self;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(slots.len()).build();
+        let pool = pool.context("cannot start a thread for each game; lower --concurrency")?;
+        let ((fixtures, waiting), (sender, events)) = (unbounded(), unbounded());
+        let (over, mut warned) = (Stop::default(), HashSet::new());
+        let mut warn = |watcher: &mut dyn Watcher, text: String| {
+            if warned.len() < MAX_WARNINGS && warned.insert(text.clone()) {
+                watcher.warn(&text);
+            }
         };
-        self.ask_for_the_rules(&mut desk);
-        let queue = Mutex::new(self.schedule.fixtures(store.last_game));
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let over = Stop::default();
-        thread::scope(|scope| {
-            let (sender, events) = bounded(BACKLOG);
-            let started = self.slots.iter().try_for_each(|cores| {
-                let (sender, next, over) = (sender.clone(), &next, &over);
-                let work = move || self.referee(cores.as_ref(), next, over, &sender);
-                thread::Builder::new().name("referee".into()).spawn_scoped(scope, work).map(drop)
-            });
+        pool.in_place_scope(|scope| {
+            let (terms, over, waiting) = (&*terms, &over, &waiting);
+            for cores in *slots {
+                let sender = sender.clone();
+                scope.spawn(move |_| referee(terms, cores.as_ref(), waiting, &sender, over));
+            }
             drop(sender);
-            let ended = started
-                .context("cannot start a thread for each game; lower --concurrency")
-                .and_then(|()| self.collect(&events, &mut desk));
+            let (mut in_play, mut ended) = (0, Ok(()));
+            while ended.is_ok() && !schedule.has_ended(tally) && !terms.stop.is_set() {
+                while in_play < slots.len() + BACKLOG
+                    && let Some(pair) = schedule.next(tally)
+                {
+                    let games = queue.fixtures(&pair);
+                    in_play += games.len();
+                    games.into_iter().for_each(|game| _ = fixtures.send(game));
+                }
+                let Some(first) = (in_play > 0).then(|| events.recv().ok()).flatten() else {
+                    break;
+                };
+                let mut games = Vec::new();
+                for event in [first].into_iter().chain(events.try_iter()) {
+                    match event {
+                        Event::Played(record) => {
+                            tally.add(&record);
+                            ended = schedule.add(&record);
+                            games.push(*record);
+                        }
+                        Event::Warning(text) => warn(watcher, text),
+                        Event::Ended(result) => ended = result,
+                    }
+                    if ended.is_err() || schedule.has_ended(tally) {
+                        break;
+                    }
+                }
+                in_play -= games.len();
+                if !games.is_empty() {
+                    let stored = store.map_or(Ok(()), |store| store.append(&games));
+                    ended = stored.map(|()| watcher.played(&games, tally)).and(ended);
+                }
+            }
             over.set();
-            let stored = desk.flush();
+            drop(fixtures);
             // The engines are quitting, and may be slow to.
             for event in events {
                 if let Event::Warning(text) = event {
-                    desk.warn(text);
+                    warn(watcher, text);
                 }
             }
-            ended.and(stored).and(desk.watch_files())
+            ended
         })
-    }
-
-    /// Greets every engine before a variant is played, so that the user hears at once which of them do
-    /// not list its options. One that fails here forfeits in its games.
-    fn ask_for_the_rules(&self, desk: &mut Desk<'_>) {
-        let Terms { plan, handshake, stop, .. } = *self.terms;
-        if plan.rules.variants().is_empty() || desk.tally.games() >= self.schedule.len() {
-            return;
-        }
-        let desk = RefCell::new(desk);
-        let warn = |warning| desk.borrow_mut().warn(warning);
-        for entrant in plan.engines.iter().take_while(|_| !stop.is_set()) {
-            if let Ok(mut seat) = Seat::start(entrant, None, false, stop)
-                && seat.new_game(plan.rules, handshake, &warn).is_ok()
-            {
-                seat.dismiss(&warn);
-            }
-        }
-    }
-
-    fn referee(
-        &self,
-        cores: Option<&Cores>,
-        next: &dyn Fn() -> Option<Fixture>,
-        over: &Stop,
-        events: &Sender<Event>,
-    ) {
-        let tell = |event| _ = events.send(event);
-        let warn = |warning| tell(Event::Warning(warning));
-        let played = Referee::new(self.terms, cores, &warn).and_then(|mut referee| {
-            while let Some(fixture) = next()
-                && let Some(record) = referee.play(&fixture, over)?
-            {
-                tell(Event::Played(Box::new(record)));
-            }
-            Ok(())
-        });
-        if let Err(error) = played {
-            tell(Event::Failed(error));
-        }
-    }
-
-    fn collect(&self, events: &Receiver<Event>, desk: &mut Desk<'_>) -> anyhow::Result<()> {
-        let mut absences = Absences::new(self.terms.plan);
-        while let Ok(first) = events.recv() {
-            for event in [first].into_iter().chain(events.try_iter().take(BACKLOG)) {
-                match event {
-                    Event::Played(record) => {
-                        if self.count(absences.take(*record)?, desk) {
-                            return Ok(());
-                        }
-                    }
-                    Event::Warning(text) => desk.warn(text),
-                    Event::Failed(error) => return Err(error.into()),
-                }
-            }
-            desk.flush()?;
-        }
-        if !self.terms.stop.is_set() {
-            self.count(absences.finish()?, desk);
-        }
-        Ok(())
-    }
-
-    /// Returns whether the match has ended. A later game could undo a verdict, so none is kept.
-    fn count(&self, games: Vec<Record>, desk: &mut Desk<'_>) -> bool {
-        games.into_iter().any(|record| {
-            desk.tally.add(&record);
-            desk.games.push(record);
-            if self.sprt.is_some() && desk.tally.evidence.repeats_in_a_row == REPEATS_TO_WARN {
-                desk.warn("the games repeat move for move, which adds nothing to the test; give more --openings".into());
-            }
-            self.has_ended(desk.tally)
-        })
-    }
-
-    fn has_ended(&self, tally: &Tally) -> bool {
-        let evidence = &tally.evidence;
-        let pairs = evidence.pairs.iter().sum::<u64>();
-        let is_stuck = evidence.repeats_in_a_row >= REPEATS_TO_END.max(self.openings)
-            || pairs >= PAIRS_WITHOUT_A_MOVE && !evidence.both_have_moved();
-        self.sprt.is_some_and(|sprt| is_stuck || tally.test(&sprt).1.is_some())
     }
 }
 
-impl Desk<'_> {
-    fn flush(&mut self) -> anyhow::Result<()> {
-        let games = std::mem::take(&mut self.games);
-        if !games.is_empty() {
-            // Before the games are stored, so that a kill cannot leave them with a stale fingerprint.
-            if self.watched.is_none_or(|watched| watched.elapsed() >= WATCH_PERIOD) {
-                // A disk that fails is best explained by the games, and is tried again at the end.
-                let _ = self.watch_files();
-            }
-            self.store.append(&games)?;
-            self.watcher.played(&games, self.tally);
+/// One thread's work. It ends when the games do, or at the first that is cut short.
+fn referee(
+    terms: &Terms<'_>,
+    cores: Option<&Cores>,
+    fixtures: &Receiver<Fixture>,
+    events: &Sender<Event>,
+    over: &Stop,
+) {
+    let tell = |event| _ = events.send(event);
+    let warn = |warning| tell(Event::Warning(warning));
+    let played = Referee::new(terms, cores, &warn).and_then(|mut referee| {
+        while let Ok(fixture) = fixtures.recv()
+            && let Some(record) = referee.play(fixture, over)?
+        {
+            tell(Event::Played(Box::new(record)));
         }
         Ok(())
-    }
-
-    fn watch_files(&mut self) -> anyhow::Result<()> {
-        self.watched = Some(Instant::now());
-        self.watch.look(self.scanner)?.into_iter().for_each(|warning| self.warn(warning));
-        Ok(())
-    }
-
-    fn warn(&mut self, text: String) {
-        if self.warned.len() < MAX_WARNINGS && !self.warned.contains(&text) {
-            self.watcher.warn(&text);
-            self.warned.insert(text);
-        }
-    }
+    });
+    tell(Event::Ended(played));
 }

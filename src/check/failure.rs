@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::client::Fault;
 use crate::io::sanitise;
-use crate::records::Fault;
 
 /// The most characters of one line that are shown.
 const WIDTH: usize = 400;
@@ -36,8 +36,8 @@ impl Failure {
 }
 
 impl From<Fault> for Failure {
-    fn from(Fault { detail, traffic, stderr, .. }: Fault) -> Failure {
-        Failure { line: None, cause: detail, traffic, stderr }
+    fn from(Fault { cause, traffic, stderr }: Fault) -> Failure {
+        Failure { line: None, cause: cause.to_string(), traffic, stderr }
     }
 }
 

@@ -17,7 +17,6 @@ pub(crate) mod suite;
 mod transcript;
 
 pub(crate) use conversation::Setup;
-pub(crate) use failure::Failure;
 pub(crate) use files::{Verdict, check_files, find_files};
 pub(crate) use junit::write_junit;
 #[cfg(any(test, fuzzing))]

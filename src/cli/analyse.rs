@@ -11,13 +11,14 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::rules::RulesFlags;
 use crate::analysis::{Analyst, Ending, Played};
 use crate::openings::parse_game;
 use crate::play::Sitting;
-use crate::records::{Archive, MAX_MILLIS};
+use crate::records::Archive;
 use crate::rules::{Player, Position, Rules, Start};
 use crate::search::{Engine, Limits};
+use crate::settings::MAX_MILLIS;
+use crate::settings::RulesFlags;
 use crate::stats::Tally;
 
 /// The search of each move when no limit is given. A game has some hundreds of moves to score.

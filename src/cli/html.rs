@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::output::PAGE;
-use crate::records::{Archive, Sprt};
+use crate::records::Archive;
 use crate::report::{Pages, Selection, Stage};
-use crate::stats::Anchor;
+use crate::settings::{Anchor, Sprt};
 
 #[derive(clap::Args)]
 pub(super) struct HtmlFlags {

@@ -11,9 +11,9 @@ use super::{
 };
 #[cfg(feature = "train")]
 use super::{book, train, train_guide, train_wdl};
-use crate::arena::our_form;
 use crate::eval::Simd;
 use crate::io::{sanitise, with_advice};
+use crate::settings::our_form;
 
 /// The exit code of a wrong call, or of an error that kept a command from doing its job.
 const EXIT_ERROR: u8 = 2;

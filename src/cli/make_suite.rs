@@ -9,9 +9,9 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use super::output::{SUITE, warn};
-use super::rules::RulesFlags;
 use crate::check::suite::{GRADES, Maker};
 use crate::records::Archive;
+use crate::settings::RulesFlags;
 
 /// Prove positions from a match's games, and write them as a file for 'gobeta suite'
 #[derive(clap::Args)]

@@ -21,7 +21,6 @@ mod perft;
 mod play;
 mod report;
 mod results;
-mod rules;
 mod solve;
 mod starter;
 mod suite;

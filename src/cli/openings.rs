@@ -8,10 +8,10 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use super::output::OPENINGS;
-use super::rules::RulesFlags;
 use crate::openings::{LevelSearch, rules_line};
 use crate::rules::Start;
 use crate::search::Engine;
+use crate::settings::RulesFlags;
 
 /// Write distinct positions that a search finds level, one on each line
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::output::print;
+use super::output::{print, warn};
 use crate::io::excerpt;
 use crate::records::overrule;
 use crate::rules::{Outcome, Player};
@@ -41,13 +41,18 @@ fn result(text: &str) -> Result<Outcome, &'static str> {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let played = overrule(&args.folder, args.game, args.result, &args.why)?;
+    let (played, failure) = overrule(&args.folder, args.game, args.result, &args.why)?;
     let says = |result| match result {
         Outcome::Win(player) => format!("a win for {}", excerpt(played.name(player))),
         Outcome::Draw => "a draw".to_owned(),
     };
     let (game, p1, p2) = (played.game, excerpt(&played.p1), excerpt(&played.p2));
     let (now, was) = (says(args.result), says(played.result));
-    print(&format!("Game {game}, {p1} against {p2}, is now {now}. As played, it was {was}.\n"))?;
+    // The ruling stands, so nothing from here on is an error.
+    let _ =
+        print(&format!("Game {game}, {p1} against {p2}, is now {now}. As played, it was {was}.\n"));
+    if let Some(error) = failure {
+        warn(format!("the ruling stands, but games.pgn is gone until the next run: {error:#}"));
+    }
     Ok(ExitCode::SUCCESS)
 }

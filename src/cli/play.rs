@@ -8,16 +8,13 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::{ArgAction, value_parser};
 
-use super::r#match::engine_settings;
-use super::output::warn;
-use super::rules::RulesFlags;
-use crate::arena::{EngineSettings, enter};
 use crate::io::{random_seed, sanitise};
 use crate::openings::parse_opening;
 use crate::play::{Farewell, Input, Level, Opponent, Rival, Session, Sitting};
-use crate::records::Entrant;
 use crate::rules::{Game, Player, Position, Start};
 use crate::search::Engine;
+use crate::settings::RulesFlags;
+use crate::settings::{Config, Entry, Layer};
 
 const HASH: u64 = 16;
 /// Time enough to follow a lap, in milliseconds.
@@ -87,7 +84,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let pace = args.pace.unwrap_or(if io::stdout().is_terminal() { PACE } else { 0 });
     let (entrant, mut stream) = (entrant(&args.engine)?, anstream::stdout());
     let flags = sanitise(format!("--engine {}", shell_words::join(&args.engine)));
-    let start = |entrant| Rival::start(entrant, flags, sitting.game.rules(), &warn);
+    let start = |entrant| Rival::start(entrant, flags, sitting.game.rules());
     let rival = entrant.as_ref().map(start).transpose()?;
     // The line editor takes Ctrl-C for itself when it is made, so it must come first.
     let mut input = Input::open();
@@ -107,11 +104,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 /// The program that the words after `--engine` name, if there are any.
-fn entrant(words: &[String]) -> anyhow::Result<Option<Entrant>> {
-    let engines =
-        Vec::from_iter(Some(words).filter(|it| !it.is_empty()).map(engine_settings).transpose()?);
-    let defaults = EngineSettings { movetime: Some(MOVETIME), ..<_>::default() };
-    Ok(enter(&engines, &[defaults, EngineSettings::default()])?.pop())
+fn entrant(words: &[String]) -> anyhow::Result<Option<Entry>> {
+    let mut config = Config::default();
+    config.base.set("movetime", MOVETIME.to_string());
+    config.engines.extend((!words.is_empty()).then(|| Layer::from_words(words)));
+    Ok(config.entries()?.pop())
 }
 
 fn first_position(args: &Args) -> anyhow::Result<Position> {

@@ -9,9 +9,11 @@ use anyhow::ensure;
 use super::missing::missing;
 use super::output::PGN;
 use super::results::ResultFlags;
-use super::verdict::{self, SprtFlags};
-use crate::records::{Archive, Pgn, Plan};
+use super::verdict;
+use crate::records::{Archive, Pgn};
 use crate::report::Stage;
+use crate::settings::Plan;
+use crate::settings::Scoring;
 use crate::stats::{Summary, Tally};
 
 /// Print the standings and statistics of a match, merging its shards
@@ -40,15 +42,11 @@ pub(super) struct Args {
     #[arg(long)]
     same_engines: bool,
 
-    /// Exit with 4 if any game was forfeited
-    #[arg(long)]
-    fail_on_forfeit: bool,
-
     #[command(flatten)]
     results: ResultFlags,
 
     #[command(flatten)]
-    sprt: SprtFlags,
+    scoring: Scoring,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -58,11 +56,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if !args.same_engines {
         archive.check_same_engines()?;
     }
-    let sprt = args.sprt.test(archive.plan.as_ref().and_then(|plan| plan.sprt))?;
+    let sprt = args.scoring.test(archive.plan.as_ref().and_then(|plan| plan.sprt))?;
     let tally = Tally::read(&archive, |_, _| Ok(()))?;
     let count = tally.names().len();
     ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
-    let anchor = args.results.anchor.as_ref();
+    let anchor = args.scoring.anchor.as_ref();
     anchor.iter().try_for_each(|anchor| anchor.check(tally.names()))?;
     if let Some(path) = &args.pgn {
         PGN.write(path, |out| {
@@ -83,5 +81,5 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(missing) = &missing {
         let _ = writeln!(io::stderr(), "There is no verdict while these are missing: {missing}");
     }
-    Ok(verdict::exit_code(&summary, args.verdict, missing.is_some(), args.fail_on_forfeit))
+    Ok(verdict::exit_code(&summary, args.verdict, missing.is_some(), args.scoring.fail_on_forfeit))
 }

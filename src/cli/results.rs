@@ -4,15 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::html::HtmlFlags;
 use super::output::{CROSSTABLE, PAGE, STANDINGS};
-use crate::stats::{Anchor, Summary};
+use crate::stats::Summary;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Results")]
 pub(super) struct ResultFlags {
-    /// Fix one engine's fitted rating, as in old=1500 [default: the ratings average 0]
-    #[arg(long, value_name = "NAME=ELO")]
-    pub(super) anchor: Option<Anchor>,
-
     /// Also write the standings as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -43,6 +39,10 @@ impl ResultFlags {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        [&self.csv, &self.crosstable_csv, &self.page.html].into_iter().flatten().cloned()
     }
 
     pub(super) fn write_csv(&self, summary: &Summary) -> anyhow::Result<()> {

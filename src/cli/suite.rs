@@ -6,13 +6,14 @@ use std::str::FromStr;
 
 use indicatif::ProgressBar;
 
-use super::r#match::{EngineFlags, SharedFlags};
-use super::output::{JUNIT, print, warn};
-use super::rules::RulesFlags;
-use crate::arena::{EngineSettings, enter};
+use super::output::{JUNIT, print};
+use crate::arena::shake_hands;
 use crate::check::suite::{Results, Suite, attempt_all};
 use crate::check::write_junit;
+use crate::io::Stop;
 use crate::process::CommandLine;
+use crate::settings::RulesFlags;
+use crate::settings::{Config, EngineFlags, Layer};
 
 const AFTER_HELP: &str = "\
 With no --engine it scores this program. With two, it shows where they differ.
@@ -46,9 +47,6 @@ pub(super) struct Args {
 
     #[command(flatten)]
     rules: RulesFlags,
-
-    #[command(flatten)]
-    shared: SharedFlags,
 }
 
 #[derive(Clone, Copy)]
@@ -88,21 +86,18 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.junit.iter().try_for_each(|path| JUNIT.check(path))?;
     let suite = Suite::read(&args.file)?;
     args.rules.agree(suite.rules, &args.file)?;
-    let mut engines = args.engines.settings()?;
-    if engines.is_empty() {
-        engines.push(EngineSettings::new(CommandLine::own()?.to_string()));
+    let mut config = Config::default().with(&args.engines);
+    if config.engines.is_empty() {
+        config.engines.push(Layer::from_words(&[CommandLine::own()?.to_string()]));
     }
-    let entrants = enter(&engines, &[args.shared.settings()?, EngineSettings::default()])?;
-    entrants.iter().try_for_each(|entrant| entrant.command.check())?;
+    let entries = config.entries()?;
+    shake_hands(&entries, suite.rules, 1, |_| true, &Stop::default())?;
 
-    let bar = ProgressBar::new((suite.problems.len() * entrants.len()) as u64);
-    let (warn, done) = (|warning| bar.suspend(|| warn(warning)), || bar.inc(1));
-    let attempts = entrants
-        .iter()
-        .map(|entrant| Ok((entrant.name.clone(), attempt_all(&suite, entrant, &warn, &done)?)));
-    let attempts = attempts.collect::<anyhow::Result<Vec<_>>>();
+    let bar = ProgressBar::new((suite.problems.len() * entries.len()) as u64);
+    let attempts =
+        entries.iter().map(|it| (it.name.clone(), attempt_all(&suite, it, &|| bar.inc(1))));
+    let results = Results::new(&suite, &Vec::from_iter(attempts));
     bar.finish_and_clear();
-    let results = Results::new(&suite, &attempts?);
 
     let least = args.min.map_or(0, |min| min.of(suite.problems.len()));
     let short = results.engines.iter().filter(|engine| engine.right < least);

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::rules::RulesFlags;
 use crate::openings::Openings;
 use crate::rules::{Position, Rules, Start};
+use crate::settings::RulesFlags;
 use crate::train::{Excluded, GENERATIONS, Run, adaptation, refinement};
 
 /// Train the nets from nothing by self-play. Run it again to resume

@@ -1,46 +1,42 @@
 //! Another program as the opponent.
 
 use std::io;
-use std::time::Duration;
 
-use crate::arena::{DEFAULT_HANDSHAKE, Solo};
-use crate::check::Failure;
-use crate::records::{Entrant, Fault};
+use crate::client::{Client, Clocks, Fault};
+use crate::io::Stop;
 use crate::rules::{Game, Hole, Rules};
+use crate::settings::Entry;
 
 pub(crate) struct Rival<'a> {
     pub(super) name: &'a str,
     /// The flags that choose this opponent again, quoted for a shell.
     pub(super) flags: String,
-    solo: Solo<'a>,
+    client: Client,
+    clocks: Clocks,
 }
 
 impl<'a> Rival<'a> {
     /// Starts the program, and waits until it is ready.
-    pub(crate) fn start(
-        entrant: &'a Entrant,
-        flags: String,
-        rules: Rules,
-        warn: &'a dyn Fn(String),
-    ) -> io::Result<Rival<'a>> {
-        let (name, mut solo) = (&entrant.name, Solo::start(entrant, warn)?);
-        let ready = solo.new_game(rules, Duration::from_millis(DEFAULT_HANDSHAKE));
-        ready.map_err(|fault| explain(name, fault))?;
-        Ok(Rival { name, flags, solo })
+    pub(crate) fn start(entry: &'a Entry, flags: String, rules: Rules) -> io::Result<Rival<'a>> {
+        let name = &entry.name;
+        let mut client =
+            Client::start(entry, false, &Stop::default()).map_err(|it| explain(name, &it))?;
+        client.new_game(rules).map_err(|fault| explain(name, &fault))?;
+        Ok(Rival { name, flags, client, clocks: Clocks::new([entry; 2]) })
     }
 
     /// Makes the next move of `game`. The error is what would forfeit a game of a match.
     pub(super) fn play(&mut self, game: &mut Game) -> io::Result<Hole> {
-        self.solo.play(game).map_err(|fault| explain(self.name, fault))
+        let answer = self.client.play(game, &mut self.clocks);
+        Ok(answer.map_err(|fault| explain(self.name, &fault))?.hole)
     }
 
     pub(crate) fn dismiss(self) {
-        self.solo.dismiss();
+        self.client.quit();
     }
 }
 
-fn explain(name: &str, fault: Fault) -> io::Error {
-    let failure = Failure::from(fault);
+fn explain(name: &str, fault: &Fault) -> io::Error {
     let advice = "'gobeta compliance --for match' says what to mend";
-    io::Error::other(format!("{name} forfeits: {}\n{}{advice}", failure.cause, failure.details()))
+    io::Error::other(format!("{name} forfeits: {fault}\n{advice}"))
 }

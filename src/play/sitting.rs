@@ -78,8 +78,7 @@ impl Sitting {
     }
 
     fn parse(text: &str) -> anyhow::Result<Sitting> {
-        let Saved { side, level, rules, fen, moves, .. } =
-            from_json(text, |saved: &Saved| (saved.version, saved.rules.file_version()))?;
+        let Saved { side, level, rules, fen, moves, .. } = from_json(text, 2, |_| ())?;
         ensure!(fen.turn() != Turn::SecondPick(Move::Sealed), "expected p1's real pick, found '?'");
         let holes: Vec<Hole> =
             moves.iter().map(|number| number.to_string().parse()).collect::<Result<_, _>>()?;

@@ -8,11 +8,11 @@ use anyhow::{anyhow, bail, ensure};
 
 use super::format::{GAMES, MANIFEST};
 use super::manifest::Manifest;
-use super::plan::Plan;
 use super::reader::read_games;
 use super::record::Record;
 use super::rulings::Rulings;
 use crate::io::{Shard, excerpt};
+use crate::settings::{self, Plan};
 
 pub(crate) struct Archive {
     sources: Vec<Source>,
@@ -38,7 +38,7 @@ impl Archive {
         let mut archive =
             Archive { sources, plan: None, shards: RefCell::default(), was_read: Cell::new(false) };
         let known = Vec::from_iter(archive.manifests());
-        let mut plan = known.first().map(|(_, manifest)| manifest.plan());
+        let mut plan = known.first().map(|(_, manifest)| manifest.settings.clone());
         for (path, manifest) in &known {
             check_same_match(known[0], (path, manifest))?;
             archive.note(manifest.shard);
@@ -61,12 +61,12 @@ impl Archive {
 
     /// Refuses folders that were played with different builds of an engine.
     pub(crate) fn check_same_engines(&self) -> anyhow::Result<()> {
-        let mut known = self.manifests().filter(|(_, it)| !it.fingerprints.is_empty());
+        let mut known = self.manifests();
         let Some((first, ours)) = known.next() else { return Ok(()) };
         for (path, theirs) in known {
-            let both = ours.fingerprints.iter().zip(&theirs.fingerprints);
-            for (engine, (ours, theirs)) in ours.settings.engines.iter().zip(both) {
-                if let Some(file) = ours.conflict(theirs) {
+            for (place, engine) in ours.settings.engines.iter().enumerate() {
+                let [ours, theirs] = [ours, theirs].map(|it| it.roster.version(place));
+                if let Some(file) = ours.changes(theirs).next() {
                     bail!(
                         "{} was played with another {} than {}: {file} is different; run the \
                          older shard again with --extend, or add --same-engines if the two play \
@@ -83,7 +83,7 @@ impl Archive {
 
     /// Whether the games' numbers no longer follow from the settings.
     pub(crate) fn roster_has_changed(&self) -> bool {
-        self.manifests().any(|(_, manifest)| manifest.roster.is_some())
+        self.manifests().any(|(_, manifest)| manifest.roster.changes > 0)
     }
 
     /// The first few shards that are not here, once the games have been read.
@@ -110,17 +110,21 @@ impl Archive {
             ensure!(!again || path.is_file(), "{name} cannot be read twice; save it as a file");
             read_games(path, |mut record, _| {
                 let (id, first) = identity.get_or_insert_with(|| (record.match_id.clone(), path));
-                if *id != record.match_id {
+                // Folders were compared by their settings. A file alone has only the id to go by.
+                let is_known = |(_, it): (_, &Manifest)| it.id == record.match_id;
+                if *id != record.match_id && !self.manifests().any(is_known) {
                     return Err(mismatch(path, first, &difference(first_game.as_ref(), &record)));
                 }
                 first_game.get_or_insert_with(|| record.clone());
                 ensure!(
-                    manifest.is_some() || record.slot.is_none() && !self.roster_has_changed(),
+                    manifest.is_some()
+                        || record.slot.is_none_or(|slot| slot.changes == 0)
+                            && !self.roster_has_changed(),
                     "{name} is from a match whose roster changed, and only its {MANIFEST} says \
                      which games count; give the folder"
                 );
                 record.shard.into_iter().for_each(|shard| self.note(shard));
-                if manifest.as_ref().is_some_and(|manifest| !manifest.counts(&record)) {
+                if manifest.as_ref().is_some_and(|manifest| manifest.place(&mut record).is_none()) {
                     return Ok(());
                 }
                 rulings.apply(&mut record);
@@ -153,15 +157,15 @@ fn check_same_match(
     (first, ours): (&Path, &Manifest),
     (path, theirs): (&Path, &Manifest),
 ) -> anyhow::Result<()> {
-    let difference = ours.settings.of_any_length().difference(&theirs.settings.of_any_length());
-    let has_changed = ours.roster.is_some() || theirs.roster.is_some();
-    if ours.id != theirs.id {
-        let began = "they began with different engines";
-        let rest = if has_changed { began } else { "its id differs" };
-        return Err(mismatch(path, first, &difference.unwrap_or(rest.into())));
+    let has_changed = ours.roster.changes + theirs.roster.changes > 0;
+    let began = settings::difference(&ours.roster.first_engines(), &theirs.roster.first_engines());
+    let rest = settings::difference(&ours.settings.fixed(), &theirs.settings.fixed());
+    if let Some(difference) = began.or(rest) {
+        return Err(mismatch(path, first, &difference));
     }
     let (path, first) = (path.display(), first.display());
-    if let Some(difference) = difference.filter(|_| has_changed) {
+    if let Some(difference) = settings::difference(&ours.settings.engines, &theirs.settings.engines)
+    {
         bail!(
             "{path} has another roster than {first}: {difference}; run each with the same engines and --extend"
         );
@@ -186,7 +190,10 @@ fn difference(ours: Option<&Record>, theirs: &Record) -> String {
         Some(ours) if engines(ours) != engines(theirs) => {
             format!("{} play there, and {} here", both(ours), both(theirs))
         }
-        _ => format!("game {} has other settings, which only the folders can show", theirs.game),
+        _ => format!(
+            "game {} has other settings or builds, which only the folders can show",
+            theirs.game
+        ),
     }
 }
 

@@ -1,20 +1,26 @@
-//! The names and the version of a match's files.
+//! The names of a match's files, and how a file with a version is read.
 
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::ensure;
-use serde::de::{DeserializeOwned, IgnoredAny};
-
-use crate::rules::Rules;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 pub(super) const GAMES: &str = "games.jsonl";
 pub(super) const MANIFEST: &str = "match.json";
 pub(super) const PGN: &str = "games.pgn";
 pub(super) const RULINGS: &str = "rulings.jsonl";
+pub(super) const LOGS: &str = "logs";
+pub(super) const LOCK: &str = ".lock";
+pub(super) const RULINGS_LOCK: &str = ".rulings.lock";
 
-/// The version of a `match.json` with a roster. A reader that knows none would count every game.
-pub(super) const ROSTER_VERSION: u32 = 3;
+/// Whether `match` or `tune` keeps this file in its folder. Such a folder has a lock from the start.
+pub(super) fn is_output(path: &Path) -> bool {
+    let names = [GAMES, MANIFEST, PGN, RULINGS, LOGS, LOCK, RULINGS_LOCK, "tune.json", "tune.svg"];
+    names.iter().any(|name| path.ends_with(name)) && path.with_file_name(LOCK).exists()
+}
 
 /// A device has no length, and may have no end either.
 pub(super) fn has_content(path: &Path) -> bool {
@@ -28,30 +34,24 @@ pub(super) fn timestamp(time: SystemTime) -> String {
     humantime::format_rfc3339_millis(time.clamp(UNIX_EPOCH, last)).to_string()
 }
 
-/// Reads a JSON object with a `version`. A newer one is refused as such, whatever its shape.
-///
-/// A file has the oldest version that can hold its contents, so any later one holds what we do not
-/// know. `version` gives the one that it has, and the one that it needs.
+/// Reads a JSON object of today's `version`. An older one first goes through `migrate`.
 pub(crate) fn from_json<T: DeserializeOwned>(
     text: &str,
-    version: fn(&T) -> (u32, u32),
+    version: u32,
+    migrate: impl FnOnce(&mut Value),
 ) -> anyhow::Result<T> {
-    #[derive(serde::Deserialize)]
+    #[derive(Deserialize)]
     struct Versioned {
         version: u32,
-        #[serde(flatten)]
-        rules: Option<Rules>,
-        settings: Option<Rules>,
-        roster: Option<IgnoredAny>,
     }
-    let parsed = serde_json::from_str::<T>(text);
-    let (found, known) = match &parsed {
-        Ok(value) => version(value),
-        Err(_) => serde_json::from_str::<Versioned>(text).map_or((1, 1), |any| {
-            let rules = any.rules.or(any.settings).unwrap_or_default();
-            (any.version, any.roster.map_or(rules.file_version(), |_| ROSTER_VERSION))
-        }),
-    };
-    ensure!(found <= known, "expected format version {known}, found {found}; update gobeta");
-    Ok(parsed?)
+    let found = serde_json::from_str::<Versioned>(text)?.version;
+    ensure!(found <= version, "expected format version {version}, found {found}; update gobeta");
+    if found == version {
+        return Ok(serde_json::from_str(text)?);
+    }
+    // Read as a map, so that a migration can set any key.
+    let mut value = Value::Object(serde_json::from_str(text)?);
+    migrate(&mut value);
+    value["version"] = version.into();
+    Ok(serde_json::from_value(value)?)
 }

@@ -8,10 +8,6 @@ use std::ops::RangeInclusive;
 pub(crate) struct GameSet(BTreeMap<u64, u64>);
 
 impl GameSet {
-    pub(crate) fn contains(&self, game: u64) -> bool {
-        self.0.get(&(game / 64)).is_some_and(|block| block >> (game % 64) & 1 == 1)
-    }
-
     /// Returns whether it is new.
     pub(crate) fn insert(&mut self, game: u64) -> bool {
         let (block, bit) = (self.0.entry(game / 64).or_default(), 1 << (game % 64));

@@ -1,17 +1,25 @@
 //! Keeps two runs out of one folder. The system lets go of a lock when we end, however that happens.
 
-use std::fs::{File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
 
-pub(super) const MATCH: &str = ".lock";
-pub(super) const RULINGS: &str = ".rulings.lock";
+use super::format::LOCK;
+
+/// Makes the folder for a run, and locks it.
+pub(crate) fn lock_folder(folder: &Path) -> anyhow::Result<File> {
+    let name = folder.display();
+    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {name}"))?;
+    lock(folder, LOCK)?.with_context(|| {
+        format!("another match is running in {name}; wait for it, or use another --out")
+    })
+}
 
 /// Takes the lock of this name, unless another run holds it.
-pub(crate) fn lock(folder: &Path, name: &str) -> anyhow::Result<Option<File>> {
+pub(super) fn lock(folder: &Path, name: &str) -> anyhow::Result<Option<File>> {
     let file = open_to_add(&folder.join(name))?;
     // A run that was just killed holds on for a moment.
     for _ in 0..25 {

@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 
+use super::format::LOGS;
 use super::record::Record;
 use crate::process::Entry;
 use crate::rules::Player;
@@ -23,7 +24,7 @@ pub(crate) struct Logs {
 
 impl Logs {
     pub(crate) fn open(out: &Path, limit: u64) -> anyhow::Result<Logs> {
-        let folder = out.join("logs");
+        let folder = out.join(LOGS);
         let files = fs::create_dir_all(&folder).and_then(|()| fs::read_dir(&folder));
         let files =
             files.with_context(|| format!("cannot make the folder {}", folder.display()))?;

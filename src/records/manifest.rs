@@ -1,4 +1,4 @@
-//! `match.json`: the settings that a folder's games were played under.
+//! `match.json`: the settings and the roster that a folder's games were played under.
 
 use std::io;
 use std::path::Path;
@@ -6,47 +6,42 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::fingerprints::Fingerprint;
-use super::format::{MANIFEST, ROSTER_VERSION, from_json};
-use super::plan::{Event, Plan};
+use super::format::{MANIFEST, from_json};
+use super::migrate;
 use super::record::Record;
 use super::roster::Roster;
-use crate::io::{Shard, as_text, read_text, write_atomically};
+use super::version::Scanner;
+use crate::io::{Shard, as_text, fingerprint, read_text, write_atomically};
+use crate::settings::{Event, Plan};
 
+const VERSION: u32 = 4;
 /// The largest file that is read, in MiB.
-const MAX_FILE: u64 = 64;
+const MAX_FILE: u64 = 1024;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Manifest {
+pub(crate) struct Manifest {
     version: u32,
+    /// Given once, so that games which have left their folders can still be told apart.
     #[serde(rename = "match")]
     pub(super) id: String,
     #[serde(with = "as_text")]
-    pub(super) shard: Shard,
+    pub(crate) shard: Shard,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) title: Option<String>,
     /// With the engines that are playing now.
-    pub(super) settings: Plan,
-    /// One for each of those.
-    #[serde(default)]
-    pub(super) fingerprints: Vec<Fingerprint>,
-    /// Present once the engines have changed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) roster: Option<Roster>,
+    pub(crate) settings: Plan,
+    pub(crate) roster: Roster,
 }
 
 impl Manifest {
-    pub(super) fn new(plan: &Plan, shard: Shard, fingerprints: Vec<Fingerprint>) -> Manifest {
-        let (version, title) = (plan.rules.file_version(), plan.event.title.clone());
-        Manifest {
-            version,
-            id: plan.id(),
-            shard,
-            title,
-            settings: plan.clone(),
-            fingerprints,
-            roster: None,
-        }
+    /// A match that begins now, with the engines' files as they are.
+    pub(crate) fn new(plan: &Plan, shard: Shard, scanner: &Scanner) -> anyhow::Result<Manifest> {
+        let versions = plan.engines.iter().map(|engine| scanner.version(engine));
+        let roster = Roster::new(&plan.engines, versions.collect::<anyhow::Result<_>>()?);
+        // Shards never talk, so each must come to the same one.
+        let id = fingerprint([plan.fixed().to_string(), serde_json::to_string(&roster)?]);
+        let (settings, title) = (plan.clone(), plan.event.title.clone());
+        Ok(Manifest { version: VERSION, id, shard, title, settings, roster }.with_event())
     }
 
     /// The manifest of a folder, if it has one.
@@ -56,43 +51,36 @@ impl Manifest {
             return Ok(None);
         }
         let text = read_text(&path, MAX_FILE)?.join("\n");
-        let manifest =
-            from_json(&text, |manifest: &Manifest| (manifest.version, manifest.needed_version()))
-                .and_then(|it| {
-                    let fits =
-                        it.roster.as_ref().is_none_or(|roster| roster.fits(&it.settings.engines));
-                    ensure!(
-                        fits,
-                        "expected the engines of its roster in its settings, found others"
-                    );
-                    Ok(it)
-                });
-        manifest.map(Some).with_context(|| format!("cannot read {}", path.display()))
+        let unreadable = || format!("cannot read {}", path.display());
+        let manifest: Manifest =
+            from_json(&text, VERSION, migrate::manifest).with_context(unreadable)?;
+        ensure!(
+            manifest.roster.fits(&manifest.settings.engines),
+            "{}: expected the engines of its roster in its settings, found others",
+            unreadable()
+        );
+        Ok(Some(manifest.with_event()))
     }
 
-    /// The settings, with all else that is known of the match.
-    pub(super) fn plan(&self) -> Plan {
-        let (withdrawn, replaced) =
-            self.roster.as_ref().map(Roster::withdrawn_and_replaced).unwrap_or_default();
-        let event =
-            Event { id: Some(self.id.clone()), title: self.title.clone(), withdrawn, replaced };
-        Plan { event, ..self.settings.clone() }
+    /// Tells its settings all else that is known of the match.
+    pub(super) fn with_event(mut self) -> Manifest {
+        let (withdrawn, replaced) = self.roster.withdrawn_and_replaced();
+        let (id, title) = (self.id.clone(), self.title.clone());
+        self.settings.event = Event { id, title, withdrawn, replaced };
+        self
     }
 
-    /// Whether a game is between engines that are playing now, and that meet.
-    pub(super) fn counts(&self, record: &Record) -> bool {
-        let meet = |places: [usize; 2]| !self.settings.gauntlet || places.contains(&0);
-        self.roster.as_ref().is_none_or(|roster| roster.places(record).is_some_and(meet))
-    }
-
-    fn needed_version(&self) -> u32 {
-        if self.roster.is_some() { ROSTER_VERSION } else { self.settings.rules.file_version() }
+    /// p1's and p2's places among the engines, if the game counts: these very versions are playing
+    /// now, and they meet. A game that was stored without its slot gets it here.
+    pub(super) fn place(&self, record: &mut Record) -> Option<[usize; 2]> {
+        let gauntlet = self.settings.gauntlet;
+        record.slot = record.slot.or_else(|| self.roster.first_slot(record, gauntlet));
+        self.roster.places(record.slot?).filter(|places| !gauntlet || places.contains(&0))
     }
 
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
-        let manifest = Manifest { version: self.needed_version(), ..self.clone() };
         write_atomically(&folder.join(MANIFEST), |out| {
-            serde_json::to_writer_pretty(&mut *out, &manifest)?;
+            serde_json::to_writer_pretty(&mut *out, self)?;
             writeln!(out)
         })
     }

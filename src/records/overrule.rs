@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::format::{GAMES, MANIFEST};
-use super::lock::{self, lock};
+use super::format::{GAMES, LOCK, MANIFEST, PGN, RULINGS_LOCK};
+use super::lock::lock;
 use super::manifest::Manifest;
 use super::reader::read_games;
 use super::record::Record;
@@ -16,13 +16,13 @@ use crate::rules::Outcome;
 /// The longest reason, in characters.
 const MAX_REASON: usize = 1000;
 
-/// Returns the game as it was played.
+/// Returns the game as it was played, and why the PGN is gone, if it is. An error changes nothing.
 pub(crate) fn overrule(
     folder: &Path,
     game: u64,
     result: Outcome,
     why: &str,
-) -> anyhow::Result<Record> {
+) -> anyhow::Result<(Record, Option<anyhow::Error>)> {
     let (name, why) = (folder.display(), why.trim());
     ensure!(
         (1..=MAX_REASON).contains(&why.chars().count()) && !why.contains(char::is_control),
@@ -39,20 +39,23 @@ pub(crate) fn overrule(
     })?;
     let shard = manifest.shard;
     let hint = if shard.count > 1 { format!("; it is only shard {shard}") } else { String::new() };
-    let record = found.with_context(|| format!("{name} has no game {game}{hint}"))?;
+    let mut record = found.with_context(|| format!("{name} has no game {game}{hint}"))?;
     ensure!(
-        manifest.counts(&record),
+        manifest.place(&mut record).is_some(),
         "game {game}, {} against {}, no longer counts, since the roster has changed",
         record.p1,
         record.p2
     );
-    let _writing = lock(folder, lock::RULINGS)?
+    let _writing = lock(folder, RULINGS_LOCK)?
         .with_context(|| format!("another ruling is being made in {name}; try again"))?;
     Rulings::read(folder)?;
     Rulings::add(folder, &record, result, why)?;
-    // A match that is running mends its PGN when it ends.
-    if let Some(lock) = lock(folder, lock::MATCH)? {
-        Store::new(folder, read()?, lock).recover(|_| ())?;
-    }
-    Ok(record)
+    let update_pgn = || match lock(folder, LOCK)? {
+        Some(lock) => Store::new(folder, read()?, lock).recover(|_| Ok(())),
+        // A match that is running mends its PGN when it ends.
+        None => Ok(()),
+    };
+    // The ruling stands by now, and a PGN without it would be wrong.
+    let failure = update_pgn().err().inspect(|_| _ = std::fs::remove_file(folder.join(PGN)));
+    Ok((record, failure))
 }

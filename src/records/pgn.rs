@@ -3,13 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::entrant::Limit;
 use super::format::timestamp;
-use super::plan::Plan;
 use super::record::{Record, Termination};
 use crate::io::{excerpt, sanitise};
 use crate::protocol::variant_options;
 use crate::rules::{Outcome, Player};
+use crate::settings::{Limit, Plan};
 
 const WIDTH: usize = 79;
 /// The standard's longest string.

@@ -2,36 +2,30 @@
 
 use std::fmt;
 use std::ops::Not;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::format::{from_json, timestamp};
-use super::plan::Plan;
+use super::migrate;
+use crate::client::{Answer, Deadline, Failure, Fault};
 use crate::io::{Shard, as_text};
 use crate::openings::Opening;
-use crate::protocol::Info;
 use crate::rules::{Game, Hole, Outcome, Player, Position, Rules};
+use crate::settings::Plan;
 
-/// A game to be played.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Fixture {
-    pub(crate) game: u64,
-    /// p1's and p2's place among the plan's engines.
-    pub(crate) engines: [usize; 2],
-    pub(crate) opening: Opening,
-    pub(crate) shard: Shard,
-    pub(crate) slot: Option<Slot>,
-}
+const VERSION: u32 = 3;
 
-/// A game's place in the schedule, which its number no longer tells once the roster has changed.
+/// A game's place in the schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Slot {
     /// From 1.
     pub(crate) round: u64,
     /// p1's and p2's places among the roster's entries.
     pub(crate) entries: [usize; 2],
+    /// How often the roster had changed.
+    pub(crate) changes: u32,
 }
 
 /// What an arbiter did to a game's result.
@@ -67,7 +61,6 @@ pub(crate) struct Record {
     /// p2 saw p1's pick before making its own.
     pub(crate) pick_shown: bool,
     /// Legal moves only. Each of the next four lists has an entry for each.
-    #[serde(with = "holes")]
     pub(crate) moves: Vec<Hole>,
     /// By the referee's clock, in milliseconds.
     pub(crate) times: Vec<f64>,
@@ -76,7 +69,7 @@ pub(crate) struct Record {
     pub(crate) evals: Vec<Option<i32>>,
     pub(crate) nodes: Vec<Option<u64>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) fault: Option<Fault>,
+    pub(crate) fault: Option<Forfeit>,
     /// In an adjudicated game, the proved lower and upper bound on p1's final margin.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) proof: Option<[i32; 2]>,
@@ -86,9 +79,6 @@ pub(crate) struct Record {
     /// The same for `wdl`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) wdl: Vec<Option<[u32; 3]>>,
-    /// What the engines did wrong without forfeiting.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) warnings: Vec<String>,
     /// In RFC 3339.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) started: Option<String>,
@@ -130,6 +120,17 @@ impl Termination {
     pub(crate) fn is_forfeit(self) -> bool {
         !matches!(self, Termination::Normal | Termination::Adjudicated)
     }
+
+    fn by(failure: &Failure) -> Termination {
+        match failure {
+            Failure::NoHole { .. } | Failure::IllegalMove { .. } => Termination::IllegalMove,
+            Failure::Timeout { deadline: Deadline::Handshake, .. } => Termination::Handshake,
+            Failure::Timeout { deadline: Deadline::Clock, .. } => Termination::Time,
+            Failure::Timeout { deadline: Deadline::Timeout, .. } => Termination::Hang,
+            Failure::Memory { .. } => Termination::Memory,
+            _ => Termination::Crash,
+        }
+    }
 }
 
 impl fmt::Display for Termination {
@@ -138,39 +139,43 @@ impl fmt::Display for Termination {
     }
 }
 
-/// The evidence for a forfeit.
+/// Who lost a game by a fault, and the evidence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Fault {
-    /// `p1` or `p2`.
-    pub(crate) player: String,
+pub(crate) struct Forfeit {
+    pub(crate) player: Player,
+    /// The cause in words, for those who read the file. It may quote a path or the engine.
     pub(crate) detail: String,
-    /// The last lines sent to the engine (`> `) and heard from it (`< `).
-    pub(crate) traffic: Vec<String>,
-    pub(crate) stderr: Vec<String>,
-    /// Whether it had got ready for this game. Older records do not say.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) ready: Option<bool>,
+    #[serde(flatten)]
+    pub(crate) fault: Fault,
+    /// Whether it had got ready for this game.
+    pub(crate) ready: bool,
     /// Its opponent did not get ready either, and the game is drawn.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub(crate) both: bool,
 }
 
+impl Forfeit {
+    pub(crate) fn new(player: Player, fault: Fault, ready: bool) -> Forfeit {
+        Forfeit { player, detail: fault.cause.to_string(), fault, ready, both: false }
+    }
+}
+
 impl Record {
-    /// A game with no moves yet, whose result is still to be set.
-    pub(crate) fn new(match_id: &str, plan: &Plan, fixture: &Fixture) -> Record {
-        let [p1, p2] = fixture.engines.map(|place| plan.engines[place].name.clone());
+    /// A game between these engines of the plan, with no moves yet and its result still to be set.
+    pub(crate) fn new(plan: &Plan, game: u64, engines: [usize; 2], opening: Opening) -> Record {
+        let [p1, p2] = engines.map(|place| plan.engines[place].name.clone());
         Record {
-            version: plan.rules.file_version(),
-            match_id: match_id.to_owned(),
-            game: fixture.game,
+            version: VERSION,
+            match_id: plan.event.id.clone(),
+            game,
             p1,
             p2,
             result: Outcome::Draw,
             termination: Termination::Normal,
             score: [0, 0],
             rules: plan.rules,
-            opening: fixture.opening.line,
-            fen: fixture.opening.position,
+            opening: opening.line,
+            fen: opening.position,
             pick_shown: false,
             moves: Vec::new(),
             times: Vec::new(),
@@ -181,16 +186,19 @@ impl Record {
             proof: None,
             mates: Vec::new(),
             wdl: Vec::new(),
-            warnings: Vec::new(),
-            started: Some(timestamp(SystemTime::now())),
+            started: None,
             duration: None,
-            shard: Some(fixture.shard).filter(|&shard| shard != Shard::WHOLE),
-            slot: fixture.slot,
+            shard: None,
+            slot: None,
             ruling: None,
         }
     }
 
-    pub(crate) fn push(&mut self, hole: Hole, time: Duration, info: &Info) {
+    pub(crate) fn begin(&mut self) {
+        self.started = Some(timestamp(SystemTime::now()));
+    }
+
+    pub(crate) fn push(&mut self, Answer { hole, time, info }: Answer) {
         push_rare(&mut self.mates, self.moves.len(), info.mate);
         push_rare(&mut self.wdl, self.moves.len(), info.wdl);
         self.moves.push(hole);
@@ -200,12 +208,18 @@ impl Record {
         self.nodes.push(info.nodes);
     }
 
+    pub(crate) fn forfeit(&mut self, forfeit: Forfeit) {
+        let winner = forfeit.player.opponent();
+        self.result = if forfeit.both { Outcome::Draw } else { Outcome::Win(winner) };
+        self.termination = Termination::by(&forfeit.fault.cause);
+        (self.fault, self.proof) = (Some(forfeit), None);
+    }
+
     /// Reads a line, and replays it. So a record that was read holds a legal game.
     ///
     /// The result is taken as written, since an arbiter may overrule one.
     pub(crate) fn parse(line: &str) -> anyhow::Result<Record> {
-        let record =
-            from_json(line, |record: &Record| (record.version, record.rules.file_version()))?;
+        let record: Record = from_json(line, VERSION, migrate::record)?;
         record.check().map(|()| record)
     }
 
@@ -236,14 +250,7 @@ impl Record {
 
     /// The player who forfeited, if one did, whatever has since been made of the result.
     pub(crate) fn offender(&self) -> Option<Player> {
-        let original = self.ruling.as_ref().map_or(self.result, |ruling| ruling.original);
-        match (self.fault.as_ref().map(|fault| fault.player.as_str()), original) {
-            _ if !self.termination.is_forfeit() => None,
-            (Some("p1"), _) => Some(Player::P1),
-            (Some("p2"), _) => Some(Player::P2),
-            (_, Outcome::Win(winner)) => Some(winner.opponent()),
-            _ => None,
-        }
+        self.fault.as_ref().filter(|_| self.termination.is_forfeit()).map(|it| it.player)
     }
 
     pub(crate) fn has_forfeited(&self, player: Player) -> bool {
@@ -253,35 +260,7 @@ impl Record {
 
     /// The player who forfeited without getting ready, so that no game took place.
     pub(crate) fn absentee(&self) -> Option<Player> {
-        let fault = self.fault.as_ref();
-        let was_ready = fault.and_then(|fault| fault.ready).unwrap_or_else(|| {
-            // An older record shows it only by the last command in its traffic.
-            let traffic = fault.map_or(&[][..], |fault| &fault.traffic);
-            let has = |start| traffic.iter().any(|line| line.starts_with(start));
-            let in_handshake = traffic.is_empty() || has("> ugi") && !has("> position");
-            self.termination != Termination::Handshake
-                && !(self.termination == Termination::Crash
-                    && self.moves.is_empty()
-                    && in_handshake)
-        });
-        self.offender().filter(|_| !was_ready)
-    }
-}
-
-/// Holes as their numbers.
-mod holes {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    use crate::rules::Hole;
-
-    pub(super) fn serialize<S: Serializer>(holes: &[Hole], to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(holes.iter().map(|hole| hole.number()))
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Hole>, D::Error> {
-        let holes: Option<_> = Vec::<u8>::deserialize(from)?.into_iter().map(Hole::new).collect();
-        holes.ok_or_else(|| D::Error::custom("expected holes from 1 to 18"))
+        self.fault.as_ref().filter(|fault| !fault.ready).map(|fault| fault.player)
     }
 }
 

@@ -4,72 +4,108 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use anyhow::{bail, ensure};
-use serde_json::Value;
+use anyhow::{Context, bail, ensure};
 
-use super::entrant::Entrant;
 use super::format::{GAMES, MANIFEST, PGN, RULINGS, has_content};
 use super::manifest::Manifest;
-use super::plan::Plan;
-use super::roster::Roster;
+use super::roster::Change;
+use super::version::Scanner;
 use crate::io::Shard;
-use crate::process::CommandLine;
+use crate::settings::{Entry, difference, differences};
 
-/// The most engines that a refusal names.
-const MAX_NAMES: usize = 8;
+const REPEAT: &str = "repeat its command to resume, or use another --out";
 
 /// How a command may differ from the one that began the match.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Leeway {
-    /// It may have more games, and other engines.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub(crate) struct Resume {
+    /// Play on with more --games, or with engines that are new, withdrawn or changed
+    #[arg(long)]
     pub(crate) extend: bool,
-    /// Engines whose files have changed are still the same engines.
+
+    /// Take engines whose files have changed for the same engines, and keep their games
+    #[arg(long)]
     pub(crate) same_engines: bool,
 }
 
-/// Leaves `~` and variables unexpanded in a command that the folder's games were played with in that
-/// form. Returns what the user should hear of it.
-pub(crate) fn keep_commands(folder: &Path, plan: &mut Plan) -> Vec<String> {
-    let old = Manifest::read(folder).ok().flatten().filter(|_| has_content(&folder.join(GAMES)));
-    let was_played = |command: &CommandLine| {
-        old.iter().flat_map(|old| &old.settings.engines).any(|it| it.command == *command)
-    };
-    let keep = |engine: &mut Entrant| {
-        let unexpanded = engine.local.unexpanded.take()?;
-        (was_played(&unexpanded) && !was_played(&engine.command)).then(|| {
-            engine.command = unexpanded;
-            format!("{} gets its ~ and $ unexpanded, as in its earlier games", engine.name)
-        })
-    };
-    plan.engines.iter_mut().filter_map(keep).collect()
-}
+impl Resume {
+    /// The folder's manifest from now on, and what the user should hear of it.
+    pub(super) fn reconcile(
+        self,
+        folder: &Path,
+        new: Manifest,
+        scanner: &Scanner,
+    ) -> anyhow::Result<(Manifest, Vec<String>)> {
+        let (name, old) = (folder.display(), Manifest::read(folder)?);
+        let has_games = has_content(&folder.join(GAMES));
+        if let Some(file) = other_file(folder).filter(|_| !has_games) {
+            bail!("{name} has {file} but no games in {GAMES}; put them back, or use another --out");
+        }
+        let Some(old) = old else {
+            ensure!(!has_games, "{name} has games but no {MANIFEST}; use another --out");
+            return Ok((new, Vec::new()));
+        };
+        // Games may have been moved away, or be in the other shards, of which this must stay one.
+        let is_shard = old.shard != Shard::WHOLE;
+        let is_bound =
+            has_games || !folder.join(GAMES).exists() || is_shard && old.roster.changes > 0;
+        match self.carry_on(old, new.clone(), scanner) {
+            resumed if is_bound => {
+                resumed.with_context(|| format!("{name} holds a match with different settings"))
+            }
+            Ok(resumed) if is_shard => Ok(resumed),
+            // Until a game is played there is nothing to mix up, so a mistake can be put right.
+            _ => Ok((new, Vec::new())),
+        }
+    }
 
-/// The folder's manifest from now on, and what the user should hear of it.
-pub(super) fn reconcile(
-    folder: &Path,
-    new: Manifest,
-    leeway: Leeway,
-) -> anyhow::Result<(Manifest, Vec<String>)> {
-    let (name, old) = (folder.display(), Manifest::read(folder)?);
-    if has_content(&folder.join(GAMES)) {
-        let Some(old) = old else { bail!("{name} has games but no {MANIFEST}; use another --out") };
-        return carry_on(folder, old, new, leeway);
-    }
-    if let Some(file) = other_file(folder) {
-        bail!("{name} has {file} but no games in {GAMES}; put them back, or use another --out");
-    }
-    match old {
-        // Its games were moved away.
-        Some(old) if !folder.join(GAMES).exists() => carry_on(folder, old, new, leeway),
-        // The other shards may have games, and this one must stay a part of their match.
-        Some(old) if leeway.extend && old.shard != Shard::WHOLE => {
-            carry_on(folder, old, new.clone(), leeway).or(Ok((new, Vec::new())))
+    fn carry_on(
+        self,
+        old: Manifest,
+        mut new: Manifest,
+        scanner: &Scanner,
+    ) -> anyhow::Result<(Manifest, Vec<String>)> {
+        self.check_plan(&old, &new)?;
+        old.roster.keep_names(&mut new.settings.engines);
+        let (was, is) = (&old.settings.engines, &new.settings.engines);
+        if let Some(setting) = change_for_all(was, is) {
+            bail!("{setting}, and that is changed for every engine; {REPEAT}");
         }
-        Some(old) if old.roster.is_some() && old.shard != Shard::WHOLE => {
-            carry_on(folder, old, new, leeway)
+        let mut roster = old.roster.clone();
+        let changes = roster.change(is, &new.roster, (!self.same_engines).then_some(scanner));
+        if roster.changes != old.roster.changes && !self.extend {
+            let changes = Vec::from_iter(changes.iter().take(8).map(Change::to_string)).join("; ");
+            match difference(was, is) {
+                Some(setting) => bail!("{setting}; add --extend if {changes}, or {REPEAT}"),
+                None => bail!(
+                    "an engine has changed; add --extend if {changes}. Or add --same-engines if it \
+                     still plays the same, give writes=GLOB for a file that it writes, or use \
+                     another --out"
+                ),
+            }
         }
-        // Until a game is played there is nothing to mix up, so a mistyped command can be put right.
-        _ => Ok((new, Vec::new())),
+        if let Some(file) = shared_change(&new, &changes) {
+            bail!(
+                "{file} is different for every engine that shares it, so all their games would be \
+                 played again; use another --out, or add --same-engines if they still play the same"
+            );
+        }
+        (new.id, new.title, new.roster) = (old.id, new.title.or(old.title), roster);
+        Ok((new.with_event(), changes.iter().map(Change::to_string).collect()))
+    }
+
+    fn check_plan(self, old: &Manifest, new: &Manifest) -> anyhow::Result<()> {
+        if let Some(difference) = difference(&old.settings.fixed(), &new.settings.fixed()) {
+            bail!("{difference}; {REPEAT}");
+        }
+        let (was, is) = (old.shard, new.shard);
+        ensure!(was == is, "shard is {was} there, and {is} here; give each its own --out");
+        let (was, is) = (old.settings.games, new.settings.games);
+        let advice = if is > was { "add --extend to play on" } else { "use another --out" };
+        ensure!(
+            is == was || is > was && self.extend,
+            "games is {was} there, and {is} here; {advice}"
+        );
+        Ok(())
     }
 }
 
@@ -84,109 +120,25 @@ fn other_file(folder: &Path) -> Option<String> {
     files.filter_map(|file| file.file_name().into_string().ok()).filter(is_ours).min()
 }
 
-fn carry_on(
-    folder: &Path,
-    old: Manifest,
-    mut new: Manifest,
-    leeway: Leeway,
-) -> anyhow::Result<(Manifest, Vec<String>)> {
-    let name = folder.display();
-    let first = || Roster::new(&old.settings.engines, &old.fingerprints);
-    let mut roster = old.roster.clone().unwrap_or_else(first);
-    if leeway.extend || old.roster.is_some() {
-        roster.keep_names(&mut new.settings.engines);
-    }
-    check_settings(&old, &new, leeway.extend)
-        .map_err(|why| anyhow::anyhow!("{name} holds a match with different settings: {why}"))?;
-    let engines = &new.settings.engines;
-    if !leeway.extend && !leeway.same_engines {
-        for ((engine, was), is) in engines.iter().zip(&old.fingerprints).zip(&new.fingerprints) {
-            if let Some(file) = was.change(is) {
-                bail!(
-                    "the engine {} has changed since its games in {name} were played: {file} is \
-                     different; use another --out, add --extend to play its games again, or add \
-                     --same-engines if it still plays the same",
-                    engine.name
-                );
-            }
-        }
-    }
-    if let Some(file) = shared_change(&old, &new).filter(|_| !leeway.same_engines) {
-        bail!(
-            "{file} is different for every engine that shares it, so all their games in {name} \
-             would be played again; use another --out, or add --same-engines if they still play the same"
-        );
-    }
-    let mut news = roster.change(engines, &new.fingerprints, leeway.same_engines);
-    if old.fingerprints.is_empty() {
-        news.push(format!("{name} has no fingerprints, so the engines are taken to be unchanged"));
-    }
-    (new.id, new.title) = (old.id, new.title.or(old.title));
-    new.fingerprints = roster.fingerprints();
-    new.roster = (old.roster.is_some() || !roster.is_first()).then_some(roster);
-    Ok((new, news))
-}
-
-fn check_settings(old: &Manifest, new: &Manifest, extend: bool) -> anyhow::Result<()> {
-    const REPEAT: &str = "repeat its command to resume, or use another --out";
-    let (was, is) = (old.settings.of_any_length(), new.settings.of_any_length());
-    if let Some(difference) = was.difference(&Plan { engines: was.engines.clone(), ..is.clone() }) {
-        bail!("{difference}; {REPEAT}");
-    }
-    if let Some(difference) = was.difference(&is) {
-        if let Some(setting) = change_for_all(&was, &is) {
-            bail!("{difference}, and{setting} is changed for every engine; {REPEAT}");
-        }
-        let names =
-            [(&is, &was, "is new"), (&was, &is, "is left out")].map(|(these, those, what)| {
-                let is_alone =
-                    move |it: &&Entrant| those.engines.iter().all(|other| other.name != it.name);
-                these.engines.iter().filter(is_alone).map(move |it| format!("; {} {what}", it.name))
-            });
-        let names = String::from_iter(names.into_iter().flatten().take(MAX_NAMES));
-        ensure!(extend, "{difference}{names}; add --extend to change the engines, or {REPEAT}");
-    }
-    let (was, is) = (old.shard, new.shard);
-    ensure!(was == is, "shard is {was} there, and {is} here; give each its own --out");
-    let (was, is) = (old.settings.games, new.settings.games);
-    let advice = if is > was { "add --extend to play on" } else { "use another --out" };
-    ensure!(is == was || is > was && extend, "games is {was} there, and {is} here; {advice}");
-    Ok(())
-}
-
-/// A setting that has changed alike for all engines that stay. That is another match, and most likely
-/// a slip.
-fn change_for_all(was: &Plan, is: &Plan) -> Option<String> {
-    let staying = is.engines.iter().filter_map(|new| {
-        let old = was.engines.iter().find(|old| old.name == new.name)?;
-        let [before, after] = [old, new].map(|it| serde_json::to_value(it).unwrap_or_default());
-        (old.command == new.command && old.dir == new.dir).then(|| changes("", &before, &after))
-    });
-    let staying = Vec::from_iter(staying);
+/// A setting that has changed alike for all engines that stay. That is another match.
+fn change_for_all(was: &[Entry], is: &[Entry]) -> Option<String> {
+    let staying = Vec::from_iter(is.iter().filter_map(|new| {
+        let old = was.iter().find(|old| old.name == new.name && old.launch() == new.launch())?;
+        Some(BTreeSet::from_iter(differences(old, new)))
+    }));
     let [first, others @ ..] = &staying[..] else { return None };
-    let is_common = |change: &&_| !others.is_empty() && others.iter().all(|it| it.contains(change));
-    first.iter().find(is_common).map(|(setting, ..)| setting.clone())
+    let is_common = |change: &&String| others.iter().all(|it| it.contains(*change));
+    first.iter().find(is_common).filter(|_| !others.is_empty()).cloned()
 }
 
-/// Each setting that differs, with its old value and its new one.
-fn changes(path: &str, old: &Value, new: &Value) -> Vec<(String, Value, Value)> {
-    let keys = [old, new].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
-    let keys = BTreeSet::from_iter(keys);
-    if keys.is_empty() && old != new {
-        return vec![(path.to_owned(), old.clone(), new.clone())];
-    }
-    let within =
-        |key: &String| changes(&format!("{path} {}", key.escape_debug()), &old[key], &new[key]);
-    keys.into_iter().flat_map(within).collect()
-}
-
-/// A file that has changed alike for three or more engines, as an interpreter does in an update.
-fn shared_change<'a>(old: &'a Manifest, new: &'a Manifest) -> Option<&'a str> {
-    let staying = old.settings.engines.iter().zip(&old.fingerprints).filter_map(|(engine, was)| {
-        let place = new.settings.engines.iter().position(|it| it.name == engine.name)?;
-        Some(was.changes(new.fingerprints.get(place)?))
-    });
+/// A file that is now the same new one for three or more engines, as an interpreter is after an update.
+fn shared_change<'a>(new: &Manifest, changes: &'a [Change]) -> Option<&'a str> {
     let mut engines = BTreeMap::<_, usize>::new();
-    staying.flatten().for_each(|change| *engines.entry(change).or_default() += 1);
-    engines.into_iter().find(|&(_, count)| count >= 3).map(|((file, ..), _)| file)
+    for change in changes {
+        let Change::NewVersion { name, file: Some(file) } = change else { continue };
+        let place = new.settings.engines.iter().position(|engine| engine.name == *name)?;
+        let hash = new.roster.version(place).0.get(file);
+        *engines.entry((file.as_str(), hash)).or_default() += usize::from(hash.is_some());
+    }
+    engines.into_iter().find(|&(_, count)| count >= 3).map(|((file, _), _)| file)
 }

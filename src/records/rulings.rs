@@ -5,10 +5,10 @@ use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
-use super::format::{RULINGS, timestamp};
+use super::format::{RULINGS, from_json, timestamp};
 use super::record::{Record, Ruling};
 use crate::io::{as_text, fingerprint, read_text, write_atomically};
 use crate::rules::Outcome;
@@ -39,7 +39,7 @@ impl Rulings {
         for (number, text) in (1..).zip(lines(folder)?).filter(|(_, it)| !it.trim().is_empty()) {
             let place =
                 || format!("{}:{number}: cannot read this ruling", folder.join(RULINGS).display());
-            let line = parse(&text).with_context(place)?;
+            let line = from_json::<Line>(&text, VERSION, |_| ()).with_context(place)?;
             rulings.insert(line.game, line);
         }
         Ok(Rulings(rulings))
@@ -74,16 +74,6 @@ impl Rulings {
 fn lines(folder: &Path) -> anyhow::Result<Vec<String>> {
     let path = folder.join(RULINGS);
     Ok(if path.exists() { read_text(&path, MAX_FILE)? } else { Vec::new() })
-}
-
-fn parse(text: &str) -> anyhow::Result<Line> {
-    let value: serde_json::Value = serde_json::from_str(text)?;
-    let found = value["version"].as_u64().unwrap_or_default();
-    ensure!(
-        found <= VERSION.into(),
-        "expected format version {VERSION}, found {found}; update gobeta"
-    );
-    Ok(serde_json::from_value(value)?)
 }
 
 fn identity(record: &Record) -> String {

@@ -1,30 +1,26 @@
 //! A match's folder while it is being played: locked, checked against the settings, and added to.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::fingerprints::Fingerprint;
 use super::format::{GAMES, PGN, has_content};
 use super::game_set::GameSet;
-use super::lock::{self, lock, open_to_add};
+use super::lock::{lock_folder, open_to_add};
 use super::manifest::Manifest;
 use super::pgn::Pgn;
-use super::plan::Plan;
 use super::reader::read_games;
 use super::record::Record;
-use super::resume::{Leeway, reconcile};
-use super::roster::Roster;
+use super::resume::Resume;
 use super::rulings::Rulings;
-use super::watch::Watch;
-use crate::io::{Shard, write_atomically};
+use super::version::Scanner;
+use crate::io::write_atomically;
 
 pub(crate) struct Store {
     folder: PathBuf,
-    manifest: Manifest,
-    plan: Plan,
+    pub(crate) manifest: Manifest,
     /// As they were when the games were last read.
     rulings: Rulings,
     /// The highest number of any game, whether it counts or not.
@@ -33,50 +29,36 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Opens or makes the folder. It also returns what has changed there, for the user to hear.
+    /// Locks the folder for the match that `new` describes, and as yet changes nothing in it.
+    ///
+    /// It also returns how the roster changes, for the user to hear.
     pub(crate) fn open(
         folder: &Path,
-        plan: &Plan,
-        fingerprints: Vec<Fingerprint>,
-        shard: Shard,
-        leeway: Leeway,
+        new: Manifest,
+        resume: Resume,
+        scanner: &Scanner,
     ) -> anyhow::Result<(Store, Vec<String>)> {
-        let name = folder.display();
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {name}"))?;
-        let lock = lock(folder, lock::MATCH)?.with_context(|| {
-            format!("another match is running in {name}; wait for it, or use another --out")
-        })?;
-        let (manifest, news) = reconcile(folder, Manifest::new(plan, shard, fingerprints), leeway)?;
-        open_to_add(&folder.join(GAMES))?;
-        // This one step is the whole of a change of roster, so a kill cannot leave half of it.
-        manifest.write(folder)?;
+        let lock = lock_folder(folder)?;
+        let (manifest, news) = resume.reconcile(folder, new, scanner)?;
         Ok((Store::new(folder, manifest, lock), news))
     }
 
     pub(super) fn new(folder: &Path, manifest: Manifest, lock: File) -> Store {
-        let (folder, plan, rulings) = (folder.to_owned(), manifest.plan(), Rulings::default());
-        Store { folder, manifest, plan, rulings, last_game: 0, _lock: lock }
+        let (folder, rulings) = (folder.to_owned(), Rulings::default());
+        Store { folder, manifest, rulings, last_game: 0, _lock: lock }
     }
 
-    pub(crate) fn plan(&self) -> &Plan {
-        &self.plan
-    }
-
-    pub(crate) fn fingerprints(&self) -> &[Fingerprint] {
-        &self.manifest.fingerprints
-    }
-
-    pub(crate) fn watch(&self) -> Watch {
-        Watch { folder: self.folder.clone(), manifest: self.manifest.clone() }
-    }
-
-    /// Present once the engines have changed.
-    pub(crate) fn roster(&self) -> Option<&Roster> {
-        self.manifest.roster.as_ref()
+    /// This one step is the whole of a change of roster, so a kill cannot leave half of it.
+    pub(crate) fn begin(&self) -> anyhow::Result<()> {
+        open_to_add(&self.folder.join(GAMES))?;
+        Ok(self.manifest.write(&self.folder)?)
     }
 
     /// Shows `visit` the games that count, makes the PGN agree, and leaves their file fit to add to.
-    pub(crate) fn recover(&mut self, mut visit: impl FnMut(&Record)) -> anyhow::Result<()> {
+    pub(crate) fn recover(
+        &mut self,
+        mut visit: impl FnMut(&Record) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
         let path = self.folder.join(GAMES);
         if !has_content(&path) {
             return Ok(());
@@ -93,11 +75,11 @@ impl Store {
                     path.display()
                 );
                 self.last_game = self.last_game.max(record.game);
-                if self.manifest.counts(&record) {
+                if self.manifest.place(&mut record).is_some() {
                     self.rulings.apply(&mut record);
-                    visit(&record);
+                    visit(&record)?;
                     if seen.insert(record.game) && written.is_ok() {
-                        written = write!(pgn, "{}", Pgn(&record, Some(&self.plan)));
+                        written = write!(pgn, "{}", Pgn(&record, Some(&self.manifest.settings)));
                     }
                 }
                 Ok(())
@@ -126,7 +108,7 @@ impl Store {
         for record in records {
             serde_json::to_writer(&mut lines, record)?;
             lines.push(b'\n');
-            write!(pgn, "{}", Pgn(record, Some(&self.plan)))?;
+            write!(pgn, "{}", Pgn(record, Some(&self.manifest.settings)))?;
         }
         let failed = |name| {
             let advice = format!("the same command resumes from {GAMES} once that is mended");

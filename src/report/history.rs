@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::records::{Record, Sprt};
+use crate::records::Record;
+use crate::settings::Sprt;
 use crate::stats::Tally;
 
 /// A curve that reaches this many points drops every other one.

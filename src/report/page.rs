@@ -11,9 +11,10 @@ use super::history::History;
 use super::replays::{self, Replays};
 use super::selection::Selection;
 use crate::protocol::ROWS;
-use crate::records::{Archive, Plan, Sprt};
+use crate::records::Archive;
 use crate::rules::PRIMER;
-use crate::stats::{Anchor, Summary, Tally};
+use crate::settings::{Anchor, Plan, Sprt};
+use crate::stats::{Summary, Tally};
 
 const TEMPLATE: &str = include_str!("assets/page.html");
 /// Keeps a page without scripts up to date.
@@ -145,11 +146,11 @@ impl Page {
 fn settings(plan: &Plan) -> Value {
     let engines = plan.engines.iter();
     json!({
-        "id": plan.id(),
+        "id": plan.event.id,
         "start": plan.start.to_string(),
         "adjudicate": plan.adjudicate,
         "engines": Value::from_iter(engines.map(|engine| {
-            json!({ "name": engine.name, "limit": engine.limit, "options": engine.options })
+            json!({ "name": engine.name, "limit": engine.limit, "options": std::collections::BTreeMap::from_iter(engine.options.clone()) })
         })),
     })
 }

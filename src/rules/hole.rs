@@ -2,13 +2,17 @@
 
 use std::fmt;
 
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// The holes on one player's side.
 pub(crate) const SIDE: usize = 9;
 /// The holes on the board.
 pub(crate) const HOLES: usize = 2 * SIDE;
 
 /// One of the two players. p1's side is holes 1 to 9, and p2's is 10 to 18.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Player {
     /// Picks first in the race, and moves first in the alternating start.
     P1,
@@ -100,5 +104,18 @@ impl fmt::Display for Move {
             Move::Hole(hole) => hole.fmt(f),
             Move::Sealed => f.pad("?"),
         }
+    }
+}
+
+impl Serialize for Hole {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.number().serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Hole {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Hole, D::Error> {
+        Hole::new(u8::deserialize(from)?)
+            .ok_or_else(|| Error::custom("expected holes from 1 to 18"))
     }
 }

@@ -1,50 +1,12 @@
 //! Ratings fitted to all games together: which engines can have one, and on which scale.
 
 use std::fmt;
-use std::str::FromStr;
 
-use anyhow::ensure;
 use serde::Serialize;
 
 use super::bradley_terry::{Meeting, rate};
 use super::tally::Tally;
-use crate::io::excerpt;
-
-const MAX_ANCHOR: f64 = 100_000.0;
-
-/// An engine whose rating is given.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Anchor {
-    pub(crate) name: String,
-    pub(crate) elo: f64,
-}
-
-impl Anchor {
-    pub(crate) fn check(&self, names: &[String]) -> anyhow::Result<()> {
-        let known: Vec<String> = names.iter().take(20).map(|name| excerpt(name)).collect();
-        ensure!(
-            names.contains(&self.name),
-            "--anchor names '{}', but no engine is called so; they are: {}{}",
-            excerpt(&self.name),
-            known.join(", "),
-            if known.len() < names.len() { ", ..." } else { "" }
-        );
-        Ok(())
-    }
-}
-
-impl FromStr for Anchor {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Anchor, &'static str> {
-        let read = |(name, elo): (&str, &str)| {
-            let elo = elo.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_ANCHOR)?;
-            Some(Anchor { name: name.trim().to_owned(), elo })
-        };
-        let anchor = text.rsplit_once('=').and_then(read);
-        anchor.ok_or("expected a name and a rating from -100000 to 100000, such as old=1500")
-    }
-}
+use crate::settings::Anchor;
 
 /// One engine's rating. It has either the first three fields or the last.
 #[derive(Clone, Copy, Debug, Default, Serialize)]

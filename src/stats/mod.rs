@@ -10,7 +10,7 @@ mod sprt;
 mod summary;
 mod tally;
 
-pub(crate) use fit::{Anchor, Unrated};
+pub(crate) use fit::Unrated;
 pub(crate) use ranking::TieBreak;
 pub(crate) use sprt::Verdict;
 pub use summary::Standing;

@@ -6,7 +6,7 @@
 use serde::Serialize;
 
 use super::elo::{NELO_SCALE, expected_score, games_in, moments, scores};
-use crate::records::{Model, Sprt};
+use crate::settings::{Model, Sprt};
 
 /// Stands in for a count of zero, which would rule that result out under either hypothesis.
 const UNSEEN: f64 = 1e-3;

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::elo::Rating;
-use super::fit::{Anchor, Fit, Fitted};
+use super::fit::{Fit, Fitted};
 use super::ranking::{Rank, TieBreak, rank};
 use super::sprt::Verdict;
 use super::tally::{Results, Ruled, Tally};
-use crate::records::{Sprt, Termination};
+use crate::records::Termination;
+use crate::settings::{Anchor, Sprt};
 
 /// The version of the JSON. Fields may be added without a new one.
 const VERSION: u32 = 1;

@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::elo::Rating;
 use super::evidence::Evidence;
 use super::sprt::Verdict;
-use crate::records::{Archive, Event, GameSet, Plan, Record, Ruling, Sprt, Termination};
+use crate::records::{Archive, GameSet, Record, Ruling, Termination};
 use crate::rules::{Outcome, Player};
+use crate::settings::{Event, Plan, Sprt};
 
 /// More names than this in files without settings means damage, and would make a vast crosstable.
 const MAX_NAMES: usize = 1000;
@@ -182,6 +183,14 @@ impl Tally {
         let stands =
             |_: &Verdict| self.evidence.can_decide() && llr * self.between(0, 1).llr(sprt) >= 0.0;
         (llr, sprt.verdict(llr).filter(stands))
+    }
+
+    pub(crate) fn has_ended(&self, sprt: Option<&Sprt>, openings: u64) -> bool {
+        let evidence = &self.evidence;
+        let pairs = evidence.pairs.iter().sum::<u64>();
+        let is_stuck = evidence.repeats_in_a_row >= openings.max(500)
+            || pairs >= 10 && !evidence.both_have_moved();
+        sprt.is_some_and(|sprt| is_stuck || self.test(sprt).1.is_some())
     }
 
     pub(crate) fn overall(&self, engine: usize) -> Results {

@@ -1,7 +1,9 @@
 //! Tunes an engine's numeric options by games against itself.
 
+mod migrate;
 mod plot;
 mod run;
+mod schedule;
 mod spsa;
 mod state;
 

@@ -13,6 +13,8 @@ const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
 const DAMPED: f64 = 0.1;
 const DEFAULT_R_END: f64 = 0.002;
+/// With less, both copies would mostly get the same whole number.
+const MIN_C_END: f64 = 0.5;
 
 /// An option to tune.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,7 +69,7 @@ impl FromStr for Parameter {
         let (&[start, min, max, ref rest @ ..], name) = (&numbers[..], name.trim()) else {
             return Err(form());
         };
-        let c_end = rest.first().copied().unwrap_or(((max - min) / 20.0).max(0.5));
+        let c_end = rest.first().copied().unwrap_or(((max - min) / 20.0).max(MIN_C_END));
         let r_end = rest.get(1).copied().unwrap_or(DEFAULT_R_END);
         if rest.len() > 2 || name.is_empty() || name.contains(char::is_control) {
             Err(form())
@@ -77,8 +79,8 @@ impl FromStr for Parameter {
             || max.fract() != 0.0
         {
             Err(wrong("whole numbers for MIN below MAX, and START between them"))
-        } else if c_end.min(r_end) < 1e-9 {
-            Err(wrong("C_END and R_END above 0"))
+        } else if c_end < MIN_C_END || r_end < 1e-9 {
+            Err(wrong("a C_END of 0.5 or more, which parts two whole numbers, and R_END above 0"))
         } else {
             Ok(Parameter { name: name.to_owned(), start, min, max, c_end, r_end })
         }

@@ -5,26 +5,32 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::migrate;
 use super::spsa::{Parameter, Probe};
 use crate::io::{read_text, write_atomically};
-use crate::records::{Fingerprint, from_json};
+use crate::records::{Manifest, Scanner, Version, from_json, rehash};
+use crate::settings::{Plan, difference};
 
+const VERSION: u32 = 2;
 const FILE: &str = "tune.json";
 /// The largest file that is read, in MiB.
-const MAX_FILE: u64 = 16;
+const MAX_FILE: u64 = 256;
 /// About how many points of each parameter's path are kept.
 const POINTS: u64 = 200;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct State {
     version: u32,
-    /// A hash of the engine's settings, the rules and the openings.
-    id: String,
+    /// Absent if the file does not say, and they are not today's.
+    settings: Option<Plan>,
     #[serde(default)]
-    pub(super) files: Fingerprint,
+    files: Version,
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) pairs: u64,
     pub(crate) done: u64,
+    /// Of those, the pairs that were forfeited and moved nothing.
+    #[serde(default)]
+    pub(super) skipped: u64,
     pub(crate) values: Vec<f64>,
     /// The pairs done, and the values then.
     pub(super) history: Vec<(u64, Vec<f64>)>,
@@ -34,43 +40,52 @@ impl State {
     /// The run in `folder`, which must be this one, or else a new one.
     pub(super) fn open(
         folder: &Path,
-        id: String,
-        files: &Fingerprint,
-        parameters: Vec<Parameter>,
-        pairs: u64,
+        manifest: &Manifest,
+        parameters: &[Parameter],
+        scanner: &Scanner,
     ) -> anyhow::Result<State> {
-        let (path, values) =
-            (folder.join(FILE), Vec::from_iter(parameters.iter().map(|it| it.start)));
+        let (path, plan, files) =
+            (folder.join(FILE), &manifest.settings, manifest.roster.version(0));
+        let values = Vec::from_iter(parameters.iter().map(|it| it.start));
+        let new = State {
+            version: VERSION,
+            settings: Some(plan.clone()),
+            files: files.clone(),
+            parameters: parameters.to_vec(),
+            pairs: plan.games.div_ceil(2),
+            done: 0,
+            skipped: 0,
+            history: vec![(0, values.clone())],
+            values,
+        };
         if !path.exists() {
-            return Ok(State {
-                version: 1,
-                id,
-                files: files.clone(),
-                parameters,
-                pairs,
-                done: 0,
-                history: vec![(0, values.clone())],
-                values,
-            });
+            return Ok(new);
         }
         let (text, name) = (read_text(&path, MAX_FILE)?.join("\n"), path.display());
-        let old = from_json(&text, |it: &State| (it.version, 1))
+        let mut old: State = from_json(&text, VERSION, |it| migrate::state(it, plan))
             .with_context(|| format!("cannot read {name}"))?;
         // JSON may change a number's last digit, so ours go through it too.
-        let ours: Vec<Parameter> = serde_json::from_str(&serde_json::to_string(&parameters)?)?;
+        let ours: Vec<Parameter> = serde_json::from_str(&serde_json::to_string(parameters)?)?;
+        let fixed = |it: &State| it.settings.clone().map(|plan| Plan { games: 0, ..plan });
         ensure!(
-            (&old.id, &old.parameters, old.pairs) == (&id, &ours, pairs),
-            "{name} is of another engine, other settings or other parameters; repeat its command to resume, or use another --out"
+            difference(&fixed(&old), &fixed(&new)).is_none()
+                && (&old.parameters, old.pairs) == (&ours, new.pairs),
+            "{name} is of another engine, other settings or other parameters; repeat its command \
+             to resume, or use another --out"
         );
-        if let Some(file) = old.files.change(files) {
-            bail!("{file} has changed since {name} was saved; put it back, or use another --out");
+        rehash(&mut old.files, &plan.engines[0], files);
+        if let Some(file) = scanner.change(&plan.engines[0], &old.files, files) {
+            bail!(
+                "{file} has changed since {name} was saved; put it back, give writes=GLOB if the \
+                 engine writes it, or use another --out"
+            );
         }
         let lists = || old.history.iter().map(|point| &point.1).chain([&old.values]);
         ensure!(
-            lists().all(|list| list.len() == values.len()),
+            lists().all(|list| list.len() == ours.len()),
             "{name} is damaged: expected a value for each parameter"
         );
-        Ok(old)
+        Ok(State { files: new.files, ..old })
     }
 
     /// Takes in a pair in which the first engine won `lead` more games than it lost.

@@ -2,13 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::anyhow;
-
 use super::file::Suite;
-use crate::arena::{DEFAULT_HANDSHAKE, Solo};
 use crate::check::failure::Failure;
-use crate::records::Entrant;
+use crate::client::{Client, Clocks, Fault};
+use crate::io::Stop;
 use crate::rules::{Game, Hole};
+use crate::settings::Entry;
 
 pub(crate) struct Attempt {
     /// A legal move, or what would have forfeited a game.
@@ -18,32 +17,25 @@ pub(crate) struct Attempt {
 
 /// Each position is a new game, so none depends on those before it. `done` is called after each.
 ///
-/// A fault costs the engine only that position. The error is an engine that never got ready.
-pub(crate) fn attempt_all(
-    suite: &Suite,
-    entrant: &Entrant,
-    warn: &dyn Fn(String),
-    done: &dyn Fn(),
-) -> anyhow::Result<Vec<Attempt>> {
+/// A fault costs the engine only that position.
+pub(crate) fn attempt_all(suite: &Suite, entry: &Entry, done: &dyn Fn()) -> Vec<Attempt> {
     let (mut attempts, mut running) = (Vec::new(), None);
     for problem in &suite.problems {
-        let mut solo = running.take().map_or_else(|| Solo::start(entrant, warn), Ok)?;
-        let ready = solo.new_game(suite.rules, Duration::from_millis(DEFAULT_HANDSHAKE));
-        let started = Instant::now();
-        let choice = match ready.map_err(Failure::from) {
-            Ok(()) => {
-                solo.play(&mut Game::new(suite.rules, problem.position)).map_err(Failure::from)
-            }
-            Err(failure) if attempts.is_empty() => {
-                let (name, details) = (&entrant.name, failure.details());
-                return Err(anyhow!("{name} did not get ready: {}\n{details}", failure.cause));
-            }
-            Err(failure) => Err(failure),
+        let mut started = Instant::now();
+        let mut attempt = || -> Result<Hole, Fault> {
+            let start = || Client::start(entry, false, &Stop::default());
+            let mut client = running.take().map_or_else(start, Ok)?;
+            client.new_game(suite.rules)?;
+            started = Instant::now();
+            let game = &mut Game::new(suite.rules, problem.position);
+            let answer = client.play(game, &mut Clocks::new([entry; 2]))?;
+            running = Some(client);
+            Ok(answer.hole)
         };
-        running = choice.is_ok().then_some(solo);
-        attempts.push(Attempt { choice, elapsed: started.elapsed() });
+        attempts
+            .push(Attempt { choice: attempt().map_err(Failure::from), elapsed: started.elapsed() });
         done();
     }
-    running.into_iter().for_each(Solo::dismiss);
-    Ok(attempts)
+    running.map(Client::quit);
+    attempts
 }

@@ -1,31 +1,74 @@
 //! `gobeta match`: referees games between engines, and says who is stronger.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rand::TryRngCore;
 use serde_json::json;
 
-use super::flags::Args;
 use super::live::LivePage;
 use super::progress::Progress;
-use crate::arena::{Config, Match};
+use crate::arena::{play_match, play_one_game};
+use crate::cli::results::ResultFlags;
 use crate::cli::verdict;
-use crate::io::{EXIT_INTERRUPTED, Stop, stop_on_signals};
+use crate::io::{EXIT_INTERRUPTED, Stop, random_seed, stop_on_signals};
+use crate::records::{Resume, Scanner};
 use crate::rules::{Outcome, Player};
+use crate::settings::{Config, MatchFlags};
+
+const AFTER_HELP: &str = "\
+Examples:
+  gobeta match --engine ./new --engine ./old --games 100 --movetime 50 --out games
+  gobeta match --engine ./new name=new option.Hash=64 --engine 'python3 bot.py' movetime=200 \\
+    --clock 5+0.05 --openings level.txt --sprt 0,10 --concurrency 4 --out test
+
+Exit codes:
+  0    the match ended; with --sprt, H1 was accepted
+  1    H0 was accepted
+  2    a wrong call, an error, or an engine that never moved
+  3    the games ran out with the SPRT undecided
+  4    a game was forfeited, under --fail-on-forfeit
+  130  interrupted; the same command resumes";
+
+/// Referee a match or a tournament between engines, and record every game
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    settings: MatchFlags,
+
+    /// A TOML file of these same settings. Flags override it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    #[command(flatten)]
+    resume: Resume,
+
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Play one game, store nothing, and print its result as psyleague expects
+    #[arg(long, conflicts_with_all = ["out", "games", "shard", "sprt", "log", "html", "csv", "crosstable_csv"])]
+    psyleague: bool,
+
+    #[command(flatten)]
+    results: ResultFlags,
+}
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (config, stop) = (args.config()?, Stop::default());
+    let file = args.config.as_deref().map(Config::read).transpose()?;
+    let (config, stop) = (file.unwrap_or_default().with(&args.settings), Stop::default());
+    stop_on_signals(stop.clone());
     if args.psyleague {
         return psyleague(config, &stop);
     }
-    args.results.check(config.out.as_deref())?;
-    let Config { fail_on_forfeit, out, anchor, .. } = config.clone();
-    let mut page = None;
-    let summary = Match { config }.run(&stop, |done, planned, sprt| {
-        stop_on_signals(stop.clone());
-        let file = args.results.page.file(sprt, anchor);
-        page = file.zip(out).map(|(file, folder)| LivePage::start(file, folder));
+    let settings = config.settings()?;
+    args.results.check(settings.out.as_deref())?;
+    let (scanner, mut page) = (Scanner::new(args.results.paths()), None);
+    let summary = play_match(&settings, args.resume, &scanner, &stop, |done, planned, sprt| {
+        let file = args.results.page.file(sprt, settings.scoring.anchor.clone());
+        page = file.zip(settings.out.clone()).map(|(file, folder)| LivePage::start(file, folder));
         Progress::new(done, planned, sprt).telling(page.as_ref().map(LivePage::news))
     });
     let published = page.map_or(Ok(()), |page| page.finish(summary.as_ref().ok()));
@@ -36,22 +79,20 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let _ = writeln!(io::stderr(), "Interrupted. The same command resumes.");
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     }
-    Ok(verdict::exit_code(&summary, true, false, fail_on_forfeit))
+    Ok(verdict::exit_code(&summary, true, false, settings.scoring.fail_on_forfeit))
 }
 
 /// One game, and its result as that league manager reads it. A forfeit is a result, so it exits with 0.
 fn psyleague(mut config: Config, stop: &Stop) -> anyhow::Result<ExitCode> {
     // Each game of a league is a run of its own, and must not repeat the last one's opening.
-    config.seed = config.seed.or_else(|| rand::rngs::OsRng.try_next_u64().ok());
-    stop_on_signals(stop.clone());
-    let warn = |warning| _ = writeln!(io::stderr(), "warning: {warning}");
-    let Some(game) = (Match { config }).play_one(stop, &warn)? else {
+    config.base.set_default("seed", random_seed().to_string());
+    let Some(game) = play_one_game(&config.settings()?, stop)? else {
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     };
     let players = [Player::P1, Player::P2];
     let result = json!({
         "ranks": players.map(|player| u8::from(game.result == Outcome::Win(player.opponent()))),
-        "errors": players.map(|player| u8::from(game.offender() == Some(player))),
+        "errors": players.map(|player| u8::from(game.has_forfeited(player))),
         "test_data": { "moves": game.moves.len(), "termination": game.termination },
         "player_data": game.score.map(|beans| json!({ "beans": beans })),
     });

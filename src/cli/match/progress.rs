@@ -7,7 +7,8 @@ use crossbeam_channel::Sender;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arena::Watcher;
-use crate::records::{Record, Sprt};
+use crate::records::Record;
+use crate::settings::Sprt;
 use crate::stats::{Summary, Tally};
 
 pub(super) struct Progress {
@@ -51,7 +52,8 @@ impl Watcher for Progress {
         for record in games {
             if let (Some(player), Some(fault)) = (record.offender(), &record.fault) {
                 let (game, name, how) = (record.game, record.name(player), record.termination);
-                let last = fault.stderr.last().map_or(String::new(), |line| format!(" [{line}]"));
+                let last =
+                    fault.fault.stderr.last().map_or(String::new(), |line| format!(" [{line}]"));
                 self.say(&format!("Game {game}: {name} forfeits ({how}): {}{last}", fault.detail));
                 if !std::mem::replace(&mut self.advised, true) {
                     self.say("'gobeta compliance --for match --engine CMD' shows what an engine must change.");

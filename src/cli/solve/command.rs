@@ -12,12 +12,12 @@ use serde::Serialize;
 
 use super::progress::Progress;
 use crate::cli::output::print;
-use crate::cli::rules::RulesFlags;
 use crate::io::{Shard, Stop, read_text, sanitise, stop_on_signals};
 use crate::openings::parse_game;
 use crate::proof::{Checkpoint, Driver, Limits, MAX_SHARDS, Question, Settings, Status, estimate};
-use crate::records::MAX_MILLIS;
 use crate::rules::{Position, Start};
+use crate::settings::MAX_MILLIS;
+use crate::settings::RulesFlags;
 
 /// A limit ran out, or the run was interrupted.
 const EXIT_UNSOLVED: u8 = 3;

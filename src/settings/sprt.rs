@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
 /// The widest hypothesis, in Elo.
@@ -46,21 +46,8 @@ impl fmt::Display for Sprt {
 }
 
 impl Sprt {
-    /// The test that a user asks for, if any. What is left out comes from a match's `stored` test.
-    pub(crate) fn choose(
-        elos: Option<[f64; 2]>,
-        [alpha, beta]: [Option<f64>; 2],
-        model: Option<Model>,
-        stored: Option<Sprt>,
-    ) -> anyhow::Result<Option<Sprt>> {
-        let Some([elo0, elo1]) = elos.or(stored.map(|test| [test.elo0, test.elo1])) else {
-            if alpha.or(beta).is_some() || model.is_some() {
-                bail!("--alpha, --beta and --sprt-model need a test; add --sprt ELO0,ELO1");
-            }
-            return Ok(None);
-        };
-        let rest = stored.unwrap_or_default();
-        let (alpha, beta) = (alpha.unwrap_or(rest.alpha), beta.unwrap_or(rest.beta));
+    pub(super) fn check(&self) -> anyhow::Result<()> {
+        let &Sprt { elo0, elo1, alpha, beta, .. } = self;
         ensure!(
             -MAX_ELO <= elo0 && elo0 < elo1 && elo1 <= MAX_ELO,
             "expected --sprt with ELO0 below ELO1, both within {MAX_ELO} of 0, found {elo0},{elo1}"
@@ -69,6 +56,6 @@ impl Sprt {
             [alpha, beta].iter().all(|chance| (1e-9..0.5).contains(chance)),
             "expected --alpha and --beta above 0 and below 0.5, found {alpha} and {beta}"
         );
-        Ok(Some(Sprt { elo0, elo1, alpha, beta, model: model.unwrap_or(rest.model) }))
+        Ok(())
     }
 }

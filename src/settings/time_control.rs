@@ -26,7 +26,12 @@ pub(crate) struct TimeControl {
 impl TimeControl {
     /// Whether it was written `inf`, which means no clock.
     pub(crate) fn is_infinite(self) -> bool {
-        self.base == 0
+        self == TimeControl::default()
+    }
+
+    /// The time for the first move. An increment alone is given before it too.
+    pub(crate) fn initial(self) -> u64 {
+        if self.base == 0 { self.increment } else { self.base }
     }
 }
 
@@ -59,7 +64,8 @@ fn parse(text: &str) -> Option<TimeControl> {
     let (minutes, time) = time.split_once(':').unwrap_or(("0", time));
     let (base, increment) =
         (millis(60.0 * number(minutes)? + seconds(time)?)?, millis(seconds(increment)?)?);
-    let is_sound = base > 0 && (hourglass.is_none() || moves.is_none() && increment == 0);
+    let is_sound =
+        base + increment > 0 && (hourglass.is_none() || moves.is_none() && increment == 0);
     is_sound.then_some(TimeControl { base, increment, moves, hourglass: hourglass.is_some() })
 }
 

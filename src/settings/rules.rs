@@ -7,7 +7,7 @@ use anyhow::ensure;
 use crate::rules::{Leftovers, Rules};
 
 #[derive(clap::Args, Clone, Copy, Default)]
-pub(super) struct RulesFlags {
+pub(crate) struct RulesFlags {
     /// uncounted or owner [default: uncounted]
     #[arg(long)]
     leftovers: Option<Leftovers>,
@@ -22,19 +22,19 @@ pub(super) struct RulesFlags {
 }
 
 impl RulesFlags {
-    pub(super) fn rules(self) -> Rules {
+    pub(crate) fn rules(self) -> Rules {
         self.over(Rules::default())
     }
 
     /// Refuses flags that ask for other rules than those which `source` holds.
-    pub(super) fn agree(self, rules: Rules, source: &Path) -> anyhow::Result<()> {
+    pub(crate) fn agree(self, rules: Rules, source: &Path) -> anyhow::Result<()> {
         let (source, flags) = (source.display(), rules.flags());
         ensure!(self.over(rules) == rules, "{source} is for other rules; give {flags}, or no flag");
         Ok(())
     }
 
     /// `rules`, with the changes that the flags ask for.
-    pub(super) fn over(self, rules: Rules) -> Rules {
+    pub(crate) fn over(self, rules: Rules) -> Rules {
         rules
             .with_leftovers(self.leftovers.unwrap_or(rules.leftovers))
             .with_passing(rules.passing || self.passing)

@@ -1,0 +1,55 @@
+//! Tries every engine before the first game, so that a mistake in the set-up plays none.
+
+use anyhow::anyhow;
+use rayon::prelude::*;
+
+use crate::client::{Client, Failure, Fault, check_shared_options};
+use crate::io::Stop;
+use crate::rules::Rules;
+use crate::settings::Entry;
+
+/// Starts each engine, `at_once` at a time, and sets its options.
+///
+/// One that does not get ready is an error if it `is_needed`. Any other will forfeit its games.
+pub(crate) fn shake_hands(
+    engines: &[Entry],
+    rules: Rules,
+    at_once: usize,
+    is_needed: impl Fn(usize) -> bool,
+    stop: &Stop,
+) -> anyhow::Result<()> {
+    let greet = |entry: &Entry| {
+        let mut client = Client::start(entry, false, stop)?;
+        client.new_game(rules)?;
+        let options = client.options();
+        client.quit();
+        Ok(options)
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(at_once).build()?;
+    let greeted: Vec<Result<_, Fault>> = pool.install(|| engines.par_iter().map(greet).collect());
+    if stop.is_set() {
+        return Ok(());
+    }
+    let mut ready = Vec::new();
+    for (place, (entry, greeted)) in engines.iter().zip(greeted).enumerate() {
+        match greeted {
+            Ok(options) => ready.push((entry, options)),
+            Err(fault) if is_needed(place) || matches!(fault.cause, Failure::Setup { .. }) => {
+                return Err(not_ready(entry, &fault));
+            }
+            Err(_) => {}
+        }
+    }
+    check_shared_options(&ready)
+}
+
+pub(super) fn not_ready(entry: &Entry, fault: &Fault) -> anyhow::Error {
+    let name = &entry.name;
+    match fault.cause {
+        Failure::Setup { .. } | Failure::Start { .. } => anyhow!("{name}: {fault}"),
+        _ => anyhow!(
+            "{name} did not get ready, so there is no result: {fault}\nMend it, or raise \
+             --handshake if it is slow; the same command then resumes."
+        ),
+    }
+}

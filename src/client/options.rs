@@ -1,0 +1,137 @@
+//! The options that an engine lists, and the `setoption` lines that its entry comes to.
+
+use std::collections::BTreeMap;
+
+use anyhow::bail;
+
+use crate::io::excerpt;
+use crate::protocol::{Command, option_key};
+use crate::rules::Rules;
+use crate::settings::Entry;
+
+/// The most options that are kept, and the longest, in bytes. A flood of them then costs no memory.
+const MAX_OPTIONS: usize = 8192;
+const MAX_LENGTH: usize = 4096;
+
+/// By key: each one's name as the engine spells it, and all that follows the word `type`.
+#[derive(Clone, Default)]
+pub(crate) struct Options(BTreeMap<String, (String, String)>);
+
+impl Options {
+    /// Takes an `option` line of the handshake.
+    pub(super) fn add(&mut self, name: String, mut kind: String) {
+        if self.0.len() < MAX_OPTIONS && name.len() <= MAX_LENGTH {
+            kind.truncate(kind.floor_char_boundary(MAX_LENGTH));
+            self.0.insert(option_key(&name), (name, kind));
+        }
+    }
+
+    /// The entry's options and then the rules, or what is wrong with one of them.
+    pub(super) fn commands(&self, entry: &Entry, rules: Rules) -> Result<Vec<Command>, String> {
+        let mut commands = Vec::new();
+        for (name, value) in &entry.options {
+            let is_needed = !entry.shared_options.contains(&option_key(name));
+            if is_needed || entry.unlisted_options || self.lists(name) {
+                commands.extend(self.command(entry, name, value)?);
+            }
+        }
+        let defaults = rule_options(Rules::default());
+        for ((name, value), (_, default)) in rule_options(rules).into_iter().zip(defaults) {
+            // An engine that lists a rule may have another default than ours.
+            if self.lists(name) || value != default && (entry.unlisted_options || !entry.simple) {
+                let advice = "; the match's rules need it, unless the engine is simple";
+                commands.extend(self.command(entry, name, &value).map_err(|why| why + advice)?);
+            }
+        }
+        Ok(commands)
+    }
+
+    fn lists(&self, name: &str) -> bool {
+        self.0.contains_key(&option_key(name))
+    }
+
+    fn command(&self, entry: &Entry, name: &str, value: &str) -> Result<Option<Command>, String> {
+        let (name, value) = match self.0.get(&option_key(name)) {
+            Some((name, kind)) => {
+                let wrong = |it| format!("it wants {it} for the option {name}, not '{value}'");
+                (name.as_str(), in_form(kind, value).map_err(wrong)?)
+            }
+            None if entry.unlisted_options => (name, Some(value.to_owned())),
+            None => return Err(format!("it does not list the option {name}{}", self.tip(name))),
+        };
+        Ok(value.map(|value| Command::SetOption { name: name.to_owned(), value }))
+    }
+
+    fn tip(&self, name: &str) -> String {
+        let distance = |key: &str| strsim::damerau_levenshtein(key, &option_key(name));
+        match self.0.iter().min_by_key(|(key, _)| distance(key)) {
+            Some((key, (near, _))) if distance(key) <= 2 => {
+                format!(" (did you mean {}?)", excerpt(near))
+            }
+            _ => " (if it takes it all the same, give it the key unlisted-options)".to_owned(),
+        }
+    }
+}
+
+/// Refuses an option that was given for all engines, and that none of them takes.
+pub(crate) fn check_shared_options(engines: &[(&Entry, Options)]) -> anyhow::Result<()> {
+    for (entry, options) in engines {
+        for (name, _) in &entry.options {
+            if !engines.iter().any(|(entry, it)| entry.unlisted_options || it.lists(name)) {
+                bail!("no engine lists the option {name}{}", options.tip(name));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn rule_options(rules: Rules) -> [(&'static str, String); 3] {
+    [
+        ("Leftovers", rules.leftovers.to_string()),
+        ("Passing", rules.passing.to_string()),
+        ("FirstTurnClaims", rules.first_turn_claims.to_string()),
+    ]
+}
+
+/// The value to send, `None` for a button that is not pressed, or else what the type wants.
+fn in_form(kind: &str, value: &str) -> Result<Option<String>, String> {
+    let words = Vec::from_iter(kind.split_whitespace());
+    let switch = match value.trim().to_ascii_lowercase().as_str() {
+        "true" | "on" | "yes" | "1" => Some(true),
+        "false" | "off" | "no" | "0" => Some(false),
+        _ => None,
+    };
+    match words.first().map(|word| word.to_ascii_lowercase()).as_deref() {
+        Some("button") if value.is_empty() => Ok(Some(String::new())),
+        Some("button") => switch.map(|on| on.then(String::new)).ok_or("true or false".into()),
+        Some("check") => switch.map(|on| Some(on.to_string())).ok_or("true or false".into()),
+        Some("spin") => {
+            let bound = |word| words.windows(2).find(|it| it[0] == word)?[1].parse::<i128>().ok();
+            let number = value.trim().trim_end_matches(".0").parse::<i128>().ok();
+            let (min, max) = (bound("min"), bound("max"));
+            let fits = |number: &i128| {
+                min.is_none_or(|min| min <= *number) && max.is_none_or(|max| *number <= max)
+            };
+            let from = min.map_or(String::new(), |min| format!(" from {min}"));
+            let to = max.map_or(String::new(), |max| format!(" to {max}"));
+            number
+                .filter(fits)
+                .map(|it| Some(it.to_string()))
+                .ok_or(format!("a whole number{from}{to}"))
+        }
+        Some("combo") => {
+            let choices = words.split(|word| *word == "var").skip(1).map(|words| words.join(" "));
+            let choices = Vec::from_iter(choices);
+            let exact = choices.iter().find(|choice| *choice == value);
+            let chosen =
+                exact.or_else(|| choices.iter().find(|it| it.eq_ignore_ascii_case(value.trim())));
+            chosen
+                .cloned()
+                .map(Some)
+                .ok_or_else(|| format!("one of {}", excerpt(&choices.join(", "))))
+        }
+        // UCI's way to write no text.
+        Some("string") if value.is_empty() => Ok(Some("<empty>".into())),
+        _ => Ok(Some(value.to_owned())),
+    }
+}

@@ -1,0 +1,76 @@
+//! Brings the records and manifests of older versions into today's form, as they are read.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::version::Version;
+use crate::settings::Entry;
+
+/// Records of versions 1 and 2 gave a forfeit only in words, and a slot only after a change of roster.
+pub(super) fn record(record: &mut Value) {
+    if let Some(slot) = record.get_mut("slot").and_then(Value::as_object_mut) {
+        slot.insert("changes".into(), 1.into());
+    }
+    let is_forfeit = record["termination"] != "normal" && record["termination"] != "adjudicated";
+    if is_forfeit && !record["fault"].is_object() && record["result"] != "draw" {
+        let player = if record["result"] == "p1win" { "p2" } else { "p1" };
+        record["fault"] = json!({"player": player, "detail": "", "traffic": [], "stderr": []});
+    }
+    let ready = record["termination"] != "handshake";
+    if let Some(fault) = record.get_mut("fault").and_then(Value::as_object_mut) {
+        // What follows a quote may be a path, or the engine's own words.
+        let detail = fault.get("detail").and_then(Value::as_str).unwrap_or_default();
+        let text = detail.split(" '").next().unwrap_or_default().to_owned();
+        fault.insert("cause".into(), json!({"kind": "other", "text": text}));
+        fault.entry("ready").or_insert(ready.into());
+    }
+}
+
+/// Manifests of versions 1 and 2 had no roster. Before 4, the playing versions stood beside it too.
+pub(super) fn manifest(manifest: &mut Value) {
+    if let Some(roster) = manifest.get_mut("roster").and_then(Value::as_object_mut) {
+        roster.insert("changes".into(), 1.into());
+        return;
+    }
+    let engines = manifest["settings"]["engines"].as_array().cloned().unwrap_or_default();
+    let entry = |(place, engine)| {
+        let files = manifest["fingerprints"].get(place).cloned().unwrap_or(json!({}));
+        json!({"engine": engine, "fingerprint": files})
+    };
+    let entries = Vec::from_iter(engines.iter().enumerate().map(entry));
+    let (first, playing) = (entries.len(), Vec::from_iter(0..entries.len()));
+    manifest["roster"] =
+        json!({"entries": entries, "first": first, "playing": playing, "changes": 0});
+}
+
+/// Older versions held the size and CRC-32 of some of an entry's files, or nothing. If those files
+/// are still the same, `was` becomes the version that the entry has `now`.
+pub(crate) fn rehash(was: &mut Version, entry: &Entry, now: &Version) {
+    let launch = entry.launch();
+    let is_checksum = |hash: &String| hash.contains(':');
+    if !was.0.is_empty() && !was.0.values().any(is_checksum) {
+        return;
+    }
+    for (word, hash) in &mut was.0 {
+        let mut paths = launch.find(word).into_iter().chain([launch.path(word)]);
+        if paths.any(|path| checksum(path).is_ok_and(|it| it == *hash)) {
+            *hash = now.0.get(word).cloned().unwrap_or_default();
+        }
+    }
+    was.0.retain(|_, hash| !hash.is_empty());
+    if was.0.iter().all(|(word, hash)| now.0.get(word) == Some(hash)) {
+        was.clone_from(now);
+    }
+}
+
+fn checksum(path: PathBuf) -> io::Result<String> {
+    let (size, mut hasher) = (path.metadata()?.len(), crc32fast::Hasher::new());
+    let (mut file, mut chunk) = (File::open(path)?.take(size), vec![0; 1 << 16]);
+    while let count @ 1.. = file.read(&mut chunk)? {
+        hasher.update(&chunk[..count]);
+    }
+    Ok(format!("{size}:{:08x}", hasher.finalize()))
+}

@@ -1,0 +1,86 @@
+//! The layers that a caller and a settings file give, and the entries and settings that they come to.
+
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+
+use super::entry::Entry;
+use super::flags::{Flags, shared_settings};
+use super::layer::Layer;
+use super::run::Settings;
+use crate::io::{excerpt, read_text};
+
+/// The largest settings file, in MiB.
+const MAX_FILE: u64 = 1;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Config {
+    /// A settings file's keys, or a subcommand's own defaults.
+    pub(crate) base: Layer,
+    /// The caller's, which override those.
+    pub(crate) flags: Layer,
+    /// Each engine's own, which override both.
+    pub(crate) engines: Vec<Layer>,
+}
+
+impl Config {
+    /// The settings in a TOML file.
+    pub(crate) fn read(path: &Path) -> anyhow::Result<Config> {
+        let text = read_text(path, MAX_FILE)?.join("\n");
+        Config::parse(&text)
+            .with_context(|| format!("cannot read the settings in {}", path.display()))
+    }
+
+    fn parse(text: &str) -> anyhow::Result<Config> {
+        let mut table: toml::Table = text.parse()?;
+        // Bytes that are not UTF-8 were read as U+FFFD. In a comment they do no harm.
+        if let Some(line) = table.to_string().lines().find(|line| line.contains('\u{fffd}')) {
+            bail!("expected UTF-8, found other bytes in {}; save it as UTF-8", excerpt(line));
+        }
+        let engines = table.remove("engine").map(toml::Value::try_into::<Vec<toml::Table>>);
+        let engines = engines.transpose().context("expected [[engine]] before each engine")?;
+        let (base, settings) = (Layer::from_toml(&table), shared_settings(usize::MAX));
+        base.check_keys(&Vec::from_iter(settings.iter().filter_map(clap::Arg::get_long)))?;
+        base.parse::<Settings>().and(base.parse::<Entry>())?;
+        let engines = engines.iter().flatten().map(Layer::from_toml).collect();
+        Ok(Config { base, flags: Layer::default(), engines })
+    }
+
+    /// With these flags on top. Any `--engine` replaces all the engines.
+    pub(crate) fn with<const GROUPS: usize>(self, flags: &Flags<GROUPS>) -> Config {
+        let engines = if flags.engines.is_empty() { self.engines } else { flags.engines.clone() };
+        Config { base: self.base, flags: flags.shared.clone(), engines }
+    }
+
+    /// The settings of a match, checked as a whole.
+    pub(crate) fn settings(&self) -> anyhow::Result<Settings> {
+        Settings::read(&Layer::stack([&self.base, &self.flags]), self.entries()?)
+    }
+
+    /// The engines, each with a name of its own and a program that is there.
+    pub(crate) fn entries(&self) -> anyhow::Result<Vec<Entry>> {
+        let read = |(number, own): (usize, &Layer)| {
+            Entry::read(own, &[&self.base, &self.flags]).with_context(|| format!("engine {number}"))
+        };
+        let mut entries = (1..).zip(&self.engines).map(read).collect::<anyhow::Result<Vec<_>>>()?;
+        let name =
+            |it: &Entry| if it.name.is_empty() { it.program_name() } else { it.name.clone() };
+        let names = Vec::from_iter(entries.iter().map(name));
+        for ((number, entry), name) in (1..).zip(&mut entries).zip(&names) {
+            entry.is_named = !entry.name.is_empty();
+            let is_shared = !entry.is_named && names.iter().filter(|it| *it == name).count() > 1;
+            entry.name = if is_shared { format!("{name}-{number}") } else { name.clone() };
+        }
+        for (place, entry) in entries.iter().enumerate() {
+            entry.launch().check()?;
+            let (name, shown) = (&entry.name, excerpt(&entry.name));
+            ensure!(
+                !name.trim().is_empty() && shown == *name && !name.contains('\u{fffd}'),
+                "expected a name of 1 to 64 printable characters, found '{shown}'; give name=NAME"
+            );
+            let is_new = entries[..place].iter().all(|other| other.name != *name);
+            ensure!(is_new, "two engines are called '{name}'; give each its own name=NAME");
+        }
+        Ok(entries)
+    }
+}

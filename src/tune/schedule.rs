@@ -1,0 +1,96 @@
+//! SPSA as a schedule: each pair tries the values as the pairs before it have left them.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::bail;
+use rand::SeedableRng;
+use rand_pcg::Pcg64;
+
+use super::plot::write_plot;
+use super::spsa::{Parameter, Probe};
+use super::state::State;
+use crate::arena::{Pair, Schedule};
+use crate::io::write_atomically;
+use crate::records::{Record, Termination};
+use crate::rules::{Outcome, Player};
+use crate::stats::Tally;
+
+/// A kill loses no more than this, and the pairs in play.
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+
+pub(super) struct Tuner<'a> {
+    pub(super) state: State,
+    pub(super) folder: &'a Path,
+    pub(super) seed: u64,
+    /// The most pairs in play. More would try values that are out of date.
+    pub(super) at_once: usize,
+    pub(super) progress: &'a dyn Fn(&State),
+    /// By round: its probes, and the first engine's lead in the game that has ended, if one has.
+    pub(super) in_play: HashMap<u64, (Vec<Probe>, Option<i32>)>,
+    pub(super) saved: Instant,
+}
+
+impl Schedule for Tuner<'_> {
+    fn next(&mut self, _: &Tally) -> Option<Pair> {
+        let State { parameters, values, pairs, done, .. } = &self.state;
+        let round = done + self.in_play.len() as u64 + 1;
+        if round > *pairs || self.in_play.len() >= self.at_once {
+            return None;
+        }
+        let rng = &mut Pcg64::seed_from_u64(self.seed.rotate_left(32) ^ round);
+        let probe = |(it, &value): (&Parameter, _)| it.probe(value, round, *pairs, rng);
+        let probes = Vec::from_iter(parameters.iter().zip(values).map(probe));
+        let options = [0, 1].map(|side| options(parameters, &probes, side));
+        self.in_play.insert(round, (probes, None));
+        Some(Pair { round, engines: [0, 1], options, ..Pair::default() })
+    }
+
+    fn add(&mut self, game: &Record) -> anyhow::Result<()> {
+        let Some(slot) = game.slot else { return Ok(()) };
+        let Some((probes, other)) = self.in_play.remove(&slot.round) else { return Ok(()) };
+        let side = |player: Player| slot.entries[player.index()];
+        if let Some(forfeit) = &game.fault {
+            let has_moved = game.moves.iter().any(|hole| hole.side() == forfeit.player);
+            // A value may fairly lose on time, but any other forfeit is a bug.
+            if game.termination != Termination::Time || !has_moved {
+                let values = options(&self.state.parameters, &probes, side(forfeit.player));
+                let values = Vec::from_iter(values.iter().map(|(name, it)| format!("{name}={it}")));
+                self.state.skipped += 1;
+                self.state.update(&probes, 0);
+                bail!(
+                    "the engine forfeited ({}) with {}: {}\nThe same command goes on with the next pair.",
+                    game.termination,
+                    values.join(" "),
+                    forfeit.fault
+                );
+            }
+        }
+        let lead = match game.result {
+            Outcome::Draw => 0,
+            Outcome::Win(winner) => [1, -1][side(winner)],
+        };
+        let Some(other) = other else {
+            self.in_play.insert(slot.round, (probes, Some(lead)));
+            return Ok(());
+        };
+        self.state.update(&probes, lead + other);
+        (self.progress)(&self.state);
+        if self.saved.elapsed() >= SAVE_EVERY { self.save() } else { Ok(()) }
+    }
+}
+
+impl Tuner<'_> {
+    pub(super) fn save(&mut self) -> anyhow::Result<()> {
+        self.saved = Instant::now();
+        self.state.save(self.folder)?;
+        Ok(write_atomically(&self.folder.join("tune.svg"), |out| write_plot(out, &self.state))?)
+    }
+}
+
+fn options(parameters: &[Parameter], probes: &[Probe], side: usize) -> Vec<(String, String)> {
+    let option =
+        |(it, probe): (&Parameter, &Probe)| (it.name.clone(), probe.values[side].to_string());
+    parameters.iter().zip(probes).map(option).collect()
+}
