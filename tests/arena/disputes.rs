@@ -15,7 +15,7 @@ fn overrule(place: &Place, flags: &str) -> Ran {
 fn a_log_has_both_engines_lines_with_their_times() {
     let place = Place::new();
     let bad = mock(&[">go*", "printf 'oh \\033[2J no' >&2; exit 3"]);
-    place.play(&format!("--engine gobeta --engine {bad} --depth 1 --games 2 --log")).assert(0, &[]);
+    place.play(&format!("--engine gobeta --engine {bad} --depth 1 --games 2 --log")).assert(2, &[]);
     let log = place.read("out/logs/1.log");
     for line in [
         " p1 > ugi",
@@ -40,7 +40,7 @@ fn logs_keep_within_their_sizes() {
     let place = Place::new();
     let flood = mock(&[">go*", "yes | head -n 20000 >&2; yes | head -n 20000 >&3; say bestmove 0"]);
     let words = format!("--engine {flood} --engine gobeta --depth 1 --games 8 --log --log-limit 1");
-    place.play(&words).assert(0, &["has reached 1 MiB", "8 of 8"]);
+    place.play(&words).assert(2, &["has reached 1 MiB", "8 of 8"]);
     let log = place.read("out/logs/1.log");
     assert!(
         ["p1 > ugi", "lines are left out", "p1 < bestmove 0"].iter().all(|it| log.contains(it))
@@ -54,7 +54,7 @@ fn a_ruling_counts_and_shows_everywhere_and_the_original_stays() {
     let place = Place::new();
     let words = format!(
         "--engine {} name=bad --engine gobeta --depth 1 --games 2",
-        mock(&[">go*", "exit 3"])
+        mock(&[">*moves * * * *", "exit 3"])
     );
     place.play(&words).assert(0, &[]);
     let played = place.read("out/games.jsonl");
@@ -78,7 +78,7 @@ fn a_ruling_counts_and_shows_everywhere_and_the_original_stays() {
     }
     let summary = json(&place.report(&format!("--json --pgn {}", place.word("all.pgn"))));
     let (row, ruling) = (&summary["pairings"][0], &summary["rulings"][0]);
-    assert_eq!(json!([row["wins"], row["forfeits"], ruling["original"]]), json!([1, 2, "p2win"]));
+    assert_eq!(json!([row["wins"], row["forfeits"], ruling["original"]]), json!([1, 1, "p2win"]));
     assert_eq!(place.read("all.pgn"), pgn);
 
     for (flags, cause) in [
@@ -101,7 +101,7 @@ fn a_ruling_made_during_a_match_is_in_its_results() {
         place.word("on")
     );
     let words = format!(
-        "--engine {} --engine gobeta --depth 1 --games 2 --handshake 60000",
+        "--engine {} --engine gobeta --depth 1 --games 2 --handshake 60000 {MARKS}",
         mock(&[">uginewgame", &wait])
     );
     let results = fs::File::create(place.path("results")).unwrap();
@@ -149,4 +149,19 @@ fn the_sample_of_an_event_is_read() {
     let texts =
         ["Sample <b>Cup", "Games: 2 of 2", "memory 2", "not counted: b", "from p1win to p2win"];
     run("report fixtures/matches/event --verdict").assert(0, &texts);
+}
+
+#[test]
+fn a_ruling_that_stands_is_no_error_and_leaves_no_pgn_without_it() {
+    let place = Place::new();
+    place.play(&format!("{PAIR} --games 20")).assert(0, &[]);
+    let ruling = format!("overrule {} --game 1 --result draw --why full", place.word("out"));
+    // A limit on the size of files makes writes fail as a full disk does.
+    let limited = |blocks| format!("trap '' XFSZ; ulimit -f {blocks}; {} {ruling}", quoted(GOBETA));
+    shell(&limited(0)).assert(2, &["cannot write"]);
+    assert!(!place.report("").stdout.contains("overruled"));
+    shell(&limited(8)).assert(0, &["is now a draw", "the ruling stands"]);
+    assert!(!place.path("out/games.pgn").exists());
+    place.play(&format!("{PAIR} --games 20")).assert(0, &["overruled"]);
+    assert!(place.read("out/games.pgn").contains("[OriginalResult "));
 }

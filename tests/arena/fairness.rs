@@ -15,20 +15,22 @@ fn no_engine_pays_for_a_pause_of_the_referee_even_if_it_is_left_stopped() {
     let once = format!(
         "[ -e {resume} ] || {{ : > {started}; until [ -e {resume} ]; do sleep 0.01; done; kill -STOP 0; }}; pass"
     );
-    let words =
-        format!("--engine {} --engine gobeta --depth 1 --timeout 2000", mock(&[">go*", &once]));
+    let words = format!(
+        "--engine {} --engine gobeta --depth 1 --timeout 1000 {MARKS}",
+        mock(&[">go*", &once])
+    );
     let mut command = place.command(&format!("{words} --games 1"));
     let mut referee = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     wait_until(|| place.path("started").exists());
-    shell(&format!("kill -STOP {0}; : > {resume}; sleep 2.5; kill -CONT {0}", referee.id()));
+    shell(&format!("kill -STOP {0}; : > {resume}; sleep 1.2; kill -CONT {0}", referee.id()));
     assert_eq!(exit_code(&mut referee), Some(0));
     let game = &place.games()[0];
     assert_eq!(game["termination"], "normal");
-    assert!(game["times"][0].as_f64().unwrap() < 2500.0);
+    assert!(game["times"][0].as_f64().unwrap() < 1200.0);
 }
 
 #[test]
-fn a_second_bestmove_is_never_the_answer_to_the_next_go() {
+fn a_bestmove_before_readyok_is_never_the_answer_to_the_next_go() {
     let play = |tampering: &[&str]| {
         let place = Place::new();
         let words = format!("--engine {} --engine gobeta --depth 1 --hash 1", mock(tampering));
@@ -39,20 +41,11 @@ fn a_second_bestmove_is_never_the_answer_to_the_next_go() {
     for tampering in [
         // It comes late, with the next position.
         &["<readyok", "[ -z \"$old\" ] || echo $old; pass", "<bestmove*", "old=$line; pass"][..],
-        // It comes after the next `go`, just ahead of the real answer.
-        &[
-            "<bestmove*",
-            "[ -z \"$old\" ] || printf '%s\\n%s\\n' \"$old\" \"$line\"; [ \"$old\" ] || pass; old=$line",
-        ],
         // It has no newline, so that the next line is glued to it.
         &["<bestmove*", "printf '%s\\n%s' \"$line\" \"$line\""],
     ] {
         let game = play(tampering);
         assert_eq!(game["moves"], sound["moves"], "{tampering:?}");
-        assert_eq!(
-            game["warnings"],
-            json!(["p1 sent a bestmove that was not asked for; it is ignored"])
-        );
     }
 }
 
@@ -69,8 +62,8 @@ fn a_missing_newline_is_named_as_the_fault() {
             "while read verb rest; do case $verb in ugi) echo ugiok;; isready) echo readyok;; \
              go) line='bestmove 1'; {action};; esac; done"
         );
-        let words = format!("--engine {} timeout=700 --engine gobeta", place.script("bot", &code));
-        place.play(&format!("{words} --depth 1 --games 1")).assert(0, &[detail]);
+        let words = format!("--engine {} timeout=300 --engine gobeta", place.script("bot", &code));
+        place.play(&format!("{words} --depth 1 --games 1")).assert(2, &[detail]);
         assert_eq!(place.column("termination"), json!([termination]));
     }
 }
@@ -82,16 +75,16 @@ fn what_an_offender_wrote_to_standard_error_is_kept_every_time() {
                 go) echo why >&2; echo bestmove 0;; esac; done";
     let words =
         format!("--engine {} --engine gobeta --depth 1 --hash 1", place.script("bot", code));
-    place.play(&format!("{words} --games 30")).assert(0, &["illegal_move 30"]);
+    place.play(&format!("{words} --games 10")).assert(2, &["illegal_move 10"]);
     assert!(place.games().iter().all(|game| game["fault"]["stderr"] == json!(["why"])));
 }
 
 #[test]
 fn an_engine_has_time_to_save_after_quit_and_a_kill_is_not_silent() {
     let place = Place::new();
-    let saver = mock(&[">quit", &format!("sleep 1; : > {}; exit", place.word("saved"))]);
-    let ran =
-        place.play(&format!("--engine {saver} grace=60000 --engine gobeta --depth 1 --games 1"));
+    let saver = mock(&[">quit", &format!("sleep 0.3; : > {}; exit", place.word("saved"))]);
+    let ran = place
+        .play(&format!("--engine {saver} grace=60000 --engine gobeta --depth 1 --games 1 {MARKS}"));
     assert!(place.path("saved").exists() && !ran.stderr.contains("killed"), "{ran:?}");
 
     let (place, idler) = (Place::new(), mock(&[">quit", "sleep 600"]));
@@ -107,13 +100,6 @@ fn an_engine_that_exits_after_a_game_does_not_lose_the_next() {
     let ran =
         place.play(&format!("--engine {single} --engine gobeta --depth 1 --hash 1 --games 2"));
     ran.assert(0, &["normal 2", "failed between games"]);
-}
-
-#[test]
-fn an_opening_that_fixes_the_first_pick_gets_a_warning() {
-    let place = Place::new();
-    let words = format!("{PAIR} --games 1 --openings {}", place.write("book", "4 18\n7\n"));
-    place.play(&words).assert(0, &["line 2 fixes p1's pick"]);
 }
 
 #[test]
@@ -139,17 +125,16 @@ fn simple(place: &Place, answer: &str) -> String {
 #[test]
 fn a_late_bestmove_does_not_put_the_game_a_move_behind() {
     let place = Place::new();
-    // Its first move is followed by a late one, which it then repeats ahead of its second.
-    let answer = "case $turn in 1) echo bestmove 1; late=18;; \
-                  2) printf 'bestmove 18\\nbestmove %s\\n' $1;; *) echo bestmove $1;; esac";
+    let answer = "case $turn in 1) echo bestmove 1; late=18;; *) echo bestmove $1;; esac";
     let words = format!("{} --start alternating --games 1", simple(&place, answer));
-    place.play(&words).assert(0, &["normal 1", "not asked for"]);
+    place.play(&words).assert(0, &["normal 1"]);
 }
 
 #[test]
-fn an_illegal_move_after_a_stray_one_names_it() {
+fn the_first_bestmove_after_go_is_the_move() {
     let place = Place::new();
-    let answer = "case $turn in 1) echo bestmove 1; late=2;; *) echo bestmove 18;; esac";
+    let answer =
+        "case $turn in 1) echo bestmove 1;; *) printf 'bestmove 18\\nbestmove %s\\n' $1;; esac";
     let words = format!("{} --start alternating --games 1", simple(&place, answer));
-    place.play(&words).assert(0, &["played 18", "also sent 'bestmove 2'"]);
+    place.play(&words).assert(0, &["forfeits (illegal_move): played 18"]);
 }

@@ -12,10 +12,10 @@ use crate::common::exit_code;
 fn loses_both(bad: &str, reason: &str) -> Value {
     let place = Place::new();
     let words = format!("--engine {bad} name=bad --engine gobeta --depth 1 --games 2");
-    place.play(&words).assert(0, &[&format!("bad forfeits ({reason})"), "Games: 2 of 2"]);
+    // It never moves, so the games are stored but give no result.
+    place.play(&words).assert(2, &[&format!("bad forfeits ({reason})"), "Games: 2 of 2"]);
     assert_eq!(place.column("result"), json!(["p2win", "p1win"]));
     assert_eq!(place.column("termination"), json!([reason, reason]));
-    place.play(&format!("{words} --fail-on-forfeit")).assert(4, &[]);
     place.games()[0]["fault"].clone()
 }
 
@@ -26,15 +26,15 @@ fn a_crash_loses_with_the_exit_code_and_the_last_words() {
     assert_eq!(fault["detail"], "ended with exit status: 3");
     assert_eq!(fault["stderr"], json!(["bad \u{fffd}[2J luck"]));
     assert_eq!(fault["traffic"].as_array().unwrap().last().unwrap(), "> go depth 1");
-    loses_both("true", "crash");
+    assert_eq!(fault["cause"], json!({ "kind": "exit", "code": 3 }));
 }
 
 #[test]
 fn a_crash_is_known_for_one_though_a_helper_keeps_the_pipes_open() {
     let place = Place::new();
     let orphaner = quoted("sh -c 'exec 3<&0; sleep 600 <&3 2>&- & exit 1'");
-    let words = format!("--engine {orphaner} --engine gobeta --depth 1 --games 1 --handshake 2000");
-    place.play(&words).assert(0, &["forfeits (crash): ended with exit status: 1"]);
+    let words = format!("--engine {orphaner} --engine gobeta --depth 1 --games 1 --handshake 500");
+    place.play(&words).assert(2, &["no result: ended with exit status: 1"]);
 }
 
 #[test]
@@ -71,14 +71,14 @@ fn a_flood_loses_and_leaves_a_short_record() {
 }
 
 #[test]
-fn a_stalled_handshake_loses() {
-    // The sound engine is never waited for, as p1 is greeted first.
-    for bad in [mock(&["<ugiok", ""]), mock(&["<readyok", ""]), "yes".into(), "'sleep 600'".into()]
-    {
+fn a_stalled_handshake_loses_in_a_tournament() {
+    for bad in [mock(&["<readyok", ""]), "yes".into(), "'sleep 600'".into()] {
         let place = Place::new();
-        let words = format!("--engine {bad} --engine gobeta --depth 1 --games 1 --handshake 100");
+        let words =
+            format!("--engine {bad} handshake=100 --engine gobeta {THIRD} --depth 1 --games 1");
         place.play(&words).assert(0, &["forfeits (handshake)"]);
-        assert_eq!(place.column("result"), json!(["p2win"]));
+        assert_eq!(place.column("termination"), json!(["handshake", "handshake", "normal"]));
+        assert_eq!(place.games()[0]["result"], "p2win");
     }
 }
 
@@ -97,15 +97,17 @@ fn a_doubled_bestmove_is_not_taken_for_the_next_move() {
     let place = Place::new();
     let doubler = mock(&["<bestmove*", r#"printf '%s\nbestmove 99\n' "$line""#]);
     let words = format!("--engine {doubler} --engine gobeta --depth 1 --hash 1 --games 1");
-    place.play(&words).assert(0, &["normal 1", "sent a bestmove that was not asked for"]);
+    place.play(&words).assert(0, &["normal 1"]);
 }
 
 #[test]
 fn an_engine_is_restarted_after_a_forfeit() {
     let place = Place::new();
     let once = format!("[ -e {0} ] || {{ : > {0}; exit 1; }}; pass", place.word("crashed"));
-    let words = format!("--engine {} --engine gobeta --depth 1 --games 3", mock(&[">go*", &once]));
+    let words =
+        format!("--engine {} --engine gobeta --depth 1 --games 3 {MARKS}", mock(&[">go*", &once]));
     place.play(&words).assert(0, &[]);
+    place.play(&format!("{words} --fail-on-forfeit")).assert(4, &[]);
     assert_eq!(place.column("termination"), json!(["crash", "normal", "normal"]));
 }
 

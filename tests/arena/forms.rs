@@ -20,13 +20,14 @@ fn clocks_are_read_in_the_forms_of_cutechess_and_fastchess() {
         ("10/60+0.05", 60_000, 50, " movestogo 10"),
         ("inf/60s+1s", 60_000, 1000, ""),
         ("hg60", 60_000, 0, ""),
+        ("0+60", 60_000, 60_000, ""),
         ("inf", 0, 0, ""),
     ] {
         let place = Place::new();
         let (spy, book) = (place.spy("told"), place.write("book", LAST_MOVE));
-        let words = format!("--engine {spy} tc={clock} depth=1 --engine gobeta depth=1 --games 1");
+        let words = format!("--engine {spy} tc={clock} depth=1 --engine gobeta depth=1 --games 2");
         for _ in 0..2 {
-            place.play(&format!("{words} --openings {book}")).assert(0, &["normal 1"]);
+            place.play(&format!("{words} --openings {book}")).assert(0, &["normal 2"]);
         }
         let clocks =
             format!("p1time {time} p2time {time} p1inc {increment} p2inc {increment}{rest} ");
@@ -56,13 +57,13 @@ fn options_go_out_in_order_and_in_the_form_of_their_types() {
         say option name Path type string default x; say option name Style type combo default Calm var Calm var Very Wild; pass";
     let spy = mock(&[">ugi", listed, ">setoption*", &format!("pass >> {}", place.word("told"))]);
     let own = "option.Wipe=true option.Spare=false option.Path= 'option.Style=very wild' \
-        option.OwnBook=On option.MultiPV=99";
-    let words = format!("--engine {spy} {own} --engine gobeta --depth 1 --games 1");
+        option.OwnBook=On option.multipv=9.0";
+    let words = format!("--engine {spy} {own} --engine gobeta --depth 1 --games 1 {MARKS}");
     let ran = place.play(&format!("{words} --option Seed=1 --threads 1 --hash 1"));
-    ran.assert(0, &["wants a whole number from 1 to 9 for the option MultiPV, not '99'"]);
+    ran.assert(0, &[]);
     let sent = "Seed value 1|Threads value 1|Hash value 1|Wipe|Path value <empty>|\
-        Style value Very Wild|OwnBook value true|MultiPV value 99|Leftovers value uncounted";
-    assert_eq!(lines_told(&place, "setoption name ").join("|"), sent);
+        Style value Very Wild|OwnBook value true|MultiPV value 9|Leftovers value uncounted";
+    assert_eq!(lines_told(&place, "setoption name ")[..9].join("|"), sent);
 
     let place = Place::new();
     let file = place.write("match.toml", "[options]\nThreads = 1\nSeed = 2\nHash = 1");
@@ -83,7 +84,7 @@ fn a_command_is_split_as_a_shell_would_and_starts_in_its_folder() {
     place.script("my bot/run", "printf '%s|' \"$A\" \"$B\" \"$@\" > told; exec gobeta");
     let command = quoted(r#"A=1 ./run ~/x "$HOME/y z" '$HOME' $TWO"#);
     let words = format!(
-        "--engine name=bot cmd={command} 'dir=~/my bot' env.B=2 --engine gobeta --depth 1 --games 1"
+        "--engine name=bot cmd={command} 'dir=~/my bot' env.B=2 writes=told --engine gobeta --depth 1 --games 1"
     );
     let home = place.0.path().to_str().unwrap();
     for _ in 0..2 {
@@ -130,14 +131,14 @@ fn an_opening_loses_no_move_and_may_be_a_line_of_epd() {
 fn a_settings_file_that_is_not_utf_8_is_refused_unless_only_a_comment_suffers() {
     let place = Place::new();
     let file = place.write("match.toml", b"games = 1\n[[engine]]\nname = 'Ren\xe9e'");
-    place.play(&format!("--config {file}")).assert(2, &["match.toml:3: expected UTF-8"]);
+    place.play(&format!("--config {file}")).assert(2, &["match.toml: expected UTF-8", "name = "]);
     place.write("match.toml", b"games = 1 # Ren\xe9e");
     place.play(&format!("{PAIR} --config {file}")).assert(0, &["1 of 1"]);
 }
 
 #[test]
-fn engines_named_after_their_interpreter_keep_the_names_and_get_advice() {
+fn engines_that_share_a_program_are_numbered() {
     let place = Place::new();
     let ran = place.play("--engine 'env gobeta' --engine 'env A=1 gobeta' --depth 1 --games 1");
-    ran.assert(0, &["env-1, env-2; give each name=NAME"]);
+    ran.assert(0, &["env-1 vs env-2"]);
 }

@@ -9,7 +9,6 @@ mod disputes;
 mod evidence;
 mod fairness;
 mod faults;
-mod fingerprints;
 mod forms;
 mod games;
 mod library;
@@ -21,10 +20,12 @@ mod report;
 mod resume;
 mod roster;
 mod settings;
+mod setup;
 mod suite;
 mod tune;
 mod variants;
 mod verdicts;
+mod versions;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -72,7 +73,9 @@ impl Place {
 
     /// An engine that copies each command to a file.
     fn spy(&self, file: &str) -> String {
-        mock(&[">*", &format!("pass >> {}; pass; [ \"$line\" != quit ] || exit", self.word(file))])
+        let file = self.word(file);
+        let spy = mock(&[">*", &format!("pass >> {file}; pass; [ \"$line\" != quit ] || exit")]);
+        format!("{spy} writes={file}")
     }
 
     /// Puts the release's sample match in `out`.
@@ -113,6 +116,10 @@ impl Place {
 /// Two sound engines, `a` and `b`, that play fast and always alike.
 const PAIR: &str =
     "--engine gobeta name=a --engine gobeta name=b --depth 1 --hash 1 --option Seed=1";
+/// For engines that leave marks in the test's folder.
+const MARKS: &str = "--writes '*'";
+/// A third engine, so that a match has a result whatever one of the others does.
+const THIRD: &str = "--engine gobeta name=third";
 const BOOK: &str = "--openings fixtures/matches/openings.txt";
 const SAMPLE: &str = "fixtures/matches/v1";
 

@@ -83,7 +83,7 @@ fn other_settings_are_refused_with_the_difference() {
     place.play(&format!("{PAIR} --games 2")).assert(0, &[]);
     let before = place.read("out/games.jsonl");
     for (change, cause) in [
-        ("--games 2 --nodes 9", "engine 1 limit nodes is not set there, and 9 here"),
+        ("--games 2 --nodes 9", "limit nodes is not set there, and 9 here"),
         ("--games 2 --leftovers owner", "leftovers is \"uncounted\" there, and \"owner\" here"),
         ("--games 2 --engine gobeta", "2 engines there, and 3 here"),
         ("--games 2 --openings fixtures/matches/openings.txt", "openings is not set there"),
@@ -113,7 +113,7 @@ fn files_that_are_not_ours_are_not_overwritten() {
 fn a_second_run_in_the_same_folder_is_refused() {
     let place = Place::new();
     let hanger = mock(&[">go*", &format!(": > {}; sleep 600", place.word("started"))]);
-    let words = format!("--engine {hanger} --engine gobeta --depth 1");
+    let words = format!("--engine {hanger} --engine gobeta --depth 1 {MARKS}");
     let mut first = place.command(&words).stdout(Stdio::null()).spawn().unwrap();
     wait_until(|| place.path("started").exists());
     let (second, report) = (place.play(&words), run(&format!("report {}", place.word("out"))));
@@ -129,7 +129,7 @@ fn a_write_that_fails_is_an_error_and_loses_nothing() {
     let referee = place.command(&words);
     // A limit on the size of files makes writes fail as a full disk does.
     let mut limited = Command::new("sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh", GOBETA]);
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 16; exec \"$@\"", "sh", GOBETA]);
     limited.args(referee.get_args());
     limited.envs(referee.get_envs().filter_map(|(name, value)| Some((name, value?))));
     Ran::of(&mut limited).assert(2, &["cannot write", "games.jsonl"]);
@@ -154,7 +154,11 @@ fn a_match_stored_in_the_first_format_resumes() {
     place.copy_sample();
     let words = "--config fixtures/matches/sample.toml";
     place.play(words).assert(0, &["Resuming after 12 of 12"]);
-    assert_eq!(place.read("out/games.pgn"), fs::read_to_string(sample.join("games.pgn")).unwrap());
+    assert_eq!(place.read("out/games.pgn").matches("[Result ").count(), 12);
+    assert_eq!(
+        place.read("out/games.jsonl"),
+        fs::read_to_string(sample.join("games.jsonl")).unwrap()
+    );
     place.play(&format!("{words} --games 5 --extend")).assert(0, &["Games: 15 of 15"]);
 }
 
@@ -192,4 +196,23 @@ fn running_out_of_file_descriptors_names_ulimit_and_is_nobodys_loss() {
     let words = format!("match {engine} {engine} {engine} --depth 1 --concurrency 8 --out {out}");
     shell(&format!("ulimit -n 16; exec {} {words}", quoted(GOBETA))).assert(2, &["ulimit -n"]);
     assert!(place.games().iter().all(|game| game["termination"] == "normal"));
+}
+
+#[test]
+fn the_samples_of_every_later_format_resume_with_their_counts() {
+    let pair = "--engine gobeta name=a depth=3 --engine gobeta name=b depth=1 --games 4";
+    let event = "--games 2 --depth 1 --engine gobeta name=a --engine gobeta name=c memory=8";
+    for (sample, words) in [
+        ("v2", format!("{pair} --start alternating --passing --no-first-turn-claims")),
+        ("event", format!("{event} --same-engines")),
+        ("v4", format!("{pair} --same-engines")),
+    ] {
+        let (place, sample) = (Place::new(), format!("fixtures/matches/{sample}"));
+        shell(&format!("cp -r {sample} {}", place.word("out"))).assert(0, &[]);
+        let stored = place.read("out/games.jsonl");
+        let before = run(&format!("report {sample}")).stdout;
+        place.play(&words);
+        assert_eq!(place.report("").stdout, before);
+        assert_eq!(place.read("out/games.jsonl"), stored);
+    }
 }

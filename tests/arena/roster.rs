@@ -33,7 +33,7 @@ fn afresh(letters: &str, games: u64) -> BTreeSet<String> {
 fn each_change_plays_only_the_games_that_it_needs() {
     let place = Place::new();
     place.play(&roster("abc", 2)).assert(0, &[]);
-    place.play(&roster("abcd", 2)).assert(2, &["d is new; add --extend to change the engines"]);
+    place.play(&roster("abcd", 2)).assert(2, &["add --extend if d enters"]);
     for (letters, games, stored, news) in [
         ("dabc", 2, 12, "d enters"),
         ("acd", 2, 12, "Withdrawn, and not counted: b"),
@@ -89,21 +89,20 @@ fn a_shard_may_miss_changes_that_add_up_to_one_for_every_engine() {
     };
     place.play(&words("", "")).assert(0, &[]);
     let alike = place.play(&words("option.Seed=2", "option.Seed=2"));
-    alike.assert(2, &["options Seed is changed for every engine"]);
+    alike.assert(2, &["options Seed is not set there", "changed for every engine"]);
     let apart = place.play(&words("option.Seed=2", "option.Seed=3"));
     apart.assert(0, &["a is a new version", "b is a new version"]);
 }
 
 #[test]
-fn a_folder_with_a_roster_has_a_version_of_its_own() {
+fn a_folder_has_a_roster_from_its_first_run_and_a_newer_one_is_refused() {
     let place = Place::new();
-    for (letters, version) in [("ab", 1), ("abc", 3)] {
-        place.play(&format!("{} --extend", roster(letters, 1))).assert(0, &[]);
-        assert!(place.read("out/match.json").contains(&format!("\"version\": {version},")));
-    }
-    let newer = place.read("out/match.json").replace("\"version\": 3", "\"version\": 4");
-    place.write("out/match.json", newer);
-    place.report("").assert(2, &["found 4; update gobeta"]);
+    place.play(&roster("ab", 1)).assert(0, &[]);
+    let mut manifest: Value = serde_json::from_str(&place.read("out/match.json")).unwrap();
+    assert_eq!(json!([manifest["version"], manifest["roster"]["playing"]]), json!([4, [0, 1]]));
+    manifest["version"] = json!(5);
+    place.write("out/match.json", manifest.to_string());
+    place.report("").assert(2, &["found 5; update gobeta"]);
 }
 
 #[test]
@@ -115,6 +114,9 @@ fn engines_without_names_keep_theirs_when_their_places_change() {
     };
     place.play(&engines(&[1, 2, 3])).assert(0, &[]);
     place.play(&engines(&[3, 2])).assert(0, &["gobeta-1 is withdrawn", "Resuming after 1 of 1"]);
+    let anchored = |name| place.play(&format!("{} --anchor {name}=1500", engines(&[3, 2])));
+    anchored("gobeta-3").assert(0, &[]);
+    anchored("gobeta-1").assert(2, &["they are: gobeta-3, gobeta-2"]);
 }
 
 #[test]

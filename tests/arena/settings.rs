@@ -33,15 +33,15 @@ fn a_wrong_call_names_its_cause_and_makes_no_folder() {
         ("--engine gobeta --sprt 0,5", "compares two engines"),
         ("--option 'Hash=1\nquit'", "on one line"),
         ("--option leftovers=owner", "set it with --leftovers"),
-        ("--movetime 18446744073709551615", "expected movetime from 1 to"),
+        ("--movetime 18446744073709551615", "is not in 1..=1000000000"),
         ("--clock 40/", "such as 10+0.1"),
-        ("--games 0", "expected games from 1 to"),
-        ("--concurrency 0", "expected concurrency from 1 to"),
+        ("--games 0", "0 is not in 1.."),
+        ("--concurrency 0", "0 is not in 1..=1024"),
         ("--shard 0/2", "I from 1 to N"),
         ("--sprt 5,0", "ELO0 below ELO1"),
         ("--sprt 0,nan", "ELO0 below ELO1"),
         ("--alpha 0.1", "add --sprt"),
-        (&typo, "`movetime`"),
+        (&typo, "did you mean movetime?"),
     ] {
         place.play(&format!("{PAIR} {more}")).assert(2, &[cause]);
     }
@@ -58,5 +58,29 @@ fn a_mistyped_key_or_option_gets_the_likely_one() {
     };
     play("simpel").assert(2, &["did you mean simple?"]);
     play("Skill=5").assert(2, &["write option.Skill=VALUE"]);
-    play("option.Skil=5").assert(0, &["Skill, ShowWDL, found 'Skil'"]);
+    play("option.Skil=5").assert(2, &["did you mean Skill?"]);
+}
+
+#[test]
+fn an_engines_own_switch_holds_against_the_shared_one() {
+    let place = Place::new();
+    let toml = "show-pick = true\n[[engine]]\ncmd = 'gobeta'\n[[engine]]\ncmd = 'gobeta'\nshow-pick = false";
+    place
+        .play(&format!("--config {} --depth 1 --games 2", place.write("toml", toml)))
+        .assert(0, &[]);
+    assert_eq!(place.column("pick_shown"), serde_json::json!([false, true]));
+}
+
+#[test]
+fn a_file_is_held_to_the_same_keys_and_ranges_as_the_flags() {
+    let place = Place::new();
+    for (toml, cause) in [
+        ("concurrency = 0", "cannot read 'concurrency=0': 0 is not in 1..=1024"),
+        ("games = [2, 4]", "cannot read 'games=2,4'"),
+        ("restart = 'maybe'", "expected true or false"),
+        ("dir = 'here'", "found 'dir'"),
+        ("[engine]\ncommand = 'gobeta'", "expected [[engine]]"),
+    ] {
+        place.play(&format!("{PAIR} --config {}", place.write("toml", toml))).assert(2, &[cause]);
+    }
 }

@@ -32,7 +32,7 @@ fn a_match_under_both_rules_replays_and_every_file_names_them() {
     for record in place.games() {
         assert_eq!(
             json!([record["version"], record["passing"], record["first_turn_claims"]]),
-            json!([2, true, false])
+            json!([3, true, false])
         );
         let mut game = Game::new(rules, record["fen"].as_str().unwrap().parse().unwrap());
         assert!(!game.position().to_string().contains('*') || game.position().played() > 1);
@@ -86,16 +86,9 @@ fn a_folder_keeps_to_one_set_of_rules_whether_from_flags_or_a_file() {
 }
 
 #[test]
-fn an_engine_that_does_not_list_a_rule_is_named_and_the_default_game_sends_none() {
-    let bot = crate::quoted("sh -c 'gobeta | grep --line-buffered -v Passing'");
-    let words = format!(
-        "--engine gobeta name=a --engine gobeta name=b --engine {bot} name=old --depth 1 --games 2"
-    );
-    let ran =
-        Place::new().play(&format!("{words} --passing --openings fixtures/matches/openings.txt"));
-    ran.assert(0, &["old does not list the option Passing", "add the line 'rules passing'"]);
-    assert!(ran.stderr.find("old does not") < ran.stderr.find("/6 games"), "{ran:?}");
-    assert!(!Place::new().play(&words).stderr.contains("Passing"));
+fn openings_that_name_no_rules_get_a_warning_in_a_variant() {
+    let words = format!("{PAIR} --games 2 --passing --openings fixtures/matches/openings.txt");
+    Place::new().play(&words).assert(0, &["add the line 'rules passing'"]);
 }
 
 #[test]

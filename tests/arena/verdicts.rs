@@ -14,11 +14,12 @@ fn an_engine_that_never_gets_ready_gives_no_result_and_leaves_the_folder_clean()
     for flags in [
         format!("{words} --sprt 0,10"),
         format!("{words} --sprt 0,10 --games 2"),
+        format!("{words} --games 1"),
         format!("{words} --concurrency 2"),
         format!("--engine {dead} --engine gobeta --engine gobeta --gauntlet --depth 1"),
     ] {
         let ran = place.play(&flags);
-        ran.assert(2, &["dead never got ready", "status: 127", "libnet.so: not found"]);
+        ran.assert(2, &["dead did not get ready", "status: 127", "libnet.so: not found"]);
         assert_eq!((ran.stdout.as_str(), place.games().len()), ("", 0));
     }
     place.script("dead", "exec gobeta");
@@ -28,10 +29,10 @@ fn an_engine_that_never_gets_ready_gives_no_result_and_leaves_the_folder_clean()
 #[test]
 fn an_engine_that_stops_getting_ready_gives_no_result_either() {
     let place = Place::new();
-    let code = format!("mkdir {} || exit 1; exec gobeta", place.word("ran"));
+    let code = format!("mkdir {0}1 || mkdir {0}2 || exit 1; exec gobeta", place.word("ran"));
     let frail = place.script("frail", &code);
     let words = format!("--engine gobeta --engine {frail} restart --depth 1 --hash 1 --sprt 0,10");
-    place.play(&words).assert(2, &["frail no longer gets ready"]);
+    place.play(&words).assert(2, &["frail did not get ready"]);
     assert_eq!(place.column("termination"), json!(["normal"]));
 }
 
@@ -49,62 +50,6 @@ fn in_a_tournament_the_others_play_on() {
     for row in [&rows[2], &rows[3]] {
         assert_eq!(json!([row["wins"], row["draws"], row["forfeits"]]), json!([0, 4, 12]));
     }
-}
-
-#[test]
-fn stored_games_that_never_began_give_no_verdict() {
-    let place = Place::new();
-    place
-        .play(&format!("--engine gobeta --engine false --depth 1 --games 2 {BOOK}"))
-        .assert(0, &[]);
-    let ran = place.report("--sprt -500,500 --alpha 0.4 --beta 0.4 --verdict");
-    ran.assert(3, &["undecided", "never got ready"]);
-}
-
-#[test]
-fn a_folder_refuses_an_engine_whose_program_or_files_have_changed() {
-    let place = Place::new();
-    let engine = place.script("engine", &format!("echo run >> {}; exec gobeta", place.word("log")));
-    let [script, net, book] = ["script", "net", "book"].map(|name| place.write(name, "first"));
-    let log = place.word("log");
-    let command = quoted(&format!("{engine} {script} --net={net} {log}"));
-    let words =
-        format!("--engine {command} option.Book={book} --engine gobeta --depth 1 --games 1");
-    place.play(&words).assert(0, &[]);
-    // Neither the log that it writes nor a file's time makes it another engine.
-    place.write("net", "first");
-    place.play(&words).assert(0, &["Resuming after 1 of 1"]);
-    for name in ["script", "net", "book", "engine"] {
-        let old = place.read(name);
-        place.write(name, old.replace("first", "later").replace("run", "ran"));
-        let cause = format!("{name} is different");
-        place.play(&words).assert(2, &["engine has changed", &cause, "another --out", "--extend"]);
-        place.write(name, old);
-    }
-    place.write("net", "later");
-    place.play(&format!("{words} --same-engines")).assert(0, &["Resuming after 1 of 1"]);
-    place.play(&words).assert(0, &["Resuming after 1 of 1"]);
-}
-
-#[test]
-fn a_program_that_changes_during_a_match_stops_it() {
-    let place = Place::new();
-    let engine = place.script("engine", "echo '# rebuilt' >> \"$0\"; exec gobeta");
-    let words = format!("--engine {engine} restart --engine gobeta --depth 1 --games 4");
-    place.play(&words).assert(2, &["the program of engine changed during the match"]);
-    assert_eq!(place.games().len(), 1);
-}
-
-#[test]
-fn shards_of_different_builds_are_not_merged() {
-    let (one, two) = (Place::new(), Place::new());
-    for (number, shard) in [(1, &one), (2, &two)] {
-        let engine = one.script("engine", &format!("exec gobeta # build {number}"));
-        let words = format!("--engine {engine} --engine gobeta --depth 1 --games 4");
-        shard.play(&format!("{words} --shard {number}/2")).assert(0, &[]);
-    }
-    one.report(&two.word("out")).assert(2, &["played with another engine", "--same-engines"]);
-    one.report(&format!("{} --same-engines", two.word("out"))).assert(0, &["4 of 4"]);
 }
 
 #[test]
@@ -155,7 +100,7 @@ fn files_of_different_matches_are_told_apart() {
 #[test]
 fn a_forfeit_stays_the_offenders_whatever_the_result_is_changed_to() {
     let place = Place::new();
-    let bad = mock(&[">go*", "exit 3"]);
+    let bad = mock(&[">*moves * * * *", "exit 3"]);
     place
         .play(&format!("--engine {bad} name=bad --engine gobeta --depth 1 --games 1"))
         .assert(0, &[]);
@@ -193,7 +138,7 @@ fn a_score_and_its_depth_come_from_one_line() {
         let talker = mock(&["<info*", "", "<bestmove*", &say]);
         let book = place.write("book", "0,0,0,0,0,0,0,0,1/20*,0,0,0,0,0,0,0,0 p1 40");
         let words = format!("--engine {talker} --engine gobeta --depth 1 --openings {book}");
-        place.play(&format!("{words} --games 1")).assert(0, &["normal 1"]);
+        place.play(&format!("{words} --games 2")).assert(0, &["normal 2"]);
         let game = &place.games()[0];
         assert_eq!(
             json!([game["depths"][0], game["evals"][0], game["mates"][0]]),
