@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::options::Options;
 use super::turn::{Answer, Turn, is_ready};
 use crate::io::{Stop, Stopwatch, sanitise};
-use crate::process::{Child, Cores, Entry, Limits, Silence};
+use crate::process::{Child, Cores, Limits, LogLine, PipeError};
 use crate::protocol::{Command, Go, Reply, parse_reply};
 use crate::records::{Entrant, Fault, Termination};
 use crate::rules::{Hole, Player, Rules};
@@ -93,7 +93,7 @@ impl<'a> Seat<'a> {
         Ok(())
     }
 
-    fn greet(&mut self, rules: Rules, watch: &mut Stopwatch) -> Result<Options<'a>, Silence> {
+    fn greet(&mut self, rules: Rules, watch: &mut Stopwatch) -> Result<Options<'a>, PipeError> {
         let mut options = Options::new(self.entrant, rules);
         self.child.send_timed(&Command::Ugi.to_string(), watch)?;
         loop {
@@ -110,7 +110,7 @@ impl<'a> Seat<'a> {
         &mut self,
         commands: &[Command],
         watch: &mut Stopwatch,
-    ) -> Result<Vec<String>, Silence> {
+    ) -> Result<Vec<String>, PipeError> {
         let lines: Vec<String> = commands.iter().map(Command::to_string).collect();
         self.child.send_timed(&lines.join("\n"), watch)?;
         let mut complaints = Vec::new();
@@ -181,12 +181,12 @@ impl<'a> Seat<'a> {
     }
 
     /// The offence behind a silence: `late`, unless the engine is gone.
-    fn blame(&mut self, why: Silence, late: Offence) -> Offence {
+    fn blame(&mut self, why: PipeError, late: Offence) -> Offence {
         if let Err(offence) = self.check_memory() {
             return offence;
         }
         // A helper of an engine that has died may be holding its pipes open.
-        if why == Silence::Timeout && self.child.wait(Instant::now()).is_none() {
+        if why == PipeError::Timeout && self.child.wait(Instant::now()).is_none() {
             return late;
         }
         let status = self.await_exit(FAREWELL);
@@ -210,7 +210,7 @@ impl<'a> Seat<'a> {
             if status.is_none() {
                 status = self.child.wait(until).inspect(|_| watch.shorten(FAREWELL));
             }
-            let has_ended = status.is_some() && silence == Silence::Closed;
+            let has_ended = status.is_some() && silence == PipeError::Closed;
             if has_ended || watch.has_run_out() || self.child.is_stopped() {
                 return status;
             }
@@ -225,7 +225,7 @@ impl<'a> Seat<'a> {
         Fault { player: player.to_string(), detail, traffic, stderr, ready, both: false }
     }
 
-    pub(super) fn take_journal(&mut self) -> Vec<Entry> {
+    pub(super) fn take_journal(&mut self) -> Vec<LogLine> {
         self.child.take_journal()
     }
 

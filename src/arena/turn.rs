@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::io::{Stopwatch, sanitise};
-use crate::process::{Child, Silence};
+use crate::process::{Child, PipeError};
 use crate::protocol::{BadReply, Command, Go, Info, Reply, parse_reply};
 use crate::rules::Hole;
 
@@ -46,7 +46,7 @@ impl<'a> Turn<'a> {
         last: Option<Hole>,
         waits: impl Fn(bool) -> bool,
         is_legal: impl Fn(Hole) -> bool,
-    ) -> Result<Answer, Silence> {
+    ) -> Result<Answer, PipeError> {
         self.send(&format!("{position}\n{}", Command::IsReady), "readyok")?;
         // Whatever comes before `readyok` is from an earlier turn.
         loop {
@@ -72,14 +72,14 @@ impl<'a> Turn<'a> {
         Ok(answer)
     }
 
-    fn send(&mut self, lines: &str, awaited: &'static str) -> Result<(), Silence> {
+    fn send(&mut self, lines: &str, awaited: &'static str) -> Result<(), PipeError> {
         self.awaited = None;
         self.child.send_timed(lines, &mut self.watch)?;
         self.awaited = Some(awaited);
         Ok(())
     }
 
-    fn hear_move(&mut self) -> Result<Answer, Silence> {
+    fn hear_move(&mut self) -> Result<Answer, PipeError> {
         let mut info = Info::default();
         loop {
             let line = self.child.receive_timed(&mut self.watch)?;

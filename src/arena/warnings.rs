@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use crate::io::excerpt;
 use crate::openings::{Openings, rules_line};
-use crate::process::left_to_shell;
 use crate::records::{Entrant, Plan};
 use crate::rules::Start;
 
@@ -37,15 +35,6 @@ pub(super) fn warnings(
     if let Some(line) = rules_line(plan.rules).filter(|_| openings.is_some_and(|it| !it.has_rules))
     {
         warnings.push(format!("the openings name no rules, so they are of the default game and may not be level in this one; make new ones, or add the line '{line}'"));
-    }
-    for Entrant { name, local, .. } in &plan.engines {
-        if let Some(found) = local.typed.iter().find_map(|text| left_to_shell(text)) {
-            let found = excerpt(found);
-            warnings.push(format!(
-                "'{found}' in the command of {name} is passed on as it stands; put it in single \
-                 quotes if that is meant, or write sh -c '...'"
-            ));
-        }
     }
     let unnamed = plan.engines.iter().filter(|engine| !engine.local.is_named);
     let misnamed = unnamed.filter(|engine| is_named_after_runner(engine, plan));

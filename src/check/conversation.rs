@@ -9,7 +9,7 @@ use super::ledger::{Ledger, MAX_KEPT, verb, weight};
 use super::pattern::Pattern;
 use super::readies::Readies;
 use super::transcript::{Action, Transcript};
-use crate::process::{Child, CommandLine, Silence};
+use crate::process::{Child, CommandLine, PipeError};
 
 /// The engine to test, and how long to wait for it.
 pub(crate) struct Setup {
@@ -64,10 +64,10 @@ impl Wait {
     }
 
     /// Says what came in place of a line.
-    pub(super) fn explain(self, silence: Silence, child: &mut Child) -> String {
+    pub(super) fn explain(self, silence: PipeError, child: &mut Child) -> String {
         match silence {
-            Silence::Timeout => format!("no such answer in {} ms", self.length.as_millis()),
-            Silence::Closed => match child.wait(Instant::now() + Duration::from_secs(1)) {
+            PipeError::Timeout => format!("no such answer in {} ms", self.length.as_millis()),
+            PipeError::Closed => match child.wait(Instant::now() + Duration::from_secs(1)) {
                 Some(status) => format!("that the engine had ended ({status})"),
                 None => "that the engine had closed its output".to_owned(),
             },
@@ -137,9 +137,9 @@ impl<'a> Conversation<'a> {
         let sent = self.child.send(command, Wait::of(self.setup.timeout).until);
         self.last_sent = (command, Instant::now());
         match sent {
-            Err(Silence::Timeout) => Err("the engine has stopped reading its input".to_owned()),
+            Err(PipeError::Timeout) => Err("the engine has stopped reading its input".to_owned()),
             // Whether a write beats an exit is chance. The next expectation tells of the exit.
-            Ok(()) | Err(Silence::Closed) => Ok(()),
+            Ok(()) | Err(PipeError::Closed) => Ok(()),
         }
     }
 
@@ -183,14 +183,14 @@ impl<'a> Conversation<'a> {
     }
 
     /// The engine's next line, or `None` if that was a loose `readyok`.
-    fn receive(&mut self, wait: Wait) -> Result<Option<String>, Silence> {
+    fn receive(&mut self, wait: Wait) -> Result<Option<String>, PipeError> {
         let line = self.child.receive(wait.until)?;
         let loose = line.trim() == "readyok" && self.readies.heard();
         Ok((!loose).then_some(line))
     }
 
     /// The next line that is `wanted`, or that may not be skipped.
-    fn next_answer(&mut self, wanted: Option<&Pattern>, wait: Wait) -> Result<String, Silence> {
+    fn next_answer(&mut self, wanted: Option<&Pattern>, wait: Wait) -> Result<String, PipeError> {
         loop {
             let early = self.overtaken.pop_front();
             let Some(line) = (if early.is_some() { early } else { self.receive(wait)? }) else {
@@ -209,8 +209,8 @@ impl<'a> Conversation<'a> {
     fn expect_silence(&mut self, length: Duration) -> Result<(), String> {
         let wait = Wait::of(length);
         let found = match self.next_answer(None, wait) {
-            Err(Silence::Timeout) => return Ok(()),
-            Err(Silence::Closed) => wait.explain(Silence::Closed, &mut self.child),
+            Err(PipeError::Timeout) => return Ok(()),
+            Err(PipeError::Closed) => wait.explain(PipeError::Closed, &mut self.child),
             Ok(line) => format!("'{}'", printable(line)),
         };
         Err(format!("expected {} ms of silence, found {found}", length.as_millis()))

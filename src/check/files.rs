@@ -13,7 +13,7 @@ use super::bless::Draft;
 use super::conversation::{Ending, Setup, play};
 use super::failure::{Failure, printable};
 use super::recording::record;
-use super::source::{Source, lines_of};
+use super::source::{edited, lines_of};
 use super::transcript::Transcript;
 use crate::io::{read_text, write_atomically};
 
@@ -184,7 +184,7 @@ fn save_if_it_passes(
         let cause = "not blessed, since it changed meanwhile or is not a plain file";
         return Err(Failure::new(None, cause).into());
     }
-    let new = Source::new(&old).edited(&draft.edits);
+    let new = edited(&old, &draft.edits);
     let runs = if draft.has_info { RUNS_OF_INFO } else { 1 };
     for transcript in parse(path, &lines_of(&new))?.iter().flat_map(|it| iter::repeat_n(it, runs)) {
         if let Some(failure) = play(transcript, setup, Ending::Quit)? {

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow};
 use serde::Serialize;
 
 use super::failure::printable;
-use crate::process::{Child, CommandLine, Silence};
+use crate::process::{Child, CommandLine, PipeError};
 use crate::rules::{Position, Start};
 
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -174,8 +174,8 @@ impl Subject {
     }
 }
 
-fn lost(silence: Silence) -> anyhow::Error {
-    let what = if silence == Silence::Timeout { "it is stuck" } else { "it has ended" };
+fn lost(silence: PipeError) -> anyhow::Error {
+    let what = if silence == PipeError::Timeout { "it is stuck" } else { "it has ended" };
     anyhow!("{what}; 'gobeta compliance' shows what it lacks")
 }
 

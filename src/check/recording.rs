@@ -9,7 +9,7 @@ use super::failure::Failure;
 use super::ledger::{Ledger, MAX_KEPT, is_chatter, verb, weight};
 use super::pattern::Pattern;
 use super::transcript::{Action, Transcript};
-use crate::process::{Child, Silence};
+use crate::process::{Child, PipeError};
 
 /// A line from the engine.
 pub(super) struct Heard {
@@ -123,7 +123,9 @@ impl Recorder {
         if !self.runs_on && self.ledger.owed().is_some() {
             match self.listen(|ledger, _| ledger.owed().is_none())? {
                 Ok(()) => {}
-                Err(Silence::Timeout) if self.ledger.is_busy() && fate(later) != Fate::Awaited => {
+                Err(PipeError::Timeout)
+                    if self.ledger.is_busy() && fate(later) != Fate::Awaited =>
+                {
                     self.runs_on = true;
                 }
                 Err(silence) => return Err(self.explain(silence)),
@@ -139,7 +141,7 @@ impl Recorder {
         }
         match self.listen(|_, line| verb(line) == "readyok")? {
             Ok(()) => _ = self.recording.heard.pop_if(|_| !is_sent),
-            Err(Silence::Closed) if !is_sent && expects_the_end(later) => return self.hear_out(),
+            Err(PipeError::Closed) if !is_sent && expects_the_end(later) => return self.hear_out(),
             Err(silence) => return Err(self.explain(silence)),
         }
         Ok(())
@@ -152,7 +154,7 @@ impl Recorder {
             Some(place) => self.looked_at + place + 1,
             None => match self.listen(|_, text| pattern.matches(text))? {
                 Ok(()) => self.recording.heard.len(),
-                Err(Silence::Timeout) => return Ok(()),
+                Err(PipeError::Timeout) => return Ok(()),
                 Err(silence) => return Err(self.explain(silence)),
             },
         };
@@ -164,7 +166,7 @@ impl Recorder {
     fn hear_out(&mut self) -> Result<(), String> {
         self.ended = true;
         match self.listen(|_, _| false)? {
-            Err(silence) if silence == Silence::Timeout || self.ledger.owed().is_some() => {
+            Err(silence) if silence == PipeError::Timeout || self.ledger.owed().is_some() => {
                 Err(self.explain(silence))
             }
             _ => Ok(()),
@@ -175,7 +177,7 @@ impl Recorder {
     fn listen(
         &mut self,
         enough: impl Fn(&Ledger, &str) -> bool,
-    ) -> Result<Result<(), Silence>, String> {
+    ) -> Result<Result<(), PipeError>, String> {
         let until = Wait::of(self.timeout).until;
         loop {
             let text = match self.child.receive(until) {
@@ -196,7 +198,7 @@ impl Recorder {
         }
     }
 
-    fn explain(&mut self, silence: Silence) -> String {
+    fn explain(&mut self, silence: PipeError) -> String {
         let owed = self.ledger.owed().map(|word| format!(", with a {word} still owed"));
         Wait::of(self.timeout).explain(silence, &mut self.child) + &owed.unwrap_or_default()
     }

@@ -1,12 +1,8 @@
 //! A transcript's file exactly as it was saved, so that `--bless` changes only what it means to.
 
-use std::ops::Range;
-
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
-use crate::io::{Endings, LineReader, encoding_of};
-
-const LF: u16 = b'\n' as u16;
+use crate::io::LineReader;
 
 /// What is to become of one line.
 #[derive(Clone, Default)]
@@ -19,86 +15,43 @@ pub(super) struct Edit {
     pub(super) added: Vec<String>,
 }
 
-pub(super) struct Source<'a> {
-    /// UTF-8 stands for anything that agrees with ASCII, since the bytes are never decoded.
-    encoding: &'static Encoding,
-    mark: &'a [u8],
-    /// The bytes after the mark, or in UTF-16 the pairs of bytes.
-    units: Vec<u16>,
+/// The file with an edit made to each line, in the encoding that it had.
+pub(super) fn edited(file: &[u8], edits: &[Edit]) -> Vec<u8> {
+    let (encoding, length) = Encoding::for_bom(file).unwrap_or((UTF_8, 0));
+    let (mark, text) = file.split_at(length);
+    if encoding == UTF_8 {
+        // The bytes are not decoded, so a comment in another encoding survives.
+        return [mark, &edit_lines(text, edits)].concat();
+    }
+    let text = edit_lines(encoding.decode_without_bom_handling(text).0.as_bytes(), edits);
+    let pair = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+    mark.iter()
+        .copied()
+        .chain(String::from_utf8_lossy(&text).encode_utf16().flat_map(pair))
+        .collect()
 }
 
-impl Source<'_> {
-    pub(super) fn new(bytes: &[u8]) -> Source<'_> {
-        let encoding = encoding_of(bytes).unwrap_or(UTF_8);
-        let marked = Encoding::for_bom(bytes).filter(|&(marked, _)| marked == encoding);
-        let (mark, text) = bytes.split_at(marked.map_or(0, |(_, length)| length));
-        let unit = if encoding == UTF_16BE { u16::from_be_bytes } else { u16::from_le_bytes };
-        let units = if encoding == UTF_8 {
-            text.iter().copied().map(u16::from).collect()
-        } else {
-            text.as_chunks().0.iter().copied().map(unit).collect()
-        };
-        Source { encoding, mark, units }
-    }
-
-    /// The file with an edit made to each line. New lines are indented and ended as that one is.
-    pub(super) fn edited(&self, edits: &[Edit]) -> Vec<u8> {
-        let (mut out, mut ending) = (Vec::new(), &[LF][..]);
-        for ((line, own_ending), edit) in self.lines().zip(edits) {
-            if edit.replacement.is_none() && edit.added.is_empty() && own_ending.is_empty() {
-                out.extend(line);
-                break;
-            }
-            ending = if own_ending.is_empty() { ending } else { own_ending };
-            let indent = &line[..line.iter().take_while(|&&unit| is_blank(unit)).count()];
-            let mut put = |indent, text: &[u16]| out.extend([indent, text, ending].concat());
-            if edit.replacement.is_none() {
-                put(&[], line);
-            } else if let Some(comment) = comment(line).filter(|_| edit.saves_comment) {
-                put(indent, &line[comment]);
-            }
-            for text in edit.replacement.iter().flatten().chain(&edit.added) {
-                put(indent, &self.encode(text));
-            }
+/// New lines are indented and ended as the one that they follow.
+fn edit_lines(text: &[u8], edits: &[Edit]) -> Vec<u8> {
+    let lines = text.chunk_by(|&one, &next| one != b'\n' && (one != b'\r' || next == b'\n'));
+    let (mut out, mut ending) = (Vec::new(), &b"\n"[..]);
+    for (whole, edit) in lines.zip(edits) {
+        let length = whole.iter().take_while(|byte| !b"\r\n".contains(byte)).count();
+        let (line, own_ending) = whole.split_at(length);
+        ending = if own_ending.is_empty() { ending } else { own_ending };
+        let indent = &line[..line.len() - line.trim_ascii_start().len()];
+        let comment = line.windows(2).position(|pair| matches!(pair, [b' ' | b'\t', b'#']));
+        match (&edit.replacement, comment.filter(|_| edit.saves_comment)) {
+            (None, _) if edit.added.is_empty() => out.extend(whole),
+            (None, _) => out.extend([line, ending].concat()),
+            (Some(_), Some(blank)) => out.extend([indent, &line[blank + 1..], ending].concat()),
+            (Some(_), None) => {}
         }
-        self.bytes(&out)
-    }
-
-    /// Each line, and its ending.
-    fn lines(&self) -> impl Iterator<Item = (&[u16], &[u16])> {
-        let mut rest = &self.units[..];
-        std::iter::from_fn(move || {
-            let (line, ending) = Endings::Any.first_line(Some(rest).filter(|it| !it.is_empty())?);
-            rest = &rest[line.len() + ending.len()..];
-            Some((line, ending))
-        })
-    }
-
-    fn encode(&self, text: &str) -> Vec<u16> {
-        if self.encoding == UTF_8 {
-            text.bytes().map(u16::from).collect()
-        } else {
-            text.encode_utf16().collect()
+        for text in edit.replacement.iter().flatten().chain(&edit.added) {
+            out.extend([indent, text.as_bytes(), ending].concat());
         }
     }
-
-    fn bytes(&self, units: &[u16]) -> Vec<u8> {
-        let width = if self.encoding == UTF_8 { 1 } else { 2 };
-        let pair = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-        let text = units.iter().flat_map(|&unit| pair(unit).into_iter().take(width));
-        self.mark.iter().copied().chain(text).collect()
-    }
-}
-
-fn is_blank(unit: u16) -> bool {
-    matches!(u8::try_from(unit), Ok(b' ' | b'\t'))
-}
-
-/// From the first word that starts with `#` to the end of the line.
-fn comment(line: &[u16]) -> Option<Range<usize>> {
-    let before =
-        line.windows(2).position(|pair| is_blank(pair[0]) && pair[1] == u16::from(b'#'))?;
-    Some(before + 1..line.len())
+    out
 }
 
 /// The lines that a file of these bytes is read as.

@@ -76,8 +76,7 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     write(new.as_file(), fill)?;
     new.as_file().sync_all()?;
     new.persist(&path)?;
-    sync_folder(folder);
-    Ok(())
+    sync_folder(folder)
 }
 
 fn write(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -90,9 +89,26 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Makes a folder's new names survive a power cut, on the systems that can.
-fn sync_folder(folder: &Path) {
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+/// Makes a folder and any that are missing above it, so that they survive a power cut.
+pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
+    // Its own parent is synced in any case, since a run that was killed may have made it.
+    let missing = path.ancestors().skip(1).take_while(|it| !it.exists() && *it != Path::new(""));
+    let new = Vec::from_iter(missing.chain([path]));
+    fs::create_dir_all(path)?;
+    new.into_iter().try_for_each(|folder| sync_folder(folder_of(folder)))
+}
+
+/// Makes a folder's new names survive a power cut.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(windows) {
+        // There a folder cannot be opened as a file.
+        return Ok(());
+    }
+    match File::open(folder)?.sync_all() {
+        // This is how a file system says that it has no such thing as syncing a folder.
+        Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
+        synced => synced,
+    }
 }
 
 #[cfg(test)]
@@ -105,6 +121,15 @@ mod tests {
         let [outer, inner] = ["outer", "inner"].map(|name| folder.path().join(name));
         write_atomically(&outer, |_| write_atomically(&inner, |_| Ok(()))).unwrap();
         assert!(outer.exists() && inner.exists());
+    }
+
+    #[test]
+    fn folders_are_made_to_any_depth_and_a_failed_sync_is_an_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let deep = folder.path().join("a/b/c");
+        assert!(sync_folder(&deep).is_err() || cfg!(windows));
+        (0..2).for_each(|_| create_folder(&deep).unwrap());
+        sync_folder(&deep).unwrap();
     }
 
     #[test]

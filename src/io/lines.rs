@@ -1,92 +1,93 @@
 //! Reads lines of text, as people and programs really write them, in bounded memory.
 
-use std::io::{self, BufRead, ErrorKind};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
-
-use super::splitter::{Endings, Line, Splitter};
+use encoding_rs_io::DecodeReaderBytes;
 
 /// The longest line that is read, in bytes of UTF-8.
 pub(crate) const MAX_LINE: usize = 1 << 20;
-/// How much of a longer line is kept, to name it by.
-const KEPT_WHEN_CUT: usize = 256;
 
-/// The encoding of text that starts so, or `None` if that takes more bytes to tell.
-///
-/// A mark alone may be noise, so an ASCII character in UTF-16 must follow it.
-pub(crate) fn encoding_of(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [0xFF, 0xFE, 1..=127, 0, ..] => Some(UTF_16LE),
-        [0xFE, 0xFF, 0, 1..=127, ..] => Some(UTF_16BE),
-        [] | [0xFE | 0xFF] | [0xFF, 0xFE] | [0xFE, 0xFF] => None,
-        [0xFF, 0xFE, 1..=127] | [0xFE, 0xFF, 0] => None,
-        _ => Some(UTF_8),
+/// A line without its ending. Bytes that are not text become U+FFFD.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Line {
+    pub(crate) text: String,
+    /// The line was over the limit, and `text` is only its start.
+    pub(crate) cut: bool,
+}
+
+/// Holds a line until its LF comes, and no more of it than `limit` bytes.
+pub(crate) struct LineBuffer {
+    bytes: Vec<u8>,
+    limit: usize,
+}
+
+impl LineBuffer {
+    pub(crate) fn new(limit: usize) -> LineBuffer {
+        LineBuffer { bytes: Vec::new(), limit }
+    }
+
+    /// The next line, or `None` if `source` runs out before its ending.
+    pub(crate) fn read(&mut self, source: &mut impl BufRead) -> io::Result<Option<Line>> {
+        while source.take(self.limit as u64).read_until(b'\n', &mut self.bytes)? > 0 {
+            if self.bytes.ends_with(b"\n") {
+                return Ok(self.finish());
+            }
+            // Room for a CR, and for one byte that shows the line to be too long.
+            self.bytes.truncate(self.limit + 2);
+        }
+        Ok(None)
+    }
+
+    /// The line whose ending has not come yet.
+    pub(crate) fn unfinished(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Takes what it holds, as at the end of input.
+    pub(crate) fn finish(&mut self) -> Option<Line> {
+        let bytes = Some(std::mem::take(&mut self.bytes)).filter(|bytes| !bytes.is_empty())?;
+        let line = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        let text = String::from_utf8_lossy(&line[..line.len().min(self.limit)]).into_owned();
+        Some(Line { text, cut: line.len() > self.limit })
     }
 }
 
 /// Yields lines that end in LF, CRLF, CR or the end of input, from UTF-8 or marked UTF-16.
 pub(crate) struct LineReader<R> {
-    source: R,
-    /// Bytes that are not yet decoded.
-    held: Vec<u8>,
-    decoder: Option<Decoder>,
-    lines: Splitter,
-    ended: bool,
+    source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    buffer: LineBuffer,
+    /// The lines that lone CRs made of the last one read.
+    ready: VecDeque<Line>,
 }
 
-impl<R: BufRead> LineReader<R> {
+impl<R: Read> LineReader<R> {
     pub(crate) fn new(source: R) -> LineReader<R> {
-        let lines = Splitter::new(Endings::Any, MAX_LINE);
-        LineReader { source, held: Vec::new(), decoder: None, lines, ended: false }
+        let source = BufReader::new(DecodeReaderBytes::new(source));
+        LineReader { source, buffer: LineBuffer::new(MAX_LINE), ready: VecDeque::new() }
     }
 
     /// Whether the next line has come already, so that reading it cannot block.
     pub(crate) fn has_line_ready(&self) -> bool {
-        self.lines.has_line()
-    }
-
-    /// Decodes what one read brings.
-    fn read(&mut self) -> io::Result<()> {
-        let bytes = self.source.fill_buf()?;
-        let count = bytes.len();
-        self.held.extend_from_slice(bytes);
-        self.source.consume(count);
-        self.ended = count == 0;
-        if self.decoder.is_none() {
-            let encoding = encoding_of(&self.held).or(self.ended.then_some(UTF_8));
-            self.decoder = encoding.map(Encoding::new_decoder_without_bom_handling);
-        }
-        let Some(decoder) = &mut self.decoder else { return Ok(()) };
-        let room = decoder.max_utf8_buffer_length(self.held.len()).ok_or(ErrorKind::OutOfMemory)?;
-        let mut text = String::with_capacity(room);
-        let _ = decoder.decode_to_string(&self.held, &mut text, self.ended);
-        self.held.clear();
-        self.lines.unread().extend_from_slice(text.as_bytes());
-        Ok(())
+        !self.ready.is_empty() || self.source.buffer().contains(&b'\n')
     }
 }
 
-impl<R: BufRead> Iterator for LineReader<R> {
+impl<R: Read> Iterator for LineReader<R> {
     type Item = io::Result<Line>;
 
     fn next(&mut self) -> Option<io::Result<Line>> {
-        let Line { mut text, cut } = loop {
-            match self.lines.next_line() {
-                Some(line) => break line,
-                None if self.ended => break self.lines.last_line()?,
-                None => match self.read() {
-                    Err(error) if error.kind() != ErrorKind::Interrupted => {
-                        return Some(Err(error));
-                    }
-                    _ => {}
-                },
-            }
-        };
-        if cut {
-            text.truncate(text.floor_char_boundary(KEPT_WHEN_CUT));
+        if self.ready.is_empty() {
+            let Line { text, cut } = match self.buffer.read(&mut self.source) {
+                Ok(line) => line.or_else(|| self.buffer.finish())?,
+                Err(error) => return Some(Err(error)),
+            };
+            // Files that were joined end to end have a mark on later lines too.
+            let line = |text: &str| Line { text: text.trim_start_matches('\u{feff}').into(), cut };
+            self.ready.extend(text.split('\r').take(if cut { 1 } else { usize::MAX }).map(line));
         }
-        // Files that were joined end to end have a mark on later lines too.
-        Some(Ok(Line { text: text.trim_start_matches('\u{feff}').to_owned(), cut }))
+        self.ready.pop_front().map(Ok)
     }
 }
 
@@ -115,7 +116,7 @@ mod tests {
     #[test]
     fn a_line_is_ready_only_if_it_is_whole() {
         for (input, ready) in
-            [("go\nx\n", true), ("go\r\nx\r", true), ("go\r\n", false), ("go\nx", false)]
+            [("ugi\nx\n", true), ("go\rx\n", true), ("go\r\n", false), ("go\nx", false)]
         {
             let mut lines = LineReader::new(input.as_bytes());
             lines.next();
@@ -128,6 +129,6 @@ mod tests {
         let input = format!("{0}\n{0}x\nend", "x".repeat(MAX_LINE));
         let lines = LineReader::new(input.as_bytes()).map(Result::unwrap);
         let lines: Vec<_> = lines.map(|line| (line.text.len(), line.cut)).collect();
-        assert_eq!(lines, [(MAX_LINE, false), (KEPT_WHEN_CUT, true), (3, false)]);
+        assert_eq!(lines, [(MAX_LINE, false), (MAX_LINE, true), (3, false)]);
     }
 }

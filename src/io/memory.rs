@@ -1,12 +1,9 @@
 //! Large zeroed tables, which are refused with an error when the machine cannot hold them.
 
 use std::ops::Deref;
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use memmap2::{MmapMut, MmapRaw};
-
-use super::cgroup::memory_limit;
 
 #[derive(Debug, thiserror::Error)]
 #[error("a table of {} MiB does not fit in the free memory", .bytes >> 20)]
@@ -64,23 +61,24 @@ impl Deref for Words {
 
 /// The system promises more than it has, and kills the process that takes it at its word.
 pub(crate) fn check_fits(bytes: u64) -> Result<(), OutOfMemory> {
-    if bytes <= free_bytes() { Ok(()) } else { Err(OutOfMemory { bytes }) }
+    if free_bytes().is_none_or(|free| bytes <= free) { Ok(()) } else { Err(OutOfMemory { bytes }) }
 }
 
-/// The memory that Linux has free, within a container's limit. Unlimited where it is not known.
-fn free_bytes() -> u64 {
-    let number = |path: &str, label: &str| -> Option<u64> {
-        let text = std::fs::read_to_string(path).ok()?;
-        let line = text.lines().find_map(|line| line.strip_prefix(label))?;
-        line.split_whitespace().next()?.parse().ok()
-    };
+/// The memory that is free, within a container's limit.
+#[cfg(target_os = "linux")]
+fn free_bytes() -> Option<u64> {
+    use procfs::{Current, Meminfo, process::Process};
+    let free = Meminfo::current().ok().and_then(|memory| memory.mem_available);
+    let groups = Process::myself().and_then(|process| process.cgroups()).ok();
+    let limit = groups.and_then(|it| super::cgroup::memory_limit(&it.0, "/sys/fs/cgroup".as_ref()));
     // The rest of the program lives within the same limit.
-    let with_room = |limit: u64| limit.saturating_sub(limit / 16 + (16 << 20));
-    let limits = [
-        number("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10),
-        memory_limit(Path::new("/")).map(with_room),
-    ];
-    limits.into_iter().flatten().min().unwrap_or(u64::MAX)
+    let room = limit.map(|limit| limit.saturating_sub(limit / 16 + (16 << 20)));
+    free.into_iter().chain(room).min()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn free_bytes() -> Option<u64> {
+    None
 }
 
 /// Starts loading a word into the cache.

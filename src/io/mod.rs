@@ -3,6 +3,7 @@
 mod advice;
 pub(crate) mod as_text;
 mod atomic;
+#[cfg(target_os = "linux")]
 mod cgroup;
 mod fingerprint;
 mod lines;
@@ -11,21 +12,19 @@ mod sanitise;
 mod seed;
 mod shard;
 mod signals;
-mod splitter;
 mod stop;
 mod stopwatch;
 mod text_file;
 
 pub(crate) use advice::with_advice;
-pub(crate) use atomic::{check_writable, write_atomically};
+pub(crate) use atomic::{check_writable, create_folder, sync_folder, write_atomically};
 pub(crate) use fingerprint::fingerprint;
-pub(crate) use lines::{LineReader, MAX_LINE, encoding_of};
+pub(crate) use lines::{Line, LineBuffer, LineReader, MAX_LINE};
 pub(crate) use memory::{OutOfMemory, Words, check_fits, prefetch};
 pub(crate) use sanitise::{escape_xml, excerpt, expected, sanitise};
 pub(crate) use seed::random_seed;
 pub(crate) use shard::Shard;
 pub(crate) use signals::{EXIT_INTERRUPTED, on_signals, stop_on_signals};
-pub(crate) use splitter::{Endings, Line, Splitter};
 pub use stop::Stop;
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use text_file::{read_text, text_lines};

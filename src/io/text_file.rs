@@ -1,7 +1,7 @@
 //! Reads a whole text file as people really save it, up to a stated size.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::lines::{LineReader, MAX_LINE};
@@ -46,7 +46,7 @@ pub(crate) fn text_lines<E: From<TextError>>(
     }
     // A pipe has no size to ask for.
     let mut source = file.take(limit + 1);
-    for (number, line) in (1..).zip(LineReader::new(BufReader::new(&mut source))) {
+    for (number, line) in (1..).zip(LineReader::new(&mut source)) {
         let line = line.map_err(unreadable)?;
         if line.text.contains('\0') {
             return Err(TextError::NotText(path.to_owned(), number).into());

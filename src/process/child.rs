@@ -1,5 +1,6 @@
 //! Another program on the end of two pipes, which can neither block us, fill our memory nor outlive us.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io;
 use std::process::{ExitStatus, Stdio};
@@ -7,31 +8,30 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::command_line::CommandLine;
-use super::family::Family;
-use super::journal::{Entry, Journal};
+use super::group::ProcessGroup;
 use super::limits::Limits;
+use super::pipe_error::PipeError;
 use super::pipes::Pipes;
-use super::silence::Silence;
-use super::tail::{Drain, Tail};
+use super::stderr::Stderr;
+use super::traffic::{LogLine, MAX_LINE, Traffic};
 use super::watchdog::Watchdog;
-use crate::io::{Endings, Splitter, Stop, Stopwatch};
+use crate::io::{LineBuffer, Stop, Stopwatch};
 
-/// The longest line that is heard in full, in bytes. The rest of a longer one is dropped.
-const MAX_LINE: usize = 1 << 16;
 /// How soon a wait notices its `Stop`.
 const STOP_CHECK: Duration = Duration::from_millis(50);
 
 /// A running program. Dropping it kills the program and all that it started.
 pub(crate) struct Child {
-    family: Family,
+    group: ProcessGroup,
     pipes: Pipes,
-    output: Splitter,
+    /// Output that is not yet split into lines.
+    unread: VecDeque<u8>,
+    line: LineBuffer,
     stop: Stop,
     /// When the pipe was last looked at.
     looked: Instant,
-    traffic: Tail,
-    journal: Option<Journal>,
-    stderr: Drain,
+    traffic: Traffic,
+    stderr: Stderr,
 }
 
 impl Child {
@@ -46,28 +46,25 @@ impl Child {
         limits: &Limits,
         logged: bool,
     ) -> io::Result<Child> {
-        Child::start(command, limits, logged).map_err(|error| command.explain(error))
-    }
-
-    fn start(command: &CommandLine, limits: &Limits, logged: bool) -> io::Result<Child> {
-        let mut command = command.to_command();
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut family = Family::spawn(command, limits)?;
-        let process = family.process();
+        let mut ready = command.to_command()?;
+        ready.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        limits.announce(&mut ready);
+        let mut group = ProcessGroup::spawn(ready, limits).map_err(|it| command.explain(it))?;
+        let process = &mut group.process;
         let (Some(input), Some(output), Some(errors)) =
             (process.stdin.take(), process.stdout.take(), process.stderr.take())
         else {
             return Err(io::Error::other("its pipes are missing"));
         };
         Ok(Child {
-            family,
+            group,
             pipes: Pipes::new(input, output)?,
-            output: Splitter::new(Endings::Lf, MAX_LINE),
+            unread: VecDeque::new(),
+            line: LineBuffer::new(MAX_LINE),
             stop: Stop::default(),
             looked: Instant::now(),
-            traffic: Tail::default(),
-            journal: logged.then(Journal::default),
-            stderr: Drain::spawn(errors, logged)?,
+            traffic: Traffic::new(logged),
+            stderr: Stderr::spawn(errors, logged)?,
         })
     }
 
@@ -82,36 +79,40 @@ impl Child {
     }
 
     /// Sends a line, or several with LF between them, which then cost one write.
-    pub(crate) fn send(&mut self, line: impl Display, deadline: Instant) -> Result<(), Silence> {
+    pub(crate) fn send(&mut self, line: impl Display, deadline: Instant) -> Result<(), PipeError> {
         let text = format!("{line}\n");
-        text.lines().for_each(|line| self.note('>', line));
+        text.lines().for_each(|line| self.traffic.push('>', line));
         let mut rest = text.as_bytes();
         loop {
-            match self.pipes.write(&mut rest, self.output.unread(), next_look(deadline)) {
-                Err(Silence::Timeout) if Instant::now() <= deadline && !self.stop.is_set() => {}
+            match self.pipes.write(&mut rest, &mut self.unread, next_look(deadline)) {
+                Err(PipeError::Timeout) if Instant::now() <= deadline && !self.stop.is_set() => {}
                 sent => return sent,
             }
         }
     }
 
     /// As `send`, in the time that a stopwatch has left.
-    pub(crate) fn send_timed(&mut self, lines: &str, watch: &mut Stopwatch) -> Result<(), Silence> {
-        lines.lines().for_each(|line| self.note('>', line));
+    pub(crate) fn send_timed(
+        &mut self,
+        lines: &str,
+        watch: &mut Stopwatch,
+    ) -> Result<(), PipeError> {
+        lines.lines().for_each(|line| self.traffic.push('>', line));
         let text = format!("{lines}\n");
         let mut rest = text.as_bytes();
-        self.timed(watch, |child, until| child.pipes.write(&mut rest, child.output.unread(), until))
+        self.timed(watch, |child, until| child.pipes.write(&mut rest, &mut child.unread, until))
     }
 
     /// As `receive`, in the time that a stopwatch has left.
-    pub(crate) fn receive_timed(&mut self, watch: &mut Stopwatch) -> Result<String, Silence> {
+    pub(crate) fn receive_timed(&mut self, watch: &mut Stopwatch) -> Result<String, PipeError> {
         self.timed(watch, Child::receive)
     }
 
     fn timed<T>(
         &mut self,
         watch: &mut Stopwatch,
-        mut attempt: impl FnMut(&mut Child, Instant) -> Result<T, Silence>,
-    ) -> Result<T, Silence> {
+        mut attempt: impl FnMut(&mut Child, Instant) -> Result<T, PipeError>,
+    ) -> Result<T, PipeError> {
         loop {
             let until = watch.next_look();
             if watch.take_pause() {
@@ -119,7 +120,7 @@ impl Child {
                 self.wake();
             }
             match attempt(self, until) {
-                Err(Silence::Timeout) if !watch.has_run_out() && !self.stop.is_set() => {}
+                Err(PipeError::Timeout) if !watch.has_run_out() && !self.stop.is_set() => {}
                 done => return done,
             }
         }
@@ -129,63 +130,58 @@ impl Child {
     ///
     /// The pipe gets one last look after the deadline, in case it was we who were late. So a loop
     /// over one deadline ends, however much the child writes.
-    pub(crate) fn receive(&mut self, deadline: Instant) -> Result<String, Silence> {
+    pub(crate) fn receive(&mut self, deadline: Instant) -> Result<String, PipeError> {
         let line = loop {
-            if let Some(line) = self.output.next_line() {
+            if let Ok(Some(line)) = self.line.read(&mut self.unread) {
                 break line.text;
             }
             if self.looked > deadline || self.stop.is_set() {
-                return Err(Silence::Timeout);
+                return Err(PipeError::Timeout);
             }
             self.looked = Instant::now();
-            if self.pipes.read(self.output.unread(), next_look(deadline)) == Err(Silence::Closed) {
-                break self.output.last_line().ok_or(Silence::Closed)?.text;
+            if self.pipes.read(&mut self.unread, next_look(deadline)) == Err(PipeError::Closed) {
+                break self.line.finish().ok_or(PipeError::Closed)?.text;
             }
         };
-        self.note('<', &line);
+        self.traffic.push('<', &line);
         Ok(line)
-    }
-
-    fn note(&mut self, mark: char, line: &str) {
-        log::debug!("{} {mark} {}", self.family.process().id(), line.escape_debug());
-        self.traffic.push(if mark == '>' { "> " } else { "< " }, line);
-        self.journal.iter_mut().for_each(|journal| journal.push(mark, line));
     }
 
     /// Output that has come without the end of its line.
     pub(crate) fn unfinished_line(&self) -> String {
-        String::from_utf8_lossy(self.output.unfinished()).into_owned()
+        String::from_utf8_lossy(self.line.unfinished()).into_owned()
     }
 
     /// The lines of all three streams since this was last asked, if it is logged.
-    pub(crate) fn take_journal(&mut self) -> Vec<Entry> {
-        let traffic = self.journal.iter_mut().flat_map(Journal::take);
-        traffic.chain(self.stderr.take_journal()).collect()
+    pub(crate) fn take_journal(&mut self) -> Vec<LogLine> {
+        let mut lines = self.traffic.take_log();
+        lines.extend(self.stderr.lines().take_log());
+        lines
     }
 
     /// The MiB that it used, if that is over its limit. It has then been killed.
     pub(crate) fn memory_excess(&self) -> Option<u64> {
-        self.family.watchdog.as_ref()?.excess()
+        self.group.watchdog.as_ref()?.excess()
     }
 
     /// Stops it until `wake`. Its limits must allow for that.
     pub(crate) fn freeze(&self) {
-        self.family.watchdog.iter().for_each(Watchdog::freeze);
+        self.group.watchdog.iter().for_each(Watchdog::freeze);
     }
 
     pub(crate) fn wake(&self) {
-        self.family.wake();
+        self.group.wake();
     }
 
     /// Kills it and all that it started, and reads its standard error to the end.
     pub(crate) fn kill(&mut self) {
-        self.family.kill();
+        self.group.kill();
         self.stderr.settle();
     }
 
     /// The process id.
-    pub(crate) fn id(&mut self) -> u32 {
-        self.family.process().id()
+    pub(crate) fn id(&self) -> u32 {
+        self.group.process.id()
     }
 
     /// Gives the child the end of its input.
@@ -199,7 +195,7 @@ impl Child {
     pub(crate) fn wait(&mut self, deadline: Instant) -> Option<ExitStatus> {
         let mut pause = Duration::from_micros(50);
         loop {
-            if let Some(status) = self.family.exit_status() {
+            if let Some(status) = self.group.exit_status() {
                 self.stderr.settle();
                 return Some(status);
             }
@@ -211,12 +207,12 @@ impl Child {
 
     /// The last lines sent (`> `) and received (`< `), shortened and safe to print.
     pub(crate) fn traffic(&self) -> Vec<String> {
-        self.traffic.lines()
+        self.traffic.tail().map(|(mark, line)| format!("{mark} {line}")).collect()
     }
 
     /// The last lines of standard error, shortened and safe to print.
     pub(crate) fn stderr(&self) -> Vec<String> {
-        self.stderr.lines()
+        self.stderr.lines().tail().map(|(_, line)| line).collect()
     }
 }
 
@@ -227,7 +223,7 @@ fn next_look(deadline: Instant) -> Instant {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use crate::process::silence::MAX_UNREAD;
+    use crate::process::pipe_error::MAX_UNREAD;
 
     fn shell(script: &str) -> Child {
         Child::spawn(&CommandLine::new("sh", ["-c", script])).unwrap()
@@ -243,11 +239,11 @@ mod tests {
         let far = after(60_000);
         child.send("hello", far).unwrap();
         assert_eq!(child.receive(far).unwrap(), "hello");
-        assert_eq!(child.receive(after(5)), Err(Silence::Timeout));
+        assert_eq!(child.receive(after(5)), Err(PipeError::Timeout));
         child.close_input();
         assert_eq!(child.receive(far).unwrap(), "a");
         assert_eq!(child.receive(far).unwrap(), "last");
-        assert_eq!(child.receive(far), Err(Silence::Closed));
+        assert_eq!(child.receive(far), Err(PipeError::Closed));
         assert_eq!(child.wait(far).unwrap().code(), Some(3));
         assert_eq!(child.traffic(), ["> hello", "< hello", "< a", "< last"]);
         assert_eq!(child.stderr(), ["oops"]);
@@ -257,13 +253,13 @@ mod tests {
     fn a_flood_from_a_child_that_never_reads_neither_blocks_nor_grows() {
         for script in ["yes >&2 & yes", "yes | tr -d '\\n'"] {
             let mut child = shell(script);
-            assert_eq!(child.send("x".repeat(1 << 21), after(50)), Err(Silence::Timeout));
-            assert!(child.output.unread().len() < 2 * MAX_UNREAD);
-            child.output.unread().clear();
+            assert_eq!(child.send("x".repeat(1 << 21), after(50)), Err(PipeError::Timeout));
+            assert!(child.unread.len() < 2 * MAX_UNREAD);
+            child.unread.clear();
             let deadline = after(50);
             while child.receive(deadline).is_ok() {}
             assert!(
-                child.output.last_line().is_none_or(|line| line.text.len() <= MAX_LINE)
+                child.line.finish().is_none_or(|line| line.text.len() <= MAX_LINE)
                     && child.traffic().len() <= 20
             );
         }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::io::{self, ErrorKind};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf, is_separator};
 use std::process::Command;
 use std::str::FromStr;
 
-use super::words::{assignment, split};
-use crate::io::with_advice;
+use super::expand::{assignment, split};
+use crate::io::{excerpt, with_advice};
 
 /// Words are split and quoted as in a POSIX shell, but no shell runs them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,57 +61,109 @@ impl CommandLine {
         self.dir.as_deref().unwrap_or(Path::new("")).join(name)
     }
 
-    /// Where a program is. With a folder of its own, it is looked for there first.
+    /// Where a program is: in its folder, or if it has a bare name, on the PATH.
     pub(crate) fn find(&self, program: &str) -> Option<PathBuf> {
-        let paths = self.env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"));
-        let own = self.dir.as_ref().and_then(|dir| which::which(dir.join(program)).ok());
-        // A file there that cannot be run must not let one of ours play in its place.
-        if self.dir.is_some() && program.contains(is_separator) && self.path(program).exists() {
-            return own;
+        let is_bare = !program.contains(is_separator);
+        let local = || which::which(Path::new(".").join(self.path(program))).ok();
+        match (is_bare, &self.dir) {
+            (true, None) => self.on_path(program),
+            (true, Some(_)) => self.on_path(program).or_else(local),
+            (false, _) => local(),
         }
-        own.or_else(|| which::which_in(program, paths, std::env::current_dir().ok()?).ok())
     }
 
-    /// Whether there is such a program. It is looked for, and not run.
+    fn on_path(&self, program: &str) -> Option<PathBuf> {
+        let paths = self.env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"));
+        which::which_in(program, paths, std::env::current_dir().ok()?).ok()
+    }
+
+    /// Whether there is one such program, which could start. It is not run.
     pub(crate) fn check(&self) -> io::Result<()> {
-        let has_folder = self.dir.as_deref().is_none_or(Path::is_dir);
-        let found = self.find(&self.program).filter(|_| has_folder);
-        found.map(drop).ok_or_else(|| self.explain(ErrorKind::NotFound.into()))
+        self.to_command().map(drop)
     }
 
-    /// Turns the system's reason for not starting the program into one that says what to do.
-    pub(super) fn explain(&self, error: io::Error) -> io::Error {
-        let (program, kind) = (&self.program, error.kind());
-        #[cfg(unix)]
-        let kind =
-            if error.raw_os_error() == Some(libc::ENOEXEC) { ErrorKind::InvalidData } else { kind };
-        let cause = match (&self.dir, self.find(program)) {
-            (Some(dir), _) if !dir.is_dir() => format!("there is no folder {}", dir.display()),
-            (_, Some(_)) if kind == ErrorKind::NotFound => {
-                "the interpreter on its first line is missing".to_owned()
-            }
-            (_, Some(_)) => with_advice(error.to_string()),
-            _ if self.find(&format!("./{program}")).is_some() => {
-                format!("it is not on the PATH; write ./{program}")
-            }
-            _ if self.path(program).exists() => {
-                "it is not an executable file; use chmod +x, or name its interpreter".to_owned()
-            }
-            _ => "not found; check the path, and quote one that has spaces".to_owned(),
-        };
-        io::Error::new(kind, format!("cannot start '{}': {cause}", program.escape_debug()))
-    }
-
-    pub(super) fn to_command(&self) -> Command {
+    pub(super) fn to_command(&self) -> io::Result<Command> {
+        let program = self.locate().map_err(|cause| self.error(ErrorKind::NotFound, &cause))?;
+        if let Some(cause) = self.script_fault(&program) {
+            return Err(self.error(ErrorKind::InvalidData, &cause));
+        }
         // Systems differ on whether a relative program is taken from the old folder or the new.
-        let found = self.dir.as_ref().and_then(|_| self.find(&self.program));
-        let mut command = Command::new(found.unwrap_or_else(|| (&self.program).into()));
+        let mut command = match &self.dir {
+            Some(_) => Command::new(std::path::absolute(program)?),
+            None => Command::new(&self.program),
+        };
         command.args(&self.arguments).envs(&self.env);
         if let Some(dir) = &self.dir {
             command.current_dir(dir);
         }
-        command
+        Ok(command)
     }
+
+    fn locate(&self) -> Result<PathBuf, String> {
+        let (name, local) = (excerpt(&self.program), self.path(&self.program));
+        let is_other = |found: &Path| found.canonicalize().ok() != local.canonicalize().ok();
+        Err(match (&self.dir, self.find(&self.program)) {
+            (Some(dir), _) if !dir.is_dir() => format!("there is no folder {}", dir.display()),
+            // Either guess could run an entry's own file in place of the one that confines it.
+            (Some(dir), Some(found)) if local.is_file() && is_other(&found) => format!(
+                "it is both on the PATH and in {}; write {} or ./{name}",
+                dir.display(),
+                found.display()
+            ),
+            (_, Some(found)) => return Ok(found),
+            _ if self.find(&format!("./{name}")).is_some() => {
+                format!("it is not on the PATH; write ./{name}")
+            }
+            _ if local.is_dir() => "it is a folder".to_owned(),
+            _ if local.exists() => {
+                "it is not an executable file; use chmod +x, or name its interpreter".to_owned()
+            }
+            (Some(dir), _) => format!("not found from its folder, {}", dir.display()),
+            _ => "not found; check the path, and quote one that has spaces".to_owned(),
+        })
+    }
+
+    /// What is wrong with a script's first line, for which the system would give a false reason.
+    fn script_fault(&self, program: &Path) -> Option<String> {
+        let line = first_line(program)?;
+        let is_shell = ["sh", "bash", "dash", "zsh"].iter().any(|it| program.ends_with(it));
+        let script = self.arguments.first().filter(|_| is_shell).map(|name| self.path(name));
+        let script = if line.starts_with("#!") { Some(program) } else { script.as_deref() };
+        if script.and_then(first_line).is_some_and(|line| line.ends_with('\r')) {
+            return Some("the script has Windows line ends (CRLF); save it with LF".to_owned());
+        }
+        if line.starts_with("\u{feff}#!") {
+            return Some("a byte-order mark hides its #! line; save it without one".to_owned());
+        }
+        let interpreter = line.strip_prefix("#!")?.split_whitespace().next()?;
+        (cfg!(unix) && !self.path(interpreter).exists()).then(|| {
+            format!("the interpreter on its first line, {}, is missing", excerpt(interpreter))
+        })
+    }
+
+    /// Adds what to do to the system's reason for not starting a program that is there.
+    pub(super) fn explain(&self, error: io::Error) -> io::Error {
+        #[cfg(unix)]
+        if error.raw_os_error() == Some(libc::ENOEXEC) {
+            let cause = "it is neither a program for this machine nor a script with a #! line";
+            return self.error(ErrorKind::InvalidData, cause);
+        }
+        match error.kind() {
+            kind @ ErrorKind::NotFound => self.error(kind, "the loader that it needs is missing"),
+            kind => self.error(kind, &with_advice(error.to_string())),
+        }
+    }
+
+    fn error(&self, kind: ErrorKind, cause: &str) -> io::Error {
+        io::Error::new(kind, format!("cannot start '{}': {cause}", self.program.escape_debug()))
+    }
+}
+
+/// As much of a plain file's first line as Linux looks at, without its LF.
+fn first_line(path: &Path) -> Option<String> {
+    let mut start = Vec::new();
+    path.is_file().then(|| File::open(path))?.ok()?.take(256).read_to_end(&mut start).ok()?;
+    String::from_utf8_lossy(&start).split('\n').next().map(str::to_owned)
 }
 
 impl FromStr for CommandLine {

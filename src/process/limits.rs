@@ -1,5 +1,7 @@
 //! What a program that is not trusted is held to.
 
+use std::env;
+use std::process::Command;
 use std::str::FromStr;
 
 use serde::Deserialize;
@@ -16,6 +18,33 @@ pub(crate) struct Limits {
     /// It may be frozen.
     pub(crate) freeze: bool,
     pub(crate) cores: Option<Cores>,
+}
+
+impl Limits {
+    /// Tells the program its memory limit. Some runtimes would otherwise size their heap from the
+    /// whole machine, and go over the limit with nothing but garbage.
+    pub(super) fn announce(&self, command: &mut Command) {
+        let Some(memory) = self.memory else { return };
+        // The rest is for the runtime's own code and stacks.
+        let heap = memory.saturating_mul(3) / 4;
+        for (name, ours) in [
+            ("GOBETA_MEMORY", memory.to_string()),
+            ("JAVA_TOOL_OPTIONS", format!("-XX:MaxRAM={memory}m -XX:MaxRAMPercentage=75")),
+            ("NODE_OPTIONS", format!("--max-old-space-size={heap}")),
+            ("GOMEMLIMIT", format!("{heap}MiB")),
+            ("DOTNET_GCHeapHardLimit", format!("{:x}", heap << 20)),
+        ] {
+            let set = command.get_envs().find_map(|(key, value)| value.filter(|_| key == name));
+            match set.map(ToOwned::to_owned).or_else(|| env::var_os(name)) {
+                None => command.env(name, ours),
+                // Of two flags the later wins, so the user's come last.
+                Some(own) if name.ends_with("_OPTIONS") => {
+                    command.env(name, format!("{ours} {}", own.display()))
+                }
+                Some(_) => continue,
+            };
+        }
+    }
 }
 
 /// Cores by number, in rising order. They are written as `taskset` takes them: `0,2,4-7`.

@@ -1,5 +1,6 @@
 //! A child's input and output on Unix. They are polled, so a line costs no hand-over between threads.
 
+use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{ChildStdin, ChildStdout};
 use std::time::Instant;
@@ -7,7 +8,7 @@ use std::time::Instant;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 
-use super::silence::{MAX_UNREAD, Silence};
+use super::pipe_error::{MAX_UNREAD, PipeError};
 
 /// What a pipe holds by default, so that one read empties it.
 const CHUNK: usize = 1 << 16;
@@ -31,22 +32,22 @@ impl Pipes {
     pub(super) fn write(
         &mut self,
         bytes: &mut &[u8],
-        unread: &mut Vec<u8>,
+        unread: &mut VecDeque<u8>,
         deadline: Instant,
-    ) -> Result<(), Silence> {
+    ) -> Result<(), PipeError> {
         loop {
-            let mut input = self.input.as_ref().ok_or(Silence::Closed)?;
+            let mut input = self.input.as_ref().ok_or(PipeError::Closed)?;
             match input.write(bytes) {
                 Ok(count) if count == bytes.len() => return Ok(()),
                 Ok(count) => *bytes = &bytes[count..],
                 Err(error) if is_passing(&error) => {}
-                Err(_) => return Err(Silence::Closed),
+                Err(_) => return Err(PipeError::Closed),
             }
             if Instant::now() > deadline {
-                return Err(Silence::Timeout);
+                return Err(PipeError::Timeout);
             }
-            let listens = unread.len() < MAX_UNREAD && self.take(unread) != Err(Silence::Closed);
-            let input = self.input.as_ref().ok_or(Silence::Closed)?;
+            let listens = unread.len() < MAX_UNREAD && self.take(unread) != Err(PipeError::Closed);
+            let input = self.input.as_ref().ok_or(PipeError::Closed)?;
             let mut ends =
                 [PollFd::new(input, PollFlags::OUT), PollFd::new(&self.output, PollFlags::IN)];
             wait(&mut ends[..1 + usize::from(listens)], deadline);
@@ -54,17 +55,21 @@ impl Pipes {
     }
 
     /// Adds the next output to `unread`. It may give up before the deadline.
-    pub(super) fn read(&mut self, unread: &mut Vec<u8>, deadline: Instant) -> Result<(), Silence> {
+    pub(super) fn read(
+        &mut self,
+        unread: &mut VecDeque<u8>,
+        deadline: Instant,
+    ) -> Result<(), PipeError> {
         wait(&mut [PollFd::new(&self.output, PollFlags::IN)], deadline);
         self.take(unread)
     }
 
-    fn take(&mut self, unread: &mut Vec<u8>) -> Result<(), Silence> {
+    fn take(&mut self, unread: &mut VecDeque<u8>) -> Result<(), PipeError> {
         match self.output.read(&mut self.chunk) {
-            Err(error) if is_passing(&error) => Err(Silence::Timeout),
-            Ok(0) | Err(_) => Err(Silence::Closed),
+            Err(error) if is_passing(&error) => Err(PipeError::Timeout),
+            Ok(0) | Err(_) => Err(PipeError::Closed),
             Ok(count) => {
-                unread.extend_from_slice(&self.chunk[..count]);
+                unread.extend(&self.chunk[..count]);
                 Ok(())
             }
         }

@@ -1,5 +1,6 @@
 //! A child's input and output where pipes cannot be polled. A thread blocks on each in our place.
 
+use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::process::{ChildStdin, ChildStdout};
 use std::thread;
@@ -7,7 +8,7 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::silence::{MAX_UNREAD, Silence};
+use super::pipe_error::{MAX_UNREAD, PipeError};
 
 const CHUNK: usize = 1 << 12;
 /// How many writes may wait for the child to read them.
@@ -37,17 +38,23 @@ impl Pipes {
     pub(super) fn write(
         &mut self,
         bytes: &mut &[u8],
-        _unread: &mut Vec<u8>,
+        _unread: &mut VecDeque<u8>,
         deadline: Instant,
-    ) -> Result<(), Silence> {
-        let input = self.input.as_ref().ok_or(Silence::Closed)?;
-        input.send_deadline(bytes.to_vec(), deadline).map_err(|error| silence(error.is_timeout()))
+    ) -> Result<(), PipeError> {
+        let input = self.input.as_ref().ok_or(PipeError::Closed)?;
+        input
+            .send_deadline(bytes.to_vec(), deadline)
+            .map_err(|error| pipe_error(error.is_timeout()))
     }
 
     /// Adds the next output to `unread`.
-    pub(super) fn read(&mut self, unread: &mut Vec<u8>, deadline: Instant) -> Result<(), Silence> {
+    pub(super) fn read(
+        &mut self,
+        unread: &mut VecDeque<u8>,
+        deadline: Instant,
+    ) -> Result<(), PipeError> {
         let bytes = self.output.recv_deadline(deadline);
-        unread.extend(bytes.map_err(|error| silence(error.is_timeout()))?);
+        unread.extend(bytes.map_err(|error| pipe_error(error.is_timeout()))?);
         Ok(())
     }
 
@@ -56,6 +63,6 @@ impl Pipes {
     }
 }
 
-fn silence(timed_out: bool) -> Silence {
-    if timed_out { Silence::Timeout } else { Silence::Closed }
+fn pipe_error(timed_out: bool) -> PipeError {
+    if timed_out { PipeError::Timeout } else { PipeError::Closed }
 }

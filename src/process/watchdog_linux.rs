@@ -11,7 +11,8 @@ use rustix::process::{Signal, getpid, set_child_subreaper};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use super::limits::{Cores, Limits};
-use super::tree::Tree;
+use super::memory::Meter;
+use super::tree::{GROUP_VARIABLE, Tree};
 
 /// How often memory is measured.
 const PERIOD: Duration = Duration::from_millis(10);
@@ -27,6 +28,7 @@ pub(super) struct Watchdog(Arc<Watched>);
 
 struct Watched {
     tree: Mutex<Tree>,
+    meter: Mutex<Meter>,
     /// In MiB, as `excess` is.
     memory: Option<u64>,
     excess: OnceLock<u64>,
@@ -34,10 +36,11 @@ struct Watched {
 
 impl Watchdog {
     /// Sets what must hold from the program's first instruction.
-    pub(super) fn prepare(command: &mut Command, limits: &Limits) {
+    pub(super) fn prepare(command: &mut Command, group: Option<u32>, limits: &Limits) {
         if *limits == Limits::default() {
             return;
         }
+        command.envs(group.map(|id| (GROUP_VARIABLE, id.to_string())));
         let cores = limits.cores.as_ref().map(|cores| {
             let mut set = CpuSet::new();
             cores.0.iter().for_each(|&core| set.set(core));
@@ -55,16 +58,17 @@ impl Watchdog {
         unsafe { command.pre_exec(set_up) };
     }
 
-    pub(super) fn start(
-        child: u32,
-        guard: Option<u32>,
-        limits: &Limits,
-    ) -> io::Result<Option<Watchdog>> {
+    pub(super) fn start(child: u32, group: u32, limits: &Limits) -> io::Result<Option<Watchdog>> {
         if limits.memory.is_none() && !limits.freeze {
             return Ok(None);
         }
-        let tree = Mutex::new(Tree::new(child.cast_signed(), guard.map(u32::cast_signed)));
-        let watched = Arc::new(Watched { tree, memory: limits.memory, excess: OnceLock::new() });
+        let tree = Mutex::new(Tree::new(child.cast_signed(), group.cast_signed()));
+        let watched = Arc::new(Watched {
+            tree,
+            meter: Mutex::default(),
+            memory: limits.memory,
+            excess: OnceLock::new(),
+        });
         if limits.memory.is_some() {
             // If the machine runs out between two looks, the kernel takes the engine and not us.
             let _ = std::fs::write(format!("/proc/{child}/oom_score_adj"), "1000");
@@ -109,7 +113,9 @@ impl Watched {
         let (limit, mut tree) = (self.memory?, self.tree());
         if self.excess.get().is_none() {
             tree.look();
-            let _ = self.excess.set(tree.excess(limit << 10)?.div_ceil(1 << 10));
+            let mut meter = self.meter.lock().unwrap_or_else(PoisonError::into_inner);
+            let used = meter.excess(&tree.ids(), limit.saturating_mul(1 << 20))?;
+            let _ = self.excess.set(used.div_ceil(1 << 20));
             tree.kill();
         }
         self.excess.get().copied()

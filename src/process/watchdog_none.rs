@@ -12,9 +12,9 @@ pub(crate) fn usable_cores() -> Option<Cores> {
 pub(super) enum Watchdog {}
 
 impl Watchdog {
-    pub(super) fn prepare(_: &mut Command, _: &Limits) {}
+    pub(super) fn prepare(_: &mut Command, _: Option<u32>, _: &Limits) {}
 
-    pub(super) fn start(_: u32, _: Option<u32>, limits: &Limits) -> io::Result<Option<Watchdog>> {
+    pub(super) fn start(_: u32, _: u32, limits: &Limits) -> io::Result<Option<Watchdog>> {
         if *limits == Limits::default() { Ok(None) } else { Err(io::ErrorKind::Unsupported.into()) }
     }
 

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::entrant::Entrant;
-use crate::process::script_words;
+use crate::process::split;
 
 /// The size and checksum of the program, and of each file that an argument or an option names.
 ///
@@ -88,7 +88,7 @@ impl Scanner {
         let command = entrant.launch();
         // The script of an `sh -c` names files too, and so does `--net=FILE`.
         let words = |text: &String| {
-            let mut words = script_words(text, &command.env);
+            let mut words = split(text).unwrap_or_default();
             words.push(text.clone());
             let values = words.iter().filter_map(|word| Some(word.split_once('=')?.1.to_owned()));
             words.extend(Vec::from_iter(values));

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 
 use super::record::Record;
-use crate::process::Entry;
+use crate::process::LogLine;
 use crate::rules::Player;
 
 const VERSION: u32 = 1;
@@ -36,7 +36,7 @@ impl Logs {
         &self,
         record: &Record,
         start: Instant,
-        mut lines: Vec<(Player, Entry)>,
+        mut lines: Vec<(Player, LogLine)>,
     ) -> anyhow::Result<()> {
         let Record { game, p1, p2, result, termination, .. } = record;
         let started = record.started.as_deref().unwrap_or_default();
@@ -44,7 +44,7 @@ impl Logs {
             "# gobeta log {VERSION}, game {game}, started {started}\n# p1 {p1}\n# p2 {p2}\n"
         );
         lines.sort_by_key(|(_, entry)| entry.time);
-        for (player, Entry { time, mark, text: line }) in lines {
+        for (player, LogLine { time, mark, text: line }) in lines {
             let millis = time.saturating_duration_since(start).as_secs_f64() * 1000.0;
             writeln!(text, "{millis:10.3} {player} {mark} {line}")?;
         }

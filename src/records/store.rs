@@ -1,6 +1,6 @@
 //! A match's folder while it is being played: locked, checked against the settings, and added to.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -42,7 +42,8 @@ impl Store {
         leeway: Leeway,
     ) -> anyhow::Result<(Store, Vec<String>)> {
         let name = folder.display();
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {name}"))?;
+        crate::io::create_folder(folder)
+            .with_context(|| format!("cannot make the folder {name}"))?;
         let lock = lock(folder, lock::MATCH)?.with_context(|| {
             format!("another match is running in {name}; wait for it, or use another --out")
         })?;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use anyhow::{Context, bail};
 use rand::SeedableRng;
@@ -46,7 +46,7 @@ pub(crate) fn tune(
     progress: &(dyn Fn(&State) + Sync),
 ) -> anyhow::Result<State> {
     let (name, plan) = (folder.display(), &pairs.plan);
-    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {name}"))?;
+    crate::io::create_folder(folder).with_context(|| format!("cannot make the folder {name}"))?;
     let _lock = lock(folder, ".lock")?.with_context(|| format!("another run is using {name}"))?;
     let state = State::open(folder, plan.id(), &pairs.files, parameters, plan.games.div_ceil(2))?;
     for end in [|it: &Parameter| it.min, |it: &Parameter| it.max] {

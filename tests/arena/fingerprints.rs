@@ -57,24 +57,6 @@ fn a_log_that_was_not_empty_at_the_start_is_no_new_version() {
 }
 
 #[test]
-fn what_only_a_shell_would_act_on_gets_a_warning() {
-    for (argument, found) in [
-        ("x>log", "'>log'"),
-        ("x;y", "';y'"),
-        ("\"$(echo a)\"", "'$(echo'"),
-        ("\"${X:-4}\"", "'${X:-4}"),
-        ("~root", "'~root'"),
-        ("'x;y' \"a|b\" x\\>y \"${HOME}\" a~b", ""),
-    ] {
-        let place = Place::new();
-        place.script("bot", "exec gobeta");
-        let ran = play_in(&place, &format!("--engine {}", quoted(&format!("./bot {argument}"))));
-        ran.assert(0, &["normal 1", found]);
-        assert_eq!(ran.stderr.contains("passed on as it stands"), !found.is_empty(), "{ran:?}");
-    }
-}
-
-#[test]
 fn a_folder_whose_command_was_not_expanded_resumes_as_it_began() {
     let place = Place::new();
     place.script("bot", "echo \"$@\" > told; exec gobeta");

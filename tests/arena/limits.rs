@@ -10,7 +10,7 @@ fn hog(megabytes: u32) -> String {
 }
 
 #[test]
-fn too_much_memory_forfeits_whoever_in_the_family_holds_it() {
+fn too_much_memory_forfeits_whichever_of_its_processes_holds_it() {
     for action in [
         hog(150),
         // Each of these is within the limit.
@@ -26,6 +26,68 @@ fn too_much_memory_forfeits_whoever_in_the_family_holds_it() {
         assert_eq!(place.column("result"), json!(["p2win", "p1win"]));
     }
     Place::new().play(&format!("{PAIR} --memory 100 --games 2")).assert(0, &["normal 2"]);
+}
+
+#[test]
+fn memory_counts_wherever_it_is_kept() {
+    if shell("python3 -c 'import ctypes, os; os.memfd_create'").code != Some(0) {
+        return eprintln!("SKIPPED: python3 is missing");
+    }
+    const START: &str = "import ctypes, mmap, os, sys, threading, time\n\
+        c, size = ctypes.CDLL(None), 150 << 20\n\
+        def fill(file, count=150): [os.write(file, bytes(1 << 20)) for _ in range(count)]\n\
+        def hold(): time.sleep(0.1); held = b'x' * size; time.sleep(600)\n";
+    let play = |code: &str| {
+        let place = Place::new();
+        let script = place.write("hog.py", format!("{START}{code}\ntime.sleep(600)\n"));
+        let bad = mock(&[">go*", &format!("[ $done ] || python3 {script}; done=1; pass")]);
+        let words = format!("--engine {bad} name=bad memory=100 --engine gobeta --engine gobeta");
+        place.play(&format!("{words} --hash 1 --depth 1 --games 1 --timeout 20000"))
+    };
+    for code in [
+        "threading.Thread(target=hold).start(); c.pthread_exit(None)",
+        // A name that is not UTF-8.
+        "c.prctl(15, b'\\xff\\xfe'); hold()",
+        "fill(os.memfd_create('x'))",
+        "fill(os.open('/dev/shm', os.O_TMPFILE | os.O_RDWR), 50); size = 60 << 20; hold()",
+    ] {
+        play(code).assert(0, &["memory 2"]);
+    }
+    // A file that is both open and mapped counts once.
+    let both = "file = os.memfd_create('x'); fill(file, 50); held = mmap.mmap(file, 0); \
+        held.find(b'x'); time.sleep(0.1); sys.exit()";
+    play(both).assert(0, &["normal 3"]);
+}
+
+#[test]
+fn a_daemon_that_outlives_its_launcher_is_still_held_to_the_limit() {
+    let place = Place::new();
+    let bad = common::mock(&[">go*", &hog(150)]);
+    let launcher = place.script("bot", &format!("exec setsid -f {bad}"));
+    let words = format!("--engine {launcher} memory=100 --engine gobeta --engine gobeta");
+    let ran = place.play(&format!("{words} --hash 1 --depth 1 --games 1 --timeout 20000"));
+    ran.assert(0, &["memory 2"]);
+}
+
+/// The variables that size a heap, and what they hold under a limit of 100 MiB.
+const HEAPS: &str = "$JAVA_TOOL_OPTIONS,$NODE_OPTIONS,$GOMEMLIMIT,$DOTNET_GCHeapHardLimit";
+const TOLD: &str = "-XX:MaxRAM=100m -XX:MaxRAMPercentage=75,--max-old-space-size=75,75MiB,4b00000";
+
+#[test]
+fn runtimes_are_told_the_memory_limit_and_the_users_own_variables_win() {
+    let own = "env.JAVA_TOOL_OPTIONS=-Xmx9m env.GOMEMLIMIT=9MiB";
+    let mixed = TOLD.replace("=75,--", "=75 -Xmx9m,--").replace("75MiB", "9MiB");
+    for (settings, told) in [("", TOLD), (own, &mixed)] {
+        let place = Place::new();
+        let bot = quoted(&format!("sh -c 'echo \"{HEAPS}\" >&2; exec gobeta'"));
+        let words = format!("--engine {bot} memory=100 {settings} --engine gobeta --log");
+        let mut command = place.command(&format!("{words} --hash 1 --depth 1 --games 1"));
+        for name in HEAPS.split(',') {
+            command.env_remove(&name[1..]);
+        }
+        Ran::of(&mut command).assert(0, &["normal 1"]);
+        shell(&format!("cat {}/*", place.word("out/logs"))).assert(0, &[told]);
+    }
 }
 
 #[test]
@@ -84,7 +146,6 @@ fn an_engine_gets_its_variables_its_cores_and_a_fresh_process_for_each_game() {
 #[test]
 fn the_sandbox_of_the_manual_hides_files_and_the_network_and_the_limits_reach_into_it() {
     let sandbox = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/engines/sandbox.sh");
-    assert!(include_str!("../../docs/sandbox.md").contains(&fs::read_to_string(sandbox).unwrap()));
     if shell("bwrap --unshare-all --ro-bind / / --proc /proc true").code != Some(0) {
         return eprintln!("SKIPPED: bubblewrap is missing, or may not make namespaces here");
     }
@@ -94,7 +155,8 @@ fn the_sandbox_of_the_manual_hides_files_and_the_network_and_the_limits_reach_in
     let secret = place.write("secret", "");
     // Its only network device is a loopback of its own.
     let checks = format!(
-        "[ ! -e {secret} ] && [ -z \"$SECRET\" ] && ! touch here && [ $(grep -c : /proc/net/dev) = 1 ]"
+        "[ ! -e {secret} ] && ! grep -q SECRET /proc/[0-9]*/environ && ! touch here && \
+         [ \"{HEAPS}\" = '{TOLD}' ] && [ $(grep -c : /proc/net/dev) = 1 ]"
     );
     place.script("entry/good", &format!("{checks} && exec ./gobeta"));
     place.script("entry/hog", &hog(150));

@@ -130,7 +130,7 @@ fn a_script_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn bytes_that_are_not_text_get_an_error_and_do_no_harm() {
-    let lines = pipe(b"\xFF\xFE\xFD\ngo \xC3\x28\nquery \x1b[2J\nquery p1turn\n");
+    let lines = pipe(b"\xFD\xFE\xFF\ngo \xC3\x28\nquery \x1b[2J\nquery p1turn\n");
     let found: Vec<_> = lines.iter().map(|it| it.split(" found ").last().unwrap()).collect();
     let expected = [
         "'\u{fffd}\u{fffd}\u{fffd}'",

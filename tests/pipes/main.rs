@@ -10,6 +10,8 @@ mod check;
 #[cfg(unix)]
 mod compliance;
 mod engine;
+#[cfg(unix)]
+mod launch;
 mod model;
 mod queue;
 mod skill;

@@ -13,27 +13,25 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::limits::Limits;
 use super::watchdog::Watchdog;
 
-pub(super) struct Family {
-    process: process::Child,
+pub(super) struct ProcessGroup {
+    pub(super) process: process::Child,
     /// Its id may now be another process's.
     reaped: bool,
     guard: Option<Guard>,
     pub(super) watchdog: Option<Watchdog>,
 }
 
-impl Family {
-    pub(super) fn spawn(mut command: Command, limits: &Limits) -> io::Result<Family> {
+impl ProcessGroup {
+    pub(super) fn spawn(mut command: Command, limits: &Limits) -> io::Result<ProcessGroup> {
         let guard = Guard::lead(&mut command);
-        Watchdog::prepare(&mut command, limits);
-        let mut family = Family { process: command.spawn()?, reaped: false, guard, watchdog: None };
-        let id = family.process.id();
-        family.guard.iter().for_each(|guard| guard.watch(id));
-        family.watchdog = Watchdog::start(id, family.guard.as_ref().map(|it| it.0.id()), limits)?;
-        Ok(family)
-    }
-
-    pub(super) fn process(&mut self) -> &mut process::Child {
-        &mut self.process
+        let leader = guard.as_ref().map(|guard| guard.0.id());
+        Watchdog::prepare(&mut command, leader, limits);
+        let mut group =
+            ProcessGroup { process: command.spawn()?, reaped: false, guard, watchdog: None };
+        let id = group.process.id();
+        group.guard.iter().for_each(|guard| guard.watch(id));
+        group.watchdog = Watchdog::start(id, leader.unwrap_or(id), limits)?;
+        Ok(group)
     }
 
     pub(super) fn exit_status(&mut self) -> Option<ExitStatus> {
@@ -62,7 +60,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.kill();
     }

@@ -1,0 +1,108 @@
+//! Expands `~` and variables in a command, and splits it into words.
+//!
+//! `shellexpand` knows no quotes, so it is given only the pieces that quotes leave open.
+
+use std::env;
+
+use shell_words::{join, quote};
+
+use crate::io::excerpt;
+
+/// The words of `text`. What only a running shell could do, such as a pipe, is refused.
+pub(crate) fn split(text: &str) -> Result<Vec<String>, String> {
+    let (mut expanded, mut rest, mut word, mut is_quoted) = (String::new(), text, text, false);
+    while let Some(first) = rest.chars().next() {
+        let length = match first {
+            '\\' => rest.ceil_char_boundary(2),
+            '\'' if !is_quoted => rest[1..].find('\'').map_or(rest.len(), |end| end + 2),
+            _ => rest.find(['\\', '\'', '"', ' ', '\t', '\n']).unwrap_or(rest.len()).max(1),
+        };
+        let (piece, after) = rest.split_at(length);
+        match first {
+            '\\' | '\'' => expanded += piece,
+            _ => expanded += &expand(piece, word, rest.len() == word.len(), is_quoted)?,
+        }
+        is_quoted ^= first == '"';
+        if first.is_ascii_whitespace() && !is_quoted {
+            word = after;
+        }
+        rest = after;
+    }
+    shell_words::split(&expanded).map_err(|error| format!("cannot split the command: {error}"))
+}
+
+/// Expands one piece of the word that `word` starts with, and quotes what it puts in.
+fn expand(piece: &str, word: &str, is_first: bool, is_quoted: bool) -> Result<String, String> {
+    let is_value = assignment(word).is_some();
+    let names_user = is_first && piece.starts_with('~') && with_home(piece) == piece;
+    let is_operator = !is_quoted && piece.contains(['|', '&', ';', '<', '>']);
+    if names_user || is_operator || ["`", "$(", "$$"].iter().any(|it| piece.contains(it)) {
+        let found = excerpt(piece);
+        return Err(format!(
+            "'{found}' needs a shell; put it in single quotes, or write sh -c '...'"
+        ));
+    }
+    let tilde = |part| shellexpand::tilde_with_context(part, || Some(quote(&home()?).into_owned()));
+    let piece = match (is_first, is_value) {
+        (true, true) => piece.split_inclusive(['=', ':']).map(tilde).collect::<String>().into(),
+        (true, false) => tilde(piece),
+        (false, _) => piece.into(),
+    };
+    let quoted = |value: String| match (is_quoted, is_value) {
+        (true, _) => format!("\"{}\"", quote(&value)),
+        (false, true) => quote(&value).into_owned(),
+        (false, false) => join(value.split_whitespace()),
+    };
+    shellexpand::env_with_context(&piece, |name| env::var(name).map(quoted).map(Some))
+        .map(String::from)
+        .map_err(|error| format!("the variable ${} is not set", excerpt(&error.var_name)))
+}
+
+/// The name and the value of `NAME=VALUE`.
+pub(super) fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').filter(|(name, _)| {
+        name.starts_with(|c: char| !c.is_ascii_digit())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    })
+}
+
+/// A path, with the home folder in place of a `~` at its start.
+pub(crate) fn with_home(path: &str) -> String {
+    shellexpand::tilde_with_context(path, home).into_owned()
+}
+
+fn home() -> Option<String> {
+    env::home_dir()?.into_os_string().into_string().ok()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_those_of_the_real_shell() {
+        for text in [
+            r#"a 'b c' "d e"f\ g '' "" x#y # z"#,
+            r#"~ ~/x '~'/x a~ "~/x" \~"#,
+            r#"$HOME ${HOME}x "$HOME/a b" '$HOME' \$HOME "\$HOME \x \" $" $ a$"#,
+            r#"${NO_SUCH_VARIABLE:-4} "it's $HOME" "$HOME"x é '>' "a|b" x"#,
+            "a\\\nb \\\n c",
+        ] {
+            let script = format!("printf '%s\\n' {text}");
+            let real = std::process::Command::new("sh").args(["-c", &script]).output().unwrap();
+            let real = String::from_utf8(real.stdout).unwrap();
+            assert_eq!(split(text).unwrap(), Vec::from_iter(real.lines()), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_needs_a_shell_or_an_unset_variable_is_refused() {
+        for text in ["a | b", "a 2>log", "x>log", "x;y", "a &", "\"$(b)\"", "`b`", "~root", "$$"] {
+            assert!(split(text).unwrap_err().contains("needs a shell"), "{text}");
+        }
+        for text in ["$NO_SUCH_VARIABLE/bot", "a \"${NO_SUCH_VARIABLE}\""] {
+            assert_eq!(split(text).unwrap_err(), "the variable $NO_SUCH_VARIABLE is not set");
+        }
+        assert!(["'a", "\"a", "a '"].iter().all(|text| split(text).is_err()));
+    }
+}
