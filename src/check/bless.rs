@@ -2,16 +2,13 @@
 
 use std::collections::VecDeque;
 
-use super::doubts::{is_error, refusal, steadied};
-use super::failure::{Failure, printable};
-use super::ledger::{is_chatter, verb};
 use super::pattern::Pattern;
 use super::recording::{Heard, Recording};
+use super::session::{is_chatter, verb};
 use super::source::Edit;
 use super::transcript::{Action, Transcript};
-
-/// The most errors of one transcript that are told of.
-const MAX_ERRORS: usize = 20;
+use super::verdict::{Failure, printable};
+use crate::protocol::is_error;
 
 /// The changes to a file, while they are worked out.
 #[derive(Default)]
@@ -21,9 +18,7 @@ pub(super) struct Draft {
     /// The last line that an expectation stands at or after. None may be put before it.
     reached: usize,
     /// Why these changes must not be stored.
-    pub(super) refusal: Option<Failure>,
-    /// The errors that no old expectation matches, each with the line sent last.
-    pub(super) errors: Vec<(usize, String)>,
+    refusal: Option<Failure>,
     /// An expectation of an `info` line was written.
     pub(super) has_info: bool,
 }
@@ -34,15 +29,11 @@ impl Draft {
     }
 
     /// Compares each run of expectations with what was heard since the run before.
-    pub(super) fn bless(&mut self, transcript: &Transcript, recording: Recording) {
-        let is_foreseen = |heard: &Heard| {
-            transcript.steps.iter().any(|(_, action)| {
-                matches!(action, Action::Expect(it) | Action::Skip(it) if it.matches(&heard.text))
-            })
-        };
-        let errors = recording.heard.iter().filter(|it| is_error(&it.text) && !is_foreseen(it));
-        self.errors.extend(errors.take(MAX_ERRORS).map(|it| (it.after, printable(&it.text))));
-
+    pub(super) fn bless(
+        &mut self,
+        transcript: &Transcript,
+        recording: Recording,
+    ) -> Result<(), Failure> {
         let mut heard = VecDeque::from(recording.heard);
         let mut run = Vec::new();
         for (line, action) in &transcript.steps {
@@ -57,6 +48,7 @@ impl Draft {
             }
         }
         self.align(run, heard);
+        self.refusal.take().map_or(Ok(()), Err)
     }
 
     fn align(&mut self, mut run: Vec<(usize, &Pattern)>, mut heard: VecDeque<Heard>) {
@@ -123,10 +115,15 @@ impl Draft {
     /// The line that expects `heard` by `pattern`. It may be an error only in place of another.
     fn expectation(&mut self, pattern: &str, heard: &Heard, replaces_error: bool) -> String {
         if is_error(&heard.text) && !replaces_error {
-            self.refusal.get_or_insert_with(|| refusal(heard.after, &heard.text));
+            let cause = format!(
+                "not blessed, since the engine answered with an error: '{}'; mend the command, or \
+                 if the error is meant, expect it with a '<' line of your own",
+                printable(&heard.text)
+            );
+            self.refusal.get_or_insert(Failure::new(Some(heard.after), cause));
         }
         self.has_info |= verb(pattern) == "info";
-        format!("< {}", steadied(pattern, heard.is_timed))
+        format!("< {}", with_wildcards(pattern, heard.is_timed))
     }
 
     fn replace(&mut self, line: usize, pattern: &Pattern, found: Option<Heard>) {
@@ -140,7 +137,7 @@ impl Draft {
         let bare = pattern.before_comment().filter(|_| !text.is_some_and(has_mark));
         let updated = found.map(|heard| {
             let (updated, _) = bare.as_ref().unwrap_or(pattern).updated(&heard.text);
-            self.expectation(&updated, &heard, is_error(&pattern.to_string()))
+            self.expectation(&updated, &heard, pattern.names_error())
         });
         let edit = &mut self.edits[line - 1];
         (edit.replacement, edit.saves_comment) = (Some(Vec::from_iter(updated)), bare.is_some());
@@ -151,7 +148,7 @@ fn wants_answer(pattern: &Pattern) -> bool {
     !is_chatter(pattern.first_word())
 }
 
-/// A forbidden `info` line must be expected too, but no answer's pattern can stand for it.
+/// An error or a forbidden `info` line must be expected too, but no answer's pattern can stand for it.
 fn is_counted(heard: &Heard) -> bool {
     heard.is_answer && !is_chatter(&verb(&heard.text))
 }
@@ -165,4 +162,28 @@ fn candidate(pattern: &Pattern, heard: &VecDeque<Heard>) -> Option<usize> {
         reach.filter(|(_, it)| verb(&it.text) == pattern.first_word() || pattern.matches(&it.text));
     let nearest = akin.min_by_key(|(_, heard)| pattern.updated(&heard.text).1);
     nearest.map(|(place, _)| place).or(answer.filter(|_| wants_answer(pattern)))
+}
+
+/// `pattern`, with wildcards for the figures that depend on the machine. In a search that the
+/// clock or a `stop` ends, that is all of them.
+fn with_wildcards(pattern: &str, is_timed: bool) -> String {
+    if verb(pattern) != "info" {
+        return pattern.to_owned();
+    }
+    // Free text has no figures that we know of.
+    let is_timed = is_timed && pattern.split_whitespace().nth(1) != Some("string");
+    let mut words: Vec<&str> = Vec::new();
+    for word in pattern.split_whitespace() {
+        let is_figure = word.parse::<f64>().is_ok();
+        match words.last().copied() {
+            Some("pv") if is_timed && is_figure => {
+                words.push("...");
+                break;
+            }
+            Some("time" | "nps" | "cpuload") if is_figure => words.push("*"),
+            Some(name) if is_timed && is_figure && name != "multipv" => words.push("*"),
+            _ => words.push(word),
+        }
+    }
+    words.join(" ")
 }

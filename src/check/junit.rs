@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::files::Verdict;
+use super::verdict::Verdict;
 use crate::io::escape_xml;
 
 pub(crate) fn write_junit(

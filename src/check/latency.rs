@@ -1,14 +1,15 @@
 //! Times an engine from the far end of its pipes, as a runner feels it.
 
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use serde::Serialize;
 
-use super::failure::printable;
-use crate::process::{Child, CommandLine, PipeError};
-use crate::rules::{Position, Start};
+use crate::client::{Client, Fault};
+use crate::io::Stop;
+use crate::rules::{Position, Rules, Start};
+use crate::settings::Entry;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 /// How long each search runs before it is stopped.
@@ -18,9 +19,7 @@ const BATCH: u64 = 500;
 
 /// What to measure, and how much of it.
 pub(crate) struct Plan {
-    pub(crate) engine: CommandLine,
-    /// `setoption` lines.
-    pub(crate) options: Vec<String>,
+    pub(crate) engine: Entry,
     pub(crate) tries: u32,
     pub(crate) commands: u64,
     pub(crate) movetime: Duration,
@@ -60,25 +59,46 @@ pub(crate) struct Figures {
 }
 
 pub(crate) fn measure(plan: &Plan) -> anyhow::Result<Figures> {
+    figures(plan)
+        .map_err(|fault| anyhow!("{fault}\n'gobeta compliance' shows what an engine lacks"))
+}
+
+fn figures(plan: &Plan) -> Result<Figures, Fault> {
+    let start = || Client::start(&plan.engine, false, &Stop::default());
+    let ready = || -> Result<Client, Fault> {
+        let mut client = start()?;
+        new_game(&mut client)?;
+        Ok(client)
+    };
+    let mut client = ready()?;
     let start_to_ugiok = repeat(plan.tries.div_ceil(10), || {
-        let started = Instant::now();
-        let mut engine = Subject(Child::spawn(&plan.engine)?);
-        engine.ask("ugi", "ugiok")?;
+        let (started, mut client) = (Instant::now(), start()?);
+        client.ask("ugi", "ugiok", PATIENCE)?;
         Ok(started.elapsed())
     })?;
-    let mut engine = Subject::ready(plan)?;
-    let isready_to_readyok = repeat(plan.tries, || engine.ask("isready", "readyok"))?;
-    let stop_to_bestmove = repeat(plan.tries, || engine.time_a_stop())?;
+    let isready_to_readyok = repeat(plan.tries, || client.ask("isready", "readyok", PATIENCE))?;
+    let stop_to_bestmove = repeat(plan.tries, || {
+        new_game(&mut client)?;
+        // If this fails, so does the `stop`, which says why.
+        let _ = client.send_line("go infinite", Instant::now() + PATIENCE);
+        thread::sleep(HEAD_START);
+        client.ask("stop", "bestmove", PATIENCE)
+    })?;
 
-    engine = Subject::ready(plan)?;
-    let (pairs, started) = (plan.commands.div_ceil(2), Instant::now());
-    engine.stream(pairs)?;
+    client = ready()?;
+    let (pairs, pair, started) = (plan.commands.div_ceil(2), position_and_query(), Instant::now());
+    for sent in (0..pairs).step_by(BATCH as usize) {
+        let count = BATCH.min(pairs - sent) as usize;
+        let batch = pair.repeat(count);
+        client.ask(batch.trim_end(), "response", PATIENCE)?;
+        (1..count).try_for_each(|_| client.hear("response", PATIENCE))?;
+    }
     let commands_per_second = (2 * pairs) as f64 / started.elapsed().as_secs_f64();
-    let peak_mib_after_commands = engine.peak_mebibytes();
+    let peak_mib_after_commands = client.peak_mebibytes();
 
-    engine = Subject::ready(plan)?;
-    engine.send(&format!("go movetime {}", plan.movetime.as_millis()))?;
-    engine.hear("bestmove", plan.movetime + PATIENCE)?;
+    client = ready()?;
+    let go = format!("go movetime {}", plan.movetime.as_millis());
+    client.ask(&go, "bestmove", plan.movetime + PATIENCE)?;
     Ok(Figures {
         version: 1,
         start_to_ugiok,
@@ -87,96 +107,32 @@ pub(crate) fn measure(plan: &Plan) -> anyhow::Result<Figures> {
         commands: 2 * pairs,
         commands_per_second,
         peak_mib_after_commands,
-        peak_mib_after_search: engine.peak_mebibytes(),
+        peak_mib_after_search: client.peak_mebibytes(),
     })
 }
 
-fn repeat(
-    tries: u32,
-    mut time: impl FnMut() -> anyhow::Result<Duration>,
-) -> anyhow::Result<Spread> {
+fn repeat(tries: u32, mut time: impl FnMut() -> Result<Duration, Fault>) -> Result<Spread, Fault> {
     Ok(Spread::of((0..tries).map(|_| time()).collect::<Result<_, _>>()?))
 }
 
-struct Subject(Child);
-
-impl Subject {
-    /// A fresh engine in the alternating start, where no book can answer for the search.
-    fn ready(plan: &Plan) -> anyhow::Result<Subject> {
-        let mut engine = Subject(Child::spawn(&plan.engine)?);
-        engine.ask("ugi", "ugiok")?;
-        plan.options.iter().try_for_each(|option| engine.send(option))?;
-        engine.new_game()?;
-        Ok(engine)
-    }
-
-    fn new_game(&mut self) -> anyhow::Result<Duration> {
-        let start = Position::start(Start::Alternating);
-        self.ask(&format!("uginewgame\nposition fen {start}\nisready"), "readyok")
-    }
-
-    fn time_a_stop(&mut self) -> anyhow::Result<Duration> {
-        self.new_game()?;
-        self.send("go infinite")?;
-        thread::sleep(HEAD_START);
-        self.ask("stop", "bestmove")
-    }
-
-    /// Sends `pairs` of a `position` with 20 moves and a `query`, and reads every answer.
-    fn stream(&mut self, pairs: u64) -> anyhow::Result<()> {
-        let start = Position::start(Start::Alternating);
-        let (mut position, mut pair) = (start, format!("position fen {start} moves"));
-        for _ in 0..20 {
-            let Some(hole) = position.moves().last() else { break };
-            position = position.play(hole.into())?;
-            pair += &format!(" {hole}");
-        }
-        pair += "\nquery p1turn\n";
-        for sent in (0..pairs).step_by(BATCH as usize) {
-            let batch = BATCH.min(pairs - sent);
-            self.send(pair.repeat(batch as usize).trim_end())?;
-            (0..batch).try_for_each(|_| self.hear("response", PATIENCE))?;
-        }
-        Ok(())
-    }
-
-    fn ask(&mut self, command: &str, answer: &str) -> anyhow::Result<Duration> {
-        let started = Instant::now();
-        self.send(command)?;
-        self.hear(answer, PATIENCE)?;
-        Ok(started.elapsed())
-    }
-
-    fn send(&mut self, command: &str) -> anyhow::Result<()> {
-        let sent = self.0.send(command, Instant::now() + PATIENCE);
-        sent.map_err(lost).context("the engine does not read its input")
-    }
-
-    fn hear(&mut self, answer: &str, patience: Duration) -> anyhow::Result<()> {
-        let deadline = Instant::now() + patience;
-        loop {
-            let line = self.0.receive(deadline).map_err(lost);
-            let line = line.with_context(|| format!("expected '{answer}' from the engine"))?;
-            if line.starts_with("info string error") {
-                return Err(anyhow!("the engine said '{}'", printable(line)));
-            }
-            if line.split_whitespace().next() == Some(answer) {
-                return Ok(());
-            }
-        }
-    }
-
-    /// The most memory that the process has held, as Linux counts it.
-    fn peak_mebibytes(&mut self) -> Option<f64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.0.id())).ok()?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-        Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
-    }
+/// In the alternating start, where no book can answer for the search.
+fn new_game(client: &mut Client) -> Result<Duration, Fault> {
+    client.new_game(Rules::default())?;
+    let start = Position::start(Start::Alternating);
+    client.ask(&format!("position fen {start}\nisready"), "readyok", PATIENCE)
 }
 
-fn lost(silence: PipeError) -> anyhow::Error {
-    let what = if silence == PipeError::Timeout { "it is stuck" } else { "it has ended" };
-    anyhow!("{what}; 'gobeta compliance' shows what it lacks")
+/// A `position` with 20 moves, and a `query`.
+fn position_and_query() -> String {
+    let mut position = Position::start(Start::Alternating);
+    let mut lines = format!("position fen {position} moves");
+    for _ in 0..20 {
+        let Some(hole) = position.moves().last() else { break };
+        let Ok(next) = position.play(hole.into()) else { break };
+        position = next;
+        lines += &format!(" {hole}");
+    }
+    lines + "\nquery p1turn\n"
 }
 
 #[cfg(test)]

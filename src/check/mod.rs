@@ -2,23 +2,22 @@
 
 mod bless;
 pub(crate) mod compliance;
-mod conversation;
-mod doubts;
-mod failure;
 mod files;
 mod junit;
 pub(crate) mod latency;
-mod ledger;
 mod pattern;
-mod readies;
 mod recording;
+mod replay;
+mod session;
 mod source;
 pub(crate) mod suite;
 mod transcript;
+mod verdict;
 
-pub(crate) use conversation::Setup;
-pub(crate) use files::{Verdict, check_files, find_files};
+pub(crate) use files::{check_files, find_files};
 pub(crate) use junit::write_junit;
+pub(crate) use session::Setup;
+pub(crate) use verdict::Verdict;
 #[cfg(any(test, fuzzing))]
 pub(crate) use {
     pattern::Pattern,

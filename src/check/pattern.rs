@@ -12,6 +12,7 @@ use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded, separated_pair};
 use nom::{IResult, Parser};
 
+use crate::protocol::is_error;
 use crate::rules::NotationError;
 
 /// Matching takes time in proportion to this.
@@ -69,6 +70,16 @@ impl Pattern {
         // Most lines differ in their first word.
         let starts = self.0.iter().zip(&words).take(1).all(|((_, token), it)| token.accepts(it));
         starts && self.misses(&words)[0][0] == Some(0)
+    }
+
+    /// As `matches`, but an error must be named, so that no wildcard swallows it.
+    pub(super) fn expects(&self, line: &str) -> bool {
+        self.matches(line) && (!is_error(line) || self.names_error())
+    }
+
+    pub(super) fn names_error(&self) -> bool {
+        let text = self.to_string().to_ascii_lowercase();
+        text.contains("error") || text.contains("unknown")
     }
 
     pub(super) fn first_word(&self) -> &str {

@@ -1,15 +1,11 @@
 //! Sends a transcript's commands, and notes what the engine says to each, for `--bless`.
 
-use std::io;
-use std::time::Duration;
+use std::time::Instant;
 
-use super::conversation::{Setup, Wait};
-use super::doubts::is_counted_search;
-use super::failure::Failure;
-use super::ledger::{Ledger, MAX_KEPT, is_chatter, verb, weight};
 use super::pattern::Pattern;
+use super::session::{LINE_COST, MAX_KEPT, Session, Setup, is_chatter, verb};
 use super::transcript::{Action, Transcript};
-use crate::process::{Child, PipeError};
+use crate::process::PipeError;
 
 /// A line from the engine.
 pub(super) struct Heard {
@@ -29,15 +25,11 @@ pub(super) struct Recording {
     pub(super) met: Vec<usize>,
 }
 
-pub(super) fn record(
-    transcript: &Transcript,
-    setup: &Setup,
-) -> io::Result<Result<Recording, Failure>> {
+/// The error is a `Failure` if an answer never came.
+pub(super) fn record(transcript: &Transcript, setup: &Setup) -> anyhow::Result<Recording> {
     let mut recorder = Recorder {
-        child: Child::spawn(&setup.engine)?,
-        ledger: Ledger::default(),
+        session: Session::start(setup)?,
         recording: Recording::default(),
-        timeout: setup.timeout,
         last_sent: 0,
         kept: 0,
         looked_at: 0,
@@ -45,24 +37,17 @@ pub(super) fn record(
         is_timed: false,
         ended: false,
     };
-    for at in 0..transcript.steps.len() {
-        if let Err(found) = recorder.act(&transcript.steps[at..]) {
-            return Ok(Err(Failure {
-                line: Some(transcript.steps[at].0),
-                cause: format!("expected an answer to bless, found {found}"),
-                traffic: recorder.child.traffic(),
-                stderr: recorder.child.stderr(),
-            }));
-        }
+    for (at, (line, action)) in transcript.steps.iter().enumerate() {
+        recorder.act(*line, action, &transcript.steps[at + 1..]).map_err(|found| {
+            recorder.session.fail(*line, format!("expected an answer to bless, found {found}"))
+        })?;
     }
-    Ok(Ok(recorder.recording))
+    Ok(recorder.recording)
 }
 
-struct Recorder {
-    child: Child,
-    ledger: Ledger,
+struct Recorder<'a> {
+    session: Session<'a>,
     recording: Recording,
-    timeout: Duration,
     /// The transcript's line that was sent last.
     last_sent: usize,
     kept: usize,
@@ -78,71 +63,70 @@ struct Recorder {
 
 type Steps = [(usize, Action)];
 
-impl Recorder {
-    /// Takes the first of `steps`. The error is what came in place of an answer.
-    fn act(&mut self, steps: &Steps) -> Result<(), String> {
-        let Some(((line, action), later)) = steps.split_first() else { return Ok(()) };
+impl<'a> Recorder<'a> {
+    /// The error is what came in place of an answer.
+    fn act(&mut self, line: usize, action: &'a Action, later: &Steps) -> Result<(), String> {
         match action {
             _ if self.ended => {}
             Action::Send(command) => {
-                self.last_sent = *line;
-                return self.send(command, later);
+                self.last_sent = line;
+                self.send(command, later)?;
             }
             Action::Close => {
-                self.last_sent = *line;
-                self.child.close_input();
-                return self.hear_out();
+                self.last_sent = line;
+                self.session.client.close_input();
+                self.read_to_end()?;
             }
             Action::Expect(pattern) if self.runs_on && is_chatter(pattern.first_word()) => {
-                return self.look_for(pattern, *line);
+                self.look_for(pattern, line)?;
             }
-            Action::Skip(pattern) => self.ledger.skipped.push(pattern.clone()),
-            Action::Forbid(pattern) => self.ledger.forbidden.push(pattern.clone()),
+            Action::Skip(pattern) => self.session.skipped.push(pattern),
+            Action::Forbid(pattern) => self.session.forbidden.push(pattern),
             _ => {}
         }
         Ok(())
     }
 
-    fn send(&mut self, command: &str, later: &Steps) -> Result<(), String> {
-        // If this fails, so does listening, which says why.
-        let _ = self.child.send(command, Wait::of(self.timeout).until);
-        self.ledger.sent(command);
+    fn send(&mut self, command: &'a str, later: &Steps) -> Result<(), String> {
+        self.session.send(command)?;
         if !self.runs_on {
             self.looked_at = self.recording.heard.len();
         }
-        let verb = verb(command);
+        let (verb, lower) = (verb(command), command.to_ascii_lowercase());
+        let has = |names: &[&str]| lower.split_whitespace().any(|word| names.contains(&word));
         match verb.as_str() {
-            "quit" => return self.hear_out(),
+            "quit" => return self.read_to_end(),
             "stop" => self.runs_on = false,
-            "go" | "perft" => self.runs_on |= is_endless(command) || fate(later) == Fate::Stopped,
+            "go" | "perft" => {
+                self.runs_on |= lower == "go" || has(&["infinite"]) || fate(later) == Fate::Stopped;
+            }
             _ => {}
         }
         if verb == "go" {
-            self.is_timed = self.runs_on || !is_counted_search(command);
+            // Only a search that ends by a count alone gets as far in every run.
+            self.is_timed =
+                self.runs_on || !has(&["depth", "nodes"]) || has(&["movetime", "p1time", "p2time"]);
         }
-        if !self.runs_on && self.ledger.owed().is_some() {
-            match self.listen(|ledger, _| ledger.owed().is_none())? {
-                Ok(()) => {}
-                Err(PipeError::Timeout)
-                    if self.ledger.is_busy() && fate(later) != Fate::Awaited =>
+        if !self.runs_on && self.session.owed().is_some() {
+            match self.listen(|session, _| session.owed().is_none())? {
+                None => {}
+                Some(PipeError::Timeout)
+                    if self.session.is_searching() && fate(later) != Fate::Awaited =>
                 {
                     self.runs_on = true;
                 }
-                Err(silence) => return Err(self.explain(silence)),
+                Some(error) => return Err(self.explain(error)),
             }
         }
-        self.catch_up(verb == "isready", later)
-    }
-
-    /// Waits for the answer to an `isready`, which shows that the engine has said all that it will.
-    fn catch_up(&mut self, is_sent: bool, later: &Steps) -> Result<(), String> {
-        if !is_sent {
-            let _ = self.child.send("isready", Wait::of(self.timeout).until);
+        // The answer to an `isready` shows that the engine has said all that it will.
+        let is_extra = verb != "isready";
+        if is_extra {
+            self.session.send("isready")?;
         }
-        match self.listen(|_, line| verb(line) == "readyok")? {
-            Ok(()) => _ = self.recording.heard.pop_if(|_| !is_sent),
-            Err(PipeError::Closed) if !is_sent && expects_the_end(later) => return self.hear_out(),
-            Err(silence) => return Err(self.explain(silence)),
+        match self.listen(|_, line| line.trim().eq_ignore_ascii_case("readyok"))? {
+            None => _ = self.recording.heard.pop_if(|_| is_extra),
+            Some(PipeError::Closed) if is_extra && expects_the_end(later) => self.read_to_end()?,
+            Some(error) => return Err(self.explain(error)),
         }
         Ok(())
     }
@@ -153,60 +137,49 @@ impl Recorder {
         self.looked_at = match fresh.position(|heard| pattern.matches(&heard.text)) {
             Some(place) => self.looked_at + place + 1,
             None => match self.listen(|_, text| pattern.matches(text))? {
-                Ok(()) => self.recording.heard.len(),
-                Err(PipeError::Timeout) => return Ok(()),
-                Err(silence) => return Err(self.explain(silence)),
+                None => self.recording.heard.len(),
+                Some(PipeError::Timeout) => return Ok(()),
+                Some(error) => return Err(self.explain(error)),
             },
         };
         self.recording.met.push(line);
         Ok(())
     }
 
-    /// Listens to the end of the output, by which every command must have had its answer.
-    fn hear_out(&mut self) -> Result<(), String> {
+    /// By the end of the output every command must have had its answer.
+    fn read_to_end(&mut self) -> Result<(), String> {
         self.ended = true;
-        match self.listen(|_, _| false)? {
-            Err(silence) if silence == PipeError::Timeout || self.ledger.owed().is_some() => {
-                Err(self.explain(silence))
-            }
-            _ => Ok(()),
-        }
+        let error = self.listen(|_, _| false)?;
+        let error = error.filter(|&it| it == PipeError::Timeout || self.session.owed().is_some());
+        error.map_or(Ok(()), |error| Err(self.explain(error)))
     }
 
-    /// Notes lines until one is `enough`, or there is silence. The outer error is a flood.
+    /// Notes lines until one is `enough`, or gives the reason why none came. The error is a flood.
     fn listen(
         &mut self,
-        enough: impl Fn(&Ledger, &str) -> bool,
-    ) -> Result<Result<(), PipeError>, String> {
-        let until = Wait::of(self.timeout).until;
-        loop {
-            let text = match self.child.receive(until) {
+        enough: impl Fn(&Session, &str) -> bool,
+    ) -> Result<Option<PipeError>, String> {
+        let until = Instant::now() + self.session.setup.timeout;
+        while self.kept <= MAX_KEPT {
+            let text = match self.session.client.receive_line(until) {
                 Ok(text) => text,
-                Err(silence) => return Ok(Err(silence)),
+                Err(error) => return Ok(Some(error)),
             };
-            self.kept += weight(&text);
-            if self.kept > MAX_KEPT {
-                return Err(format!("over {} MiB of output", MAX_KEPT >> 20));
-            }
-            self.ledger.heard(&text);
-            let (done, is_answer) = (enough(&self.ledger, &text), self.ledger.is_answer(&text));
+            self.kept += text.len() + LINE_COST;
+            let (is_answer, done) = (self.session.is_answer(&text), enough(&self.session, &text));
             let (after, is_timed) = (self.last_sent, self.is_timed);
             self.recording.heard.push(Heard { text, after, is_answer, is_timed });
             if done {
-                return Ok(Ok(()));
+                return Ok(None);
             }
         }
+        Err(format!("over {} MiB of output", MAX_KEPT >> 20))
     }
 
-    fn explain(&mut self, silence: PipeError) -> String {
-        let owed = self.ledger.owed().map(|word| format!(", with a {word} still owed"));
-        Wait::of(self.timeout).explain(silence, &mut self.child) + &owed.unwrap_or_default()
+    fn explain(&mut self, error: PipeError) -> String {
+        let owed = self.session.owed().map(|word| format!(", with a {word} still owed"));
+        self.session.explain(error, self.session.setup.timeout) + &owed.unwrap_or_default()
     }
-}
-
-fn is_endless(command: &str) -> bool {
-    let command = command.to_ascii_lowercase();
-    command == "go" || command.split_whitespace().any(|word| word == "infinite")
 }
 
 /// Whether the transcript has no more to say to the engine, and means it to end.

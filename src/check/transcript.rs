@@ -1,14 +1,10 @@
 //! Reads transcripts: `>` sends, `<` expects, `!` directs and `#` comments.
 
+use std::str::FromStr;
 use std::time::Duration;
 
-use nom::bytes::complete::take_till;
-use nom::character::complete::{i32 as integer, one_of, u32 as count};
-use nom::combinator::all_consuming;
-use nom::{IResult, Parser};
-
-use super::failure::Failure;
 use super::pattern::Pattern;
+use super::verdict::Failure;
 use crate::rules::NotationError;
 
 /// The newest format that is understood. A file that names none is of version 1.
@@ -113,32 +109,29 @@ impl Fence<'_> {
 }
 
 fn action(line: &str) -> Result<Option<Action>, NotationError> {
-    let marked: IResult<&str, char> = one_of("><!#").parse(line);
-    match marked {
-        Ok((text, '>')) => Ok(Some(Action::Send(text.trim_start().to_owned()))),
-        Ok((text, '<')) => Ok(Some(Action::Expect(text.parse()?))),
-        Ok((text, '!')) => directive(text.trim_start()),
-        Err(_) if !line.is_empty() => {
-            Err(NotationError::expected("a line that starts with >, <, ! or #", line))
-        }
-        _ => Ok(None),
+    match line.split_at_checked(1) {
+        Some((">", text)) => Ok(Some(Action::Send(text.trim_start().to_owned()))),
+        Some(("<", text)) => Ok(Some(Action::Expect(text.parse()?))),
+        Some(("!", text)) => directive(text.trim_start()),
+        _ if line.is_empty() || line.starts_with('#') => Ok(None),
+        _ => Err(NotationError::expected("a line that starts with >, <, ! or #", line)),
     }
 }
 
 fn directive(text: &str) -> Result<Option<Action>, NotationError> {
-    let split: IResult<&str, &str> = take_till(char::is_whitespace).parse(text);
-    let (rest, name) = split.map_or(("", text), |(rest, name)| (rest.trim_start(), name));
-    let millis = || whole(rest, "milliseconds", count).map(|ms| Duration::from_millis(ms.into()));
+    let (name, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let rest = rest.trim_start();
+    let millis = || whole::<u32>(rest, "milliseconds").map(|ms| Duration::from_millis(ms.into()));
     Ok(Some(match (name.to_ascii_lowercase().as_str(), rest) {
         ("within", _) => Action::Within(millis()?),
         ("silence", _) => Action::Silence(millis()?),
         ("skip", _) => Action::Skip(rest.parse()?),
         ("forbid", _) => Action::Forbid(rest.parse()?),
-        ("exit", _) => Action::Exit(whole(rest, "an exit code", integer)?),
+        ("exit", _) => Action::Exit(whole(rest, "an exit code")?),
         ("tidy", "") => Action::Tidy,
         ("close", "") => Action::Close,
         ("tidy" | "close", _) => return Err(NotationError::expected("the end of the line", rest)),
-        ("version", _) if (1..=VERSION).contains(&whole(rest, "a version", count)?) => {
+        ("version", _) if (1..=VERSION).contains(&whole(rest, "a version")?) => {
             return Ok(None);
         }
         ("version", _) => {
@@ -153,12 +146,7 @@ fn directive(text: &str) -> Result<Option<Action>, NotationError> {
 }
 
 /// Reads all of `text` as one number.
-fn whole<'a, T>(
-    text: &'a str,
-    what: &str,
-    number: fn(&'a str) -> IResult<&'a str, T>,
-) -> Result<T, NotationError> {
+fn whole<T: FromStr>(text: &str, what: &str) -> Result<T, NotationError> {
     let what = format!("{what}, as a whole number alone");
-    let parsed = all_consuming(number).parse(text);
-    parsed.map(|(_, number)| number).map_err(|_| NotationError::expected(&what, text))
+    text.parse().map_err(|_| NotationError::expected(&what, text))
 }

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::analysis::{Analyst, Ending, Played};
 use crate::openings::parse_game;
-use crate::play::Sitting;
+use crate::play::SavedGame;
 use crate::records::Archive;
 use crate::rules::{Player, Position, Rules, Start};
 use crate::search::{Engine, Limits};
@@ -130,7 +130,7 @@ impl Args {
             }
             Err(_) if Path::new(first).exists() => {
                 ensure!(self.words.len() == 1, "expected one saved game; analyse each by itself");
-                Ok(saved(Sitting::load(Path::new(first))?))
+                Ok(saved(SavedGame::load(Path::new(first))?))
             }
             Err(error) if is_numbers => Err(error),
             Err(error) => Err(error.context(format!("{first:?} is neither a file nor a position"))),
@@ -153,7 +153,7 @@ fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
     Ok(Subject::Game(Played { names: [record.p1, record.p2], game, ending }))
 }
 
-fn saved(Sitting { person, game, .. }: Sitting) -> Subject {
+fn saved(SavedGame { person, game, .. }: SavedGame) -> Subject {
     let name = |player| if player == person { "you" } else { "the engine" }.to_owned();
     let (names, ending) = ([Player::P1, Player::P2].map(name), Ending::by_the_rules(&game));
     Subject::Game(Played { names, game, ending })

@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use std::thread;
 use std::time::Duration;
 
+use indicatif::ProgressBar;
+
 use super::output::JUNIT;
 use crate::check::{Setup, Verdict, check_files, find_files, write_junit};
 use crate::process::CommandLine;
@@ -24,6 +26,7 @@ A transcript's lines:
   ! forbid LINE    fail on such a line, unless it is expected
   ! tidy           fail on stray spaces in an expected line
 
+An error from the engine fails a transcript that does not expect it.
 Exits with 0 if all pass, 1 if any fails, and 2 for a wrong call.
 
 Example:
@@ -74,11 +77,9 @@ pub(super) struct Subject {
 impl Subject {
     pub(super) fn setup(&self) -> anyhow::Result<Setup> {
         self.junit.iter().try_for_each(|path| JUNIT.check(path))?;
-        Ok(Setup {
-            engine: self.engine.clone().map_or_else(CommandLine::own, Ok)?,
-            timeout: Duration::from_millis(self.timeout.into()),
-            margin: Duration::from_millis(self.margin.into()),
-        })
+        let engine = self.engine.clone().map_or_else(CommandLine::own, Ok)?;
+        let millis = |count: u32| Duration::from_millis(count.into());
+        Ok(Setup::new(engine, millis(self.timeout), millis(self.margin)))
     }
 
     pub(super) fn save(&self, suite: &str, verdicts: &[Verdict]) -> anyhow::Result<()> {
@@ -95,8 +96,11 @@ pub(super) fn say(text: impl std::fmt::Display) {
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (files, setup) = (find_files(&args.paths)?, args.subject.setup()?);
     let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
-    let mut verdicts = Vec::new();
-    check_files(&files, &setup, (jobs, args.bless), |verdict| {
+    setup.shake_hands()?;
+    let bar = ProgressBar::new(files.len() as u64);
+    let verdicts = check_files(&files, &setup, (jobs, args.bless), || bar.inc(1))?;
+    bar.finish_and_clear();
+    for verdict in &verdicts {
         match verdict.summary().zip(verdict.failure.as_ref()) {
             Some((summary, failure)) => {
                 say(format!("FAIL    {summary}\n{}", failure.details()).trim_end())
@@ -104,11 +108,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             None if verdict.blessed => say(format_args!("blessed {}", verdict.name)),
             None => say(format_args!("ok      {}", verdict.name)),
         }
-        for (line, error) in &verdict.errors {
-            say(format_args!("  warning: after line {line} the engine said '{error}'"));
-        }
-        verdicts.push(verdict);
-    })?;
+    }
     let failed = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
     let blessed = verdicts.iter().filter(|verdict| verdict.blessed).count();
     let passed = verdicts.len() - failed - blessed;

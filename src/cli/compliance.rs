@@ -60,13 +60,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     ensure!(for_match || args.keys.is_empty(), "simple and show-pick need --for match");
     let setup = args.subject.setup()?;
     let chosen =
-        |check: &&Check| args.only.is_empty() || args.only.iter().any(|it| it == check.name);
+        |check: &Check| args.only.is_empty() || args.only.iter().any(|it| it == check.name);
     let (mut verdicts, mut failed, mut lacking) = (Vec::new(), 0, 0);
     let (mut shown, mut needs_simple) = (HashSet::new(), None);
     'groups: for group in groups(args.runner) {
         let required = group.required || args.strict || !args.only.is_empty();
         for (place, check) in group.checks.into_iter().filter(chosen).enumerate() {
-            let mut verdict = check.run(&setup, &args.keys, args.seed)?;
+            let verdict = check.run(&setup, &args.keys, args.seed)?;
             if place == 0 {
                 say(group.title);
             }
@@ -78,7 +78,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 .and_then(|it| it.stderr.last().filter(|_| it.cause.contains("ended with")));
             match crash.filter(|&words| !shown.insert(words.clone())) {
                 Some(_) => say(format_args!("  FAIL  {:13} it crashes as above", check.name)),
-                None => show(check, &verdict, required, for_match),
+                None => show(&check, &verdict, required, for_match),
             }
             if verdict.failure.is_some()
                 && for_match
@@ -92,7 +92,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             failed += usize::from(!passed && required);
             lacking += usize::from(!passed && !required);
             if passed || required {
-                verdict.name = format!("{}: {}", check.name, check.about);
                 verdicts.push(verdict);
             }
             if !passed && matches!(check.name, "handshake" | "isready") {

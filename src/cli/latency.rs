@@ -8,6 +8,7 @@ use clap::value_parser;
 
 use crate::check::latency::{Figures, Plan, measure};
 use crate::process::CommandLine;
+use crate::settings::Entry;
 
 /// Measure how quickly an engine answers over pipes, and its peak memory
 #[derive(clap::Args)]
@@ -45,14 +46,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let option =
-        |name, value: Option<u64>| value.map(|it| format!("setoption name {name} value {it}"));
+    let mut engine = Entry::from(args.engine.clone().map_or_else(CommandLine::own, Ok)?);
+    for (name, value) in [("Hash", args.hash), ("Threads", args.threads)] {
+        value.iter().for_each(|value| engine.set_option(name, value.to_string()));
+    }
     let figures = measure(&Plan {
-        engine: args.engine.clone().map_or_else(CommandLine::own, Ok)?,
-        options: option("Hash", args.hash)
-            .into_iter()
-            .chain(option("Threads", args.threads))
-            .collect(),
+        engine,
         tries: args.tries,
         commands: args.commands.into(),
         movetime: Duration::from_millis(args.movetime.into()),

@@ -10,11 +10,10 @@ use clap::{ArgAction, value_parser};
 
 use crate::io::{random_seed, sanitise};
 use crate::openings::parse_opening;
-use crate::play::{Farewell, Input, Level, Opponent, Rival, Session, Sitting};
+use crate::play::{ExternalEngine, Input, Level, Opponent, ResumeCommand, SavedGame, Session};
 use crate::rules::{Game, Player, Position, Start};
 use crate::search::Engine;
-use crate::settings::RulesFlags;
-use crate::settings::{Config, Entry, Layer};
+use crate::settings::{Config, Entry, Layer, RulesFlags};
 
 const HASH: u64 = 16;
 /// Time enough to follow a lap, in milliseconds.
@@ -71,40 +70,40 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut sitting = match &args.resume {
-        Some(path) => Sitting::load(path)?,
+    let mut saved = match &args.resume {
+        Some(path) => SavedGame::load(path)?,
         None => {
             let game = Game::new(args.rules.rules(), first_position(args)?);
-            Sitting { person: Player::P1, level: Level::default(), game }
+            SavedGame { person: Player::P1, level: Level::default(), game }
         }
     };
-    sitting.person = args.side.unwrap_or(sitting.person);
-    sitting.level = args.level.unwrap_or(sitting.level);
+    saved.person = args.side.unwrap_or(saved.person);
+    saved.level = args.level.unwrap_or(saved.level);
     let seed = args.seed.unwrap_or_else(random_seed);
     let pace = args.pace.unwrap_or(if io::stdout().is_terminal() { PACE } else { 0 });
-    let (entrant, mut stream) = (entrant(&args.engine)?, anstream::stdout());
+    let (entry, mut stream) = (entry(&args.engine)?, anstream::stdout());
     let flags = sanitise(format!("--engine {}", shell_words::join(&args.engine)));
-    let start = |entrant| Rival::start(entrant, flags, sitting.game.rules());
-    let rival = entrant.as_ref().map(start).transpose()?;
+    let start = |entry| ExternalEngine::start(entry, flags, saved.game.rules());
+    let external = entry.as_ref().map(start).transpose()?;
     // The line editor takes Ctrl-C for itself when it is made, so it must come first.
     let mut input = Input::open();
     let mut session = Session {
-        sitting,
+        saved,
         opponent: Opponent::new(Engine::new(HASH)?, seed),
-        rival,
+        external,
         // This stream drops the colours for a pipe, and under NO_COLOR.
         out: &mut stream,
         pace: Duration::from_millis(pace),
         file: args.resume.clone(),
-        farewell: Farewell::heeding_signals(),
+        resume: ResumeCommand::printed_on_signals(),
     };
     session.run(&mut input)?;
-    session.rival.into_iter().for_each(Rival::dismiss);
+    session.external.into_iter().for_each(ExternalEngine::quit);
     Ok(ExitCode::SUCCESS)
 }
 
 /// The program that the words after `--engine` name, if there are any.
-fn entrant(words: &[String]) -> anyhow::Result<Option<Entry>> {
+fn entry(words: &[String]) -> anyhow::Result<Option<Entry>> {
     let mut config = Config::default();
     config.base.set("movetime", MOVETIME.to_string());
     config.engines.extend((!words.is_empty()).then(|| Layer::from_words(words)));

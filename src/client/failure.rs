@@ -57,6 +57,8 @@ pub(crate) enum Awaited {
     ReadyOk,
     #[error("no bestmove")]
     BestMove,
+    #[error("no answer")]
+    Answer,
 }
 
 /// The setting that gave a deadline.

@@ -2,6 +2,7 @@
 
 mod clock;
 mod failure;
+mod lines;
 mod options;
 mod ugi;
 

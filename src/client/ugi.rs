@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use super::clock::Clocks;
 use super::failure::{Awaited, Deadline, Failure, Fault, Hint};
 use super::options::Options;
-use crate::io::{Stop, Stopwatch, sanitise};
+use crate::io::{Stop, Stopwatch, excerpt, sanitise};
 use crate::process::{Child, Limits, LogLine, PipeError};
-use crate::protocol::{BadReply, Command, Info, Origin, Reply, parse_reply};
+use crate::protocol::{BadReply, Command, Info, Origin, Reply, is_error, parse_reply};
 use crate::rules::{Game, Hole, Move, Rules, Turn};
 use crate::settings::Entry;
 
@@ -22,7 +22,7 @@ const ERROR_CHARS: usize = 300;
 /// After a `Fault` it is of no more use. Dropping it kills the engine.
 pub(crate) struct Client {
     pub(crate) entry: Entry,
-    child: Child,
+    pub(super) child: Child,
     /// Known after the handshake.
     options: Option<Options>,
     has_failed: bool,
@@ -130,7 +130,7 @@ impl Client {
                 Ok(Reply::ReadyOk) => return Ok(error),
                 // It may be glued to a line that the engine never finished.
                 _ if line.trim_end().ends_with("readyok") => return Ok(error),
-                Ok(Reply::Text(text)) if error.is_none() && is_error(&text) => {
+                Ok(Reply::Text(text)) if error.is_none() && is_error(&line) => {
                     error = Some(sanitise(String::from_iter(text.chars().take(ERROR_CHARS))));
                 }
                 Ok(Reply::BestMove(_)) => exchange.hint = Some(Hint::Early),
@@ -210,6 +210,36 @@ impl Client {
         self.child.receive_timed(&mut exchange.watch).map_err(|error| self.lost(error, exchange))
     }
 
+    /// Sends `lines` as they are, and returns the time until a line that starts with `answer`.
+    pub(crate) fn ask(
+        &mut self,
+        lines: &str,
+        answer: &str,
+        limit: Duration,
+    ) -> Result<Duration, Fault> {
+        let started = Instant::now();
+        let exchange = &mut Exchange::start(Deadline::Timeout, limit);
+        self.child.send_timed(lines, &mut exchange.watch).map_err(|it| self.lost(it, exchange))?;
+        self.hear(answer, limit)?;
+        Ok(started.elapsed())
+    }
+
+    /// Waits for a line that starts with `answer`. An error in its place is a fault.
+    pub(crate) fn hear(&mut self, answer: &str, limit: Duration) -> Result<(), Fault> {
+        let exchange = &mut Exchange::start(Deadline::Timeout, limit);
+        exchange.awaited = Awaited::Answer;
+        loop {
+            let line = self.receive(exchange)?;
+            if line.split_whitespace().next() == Some(answer) {
+                return Ok(());
+            }
+            if is_error(&line) {
+                let text = format!("it said '{}'", excerpt(&line));
+                return Err(self.fail(Failure::Other { text }));
+            }
+        }
+    }
+
     /// The fault behind a pipe that failed: it is late, unless it is gone.
     fn lost(&mut self, error: PipeError, exchange: &Exchange) -> Fault {
         if let Err(fault) = self.check_memory() {
@@ -233,7 +263,8 @@ impl Client {
         self.fail(failure)
     }
 
-    fn fail(&mut self, cause: Failure) -> Fault {
+    /// Kills the engine, and gathers the evidence.
+    pub(crate) fn fail(&mut self, cause: Failure) -> Fault {
         self.child.kill();
         self.has_failed = true;
         Fault { cause, traffic: self.child.traffic(), stderr: self.child.stderr() }
@@ -298,9 +329,4 @@ impl Client {
             self.child.wake();
         }
     }
-}
-
-/// Whether an `info string` is an error: our `error: …`, or UGI's `setoption error …`.
-fn is_error(text: &str) -> bool {
-    text.split_whitespace().take(2).any(|it| it.trim_end_matches(':').eq_ignore_ascii_case("error"))
 }

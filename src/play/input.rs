@@ -1,15 +1,15 @@
 //! The person's lines: edited on a terminal, and read plainly from a pipe or a file.
 
-use std::io::{self, ErrorKind, IsTerminal, StdinLock, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
-use crate::io::{LineReader, excerpt};
+use crate::io::{LineBuffer, MAX_LINE, excerpt};
 
 pub(crate) enum Input {
     Edited(Box<DefaultEditor>),
-    Plain(LineReader<StdinLock<'static>>),
+    Plain(LineBuffer),
 }
 
 impl Input {
@@ -18,7 +18,8 @@ impl Input {
         let on_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
         match on_terminal.then(|| DefaultEditor::with_config(config)) {
             Some(Ok(editor)) => Input::Edited(Box::new(editor)),
-            _ => Input::Plain(LineReader::new(io::stdin().lock())),
+            // A `LineReader` waits for three bytes, to look for a mark, and a move may have two.
+            _ => Input::Plain(LineBuffer::new(MAX_LINE)),
         }
     }
 
@@ -37,7 +38,8 @@ impl Input {
             Input::Plain(lines) => {
                 write!(out, "{prompt}")?;
                 out.flush()?;
-                let line = lines.next().transpose()?.map(|line| line.text);
+                let line = lines.read(&mut io::stdin().lock())?.or_else(|| lines.finish());
+                let line = line.map(|line| line.text.trim_start_matches('\u{feff}').to_owned());
                 // No terminal has echoed the line into the output.
                 writeln!(out, "{}", excerpt(line.as_deref().unwrap_or_default().trim()))?;
                 Ok(line)

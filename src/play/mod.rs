@@ -1,17 +1,17 @@
 //! A person against the engine, on a terminal or through pipes.
 
 mod command;
-mod farewell;
+mod external;
 mod input;
-mod level;
+mod opponent;
 mod picture;
-mod rival;
+mod resume;
+mod saved_game;
 mod session;
-mod sitting;
 
-pub(crate) use farewell::Farewell;
+pub(crate) use external::ExternalEngine;
 pub(crate) use input::Input;
-pub(crate) use level::{Level, Opponent};
-pub(crate) use rival::Rival;
+pub(crate) use opponent::{Level, Opponent};
+pub(crate) use resume::ResumeCommand;
+pub(crate) use saved_game::SavedGame;
 pub(crate) use session::Session;
-pub(crate) use sitting::Sitting;

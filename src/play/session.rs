@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::command::{Command, HELP};
-use super::farewell::Farewell;
+use super::external::ExternalEngine;
 use super::input::Input;
-use super::level::Opponent;
-use super::rival::Rival;
-use super::sitting::Sitting;
+use super::opponent::Opponent;
+use super::resume::ResumeCommand;
+use super::saved_game::SavedGame;
 use super::{command, picture};
 use crate::analysis::{Analyst, Beans, Choice};
 use crate::io::{excerpt, sanitise};
@@ -24,16 +24,16 @@ const HINT_NODES: u64 = 200_000;
 const MAX_LAPS_SHOWN: usize = 40;
 
 pub(crate) struct Session<'a> {
-    pub(crate) sitting: Sitting,
+    pub(crate) saved: SavedGame,
     pub(crate) opponent: Opponent,
     /// It plays in place of `opponent`, which then only gives hints.
-    pub(crate) rival: Option<Rival<'a>>,
+    pub(crate) external: Option<ExternalEngine<'a>>,
     pub(crate) out: &'a mut dyn Write,
     /// The pause after each lap.
     pub(crate) pace: Duration,
     /// The file that this game came from or was last saved in: the only one that may be replaced.
     pub(crate) file: Option<PathBuf>,
-    pub(crate) farewell: Farewell,
+    pub(crate) resume: ResumeCommand,
 }
 
 impl Session<'_> {
@@ -55,14 +55,16 @@ impl Session<'_> {
                 Err(advice) => writeln!(self.out, "{advice}")?,
             }
         }
-        write!(self.out, "{}", self.farewell.text())
+        write!(self.out, "{}", self.resume.text())
     }
 
     fn welcome(&mut self) -> io::Result<()> {
-        let Sitting { person, level, .. } = self.sitting;
+        let SavedGame { person, level, .. } = self.saved;
         let (first, last) = (Hole::seen_by(person, 0), Hole::seen_by(person, 8));
-        match &self.rival {
-            Some(rival) => writeln!(self.out, "Sulus Aidi, against the engine {}.", rival.name)?,
+        match &self.external {
+            Some(external) => {
+                writeln!(self.out, "Sulus Aidi, against the engine {}.", external.name)?
+            }
             None => writeln!(self.out, "Sulus Aidi, against the engine at level {level}.")?,
         }
         writeln!(
@@ -77,19 +79,19 @@ impl Session<'_> {
 
     fn rules(&mut self) -> io::Result<()> {
         writeln!(self.out, "\n{PRIMER}")?;
-        if self.sitting.game.rules().leftovers == Leftovers::Owner {
+        if self.saved.game.rules().leftovers == Leftovers::Owner {
             writeln!(
                 self.out,
                 "In this game, you also get the beans left unclaimed on your side at the end.\n"
             )?;
         }
-        if self.sitting.game.rules().passing {
+        if self.saved.game.rules().passing {
             writeln!(
                 self.out,
                 "In this game, a player with nothing to lift passes, until neither can move.\n"
             )?;
         }
-        if !self.sitting.game.rules().first_turn_claims {
+        if !self.saved.game.rules().first_turn_claims {
             writeln!(
                 self.out,
                 "In this game, the very first turn claims nothing: a four is sown on.\n"
@@ -102,7 +104,7 @@ impl Session<'_> {
     }
 
     fn prompt(&self) -> String {
-        let position = self.sitting.game.position();
+        let position = self.saved.game.position();
         let holes: Vec<String> = position.moves().map(|hole| hole.to_string()).collect();
         match holes.join(" ") {
             _ if position.is_over() => "Game over (undo, save, quit)> ".to_owned(),
@@ -112,8 +114,8 @@ impl Session<'_> {
     }
 
     fn play(&mut self, hole: Hole) -> io::Result<()> {
-        let before = self.sitting.game.position();
-        if let Err(why) = self.sitting.game.play(hole.into()) {
+        let before = self.saved.game.position();
+        if let Err(why) = self.saved.game.play(hole.into()) {
             return writeln!(self.out, "You cannot play {hole}: {why}.");
         }
         self.tell(&before, hole)?;
@@ -123,8 +125,8 @@ impl Session<'_> {
     /// Ends with the board, and with the person to move unless the game is over.
     fn let_engine_move(&mut self) -> io::Result<()> {
         self.note();
-        while let before = self.sitting.game.position()
-            && before.mover() != self.sitting.person
+        while let before = self.saved.game.position()
+            && before.mover() != self.saved.person
             && let Some(hole) = self.engine_move()?
         {
             self.tell(&before, hole)?;
@@ -134,11 +136,11 @@ impl Session<'_> {
 
     /// Makes the engine's move, unless the game is over.
     fn engine_move(&mut self) -> io::Result<Option<Hole>> {
-        let Sitting { game, level, .. } = &mut self.sitting;
-        if let Some(rival) = self.rival.as_mut().filter(|_| game.outcome().is_none()) {
+        let SavedGame { game, level, .. } = &mut self.saved;
+        if let Some(external) = self.external.as_mut().filter(|_| game.outcome().is_none()) {
             // The game can go on once the program is mended.
-            let farewell = |_: &_| _ = write!(self.out, "\n{}", self.farewell.text());
-            return rival.play(game).map(Some).inspect_err(farewell);
+            let resume = |_: &_| _ = write!(self.out, "\n{}", self.resume.text());
+            return external.play(game).map(Some).inspect_err(resume);
         }
         let choice = self.opponent.choose(game.position(), game.rules(), *level);
         choice.map_or(Ok(()), |hole| game.play(hole.into())).map_err(io::Error::other)?;
@@ -147,7 +149,7 @@ impl Session<'_> {
 
     /// Must follow each change to the game.
     fn note(&self) {
-        self.farewell.note(&self.sitting, self.rival.as_ref().map(|rival| &*rival.flags));
+        self.resume.note(&self.saved, self.external.as_ref().map(|external| &*external.flags));
     }
 
     /// Says what was played, and shows it lap by lap.
@@ -159,11 +161,11 @@ impl Session<'_> {
             Turn::SecondPick(first) => {
                 format!("The race: p1 picked {first}, and p2 picked {hole}.")
             }
-            Turn::Play(_) if mover == self.sitting.person => format!("You play {hole}."),
+            Turn::Play(_) if mover == self.saved.person => format!("You play {hole}."),
             Turn::Play(_) => format!("The engine plays {hole}."),
         };
         writeln!(self.out, "\n{style}{headline}{style:#}")?;
-        let moments = trace(self.sitting.game.rules(), before, hole);
+        let moments = trace(self.saved.game.rules(), before, hole);
         for (number, moment) in (1..).zip(&moments) {
             if number <= MAX_LAPS_SHOWN || number == moments.len() {
                 self.show(moment, (!before.is_race()).then_some(number))?;
@@ -175,9 +177,9 @@ impl Session<'_> {
             writeln!(
                 self.out,
                 "The race gives the first turn to {}.",
-                self.sitting.game.position().mover()
+                self.saved.game.position().mover()
             )?;
-        } else if self.sitting.game.position().mover() == mover {
+        } else if self.saved.game.position().mover() == mover {
             writeln!(self.out, "{} has nothing to lift, and passes.", mover.opponent())?;
         }
         Ok(())
@@ -186,15 +188,15 @@ impl Session<'_> {
     fn show(&mut self, Moment { board, hands }: &Moment, lap: Option<usize>) -> io::Result<()> {
         let label = lap.map_or(String::new(), |lap| format!("Lap {lap}: "));
         hands.iter().try_for_each(|hand| writeln!(self.out, "  {label}{hand}"))?;
-        write!(self.out, "{}", picture::lap(board, hands, self.sitting.person))?;
+        write!(self.out, "{}", picture::lap(board, hands, self.saved.person))?;
         self.out.flush()?;
         std::thread::sleep(self.pace);
         Ok(())
     }
 
     fn draw(&mut self) -> io::Result<()> {
-        let (position, person) = (self.sitting.game.position(), self.sitting.person);
-        let score = self.sitting.game.rules().score(&position);
+        let (position, person) = (self.saved.game.position(), self.saved.person);
+        let score = self.saved.game.rules().score(&position);
         let [own, other] = [person, person.opponent()].map(|player| score[player.index()]);
         let seat = |name: &str, player: Player, beans: u32| {
             let style = picture::colour(player);
@@ -202,7 +204,7 @@ impl Session<'_> {
         };
         writeln!(self.out, "\n{}", seat("Engine", person.opponent(), other))?;
         writeln!(self.out, "{}{}\n", picture::board(&position, person), seat("You", person, own))?;
-        let result = match self.sitting.game.rules().outcome(&position) {
+        let result = match self.saved.game.rules().outcome(&position) {
             Some(Outcome::Win(winner)) if winner == person => format!("You win, {own} to {other}!"),
             Some(Outcome::Win(_)) => format!("The engine wins, {other} to {own}."),
             Some(Outcome::Draw) => format!("It is a draw, {own} to {other}."),
@@ -215,12 +217,10 @@ impl Session<'_> {
             None => return Ok(()),
         };
         match position.board().moves().is_empty() {
-            true if position.board().live_beans() == [0, 0]
-                && self.sitting.game.rules().passing =>
-            {
+            true if position.board().live_beans() == [0, 0] && self.saved.game.rules().passing => {
                 writeln!(self.out, "Neither player has anything to lift. {result}")
             }
-            true if !self.sitting.game.rules().passing => {
+            true if !self.saved.game.rules().passing => {
                 writeln!(self.out, "{} has nothing to lift. {result}", position.mover())
             }
             _ => writeln!(self.out, "Nobody has claimed a hole in 200 turns. {result}"),
@@ -228,14 +228,14 @@ impl Session<'_> {
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let (position, engine) = (self.sitting.game.position(), &self.opponent.engine);
+        let (position, engine) = (self.saved.game.position(), &self.opponent.engine);
         let limits = Limits::nodes(HINT_NODES);
-        let analyst = Analyst { engine, rules: self.sitting.game.rules(), limits, threads: 1 };
+        let analyst = Analyst { engine, rules: self.saved.game.rules(), limits, threads: 1 };
         let choices = analyst.choices(&position.sealed());
         let Some(&Choice { hole, score, exact, .. }) = choices.first() else {
             return writeln!(self.out, "The game is over. Type 'undo' to try another move.");
         };
-        let last = trace(self.sitting.game.rules(), &position.sealed(), hole)
+        let last = trace(self.saved.game.rules(), &position.sealed(), hole)
             .pop()
             .and_then(|mut moment| moment.hands.pop());
         let claim = last.filter(|hand| hand.landing == Some(Landing::NewClaim));
@@ -245,7 +245,7 @@ impl Session<'_> {
     }
 
     fn undo(&mut self) -> io::Result<()> {
-        let Some(hole) = self.sitting.undo() else {
+        let Some(hole) = self.saved.undo() else {
             return writeln!(self.out, "You have made no move to take back.");
         };
         writeln!(self.out, "You take back {hole}.")?;
@@ -261,7 +261,7 @@ impl Session<'_> {
         if path.exists() && self.file.as_ref() != Some(&path) {
             return writeln!(self.out, "Not saved: {name} exists already. Give another name.");
         }
-        if let Err(error) = self.sitting.save(&path) {
+        if let Err(error) = self.saved.save(&path) {
             let cause = error.kind();
             return writeln!(
                 self.out,
@@ -272,7 +272,8 @@ impl Session<'_> {
         self.file = Some(path);
         let word = shell_words::quote(&name);
         writeln!(self.out, "Saved. To go on with it, or to see what each move cost:")?;
-        let flags = self.rival.as_ref().map_or(String::new(), |rival| format!(" {}", rival.flags));
+        let flags =
+            self.external.as_ref().map_or(String::new(), |external| format!(" {}", external.flags));
         writeln!(self.out, "  gobeta play --resume {word}{flags}\n  gobeta analyse {word}")
     }
 }

@@ -35,12 +35,7 @@ pub(crate) struct Child {
 }
 
 impl Child {
-    /// Starts the program. The error names it, and says what to check.
-    pub(crate) fn spawn(command: &CommandLine) -> io::Result<Child> {
-        Child::spawn_with(command, &Limits::default(), false)
-    }
-
-    /// Starts it under limits. With `logged`, all its lines are kept for `take_journal`.
+    /// The error names the program and the cause. With `logged`, lines are kept for `take_journal`.
     pub(crate) fn spawn_with(
         command: &CommandLine,
         limits: &Limits,
@@ -179,9 +174,9 @@ impl Child {
         self.stderr.settle();
     }
 
-    /// The process id.
-    pub(crate) fn id(&self) -> u32 {
-        self.group.process.id()
+    /// The most memory that its own process has held, where the system tells.
+    pub(crate) fn peak_kibibytes(&self) -> Option<u64> {
+        Watchdog::peak_kibibytes(self.group.process.id())
     }
 
     /// Gives the child the end of its input.
@@ -226,7 +221,8 @@ mod tests {
     use crate::process::pipe_error::MAX_UNREAD;
 
     fn shell(script: &str) -> Child {
-        Child::spawn(&CommandLine::new("sh", ["-c", script])).unwrap()
+        Child::spawn_with(&CommandLine::new("sh", ["-c", script]), &Limits::default(), false)
+            .unwrap()
     }
 
     fn after(millis: u64) -> Instant {

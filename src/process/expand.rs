@@ -42,7 +42,8 @@ fn expand(piece: &str, word: &str, is_first: bool, is_quoted: bool) -> Result<St
             "'{found}' needs a shell; put it in single quotes, or write sh -c '...'"
         ));
     }
-    let tilde = |part| shellexpand::tilde_with_context(part, || Some(quote(&home()?).into_owned()));
+    let tilde =
+        |part| shellexpand::tilde_with_context(part, || Some(quote(&with_home("~")).into_owned()));
     let piece = match (is_first, is_value) {
         (true, true) => piece.split_inclusive(['=', ':']).map(tilde).collect::<String>().into(),
         (true, false) => tilde(piece),
@@ -68,11 +69,7 @@ pub(super) fn assignment(word: &str) -> Option<(&str, &str)> {
 
 /// A path, with the home folder in place of a `~` at its start.
 pub(crate) fn with_home(path: &str) -> String {
-    shellexpand::tilde_with_context(path, home).into_owned()
-}
-
-fn home() -> Option<String> {
-    env::home_dir()?.into_os_string().into_string().ok()
+    shellexpand::tilde(path).into_owned()
 }
 
 #[cfg(all(test, unix))]

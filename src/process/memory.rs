@@ -76,7 +76,7 @@ impl Meter {
 }
 
 /// A process whose first thread has ended shows its memory only through another.
-fn live_thread(id: i32) -> Option<Status> {
+pub(super) fn live_thread(id: i32) -> Option<Status> {
     let status = |id| read::<Status>(id, "status").filter(|status| status.vmrss.is_some());
     status(id).or_else(|| Process::new(id).ok()?.tasks().ok()?.find_map(|it| status(it.ok()?.tid)))
 }

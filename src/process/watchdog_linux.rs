@@ -11,7 +11,7 @@ use rustix::process::{Signal, getpid, set_child_subreaper};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use super::limits::{Cores, Limits};
-use super::memory::Meter;
+use super::memory::{Meter, live_thread};
 use super::tree::{GROUP_VARIABLE, Tree};
 
 /// How often memory is measured.
@@ -85,6 +85,10 @@ impl Watchdog {
     /// The MiB that it used, if it is over its limit or has been killed for that.
     pub(super) fn excess(&self) -> Option<u64> {
         self.0.measure()
+    }
+
+    pub(super) fn peak_kibibytes(id: u32) -> Option<u64> {
+        live_thread(id.cast_signed())?.vmhwm
     }
 
     pub(super) fn freeze(&self) {

@@ -22,6 +22,10 @@ impl Watchdog {
         match *self {}
     }
 
+    pub(super) fn peak_kibibytes(_: u32) -> Option<u64> {
+        None
+    }
+
     pub(super) fn freeze(&self) {
         match *self {}
     }

@@ -158,9 +158,8 @@ fn move_list(input: &str) -> Parsed<'_, MoveList> {
 }
 
 fn go(mut input: &str) -> Parsed<'_, Command> {
-    // Users' transcripts hold this text, so it does not grow with the limits.
     const LIMITS: &str =
-        "p1time, p2time, p1inc, p2inc, movetime, depth, nodes, searchmoves or infinite";
+        "p1time, p2time, p1inc, p2inc, movestogo, movetime, depth, nodes, searchmoves or infinite";
     let mut go = Go::default();
     while let Ok((after, name)) = word(input) {
         let limit = match name.to_ascii_lowercase().as_str() {

@@ -12,5 +12,5 @@ pub(crate) use command::{Command, Go, MoveList, Origin, Query};
 pub(crate) use command_parser::{BadCommand, Verb, parse_command};
 pub(crate) use diagram::{ROWS, diagram};
 pub(crate) use reply::{Info, Reply};
-pub(crate) use reply_parser::{BadReply, parse_reply};
+pub(crate) use reply_parser::{BadReply, is_error, parse_reply};
 pub(crate) use setting::{Settings, option_key, variant_options};

@@ -38,6 +38,17 @@ pub(crate) fn parse_reply(line: &str) -> Result<Reply, BadReply> {
     reply.parse(line).map(|(_, reply)| reply).map_err(|_| BadReply::Unknown)
 }
 
+/// Whether a line is an engine's complaint: our `info string error: …`, UGI's
+/// `info string position error …`, or the `Unknown command` of many engines.
+pub(crate) fn is_error(line: &str) -> bool {
+    let is = |name: &'static str| {
+        verify(word, move |it: &str| it.trim_end_matches(':').eq_ignore_ascii_case(name))
+    };
+    let text = || alt((is("error"), preceded(is("unknown"), alt((is("command"), is("option"))))));
+    let info = preceded((is("info"), is("string")), alt((text(), preceded(word, is("error")))));
+    alt((text(), info)).parse(line).is_ok()
+}
+
 /// What follows the move, such as `ponder`, is of no use to us.
 fn best_move(found: &str) -> Result<Reply, BadReply> {
     if ["none", "(none)", "0000"].iter().any(|none| found.eq_ignore_ascii_case(none)) {

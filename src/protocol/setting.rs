@@ -102,7 +102,12 @@ impl Settings {
 
     /// The `option` lines of the handshake.
     pub(crate) fn advertised() -> impl Iterator<Item = Reply> {
-        Settings::kinds().map(|(name, kind)| Reply::Option { name: name.to_owned(), kind })
+        let constants = Constants::ALL.iter().filter(|_| cfg!(feature = "train"));
+        let constants = constants.map(|(name, default, range)| {
+            (*name, format!("spin default {default} min {} max {}", range.start(), range.end()))
+        });
+        let all = Settings::kinds().chain(constants);
+        all.map(|(name, kind)| Reply::Option { name: name.to_owned(), kind })
     }
 
     fn kinds() -> impl Iterator<Item = (&'static str, String)> {

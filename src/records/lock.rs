@@ -1,6 +1,6 @@
 //! Keeps two runs out of one folder. The system lets go of a lock when we end, however that happens.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use super::format::LOCK;
 /// Makes the folder for a run, and locks it.
 pub(crate) fn lock_folder(folder: &Path) -> anyhow::Result<File> {
     let name = folder.display();
-    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {name}"))?;
+    crate::io::create_folder(folder).with_context(|| format!("cannot make the folder {name}"))?;
     lock(folder, LOCK)?.with_context(|| {
         format!("another match is running in {name}; wait for it, or use another --out")
     })

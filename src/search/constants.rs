@@ -17,6 +17,10 @@ macro_rules! constants {
             #[cfg(feature = "train")]
             pub(crate) const SELF_PLAY: Constants = Constants { $($name: $self_play,)* };
 
+            /// Each constant's name, default and range.
+            pub(crate) const ALL: &[(&str, i32, RangeInclusive<i32>)] =
+                &[$((stringify!($name), $default, $range),)*];
+
             /// The constant whose name is `key`, with or without its underscores, and its range.
             pub(crate) fn find(&mut self, key: &str) -> Option<(&mut i32, RangeInclusive<i32>)> {
                 let all = [$((stringify!($name), &mut self.$name, $range),)*];

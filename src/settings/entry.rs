@@ -140,6 +140,13 @@ impl Default for Entry {
     }
 }
 
+impl From<CommandLine> for Entry {
+    fn from(mut command: CommandLine) -> Entry {
+        let env = std::mem::take(&mut command.env).into_iter().collect();
+        Entry { command, env, ..Entry::default() }
+    }
+}
+
 impl Entry {
     /// An engine from its own settings, over those for all. It has no name unless it was given one.
     pub(super) fn read(own: &Layer, shared: &[&Layer]) -> anyhow::Result<Entry> {

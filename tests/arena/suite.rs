@@ -54,6 +54,9 @@ fn a_fault_costs_one_position_and_a_program_that_is_no_engine_is_an_error() {
     score(table(), &format!("--engine {engine}")).assert(0, &["exit status: 3", "2 of 3"]);
     score(table(), &stubborn(10)).assert(0, &["not on p1's side", "0 of 3"]);
     score(table(), "--engine true").assert(2, &["true did not get ready"]);
+    for setting in ["option.Skil=3", "option.Skill=21", "option.EvalFile=none", "--option No=1"] {
+        score(table(), &format!("--engine gobeta {setting}")).assert(2, &["option"]);
+    }
 }
 
 #[test]

@@ -18,9 +18,9 @@ mod newcomer;
 #[cfg(unix)]
 mod page;
 mod play;
-mod report;
 #[cfg(unix)]
-mod rival;
+mod play_engine;
+mod report;
 #[cfg(unix)]
 mod starters;
 

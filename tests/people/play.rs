@@ -82,6 +82,7 @@ fn a_saved_game_goes_on_and_no_other_file_is_replaced() {
     let first = play_in(folder.path(), &["--side", "p2"], typed);
     first.assert(0, &["--resume 'at first'", "exists already", "cannot write no/where"]);
     assert!(read("at first").contains("\"moves\":[]"), "the engine's pick is a secret");
+    assert!(read("later").starts_with("{\"version\":2,"));
     let resumed = play_in(folder.path(), &["--resume", "later"], "save\n");
     assert_eq!(resumed.stdout.lines().last(), first.stdout.lines().last());
     play_in(folder.path(), &[], "save\n").assert(0, &["--resume gobeta-2.json"]);
@@ -93,7 +94,7 @@ fn the_first_format_opens_and_a_newer_or_damaged_one_is_refused() {
     play(&["--resume", SAVED], "undo\n").assert(0, &["level easy", "You are p2", "take back 14"]);
     let folder = tempfile::tempdir().unwrap();
     let (file, sample) = (folder.path().join("game"), include_str!("../../fixtures/saved/v1.json"));
-    for (from, to, cause) in [(":1,", ":2,", "update gobeta"), ("14,8", "14,14", "move 5, hole 14")]
+    for (from, to, cause) in [(":1,", ":3,", "update gobeta"), ("14,8", "14,14", "move 5, hole 14")]
     {
         fs::write(&file, sample.replace(from, to)).unwrap();
         run(&["play", "--resume", word(&file)]).assert(2, &[cause]);

@@ -97,25 +97,21 @@ fn a_new_command_among_old_ones_gets_its_own_line() {
 }
 
 #[test]
-fn an_error_is_stored_only_in_place_of_another_and_never_quietly() {
+fn an_error_is_stored_only_in_place_of_another() {
     let stranger = mock(&[">nonsense", "say Unknown command: nonsense"]);
     for (transcript, flags) in [
         ("! forbid info string error: ...\n> query nonsense\n", &[][..]),
         ("# A slip:\n> moves 19\n< info string fine\n", &[]),
+        ("> isready\n> go depth three\n", &[]),
         ("> isready\n> nonsense\n", &["--engine", &stranger]),
     ] {
         let (ran, text) = bless(transcript, flags);
         ran.assert(1, &["t.ugi:2: not blessed, since the engine answered with an error"]);
         assert_eq!(text, transcript);
     }
-    for (transcript, end) in [
-        ("> moves 19\n< info string error: old words\n", "found '19'\n"),
-        ("> go depth three\n", "three\n< bestmove none\n"),
-    ] {
-        let (ran, text) = bless(transcript, &[]);
-        ran.assert(0, &["warning: after line 1 the engine said 'info string error: expected"]);
-        assert!(text.ends_with(end), "{text}");
-    }
+    let (ran, text) = bless("> moves 19\n< info string error: old words\n", &[]);
+    ran.assert(0, &["1 blessed"]);
+    assert!(text.ends_with("found '19'\n"), "{text}");
 }
 
 #[test]

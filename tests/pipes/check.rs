@@ -41,11 +41,11 @@ fn each_kind_of_failure_gives_its_cause() {
         ("> query p1turn\n> isready\n< readyok\n< response true", "found 'response true'"),
         ("> go infinite\n> isready\n> stop\n< bestmove *", "no more answers, found 'readyok'"),
         ("> go depth 1\n< info string nothing", "found 'bestmove "),
-        ("> go infinite\n! within 1\n< bestmove *", "no such answer in 251 ms"),
+        ("> go infinite\n! within 1\n< bestmove *", "no such answer in 1 ms"),
         ("> isready\n! silence 60000", "60000 ms of silence, found 'readyok'"),
         ("> quit\n! silence 60000", "the engine had ended (exit status: 0)"),
         ("> quit\n! exit 3", "exit with 3, found exit status: 0"),
-        ("! within 1\n! exit 0", "still running after 251 ms"),
+        ("! within 1\n! exit 0", "still running after 1 ms"),
         ("! forbid info string ...\n> x\n> isready\n< readyok", "found 'info string error:"),
         ("isready", "t.ugi:1: expected a line that starts with >, <, ! or #, found 'isready'"),
         ("\n<", "t.ugi:2: expected a line, found nothing"),
@@ -56,8 +56,30 @@ fn each_kind_of_failure_gives_its_cause() {
         ("! version 2\n> isready\n< readyok", "needs a newer gobeta"),
         (">\0 \0", "found NUL bytes"),
     ] {
-        check(transcript, &[]).assert(1, &[cause]);
+        check(transcript, &["--margin", "0"]).assert(1, &[cause]);
     }
+}
+
+#[test]
+fn an_error_fails_a_transcript_that_does_not_expect_it_by_name() {
+    let ugi = mock(&[">positon*", "say info string position error no such word"]);
+    let others = mock(&[">positon*", "say info string Unknown command: positon"]);
+    let named = "info string ... {error|error:|Unknown} ...";
+    for flags in [&[][..], &["--engine", &ugi], &["--engine", &others]] {
+        for transcript in [
+            "> positon x\n> isready\n< readyok",
+            "> isready\n< readyok\n> positon x",
+            "> positon x\n> go depth 1\n< info ...\n< bestmove *",
+            "! skip info string ...\n> positon x\n> isready\n< readyok",
+        ] {
+            check(transcript, flags).assert(1, &["found 'info string ", "mend the command"]);
+        }
+        check(format!("> positon x\n< {named}"), flags).assert(0, &[]);
+        check(format!("! skip {named}\n> positon x\n> isready\n< readyok"), flags).assert(0, &[]);
+    }
+    check("> setoption name Hash value 0\n> isready\n< readyok", &[]).assert(1, &["option Hash"]);
+    let chatty = mock(&[">isready", "say info string there was no error; pass"]);
+    check("> isready\n< readyok", &["--engine", &chatty]).assert(0, &[]);
 }
 
 #[test]
@@ -92,6 +114,7 @@ fn a_wrong_call_exits_with_2_and_an_empty_folder_with_1() {
     check_in(folder.path(), &["none.ugi"]).assert(2, &["cannot find none.ugi"]);
     check("< x", &["--jobs", "0"]).assert(2, &["--jobs"]);
     check("< x", &["--engine", "./none"]).assert(2, &["cannot start './none'"]);
+    check("< x", &["--engine", "sh none.sh"]).assert(2, &["did not get ready", "none.sh"]);
     check("< x", &["--timeout", "1", "--junit", "none/out.xml"])
         .assert(2, &["cannot write none/out.xml"]);
 }
@@ -117,7 +140,7 @@ fn a_crash_a_hang_or_a_flood_fails_its_file_alone_and_leaves_no_process() {
         ">hang",
         "sleep 600 & echo $! >sleeper; say hanging; wait",
     ]);
-    let flags = [".", "deep", "--engine", &engine, "--jobs", "3", "--junit", "out.xml"];
+    let flags = [".", "deep", "--engine", &engine, "--jobs=3", "--margin=0", "--junit", "out.xml"];
     let expected =
         ["exit status: 3", "out of <beans>", "ok      ./deep/sound.UGI", "1 passed, 3 failed"];
     check_in(folder.path(), &flags).assert(1, &expected);

@@ -115,6 +115,8 @@ const RUNNERS_FAULTS: &[(&str, &str, &[&str], &str)] = &[
     ("match", "openings", &[">position*\\**", "echo \"$line\" | tr -d '*'"], "the position was"),
     ("match", "race", &[">position*", "echo \"$line\" | sed 's/race /p1 /'"], "the position was"),
     ("match", "lap-limit", &[">position*moves 9*", "exit 1"], "exit status: 1"),
+    ("match", "fast-games", &[">go*", "echo go infinite"], LATE_MOVE),
+    ("match", "clock-games", &[">go*", "echo go movetime 200"], LATE_MOVE),
     ("match", "quit", &[">quit", "exit 1"], "exit status: 1"),
     ("cutegames", "handshake", &["<readyok", "echo 'readyok '"], "stray spaces"),
     ("cutegames", "options", &[">*ownbook*", "exit 1"], "the engine had ended"),
@@ -134,6 +136,14 @@ fn each_check_for_a_runner_catches_its_fault() {
 }
 
 #[test]
+fn a_bot_that_is_late_in_proportion_to_its_movetime_is_not_fit_for_a_match() {
+    // It is within the margin at this movetime, and would forfeit at three times as much.
+    let engine = mock(&[">go movetime 1000", "sleep 1.24; say bestmove ${second:-1}; second=10"]);
+    let flags = ["compliance", "--for=match", "--only=long-movetime", "--engine", &engine];
+    Ran::of(gobeta().args(flags)).assert(1, &["FAIL  long-movetime"]);
+}
+
+#[test]
 fn a_runner_asks_only_for_what_it_sends() {
     let check = |runner: &str, fault: &[&str]| {
         let flags = ["compliance", "--for", runner, "--engine", &mock(fault)];
@@ -149,5 +159,7 @@ fn a_runner_asks_only_for_what_it_sends() {
 
     let wrong = |flags: &[&str]| Ran::of(gobeta().arg("compliance").args(flags));
     wrong(&["--for", "match", "--only", "stop"]).assert(2, &["found 'stop'"]);
+    wrong(&["--engine", "./none"]).assert(2, &["cannot start"]);
+    wrong(&["--for", "match", "--engine", "./none"]).assert(2, &["cannot start"]);
     wrong(&["simple"]).assert(2, &["need --for match"]);
 }

@@ -24,6 +24,12 @@ fn the_examples_in_the_manual_pass() {
     ran.assert(0, &["protocol.md", "rules.md"]);
 }
 
+#[test]
+fn the_constants_of_the_search_are_listed_only_in_a_build_that_trains() {
+    let listed = "option name contempt_below type spin default ";
+    assert_eq!(pipe("ugi\n").iter().any(|line| line.starts_with(listed)), cfg!(feature = "train"));
+}
+
 /// The lines that must repeat from run to run, without the figures that need not.
 fn repeatable(script: &str) -> Vec<String> {
     let steady = |line: &String| {

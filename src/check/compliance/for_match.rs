@@ -1,8 +1,8 @@
 //! What `gobeta match` relies on, and no more.
 
-use super::script::Script::{Fixed, Refereed};
-use super::script::{Check, Script};
-use super::trial::{Part, Trial};
+use super::check::Script::Fixed;
+use super::check::{Check, Script};
+use super::refereed::{Part, Refereed, Timing};
 use crate::rules::{Game, Hole, Player, Position, Rules, Start};
 
 const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
@@ -35,33 +35,43 @@ pub(super) const PROTOCOL: &[Check] = &[
     },
     Check {
         name: "options",
-        about: "an option that it does not list does no harm",
-        advice: "go on after a 'setoption' that you do not know",
+        about: "Hash and Threads can be set, if it lists them",
+        advice: "take a 'setoption' for each option that you list, with no error",
         script: untimed("depth=1 threads=1 hash=16", one_move_each),
     },
     Check {
         name: "movetime",
         about: "go movetime is answered in time",
         advice: "look at the clock inside the search, not only between depths",
-        script: timed("movetime=200"),
+        script: timed("movetime=200", one_move_each),
+    },
+    Check {
+        name: "long-movetime",
+        about: "it is no later when it has more time",
+        advice: "stop once the movetime is spent, and not at a multiple of it or the next depth",
+        script: Script::Refereed(Refereed {
+            keys: "movetime=1000",
+            timing: Timing::Steady,
+            parts: one_move_each,
+        }),
     },
     Check {
         name: "clock",
         about: "each player keeps to his own clock",
         advice: "spend a small part of p1time when p1 is to move, and of p2time when p2 is",
-        script: timed("clock=0.3"),
+        script: timed("clock=0.3", one_move_each),
     },
     Check {
         name: "increment",
         about: "an increment larger than the clock is not spent early",
         advice: "never plan for more than the time left; the increment comes after the move",
-        script: timed("clock=0.2+60"),
+        script: timed("clock=0.2+60", one_move_each),
     },
     Check {
         name: "movestogo",
         about: "the last move before a time control leaves time to spare",
         advice: "read 'movestogo N' or pass over it, and never plan to spend the whole clock",
-        script: timed("clock=1/0.3"),
+        script: timed("clock=1/0.3", one_move_each),
     },
     Check {
         name: "sealed-pick",
@@ -111,9 +121,21 @@ pub(super) const RULES: &[Check] = &[
             whole_games("3,5,4,3,2,3,2,1,6/1,0,7,1,3,2,4,5,2 p1", Hole::new(9).as_slice(), 1)
         }),
     },
+    Check {
+        name: "fast-games",
+        about: "every move of a game keeps to a short movetime",
+        advice: "heed the movetime in every position, the race among them, however short it is",
+        script: timed("movetime=10", || whole_games(&format!("{BOARD} race"), &[], 1)),
+    },
+    Check {
+        name: "clock-games",
+        about: "its clock lasts for a whole game",
+        advice: "spend a share of the time that is left, and never a fixed amount",
+        script: timed("clock=0.5+0.01", || whole_games(&format!("{BOARD} race"), &[], 1)),
+    },
 ];
 
-pub(super) const COURTESIES: &[Check] = &[Check {
+pub(super) const EXIT: &[Check] = &[Check {
     name: "quit",
     about: "it exits when the match is over, and need not be killed",
     advice: "exit with 0 on 'quit', and when input ends",
@@ -121,11 +143,11 @@ pub(super) const COURTESIES: &[Check] = &[Check {
 }];
 
 const fn untimed(keys: &'static str, parts: fn() -> Vec<Part>) -> Script {
-    Refereed(Trial { keys, is_timed: false, parts })
+    Script::Refereed(Refereed { keys, timing: Timing::Free, parts })
 }
 
-const fn timed(keys: &'static str) -> Script {
-    Refereed(Trial { keys, is_timed: true, parts: one_move_each })
+const fn timed(keys: &'static str, parts: fn() -> Vec<Part>) -> Script {
+    Script::Refereed(Refereed { keys, timing: Timing::Strict, parts })
 }
 
 fn part(start: &str, opening: &[Hole], side: Player, moves: usize) -> Option<Part> {

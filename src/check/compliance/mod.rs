@@ -1,13 +1,10 @@
 //! The built-in suite that says whether an engine is fit for a tournament.
 
-mod additions;
-mod for_cutegames;
+mod check;
 mod for_match;
 mod groups;
-mod rules;
-mod script;
-mod trial;
-mod ugi;
+mod random_games;
+mod refereed;
 
+pub(crate) use check::Check;
 pub(crate) use groups::{Runner, groups};
-pub(crate) use script::Check;

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::file::Suite;
 use super::problem::{Problem, spaced};
 use super::score::Attempt;
-use crate::check::failure::Failure;
-use crate::check::files::Verdict;
+use crate::check::verdict::Failure;
+use crate::check::verdict::Verdict;
 use crate::rules::{Hole, Rules};
 
 /// The version of the JSON.

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::file::Suite;
-use crate::check::failure::Failure;
+use crate::check::verdict::Failure;
 use crate::client::{Client, Clocks, Fault};
 use crate::io::Stop;
 use crate::rules::{Game, Hole};

@@ -7,7 +7,7 @@ use crate::io::Stop;
 use crate::rules::{Game, Hole, Rules};
 use crate::settings::Entry;
 
-pub(crate) struct Rival<'a> {
+pub(crate) struct ExternalEngine<'a> {
     pub(super) name: &'a str,
     /// The flags that choose this opponent again, quoted for a shell.
     pub(super) flags: String,
@@ -15,14 +15,18 @@ pub(crate) struct Rival<'a> {
     clocks: Clocks,
 }
 
-impl<'a> Rival<'a> {
+impl<'a> ExternalEngine<'a> {
     /// Starts the program, and waits until it is ready.
-    pub(crate) fn start(entry: &'a Entry, flags: String, rules: Rules) -> io::Result<Rival<'a>> {
+    pub(crate) fn start(
+        entry: &'a Entry,
+        flags: String,
+        rules: Rules,
+    ) -> io::Result<ExternalEngine<'a>> {
         let name = &entry.name;
         let mut client =
             Client::start(entry, false, &Stop::default()).map_err(|it| explain(name, &it))?;
         client.new_game(rules).map_err(|fault| explain(name, &fault))?;
-        Ok(Rival { name, flags, client, clocks: Clocks::new([entry; 2]) })
+        Ok(ExternalEngine { name, flags, client, clocks: Clocks::new([entry; 2]) })
     }
 
     /// Makes the next move of `game`. The error is what would forfeit a game of a match.
@@ -31,7 +35,7 @@ impl<'a> Rival<'a> {
         Ok(answer.map_err(|fault| explain(self.name, &fault))?.hole)
     }
 
-    pub(crate) fn dismiss(self) {
+    pub(crate) fn quit(self) {
         self.client.quit();
     }
 }

@@ -1,18 +1,16 @@
-//! The engine as an opponent. Even its shallowest search beats a learner, so the lower levels
-//! leave some of their moves to chance.
+//! The engine as an opponent. Each level names a step of the option `Skill`.
 
 use std::fmt;
 use std::str::FromStr;
 
 use clap::ValueEnum;
-use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use serde::Serialize;
 
 use crate::io::Stop;
 use crate::rules::{Hole, NotationError, Position, Rules};
-use crate::search::{Engine, Limits, Request};
+use crate::search::{Engine, FULL_SKILL, Limits, Request};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -21,10 +19,10 @@ pub(crate) enum Level {
     #[default]
     #[value(alias = "1")]
     Beginner,
-    /// Or 2. Looks one move ahead, half of the time
+    /// Or 2. Overlooks most moves
     #[value(alias = "2")]
     Easy,
-    /// Or 3. Looks two moves ahead, and one move in five is random
+    /// Or 3. Looks two moves ahead, and overlooks some
     #[value(alias = "3")]
     Medium,
     /// Or 4. Looks four moves ahead
@@ -36,14 +34,13 @@ pub(crate) enum Level {
 }
 
 impl Level {
-    /// The chance of a random move, and the limits of the search for any other.
-    fn recipe(self) -> (f64, Limits) {
+    fn skill(self) -> u64 {
         match self {
-            Level::Beginner => (1.0, Limits::depth(1)),
-            Level::Easy => (0.5, Limits::depth(1)),
-            Level::Medium => (0.2, Limits::depth(2)),
-            Level::Hard => (0.0, Limits::depth(4)),
-            Level::Master => (0.0, Limits::nodes(3_000_000)),
+            Level::Beginner => 0,
+            Level::Easy => 5,
+            Level::Medium => 11,
+            Level::Hard => 17,
+            Level::Master => FULL_SKILL,
         }
     }
 }
@@ -80,15 +77,11 @@ impl Opponent {
         rules: Rules,
         level: Level,
     ) -> Option<Hole> {
-        let (chance, limits) = level.recipe();
-        if self.dice.random_bool(chance) {
-            return position.moves().choose(&mut self.dice);
-        }
         // What a hint has left in the table must not make the level stronger.
         self.engine.clear();
-        let plain = Request::new(position, rules, limits);
+        let plain = Request::new(position, rules, Limits::nodes(3_000_000));
         let request =
-            Request { seed: self.dice.random(), use_book: level == Level::Master, ..plain };
+            Request { seed: self.dice.random(), use_book: true, skill: level.skill(), ..plain };
         self.engine.search(&request, &Stop::default(), &mut |_| {})?.line.first().copied()
     }
 }

@@ -23,8 +23,8 @@ fn another_program_plays_and_never_sees_the_pick_of_a_person() {
         ">go*",
         "echo go depth 1 $only; only=",
     ]);
-    let ran = play("4\nundo\n9\nsave\n", &["--engine", &engine, "name=rival", "depth=1"]);
-    ran.assert(0, &["against the engine rival", "p1 picked 9, and p2 picked 12", "name=rival"]);
+    let ran = play("4\nundo\n9\nsave\n", &["--engine", &engine, "name=bot", "depth=1"]);
+    ran.assert(0, &["against the engine bot", "p1 picked 9, and p2 picked 12", "name=bot"]);
     assert!(!ran.stdout.contains("--level"), "{ran:?}");
     let told = fs::read_to_string(log.path()).unwrap();
     assert_eq!(told.matches("race 0 moves ?\n").count(), 2, "{told}");

@@ -4,30 +4,30 @@ use std::io::{self, Write};
 use std::process;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::sitting::Sitting;
+use super::saved_game::SavedGame;
 use crate::io::{EXIT_INTERRUPTED, on_signals};
 
 #[derive(Clone, Default)]
-pub(crate) struct Farewell(Arc<Mutex<String>>);
+pub(crate) struct ResumeCommand(Arc<Mutex<String>>);
 
-impl Farewell {
+impl ResumeCommand {
     /// One that a signal prints too, whether laps are being shown or the engine is thinking.
-    pub(crate) fn heeding_signals() -> Farewell {
-        let farewell = Farewell::default();
-        let shared = farewell.clone();
+    pub(crate) fn printed_on_signals() -> ResumeCommand {
+        let resume = ResumeCommand::default();
+        let shared = resume.clone();
         on_signals(move |_| {
             // Standard output may be in the middle of a board, or blocked.
             let _ = write!(io::stderr(), "\n{}", shared.text());
             process::exit(EXIT_INTERRUPTED.into());
         });
-        farewell
+        resume
     }
 
-    /// `rival` is the flags that choose another program as the opponent.
-    pub(super) fn note(&self, sitting: &Sitting, rival: Option<&str>) {
-        let game = &sitting.game;
-        let (position, Sitting { person, level, .. }) = (game.position(), sitting);
-        let opponent = rival.map_or(format!("--level {level}"), str::to_owned);
+    /// `external` is the flags that choose another program as the opponent.
+    pub(super) fn note(&self, saved: &SavedGame, external: Option<&str>) {
+        let game = &saved.game;
+        let (position, SavedGame { person, level, .. }) = (game.position(), saved);
+        let opponent = external.map_or(format!("--level {level}"), str::to_owned);
         let flags = format!("--side {person} {opponent} {}", game.rules().flags());
         let is_under_way = !(position.is_over() || position.is_race() || game.len() == 0);
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = match is_under_way {

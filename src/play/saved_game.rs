@@ -6,23 +6,25 @@ use std::path::Path;
 use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::level::Level;
+use super::opponent::Level;
 use crate::io::{as_text, read_text, write_atomically};
 use crate::records::from_json;
 use crate::rules::{Game, Hole, Move, Player, Position, Rules, Turn};
 
+/// Version 1 differs only in having no variants of the rules, so it needs no migration.
+const VERSION: u32 = 2;
 /// The largest saved game, in MiB.
 const MAX_FILE: u64 = 1;
 
 /// A game, with who plays it.
-pub(crate) struct Sitting {
+pub(crate) struct SavedGame {
     pub(crate) person: Player,
     pub(crate) level: Level,
     pub(crate) game: Game,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct Json {
     version: u32,
     #[serde(with = "as_text")]
     side: Player,
@@ -35,7 +37,7 @@ struct Saved {
     moves: Vec<u8>,
 }
 
-impl Sitting {
+impl SavedGame {
     /// Takes back the person's last move and all after it. Returns that move, if there was one.
     pub(super) fn undo(&mut self) -> Option<Hole> {
         let own = self.game.holes().enumerate().filter(|(_, hole)| hole.side() == self.person);
@@ -57,28 +59,22 @@ impl Sitting {
     }
 
     pub(super) fn save(&self, path: &Path) -> io::Result<()> {
-        let Sitting { person: side, level, ref game } = *self;
+        let SavedGame { person: side, level, ref game } = *self;
         let moves = game.holes().take(self.known_moves()).map(Hole::number).collect();
-        let saved = Saved {
-            version: game.rules().file_version(),
-            side,
-            level,
-            rules: game.rules(),
-            fen: game.start(),
-            moves,
-        };
+        let saved =
+            Json { version: VERSION, side, level, rules: game.rules(), fen: game.start(), moves };
         write_atomically(path, |out| writeln!(out, "{}", serde_json::to_string(&saved)?))
     }
 
-    pub(crate) fn load(path: &Path) -> anyhow::Result<Sitting> {
+    pub(crate) fn load(path: &Path) -> anyhow::Result<SavedGame> {
         let text = read_text(path, MAX_FILE)?.join("\n");
         let name = path.display();
-        Sitting::parse(&text)
+        SavedGame::parse(&text)
             .with_context(|| format!("cannot read {name} as a game saved by 'gobeta play'"))
     }
 
-    fn parse(text: &str) -> anyhow::Result<Sitting> {
-        let Saved { side, level, rules, fen, moves, .. } = from_json(text, 2, |_| ())?;
+    fn parse(text: &str) -> anyhow::Result<SavedGame> {
+        let Json { side, level, rules, fen, moves, .. } = from_json(text, VERSION, |_| ())?;
         ensure!(fen.turn() != Turn::SecondPick(Move::Sealed), "expected p1's real pick, found '?'");
         let holes: Vec<Hole> =
             moves.iter().map(|number| number.to_string().parse()).collect::<Result<_, _>>()?;
@@ -86,6 +82,6 @@ impl Sitting {
         game.play_all(holes).map_err(|(hole, why)| {
             anyhow!("move {}, hole {hole}, is illegal: {why}", game.len() + 1)
         })?;
-        Ok(Sitting { person: side, level, game })
+        Ok(SavedGame { person: side, level, game })
     }
 }

@@ -9,18 +9,18 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::script::Check;
-use super::script::Script::Played;
+use super::check::Check;
+use super::check::Script::Generated;
 use crate::rules::{Hole, Leftovers, Player, Position, Start};
 
 const GAMES: usize = 10;
 
-pub(super) const CHECKS: &[Check] = &[
+pub(super) const RULES: &[Check] = &[
     Check {
         name: "games",
         about: "random games from the alternating start go as ours do",
         advice: "replay the last 'position' in gobeta, and compare sowing, claims and the ending",
-        script: Played(|seed| {
+        script: Generated(|seed| {
             games(seed, &[Position::start(Start::Alternating); GAMES], ugi_questions)
         }),
     },
@@ -28,13 +28,13 @@ pub(super) const CHECKS: &[Check] = &[
         name: "race",
         about: "startpos is the race, and all 81 go as ours do",
         advice: "lift both picks at once and sow in step; whoever stops first moves first",
-        script: Played(races),
+        script: Generated(races),
     },
     Check {
         name: "lap-limit",
         about: "an endless relay ends after 1,000 laps",
         advice: "end a turn after its 1,000th lap, leaving the last bean where it fell",
-        script: Played(|seed| {
+        script: Generated(|seed| {
             let relays = [
                 ("3,5,4,3,2,3,2,1,6/1,0,7,1,3,2,4,5,2 p1 0", 9),
                 ("5,1,0,4,3,2,3,2,6/3,4,6,2,1,6,2,1,3 p1 0", 6),
@@ -51,7 +51,7 @@ pub(super) const CHECKS: &[Check] = &[
         name: "turn-limit",
         about: "200 turns without a claim end the game",
         advice: "end the game once 200 turns are played, unless a hole is claimed",
-        script: Played(|seed| {
+        script: Generated(|seed| {
             let starts = [
                 "1,1,1,1,1,1,1,1,1/1,1,1,1,1,1,1,1,1 p1 199",
                 "1,1,1,1,1,1,1,1,1/4*,1,1,1,1,1,1,1,1 p1 199",
@@ -64,6 +64,47 @@ pub(super) const CHECKS: &[Check] = &[
         }),
     },
 ];
+
+/// gobeta's additions to `query`.
+pub(super) const QUERIES: &[Check] = &[
+    Check {
+        name: "query-fen",
+        about: "query fen agrees with ours through random games",
+        advice: "answer 'query fen' with the position, turn count included",
+        script: Generated(|seed| games(seed, &both_starts(), |position| question("fen", position))),
+    },
+    Check {
+        name: "query-moves",
+        about: "query moves agrees with ours through random games",
+        advice: "answer 'query moves' with the legal moves in rising order, or 'none'",
+        script: Generated(|seed| {
+            games(seed, &both_starts(), |position| match position.is_over() {
+                true => question("moves", "none"),
+                false => question("moves", moves(position, " ")),
+            })
+        }),
+    },
+    Check {
+        name: "query-score",
+        about: "query score agrees with ours through random games",
+        advice: "answer 'query score' with the beans in p1's claims and in p2's",
+        script: Generated(|seed| {
+            games(seed, &both_starts(), |position| {
+                let [p1, p2] = position.score(Leftovers::Uncounted);
+                question("score", format_args!("{p1} {p2}"))
+            })
+        }),
+    },
+];
+
+fn both_starts() -> Vec<Position> {
+    [Start::Simultaneous, Start::Alternating].map(Position::start).repeat(3)
+}
+
+/// The `isready` makes an engine that ignores the query fail without a wait.
+fn question(query: &str, answer: impl std::fmt::Display) -> String {
+    format!("> query {query}\n> isready\n< response {answer}\n< readyok\n")
+}
 
 /// The lines that test what an engine makes of a position.
 type Questions = fn(&Position) -> String;
@@ -81,12 +122,12 @@ fn ugi_questions(position: &Position) -> String {
     lines
 }
 
-pub(super) fn moves(position: &Position, between: &str) -> String {
+fn moves(position: &Position, between: &str) -> String {
     position.moves().map(|hole| hole.to_string()).collect::<Vec<_>>().join(between)
 }
 
 /// A random game from each of `starts`.
-pub(super) fn games(seed: u64, starts: &[Position], questions: Questions) -> String {
+fn games(seed: u64, starts: &[Position], questions: Questions) -> String {
     let mut writer = Writer::new(seed, questions);
     starts.iter().for_each(|&start| writer.game(&format!("fen {start}"), start, &[]));
     writer.script

@@ -1,0 +1,60 @@
+//! One check, and how it is run.
+
+use super::refereed::Refereed;
+use crate::check::replay::{Mode, replay};
+use crate::check::session::Setup;
+use crate::check::transcript::Transcript;
+use crate::check::verdict::Verdict;
+use crate::rules::{Position, Start};
+
+/// Runners pass over whatever is not an answer, and begin with this handshake.
+const PRELUDE: &str = "! skip ...\n! forbid {bestmove|response|readyok|ugiok} ...\n";
+const HANDSHAKE: &str =
+    "> ugi\n< ugiok\n> isready\n< readyok\n> uginewgame\n> isready\n< readyok\n";
+
+#[derive(Clone, Copy)]
+pub(crate) struct Check {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    /// What to do about a failure.
+    pub(crate) advice: &'static str,
+    pub(super) script: Script,
+}
+
+/// A transcript that sends no `ugi` follows the handshake. In it, `START` is the alternating start.
+#[derive(Clone, Copy)]
+pub(super) enum Script {
+    Fixed(&'static str),
+    /// Written from our rules, given a seed.
+    Generated(fn(u64) -> String),
+    Refereed(Refereed),
+}
+
+impl Check {
+    /// The checks of a file. Each has the lines `## NAME: ABOUT` and `# ADVICE`, and a transcript.
+    pub(super) fn read_all(file: &'static str) -> Vec<Check> {
+        let read = |section: &'static str| {
+            let (name, rest) = section.split_once(": ")?;
+            let (about, rest) = rest.split_once("\n# ")?;
+            let (advice, script) = rest.split_once('\n')?;
+            Some(Check { name, about, advice, script: Script::Fixed(script) })
+        };
+        file.split("\n## ").skip(1).filter_map(read).collect()
+    }
+
+    /// `keys` are the settings that the engine will have in a match.
+    pub(crate) fn run(&self, setup: &Setup, keys: &[String], seed: u64) -> anyhow::Result<Verdict> {
+        Verdict::of(format!("{}: {}", self.name, self.about), || match self.script {
+            Script::Fixed(script) => play(script, setup),
+            Script::Generated(write) => play(&write(seed), setup),
+            Script::Refereed(games) => games.run(setup, keys, seed),
+        })
+    }
+}
+
+fn play(script: &str, setup: &Setup) -> anyhow::Result<()> {
+    let handshake = if script.lines().any(|line| line == "> ugi") { "" } else { HANDSHAKE };
+    let start = Position::start(Start::Alternating).to_string();
+    let script = format!("{PRELUDE}{handshake}{script}").replace("START", &start);
+    replay(&Transcript::parse(&Vec::from_iter(script.lines()), 1)?, setup, Mode::Lenient)
+}
