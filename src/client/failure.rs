@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use crate::process::Entry as LogLine;
+use crate::process::LogLine;
 use crate::rules::{Hole, IllegalMove};
 
 /// A failure and the evidence for it. The engine has been killed.
@@ -57,6 +57,8 @@ pub(crate) enum Awaited {
     ReadyOk,
     #[error("no bestmove")]
     BestMove,
+    #[error("no answer")]
+    Answer,
 }
 
 /// The setting that gave a deadline.

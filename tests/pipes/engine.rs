@@ -24,6 +24,12 @@ fn the_examples_in_the_manual_pass() {
     ran.assert(0, &["protocol.md", "rules.md"]);
 }
 
+#[test]
+fn the_constants_of_the_search_are_listed_only_in_a_build_that_trains() {
+    let listed = "option name contempt_below type spin default ";
+    assert_eq!(pipe("ugi\n").iter().any(|line| line.starts_with(listed)), cfg!(feature = "train"));
+}
+
 /// The lines that must repeat from run to run, without the figures that need not.
 fn repeatable(script: &str) -> Vec<String> {
     let steady = |line: &String| {
@@ -130,7 +136,7 @@ fn a_script_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn bytes_that_are_not_text_get_an_error_and_do_no_harm() {
-    let lines = pipe(b"\xFF\xFE\xFD\ngo \xC3\x28\nquery \x1b[2J\nquery p1turn\n");
+    let lines = pipe(b"\xFD\xFE\xFF\ngo \xC3\x28\nquery \x1b[2J\nquery p1turn\n");
     let found: Vec<_> = lines.iter().map(|it| it.split(" found ").last().unwrap()).collect();
     let expected = [
         "'\u{fffd}\u{fffd}\u{fffd}'",
