@@ -93,7 +93,11 @@ impl Match {
     /// Warnings go to the `log` crate.
     pub fn play(&self, stop: &Stop) -> anyhow::Result<Vec<Standing>> {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
-        Ok(self.run(stop, |_, _, _| ())?.standings)
+        let summary = self.run(stop, |_, _, _| ())?;
+        if !stop.is_set() {
+            summary.check_result()?;
+        }
+        Ok(summary.standings)
     }
 
     /// `watch` is called once the folder is open, with the games done and planned, and the test.

@@ -23,12 +23,6 @@ use crate::stats::Tally;
 const BACKLOG: usize = 64;
 /// The most different warnings in one run.
 const MAX_WARNINGS: usize = 1024;
-/// After so many pairs in a row that repeat earlier ones, the user is warned.
-const REPEATS_TO_WARN: u64 = 10;
-/// After so many, and at least one from each opening, a test has nothing more to learn.
-const REPEATS_TO_END: u64 = 500;
-/// After so many pairs in which an engine has not made one move, a test is given up.
-const PAIRS_WITHOUT_A_MOVE: u64 = 10;
 /// How often the engines' files are looked at, while games come in.
 const WATCH_PERIOD: Duration = Duration::from_secs(1);
 
@@ -82,7 +76,7 @@ impl Runner<'_> {
         tally: &mut Tally,
         watcher: &mut dyn Watcher,
     ) -> anyhow::Result<()> {
-        if self.has_ended(tally) {
+        if tally.has_ended(self.sprt.as_ref(), self.openings) {
             return Ok(());
         }
         let mut desk = Desk {
@@ -189,19 +183,8 @@ impl Runner<'_> {
         games.into_iter().any(|record| {
             desk.tally.add(&record);
             desk.games.push(record);
-            if self.sprt.is_some() && desk.tally.evidence.repeats_in_a_row == REPEATS_TO_WARN {
-                desk.warn("the games repeat move for move, which adds nothing to the test; give more --openings".into());
-            }
-            self.has_ended(desk.tally)
+            desk.tally.has_ended(self.sprt.as_ref(), self.openings)
         })
-    }
-
-    fn has_ended(&self, tally: &Tally) -> bool {
-        let evidence = &tally.evidence;
-        let pairs = evidence.pairs.iter().sum::<u64>();
-        let is_stuck = evidence.repeats_in_a_row >= REPEATS_TO_END.max(self.openings)
-            || pairs >= PAIRS_WITHOUT_A_MOVE && !evidence.both_have_moved();
-        self.sprt.is_some_and(|sprt| is_stuck || tally.test(&sprt).1.is_some())
     }
 }
 

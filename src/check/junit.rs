@@ -29,3 +29,10 @@ pub(crate) fn write_junit(
     }
     writeln!(out, "</testsuite>\n</testsuites>")
 }
+
+/// Whether this is a file of ours, and not another test runner's.
+pub(crate) fn is_junit(text: &str) -> bool {
+    let is_ours = |name| text.contains(&format!("\n<testsuite name=\"{name}\" tests="));
+    text.matches("<testsuite ").count() == 1
+        && ["check", "compliance", "suite"].into_iter().any(is_ours)
+}

@@ -19,7 +19,7 @@ mod transcript;
 pub(crate) use conversation::Setup;
 pub(crate) use failure::Failure;
 pub(crate) use files::{Verdict, check_files, find_files};
-pub(crate) use junit::write_junit;
+pub(crate) use junit::{is_junit, write_junit};
 #[cfg(any(test, fuzzing))]
 pub(crate) use {
     pattern::Pattern,

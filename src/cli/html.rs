@@ -19,6 +19,10 @@ pub(super) struct HtmlFlags {
     /// [default: up to 10000, forfeits first]
     #[arg(long, value_name = "GAMES", requires = "html")]
     replays: Option<Selection>,
+
+    /// Put the engines' commands, options and output on the page, and in --pgn. Do not publish them
+    #[arg(long)]
+    pub(super) private: bool,
 }
 
 /// The file that `--html` names.
@@ -29,7 +33,8 @@ pub(super) struct PageFile {
 
 impl HtmlFlags {
     pub(super) fn file(&self, sprt: Option<Sprt>, anchor: Option<Anchor>) -> Option<PageFile> {
-        let pages = Pages::new(sprt, anchor, self.replays.clone().unwrap_or_default());
+        let pages =
+            Pages::new(sprt, anchor, self.replays.clone().unwrap_or_default(), self.private);
         Some(PageFile { path: self.html.clone()?, pages })
     }
 }
@@ -53,9 +58,8 @@ impl PageFile {
         let (games, replays) = (page.summary.games, page.replays);
         PAGE.write(&self.path, |out| page.write(out))?;
         if replays < games && stage != Stage::Running {
-            let advice = "--replays chooses them";
-            let _ =
-                writeln!(io::stderr(), "The page replays {replays} of {games} games; {advice}.");
+            let note = format!("The page replays {replays} of {games} games");
+            let _ = writeln!(io::stderr(), "{note}; --replays chooses them.");
         }
         Ok(work)
     }

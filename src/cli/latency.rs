@@ -1,11 +1,13 @@
 //! `gobeta latency`: how quickly an engine answers over pipes, and how much memory it takes.
 
-use std::io::{self, Write};
+use std::fmt;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::value_parser;
+use serde::Serialize;
 
+use super::output::show;
 use crate::check::latency::{Figures, Plan, measure};
 use crate::process::CommandLine;
 
@@ -57,32 +59,43 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         commands: args.commands.into(),
         movetime: Duration::from_millis(args.movetime.into()),
     })?;
-    if args.json {
-        writeln!(io::stdout(), "{}", serde_json::to_string(&figures)?)?;
-    } else {
-        print(&figures, args.movetime)?;
-    }
+    show(&Table { figures, movetime: args.movetime }, args.json)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn print(figures: &Figures, movetime: u32) -> io::Result<()> {
-    let mut out = io::stdout();
-    writeln!(out, "{:20}{:>7}{:>11}{:>11}{:>11}", "", "tries", "median ms", "p99 ms", "worst ms")?;
-    for (name, it) in [
-        ("start to ugiok", &figures.start_to_ugiok),
-        ("isready to readyok", &figures.isready_to_readyok),
-        ("stop to bestmove", &figures.stop_to_bestmove),
-    ] {
-        let (tries, median, p99, worst) = (it.tries, it.median_ms, it.p99_ms, it.worst_ms);
-        writeln!(out, "{name:20}{tries:7}{median:11.3}{p99:11.3}{worst:11.3}")?;
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Table {
+    figures: Figures,
+    #[serde(skip)]
+    movetime: u32,
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Table { figures, movetime } = self;
+        writeln!(
+            out,
+            "{:20}{:>7}{:>11}{:>11}{:>11}",
+            "", "tries", "median ms", "p99 ms", "worst ms"
+        )?;
+        for (name, it) in [
+            ("start to ugiok", &figures.start_to_ugiok),
+            ("isready to readyok", &figures.isready_to_readyok),
+            ("stop to bestmove", &figures.stop_to_bestmove),
+        ] {
+            let (tries, median, p99, worst) = (it.tries, it.median_ms, it.p99_ms, it.worst_ms);
+            writeln!(out, "{name:20}{tries:7}{median:11.3}{p99:11.3}{worst:11.3}")?;
+        }
+        let memory =
+            |peak: Option<f64>| peak.map_or("unknown".to_owned(), |it| format!("{it:.1} MiB"));
+        let (commands, speed) = (figures.commands, figures.commands_per_second);
+        let peak = memory(figures.peak_mib_after_commands);
+        writeln!(out, "\n{commands} commands: {speed:.0} a second, peak memory {peak}")?;
+        writeln!(
+            out,
+            "a search of {movetime} ms: peak memory {}",
+            memory(figures.peak_mib_after_search)
+        )
     }
-    let memory = |peak: Option<f64>| peak.map_or("unknown".to_owned(), |it| format!("{it:.1} MiB"));
-    let (commands, speed) = (figures.commands, figures.commands_per_second);
-    let peak = memory(figures.peak_mib_after_commands);
-    writeln!(out, "\n{commands} commands: {speed:.0} a second, peak memory {peak}")?;
-    writeln!(
-        out,
-        "a search of {movetime} ms: peak memory {}",
-        memory(figures.peak_mib_after_search)
-    )
 }

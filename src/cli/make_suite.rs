@@ -1,6 +1,5 @@
 //! `gobeta make-suite`: writes a suite of proved positions from a match's games.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -10,7 +9,7 @@ use indicatif::ProgressBar;
 
 use super::output::{SUITE, warn};
 use super::rules::RulesFlags;
-use crate::check::suite::{GRADES, Maker};
+use crate::check::suite::Maker;
 use crate::records::Archive;
 
 /// Prove positions from a match's games, and write them as a file for 'gobeta suite'
@@ -54,18 +53,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     bar.finish_and_clear();
     read?;
 
-    let counts =
-        GRADES.iter().zip(maker.counts()).map(|((name, _), count)| format!("{count} {name}"));
-    let (counts, suite) = (counts.collect::<Vec<_>>().join(", "), maker.finish(rules));
+    let (counts, suite) = (maker.to_string(), maker.finish(rules));
     let advice = "give more games, between engines of like strength, or more --nodes";
     ensure!(!suite.problems.is_empty(), "no proved position has a wrong move; {advice}");
     if suite.problems.len() < wanted {
         warn(format!("the games gave only {counts}; for {wanted} in all, {advice}"));
     }
-    let write = |out: &mut dyn Write| suite.write(out);
-    match &args.out {
-        Some(path) => SUITE.write(path, write)?,
-        None => write(&mut io::stdout().lock())?,
-    }
+    SUITE.write_or_print(args.out.as_deref(), |out| suite.write(out))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -13,7 +13,6 @@ mod latency;
 mod main;
 mod make_suite;
 mod r#match;
-mod missing;
 mod openings;
 mod output;
 mod overrule;

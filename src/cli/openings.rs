@@ -1,6 +1,5 @@
 //! `gobeta openings`: writes level positions for matches to start from.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,7 +8,7 @@ use indicatif::ProgressBar;
 
 use super::output::OPENINGS;
 use super::rules::RulesFlags;
-use crate::openings::{LevelSearch, rules_line};
+use crate::openings::{LevelSearch, write_list};
 use crate::rules::Start;
 use crate::search::Engine;
 
@@ -67,14 +66,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let found = search.find(args.count as usize, &engines, &|count| bar.set_position(count as u64));
     bar.finish_and_clear();
     let found = found?;
-    // No comments: other runners would send them to the engines as positions.
-    let write = |out: &mut dyn Write| {
-        rules_line(rules).iter().try_for_each(|line| writeln!(out, "{line}"))?;
-        found.iter().try_for_each(|fen| writeln!(out, "{fen}"))
-    };
-    match &args.out {
-        Some(path) => OPENINGS.write(path, write)?,
-        None => write(&mut io::stdout().lock())?,
-    }
+    OPENINGS.write_or_print(args.out.as_deref(), |out| write_list(out, rules, &found))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,16 +1,15 @@
 //! `gobeta report`: the standings and statistics of a match, or of its shards together.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::missing::missing;
-use super::output::PGN;
+use super::output::{PGN, show};
 use super::results::ResultFlags;
-use super::verdict::{self, SprtFlags};
-use crate::records::{Archive, Pgn, Plan};
+use super::verdict::{EXIT_FORFEIT, SprtFlags, exit_code};
+use crate::records::{Archive, Pgn};
 use crate::report::Stage;
 use crate::stats::{Summary, Tally};
 
@@ -32,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
 
-    /// Exit as `gobeta match` does: with 1 for H0, and with 3 if undecided or games are missing
+    /// Exit as `gobeta match` does: 1 for H0, 2 for no result, 3 if undecided or games are missing
     #[arg(long)]
     verdict: bool,
 
@@ -67,21 +66,21 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.pgn {
         PGN.write(path, |out| {
             let written = Tally::read(&archive, |record, _| {
-                Ok(write!(out, "{}", Pgn(&record, archive.plan.as_ref()))?)
+                let game = Pgn(&record, archive.plan.as_ref()).text(args.results.page.private);
+                Ok(out.write_all(game.as_bytes())?)
             });
             written.map(drop).map_err(io::Error::other)
         })?;
     }
-    let summary = Summary::new(&tally, archive.plan.as_ref().map(Plan::total_games), sprt, anchor);
+    let summary = Summary::new(&tally, None, sprt, anchor);
     args.results.write_csv(&summary)?;
     if let Some(mut file) = args.results.page.file(sprt, anchor.cloned()) {
         file.write(&archive, Some(summary.forfeits()), Stage::Report)?;
     }
-    verdict::print(&summary, args.json)?;
-    let ended = summary.sprt.as_ref().is_some_and(|test| test.verdict.is_some());
-    let missing = args.verdict.then(|| missing(&archive, &tally, ended)).flatten();
-    if let Some(missing) = &missing {
-        let _ = writeln!(io::stderr(), "There is no verdict while these are missing: {missing}");
+    show(&summary, args.json)?;
+    if args.verdict {
+        return exit_code(&summary, args.fail_on_forfeit);
     }
-    Ok(verdict::exit_code(&summary, args.verdict, missing.is_some(), args.fail_on_forfeit))
+    let has_failed = args.fail_on_forfeit && summary.forfeits() > 0;
+    Ok(ExitCode::from(if has_failed { EXIT_FORFEIT } else { 0 }))
 }

@@ -28,19 +28,10 @@ pub(super) struct ResultFlags {
 impl ResultFlags {
     /// Refuses a file that could not be written, unless it is in a folder that is `to_be_made`.
     pub(super) fn check(&self, to_be_made: Option<&Path>) -> anyhow::Result<()> {
-        let absolute = |path: &Path| std::path::absolute(path).ok();
-        let to_be_made = to_be_made.and_then(absolute);
-        let is_coming = |folder: &Path| {
-            !folder.exists() && to_be_made.as_ref().is_some_and(|new| new.starts_with(folder))
-        };
         let files =
             [(STANDINGS, &self.csv), (CROSSTABLE, &self.crosstable_csv), (PAGE, &self.page.html)];
         for (kind, path) in files {
-            if let Some(path) = path
-                && !absolute(path).is_some_and(|path| path.parent().is_some_and(is_coming))
-            {
-                kind.check(path)?;
-            }
+            path.iter().try_for_each(|path| kind.check_unless_in(to_be_made, path))?;
         }
         Ok(())
     }

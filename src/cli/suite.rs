@@ -7,7 +7,7 @@ use std::str::FromStr;
 use indicatif::ProgressBar;
 
 use super::r#match::{EngineFlags, SharedFlags};
-use super::output::{JUNIT, print, warn};
+use super::output::{JUNIT, print, show, warn};
 use super::rules::RulesFlags;
 use crate::arena::{EngineSettings, enter};
 use crate::check::suite::{Results, Suite, attempt_all};
@@ -108,10 +108,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let short = results.engines.iter().filter(|engine| engine.right < least);
     let short: String =
         short.map(|it| format!("FAIL  {} needs {least} right\n", it.name)).collect();
-    print(&match args.json {
-        true => serde_json::to_string_pretty(&results)? + "\n",
-        false => format!("{results}{short}"),
-    })?;
+    show(&results, args.json)?;
+    if !args.json {
+        print(&short)?;
+    }
     if let Some(path) = &args.junit {
         JUNIT.write(path, |out| write_junit(out, "suite", &results.into_verdicts()))?;
     }

@@ -1,10 +1,11 @@
 //! Reads a file of openings: a position or a list of moves on each line.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
-use super::rules_line::names_rules;
+use super::rules_line::{names_rules, rules_line};
 use crate::io::{Line, fingerprint, text_lines};
 use crate::protocol::{Command, Origin, parse_command};
 use crate::rules::{Game, Move, NotationError, Position, Rules, Start, Turn};
@@ -75,6 +76,17 @@ impl Openings {
     pub(crate) fn fingerprint(&self) -> String {
         fingerprint(self.positions().map(|position| position.to_string()))
     }
+}
+
+/// Writes one position on each line. Other runners would send a comment to the engines as a position.
+pub(crate) fn write_list(out: &mut dyn Write, rules: Rules, list: &[Position]) -> io::Result<()> {
+    rules_line(rules).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    list.iter().try_for_each(|position| writeln!(out, "{position}"))
+}
+
+/// Whether this has the form of `write_list`.
+pub(crate) fn is_list(text: &str) -> bool {
+    text.lines().all(|line| line.starts_with("rules ") || line.parse::<Position>().is_ok())
 }
 
 /// The position that a line leads to. A blank line or a comment is `None`.

@@ -1,6 +1,6 @@
 //! Reads the folders of one match, or of its shards, as one set of games.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -12,14 +12,12 @@ use super::plan::Plan;
 use super::reader::read_games;
 use super::record::Record;
 use super::rulings::Rulings;
-use crate::io::{Shard, excerpt};
+use crate::io::excerpt;
 
 pub(crate) struct Archive {
     sources: Vec<Source>,
     /// The settings, unless only files of games were given, away from their folders.
     pub(crate) plan: Option<Plan>,
-    /// Those that the settings name, and the games that have been read.
-    shards: RefCell<BTreeSet<[u64; 2]>>,
     was_read: Cell<bool>,
 }
 
@@ -35,13 +33,11 @@ impl Archive {
     /// Each path is a match's folder or a file of games. The match may still be running.
     pub(crate) fn open(paths: &[PathBuf]) -> anyhow::Result<Archive> {
         let sources = paths.iter().map(|path| Source::open(path)).collect::<anyhow::Result<_>>()?;
-        let mut archive =
-            Archive { sources, plan: None, shards: RefCell::default(), was_read: Cell::new(false) };
+        let mut archive = Archive { sources, plan: None, was_read: Cell::new(false) };
         let known = Vec::from_iter(archive.manifests());
         let mut plan = known.first().map(|(_, manifest)| manifest.plan());
         for (path, manifest) in &known {
             check_same_match(known[0], (path, manifest))?;
-            archive.note(manifest.shard);
             if let Some(plan) = &mut plan {
                 plan.games = plan.games.max(manifest.settings.games);
                 plan.event.title = plan.event.title.take().or(manifest.title.clone());
@@ -53,10 +49,6 @@ impl Archive {
 
     fn manifests(&self) -> impl Iterator<Item = (&Path, &Manifest)> {
         self.sources.iter().filter_map(|it| Some((it.given.as_path(), it.manifest.as_ref()?)))
-    }
-
-    fn note(&self, shard: Shard) {
-        self.shards.borrow_mut().insert([shard.count, shard.number]);
     }
 
     /// Refuses folders that were played with different builds of an engine.
@@ -86,18 +78,6 @@ impl Archive {
         self.manifests().any(|(_, manifest)| manifest.roster.is_some())
     }
 
-    /// The first few shards that are not here, once the games have been read.
-    pub(crate) fn missing_shards(&self, most: usize) -> Vec<Shard> {
-        let shards = self.shards.borrow();
-        let absent = |&[count, _]: &[u64; 2]| {
-            let shards = &shards;
-            let numbers = (1..=count).filter(move |&number| !shards.contains(&[count, number]));
-            Vec::from_iter(numbers.take(most).map(|number| Shard { number, count }))
-        };
-        // The match may have been split in more ways than one.
-        shards.iter().map(absent).min_by_key(Vec::len).unwrap_or_default()
-    }
-
     /// Gives `visit` each game that counts, as ruled, with its file. A game may come twice.
     pub(crate) fn each_game(
         &self,
@@ -119,7 +99,6 @@ impl Archive {
                     "{name} is from a match whose roster changed, and only its {MANIFEST} says \
                      which games count; give the folder"
                 );
-                record.shard.into_iter().for_each(|shard| self.note(shard));
                 if manifest.as_ref().is_some_and(|manifest| !manifest.counts(&record)) {
                     return Ok(());
                 }

@@ -29,7 +29,7 @@ pub(crate) use game_set::GameSet;
 pub(crate) use lock::lock;
 pub(crate) use logs::Logs;
 pub(crate) use overrule::overrule;
-pub(crate) use pgn::Pgn;
+pub(crate) use pgn::{Pgn, is_pgn};
 pub(crate) use plan::{Event, Plan};
 pub(crate) use record::{Fault, Fixture, Record, Ruling, Slot, Termination};
 pub(crate) use resume::{Leeway, keep_commands};

@@ -101,6 +101,9 @@ pub(crate) struct Record {
     pub(crate) shard: Option<Shard>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) slot: Option<Slot>,
+    /// The games of the whole match as it then stood, by which a file of games shows that it is whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) planned: Option<u64>,
     /// From the folder's rulings. `result` is then the one that was ruled.
     #[serde(skip)]
     pub(crate) ruling: Option<Ruling>,
@@ -155,6 +158,19 @@ pub(crate) struct Fault {
     pub(crate) both: bool,
 }
 
+impl Fault {
+    /// The cause, without the engine's own words or any path, so that it is safe to publish.
+    pub(crate) fn public_cause(&self) -> String {
+        let is_public = |word: &&str| !word.starts_with(['\'', '"']) && !word.contains(['/', '\\']);
+        let kept = Vec::from_iter(self.detail.split(' ').take_while(is_public)).join(" ");
+        if kept == self.detail {
+            return kept;
+        }
+        let clauses = kept.rsplit_once(';').map_or(kept.as_str(), |(whole, _)| whole);
+        clauses.trim_end_matches(", found").to_owned()
+    }
+}
+
 impl Record {
     /// A game with no moves yet, whose result is still to be set.
     pub(crate) fn new(match_id: &str, plan: &Plan, fixture: &Fixture) -> Record {
@@ -186,6 +202,7 @@ impl Record {
             duration: None,
             shard: Some(fixture.shard).filter(|&shard| shard != Shard::WHOLE),
             slot: fixture.slot,
+            planned: Some(plan.total_games()),
             ruling: None,
         }
     }

@@ -1,9 +1,24 @@
-//! What a reader must know to trust the figures: changes of roster, rulings, and a test's repeats.
+//! What a reader must know to trust the figures: what they lack, changes of roster, and rulings.
 
 use crate::io::{excerpt, sanitise};
-use crate::stats::Summary;
+use crate::stats::{Summary, Withheld};
 
 impl Summary {
+    /// Why these games name no winner, if they do not.
+    pub(super) fn no_verdict_note(&self) -> Option<String> {
+        let note = match (self.no_result.as_ref().map(|it| it.note(false)), &self.missing) {
+            (Some(note), _) => note,
+            (None, Some(missing)) => {
+                format!("There is no verdict while these are missing: {missing}")
+            }
+            _ if self.has_surplus() => {
+                "There are more games than were planned, so there is no verdict".into()
+            }
+            _ => return None,
+        };
+        Some(note + ".")
+    }
+
     /// Whose games are stored, but do not count.
     pub(super) fn roster_notes(&self) -> impl Iterator<Item = String> {
         let lists = [
@@ -23,28 +38,26 @@ impl Summary {
         })
     }
 
-    /// Why the test rests on less than all the games, if it does.
-    pub(super) fn test_note(&self) -> Option<String> {
-        let test = self.sprt.as_ref()?;
-        if test.never_ready {
-            return Some("An engine never got ready, so no game took place.".to_owned());
-        }
-        if test.never_moved {
-            return Some("An engine has not made a move, so there is no verdict.".to_owned());
-        }
-        let (repeated, counted) = (test.repeated_pairs, test.pentanomial.iter().sum::<u64>());
-        let advice = match test.verdict {
-            Some(_) => "",
-            None if !(test.bounds[0]..=test.bounds[1]).contains(&test.llr) => {
-                " All the pairs together point the other way. Give more --openings."
-            }
-            None => " Give more --openings; 'gobeta openings' makes them.",
+    /// What the test leaves out, and why it has no verdict if more games are not all that it lacks.
+    pub(super) fn test_notes(&self) -> Vec<String> {
+        let Some(test) = self.sprt.as_ref().filter(|_| self.no_result.is_none()) else {
+            return Vec::new();
         };
-        (repeated > 0).then(|| {
+        let (repeated, counted) = (test.repeated_pairs, test.pentanomial.iter().sum::<u64>());
+        let repeats = (repeated > 0).then(|| {
             format!(
                 "Games repeat move for move: the test leaves out {repeated} repeated pairs, and \
-                 counts {counted}.{advice}"
+                 counts {counted}."
             )
-        })
+        });
+        let withheld = match test.withheld {
+            Some(Withheld::Forfeits) => "Forfeits would decide the test, so it has no verdict.",
+            Some(Withheld::Repeats) => {
+                "All the pairs together point the other way. Give more --openings."
+            }
+            None if repeated == 0 || test.verdict.is_some() => return Vec::from_iter(repeats),
+            _ => "Give more --openings; 'gobeta openings' makes them.",
+        };
+        repeats.into_iter().chain([withheld.to_owned()]).collect()
     }
 }

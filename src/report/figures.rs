@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::privacy::forfeit;
 use crate::records::Record;
 use crate::rules::{Outcome, Player, Turn};
 
@@ -55,7 +56,7 @@ struct Opening {
 
 impl Figures {
     /// Counts a game, and returns its opening's place in the list.
-    pub(super) fn add(&mut self, record: &Record) -> Option<usize> {
+    pub(super) fn add(&mut self, record: &Record, is_private: bool) -> Option<usize> {
         let result = match record.result {
             Outcome::Win(Player::P1) => 0,
             Outcome::Draw => 1,
@@ -67,7 +68,7 @@ impl Figures {
             engine.add_moves(record, player);
         }
         if self.forfeits.len() < MAX_FORFEITS {
-            self.forfeits.extend(forfeit(record));
+            self.forfeits.extend(forfeit(record, is_private));
         }
         if !record.termination.is_forfeit() {
             let game = (&record.p1, &record.p2, record.fen, &record.moves);
@@ -114,18 +115,4 @@ impl Engine {
             }
         }
     }
-}
-
-/// Who forfeited a game and why, if anyone did.
-pub(super) fn forfeit(record: &Record) -> Option<Value> {
-    let offender = record.offender()?;
-    Some(json!({
-        "game": record.game,
-        "player": offender.to_string(),
-        "engine": record.name(offender),
-        "opponent": record.name(offender.opponent()),
-        "termination": record.termination,
-        "moves": record.moves.len(),
-        "fault": record.fault,
-    }))
 }

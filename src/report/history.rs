@@ -68,10 +68,10 @@ impl History {
 }
 
 impl Point {
-    fn new(tally: &Tally, [first, second]: [usize; 2], sprt: Option<Sprt>) -> Option<Point> {
-        let results = tally.between(first, second);
-        let rating = results.rating()?;
-        let llr = sprt.map_or_else(|| results.llr(&Sprt::default()), |sprt| tally.test(&sprt).0);
+    fn new(tally: &Tally, pairing: [usize; 2], sprt: Option<Sprt>) -> Option<Point> {
+        let (results, rating) = (tally.between(pairing[0], pairing[1]), tally.rating(pairing)?);
+        let llr =
+            sprt.map_or_else(|| tally.llr(pairing, &Sprt::default()), |it| tally.test_llr(&it));
         let [losses, draws, wins] = results.games;
         let elo = (draws + wins.min(losses) > 0).then_some(rating.elo as f32);
         Some(Point(results.count(), elo, rating.elo_margin as f32, llr as f32))

@@ -5,10 +5,12 @@ mod figures;
 mod history;
 mod notes;
 mod page;
+mod privacy;
 mod replays;
 mod selection;
 mod spreadsheet;
 mod text;
 
-pub(crate) use page::{Pages, Stage};
+pub(crate) use page::{Pages, Stage, is_page};
 pub(crate) use selection::Selection;
+pub(crate) use spreadsheet::{is_crosstable, is_standings};

@@ -37,6 +37,7 @@ impl Summary {
             cautions.push("Ratings can be compared only within a group.".to_owned());
         }
         if let Some(anchor) = &self.fit.anchor
+            && self.no_result.is_none()
             && !groups.iter().any(|group| group.contains(&anchor.name))
         {
             let name = excerpt(&anchor.name);

@@ -8,16 +8,19 @@ use serde_json::{Value, json};
 
 use super::figures::Figures;
 use super::history::History;
+use super::privacy::settings;
 use super::replays::{self, Replays};
 use super::selection::Selection;
 use crate::protocol::ROWS;
-use crate::records::{Archive, Plan, Sprt};
+use crate::records::{Archive, Sprt};
 use crate::rules::PRIMER;
 use crate::stats::{Anchor, Summary, Tally};
 
 const TEMPLATE: &str = include_str!("assets/page.html");
 /// Keeps a page without scripts up to date.
 const REFRESH: &str = r#"<noscript><meta http-equiv="refresh" content="30"></noscript>"#;
+const PRIVATE: &str = "<p id=\"private\" class=\"notice alarm\">This page is private. It holds the \
+    engines' commands, options and output, which may have secrets in them. Do not publish it.</p>";
 const STYLE: &str = concat!(include_str!("assets/page.css"), include_str!("assets/replay.css"));
 /// Each file uses only those before it.
 const SCRIPT: &str = concat!(
@@ -53,6 +56,7 @@ pub(crate) struct Pages {
     sprt: Option<Sprt>,
     anchor: Option<Anchor>,
     selection: Selection,
+    is_private: bool,
     replays: Replays,
     /// As last known. They have first call on the replays.
     forfeits: u64,
@@ -62,6 +66,7 @@ pub(crate) struct Pages {
 pub(crate) struct Page {
     pub(crate) summary: Summary,
     stage: Stage,
+    is_private: bool,
     data: Value,
     /// The steps that all replays share, and then the blocks of games.
     packed: Vec<String>,
@@ -70,8 +75,20 @@ pub(crate) struct Page {
 }
 
 impl Pages {
-    pub(crate) fn new(sprt: Option<Sprt>, anchor: Option<Anchor>, selection: Selection) -> Pages {
-        Pages { sprt, anchor, selection, replays: Replays::default(), forfeits: 0 }
+    pub(crate) fn new(
+        sprt: Option<Sprt>,
+        anchor: Option<Anchor>,
+        selection: Selection,
+        is_private: bool,
+    ) -> Pages {
+        Pages {
+            sprt,
+            anchor,
+            selection,
+            is_private,
+            replays: Replays::new(is_private),
+            forfeits: 0,
+        }
     }
 
     /// Reads the games once more. Without their number of `forfeits`, that of the last page is used.
@@ -81,20 +98,20 @@ impl Pages {
         forfeits: Option<u64>,
         stage: Stage,
     ) -> anyhow::Result<Page> {
-        let plan = archive.plan.as_ref();
+        let (plan, is_private) = (archive.plan.as_ref(), self.is_private);
         let (mut figures, mut history) = (Figures::default(), History::new(self.sprt));
         let mut wanted = self.selection.filter(forfeits.unwrap_or(self.forfeits));
         let mut rules = plan.map(|plan| plan.rules);
         self.replays.restart();
         let tally = Tally::read(archive, |record, tally| {
-            let opening = figures.add(&record);
+            let opening = figures.add(&record, is_private);
             history.add(&record, tally);
             rules.get_or_insert(record.rules);
             if wanted(&record) { self.replays.add(record, opening) } else { Ok(()) }
         })?;
-        let planned = plan.map(Plan::total_games);
-        let summary = Summary::new(&tally, planned, self.sprt, self.anchor.as_ref());
+        let summary = Summary::new(&tally, None, self.sprt, self.anchor.as_ref());
         self.forfeits = summary.forfeits();
+        let is_rated = summary.no_result.is_none();
         let (games, packed) = self.replays.finish()?;
         // A report bears no time, so that the same games always give the same page.
         let now = UNIX_EPOCH.elapsed().ok().filter(|_| stage != Stage::Report);
@@ -105,17 +122,18 @@ impl Pages {
             "rows": ROWS,
             "primer": PRIMER,
             "rules": rules,
-            "settings": plan.map(settings),
+            "settings": plan.map(|plan| settings(plan, is_private)),
             "summary": summary,
             "cautions": summary.cautions(),
-            "notes": Vec::from_iter(summary.roster_notes().chain(summary.test_note())),
+            "notes": Vec::from_iter(summary.roster_notes().chain(summary.test_notes())),
+            "noVerdict": summary.no_verdict_note(),
             "method": summary.method(),
-            "history": history.finish(&tally),
+            "history": if is_rated { history.finish(&tally) } else { Vec::new() },
             "figures": figures,
             "games": games,
             "block": replays::BLOCK,
         });
-        Ok(Page { summary, stage, data, packed, replays: games.len() as u64 })
+        Ok(Page { summary, stage, is_private, data, packed, replays: games.len() as u64 })
     }
 }
 
@@ -126,7 +144,8 @@ impl Page {
             match part {
                 _ if place % 2 == 0 => out.write_all(part.as_bytes())?,
                 "refresh" if self.stage == Stage::Running => out.write_all(REFRESH.as_bytes())?,
-                "refresh" => {}
+                "private" if self.is_private => out.write_all(PRIVATE.as_bytes())?,
+                "refresh" | "private" => {}
                 "style" => out.write_all(STYLE.as_bytes())?,
                 "script" => out.write_all(SCRIPT.as_bytes())?,
                 "summary" => out.write_all(as_html(&self.summary.to_string()).as_bytes())?,
@@ -141,17 +160,11 @@ impl Page {
     }
 }
 
-/// The command lines stay out: a page gets passed on, and they may hold private paths or keys.
-fn settings(plan: &Plan) -> Value {
-    let engines = plan.engines.iter();
-    json!({
-        "id": plan.id(),
-        "start": plan.start.to_string(),
-        "adjudicate": plan.adjudicate,
-        "engines": Value::from_iter(engines.map(|engine| {
-            json!({ "name": engine.name, "limit": engine.limit, "options": engine.options })
-        })),
-    })
+/// Whether this is a page that gobeta wrote.
+pub(crate) fn is_page(text: &str) -> bool {
+    text.starts_with("<!doctype html>\n")
+        && text.contains("<title>Sulus Aidi match report</title>")
+        && text.ends_with("</script>\n</body>\n</html>\n")
 }
 
 fn as_html(text: &str) -> String {

@@ -11,7 +11,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::figures::forfeit;
+use super::privacy::forfeit;
 use crate::records::Record;
 use crate::rules::{Hand, Hole, Landing, Position, Rules, Turn, trace};
 
@@ -31,6 +31,7 @@ struct Step {
 
 #[derive(Default)]
 pub(super) struct Replays {
+    is_private: bool,
     steps: Vec<Step>,
     places: HashMap<Step, usize>,
     /// A row of the list of games for each replay, in the order of the blocks.
@@ -42,6 +43,10 @@ pub(super) struct Replays {
 }
 
 impl Replays {
+    pub(super) fn new(is_private: bool) -> Replays {
+        Replays { is_private, ..Replays::default() }
+    }
+
     /// Begins another page. Steps keep their places, so the old blocks stay valid.
     pub(super) fn restart(&mut self) {
         self.rows.clear();
@@ -85,7 +90,7 @@ impl Replays {
             "times": Value::from_iter(record.times.iter().map(|&time| rounded(time))),
             "proof": record.proof,
             "pickShown": record.pick_shown,
-            "forfeit": forfeit(record),
+            "forfeit": forfeit(record, self.is_private),
         })
     }
 

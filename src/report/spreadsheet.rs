@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use csv::StringRecord;
+
 use crate::io::sanitise;
 use crate::stats::{Pairing, Standing, Summary};
 
 const STANDINGS: &str =
     "rank,name,elo,elo_margin,group,unrated,games,wins,draws,losses,forfeits,points,score";
+const CORNER: &str = "points against";
 const MONTHS: &str =
     "january february march april may june july august september october november december";
 
@@ -15,7 +18,7 @@ impl Summary {
     pub(crate) fn write_standings_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let rows = self.ranked().into_iter().map(|row| {
             let Standing { fitted, games, wins, draws, losses, forfeits, .. } = *row;
-            let mut cells = vec![row.rank.rank.to_string(), as_text(&row.name)];
+            let mut cells = vec![or_blank(row.rank.place()), as_text(&row.name)];
             cells.extend([fitted.elo, fitted.elo_margin].map(|elo| decimal(elo, 10.0)));
             cells.extend([or_blank(fitted.group), or_blank(fitted.unrated)]);
             cells.extend([games, wins, draws, losses, forfeits].map(|count| count.to_string()));
@@ -38,7 +41,7 @@ impl Summary {
             [as_text(&row.name)].into_iter().chain(cells).collect()
         });
         let names = ranked.iter().map(|row| as_text(&row.name));
-        self.write_csv(out, ["points against".to_owned()].into_iter().chain(names).collect(), rows)
+        self.write_csv(out, [CORNER.to_owned()].into_iter().chain(names).collect(), rows)
     }
 
     fn write_csv(
@@ -55,6 +58,34 @@ impl Summary {
         [head].into_iter().chain(rows).try_for_each(|row| writer.write_record(row))?;
         writer.flush()
     }
+}
+
+/// Whether this is standings as they are written, with no column or note added.
+pub(crate) fn is_standings(text: &str) -> bool {
+    let Some(rows) = rows(text) else { return false };
+    let is_text = |column| ["name", "unrated"].contains(&&rows[0][column]);
+    let is_row = |row: &StringRecord| {
+        row.iter().enumerate().all(|(column, cell)| is_text(column) || is_figure(cell))
+    };
+    rows[0].iter().eq(STANDINGS.split(',')) && rows[1..].iter().all(is_row)
+}
+
+/// The same for a crosstable, whose rows and columns have the same names.
+pub(crate) fn is_crosstable(text: &str) -> bool {
+    let Some(rows) = rows(text) else { return false };
+    &rows[0][0] == CORNER
+        && rows[0].iter().eq(rows.iter().map(|row| &row[0]))
+        && rows[1..].iter().all(|row| row.iter().skip(1).all(is_figure))
+}
+
+/// `None` unless there are some, and all are of one length.
+fn rows(text: &str) -> Option<Vec<StringRecord>> {
+    let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+    reader.into_records().collect::<Result<Vec<_>, _>>().ok().filter(|rows| !rows.is_empty())
+}
+
+fn is_figure(cell: &str) -> bool {
+    cell.is_empty() || cell.parse::<f64>().is_ok()
 }
 
 /// Puts an apostrophe before a name that could be read as a formula, number, date or truth value.

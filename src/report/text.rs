@@ -31,7 +31,7 @@ impl fmt::Display for Summary {
             "\nSPRT of {}: LLR {llr:.2} ({lower:.2}, {upper:.2}), {verdict}",
             self.hypotheses
         )?;
-        self.test_note().iter().try_for_each(|note| writeln!(f, "{note}"))
+        self.test_notes().iter().try_for_each(|note| writeln!(f, "{note}"))
     }
 }
 
@@ -45,7 +45,7 @@ impl Summary {
                 let (name, opponent) = (excerpt(&row.name), excerpt(opponent));
                 format!("{name} vs {opponent}: {}, Elo {}{llr}", results(row), elo(row))
             }
-            ([_, ..], [leader, second, ..]) => {
+            ([_, ..], [leader, second, ..]) if self.no_result.is_none() => {
                 let state =
                     if second.rank.tie_break.is_some() { "shares the lead" } else { "leads" };
                 let (name, score) = (excerpt(&leader.name), percent(leader.score));
@@ -59,9 +59,7 @@ impl Summary {
         let Summary { games, p1_wins, draws, p2_wins, .. } = self;
         let planned = self.planned.map_or(String::new(), |planned| format!(" of {planned}"));
         writeln!(f, "Games: {games}{planned} (p1 won {p1_wins}, drawn {draws}, p2 won {p2_wins})")?;
-        if self.has_surplus() {
-            writeln!(f, "There are more games than were planned, so there is no verdict.")?;
-        }
+        self.no_verdict_note().iter().try_for_each(|note| writeln!(f, "{note}"))?;
         let endings: Vec<String> =
             self.terminations.iter().map(|(how, count)| format!("{how} {count}")).collect();
         if !endings.is_empty() {
@@ -92,7 +90,10 @@ impl Summary {
             let mut counts = counts.map(|count| count.to_string()).to_vec();
             counts.extend([format!("{:.1}", row.points), percent(row.score)]);
             let group = row.fitted.group.map_or("-".into(), |group| group.to_string());
-            let lead = [row.rank.rank.to_string(), excerpt(&row.name)];
+            let lead = [
+                row.rank.place().map_or("-".into(), |place| place.to_string()),
+                excerpt(&row.name),
+            ];
             table.push(line(lead, counts, [elo(row), self.fitted_elo(row), group]));
         }
         write_table(f, table)
@@ -115,6 +116,9 @@ impl Summary {
     }
 
     fn write_notes(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.no_result.is_some() {
+            return Ok(());
+        }
         let mut notes = self.cautions();
         if self.standings.len() > 2 {
             notes.extend(self.method());
@@ -148,7 +152,7 @@ impl Summary {
 
     fn write_pairing(&self, f: &mut Formatter<'_>, pairing: &Pairing) -> fmt::Result {
         let Pairing { row, opponent, llr } = pairing;
-        let Some(rating) = row.rating else { return Ok(()) };
+        let (Some(rating), Some(llr)) = (row.rating, llr) else { return Ok(()) };
         let Standing { wins, draws, losses, pentanomial, .. } = row;
         writeln!(f, "\n{} vs {}", excerpt(&row.name), excerpt(opponent))?;
         writeln!(f, "  W/D/L {wins}/{draws}/{losses}, pentanomial {pentanomial:?}")?;

@@ -4,8 +4,10 @@
 
 use std::f64::consts::LN_10;
 
-use super::cholesky::Cholesky;
-use super::elo::Z;
+use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
+
+use super::clusters::Clusters;
+use super::sample::Game;
 use super::tally::Results;
 
 const ELO: f64 = 400.0 / LN_10;
@@ -24,7 +26,7 @@ impl Meeting {
     }
 
     fn expected(&self, ratings: &[f64]) -> f64 {
-        1.0 / (1.0 + (-self.gap(ratings)).exp())
+        expected(self.engines, ratings)
     }
 
     /// The variance of the points, as the pairs show it, since a pair's games are not independent.
@@ -43,17 +45,28 @@ impl Meeting {
     }
 }
 
+fn expected([first, second]: [usize; 2], ratings: &[f64]) -> f64 {
+    1.0 / (1.0 + (ratings[second] - ratings[first]).exp())
+}
+
 /// Each engine's Elo and its margin, relative to `anchor` or else to the mean.
 ///
-/// The maximum exists only if every part of the group has taken points from the rest.
-pub(super) fn rate(size: usize, meetings: &[Meeting], anchor: Option<usize>) -> Vec<[f64; 2]> {
-    let ratings = maximise(size, meetings);
-    let information = information(&ratings, meetings);
+/// The maximum exists only if every part of the group has taken points from the rest. It is
+/// `None` if the results are too lopsided to compute it.
+pub(super) fn rate(
+    size: usize,
+    meetings: &[Meeting],
+    games: impl Iterator<Item = Game>,
+    anchor: Option<usize>,
+) -> Option<Vec<[f64; 2]>> {
+    let ratings = maximise(size, meetings)?;
+    let information = information(&ratings, meetings)?;
+    let clusters = Clusters::new(games.map(|it| (it, expected(it.engines, &ratings))).collect());
     let origin = |place| anchor.map_or(1.0 / size as f64, |anchor| f64::from(place == anchor));
     // How far each rating moves for one more point to each engine.
     let influences: Vec<Vec<f64>> = (0..size)
         .map(|engine| (0..size).map(|place| f64::from(place == engine) - origin(place)).collect())
-        .map(|contrast| information.solve(contrast))
+        .map(|contrast| solve(&information, contrast))
         .collect();
     let variance = |meeting: &Meeting| {
         let [first, second] = meeting.engines.map(|engine| meeting.gap(&influences[engine]));
@@ -64,13 +77,15 @@ pub(super) fn rate(size: usize, meetings: &[Meeting], anchor: Option<usize>) -> 
     let rated = |(rating, influence): (&f64, &Vec<f64>)| {
         let parts = meetings.iter().zip(&variances);
         let total: f64 = parts.map(|(it, variance)| variance * it.gap(influence).powi(2)).sum();
-        [ELO * (rating - zero), ELO * Z * total.sqrt()]
+        // The last digits depend on the order of the games, which shards do not keep.
+        let margin = (ELO * clusters.margin(influence, total) * 1e6).round() / 1e6;
+        [ELO * (rating - zero), margin]
     };
-    ratings.iter().zip(&influences).map(rated).collect()
+    Some(ratings.iter().zip(&influences).map(rated).collect())
 }
 
 /// Newton's method.
-fn maximise(size: usize, meetings: &[Meeting]) -> Vec<f64> {
+fn maximise(size: usize, meetings: &[Meeting]) -> Option<Vec<f64>> {
     let mut ratings = vec![0.0; size];
     for _ in 0..MAX_STEPS {
         let mut gradient = vec![0.0; size];
@@ -79,7 +94,7 @@ fn maximise(size: usize, meetings: &[Meeting]) -> Vec<f64> {
             gradient[*first] += surplus;
             gradient[*second] -= surplus;
         }
-        let step = information(&ratings, meetings).solve(gradient);
+        let step = solve(&information(&ratings, meetings)?, gradient);
         let longest = meetings.iter().map(|meeting| meeting.gap(&step).abs()).fold(0.0, f64::max);
         if longest < 1e-10 {
             break;
@@ -88,29 +103,38 @@ fn maximise(size: usize, meetings: &[Meeting]) -> Vec<f64> {
         let share = longest.ln_1p() / longest;
         ratings.iter_mut().zip(step).for_each(|(rating, step)| *rating += share * step);
     }
-    ratings
+    Some(ratings)
 }
 
 /// The Fisher information. Results say nothing of the mean, so a constant is added to hold it.
-fn information(ratings: &[f64], meetings: &[Meeting]) -> Cholesky {
-    let constant = 1.0 / ratings.len() as f64;
-    let mut rows: Vec<Vec<f64>> = (1..=ratings.len()).map(|size| vec![constant; size]).collect();
+fn information(ratings: &[f64], meetings: &[Meeting]) -> Option<Cholesky<f64, Dyn>> {
+    let size = ratings.len();
+    let mut lower = DMatrix::from_element(size, size, 1.0 / size as f64);
     for meeting @ &Meeting { engines: [first, second], results } in meetings {
         let expected = meeting.expected(ratings);
         let weight = results.count() as f64 * expected * (1.0 - expected);
-        rows[first][first] += weight;
-        rows[second][second] += weight;
-        rows[second][first] -= weight;
+        lower[(first, first)] += weight;
+        lower[(second, second)] += weight;
+        lower[(second, first)] -= weight;
     }
-    Cholesky::new(rows)
+    lower.cholesky()
+}
+
+fn solve(matrix: &Cholesky<f64, Dyn>, values: Vec<f64>) -> Vec<f64> {
+    matrix.solve(&DVector::from_vec(values)).data.into()
 }
 
 #[cfg(test)]
 mod tests {
     use rand::{Rng, SeedableRng};
 
-    use super::super::elo::{Rating, expected_score};
+    use super::super::elo::{Rating, Z, expected_score};
     use super::*;
+
+    /// Rates games of which none repeats or shares its opening with another pair.
+    fn rate(size: usize, meetings: &[Meeting], anchor: Option<usize>) -> Vec<[f64; 2]> {
+        super::rate(size, meetings, [].into_iter(), anchor).unwrap()
+    }
 
     fn unpaired(engines: [usize; 2], wins: u64, losses: u64) -> Meeting {
         Meeting { engines, results: Results { games: [losses, 0, wins], ..Results::default() } }
@@ -130,7 +154,7 @@ mod tests {
         let pairs = [30, 40, 390, 80, 460];
         let results = Results { games: [490, 120, 1390], pairs, ..Results::default() };
         let [elo, margin] = rate(2, &[Meeting { engines: [0, 1], results }], Some(1))[0];
-        let rating = Rating::new(&pairs).unwrap();
+        let rating = Rating::new(&pairs, 1.0, 1.0).unwrap();
         assert!((elo - rating.elo).abs() < 1e-6 && (margin - rating.elo_margin).abs() < 0.1);
     }
 

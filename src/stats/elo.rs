@@ -25,10 +25,15 @@ pub(crate) struct Rating {
 }
 
 impl Rating {
-    /// `None` if there are no results.
-    pub(crate) fn new<const N: usize>(counts: &[u64; N]) -> Option<Rating> {
+    /// `None` if there are no results. So many `copies` count as one, and the margins are
+    /// multiplied by `widening`. Both are 1 for independent results.
+    pub(super) fn new<const N: usize>(
+        counts: &[u64; N],
+        copies: f64,
+        widening: f64,
+    ) -> Option<Rating> {
         let kinds = counts.iter().filter(|&&count| count > 0).count();
-        let mut weights = counts.map(|count| count as f64);
+        let mut weights = counts.map(|count| count as f64 / copies);
         match kinds {
             0 => return None,
             1 => [0, N - 1].into_iter().for_each(|extreme| weights[extreme] += 0.5),
@@ -38,15 +43,15 @@ impl Rating {
         let (mean, deviation) = moments(&weights);
         let error = deviation / total.sqrt();
         // An interval can reach past a perfect score, which has no Elo. No real score is this near.
-        let edge = 0.25 / (total * games_in::<N>());
+        let edge = (0.25 / (total * games_in::<N>())).min(mean).min(1.0 - mean);
         let bounded = |score: f64| elo(score.clamp(edge, 1.0 - edge));
         let scale = NELO_SCALE / (deviation * games_in::<N>().sqrt());
         Some(Rating {
             elo: elo(mean),
-            elo_margin: (bounded(mean + Z * error) - bounded(mean - Z * error)) / 2.0,
+            elo_margin: widening * (bounded(mean + Z * error) - bounded(mean - Z * error)) / 2.0,
             nelo: (mean - 0.5) * scale,
-            nelo_margin: Z * error * scale,
-            los: libm::erfc((0.5 - mean) / (error * SQRT_2)) / 2.0,
+            nelo_margin: widening * Z * error * scale,
+            los: libm::erfc((0.5 - mean) / (widening * error * SQRT_2)) / 2.0,
             padded: kinds == 1,
         })
     }
@@ -84,22 +89,26 @@ pub(super) fn expected_score(elo: f64) -> f64 {
 mod tests {
     use super::*;
 
+    fn independent<const N: usize>(counts: &[u64; N]) -> Option<Rating> {
+        Rating::new(counts, 1.0, 1.0)
+    }
+
     #[test]
     fn three_wins_in_four_give_the_figures_worked_out_by_hand() {
         // The score is 3/4, its deviation sqrt(3)/4, and 400 games put the error at sqrt(3)/80.
-        let rating = Rating::new(&[100, 0, 300]).unwrap();
+        let rating = independent(&[100, 0, 300]).unwrap();
         let found = [rating.elo, rating.elo_margin, rating.nelo, rating.nelo_margin];
         for (found, expected) in found.into_iter().zip([190.849, 39.616, 200.592, 34.048]) {
             assert!((found - expected).abs() < 0.005, "{rating:?}");
         }
         // Six wins to four is 0.6455 standard errors above an even score.
-        assert!((Rating::new(&[4, 0, 6]).unwrap().los - 0.7407).abs() < 1e-4);
+        assert!((independent(&[4, 0, 6]).unwrap().los - 0.7407).abs() < 1e-4);
     }
 
     #[test]
     fn pairs_of_independent_games_rate_as_the_games_do() {
-        let games = Rating::new(&[200, 0, 600]).unwrap();
-        let pairs = Rating::new(&[25, 0, 150, 0, 225]).unwrap();
+        let games = independent(&[200, 0, 600]).unwrap();
+        let pairs = independent(&[25, 0, 150, 0, 225]).unwrap();
         assert!(
             (games.nelo - pairs.nelo).abs() + (games.elo_margin - pairs.elo_margin).abs() < 1e-9
         );
@@ -107,15 +116,15 @@ mod tests {
 
     #[test]
     fn no_counts_give_a_figure_that_is_not_finite() {
-        assert_eq!(Rating::new(&[0; 5]), None);
+        assert_eq!(independent(&[0; 5]), None);
         for code in 1..3usize.pow(5) {
             let counts: [u64; 5] =
                 std::array::from_fn(|kind| [0, 1, 1 << 30][code / 3usize.pow(kind as u32) % 3]);
-            let r = Rating::new(&counts).unwrap();
+            let r = independent(&counts).unwrap();
             assert!((r.elo + r.nelo).is_finite() && (0.0..=1.0).contains(&r.los), "{counts:?}");
             assert!([r.elo_margin, r.nelo_margin].iter().all(|m| m.is_finite() && *m > 0.0));
         }
-        let drawn = Rating::new(&[0, 50, 0]).unwrap();
+        let drawn = independent(&[0, 50, 0]).unwrap();
         assert_eq!((drawn.elo, drawn.los, drawn.padded), (0.0, 0.5, true));
     }
 }

@@ -7,6 +7,7 @@ use anyhow::ensure;
 use serde::Serialize;
 
 use super::bradley_terry::{Meeting, rate};
+use super::sample::Game;
 use super::tally::Tally;
 use crate::io::excerpt;
 
@@ -71,6 +72,8 @@ pub(crate) enum Unrated {
     AllLosses,
     /// It won all its games against some engines, and lost all against the others.
     OneSided,
+    /// The match has no result.
+    NoResult,
 }
 
 impl fmt::Display for Unrated {
@@ -91,6 +94,12 @@ pub(super) struct Fit {
 }
 
 impl Fit {
+    /// For a match that has no result.
+    pub(super) fn none(count: usize) -> Fit {
+        let engines = vec![Fitted { unrated: Some(Unrated::NoResult), ..Fitted::default() }; count];
+        Fit { engines, connected: Vec::new(), groups: Vec::new(), order: None }
+    }
+
     pub(super) fn new(tally: &Tally, anchor: Option<&Anchor>) -> Fit {
         let count = tally.names().len();
         // Whom each engine took points from, gave points to, and met.
@@ -140,11 +149,15 @@ fn rate_group(tally: &Tally, group: &[usize], anchor: Option<&Anchor>) -> Vec<[f
     let place = |name| group.iter().position(|&engine| tally.names()[engine] == name);
     let anchor = anchor.and_then(|anchor| Some((place(anchor.name.as_str())?, anchor.elo)));
     let (place, offset) = anchor.unzip();
-    let rated = rate(group.len(), &meetings, place).into_iter();
+    let games = tally.list.iter().filter_map(|game| {
+        let [p1, p2] = game.engines.map(|engine| group.binary_search(&engine).ok());
+        Some(Game { engines: [p1?, p2?], ..*game })
+    });
+    let rated = rate(group.len(), &meetings, games, place).into_iter().flatten();
     rated.map(|[elo, margin]| [elo + offset.unwrap_or(0.0), margin]).collect()
 }
 
-/// The strongly connected components with more than one member, the largest first.
+/// The strongly connected components with more than one member, the largest first. Each is sorted.
 fn components(forward: &[Vec<usize>], backward: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let (mut found, mut left) = (Vec::new(), Vec::from_iter(0..forward.len()));
     while let Some(&start) = left.first() {

@@ -15,6 +15,7 @@ pub(crate) enum TieBreak {
     /// The points taken from each opponent, times that opponent's points.
     SonnebornBerger,
     Wins,
+    /// Not counting those that a ruling has set aside.
     Forfeits,
     /// Nothing does.
     Shared,
@@ -25,13 +26,17 @@ const TIE_BREAKS: [TieBreak; 4] =
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Rank {
-    /// From 1. Engines that nothing parts have the same.
+    /// From 1. Engines that nothing parts have the same. It is 0 if the match has no result.
     pub(crate) rank: usize,
     /// Present if it is level with the engine before it.
     pub(crate) tie_break: Option<TieBreak>,
 }
 
 impl Rank {
+    pub(crate) fn place(&self) -> Option<usize> {
+        Some(self.rank).filter(|_| !self.is_absent())
+    }
+
     pub(super) fn is_absent(&self) -> bool {
         self.rank == 0
     }
@@ -77,8 +82,8 @@ fn tie_breaks(tally: &Tally, totals: &[Results], level: &[usize], engine: usize)
     let weighted =
         |(other, total): (usize, &Results)| tally.between(engine, other).points() * total.points();
     let sonneborn_berger: f64 = totals.iter().enumerate().map(weighted).sum();
-    let Results { games: [.., wins], forfeits, .. } = totals[engine];
-    [level.iter().map(lead).sum(), 4.0 * sonneborn_berger, wins as f64, -(forfeits as f64)]
+    let Results { games: [.., wins], upheld_forfeits, .. } = totals[engine];
+    [level.iter().map(lead).sum(), 4.0 * sonneborn_berger, wins as f64, -(upheld_forfeits as f64)]
         .map(whole)
 }
 

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::elo::Rating;
+use super::evidence::Withheld;
 use super::fit::{Anchor, Fit, Fitted};
+use super::no_result::NoResult;
 use super::ranking::{Rank, TieBreak, rank};
 use super::sprt::Verdict;
 use super::tally::{Results, Ruled, Tally};
@@ -18,8 +20,12 @@ const VERSION: u32 = 1;
 pub(crate) struct Summary {
     version: u32,
     pub(crate) games: u64,
-    /// The games of the whole match, if its settings are known.
+    /// The games of the whole match, or of the shard that is being played, if that is known.
     pub(crate) planned: Option<u64>,
+    /// What the games lack of the whole match, in words. There is then no verdict.
+    pub(crate) missing: Option<String>,
+    /// With this there are no ratings and no ranks either.
+    pub(crate) no_result: Option<NoResult>,
     pub(crate) repeats: u64,
     pub(crate) picks_shown: u64,
     pub(crate) p1_wins: u64,
@@ -98,7 +104,8 @@ pub(crate) struct Pairing {
     #[serde(flatten)]
     pub(crate) row: Standing,
     pub(crate) opponent: String,
-    pub(crate) llr: f64,
+    /// `None` if the match has no result.
+    pub(crate) llr: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -106,6 +113,7 @@ pub(crate) struct Test {
     pub(crate) llr: f64,
     pub(crate) bounds: [f64; 2],
     pub(crate) verdict: Option<Verdict>,
+    pub(crate) withheld: Option<Withheld>,
     /// The first engine's pairs, without those that only repeat earlier games.
     pub(crate) pentanomial: [u64; 5],
     pub(crate) repeated_pairs: u64,
@@ -116,7 +124,7 @@ pub(crate) struct Test {
 }
 
 impl Summary {
-    /// `sprt` tests the first engine against the second.
+    /// `sprt` tests the first engine against the second. `planned` is the match's, unless given.
     pub(crate) fn new(
         tally: &Tally,
         planned: Option<u64>,
@@ -124,31 +132,41 @@ impl Summary {
         anchor: Option<&Anchor>,
     ) -> Summary {
         let (names, hypotheses) = (tally.names(), sprt.unwrap_or_default());
-        let fit = Fit::new(tally, anchor);
-        let row = |(place, rank): (usize, Rank)| {
-            let row = Standing::new(&names[place], tally.overall(place));
-            Standing { fitted: fit.engines[place], rank, ..row }
+        let planned = planned.or(tally.extent.planned);
+        let (missing, no_result) = (tally.missing(), tally.no_result(1));
+        let has_result = no_result.is_none();
+        let fit = if has_result { Fit::new(tally, anchor) } else { Fit::none(names.len()) };
+        let row = |(place, rank): (usize, Rank)| Standing {
+            rating: tally.overall_rating(place).filter(|_| has_result),
+            fitted: fit.engines[place],
+            rank: if has_result { rank } else { Rank::default() },
+            ..Standing::new(&names[place], tally.overall(place))
         };
         let mut standings = Vec::from_iter(rank(tally, fit.order.as_deref()).into_iter().map(row));
         let named = |sets: &[Vec<usize>]| {
             sets.iter().map(|set| set.iter().map(|&it| names[it].clone()).collect()).collect()
         };
         standings.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
-        let pairing = |[first, second]: [usize; 2]| {
-            let results = tally.between(first, second);
-            let (row, llr) = (Standing::new(&names[first], results), results.llr(&hypotheses));
-            Pairing { row, opponent: names[second].clone(), llr }
+        let pairing = |pairing @ [first, second]: [usize; 2]| Pairing {
+            row: Standing {
+                rating: tally.rating(pairing).filter(|_| has_result),
+                ..Standing::new(&names[first], tally.between(first, second))
+            },
+            opponent: names[second].clone(),
+            llr: has_result.then(|| tally.llr(pairing, &hypotheses)),
         };
+        let is_whole = missing.is_none() && planned.is_some_and(|planned| tally.games() <= planned);
         let test = |sprt: Sprt| {
-            let ((llr, verdict), evidence) = (tally.test(&sprt), &tally.evidence);
+            let (evidence, verdict) = (&tally.evidence, tally.evidence.verdict(&sprt));
             Test {
-                llr,
+                llr: if has_result { evidence.llr(&sprt) } else { 0.0 },
                 bounds: sprt.bounds(),
-                verdict: verdict.filter(|_| planned.is_none_or(|planned| tally.games() <= planned)),
-                pentanomial: evidence.pairs,
-                repeated_pairs: evidence.repeats,
-                never_ready: tally.games() > 0 && !evidence.has_played,
-                never_moved: tally.games() > 0 && !evidence.both_have_moved(),
+                verdict: verdict.unwrap_or(None).filter(|_| is_whole && has_result),
+                withheld: verdict.err(),
+                pentanomial: evidence.pentanomial(),
+                repeated_pairs: evidence.repeated_pairs(),
+                never_ready: tally.activity.iter().any(|it| it.games > 0 && !it.was_ready),
+                never_moved: !has_result,
             }
         };
         let [p2_wins, draws, p1_wins] = tally.sides;
@@ -156,6 +174,8 @@ impl Summary {
             version: VERSION,
             games: tally.games(),
             planned,
+            missing,
+            no_result,
             repeats: tally.repeats,
             picks_shown: tally.picks_shown,
             p1_wins,
@@ -191,6 +211,16 @@ impl Summary {
         self.planned.is_some_and(|planned| self.games > planned)
     }
 
+    /// Whether it has the games that it was to have. A shard can have those, and still be a part.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.planned == Some(self.games) || self.missing.is_none() && !self.has_surplus()
+    }
+
+    /// An error if the match has no result.
+    pub(crate) fn check_result(&self) -> anyhow::Result<()> {
+        self.no_result.as_ref().map_or(Ok(()), |it| Err(anyhow::Error::msg(it.note(true))))
+    }
+
     pub(crate) fn forfeits(&self) -> u64 {
         self.standings.iter().map(|row| row.forfeits).sum()
     }
@@ -209,7 +239,7 @@ impl Standing {
             points: results.points(),
             score: (games > 0).then(|| results.points() / games as f64),
             pentanomial: results.pairs,
-            rating: results.rating(),
+            rating: None,
             fitted: Fitted::default(),
             rank: Rank::default(),
         }

@@ -1,16 +1,21 @@
-//! Counts results as they come. It keeps a bit for each game, and with two engines a hash too.
+//! Counts results as they come.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use anyhow::ensure;
 use serde::Serialize;
 
 use super::elo::Rating;
 use super::evidence::Evidence;
-use super::sprt::Verdict;
-use crate::records::{Archive, Event, GameSet, Plan, Record, Ruling, Sprt, Termination};
+use super::missing::Extent;
+use super::no_result::{Activity, NoResult};
+use super::sample::{Game, Samples};
+use crate::records::{Archive, Event, Plan, Record, Ruling, Sprt, Termination};
 use crate::rules::{Outcome, Player};
 
+/// A match that would have no result ends once the engine has had so many games without a move.
+const GAMES_WITHOUT_A_MOVE: u64 = 10;
 /// More names than this in files without settings means damage, and would make a vast crosstable.
 const MAX_NAMES: usize = 1000;
 
@@ -22,6 +27,8 @@ pub(crate) struct Results {
     /// Finished pairs that gave 0, ½, 1, 1½ and 2 points: the pentanomial counts.
     pub(crate) pairs: [u64; 5],
     pub(crate) forfeits: u64,
+    /// Those that no ruling has set aside.
+    pub(crate) upheld_forfeits: u64,
 }
 
 impl Results {
@@ -33,20 +40,12 @@ impl Results {
         self.games[2] as f64 + self.games[1] as f64 / 2.0
     }
 
-    /// From the pairs, which cancel an opening's bias. From single games only until a pair ends.
-    pub(crate) fn rating(&self) -> Option<Rating> {
-        Rating::new(&self.pairs).or_else(|| Rating::new(&self.games))
-    }
-
-    /// From the same counts as `rating`.
-    pub(crate) fn llr(&self, sprt: &Sprt) -> f64 {
-        if self.pairs == [0; 5] { sprt.llr(&self.games) } else { sprt.llr(&self.pairs) }
-    }
-
     fn merge(mut self, other: &Results) -> Results {
         self.games.iter_mut().zip(other.games).for_each(|(sum, count)| *sum += count);
         self.pairs.iter_mut().zip(other.pairs).for_each(|(sum, count)| *sum += count);
-        Results { forfeits: self.forfeits + other.forfeits, ..self }
+        self.forfeits += other.forfeits;
+        self.upheld_forfeits += other.upheld_forfeits;
+        self
     }
 }
 
@@ -67,9 +66,20 @@ pub(crate) struct Tally {
     names: Vec<String>,
     /// The first engine's results against the second. Each meeting is there both ways round.
     results: BTreeMap<[usize; 2], Results>,
-    played: GameSet,
-    /// The half points of games whose partner has not come, by pair and by p1 and p2.
-    unpaired: HashMap<(u64, [usize; 2]), usize>,
+    /// What the margins rest on: for each pairing, from its first engine's side, and for each engine.
+    by_pairing: HashMap<[usize; 2], Samples>,
+    by_engine: Vec<Samples>,
+    pub(super) activity: Vec<Activity>,
+    pub(super) list: Vec<Game>,
+    /// The numbers of the openings and of the lines of play, by their hashes.
+    openings: HashMap<u64, usize>,
+    lines: HashMap<u64, usize>,
+    /// Games whose partner has not come, by pair and by p1 and p2.
+    unpaired: HashMap<(u64, [usize; 2]), Game>,
+    pub(super) extent: Extent,
+    /// Unknown without the match's settings, as is the test that may end it early.
+    is_gauntlet: Option<bool>,
+    own_test: Option<Sprt>,
     /// p2's wins, draws and p1's wins.
     pub(crate) sides: [u64; 3],
     pub(crate) terminations: BTreeMap<Termination, u64>,
@@ -78,7 +88,7 @@ pub(crate) struct Tally {
     /// Games in which p2 saw p1's pick.
     pub(crate) picks_shown: u64,
     /// Empty with more than two engines.
-    pub(crate) evidence: Evidence,
+    pub(super) evidence: Evidence,
     pub(crate) rulings: Vec<Ruled>,
     pub(crate) event: Event,
 }
@@ -86,13 +96,16 @@ pub(crate) struct Tally {
 impl Tally {
     /// The plan fixes the order of the engines. Without one, it is that of their first games.
     pub(crate) fn new(plan: Option<&Plan>) -> Tally {
-        let engines = plan.iter().flat_map(|plan| &plan.engines);
-        let event = plan.map(|plan| plan.event.clone()).unwrap_or_default();
-        Tally {
-            names: engines.map(|engine| engine.name.clone()).collect(),
-            event,
+        let Some(plan) = plan else { return Tally::default() };
+        let mut tally = Tally {
+            extent: Extent::new(plan),
+            is_gauntlet: Some(plan.gauntlet),
+            own_test: plan.sprt,
+            event: plan.event.clone(),
             ..Tally::default()
-        }
+        };
+        plan.engines.iter().for_each(|engine| _ = tally.place(&engine.name));
+        tally
     }
 
     /// Counts an archive. `visit` gets each game once, with the tally up to and with it.
@@ -111,7 +124,7 @@ impl Tally {
 
     /// Counts a game, unless it has been. Returns whether it was new.
     pub(crate) fn add(&mut self, record: &Record) -> bool {
-        if !self.played.insert(record.game) {
+        if !self.extent.add(record) {
             self.repeats += 1;
             return false;
         }
@@ -126,45 +139,93 @@ impl Tally {
         self.sides[halves] += 1;
         *self.terminations.entry(record.termination).or_default() += 1;
         self.picks_shown += u64::from(record.pick_shown);
-        if self.names.len() == 2 {
-            self.evidence.add(record, p1, halves);
-        }
         if let Some(ruling) = record.ruling.clone() {
             let (p1, p2, result) =
                 (record.p1.clone(), record.p2.clone(), record.result.to_string());
             self.rulings.push(Ruled { game: record.game, p1, p2, result, ruling });
         }
 
-        let pair = record.game.div_ceil(2);
-        let both = self.unpaired.remove(&(pair, [p2, p1])).map(|theirs| halves + 2 - theirs);
-        if both.is_none() {
-            self.unpaired.insert((pair, [p1, p2]), halves);
-        }
-        for (player, key, game, pair) in [
-            (Player::P1, [p1, p2], halves, both),
-            (Player::P2, [p2, p1], 2 - halves, both.map(|both| 4 - both)),
-        ] {
+        for (player, key) in [(Player::P1, [p1, p2]), (Player::P2, [p2, p1])] {
+            self.activity[key[0]].add(record, player);
             let results = self.results.entry(key).or_default();
-            results.games[game] += 1;
             results.forfeits += u64::from(record.has_forfeited(player));
-            pair.into_iter().for_each(|pair| results.pairs[pair] += 1);
+            results.upheld_forfeits += u64::from(forfeit_is_upheld(record, player));
+        }
+
+        let is_forfeit = record.termination.is_forfeit();
+        let opening = number(&mut self.openings, record.fen);
+        let line = number(&mut self.lines, (opening, &record.moves, halves, is_forfeit));
+        let game = Game { engines: [p1, p2], opening, line, halves, is_forfeit };
+        let pair = record.game.div_ceil(2);
+        if let Some(partner) = self.count(game, pair)
+            && self.names.len() == 2
+        {
+            self.evidence.add(record.slot.map_or(pair, |slot| slot.round), [partner, game]);
+        }
+        if self.extent.planned == Some(self.games()) {
+            self.evidence.finish();
         }
         true
     }
 
-    fn place(&mut self, name: &str) -> usize {
+    /// Counts a game's result, and returns the other game of its pair if that has come.
+    pub(super) fn count(&mut self, game: Game, pair: u64) -> Option<Game> {
+        let [p1, p2] = game.engines;
+        let partner = self.unpaired.remove(&(pair, [p2, p1]));
+        if partner.is_none() {
+            self.unpaired.insert((pair, game.engines), game);
+        }
+        for key @ [engine, opponent] in [[p1, p2], [p2, p1]] {
+            let results = self.results.entry(key).or_default();
+            results.games[game.halves_of(engine)] += 1;
+            if let Some(partner) = partner {
+                results.pairs[game.halves_of(engine) + partner.halves_of(engine)] += 1;
+            }
+            self.by_engine[engine].add(engine, game, partner);
+            if engine < opponent {
+                self.by_pairing.entry(key).or_default().add(engine, game, partner);
+            }
+        }
+        self.list.push(game);
+        partner
+    }
+
+    pub(super) fn place(&mut self, name: &str) -> usize {
         self.names.iter().position(|known| known == name).unwrap_or_else(|| {
             self.names.push(name.to_owned());
+            self.by_engine.push(Samples::default());
+            self.activity.push(Activity::default());
             self.names.len() - 1
         })
     }
 
-    pub(crate) fn names(&self) -> &[String] {
-        &self.names
+    /// Whether more games are pointless: the test is decided or can learn nothing more from so
+    /// many `openings`, or an engine that the match needs does not move.
+    pub(crate) fn has_ended(&self, sprt: Option<&Sprt>, openings: u64) -> bool {
+        self.no_result(GAMES_WITHOUT_A_MOVE).is_some()
+            || sprt.is_some_and(|sprt| self.evidence.has_ended(sprt, openings))
     }
 
-    pub(crate) fn played(&self) -> &GameSet {
-        &self.played
+    /// The engine that leaves the match without a result, of those that have had so many `games`.
+    pub(super) fn no_result(&self, games: u64) -> Option<NoResult> {
+        let head = match self.is_gauntlet {
+            Some(is_gauntlet) => is_gauntlet.then_some(0),
+            None => self.activity.iter().position(|engine| engine.games == self.games()),
+        };
+        NoResult::find(&self.names, &self.activity, head, games)
+    }
+
+    /// What is missing from the whole match, in words. No test ends a shard early.
+    pub(super) fn missing(&self) -> Option<String> {
+        let test = self.own_test.filter(|_| !self.extent.is_sharded());
+        if test.is_some_and(|test| self.evidence.has_ended(&test, 0)) {
+            return None;
+        }
+        self.extent.missing(self.games())
+    }
+
+    pub(crate) fn names(&self) -> &[String] {
+        &self.names
     }
 
     pub(crate) fn games(&self) -> u64 {
@@ -175,13 +236,22 @@ impl Tally {
         self.results.get(&[engine, opponent]).copied().unwrap_or_default()
     }
 
-    /// The LLR of the first engine against the second, without pairs that repeat, and its verdict.
-    pub(crate) fn test(&self, sprt: &Sprt) -> (f64, Option<Verdict>) {
-        let llr = Results { pairs: self.evidence.pairs, ..self.between(0, 1) }.llr(sprt);
-        // What is left without the repeats may be a skewed sample, so all the pairs must lean its way.
-        let stands =
-            |_: &Verdict| self.evidence.can_decide() && llr * self.between(0, 1).llr(sprt) >= 0.0;
-        (llr, sprt.verdict(llr).filter(stands))
+    /// The rating of a pairing's first engine.
+    pub(crate) fn rating(&self, pairing: [usize; 2]) -> Option<Rating> {
+        self.by_pairing.get(&pairing)?.rating()
+    }
+
+    pub(super) fn overall_rating(&self, engine: usize) -> Option<Rating> {
+        self.by_engine[engine].rating()
+    }
+
+    pub(crate) fn llr(&self, pairing: [usize; 2], sprt: &Sprt) -> f64 {
+        self.by_pairing.get(&pairing).map_or(0.0, |samples| samples.llr(sprt))
+    }
+
+    /// The LLR that a test of the first engine against the second goes by.
+    pub(crate) fn test_llr(&self, sprt: &Sprt) -> f64 {
+        self.evidence.llr(sprt)
     }
 
     pub(crate) fn overall(&self, engine: usize) -> Results {
@@ -193,4 +263,17 @@ impl Tally {
     pub(crate) fn pairings(&self) -> impl Iterator<Item = [usize; 2]> {
         self.results.keys().copied().filter(|[first, second]| first < second)
     }
+}
+
+/// A ruling sets a forfeit aside by giving the player more than it had.
+fn forfeit_is_upheld(record: &Record, player: Player) -> bool {
+    let is_unchanged = record.ruling.as_ref().is_none_or(|it| it.original == record.result);
+    record.has_forfeited(player)
+        && (is_unchanged || record.result == Outcome::Win(player.opponent()))
+}
+
+/// Numbers values from 0, in the order in which they first come.
+fn number(known: &mut HashMap<u64, usize>, value: impl Hash) -> usize {
+    let next = known.len();
+    *known.entry(BuildHasherDefault::<DefaultHasher>::new().hash_one(value)).or_insert(next)
 }

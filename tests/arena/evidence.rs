@@ -8,7 +8,7 @@ use super::*;
 const LAST_MOVE: &str = "0,0,0,0,0,0,0,0,1/20*,0,0,0,0,0,0,0,0 p1 40";
 
 /// Reports on pairs between `a` and `b`. Each game is a number that sets its start apart, and a letter:
-/// `a` wins (w), loses (l) or forfeits (f).
+/// `a` wins (w), loses (l), forfeits (f) or wins by a forfeit (g).
 fn test_of(pairs: &[[(u32, char); 2]]) -> (Ran, Value) {
     let place = Place::new();
     let book = place.write("book", LAST_MOVE);
@@ -16,11 +16,11 @@ fn test_of(pairs: &[[(u32, char); 2]]) -> (Ran, Value) {
     let (played, mut lines) = (place.games(), String::new());
     for (number, &(start, letter)) in pairs.iter().flatten().enumerate() {
         let mut game = played[number % 2].clone();
-        game["game"] = json!(number + 1);
+        (game["game"], game["planned"]) = (json!(number + 1), json!(2 * pairs.len()));
         game["fen"] = json!(LAST_MOVE.replace(" 40", &format!(" {}", 40 + 2 * start)));
         game["result"] =
-            json!(if (letter == 'w') == (number % 2 == 0) { "p1win" } else { "p2win" });
-        if letter == 'f' {
+            json!(if "wg".contains(letter) == (number % 2 == 0) { "p1win" } else { "p2win" });
+        if "fg".contains(letter) {
             game["termination"] = json!("crash");
         }
         lines += &format!("{game}\n");
@@ -40,12 +40,66 @@ fn a_pair_counts_only_if_one_of_its_games_is_new() {
 }
 
 #[test]
-fn a_forfeit_is_never_a_repeat() {
-    let mut pairs = Vec::from_iter((0..20).map(|start| [(start, 'w'); 2]));
-    pairs.extend([[(0, 'f'); 2]; 60]);
-    let (ran, counts) = test_of(&pairs);
-    assert_eq!(counts, json!([[60, 0, 0, 0, 20], 0]));
-    ran.assert(1, &["H0 accepted"]);
+fn forfeits_decide_no_test() {
+    let pairs = |runs: &[(usize, [char; 2])]| {
+        let letters = runs.iter().flat_map(|&(count, letters)| vec![letters; count]);
+        Vec::from_iter((0..).zip(letters).map(|(start, pair)| pair.map(|it| (start, it))))
+    };
+    for runs in [
+        [(10, ['w', 'l']), (40, ['g', 'g'])],
+        [(20, ['w', 'w']), (60, ['f', 'f'])],
+        [(10, ['w', 'l']), (40, ['w', 'g'])],
+    ] {
+        test_of(&pairs(&runs)).0.assert(3, &["undecided", "Forfeits would decide"]);
+    }
+    test_of(&pairs(&[(30, ['w', 'w']), (2, ['g', 'w'])])).0.assert(0, &["H1 accepted"]);
+}
+
+#[test]
+fn a_test_in_which_an_engine_moves_and_then_forfeits_ends_undecided() {
+    let place = Place::new();
+    let frail = mock(&[">go*", "[ -z $moved ] || exit 3; moved=1; pass"]);
+    let ran =
+        place.play(&format!("--engine gobeta --engine {frail} --depth 1 --hash 1 --sprt 0,50"));
+    ran.assert(3, &["Games: 40 of", "Forfeits would decide"]);
+}
+
+#[test]
+fn no_part_of_a_match_has_a_verdict() {
+    let place = Place::new();
+    let book = place.write("book", run("openings 60 --depth 2").stdout);
+    let engines = "--engine gobeta name=a depth=3 --engine gobeta name=b depth=1 option.Skill=0";
+    let words = format!("{engines} --hash 1 --openings {book} --games 120 --sprt 0,150");
+    place.play(&words).assert(0, &["H1 accepted"]);
+    place.report("--verdict").assert(0, &["H1 accepted"]);
+    let has_none = |paths: String| {
+        let flags = format!("--sprt 0,300 --alpha 0.3 --verdict --html {}", place.word("page"));
+        run(&format!("report {paths} {flags}")).assert(3, &["undecided", "no verdict while"]);
+        assert!(json(&run(&format!("report {paths} {flags} --json")))["sprt"]["verdict"].is_null());
+        assert!(place.read("page").contains("\"noVerdict\":\"There is no verdict"));
+    };
+    let whole = place.read("out/games.jsonl");
+    let lines = Vec::from_iter(whole.split_inclusive('\n'));
+    for gone in [0, lines.len() / 2, lines.len() - 1] {
+        let part = [&lines[..gone], &lines[gone + 1..]].concat().concat();
+        place.write("out/games.jsonl", &part);
+        has_none(place.word("out"));
+        has_none(place.write("loose", &part));
+    }
+    let shard = Place::new();
+    shard.play(&format!("{words} --shard 1/2")).assert(0, &["missing: shard 2/2"]);
+    has_none(shard.word("out"));
+}
+
+#[test]
+fn a_loose_file_is_whole_only_if_its_games_say_so() {
+    let place = Place::new();
+    place.play(&format!("{PAIR} --games 4")).assert(0, &[]);
+    let whole = place.read("out/games.jsonl");
+    let verdict = |text: &str| run(&format!("report {} --verdict", place.write("loose", text)));
+    verdict(&whole).assert(0, &["4 of 4"]);
+    verdict(&String::from_iter(whole.split_inclusive('\n').take(2))).assert(3, &["2 of 4"]);
+    verdict(&whole.replace(",\"planned\":4", "")).assert(3, &["the match's folder"]);
 }
 
 #[test]
@@ -57,15 +111,40 @@ fn a_verdict_that_all_the_pairs_contradict_is_withheld() {
 }
 
 #[test]
-fn an_engine_that_gets_ready_and_never_moves_gives_no_verdict() {
-    let place = Place::new();
-    // Its last words push every command out of the record's traffic.
-    let code = "while read verb rest; do case $verb in ugi) echo ugiok;; isready) echo readyok;; \
-                go) yes info depth 1 | head -n 30; exit 1;; esac; done";
-    let words = format!("--engine gobeta --engine {} --depth 1", place.script("bot", code));
-    let ran = place.play(&format!("{words} --hash 1 --sprt 0,300"));
-    ran.assert(3, &["Games: 20 of", "has not made a move"]);
-    assert!(place.games().iter().all(|game| game["fault"]["ready"] == true));
+fn an_engine_that_never_moves_leaves_no_result_unless_the_others_can_do_without_it() {
+    let bad = |name| format!("--engine {} name={name}", mock(&[">go*", "exit 3"]));
+    let (one, other, good) = (bad("bad"), bad("worse"), "--engine gobeta");
+    for (words, games) in [
+        (format!("{one} {good} --games 1"), 1),
+        (format!("{good} {one} --games 100"), 10),
+        (format!("{good} {one} --sprt 0,300"), 10),
+        (format!("{one} {good} {good} --gauntlet --games 2"), 4),
+        (format!("{good} {one} {other} --games 2"), 6),
+    ] {
+        let place = Place::new();
+        let files = format!("--csv {} --html {}", place.word("csv"), place.word("page"));
+        let said = ["bad never made a move", "its last forfeit was game", "(crash)"];
+        let ran = place.play(&format!("{words} --depth 1 --hash 1 {files}"));
+        ran.assert(2, &said);
+        assert!(!ran.stdout.contains("+/-") && place.games().len() == games, "{ran:?}");
+        place.report("--verdict").assert(2, &said);
+        let summary = json(&place.report("--json"));
+        for row in summary["standings"].as_array().unwrap() {
+            assert_eq!(
+                json!([row["rating"], row["fitted"]["elo"], row["rank"]]),
+                json!([null, null, null])
+            );
+        }
+        assert!(
+            place
+                .read("csv")
+                .lines()
+                .skip(1)
+                .all(|row| row.starts_with(',') && row.contains(",,,,no_result,"))
+        );
+        assert!(place.read("page").contains("\"noVerdict\":\"bad never made a move"));
+    }
+    Place::new().play(&format!("{PAIR} {one} --games 6")).assert(0, &["18 of 18"]);
 }
 
 #[test]

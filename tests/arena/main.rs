@@ -15,7 +15,9 @@ mod games;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
+mod margins;
 mod openings;
+mod publishing;
 mod ratings;
 mod report;
 mod resume;

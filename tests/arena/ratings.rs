@@ -58,7 +58,8 @@ fn a_gauntlet_is_rated_through_the_engine_that_met_all() {
     assert_eq!(summary["standings"][0]["name"], "new");
     assert_eq!(field(&summary, "/rating/elo")["strong"], 70);
     assert!(summary["pairings"][0].get("fitted").or(summary["pairings"][0].get("rank")).is_none());
-    report(&place, &GAUNTLET, "").assert(0, &["Fitted Elo", "1  strong  +185.0 +/- ", "average 0"]);
+    report(&place, &GAUNTLET, "")
+        .assert(0, &["Fitted Elo", "1  strong", "+185.0 +/- ", "average 0"]);
     report(&place, &GAUNTLET, "--anchor old=0").assert(2, &["'old'", "new, strong, fair, weak"]);
     for wrong in ["new", "new=nan", "new=1e9"] {
         report(&place, &GAUNTLET, &format!("--anchor {wrong}")).assert(2, &["such as old=1500"]);
@@ -124,9 +125,14 @@ fn the_csv_is_that_of_the_samples() {
         run(&format!("report {SAMPLE} --csv {standings} --crosstable-csv {crosstable}"))
             .assert(0, &[]);
     }
+    // The sample has the format's first margins, which took the pairs of a round as independent.
+    let without_margins = |text: &str| {
+        let cells = |row| Vec::from_iter(str::split(row, ','));
+        Vec::from_iter(text.lines().map(cells).map(|row| [&row[..3], &row[4..]].concat().join(",")))
+    };
     assert_eq!(
-        place.read("standings.csv"),
-        include_str!("../../fixtures/reports/v1/standings.csv")
+        without_margins(&place.read("standings.csv")),
+        without_margins(include_str!("../../fixtures/reports/v1/standings.csv"))
     );
     assert_eq!(
         place.read("crosstable.csv"),
@@ -170,4 +176,25 @@ fn a_match_publishes_what_a_report_would() {
     assert_eq!(place.read("out/match.csv"), place.read("out/report.csv"));
     let page = place.read("out/match.html");
     assert!(page.contains(&reported.stdout) && !page.contains("http-equiv=\"refresh\""));
+}
+
+#[test]
+fn a_forfeit_that_was_set_aside_breaks_no_tie() {
+    let place = Place::new();
+    place.play(&format!("{PAIR} --games 2")).assert(0, &[]);
+    // Each has won a game, b by a forfeit.
+    let mut games = place.games();
+    (games[0]["termination"], games[0]["result"]) = (json!("time"), json!("p2win"));
+    games[1]["result"] = json!("p2win");
+    place.write("out/games.jsonl", format!("{}\n{}\n", games[0], games[1]));
+    let ranks_after = |rulings: &[(u32, &str)]| {
+        for (game, result) in rulings {
+            let out = place.word("out");
+            run(&format!("overrule {out} --game {game} --result {result} --why x")).assert(0, &[]);
+        }
+        field(&json(&place.report("--json")), "/rank")
+    };
+    assert_eq!(ranks_after(&[]), json!({ "a": 2, "b": 1 }));
+    assert_eq!(ranks_after(&[(1, "draw"), (2, "draw")]), json!({ "a": 1, "b": 1 }));
+    assert_eq!(ranks_after(&[(1, "p2win"), (2, "p2win")]), json!({ "a": 2, "b": 1 }));
 }

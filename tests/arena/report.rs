@@ -12,7 +12,8 @@ fn sample_games() -> String {
 /// A file of games between `a` and `b`, in which `a` wins, draws or loses as the letters say.
 fn results(place: &Place, letters: &str, a: &str) -> String {
     let mut record: Value = serde_json::from_str(sample_games().lines().next().unwrap()).unwrap();
-    let mut lines = String::new();
+    let (board, _) = record["fen"].as_str().unwrap().rsplit_once(' ').unwrap();
+    let (board, mut lines) = (board.to_owned(), String::new());
     for (game, letter) in (1..).zip(letters.chars()) {
         let (p1, p2, p1_won) = if game % 2 == 1 { (a, "b", 'W') } else { ("b", a, 'L') };
         (record["game"], record["p1"], record["p2"]) = (json!(game), json!(p1), json!(p2));
@@ -21,6 +22,9 @@ fn results(place: &Place, letters: &str, a: &str) -> String {
             _ if letter == p1_won => "p1win",
             _ => "p2win",
         });
+        // Each pair has an opening of its own, so that no game repeats another.
+        record["fen"] = json!(format!("{board} {}", 2 * ((game - 1) / 2)));
+        record["planned"] = json!(letters.len());
         lines += &format!("{record}\n");
     }
     fs::write(place.path("games"), lines).unwrap();

@@ -169,6 +169,8 @@ fn the_title_the_rulings_and_the_withdrawals_show(browser: &mut Browser, folder:
     browser.resize(DESKTOP);
     browser.open(&page, "");
     browser.shows("#title", "Sample <b>Cup");
+    browser.shows("#verdict", "c never made a move, so the match has no result");
+    assert!(!browser.text("main").contains('±'));
     browser.shows("#notices", "Withdrawn, and not counted: b");
     browser.shows("#notices", "1 result set by a ruling");
     browser.shows("#endings", "too much memory");

@@ -57,11 +57,15 @@ fn positions(game: &Value) -> Vec<gobeta::Position> {
     all
 }
 
-/// Writes `games` into `folder`, and makes a page of them there.
+/// Writes `games` into `folder` as a whole match, and makes a page of them there.
 fn page_of(games: &[Value], folder: &Path, flags: &[&str]) -> (PathBuf, Ran) {
     let (file, page) = (folder.join("games.jsonl"), folder.join("page.html"));
-    std::fs::write(&file, games.iter().map(|game| format!("{game}\n")).collect::<String>())
-        .unwrap();
+    let line = |game: &Value| {
+        let mut game = game.clone();
+        game["planned"] = games.len().into();
+        format!("{game}\n")
+    };
+    std::fs::write(&file, games.iter().map(line).collect::<String>()).unwrap();
     let ran = Ran::of(gobeta().args(["report", word(&file), "--html", word(&page)]).args(flags));
     (page, ran)
 }

@@ -22,7 +22,7 @@ fn the_page_works_in_firefox() {
 fn check(browser: &mut Browser) {
     let folder = tempfile::tempdir().unwrap();
     let sample = folder.path().join("sample.html");
-    run(&["report", SAMPLE, "--html", word(&sample)]).assert(0, &[]);
+    run(&["report", SAMPLE, "--private", "--html", word(&sample)]).assert(0, &[]);
     browser.resize(DESKTOP);
     figures_are_those_of_the_text_report(browser, &sample);
     keys_buttons_and_links_move_through_a_game(browser, &sample);
@@ -54,6 +54,7 @@ fn figures_are_those_of_the_text_report(browser: &mut Browser, page: &Path) {
     browser.shows("#llr-chart", &format!("{:.2}", first["llr"].as_f64().unwrap()));
     browser.shows("#endings", &format!("crash\t{}", summary["terminations"]["crash"]));
     browser.shows("#notices", "ended in a forfeit");
+    browser.shows("#private", "This page is private");
 
     let games = sample_games();
     let fault = &games[2]["fault"];
@@ -149,7 +150,7 @@ fn engine_text_stays_text(browser: &mut Browser, folder: &Path) {
     game["fault"] =
         json!({ "player": "p2", "detail": markup, "traffic": [markup], "stderr": [markup] });
     browser.resize(PHONE);
-    browser.open(&page_of(&[game], folder, &[]).0, "");
+    browser.open(&page_of(&[game], folder, &["--private"]).0, "");
     for selector in ["#title", "#ranking", "#seat-p2", "#forfeits summary", "#forfeits pre"] {
         browser.shows(selector, markup);
     }

@@ -76,6 +76,12 @@ impl Suite {
     }
 }
 
+/// Whether this has the form of `Suite::write`: its header, and then only positions.
+pub(crate) fn is_suite(text: &str) -> bool {
+    let mut lines = text.lines().skip_while(|line| line.starts_with("rules "));
+    lines.next() == Some("position\twins\tdraws\tlosses\tgrade") && lines.all(has_board)
+}
+
 /// A spreadsheet pads an empty row with separators, and may quote a comment.
 fn has_content(line: &str) -> bool {
     let text = line.trim_start_matches(|c: char| c.is_whitespace() || ",;\"".contains(c));

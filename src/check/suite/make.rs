@@ -1,6 +1,7 @@
 //! Makes a suite from games: proves the result of every move, and grades the positions.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use super::file::Suite;
 use super::problem::Problem;
@@ -10,7 +11,7 @@ use crate::search::{Engine, Limits};
 use crate::solver::Solver;
 
 /// Each grade, with the nodes of the largest of three searches that goes wrong there.
-pub(crate) const GRADES: [(&str, Option<u64>); 4] =
+const GRADES: [(&str, Option<u64>); 4] =
     [("easy", None), ("medium", Some(1)), ("hard", Some(1000)), ("expert", Some(20_000))];
 /// In MiB. Fixed, like every limit here, so that the same games give the same suite.
 const SOLVER_HASH: u64 = 64;
@@ -25,6 +26,15 @@ pub(crate) struct Maker {
     wanted: [usize; GRADES.len()],
     found: [Vec<Problem>; GRADES.len()],
     seen: HashSet<Position>,
+}
+
+/// What it has found, as in `3 easy, 0 medium`.
+impl fmt::Display for Maker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let grades = GRADES.iter().zip(self.counts());
+        let counts = Vec::from_iter(grades.map(|((name, _), count)| format!("{count} {name}")));
+        f.write_str(&counts.join(", "))
+    }
 }
 
 impl Maker {

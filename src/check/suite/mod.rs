@@ -6,7 +6,7 @@ mod problem;
 mod results;
 mod score;
 
-pub(crate) use file::Suite;
-pub(crate) use make::{GRADES, Maker};
+pub(crate) use file::{Suite, is_suite};
+pub(crate) use make::Maker;
 pub(crate) use results::Results;
 pub(crate) use score::attempt_all;

@@ -10,6 +10,7 @@ use super::flags::Args;
 use super::live::LivePage;
 use super::progress::Progress;
 use crate::arena::{Config, Match};
+use crate::cli::output::show;
 use crate::cli::verdict;
 use crate::io::{EXIT_INTERRUPTED, Stop, stop_on_signals};
 use crate::rules::{Outcome, Player};
@@ -30,13 +31,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     });
     let published = page.map_or(Ok(()), |page| page.finish(summary.as_ref().ok()));
     let summary = summary?;
-    verdict::print(&summary, args.json)?;
+    show(&summary, args.json)?;
     args.results.write_csv(&summary).and(published)?;
     if stop.is_set() {
         let _ = writeln!(io::stderr(), "Interrupted. The same command resumes.");
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     }
-    Ok(verdict::exit_code(&summary, true, false, fail_on_forfeit))
+    verdict::exit_code(&summary, fail_on_forfeit)
 }
 
 /// One game, and its result as that league manager reads it. A forfeit is a result, so it exits with 0.

@@ -88,6 +88,7 @@ function drawSettings() {
       ["Limits", ({ limit }) => pairs(limit), "text wraps"],
       ["Options", (engine) => pairs(engine.options) || "–", "text wraps"],
     ], engines)),
+    engines?.map(({ name, command }) => command && [note("The command of ", named(name)), el("pre", { tabindex: 0 }, command)]),
     note(rules),
     id && note(`Match ${id}. Start: ${start}.`, adjudicate && ` Results are proved from ${adjudicate} live beans down.`));
 }

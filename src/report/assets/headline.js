@@ -1,6 +1,6 @@
 // @ts-check
 // The one sentence that says who is ahead, and claims no more than the games show.
-/* global SUMMARY, count, el, named, percent, several, signed */
+/* global DATA, SUMMARY, count, el, named, percent, several, signed */
 /* exported eloText, fittedText, ranked, verdict */
 
 /**
@@ -9,7 +9,7 @@
  * @property {string} name
  * @property {number} games
  * @property {number} score
- * @property {number} rank
+ * @property {number} rank Absent if the match has no result.
  * @property {string | null} tie_break
  * @property {{ elo: number, elo_margin: number, los: number, padded: boolean }} rating
  * @property {{ elo: number, elo_margin: number, unrated: string | null }} fitted
@@ -35,7 +35,7 @@ function fittedText({ name, fitted: { elo, elo_margin: margin, unrated } }) {
 function ranked() {
   /** @type {Row[]} */
   const rows = [...SUMMARY.standings];
-  return rows.sort((a, b) => a.rank - b.rank || Number(a.tie_break === "shared") - Number(b.tie_break === "shared"));
+  return rows.sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0) || Number(a.tie_break === "shared") - Number(b.tie_break === "shared"));
 }
 
 /** @param {Row[]} rows */
@@ -60,6 +60,7 @@ function tieVerdict(level) {
 
 function verdict() {
   if (SUMMARY.games === 0) return "No game has been played yet.";
+  if (DATA.noVerdict) return el("b", {}, DATA.noVerdict);
   const rows = ranked();
   if (rows.length === 2) return duelVerdict(rows);
   const behind = rows.findIndex((row, place) => place > 0 && !row.tie_break);

@@ -18,19 +18,17 @@ function testResult() {
 }
 
 function notices() {
-  const { games, planned, picks_shown: shown, standings, sprt, rulings } = SUMMARY;
+  const { games, picks_shown: shown, standings, rulings } = SUMMARY;
   const { copies } = DATA.figures;
   const forfeits = sum(standings.map((row) => row.forfeits));
   const cautions = [
-    DATA.stage !== "running" && games < planned && !sprt &&
-      `The match is unfinished: ${count(games)} of ${several(planned, "game")}.`,
     ...DATA.notes,
     rulings && [`${several(rulings.length, "result")} set by a ruling. `, el("a", { href: "#rulings" }, "See why")],
     ...(standings.length > 2 ? DATA.cautions : []),
     !isFitted() && standings.some((row) => row.rating?.padded && !row.fitted.unrated) &&
       "Every result was alike, so the ratings are only a guide.",
     copies > games / 20 &&
-      `${several(copies, "game")} repeated an earlier one move for move, so the intervals are too narrow.`,
+      `${several(copies, "game")} repeated an earlier one move for move, which narrows no interval.`,
     shown > 0 && `In ${several(shown, "game")}, p2 was shown p1's pick in the race.`,
     DATA.games.length < games && [
       `This page lists and replays ${count(DATA.games.length)} of the ${several(games, "game")}; its figures count them all. `,
@@ -72,7 +70,7 @@ function errorBar({ elo, elo_margin: margin }, [low, high], origin) {
 
 /** A place in the standings and the name, which leads to that engine's games. */
 const entrant = (place, name) => el("div", { class: "entrant" },
-  el("span", { class: "quiet" }, `${place}.`), listLink({ engine: name }, named(name)));
+  place && el("span", { class: "quiet" }, `${place}.`), listLink({ engine: name }, named(name)));
 const listLink = (list, ...text) => (DATA.games.length > 0 ? el("a", { href: address(list) }, text) : text);
 
 function drawStandings() {
@@ -91,7 +89,7 @@ function drawStandings() {
     ["Score", (row) => [percent(row.score ?? NaN), el("small", {}, tallied(resultsOf(row)))]],
   ].filter(Boolean), rows));
   const method = isFitted() ? DATA.method.join(" ") : "Elo is against the other engine, with its 95% margin.";
-  fill($("method"), method, " Under a score are its wins, draws and losses.");
+  fill($("method"), !SUMMARY.no_result && method, " Under a score are its wins, draws and losses.");
 }
 
 function drawCrosstable() {

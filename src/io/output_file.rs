@@ -1,0 +1,121 @@
+//! A file that a flag writes. It replaces only what gobeta wrote, and nobody has changed since.
+//!
+//! A list of positions looks the same whoever wrote it, so each file gets a checksum in an extended
+//! attribute. A copy loses that, and is judged by its form.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf, absolute};
+
+use anyhow::{Context, ensure};
+
+use super::atomic::{check_writable, write_atomically};
+
+const ATTRIBUTE: &str = "user.gobeta.checksum";
+
+pub(crate) struct OutputFile {
+    flag: &'static str,
+    /// Whether a file has the form that this flag writes.
+    fits: fn(&str) -> bool,
+    is_also_handmade: bool,
+}
+
+impl OutputFile {
+    pub(crate) const fn new(flag: &'static str, fits: fn(&str) -> bool) -> OutputFile {
+        OutputFile { flag, fits, is_also_handmade: false }
+    }
+
+    /// For a form that people write too: with no checksum, only the same text replaces a file.
+    pub(crate) const fn also_handmade(self) -> OutputFile {
+        OutputFile { is_also_handmade: true, ..self }
+    }
+
+    /// Refuses a path that cannot be written, or that holds something else. Call it before the work.
+    pub(crate) fn check(&self, path: &Path) -> anyhow::Result<()> {
+        self.check_for(path, None)
+    }
+
+    /// As `check`, but any path will do whose folder comes with one that is `to_be_made`.
+    pub(crate) fn check_unless_in(
+        &self,
+        to_be_made: Option<&Path>,
+        path: &Path,
+    ) -> anyhow::Result<()> {
+        let (to_be_made, file) = (to_be_made.map(absolute).transpose()?, absolute(path)?);
+        let is_coming =
+            |(new, folder): (PathBuf, &Path)| !folder.exists() && new.starts_with(folder);
+        if to_be_made.zip(file.parent()).is_some_and(is_coming) { Ok(()) } else { self.check(path) }
+    }
+
+    /// Writes the file in one step, unless something else has been put there meanwhile.
+    pub(crate) fn write(
+        &self,
+        path: &Path,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        if self.is_also_handmade {
+            let mut new = Vec::new();
+            fill(&mut new)?;
+            self.check_for(path, Some(&new))?;
+            write_atomically(path, |out| out.write_all(&new))?;
+        } else {
+            self.check(path)?;
+            write_atomically(path, fill)?;
+        }
+        if path.is_file() {
+            // Some file systems have no attributes.
+            let _ = self.checksum(path).and_then(|sum| xattr::set_deref(path, ATTRIBUTE, &sum));
+        }
+        Ok(())
+    }
+
+    /// With no path, it writes to standard output.
+    pub(crate) fn write_or_print(
+        &self,
+        path: Option<&Path>,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        match path {
+            Some(path) => self.write(path, fill),
+            None => Ok(fill(&mut io::stdout().lock())?),
+        }
+    }
+
+    fn check_for(&self, path: &Path, new: Option<&[u8]>) -> anyhow::Result<()> {
+        let (flag, file) = (self.flag, path.display());
+        ensure!(
+            self.may_replace(path, new).with_context(|| format!("cannot read {file}"))?,
+            "{flag} would replace {file}, which is not as {flag} wrote it; give {flag} another \
+             file, or delete that one"
+        );
+        Ok(check_writable(path)?)
+    }
+
+    fn may_replace(&self, path: &Path, new: Option<&[u8]>) -> io::Result<bool> {
+        if !path.is_file() {
+            return Ok(true);
+        }
+        if fs::metadata(path)?.len() == 0 {
+            // `mktemp` makes an empty file to be written to, but a match's records start empty too.
+            return Ok(path.extension().is_none_or(|it| it != "jsonl"));
+        }
+        let fits = |old: &[u8]| (self.fits)(&String::from_utf8_lossy(old));
+        if let Ok(Some(stored)) = xattr::get_deref(path, ATTRIBUTE) {
+            // The kinds that people write too share one flag.
+            let is_unchanged = stored == self.checksum(path)?;
+            return Ok(is_unchanged && (!self.is_also_handmade || fits(&fs::read(path)?)));
+        }
+        let old = fs::read(path)?;
+        Ok(fits(&old) && new.is_none_or(|new| new == old))
+    }
+
+    fn checksum(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let (mut file, mut hasher) = (BufReader::new(File::open(path)?), crc32fast::Hasher::new());
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            hasher.update(bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        Ok(format!("{} {:08x}", self.flag, hasher.finalize()).into_bytes())
+    }
+}

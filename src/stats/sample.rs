@@ -1,0 +1,183 @@
+//! One engine's results, and how much less they are worth than as many independent ones.
+//!
+//! Copies of a game are one observation, and results from one opening are a cluster.
+
+use std::collections::HashMap;
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::elo::{Rating, Z, games_in};
+use crate::records::Sprt;
+
+/// A game, as the statistics see it.
+#[derive(Clone, Copy)]
+pub(super) struct Game {
+    /// p1 and p2.
+    pub(super) engines: [usize; 2],
+    /// From 0, and the same for games from the same position.
+    pub(super) opening: usize,
+    /// From 0, and the same for games that went and ended alike, whoever played them.
+    pub(super) line: usize,
+    /// p1's half points.
+    pub(super) halves: usize,
+    pub(super) is_forfeit: bool,
+}
+
+impl Game {
+    pub(super) fn halves_of(&self, engine: usize) -> usize {
+        if self.engines[0] == engine { self.halves } else { 2 - self.halves }
+    }
+
+    /// The same for games that repeat each other with `engine` on the same side.
+    pub(super) fn key(&self, engine: usize) -> usize {
+        2 * self.line + usize::from(self.engines[0] == engine)
+    }
+}
+
+/// Results of `N` kinds: three for single games, five for pairs. Each figure takes constant time.
+pub(super) struct Sample<const N: usize> {
+    /// From the worst result to the best.
+    pub(super) counts: [u64; N],
+    /// How often each game came, and the sum of the squares of that.
+    copies: HashMap<usize, u32>,
+    squared_copies: f64,
+    /// The results and the half points from each opening.
+    openings: HashMap<usize, [f64; 2]>,
+    /// The sums over the openings of results², results × half points, and half points².
+    products: [f64; 3],
+}
+
+impl<const N: usize> Default for Sample<N> {
+    fn default() -> Sample<N> {
+        Sample {
+            counts: [0; N],
+            copies: HashMap::new(),
+            squared_copies: 0.0,
+            openings: HashMap::new(),
+            products: [0.0; 3],
+        }
+    }
+}
+
+impl<const N: usize> Sample<N> {
+    /// Adds the one result that `games`, all from one opening, gave `engine`.
+    pub(super) fn add(&mut self, engine: usize, games: &[Game]) {
+        let halves: usize = games.iter().map(|game| game.halves_of(engine)).sum();
+        self.counts[halves] += 1;
+        for game in games {
+            let copies = self.copies.entry(game.key(engine)).or_default();
+            self.squared_copies += 2.0 * f64::from(*copies) + 1.0;
+            *copies += 1;
+        }
+        let products = |[size, sum]: [f64; 2]| [size * size, size * sum, sum * sum];
+        let opening = self.openings.entry(games[0].opening).or_default();
+        let before = products(*opening);
+        *opening = [opening[0] + 1.0, opening[1] + halves as f64];
+        for ((total, after), before) in self.products.iter_mut().zip(products(*opening)).zip(before)
+        {
+            *total += after - before;
+        }
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    pub(super) fn has(&self, engine: usize, game: &Game) -> bool {
+        self.copies.contains_key(&game.key(engine))
+    }
+
+    pub(super) fn rating(&self) -> Option<Rating> {
+        Rating::new(&self.counts, self.copies(), self.widening())
+    }
+
+    pub(super) fn llr(&self, sprt: &Sprt) -> f64 {
+        sprt.llr(&self.counts) / self.design_effect()
+    }
+
+    /// How many independent results would give the same margin.
+    pub(super) fn effective_size(&self) -> f64 {
+        self.len() as f64 / self.design_effect()
+    }
+
+    fn design_effect(&self) -> f64 {
+        self.copies() * self.widening().powi(2)
+    }
+
+    /// How often a game comes, on average over the games: Kish's design effect.
+    fn copies(&self) -> f64 {
+        (self.squared_copies / self.games()).max(1.0)
+    }
+
+    fn games(&self) -> f64 {
+        self.len() as f64 * games_in::<N>()
+    }
+
+    /// The factor on the margin that is left once the counts are divided by `copies`.
+    fn widening(&self) -> f64 {
+        let (size, copies) = (self.len() as f64, self.copies());
+        let by_games = if copies > 1.0 { student_factor(self.games() / copies) } else { 1.0 };
+        // One start is the whole of what is measured, and no sample of the openings.
+        if self.openings.len() < 2 || self.openings.len() as u64 == self.len() {
+            return by_games;
+        }
+        let results = || (0..N).map(|halves| (halves as f64, self.counts[halves] as f64));
+        let mean = results().map(|(halves, count)| halves * count).sum::<f64>() / size;
+        let spread: f64 = results().map(|(halves, count)| (halves - mean).powi(2) * count).sum();
+        if spread == 0.0 {
+            return by_games;
+        }
+        let [sizes, mixed, sums] = self.products;
+        let clustered = (sums - 2.0 * mean * mixed + mean * mean * sizes).max(0.0);
+        let by_openings =
+            (clustered / spread / copies).sqrt() * student_factor(size * size / sizes);
+        by_games.max(by_openings)
+    }
+}
+
+/// The pairs, which cancel an opening's bias, and single games only until a pair ends.
+#[derive(Default)]
+pub(super) struct Samples {
+    pairs: Sample<5>,
+    games: Sample<3>,
+}
+
+impl Samples {
+    pub(super) fn add(&mut self, engine: usize, game: Game, partner: Option<Game>) {
+        match partner {
+            Some(partner) => self.pairs.add(engine, &[game, partner]),
+            None if self.pairs.len() == 0 => self.games.add(engine, &[game]),
+            None => {}
+        }
+    }
+
+    pub(super) fn rating(&self) -> Option<Rating> {
+        self.pairs.rating().or_else(|| self.games.rating())
+    }
+
+    pub(super) fn llr(&self, sprt: &Sprt) -> f64 {
+        if self.pairs.len() == 0 { self.games.llr(sprt) } else { self.pairs.llr(sprt) }
+    }
+}
+
+/// How much wider a 95% margin is when its spread comes from only so many independent units:
+/// Student's quantile for the normal one, and Bessel's correction.
+pub(super) fn student_factor(units: f64) -> f64 {
+    // Past this the factor is 1 to three places, and the quantile is slow to find.
+    let freedom = (units - 1.0).clamp(1.0, 10_000.0);
+    let quantile = StudentsT::new(0.0, 1.0, freedom).map_or(Z, |t| t.inverse_cdf(0.975));
+    quantile / Z * (1.0 + 1.0 / freedom).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_factor_is_that_of_students_table() {
+        for (units, quantile) in [(2.0, 12.706), (5.0, 2.776), (31.0, 2.042), (1e9, 1.960)] {
+            let expected = quantile / Z * f64::sqrt(units / (units - 1.0));
+            assert!((student_factor(units) - expected).abs() < 1e-3, "{units}");
+        }
+    }
+}
