@@ -89,6 +89,9 @@ impl Match {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
         let (settings, scanner) = (self.config.settings()?, Scanner::new([]));
         let summary = play_match(&settings, Resume::default(), &scanner, stop, |_, _, _| ())?;
+        if !stop.is_set() {
+            summary.check_result()?;
+        }
         Ok(summary.standings)
     }
 }

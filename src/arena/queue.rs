@@ -27,6 +27,7 @@ pub(super) struct Queue<'a> {
     order: Vec<u32>,
     /// The number of each stored game, by its round and its entries.
     stored: HashMap<(u64, [usize; 2]), u64>,
+    planned: u64,
     /// No pair from this place on is stored or in play.
     free: u64,
 }
@@ -41,7 +42,8 @@ impl<'a> Queue<'a> {
             let keys = Vec::from_iter(order.iter().map(|_| numbers.next_u64()));
             order.sort_unstable_by_key(|&place| (keys[place as usize], place));
         }
-        Queue { manifest, openings, order, stored: HashMap::new(), free: 0 }
+        let planned = manifest.settings.total_games();
+        Queue { manifest, openings, order, planned, stored: HashMap::new(), free: 0 }
     }
 
     /// Takes note of a stored game that counts.
@@ -74,7 +76,7 @@ impl<'a> Queue<'a> {
             let (game, engines) = (2 * place + 1 + leg as u64, sides[leg].map(engine));
             let places = engines.each_ref().map(|(place, _)| *place);
             let mut record = Record::new(plan, game, places, self.opening(pair.round));
-            record.slot = Some(slots[leg]);
+            (record.slot, record.planned) = (Some(slots[leg]), Some(self.planned));
             record.shard = Some(*shard).filter(|&shard| shard != Shard::WHOLE);
             Fixture { record, engines }
         };

@@ -15,7 +15,7 @@ mod transcript;
 mod verdict;
 
 pub(crate) use files::{check_files, find_files};
-pub(crate) use junit::write_junit;
+pub(crate) use junit::{is_junit, write_junit};
 pub(crate) use session::Setup;
 pub(crate) use verdict::Verdict;
 #[cfg(any(test, fuzzing))]

@@ -17,8 +17,7 @@ use crate::play::SavedGame;
 use crate::records::Archive;
 use crate::rules::{Player, Position, Rules, Start};
 use crate::search::{Engine, Limits};
-use crate::settings::MAX_MILLIS;
-use crate::settings::RulesFlags;
+use crate::settings::{MAX_MILLIS, RulesFlags};
 use crate::stats::Tally;
 
 /// The search of each move when no limit is given. A game has some hundreds of moves to score.

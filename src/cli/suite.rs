@@ -6,14 +6,13 @@ use std::str::FromStr;
 
 use indicatif::ProgressBar;
 
-use super::output::{JUNIT, print};
+use super::output::{JUNIT, print, show};
 use crate::arena::shake_hands;
 use crate::check::suite::{Results, Suite, attempt_all};
 use crate::check::write_junit;
 use crate::io::Stop;
 use crate::process::CommandLine;
-use crate::settings::RulesFlags;
-use crate::settings::{Config, EngineFlags, Layer};
+use crate::settings::{Config, EngineFlags, Layer, RulesFlags};
 
 const AFTER_HELP: &str = "\
 With no --engine it scores this program. With two, it shows where they differ.
@@ -103,10 +102,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let short = results.engines.iter().filter(|engine| engine.right < least);
     let short: String =
         short.map(|it| format!("FAIL  {} needs {least} right\n", it.name)).collect();
-    print(&match args.json {
-        true => serde_json::to_string_pretty(&results)? + "\n",
-        false => format!("{results}{short}"),
-    })?;
+    show(&results, args.json)?;
+    if !args.json {
+        print(&short)?;
+    }
     if let Some(path) = &args.junit {
         JUNIT.write(path, |out| write_junit(out, "suite", &results.into_verdicts()))?;
     }

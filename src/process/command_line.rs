@@ -77,9 +77,9 @@ impl CommandLine {
         which::which_in(program, paths, std::env::current_dir().ok()?).ok()
     }
 
-    /// Whether there is one such program, which could start. It is not run.
+    /// Whether there is one such program. It is not run.
     pub(crate) fn check(&self) -> io::Result<()> {
-        self.to_command().map(drop)
+        self.locate().map(drop).map_err(|cause| self.error(ErrorKind::NotFound, &cause))
     }
 
     pub(super) fn to_command(&self) -> io::Result<Command> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use super::format::LOCK;
+use crate::io::create_folder;
 
 /// Makes the folder for a run, and locks it.
 pub(crate) fn lock_folder(folder: &Path) -> anyhow::Result<File> {

@@ -21,9 +21,11 @@ pub(super) fn record(record: &mut Value) {
     }
     let ready = record["termination"] != "handshake";
     if let Some(fault) = record.get_mut("fault").and_then(Value::as_object_mut) {
-        // What follows a quote may be a path, or the engine's own words.
         let detail = fault.get("detail").and_then(Value::as_str).unwrap_or_default();
-        let text = detail.split(" '").next().unwrap_or_default().to_owned();
+        // A quote may hold the engine's own words.
+        let is_public = |word: &&str| !word.starts_with(['\'', '"']) && !word.contains(['/', '\\']);
+        let text = Vec::from_iter(detail.split(' ').take_while(is_public)).join(" ");
+        let text = text.trim_end_matches(", found").to_owned();
         fault.insert("cause".into(), json!({"kind": "other", "text": text}));
         fault.entry("ready").or_insert(ready.into());
     }

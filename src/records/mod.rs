@@ -26,7 +26,7 @@ pub(crate) use logs::Logs;
 pub(crate) use manifest::Manifest;
 pub(crate) use migrate::rehash;
 pub(crate) use overrule::overrule;
-pub(crate) use pgn::Pgn;
+pub(crate) use pgn::{Pgn, is_pgn};
 pub(crate) use record::{Forfeit, Record, Ruling, Termination};
 pub(crate) use resume::Resume;
 pub(crate) use store::Store;

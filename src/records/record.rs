@@ -91,6 +91,9 @@ pub(crate) struct Record {
     pub(crate) shard: Option<Shard>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) slot: Option<Slot>,
+    /// The games of the whole match as it then stood, by which a file of games shows that it is whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) planned: Option<u64>,
     /// From the folder's rulings. `result` is then the one that was ruled.
     #[serde(skip)]
     pub(crate) ruling: Option<Ruling>,
@@ -190,6 +193,7 @@ impl Record {
             duration: None,
             shard: None,
             slot: None,
+            planned: None,
             ruling: None,
         }
     }

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::live::LivePage;
 use super::progress::Progress;
 use crate::arena::{play_match, play_one_game};
+use crate::cli::output::show;
 use crate::cli::results::ResultFlags;
 use crate::cli::verdict;
 use crate::io::{EXIT_INTERRUPTED, Stop, random_seed, stop_on_signals};
@@ -73,13 +74,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     });
     let published = page.map_or(Ok(()), |page| page.finish(summary.as_ref().ok()));
     let summary = summary?;
-    verdict::print(&summary, args.json)?;
+    show(&summary, args.json)?;
     args.results.write_csv(&summary).and(published)?;
     if stop.is_set() {
         let _ = writeln!(io::stderr(), "Interrupted. The same command resumes.");
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     }
-    Ok(verdict::exit_code(&summary, true, false, settings.scoring.fail_on_forfeit))
+    verdict::exit_code(&summary, settings.scoring.fail_on_forfeit)
 }
 
 /// One game, and its result as that league manager reads it. A forfeit is a result, so it exits with 0.

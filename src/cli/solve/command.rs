@@ -16,8 +16,7 @@ use crate::io::{Shard, Stop, read_text, sanitise, stop_on_signals};
 use crate::openings::parse_game;
 use crate::proof::{Checkpoint, Driver, Limits, MAX_SHARDS, Question, Settings, Status, estimate};
 use crate::rules::{Position, Start};
-use crate::settings::MAX_MILLIS;
-use crate::settings::RulesFlags;
+use crate::settings::{MAX_MILLIS, RulesFlags};
 
 /// A limit ran out, or the run was interrupted.
 const EXIT_UNSOLVED: u8 = 3;
