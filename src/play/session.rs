@@ -1,4 +1,4 @@
-//! The conversation: the engine's moves, the person's commands, and all that is said in between.
+//! One game: the engine's moves, the person's commands, and all that is said in between.
 
 use std::io::{self, Write};
 use std::path::PathBuf;

@@ -75,15 +75,8 @@ impl Child {
 
     /// Sends a line, or several with LF between them, which then cost one write.
     pub(crate) fn send(&mut self, line: impl Display, deadline: Instant) -> Result<(), PipeError> {
-        let text = format!("{line}\n");
-        text.lines().for_each(|line| self.traffic.push('>', line));
-        let mut rest = text.as_bytes();
-        loop {
-            match self.pipes.write(&mut rest, &mut self.unread, next_look(deadline)) {
-                Err(PipeError::Timeout) if Instant::now() <= deadline && !self.stop.is_set() => {}
-                sent => return sent,
-            }
-        }
+        let left = deadline.saturating_duration_since(Instant::now());
+        self.send_timed(&line.to_string(), &mut Stopwatch::start(left))
     }
 
     /// As `send`, in the time that a stopwatch has left.
@@ -92,8 +85,8 @@ impl Child {
         lines: &str,
         watch: &mut Stopwatch,
     ) -> Result<(), PipeError> {
-        lines.lines().for_each(|line| self.traffic.push('>', line));
         let text = format!("{lines}\n");
+        text.lines().for_each(|line| self.traffic.push('>', line));
         let mut rest = text.as_bytes();
         self.timed(watch, |child, until| child.pipes.write(&mut rest, &mut child.unread, until))
     }
@@ -134,7 +127,8 @@ impl Child {
                 return Err(PipeError::Timeout);
             }
             self.looked = Instant::now();
-            if self.pipes.read(&mut self.unread, next_look(deadline)) == Err(PipeError::Closed) {
+            let until = deadline.min(self.looked + STOP_CHECK);
+            if self.pipes.read(&mut self.unread, until) == Err(PipeError::Closed) {
                 break self.line.finish().ok_or(PipeError::Closed)?.text;
             }
         };
@@ -209,10 +203,6 @@ impl Child {
     pub(crate) fn stderr(&self) -> Vec<String> {
         self.stderr.lines().tail().map(|(_, line)| line).collect()
     }
-}
-
-fn next_look(deadline: Instant) -> Instant {
-    deadline.min(Instant::now() + STOP_CHECK)
 }
 
 #[cfg(all(test, unix))]

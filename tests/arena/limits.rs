@@ -105,7 +105,8 @@ fn a_frozen_engine_and_its_helpers_are_stopped_while_the_other_thinks() {
         place.script("bot", &code),
         mock(&[">go*", &look])
     );
-    let ran = place.play(&format!("{words} --depth 1 --hash 1 --games 2 --grace 60000"));
+    let writes = format!("--writes {ids} --writes {states}");
+    let ran = place.play(&format!("{words} {writes} --depth 1 --hash 1 --games 2 --grace 60000"));
     ran.assert(0, &["normal 2"]);
     assert!(place.read("states").lines().count() > 2 && !ran.stderr.contains("killed"));
     wait_until(|| !place.read("ids").split_whitespace().any(is_running));
@@ -129,12 +130,13 @@ fn an_engine_gets_its_variables_its_cores_and_a_fresh_process_for_each_game() {
             format!("--engine {bot} env.WHO=me restart {own} --engine {bot} --depth 1 --games 3");
         place.play(&format!("{words} {shared}")).assert(0, &["normal 3"]);
         let seen = place.read("seen");
+        // Each is also started once before the first game, for its handshake.
         assert_eq!(
             [
                 seen.matches(&format!("me Cpus_allowed_list: {core}\n")).count(),
                 seen.lines().count()
             ],
-            [3, 4]
+            [4, 6]
         );
     }
     Place::new()
@@ -175,7 +177,7 @@ fn an_engine_that_is_over_its_limit_before_it_gets_ready_gives_no_verdict() {
     let place = Place::new();
     let words = format!("--engine gobeta --engine {} memory=20", place.script("hog", &hog(40)));
     let ran = place.play(&format!("{words} --depth 1 --hash 1 --sprt 0,50"));
-    ran.assert(2, &["hog never got ready", "over its limit of 20"]);
+    ran.assert(2, &["hog did not get ready", "over its limit of 20"]);
 }
 
 #[test]
@@ -189,7 +191,8 @@ fn a_child_that_borrows_its_parents_memory_adds_nothing() {
         os.system('(sleep 0.5; : > pipe) &'); \
         wait = (os.POSIX_SPAWN_OPEN, 0, 'pipe', os.O_RDONLY, 0); \
         os.posix_spawnp('true', ['true'], os.environ, file_actions=[wait])";
-    place.script("bot", &format!("mkfifo pipe && python3 -c \"{code}\" && exec gobeta"));
-    let words = format!("--engine ./bot dir={} memory=110 --engine gobeta", place.word(""));
+    place.script("bot", &format!("mkfifo pipe && python3 -c \"{code}\" && rm pipe && exec gobeta"));
+    let words =
+        format!("--engine ./bot dir={} memory=110 writes=pipe --engine gobeta", place.word(""));
     place.play(&format!("{words} --depth 1 --hash 1 --games 1")).assert(0, &["normal 1"]);
 }

@@ -146,16 +146,18 @@ fn a_bot_that_is_late_in_proportion_to_its_movetime_is_not_fit_for_a_match() {
 #[test]
 fn a_runner_asks_only_for_what_it_sends() {
     let check = |runner: &str, fault: &[&str]| {
-        let flags = ["compliance", "--for", runner, "--engine", &mock(fault)];
-        Ran::of(gobeta().args(flags).args(RELAXED))
+        let flags = ["compliance", "--engine", &mock(fault), "--for"];
+        Ran::of(gobeta().args(flags).args(runner.split(' ')).args(RELAXED))
     };
     let never_sent = [">stop", "exit 1", ">*infinite*", "exit 1", "<id *", ""];
     let no_queries = [&never_sent[..], &[">query*", "exit 1", ">*startpos*", "exit 1"]].concat();
     check("match", &no_queries).assert(0, &["0 failed, 0 optional lacking: fit to enter"]);
-    check("cutegames", &no_queries).assert(1, &["FAIL  queries", "not fit to enter"]);
+    check("cutegames --only queries", &no_queries)
+        .assert(1, &["FAIL  queries", "not fit to enter"]);
     let no_seal = [&never_sent[..], &[">*\\?*", "exit 1"]].concat();
     check("cutegames", &no_seal).assert(0, &["0 failed, 0 optional lacking: fit to enter"]);
-    check("match", &no_seal).assert(1, &["FAIL  sealed-pick", "not fit to enter"]);
+    check("match --only sealed-pick", &no_seal)
+        .assert(1, &["FAIL  sealed-pick", "not fit to enter"]);
 
     let wrong = |flags: &[&str]| Ran::of(gobeta().arg("compliance").args(flags));
     wrong(&["--for", "match", "--only", "stop"]).assert(2, &["found 'stop'"]);

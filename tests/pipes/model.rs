@@ -37,7 +37,7 @@ struct Model {
     stale: bool,
     /// For each answer to come, how it may start.
     owed: VecDeque<Vec<String>>,
-    readies_owed: usize,
+    readyoks_owed: usize,
     /// An unbounded search has not been stopped.
     endless: bool,
 }
@@ -55,7 +55,7 @@ impl Model {
             position: Position::start(Start::Simultaneous),
             stale: false,
             owed: VecDeque::new(),
-            readies_owed: 0,
+            readyoks_owed: 0,
             endless: false,
         }
     }
@@ -67,7 +67,7 @@ impl Model {
             45..60 => self.moves(),
             60..68 => self.position(),
             68..76 => {
-                self.readies_owed += 1;
+                self.readyoks_owed += 1;
                 "isready".into()
             }
             76..86 => {
@@ -234,7 +234,7 @@ impl Model {
 
     /// Waits for all that must come without more input.
     fn catch_up(&mut self) {
-        while self.readies_owed > 0 || (!self.endless && !self.owed.is_empty()) {
+        while self.readyoks_owed > 0 || (!self.endless && !self.owed.is_empty()) {
             assert!(self.hear(), "seed {}: the engine ended early", self.seed);
         }
     }
@@ -243,7 +243,7 @@ impl Model {
     fn hear(&mut self) -> bool {
         let Some(line) = self.engine.answer().map(|line| line + "\n") else { return false };
         if line == "readyok\n" {
-            self.readies_owed = self.readies_owed.checked_sub(1).expect("a readyok too many");
+            self.readyoks_owed = self.readies_owed.checked_sub(1).expect("a readyok too many");
         } else if !line.starts_with("id ") && !line.starts_with("option ") {
             let allowed = self.owed.pop_front().unwrap_or_default();
             let fits = allowed.iter().any(|start| line.starts_with(start));
@@ -259,7 +259,7 @@ impl Model {
             self.engine.input = None;
         }
         while self.hear() {}
-        assert_eq!((self.owed.len(), self.readies_owed), (0, 0), "seed {}", self.seed);
+        assert_eq!((self.owed.len(), self.readyoks_owed), (0, 0), "seed {}", self.seed);
         self.engine.finish();
     }
 }
