@@ -13,7 +13,7 @@ use crate::io::create_folder;
 /// Makes the folder for a run, and locks it.
 pub(crate) fn lock_folder(folder: &Path) -> anyhow::Result<File> {
     let name = folder.display();
-    crate::io::create_folder(folder).with_context(|| format!("cannot make the folder {name}"))?;
+    create_folder(folder).with_context(|| format!("cannot make the folder {name}"))?;
     lock(folder, LOCK)?.with_context(|| {
         format!("another match is running in {name}; wait for it, or use another --out")
     })

@@ -14,7 +14,7 @@ use super::selection::Selection;
 use crate::protocol::ROWS;
 use crate::records::Archive;
 use crate::rules::PRIMER;
-use crate::settings::{Anchor, Plan, Sprt};
+use crate::settings::{Anchor, Sprt};
 use crate::stats::{Summary, Tally};
 
 const TEMPLATE: &str = include_str!("assets/page.html");

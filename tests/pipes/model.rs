@@ -243,7 +243,7 @@ impl Model {
     fn hear(&mut self) -> bool {
         let Some(line) = self.engine.answer().map(|line| line + "\n") else { return false };
         if line == "readyok\n" {
-            self.readyoks_owed = self.readies_owed.checked_sub(1).expect("a readyok too many");
+            self.readyoks_owed = self.readyoks_owed.checked_sub(1).expect("a readyok too many");
         } else if !line.starts_with("id ") && !line.starts_with("option ") {
             let allowed = self.owed.pop_front().unwrap_or_default();
             let fits = allowed.iter().any(|start| line.starts_with(start));
