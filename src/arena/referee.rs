@@ -1,4 +1,4 @@
-//! Holds one game after another on one thread: starts the engines, readies them, and keeps them running.
+//! Holds one game after another on one thread: starts the engines, gets them ready, and keeps them running.
 
 use std::time::Instant;
 
@@ -92,6 +92,10 @@ impl<'a> Referee<'a> {
             [_, Err(fault)] => record.forfeit(Forfeit::new(PLAYERS[1], fault.clone(), false)),
         }
         record.duration = start.elapsed().as_millis().try_into().ok();
+        if is_cut() {
+            self.idle.extend(clients.into_iter().flatten().filter(Client::is_running));
+            return Ok(None);
+        }
         let mut lines = Vec::new();
         for ((player, client), (place, entry)) in PLAYERS.into_iter().zip(clients).zip(&engines) {
             self.terms.check_version(*place)?;
@@ -100,14 +104,11 @@ impl<'a> Referee<'a> {
                     lines.extend(client.take_log().into_iter().map(|line| (player, line)));
                     self.idle.extend(client.is_running().then_some(client));
                 }
-                Err(fault) if self.ends_match(*place, &fault) && !is_cut() => {
+                Err(fault) if self.ends_match(*place, &fault) => {
                     return Err(not_ready(entry, &fault));
                 }
                 Err(fault) => lines.extend(fault.as_log().map(|line| (player, line))),
             }
-        }
-        if is_cut() {
-            return Ok(None);
         }
         if let Some(Err(error)) = self.terms.logs.as_ref().map(|it| it.write(&record, start, lines))
         {

@@ -112,11 +112,14 @@ impl Scanner {
 
     /// Whether a file or a folder is left out: the engine or the match writes it, or it is a cache.
     fn skips(&self, entry: &Entry, name: &str, path: &Path) -> bool {
-        let forms = || [Path::new(name.trim_start_matches("./")), path].into_iter();
         let is_declared = |glob: &globset::GlobMatcher| {
+            // A word may name it in full, while the glob starts in the engine's folder.
             let full = std::path::absolute(path).unwrap_or_default();
-            let mut paths = forms().flat_map(Path::ancestors);
-            paths.any(|it| glob.is_match(it)) || glob.is_match(full)
+            let dir = std::path::absolute(entry.dir.as_deref().unwrap_or(".")).unwrap_or_default();
+            let forms = [Path::new(name.trim_start_matches("./")), path];
+            let mut paths =
+                forms.into_iter().chain(full.strip_prefix(dir)).flat_map(Path::ancestors);
+            paths.any(|it| glob.is_match(it)) || glob.is_match(&full)
         };
         let is_ours = |output: &PathBuf| {
             output.file_name() == path.file_name()

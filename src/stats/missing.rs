@@ -39,7 +39,7 @@ impl Extent {
             self.planned = self.planned.max(record.planned);
         }
         self.shards.extend(record.shard.map(|shard| [shard.count, shard.number]));
-        self.is_renumbered |= record.slot.is_some();
+        self.is_renumbered |= record.slot.is_some_and(|slot| slot.changes > 0);
         self.played.insert(record.game)
     }
 

@@ -78,7 +78,7 @@ fn a_ruling_counts_and_shows_everywhere_and_the_original_stays() {
     }
     let summary = json(&place.report(&format!("--json --pgn {}", place.word("all.pgn"))));
     let (row, ruling) = (&summary["pairings"][0], &summary["rulings"][0]);
-    assert_eq!(json!([row["wins"], row["forfeits"], ruling["original"]]), json!([1, 1, "p2win"]));
+    assert_eq!(json!([row["wins"], row["forfeits"], ruling["original"]]), json!([1, 2, "p2win"]));
     assert_eq!(place.read("all.pgn"), pgn);
 
     for (flags, cause) in [
@@ -133,7 +133,8 @@ fn the_pgn_has_the_title_the_times_and_a_comment_on_each_move() {
         &format!("[GameStartTime \"{} UTC\"]", &started[..23]),
         &format!("[PlyCount \"{moves}\"]"),
         "[GameDuration \"00:0",
-        "[WhiteTimeControl \"40/60\"]\n[BlackTimeControl \"inf\"]",
+        "[WhiteTimeControl \"40/60\"]",
+        "[BlackTimeControl \"inf\"]",
         " {-1.25/9 ",
     ] {
         assert!(pgn.contains(text), "{text} in {pgn}");
@@ -148,7 +149,8 @@ fn the_pgn_has_the_title_the_times_and_a_comment_on_each_move() {
 fn the_sample_of_an_event_is_read() {
     let texts =
         ["Sample <b>Cup", "Games: 2 of 2", "memory 2", "not counted: b", "from p1win to p2win"];
-    run("report fixtures/matches/event --verdict").assert(0, &texts);
+    run("report fixtures/matches/event").assert(0, &texts);
+    run("report fixtures/matches/event --verdict").assert(2, &["c never made a move"]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ fn test_of(pairs: &[[(u32, char); 2]]) -> (Ran, Value) {
     for (number, &(start, letter)) in pairs.iter().flatten().enumerate() {
         let mut game = played[number % 2].clone();
         (game["game"], game["planned"]) = (json!(number + 1), json!(2 * pairs.len()));
+        game["slot"]["round"] = json!(number / 2 + 1);
         game["fen"] = json!(LAST_MOVE.replace(" 40", &format!(" {}", 40 + 2 * start)));
         game["result"] =
             json!(if "wg".contains(letter) == (number % 2 == 0) { "p1win" } else { "p2win" });

@@ -168,7 +168,9 @@ fn a_proved_result_ends_the_game_and_is_marked() {
     let place = Place::new();
     fs::write(place.path("book"), "1,1,0,0,0,0,0,0,2/40*,1,1,0,0,0,0,1,0 p2 30").unwrap();
     let book = format!("--openings {} --games 1", place.word("book"));
-    place.play(&format!("{PAIR} {book} --adjudicate 7")).assert(0, &["adjudicated 1"]);
+    place
+        .play(&format!("{PAIR} {book} --adjudicate 7"))
+        .assert(2, &["adjudicated 1", "never made a move"]);
     let game = &place.games()[0];
     assert_eq!((&game["result"], &game["moves"]), (&json!("p1win"), &json!([])));
     assert!(game["proof"][0].as_i64().unwrap() > 0);

@@ -21,7 +21,7 @@ fn too_much_memory_forfeits_whichever_of_its_processes_holds_it() {
         let bad = mock(&[">go*", &action]);
         let words = format!("--engine {bad} name=bad --engine gobeta --memory 100 --hash 1");
         let ran = place.play(&format!("{words} --depth 1 --games 2"));
-        ran.assert(0, &["bad forfeits (memory)", "over its limit of 100"]);
+        ran.assert(2, &["bad forfeits (memory)", "over its limit of 100"]);
         assert_eq!(place.column("termination"), json!(["memory", "memory"]));
         assert_eq!(place.column("result"), json!(["p2win", "p1win"]));
     }
@@ -130,13 +130,13 @@ fn an_engine_gets_its_variables_its_cores_and_a_fresh_process_for_each_game() {
             format!("--engine {bot} env.WHO=me restart {own} --engine {bot} --depth 1 --games 3");
         place.play(&format!("{words} {shared}")).assert(0, &["normal 3"]);
         let seen = place.read("seen");
-        // Each is also started once before the first game, for its handshake.
+        // Each is also started once for its handshake, which is on no game's cores.
         assert_eq!(
             [
                 seen.matches(&format!("me Cpus_allowed_list: {core}\n")).count(),
                 seen.lines().count()
             ],
-            [4, 6]
+            [3 + usize::from(shared.is_empty()), 6]
         );
     }
     Place::new()

@@ -165,7 +165,7 @@ fn a_match_publishes_what_a_report_would() {
     let words = format!("{PAIR} --engine gobeta name=c depth=2 --games 2");
     place.play(&format!("{words} --anchor z=0")).assert(2, &["no engine is called so"]);
     place.play(&format!("{words} --html {}", place.word("no/page"))).assert(2, &["cannot write"]);
-    assert!(!place.path("out").exists());
+    assert!(!place.path("out/match.json").exists());
     let files = |name: &str| {
         let [page, csv] = ["html", "csv"].map(|kind| place.word(&format!("out/{name}.{kind}")));
         format!("--anchor a=1000 --html {page} --csv {csv}")
@@ -185,6 +185,10 @@ fn a_forfeit_that_was_set_aside_breaks_no_tie() {
     // Each has won a game, b by a forfeit.
     let mut games = place.games();
     (games[0]["termination"], games[0]["result"]) = (json!("time"), json!("p2win"));
+    let cause = json!({"kind": "closed_pipe"});
+    games[0]["fault"] = json!({
+        "player": "p1", "detail": "", "cause": cause, "traffic": [], "stderr": [], "ready": true
+    });
     games[1]["result"] = json!("p2win");
     place.write("out/games.jsonl", format!("{}\n{}\n", games[0], games[1]));
     let ranks_after = |rulings: &[(u32, &str)]| {

@@ -104,8 +104,8 @@ fn the_sample_of_the_first_format_is_read() {
 fn what_cannot_be_read_is_refused_with_the_cause() {
     let place = Place::new();
     for (text, cause) in [
-        ("{\"version\":2,\"other\":1}".to_owned(), "found 2; update gobeta"),
-        (sample_games().replace("\"version\":1", "\"version\":2"), "found 2; update gobeta"),
+        ("{\"version\":9,\"other\":1}".to_owned(), "found 9; update gobeta"),
+        (sample_games().replace("\"version\":1", "\"version\":9"), "found 9; update gobeta"),
         (sample_games().replace("\"moves\":[", "\"moves\":[19,"), "holes from 1 to 18"),
         (sample_games().replace(" p1 ", " p2 ").replace(" race ", " p2 "), "is illegal"),
         ("hello".to_owned(), "games:1: cannot read this game"),

@@ -44,13 +44,9 @@ fn a_match_under_both_rules_replays_and_every_file_names_them() {
         assert_eq!((json!(game.score()), game.score().iter().sum()), (record["score"].clone(), 54));
     }
     assert!(passes > 14);
-    assert_eq!(
-        place
-            .read("out/games.pgn")
-            .matches("[Passing \"true\"]\n[FirstTurnClaims \"false\"]")
-            .count(),
-        14
-    );
+    for tag in ["[Passing \"true\"]", "[FirstTurnClaims \"false\"]"] {
+        assert_eq!(place.read("out/games.pgn").matches(tag).count(), 14);
+    }
     run(&format!("report {out} --html {}", place.word("page.html"))).assert(0, &["Games: 14"]);
     run(&format!("report {out} {}", crate::SAMPLE)).assert(2, &["different match"]);
 

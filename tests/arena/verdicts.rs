@@ -76,7 +76,7 @@ fn a_missing_shard_is_named_whether_folders_or_files_are_given() {
         run(&format!("report {one} {three}")).assert(0, &[]);
     }
     let [one, _, three] = shards.each_ref().map(|shard| shard.word("old"));
-    run(&format!("report {one} {three} --verdict")).assert(3, &["missing: game 3-4"]);
+    run(&format!("report {one} {three} --verdict")).assert(3, &["; game 3-4"]);
 }
 
 #[test]

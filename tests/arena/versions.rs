@@ -57,13 +57,14 @@ fn all_of_an_engines_folder_counts_but_for_caches_and_our_own_outputs() {
     place.write("module", "first");
     let words = "--engine ./bot dir=. --log --html page.html --csv standings.csv";
     for _ in 0..2 {
-        let mut command = place.command(&format!("{words} --engine gobeta --depth 1 --games 2"));
+        let mut command =
+            place.command(&format!("{words} --engine gobeta --depth 1 --hash 1 --games 2"));
         command.stderr(fs::File::create(place.path("progress")).unwrap());
         Ran::of(command.current_dir(place.path(""))).assert(0, &["normal 2"]);
     }
     place.write("module", "later");
     fs::remove_file(place.path("progress")).unwrap();
-    let ran = play_in(&place, &format!("{words} --extend").replace("bot dir", "bot hash=1 dir"));
+    let ran = play_in(&place, &format!("{words} --extend"));
     ran.assert(0, &["bot is a new version", "module is different", "present version"]);
 }
 
