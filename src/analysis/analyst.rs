@@ -2,15 +2,13 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::thread;
 
 use serde::{Serialize, Serializer};
 
 use super::race::Matrix;
 use crate::io::{Stop, as_text};
 use crate::rules::{Hole, Player, Position, Rules};
-use crate::search::{Engine, Limits, Report, Request, Strategy};
+use crate::search::{Engine, Limits, RaceGame, Report, Request};
 
 /// The version of the JSON. Fields may be added without a new one.
 pub(super) const VERSION: u32 = 1;
@@ -38,7 +36,7 @@ pub(crate) struct Choice {
     /// The thousandths of such games that the mover wins, draws and loses.
     pub(super) wdl: Option<[u32; 3]>,
     #[serde(skip)]
-    pub(super) race: Option<Arc<Strategy>>,
+    pub(super) race: Option<Arc<RaceGame>>,
 }
 
 /// A position with all its moves.
@@ -87,32 +85,22 @@ impl Analyst<'_> {
     /// The last word of one search on each of `only`, or on every move if that is empty.
     fn search(&self, position: &Position, only: Vec<Hole>) -> Vec<Choice> {
         let lines = if only.is_empty() { position.moves().count() } else { only.len() };
-        // A timed search would make its only move at once, so the time is kept here instead.
-        let limits = Limits { movetime: None, ..self.limits.clone() };
-        let request = Request::new(*position, self.rules, limits);
-        let request = Request { only, lines, threads: self.threads, use_book: true, ..request };
+        let request = Request {
+            only,
+            lines,
+            threads: self.threads,
+            use_book: true,
+            scores_only_move: true,
+            ..Request::new(*position, self.rules, self.limits.clone())
+        };
         let mut choices = Vec::<Choice>::new();
         let mut note = |report: &Report| {
             choices.retain(|choice| Some(&choice.hole) != report.line.first());
             choices.extend(Choice::new(report));
         };
-        let best = self.within_time(|stop| self.engine.search(&request, stop, &mut note));
+        let best = self.engine.search(&request, &Stop::default(), &mut note);
         best.iter().for_each(note);
         choices
-    }
-
-    fn within_time<T>(&self, search: impl FnOnce(&Stop) -> T) -> T {
-        let stop = &Stop::default();
-        let Some(movetime) = self.limits.movetime else { return search(stop) };
-        thread::scope(|scope| {
-            let (_searching, ended) = channel::<()>();
-            scope.spawn(move || {
-                if ended.recv_timeout(movetime) == Err(RecvTimeoutError::Timeout) {
-                    stop.set();
-                }
-            });
-            search(stop)
-        })
     }
 }
 
@@ -133,7 +121,7 @@ impl Choice {
 
     /// Whether this is a pick that the equilibrium plays.
     pub(super) fn is_in_the_mix(&self) -> bool {
-        let mut picks = self.race.iter().flat_map(|race| race.rows.iter().zip(&race.mixes.rows));
+        let mut picks = self.race.iter().flat_map(|race| race.rows.iter().zip(&race.mixes().rows));
         picks.any(|(&pick, &chance)| pick == self.hole && chance > 0.0)
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::eval::BEAN;
 use crate::rules::{Hole, Player};
-use crate::search::{RaceCell, Strategy};
+use crate::search::{RaceCell, RaceGame};
 
 #[derive(Serialize)]
 pub(super) struct Matrix {
@@ -24,28 +24,37 @@ struct Cell {
     score: i32,
     /// Who wins is proved.
     proved: bool,
+    /// The proved bounds on p1's final margin, in beans.
+    lower: i32,
+    upper: i32,
 }
 
 impl Matrix {
-    pub(super) fn new(
-        Strategy { rows, columns, cells, mixes, .. }: &Strategy,
-        mover: Player,
-    ) -> Matrix {
-        let numbers = |holes: &[Hole]| Vec::from_iter(holes.iter().map(|hole| hole.number()));
-        let mut sides =
-            [(numbers(rows), mixes.rows.clone()), (numbers(columns), mixes.columns.clone())];
-        sides.rotate_left(mover.index());
-        let [(rows, p1), (columns, p2)] = sides;
-        let cell = |row: usize, column: usize| {
-            let (RaceCell { margin, proved }, sign) = if mover == Player::P1 {
-                (cells[row][column], 1)
-            } else {
-                (cells[column][row], -1)
-            };
-            Cell { score: sign * margin, proved }
+    /// From a game with the picks of `mover` in its rows.
+    pub(super) fn new(game: &RaceGame, mover: Player) -> Matrix {
+        let game = if mover == Player::P1 { game } else { &game.flipped() };
+        let numbers = |holes: &[Hole]| holes.iter().map(|hole| hole.number()).collect();
+        let cell = |&RaceCell { score, bounds }: &RaceCell| {
+            let proved = bounds.outcome().is_some();
+            Cell { score, proved, lower: bounds.lower, upper: bounds.upper }
         };
-        let row = |row| (0..columns.len()).map(|column| cell(row, column)).collect();
-        Matrix { cells: (0..rows.len()).map(row).collect(), rows, columns, p1, p2 }
+        Matrix {
+            rows: numbers(&game.rows),
+            columns: numbers(&game.columns),
+            cells: game.cells.iter().map(|row| row.iter().map(cell).collect()).collect(),
+            p1: game.mixes().rows.clone(),
+            p2: game.mixes().columns.clone(),
+        }
+    }
+}
+
+impl Cell {
+    fn mark(&self) -> char {
+        match *self {
+            Cell { proved: true, .. } => '*',
+            Cell { lower: 0, .. } | Cell { upper: 0, .. } => '~',
+            _ => ' ',
+        }
     }
 }
 
@@ -59,13 +68,8 @@ impl fmt::Display for Matrix {
         writeln!(f, "  mix")?;
         for ((pick, cells), chance) in self.rows.iter().zip(&self.cells).zip(&self.p1) {
             write!(f, "{pick:<7}")?;
-            for Cell { score, proved } in cells {
-                write!(
-                    f,
-                    "{:>+6.1}{}",
-                    f64::from(*score) / f64::from(BEAN),
-                    if *proved { '*' } else { ' ' }
-                )?;
+            for cell in cells {
+                write!(f, "{:>+6.1}{}", f64::from(cell.score) / f64::from(BEAN), cell.mark())?;
             }
             writeln!(f, "{:>5}", percent(chance))?;
         }
@@ -73,7 +77,8 @@ impl fmt::Display for Matrix {
             self.p2.iter().map(|chance| format!("{:>6}", percent(chance))).collect();
         writeln!(
             f,
-            "mix    {}\n\nEach cell is p1's final lead. With *, who wins is proved.",
+            "mix    {}\n\nEach cell is p1's final lead. With *, who wins is proved.\n\
+             With ~, it is proved that the player in front does not lose.",
             mix.join(" ")
         )
     }

@@ -1,18 +1,28 @@
 //! `gobeta book`: makes the stored table of the standard race again.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+
+use crate::train::{book, proved};
 
 /// Search every outcome of the standard race, and print the table that OwnBook plays from
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gobeta book > race.book")]
+#[command(
+    after_help = "Examples:\n  gobeta book > race.book\n  gobeta book --lemmas race.lemmas > race.proved"
+)]
 pub(super) struct Args {
     /// Nodes to search for each distinct outcome. One within a bean of level gets 16 times as many
     #[arg(long, default_value_t = 4_000_000)]
     nodes: u64,
+
+    /// Search nothing, and print the bounds that this file of lemmas proves for each outcome
+    #[arg(long, value_name = "FILE", conflicts_with = "nodes")]
+    lemmas: Option<PathBuf>,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    write!(io::stdout(), "{}", crate::train::book(args.nodes)?)?;
+    let text = args.lemmas.as_deref().map_or_else(|| book(args.nodes), proved)?;
+    write!(io::stdout(), "{text}")?;
     Ok(ExitCode::SUCCESS)
 }

@@ -28,6 +28,11 @@ pub(super) fn show(value: &(impl Serialize + Display), json: bool) -> anyhow::Re
     Ok(())
 }
 
+/// As `show`, for one of many results, whose JSON takes a line. Says whether anyone is still reading.
+pub(super) fn show_next(value: &(impl Serialize + Display), json: bool) -> io::Result<bool> {
+    print(&if json { serde_json::to_string(value)? + "\n" } else { value.to_string() })
+}
+
 /// Prints `text`, and says whether anyone is still reading.
 ///
 /// A reader that leaves early, as `head` does, must not turn the exit code into a success.

@@ -182,6 +182,7 @@ impl Session {
             },
             use_book: settings.own_book,
             contempt: settings.multi_pv == 1 && !go.infinite,
+            scores_only_move: false,
             skill: settings.skill,
             constants: settings.constants,
         };

@@ -1,12 +1,13 @@
 //! Makes openings: positions a few random turns into the game that a search finds level.
 
 use std::collections::HashSet;
-use std::thread;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 
 use crate::eval::BEAN;
 use crate::io::Stop;
@@ -40,6 +41,7 @@ impl LevelSearch {
         engines: &[Engine],
         progress: &dyn Fn(usize),
     ) -> anyhow::Result<Vec<Position>> {
+        let pool = ThreadPoolBuilder::new().num_threads(engines.len()).build()?;
         let mut random = Pcg64::seed_from_u64(self.seed);
         let (mut found, mut seen, mut misses) = (Vec::new(), HashSet::new(), 0);
         while found.len() < count {
@@ -54,7 +56,7 @@ impl LevelSearch {
                 .filter_map(|_| self.wander(&mut random))
                 .filter(|position| seen.insert(position.board().words()))
                 .collect();
-            let level = self.sift(&batch, engines)?;
+            let level = pool.install(|| self.sift(&batch, engines));
             misses = if level.is_empty() { misses + drawn } else { 0 };
             found.extend(level);
             found.truncate(count);
@@ -71,22 +73,12 @@ impl LevelSearch {
         Some(position)
     }
 
-    fn sift(&self, batch: &[Position], engines: &[Engine]) -> anyhow::Result<Vec<Position>> {
-        let shares = batch.chunks(batch.len().div_ceil(engines.len()).max(1));
-        thread::scope(|scope| {
-            let mut threads = Vec::new();
-            for (share, engine) in shares.zip(engines) {
-                let level = share.iter().filter(move |position| self.is_level(position, engine));
-                threads.push(thread::Builder::new().spawn_scoped(scope, || level.collect())?);
-            }
-            let mut level = Vec::new();
-            for thread in threads {
-                let share: Vec<&Position> =
-                    thread.join().map_err(|_| anyhow!("a search failed"))?;
-                level.extend(share);
-            }
-            Ok(level)
-        })
+    fn sift(&self, batch: &[Position], engines: &[Engine]) -> Vec<Position> {
+        let shares = batch.par_chunks(batch.len().div_ceil(engines.len()).max(1)).zip(engines);
+        let level = shares.flat_map_iter(|(share, engine)| {
+            share.iter().filter(|position| self.is_level(position, engine))
+        });
+        level.copied().collect()
     }
 
     /// Scores swing from one depth to the next, so two must agree.

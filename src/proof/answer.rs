@@ -8,7 +8,8 @@ use super::race::Race;
 use super::task::{Finding, Task};
 use super::value::Value;
 use crate::io::{Shard, Stop, as_text};
-use crate::rules::{Hole, Position, Rules};
+use crate::rules::{Hole, Position, RaceTable, Rules};
+use crate::search::RaceGame;
 
 /// The version of the JSON.
 pub(super) const VERSION: u32 = 1;
@@ -25,6 +26,8 @@ pub struct Answer {
     pub(crate) solved: bool,
     #[serde(flatten)]
     pub(super) value: Value,
+    /// Whether the lead that was asked about is reached, if that is known.
+    pub(super) holds: Option<bool>,
     pub(super) best: Option<u8>,
     pub(super) line: Vec<u8>,
     pub(super) nodes: u64,
@@ -32,6 +35,8 @@ pub struct Answer {
     pub(super) time: u128,
     /// The positions that the checker visited, if it confirmed all that was solved.
     pub(crate) checked: Option<u64>,
+    /// How many times the checker took a lemma as given.
+    pub(super) lemmas: u64,
     pub(super) race: Option<Race>,
 }
 
@@ -46,14 +51,17 @@ impl Answer {
         let question = tasks[0].question;
         let is_solved = |(task, found): (&Task, &Finding)| task.is_answered(found.bounds());
 
-        let race = position.is_race().then(|| Race::new(position, findings, question));
-        let has_value = |race: &Race| !question.all_cells && race.upper - race.lower < 1e-7;
+        let (payoff, known) = (question.aim.payoff(), findings.iter().map(Finding::bounds));
+        let table = position.is_race().then(|| RaceTable::new(question.rules, position));
+        let game = table.map(|table| RaceGame::proved(&table, &Vec::from_iter(known)));
+        let race = game.as_ref().map(|game| Race::new(game, payoff));
+        let has_value = |game: &RaceGame| !question.all_cells && game.is_solved(payoff);
         let solved =
-            tasks.iter().zip(findings).all(is_solved) || race.as_ref().is_some_and(has_value);
-        let (bounds, line): (_, Vec<u8>) = match &race {
-            Some(race) => {
+            tasks.iter().zip(findings).all(is_solved) || game.as_ref().is_some_and(has_value);
+        let (bounds, line): (_, Vec<u8>) = match game.zip(race.as_ref()) {
+            Some((game, race)) => {
                 let likeliest = race.strategy(position.mover()).max_by(|a, b| a.1.total_cmp(&b.1));
-                (race.bounds(), likeliest.map(|(pick, _)| pick).into_iter().collect())
+                (game.pure_bounds(), likeliest.map(|(pick, _)| pick).into_iter().collect())
             }
             None => {
                 let line =
@@ -68,11 +76,13 @@ impl Answer {
             rules: question.rules,
             solved,
             value: Value::new(bounds),
+            holds: tasks[0].holds(findings[0].bounds()),
             best: line.first().copied(),
             line,
             nodes,
             time: time.as_millis(),
             checked: None,
+            lemmas: 0,
             race,
         }
     }

@@ -1,70 +1,157 @@
 //! Confirms a proof by playing it out. It shares only the rules with the solver.
 //!
-//! It tries every move of the opponent, and asks an adviser for the prover's. It trusts no advice:
-//! a line ends only when the game does, or when the prover could lose every live bean and still
-//! have his margin. Every game is finite, so a walk that meets no other end is a proof.
+//! It tries every move of the opponent, and asks an adviser for the prover's. It trusts no advice. A
+//! line ends only when the game does, when the prover could lose every live bean and still have his
+//! margin, in an endgame table that it has confirmed, or at a lemma. Every game is finite, so a walk
+//! that meets no other end is a proof, and no lemma can rest on itself.
 
-use super::taken_on::{Key, TakenOn};
-use crate::rules::{Hole, Player, Position, Rules};
+use super::confirmed::{Confirmed, Unconfirmed};
+use super::lemma::{Lemma, Promise};
+use super::lemmas::Lemmas;
+use super::visited::{Key, Visited};
+use crate::rules::{Hole, Node, Position, Rules};
+use crate::solver::MAX_LIVE;
 
-/// That `player` can end a game at least `margin` beans ahead, whatever his opponent does.
-#[derive(Clone, Copy)]
-pub(super) struct Promise {
-    pub(super) player: Player,
-    pub(super) margin: i32,
-    pub(super) rules: Rules,
-}
-
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(super) enum Failure {
-    /// The adviser gave up.
-    NoAdvice,
+    /// The adviser gave up here.
+    NoAdvice(Position),
     NoMemory,
     /// The advice was illegal here, or the margin is out of reach from here.
     Broken(Position),
+    /// An endgame table is wrong, at or after this position.
+    WrongTable(Position),
+    Unsaved(std::io::Error),
 }
 
-/// Checks a promise from a position after the race, and returns how many positions it visited.
-/// To save time it remembers those that it has taken on, in up to `memory` bytes.
-pub(super) fn check(
-    start: Position,
-    promise: Promise,
-    memory: u64,
-    advise: &mut dyn FnMut(&Position) -> Option<Hole>,
-) -> Result<u64, Failure> {
-    let mut taken_on = TakenOn::new(memory).or(Err(Failure::NoMemory))?;
-    let (mut to_do, mut visited) = (vec![start], 0);
-    while let Some(position) = to_do.pop() {
-        visited += 1;
-        let [p1, p2] = promise.rules.score(&position).map(u32::cast_signed);
-        let spare = if promise.player == Player::P1 { p1 - p2 } else { p2 - p1 } - promise.margin;
-        let key = Key::new(&position);
-        let at_stake = if position.is_over() { 0 } else { key.live() };
-        if spare < -at_stake {
-            return Err(Failure::Broken(position));
-        }
-        if spare >= at_stake {
-            continue;
-        }
-        let play = |hole: Hole| {
-            promise.rules.play(&position, hole.into()).or(Err(Failure::Broken(position)))
-        };
-        if position.mover() == promise.player {
-            to_do.push(play(advise(&position).ok_or(Failure::NoAdvice)?)?);
-        } else if taken_on.insert(key, spare) {
-            for hole in position.moves() {
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally {
+    pub(super) visited: u64,
+    /// The lines that ended at a lemma.
+    pub(super) lemmas: u64,
+}
+
+pub(super) struct Checker {
+    pub(super) rules: Rules,
+    /// The most bytes for the positions that it has visited, which it remembers to save time.
+    pub(super) memory: u64,
+    pub(super) tables: Confirmed,
+}
+
+enum Step {
+    Visit(Position),
+    /// All that follows the prover's move has been confirmed. It holds the work and the count of
+    /// finished lemmas from before that.
+    Leave(Lemma, u64, usize),
+}
+
+impl Checker {
+    /// Checks a promise from a position after the race, and takes the lemmas after it as given.
+    ///
+    /// If they have a file, it gets the top of the proof: each of the prover's positions that took
+    /// more work than a lemma may, and his next positions after those.
+    pub(super) fn check(
+        &mut self,
+        start: Position,
+        promise: Promise,
+        lemmas: &mut Lemmas,
+        advise: &mut dyn FnMut(&Position) -> Option<Hole>,
+    ) -> Result<Tally, Failure> {
+        let mut visited = Visited::new(self.memory).or(Err(Failure::NoMemory))?;
+        let (mut to_do, mut tally) = (vec![Step::Visit(start)], Tally::default());
+        let (most, mut work, mut finished) = (lemmas.most_cost(), 0, Vec::new());
+        let mut first = Lemma { position: start, promise, hole: None, cost: None };
+        while let Some(step) = to_do.pop() {
+            let position = match step {
+                Step::Visit(position) => position,
+                Step::Leave(lemma, before, count) if Some(work - before) > most => {
+                    finished.drain(count..).chain([lemma]).for_each(|it| lemmas.add(it));
+                    lemmas.save().map_err(Failure::Unsaved)?;
+                    continue;
+                }
+                Step::Leave(lemma, before, count) => {
+                    finished.truncate(count);
+                    finished.push(Lemma { cost: Some(work - before), ..lemma });
+                    continue;
+                }
+            };
+            (tally.visited, work) = (tally.visited + 1, work + 1);
+            let (key, is_first) = (Key::new(&position), tally.visited == 1);
+            let score = self.rules.score(&position).map(u32::cast_signed);
+            let [own, other] = [promise.player, promise.player.opponent()].map(|it| it.index());
+            let spare = score[own] - score[other] - promise.margin;
+            let at_stake = if position.is_over() { 0 } else { key.live() };
+            if spare < -at_stake {
+                return Err(Failure::Broken(position));
+            }
+            if spare >= at_stake && is_first {
+                return Ok(tally);
+            }
+            if spare >= at_stake || !is_first && self.is_in_table(&position, key, promise, spare)? {
+                continue;
+            }
+            let rules = self.rules;
+            let play = |hole: Hole| {
+                rules
+                    .play(&position, hole.into())
+                    .map(Step::Visit)
+                    .or(Err(Failure::Broken(position)))
+            };
+            if position.mover() != promise.player {
+                if visited.insert(key, spare) {
+                    for hole in position.moves() {
+                        to_do.push(play(hole)?);
+                    }
+                }
+            } else if !is_first && let Some(lemma) = lemmas.find(&position, promise) {
+                tally.lemmas += 1;
+                // What leads to the top of a proof is at the top too.
+                work += most.filter(|_| lemma.cost.is_none()).unwrap_or(0);
+            } else {
+                let hole = advise(&position).ok_or(Failure::NoAdvice(position))?;
+                let lemma = Lemma { position, promise, hole: Some(hole), cost: None };
+                if is_first {
+                    first = lemma;
+                } else if most.is_some() {
+                    to_do.push(Step::Leave(lemma, work - 1, finished.len()));
+                }
                 to_do.push(play(hole)?);
             }
         }
+        if most.is_some() {
+            finished.into_iter().chain([first]).for_each(|lemma| lemmas.add(lemma));
+            lemmas.save().map_err(Failure::Unsaved)?;
+        }
+        Ok(tally)
     }
-    Ok(visited)
+
+    /// Whether a confirmed table shows that the prover loses no more than he has to `spare`.
+    fn is_in_table(
+        &mut self,
+        position: &Position,
+        key: Key,
+        promise: Promise,
+        spare: i32,
+    ) -> Result<bool, Failure> {
+        if key.live() > MAX_LIVE as i32 {
+            return Ok(false);
+        }
+        let sign = if position.mover() == promise.player { 1 } else { -1 };
+        match self.tables.margin(Node::new(position).0) {
+            Ok(margin) if spare + sign * margin >= 0 => Ok(true),
+            Ok(_) => Err(Failure::Broken(*position)),
+            Err(Unconfirmed::Missing) => Ok(false),
+            Err(Unconfirmed::Wrong) => Err(Failure::WrongTable(*position)),
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Node;
-    use crate::solver::Solver;
+    use crate::io::Stop;
+    use crate::rules::Player;
+    use crate::solver::{Solver, Tablebase};
 
     /// Best play ends 4 beans up for p1.
     const POSITION: &str = "20*,0,0,1,0,0,0,0,2/1,0,9*,17*,1,0,0,2,1 p2 37";
@@ -73,9 +160,11 @@ mod tests {
         player: Player,
         margin: i32,
         advise: &mut dyn FnMut(&Position) -> Option<Hole>,
-    ) -> Result<u64, Failure> {
-        let promise = Promise { player, margin, rules: Rules::STANDARD };
-        check(POSITION.parse().unwrap(), promise, 4096, advise)
+    ) -> Result<Tally, Failure> {
+        let (rules, promise) = (Rules::STANDARD, Promise { player, margin });
+        let tables = Confirmed::new(Tablebase::new(1 << 20).into(), rules, Stop::default());
+        let mut checker = Checker { rules, memory: 4096, tables };
+        checker.check(POSITION.parse().unwrap(), promise, &mut Lemmas::new(rules), advise)
     }
 
     /// Advises the move that leaves the opponent the least, or with a `sign` of -1 the most.
@@ -102,6 +191,6 @@ mod tests {
     fn poor_illegal_or_missing_advice_confirms_nothing() {
         assert!(matches!(run(Player::P2, -4, &mut adviser(-1)), Err(Failure::Broken(_))));
         assert!(matches!(run(Player::P1, 4, &mut |_| Hole::new(1)), Err(Failure::Broken(_))));
-        assert_eq!(run(Player::P1, 4, &mut |_| None), Err(Failure::NoAdvice));
+        assert!(matches!(run(Player::P1, 4, &mut |_| None), Err(Failure::NoAdvice(_))));
     }
 }

@@ -9,20 +9,21 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::jobs::MAX_SHARDS;
+use super::lock::Lock;
 use super::task::Finding;
 use crate::io::{Shard, as_text, check_writable, excerpt, fingerprint, write_atomically};
 use crate::rules::{Position, Rules};
 use crate::solver::{Saved, Solver};
 
 const NAME: &str = "gobeta checkpoint ";
-/// The newest version, which only work under a variant of the rules needs.
+/// Version 1 differs only in that its header names no rule but the one for leftovers.
 const VERSION: u32 = 2;
 /// The longest header, in bytes: room for the findings of the largest file of positions.
 const MAX_HEADER: u64 = 1 << 30;
 /// No saved entry has these words.
 const END: Saved = [u64::MAX; 3];
 /// With this much memory for each saved entry, few find their place in the tables taken.
-const BYTES_FOR_ENTRY: u64 = 64;
+pub(super) const BYTES_FOR_ENTRY: u64 = 64;
 
 /// What the work is on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,18 +72,27 @@ impl Header {
 }
 
 /// A file that is saved to from time to time.
-pub(crate) struct Checkpoint {
+pub(super) struct Checkpoint {
     path: PathBuf,
     shard: Shard,
     /// The run's `--hash`, in MiB.
     hash: u64,
     every: Duration,
     saved: Instant,
+    _lock: Lock,
 }
 
 impl Checkpoint {
-    pub(crate) fn new(path: PathBuf, shard: Shard, hash: u64, every: Duration) -> Checkpoint {
-        Checkpoint { path, shard, hash, every, saved: Instant::now() }
+    /// Takes the file for this run. If it cannot be written, that is found out before the work.
+    pub(super) fn open(
+        path: &Path,
+        shard: Shard,
+        hash: u64,
+        every: Duration,
+    ) -> anyhow::Result<Checkpoint> {
+        check_writable(path)?;
+        let (lock, path) = (Lock::on_file(path)?, path.to_owned());
+        Ok(Checkpoint { path, shard, hash, every, saved: Instant::now(), _lock: lock })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -99,8 +109,6 @@ impl Checkpoint {
         subject: &Subject,
         solver: &Solver,
     ) -> anyhow::Result<Option<Vec<Finding>>> {
-        // A file that cannot be written should be found out now, and not after the work.
-        check_writable(&self.path)?;
         if !self.path.exists() {
             return Ok(None);
         }
@@ -129,11 +137,7 @@ impl Checkpoint {
         findings.sort_by_cached_key(|finding| finding.position.to_string());
         let (shard, hash) = (self.shard, Some(self.hash));
         let header = Header { subject: subject.clone(), shard, hash, findings, entries: 0 };
-        let text = format!(
-            "{NAME}{}\n{}\n",
-            subject.rules.file_version(),
-            serde_json::to_string(&header)?
-        );
+        let text = format!("{NAME}{VERSION}\n{}\n", serde_json::to_string(&header)?);
         write_atomically(&self.path, |out| write(out, &text, solver))?;
         self.saved = Instant::now();
         Ok(())

@@ -9,7 +9,7 @@ use crate::io::{OutOfMemory, Shard, Stop};
 use crate::rules::Position;
 use crate::solver::{Goal, Solver};
 
-pub(crate) const MAX_SHARDS: u64 = 4096;
+pub(super) const MAX_SHARDS: u64 = 4096;
 /// Jobs differ widely in size, so each shard gets several.
 const JOBS_IN_SHARD: usize = 8;
 const SCOUT_BYTES: u64 = 16 << 20;
@@ -46,7 +46,7 @@ impl Plan {
             let Some((size, goal)) = plan.jobs.pop() else { break };
             let nodes = (size / 4.0).min(FIRST_CHOICE / (1 + plan.above.len()) as f32);
             plan.above.push(goal);
-            if let Scouted::Open(next) = scout_ahead(scout, goal, nodes as u64).0 {
+            if let Some(next) = most_promising(scout, goal, nodes as u64) {
                 plan.add_replies(scout, next);
             }
         }
@@ -84,42 +84,27 @@ impl Plan {
     }
 }
 
-/// What a short search makes of a goal that the mover hopes to reach.
-#[derive(Clone, Copy)]
-pub(super) enum Scouted {
-    Reached,
-    Missed,
-    /// The opponent's goal after the most promising move.
-    Open(Goal),
-}
-
-/// Searches for about `most` nodes, and returns what came of it and the nodes that it took.
-pub(super) fn scout_ahead(scout: &Solver, goal: Goal, most: u64) -> (Scouted, u64) {
+/// The opponent's goal after the move that looks best to a search of about `most` nodes. None if
+/// that search settles the goal.
+fn most_promising(scout: &Solver, goal: Goal, most: u64) -> Option<Goal> {
     let mut spent = 0;
     let proof = scout.pursue(goal, None, &mut |nodes| {
         spent += nodes;
         spent < most
     });
-    let scouted = match proof.bounds.reaches(goal.threshold) {
-        Some(true) => Scouted::Reached,
-        Some(false) => Scouted::Missed,
-        None => {
-            let best = goal.children().min_by_key(|&next| scout.numbers(next).disproof.to_bits());
-            best.map_or(Scouted::Missed, Scouted::Open)
-        }
-    };
-    (scouted, spent)
+    let open = goal.children().filter(|_| proof.bounds.reaches(goal.threshold).is_none());
+    open.min_by_key(|&next| scout.numbers(next).disproof.to_bits())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Rules;
-    use crate::rules::Start;
+    use crate::proof::Aim;
+    use crate::rules::{Rules, Start};
 
     #[test]
     fn every_job_goes_to_exactly_one_shard() {
-        let question = Question { rules: Rules::STANDARD, wdl: true, all_cells: false };
+        let question = Question { rules: Rules::STANDARD, aim: Aim::Result, all_cells: false };
         let plan = Plan::new(&[Position::start(Start::Alternating)], question, 3, &Stop::default())
             .unwrap();
         let shares = [1, 2, 3].map(|number| plan.share(Shard { number, count: 3 }).1);

@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::answer::Answer;
-use super::driver::{Driver, Settings};
+use super::driver::Driver;
 use super::pool::Limits;
-use super::task::Question;
+use super::settings::Settings;
+use super::task::{Aim, Question};
 use crate::eval::Simd;
 use crate::io::Stop;
 use crate::rules::{Game, Hole, Outcome};
@@ -15,22 +16,23 @@ impl Solver {
     /// A solver whose tables take up to this many MiB. It is an error if they do not fit in memory.
     pub fn new(mebibytes: u64) -> anyhow::Result<Solver> {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
-        Ok(Solver::with_bytes(mebibytes.saturating_mul(1 << 20))?)
+        let half = mebibytes.saturating_mul(1 << 19);
+        Ok(Solver::with_tablebase(half, half)?)
     }
 
     /// Proves the exact final margin, or as much of it as it can before `stop`.
     pub fn solve(&self, game: &Game, stop: &Stop) -> anyhow::Result<Answer> {
-        self.answer(game, false, stop)
+        self.answer(game, Aim::Margin, stop)
     }
 
     /// Proves only who wins, which is far quicker.
     pub fn solve_wdl(&self, game: &Game, stop: &Stop) -> anyhow::Result<Answer> {
-        self.answer(game, true, stop)
+        self.answer(game, Aim::Result, stop)
     }
 
-    fn answer(&self, game: &Game, wdl: bool, stop: &Stop) -> anyhow::Result<Answer> {
+    fn answer(&self, game: &Game, aim: Aim, stop: &Stop) -> anyhow::Result<Answer> {
         let (question, limits) =
-            (Question { rules: game.rules(), wdl, all_cells: false }, Limits::default());
+            (Question { rules: game.rules(), aim, all_cells: false }, Limits::default());
         let settings =
             Settings { question, limits, threads: 1, memory: 0, verify: false, stop: stop.clone() };
         Driver::new(&settings, &[game.position()], self, &mut |_| ()).answer(&game.position())

@@ -1,29 +1,44 @@
-//! Long proofs, above the solver: whole positions and races, limits, checkpoints and shards.
+//! Long proofs, above the solver: whole positions and races, limits, checkpoints, shards and lemmas.
 //!
-//! A `Driver` turns a position into goals for its `ThreadPool`, and keeps a `Finding` for each
-//! position that it has worked on. An `Answer` is made from findings. The `checker` stands apart.
+//! A `Driver` turns a position into goals. Its `Work` spends nodes on them, and keeps a `Finding`
+//! for each position. An `Answer` is made from findings. The `checker` stands apart.
 
 mod answer;
 mod checker;
 mod checkpoint;
+mod climb;
+mod confirmed;
 mod driver;
-mod estimate;
 mod guess;
 mod jobs;
+mod lemma;
+mod lemmas;
 mod library;
+mod lock;
+mod observer;
 mod pool;
+mod positions;
 mod race;
-mod race_bounds;
-mod taken_on;
+mod race_goals;
+mod recheck;
+mod run;
+mod settings;
 mod task;
 mod text;
 mod value;
 mod verify;
+mod visited;
+mod work;
 
 pub use answer::Answer;
-pub(crate) use checkpoint::Checkpoint;
-pub(crate) use driver::{Driver, Settings};
-pub(crate) use estimate::estimate;
-pub(crate) use jobs::MAX_SHARDS;
+#[cfg(feature = "train")]
+pub(crate) use lemmas::Lemmas;
+#[cfg(feature = "train")]
+pub(crate) use lock::Lock;
+pub(crate) use observer::Observer;
 pub(crate) use pool::{Limits, Status};
-pub(crate) use task::Question;
+pub(crate) use positions::read_positions;
+pub(crate) use recheck::{Selection, recheck};
+pub(crate) use run::{Files, solve};
+pub(crate) use settings::Settings;
+pub(crate) use task::{Aim, Question};

@@ -2,8 +2,10 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
+use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
+
+use rayon::ThreadPoolBuilder;
 
 use crate::io::Stop;
 use crate::solver::{Goal, Proof, Solver};
@@ -32,7 +34,7 @@ pub(super) struct Meter {
 }
 
 impl Meter {
-    pub(super) fn new(limits: Limits, stop: Stop) -> Meter {
+    fn new(limits: Limits, stop: Stop) -> Meter {
         Meter { limits, since: Instant::now(), nodes: AtomicU64::new(0), stop }
     }
 
@@ -59,14 +61,28 @@ impl Meter {
 
 pub(super) struct ThreadPool<'a> {
     pub(super) solver: &'a Solver,
-    pub(super) threads: usize,
+    /// The threads beside the main one.
+    helpers: Option<rayon::ThreadPool>,
     pub(super) meter: Meter,
     pub(super) headline: String,
     /// Is called every few hundred nodes, on the main thread.
-    pub(super) watcher: &'a mut dyn FnMut(Status),
+    watcher: &'a mut dyn FnMut(Status),
 }
 
-impl ThreadPool<'_> {
+impl<'a> ThreadPool<'a> {
+    pub(super) fn new(
+        solver: &'a Solver,
+        threads: usize,
+        stop: &Stop,
+        watcher: &'a mut dyn FnMut(Status),
+    ) -> ThreadPool<'a> {
+        // If the system has no more threads to give, one will do.
+        let start = || ThreadPoolBuilder::new().num_threads(threads - 1).build().ok();
+        let (helpers, meter) =
+            ((threads > 1).then(start).flatten(), Meter::new(Limits::default(), stop.clone()));
+        ThreadPool { solver, helpers, meter, headline: String::new(), watcher }
+    }
+
     /// Opens a new account, for the next piece of work.
     pub(super) fn restart(&mut self, limits: Limits) {
         self.meter = Meter::new(limits, self.meter.stop.clone());
@@ -81,26 +97,29 @@ impl ThreadPool<'_> {
 
     /// Searches until the goal is settled, a limit is reached, or `pause` says so.
     pub(super) fn pursue(&mut self, goal: Goal, pause: &dyn Fn(&Meter) -> bool) -> Proof {
-        let ThreadPool { solver, threads, ref meter, ref headline, ref mut watcher } = *self;
+        let ThreadPool { solver, ref helpers, ref meter, ref headline, ref mut watcher } = *self;
         let done = &Stop::default();
         let work = |thread: usize, also: &mut dyn FnMut() -> bool| {
             let poll = &mut |nodes| meter.count(nodes) && !done.is_set() && also();
-            let proof = solver.pursue(goal, (threads > 1).then_some(thread), poll);
+            let proof = solver.pursue(goal, helpers.is_some().then_some(thread), poll);
             done.set();
             proof
         };
-        thread::scope(|scope| {
-            let spawn = |thread| {
-                thread::Builder::new().spawn_scoped(scope, move || work(thread, &mut || true))
-            };
-            // If the system has no more threads to give, fewer will do.
-            let helpers: Vec<_> = (1..threads).map_while(|thread| spawn(thread).ok()).collect();
-            let own = work(0, &mut || {
+        let mut own = || {
+            work(0, &mut || {
                 show(*watcher, headline, meter);
                 !pause(meter)
+            })
+        };
+        let Some(helpers) = helpers else { return own() };
+        let (sender, proofs) = channel();
+        let own = helpers.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, helper| {
+                _ = sender.send(work(1 + helper.index(), &mut || true));
             });
-            helpers.into_iter().fold(own, |proof, helper| proof.and(helper.join().ok()))
-        })
+            own()
+        });
+        proofs.try_iter().fold(own, |proof, other| proof.and(Some(other)))
     }
 }
 

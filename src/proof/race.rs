@@ -1,12 +1,10 @@
-//! A race as a matrix game between p1's picks, in rows, and p2's, in columns.
+//! What is proved of a race, as the JSON gives it: p1's picks in rows, and p2's in columns.
 
 use serde::Serialize;
 
-use super::task::{Finding, Question};
 use super::value::Value;
-use crate::rules::{Hole, Player, Position, RaceTable};
-use crate::search::Equilibrium;
-use crate::solver::Bounds;
+use crate::rules::{Hole, Player};
+use crate::search::{Payoff, RaceCell, RaceGame};
 
 #[derive(Serialize)]
 pub(super) struct Race {
@@ -24,45 +22,20 @@ pub(super) struct Race {
 }
 
 impl Race {
-    /// From the findings for the race's distinct outcomes, in their order.
-    pub(super) fn new(
-        position: &Position,
-        findings: &[Finding],
-        Question { rules, wdl, .. }: Question,
-    ) -> Race {
-        let table = RaceTable::new(rules, position);
-        let cells = table.map(|cell| {
-            let for_mover = findings[cell.outcome].bounds();
-            Value::new(if cell.sign > 0 { for_mover } else { for_mover.taken_from(0) })
-        });
-        // Each player takes an unsolved cell at its worst for him.
-        let solve = |bound: fn(&Value) -> i32| {
-            let payoff = |cell| f64::from(if wdl { bound(cell).signum() } else { bound(cell) });
-            let game: Vec<Vec<f64>> =
-                cells.iter().map(|row| row.iter().map(payoff).collect()).collect();
-            let equilibrium = Equilibrium::undominated(&game);
-            (tidy(equilibrium.value(&game)), equilibrium)
-        };
-        let ((lower, worst), (upper, best)) = (solve(|cell| cell.lower), solve(|cell| cell.upper));
+    pub(super) fn new(game: &RaceGame, payoff: Payoff) -> Race {
+        let numbers = |picks: &[Hole]| picks.iter().map(|pick| pick.number()).collect();
+        let row = |row: &Vec<RaceCell>| row.iter().map(|cell| Value::new(cell.bounds)).collect();
+        let ((lower, p1), (upper, p2)) = (game.lower(payoff), game.upper(payoff));
         Race {
-            rows: table.rows.into_iter().map(Hole::number).collect(),
-            columns: table.columns.into_iter().map(Hole::number).collect(),
-            cells,
-            payoff: if wdl { "result" } else { "margin" },
-            p1: worst.rows.into_iter().map(tidy).collect(),
-            p2: best.columns.into_iter().map(tidy).collect(),
-            lower,
-            upper,
+            rows: numbers(&game.rows),
+            columns: numbers(&game.columns),
+            cells: game.cells.iter().map(row).collect(),
+            payoff: if payoff == Payoff::Result { "result" } else { "margin" },
+            p1: p1.into_iter().map(tidy).collect(),
+            p2: p2.into_iter().map(tidy).collect(),
+            lower: tidy(lower),
+            upper: tidy(upper),
         }
-    }
-
-    /// What each player can make sure of with a single pick, whatever the other's is.
-    pub(super) fn bounds(&self) -> Bounds {
-        let row = |row: &Vec<Value>| row.iter().map(|cell| cell.lower).min();
-        let column = |column: usize| self.cells.iter().map(|row| row[column].upper).max();
-        let lower = self.cells.iter().filter_map(row).max();
-        let upper = (0..self.columns.len()).filter_map(column).min();
-        lower.zip(upper).map_or(Bounds::WIDEST, |(lower, upper)| Bounds { lower, upper })
     }
 
     /// A player's picks, each with its chance.

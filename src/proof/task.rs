@@ -1,14 +1,15 @@
 //! One position after the race, what is asked of it, and what has been found.
 
 use std::cell::OnceCell;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 use super::guess::guess_margin;
 use crate::eval::BEAN;
 use crate::io::as_text;
-use crate::rules::{Hole, Node, PASS, Position, RaceTable, Rules};
-use crate::search::book;
+use crate::rules::{Hole, Node, PASS, Player, Position, RaceTable, Rules};
+use crate::search::{Payoff, book};
 use crate::solver::{Bounds, Goal, Proof};
 
 /// The most nodes that go into guessing a position's margin. A race's outcomes share them.
@@ -17,10 +18,26 @@ const GUESS_NODES: u64 = 1 << 15;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Question {
     pub(crate) rules: Rules,
-    /// Win, draw or loss is enough.
-    pub(crate) wdl: bool,
+    pub(crate) aim: Aim,
     /// Of a race, every cell is wanted, and not only the value.
     pub(crate) all_cells: bool,
+}
+
+/// How much is wanted of a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Aim {
+    Margin,
+    /// Win, draw or loss.
+    Result,
+    /// Whether this player can end at least so many beans ahead.
+    Lead(Player, i32),
+}
+
+impl Aim {
+    /// What a race is played for.
+    pub(super) fn payoff(self) -> Payoff {
+        if self == Aim::Result { Payoff::Result } else { Payoff::Margin }
+    }
 }
 
 #[derive(Debug)]
@@ -48,7 +65,7 @@ impl Task {
             for cell in table.map(|cell| cell).concat() {
                 _ = tasks[cell.outcome]
                     .guess
-                    .set((cell.sign * stored(cell.picks).margin + BEAN / 2).div_euclid(BEAN));
+                    .set((cell.sign * stored(cell.picks).score + BEAN / 2).div_euclid(BEAN));
             }
         }
         tasks
@@ -61,6 +78,9 @@ impl Task {
 
     /// A guess at the margin to come. The first call takes a search.
     pub(super) fn guess(&self) -> i32 {
+        if let Aim::Lead(player, margin) = self.question.aim {
+            return if player == self.position.mover() { margin } else { -margin } - self.lead;
+        }
         let search = || guess_margin(self.position, self.question.rules, self.guess_nodes);
         *self.guess.get_or_init(search)
     }
@@ -69,44 +89,54 @@ impl Task {
         Goal::new(self.node, self.question.rules, threshold)
     }
 
-    /// The thresholds at which the mover wins, and at least draws.
-    fn win_and_draw(&self) -> [i32; 2] {
-        [1 - self.lead, -self.lead]
+    /// The thresholds that the question turns on.
+    fn thresholds(&self) -> RangeInclusive<i32> {
+        match self.question.aim {
+            Aim::Margin => 1 - self.node.live()..=self.node.live(),
+            // The mover at least draws, and he wins.
+            Aim::Result => -self.lead..=1 - self.lead,
+            Aim::Lead(player, _) => {
+                let threshold = self.guess() + i32::from(player != self.position.mover());
+                threshold..=threshold
+            }
+        }
     }
 
     /// Whether these bounds on the margin to come leave nothing to search for.
     pub(super) fn is_answered(&self, bounds: Bounds) -> bool {
-        let has_result = || bounds.for_p1(&self.position).outcome().is_some();
-        bounds.lower >= bounds.upper || self.question.wdl && has_result()
+        self.thresholds().all(|threshold| bounds.reaches(threshold).is_some())
+    }
+
+    /// Whether the lead that was asked about is reached, if that is known.
+    pub(super) fn holds(&self, bounds: Bounds) -> Option<bool> {
+        let Aim::Lead(player, _) = self.question.aim else { return None };
+        let reached = bounds.reaches(*self.thresholds().start())?;
+        Some(reached == (player == self.position.mover()))
     }
 
     /// The goal to settle next, given `bounds`. None if they answer the question.
     pub(super) fn next_goal(&self, bounds: Bounds) -> Option<Goal> {
-        if self.is_answered(bounds) {
-            return None;
-        }
-        let ([win, draw], guess) = (self.win_and_draw(), self.guess());
-        let wanted = if self.question.wdl { guess.clamp(draw, win) } else { guess };
-        Some(self.goal(wanted.clamp(bounds.lower + 1, bounds.upper)))
+        let open = self.thresholds().filter(|&threshold| bounds.reaches(threshold).is_none());
+        Some(self.goal(open.min_by_key(|threshold| threshold.abs_diff(self.guess()))?))
     }
 
-    /// What `bounds` that do not answer the question still say of it, in the form of `statements`.
-    pub(super) fn partial_statements(&self, Bounds { lower, upper }: Bounds) -> Vec<(Goal, bool)> {
-        let [win, draw] = self.win_and_draw();
-        let useful =
-            if self.question.wdl { draw..=win } else { 1 - self.node.live()..=self.node.live() };
-        let both = [(lower, true), (upper + 1, false)].into_iter();
-        both.filter(|(threshold, _)| useful.contains(threshold))
-            .map(|(threshold, reached)| (self.goal(threshold), reached))
-            .collect()
+    /// What `bounds` that do not answer the question still say, in the form of `statements`. With
+    /// `relevant`, that is what bears on the question. Otherwise it is all that took a search.
+    pub(super) fn partial_statements(&self, bounds: Bounds, relevant: bool) -> Vec<(Goal, bool)> {
+        let both = [(self.goal(bounds.lower), true), (self.goal(bounds.upper + 1), false)];
+        let counts = |(goal, _): &(Goal, bool)| match relevant {
+            true => self.thresholds().contains(&goal.threshold),
+            false => goal.trivial().is_none(),
+        };
+        both.into_iter().filter(counts).collect()
     }
 
     /// What there is to prove if the margin to come is `margin`: goals, and whether each is reached.
     pub(super) fn statements(&self, margin: i32) -> Vec<(Goal, bool)> {
-        let [win, draw] = self.win_and_draw();
-        match self.question.wdl {
-            true if margin >= win => vec![(self.goal(win), true)],
-            true if margin < draw => vec![(self.goal(draw), false)],
+        let (least, most) = self.thresholds().into_inner();
+        match self.question.aim {
+            Aim::Result | Aim::Lead(..) if margin >= most => vec![(self.goal(most), true)],
+            Aim::Result | Aim::Lead(..) if margin < least => vec![(self.goal(least), false)],
             _ => vec![(self.goal(margin), true), (self.goal(margin + 1), false)],
         }
     }

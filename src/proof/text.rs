@@ -1,15 +1,15 @@
-//! Answers and estimates as text for people.
+//! Answers as text for people.
 
 use std::fmt::{self, Display, Formatter};
 
 use super::answer::{Answer, ShardAnswer};
-use super::estimate::Estimate;
 use super::race::Race;
+use super::recheck::Rechecked;
 use super::value::Value;
 use crate::rules::Player;
 use crate::solver::Bounds;
 
-fn signed(margin: i32) -> String {
+pub(super) fn signed(margin: i32) -> String {
     if margin == 0 { "0".to_owned() } else { format!("{margin:+}") }
 }
 
@@ -33,7 +33,11 @@ impl Display for Answer {
         if !self.solved {
             field(f, "UNSOLVED", "the search was stopped; only these bounds are proved")?;
         }
-        let open = if self.solved { "depends on the picks" } else { "unknown" };
+        if let Some(holds) = self.holds {
+            field(f, "holds", if holds { "yes" } else { "no" })?;
+        }
+        let open =
+            if self.solved && self.race.is_some() { "depends on the picks" } else { "unknown" };
         field(f, "result", self.value.result.as_deref().unwrap_or(open))?;
         field(f, "margin", format_args!("{} (p1 minus p2)", range(self.value.bounds())))?;
         if let Some(race) = &self.race {
@@ -52,7 +56,8 @@ impl Display for Answer {
                     (None, Some(_)) => "the margin and the best move, not the rest of the line",
                     (None, None) => "the margin",
                 };
-                field(f, "checked", format_args!("{visited} positions: confirmed {what}"))
+                let given = if self.lemmas > 0 { ", given the lemmas" } else { "" };
+                field(f, "checked", format_args!("{visited} positions{given}: confirmed {what}"))
             }
         }
     }
@@ -69,7 +74,12 @@ impl Display for ShardAnswer {
 impl Display for Race {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let cell = |cell: &Value| match self.payoff {
-            "result" => cell.result.clone().unwrap_or_else(|| "?".to_owned()),
+            "result" => match (&cell.result, cell.lower, cell.upper) {
+                (Some(result), ..) => result.clone(),
+                (None, 0, _) => ">=0".to_owned(),
+                (None, _, 0) => "<=0".to_owned(),
+                _ => "?".to_owned(),
+            },
             _ => range(cell.bounds()),
         };
         let width = self.cells.iter().flatten().map(|value| cell(value).len()).fold(2, usize::max);
@@ -92,12 +102,13 @@ impl Display for Race {
     }
 }
 
-impl Display for Estimate {
+impl Display for Rechecked {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Estimate { nodes, error, median, probes, refuted, .. } = self;
-        field(f, "position", self.position)?;
-        field(f, "guess", format_args!("{} (p1 minus p2), not proved", signed(self.guess)))?;
-        field(f, "estimate", format_args!("{nodes:.1e} ± {error:.1e} nodes, median {median:.1e}"))?;
-        field(f, "probes", format_args!("{probes}, of which {refuted} were refuted"))
+        let Rechecked { line, nodes, time, .. } = self;
+        match self.checked {
+            Some(visited) => write!(f, "line {line}: confirmed, {visited} positions")?,
+            None => write!(f, "line {line}: UNSOLVED")?,
+        }
+        writeln!(f, ", {nodes} nodes, {time} ms")
     }
 }

@@ -2,92 +2,136 @@
 
 use anyhow::bail;
 
-use super::checker::{Failure, Promise, check};
+use super::checker::{Checker, Failure, Tally};
+use super::confirmed::Confirmed;
+use super::lemma::Promise;
+use super::lemmas::Lemmas;
 use super::pool::{Limits, ThreadPool};
+use super::settings::Settings;
 use super::task::{Finding, Task};
-use crate::rules::{Hole, Node, Position};
+use crate::rules::{Hole, Node, Position, Rules};
 use crate::solver::{Bounds, Goal};
 
-/// Checks every task that is solved, or with `partial` all that is known of any, and returns the
-/// positions visited. None if interrupted.
-///
-/// If anything is confirmed, `findings` are cut down to that, since it is printed as confirmed.
-pub(super) fn all(
-    tasks: &[Task],
-    findings: &mut Vec<Finding>,
-    pool: &mut ThreadPool,
-    memory: u64,
-    partial: bool,
-) -> anyhow::Result<Option<u64>> {
-    pool.restart(Limits::default());
-    pool.headline = "checking the proof".to_owned();
-    let (mut visited, mut confirmed) = (0, Vec::new());
-    for (task, finding) in tasks.iter().zip(&*findings) {
-        match confirm(task, finding, pool, memory, partial) {
-            Ok((bounds, positions)) => {
-                confirmed.push(finding.with_bounds(bounds));
-                visited += positions;
+/// What to check of a task that is not solved.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Partial {
+    Nothing,
+    /// The bounds that bear on its question.
+    Relevant,
+    /// The bounds that took a search.
+    Searched,
+}
+
+pub(super) struct Verifier<'a, 'b> {
+    pub(super) pool: &'a mut ThreadPool<'b>,
+    checker: Checker,
+}
+
+impl<'a, 'b> Verifier<'a, 'b> {
+    pub(super) fn new(pool: &'a mut ThreadPool<'b>, settings: &Settings) -> Verifier<'a, 'b> {
+        let rules = settings.question.rules;
+        let tables = Confirmed::new(pool.solver.tablebase(), rules, settings.stop.clone());
+        Verifier { pool, checker: Checker { rules, memory: settings.memory / 2, tables } }
+    }
+
+    /// Checks every task that is solved, and so much of the others. None if interrupted.
+    ///
+    /// If anything is confirmed, `findings` are cut down to that, since it is printed as confirmed.
+    pub(super) fn confirm_all(
+        &mut self,
+        tasks: &[Task],
+        findings: &mut Vec<Finding>,
+        lemmas: &mut Lemmas,
+        partial: Partial,
+    ) -> anyhow::Result<Option<Tally>> {
+        self.pool.restart(Limits::default());
+        let (mut total, mut confirmed) = (Tally::default(), Vec::new());
+        for (task, finding) in tasks.iter().zip(&*findings) {
+            let (mover, rules, live) =
+                (task.position.mover(), self.checker.rules, task.node.live());
+            let any = Bounds { lower: -live, upper: live };
+            let mut bounds = task.node.ending(rules).map_or(any, Bounds::exactly);
+            // The move that is printed must be the one that keeps the promise.
+            let best = finding.holes(rules).first().copied();
+            for (Goal { threshold, .. }, reached) in statements(task, finding.bounds(), partial) {
+                let margin = task.lead + threshold;
+                let (player, margin, shown) = match reached {
+                    true => (mover, margin, Bounds { lower: threshold, ..any }),
+                    false => (mover.opponent(), 1 - margin, Bounds { upper: threshold - 1, ..any }),
+                };
+                let promise = Promise { player, margin };
+                let Some(tally) = self.confirm(task.position, promise, best, lemmas)? else {
+                    return Ok(None);
+                };
+                total.visited += tally.visited;
+                total.lemmas += tally.lemmas;
+                bounds = bounds.and(shown);
             }
-            Err(Failure::NoAdvice) if pool.meter.stop.is_set() => return Ok(None),
+            confirmed.push(finding.with_bounds(bounds));
+        }
+        if total.visited > 0 {
+            *findings = confirmed;
+        }
+        Ok(Some(total))
+    }
+
+    /// Checks one promise, with `best` as the prover's first move. None if the adviser was stopped.
+    pub(super) fn confirm(
+        &mut self,
+        start: Position,
+        promise: Promise,
+        best: Option<Hole>,
+        lemmas: &mut Lemmas,
+    ) -> anyhow::Result<Option<Tally>> {
+        let (pool, rules, mut asked) = (&mut *self.pool, self.checker.rules, 0u64);
+        let adviser = &mut |at: &Position| {
+            if asked.is_multiple_of(1 << 16) {
+                pool.headline = format!("checking the proof, {asked} moves so far");
+                pool.poll(0).then_some(())?;
+            }
+            asked += 1;
+            best.filter(|_| *at == start).or_else(|| advise(pool, at, promise, rules))
+        };
+        let cause =
+            "if no checkpoint or lemma was used, this is a bug in gobeta, so please report it";
+        match self.checker.check(start, promise, lemmas, adviser) {
+            Ok(tally) => Ok(Some(tally)),
+            Err(Failure::NoAdvice(_)) if self.pool.meter.is_spent() => Ok(None),
+            Err(Failure::NoAdvice(at) | Failure::Broken(at)) => {
+                bail!("the checker rejects the proof for '{start}', at '{at}'; {cause}")
+            }
+            Err(Failure::WrongTable(at)) => bail!(
+                "the checker rejects the endgame table for '{at}'; this is a fault in gobeta or in \
+                 the machine's memory, so please report it"
+            ),
             Err(Failure::NoMemory) => bail!("no memory is left for the checker"),
-            Err(failure) => {
-                let at = if let Failure::Broken(at) = failure { at } else { task.position };
-                bail!(
-                    "the checker rejects the proof for '{}', at '{at}'; if no checkpoint was \
-                     used, this is a bug in gobeta, so please report it",
-                    task.position
-                )
-            }
+            Err(Failure::Unsaved(error)) => Err(error.into()),
         }
     }
-    if visited > 0 {
-        *findings = confirmed;
-    }
-    Ok(Some(visited))
 }
 
-/// The bounds that the checker vouches for, and the positions that it visited.
-fn confirm(
-    task: &Task,
-    finding: &Finding,
+fn statements(task: &Task, bounds: Bounds, partial: Partial) -> Vec<(Goal, bool)> {
+    match partial {
+        // Any margin within the bounds has the result that was found.
+        _ if task.is_answered(bounds) => task.statements(bounds.lower),
+        Partial::Nothing => Vec::new(),
+        _ => task.partial_statements(bounds, partial == Partial::Relevant),
+    }
+}
+
+fn advise(
     pool: &mut ThreadPool,
-    memory: u64,
-    partial: bool,
-) -> Result<(Bounds, u64), Failure> {
-    let (mover, rules, live) = (task.position.mover(), task.question.rules, task.node.live());
-    let any = Bounds { lower: -live, upper: live };
-    let (mut bounds, mut visited) = (task.node.ending(rules).map_or(any, Bounds::exactly), 0);
-    // Any margin within the bounds has the result that was found.
-    let statements = match task.is_answered(finding.bounds()) {
-        true => task.statements(finding.bounds().lower),
-        false if partial => task.partial_statements(finding.bounds()),
-        false => Vec::new(),
-    };
-    let best = finding.holes(rules).first().copied();
-    for (Goal { threshold, .. }, reached) in statements {
-        let margin = task.lead + threshold;
-        let (player, margin) =
-            if reached { (mover, margin) } else { (mover.opponent(), 1 - margin) };
-        let promise = Promise { player, margin, rules };
-        // The move that is printed must be the one that keeps the promise.
-        let adviser = &mut |at: &Position| {
-            best.filter(|_| *at == task.position).or_else(|| advise(pool, at, promise))
-        };
-        visited += check(task.position, promise, memory, adviser)?;
-        let shown = if reached { [threshold, live] } else { [-live, threshold - 1] };
-        bounds = bounds.and(Bounds { lower: shown[0], upper: shown[1] });
-    }
-    Ok((bounds, visited))
-}
-
-fn advise(pool: &mut ThreadPool, position: &Position, promise: Promise) -> Option<Hole> {
+    position: &Position,
+    promise: Promise,
+    rules: Rules,
+) -> Option<Hole> {
     let (node, lead) = Node::new(position);
-    let goal = Goal::new(node, promise.rules, promise.margin - lead);
+    let goal = Goal::new(node, rules, promise.margin - lead);
     let offset = if goal.trivial() == Some(true) {
         // Any move would do, but the checker does not know the solver's bounds. Bank beans fast.
         node.moves().max_by_key(|&offset| {
-            let (next, gain) = node.play(promise.rules, offset);
-            let sure = gain - next.ending(promise.rules).unwrap_or(next.live());
+            let (next, gain) = node.play(rules, offset);
+            let sure = gain - next.ending(rules).unwrap_or(next.live());
             (sure, -(next.board.moves().count() as i32))
         })
     } else {

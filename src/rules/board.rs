@@ -118,7 +118,6 @@ impl Board {
     }
 
     /// The inverse of `words`.
-    #[cfg(target_arch = "x86_64")]
     pub(crate) fn from_words([mine, theirs]: [u64; 2]) -> Board {
         Board { mine, theirs }
     }

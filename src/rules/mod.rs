@@ -15,7 +15,7 @@ mod ruleset;
 mod tests;
 mod trace;
 
-pub(crate) use board::{Board, FLAGS, MAX_BEANS, MAX_LAPS, ONES, PASS, Relay};
+pub(crate) use board::{Board, FLAGS, MAX_BEANS, MAX_LAPS, ONES, PASS, Relay, field_sum};
 pub use game::Game;
 pub use hole::{Hole, Move, Player};
 pub(crate) use node::{Child, Children, NO_CLAIM, Node, mix};

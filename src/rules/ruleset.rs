@@ -131,10 +131,4 @@ impl Rules {
     pub(crate) fn net_name(self) -> String {
         if self.passing { "passing".to_owned() } else { self.leftovers.to_string() }
     }
-
-    /// The version of a file that was made under these rules. A reader of version 1 knows only
-    /// `leftovers`, and must refuse any other game.
-    pub(crate) fn file_version(self) -> u32 {
-        if self.variants().is_empty() { 1 } else { 2 }
-    }
 }

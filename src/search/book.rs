@@ -1,11 +1,12 @@
 //! The stored table of the standard race, which `gobeta book` makes.
 //!
-//! After a header line with the format's version, each line holds the name of some rules, p1's pick,
-//! and p1's estimated margin against each of p2's picks, in hundredths of a bean.
+//! After a header line with the format's version, each line of `race.book` holds the name of some
+//! rules, p1's pick, and p1's estimated margin against each of p2's picks, in hundredths of a bean.
+//! Each line of `race.proved` holds two picks, and the proved bounds on p1's margin after them.
 
-use super::strategy::RaceCell;
-use crate::eval::BEAN;
-use crate::rules::{Board, Hole, Outcome, Player, Position, Rules, Start};
+use super::race_game::RaceCell;
+use crate::rules::{Board, Hole, Player, Position, Rules, Start};
+use crate::solver::Bounds;
 
 const BOOK: &str = include_str!("race.book");
 const PROVED: &str = include_str!("race.proved");
@@ -24,30 +25,18 @@ pub(crate) fn book(position: &Position, rules: Rules) -> Option<impl Fn([Hole; 2
     let is_default = rules.with_first_turn_claims(true) == Rules::STANDARD;
     let proved: Vec<_> = PROVED.lines().filter(|_| is_default).filter_map(proof).collect();
     Some(move |picks: [Hole; 2]| {
-        let (margin, after) =
-            (cells[9 * picks[0].offset() + picks[1].offset()], start.after_race(picks));
-        match proved.iter().find(|(board, _)| *board == after.board()) {
-            None => RaceCell { margin, proved: false },
-            Some(&(_, sign)) => {
-                let sign = sign * sign_of(after.mover());
-                RaceCell { margin: sign * (sign * margin).max(BEAN), proved: true }
-            }
-        }
+        let after = start.after_race(picks);
+        let proof = proved.iter().find(|(board, _)| *board == after.board());
+        let bounds = proof.map_or(Bounds::WIDEST, |(_, bounds)| bounds.for_p1(&after));
+        RaceCell::new(cells[9 * picks[0].offset() + picks[1].offset()], bounds)
     })
 }
 
-/// The board after a proved race, and the sign of its mover's margin.
-fn proof(line: &str) -> Option<(Board, i32)> {
+/// The board after a race, and the bounds on its mover's margin.
+fn proof(line: &str) -> Option<(Board, Bounds)> {
     let mut words = line.split_whitespace();
     let picks = [words.next()?.parse().ok()?, words.next()?.parse().ok()?];
+    let bounds = Bounds { lower: words.next()?.parse().ok()?, upper: words.next()?.parse().ok()? };
     let after = Position::start(Start::Simultaneous).after_race(picks);
-    let sign = match words.next()?.parse().ok()? {
-        Outcome::Win(winner) => sign_of(winner),
-        Outcome::Draw => 0,
-    };
-    Some((after.board(), sign * sign_of(after.mover())))
-}
-
-fn sign_of(player: Player) -> i32 {
-    if player == Player::P1 { 1 } else { -1 }
+    Some((after.board(), if after.mover() == Player::P1 { bounds } else { bounds.taken_from(0) }))
 }

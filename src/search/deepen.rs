@@ -40,7 +40,7 @@ pub(super) fn best_move(
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
     let mut root = Root::new(request, shared);
-    let forced = root.moves.len() == 1 && request.limits.is_timed();
+    let forced = request.is_forced(root.moves.len());
     let help = move || {
         let mut root = Root::new(request, shared);
         _ = (2..=MAX_DEPTH)

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
-use super::busy::Busy;
+use super::abdada::InProgress;
 use super::cache::Cache;
 use super::limits::{Budget, Limits};
 use super::request::{Report, Request};
 use super::table::Table;
 use super::tree::Shared;
 use super::wdl::{WdlModel, certain, per_mille};
-use super::{deepen, race, skill};
+use super::{deepen, pick, skill};
 use crate::eval::{Net, Simd};
 use crate::io::{Stop, check_fits, random_seed};
 use crate::rules::{Game, Node, Rules};
@@ -143,7 +143,7 @@ impl Engine {
         if request.candidates().is_empty() {
             return None;
         }
-        let (busy, net) = ((request.helpers() > 0).then(Busy::new), self.own_net());
+        let (in_progress, net) = ((request.helpers() > 0).then(InProgress::new), self.own_net());
         let shared = Shared {
             table: &self.table,
             cache: &self.cache,
@@ -152,10 +152,10 @@ impl Engine {
             constants: &request.constants,
             budget,
             rules: request.rules,
-            busy: busy.as_ref(),
+            in_progress: in_progress.as_ref(),
         };
         if request.position.is_race() {
-            race::pick(request, shared, progress)
+            pick::pick(request, shared, progress)
         } else {
             self.table.next_search();
             deepen::best_move(request, shared, progress)

@@ -1,7 +1,8 @@
 //! Choosing a move. No text: requests come in typed, and reports go out typed.
 
+mod abdada;
+mod bench;
 mod book;
-mod busy;
 mod cache;
 mod constants;
 mod deepen;
@@ -11,23 +12,23 @@ mod helper;
 mod limits;
 mod matrix;
 mod order;
+mod pick;
 mod prune;
-mod race;
+mod race_game;
 mod request;
 mod skill;
-mod strategy;
 mod table;
 mod tree;
 mod wdl;
 
+pub(crate) use bench::{bench, bench_net};
 pub(crate) use book::book;
 pub(crate) use constants::Constants;
 pub use engine::Engine;
 pub(crate) use limits::Clock;
 pub use limits::Limits;
-pub(crate) use matrix::Equilibrium;
+pub(crate) use race_game::{Payoff, RaceCell, RaceGame};
 pub use request::Report;
 pub(crate) use request::{FULL_SKILL, Request};
-pub(crate) use strategy::{RaceCell, Strategy};
 #[cfg(feature = "train")]
 pub(crate) use wdl::WdlModel;

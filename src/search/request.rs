@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::constants::Constants;
 use super::limits::Limits;
-use super::strategy::Strategy;
+use super::race_game::RaceGame;
 use crate::rules::{Hole, PASS, Position, Rules};
 
 /// The level of skill at which nothing is held back.
@@ -28,6 +28,8 @@ pub(crate) struct Request {
     pub(crate) use_book: bool,
     /// Play for the opponent's mistakes when behind. Off for analysis.
     pub(crate) contempt: bool,
+    /// Search an only move as long as any other. On for analysis, which wants its score.
+    pub(crate) scores_only_move: bool,
     pub(crate) skill: u64,
     pub(crate) constants: Constants,
 }
@@ -46,6 +48,7 @@ impl Request {
             seed: 1,
             use_book: false,
             contempt: false,
+            scores_only_move: false,
             skill: FULL_SKILL,
             constants: Constants::DEFAULT,
         }
@@ -56,6 +59,11 @@ impl Request {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(usize::MAX, usize::from));
         if self.threads > 1 { self.threads.min(*CORES) - 1 } else { 0 }
+    }
+
+    /// Whether to save the time by moving at once, with this many moves to choose from.
+    pub(super) fn is_forced(&self, moves: usize) -> bool {
+        moves == 1 && self.limits.is_timed() && !self.scores_only_move
     }
 
     pub(super) fn candidates(&self) -> Vec<Hole> {
@@ -87,7 +95,7 @@ pub struct Report {
     /// The thousandths of such games that the mover wins, draws and loses.
     pub(crate) wdl: Option<[u32; 3]>,
     /// For a pick, what it was drawn from.
-    pub(crate) race: Option<Arc<Strategy>>,
+    pub(crate) race: Option<Arc<RaceGame>>,
 }
 
 /// A move and the play after it, given as offsets that each player sees from his own side.

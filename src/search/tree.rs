@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::busy::Busy;
+use super::abdada::InProgress;
 use super::cache::Cache;
 use super::constants::Constants;
 use super::limits::Budget;
@@ -37,7 +37,7 @@ pub(super) struct Shared<'a> {
     pub(super) budget: &'a Budget,
     pub(super) rules: Rules,
     /// None with one thread.
-    pub(super) busy: Option<&'a Busy>,
+    pub(super) in_progress: Option<&'a InProgress>,
 }
 
 pub(super) struct Tree<'a> {
@@ -171,7 +171,7 @@ impl<'a> Tree<'a> {
         let constants = self.shared.constants;
         let (on_pv, next) = (beta - alpha > 1, depth - PLY);
         let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, offset: NO_MOVE };
-        let busy = self.shared.busy.filter(|_| depth >= SHARED_DEPTH);
+        let in_progress = self.shared.in_progress.filter(|_| depth >= SHARED_DEPTH);
         // ABDADA: moves that another thread is on are deferred. By the time they come up, the table may have them.
         let mut deferred = ArrayVec::<(Child, i32), 9>::new();
         for rank in 0.. {
@@ -181,15 +181,15 @@ impl<'a> Tree<'a> {
             let Some((child, gap)) = fresh.or_else(|| deferred.pop_at(0)) else { break };
             let value = if rank == 0 {
                 self.search_move(child, next, alpha, beta, ply)?
-            } else if let Some(busy) = busy {
+            } else if let Some(in_progress) = in_progress {
                 let hash = child.node.hash();
-                if fresh.is_some() && busy.is_taken(hash) {
+                if fresh.is_some() && in_progress.contains(hash) {
                     deferred.push((child, gap));
                     continue;
                 }
-                busy.take(hash);
+                in_progress.enter(hash);
                 let value = self.search_late_move(child, gap, next, alpha, beta, ply);
-                busy.leave(hash);
+                in_progress.leave(hash);
                 value?
             } else {
                 self.search_late_move(child, gap, next, alpha, beta, ply)?
@@ -262,14 +262,15 @@ mod tests {
 
     /// The value and the nodes of a search, in which every move may be taken by another thread.
     fn search(node: Node, moves_are_taken: bool) -> (Option<i32>, u64) {
-        let (Engine { table, cache, solver, .. }, busy) = (&Engine::new(1).unwrap(), Busy::new());
+        let (Engine { table, cache, solver, .. }, in_progress) =
+            (&Engine::new(1).unwrap(), InProgress::new());
         for offset in node.board.moves().filter(|_| moves_are_taken) {
-            busy.take(node.play(Rules::STANDARD, offset).0.hash());
+            in_progress.enter(node.play(Rules::STANDARD, offset).0.hash());
         }
         let (rules, budget) = (Rules::STANDARD, &Budget::new(&Limits::default(), &Stop::default()));
         let net = Net::built_in(rules);
-        let (constants, busy) = (&Constants::DEFAULT, Some(&busy));
-        let shared = Shared { table, solver, cache, net, constants, budget, rules, busy };
+        let (constants, in_progress) = (&Constants::DEFAULT, Some(&in_progress));
+        let shared = Shared { table, solver, cache, net, constants, budget, rules, in_progress };
         (Tree::new(shared).value(node, SHARED_DEPTH / PLY, -INFINITY, INFINITY), budget.nodes())
     }
 

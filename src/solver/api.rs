@@ -1,5 +1,7 @@
 //! The solver as its callers see it, with the tables that it keeps from proof to proof.
 
+use std::sync::Arc;
+
 use super::bounds::Bounds;
 use super::goal::Goal;
 use super::guide::Guide;
@@ -9,15 +11,12 @@ use super::line;
 use super::numbers::ProofNumbers;
 use super::proof::{Poll, Proof, Solution};
 use super::prover::Prover;
+use super::saved::{Record, Saved};
 use super::table::{Fact, Table};
+use super::tablebase::Tablebase;
 use super::tables::Tables;
 use crate::io::{OutOfMemory, check_fits};
 use crate::rules::{Node, Position, Rules};
-
-/// A fact or a hint, as it is saved. Checkpoints hold these, so their meaning must not change.
-pub(crate) type Saved = [u64; 3];
-/// The last word of a saved hint. That of a fact has only 21 bits.
-const HINT: u64 = 1 << 63;
 
 /// Proves what games are worth under best play.
 ///
@@ -35,11 +34,30 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// A solver whose tables take `bytes` in all.
+    /// A solver for short proofs, which builds no endgame tables. It takes `bytes` in all.
     pub(crate) fn with_bytes(bytes: u64) -> Result<Solver, OutOfMemory> {
-        check_fits(bytes)?;
+        Solver::with_tablebase(bytes, 0)
+    }
+
+    /// A solver that takes `bytes` for its search, and up to `endings` more for endgame tables.
+    pub(crate) fn with_tablebase(bytes: u64, endings: u64) -> Result<Solver, OutOfMemory> {
+        check_fits(bytes.saturating_add(endings))?;
         let (table, hints) = (Table::new(bytes - bytes / 8)?, Hints::new(bytes / 8)?);
-        Ok(Solver { tables: Tables { table, hints } })
+        let tablebase = Arc::new(Tablebase::new(endings)).into();
+        Ok(Solver { tables: Tables { table, hints, tablebase } })
+    }
+
+    /// The endgame tables that have been built so far.
+    pub(crate) fn tablebase(&self) -> Arc<Tablebase> {
+        self.tables.tablebase().clone()
+    }
+
+    /// Frees the memory of the endgame tables for those that later searches need.
+    pub(crate) fn clear_tablebase(&self) {
+        let mut tablebase = self.tables.tablebase();
+        if tablebase.used() > 0 {
+            *tablebase = Arc::new(Tablebase::new(tablebase.bytes()));
+        }
     }
 
     /// Has the system hand over the tables' memory now, so that no search waits for it.
@@ -57,6 +75,7 @@ impl Solver {
 
     /// From here on, searches run as they would in a new solver.
     pub(crate) fn clear(&self) {
+        self.clear_tablebase();
         self.tables.table.clear();
         if self.tables.table.epoch() == 1 {
             self.tables.hints.clear();
@@ -65,7 +84,7 @@ impl Solver {
 
     /// What is known of a node without a search.
     pub(crate) fn known(&self, node: Node, rules: Rules) -> Proof {
-        self.tables.known(node, rules)
+        self.tables.known(&self.tablebase(), node, rules)
     }
 
     /// Finds out whether the margin is at least `threshold`: see [`Bounds::reaches`].
@@ -136,19 +155,27 @@ impl Solver {
         }
     }
 
+    /// Takes on trust that a goal is settled as `proof` says, and keeps that among the costliest.
+    pub(crate) fn assume(&self, goal: Goal, proof: Proof) {
+        // With this much more room, two such facts seldom meet in a bucket.
+        self.tables.table.grow(256);
+        self.keep(goal, proof);
+    }
+
     /// The costly part of what the solver knows, which lets another take up its work.
     pub(crate) fn export(&self) -> impl Iterator<Item = Saved> {
         let hints = self.tables.hints.export(self.tables.table.epoch(), 256.0);
-        self.tables.table.export(2).chain(hints.map(|[hash, sizes]| [hash, sizes, HINT]))
+        let hints = hints.map(|(hash, numbers)| Record::Hint(hash, numbers));
+        self.tables.table.export(2).map(Record::Fact).chain(hints).map(Saved::from)
     }
 
     /// Takes in a part of an `export`, on trust. Returns `false` for one that cannot be true.
     pub(crate) fn import(&self, saved: Saved) -> bool {
-        match saved {
-            [hash, sizes, HINT] => {
-                self.tables.hints.restore(self.tables.table.epoch(), [hash, sizes])
+        match saved.into() {
+            Record::Hint(hash, numbers) => {
+                self.tables.hints.store(self.tables.table.epoch(), hash, numbers);
             }
-            fact => return self.tables.table.import(fact),
+            Record::Fact(fact) => return self.tables.table.import(fact),
         }
         true
     }

@@ -9,6 +9,7 @@ use super::goal::Goal;
 use super::key::Key;
 use super::numbers::{ProofNumbers, smaller};
 use super::table::{Fact, Table};
+use super::tablebase::Tablebase;
 
 /// A move is given up for the next best once it looks this many times as hard, and then some.
 const SLACK: f32 = 1.05;
@@ -62,26 +63,37 @@ pub(super) struct Frame {
 impl Frame {
     /// Starts on a goal that is not trivial, keeps the moves that are not, and counts those played.
     #[inline(always)]
-    pub(super) fn expand(&mut self, from: &Child, table: &Table) -> u64 {
+    pub(super) fn expand(&mut self, from: &Child, table: &Table, tablebase: &Tablebase) -> u64 {
         (self.key, self.threshold) = (from.key, from.goal.threshold);
         (self.best, self.earlier_nodes) = (Bounds::exactly(i32::MIN), 0);
         self.open.clear();
-        let mut played = 0;
+        let (mut played, mut entries) = (0, ArrayVec::<(u8, i8, &i8), 9>::new());
         for offset in from.goal.node.moves() {
             let (goal, gain) = from.goal.after(offset);
             let (offset, gain) = (offset as u8, gain as i8);
             played += 1;
-            if goal.trivial().is_none() {
+            if goal.trivial().is_some() {
+                if self.count_in(offset, gain, goal.bounds) {
+                    self.open.clear();
+                    return played;
+                }
+            } else if let Some(entry) = tablebase.entry(goal.node, goal.rules) {
+                entries.push((offset, gain, entry));
+            } else {
                 let key = Key::new(goal.node, goal.rules);
                 let numbers = ProofNumbers::UNLIMITED;
                 self.open.push(Child { goal, key, numbers, seen: false, offset, gain });
-            } else if self.count_in(offset, gain, goal.bounds) {
-                self.open.clear();
-                break;
             }
         }
         // In a large table each of these waits for its page to be found. Side by side, they overlap.
         self.open.iter().for_each(|child| table.prefetch(&child.key));
+        let mut reached = false;
+        for (offset, gain, &margin) in entries {
+            reached = self.count_in(offset, gain, Bounds::exactly(margin.into()));
+        }
+        if reached {
+            self.open.clear();
+        }
         played
     }
 
@@ -156,9 +168,9 @@ impl Frame {
         self.current = best;
         let child = &self.open[best];
         let slack = select_unpredictable(is_hopeless, HOPELESS_SLACK, SLACK);
-        let rival = (second * slack + SLACK_NODES) / bias(child);
+        let second_best = (second * slack + SLACK_NODES) / bias(child);
         let proof = self.limit.disproof - (numbers.disproof - child.numbers.proof);
-        let limit = ProofNumbers { proof, disproof: smaller(rival, self.limit.proof) };
+        let limit = ProofNumbers { proof, disproof: smaller(second_best, self.limit.proof) };
         if !child.numbers.passes(limit) {
             return limit;
         }

@@ -16,8 +16,6 @@ use crate::rules::{FLAGS, Leftovers, ONES, PASS};
 
 /// The net's file holds this line, then the fields of each `Part` in order, little-endian.
 pub(crate) const HEADER: &[u8] = b"gobeta guide 2\n";
-/// A file that starts so holds one part, which serves for all.
-const HEADER_1: &[u8] = b"gobeta guide 1\n";
 
 /// The live beans at which each stage but the last gives way to the next, from the end of the game.
 const STAGES: [i32; 4] = [12, 20, 30, 42];
@@ -110,16 +108,10 @@ impl Guide {
         &GUIDE
     }
 
-    /// The guide in a file of either version.
-    pub(super) const fn read(file: &[u8]) -> Option<Guide> {
-        const WHOLE: usize = size_of::<Guide>();
-        const PART: usize = size_of::<Part>();
-        if let Some((HEADER, weights)) = file.split_last_chunk::<WHOLE>() {
-            Some(bytemuck::must_cast(*weights))
-        } else if let Some((HEADER_1, weights)) = file.split_last_chunk::<PART>() {
-            Some(Guide { parts: [bytemuck::must_cast(*weights); PARTS] })
-        } else {
-            None
+    const fn read(file: &[u8]) -> Option<Guide> {
+        match file.split_last_chunk::<{ size_of::<Guide>() }>() {
+            Some((HEADER, weights)) => Some(bytemuck::must_cast(*weights)),
+            _ => None,
         }
     }
 

@@ -12,14 +12,17 @@ mod line;
 mod numbers;
 mod proof;
 mod prover;
+mod saved;
 mod table;
+mod tablebase;
 mod tables;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use api::Saved;
 pub use api::Solver;
 pub(crate) use bounds::Bounds;
 pub(crate) use goal::Goal;
 pub(crate) use numbers::ProofNumbers;
 pub(crate) use proof::Proof;
+pub(crate) use saved::Saved;
+pub(crate) use tablebase::{MAX_LIVE, Tablebase};

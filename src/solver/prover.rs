@@ -4,12 +4,15 @@
 //! aside for another. Proof numbers choose only where to look: a fact comes from other facts alone.
 //! It keeps its own stack, since a game can last longer than a thread's stack would.
 
+use std::sync::Arc;
+
 use super::frame::{Child, Frame};
 use super::goal::Goal;
 use super::guide::Guide;
 use super::numbers::ProofNumbers;
 use super::proof::{Poll, Proof};
 use super::table::Fact;
+use super::tablebase::{MAX_LIVE, Tablebase};
 use super::tables::Tables;
 use crate::eval::with_widest;
 
@@ -24,9 +27,15 @@ const ENDING_STAY: u64 = 60;
 /// whatever the guide says and however small the table is.
 const STAY_SHARE: u64 = 4096;
 
+/// One visit in this many is counted towards an endgame table, so that threads seldom meet there.
+const SAMPLE: u64 = 16;
+/// A visit takes about as long as this many entries of such a table do, with the visits to come.
+const VISIT_WORTH: usize = 100;
+
 /// One thread's search.
 pub(super) struct Prover<'a> {
     tables: &'a Tables,
+    tablebase: Arc<Tablebase>,
     poll: Poll<'a>,
     /// Set when other threads work on the same goal. Each has its own.
     salt: Option<u64>,
@@ -41,13 +50,23 @@ pub(super) struct Prover<'a> {
 impl<'a> Prover<'a> {
     pub(super) fn new(tables: &'a Tables, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
         let salt = thread.map(|thread| (thread as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-        let frames = Vec::new();
-        Prover { tables, poll, salt, frames, depth: 0, nodes: 0, polled_at: 0, shared_at: 0 }
+        let (frames, tablebase) = (Vec::new(), tables.tablebase().clone());
+        Prover {
+            tables,
+            tablebase,
+            poll,
+            salt,
+            frames,
+            depth: 0,
+            nodes: 0,
+            polled_at: 0,
+            shared_at: 0,
+        }
     }
 
     /// Searches until the bounds settle the goal, or the poll says to stop.
     pub(super) fn prove(&mut self, goal: Goal) -> Proof {
-        let known = self.tables.known(goal.node, goal.rules);
+        let known = self.tables.known(&self.tablebase, goal.node, goal.rules);
         if known.bounds.reaches(goal.threshold).is_some() {
             return known;
         }
@@ -88,6 +107,12 @@ impl<'a> Prover<'a> {
             let limit = frame.choose(numbers, self.salt.unwrap_or(0));
             let (child, spent) = (frame.open[frame.current], self.nodes - frame.entered_at);
             self.enter(&child, limit, spent / STAY_SHARE);
+            if (child.key.hash >> 40).is_multiple_of(SAMPLE)
+                && child.goal.node.live() <= MAX_LIVE as i32
+                && !self.earn_table(&child.goal)
+            {
+                return None;
+            }
         }
     }
 
@@ -101,7 +126,7 @@ impl<'a> Prover<'a> {
         self.depth += 1;
         let stay = stay + ENDING_STAY * u64::from(child.goal.is_ending());
         (frame.limit, frame.entered_at, frame.stay_until) = (limit, self.nodes, self.nodes + stay);
-        self.nodes += frame.expand(child, &self.tables.table);
+        self.nodes += frame.expand(child, &self.tables.table, &self.tablebase);
         if child.seen {
             for next in &frame.open {
                 self.tables.hints.prefetch(&next.key, next.goal.threshold);
@@ -119,22 +144,40 @@ impl<'a> Prover<'a> {
         }
     }
 
+    /// Counts a visit towards the endgame table that would have spared it, and says whether to go on.
+    #[cold]
+    fn earn_table(&mut self, goal: &Goal) -> bool {
+        let (entries, mut go_on) = (SAMPLE as usize * VISIT_WORTH, true);
+        self.tablebase.earn(goal.node, goal.rules, entries, &mut || {
+            go_on = (self.poll)(0);
+            go_on
+        });
+        if !go_on {
+            self.leave_hints();
+        }
+        go_on
+    }
+
     /// Polls, and says whether to go on. A later search picks up from the hints left here.
     #[cold]
     fn pause(&mut self) -> bool {
         let go_on = self.report();
         let shares = self.salt.is_some() && self.nodes - self.shared_at >= SHARE_EVERY;
         if shares || !go_on {
-            for depth in (0..self.depth).rev() {
-                let (above, below) = self.frames.split_at_mut(depth);
-                put_aside(self.tables, &below[0], above.last_mut());
-            }
+            self.leave_hints();
         }
         if shares {
             self.shared_at = self.nodes;
             self.catch_up();
         }
         go_on
+    }
+
+    fn leave_hints(&mut self) {
+        for depth in (0..self.depth).rev() {
+            let (above, below) = self.frames.split_at_mut(depth);
+            put_aside(self.tables, &below[0], above.last_mut());
+        }
     }
 
     /// Tells the poll of the nodes since it was last called, and returns its answer.

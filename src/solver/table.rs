@@ -24,7 +24,7 @@ const EPOCH_SHIFT: u32 = 40;
 const LAST_EPOCH: u64 = u64::MAX >> EPOCH_SHIFT;
 /// The buckets in use at first, and the nodes that earn one more.
 const FIRST_BUCKETS: usize = 4096;
-const NODES_PER_BUCKET: u64 = 6;
+const NODES_PER_BUCKET: u64 = 12;
 /// Marks an empty slot. No board has every bit set.
 const NO_KEY: [u64; 2] = [u64::MAX; 2];
 

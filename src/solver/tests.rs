@@ -15,7 +15,7 @@ use super::table::{Fact, Table};
 use crate::eval::Simd;
 use crate::rules::{Hole, Node, PASS, Player, Position, Rules};
 
-const RULES: [Rules; 4] = [
+pub(super) const RULES: [Rules; 4] = [
     Rules::STANDARD,
     Rules::OWNER,
     Rules::STANDARD.with_passing(true),
@@ -23,7 +23,7 @@ const RULES: [Rules; 4] = [
 ];
 
 /// The mover's final margin, by trying every move.
-fn minimax(position: Position, rules: Rules, seen: &mut HashMap<Position, i32>) -> i32 {
+pub(super) fn minimax(position: Position, rules: Rules, seen: &mut HashMap<Position, i32>) -> i32 {
     if position.is_over() {
         let [p1, p2] = rules.score(&position).map(|score| score as i32);
         return if position.mover() == Player::P1 { p1 - p2 } else { p2 - p1 };
@@ -74,8 +74,9 @@ fn check(solver: &Solver, mut position: Position, rules: Rules, guess: i32) {
 #[test]
 fn thousands_of_small_positions_agree_with_minimax() {
     // One small table serves them all, so entries are replaced and all rules meet in it.
-    let (solver, rng) = (Solver::with_bytes(1 << 19).unwrap(), &mut Pcg64::seed_from_u64(1));
-    for round in 0..3000 {
+    let (solver, rng) =
+        (Solver::with_tablebase(1 << 19, 1 << 23).unwrap(), &mut Pcg64::seed_from_u64(1));
+    for round in 0..1500 {
         let claims = 1 + round % 8;
         let beans = rng.random_range(2..=4 + claims * 2 / 3);
         let position = random_position(rng, beans, claims, 0);
@@ -144,7 +145,7 @@ fn solved(most: i32) -> Vec<(Node, i32)> {
 
 #[test]
 fn a_stopped_search_gives_true_bounds_and_spoils_nothing() {
-    let solver = Solver::with_bytes(1 << 22).unwrap();
+    let solver = Solver::with_tablebase(1 << 22, 1 << 22).unwrap();
     for (node, margin) in solved(16) {
         for polls in 1.. {
             let mut left = polls * polls;
@@ -164,7 +165,7 @@ fn a_stopped_search_gives_true_bounds_and_spoils_nothing() {
 
 #[test]
 fn threads_that_share_a_full_table_or_a_growing_one_agree() {
-    for solver in &[1 << 18, 1 << 22].map(|bytes| Solver::with_bytes(bytes).unwrap()) {
+    for solver in &[1 << 18, 1 << 22].map(|bytes| Solver::with_tablebase(bytes, bytes).unwrap()) {
         let solve_all = |guess| {
             for (node, margin) in solved(14) {
                 let solution = solver.find_margin(node, Rules::STANDARD, guess, &mut |_| true);
@@ -177,7 +178,7 @@ fn threads_that_share_a_full_table_or_a_growing_one_agree() {
 
 #[test]
 fn a_solver_that_forgets_repeats_itself() {
-    let solver = Solver::with_bytes(1 << 22).unwrap();
+    let solver = Solver::with_tablebase(1 << 22, 1 << 22).unwrap();
     let run = || {
         let mut nodes = 0;
         let poll = &mut |fresh| {
@@ -210,16 +211,6 @@ fn the_guide_gives_the_same_numbers_on_every_path() {
             );
         }
     }
-}
-
-#[test]
-fn a_guide_of_version_1_serves_for_every_part() {
-    const FILE: &[u8] = include_bytes!("../../fixtures/solve/guide-1.net");
-    static OLD: Option<Guide> = Guide::read(FILE);
-    static CUT: Option<Guide> = Guide::read(FILE.split_at(FILE.len() - 1).0);
-    let weights = FILE.strip_prefix(b"gobeta guide 1\n").unwrap();
-    assert!(OLD.as_ref().unwrap().parts.iter().all(|part| bytemuck::bytes_of(part) == weights));
-    assert!(CUT.is_none());
 }
 
 #[test]

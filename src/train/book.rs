@@ -1,14 +1,17 @@
 //! Makes the stored table of the standard race.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use anyhow::Context;
 
 use super::progress::progress;
 use crate::eval::BEAN;
 use crate::io::Stop;
+use crate::proof::Lemmas;
 use crate::rules::{Position, RaceTable, Rules, Start};
 use crate::search::{Engine, Limits, Request};
+use crate::solver::Bounds;
 
 /// The mixes turn on the outcomes within a bean of level, so those get this many times the nodes.
 const LEVEL_EFFORT: u64 = 16;
@@ -23,6 +26,26 @@ pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
             write!(text, "{} {pick}", rules.net_name())?;
             row.iter().try_for_each(|margin| write!(text, " {margin:5}"))?;
             writeln!(text)?;
+        }
+    }
+    Ok(text)
+}
+
+/// The text of `race.proved`: what a file of lemmas says of each distinct outcome.
+pub(crate) fn proved(lemmas: &Path) -> anyhow::Result<String> {
+    let lemmas = Lemmas::read(lemmas, Rules::STANDARD)?;
+    let start = Position::start(Start::Simultaneous);
+    let mut cells = RaceTable::new(Rules::STANDARD, &start).map(|cell| cell).concat();
+    cells.sort_by_key(|cell| cell.outcome);
+    cells.dedup_by_key(|cell| cell.outcome);
+    let mut text = String::from(
+        "# From `gobeta book --lemmas`: p1's pick, p2's, and the proved bounds on p1's margin.\n\
+         # A race that leaves its mover the same board follows from these.\n",
+    );
+    for picks in cells.iter().map(|cell| cell.picks) {
+        let bounds = lemmas.bounds(&start.after_race(picks));
+        if bounds != Bounds::WIDEST {
+            writeln!(text, "{} {} {} {}", picks[0], picks[1], bounds.lower, bounds.upper)?;
         }
     }
     Ok(text)

@@ -12,12 +12,12 @@ mod recipe;
 mod run;
 mod sample;
 mod selfplay;
+mod settings;
 mod step;
 mod wdl;
 
-pub(crate) use book::book;
-pub(crate) use excluded::Excluded;
+pub(crate) use book::{book, proved};
 pub(crate) use guide::train_guide;
-pub(crate) use recipe::{GENERATIONS, adaptation, refinement};
-pub(crate) use run::Run;
+pub(crate) use run::train;
+pub(crate) use settings::Settings;
 pub(crate) use wdl::fit_wdl;

@@ -55,12 +55,18 @@ fn a_net_for_passing_starts_from_another_and_names_its_rule() {
     let (dir, from) = (folder.path(), ["--from", "fixtures/training/01.net"]);
     train(dir, &["--passing"]).assert(2, &["give --from"]);
     train(dir, &[from[0], from[1], "--passing"]).assert(0, &["generation 3 of 3"]);
-    assert!(fs::read(dir.join("passing.net")).unwrap().starts_with(b"gobeta net 2 passing\n"));
+    assert!(fs::read(dir.join("passing.net")).unwrap().starts_with(b"gobeta net 3 passing\n"));
     train(dir, &from).assert(2, &["another run"]);
-    assert_eq!(
-        fs::read_to_string(dir.join("run.txt")).unwrap(),
-        include_str!("../../fixtures/nets/run-2.txt")
-    );
+    fs::write(dir.join("run.txt"), include_str!("../../fixtures/nets/run-2.txt")).unwrap();
+    train(dir, &[from[0], from[1], "--passing"]).assert(0, &[]);
+}
+
+#[test]
+fn a_folder_that_another_run_trains_in_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let lock = fs::File::create(folder.path().join(".lock")).unwrap();
+    lock.lock().unwrap();
+    train(folder.path(), &[]).assert(2, &["in use by another run"]);
 }
 
 #[test]

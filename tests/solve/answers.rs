@@ -191,11 +191,27 @@ fn a_file_is_read_as_people_save_it_and_a_bad_line_is_named_before_any_work() {
 }
 
 #[test]
-fn an_estimate_repeats_and_is_near_the_cost_of_a_small_proof() {
-    let run = || Ran::of(gobeta().args(["solve", SMALL, "--estimate", "20", "--json"]));
-    let estimate: Value = serde_json::from_str(&run().stdout).unwrap();
-    let ratio =
-        estimate["nodes"].as_f64().unwrap() / answer(0, &[SMALL])["nodes"].as_f64().unwrap();
-    assert!((0.03..30.0).contains(&ratio), "{estimate}");
-    assert_eq!(serde_json::from_str::<Value>(&run().stdout).unwrap(), estimate);
+fn a_given_margin_is_proved_or_refuted_from_either_side_and_for_either_mover() {
+    for (position, margin) in [(SMALL, -9), (MEDIUM, 1)] {
+        for (flag, step) in [("--at-least", 1), ("--at-most", -1)] {
+            for (asked, holds) in
+                [(margin - 3 * step, true), (margin, true), (margin + step, false)]
+            {
+                let found = answer(0, &[position, flag, &asked.to_string(), "--verify"]);
+                let [lower, upper] = ["lower", "upper"].map(|it| found[it].as_i64().unwrap());
+                assert!(found["holds"] == holds && (lower..=upper).contains(&margin), "{found}");
+                assert_eq!(holds, if step == 1 { lower >= asked } else { upper <= asked });
+            }
+        }
+    }
+    solve(&[SMALL, "--at-most", "0"]).assert(0, &["holds     yes\n"]);
+    assert_eq!(answer(3, &[HUGE, "--at-least", "24", "--nodes", "99"])["holds"], Value::Null);
+    solve(&["startpos", "--at-least", "0"]).assert(2, &["add the two picks"]);
+    solve(&[SMALL, "--at-least", "55"]).assert(2, &["-54..=54"]);
+}
+
+#[test]
+fn a_result_that_is_out_of_reach_still_gets_a_bound_by_climbing() {
+    let found = answer(3, &["--wdl", "--nodes", "4250000", "startpos", "moves", "9", "18"]);
+    assert!((-40..0).contains(&found["lower"].as_i64().unwrap()), "{found}");
 }

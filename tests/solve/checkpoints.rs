@@ -65,6 +65,21 @@ fn a_run_that_is_killed_leaves_a_checkpoint_that_resumes() {
     assert!(fs::metadata(path).unwrap().len() > 4000);
 }
 
+#[test]
+fn a_second_run_on_one_checkpoint_is_refused_until_the_first_has_ended() {
+    let folder = Folder::new();
+    let path = &folder.path("work.ckpt");
+    let mut child = start_and_wait_for_work(path, false);
+    let second = [&[][..], &["--shard", "1/2"]]
+        .map(|more| solve(&[&[HUGE, "--nodes", "0", "--checkpoint", path], more].concat()));
+    let reader = solve(&[HUGE, "--nodes", "0", "--merge", path]);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    second.iter().for_each(|ran| ran.assert(2, &["work.ckpt is in use by another run"]));
+    reader.assert(3, &["UNSOLVED"]);
+    solve(&[HUGE, "--checkpoint", path, "--nodes", "0"]).assert(3, &["Resuming"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_signal_prints_the_bounds_and_saves_though_it_is_repeated_or_others_are_ignored() {

@@ -5,6 +5,7 @@ mod checkpoints;
 #[path = "../common/mod.rs"]
 mod common;
 mod forgeries;
+mod lemmas;
 
 use common::{Ran, gobeta};
 use serde_json::Value;

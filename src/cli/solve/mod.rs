@@ -1,6 +1,8 @@
 //! `gobeta solve`: exact values.
 
 mod command;
-mod progress;
+mod console;
+mod flags;
 
-pub(super) use command::{Args, run};
+pub(super) use command::run;
+pub(super) use flags::Args;

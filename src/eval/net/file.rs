@@ -21,8 +21,9 @@ const HEADERS: [(&[u8], usize); 4] = [
 #[cfg(target_endian = "big")]
 compile_error!("gobeta's nets need a little-endian processor");
 
-const fn header(phases: usize, passing: bool) -> &'static [u8] {
-    HEADERS[2 * (phases == PHASES) as usize + passing as usize].0
+/// The header of today's version, which is the only one that is written.
+const fn header(passing: bool) -> &'static [u8] {
+    HEADERS[2 + passing as usize].0
 }
 
 /// The weights of a file that is compiled in, which checks its size.
@@ -34,7 +35,7 @@ where
     [Weights; N]: Pod,
 {
     match file.split_last_chunk::<BYTES>() {
-        Some((first, weights)) if first.len() == header(N, passing).len() => {
+        Some((first, weights)) if first.len() == header(passing).len() => {
             bytemuck::must_cast(*weights)
         }
         _ => panic!("a built-in net has the wrong size"),
@@ -61,11 +62,15 @@ impl Net {
             weights.len() == size,
             "{name} is not a net: it is {fault}, as its format has {size} bytes of weights"
         );
+        // A net without phases is stored as the same weights for each.
+        let first = &weights[..size_of::<Weights>()];
+        let has_phases = weights.chunks(first.len()).any(|phase| phase != first);
+        let weights = if has_phases { weights } else { first };
         Ok(Net { phases: bytemuck::pod_collect_to_vec(weights).into() })
     }
 
     #[cfg(feature = "train")]
     pub(crate) fn encode(&self, rules: crate::rules::Rules) -> Vec<u8> {
-        [header(self.phases.len(), rules.passing), self.bytes()].concat()
+        [header(rules.passing), &self.bytes().repeat(PHASES / self.phases.len())].concat()
     }
 }

@@ -1,7 +1,5 @@
 //! Trains the solver's guide from nothing, on its own guesses further down would-be proof trees.
 
-use std::thread;
-
 use bytemuck::zeroed_box;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -28,11 +26,9 @@ pub(crate) fn train_guide(rounds: u32, seed: u64, progress: &mut dyn FnMut(f32))
             learners = (0..PARTS).map(|_| (learners[0].0.copy(), Vec::new())).collect();
         }
         let (guide, rate) = (guide(&learners), PEAK_RATE * (1.0 - round as f32 / rounds as f32));
-        let mut next = Vec::new();
-        thread::scope(|scope| {
-            scope.spawn(|| next = make_samples(&guide, rng));
-            progress(learn(&mut learners, &samples, rate));
-        });
+        let (next, error) =
+            rayon::join(|| make_samples(&guide, rng), || learn(&mut learners, &samples, rate));
+        progress(error);
         samples = next;
     }
     [HEADER, bytemuck::bytes_of(&*guide(&learners))].concat()

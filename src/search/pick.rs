@@ -12,12 +12,13 @@ use rand::{Rng, SeedableRng};
 use super::book::book;
 use super::ending;
 use super::helper;
+use super::race_game::{RaceCell, RaceGame};
 use super::request::{Report, Request};
-use super::strategy::{RaceCell, Strategy};
 use super::tree::{INFINITY, MAX_DEPTH, Shared, Tree};
 use super::wdl::per_mille;
 use crate::eval::BEAN;
 use crate::rules::{Node, Player, RaceTable};
+use crate::solver::Bounds;
 
 pub(super) fn pick(
     request: &Request,
@@ -27,9 +28,7 @@ pub(super) fn pick(
     let (position, rules) = (&request.position, request.rules);
     let races = RaceTable::with_rows(rules, position, position.mover(), request.candidates());
     let mut announce = |cells, basis: Report| {
-        let picks = [races.rows.clone(), races.columns.clone()];
-        let picks =
-            choose(request, Strategy::new(picks, cells, Node::new(position).0.live()), basis);
+        let picks = choose(request, RaceGame::new(&races, cells), basis);
         picks.iter().take(request.lines).cloned().for_each(&mut *progress);
         picks.into_iter().next()
     };
@@ -37,8 +36,7 @@ pub(super) fn pick(
         && let Some(stored) = book(position, rules)
     {
         let sign = if position.mover() == Player::P1 { 1 } else { -1 };
-        let turned = |cell: RaceCell| RaceCell { margin: sign * cell.margin, ..cell };
-        return announce(races.map(|cell| turned(stored(cell.picks))), Report::default());
+        return announce(races.map(|cell| stored(cell.picks).signed(sign)), Report::default());
     }
 
     // An earlier search may have followed a first pick, which must not sway the second.
@@ -48,9 +46,11 @@ pub(super) fn pick(
     shared.table.next_search();
     let outcomes: Vec<Node> = races.outcomes.iter().map(|after| Node::new(after).0).collect();
     let cells = |values: &[i32], proved| {
-        races.map(|cell| RaceCell { margin: cell.sign * values[cell.outcome], proved })
+        let bounds = |score| if proved { Bounds::exactly(score / BEAN) } else { Bounds::WIDEST };
+        let of = |score| RaceCell::new(score, bounds(score));
+        races.map(|cell| of(values[cell.outcome]).signed(cell.sign))
     };
-    let forced = races.rows.len() == 1 && request.limits.is_timed();
+    let forced = request.is_forced(races.rows.len());
     let mut best = None;
     for depth in 1..=MAX_DEPTH {
         if depth > 1 && (forced || !shared.budget.allows(depth, 1.0)) {
@@ -73,27 +73,28 @@ pub(super) fn pick(
 
 /// Every pick with its expected margin: first the one drawn from the equilibrium, then the others
 /// from best to worst.
-fn choose(request: &Request, strategy: Strategy, basis: Report) -> Vec<Report> {
+fn choose(request: &Request, game: RaceGame, basis: Report) -> Vec<Report> {
     // Two players with one seed must not draw alike.
     let stream = request.position.mover().index() as u64;
     let mut dice: f64 = rand_pcg::Pcg64::seed_from_u64(request.seed ^ stream << 63).random();
-    let drawn = strategy.mixes.rows.iter().position(|chance| {
+    let drawn = game.mixes().rows.iter().position(|chance| {
         dice -= chance;
         dice < 0.0
     });
 
-    let mut rows = Vec::from_iter(0..strategy.rows.len());
-    rows.sort_by_key(|&row| (Some(row) != drawn, -strategy.prospects(row).0));
-    let (exact, strategy) = (basis.exact && strategy.has_sure_value(), Arc::new(strategy));
+    let mut rows = Vec::from_iter(0..game.rows.len());
+    rows.sort_by_key(|&row| (Some(row) != drawn, -game.prospects(row).0));
+    // The value of a mix depends on how winning is weighed against the margin.
+    let (exact, game) = (basis.exact && game.pure_bounds().exact().is_some(), Arc::new(game));
     let report = |(rank, row): (usize, usize)| {
-        let ((score, chances), line) = (strategy.prospects(row), vec![strategy.rows[row]]);
+        let ((score, chances), line) = (game.prospects(row), vec![game.rows[row]]);
         Report {
             rank,
             score,
             exact,
             line,
             wdl: Some(per_mille(chances)),
-            race: Some(Arc::clone(&strategy)),
+            race: Some(Arc::clone(&game)),
             ..basis
         }
     };

@@ -1,4 +1,4 @@
-//! The positions that the checker has taken on. Forgetting one only makes it check that one again.
+//! The positions that the checker has visited. Forgetting one only makes it check that one again.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -54,21 +54,21 @@ struct Entry {
     spare: u64,
 }
 
-pub(super) struct TakenOn {
+pub(super) struct Visited {
     words: Words,
     most_bytes: u64,
     entries: usize,
 }
 
-impl TakenOn {
+impl Visited {
     /// It grows with its entries, and never takes more than `bytes`, or one bucket.
-    pub(super) fn new(bytes: u64) -> Result<TakenOn, OutOfMemory> {
+    pub(super) fn new(bytes: u64) -> Result<Visited, OutOfMemory> {
         let words = Words::new(bytes.clamp(BUCKET_BYTES, FIRST_BUCKETS * BUCKET_BYTES))?;
-        Ok(TakenOn { words, most_bytes: bytes, entries: 0 })
+        Ok(Visited { words, most_bytes: bytes, entries: 0 })
     }
 
-    /// Takes on a position with no more than its live beans to spare or to make up. Returns `false`
-    /// if it was taken on before with as little to spare.
+    /// Notes a position with no more than its live beans to spare or to make up. Returns `false`
+    /// if it was visited before with as little to spare.
     pub(super) fn insert(&mut self, key: Key, spare: i32) -> bool {
         if self.entries > self.buckets().len() * 2 {
             self.grow();
@@ -144,8 +144,8 @@ mod tests {
 
     #[test]
     fn only_the_same_position_with_no_less_to_spare_is_skipped() {
-        let mut taken_on = TakenOn::new(0).unwrap();
-        let mut insert = |turns, spare| taken_on.insert(full_board(turns), spare);
+        let mut visited = Visited::new(0).unwrap();
+        let mut insert = |turns, spare| visited.insert(full_board(turns), spare);
         assert!(insert(199, 53) && insert(199, 0) && insert(71, 0) && insert(199, -54));
         assert!(!insert(199, -54) && !insert(199, 53) && !insert(71, 0) && insert(71, -1));
     }
@@ -160,19 +160,19 @@ mod tests {
 
     #[test]
     fn a_board_that_recurs_is_remembered_at_every_turn_count() {
-        let mut taken_on = TakenOn::new(1 << 20).unwrap();
-        assert!((0..200).all(|turns| taken_on.insert(full_board(turns), 0)));
-        assert!((0..200).filter(|&turns| taken_on.insert(full_board(turns), 0)).count() < 5);
+        let mut visited = Visited::new(1 << 20).unwrap();
+        assert!((0..200).all(|turns| visited.insert(full_board(turns), 0)));
+        assert!((0..200).filter(|&turns| visited.insert(full_board(turns), 0)).count() < 5);
     }
 
     #[test]
     fn a_new_position_is_never_skipped_and_the_table_keeps_to_its_memory() {
         for (bytes, least_kept) in [(0, 0), (100_000, 0), (1 << 20, 20_000), (1 << 24, 40_000)] {
-            let mut taken_on = TakenOn::new(bytes).unwrap();
+            let mut visited = Visited::new(bytes).unwrap();
             let key = |number| Key { board: [number, 1], stage: 1 };
-            assert!((0..50_000).all(|number| taken_on.insert(key(number), 0)));
-            assert!(size_of_val(taken_on.buckets()) as u64 <= bytes.max(BUCKET_BYTES));
-            assert!(taken_on.entries > least_kept, "{}", taken_on.entries);
+            assert!((0..50_000).all(|number| visited.insert(key(number), 0)));
+            assert!(size_of_val(visited.buckets()) as u64 <= bytes.max(BUCKET_BYTES));
+            assert!(visited.entries > least_kept, "{}", visited.entries);
         }
     }
 }

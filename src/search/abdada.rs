@@ -1,4 +1,4 @@
-//! Which nodes some thread is searching, so that the others can take different moves first.
+//! Simplified ABDADA: which nodes some thread is searching, so that the others can defer them.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,23 +6,23 @@ use std::sync::atomic::Ordering::Relaxed;
 const SLOTS: usize = 1024;
 
 /// A wrong answer only changes the order of the work.
-pub(super) struct Busy([AtomicU32; SLOTS]);
+pub(super) struct InProgress([AtomicU32; SLOTS]);
 
-impl Busy {
-    pub(super) fn new() -> Busy {
-        Busy([const { AtomicU32::new(0) }; SLOTS])
+impl InProgress {
+    pub(super) fn new() -> InProgress {
+        InProgress([const { AtomicU32::new(0) }; SLOTS])
     }
 
     fn place(&self, hash: u64) -> (&AtomicU32, u32) {
         (&self.0[hash as usize % SLOTS], (hash >> 32) as u32 | 1)
     }
 
-    pub(super) fn is_taken(&self, hash: u64) -> bool {
+    pub(super) fn contains(&self, hash: u64) -> bool {
         let (slot, mark) = self.place(hash);
         slot.load(Relaxed) == mark
     }
 
-    pub(super) fn take(&self, hash: u64) {
+    pub(super) fn enter(&self, hash: u64) {
         let (slot, mark) = self.place(hash);
         slot.store(mark, Relaxed);
     }

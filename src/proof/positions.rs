@@ -1,0 +1,26 @@
+//! A file of positions to solve.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+
+use crate::io::read_text;
+use crate::openings::parse_game;
+use crate::rules::{Position, Rules, Start};
+
+/// In MiB.
+const MAX_FILE: u64 = 16;
+
+pub(crate) fn read_positions(
+    path: &Path,
+    rules: Rules,
+    start: Start,
+) -> anyhow::Result<Vec<Position>> {
+    let (name, mut positions) = (path.display(), Vec::new());
+    for (line, text) in (1..).zip(read_text(path, MAX_FILE)?) {
+        positions
+            .extend(parse_game(&text, rules, start).with_context(|| format!("{name}:{line}"))?);
+    }
+    ensure!(!positions.is_empty(), "{name}: expected a position on each line, found none");
+    Ok(positions)
+}

@@ -1,0 +1,46 @@
+//! What a run is asked, and what it may use.
+
+use std::path::Path;
+
+use anyhow::anyhow;
+
+use super::checkpoint::BYTES_FOR_ENTRY;
+use super::pool::Limits;
+use super::task::Question;
+use crate::io::Stop;
+use crate::rules::{Node, Position};
+use crate::solver::{Saved, Solver};
+
+pub(crate) struct Settings {
+    pub(crate) question: Question,
+    pub(crate) limits: Limits,
+    pub(crate) threads: usize,
+    /// The most memory for the tables, in bytes.
+    pub(crate) memory: u64,
+    pub(crate) verify: bool,
+    pub(crate) stop: Stop,
+}
+
+impl Settings {
+    /// A solver no larger than these positions can use, which keeps its hints close together.
+    ///
+    /// Half of it is for endgame tables, unless the checkpoints that it is to load need the room.
+    pub(crate) fn solver<'a>(
+        &self,
+        positions: &[Position],
+        checkpoints: impl IntoIterator<Item = &'a Path>,
+    ) -> anyhow::Result<Solver> {
+        let bits = |position: &Position| {
+            let node = Node::new(position).0;
+            node.live() + if node.board.has_claims() { 14 } else { 22 }
+        };
+        let bytes = self.memory.min(1 << positions.iter().map(bits).max().unwrap_or(0).min(62));
+        let sizes = checkpoints.into_iter().flat_map(std::fs::metadata).map(|file| file.len());
+        let saved = sizes.fold(0, u64::saturating_add) / size_of::<Saved>() as u64;
+        let search = saved.saturating_mul(BYTES_FOR_ENTRY).clamp(bytes / 2, bytes);
+        Solver::with_tablebase(search, bytes - search).inspect(Solver::prepare).map_err(|_| {
+            let hash = self.memory >> 20;
+            anyhow!("{hash} MiB do not fit in the free memory; give a smaller --hash")
+        })
+    }
+}
