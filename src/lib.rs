@@ -47,6 +47,8 @@ mod play;
 
 mod starter;
 
+mod contest;
+
 #[cfg(feature = "train")]
 mod train;
 

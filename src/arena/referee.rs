@@ -10,6 +10,7 @@ use super::handshake::not_ready;
 use super::queue::Fixture;
 use crate::client::{Client, Failure, Fault};
 use crate::io::Stop;
+use crate::openings::fresh_opening;
 use crate::process::Cores;
 use crate::records::{Forfeit, Logs, Manifest, Record, Scanner};
 use crate::settings::Entry;
@@ -76,6 +77,11 @@ impl<'a> Referee<'a> {
         let is_cut = || over.is_set() || stop.is_set();
         if is_cut() {
             return Ok(None);
+        }
+        let plan = &self.terms.manifest.settings;
+        if plan.fresh_openings {
+            // On this thread, so that the search takes no core from a game that is in play.
+            record.fen = fresh_opening(plan.start, plan.rules, plan.seed, (record.game - 1) / 2)?;
         }
         let [p1, p2] = engines.each_ref().map(|(_, entry)| (self.take_idle(entry), entry));
         self.dismiss_idle();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::output::PAGE;
+use super::output::{PAGE, STANDINGS, write_pgn};
 use crate::records::Archive;
 use crate::report::{Pages, Selection, Stage};
 use crate::settings::{Anchor, Sprt};
@@ -23,19 +23,33 @@ pub(super) struct HtmlFlags {
     /// Put the engines' commands, options and output on the page, and in --pgn. Do not publish them
     #[arg(long)]
     pub(super) private: bool,
+
+    /// `standings.csv` and `games.pgn` are written beside each page.
+    #[arg(skip)]
+    with_data: bool,
 }
 
 /// The file that `--html` names.
 pub(super) struct PageFile {
     path: PathBuf,
     pages: Pages,
+    with_data: bool,
 }
 
 impl HtmlFlags {
+    pub(super) fn public(folder: &Path) -> HtmlFlags {
+        HtmlFlags {
+            html: Some(folder.join("index.html")),
+            replays: None,
+            private: false,
+            with_data: true,
+        }
+    }
+
     pub(super) fn file(&self, sprt: Option<Sprt>, anchor: Option<Anchor>) -> Option<PageFile> {
         let pages =
             Pages::new(sprt, anchor, self.replays.clone().unwrap_or_default(), self.private);
-        Some(PageFile { path: self.html.clone()?, pages })
+        Some(PageFile { path: self.html.clone()?, pages, with_data: self.with_data })
     }
 }
 
@@ -57,6 +71,12 @@ impl PageFile {
         let work = start.elapsed();
         let (games, replays) = (page.summary.games, page.replays);
         PAGE.write(&self.path, |out| page.write(out))?;
+        if self.with_data {
+            let beside = |name| self.path.with_file_name(name);
+            write_pgn(&beside("games.pgn"), archive, false)?;
+            STANDINGS
+                .write(&beside("standings.csv"), |out| page.summary.write_standings_csv(out))?;
+        }
         if replays < games && stage != Stage::Running {
             let note = format!("The page replays {replays} of {games} games");
             let _ = writeln!(io::stderr(), "{note}; --replays chooses them.");

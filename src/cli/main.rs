@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    analyse, bench, check, completions, compliance, engine, latency, make_suite, r#match, openings,
-    overrule, perft, play, report, solve, starter, suite, tune,
+    analyse, bench, check, completions, compliance, contest, engine, latency, make_suite, r#match,
+    openings, overrule, perft, play, report, solve, starter, suite, tune,
 };
 #[cfg(feature = "train")]
 use super::{book, train, train_guide, train_wdl};
@@ -35,6 +35,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Match(Box<r#match::Args>),
+    Contest(Box<contest::Args>),
     Openings(openings::Args),
     Report(report::Args),
     Overrule(overrule::Args),
@@ -92,6 +93,7 @@ pub fn main() -> ExitCode {
     let done = Simd::from_environment().map_err(anyhow::Error::msg).and_then(|_| match command {
         None => engine::run(),
         Some(Command::Match(args)) => r#match::run(&args),
+        Some(Command::Contest(args)) => contest::run(&args),
         Some(Command::Openings(args)) => openings::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Overrule(args)) => overrule::run(&args),

@@ -7,6 +7,7 @@ mod book;
 mod check;
 mod completions;
 mod compliance;
+mod contest;
 mod engine;
 mod html;
 mod latency;

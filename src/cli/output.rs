@@ -2,14 +2,16 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use serde::Serialize;
 
 use crate::check::{is_junit, suite::is_suite};
 use crate::io::OutputFile;
 use crate::openings::is_list;
-use crate::records::is_pgn;
+use crate::records::{Archive, Pgn, is_pgn};
 use crate::report::{is_crosstable, is_page, is_standings};
+use crate::stats::Tally;
 
 pub(super) const PGN: OutputFile = OutputFile::new("--pgn", is_pgn);
 pub(super) const PAGE: OutputFile = OutputFile::new("--html", is_page);
@@ -20,6 +22,16 @@ pub(super) const OPENINGS: OutputFile = OutputFile::new("--out", is_list).also_h
 pub(super) const SUITE: OutputFile = OutputFile::new("--out", is_suite).also_handmade();
 #[cfg(feature = "train")]
 pub(super) const GUIDE: OutputFile = OutputFile::new("--out", |it| it.starts_with("gobeta guide "));
+
+/// All the games that count, as ruled.
+pub(super) fn write_pgn(path: &Path, archive: &Archive, is_private: bool) -> anyhow::Result<()> {
+    PGN.write(path, |out| {
+        let written = Tally::read(archive, |record, _| {
+            Ok(out.write_all(Pgn(&record, archive.plan.as_ref()).text(is_private).as_bytes())?)
+        });
+        written.map(drop).map_err(io::Error::other)
+    })
+}
 
 /// Prints a result as JSON, or as text.
 pub(super) fn show(value: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {

@@ -1,15 +1,14 @@
 //! `gobeta report`: the standings and statistics of a match, or of its shards together.
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::output::{PGN, show};
+use super::output::{PGN, show, write_pgn};
 use super::results::ResultFlags;
 use super::verdict::{EXIT_FORFEIT, exit_code};
-use crate::records::{Archive, Pgn};
+use crate::records::Archive;
 use crate::report::Stage;
 use crate::settings::Scoring;
 use crate::stats::{Summary, Tally};
@@ -61,13 +60,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let anchor = args.scoring.anchor.as_ref();
     anchor.iter().try_for_each(|anchor| anchor.check(tally.names()))?;
     if let Some(path) = &args.pgn {
-        PGN.write(path, |out| {
-            let written = Tally::read(&archive, |record, _| {
-                let game = Pgn(&record, archive.plan.as_ref()).text(args.results.page.private);
-                Ok(out.write_all(game.as_bytes())?)
-            });
-            written.map(drop).map_err(io::Error::other)
-        })?;
+        write_pgn(path, &archive, args.results.page.private)?;
     }
     let summary = Summary::new(&tally, None, sprt, anchor);
     args.results.write_csv(&summary)?;

@@ -8,7 +8,7 @@ use crate::stats::Summary;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Results")]
-pub(super) struct ResultFlags {
+pub(crate) struct ResultFlags {
     /// Also write the standings as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -22,6 +22,11 @@ pub(super) struct ResultFlags {
 }
 
 impl ResultFlags {
+    /// A contest's: the page, the standings and the games in one folder, and all kept up to date.
+    pub(super) fn public(folder: &Path) -> ResultFlags {
+        ResultFlags { csv: None, crosstable_csv: None, page: HtmlFlags::public(folder) }
+    }
+
     /// Refuses a file that could not be written, unless it is in a folder that is `to_be_made`.
     pub(super) fn check(&self, to_be_made: Option<&Path>) -> anyhow::Result<()> {
         let files =

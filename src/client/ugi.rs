@@ -9,7 +9,7 @@ use super::clock::Clocks;
 use super::failure::{Awaited, Deadline, Failure, Fault, Hint};
 use super::options::Options;
 use crate::io::{Stop, Stopwatch, excerpt, sanitise};
-use crate::process::{Child, Limits, LogLine, PipeError};
+use crate::process::{Child, Excess, LogLine, PipeError};
 use crate::protocol::{BadReply, Command, Info, Origin, Reply, is_error, parse_reply};
 use crate::rules::{Game, Hole, Move, Rules, Turn};
 use crate::settings::Entry;
@@ -55,8 +55,7 @@ impl Exchange {
 impl Client {
     /// With `logged`, all its lines are kept for `take_log`. Once `stop` is set, every wait fails.
     pub(crate) fn start(entry: &Entry, logged: bool, stop: &Stop) -> Result<Client, Fault> {
-        let limits =
-            Limits { memory: entry.memory, freeze: entry.freeze, cores: entry.cores.clone() };
+        let limits = entry.limits();
         let child =
             Child::spawn_with(&entry.launch(), &limits, logged).map_err(|error| {
                 match (error.kind(), error.to_string()) {
@@ -270,10 +269,11 @@ impl Client {
         Fault { cause, traffic: self.child.traffic(), stderr: self.child.stderr() }
     }
 
-    /// Fails if it has been over its limit of memory at any time.
+    /// Fails if it has been over its limit of memory, or one of the sandbox's, at any time.
     pub(crate) fn check_memory(&mut self) -> Result<(), Fault> {
-        match self.child.memory_excess().zip(self.entry.memory) {
-            Some((used, limit)) => Err(self.fail(Failure::Memory { used, limit })),
+        match self.child.excess() {
+            Some(Excess::Memory { used, limit }) => Err(self.fail(Failure::Memory { used, limit })),
+            Some(other) => Err(self.fail(Failure::Other { text: other.to_string() })),
             None => Ok(()),
         }
     }

@@ -33,6 +33,22 @@ pub(crate) struct LevelSearch {
     pub(crate) seed: u64,
 }
 
+/// The opening of one pair of games. Without the seed, no number of others tell anything of it.
+pub(crate) fn fresh_opening(
+    start: Start,
+    rules: Rules,
+    seed: u64,
+    pair: u64,
+) -> anyhow::Result<Position> {
+    // With fewer turns there are so few that some would come again in a large event.
+    let search = LevelSearch { start, rules, turns: 8, depth: 10, within: 4, seed };
+    let hash = blake3::hash(&[seed, pair].map(u64::to_le_bytes).concat());
+    let (mut random, engine) = (Pcg64::from_seed(hash.into()), Engine::new(1)?);
+    let mut drawn = (0..PATIENCE).filter_map(|_| search.wander(&mut random));
+    let level = drawn.find(|position| !position.is_over() && search.is_level(position, &engine));
+    level.ok_or_else(|| anyhow!("found no level opening under these rules; give --openings"))
+}
+
 impl LevelSearch {
     /// Finds `count` openings, with a thread for each engine. Their number changes no result.
     pub(crate) fn find(

@@ -5,5 +5,5 @@ mod level;
 mod rules_line;
 
 pub(crate) use file::{Opening, Openings, is_list, parse_game, parse_opening, write_list};
-pub(crate) use level::LevelSearch;
+pub(crate) use level::{LevelSearch, fresh_opening};
 pub(crate) use rules_line::{named_rules, rules_line, rules_line_of_results};

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::command_line::CommandLine;
 use super::group::ProcessGroup;
-use super::limits::Limits;
+use super::limits::{Excess, Limits};
 use super::pipe_error::PipeError;
 use super::pipes::Pipes;
 use super::stderr::Stderr;
@@ -41,9 +41,8 @@ impl Child {
         limits: &Limits,
         logged: bool,
     ) -> io::Result<Child> {
-        let mut ready = command.to_command()?;
+        let mut ready = limits.command(command)?;
         ready.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        limits.announce(&mut ready);
         let mut group = ProcessGroup::spawn(ready, limits).map_err(|it| command.explain(it))?;
         let process = &mut group.process;
         let (Some(input), Some(output), Some(errors)) =
@@ -148,9 +147,9 @@ impl Child {
         lines
     }
 
-    /// The MiB that it used, if that is over its limit. It has then been killed.
-    pub(crate) fn memory_excess(&self) -> Option<u64> {
-        self.group.watchdog.as_ref()?.excess()
+    /// The limit that it has gone over, if any. It has then been killed.
+    pub(crate) fn excess(&self) -> Option<Excess> {
+        self.group.excess()
     }
 
     /// Stops it until `wake`. Its limits must allow for that.

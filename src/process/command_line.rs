@@ -82,17 +82,24 @@ impl CommandLine {
         self.locate().map(drop).map_err(|cause| self.error(ErrorKind::NotFound, &cause))
     }
 
-    pub(super) fn to_command(&self) -> io::Result<Command> {
+    /// The program's file, if it can be started.
+    pub(super) fn runnable(&self) -> io::Result<PathBuf> {
         let program = self.locate().map_err(|cause| self.error(ErrorKind::NotFound, &cause))?;
-        if let Some(cause) = self.script_fault(&program) {
-            return Err(self.error(ErrorKind::InvalidData, &cause));
+        match self.script_fault(&program) {
+            Some(cause) => Err(self.error(ErrorKind::InvalidData, &cause)),
+            None => Ok(program),
         }
+    }
+
+    /// Without its variables.
+    pub(super) fn to_command(&self) -> io::Result<Command> {
+        let program = self.runnable()?;
         // Systems differ on whether a relative program is taken from the old folder or the new.
         let mut command = match &self.dir {
             Some(_) => Command::new(std::path::absolute(program)?),
             None => Command::new(&self.program),
         };
-        command.args(&self.arguments).envs(&self.env);
+        command.args(&self.arguments);
         if let Some(dir) = &self.dir {
             command.current_dir(dir);
         }

@@ -10,13 +10,14 @@ use std::process::{self, Command, ExitStatus};
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::limits::Limits;
+use super::limits::{Excess, Limits};
 use super::watchdog::Watchdog;
 
 pub(super) struct ProcessGroup {
     pub(super) process: process::Child,
     /// Its id may now be another process's.
     reaped: bool,
+    is_sandboxed: bool,
     guard: Option<Guard>,
     pub(super) watchdog: Option<Watchdog>,
 }
@@ -26,8 +27,9 @@ impl ProcessGroup {
         let guard = Guard::lead(&mut command);
         let leader = guard.as_ref().map(|guard| guard.0.id());
         Watchdog::prepare(&mut command, leader, limits);
+        let (process, is_sandboxed) = (command.spawn()?, limits.sandbox.is_some());
         let mut group =
-            ProcessGroup { process: command.spawn()?, reaped: false, guard, watchdog: None };
+            ProcessGroup { process, reaped: false, is_sandboxed, guard, watchdog: None };
         let id = group.process.id();
         group.guard.iter().for_each(|guard| guard.watch(id));
         group.watchdog = Watchdog::start(id, leader.unwrap_or(id), limits)?;
@@ -37,7 +39,18 @@ impl ProcessGroup {
     pub(super) fn exit_status(&mut self) -> Option<ExitStatus> {
         let status = self.process.try_wait().ok()??;
         self.reaped = true;
-        Some(status)
+        // Bubblewrap tells of a signal as a shell does.
+        match status.code().filter(|_| self.is_sandboxed) {
+            #[cfg(unix)]
+            Some(code @ 129..160) => {
+                Some(std::os::unix::process::ExitStatusExt::from_raw(code - 128))
+            }
+            _ => Some(status),
+        }
+    }
+
+    pub(super) fn excess(&self) -> Option<Excess> {
+        self.watchdog.as_ref()?.excess()
     }
 
     /// Lets all of it run, whoever stopped it.

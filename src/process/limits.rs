@@ -1,11 +1,15 @@
 //! What a program that is not trusted is held to.
 
-use std::env;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::process::Command;
 use std::str::FromStr;
+use std::{env, io};
 
 use serde::Deserialize;
 
+use super::command_line::CommandLine;
+use super::sandbox::{MAX_TASKS, Sandbox};
 use crate::io::expected;
 
 /// The cores that Linux's set of them has room for.
@@ -18,12 +22,44 @@ pub(crate) struct Limits {
     /// It may be frozen.
     pub(crate) freeze: bool,
     pub(crate) cores: Option<Cores>,
+    pub(crate) sandbox: Option<Sandbox>,
+}
+
+/// The limit that a program was killed for.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub(crate) enum Excess {
+    /// In MiB.
+    #[error("used {used} MiB, over its limit of {limit}")]
+    Memory { used: u64, limit: u64 },
+    #[error("ran over {MAX_TASKS} processes and threads")]
+    Tasks,
+    #[error("made over {0} files")]
+    Files(u64),
 }
 
 impl Limits {
+    /// The command as it is started under these limits.
+    pub(super) fn command(&self, command: &CommandLine) -> io::Result<Command> {
+        let mut variables =
+            command.env.iter().map(|(name, it)| (name.clone(), it.into())).collect();
+        self.announce(&mut variables);
+        let Some(sandbox) = self.sandbox else {
+            let mut ready = command.to_command()?;
+            ready.envs(variables);
+            return Ok(ready);
+        };
+        sandbox.command(command, variables)
+    }
+
+    #[cfg(target_os = "linux")]
+    pub(super) fn are_measured(&self) -> bool {
+        self.memory.is_some() || self.sandbox.is_some()
+    }
+
     /// Tells the program its memory limit. Some runtimes would otherwise size their heap from the
     /// whole machine, and go over the limit with nothing but garbage.
-    pub(super) fn announce(&self, command: &mut Command) {
+    fn announce(&self, variables: &mut BTreeMap<String, OsString>) {
         let Some(memory) = self.memory else { return };
         // The rest is for the runtime's own code and stacks.
         let heap = memory.saturating_mul(3) / 4;
@@ -34,15 +70,16 @@ impl Limits {
             ("GOMEMLIMIT", format!("{heap}MiB")),
             ("DOTNET_GCHeapHardLimit", format!("{:x}", heap << 20)),
         ] {
-            let set = command.get_envs().find_map(|(key, value)| value.filter(|_| key == name));
-            match set.map(ToOwned::to_owned).or_else(|| env::var_os(name)) {
-                None => command.env(name, ours),
+            let inherited = || env::var_os(name).filter(|_| self.sandbox.is_none());
+            let value = match variables.remove(name).or_else(inherited) {
+                None => ours.into(),
                 // Of two flags the later wins, so the user's come last.
                 Some(own) if name.ends_with("_OPTIONS") => {
-                    command.env(name, format!("{ours} {}", own.display()))
+                    format!("{ours} {}", own.display()).into()
                 }
-                Some(_) => continue,
+                Some(own) => own,
             };
+            variables.insert(name.to_owned(), value);
         }
     }
 }

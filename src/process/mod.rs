@@ -4,6 +4,7 @@ mod child;
 mod command_line;
 mod expand;
 mod group;
+mod job;
 mod limits;
 #[cfg(target_os = "linux")]
 mod memory;
@@ -11,7 +12,9 @@ mod pipe_error;
 #[cfg_attr(unix, path = "pipes_polled.rs")]
 #[cfg_attr(not(unix), path = "pipes_threaded.rs")]
 mod pipes;
+mod sandbox;
 mod stderr;
+mod toolchain;
 mod traffic;
 #[cfg(target_os = "linux")]
 mod tree;
@@ -22,7 +25,9 @@ mod watchdog;
 pub(crate) use child::Child;
 pub(crate) use command_line::CommandLine;
 pub(crate) use expand::{split, with_home};
-pub(crate) use limits::{Cores, Limits};
+pub(crate) use job::Job;
+pub(crate) use limits::{Cores, Excess, Limits};
 pub(crate) use pipe_error::PipeError;
+pub(crate) use sandbox::Sandbox;
 pub(crate) use traffic::LogLine;
 pub(crate) use watchdog::usable_cores;

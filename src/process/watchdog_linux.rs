@@ -1,17 +1,19 @@
 //! Holds a child, and all that it starts, to its limits. It needs no privileges.
 
-use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread;
 use std::time::Duration;
+use std::{fs, io, thread};
 
+use rustix::fs::statvfs;
 use rustix::process::{Signal, getpid, set_child_subreaper};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-use super::limits::{Cores, Limits};
+use super::limits::{Cores, Excess, Limits};
 use super::memory::{Meter, live_thread};
+use super::sandbox::{MAX_TASKS, SCRATCH, Sandbox};
 use super::tree::{GROUP_VARIABLE, Tree};
 
 /// How often memory is measured.
@@ -29,9 +31,8 @@ pub(super) struct Watchdog(Arc<Watched>);
 struct Watched {
     tree: Mutex<Tree>,
     meter: Mutex<Meter>,
-    /// In MiB, as `excess` is.
-    memory: Option<u64>,
-    excess: OnceLock<u64>,
+    limits: Limits,
+    excess: OnceLock<Excess>,
 }
 
 impl Watchdog {
@@ -46,7 +47,7 @@ impl Watchdog {
             cores.0.iter().for_each(|&core| set.set(core));
             set
         });
-        let is_watched = limits.memory.is_some() || limits.freeze;
+        let is_watched = limits.are_measured() || limits.freeze;
         let set_up = move || {
             if is_watched {
                 // Its orphans become its own children, and so stay in its tree.
@@ -59,17 +60,17 @@ impl Watchdog {
     }
 
     pub(super) fn start(child: u32, group: u32, limits: &Limits) -> io::Result<Option<Watchdog>> {
-        if limits.memory.is_none() && !limits.freeze {
+        if !limits.are_measured() && !limits.freeze {
             return Ok(None);
         }
         let tree = Mutex::new(Tree::new(child.cast_signed(), group.cast_signed()));
         let watched = Arc::new(Watched {
             tree,
             meter: Mutex::default(),
-            memory: limits.memory,
+            limits: limits.clone(),
             excess: OnceLock::new(),
         });
-        if limits.memory.is_some() {
+        if limits.are_measured() {
             // If the machine runs out between two looks, the kernel takes the engine and not us.
             let _ = std::fs::write(format!("/proc/{child}/oom_score_adj"), "1000");
             let weak = Arc::downgrade(&watched);
@@ -82,8 +83,8 @@ impl Watchdog {
         Ok(Some(Watchdog(watched)))
     }
 
-    /// The MiB that it used, if it is over its limit or has been killed for that.
-    pub(super) fn excess(&self) -> Option<u64> {
+    /// The limit that it is over, or has been killed for.
+    pub(super) fn excess(&self) -> Option<Excess> {
         self.0.measure()
     }
 
@@ -113,15 +114,38 @@ impl Watched {
         self.tree.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn measure(&self) -> Option<u64> {
-        let (limit, mut tree) = (self.memory?, self.tree());
-        if self.excess.get().is_none() {
+    fn measure(&self) -> Option<Excess> {
+        let mut tree = self.tree();
+        if self.excess.get().is_none() && self.limits.are_measured() {
             tree.look();
-            let mut meter = self.meter.lock().unwrap_or_else(PoisonError::into_inner);
-            let used = meter.excess(&tree.ids(), limit.saturating_mul(1 << 20))?;
-            let _ = self.excess.set(used.div_ceil(1 << 20));
+            let ids = tree.ids();
+            let in_sandbox = self.limits.sandbox.and_then(|it| sandbox_excess(it, &ids));
+            let _ = self.excess.set(in_sandbox.or_else(|| self.memory_excess(&ids))?);
             tree.kill();
         }
         self.excess.get().copied()
     }
+
+    fn memory_excess(&self, ids: &[i32]) -> Option<Excess> {
+        let limit = self.limits.memory?;
+        let mut meter = self.meter.lock().unwrap_or_else(PoisonError::into_inner);
+        let used = meter.excess(ids, limit.saturating_mul(1 << 20))?;
+        Some(Excess::Memory { used: used.div_ceil(1 << 20), limit })
+    }
+}
+
+/// The kernel does not limit root's processes, and bubblewrap cannot limit a folder's files.
+fn sandbox_excess(sandbox: Sandbox, ids: &[i32]) -> Option<Excess> {
+    // A folder has a link for each one in it, and two more.
+    let threads =
+        |id| Some(fs::metadata(format!("/proc/{id}/task")).ok()?.nlink().saturating_sub(2));
+    if ids.iter().filter_map(threads).sum::<u64>() > MAX_TASKS {
+        return Some(Excess::Tasks);
+    }
+    // The second is bubblewrap's own process in the sandbox. While it sets up, it sees our folders.
+    let inner = ids.get(1)?;
+    let scratch = SCRATCH.iter().flat_map(|it| statvfs(format!("/proc/{inner}/root{it}")));
+    let mut own = scratch.filter(|it| it.f_blocks * it.f_frsize == sandbox.scratch << 20);
+    own.any(|it| it.f_files.saturating_sub(it.f_ffree) > sandbox.files)
+        .then_some(Excess::Files(sandbox.files))
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::process::Command;
 
-use super::limits::{Cores, Limits};
+use super::limits::{Cores, Excess, Limits};
 
 pub(crate) fn usable_cores() -> Option<Cores> {
     None
@@ -18,7 +18,7 @@ impl Watchdog {
         if *limits == Limits::default() { Ok(None) } else { Err(io::ErrorKind::Unsupported.into()) }
     }
 
-    pub(super) fn excess(&self) -> Option<u64> {
+    pub(super) fn excess(&self) -> Option<Excess> {
         match *self {}
     }
 

@@ -12,7 +12,7 @@ use super::record::Record;
 use super::roster::Roster;
 use super::version::Scanner;
 use crate::io::{Shard, as_text, fingerprint, read_text, write_atomically};
-use crate::settings::{Event, Plan};
+use crate::settings::{Contest, Event, Plan};
 
 const VERSION: u32 = 4;
 /// The largest file that is read, in MiB.
@@ -28,6 +28,8 @@ pub(crate) struct Manifest {
     pub(crate) shard: Shard,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) title: Option<String>,
+    #[serde(default, skip_serializing_if = "Contest::is_none")]
+    contest: Contest,
     /// With the engines that are playing now.
     pub(crate) settings: Plan,
     pub(crate) roster: Roster,
@@ -41,7 +43,8 @@ impl Manifest {
         // Shards never talk, so each must come to the same one.
         let id = fingerprint([plan.fixed().to_string(), serde_json::to_string(&roster)?]);
         let (settings, title) = (plan.clone(), plan.event.title.clone());
-        Ok(Manifest { version: VERSION, id, shard, title, settings, roster }.with_event())
+        let contest = plan.event.contest.clone();
+        Ok(Manifest { version: VERSION, id, shard, title, contest, settings, roster }.with_event())
     }
 
     /// The manifest of a folder, if it has one.
@@ -64,9 +67,11 @@ impl Manifest {
 
     /// Tells its settings all else that is known of the match.
     pub(super) fn with_event(mut self) -> Manifest {
-        let (withdrawn, replaced) = self.roster.withdrawn_and_replaced();
+        let (mut withdrawn, replaced) = self.roster.withdrawn_and_replaced();
+        withdrawn.retain(|name| !self.contest.left_out.contains_key(name));
         let (id, title) = (self.id.clone(), self.title.clone());
-        self.settings.event = Event { id, title, withdrawn, replaced };
+        self.settings.event =
+            Event { id, title, withdrawn, replaced, contest: self.contest.clone() };
         self
     }
 

@@ -19,15 +19,23 @@ impl Summary {
         Some(note + ".")
     }
 
-    /// Whose games are stored, but do not count.
+    /// Whose games are stored but do not count, and who was left out of a contest.
     pub(super) fn roster_notes(&self) -> impl Iterator<Item = String> {
         let lists = [
             ("Withdrawn, and not counted", &self.withdrawn),
             ("Counted only in their present version", &self.replaced),
         ];
-        lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(label, names)| {
-            format!("{label}: {}", Vec::from_iter(names.iter().map(|it| excerpt(it))).join(", "))
-        })
+        let notes =
+            lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(label, names)| {
+                format!(
+                    "{label}: {}",
+                    Vec::from_iter(names.iter().map(|it| excerpt(it))).join(", ")
+                )
+            });
+        let left_out = self.contest.left_out.iter();
+        notes.chain(
+            left_out.map(|(name, why)| format!("Left out: {}: {}", excerpt(name), sanitise(why))),
+        )
     }
 
     pub(super) fn ruling_notes(&self) -> impl Iterator<Item = String> {

@@ -6,16 +6,25 @@ use std::io::{self, Write};
 use csv::StringRecord;
 
 use crate::io::sanitise;
+use crate::settings::Contest;
 use crate::stats::{Pairing, Standing, Summary};
 
 const STANDINGS: &str =
     "rank,name,elo,elo_margin,group,unrated,games,wins,draws,losses,forfeits,points,score";
+/// The columns that a contest adds.
+const AGAINST: &str = "score against ";
+const LEFT_OUT: &str = "left_out";
 const CORNER: &str = "points against";
 const MONTHS: &str =
     "january february march april may june july august september october november december";
 
 impl Summary {
     pub(crate) fn write_standings_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Contest { left_out, references, .. } = &self.contest;
+        let mut head = Vec::from_iter(STANDINGS.split(',').map(String::from));
+        head.extend(references.iter().map(|name| format!("{AGAINST}{}", sanitise(name))));
+        head.extend((!left_out.is_empty()).then(|| LEFT_OUT.to_owned()));
+        let width = head.len();
         let rows = self.ranked().into_iter().map(|row| {
             let Standing { fitted, games, wins, draws, losses, forfeits, .. } = *row;
             let mut cells = vec![or_blank(row.rank.place()), as_text(&row.name)];
@@ -23,9 +32,25 @@ impl Summary {
             cells.extend([or_blank(fitted.group), or_blank(fitted.unrated)]);
             cells.extend([games, wins, draws, losses, forfeits].map(|count| count.to_string()));
             cells.extend([row.points.to_string(), decimal(row.score, 1e4)]);
+            cells.extend(references.iter().map(|it| decimal(self.score(&row.name, it), 1e4)));
+            cells.resize(width, String::new());
             cells
         });
-        self.write_csv(out, STANDINGS.split(',').map(String::from).collect(), rows)
+        let left_out = left_out.iter().map(|(name, why)| {
+            let mut cells = vec![String::new(); width];
+            (cells[1], cells[width - 1]) = (as_text(name), as_text(why));
+            cells
+        });
+        self.write_csv(out, head, rows.chain(left_out))
+    }
+
+    /// One engine's score against another, from 0 to 1.
+    pub(crate) fn score(&self, name: &str, against: &str) -> Option<f64> {
+        self.pairings.iter().find_map(|Pairing { row, opponent, .. }| match [&row.name, opponent] {
+            sides if sides == [name, against] => row.score,
+            sides if sides == [against, name] => Some(1.0 - row.score?),
+            _ => None,
+        })
     }
 
     /// A cell is the row's points against the column. A spreadsheet would take 3-1-2 for a date.
@@ -51,7 +76,14 @@ impl Summary {
         rows: impl Iterator<Item = Vec<String>>,
     ) -> io::Result<()> {
         // Excel needs the mark to read UTF-8. It trips some scripts, so it is there only if needed.
-        if self.standings.iter().any(|row| !sanitise(&row.name).is_ascii()) {
+        let left_out = self.contest.left_out.iter().flat_map(|(name, why)| [name, why]);
+        if self
+            .standings
+            .iter()
+            .map(|row| &row.name)
+            .chain(left_out)
+            .any(|it| !sanitise(it).is_ascii())
+        {
             out.write_all("\u{feff}".as_bytes())?;
         }
         let mut writer = csv::Writer::from_writer(out);
@@ -63,11 +95,12 @@ impl Summary {
 /// Whether this is standings as they are written, with no column or note added.
 pub(crate) fn is_standings(text: &str) -> bool {
     let Some(rows) = rows(text) else { return false };
-    let is_text = |column| ["name", "unrated"].contains(&&rows[0][column]);
+    let is_text = |column| ["name", "unrated", LEFT_OUT].contains(&&rows[0][column]);
     let is_row = |row: &StringRecord| {
         row.iter().enumerate().all(|(column, cell)| is_text(column) || is_figure(cell))
     };
-    rows[0].iter().eq(STANDINGS.split(',')) && rows[1..].iter().all(is_row)
+    let head = rows[0].iter().filter(|cell| *cell != LEFT_OUT && !cell.starts_with(AGAINST));
+    head.eq(STANDINGS.split(',')) && rows[1..].iter().all(is_row)
 }
 
 /// The same for a crosstable, whose rows and columns have the same names.

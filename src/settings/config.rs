@@ -26,12 +26,17 @@ pub(crate) struct Config {
 impl Config {
     /// The settings in a TOML file.
     pub(crate) fn read(path: &Path) -> anyhow::Result<Config> {
+        Config::read_with(path, &[])
+    }
+
+    /// The same, for a subcommand that has more `keys`. They are left in `base`.
+    pub(crate) fn read_with(path: &Path, keys: &[&str]) -> anyhow::Result<Config> {
         let text = read_text(path, MAX_FILE)?.join("\n");
-        Config::parse(&text)
+        Config::parse(&text, keys)
             .with_context(|| format!("cannot read the settings in {}", path.display()))
     }
 
-    fn parse(text: &str) -> anyhow::Result<Config> {
+    fn parse(text: &str, keys: &[&str]) -> anyhow::Result<Config> {
         let mut table: toml::Table = text.parse()?;
         // Bytes that are not UTF-8 were read as U+FFFD. In a comment they do no harm.
         if let Some(line) = table.to_string().lines().find(|line| line.contains('\u{fffd}')) {
@@ -40,7 +45,8 @@ impl Config {
         let engines = table.remove("engine").map(toml::Value::try_into::<Vec<toml::Table>>);
         let engines = engines.transpose().context("expected [[engine]] before each engine")?;
         let (base, settings) = (Layer::from_toml(&table), shared_settings(usize::MAX));
-        base.check_keys(&Vec::from_iter(settings.iter().filter_map(clap::Arg::get_long)))?;
+        let known = settings.iter().filter_map(clap::Arg::get_long);
+        base.check_keys(&Vec::from_iter(known.chain(keys.iter().copied())))?;
         base.parse::<Settings>().and(base.parse::<Entry>())?;
         let engines = engines.iter().flatten().map(Layer::from_toml).collect();
         Ok(Config { base, flags: Layer::default(), engines })

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::layer::{Layer, declared};
 use super::time_control::{MAX_MILLIS, TimeControl};
 use crate::io::{as_text, excerpt};
-use crate::process::{CommandLine, Cores, split, usable_cores, with_home};
+use crate::process::{CommandLine, Cores, Limits, Sandbox, split, usable_cores, with_home};
 use crate::protocol::option_key;
 
 pub(super) const FOR_EVERY_ENGINE: &str = "For every engine";
@@ -111,6 +111,11 @@ pub(crate) struct Entry {
     /// Stop an engine while it is not its turn
     #[arg(long)]
     pub(crate) freeze: bool,
+
+    /// Show an engine only its dir and the system's files, read-only, and no network
+    #[arg(long)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) sandbox: bool,
 }
 
 /// What an engine is told with each `go`.
@@ -174,6 +179,13 @@ impl Entry {
         }
         let is_limited = entry.memory.is_some() || entry.freeze;
         ensure!(!is_limited || usable_cores().is_some(), "memory and freeze work only on Linux");
+        if entry.sandbox {
+            Sandbox::check()?;
+            let is_file = |word: &&String| entry.dir.is_none() && Path::new(word).is_file();
+            if let Some(file) = entry.command.arguments().iter().find(is_file) {
+                bail!("its sandbox would hide {}; give it a folder with dir=DIR", excerpt(file));
+            }
+        }
         Ok(entry)
     }
 
@@ -199,6 +211,11 @@ impl Entry {
         command.dir = self.dir.as_ref().map(PathBuf::from);
         command.env = self.env.iter().cloned().collect();
         command
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        let sandbox = self.sandbox.then_some(Sandbox::FOR_PLAY);
+        Limits { memory: self.memory, freeze: self.freeze, cores: self.cores.clone(), sandbox }
     }
 
     /// What is stored of it, but for its name.

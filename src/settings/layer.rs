@@ -83,7 +83,7 @@ impl Layer {
         Layer(layers.into_iter().flat_map(|layer| layer.0.clone()).collect())
     }
 
-    pub(super) fn values(&self, key: &str) -> impl Iterator<Item = String> {
+    pub(crate) fn values(&self, key: &str) -> impl Iterator<Item = String> {
         let given = self.0.iter().filter(move |(other, _)| other == key);
         given.map(|(_, value)| value.display().to_string())
     }
@@ -110,7 +110,7 @@ impl Layer {
     }
 
     /// Reads the keys that `T` declares, and passes over the others.
-    pub(super) fn parse<T: Args>(&self) -> anyhow::Result<T> {
+    pub(crate) fn parse<T: Args>(&self) -> anyhow::Result<T> {
         let command = declared::<T>().mut_args(with_value).args_override_self(true);
         let keys = Vec::from_iter(command.get_arguments().filter_map(Arg::get_long));
         let own = self.0.iter().filter(|(key, _)| keys.contains(&key.as_str()));

@@ -21,7 +21,7 @@ pub(crate) use entry::{Entry, Limit};
 pub(crate) use flags::{EngineFlags, GameFlags, MatchFlags};
 pub(crate) use layer::Layer;
 pub(crate) use other_runners::our_form;
-pub(crate) use plan::{Event, Plan, difference, differences, pairings};
+pub(crate) use plan::{Contest, Event, Plan, difference, differences, pairings};
 pub(crate) use rules::RulesFlags;
 pub(crate) use run::Settings;
 pub(crate) use scoring::{Anchor, Scoring};

@@ -1,5 +1,7 @@
 //! The settings that decide a match's games. They are stored, and may not change on resuming.
 
+use std::collections::BTreeMap;
+
 use clap::builder::ArgPredicate;
 use clap::value_parser;
 use serde::{Deserialize, Serialize};
@@ -7,6 +9,7 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::layer::Layer;
+use super::scoring::Anchor;
 use super::sprt::Sprt;
 use crate::io::as_text;
 use crate::rules::{MAX_BEANS, Rules, Start};
@@ -43,6 +46,11 @@ pub(crate) struct Plan {
     #[arg(skip)]
     pub(crate) openings: Option<String>,
 
+    /// Make a level opening for each pair from the seed, so that no game shows another's
+    #[arg(long, help_heading = GAMES)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) fresh_openings: bool,
+
     /// Take the openings in the file's order, instead of shuffling them
     #[arg(long, help_heading = GAMES)]
     pub(crate) in_order: bool,
@@ -73,6 +81,25 @@ pub(crate) struct Event {
     pub(crate) withdrawn: Vec<String>,
     /// The engines of which another version has played.
     pub(crate) replaced: Vec<String>,
+    pub(crate) contest: Contest,
+}
+
+/// What a contest adds to the standings of its match.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Contest {
+    /// The entrants that do not play, each with a reason that may be published.
+    pub(crate) left_out: BTreeMap<String, String>,
+    /// The engines that every entrant is marked against.
+    pub(crate) references: Vec<String>,
+    /// Fixes the ratings, unless a report asks for another.
+    pub(crate) anchor: Option<Anchor>,
+}
+
+impl Contest {
+    pub(crate) fn is_none(&self) -> bool {
+        *self == Contest::default()
+    }
 }
 
 impl Default for Plan {

@@ -14,7 +14,7 @@ use super::rules::RulesFlags;
 use super::scoring::Scoring;
 use crate::io::Shard;
 use crate::openings::Openings;
-use crate::process::Cores;
+use crate::process::{Cores, Sandbox};
 
 const MAX_ENGINES: usize = 256;
 /// In all pairings together.
@@ -97,6 +97,7 @@ impl Settings {
         let total = plan.total_games();
         ensure!(total <= MAX_GAMES, "expected at most {MAX_GAMES} games in all, found {total}");
 
+        settings.check_sandboxes()?;
         settings.openings = settings.read_openings()?;
         settings.plan.openings = settings.openings.as_ref().map(Openings::fingerprint);
         let (at_once, affinity) = (settings.concurrency.min(total), settings.affinity.as_deref());
@@ -104,8 +105,26 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Refuses a sandbox that would hold what it is there to hide.
+    fn check_sandboxes(&self) -> anyhow::Result<()> {
+        for engine in self.plan.engines.iter().filter(|engine| engine.sandbox) {
+            let others = self.plan.engines.iter().filter(|other| other.dir != engine.dir);
+            let dirs = others.filter_map(|other| other.dir.as_ref().map(PathBuf::from));
+            let files = self.out.iter().chain(&self.openings_file).cloned();
+            let secrets = Vec::from_iter(files.chain(dirs));
+            if let Some((secret, folder)) = Sandbox::exposed(&engine.launch(), &secrets) {
+                let (secret, name, folder) = (secret.display(), &engine.name, folder.display());
+                bail!(
+                    "{name} could read {secret}, as its sandbox shows {folder}; move it out of there"
+                );
+            }
+        }
+        Ok(())
+    }
+
     fn read_openings(&self) -> anyhow::Result<Option<Openings>> {
         let Some(path) = &self.openings_file else { return Ok(None) };
+        ensure!(!self.plan.fresh_openings, "give --openings or --fresh-openings, and not both");
         if let Some(tip) = our_form(&path.to_string_lossy()).filter(|_| !path.exists()) {
             bail!("there is no file {}; {tip}", path.display());
         }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{bail, ensure};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::sprt::{Model, Sprt};
 use crate::io::excerpt;
@@ -63,7 +63,7 @@ fn hypotheses(text: &str) -> Result<[f64; 2], &'static str> {
 }
 
 /// An engine whose rating is given.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Anchor {
     pub(crate) name: String,
     pub(crate) elo: f64,

@@ -1,13 +1,16 @@
 //! What each language's starter is made of.
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Language {
     #[value(alias = "py")]
     Python,
     #[value(alias = "js")]
     Javascript,
     C,
+    #[value(alias = "c++")]
+    Cpp,
     Rust,
+    Java,
 }
 
 pub(super) struct Starter {
@@ -44,6 +47,18 @@ impl Language {
                 needs: "a C11 compiler",
                 build: Some("cc -O2 -o bot bot.c"),
                 run: "./bot",
+            },
+            Language::Cpp => Starter {
+                files: &[("bot.cpp", include_str!("bots/bot.cpp"))],
+                needs: "a C++17 compiler",
+                build: Some("c++ -std=c++17 -O2 -o bot bot.cpp"),
+                run: "./bot",
+            },
+            Language::Java => Starter {
+                files: &[("Bot.java", include_str!("bots/Bot.java"))],
+                needs: "a JDK, 17 or later",
+                build: Some("javac -d classes Bot.java"),
+                run: "java -cp classes Bot",
             },
             Language::Rust => Starter {
                 files: &[("src/main.rs", include_str!("bots/bot.rs")), ("Cargo.toml", CARGO_TOML)],

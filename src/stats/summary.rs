@@ -12,7 +12,7 @@ use super::ranking::{Rank, TieBreak, rank};
 use super::sprt::Verdict;
 use super::tally::{Results, Ruled, Tally};
 use crate::records::Termination;
-use crate::settings::{Anchor, Sprt};
+use crate::settings::{Anchor, Contest, Sprt};
 
 /// The version of the JSON. Fields may be added without a new one.
 const VERSION: u32 = 1;
@@ -51,6 +51,8 @@ pub(crate) struct Summary {
     pub(crate) replaced: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) rulings: Vec<Ruled>,
+    #[serde(skip_serializing_if = "Contest::is_none")]
+    pub(crate) contest: Contest,
 }
 
 /// One engine's results in a match.
@@ -133,6 +135,7 @@ impl Summary {
         anchor: Option<&Anchor>,
     ) -> Summary {
         let (names, hypotheses) = (tally.names(), sprt.unwrap_or_default());
+        let anchor = anchor.or(tally.event.contest.anchor.as_ref());
         let planned = planned.or(tally.extent.planned);
         let (missing, no_result) = (tally.missing(), tally.no_result(1));
         let has_result = no_result.is_none();
@@ -197,6 +200,7 @@ impl Summary {
             withdrawn: tally.event.withdrawn.clone(),
             replaced: tally.event.replaced.clone(),
             rulings: tally.rulings.clone(),
+            contest: tally.event.contest.clone(),
         }
     }
 

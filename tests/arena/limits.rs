@@ -146,33 +146,6 @@ fn an_engine_gets_its_variables_its_cores_and_a_fresh_process_for_each_game() {
 }
 
 #[test]
-fn the_sandbox_of_the_manual_hides_files_and_the_network_and_the_limits_reach_into_it() {
-    let sandbox = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/engines/sandbox.sh");
-    if shell("bwrap --unshare-all --ro-bind / / --proc /proc true").code != Some(0) {
-        return eprintln!("SKIPPED: bubblewrap is missing, or may not make namespaces here");
-    }
-    let place = Place::new();
-    fs::create_dir(place.path("entry")).unwrap();
-    shell(&format!("cp {} {}", quoted(GOBETA), place.word("entry/gobeta")));
-    let secret = place.write("secret", "");
-    // Its only network device is a loopback of its own.
-    let checks = format!(
-        "[ ! -e {secret} ] && ! grep -q SECRET /proc/[0-9]*/environ && ! touch here && \
-         [ \"{HEAPS}\" = '{TOLD}' ] && [ $(grep -c : /proc/net/dev) = 1 ]"
-    );
-    place.script("entry/good", &format!("{checks} && exec ./gobeta"));
-    place.script("entry/hog", &hog(150));
-    let entrant = |name| {
-        let command = quoted(&shell_words::join(["sh", sandbox, &format!("./{name}")]));
-        format!("--engine {command} name={name} dir={} env.SECRET=1", place.word("entry"))
-    };
-    let words = format!("{} {} --engine gobeta", entrant("good"), entrant("hog"));
-    let ran = place
-        .play(&format!("{words} --depth 1 --hash 1 --games 1 --memory 100 --freeze --restart"));
-    ran.assert(0, &["normal 1, memory 2"]);
-}
-
-#[test]
 fn an_engine_that_is_over_its_limit_before_it_gets_ready_gives_no_verdict() {
     let place = Place::new();
     let words = format!("--engine gobeta --engine {} memory=20", place.script("hog", &hog(40)));

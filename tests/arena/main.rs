@@ -5,6 +5,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(target_os = "linux")]
+mod contest;
 mod disputes;
 mod evidence;
 mod fairness;
@@ -21,6 +23,8 @@ mod ratings;
 mod report;
 mod resume;
 mod roster;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod settings;
 mod setup;
 mod suite;

@@ -77,6 +77,16 @@ fn the_c_starter_knows_the_rules_and_plays() {
 }
 
 #[test]
+fn the_cpp_starter_knows_the_rules_and_plays() {
+    try_starter("c++", "GOBETA_CXX", "c++", "./bot");
+}
+
+#[test]
+fn the_java_starter_knows_the_rules_and_plays() {
+    try_starter("java", "GOBETA_JAVAC", "javac", "java -cp classes Bot");
+}
+
+#[test]
 fn the_rust_starter_knows_the_rules_and_plays() {
     try_starter("rust", "CARGO", "cargo", "target/release/bot");
 }

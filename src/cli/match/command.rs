@@ -15,7 +15,8 @@ use crate::cli::verdict;
 use crate::io::{EXIT_INTERRUPTED, Stop, random_seed, stop_on_signals};
 use crate::records::{Resume, Scanner};
 use crate::rules::{Outcome, Player};
-use crate::settings::{Config, MatchFlags};
+use crate::settings::{Config, MatchFlags, Settings};
+use crate::stats::Summary;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -65,22 +66,41 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         return psyleague(config, &stop);
     }
     let settings = config.settings()?;
-    args.results.check(settings.out.as_deref())?;
-    let (scanner, mut page) = (Scanner::new(args.results.paths()), None);
-    let summary = play_match(&settings, args.resume, &scanner, &stop, |done, planned, sprt| {
-        let file = args.results.page.file(sprt, settings.scoring.anchor.clone());
+    let summary = referee(&settings, args.resume, &args.results, args.json, &stop)?;
+    conclude(&summary, &settings, &stop)
+}
+
+/// Plays the match with its progress shown, and then prints and writes its results.
+pub(crate) fn referee(
+    settings: &Settings,
+    resume: Resume,
+    results: &ResultFlags,
+    json: bool,
+    stop: &Stop,
+) -> anyhow::Result<Summary> {
+    results.check(settings.out.as_deref())?;
+    let (scanner, mut page) = (Scanner::new(results.paths()), None);
+    let summary = play_match(settings, resume, &scanner, stop, |done, planned, sprt| {
+        let file = results.page.file(sprt, settings.scoring.anchor.clone());
         page = file.zip(settings.out.clone()).map(|(file, folder)| LivePage::start(file, folder));
         Progress::new(done, planned, sprt).telling(page.as_ref().map(LivePage::news))
     });
     let published = page.map_or(Ok(()), |page| page.finish(summary.as_ref().ok()));
     let summary = summary?;
-    show(&summary, args.json)?;
-    args.results.write_csv(&summary).and(published)?;
+    show(&summary, json)?;
+    results.write_csv(&summary).and(published).map(|()| summary)
+}
+
+pub(crate) fn conclude(
+    summary: &Summary,
+    settings: &Settings,
+    stop: &Stop,
+) -> anyhow::Result<ExitCode> {
     if stop.is_set() {
         let _ = writeln!(io::stderr(), "Interrupted. The same command resumes.");
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     }
-    verdict::exit_code(&summary, settings.scoring.fail_on_forfeit)
+    verdict::exit_code(summary, settings.scoring.fail_on_forfeit)
 }
 
 /// One game, and its result as that league manager reads it. A forfeit is a result, so it exits with 0.

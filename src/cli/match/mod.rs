@@ -4,4 +4,4 @@ mod command;
 mod live;
 mod progress;
 
-pub(super) use command::{Args, run};
+pub(super) use command::{Args, conclude, referee, run};

@@ -1,0 +1,130 @@
+//! `gobeta contest`: builds a folder of entries, referees them, and publishes the results.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf, absolute};
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+
+use super::r#match::{conclude, referee};
+use super::output::print;
+use super::results::ResultFlags;
+use crate::contest::{
+    Admission, BUILDS, ContestFlags, ENTRIES, Entrant, FEEDBACK, Setup, admit_all, write_feedback,
+};
+use crate::io::{Stop, create_folder, sanitise, stop_on_signals};
+use crate::records::{Resume, lock_folder};
+use crate::settings::MatchFlags;
+
+const PUBLIC: &str = "public";
+const AFTER_HELP: &str = "\
+Examples:
+  gobeta contest cup                  # cup/entries holds what the entrants sent
+  gobeta contest cup --references 0,5,10 --games 10
+  gobeta contest mybot.zip --check
+
+The flags override DIR/contest.toml, which has the same keys. The defaults that differ from a match's:
+  --games 4 --clock 10+0.1 --memory 512 --freeze --restart --affinity --fresh-openings,
+  a secret --seed, and a --concurrency to suit the machine.
+
+It exits as match does. With --check, it exits with 1 if an entry is left out.";
+
+/// Run a contest from a folder of entries: build them, play in a sandbox, publish, and give feedback
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(super) struct Args {
+    /// Has a folder, archive or source file for each entrant in DIR/entries. The same command resumes
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// Only build and try each entry, and write the feedback. DIR may then be one entry
+    #[arg(long)]
+    check: bool,
+
+    /// Use no sandbox. Every entry can then do all that you can
+    #[arg(long)]
+    trust: bool,
+
+    #[command(flatten)]
+    own: ContestFlags,
+
+    /// Keep the games after an update of an interpreter, or of gobeta itself
+    #[arg(long)]
+    same_engines: bool,
+
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    settings: MatchFlags,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (folder, name) = (&args.folder, args.folder.display());
+    if args.check && folder.exists() && !folder.join(ENTRIES).is_dir() {
+        return check_one(args);
+    }
+    let entries = folder.join(ENTRIES);
+    ensure!(entries.is_dir(), "there is no folder {}; put the entries in it", entries.display());
+    let setup = enter(folder, args)?;
+    let _lock = lock_folder(Path::new(BUILDS))
+        .with_context(|| format!("cannot run the contest in {name}"))?;
+    let entrants = Entrant::all()?;
+    ensure!(!entrants.is_empty(), "{} is empty; put the entries in it", entries.display());
+    say(&format!("Building and trying what is new of {} entries", entrants.len()));
+    let admissions = admit_all(&setup, &entrants, args.check, &tell)?;
+    write_feedback(&admissions, setup.out())?;
+    let left_out = admissions.iter().filter(|it| it.refusal.is_some()).count();
+    let (fit, feedback) = (admissions.len() - left_out, folder.join(FEEDBACK));
+    say(&format!(
+        "{fit} fit to play, {left_out} left out. Each has a file in {}",
+        feedback.display()
+    ));
+    if args.check {
+        return Ok(ExitCode::from(u8::from(left_out > 0)));
+    }
+
+    let (settings, stop) = (setup.field(&admissions)?, Stop::default());
+    create_folder(Path::new(PUBLIC))?;
+    say(&format!("The results are kept up to date in {}", folder.join(PUBLIC).display()));
+    stop_on_signals(stop.clone());
+    let resume = Resume { extend: true, same_engines: args.same_engines };
+    let summary =
+        referee(&settings, resume, &ResultFlags::public(Path::new(PUBLIC)), args.json, &stop);
+    let written = write_feedback(&admissions, setup.out());
+    conclude(&summary.and_then(|it| written.map(|()| it))?, &settings, &stop)
+}
+
+/// An entrant's own check. It leaves nothing behind.
+fn check_one(args: &Args) -> anyhow::Result<ExitCode> {
+    let (entrant, folder) = (Entrant::of(args.folder.canonicalize()?), tempfile::tempdir()?);
+    let admissions = admit_all(&enter(folder.path(), args)?, &[entrant], true, &|_| ())?;
+    admissions.iter().try_for_each(|admission| print(&admission.to_string()).map(drop))?;
+    Ok(ExitCode::from(u8::from(admissions.iter().any(|it| it.refusal.is_some()))))
+}
+
+/// Goes into the folder, so that the stored paths hold wherever the command is given.
+fn enter(folder: &Path, args: &Args) -> anyhow::Result<Setup> {
+    let from = absolute(".")?;
+    std::env::set_current_dir(folder)
+        .with_context(|| format!("cannot open {}", folder.display()))?;
+    let mut config = Setup::read()?.with(&args.settings);
+    for key in ["out", "openings"] {
+        let given = config.flags.values(key).last();
+        given.into_iter().for_each(|path| config.flags.set(key, from.join(path)));
+    }
+    Setup::new(config, &args.own, args.trust)
+}
+
+fn tell(Admission { name, refusal, .. }: &Admission) {
+    match refusal {
+        Some(refusal) => say(&format!("  {name}: left out: {}", refusal.reason)),
+        None => say(&format!("  {name}: fit to play")),
+    }
+}
+
+/// A closed standard error is no reason to stop.
+fn say(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", sanitise(line));
+}

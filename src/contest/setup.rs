@@ -1,0 +1,192 @@
+//! A contest's settings: a match's, with defaults for strangers' programs, and a few of its own.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use clap::value_parser;
+
+use super::build::{BUILDS, Build};
+use super::entrant::ENTRIES;
+use crate::io::{check_fits, random_seed};
+use crate::process::{CommandLine, Cores, Limits, Sandbox, usable_cores};
+use crate::records::Archive;
+use crate::settings::{Anchor, Config, Contest, Entry, Layer, Settings};
+
+const FILE: &str = "contest.toml";
+/// In MiB: for a bot, and for a build.
+const MEMORY: u64 = 512;
+const BUILD_MEMORY: u64 = 2048;
+const BUILD_SECONDS: u64 = 120;
+/// The ratings of `Skill` 0, 5, 10, 15 and 20. They are a convention, near to what was measured.
+const SCALE: [f64; 5] = [0.0, 400.0, 650.0, 1150.0, 1600.0];
+
+/// Each is also a key of `contest.toml`.
+#[derive(Clone, Default, clap::Args)]
+pub(crate) struct ContestFlags {
+    /// Also enter gobeta at these Skill levels, which fix the scale of the ratings
+    #[arg(long, value_name = "0,5,10", value_parser = levels)]
+    references: Option<Levels>,
+
+    /// How long one entry may take to build [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..=86_400))]
+    build_time: Option<u64>,
+}
+
+/// In rising order.
+#[derive(Clone, Default)]
+struct Levels(Vec<u8>);
+
+pub(crate) struct Setup {
+    /// With the references, and as yet no entrant.
+    config: Config,
+    /// The settings as they come out for any field. They are checked before anything is built.
+    pub(super) trial: Settings,
+    references: Vec<u8>,
+    pub(super) build_time: Duration,
+    is_trusted: bool,
+}
+
+impl Setup {
+    /// The settings in the contest's folder, if it has any.
+    pub(crate) fn read() -> anyhow::Result<Config> {
+        let file = Some(Path::new(FILE)).filter(|it| it.exists());
+        let config = file.map(|it| Config::read_with(it, &["references", "build-time"]));
+        Ok(config.transpose()?.unwrap_or_default())
+    }
+
+    pub(crate) fn new(
+        mut config: Config,
+        flags: &ContestFlags,
+        is_trusted: bool,
+    ) -> anyhow::Result<Setup> {
+        let file: ContestFlags =
+            config.base.parse().with_context(|| format!("cannot read the settings in {FILE}"))?;
+        let Levels(references) = flags.references.clone().or(file.references).unwrap_or_default();
+        let build_time =
+            Duration::from_secs(flags.build_time.or(file.build_time).unwrap_or(BUILD_SECONDS));
+        let here = std::env::current_dir()?;
+        if !is_trusted {
+            let trust = "Or pass --trust, to let every entry run as you, with all your files";
+            Sandbox::check().map_err(|error| anyhow!("{error}.\n{trust}."))?;
+            let secrets = [ENTRIES, BUILDS].map(|it| here.join(it));
+            if let Some((_, shown)) = Sandbox::exposed(&CommandLine::default(), &secrets) {
+                anyhow::bail!(
+                    "every entry can read {}; move the contest out of there",
+                    shown.display()
+                );
+            }
+        }
+        set_defaults(&mut config, &here)?;
+        let own = CommandLine::own()?.to_string();
+        let engine = |keys: &[&str]| Layer::from_words(&[&[own.as_str()], keys].concat());
+        for level in &references {
+            let [name, skill] = [format!("name={}", name(*level)), format!("option.Skill={level}")];
+            config.engines.push(engine(&[&name, &skill, "simple=false", "sandbox=false"]));
+        }
+        let mut any_field =
+            Config { engines: vec![engine(&["sandbox=false"]); 2], ..config.clone() };
+        any_field.flags.set("games", "1024");
+        let trial = any_field.settings()?;
+        Ok(Setup { config, trial, references, build_time, is_trusted })
+    }
+
+    /// The folder of the games.
+    pub(crate) fn out(&self) -> &Path {
+        self.trial.out.as_deref().unwrap_or(Path::new("."))
+    }
+
+    pub(super) fn is_reference(&self, entrant: &str) -> bool {
+        self.references.iter().any(|&level| name(level) == entrant)
+    }
+
+    pub(super) fn build_limits(&self, cores: Option<Cores>) -> Limits {
+        let sandbox = (!self.is_trusted).then_some(Sandbox::FOR_BUILDS);
+        Limits { memory: usable_cores().map(|_| BUILD_MEMORY), freeze: false, cores, sandbox }
+    }
+
+    /// An entrant as an engine of the match.
+    pub(super) fn entry(&self, name: &str, build: &Build) -> anyhow::Result<Entry> {
+        let config = Config { engines: vec![self.layer(name, build)], ..self.config.clone() };
+        Ok(config.entries()?.remove(0))
+    }
+
+    fn layer(&self, name: &str, build: &Build) -> Layer {
+        let mut layer = Layer::default();
+        layer.set("command", shell_words::join(&build.recipe.command));
+        layer.set("name", name);
+        layer.set("dir", &build.dir);
+        layer.set("simple", build.recipe.simple.to_string());
+        layer.set("sandbox", (!self.is_trusted).to_string());
+        // The folder's name is its version, so nothing that it writes there can end the match.
+        layer.set("writes", "*");
+        layer
+    }
+
+    /// The match between these entrants.
+    pub(super) fn settings(
+        &self,
+        entrants: &[(&str, &Build)],
+        mut contest: Contest,
+    ) -> anyhow::Result<Settings> {
+        let mut config = self.config.clone();
+        config.engines.extend(entrants.iter().map(|(name, build)| self.layer(name, build)));
+        let count = config.engines.len();
+        anyhow::ensure!(count >= 2, "expected at least 2 entries that can play, found {count}");
+        let mut settings = config.settings()?;
+        contest.references = self.references.iter().map(|&level| name(level)).collect();
+        // The middle one is the least likely to win or lose every game, and so to have no rating.
+        let middle = self.references.get(self.references.len() / 2);
+        contest.anchor = middle.map(|&level| Anchor { name: name(level), elo: rating(level) });
+        settings.plan.event.contest = contest;
+        Ok(settings)
+    }
+}
+
+fn set_defaults(config: &mut Config, here: &Path) -> anyhow::Result<()> {
+    let has = |key| config.base.values(key).chain(config.flags.values(key)).last();
+    let out = has("out").map_or(here.to_owned(), Into::into);
+    let has_limit = ["clock", "movetime", "depth", "nodes"].into_iter().any(|it| has(it).is_some());
+    let has_openings = has("openings").is_some();
+    let base = &mut config.base;
+    // The match's own settings keep the secret.
+    let stored = Archive::open(std::slice::from_ref(&out)).ok().and_then(|it| it.plan);
+    base.set_default("seed", stored.map_or_else(random_seed, |plan| plan.seed).to_string());
+    base.set_default("out", out);
+    base.set_default("fresh-openings", (!has_openings).to_string());
+    base.set_default("games", "4");
+    base.set_default("restart", "true");
+    base.set_default("concurrency", concurrency()?.to_string());
+    if !has_limit {
+        base.set_default("clock", "10+0.1");
+    }
+    if usable_cores().is_some() {
+        base.set_default("memory", MEMORY.to_string());
+        base.set_default("freeze", "true");
+        base.set_default("affinity", "all");
+    }
+    Ok(())
+}
+
+/// A game for each core, but for one that a larger machine keeps for itself, as far as memory goes.
+fn concurrency() -> anyhow::Result<u64> {
+    let cores = std::thread::available_parallelism()?.get() as u64;
+    let most = if cores > 2 { cores - 1 } else { cores };
+    Ok((1..=most).rev().find(|games| check_fits((games * 2 * MEMORY) << 20).is_ok()).unwrap_or(1))
+}
+
+fn name(level: u8) -> String {
+    format!("Skill {level}")
+}
+
+fn rating(level: u8) -> f64 {
+    let [below, above] = [level / 5, level.div_ceil(5)].map(|step| SCALE[usize::from(step)]);
+    below + (above - below) * f64::from(level % 5) / 5.0
+}
+
+fn levels(text: &str) -> Result<Levels, &'static str> {
+    let words = text.split([',', ' ']).filter(|word| !word.is_empty());
+    let levels = words.map(|word| word.parse().ok().filter(|&level| level <= 20));
+    let levels: Option<std::collections::BTreeSet<u8>> = levels.collect();
+    Ok(Levels(Vec::from_iter(levels.ok_or("expected levels from 0 to 20, such as 0,5,10")?)))
+}

@@ -1,0 +1,60 @@
+//! Runs a program to its end, within limits, and takes what it writes.
+
+use std::io::{self, Read};
+use std::process::{ExitStatus, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use super::command_line::CommandLine;
+use super::group::ProcessGroup;
+use super::limits::{Excess, Limits};
+use crate::io::Stopwatch;
+
+/// The bytes of standard error that are kept.
+const MAX_MESSAGES: u64 = 32 << 10;
+
+pub(crate) struct Job {
+    /// `None` if its time ran out.
+    pub(crate) status: Option<ExitStatus>,
+    pub(crate) excess: Option<Excess>,
+    pub(crate) output: Vec<u8>,
+    /// The start of its standard error.
+    pub(crate) messages: String,
+}
+
+impl Job {
+    /// Output past `most_bytes` is dropped.
+    pub(crate) fn run(
+        command: &CommandLine,
+        limits: &Limits,
+        time: Duration,
+        most_bytes: u64,
+    ) -> io::Result<Job> {
+        let mut ready = limits.command(command)?;
+        ready.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut group = ProcessGroup::spawn(ready, limits).map_err(|it| command.explain(it))?;
+        let pipes = group.process.stdout.take().zip(group.process.stderr.take());
+        let (output, errors) = pipes.ok_or(io::Error::other("its pipes are missing"))?;
+        let output = thread::Builder::new().spawn(move || drain(output, most_bytes))?;
+        let errors = thread::Builder::new().spawn(move || drain(errors, MAX_MESSAGES))?;
+        let (mut watch, mut status) = (Stopwatch::start(time), None);
+        while status.is_none() && !watch.has_run_out() {
+            watch.next_look();
+            thread::sleep(Duration::from_millis(5));
+            status = group.exit_status();
+        }
+        let excess = group.excess();
+        // What it left running would hold the pipes open.
+        group.kill();
+        let [output, errors] = [output, errors].map(|it| it.join().unwrap_or(Ok(Vec::new())));
+        let messages = String::from_utf8_lossy(&errors?).into_owned();
+        Ok(Job { status, excess, output: output?, messages })
+    }
+}
+
+fn drain(mut pipe: impl Read, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    pipe.by_ref().take(most_bytes).read_to_end(&mut start)?;
+    io::copy(&mut pipe, &mut io::sink())?;
+    Ok(start)
+}
