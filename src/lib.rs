@@ -31,6 +31,8 @@ mod records;
 
 mod stats;
 
+mod formats;
+
 mod arena;
 
 mod check;

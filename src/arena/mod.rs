@@ -7,16 +7,15 @@ mod adjudicator;
 mod api;
 mod game;
 mod handshake;
+mod pace;
 mod queue;
 mod referee;
-mod round_robin;
 mod runner;
-mod schedule;
 mod tournament;
 
 pub use api::Match;
 pub(crate) use handshake::shake_hands;
+pub(crate) use pace::{Pace, rounded};
 pub(crate) use referee::Terms;
 pub(crate) use runner::{Runner, Watcher};
-pub(crate) use schedule::{Pair, Schedule};
 pub(crate) use tournament::{opening_warnings, play_match, play_one_game};

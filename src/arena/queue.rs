@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rand::RngCore;
 use rand_pcg::Pcg64;
 
-use super::schedule::Pair;
+use crate::formats::Pair;
 use crate::io::Shard;
 use crate::openings::{Opening, Openings};
 use crate::records::{Manifest, Record};
@@ -27,7 +27,7 @@ pub(super) struct Queue<'a> {
     order: Vec<u32>,
     /// The number of each stored game, by its round and its entries.
     stored: HashMap<(u64, [usize; 2]), u64>,
-    planned: u64,
+    planned: Option<u64>,
     /// No pair from this place on is stored or in play.
     free: u64,
 }
@@ -42,7 +42,8 @@ impl<'a> Queue<'a> {
             let keys = Vec::from_iter(order.iter().map(|_| numbers.next_u64()));
             order.sort_unstable_by_key(|&place| (keys[place as usize], place));
         }
-        let planned = manifest.settings.total_games();
+        let plan = &manifest.settings;
+        let planned = (plan.is_dealt() && !plan.is_endless()).then(|| plan.total_games());
         Queue { manifest, openings, order, planned, stored: HashMap::new(), free: 0 }
     }
 
@@ -76,12 +77,11 @@ impl<'a> Queue<'a> {
             let (game, engines) = (2 * place + 1 + leg as u64, sides[leg].map(engine));
             let places = engines.each_ref().map(|(place, _)| *place);
             let mut record = Record::new(plan, game, places, self.opening(pair.round));
-            (record.slot, record.planned) = (Some(slots[leg]), Some(self.planned));
+            (record.slot, record.planned) = (Some(slots[leg]), self.planned);
             record.shard = Some(*shard).filter(|&shard| shard != Shard::WHOLE);
             Fixture { record, engines }
         };
-        let legs = 0..if pair.is_single { 1 } else { 2 };
-        legs.filter(|&leg| stored[leg].is_none()).map(fixture).collect()
+        (0..2).filter(|&leg| !pair.skip[leg] && stored[leg].is_none()).map(fixture).collect()
     }
 
     /// Each shard numbers its pairs from its own share of the numbers.

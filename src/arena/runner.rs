@@ -1,24 +1,28 @@
 //! Plays what a schedule asks: a referee on each of several threads, and this one to store their games.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
 use super::handshake::shake_hands;
+use super::pace::Pace;
 use super::queue::{Fixture, Queue};
 use super::referee::{Referee, Terms};
-use super::schedule::Schedule;
+use crate::formats::Schedule;
 use crate::io::Stop;
 use crate::process::Cores;
-use crate::records::{Record, Store};
-use crate::settings::Settings;
+use crate::records::{Record, StopRequest, Store};
+use crate::settings::{Decisions, End, Round, Settings};
 use crate::stats::Tally;
 
 /// How many games are handed out ahead. Those that end during one sync of the disk share the next.
 const BACKLOG: usize = 64;
 /// The most different warnings in one run.
 const MAX_WARNINGS: usize = 1024;
+/// How often it looks whether it is to finish, while no game ends.
+const POLL: Duration = Duration::from_millis(100);
 
 /// Hears how a match goes.
 pub(crate) trait Watcher {
@@ -29,6 +33,12 @@ pub(crate) trait Watcher {
     }
     /// Something has changed since the last run, as the user asked.
     fn tell(&mut self, _news: &str) {}
+    /// Comes before each `played`.
+    fn timed(&mut self, _pace: Pace) {}
+    /// Whether the run is to end once the games in progress have.
+    fn wants_finish(&mut self) -> bool {
+        false
+    }
 }
 
 impl Watcher for () {}
@@ -38,11 +48,15 @@ pub(crate) struct Runner<'a> {
     /// The cores, if any, of each game that is played at once.
     slots: &'a [Option<Cores>],
     queue: Queue<'a>,
+    /// In seconds.
+    budget: Option<f64>,
+    pub(super) pace: Pace,
     pub(crate) tally: Tally,
 }
 
 enum Event {
-    Played(Box<Record>),
+    /// With the time that its referee spent on it.
+    Played(Box<Record>, Duration),
     Warning(String),
     /// A referee has stopped, for this reason unless it was told to.
     Ended(anyhow::Result<()>),
@@ -55,7 +69,9 @@ impl<'a> Runner<'a> {
         shake_hands(&plan.engines, plan.rules, slots.len(), |it| terms.needs(it), terms.stop)?;
         (0..plan.engines.len()).try_for_each(|engine| terms.check_version(engine))?;
         let queue = Queue::new(terms.manifest, settings.openings.as_ref());
-        Ok(Runner { tally: Tally::new(Some(plan)), terms, slots, queue })
+        let (pace, budget) = (Pace::new(slots.len(), settings.budget), settings.budget);
+        let budget = budget.map(|budget| budget.as_secs_f64());
+        Ok(Runner { tally: Tally::new(Some(plan)), terms, slots, queue, budget, pace })
     }
 
     /// Takes in the games that are stored already.
@@ -67,9 +83,17 @@ impl<'a> Runner<'a> {
         store.begin()?;
         store.recover(|record| {
             self.queue.add(record);
+            self.pace.add_stored(record);
             if self.tally.add(record) { schedule.add(record) } else { Ok(()) }
         })?;
         self.queue.start_after(store.last_game);
+        let (games, Decisions { rounds, end }) =
+            (self.tally.games(), &mut self.tally.event.decisions);
+        // A round without a game is paired again, by the roster and the rulings as they now are.
+        rounds.retain(|round| end.is_some() || round.first_pair <= store.last_game.div_ceil(2));
+        if *end == Some(End { games, budget: self.budget }) {
+            self.pace.use_up_budget();
+        }
         Ok(())
     }
 
@@ -77,43 +101,76 @@ impl<'a> Runner<'a> {
     pub(crate) fn run(
         &mut self,
         schedule: &mut dyn Schedule,
-        store: Option<&Store>,
+        mut store: Option<&mut Store>,
         watcher: &mut dyn Watcher,
     ) -> anyhow::Result<()> {
-        let Runner { terms, slots, queue, tally } = self;
+        let Runner { terms, slots, queue, budget, pace, tally } = self;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(slots.len()).build();
         let pool = pool.context("cannot start a thread for each game; lower --concurrency")?;
         let ((fixtures, waiting), (sender, events)) = (unbounded(), unbounded());
-        let (over, mut warned) = (Stop::default(), HashSet::new());
+        let (over, finish, mut warned) = (Stop::default(), Stop::default(), HashSet::new());
         let mut warn = |watcher: &mut dyn Watcher, text: String| {
             if warned.len() < MAX_WARNINGS && warned.insert(text.clone()) {
                 watcher.warn(&text);
             }
         };
+        let request = store.as_ref().map(|store| StopRequest::listen(&store.folder));
+        let is_requested = || request.as_ref().is_some_and(StopRequest::is_made);
+        let is_finishing = || {
+            is_requested().then(|| finish.set());
+            finish.is_set()
+        };
+        pace.begin();
         pool.in_place_scope(|scope| {
-            let (terms, over, waiting) = (&*terms, &over, &waiting);
+            let (terms, over, waiting, is_finishing) = (&*terms, &over, &waiting, &is_finishing);
             for cores in *slots {
                 let sender = sender.clone();
-                scope.spawn(move |_| referee(terms, cores.as_ref(), waiting, &sender, over));
+                scope.spawn(move |_| {
+                    referee(terms, cores.as_ref(), waiting, &sender, over, is_finishing);
+                });
             }
             drop(sender);
-            let (mut in_play, mut ended) = (0, Ok(()));
-            while ended.is_ok() && !schedule.has_ended(tally) && !terms.stop.is_set() {
-                while in_play < slots.len() + BACKLOG
-                    && let Some(pair) = schedule.next(tally)
+            let (mut fixtures, mut in_play) = (Some(fixtures), 0);
+            let mut play = || loop {
+                if terms.stop.is_set() {
+                    return Ok(false);
+                } else if schedule.has_ended(tally) {
+                    return Ok(true);
+                } else if watcher.wants_finish() || is_finishing() {
+                    finish.set();
+                    fixtures = None;
+                }
+                while let Some(fixtures) = &fixtures
+                    && in_play < slots.len() + BACKLOG
+                    && let Some(pair) = schedule.next(&pace.status(tally, in_play))
                 {
                     let games = queue.fixtures(&pair);
+                    if !games.is_empty() && tally.event.decisions.end.is_some() {
+                        decide(tally.event.decisions.rounds.clone(), None, tally, &mut store)?;
+                    }
                     in_play += games.len();
                     games.into_iter().for_each(|game| _ = fixtures.send(game));
                 }
-                let Some(first) = (in_play > 0).then(|| events.recv().ok()).flatten() else {
-                    break;
+                if in_play == 0 && fixtures.is_some() {
+                    store.iter_mut().try_for_each(|store| heed_rulings(store, tally))?;
+                    let Some(rounds) = schedule.decide(&pace.status(tally, 0)) else {
+                        return Ok(true);
+                    };
+                    let new = rounds.get(tally.event.decisions.rounds.len()).map(heading);
+                    decide(rounds, None, tally, &mut store)?;
+                    new.inspect(|heading| watcher.tell(heading));
+                    continue;
+                }
+                let first = match events.recv_timeout(POLL) {
+                    Err(RecvTimeoutError::Disconnected) => return Ok(false),
+                    first => first.ok(),
                 };
-                let mut games = Vec::new();
-                for event in [first].into_iter().chain(events.try_iter()) {
+                let (mut games, mut ended) = (Vec::new(), Ok(()));
+                for event in first.into_iter().chain(events.try_iter()) {
                     match event {
-                        Event::Played(record) => {
+                        Event::Played(record, time) => {
                             tally.add(&record);
+                            pace.add(time);
                             ended = schedule.add(&record);
                             games.push(*record);
                         }
@@ -126,10 +183,13 @@ impl<'a> Runner<'a> {
                 }
                 in_play -= games.len();
                 if !games.is_empty() {
-                    let stored = store.map_or(Ok(()), |store| store.append(&games));
-                    ended = stored.map(|()| watcher.played(&games, tally)).and(ended);
+                    store.iter().try_for_each(|store| store.append(&games))?;
+                    watcher.timed(*pace);
+                    watcher.played(&games, tally);
                 }
-            }
+                ended?;
+            };
+            let has_ended: anyhow::Result<bool> = play();
             over.set();
             drop(fixtures);
             // The engines are quitting, and may be slow to.
@@ -138,9 +198,40 @@ impl<'a> Runner<'a> {
                     warn(watcher, text);
                 }
             }
-            ended
+            if !has_ended? {
+                is_requested().then(|| terms.stop.set());
+            } else if budget.is_some() || !terms.manifest.settings.is_dealt() {
+                let end = End { games: tally.games(), budget: *budget };
+                decide(tally.event.decisions.rounds.clone(), Some(end), tally, &mut store)?;
+            }
+            store.iter_mut().try_for_each(|store| heed_rulings(store, tally))
         })
     }
+}
+
+fn decide(
+    rounds: Vec<Round>,
+    end: Option<End>,
+    tally: &mut Tally,
+    store: &mut Option<&mut Store>,
+) -> anyhow::Result<()> {
+    tally.event.decisions = Decisions { rounds, end };
+    store.iter_mut().try_for_each(|store| store.decide(&tally.event.decisions))
+}
+
+/// Counts the games again, if `gobeta overrule` has been here.
+fn heed_rulings(store: &mut Store, tally: &mut Tally) -> anyhow::Result<()> {
+    if store.has_new_rulings()? {
+        let mut plan = store.manifest.settings.clone();
+        plan.event.decisions = tally.event.decisions.clone();
+        *tally = Tally::new(Some(&plan));
+        store.recover(|game| Ok(_ = tally.add(game)))?;
+    }
+    Ok(())
+}
+
+fn heading(Round { stage, number, .. }: &Round) -> String {
+    if *stage == 1 { format!("Round {number}") } else { format!("Stage {stage}, round {number}") }
 }
 
 /// One thread's work. It ends when the games do, or at the first that is cut short.
@@ -150,14 +241,17 @@ fn referee(
     fixtures: &Receiver<Fixture>,
     events: &Sender<Event>,
     over: &Stop,
+    is_finishing: &(dyn Fn() -> bool + Sync),
 ) {
     let tell = |event| _ = events.send(event);
     let warn = |warning| tell(Event::Warning(warning));
     let played = Referee::new(terms, cores, &warn).and_then(|mut referee| {
         while let Ok(fixture) = fixtures.recv()
+            && !is_finishing()
+            && let start = Instant::now()
             && let Some(record) = referee.play(fixture, over)?
         {
-            tell(Event::Played(Box::new(record)));
+            tell(Event::Played(Box::new(record), start.elapsed()));
         }
         Ok(())
     });

@@ -3,14 +3,14 @@
 use anyhow::{Context, ensure};
 
 use super::referee::Terms;
-use super::round_robin::RoundRobin;
 use super::runner::{Runner, Watcher};
+use crate::formats::{RoundRobin, schedule, shard_games};
 use crate::io::Stop;
 use crate::openings::{Openings, rules_line};
 use crate::records::{Logs, Manifest, Record, Resume, Scanner, Store};
 use crate::rules::Start;
 use crate::settings::{Settings, Sprt};
-use crate::stats::{Summary, Tally};
+use crate::stats::{Outlook, Summary, Table, Tally};
 
 /// `watch` is called once the folder is open, with the games done and planned, and the test.
 pub(crate) fn play_match<W: Watcher>(
@@ -18,32 +18,35 @@ pub(crate) fn play_match<W: Watcher>(
     resume: Resume,
     scanner: &Scanner,
     stop: &Stop,
-    watch: impl FnOnce(u64, u64, Option<Sprt>) -> W,
+    watch: impl FnOnce(u64, Option<u64>, Option<Sprt>) -> W,
 ) -> anyhow::Result<Summary> {
     let out = settings.out.as_ref().context("the games need a folder; give --out DIR")?;
     let new = Manifest::new(&settings.plan, settings.shard, scanner)?;
     let (mut store, news) = Store::open(out, new, resume, scanner)?;
-    let (manifest, anchor) = (&store.manifest.clone(), settings.scoring.anchor.as_ref());
+    let (manifest, anchors) = (&store.manifest.clone(), &settings.scoring.anchors);
     let names = Vec::from_iter(manifest.settings.engines.iter().map(|it| it.name.clone()));
-    anchor.iter().try_for_each(|anchor| anchor.check(&names))?;
+    anchors.iter().try_for_each(|anchor| anchor.check(&names))?;
 
     let logs = settings.log.then(|| Logs::open(out, settings.log_limit)).transpose()?;
     let terms = Terms { manifest, scanner, logs, is_league: false, stop };
     let mut runner = Runner::new(terms, settings)?;
     let openings = settings.openings.as_ref().map_or(0, Openings::len) as u64;
-    let mut schedule = RoundRobin::new(manifest, openings);
-    runner.resume(&mut store, &mut schedule)?;
+    let mut schedule = schedule(manifest, openings, settings.budget.is_some());
+    runner.resume(&mut store, &mut *schedule)?;
 
-    let mut watcher = watch(runner.tally.games(), schedule.games, schedule.sprt);
+    // A shard sees only its own games, so the verdict is left to `report`.
+    let (share, tally) = (shard_games(manifest), &runner.tally);
+    let sprt = manifest.settings.sprt.filter(|_| share.is_none());
+    let planned = share.or(Outlook::new(tally, &Table::all(tally)).planned);
+    let mut watcher = watch(tally.games(), planned, sprt);
     news.iter().for_each(|news| watcher.tell(news));
     opening_warnings(settings).iter().for_each(|warning| watcher.warn(warning));
-    runner.run(&mut schedule, Some(&store), &mut watcher)?;
-    let mut tally = runner.tally;
-    if store.has_new_rulings()? {
-        tally = Tally::new(Some(&manifest.settings));
-        store.recover(|game| Ok(_ = tally.add(game)))?;
+    let left = planned.map(|planned| planned.saturating_sub(tally.games()));
+    if left != Some(0) && !schedule.has_ended(tally) {
+        watcher.tell(&runner.pace.announce(&manifest.settings, left));
     }
-    Ok(Summary::new(&tally, Some(schedule.games), schedule.sprt, anchor))
+    runner.run(&mut *schedule, Some(&mut store), &mut watcher)?;
+    Ok(Summary::new(&runner.tally, share, sprt, anchors))
 }
 
 /// Plays only the first game, with the first engine as p1, and stores nothing.
@@ -60,7 +63,11 @@ pub(crate) fn play_one_game(settings: &Settings, stop: &Stop) -> anyhow::Result<
     manifest.settings.games = 1;
     let terms = Terms { manifest: &manifest, scanner, logs: None, is_league: true, stop };
     let mut last = Last(None);
-    Runner::new(terms, settings)?.run(&mut RoundRobin::new(&manifest, 0), None, &mut last)?;
+    Runner::new(terms, settings)?.run(
+        &mut RoundRobin::new(&manifest, 0, false),
+        None,
+        &mut last,
+    )?;
     Ok(last.0)
 }
 
@@ -71,7 +78,7 @@ pub(crate) fn opening_warnings(Settings { plan, openings, .. }: &Settings) -> Ve
         None if plan.games > 2 && !plan.fresh_openings && plan.start == Start::Alternating => {
             Some(format!("every game has the same start, {repeats}"))
         }
-        Some(games) if plan.games > games => {
+        Some(games) if plan.games > games && !plan.is_endless() => {
             Some(format!("the openings run out after {games} games, {repeats}"))
         }
         _ => None,

@@ -46,9 +46,9 @@ impl HtmlFlags {
         }
     }
 
-    pub(super) fn file(&self, sprt: Option<Sprt>, anchor: Option<Anchor>) -> Option<PageFile> {
+    pub(super) fn file(&self, sprt: Option<Sprt>, anchors: Vec<Anchor>) -> Option<PageFile> {
         let pages =
-            Pages::new(sprt, anchor, self.replays.clone().unwrap_or_default(), self.private);
+            Pages::new(sprt, anchors, self.replays.clone().unwrap_or_default(), self.private);
         Some(PageFile { path: self.html.clone()?, pages, with_data: self.with_data })
     }
 }

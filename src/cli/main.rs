@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
     analyse, bench, check, completions, compliance, contest, engine, latency, make_suite, r#match,
-    openings, overrule, perft, play, report, solve, starter, suite, tune,
+    openings, overrule, perft, play, report, solve, starter, stop, suite, tune,
 };
 #[cfg(feature = "train")]
 use super::{book, train, train_guide, train_wdl};
@@ -39,6 +39,7 @@ enum Command {
     Openings(openings::Args),
     Report(report::Args),
     Overrule(overrule::Args),
+    Stop(stop::Args),
     Tune(tune::Args),
     Solve(solve::Args),
     Play(play::Args),
@@ -97,6 +98,7 @@ pub fn main() -> ExitCode {
         Some(Command::Openings(args)) => openings::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Overrule(args)) => overrule::run(&args),
+        Some(Command::Stop(args)) => stop::run(&args),
         Some(Command::Tune(args)) => tune::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Play(args)) => play::run(&args),

@@ -23,6 +23,7 @@ mod report;
 mod results;
 mod solve;
 mod starter;
+mod stop;
 mod suite;
 #[cfg(feature = "train")]
 mod train;

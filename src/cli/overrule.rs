@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::output::{print, warn};
 use crate::io::excerpt;
-use crate::records::overrule;
+use crate::records::{Overruled, overrule};
 use crate::rules::{Outcome, Player};
 
 /// Set the result of a game by a ruling, and keep the original
@@ -41,7 +41,8 @@ fn result(text: &str) -> Result<Outcome, &'static str> {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (played, failure) = overrule(&args.folder, args.game, args.result, &args.why)?;
+    let Overruled { played, was_relied_on, failure } =
+        overrule(&args.folder, args.game, args.result, &args.why)?;
     let says = |result| match result {
         Outcome::Win(player) => format!("a win for {}", excerpt(played.name(player))),
         Outcome::Draw => "a draw".to_owned(),
@@ -51,6 +52,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // The ruling stands, so nothing from here on is an error.
     let _ =
         print(&format!("Game {game}, {p1} against {p2}, is now {now}. As played, it was {was}.\n"));
+    if was_relied_on {
+        let _ = print(
+            "Later pairings rest on this game. The ruling changes the standings, but not those \
+             pairings, nor the games already played.\n",
+        );
+    }
     if let Some(error) = failure {
         warn(format!("the ruling stands, but games.pgn is gone until the next run: {error:#}"));
     }

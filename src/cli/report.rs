@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::output::{PGN, show, write_pgn};
+use super::output::{PGN, write_pgn};
 use super::results::ResultFlags;
 use super::verdict::{EXIT_FORFEIT, exit_code};
 use crate::records::Archive;
@@ -57,17 +57,17 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let tally = Tally::read(&archive, |_, _| Ok(()))?;
     let count = tally.names().len();
     ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
-    let anchor = args.scoring.anchor.as_ref();
-    anchor.iter().try_for_each(|anchor| anchor.check(tally.names()))?;
+    let anchors = &args.scoring.anchors;
+    anchors.iter().try_for_each(|anchor| anchor.check(tally.names()))?;
     if let Some(path) = &args.pgn {
         write_pgn(path, &archive, args.results.page.private)?;
     }
-    let summary = Summary::new(&tally, None, sprt, anchor);
+    let summary = Summary::new(&tally, None, sprt, anchors);
     args.results.write_csv(&summary)?;
-    if let Some(mut file) = args.results.page.file(sprt, anchor.cloned()) {
+    if let Some(mut file) = args.results.page.file(sprt, anchors.clone()) {
         file.write(&archive, Some(summary.forfeits()), Stage::Report)?;
     }
-    show(&summary, args.json)?;
+    args.results.show(&summary, args.json)?;
     if args.verdict {
         return exit_code(&summary, args.scoring.fail_on_forfeit);
     }

@@ -3,12 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::html::HtmlFlags;
-use super::output::{CROSSTABLE, PAGE, STANDINGS};
+use super::output::{CROSSTABLE, PAGE, STANDINGS, print, show};
 use crate::stats::Summary;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Results")]
 pub(crate) struct ResultFlags {
+    /// Print the rounds, the crosstable and each pairing's figures even for over ten engines
+    #[arg(long)]
+    crosstable: bool,
+
     /// Also write the standings as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -39,6 +43,14 @@ impl ResultFlags {
 
     pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
         [&self.csv, &self.crosstable_csv, &self.page.html].into_iter().flatten().cloned()
+    }
+
+    pub(super) fn show(&self, summary: &Summary, json: bool) -> anyhow::Result<()> {
+        if self.crosstable && !json {
+            Ok(_ = print(&format!("{summary:#}"))?)
+        } else {
+            show(summary, json)
+        }
     }
 
     pub(super) fn write_csv(&self, summary: &Summary) -> anyhow::Result<()> {

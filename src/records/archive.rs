@@ -103,7 +103,7 @@ impl Archive {
                     "{name} is from a match whose roster changed, and only its {MANIFEST} says \
                      which games count; give the folder"
                 );
-                if manifest.as_ref().is_some_and(|manifest| manifest.place(&mut record).is_none()) {
+                if manifest.as_ref().is_some_and(|manifest| !manifest.counts(&mut record)) {
                     return Ok(());
                 }
                 rulings.apply(&mut record);

@@ -14,11 +14,13 @@ pub(super) const PGN: &str = "games.pgn";
 pub(super) const RULINGS: &str = "rulings.jsonl";
 pub(super) const LOGS: &str = "logs";
 pub(super) const LOCK: &str = ".lock";
+pub(super) const STOP: &str = ".stop";
 pub(super) const RULINGS_LOCK: &str = ".rulings.lock";
 
 /// Whether `match` or `tune` keeps this file in its folder. Such a folder has a lock from the start.
 pub(super) fn is_output(path: &Path) -> bool {
-    let names = [GAMES, MANIFEST, PGN, RULINGS, LOGS, LOCK, RULINGS_LOCK, "tune.json", "tune.svg"];
+    let names =
+        [GAMES, MANIFEST, PGN, RULINGS, LOGS, LOCK, STOP, RULINGS_LOCK, "tune.json", "tune.svg"];
     names.iter().any(|name| path.ends_with(name)) && path.with_file_name(LOCK).exists()
 }
 

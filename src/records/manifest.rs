@@ -12,7 +12,7 @@ use super::record::Record;
 use super::roster::Roster;
 use super::version::Scanner;
 use crate::io::{Shard, as_text, fingerprint, read_text, write_atomically};
-use crate::settings::{Contest, Event, Plan};
+use crate::settings::{Contest, Decisions, Event, Plan};
 
 const VERSION: u32 = 4;
 /// The largest file that is read, in MiB.
@@ -33,6 +33,8 @@ pub(crate) struct Manifest {
     /// With the engines that are playing now.
     pub(crate) settings: Plan,
     pub(crate) roster: Roster,
+    #[serde(default, skip_serializing_if = "Decisions::is_empty")]
+    pub(crate) decisions: Decisions,
 }
 
 impl Manifest {
@@ -43,8 +45,9 @@ impl Manifest {
         // Shards never talk, so each must come to the same one.
         let id = fingerprint([plan.fixed().to_string(), serde_json::to_string(&roster)?]);
         let (settings, title) = (plan.clone(), plan.event.title.clone());
-        let contest = plan.event.contest.clone();
-        Ok(Manifest { version: VERSION, id, shard, title, contest, settings, roster }.with_event())
+        let (contest, decisions) = (plan.event.contest.clone(), Decisions::default());
+        Ok(Manifest { version: VERSION, id, shard, title, contest, settings, roster, decisions }
+            .with_event())
     }
 
     /// The manifest of a folder, if it has one.
@@ -62,6 +65,11 @@ impl Manifest {
             "{}: expected the engines of its roster in its settings, found others",
             unreadable()
         );
+        ensure!(
+            manifest.decisions.fit(manifest.settings.stages().len()),
+            "{}: expected rounds that fit its settings, found others",
+            unreadable()
+        );
         Ok(Some(manifest.with_event()))
     }
 
@@ -70,17 +78,19 @@ impl Manifest {
         let (mut withdrawn, replaced) = self.roster.withdrawn_and_replaced();
         withdrawn.retain(|name| !self.contest.left_out.contains_key(name));
         let (id, title) = (self.id.clone(), self.title.clone());
-        self.settings.event =
-            Event { id, title, withdrawn, replaced, contest: self.contest.clone() };
+        let (late, entries) = (self.roster.late(), self.roster.entries());
+        let (decisions, contest) = (self.decisions.clone(), self.contest.clone());
+        self.settings.event = Event { id, title, withdrawn, replaced, late, entries, decisions, contest };
         self
     }
 
-    /// p1's and p2's places among the engines, if the game counts: these very versions are playing
-    /// now, and they meet. A game that was stored without its slot gets it here.
-    pub(super) fn place(&self, record: &mut Record) -> Option<[usize; 2]> {
-        let gauntlet = self.settings.gauntlet;
-        record.slot = record.slot.or_else(|| self.roster.first_slot(record, gauntlet));
-        self.roster.places(record.slot?).filter(|places| !gauntlet || places.contains(&0))
+    /// Whether a game counts. Where pairings are dealt, these very versions must be playing now,
+    /// and meet. A game that was stored without its slot gets it here.
+    pub(super) fn counts(&self, record: &mut Record) -> bool {
+        let plan = &self.settings;
+        record.slot = record.slot.or_else(|| self.roster.first_slot(record, plan.heads() > 0));
+        let places = record.slot.and_then(|slot| self.roster.places(slot));
+        !plan.is_dealt() || places.is_some_and(|places| plan.meet(places))
     }
 
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {

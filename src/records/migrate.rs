@@ -33,6 +33,9 @@ pub(super) fn record(record: &mut Value) {
 
 /// Manifests of versions 1 and 2 had no roster. Before 4, the playing versions stood beside it too.
 pub(super) fn manifest(manifest: &mut Value) {
+    if manifest["settings"]["gauntlet"] == true {
+        manifest["settings"]["format"] = "gauntlet".into();
+    }
     if let Some(roster) = manifest.get_mut("roster").and_then(Value::as_object_mut) {
         roster.insert("changes".into(), 1.into());
         return;

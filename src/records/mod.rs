@@ -15,6 +15,7 @@ mod record;
 mod resume;
 mod roster;
 mod rulings;
+mod stop_request;
 mod store;
 mod version;
 
@@ -25,9 +26,12 @@ pub(crate) use lock::lock_folder;
 pub(crate) use logs::Logs;
 pub(crate) use manifest::Manifest;
 pub(crate) use migrate::rehash;
-pub(crate) use overrule::overrule;
+pub(crate) use overrule::{Overruled, overrule};
 pub(crate) use pgn::{Pgn, is_pgn};
+#[cfg(test)]
+pub(crate) use record::Slot;
 pub(crate) use record::{Forfeit, Record, Ruling, Termination};
 pub(crate) use resume::Resume;
+pub(crate) use stop_request::StopRequest;
 pub(crate) use store::Store;
 pub(crate) use version::{Scanner, Version};

@@ -16,13 +16,23 @@ use crate::rules::Outcome;
 /// The longest reason, in characters.
 const MAX_REASON: usize = 1000;
 
-/// Returns the game as it was played, and why the PGN is gone, if it is. An error changes nothing.
+/// What came of a ruling.
+pub(crate) struct Overruled {
+    /// The game as it was played.
+    pub(crate) played: Record,
+    /// Later games were paired by its result.
+    pub(crate) was_relied_on: bool,
+    /// Why the PGN is gone, if it is.
+    pub(crate) failure: Option<anyhow::Error>,
+}
+
+/// An error changes nothing.
 pub(crate) fn overrule(
     folder: &Path,
     game: u64,
     result: Outcome,
     why: &str,
-) -> anyhow::Result<(Record, Option<anyhow::Error>)> {
+) -> anyhow::Result<Overruled> {
     let (name, why) = (folder.display(), why.trim());
     ensure!(
         (1..=MAX_REASON).contains(&why.chars().count()) && !why.contains(char::is_control),
@@ -32,8 +42,9 @@ pub(crate) fn overrule(
         Manifest::read(folder)?
             .with_context(|| format!("{name} has no {MANIFEST}; give the --out folder of a match"))
     };
-    let (manifest, mut found) = (read()?, None);
+    let (manifest, mut found, mut last) = (read()?, None, 0);
     read_games(&folder.join(GAMES), |record, _| {
+        last = last.max(record.game);
         found = found.take().or((record.game == game).then_some(record));
         Ok(())
     })?;
@@ -41,7 +52,7 @@ pub(crate) fn overrule(
     let hint = if shard.count > 1 { format!("; it is only shard {shard}") } else { String::new() };
     let mut record = found.with_context(|| format!("{name} has no game {game}{hint}"))?;
     ensure!(
-        manifest.place(&mut record).is_some(),
+        manifest.counts(&mut record),
         "game {game}, {} against {}, no longer counts, since the roster has changed",
         record.p1,
         record.p2
@@ -57,5 +68,9 @@ pub(crate) fn overrule(
     };
     // The ruling stands by now, and a PGN without it would be wrong.
     let failure = update_pgn().err().inspect(|_| _ = std::fs::remove_file(folder.join(PGN)));
-    Ok((record, failure))
+    let was_relied_on = match manifest.decisions.rounds.last() {
+        Some(round) => game.div_ceil(2) < round.first_pair,
+        None => !manifest.settings.is_dealt() && game.div_ceil(2) < last.div_ceil(2),
+    };
+    Ok(Overruled { played: record, was_relied_on, failure })
 }

@@ -18,7 +18,7 @@ const REPEAT: &str = "repeat its command to resume, or use another --out";
 /// How a command may differ from the one that began the match.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub(crate) struct Resume {
-    /// Play on with more --games, or with engines that are new, withdrawn or changed
+    /// Play on with more --games or --rounds, or with engines that are new, withdrawn or changed
     #[arg(long)]
     pub(crate) extend: bool,
 
@@ -72,8 +72,10 @@ impl Resume {
         }
         let mut roster = old.roster.clone();
         let changes = roster.change(is, &new.roster, (!self.same_engines).then_some(scanner));
-        if roster.changes != old.roster.changes && !self.extend {
-            let changes = Vec::from_iter(changes.iter().take(8).map(Change::to_string)).join("; ");
+        let words = if old.settings.is_dealt() { Change::to_string } else { Change::keeping_games };
+        let has_changed = roster.changes != old.roster.changes;
+        if has_changed && !self.extend {
+            let changes = Vec::from_iter(changes.iter().take(8).map(words)).join("; ");
             match difference(was, is) {
                 Some(setting) => bail!("{setting}; add --extend if {changes}, or {REPEAT}"),
                 None => bail!(
@@ -89,8 +91,12 @@ impl Resume {
                  played again; use another --out, or add --same-engines if they still play the same"
             );
         }
+        let length = |it: &Manifest| (it.settings.games, it.settings.rounds);
+        let is_longer = has_changed || length(&old) != length(&new);
+        new.decisions = old.decisions;
+        new.decisions.end.take_if(|_| is_longer);
         (new.id, new.title, new.roster) = (old.id, new.title.or(old.title), roster);
-        Ok((new.with_event(), changes.iter().map(Change::to_string).collect()))
+        Ok((new.with_event(), changes.iter().map(words).collect()))
     }
 
     fn check_plan(self, old: &Manifest, new: &Manifest) -> anyhow::Result<()> {
@@ -104,6 +110,12 @@ impl Resume {
         ensure!(
             is == was || is > was && self.extend,
             "games is {was} there, and {is} here; {advice}"
+        );
+        let (was, is) = (old.settings.rounds, new.settings.rounds);
+        let played = old.decisions.rounds.len() as u64;
+        ensure!(
+            is == was || is >= Some(played) && self.extend,
+            "--rounds has changed; add --extend with {played} rounds or more, or {REPEAT}"
         );
         Ok(())
     }

@@ -40,6 +40,20 @@ pub(super) enum Change {
     Withdraws(String),
 }
 
+impl Change {
+    /// In words, for a match in which every game goes on counting.
+    pub(super) fn keeping_games(&self) -> String {
+        match self {
+            Change::Enters(_) => self.to_string(),
+            Change::Returns(name) => format!("{name} returns"),
+            Change::NewVersion { name, file } => {
+                format!("{name} is a new version, with a rating of its own{}", different(file))
+            }
+            Change::Withdraws(name) => format!("{name} is withdrawn, and its games still count"),
+        }
+    }
+}
+
 fn different(file: &Option<String>) -> String {
     file.as_ref().map_or(String::new(), |file| format!(": {file} is different"))
 }
@@ -138,6 +152,19 @@ impl Roster {
         let out = (0..self.entries.len()).filter(|entry| !self.playing.contains(entry));
         let out = BTreeSet::from_iter(out.map(|entry| self.name(entry).to_owned()));
         out.into_iter().partition(|name| self.playing.iter().all(|&it| self.name(it) != name))
+    }
+
+    /// The names that are playing, and were not at first.
+    pub(super) fn late(&self) -> Vec<String> {
+        let first = BTreeSet::from_iter((0..self.first).map(|entry| self.name(entry)));
+        let names = self.playing.iter().map(|&entry| self.name(entry));
+        names.filter(|name| !first.contains(name)).map(str::to_owned).collect()
+    }
+
+    /// Each entry's name, and its place among the plan's engines if it is playing.
+    pub(super) fn entries(&self) -> Vec<(String, Option<usize>)> {
+        let place = |entry| self.playing.iter().position(|&it| it == entry);
+        (0..self.entries.len()).map(|it| (self.name(it).to_owned(), place(it))).collect()
     }
 
     /// The engines that the match began with.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::format::{GAMES, PGN, has_content};
+use super::format::{GAMES, MANIFEST, PGN, has_content};
 use super::game_set::GameSet;
 use super::lock::{lock_folder, open_to_add};
 use super::manifest::Manifest;
@@ -17,9 +17,10 @@ use super::resume::Resume;
 use super::rulings::Rulings;
 use super::version::Scanner;
 use crate::io::write_atomically;
+use crate::settings::Decisions;
 
 pub(crate) struct Store {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
     pub(crate) manifest: Manifest,
     /// As they were when the games were last read.
     rulings: Rulings,
@@ -75,7 +76,7 @@ impl Store {
                     path.display()
                 );
                 self.last_game = self.last_game.max(record.game);
-                if self.manifest.place(&mut record).is_some() {
+                if self.manifest.counts(&mut record) {
                     self.rulings.apply(&mut record);
                     visit(&record)?;
                     if seen.insert(record.game) && written.is_ok() {
@@ -95,6 +96,14 @@ impl Store {
             })?;
         }
         Ok(())
+    }
+
+    /// Returns once they are on the disk itself.
+    pub(crate) fn decide(&mut self, decisions: &Decisions) -> anyhow::Result<()> {
+        self.manifest.decisions = decisions.clone();
+        self.manifest.settings.event.decisions = decisions.clone();
+        let written = self.manifest.write(&self.folder);
+        written.with_context(|| format!("cannot write {}", self.folder.join(MANIFEST).display()))
     }
 
     /// Whether `gobeta overrule` has been here since the games were read.

@@ -1,6 +1,7 @@
 //! What a reader must know to trust the figures: what they lack, changes of roster, and rulings.
 
 use crate::io::{excerpt, sanitise};
+use crate::settings::Format;
 use crate::stats::{Summary, Withheld};
 
 impl Summary {
@@ -19,23 +20,37 @@ impl Summary {
         Some(note + ".")
     }
 
-    /// Whose games are stored but do not count, and who was left out of a contest.
-    pub(super) fn roster_notes(&self) -> impl Iterator<Item = String> {
+    /// Whether the match has ended, with all its games or by its test.
+    pub(super) fn is_over(&self) -> bool {
+        self.is_complete() && self.planned.is_some()
+    }
+
+    /// How the roster has changed, whose games count, and who was left out of a contest.
+    pub(super) fn roster_notes(&self) -> Vec<String> {
+        let [withdrawn, replaced] = match self.keeps_games {
+            true => ["Withdrawn, with their games still counted", "Rated in their present version"],
+            false => ["Withdrawn, and not counted", "Counted only in their present version"],
+        };
+        let is_seeded =
+            |name: &String| self.stages.first().is_none_or(|it| it.seeds.contains(name));
+        let is_closed = self.stages.len() > 1
+            || self.is_over()
+            || self.stages.iter().any(|stage| stage.format == Format::Knockout);
+        let (late, too_late) =
+            self.late.iter().cloned().partition(|it| !is_closed || is_seeded(it));
         let lists = [
-            ("Withdrawn, and not counted", &self.withdrawn),
-            ("Counted only in their present version", &self.replaced),
+            ("Entered late", &late),
+            ("Entered too late to be paired", &too_late),
+            (withdrawn, &self.withdrawn),
+            (replaced, &self.replaced),
         ];
-        let notes =
-            lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(label, names)| {
-                format!(
-                    "{label}: {}",
-                    Vec::from_iter(names.iter().map(|it| excerpt(it))).join(", ")
-                )
-            });
+        let note = |(label, names): (&str, &Vec<String>)| {
+            format!("{label}: {}", Vec::from_iter(names.iter().map(|it| excerpt(it))).join(", "))
+        };
         let left_out = self.contest.left_out.iter();
-        notes.chain(
-            left_out.map(|(name, why)| format!("Left out: {}: {}", excerpt(name), sanitise(why))),
-        )
+        let left_out =
+            left_out.map(|(name, why)| format!("Left out: {}: {}", excerpt(name), sanitise(why)));
+        lists.into_iter().filter(|(_, names)| !names.is_empty()).map(note).chain(left_out).collect()
     }
 
     pub(super) fn ruling_notes(&self) -> impl Iterator<Item = String> {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::records::Record;
 use crate::settings::Sprt;
 use crate::stats::Tally;
 
@@ -12,6 +11,7 @@ use crate::stats::Tally;
 const MAX_POINTS: usize = 256;
 /// The pairings that get a curve: all those of 16 engines.
 const MAX_CURVES: usize = 120;
+const FEW: usize = 4;
 
 pub(super) struct History {
     sprt: Option<Sprt>,
@@ -21,7 +21,7 @@ pub(super) struct History {
 
 #[derive(Serialize)]
 pub(super) struct Curve {
-    engines: [String; 2],
+    pub(super) engines: [String; 2],
     points: Vec<Point>,
     /// The games from one point to the next. It is even, so that points fall on whole pairs.
     #[serde(skip)]
@@ -37,10 +37,9 @@ impl History {
         History { sprt, curves: BTreeMap::new() }
     }
 
-    /// `tally` has already counted the game.
-    pub(super) fn add(&mut self, record: &Record, tally: &Tally) {
-        let place = |name| tally.names().iter().position(|known| known == name);
-        let (Some(p1), Some(p2)) = (place(&record.p1), place(&record.p2)) else { return };
+    /// Takes in the game that `tally` counted last.
+    pub(super) fn add(&mut self, tally: &Tally) {
+        let Some([p1, p2]) = tally.last_engines() else { return };
         let pairing = [p1.min(p2), p1.max(p2)];
         if self.curves.len() >= MAX_CURVES && !self.curves.contains_key(&pairing) {
             return;
@@ -64,7 +63,9 @@ impl History {
             curve.points.extend(Point::new(tally, pairing, self.sprt));
             curve.points.dedup_by_key(|point| point.0);
         }
-        self.curves.into_values().collect()
+        // A large field's meetings may be too short to chart.
+        let is_worth = |curve: &Curve| curve.points.len() > 1 || tally.names().len() <= FEW;
+        self.curves.into_values().filter(is_worth).collect()
     }
 }
 

@@ -9,6 +9,7 @@ mod privacy;
 mod replays;
 mod selection;
 mod spreadsheet;
+mod stages;
 mod text;
 
 pub(crate) use page::{Pages, Stage, is_page};

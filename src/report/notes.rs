@@ -1,73 +1,78 @@
 //! What a reader must be told about the ratings and the order. The text and the page both say it.
 
 use crate::io::excerpt;
-use crate::stats::{RankedBy, Summary, TieBreak, Unrated};
+use crate::settings::Anchor;
+use crate::stats::{RankedBy, Standing, Summary, TieBreak};
 
 /// A longer list of names is cut short.
 const MAX_NAMES: usize = 8;
+/// A larger field gets only its standings, and only its first ties are explained.
+pub(super) const SMALL_FIELD: usize = 10;
 
 impl Summary {
     /// Which ratings are missing, or cannot be compared.
     pub(super) fn cautions(&self) -> Vec<String> {
         let mut cautions = Vec::new();
-        for (reason, words) in [
-            (Unrated::AllWins, "won every game"),
-            (Unrated::AllLosses, "lost every game"),
-            (
-                Unrated::OneSided,
-                "won every game against some, and lost every game against the rest",
-            ),
-        ] {
-            let rows = self.ranked().into_iter().filter(|row| row.fitted.unrated == Some(reason));
+        for (score, words) in [(1.0, "won every game"), (0.0, "lost every game")] {
+            let is_it = |row: &&Standing| row.score == Some(score) && row.fitted.elo.is_some();
+            let rows = self.ranked().into_iter().filter(is_it);
             let names: Vec<String> = rows.map(|row| row.name.clone()).collect();
-            if !names.is_empty() {
-                cautions.push(format!("No finite rating: {} {words}.", list(&names)));
+            // In a large field that is paired by results, some always do.
+            if !names.is_empty() && (self.standings.len() <= SMALL_FIELD || !self.keeps_games) {
+                cautions.push(format!("Only the prior limits a rating: {} {words}.", list(&names)));
             }
         }
         let (connected, groups) = (&self.fit.connected, &self.fit.groups);
-        if connected.len() > 1 {
+        if connected.len() > MAX_NAMES {
+            let count = connected.len();
+            cautions.push(format!("{count} sets of engines never met, even through others."));
+        } else if connected.len() > 1 {
             let sets: Vec<String> = connected.iter().map(|set| list(set)).collect();
             cautions.push(format!("These never met, even through others: {}.", sets.join("; ")));
-        }
-        let holds = |set: &[String]| groups.iter().filter(|group| set.contains(&group[0])).count();
-        if connected.iter().any(|set| holds(set) > 1) {
-            cautions.push("Only one-sided results link some groups: no gap is finite.".to_owned());
         }
         if groups.len() > 1 {
             cautions.push("Ratings can be compared only within a group.".to_owned());
         }
-        if let Some(anchor) = &self.fit.anchor
-            && self.no_result.is_none()
-            && !groups.iter().any(|group| group.contains(&anchor.name))
+        for anchor in
+            self.fit.anchors.iter().filter(|it| self.no_result.is_none() && !self.holds(it))
         {
             let name = excerpt(&anchor.name);
-            cautions.push(format!("The anchor, {name}, has no finite rating, and is not used."));
+            cautions.push(format!("The anchor, {name}, has no games, and is not used."));
         }
         cautions
+    }
+
+    fn holds(&self, anchor: &Anchor) -> bool {
+        self.fit.groups.iter().any(|group| group.contains(&anchor.name))
     }
 
     /// The scale of the ratings, the order of the standings, and each tie.
     pub(super) fn method(&self) -> Vec<String> {
         let groups = &self.fit.groups;
-        let is_rated = |name| groups.iter().any(|group| group.contains(name));
-        let scale = match self.fit.anchor.as_ref().filter(|anchor| is_rated(&anchor.name)) {
-            Some(anchor) => {
-                let others = if groups.len() > 1 { ", and other groups average 0" } else { "" };
-                format!("{} is fixed at {}{others}", excerpt(&anchor.name), anchor.elo)
-            }
-            None if groups.len() > 1 => "each group averages 0".to_owned(),
-            None => "they average 0".to_owned(),
+        let anchors = self.fit.anchors.iter().filter(|anchor| self.holds(anchor));
+        let anchors = anchors.map(|it| format!("{} is fixed at {}", excerpt(&it.name), it.elo));
+        let scale = match (Vec::from_iter(anchors).join(", "), groups.len() > 1) {
+            (anchors, true) if anchors.is_empty() => "each group averages 0".to_owned(),
+            (anchors, false) if anchors.is_empty() => "they average 0".to_owned(),
+            (anchors, true) => anchors + ", and other groups average 0",
+            (anchors, false) => anchors,
         };
-        let basis = if self.fit.ranked_by == RankedBy::Rating { "rating" } else { "score" };
+        let prior = if self.fit.prior.is_some() { "a weak prior and " } else { "" };
+        let ties = "then head-to-head, Sonneborn-Berger, wins, fewest forfeits";
+        let basis = match self.fit.ranked_by {
+            RankedBy::Rating => format!("rating, {ties}"),
+            RankedBy::Score => format!("score, {ties}"),
+            RankedBy::Stages => self.stage_order(),
+        };
         let mut lines = vec![
-            format!("Ratings are fitted to all games together, with 95% margins; {scale}."),
-            format!(
-                "Ranked by {basis}, then head-to-head, Sonneborn-Berger, wins, fewest forfeits."
-            ),
+            format!("Ratings are fitted to all games together, with {prior}95% margins; {scale}."),
+            format!("Ranked by {basis}."),
         ];
         let ranked = self.ranked();
-        let ties = ranked.iter().zip(ranked.iter().skip(1)).filter_map(|(ahead, behind)| {
+        let neighbours = ranked.iter().zip(ranked.iter().skip(1)).take(SMALL_FIELD);
+        let ties = neighbours.filter_map(|(ahead, behind)| {
             let words = match behind.rank.tie_break? {
+                TieBreak::Buchholz => "Buchholz",
                 TieBreak::HeadToHead => "head-to-head results",
                 TieBreak::SonnebornBerger => "Sonneborn-Berger",
                 TieBreak::Wins => "wins",

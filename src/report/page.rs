@@ -1,5 +1,6 @@
 //! A match as one web page that needs nothing else. The script in `assets` draws it from data.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::UNIX_EPOCH;
 
@@ -7,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::figures::Figures;
-use super::history::History;
+use super::history::{Curve, History};
 use super::privacy::settings;
 use super::replays::{self, Replays};
 use super::selection::Selection;
@@ -15,8 +16,10 @@ use crate::protocol::ROWS;
 use crate::records::Archive;
 use crate::rules::PRIMER;
 use crate::settings::{Anchor, Sprt};
-use crate::stats::{Summary, Tally};
+use crate::stats::{Pairing, Summary, Tally};
 
+/// A larger crosstable would be slow to draw, and of no use to read.
+const MAX_CROSSTABLE: usize = 40;
 const TEMPLATE: &str = include_str!("assets/page.html");
 /// Keeps a page without scripts up to date.
 const REFRESH: &str = r#"<noscript><meta http-equiv="refresh" content="30"></noscript>"#;
@@ -32,6 +35,8 @@ const SCRIPT: &str = concat!(
     include_str!("assets/account.js"),
     include_str!("assets/headline.js"),
     include_str!("assets/standings.js"),
+    include_str!("assets/rounds.js"),
+    include_str!("assets/versions.js"),
     include_str!("assets/games.js"),
     include_str!("assets/figures.js"),
     include_str!("assets/board.js"),
@@ -55,7 +60,7 @@ pub(crate) enum Stage {
 /// Makes the pages of one match. Each reuses the replays of the last, which are most of the work.
 pub(crate) struct Pages {
     sprt: Option<Sprt>,
-    anchor: Option<Anchor>,
+    anchors: Vec<Anchor>,
     selection: Selection,
     is_private: bool,
     replays: Replays,
@@ -65,7 +70,9 @@ pub(crate) struct Pages {
 
 /// All that the page holds.
 pub(crate) struct Page {
+    /// Without the pairings that it does not show.
     pub(crate) summary: Summary,
+    text: String,
     stage: Stage,
     is_private: bool,
     data: Value,
@@ -78,13 +85,13 @@ pub(crate) struct Page {
 impl Pages {
     pub(crate) fn new(
         sprt: Option<Sprt>,
-        anchor: Option<Anchor>,
+        anchors: Vec<Anchor>,
         selection: Selection,
         is_private: bool,
     ) -> Pages {
         Pages {
             sprt,
-            anchor,
+            anchors,
             selection,
             is_private,
             replays: Replays::new(is_private),
@@ -106,14 +113,17 @@ impl Pages {
         self.replays.restart();
         let tally = Tally::read(archive, |record, tally| {
             let opening = figures.add(&record, is_private);
-            history.add(&record, tally);
+            history.add(tally);
             rules.get_or_insert(record.rules);
             if wanted(&record) { self.replays.add(record, opening) } else { Ok(()) }
         })?;
-        let summary = Summary::new(&tally, None, self.sprt, self.anchor.as_ref());
+        let mut summary = Summary::new(&tally, None, self.sprt, &self.anchors);
         self.forfeits = summary.forfeits();
         let is_rated = summary.no_result.is_none();
         let (games, packed) = self.replays.finish()?;
+        let history = if is_rated { history.finish(&tally) } else { Vec::new() };
+        let (pairings, text) = (summary.pairings.len(), summary.to_string());
+        keep_shown_pairings(&mut summary, &history);
         // A report bears no time, so that the same games always give the same page.
         let now = UNIX_EPOCH.elapsed().ok().filter(|_| stage != Stage::Report);
         let data = json!({
@@ -126,15 +136,21 @@ impl Pages {
             "settings": plan.map(|plan| settings(plan, is_private)),
             "summary": summary,
             "cautions": summary.cautions(),
-            "notes": Vec::from_iter(summary.roster_notes().chain(summary.test_notes())),
+            "notes": ([summary.roster_notes(), summary.stage_notes(), summary.test_notes()].concat()),
             "noVerdict": summary.no_verdict_note(),
             "method": summary.method(),
-            "history": if is_rated { history.finish(&tally) } else { Vec::new() },
+            "history": history,
+            "pairings": pairings,
+            "maxCrosstable": MAX_CROSSTABLE,
+            "keepsGames": summary.keeps_games,
+            "forfeits": summary.forfeits(),
+            "isOver": summary.is_over(),
+            "reached": summary.reached(),
             "figures": figures,
             "games": games,
             "block": replays::BLOCK,
         });
-        Ok(Page { summary, stage, is_private, data, packed, replays: games.len() as u64 })
+        Ok(Page { summary, text, stage, is_private, data, packed, replays: games.len() as u64 })
     }
 }
 
@@ -149,7 +165,7 @@ impl Page {
                 "refresh" | "private" => {}
                 "style" => out.write_all(STYLE.as_bytes())?,
                 "script" => out.write_all(SCRIPT.as_bytes())?,
-                "summary" => out.write_all(as_html(&self.summary.to_string()).as_bytes())?,
+                "summary" => out.write_all(as_html(&self.text).as_bytes())?,
                 "data" => out.write_all(as_script(&self.data)?.as_bytes())?,
                 "packed" => self.packed.iter().try_for_each(|block| {
                     writeln!(out, "<script type=\"text/plain\" class=\"packed\">{block}</script>")
@@ -159,6 +175,16 @@ impl Page {
         }
         Ok(())
     }
+}
+
+/// A large field has far more pairings than its crosstable and its charts.
+fn keep_shown_pairings(summary: &mut Summary, curves: &[Curve]) {
+    let ranked = summary.ranked().into_iter().take(MAX_CROSSTABLE);
+    let best: HashSet<String> = ranked.map(|row| row.name.clone()).collect();
+    summary.pairings.retain(|Pairing { row, opponent, .. }| {
+        best.contains(&row.name) && best.contains(opponent)
+            || curves.iter().any(|curve| curve.engines.each_ref() == [&row.name, opponent])
+    });
 }
 
 /// Whether this is a page that gobeta wrote.

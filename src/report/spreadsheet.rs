@@ -14,14 +14,18 @@ const STANDINGS: &str =
 /// The columns that a contest adds.
 const AGAINST: &str = "score against ";
 const LEFT_OUT: &str = "left_out";
+/// These follow, in a match that is played round by round.
+const STAGES: [&str; 3] = ["reached", "stage_points", "buchholz"];
 const CORNER: &str = "points against";
 const MONTHS: &str =
     "january february march april may june july august september october november december";
 
 impl Summary {
     pub(crate) fn write_standings_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (reached, more) =
+            (self.reached(), if self.stages.is_empty() { &[][..] } else { &STAGES });
         let Contest { left_out, references, .. } = &self.contest;
-        let mut head = Vec::from_iter(STANDINGS.split(',').map(String::from));
+        let mut head = Vec::from_iter(STANDINGS.split(',').chain(more.to_vec()).map(String::from));
         head.extend(references.iter().map(|name| format!("{AGAINST}{}", sanitise(name))));
         head.extend((!left_out.is_empty()).then(|| LEFT_OUT.to_owned()));
         let width = head.len();
@@ -32,6 +36,9 @@ impl Summary {
             cells.extend([or_blank(fitted.group), or_blank(fitted.unrated)]);
             cells.extend([games, wins, draws, losses, forfeits].map(|count| count.to_string()));
             cells.extend([row.points.to_string(), decimal(row.score, 1e4)]);
+            let place = reached.get(row.name.as_str()).cloned().unwrap_or_default();
+            let place = [place.reached, or_blank(place.points), or_blank(place.buchholz)];
+            cells.extend(place.into_iter().take(more.len()));
             cells.extend(references.iter().map(|it| decimal(self.score(&row.name, it), 1e4)));
             cells.resize(width, String::new());
             cells
@@ -95,11 +102,12 @@ impl Summary {
 /// Whether this is standings as they are written, with no column or note added.
 pub(crate) fn is_standings(text: &str) -> bool {
     let Some(rows) = rows(text) else { return false };
-    let is_text = |column| ["name", "unrated", LEFT_OUT].contains(&&rows[0][column]);
+    let is_text = |column| ["name", "unrated", "reached", LEFT_OUT].contains(&&rows[0][column]);
     let is_row = |row: &StringRecord| {
         row.iter().enumerate().all(|(column, cell)| is_text(column) || is_figure(cell))
     };
-    let head = rows[0].iter().filter(|cell| *cell != LEFT_OUT && !cell.starts_with(AGAINST));
+    let is_added = |cell: &str| cell == LEFT_OUT || cell.starts_with(AGAINST) || STAGES.contains(&cell);
+    let head = rows[0].iter().filter(|cell| !is_added(cell));
     head.eq(STANDINGS.split(',')) && rows[1..].iter().all(is_row)
 }
 

@@ -3,21 +3,27 @@
 use std::collections::HashMap;
 use std::fmt::{self, Formatter};
 
+use super::notes::SMALL_FIELD;
 use crate::io::{excerpt, sanitise};
-use crate::stats::{Pairing, Standing, Summary, Unrated, Verdict};
+use crate::stats::{Pairing, Standing, Summary, Verdict};
 
+/// A large field gets only its standings, unless it is shown with `{:#}`.
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.title.iter().try_for_each(|title| writeln!(f, "{}", sanitise(title)))?;
         self.write_totals(f)?;
-        self.roster_notes()
-            .chain(self.ruling_notes())
-            .try_for_each(|note| writeln!(f, "{note}"))?;
+        let notes = [self.roster_notes(), self.stage_notes()].into_iter().flatten();
+        notes.chain(self.ruling_notes()).try_for_each(|note| writeln!(f, "{note}"))?;
         if self.games > 0 {
             self.write_standings(f)?;
             self.write_notes(f)?;
+        }
+        if self.games > 0 && (self.standings.len() <= SMALL_FIELD || f.alternate()) {
+            self.write_rounds(f)?;
             self.write_crosstable(f)?;
             self.pairings.iter().try_for_each(|pairing| self.write_pairing(f, pairing))?;
+        } else if self.games > 0 {
+            writeln!(f, "--crosstable adds the crosstable and each pairing's figures.")?;
         }
         let Some(test) = &self.sprt else { return Ok(()) };
         let verdict = match test.verdict {
@@ -77,14 +83,17 @@ impl Summary {
     /// Two engines have only the Elo of their pairing. More are led by their fitted ratings.
     fn write_standings(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let counts = ["Games", "W", "D", "L", "Forfeits", "Points", "Score"].map(String::from);
-        let is_duel = self.standings.len() <= 2;
+        let (is_duel, reached) = (self.is_duel(), self.reached());
+        let stage_columns = self.stage_columns();
         let line = |lead: [String; 2], counts: Vec<String>, [elo, fitted, group]: [String; 3]| {
             let group = (self.fit.groups.len() > 1).then_some(group);
             let (before, after) = if is_duel { (None, Some(elo)) } else { (Some(fitted), None) };
             lead.into_iter().chain(before).chain(group).chain(counts).chain(after).collect()
         };
         let ratings = ["Elo", "Fitted Elo", "Group"].map(String::from);
-        let mut table = vec![line([String::new(), "Engine".into()], counts.to_vec(), ratings)];
+        let mut table: Vec<Vec<String>> =
+            vec![line([String::new(), "Engine".into()], counts.to_vec(), ratings)];
+        table[0].splice(2..2, stage_columns.iter().map(|&(heading, _)| heading.to_owned()));
         for row in self.ranked() {
             let counts = [row.games, row.wins, row.draws, row.losses, row.forfeits];
             let mut counts = counts.map(|count| count.to_string()).to_vec();
@@ -94,7 +103,20 @@ impl Summary {
                 row.rank.place().map_or("-".into(), |place| place.to_string()),
                 excerpt(&row.name),
             ];
-            table.push(line(lead, counts, [elo(row), self.fitted_elo(row), group]));
+            let mut cells: Vec<String> =
+                line(lead, counts, [elo(row), self.fitted_elo(row), group]);
+            let place = reached.get(row.name.as_str());
+            cells.splice(
+                2..2,
+                stage_columns.iter().map(|(_, cell)| place.and_then(cell).unwrap_or("-".into())),
+            );
+            table.push(cells);
+        }
+        // A stage's points have those for byes too, and stand in place of the games' own.
+        if let Some(column) =
+            table[0].iter().rposition(|it| it == "Points").filter(|_| !self.stages.is_empty())
+        {
+            table.iter_mut().for_each(|row| _ = row.remove(column));
         }
         write_table(f, table)
     }
@@ -102,17 +124,20 @@ impl Summary {
     fn fitted_elo(&self, row: &Standing) -> String {
         // Adding zero turns -0 into 0.
         let elo = row.fitted.elo.map(|elo| (elo * 10.0).round() / 10.0 + 0.0);
-        match (elo.zip(row.fitted.elo_margin), row.fitted.unrated, &self.fit.anchor) {
-            (Some((elo, _)), _, Some(anchor)) if anchor.name == row.name => {
+        let anchors = &self.fit.anchors;
+        match elo.zip(row.fitted.elo_margin) {
+            Some((elo, _)) if anchors.iter().any(|it| it.name == row.name) => {
                 format!("{elo:.1} (anchor)")
             }
-            (Some((elo, margin)), _, Some(_)) => format!("{elo:.1} +/- {margin:.1}"),
-            (Some((elo, margin)), _, None) => format!("{elo:+.1} +/- {margin:.1}"),
-            (None, Some(Unrated::AllWins), _) => "all wins".into(),
-            (None, Some(Unrated::AllLosses), _) => "all losses".into(),
-            (None, Some(Unrated::OneSided), _) => "not finite".into(),
-            (None, ..) => "-".into(),
+            Some((elo, margin)) if anchors.is_empty() => format!("{elo:+.1} +/- {margin:.1}"),
+            Some((elo, margin)) => format!("{elo:.1} +/- {margin:.1}"),
+            None => "-".into(),
         }
+    }
+
+    /// Whether all the games are those of one pairing.
+    fn is_duel(&self) -> bool {
+        self.standings.len() <= 2 && !self.keeps_games
     }
 
     fn write_notes(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -120,9 +145,11 @@ impl Summary {
             return Ok(());
         }
         let mut notes = self.cautions();
-        if self.standings.len() > 2 {
+        if !self.is_duel() {
             notes.extend(self.method());
-        } else if self.fit.anchor.is_some() && notes.is_empty() {
+        } else if self.fit.anchors.is_empty() {
+            notes.clear();
+        } else {
             let rated = |row: &Standing| format!("{} {}", excerpt(&row.name), self.fitted_elo(row));
             let ratings: Vec<String> = self.standings.iter().map(rated).collect();
             notes.push(format!("Fitted Elo: {}", ratings.join(", ")));

@@ -21,6 +21,8 @@ pub(crate) struct Config {
     pub(crate) flags: Layer,
     /// Each engine's own, which override both.
     pub(crate) engines: Vec<Layer>,
+    /// The same for each stage.
+    pub(crate) stages: Vec<Layer>,
 }
 
 impl Config {
@@ -42,25 +44,29 @@ impl Config {
         if let Some(line) = table.to_string().lines().find(|line| line.contains('\u{fffd}')) {
             bail!("expected UTF-8, found other bytes in {}; save it as UTF-8", excerpt(line));
         }
-        let engines = table.remove("engine").map(toml::Value::try_into::<Vec<toml::Table>>);
-        let engines = engines.transpose().context("expected [[engine]] before each engine")?;
+        let mut list = |key: &str| {
+            let tables = table.remove(key).map(toml::Value::try_into::<Vec<toml::Table>>);
+            let tables = tables.transpose();
+            let tables = tables.with_context(|| format!("expected [[{key}]] before each {key}"))?;
+            anyhow::Ok(tables.iter().flatten().map(Layer::from_toml).collect())
+        };
+        let (engines, stages) = (list("engine")?, list("stage")?);
         let (base, settings) = (Layer::from_toml(&table), shared_settings(usize::MAX));
         let known = settings.iter().filter_map(clap::Arg::get_long);
         base.check_keys(&Vec::from_iter(known.chain(keys.iter().copied())))?;
         base.parse::<Settings>().and(base.parse::<Entry>())?;
-        let engines = engines.iter().flatten().map(Layer::from_toml).collect();
-        Ok(Config { base, flags: Layer::default(), engines })
+        Ok(Config { base, flags: Layer::default(), engines, stages })
     }
 
     /// With these flags on top. Any `--engine` replaces all the engines.
     pub(crate) fn with<const GROUPS: usize>(self, flags: &Flags<GROUPS>) -> Config {
         let engines = if flags.engines.is_empty() { self.engines } else { flags.engines.clone() };
-        Config { base: self.base, flags: flags.shared.clone(), engines }
+        Config { flags: flags.shared.clone(), engines, ..self }
     }
 
     /// The settings of a match, checked as a whole.
     pub(crate) fn settings(&self) -> anyhow::Result<Settings> {
-        Settings::read(&Layer::stack([&self.base, &self.flags]), self.entries()?)
+        Settings::read(&Layer::stack([&self.base, &self.flags]), &self.stages, self.entries()?)
     }
 
     /// The engines, each with a name of its own and a program that is there.

@@ -66,7 +66,7 @@ impl Layer {
                 ("args", toml::Value::Array(list)) => {
                     layer.set(key, shell_words::join(list.iter().map(text)));
                 }
-                ("writes", toml::Value::Array(list)) => {
+                ("writes" | "anchor", toml::Value::Array(list)) => {
                     list.iter().for_each(|item| layer.set(key, text(item)));
                 }
                 (_, toml::Value::Array(list)) => {
@@ -123,7 +123,9 @@ impl Layer {
             let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
             let (flag, value) = (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue));
             let key = flag.split(' ').next().unwrap_or_default().trim_start_matches('-');
-            let why = error.source().map_or(error.kind().to_string(), ToString::to_string);
+            let choices = error.get(ContextKind::ValidValue).map(|it| format!("expected {it}"));
+            let why = error.source().map(ToString::to_string).or(choices);
+            let why = why.unwrap_or(error.kind().to_string());
             anyhow!("cannot read '{key}={}': {why}", excerpt(&value))
         })
     }

@@ -6,7 +6,9 @@
 mod config;
 mod cores;
 mod entry;
+mod event;
 mod flags;
+mod format;
 mod layer;
 mod other_runners;
 mod plan;
@@ -18,10 +20,12 @@ mod time_control;
 
 pub(crate) use config::Config;
 pub(crate) use entry::{Entry, Limit};
+pub(crate) use event::{Contest, Decisions, End, Event, Meeting, Round};
 pub(crate) use flags::{EngineFlags, GameFlags, MatchFlags};
+pub(crate) use format::{Format, Stage, stage_meetings};
 pub(crate) use layer::Layer;
 pub(crate) use other_runners::our_form;
-pub(crate) use plan::{Contest, Event, Plan, difference, differences, pairings};
+pub(crate) use plan::{ENDLESS, Plan, difference, differences};
 pub(crate) use rules::RulesFlags;
 pub(crate) use run::Settings;
 pub(crate) use scoring::{Anchor, Scoring};

@@ -10,7 +10,8 @@ const FLAGS: &[(&str, &str)] = &[
     ("recover", "nothing: a crashed engine is always restarted"),
     ("concurrency", "--concurrency N"),
     ("sprt", "--sprt ELO0,ELO1"),
-    ("tournament", "--gauntlet, or nothing for a round robin"),
+    ("tournament", "--format FORMAT"),
+    ("seeds", "--heads N"),
     ("openings", "--openings FILE"),
     ("book", "--openings FILE"),
     ("srand", "--seed N"),
@@ -29,7 +30,8 @@ const FLAGS: &[(&str, &str)] = &[
 ];
 
 /// Our flags among those, which are wrong only with one dash.
-const SHARED: [&str; 7] = ["engine", "games", "concurrency", "sprt", "openings", "config", "log"];
+const SHARED: [&str; 8] =
+    ["engine", "games", "rounds", "concurrency", "sprt", "openings", "config", "log"];
 
 /// Their keys, without the `=`.
 const KEYS: &[(&str, &str)] = &[

@@ -1,12 +1,14 @@
 //! All the settings of one run of a match. Those outside its `Plan` may change on resuming.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use clap::value_parser;
 
 use super::cores::share_cores;
 use super::entry::Entry;
+use super::format::Format;
 use super::layer::Layer;
 use super::other_runners::our_form;
 use super::plan::{GAMES, Plan, SCHEDULE};
@@ -16,7 +18,7 @@ use crate::io::Shard;
 use crate::openings::Openings;
 use crate::process::{Cores, Sandbox};
 
-const MAX_ENGINES: usize = 256;
+const MAX_ENGINES: usize = 1024;
 /// In all pairings together.
 const MAX_GAMES: u64 = 100_000_000;
 /// In characters.
@@ -30,6 +32,10 @@ pub(crate) struct Settings {
 
     #[command(flatten)]
     pub(crate) plan: Plan,
+
+    /// Fit the games to this much playing time in all, such as 2h or "1h 30m"
+    #[arg(long, help_heading = SCHEDULE, value_name = "TIME", value_parser = budget)]
+    pub(crate) budget: Option<Duration>,
 
     /// The event's name, for the reports and the PGN
     #[arg(long, help_heading = SCHEDULE, value_name = "TEXT", value_parser = title)]
@@ -78,7 +84,11 @@ pub(crate) struct Settings {
 
 impl Settings {
     /// Reads the settings of a match between `engines`, and checks them as a whole.
-    pub(super) fn read(layer: &Layer, engines: Vec<Entry>) -> anyhow::Result<Settings> {
+    pub(super) fn read(
+        layer: &Layer,
+        stages: &[Layer],
+        engines: Vec<Entry>,
+    ) -> anyhow::Result<Settings> {
         let (mut settings, count) = (layer.parse::<Settings>()?, engines.len());
         ensure!(
             (2..=MAX_ENGINES).contains(&count),
@@ -94,13 +104,30 @@ impl Settings {
             plan.sprt.is_none() || count == 2,
             "--sprt compares two engines, but there are {count}"
         );
+        plan.set_format(layer, stages)?;
+        ensure!(plan.is_dealt() || plan.sprt.is_none(), "--sprt needs --format round-robin");
+        if settings.shard != Shard::WHOLE {
+            ensure!(
+                plan.is_dealt(),
+                "--shard needs a round robin or a gauntlet: this format pairs by the results so \
+                 far, and a shard sees only its own; use --concurrency"
+            );
+            ensure!(
+                settings.budget.is_none(),
+                "--shard cannot have a --budget, as each shard would end at another round"
+            );
+        }
         let total = plan.total_games();
-        ensure!(total <= MAX_GAMES, "expected at most {MAX_GAMES} games in all, found {total}");
+        ensure!(
+            total <= MAX_GAMES || settings.budget.is_some() || plan.format == Format::Ladder,
+            "expected at most {MAX_GAMES} games in all, found {total}"
+        );
 
         settings.check_sandboxes()?;
         settings.openings = settings.read_openings()?;
         settings.plan.openings = settings.openings.as_ref().map(Openings::fingerprint);
-        let (at_once, affinity) = (settings.concurrency.min(total), settings.affinity.as_deref());
+        let (at_once, affinity) =
+            (settings.concurrency.min(total.max(1)), settings.affinity.as_deref());
         settings.slots = share_cores(&settings.plan.engines, at_once as usize, affinity)?;
         Ok(settings)
     }
@@ -140,6 +167,11 @@ impl Settings {
         }
         Ok(Some(openings))
     }
+}
+
+fn budget(text: &str) -> Result<Duration, &'static str> {
+    let time = humantime::parse_duration(text.trim()).ok().filter(|time| !time.is_zero());
+    time.ok_or("expected a time with its unit, such as 90s, 45m, 2h or 3days")
 }
 
 fn title(text: &str) -> Result<String, String> {

@@ -30,9 +30,10 @@ pub(crate) struct Scoring {
     #[arg(long, value_name = "MODEL")]
     sprt_model: Option<Model>,
 
-    /// Fix one engine's fitted rating, as in old=1500 [default: the ratings average 0]
-    #[arg(long, value_name = "NAME=ELO")]
-    pub(crate) anchor: Option<Anchor>,
+    /// Fix an engine's fitted rating, as in old=1500. May be repeated [default: the ratings
+    /// average 0]
+    #[arg(long = "anchor", value_name = "NAME=ELO")]
+    pub(crate) anchors: Vec<Anchor>,
 
     /// Exit with 4 if any game was forfeited
     #[arg(long)]

@@ -1,4 +1,4 @@
-//! The ratings under which a group's results are most likely, with a draw as half a win.
+//! The most likely ratings for a group's results, with a draw as half a win.
 //!
 //! Inside this file a rating is in natural units: a gap is the logarithm of the odds.
 
@@ -10,9 +10,15 @@ use super::clusters::Clusters;
 use super::sample::Game;
 use super::tally::Results;
 
-const ELO: f64 = 400.0 / LN_10;
+pub(super) const ELO: f64 = 400.0 / LN_10;
 /// A fit takes about ten.
 const MAX_STEPS: usize = 200;
+/// The prior is normal, and as wide as the field. This is its deviation before any game, ...
+const FIRST_SPREAD: f64 = 400.0 / ELO;
+/// ... which counts as much as so many engines, and keeps it finite when all games went one way.
+const FIRST_WEIGHT: f64 = 2.0;
+/// A narrower one would not be weak: it would hold back an engine that stands out.
+const LEAST_SPREAD: f64 = 200.0 / ELO;
 
 /// The first engine's results against the second, which is later in the group.
 pub(super) struct Meeting {
@@ -45,83 +51,173 @@ impl Meeting {
     }
 }
 
-fn expected([first, second]: [usize; 2], ratings: &[f64]) -> f64 {
+pub(super) fn expected([first, second]: [usize; 2], ratings: &[f64]) -> f64 {
     1.0 / (1.0 + (ratings[second] - ratings[first]).exp())
 }
 
-/// Each engine's Elo and its margin, relative to `anchor` or else to the mean.
-///
-/// The maximum exists only if every part of the group has taken points from the rest. It is
-/// `None` if the results are too lopsided to compute it.
-pub(super) fn rate(
-    size: usize,
-    meetings: &[Meeting],
-    games: impl Iterator<Item = Game>,
-    anchor: Option<usize>,
-) -> Option<Vec<[f64; 2]>> {
-    let ratings = maximise(size, meetings)?;
-    let information = information(&ratings, meetings)?;
-    let clusters = Clusters::new(games.map(|it| (it, expected(it.engines, &ratings))).collect());
-    let origin = |place| anchor.map_or(1.0 / size as f64, |anchor| f64::from(place == anchor));
-    // How far each rating moves for one more point to each engine.
-    let influences: Vec<Vec<f64>> = (0..size)
-        .map(|engine| (0..size).map(|place| f64::from(place == engine) - origin(place)).collect())
-        .map(|contrast| solve(&information, contrast))
-        .collect();
-    let variance = |meeting: &Meeting| {
-        let [first, second] = meeting.engines.map(|engine| meeting.gap(&influences[engine]));
-        meeting.variance(meeting.expected(&ratings), first - second)
-    };
-    let variances: Vec<f64> = meetings.iter().map(variance).collect();
-    let zero: f64 = ratings.iter().enumerate().map(|(place, rating)| origin(place) * rating).sum();
-    let rated = |(rating, influence): (&f64, &Vec<f64>)| {
-        let parts = meetings.iter().zip(&variances);
-        let total: f64 = parts.map(|(it, variance)| variance * it.gap(influence).powi(2)).sum();
-        // The last digits depend on the order of the games, which shards do not keep.
-        let margin = (ELO * clusters.margin(influence, total) * 1e6).round() / 1e6;
-        [ELO * (rating - zero), margin]
-    };
-    Some(ratings.iter().zip(&influences).map(rated).collect())
+/// The ratings at the maximum. Its methods give `None` if results are too lopsided to compute with.
+pub(super) struct Model<'a> {
+    meetings: &'a [Meeting],
+    /// The engines whose ratings are given.
+    anchors: Vec<usize>,
+    /// One over the variance of the prior, or 0 without one.
+    precision: f64,
+    pub(super) ratings: Vec<f64>,
 }
 
-/// Newton's method.
-fn maximise(size: usize, meetings: &[Meeting]) -> Option<Vec<f64>> {
-    let mut ratings = vec![0.0; size];
-    for _ in 0..MAX_STEPS {
-        let mut gradient = vec![0.0; size];
-        for meeting @ Meeting { engines: [first, second], results } in meetings {
-            let surplus = results.points() - results.count() as f64 * meeting.expected(&ratings);
-            gradient[*first] += surplus;
-            gradient[*second] -= surplus;
+impl<'a> Model<'a> {
+    /// `anchors` are engines with their Elo. Without a prior, the maximum exists only if every
+    /// part of the group has taken points from the rest.
+    pub(super) fn fit(
+        size: usize,
+        meetings: &'a [Meeting],
+        anchors: &[(usize, f64)],
+        has_prior: bool,
+    ) -> Option<Model<'a>> {
+        let start = anchors.iter().map(|(_, elo)| elo / ELO / anchors.len() as f64).sum();
+        let mut ratings = vec![start; size];
+        anchors.iter().for_each(|&(engine, elo)| ratings[engine] = elo / ELO);
+        let anchors = Vec::from_iter(anchors.iter().map(|&(engine, _)| engine));
+        let precision = if has_prior { FIRST_SPREAD.powi(-2) } else { 0.0 };
+        let mut model = Model { meetings, anchors, precision, ratings };
+        model.maximise()?;
+        for _ in 0..if has_prior { MAX_STEPS } else { 0 } {
+            let precision = model.likeliest_precision()?;
+            if (precision / model.precision - 1.0).abs() < 0.02 {
+                break;
+            }
+            model.precision = precision;
+            model.maximise()?;
         }
-        let step = solve(&information(&ratings, meetings)?, gradient);
-        let longest = meetings.iter().map(|meeting| meeting.gap(&step).abs()).fold(0.0, f64::max);
-        if longest < 1e-10 {
-            break;
+        Some(model)
+    }
+
+    /// The prior's deviation, in Elo.
+    pub(super) fn prior(&self) -> Option<f64> {
+        (self.precision > 0.0).then(|| ELO / self.precision.sqrt())
+    }
+
+    /// The covariance of the ratings, but for a constant, which no gap has a part in.
+    pub(super) fn covariance(&self) -> Option<DMatrix<f64>> {
+        let mut inverse = self.information()?.inverse();
+        self.anchors.iter().for_each(|&anchor| inverse[(anchor, anchor)] = 0.0);
+        Some(inverse)
+    }
+
+    /// Each engine's Elo and its margin. Without anchors, those of the `origin` average 0.
+    pub(super) fn rate(
+        &self,
+        games: impl Iterator<Item = Game>,
+        origin: &[usize],
+    ) -> Option<Vec<[f64; 2]>> {
+        let Model { meetings, ratings, .. } = self;
+        let clusters = Clusters::new(games.map(|it| (it, expected(it.engines, ratings))).collect());
+        let mut shares = DVector::zeros(ratings.len());
+        if self.anchors.is_empty() {
+            origin.iter().for_each(|&engine| shares[engine] = 1.0 / origin.len() as f64);
         }
-        // The curvature changes by at most e^x over a gap of x, so this share never overshoots.
-        let share = longest.ln_1p() / longest;
-        ratings.iter_mut().zip(step).for_each(|(rating, step)| *rating += share * step);
+        // Each column is how far one rating moves for one more point to each engine.
+        let mut influences = self.covariance()?;
+        let of_origin = &influences * &shares;
+        influences.column_iter_mut().for_each(|mut column| column -= &of_origin);
+        let influences = Vec::from_iter(influences.as_slice().chunks(ratings.len()));
+        let variance = |meeting: &Meeting| {
+            let [first, second] = meeting.engines.map(|engine| meeting.gap(influences[engine]));
+            meeting.variance(meeting.expected(ratings), first - second)
+        };
+        let variances: Vec<f64> = meetings.iter().map(variance).collect();
+        let zero: f64 = ratings.iter().zip(&shares).map(|(rating, share)| share * rating).sum();
+        let rated = |(rating, influence): (&f64, &&[f64])| {
+            let parts = meetings.iter().zip(&variances);
+            let total: f64 = parts.map(|(it, variance)| variance * it.gap(influence).powi(2)).sum();
+            // What the prior may be wrong by.
+            let total = total + self.precision * spread(influence);
+            // The last digits depend on the order of the games, which shards do not keep.
+            let margin = (ELO * clusters.margin(influence, total) * 1e6).round() / 1e6;
+            [ELO * (rating - zero), margin]
+        };
+        Some(ratings.iter().zip(&influences).map(rated).collect())
     }
-    Some(ratings)
+
+    /// Newton's method.
+    fn maximise(&mut self) -> Option<()> {
+        for _ in 0..MAX_STEPS {
+            let mean = mean(&self.ratings);
+            let mut gradient =
+                Vec::from_iter(self.ratings.iter().map(|it| self.precision * (mean - it)));
+            for meeting @ Meeting { engines: [first, second], results } in self.meetings {
+                let expected = results.count() as f64 * meeting.expected(&self.ratings);
+                gradient[*first] += results.points() - expected;
+                gradient[*second] -= results.points() - expected;
+            }
+            self.anchors.iter().for_each(|&anchor| gradient[anchor] = 0.0);
+            let step: Vec<f64> = self.information()?.solve(&DVector::from(gradient)).data.into();
+            let longest = self.meetings.iter().map(|it| it.gap(&step).abs()).fold(0.0, f64::max);
+            // The curvature changes by at most e^x over a gap of x, so this share never overshoots.
+            let share = if longest > 0.0 { longest.ln_1p() / longest } else { 1.0 };
+            self.ratings.iter_mut().zip(step).for_each(|(rating, step)| *rating += share * step);
+            // The next step would be about the square of this one.
+            if longest < 1e-6 {
+                break;
+            }
+        }
+        Some(())
+    }
+
+    /// One step of MacKay's update: the ratings' spread, over the number that the games have settled.
+    fn likeliest_precision(&self) -> Option<f64> {
+        let (size, lower) = (self.ratings.len(), self.information()?.unpack());
+        // The trace of the inverse. Each column of the factor's inverse is 0 above the diagonal.
+        let column = |first: usize| {
+            let mut unit = DVector::zeros(size - first);
+            unit[0] = 1.0;
+            lower.view_range(first.., first..).solve_lower_triangular_mut(&mut unit);
+            unit.norm_squared()
+        };
+        let trace: f64 = (0..size).map(column).sum();
+        let mut doubt = trace - self.anchors.len().max(1) as f64;
+        if !self.anchors.is_empty() {
+            // The prior is about the mean, which anchors leave in doubt too.
+            let mut free = DVector::repeat(size, 1.0);
+            self.anchors.iter().for_each(|&anchor| free[anchor] = 0.0);
+            lower.solve_lower_triangular_mut(&mut free);
+            doubt -= free.norm_squared() / size as f64;
+        }
+        let settled = (size as f64 - 1.0 - self.precision * doubt).max(0.0);
+        let squares = spread(&self.ratings) + FIRST_WEIGHT * FIRST_SPREAD.powi(2);
+        Some(((settled + FIRST_WEIGHT) / squares).min(LEAST_SPREAD.powi(-2)))
+    }
+
+    /// The Fisher information. Nothing but an anchor says where the mean is, so else a constant holds it.
+    fn information(&self) -> Option<Cholesky<f64, Dyn>> {
+        let (size, holds_mean) = (self.ratings.len(), f64::from(self.anchors.is_empty()));
+        let constant = (holds_mean - self.precision) / size as f64;
+        let mut lower = DMatrix::from_element(size, size, constant);
+        lower.fill_diagonal(constant + self.precision);
+        for meeting @ &Meeting { engines: [first, second], results } in self.meetings {
+            let expected = meeting.expected(&self.ratings);
+            let weight = results.count() as f64 * expected * (1.0 - expected);
+            lower[(first, first)] += weight;
+            lower[(second, second)] += weight;
+            lower[(second, first)] -= weight;
+        }
+        for &anchor in &self.anchors {
+            lower.fill_row(anchor, 0.0);
+            lower.fill_column(anchor, 0.0);
+            lower[(anchor, anchor)] = 1.0;
+        }
+        lower.cholesky()
+    }
 }
 
-/// The Fisher information. Results say nothing of the mean, so a constant is added to hold it.
-fn information(ratings: &[f64], meetings: &[Meeting]) -> Option<Cholesky<f64, Dyn>> {
-    let size = ratings.len();
-    let mut lower = DMatrix::from_element(size, size, 1.0 / size as f64);
-    for meeting @ &Meeting { engines: [first, second], results } in meetings {
-        let expected = meeting.expected(ratings);
-        let weight = results.count() as f64 * expected * (1.0 - expected);
-        lower[(first, first)] += weight;
-        lower[(second, second)] += weight;
-        lower[(second, first)] -= weight;
-    }
-    lower.cholesky()
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
 }
 
-fn solve(matrix: &Cholesky<f64, Dyn>, values: Vec<f64>) -> Vec<f64> {
-    matrix.solve(&DVector::from_vec(values)).data.into()
+/// The sum of the squares about the mean.
+fn spread(values: &[f64]) -> f64 {
+    let mean = mean(values);
+    values.iter().map(|value| (value - mean).powi(2)).sum()
 }
 
 #[cfg(test)]
@@ -133,7 +229,8 @@ mod tests {
 
     /// Rates games of which none repeats or shares its opening with another pair.
     fn rate(size: usize, meetings: &[Meeting], anchor: Option<usize>) -> Vec<[f64; 2]> {
-        super::rate(size, meetings, [].into_iter(), anchor).unwrap()
+        let model = Model::fit(size, meetings, anchor.map(|it| (it, 0.0)).as_slice(), false);
+        model.unwrap().rate([].into_iter(), &Vec::from_iter(0..size)).unwrap()
     }
 
     fn unpaired(engines: [usize; 2], wins: u64, losses: u64) -> Meeting {

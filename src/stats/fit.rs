@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::bradley_terry::{Meeting, rate};
+use super::bradley_terry::{Meeting, Model};
 use super::sample::Game;
 use super::tally::Tally;
 use crate::settings::Anchor;
@@ -25,14 +25,12 @@ impl Fitted {
     }
 }
 
-/// Why no finite rating is the most likely.
+/// Why there is no rating.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Unrated {
     NoGames,
-    AllWins,
-    AllLosses,
-    /// It won all its games against some engines, and lost all against the others.
+    /// The gaps are too vast to compute with, as between anchors that are far apart.
     OneSided,
     /// The match has no result.
     NoResult,
@@ -49,23 +47,26 @@ pub(super) struct Fit {
     pub(super) engines: Vec<Fitted>,
     /// The sets of engines that games link, directly or through others.
     pub(super) connected: Vec<Vec<usize>>,
-    /// The sets that share a scale, the largest first.
+    /// The sets that share a scale, the largest first. Anchors link them too.
     pub(super) groups: Vec<Vec<usize>>,
-    /// If ratings order all who have played: each one's Elo, which is infinite outside the group.
+    /// If ratings order all who have played: each one's Elo, or less than any if it has none.
     pub(super) order: Option<Vec<f64>>,
+    /// The deviation of the widest prior, in Elo, if any group needed one.
+    pub(super) prior: Option<f64>,
 }
 
 impl Fit {
     /// For a match that has no result.
     pub(super) fn none(count: usize) -> Fit {
         let engines = vec![Fitted { unrated: Some(Unrated::NoResult), ..Fitted::default() }; count];
-        Fit { engines, connected: Vec::new(), groups: Vec::new(), order: None }
+        Fit { engines, connected: Vec::new(), groups: Vec::new(), order: None, prior: None }
     }
 
-    pub(super) fn new(tally: &Tally, anchor: Option<&Anchor>) -> Fit {
+    pub(super) fn new(tally: &Tally, anchors: &[Anchor]) -> Fit {
         let count = tally.names().len();
         // Whom each engine took points from, gave points to, and met.
-        let [mut took, mut gave, mut met] = [(); 3].map(|()| vec![Vec::new(); count]);
+        let mut links = [(); 3].map(|()| vec![Vec::new(); count]);
+        let [took, gave, met] = &mut links;
         for [a, b] in tally.pairings().flat_map(|[a, b]| [[a, b], [b, a]]) {
             met[a].push(b);
             if tally.between(a, b).points() > 0.0 {
@@ -73,50 +74,67 @@ impl Fit {
                 gave[b].push(a);
             }
         }
-        let unrated = |engine: usize| match (took[engine].is_empty(), gave[engine].is_empty()) {
-            (true, true) => Unrated::NoGames,
-            (false, true) => Unrated::AllWins,
-            (true, false) => Unrated::AllLosses,
-            (false, false) => Unrated::OneSided,
+        let is_listed = |set: &Vec<usize>| set.iter().any(|&engine| tally.is_listed(engine));
+        let connected = components(met, met).into_iter().filter(is_listed).collect();
+        let anchor = |engine: usize| anchors.iter().rfind(|it| it.name == tally.names()[engine]);
+        let played = (0..count).filter(|&engine| !met[engine].is_empty());
+        let anchors = Vec::from_iter(played.filter_map(|it| Some((it, anchor(it)?.elo))));
+        for (&(a, _), &(b, _)) in anchors.iter().zip(anchors.iter().cycle().skip(1)) {
+            for edges in &mut links {
+                edges[a].push(b);
+                edges[b].push(a);
+            }
+        }
+        let [took, gave, met] = &links;
+        let unrated = |met: &Vec<usize>| {
+            let unrated = if met.is_empty() { Unrated::NoGames } else { Unrated::OneSided };
+            Fitted { unrated: Some(unrated), ..Fitted::default() }
         };
-        let mut engines: Vec<Fitted> = (0..count)
-            .map(|engine| Fitted { unrated: Some(unrated(engine)), ..Fitted::default() })
-            .collect();
-        let groups = components(&took, &gave);
+        let groups = Vec::from_iter(components(met, met).into_iter().filter(is_listed));
+        let (mut engines, mut prior) = (Vec::from_iter(met.iter().map(unrated)), None::<f64>);
         for (number, group) in (1..).zip(&groups) {
-            for (&engine, [elo, margin]) in group.iter().zip(rate_group(tally, group, anchor)) {
+            // Pairing by results makes the plain maximum too wide, even where there is one.
+            let reaches = [took, gave].map(|edges| reach(edges, group[0]));
+            let has_prior =
+                tally.is_adaptive || reaches.iter().any(|all| group.iter().any(|&it| !all[it]));
+            let Some((rated, spread)) = rate_group(tally, group, &anchors, has_prior) else {
+                continue;
+            };
+            prior = prior.into_iter().chain(spread).reduce(f64::max);
+            for (&engine, [elo, margin]) in group.iter().zip(rated) {
                 let (elo, elo_margin, group) = (Some(elo), Some(margin), Some(number));
                 engines[engine] = Fitted { elo, elo_margin, group, unrated: None };
             }
         }
-        let order = groups.first().filter(|_| groups.len() == 1).and_then(|group| {
-            let (above, below) = (reach(&gave, group[0]), reach(&took, group[0]));
-            let elo = |engine: usize| {
-                let is_last = below[engine] || met[engine].is_empty();
-                let outside = above[engine].then_some(f64::INFINITY);
-                engines[engine].elo.or(outside).or(is_last.then_some(f64::NEG_INFINITY))
-            };
-            (0..count).map(elo).collect()
-        });
-        Fit { engines, connected: components(&met, &met), groups, order }
+        let is_ordered = matches!(&groups[..], [all] if engines[all[0]].elo.is_some());
+        let order = engines.iter().map(|it| it.elo.unwrap_or(f64::NEG_INFINITY));
+        let order = is_ordered.then(|| order.collect());
+        Fit { engines, connected, groups, order, prior }
     }
 }
 
-fn rate_group(tally: &Tally, group: &[usize], anchor: Option<&Anchor>) -> Vec<[f64; 2]> {
-    let meetings: Vec<Meeting> = (0..group.len())
-        .flat_map(|first| (first + 1..group.len()).map(move |second| [first, second]))
-        .map(|engines @ [a, b]| Meeting { engines, results: tally.between(group[a], group[b]) })
-        .filter(|meeting| meeting.results.count() > 0)
-        .collect();
-    let place = |name| group.iter().position(|&engine| tally.names()[engine] == name);
-    let anchor = anchor.and_then(|anchor| Some((place(anchor.name.as_str())?, anchor.elo)));
-    let (place, offset) = anchor.unzip();
+/// Each one's Elo and margin, and the deviation of the prior.
+fn rate_group(
+    tally: &Tally,
+    group: &[usize],
+    anchors: &[(usize, f64)],
+    has_prior: bool,
+) -> Option<(Vec<[f64; 2]>, Option<f64>)> {
+    let place = |engine: usize| group.binary_search(&engine).ok();
+    let meeting = |[a, b]: [usize; 2]| {
+        Some(Meeting { engines: [place(a)?, place(b)?], results: tally.between(a, b) })
+    };
+    let meetings = Vec::from_iter(tally.pairings().filter_map(meeting));
+    let anchors = Vec::from_iter(anchors.iter().filter_map(|&(it, elo)| Some((place(it)?, elo))));
     let games = tally.list.iter().filter_map(|game| {
-        let [p1, p2] = game.engines.map(|engine| group.binary_search(&engine).ok());
+        let [p1, p2] = game.engines.map(place);
         Some(Game { engines: [p1?, p2?], ..*game })
     });
-    let rated = rate(group.len(), &meetings, games, place).into_iter().flatten();
-    rated.map(|[elo, margin]| [elo + offset.unwrap_or(0.0), margin]).collect()
+    let origin = Vec::from_iter((0..group.len()).filter(|&it| tally.is_listed(group[it])));
+    let model = Model::fit(group.len(), &meetings, &anchors, has_prior)?;
+    let mut rated = model.rate(games, &origin)?;
+    anchors.iter().for_each(|&(anchor, elo)| rated[anchor] = [elo, 0.0]);
+    Some((rated, model.prior()))
 }
 
 /// The strongly connected components with more than one member, the largest first. Each is sorted.

@@ -1,15 +1,19 @@
 //! The order of the standings, and its tie-breaks.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::table::Table;
 use super::tally::{Results, Tally};
 
 /// What puts an engine behind one that it is level with. They are tried in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TieBreak {
+    /// The sum of the opponents' points. Only stages go by it, and by Sonneborn-Berger.
+    Buchholz,
     /// Wins less losses, in the games among all who are level.
     HeadToHead,
     /// The points taken from each opponent, times that opponent's points.
@@ -51,7 +55,7 @@ pub(super) fn rank(tally: &Tally, ratings: Option<&[f64]>) -> Vec<(usize, Rank)>
         let score = if total.count() > 0 { total.points() / total.count() as f64 } else { -1.0 };
         Reverse([elo * 1e4, if elo.is_finite() { 0.0 } else { score * 1e15 }].map(whole))
     };
-    let mut engines = Vec::from_iter(0..totals.len());
+    let mut engines = Vec::from_iter((0..totals.len()).filter(|&engine| tally.is_listed(engine)));
     engines.sort_by_key(|&engine| merit(engine));
 
     let mut ranked: Vec<(usize, Rank)> = Vec::new();
@@ -69,6 +73,35 @@ pub(super) fn rank(tally: &Tally, ratings: Option<&[f64]>) -> Vec<(usize, Rank)>
             let rank = shared.map_or(ranked.len() + 1, |(_, before)| before.rank);
             ranked.push((engine, Rank { rank, tie_break }));
         }
+    }
+    ranked
+}
+
+/// The entrants from first to last: by the last stage that each reached, and how it stands there.
+pub(super) fn rank_by_stages(tally: &Tally, tables: &[Table]) -> Vec<(usize, Rank)> {
+    let mut merits = HashMap::new();
+    for (stage, table) in (1..).zip(tables) {
+        merits.extend(table.standings.iter().map(|it| (&it.name, (stage, it.merit(table.format)))));
+    }
+    let merit = |engine: usize| {
+        let (stage, merit) = merits.get(&tally.names()[engine]).copied().unwrap_or_default();
+        [i64::from(!tally.versions.is_retired(engine)), stage, merit[0], merit[1], merit[2]]
+    };
+    let mut engines = Vec::from_iter((0..tally.names().len()).filter(|&it| tally.is_listed(it)));
+    engines.sort_by_cached_key(|&engine| Reverse(merit(engine)));
+    let mut ranked: Vec<(usize, Rank)> = Vec::new();
+    for engine in engines {
+        let ahead = ranked.last().map(|&(ahead, rank)| (merit(ahead), rank.rank));
+        let same = |(ahead, _): ([i64; 5], _)| {
+            ahead.into_iter().zip(merit(engine)).take_while(|(a, b)| a == b).count()
+        };
+        let (rank, tie_break) = match ahead.map(same).zip(ahead) {
+            Some((3, _)) => (ranked.len() + 1, Some(TieBreak::Buchholz)),
+            Some((4, _)) => (ranked.len() + 1, Some(TieBreak::SonnebornBerger)),
+            Some((5, (_, rank))) => (rank, Some(TieBreak::Shared)),
+            _ => (ranked.len() + 1, None),
+        };
+        ranked.push((engine, Rank { rank, tie_break }));
     }
     ranked
 }

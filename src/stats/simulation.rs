@@ -92,7 +92,7 @@ fn coverage(setup: Setup, matches: u32) -> [f64; 2] {
         let tally = play(setup, &mut random);
         let own = tally.overall_rating(0).unwrap();
         held[0] += u32::from((own.elo - LEAD).abs() <= own.elo_margin);
-        let fitted = Fit::new(&tally, None).engines[0];
+        let fitted = Fit::new(&tally, &[]).engines[0];
         let fitted = fitted.elo.zip(fitted.elo_margin);
         held[1] += u32::from(fitted.is_some_and(|(elo, it)| (elo - above_the_mean).abs() <= it));
     }

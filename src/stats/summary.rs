@@ -8,11 +8,13 @@ use super::elo::Rating;
 use super::evidence::Withheld;
 use super::fit::{Fit, Fitted};
 use super::no_result::NoResult;
-use super::ranking::{Rank, TieBreak, rank};
+use super::outlook::Outlook;
+use super::ranking::{Rank, TieBreak, rank, rank_by_stages};
 use super::sprt::Verdict;
+use super::table::Table;
 use super::tally::{Results, Ruled, Tally};
 use crate::records::Termination;
-use crate::settings::{Anchor, Contest, Sprt};
+use crate::settings::{Anchor, Contest, Format, Sprt};
 
 /// The version of the JSON. Fields may be added without a new one.
 const VERSION: u32 = 1;
@@ -20,6 +22,8 @@ const VERSION: u32 = 1;
 #[derive(Serialize)]
 pub(crate) struct Summary {
     version: u32,
+    /// That of the last stage, if there are several. Unknown without the match's settings.
+    pub(crate) format: Option<Format>,
     pub(crate) games: u64,
     /// The games of the whole match, or of the shard that is being played, if that is known.
     pub(crate) planned: Option<u64>,
@@ -32,6 +36,9 @@ pub(crate) struct Summary {
     pub(crate) p1_wins: u64,
     pub(crate) draws: u64,
     pub(crate) p2_wins: u64,
+    /// With those of engines that have no row.
+    #[serde(skip)]
+    forfeits: u64,
     pub(crate) terminations: BTreeMap<Termination, u64>,
     /// Each engine against all that it met, the best score first.
     pub(crate) standings: Vec<Standing>,
@@ -43,10 +50,17 @@ pub(crate) struct Summary {
     pub(crate) sprt: Option<Test>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) title: Option<String>,
-    /// Engines whose games no longer count.
+    /// Those that have begun.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) stages: Vec<Table>,
+    /// Withdrawn engines and old versions keep their games.
+    #[serde(skip)]
+    pub(crate) keeps_games: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) late: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) withdrawn: Vec<String>,
-    /// Engines that have played in another version, whose games do not count.
+    /// Engines that have played in another version.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) replaced: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -81,12 +95,27 @@ pub struct Standing {
     pub(crate) fitted: Fitted,
     #[serde(flatten, skip_serializing_if = "Rank::is_absent")]
     pub(crate) rank: Rank,
+    /// On a ladder, and wherever else an old version's games count. The oldest is first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) versions: Vec<Version>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Version {
+    pub(crate) games: u64,
+    pub(crate) fitted: Fitted,
+    /// It is the one that the row's rating is of.
+    pub(crate) is_present: bool,
 }
 
 /// What the fitted ratings are relative to.
 #[derive(Serialize)]
 pub(crate) struct Scale {
-    pub(crate) anchor: Option<Anchor>,
+    /// The first of the `anchors`.
+    anchor: Option<Anchor>,
+    pub(crate) anchors: Vec<Anchor>,
+    /// The deviation of the prior, in Elo, if there is one.
+    pub(crate) prior: Option<f64>,
     /// The names that share each scale.
     pub(crate) groups: Vec<Vec<String>>,
     /// The sets of names that games link. There is more than one if some never met.
@@ -99,6 +128,8 @@ pub(crate) struct Scale {
 pub(crate) enum RankedBy {
     Rating,
     Score,
+    /// By the stage reached, and then by its points or its rounds won.
+    Stages,
 }
 
 /// The results of the engine that was entered first, against `opponent`.
@@ -132,24 +163,51 @@ impl Summary {
         tally: &Tally,
         planned: Option<u64>,
         sprt: Option<Sprt>,
-        anchor: Option<&Anchor>,
+        anchors: &[Anchor],
     ) -> Summary {
         let (names, hypotheses) = (tally.names(), sprt.unwrap_or_default());
-        let anchor = anchor.or(tally.event.contest.anchor.as_ref());
-        let planned = planned.or(tally.extent.planned);
-        let (missing, no_result) = (tally.missing(), tally.no_result(1));
+        let anchors = if anchors.is_empty() { tally.event.contest.anchor.as_slice() } else { anchors };
+        let stages = Table::all(tally);
+        let Outlook { planned: whole, missing } = Outlook::new(tally, &stages);
+        let (planned, no_result) = (planned.or(whole), tally.no_result(1));
         let has_result = no_result.is_none();
-        let fit = if has_result { Fit::new(tally, anchor) } else { Fit::none(names.len()) };
-        let row = |(place, rank): (usize, Rank)| Standing {
-            rating: tally.overall_rating(place).filter(|_| has_result),
-            fitted: fit.engines[place],
-            rank: if has_result { rank } else { Rank::default() },
-            ..Standing::new(&names[place], tally.overall(place))
+        let fit = if has_result { Fit::new(tally, anchors) } else { Fit::none(names.len()) };
+        let has_stages = !tally.stages.is_empty();
+        let row = |(place, rank): (usize, Rank)| {
+            let all = tally.versions.of(place);
+            let version = |&it: &usize| Version {
+                games: tally.games_of(it),
+                fitted: fit.engines[it],
+                is_present: it == place,
+            };
+            let has_versions = all.len() > 1 || tally.format == Some(Format::Ladder);
+            // A new version takes over the points of a stage, though not the rating.
+            let counted = all.iter().filter(|&&it| has_stages || it == place);
+            let results =
+                counted.fold(Results::default(), |sum, &it| sum.merge(&tally.overall(it)));
+            Standing {
+                rating: tally.overall_rating(place).filter(|_| has_result),
+                fitted: fit.engines[place],
+                rank: if has_result { rank } else { Rank::default() },
+                versions: all.iter().filter(|_| has_versions).map(version).collect(),
+                ..Standing::new(&names[place], results)
+            }
         };
-        let mut standings = Vec::from_iter(rank(tally, fit.order.as_deref()).into_iter().map(row));
+        let (ranked_by, ranked) = match &fit.order {
+            _ if has_stages => (RankedBy::Stages, rank_by_stages(tally, &stages)),
+            Some(order) => (RankedBy::Rating, rank(tally, Some(order))),
+            None => (RankedBy::Score, rank(tally, None)),
+        };
+        let mut standings = Vec::from_iter(ranked.into_iter().map(row));
         let named = |sets: &[Vec<usize>]| {
-            sets.iter().map(|set| set.iter().map(|&it| names[it].clone()).collect()).collect()
+            let name = |&it: &usize| tally.is_listed(it).then(|| names[it].clone());
+            sets.iter().map(|set| set.iter().filter_map(name).collect()).collect()
         };
+        // Of two values for one name, the later holds.
+        let is_last =
+            |it: &&Anchor| anchors.iter().rfind(|other| other.name == it.name) == Some(it);
+        let mut anchors = Vec::from_iter(anchors.iter().filter(is_last).cloned());
+        anchors.dedup();
         standings.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
         let pairing = |pairing @ [first, second]: [usize; 2]| Pairing {
             row: Standing {
@@ -176,6 +234,7 @@ impl Summary {
         let [p2_wins, draws, p1_wins] = tally.sides;
         Summary {
             version: VERSION,
+            format: tally.stages.last().map(|stage| stage.format).or(tally.format),
             games: tally.games(),
             planned,
             missing,
@@ -185,18 +244,24 @@ impl Summary {
             p1_wins,
             draws,
             p2_wins,
+            forfeits: (0..names.len()).map(|engine| tally.overall(engine).forfeits).sum(),
             terminations: tally.terminations.clone(),
             standings,
             fit: Scale {
-                anchor: anchor.cloned(),
+                anchor: anchors.first().cloned(),
+                anchors,
+                prior: fit.prior,
                 groups: named(&fit.groups),
                 connected: named(&fit.connected),
-                ranked_by: if fit.order.is_some() { RankedBy::Rating } else { RankedBy::Score },
+                ranked_by,
             },
             pairings: tally.pairings().map(pairing).collect(),
             hypotheses,
             sprt: sprt.map(test),
             title: tally.event.title.clone(),
+            stages,
+            keeps_games: tally.is_adaptive,
+            late: tally.event.late.clone(),
             withdrawn: tally.event.withdrawn.clone(),
             replaced: tally.event.replaced.clone(),
             rulings: tally.rulings.clone(),
@@ -227,7 +292,7 @@ impl Summary {
     }
 
     pub(crate) fn forfeits(&self) -> u64 {
-        self.standings.iter().map(|row| row.forfeits).sum()
+        self.forfeits
     }
 }
 
@@ -247,6 +312,7 @@ impl Standing {
             rating: None,
             fitted: Fitted::default(),
             rank: Rank::default(),
+            versions: Vec::new(),
         }
     }
 }

@@ -11,14 +11,16 @@ use super::evidence::Evidence;
 use super::missing::Extent;
 use super::no_result::{Activity, NoResult};
 use super::sample::{Game, Samples};
+use super::score::beans;
+use super::versions::Versions;
 use crate::records::{Archive, Record, Ruling, Termination};
 use crate::rules::{Outcome, Player};
-use crate::settings::{Event, Plan, Sprt};
+use crate::settings::{Event, Format, Plan, Sprt, Stage};
 
 /// A match that would have no result ends once the engine has had so many games without a move.
 const GAMES_WITHOUT_A_MOVE: u64 = 10;
 /// More names than this in files without settings means damage, and would make a vast crosstable.
-const MAX_NAMES: usize = 1000;
+const MAX_NAMES: usize = 1024;
 
 /// One engine's results against another, or against all.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,7 +43,7 @@ impl Results {
         self.games[2] as f64 + self.games[1] as f64 / 2.0
     }
 
-    fn merge(mut self, other: &Results) -> Results {
+    pub(super) fn merge(mut self, other: &Results) -> Results {
         self.games.iter_mut().zip(other.games).for_each(|(sum, count)| *sum += count);
         self.pairs.iter_mut().zip(other.pairs).for_each(|(sum, count)| *sum += count);
         self.forfeits += other.forfeits;
@@ -61,10 +63,23 @@ pub(crate) struct Ruled {
     pub(crate) ruling: Ruling,
 }
 
+/// A game that later pairings may rest on.
+#[derive(Clone, Copy)]
+pub(crate) struct Played {
+    pub(crate) engines: [usize; 2],
+    /// p1's half points, and its lead in beans.
+    pub(super) halves: usize,
+    pub(super) beans: i64,
+}
+
 /// Engines are known by their places in `names`.
 #[derive(Default)]
 pub(crate) struct Tally {
     names: Vec<String>,
+    places: HashMap<String, usize>,
+    pub(crate) versions: Versions,
+    /// By their numbers. Empty where pairings are dealt in advance.
+    played: HashMap<u64, Played>,
     /// The first engine's results against the second. Each meeting is there both ways round.
     results: BTreeMap<[usize; 2], Results>,
     /// What the margins rest on: for each pairing, from its first engine's side, and for each engine.
@@ -78,8 +93,14 @@ pub(crate) struct Tally {
     /// Games whose partner has not come, by pair and by p1 and p2.
     unpaired: HashMap<(u64, [usize; 2]), Game>,
     pub(super) extent: Extent,
-    /// Unknown without the match's settings, as is the test that may end it early.
-    is_gauntlet: Option<bool>,
+    /// Unknown without the match's settings, as are the next six.
+    pub(super) format: Option<Format>,
+    pub(super) stages: Vec<Stage>,
+    pub(super) is_adaptive: bool,
+    pub(super) is_endless: bool,
+    /// The games of each engine on a ladder.
+    pub(super) quota: u64,
+    sole_head: Option<usize>,
     own_test: Option<Sprt>,
     /// p2's wins, draws and p1's wins.
     pub(crate) sides: [u64; 3],
@@ -100,11 +121,20 @@ impl Tally {
         let Some(plan) = plan else { return Tally::default() };
         let mut tally = Tally {
             extent: Extent::new(plan),
-            is_gauntlet: Some(plan.gauntlet),
+            format: Some(plan.format),
+            stages: plan.stages(),
+            is_adaptive: !plan.is_dealt(),
+            is_endless: plan.is_endless(),
+            quota: plan.games,
+            sole_head: plan.sole_head(),
             own_test: plan.sprt,
             event: plan.event.clone(),
             ..Tally::default()
         };
+        if tally.is_adaptive {
+            tally.versions = Versions::new(&plan.event.entries);
+            Vec::from_iter(tally.versions.labels()).iter().for_each(|name| _ = tally.enter(name));
+        }
         plan.engines.iter().for_each(|engine| _ = tally.place(&engine.name));
         tally
     }
@@ -115,9 +145,10 @@ impl Tally {
         mut visit: impl FnMut(Record, &Tally) -> anyhow::Result<()>,
     ) -> anyhow::Result<Tally> {
         let mut tally = Tally::new(archive.plan.as_ref());
+        let most = MAX_NAMES.max(tally.names.len());
         archive.each_game(|record, file| {
             let (is_new, name) = (tally.add(&record), file.display());
-            ensure!(tally.names.len() <= MAX_NAMES, "{name} has over {MAX_NAMES} engines");
+            ensure!(tally.names.len() <= most, "{name} has over {most} engines");
             if is_new { visit(record, &tally) } else { Ok(()) }
         })?;
         Ok(tally)
@@ -131,13 +162,22 @@ impl Tally {
         }
         // The engine that was entered first is p1 in the odd games.
         self.place(if record.game % 2 == 1 { &record.p1 } else { &record.p2 });
-        let (p1, p2) = (self.place(&record.p1), self.place(&record.p2));
+        let [p1, p2] = [Player::P1, Player::P2].map(|player| {
+            let (name, entry) =
+                (record.name(player), record.slot.map(|it| it.entries[player.index()]));
+            let version = entry.and_then(|entry| self.versions.engine(entry, name));
+            version.unwrap_or_else(|| self.place(name))
+        });
         let halves = match record.result {
             Outcome::Win(Player::P2) => 0,
             Outcome::Draw => 1,
             Outcome::Win(Player::P1) => 2,
         };
         self.sides[halves] += 1;
+        if self.is_adaptive {
+            let played = Played { engines: [p1, p2], halves, beans: beans(record) };
+            self.played.insert(record.game, played);
+        }
         *self.terminations.entry(record.termination).or_default() += 1;
         self.picks_shown += u64::from(record.pick_shown);
         if let Some(ruling) = record.ruling.clone() {
@@ -163,7 +203,9 @@ impl Tally {
         {
             self.evidence.add(record.slot.map_or(pair, |slot| slot.round), [partner, game]);
         }
-        if self.extent.planned == Some(self.games()) {
+        if self.event.decisions.end.map(|end| end.games).or(self.extent.planned)
+            == Some(self.games())
+        {
             self.evidence.finish();
         }
         true
@@ -192,12 +234,15 @@ impl Tally {
     }
 
     pub(super) fn place(&mut self, name: &str) -> usize {
-        self.names.iter().position(|known| known == name).unwrap_or_else(|| {
-            self.names.push(name.to_owned());
-            self.by_engine.push(Samples::default());
-            self.activity.push(Activity::default());
-            self.names.len() - 1
-        })
+        self.places.get(name).copied().unwrap_or_else(|| self.enter(name))
+    }
+
+    fn enter(&mut self, name: &str) -> usize {
+        self.places.insert(name.to_owned(), self.names.len());
+        self.names.push(name.to_owned());
+        self.by_engine.push(Samples::default());
+        self.activity.push(Activity::default());
+        self.names.len() - 1
     }
 
     /// Whether more games are pointless: the test is decided or can learn nothing more from so
@@ -209,8 +254,8 @@ impl Tally {
 
     /// The engine that leaves the match without a result, of those that have had so many `games`.
     pub(super) fn no_result(&self, games: u64) -> Option<NoResult> {
-        let head = match self.is_gauntlet {
-            Some(is_gauntlet) => is_gauntlet.then_some(0),
+        let head = match self.format {
+            Some(_) => self.sole_head,
             None => self.activity.iter().position(|engine| engine.games == self.games()),
         };
         NoResult::find(&self.names, &self.activity, head, games)
@@ -231,6 +276,28 @@ impl Tally {
 
     pub(crate) fn games(&self) -> u64 {
         self.sides.iter().sum()
+    }
+
+    pub(crate) fn games_of(&self, engine: usize) -> u64 {
+        self.activity[engine].games
+    }
+
+    /// The game of this number, in a format that pairs by results.
+    pub(crate) fn game(&self, number: u64) -> Option<Played> {
+        self.played.get(&number).copied()
+    }
+
+    /// p1 and p2 of the game that was counted last.
+    pub(crate) fn last_engines(&self) -> Option<[usize; 2]> {
+        self.list.last().map(|game| game.engines)
+    }
+
+    /// Whether the standings have a row for it. One that has left a ladder has none.
+    pub(super) fn is_listed(&self, engine: usize) -> bool {
+        match self.stages.is_empty() {
+            true => !self.versions.is_retired(engine),
+            false => self.versions.is_shown(engine),
+        }
     }
 
     pub(crate) fn between(&self, engine: usize, opponent: usize) -> Results {

@@ -8,8 +8,11 @@ use crate::settings::{Entry, Plan};
 /// It held only a hash of its settings. If `plan` has that hash, those were its settings.
 pub(super) fn state(state: &mut Value, plan: &Plan) {
     let engines = Vec::from_iter(plan.engines.iter().map(engine)).join(",");
-    let keys = "gauntlet start leftovers passing? first_turn_claims? openings in_order seed sprt adjudicate";
-    let hashed = format!(r#"{{"engines":[{engines}],"games":0,{}}}"#, members(&json!(plan), keys));
+    let keys = "start leftovers passing? first_turn_claims? openings in_order seed sprt adjudicate";
+    let hashed = format!(
+        r#"{{"engines":[{engines}],"games":0,"gauntlet":false,{}}}"#,
+        members(&json!(plan), keys)
+    );
     if state["id"] == fingerprint([hashed]) {
         state["settings"] = json!(plan);
     }

@@ -11,11 +11,10 @@ use rand_pcg::Pcg64;
 use super::plot::write_plot;
 use super::spsa::{Parameter, Probe};
 use super::state::State;
-use crate::arena::{Pair, Schedule};
+use crate::formats::{Pair, Schedule, Status};
 use crate::io::write_atomically;
 use crate::records::{Record, Termination};
 use crate::rules::{Outcome, Player};
-use crate::stats::Tally;
 
 /// A kill loses no more than this, and the pairs in play.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
@@ -33,7 +32,7 @@ pub(super) struct Tuner<'a> {
 }
 
 impl Schedule for Tuner<'_> {
-    fn next(&mut self, _: &Tally) -> Option<Pair> {
+    fn next(&mut self, _: &Status<'_>) -> Option<Pair> {
         let State { parameters, values, pairs, done, .. } = &self.state;
         let round = done + self.in_play.len() as u64 + 1;
         if round > *pairs || self.in_play.len() >= self.at_once {

@@ -11,6 +11,7 @@ mod disputes;
 mod evidence;
 mod fairness;
 mod faults;
+mod formats;
 mod forms;
 mod games;
 mod library;

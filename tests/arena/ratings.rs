@@ -67,21 +67,27 @@ fn a_gauntlet_is_rated_through_the_engine_that_met_all() {
 }
 
 #[test]
-fn a_rating_with_no_finite_value_is_named_and_leaves_the_others_alone() {
+fn a_prior_gives_everyone_who_is_linked_a_finite_rating() {
     let place = Place::new();
     let games = [("a", "b", "WWWL"), ("top", "mid", "WW"), ("mid", "b", "WW"), ("low", "a", "LL")];
     let summary = json(&report(&place, &games, "--json"));
-    let ratings = json!({ "top": null, "mid": null, "a": 95, "b": -95, "low": null });
-    assert_eq!(field(&summary, "/fitted/elo"), ratings);
-    let ranks = json!({ "top": 1, "mid": 2, "a": 3, "b": 4, "low": 5 });
-    assert_eq!(field(&summary, "/rank"), ranks);
-    let texts = [
-        "No finite rating: top won every game.",
-        "low lost every game",
-        "mid won every game against some",
-    ];
+    let elo = |name: &str| field(&summary, "/fitted/elo")[name].as_i64().unwrap();
+    assert!(elo("top") > elo("mid") && elo("mid") > elo("b") && elo("a") > elo("low"));
+    assert!(elo("top") < 1000 && summary["fit"]["prior"].is_f64());
+    let texts = ["Only the prior limits a rating: top won every game.", "low lost every game"];
     report(&place, &games, "").assert(0, &texts);
-    report(&place, &games, "--anchor top=9").assert(0, &["The anchor, top, has no finite rating"]);
+    report(&place, &games, "--anchor top=9").assert(0, &["9.0 (anchor)"]);
+}
+
+#[test]
+fn several_anchors_all_hold_and_join_their_groups() {
+    let place = Place::new();
+    let games = [("mid", "low", "WWWL"), ("mid", "top", "WLLL"), ("c", "d", "WWWL")];
+    let flags = "--anchor low=0 --anchor top=2000 --anchor d=0 --anchor low=1000 --json";
+    let summary = json(&report(&place, &games, flags));
+    let ratings = json!({ "top": 2000, "mid": 1500, "low": 1000, "c": 191, "d": 0 });
+    assert_eq!(field(&summary, "/fitted/elo"), ratings);
+    assert_eq!(field(&summary, "/rank"), json!({ "top": 1, "mid": 2, "low": 3, "c": 4, "d": 5 }));
 }
 
 #[test]
@@ -94,7 +100,7 @@ fn groups_that_cannot_be_compared_get_a_scale_each() {
     let texts = ["never met, even through others: a and b; c and d.", "Ranked by score"];
     report(&place, &games[..2], "").assert(0, &texts);
     let linked = report(&place, &games, "");
-    linked.assert(0, &["Only one-sided results link", "only within a group"]);
+    linked.assert(0, &["a weak prior", "Ranked by rating"]);
     assert!(!linked.stdout.contains("never met"));
 }
 

@@ -87,7 +87,9 @@ pub fn check(browser: &mut Browser, folder: &Path) {
         browser.wait_for(&format!("shown.game?.number === {games}"));
     }
     assert_eq!(exit_code(&mut running.0), Some(0));
-    browser.wait_for("document.querySelector('#live').hidden");
+    browser.wait_for(
+        "/^Ended: 6 of 6 .* (won|shared).$/.test(document.querySelector('#live').innerText)",
+    );
 }
 
 pub fn without_scripts_it_says_why_and_shows_the_results(browser: &mut Browser, page: &Path) {

@@ -13,6 +13,8 @@ mod event_page;
 #[cfg(unix)]
 mod firefox;
 #[cfg(unix)]
+mod formats_page;
+#[cfg(unix)]
 mod live_page;
 mod newcomer;
 #[cfg(unix)]

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use crate::browser::{Browser, DESKTOP, PHONE};
 use crate::chromium::Chromium;
 use crate::firefox::Firefox;
-use crate::{SAMPLE, event_page, live_page, page_of, positions, run, sample_games, word};
+use crate::{
+    SAMPLE, event_page, formats_page, live_page, page_of, positions, run, sample_games, word,
+};
 
 #[test]
 fn the_page_works_in_chromium() {
@@ -29,6 +31,7 @@ fn check(browser: &mut Browser) {
     every_position_is_that_of_the_rules(browser, &sample);
     replays_that_were_left_out_are_explained(browser, folder.path());
     event_page::check(browser, &sample, folder.path());
+    formats_page::check(browser, folder.path());
     live_page::check(browser, folder.path());
     engine_text_stays_text(browser, folder.path());
     it_fits_each_screen(browser, &sample);

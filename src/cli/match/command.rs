@@ -9,7 +9,6 @@ use serde_json::json;
 use super::live::LivePage;
 use super::progress::Progress;
 use crate::arena::{play_match, play_one_game};
-use crate::cli::output::show;
 use crate::cli::results::ResultFlags;
 use crate::cli::verdict;
 use crate::io::{EXIT_INTERRUPTED, Stop, random_seed, stop_on_signals};
@@ -23,6 +22,7 @@ Examples:
   gobeta match --engine ./new --engine ./old --games 100 --movetime 50 --out games
   gobeta match --engine ./new name=new option.Hash=64 --engine 'python3 bot.py' movetime=200 \\
     --clock 5+0.05 --openings level.txt --sprt 0,10 --concurrency 4 --out test
+  gobeta match --config field.toml --format swiss --budget 2h --out open
 
 Exit codes:
   0    the match ended; with --sprt, H1 was accepted
@@ -51,7 +51,7 @@ pub(crate) struct Args {
     json: bool,
 
     /// Play one game, store nothing, and print its result as psyleague expects
-    #[arg(long, conflicts_with_all = ["out", "games", "shard", "sprt", "log", "html", "csv", "crosstable_csv"])]
+    #[arg(long, conflicts_with_all = ["out", "games", "format", "budget", "shard", "sprt", "log", "html", "csv", "crosstable_csv"])]
     psyleague: bool,
 
     #[command(flatten)]
@@ -81,13 +81,13 @@ pub(crate) fn referee(
     results.check(settings.out.as_deref())?;
     let (scanner, mut page) = (Scanner::new(results.paths()), None);
     let summary = play_match(settings, resume, &scanner, stop, |done, planned, sprt| {
-        let file = results.page.file(sprt, settings.scoring.anchor.clone());
+        let file = results.page.file(sprt, settings.scoring.anchors.clone());
         page = file.zip(settings.out.clone()).map(|(file, folder)| LivePage::start(file, folder));
         Progress::new(done, planned, sprt).telling(page.as_ref().map(LivePage::news))
     });
     let published = page.map_or(Ok(()), |page| page.finish(summary.as_ref().ok()));
     let summary = summary?;
-    show(&summary, json)?;
+    results.show(&summary, json)?;
     results.write_csv(&summary).and(published).map(|()| summary)
 }
 

@@ -6,15 +6,22 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Sender;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::arena::Watcher;
+use crate::arena::{Pace, Watcher, rounded};
 use crate::records::Record;
 use crate::settings::Sprt;
 use crate::stats::{Summary, Tally};
 
+/// The ratings of a large field are slow to fit, so a pause is this many times as long as the last fit.
+const REST: u32 = 30;
+
 pub(super) struct Progress {
     bar: ProgressBar,
     sprt: Option<Sprt>,
+    pace: Option<Pace>,
     shown: Option<Instant>,
+    headline: String,
+    /// When the headline may be made again.
+    due: Instant,
     /// The first forfeit has been told, with where to look.
     advised: bool,
     /// Told whenever games have been stored.
@@ -22,16 +29,17 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new(done: u64, total: u64, sprt: Option<Sprt>) -> Progress {
-        let left = if sprt.is_some() { "at most {eta}" } else { "{eta}" };
-        let template = format!("{{bar:10}} {{pos}}/{{len}}, {left} left, {{wide_msg}}");
-        let style = ProgressStyle::with_template(&template);
-        let bar = ProgressBar::new(total).with_position(done);
+    pub(super) fn new(done: u64, total: Option<u64>, sprt: Option<Sprt>) -> Progress {
+        let style = ProgressStyle::with_template("{bar:10} {wide_msg}");
+        let bar = ProgressBar::no_length().with_position(done);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        bar.reset_eta();
-        let progress = Progress { bar, sprt, shown: None, advised: false, page: None };
+        total.inspect(|&total| bar.set_length(total));
+        let (headline, due, advised) = (String::new(), Instant::now(), false);
+        let progress =
+            Progress { bar, sprt, pace: None, shown: None, headline, due, advised, page: None };
         if done > 0 {
-            progress.say(&format!("Resuming after {done} of {total} games"));
+            let total = total.map_or(String::new(), |total| format!(" of {total}"));
+            progress.say(&format!("Resuming after {done}{total} games"));
         }
         progress
     }
@@ -64,21 +72,36 @@ impl Watcher for Progress {
             let _ = page.try_send(());
         }
         self.bar.inc(games.len() as u64);
-        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
+        let done = self.bar.position();
+        let is_last = self.bar.length() == Some(done);
         let pause = Duration::from_millis(if self.bar.is_hidden() { 1000 } else { 100 });
-        if done < total && self.shown.is_some_and(|shown| shown.elapsed() < pause) {
+        if !is_last && self.shown.is_some_and(|shown| shown.elapsed() < pause) {
             return;
         }
-        self.shown = Some(Instant::now());
-        let headline = Summary::new(tally, None, self.sprt, None).headline();
-        if self.bar.is_hidden() {
-            self.say(&format!("{done}/{total} games, {headline}"));
-        } else {
-            self.bar.set_message(headline);
+        let now = *self.shown.insert(Instant::now());
+        if is_last || now >= self.due {
+            let summary = Summary::new(tally, None, self.sprt, &[]);
+            // Only the results can change the total, and a shard's is not the summary's.
+            summary.planned.filter(|_| summary.keeps_games).inspect(|&it| self.bar.set_length(it));
+            (self.headline, self.due) = (summary.headline(), now + now.elapsed() * REST);
         }
+        let total = self.bar.length().map(|total| total.max(done));
+        let games_left = total.map(|total| total - done);
+        let left =
+            self.pace.filter(|_| games_left != Some(0)).and_then(|it| it.time_left(games_left));
+        let most = if self.sprt.is_some() { "at most " } else { "" };
+        let left = left.map_or(String::new(), |time| format!("{most}{} left, ", rounded(time)));
+        let total = total.map_or(String::new(), |total| format!("/{total}"));
+        let line = format!("{done}{total} games, {left}{}", self.headline);
+        if self.bar.is_hidden() { self.say(&line) } else { self.bar.set_message(line) }
+    }
+
+    fn timed(&mut self, pace: Pace) {
+        self.pace = Some(pace);
     }
 
     fn tell(&mut self, news: &str) {
+        self.page.iter().for_each(|page| _ = page.try_send(()));
         self.say(news);
     }
 

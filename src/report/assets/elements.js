@@ -1,5 +1,6 @@
 // Building blocks. Text only ever becomes a text node, so an engine's words cannot be markup.
 
+/** @type {(id: string) => HTMLElement} The template has every one that is asked for. */
 const $ = (id) => document.getElementById(id);
 
 /** A page's data, and its packed replays. */

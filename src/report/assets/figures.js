@@ -5,6 +5,7 @@ const players = () => ranked()
   .filter(({ games }) => games > 0)
   .map(({ name }) => ({ name, ...DATA.figures.engines[name] }));
 const sidesBar = (results) => bar(results, ["p1", "", "p2"]);
+const engineTable = (name, columns, rows) => paged(name, rows, SMALL_FIELD * 2, (page) => scrolling(table(columns, page)));
 const engineColumn = ["Engine", ({ name }) => named(name), "text name"];
 
 function drawSides() {
@@ -14,11 +15,11 @@ function drawSides() {
     el("p", { class: "seat" }, tag("p1"), `scores ${percent(scoreOf(all))}`,
       el("span", { class: "score" }, percent(1 - scoreOf(all))), tag("p2")),
     sidesBar(all),
-    scrolling(table([
+    engineTable("sides", [
       engineColumn,
       ["As p1", ({ sides }) => side(sides[0])],
       ["As p2", ({ sides }) => side([...sides[1]].reverse())],
-    ], players())),
+    ], players()),
   ]);
 }
 
@@ -35,7 +36,7 @@ function drawTime() {
   const mean = ({ time, moves }) => (moves > 0 ? time / moves : 0);
   const slowest = Math.max(...players().map(mean));
   const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
-  fill($("time-figures"), scrolling(table([
+  fill($("time-figures"), engineTable("time", [
     engineColumn,
     ["Moves", ({ moves }) => count(moves), "extra"],
     ["In all", ({ time }) => duration(time), "extra"],
@@ -44,7 +45,7 @@ function drawTime() {
     ["Longest", ({ longest }) => duration(longest)],
     ["Depth", ({ depths: [total, moves] }) => (moves > 0 ? (total / moves).toFixed(1) : "–")],
     ["Nodes/s", ({ nodes, counted_time: time }) => (time > 0 ? compact((1000 * nodes) / time) : "–"), "extra"],
-  ], players())), note("Times are by the referee's clock. Depth is the mean of what the engine reported."));
+  ], players()), note("Times are by the referee's clock. Depth is the mean of what the engine reported."));
 }
 
 function drawOpenings() {
@@ -83,11 +84,11 @@ function drawSettings() {
   const { id, start, adjudicate, engines } = DATA.settings ?? {};
   const pairs = (all) => Object.entries(all).filter(([, value]) => value !== null).map((pair) => pair.join(" ")).join(", ");
   fill($("setting-list"),
-    engines && scrolling(table([
+    engines && engineTable("settings", [
       engineColumn,
       ["Limits", ({ limit }) => pairs(limit), "text wraps"],
       ["Options", (engine) => pairs(engine.options) || "–", "text wraps"],
-    ], engines)),
+    ], engines),
     engines?.map(({ name, command }) => command && [note("The command of ", named(name)), el("pre", { tabindex: 0 }, command)]),
     note(rules),
     id && note(`Match ${id}. Start: ${start}.`, adjudicate && ` Results are proved from ${adjudicate} live beans down.`));

@@ -6,7 +6,7 @@ function drawAll() {
   drawHeader();
   drawSettings();
   if (SUMMARY.games > 0) {
-    [drawStandings, drawCrosstable, drawProgress, drawGames, drawRulings, drawForfeits].forEach((draw) => draw());
+    [drawStandings, drawRounds, drawVersions, drawCrosstable, drawProgress, drawGames, drawRulings, drawForfeits].forEach((draw) => draw());
     [drawSides, drawEndings, drawTime, drawOpenings].forEach((draw) => draw());
   }
   fill($("program"), `Made by ${DATA.program}.`);
@@ -29,6 +29,7 @@ function update(contents) {
 async function main() {
   document.querySelector("main").hidden = false;
   drawAll();
+  $("search").oninput = () => [drawStandings, drawRounds, drawVersions].forEach((draw) => draw());
   $("plain").remove();
   await startReplay();
   document.body.dataset.ready = Math.round(performance.now());

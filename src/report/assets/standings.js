@@ -1,15 +1,16 @@
 // The top of the page: who is stronger, and whether that can be believed.
 
-/** A larger crosstable would be slow to draw, and of no use to read. */
-const MAX_CROSSTABLE = 40;
+/** The engines on one page of a table. A larger field gets a search too. */
+const ENGINES_A_PAGE = 50;
+const SMALL_FIELD = 10;
 
+const sought = () => $("search").value.trim().toLowerCase();
+const isSought = (name) => name.toLowerCase().includes(sought());
 const resultsOf = (row) => [row.wins, row.draws, row.losses];
 function hypotheses() {
   const { elo0, elo1, model } = SUMMARY.hypotheses;
   return `${elo0} against ${elo1} ${model === "logistic" ? "Elo" : "nElo"}`;
 }
-/** Two engines have the Elo of their pairing, unless one is anchored. */
-const isFitted = () => SUMMARY.standings.length > 2 || SUMMARY.fit.anchor !== null;
 
 function testResult() {
   if (!SUMMARY.sprt) return null;
@@ -20,12 +21,12 @@ function testResult() {
 function notices() {
   const { games, picks_shown: shown, standings, rulings } = SUMMARY;
   const { copies } = DATA.figures;
-  const forfeits = sum(standings.map((row) => row.forfeits));
+  const { forfeits } = DATA;
   const cautions = [
     ...DATA.notes,
     rulings && [`${several(rulings.length, "result")} set by a ruling. `, el("a", { href: "#rulings" }, "See why")],
-    ...(standings.length > 2 ? DATA.cautions : []),
-    !isFitted() && standings.some((row) => row.rating?.padded && !row.fitted.unrated) &&
+    ...(isFitted() ? DATA.cautions : []),
+    !isFitted() && standings.some((row) => row.rating?.padded && !isPerfect(row)) &&
       "Every result was alike, so the ratings are only a guide.",
     copies > games / 20 &&
       `${several(copies, "game")} repeated an earlier one move for move, which narrows no interval.`,
@@ -45,21 +46,31 @@ function notices() {
 
 function drawHeader() {
   const { standings, pairings, games, p1_wins: p1, draws, p2_wins: p2 } = SUMMARY;
-  const duel = standings.length === 2 && pairings[0];
+  const duel = isDuel() && pairings[0];
   const field = duel ? [named(duel.name), " vs ", named(duel.opponent)] : several(standings.length, "engine");
   fill($("title"), SUMMARY.title ? el("bdi", {}, SUMMARY.title) : field);
   document.title = `${$("title").textContent}: Sulus Aidi match report`;
   fill($("verdict"), verdict(), testResult());
   fill($("totals"), `${several(games, "game")}: p1 won ${count(p1)}, p2 won ${count(p2)}, ${count(draws)} drawn`);
   fill($("notices"), notices());
-  $("live").hidden = DATA.stage !== "running";
+  $("live").hidden = DATA.stage === "report";
   const time = new Date(DATA.written).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   const planned = SUMMARY.planned && !SUMMARY.sprt ? ` of ${count(SUMMARY.planned)}` : "";
-  fill($("live"), el("b", {}, "Live"), `: ${count(games)}${planned} played by ${time}. This page updates itself.`);
+  const played = `: ${count(games)}${planned} played by ${time}.`;
+  const state = DATA.stage === "running" ? "Live" : DATA.isOver ? "Ended" : "Stopped";
+  const more = { Live: " This page updates itself.", Ended: winner(), Stopped: " It may be resumed." };
+  fill($("live"), el("b", { class: state === "Live" && "alarm" }, state), played, more[state]);
+}
+
+/** The range that holds these ratings and their margins, and the origin within it. */
+function scaleOf(ratings) {
+  const ends = ratings.filter(Boolean).flatMap(({ elo, elo_margin: margin }) => [elo - margin, elo + margin]);
+  const origin = SUMMARY.fit.anchor?.elo ?? 0;
+  return { low: Math.min(origin - 1, ...ends), high: Math.max(origin + 1, ...ends), origin };
 }
 
 /** An Elo and its interval, on a scale from `low` to `high` with a line at `origin`. */
-function errorBar({ elo, elo_margin: margin }, [low, high], origin) {
+function errorBar({ elo, elo_margin: margin }, { low, high, origin }) {
   const at = (value) => `${2 + (96 * (value - low)) / (high - low)}%`;
   const upright = (value, y1, y2, kind) => svg("line", { class: kind, x1: at(value), x2: at(value), y1, y2 });
   return svg("svg", { class: "interval", "aria-hidden": true },
@@ -75,21 +86,29 @@ const listLink = (list, ...text) => (DATA.games.length > 0 ? el("a", { href: add
 
 function drawStandings() {
   const rows = ranked();
-  const rating = (row) => !row.fitted.unrated && (isFitted() ? row.fitted : row.rating);
-  const ends = rows.map(rating).filter(Boolean).flatMap(({ elo, elo_margin: margin }) => [elo - margin, elo + margin]);
-  const origin = SUMMARY.fit.anchor?.elo ?? 0;
-  const range = [Math.min(origin - 1, ...ends), Math.max(origin + 1, ...ends)];
-  const elo = (row) => (isFitted() || !rating(row) ? fittedText(row) : eloText(row.rating.elo, row.rating.elo_margin));
+  const rating = (row) => !row.fitted.unrated && (isFitted() ? row.fitted : !isPerfect(row) && row.rating);
+  const scale = scaleOf(rows.map(rating));
+  const duelElo = (row) => (rating(row) ? eloText(row.rating.elo, row.rating.elo_margin) : row.score ? "all wins" : "all losses");
+  const elo = (row) => (isFitted() || row.fitted.unrated ? fittedText(row) : duelElo(row));
+  const formats = (SUMMARY.stages ?? []).map((stage) => stage.format);
+  const place = (row) => (Object.hasOwn(DATA.reached, row.name) ? DATA.reached[row.name] : {});
+  const reached = (row) => (formats.length > 1 || formats[0] === "knockout") && el("small", {}, place(row).reached);
+  const points = (row) => [place(row).points ?? "–", formats.includes("swiss") && el("small", {}, place(row).buchholz)];
   const forfeits = (row) => row.forfeits > 0 && el("small", { class: "alarm" }, `⚠ ${several(row.forfeits, "forfeit")}`);
-  fill($("ranking"), table([
-    ["Engine", (row) => [entrant(row.rank, row.name), forfeits(row)], "text name"],
+  const columns = [
+    ["Engine", (row) => [entrant(row.rank, row.name), reached(row), forfeits(row)], "text name"],
+    formats.some((format) => format !== "knockout") && ["Points", points],
     [isFitted() ? "Fitted Elo" : "Elo", elo],
-    SUMMARY.fit.groups.length > 1 && ["Group", ({ fitted }) => fitted.group ?? "–"],
-    ["", (row) => rating(row) && errorBar(rating(row), range, origin), "plot extra"],
+    SUMMARY.fit.groups.length > 1 && ["Group", ({ fitted }) => fitted.group ?? "–", formats.length > 0 && "extra"],
+    ["", (row) => rating(row) && errorBar(rating(row), scale), "plot extra"],
     ["Score", (row) => [percent(row.score ?? NaN), el("small", {}, tallied(resultsOf(row)))]],
-  ].filter(Boolean), rows));
+  ].filter(Boolean);
+  const found = rows.filter((row) => isSought(row.name));
+  $("search").hidden = rows.length <= SMALL_FIELD && !$("search").value;
+  fill($("ranking"), found.length > 0 ? paged("standings", found, ENGINES_A_PAGE, (page) => table(columns, page)) : note("No engine here fits."));
   const method = isFitted() ? DATA.method.join(" ") : "Elo is against the other engine, with its 95% margin.";
-  fill($("method"), !SUMMARY.no_result && method, " Under a score are its wins, draws and losses.");
+  fill($("method"), !SUMMARY.no_result && method, " Under a score are its wins, draws and losses.",
+    formats.includes("swiss") && " Under the points, which include byes, is Buchholz.");
 }
 
 function drawCrosstable() {
@@ -98,7 +117,7 @@ function drawCrosstable() {
     met.set(JSON.stringify([pairing.name, pairing.opponent]), resultsOf(pairing));
     met.set(JSON.stringify([pairing.opponent, pairing.name]), resultsOf(pairing).reverse());
   }
-  const names = ranked().slice(0, MAX_CROSSTABLE).map((row) => row.name);
+  const names = ranked().slice(0, DATA.maxCrosstable).map((row) => row.name);
   const isDense = names.length > 8;
   const share = (score) => (isDense ? `${Math.round(100 * score)}%` : percent(score));
   const against = (opponent) => (engine) => {
@@ -133,7 +152,7 @@ function drawPairs([name, opponent]) {
     table([["Points from a pair", () => "Pairs", "text"], ...points], [0]),
     note("The likelihood of superiority (LOS) of ", named(name), ` is ${percent(rating.los)}. `,
       el("a", { href: "#terms" }, "What do these mean?")),
-    DATA.history.length < SUMMARY.pairings.length && note(`Only the first ${DATA.history.length} pairings are charted.`));
+    DATA.history.length < DATA.pairings && note(`Only ${DATA.history.length} of ${count(DATA.pairings)} pairings are charted.`));
 }
 
 function showCurve({ engines, points }) {

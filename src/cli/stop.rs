@@ -1,0 +1,24 @@
+//! `gobeta stop`: ends a running match without losing the games in progress.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::output::print;
+use crate::records::StopRequest;
+
+/// Let a running match finish the games in progress, and wait until it has stopped
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gobeta stop games")]
+pub(super) struct Args {
+    /// The --out folder of the match
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    print(match StopRequest::make(&args.folder)? {
+        true => "The match has stopped. Its own command resumes it.\n",
+        false => "No match is running there.\n",
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
