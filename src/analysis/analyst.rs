@@ -82,17 +82,31 @@ impl Analyst<'_> {
         choices
     }
 
+    /// As `choices_given`, but of the other moves only the best, which takes a single search.
+    pub(super) fn rivals(&self, position: &Position, known: Option<Choice>) -> Vec<Choice> {
+        let Some(known) = known else { return self.choices(position) };
+        let others = Vec::from_iter(position.moves().filter(|&hole| hole != known.hole));
+        let rival = (!others.is_empty()).then(|| self.best_of(position, others)).flatten();
+        let mut choices = Vec::from_iter([known].into_iter().chain(rival));
+        choices.sort_by_key(|choice| Reverse(choice.score));
+        choices
+    }
+
+    pub(super) fn best_of(&self, position: &Position, only: Vec<Hole>) -> Option<Choice> {
+        let request = self.request(position, only, 1);
+        Choice::new(&self.within_time(|stop| self.engine.search(&request, stop, &mut |_| ()))?)
+    }
+
+    fn request(&self, position: &Position, only: Vec<Hole>, lines: usize) -> Request {
+        let request = Request::new(*position, self.rules, self.limits.clone());
+        let threads = self.threads;
+        Request { only, lines, threads, use_book: true, scores_only_move: true, ..request }
+    }
+
     /// The last word of one search on each of `only`, or on every move if that is empty.
     fn search(&self, position: &Position, only: Vec<Hole>) -> Vec<Choice> {
         let lines = if only.is_empty() { position.moves().count() } else { only.len() };
-        let request = Request {
-            only,
-            lines,
-            threads: self.threads,
-            use_book: true,
-            scores_only_move: true,
-            ..Request::new(*position, self.rules, self.limits.clone())
-        };
+        let request = self.request(position, only, lines);
         let mut choices = Vec::<Choice>::new();
         let mut note = |report: &Report| {
             choices.retain(|choice| Some(&choice.hole) != report.line.first());

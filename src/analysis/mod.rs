@@ -1,12 +1,18 @@
-//! What the search thinks of every move of a position, and of every move of a game.
+//! What the search thinks of every move of a position, of a game and of a match.
 
 mod analyst;
+mod clock;
 mod ending;
+mod losses;
+mod match_review;
+mod mistake;
 mod race;
 mod review;
+mod reviewed;
 mod text;
 
 pub(crate) use analyst::{Analyst, Choice};
 pub(crate) use ending::Ending;
 pub(crate) use review::Played;
+pub(crate) use reviewed::Reviewer;
 pub(crate) use text::Beans;

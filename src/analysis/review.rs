@@ -32,7 +32,7 @@ pub(crate) struct Review {
 }
 
 /// One move of the game. Scores are the mover's final margin, in hundredths of a bean.
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub(super) struct Annotation {
     /// From 1, counting the picks of the race.
     pub(super) number: usize,
@@ -56,10 +56,30 @@ impl Analyst<'_> {
     /// `tick` counts off the moves.
     pub(crate) fn review(&self, played: Played, tick: &dyn Fn()) -> Review {
         let Played { names: [p1, p2], game, ending } = played;
+        let (annotated, _) = self.annotate(&game, Self::choices_given, tick);
+        let turning_point = annotated.iter().rfind(|it| it.changes_result()).map(|it| it.number);
+        Review {
+            version: VERSION,
+            p1,
+            p2,
+            rules: self.rules,
+            moves: annotated,
+            turning_point,
+            ending,
+        }
+    }
+
+    /// Each move, as `choices` judges it, and the `value` of the last position.
+    pub(super) fn annotate(
+        &self,
+        game: &Game,
+        choices: fn(&Self, &Position, Option<Choice>) -> Vec<Choice>,
+        tick: &dyn Fn(),
+    ) -> (Vec<Annotation>, Option<(i32, bool)>) {
         let (positions, moves): (Vec<_>, Vec<_>) =
             (game.positions().collect(), game.holes().collect());
-        let mut ahead = positions.last().and_then(|end| self.value(end));
-        let mut annotated = Vec::new();
+        let end = positions.last().and_then(|end| self.value(end));
+        let (mut annotated, mut ahead) = (Vec::new(), end);
         for (index, (&fen, &hole)) in positions.iter().zip(&moves).enumerate().rev() {
             // A pick is made blind, so it is not judged by how the race then fell out.
             let known = ahead.filter(|_| !fen.is_race()).map(|(score, exact)| Choice {
@@ -71,23 +91,20 @@ impl Analyst<'_> {
                 wdl: None,
                 race: None,
             });
-            let choices = self.choices_given(&fen, known);
+            let choices = choices(self, &fen, known);
             let annotation = Annotation::new(index + 1, fen, hole, &choices);
             ahead = annotation.as_ref().map(|annotation| (annotation.best_score, annotation.exact));
             annotated.extend(annotation);
             tick();
         }
         annotated.reverse();
-        let turning_point = annotated.iter().rfind(|it| it.changes_result()).map(|it| it.number);
-        Review {
-            version: VERSION,
-            p1,
-            p2,
-            rules: self.rules,
-            moves: annotated,
-            turning_point,
-            ending,
-        }
+        (annotated, end)
+    }
+
+    /// One move by itself, without what the rest of its game showed.
+    pub(super) fn annotate_again(&self, first: &Annotation) -> Option<Annotation> {
+        let Annotation { number, fen, hole, .. } = *first;
+        Annotation::new(number, fen, hole, &self.rivals(&fen, self.best_of(&fen, vec![hole])))
     }
 
     /// The mover's final margin, and whether it is proved.

@@ -3,12 +3,13 @@
 use anyhow::anyhow;
 use rayon::prelude::*;
 
-use crate::client::{Client, Failure, Fault, check_shared_options};
+use crate::client::{Client, Failure, Fault, Options, check_shared_options};
 use crate::io::Stop;
 use crate::rules::Rules;
 use crate::settings::Entry;
 
-/// Starts each engine, `at_once` at a time, and sets its options.
+/// Starts each engine, `at_once` at a time, and sets its options. Returns those that each
+/// ready one lists.
 ///
 /// One that does not get ready is an error if it `is_needed`. Any other will forfeit its games.
 pub(crate) fn shake_hands(
@@ -17,7 +18,7 @@ pub(crate) fn shake_hands(
     at_once: usize,
     is_needed: impl Fn(usize) -> bool,
     stop: &Stop,
-) -> anyhow::Result<()> {
+) -> anyhow::Result<Vec<Options>> {
     let greet = |entry: &Entry| {
         let mut client = Client::start(entry, false, stop)?;
         client.new_game(rules)?;
@@ -28,7 +29,7 @@ pub(crate) fn shake_hands(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(at_once).build()?;
     let greeted: Vec<Result<_, Fault>> = pool.install(|| engines.par_iter().map(greet).collect());
     if stop.is_set() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let mut ready = Vec::new();
     for (place, (entry, greeted)) in engines.iter().zip(greeted).enumerate() {
@@ -40,7 +41,8 @@ pub(crate) fn shake_hands(
             Err(_) => {}
         }
     }
-    check_shared_options(&ready)
+    check_shared_options(&ready)?;
+    Ok(ready.into_iter().map(|(_, options)| options).collect())
 }
 
 pub(super) fn not_ready(entry: &Entry, fault: &Fault) -> anyhow::Error {

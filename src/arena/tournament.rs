@@ -73,7 +73,8 @@ pub(crate) fn play_one_game(settings: &Settings, stop: &Stop) -> anyhow::Result<
 
 /// What wastes games. The figures allow for it.
 pub(crate) fn opening_warnings(Settings { plan, openings, .. }: &Settings) -> Vec<String> {
-    let repeats = "so games may repeat, and add nothing; see 'gobeta openings'";
+    let repeats =
+        "so games may repeat, and add nothing; see --openings builtin, and 'gobeta openings'";
     let few = match openings.as_ref().map(|openings| 2 * openings.len() as u64) {
         None if plan.games > 2 && !plan.fresh_openings && plan.start == Start::Alternating => {
             Some(format!("every game has the same start, {repeats}"))

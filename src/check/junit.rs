@@ -34,5 +34,5 @@ pub(crate) fn write_junit(
 pub(crate) fn is_junit(text: &str) -> bool {
     let is_ours = |name| text.contains(&format!("\n<testsuite name=\"{name}\" tests="));
     text.matches("<testsuite ").count() == 1
-        && ["check", "compliance", "suite"].into_iter().any(is_ours)
+        && ["check", "compliance", "match", "suite"].into_iter().any(is_ours)
 }

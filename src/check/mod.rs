@@ -17,7 +17,7 @@ mod verdict;
 pub(crate) use files::{check_files, find_files};
 pub(crate) use junit::{is_junit, write_junit};
 pub(crate) use session::Setup;
-pub(crate) use verdict::Verdict;
+pub(crate) use verdict::{Failure, Verdict};
 #[cfg(any(test, fuzzing))]
 pub(crate) use {
     pattern::Pattern,

@@ -1,16 +1,18 @@
-//! `gobeta analyse`: every move of a position, or the cost of every move of a game.
+//! `gobeta analyse`: every move of a position, or the cost of every move of a game or a match.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::value_parser;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::analyse_match::{Job, MatchArgs};
 use crate::analysis::{Analyst, Ending, Played};
 use crate::openings::parse_game;
 use crate::play::SavedGame;
@@ -23,20 +25,23 @@ use crate::stats::Tally;
 /// The search of each move when no limit is given. A game has some hundreds of moves to score.
 const NODES_IN_A_POSITION: u64 = 2_000_000;
 const NODES_IN_A_GAME: u64 = 200_000;
+/// In a match, the moves that were not played share one search.
+const NODES_IN_A_MATCH: u64 = 10_000;
 
 const AFTER_HELP: &str = "\
 Examples:
   gobeta analyse '1,4,4,0,4,4,4,0,4/4,4,1,4,4,0,4,4,4 p2'
   gobeta analyse --start alternating 1 12 --json
+  gobeta analyse games --engine mine --html why.html
   gobeta analyse games --game 17
   gobeta analyse gobeta-1.json";
 
-/// Score every move of a position, or find what each move of a game cost
+/// Score every move of a position, or find the mistakes in a game or a whole match
 #[derive(clap::Args)]
 #[command(alias = "analyze", after_help = AFTER_HELP)]
 pub(super) struct Args {
-    /// A position, a list of moves, a game saved by `gobeta play`, or with --game the folders of a
-    /// match [default: the start]
+    /// A position, a list of moves, a game saved by `gobeta play`, or the folders of a match
+    /// [default: the start]
     #[arg(value_name = "WHAT")]
     words: Vec<String>,
 
@@ -55,7 +60,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     depth: Option<u64>,
 
-    /// The nodes for each move [default: 2000000, or 200000 in a game]
+    /// The nodes for each move [default: 2000000, 200000 in a game, or 10000 in a match]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
 
@@ -63,17 +68,20 @@ pub(super) struct Args {
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=MAX_MILLIS))]
     movetime: Option<u64>,
 
-    /// The threads of each search
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
-    threads: u16,
+    /// The threads of each search, or in a match the games at once [default: 1, or in a match the cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
 
-    /// The size of the tables
-    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = value_parser!(u64).range(1..=1 << 20))]
-    hash: u64,
+    /// The size of the tables [default: 64, or in a match 4 for each thread]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 20))]
+    hash: Option<u64>,
 
     /// Print JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    for_match: MatchArgs,
 }
 
 enum Subject {
@@ -82,8 +90,12 @@ enum Subject {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if args.for_match.is_given() || args.game.is_none() && args.names_a_match() {
+        ensure!(!args.words.is_empty(), "expected the --out folder of a match, found nothing");
+        return args.for_match.run(args.job());
+    }
     let subject = args.subject()?;
-    let engine = Engine::new(args.hash)?;
+    let engine = Engine::new(args.hash.unwrap_or(64))?;
     match subject {
         Subject::Position(position) => {
             let analyst = args.analyst(&engine, Rules::default(), NODES_IN_A_POSITION);
@@ -109,11 +121,37 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 impl Args {
     /// `rules` and `nodes` apply where the flags are silent.
     fn analyst<'a>(&self, engine: &'a Engine, rules: Rules, nodes: u64) -> Analyst<'a> {
+        let (rules, threads) = (self.rules.over(rules), self.threads.unwrap_or(1).into());
+        Analyst { engine, rules, limits: self.limits(nodes), threads }
+    }
+
+    fn limits(&self, nodes: u64) -> Limits {
         let movetime = self.movetime.map(Duration::from_millis);
         let asked = Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() };
-        let limits = if asked.is_unbounded() { Limits::nodes(nodes) } else { asked };
-        let rules = self.rules.over(rules);
-        Analyst { engine, rules, limits, threads: self.threads.into() }
+        if asked.is_unbounded() { Limits::nodes(nodes) } else { asked }
+    }
+
+    /// Words that can be read as moves are moves, even if a folder has that name.
+    fn names_a_match(&self) -> bool {
+        self.words.first().is_some_and(|it| Path::new(it).is_dir() || it.ends_with(".jsonl"))
+            && parse_game(&self.words.join(" "), self.rules.rules(), self.start).is_err()
+    }
+
+    fn job(&self) -> Job {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        Job {
+            folders: self.words.iter().map(PathBuf::from).collect(),
+            game: self.game,
+            rules: self.rules,
+            limits: self.limits(if self.game.is_some() {
+                NODES_IN_A_GAME
+            } else {
+                NODES_IN_A_MATCH
+            }),
+            threads: self.threads.map_or(cores, usize::from),
+            hash: self.hash.unwrap_or(4),
+            json: self.json,
+        }
     }
 
     fn subject(&self) -> anyhow::Result<Subject> {
@@ -124,9 +162,6 @@ impl Args {
         let is_numbers = first.starts_with(|c: char| c.is_ascii_digit());
         match parse_game(&self.words.join(" "), self.rules.rules(), self.start) {
             Ok(position) => Ok(Subject::Position(position.unwrap_or(Position::start(self.start)))),
-            Err(_) if Path::new(first).is_dir() || first.ends_with(".jsonl") => {
-                bail!("{first} holds a match; choose one of its games with --game N")
-            }
             Err(_) if Path::new(first).exists() => {
                 ensure!(self.words.len() == 1, "expected one saved game; analyse each by itself");
                 Ok(saved(SavedGame::load(Path::new(first))?))

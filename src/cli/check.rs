@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::output::JUNIT;
-use crate::check::{Setup, Verdict, check_files, find_files, write_junit};
+use super::ci::CiFlags;
+use crate::check::{Setup, Verdict, check_files, find_files};
 use crate::process::CommandLine;
+use crate::report::Markdown;
 
 const HELP: &str = "\
 A transcript's lines:
@@ -69,22 +70,32 @@ pub(super) struct Subject {
     #[arg(long, value_name = "MS", default_value_t = 250)]
     margin: u32,
 
-    /// Also write the results to this file, as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    #[command(flatten)]
+    ci: CiFlags,
 }
 
 impl Subject {
     pub(super) fn setup(&self) -> anyhow::Result<Setup> {
-        self.junit.iter().try_for_each(|path| JUNIT.check(path))?;
+        self.ci.check(None)?;
         let engine = self.engine.clone().map_or_else(CommandLine::own, Ok)?;
         let millis = |count: u32| Duration::from_millis(count.into());
         Ok(Setup::new(engine, millis(self.timeout), millis(self.margin)))
     }
 
-    pub(super) fn save(&self, suite: &str, verdicts: &[Verdict]) -> anyhow::Result<()> {
-        let Some(path) = &self.junit else { return Ok(()) };
-        JUNIT.write(path, |out| write_junit(out, suite, verdicts))
+    /// Prints the `totals`, and writes the files that were asked for.
+    pub(super) fn finish(
+        &self,
+        command: &str,
+        totals: &str,
+        verdicts: &[Verdict],
+    ) -> anyhow::Result<()> {
+        say(totals);
+        let word = if verdicts.iter().all(|it| it.failure.is_none()) { "Passed" } else { "Failed" };
+        self.ci.write(
+            command,
+            verdicts,
+            &Markdown::of_checks(format!("{word}: {command}, {totals}"), verdicts),
+        )
     }
 }
 
@@ -113,7 +124,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let blessed = verdicts.iter().filter(|verdict| verdict.blessed).count();
     let passed = verdicts.len() - failed - blessed;
     let blessed = if args.bless { format!(", {blessed} blessed") } else { String::new() };
-    say(format_args!("{passed} passed{blessed}, {failed} failed"));
-    args.subject.save("check", &verdicts)?;
+    args.subject.finish(
+        "check",
+        &format!("{passed} passed{blessed}, {failed} failed"),
+        &verdicts,
+    )?;
     Ok(ExitCode::from(u8::from(failed > 0)))
 }

@@ -109,8 +109,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         _ => ": not fit to enter",
     };
     let passed = verdicts.len() - failed;
-    say(format_args!("{passed} passed, {failed} failed, {lacking} optional lacking{fitness}"));
-    args.subject.save("compliance", &verdicts)?;
+    let totals = format!("{passed} passed, {failed} failed, {lacking} optional lacking{fitness}");
+    args.subject.finish("compliance", &totals, &verdicts)?;
     Ok(ExitCode::from(u8::from(failed > 0)))
 }
 

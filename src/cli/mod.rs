@@ -1,10 +1,12 @@
 //! The command line: one small file for each subcommand.
 
 mod analyse;
+mod analyse_match;
 mod bench;
 #[cfg(feature = "train")]
 mod book;
 mod check;
+mod ci;
 mod completions;
 mod compliance;
 mod contest;

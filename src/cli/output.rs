@@ -10,14 +10,16 @@ use crate::check::{is_junit, suite::is_suite};
 use crate::io::OutputFile;
 use crate::openings::is_list;
 use crate::records::{Archive, Pgn, is_pgn};
-use crate::report::{is_crosstable, is_page, is_standings};
+use crate::report::{is_crosstable, is_markdown, is_page, is_positions, is_standings};
 use crate::stats::Tally;
 
 pub(super) const PGN: OutputFile = OutputFile::new("--pgn", is_pgn);
 pub(super) const PAGE: OutputFile = OutputFile::new("--html", is_page);
 pub(super) const STANDINGS: OutputFile = OutputFile::new("--csv", is_standings);
 pub(super) const CROSSTABLE: OutputFile = OutputFile::new("--crosstable-csv", is_crosstable);
+pub(super) const POSITIONS: OutputFile = OutputFile::new("--positions", is_positions);
 pub(super) const JUNIT: OutputFile = OutputFile::new("--junit", is_junit);
+pub(super) const MARKDOWN: OutputFile = OutputFile::new("--markdown", is_markdown);
 pub(super) const OPENINGS: OutputFile = OutputFile::new("--out", is_list).also_handmade();
 pub(super) const SUITE: OutputFile = OutputFile::new("--out", is_suite).also_handmade();
 #[cfg(feature = "train")]

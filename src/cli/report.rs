@@ -5,11 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::output::{PGN, write_pgn};
+use super::output::{PGN, POSITIONS, write_pgn};
 use super::results::ResultFlags;
 use super::verdict::{EXIT_FORFEIT, exit_code};
 use crate::records::Archive;
-use crate::report::Stage;
+use crate::report::{Stage, write_positions};
 use crate::settings::Scoring;
 use crate::stats::{Summary, Tally};
 
@@ -31,6 +31,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
 
+    /// Also write each position as CSV, with its move, its score and the game's result
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+
     /// Exit as `gobeta match` does: 1 for H0, 2 for no result, 3 if undecided or games are missing
     #[arg(long)]
     verdict: bool,
@@ -48,6 +52,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.pgn.iter().try_for_each(|path| PGN.check(path))?;
+    args.positions.iter().try_for_each(|path| POSITIONS.check(path))?;
     args.results.check(None)?;
     let archive = Archive::open(&args.folders)?;
     if !args.same_engines {
@@ -62,8 +67,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.pgn {
         write_pgn(path, &archive, args.results.page.private)?;
     }
+    if let Some(path) = &args.positions {
+        POSITIONS.write(path, |out| write_positions(out, &archive, tally.names()))?;
+    }
     let summary = Summary::new(&tally, None, sprt, anchors);
     args.results.write_csv(&summary)?;
+    args.results.write_verdict(&summary, args.scoring.fail_on_forfeit)?;
     if let Some(mut file) = args.results.page.file(sprt, anchors.clone()) {
         file.write(&archive, Some(summary.forfeits()), Stage::Report)?;
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::ci::CiFlags;
 use super::html::HtmlFlags;
 use super::output::{CROSSTABLE, PAGE, STANDINGS, print, show};
 use crate::stats::Summary;
@@ -22,6 +23,9 @@ pub(crate) struct ResultFlags {
     crosstable_csv: Option<PathBuf>,
 
     #[command(flatten)]
+    ci: CiFlags,
+
+    #[command(flatten)]
     pub(super) page: HtmlFlags,
 }
 
@@ -38,11 +42,23 @@ impl ResultFlags {
         for (kind, path) in files {
             path.iter().try_for_each(|path| kind.check_unless_in(to_be_made, path))?;
         }
-        Ok(())
+        self.ci.check(to_be_made)
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        [&self.csv, &self.crosstable_csv, &self.page.html].into_iter().flatten().cloned()
+        [&self.csv, &self.crosstable_csv, &self.page.html]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain(self.ci.paths())
+    }
+
+    pub(super) fn write_verdict(
+        &self,
+        summary: &Summary,
+        fail_on_forfeit: bool,
+    ) -> anyhow::Result<()> {
+        self.ci.write("match", &summary.checks(fail_on_forfeit), &summary.markdown(fail_on_forfeit))
     }
 
     pub(super) fn show(&self, summary: &Summary, json: bool) -> anyhow::Result<()> {

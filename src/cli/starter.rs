@@ -9,7 +9,7 @@ use crate::starter::{Language, write_starter};
 
 /// Write a bot that plays at once, for you to improve
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gobeta starter python mybot")]
+#[command(after_help = "Example:\n  gobeta starter python mybot --ci")]
 pub(super) struct Args {
     /// The bot needs nothing beyond this language
     #[arg(ignore_case = true)]
@@ -18,10 +18,14 @@ pub(super) struct Args {
     /// The folder to write it in. No file there is replaced
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+
+    /// Also write ci.sh, which tests each change against the last commit, and a GitHub workflow for it
+    #[arg(long)]
+    ci: bool,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let readme = write_starter(args.language, &args.folder)?;
+    let readme = write_starter(args.language, &args.folder, args.ci)?;
     print(&format!("Wrote a bot in {}.\n\n{readme}", sanitise(args.folder.display())))?;
     Ok(ExitCode::SUCCESS)
 }

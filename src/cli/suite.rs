@@ -1,17 +1,18 @@
 //! `gobeta suite`: scores engines' moves against proved results.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::str::FromStr;
 
 use indicatif::ProgressBar;
 
-use super::output::{JUNIT, print, show};
+use super::ci::CiFlags;
+use super::output::{print, show};
 use crate::arena::shake_hands;
 use crate::check::suite::{Results, Suite, attempt_all};
-use crate::check::write_junit;
 use crate::io::Stop;
 use crate::process::CommandLine;
+use crate::report::{Markdown, code};
 use crate::settings::{Config, EngineFlags, Layer, RulesFlags};
 
 const AFTER_HELP: &str = "\
@@ -19,15 +20,16 @@ With no --engine it scores this program. With two, it shows where they differ.
 Exits with 0, with 1 if an engine misses --min, and with 2 for a wrong call.
 
 Examples:
-  gobeta suite fixtures/suites/endings.tsv --engine 'python3 bot.py' --movetime 50 --min 50%
-  gobeta suite fixtures/suites/endings.tsv --engine ./new --engine ./old --nodes 10000";
+  gobeta suite --engine 'python3 bot.py' --movetime 50 --min 50%
+  gobeta suite mine.tsv --engine ./new --engine ./old --nodes 10000";
 
 /// Score an engine's moves against proved results
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(super) struct Args {
-    /// A tab-separated table, with the header: position wins draws losses
-    file: PathBuf,
+    /// A tab-separated table, with the header: position wins draws losses [default: the
+    /// built-in suite]
+    file: Option<PathBuf>,
 
     #[command(flatten)]
     engines: EngineFlags,
@@ -40,9 +42,8 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Also write the results to this file, as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    #[command(flatten)]
+    ci: CiFlags,
 
     #[command(flatten)]
     rules: RulesFlags,
@@ -82,9 +83,10 @@ impl Minimum {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    args.junit.iter().try_for_each(|path| JUNIT.check(path))?;
-    let suite = Suite::read(&args.file)?;
-    args.rules.agree(suite.rules, &args.file)?;
+    args.ci.check(None)?;
+    let suite = args.file.as_deref().map_or_else(Suite::built_in, Suite::read)?;
+    args.rules
+        .agree(suite.rules, args.file.as_deref().unwrap_or(Path::new("the built-in suite")))?;
     let mut config = Config::default().with(&args.engines);
     if config.engines.is_empty() {
         config.engines.push(Layer::from_words(&[CommandLine::own()?.to_string()]));
@@ -106,8 +108,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if !args.json {
         print(&short)?;
     }
-    if let Some(path) = &args.junit {
-        JUNIT.write(path, |out| write_junit(out, "suite", &results.into_verdicts()))?;
-    }
+    let verdict = match args.min {
+        None => "The suite's scores".to_owned(),
+        Some(_) if short.is_empty() => format!("Passed: the suite, which needs {least} right"),
+        Some(_) => format!("Failed: the suite, which needs {least} right"),
+    };
+    let lines = results.engines.iter().map(|score| code(&score.to_string())).collect();
+    let markdown = Markdown { verdict, lines, details: results.to_string() };
+    args.ci.write("suite", &results.into_verdicts(), &markdown)?;
     Ok(ExitCode::from(u8::from(!short.is_empty())))
 }

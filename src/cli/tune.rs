@@ -9,14 +9,19 @@ use indicatif::ProgressBar;
 
 use super::output::{print, warn};
 use crate::arena::Watcher;
-use crate::io::{EXIT_INTERRUPTED, Stop, stop_on_signals};
+use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
 use crate::settings::{Config, GameFlags};
-use crate::tune::{Parameter, State, tune};
+use crate::tune::{State, Wanted, read_list, tune};
+
+/// The most values on a line of progress.
+const SHOWN: usize = 12;
 
 const AFTER_HELP: &str = "\
 Exits with 0 at the end, with 2 for an error, and with 130 if interrupted.
 
-Example:
+Examples:
+  gobeta tune --engine ./bot --param 'Weight*' --depth 4 --openings builtin --out tuning
+  gobeta tune --engine ./bot --params spsa.txt --nodes 5000 --openings builtin --out tuning
   gobeta tune --engine ./bot --param Mobility=20,0,100 --param Claim=300,0,1000,40 \\
     --games 20000 --movetime 10 --openings level.txt --concurrency 4 --out tuning";
 
@@ -27,9 +32,14 @@ pub(super) struct Args {
     #[command(flatten)]
     settings: GameFlags,
 
-    /// An option to tune: NAME=START,MIN,MAX[,C_END[,R_END]]. May be repeated
-    #[arg(long, value_name = "SPEC", required = true)]
-    param: Vec<Parameter>,
+    /// An option to tune, as NAME=START,MIN,MAX[,C_END[,R_END]], or a pattern such as 'Weight*' for
+    /// spin options that the engine lists. May be repeated
+    #[arg(long, value_name = "SPEC", required_unless_present = "params")]
+    param: Vec<Wanted>,
+
+    /// A list of parameters, as OpenBench, fishtest, zamar/spsa or weather-factory keeps it
+    #[arg(long, value_name = "FILE")]
+    params: Option<PathBuf>,
 
     /// The folder for tune.json and the plot tune.svg. The same command resumes
     #[arg(long, value_name = "DIR")]
@@ -53,33 +63,37 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     config.engines.iter_mut().zip(["plus", "minus"]).for_each(|(it, name)| it.set("name", name));
     config.flags.set("games", args.games.to_string());
     let settings = config.settings()?;
+    let list = args.params.as_deref().map(|path| read_list(path, args.games)).transpose()?;
+    let given = list.into_iter().flatten().map(Wanted::Given);
+    let wanted = Vec::from_iter(given.chain(args.param.iter().cloned()));
     stop_on_signals(stop.clone());
 
     let bar = ProgressBar::new(args.games.div_ceil(2));
     let progress = |state @ &State { done, pairs, .. }: &State| {
         bar.set_position(done);
         if bar.is_hidden() && done.is_multiple_of(pairs.div_ceil(100)) {
-            let _ = writeln!(io::stderr(), "{done}/{pairs} pairs: {}", values(state, 2).join(" "));
+            let _ = writeln!(io::stderr(), "{done}/{pairs} pairs: {}", so_far(state));
         }
     };
-    let state = tune(&settings, &args.param, &args.out, &stop, &mut bar.clone(), &progress);
+    let state = tune(&settings, &wanted, &args.out, &stop, &mut bar.clone(), &progress);
     bar.finish_and_clear();
     let state = state?;
-    print(&(values(&state, 0).join("\n") + "\n"))?;
-    if state.done < state.pairs {
+    for (parameter, &value) in state.iter().flat_map(|it| it.parameters.iter().zip(&it.values)) {
+        print(&(parameter.assignment(value) + "\n"))?;
+    }
+    let Some(state) = state.filter(|it| it.done == it.pairs) else {
         let _ = writeln!(io::stderr(), "Interrupted. The same command resumes.");
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
-    }
+    };
+    let test = sanitise(state.confirmation(&args.settings, &args.out));
+    let _ =
+        writeln!(io::stderr(), "\nTuned values are noisy. This test would confirm them:\n{test}");
     Ok(ExitCode::SUCCESS)
 }
 
-fn values(state: &State, digits: usize) -> Vec<String> {
-    state
-        .parameters
-        .iter()
-        .zip(&state.values)
-        // Adding zero turns -0 into 0.
-        .map(|(it, value)| (it, if digits == 0 { value.round() + 0.0 } else { *value }))
-        .map(|(it, value)| format!("{}={value:.digits$}", it.name))
-        .collect()
+/// The first few values. The plot has them all.
+fn so_far(State { parameters, values, .. }: &State) -> String {
+    let all = parameters.iter().zip(values).map(|(it, value)| format!("{}={value:.2}", it.name));
+    let more = (parameters.len() > SHOWN).then(|| "...".to_owned());
+    Vec::from_iter(all.take(SHOWN).chain(more)).join(" ")
 }

@@ -33,7 +33,7 @@ impl Clocks {
     }
 
     /// Takes the time of a move from the mover's clock.
-    pub(super) fn spend(&mut self, mover: Player, time: Duration) {
+    pub(crate) fn spend(&mut self, mover: Player, time: Duration) {
         let clock = &mut self.0[mover.index()];
         let ends_period = clock.moves_to_go() == Some(1);
         clock.moves += 1;
@@ -47,7 +47,7 @@ impl Clocks {
         }
     }
 
-    pub(super) fn go(&self, mover: Player) -> Go {
+    pub(crate) fn go(&self, mover: Player) -> Go {
         let own = &self.0[mover.index()];
         let mut go = Go {
             movetime: own.limit.movetime.map(signed),

@@ -8,5 +8,5 @@ mod ugi;
 
 pub(crate) use clock::Clocks;
 pub(crate) use failure::{Deadline, Failure, Fault};
-pub(crate) use options::check_shared_options;
+pub(crate) use options::{Options, Spin, check_shared_options};
 pub(crate) use ugi::{Answer, Client};

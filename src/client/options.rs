@@ -17,7 +17,30 @@ const MAX_LENGTH: usize = 4096;
 #[derive(Clone, Default)]
 pub(crate) struct Options(BTreeMap<String, (String, String)>);
 
+/// An option of type `spin` that states its default and both its bounds.
+pub(crate) struct Spin {
+    pub(crate) name: String,
+    pub(crate) default: i64,
+    pub(crate) min: i64,
+    pub(crate) max: i64,
+}
+
 impl Options {
+    pub(crate) fn spins(&self) -> Vec<Spin> {
+        let spin = |(name, kind): &(String, String)| {
+            let words = Vec::from_iter(kind.split_whitespace());
+            let after = |word| words.windows(2).find(|it| it[0] == word)?[1].parse().ok();
+            let (default, min, max) = (after("default")?, after("min")?, after("max")?);
+            words[0].eq_ignore_ascii_case("spin").then(|| Spin {
+                name: name.clone(),
+                default,
+                min,
+                max,
+            })
+        };
+        self.0.values().filter_map(spin).collect()
+    }
+
     /// Takes an `option` line of the handshake.
     pub(super) fn add(&mut self, name: String, mut kind: String) {
         if self.0.len() < MAX_OPTIONS && name.len() <= MAX_LENGTH {

@@ -12,6 +12,10 @@ use crate::rules::{Game, Move, NotationError, Position, Rules, Start, Turn};
 
 /// The largest openings file, in MiB: over a million positions.
 const MAX_FILE: u64 = 64;
+/// The name that stands for `LEVEL`, in place of a file.
+pub(crate) const BUILT_IN: &str = "builtin";
+/// From the command in `docs/openings.md`. Matches store its fingerprint, so it must not change.
+const LEVEL: &str = include_str!("level.txt");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Opening {
@@ -38,7 +42,7 @@ impl Openings {
     pub(crate) fn read(path: &Path, rules: Rules, start: Start) -> anyhow::Result<Openings> {
         let (mut text, mut places, mut fixed_pick, mut line) = (String::new(), Vec::new(), None, 0);
         let mut has_rules = false;
-        text_lines(path, MAX_FILE, |written| {
+        let mut take = |written: String| {
             line += 1;
             has_rules |= names_rules(&written, rules).unwrap_or(false);
             let position = parse_opening(&written, rules, start)
@@ -51,7 +55,11 @@ impl Openings {
                 text.extend([&written, "\n"]);
             }
             anyhow::Ok(())
-        })?;
+        };
+        match path.as_os_str() == BUILT_IN && !path.is_file() {
+            true => LEVEL.lines().map(String::from).try_for_each(&mut take)?,
+            false => text_lines(path, MAX_FILE, take)?,
+        }
         let advice = "write a position or a list of moves on each line, or run 'gobeta openings'";
         ensure!(!places.is_empty(), "{}: expected openings, found none; {advice}", path.display());
         Ok(Openings { text, places, rules, start, fixed_pick, has_rules })

@@ -80,7 +80,8 @@ impl Manifest {
         let (id, title) = (self.id.clone(), self.title.clone());
         let (late, entries) = (self.roster.late(), self.roster.entries());
         let (decisions, contest) = (self.decisions.clone(), self.contest.clone());
-        self.settings.event = Event { id, title, withdrawn, replaced, late, entries, decisions, contest };
+        self.settings.event =
+            Event { id, title, withdrawn, replaced, late, entries, decisions, contest };
         self
     }
 

@@ -25,7 +25,11 @@ const TEMPLATE: &str = include_str!("assets/page.html");
 const REFRESH: &str = r#"<noscript><meta http-equiv="refresh" content="30"></noscript>"#;
 const PRIVATE: &str = "<p id=\"private\" class=\"notice alarm\">This page is private. It holds the \
     engines' commands, options and output, which may have secrets in them. Do not publish it.</p>";
-const STYLE: &str = concat!(include_str!("assets/page.css"), include_str!("assets/replay.css"));
+const STYLE: &str = concat!(
+    include_str!("assets/page.css"),
+    include_str!("assets/replay.css"),
+    include_str!("assets/analysis.css")
+);
 /// Each file uses only those before it.
 const SCRIPT: &str = concat!(
     include_str!("assets/elements.js"),
@@ -41,6 +45,7 @@ const SCRIPT: &str = concat!(
     include_str!("assets/figures.js"),
     include_str!("assets/board.js"),
     include_str!("assets/frames.js"),
+    include_str!("assets/analysis.js"),
     include_str!("assets/replay.js"),
     include_str!("assets/controls.js"),
     include_str!("assets/live.js"),
@@ -155,6 +160,12 @@ impl Pages {
 }
 
 impl Page {
+    /// Adds what `gobeta analyse` found.
+    pub(crate) fn with_analysis(mut self, analysis: Value) -> Page {
+        self.data["analysis"] = analysis;
+        self
+    }
+
     /// Fills the template in one pass, so that no engine's text is ever taken for a slot.
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         for (place, part) in TEMPLATE.split("@@").enumerate() {

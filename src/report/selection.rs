@@ -32,7 +32,7 @@ enum Choice {
 
 impl Selection {
     /// Says of each game in turn whether it is wanted. The match has this many `forfeits`.
-    pub(super) fn filter(&self, forfeits: u64) -> impl FnMut(&Record) -> bool {
+    pub(crate) fn filter(&self, forfeits: u64) -> impl FnMut(&Record) -> bool {
         let mut reserved = forfeits.min(ROOM_FOR_FORFEITS);
         let mut open = ROOM - reserved;
         move |record| {

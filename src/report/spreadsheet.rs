@@ -106,7 +106,8 @@ pub(crate) fn is_standings(text: &str) -> bool {
     let is_row = |row: &StringRecord| {
         row.iter().enumerate().all(|(column, cell)| is_text(column) || is_figure(cell))
     };
-    let is_added = |cell: &str| cell == LEFT_OUT || cell.starts_with(AGAINST) || STAGES.contains(&cell);
+    let is_added =
+        |cell: &str| cell == LEFT_OUT || cell.starts_with(AGAINST) || STAGES.contains(&cell);
     let head = rows[0].iter().filter(|cell| !is_added(cell));
     head.eq(STANDINGS.split(',')) && rows[1..].iter().all(is_row)
 }
@@ -130,7 +131,7 @@ fn is_figure(cell: &str) -> bool {
 }
 
 /// Puts an apostrophe before a name that could be read as a formula, number, date or truth value.
-fn as_text(name: &str) -> String {
+pub(super) fn as_text(name: &str) -> String {
     let name = sanitise(name);
     let lower = name.to_lowercase();
     let (word, rest) =
@@ -146,6 +147,6 @@ fn decimal(value: Option<f64>, scale: f64) -> String {
     or_blank(value.map(|value| (value * scale).round() / scale + 0.0))
 }
 
-fn or_blank(value: Option<impl ToString>) -> String {
+pub(super) fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }

@@ -88,6 +88,10 @@ impl Layer {
         given.map(|(_, value)| value.display().to_string())
     }
 
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&str, String)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value.display().to_string()))
+    }
+
     /// Refuses a key that is none of `known`, with what it may have been meant as.
     pub(super) fn check_keys(&self, known: &[&str]) -> anyhow::Result<()> {
         let Some((key, value)) = self.0.iter().find(|(key, _)| !known.contains(&key.as_str()))

@@ -17,6 +17,7 @@ mod run;
 mod scoring;
 mod sprt;
 mod time_control;
+mod words;
 
 pub(crate) use config::Config;
 pub(crate) use entry::{Entry, Limit};

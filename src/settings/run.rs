@@ -57,7 +57,8 @@ pub(crate) struct Settings {
     #[command(flatten, next_help_heading = GAMES)]
     rules: RulesFlags,
 
-    /// A file with a position or a list of moves on each line. Each is played from both sides
+    /// A file with a position or a list of moves on each line, or builtin for 5000 level
+    /// positions. Each is played from both sides
     #[arg(long = "openings", help_heading = GAMES, value_name = "FILE")]
     openings_file: Option<PathBuf>,
 

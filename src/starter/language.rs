@@ -17,9 +17,9 @@ pub(super) struct Starter {
     /// Each file's path and text. The bot's source comes first.
     pub(super) files: &'static [(&'static str, &'static str)],
     needs: &'static str,
-    build: Option<&'static str>,
+    pub(super) build: Option<&'static str>,
     /// The bot's command line, in its own folder.
-    run: &'static str,
+    pub(super) run: &'static str,
 }
 
 const PACKAGE_JSON: &str = "{\n  \"private\": true,\n  \"type\": \"module\"\n}\n";

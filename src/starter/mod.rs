@@ -1,5 +1,6 @@
 //! The bots that entrants start from. Their sources are in `bots`, and are embedded at build time.
 
+mod ci;
 mod language;
 mod write;
 

@@ -6,15 +6,22 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 
+use super::ci;
 use super::language::Language;
 
 /// Writes all of the starter's files or none, and returns its instructions.
-pub(crate) fn write_starter(language: Language, folder: &Path) -> anyhow::Result<String> {
+pub(crate) fn write_starter(
+    language: Language,
+    folder: &Path,
+    with_ci: bool,
+) -> anyhow::Result<String> {
     ensure!(!folder.is_file(), "expected a folder, found the file {}", folder.display());
     let starter = language.starter();
-    let readme = starter.readme();
+    let readme = starter.readme() + if with_ci { ci::README } else { "" };
+    let for_ci = with_ci.then(|| ci::files(&starter));
     let mut files: Vec<_> =
         starter.files.iter().map(|&(name, text)| (folder.join(name), text)).collect();
+    files.extend(for_ci.iter().flatten().map(|(name, text)| (folder.join(name), &**text)));
     if let Some((path, _)) = files.iter().find(|(path, _)| is_taken(path)) {
         bail!("{} exists already, so nothing was written; give another folder", path.display());
     }

@@ -166,7 +166,8 @@ impl Summary {
         anchors: &[Anchor],
     ) -> Summary {
         let (names, hypotheses) = (tally.names(), sprt.unwrap_or_default());
-        let anchors = if anchors.is_empty() { tally.event.contest.anchor.as_slice() } else { anchors };
+        let anchors =
+            if anchors.is_empty() { tally.event.contest.anchor.as_slice() } else { anchors };
         let stages = Table::all(tally);
         let Outlook { planned: whole, missing } = Outlook::new(tally, &stages);
         let (planned, no_result) = (planned.or(whole), tally.no_result(1));

@@ -1,12 +1,16 @@
 //! Tunes an engine's numeric options by games against itself.
 
+mod confirm;
+mod list;
 mod migrate;
 mod plot;
 mod run;
 mod schedule;
 mod spsa;
 mod state;
+mod wanted;
 
+pub(crate) use list::read_list;
 pub(crate) use run::tune;
-pub(crate) use spsa::Parameter;
 pub(crate) use state::State;
+pub(crate) use wanted::Wanted;

@@ -1,45 +1,42 @@
 //! A run, from its settings to its values.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Instant;
 
 use anyhow::ensure;
 
 use super::schedule::Tuner;
-use super::spsa::Parameter;
 use super::state::State;
+use super::wanted::{Wanted, resolve};
 use crate::arena::{Runner, Terms, Watcher, opening_warnings, shake_hands};
 use crate::io::{Shard, Stop};
-use crate::protocol::option_key;
 use crate::records::{Manifest, Scanner, Termination, lock_folder};
 use crate::settings::Settings;
 
-const MAX_PARAMETERS: usize = 4096;
-
-/// Plays what is left of the run in `folder`, or until `stop`.
+/// Plays what is left of the run in `folder`, or until `stop`. `None` if that came before it began.
 pub(crate) fn tune(
     settings: &Settings,
-    parameters: &[Parameter],
+    wanted: &[Wanted],
     folder: &Path,
     stop: &Stop,
     watcher: &mut dyn Watcher,
     progress: &dyn Fn(&State),
-) -> anyhow::Result<State> {
-    let keys: HashSet<String> = parameters.iter().map(|it| option_key(&it.name)).collect();
-    ensure!(
-        keys.len() == parameters.len() && keys.len() <= MAX_PARAMETERS,
-        "expected up to {MAX_PARAMETERS} parameters, each for another option"
-    );
-    let (plan, scanner, _lock) = (&settings.plan, &Scanner::new([]), lock_folder(folder)?);
+) -> anyhow::Result<Option<State>> {
+    let (plan, engine) = (&settings.plan, &settings.plan.engines[..1]);
+    let Some(listed) = shake_hands(engine, plan.rules, 1, |_| true, stop)?.pop() else {
+        return Ok(None);
+    };
+    let parameters = &resolve(wanted, &engine[0], &listed.spins())?;
+    let (scanner, _lock) = (&Scanner::new([]), lock_folder(folder)?);
     let manifest = &Manifest::new(plan, Shard::WHOLE, scanner)?;
     let state = State::open(folder, manifest, parameters, scanner)?;
 
     // One copy must take the least value of each parameter, and the other the greatest.
     let mut extremes = plan.engines.clone();
-    for Parameter { name, min, max, .. } in parameters {
-        for (entry, value) in extremes.iter_mut().zip([min, max]) {
-            entry.set_option(name, (*value as i64).to_string());
+    for parameter in parameters {
+        for (entry, value) in extremes.iter_mut().zip([parameter.min, parameter.max]) {
+            entry.set_option(&parameter.name, parameter.text(value));
         }
     }
     shake_hands(&extremes, plan.rules, settings.slots.len(), |_| true, stop)?;
@@ -64,5 +61,5 @@ pub(crate) fn tune(
             "{games} games were lost on time, which counts against the loser's values"
         ))
     });
-    Ok(tuner.state)
+    Ok(Some(tuner.state))
 }

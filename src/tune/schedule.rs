@@ -89,7 +89,6 @@ impl Tuner<'_> {
 }
 
 fn options(parameters: &[Parameter], probes: &[Probe], side: usize) -> Vec<(String, String)> {
-    let option =
-        |(it, probe): (&Parameter, &Probe)| (it.name.clone(), probe.values[side].to_string());
+    let option = |(it, probe): (&Parameter, &Probe)| (it.name.clone(), it.text(probe.values[side]));
     parameters.iter().zip(probes).map(option).collect()
 }

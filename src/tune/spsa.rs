@@ -1,7 +1,9 @@
 //! Simultaneous perturbation stochastic approximation, with fishtest's parameters and schedule.
 
+use std::ops::Not;
 use std::str::FromStr;
 
+use anyhow::{anyhow, bail};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -9,12 +11,14 @@ use crate::io::excerpt;
 
 /// Spall's exponents for the step and the perturbation, and the share of the run that damps the
 /// first steps.
-const ALPHA: f64 = 0.602;
-const GAMMA: f64 = 0.101;
-const DAMPED: f64 = 0.1;
+pub(super) const ALPHA: f64 = 0.602;
+pub(super) const GAMMA: f64 = 0.101;
+pub(super) const DAMPED: f64 = 0.1;
 const DEFAULT_R_END: f64 = 0.002;
 /// With less, both copies would mostly get the same whole number.
-const MIN_C_END: f64 = 0.5;
+pub(super) const MIN_C_END: f64 = 0.5;
+/// Larger whole numbers would not survive as floats.
+const MAX_NUMBER: f64 = 1e15;
 
 /// An option to tune.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,20 +28,63 @@ pub(crate) struct Parameter {
     pub(super) min: f64,
     pub(super) max: f64,
     /// How far the last pair's two values lie to either side.
-    c_end: f64,
+    pub(super) c_end: f64,
     /// The last pair's step for each game won, as a share of `c_end`.
-    r_end: f64,
+    pub(super) r_end: f64,
+    /// The engine takes fractions for it.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) is_float: bool,
 }
 
 /// What one pair of games tries of one parameter.
 pub(super) struct Probe {
     /// For the first engine, and for the second.
-    pub(super) values: [i64; 2],
+    pub(super) values: [f64; 2],
     /// How far the parameter moves for each game that the first is ahead by.
     pub(super) step: f64,
 }
 
 impl Parameter {
+    pub(super) fn new(
+        name: &str,
+        is_float: bool,
+        [start, min, max]: [f64; 3],
+        c_end: Option<f64>,
+        r_end: Option<f64>,
+    ) -> anyhow::Result<Parameter> {
+        let c_end = c_end.unwrap_or(((max - min) / 20.0).max(MIN_C_END));
+        let (name, r_end) = (name.trim().to_owned(), r_end.unwrap_or(DEFAULT_R_END));
+        let wanted = if name.is_empty() || name.contains(|c: char| c.is_control() || c == '=') {
+            "the name of an option"
+        } else if ![start, min, max, c_end, r_end].iter().all(|it| it.abs() < MAX_NUMBER) {
+            "numbers of at most 15 digits"
+        } else if min >= max || !(min..=max).contains(&start) {
+            "MIN below MAX, and START between them"
+        } else if !is_float && (min.fract() != 0.0 || max.fract() != 0.0) {
+            "whole numbers for MIN and MAX"
+        } else if !is_float && c_end < MIN_C_END {
+            "a C_END of 0.5 or more, since a smaller step seldom changes a whole number"
+        } else if c_end.min(r_end) < 1e-9 {
+            "C_END and R_END above 0"
+        } else {
+            return Ok(Parameter { name, start, min, max, c_end, r_end, is_float });
+        };
+        bail!("expected {wanted}, found {}={start},{min},{max},{c_end},{r_end}", excerpt(&name))
+    }
+
+    /// The nearest value that the engine takes. A float keeps a thousandth of its perturbation.
+    pub(super) fn text(&self, value: f64) -> String {
+        let digits = if self.is_float { (3.0 - self.c_end.log10()).ceil().max(0.0) } else { 0.0 };
+        let scale = 10f64.powf(digits);
+        // Adding zero turns -0 into 0.
+        (self.clamp((value * scale).round() / scale) + 0.0).to_string()
+    }
+
+    /// `NAME=VALUE`.
+    pub(crate) fn assignment(&self, value: f64) -> String {
+        format!("{}={}", self.name, self.text(value))
+    }
+
     /// The probe around `value` for pair `k` of `pairs`, from 1.
     pub(super) fn probe(&self, value: f64, k: u64, pairs: u64, rng: &mut impl Rng) -> Probe {
         let (k, n) = (k as f64, pairs as f64);
@@ -45,10 +92,8 @@ impl Parameter {
         let a = self.r_end * self.c_end.powi(2) * ((DAMPED * n + n) / (DAMPED * n + k)).powf(ALPHA);
         // Rounding at random lets a change of less than one still be felt.
         let dither: f64 = rng.random();
-        Probe {
-            values: [c, -c].map(|c| (self.clamp(value + c) + dither).floor() as i64),
-            step: a / c,
-        }
+        let round = |value: f64| if self.is_float { value } else { (value + dither).floor() };
+        Probe { values: [c, -c].map(|c| round(self.clamp(value + c))), step: a / c }
     }
 
     pub(super) fn clamp(&self, value: f64) -> f64 {
@@ -57,32 +102,19 @@ impl Parameter {
 }
 
 impl FromStr for Parameter {
-    type Err = String;
+    type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> Result<Parameter, String> {
-        let wrong = |what: &str| format!("expected {what}, found '{}'", excerpt(text));
-        let form = || wrong("NAME=START,MIN,MAX[,C_END[,R_END]]");
+    fn from_str(text: &str) -> anyhow::Result<Parameter> {
+        let form =
+            || anyhow!("expected NAME=START,MIN,MAX[,C_END[,R_END]], found '{}'", excerpt(text));
         let (name, list) = text.split_once(['=', ',']).ok_or_else(form)?;
-        let number = |word: &str| word.trim().parse().ok().filter(|it: &f64| it.abs() < 1e15);
-        let numbers: Vec<f64> =
-            list.split(',').map(number).collect::<Option<_>>().ok_or_else(form)?;
-        let (&[start, min, max, ref rest @ ..], name) = (&numbers[..], name.trim()) else {
-            return Err(form());
-        };
-        let c_end = rest.first().copied().unwrap_or(((max - min) / 20.0).max(MIN_C_END));
-        let r_end = rest.get(1).copied().unwrap_or(DEFAULT_R_END);
-        if rest.len() > 2 || name.is_empty() || name.contains(char::is_control) {
-            Err(form())
-        } else if min >= max
-            || !(min..=max).contains(&start)
-            || min.fract() != 0.0
-            || max.fract() != 0.0
-        {
-            Err(wrong("whole numbers for MIN below MAX, and START between them"))
-        } else if c_end < MIN_C_END || r_end < 1e-9 {
-            Err(wrong("a C_END of 0.5 or more, which parts two whole numbers, and R_END above 0"))
-        } else {
-            Ok(Parameter { name: name.to_owned(), start, min, max, c_end, r_end })
+        let numbers = list.split(',').map(|word| word.trim().parse().map_err(|_| form()));
+        match numbers.collect::<anyhow::Result<Vec<f64>>>()?[..] {
+            [start, min, max, ref rest @ ..] if rest.len() <= 2 => {
+                let [c_end, r_end] = [0, 1].map(|place| rest.get(place).copied());
+                Parameter::new(name, false, [start, min, max], c_end, r_end)
+            }
+            _ => Err(form()),
         }
     }
 }
@@ -98,8 +130,8 @@ mod tests {
         let parameter: Parameter = "x=50,0,100,10,0.02".parse().unwrap();
         let Probe { values, step } =
             parameter.probe(50.0, 900, 900, &mut rand_pcg::Pcg64::seed_from_u64(1));
-        assert_eq!((values[0] + values[1], (values[0] - values[1]).abs()), (100, 20));
-        assert!((step * (values[0] - 50) as f64 - 0.02 * 100.0).abs() < 1e-9);
+        assert_eq!((values[0] + values[1], (values[0] - values[1]).abs()), (100.0, 20.0));
+        assert!((step * (values[0] - 50.0) - 0.02 * 100.0).abs() < 1e-9);
     }
 
     #[test]
@@ -108,7 +140,7 @@ mod tests {
         let (mut value, mut rng) = (parameter.start, rand_pcg::Pcg64::seed_from_u64(1));
         for k in 1..=20_000 {
             let Probe { values, step } = parameter.probe(value, k, 20_000, &mut rng);
-            let [first, second] = values.map(|it| -((it - 70) as f64).powi(2) / 4000.0);
+            let [first, second] = values.map(|it| -(it - 70.0).powi(2) / 4000.0);
             let mut game =
                 || if rng.random_bool((0.5 + first - second).clamp(0.0, 1.0)) { 1.0 } else { -1.0 };
             value = parameter.clamp(value + step * (game() + game()));

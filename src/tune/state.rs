@@ -22,7 +22,7 @@ const POINTS: u64 = 200;
 pub(crate) struct State {
     version: u32,
     /// Absent if the file does not say, and they are not today's.
-    settings: Option<Plan>,
+    pub(super) settings: Option<Plan>,
     #[serde(default)]
     files: Version,
     pub(crate) parameters: Vec<Parameter>,

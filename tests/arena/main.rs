@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod ci;
 #[cfg(target_os = "linux")]
 mod contest;
 mod disputes;
@@ -30,6 +31,7 @@ mod settings;
 mod setup;
 mod suite;
 mod tune;
+mod tune_lists;
 mod variants;
 mod verdicts;
 mod versions;

@@ -78,6 +78,8 @@ fn the_sample_of_each_version_resumes_under_its_own_settings_only() {
             serde_json::from_slice(&fs::read(format!("fixtures/tune/{sample}")).unwrap()).unwrap();
         // This build is not the one that made it.
         state.as_object_mut().unwrap().remove("files");
+        // The old sample does not say what its settings were. This is version 1's hash of ours.
+        state.get_mut("id").into_iter().for_each(|id| *id = "456c89cd9fb8f086".into());
         place.write("out/tune.json", state.to_string());
         let words = "--engine gobeta --param Skill=4,0,15,4,0.02 --games 12";
         tune(&place, &format!("{words} --nodes 5")).assert(2, &["is of another engine"]);

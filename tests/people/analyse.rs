@@ -86,7 +86,9 @@ fn a_review_says_how_the_game_ended() {
 #[test]
 fn a_wrong_call_says_what_to_do() {
     for (args, advice) in [
-        (&[SAMPLE][..], "--game N"),
+        (&[SAMPLE, "--engine", "nobody"][..], "they are: deep, shallow"),
+        (&[SAMPLE, "--games", "13-20"], "found none"),
+        (&["--html", "page.html"], "folder of a match"),
         (&[SAMPLE, "--game", "13"], "the last one is 12"),
         (&["nowhere.json"], "neither a file nor a position"),
         (&["1", "2"], "not on p2's side"),

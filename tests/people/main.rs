@@ -5,6 +5,8 @@ mod common;
 
 mod analyse;
 #[cfg(unix)]
+mod analyse_match;
+#[cfg(unix)]
 mod browser;
 #[cfg(unix)]
 mod chromium;
@@ -23,6 +25,8 @@ mod play;
 #[cfg(unix)]
 mod play_engine;
 mod report;
+#[cfg(unix)]
+mod starter_ci;
 #[cfg(unix)]
 mod starters;
 

@@ -33,6 +33,7 @@ fn check(browser: &mut Browser) {
     event_page::check(browser, &sample, folder.path());
     formats_page::check(browser, folder.path());
     live_page::check(browser, folder.path());
+    crate::analyse_match::check_page(browser, folder.path());
     engine_text_stays_text(browser, folder.path());
     it_fits_each_screen(browser, &sample);
     assert_eq!(*browser.faults(), [] as [Value; 0]);

@@ -8,10 +8,10 @@ use crate::common::{GOBETA, Ran, pipe};
 use crate::{run, tool, word};
 
 /// Wide enough that only a fault can miss a time limit.
-const RELAXED: &str = "--margin 60000 --timeout 60000";
+pub const RELAXED: &str = "--margin 60000 --timeout 60000";
 
 /// Runs a script in `folder`, with the program on the PATH.
-fn shell(folder: &Path, script: &str) -> Ran {
+pub fn shell(folder: &Path, script: &str) -> Ran {
     let path = Path::new(GOBETA).parent().unwrap().display();
     let mut shell = Command::new("sh");
     shell.env("PATH", format!("{path}:{}", std::env::var("PATH").unwrap()));

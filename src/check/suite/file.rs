@@ -1,5 +1,6 @@
 //! A suite's file: a table with a position in each row.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -12,6 +13,8 @@ use crate::rules::{Game, Hole, Leftovers, Move, Position, Rules, Turn};
 
 /// The largest file, in MiB: some 200,000 positions.
 const MAX_FILE: u64 = 16;
+/// From the commands in `docs/suites.md`.
+const BUILT_IN: &str = include_str!("../../../fixtures/suites/endings.tsv");
 const HEADER: &str = "the header 'position wins draws losses', with tabs between its words";
 
 pub(crate) struct Suite {
@@ -29,10 +32,17 @@ struct Columns {
 
 impl Suite {
     pub(crate) fn read(path: &Path) -> anyhow::Result<Suite> {
-        let (lines, name) = (read_text(path, MAX_FILE)?, path.display());
+        Suite::parse(&read_text(path, MAX_FILE)?, path.display())
+    }
+
+    pub(crate) fn built_in() -> anyhow::Result<Suite> {
+        Suite::parse(&Vec::from_iter(BUILT_IN.lines().map(String::from)), "the built-in suite")
+    }
+
+    fn parse(lines: &[String], name: impl Display) -> anyhow::Result<Suite> {
         let mut suite = Suite { rules: Rules::default(), problems: Vec::new() };
         let mut columns = None;
-        for (line, text) in (1..).zip(&lines).filter(|(_, text)| has_content(text)) {
+        for (line, text) in (1..).zip(lines).filter(|(_, text)| has_content(text)) {
             suite.take(line, text, &mut columns).with_context(|| format!("{name}:{line}"))?;
         }
         ensure!(columns.is_some(), "{name}: expected {HEADER}, found none");

@@ -29,11 +29,13 @@ pub(crate) fn attempt_all(suite: &Suite, entry: &Entry, done: &dyn Fn()) -> Vec<
             started = Instant::now();
             let game = &mut Game::new(suite.rules, problem.position);
             let answer = client.play(game, &mut Clocks::new([entry; 2]))?;
+            client.check_memory()?;
             running = Some(client);
             Ok(answer.hole)
         };
         attempts
             .push(Attempt { choice: attempt().map_err(Failure::from), elapsed: started.elapsed() });
+        running.take_if(|_| entry.restart).map(Client::quit);
         done();
     }
     running.map(Client::quit);

@@ -51,7 +51,7 @@ pub(crate) struct Args {
     json: bool,
 
     /// Play one game, store nothing, and print its result as psyleague expects
-    #[arg(long, conflicts_with_all = ["out", "games", "format", "budget", "shard", "sprt", "log", "html", "csv", "crosstable_csv"])]
+    #[arg(long, conflicts_with_all = ["out", "games", "format", "budget", "shard", "sprt", "log", "html", "csv", "crosstable_csv", "junit", "markdown"])]
     psyleague: bool,
 
     #[command(flatten)]
@@ -88,6 +88,7 @@ pub(crate) fn referee(
     let published = page.map_or(Ok(()), |page| page.finish(summary.as_ref().ok()));
     let summary = summary?;
     results.show(&summary, json)?;
+    results.write_verdict(&summary, settings.scoring.fail_on_forfeit)?;
     results.write_csv(&summary).and(published).map(|()| summary)
 }
 

@@ -5,6 +5,7 @@ function drawAll() {
   sections.forEach((section) => (section.hidden = SUMMARY.games === 0));
   drawHeader();
   drawSettings();
+  drawAnalysis();
   if (SUMMARY.games > 0) {
     [drawStandings, drawRounds, drawVersions, drawCrosstable, drawProgress, drawGames, drawRulings, drawForfeits].forEach((draw) => draw());
     [drawSides, drawEndings, drawTime, drawOpenings].forEach((draw) => draw());

@@ -56,6 +56,7 @@ function drawGame(game) {
     x: game.moves.length, y: rangeOf(lines.flatMap(([, points]) => points.map(([, beans]) => beans))),
     lines, click: (move) => step(() => game.ends[move]),
   });
+  drawScores(game);
 }
 
 function captionText(game, { move, lap, laps, hands, played }) {
@@ -107,6 +108,7 @@ function showFrame(place) {
   shown.frame = Math.min(Math.max(place, 0), game.frames.length - 1);
   const frame = game.frames[shown.frame];
   drawBoard(frame);
+  drawAdvice(game, frame);
   PLAYERS.forEach((player) => drawSeat(game, frame, player));
   fill($("caption"), captionText(game, frame).map((line) => el("p", {}, line)));
   markMove(frame.move);
