@@ -83,18 +83,18 @@ impl Analyst<'_> {
     }
 
     /// As `choices_given`, but of the other moves only the best, which takes a single search.
-    pub(super) fn rivals(&self, position: &Position, known: Option<Choice>) -> Vec<Choice> {
+    pub(super) fn best_two(&self, position: &Position, known: Option<Choice>) -> Vec<Choice> {
         let Some(known) = known else { return self.choices(position) };
         let others = Vec::from_iter(position.moves().filter(|&hole| hole != known.hole));
-        let rival = (!others.is_empty()).then(|| self.best_of(position, others)).flatten();
-        let mut choices = Vec::from_iter([known].into_iter().chain(rival));
+        let other = (!others.is_empty()).then(|| self.best_of(position, others)).flatten();
+        let mut choices = Vec::from_iter([known].into_iter().chain(other));
         choices.sort_by_key(|choice| Reverse(choice.score));
         choices
     }
 
     pub(super) fn best_of(&self, position: &Position, only: Vec<Hole>) -> Option<Choice> {
         let request = self.request(position, only, 1);
-        Choice::new(&self.within_time(|stop| self.engine.search(&request, stop, &mut |_| ()))?)
+        Choice::new(&self.engine.search(&request, &Stop::default(), &mut |_| ())?)
     }
 
     fn request(&self, position: &Position, only: Vec<Hole>, lines: usize) -> Request {

@@ -104,7 +104,7 @@ impl Analyst<'_> {
     /// One move by itself, without what the rest of its game showed.
     pub(super) fn annotate_again(&self, first: &Annotation) -> Option<Annotation> {
         let Annotation { number, fen, hole, .. } = *first;
-        Annotation::new(number, fen, hole, &self.rivals(&fen, self.best_of(&fen, vec![hole])))
+        Annotation::new(number, fen, hole, &self.best_two(&fen, self.best_of(&fen, vec![hole])))
     }
 
     /// The mover's final margin, and whether it is proved.

@@ -68,7 +68,7 @@ impl Reviewer {
     pub(super) fn review(&self, games: Vec<Record>, tick: &(dyn Fn() + Sync)) -> Vec<Reviewed> {
         let review = |record: Record| {
             let analyst = self.analyst(record.rules, self.limits.clone())?;
-            let (moves, end) = analyst.annotate(&record.replay().ok()?, Analyst::rivals, &|| ());
+            let (moves, end) = analyst.annotate(&record.replay().ok()?, Analyst::best_two, &|| ());
             tick();
             Some(Reviewed { record, moves, end })
         };

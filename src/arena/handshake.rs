@@ -9,7 +9,7 @@ use crate::rules::Rules;
 use crate::settings::Entry;
 
 /// Starts each engine, `at_once` at a time, and sets its options. Returns those that each
-/// ready one lists.
+/// lists, if it got ready.
 ///
 /// One that does not get ready is an error if it `is_needed`. Any other will forfeit its games.
 pub(crate) fn shake_hands(
@@ -18,7 +18,7 @@ pub(crate) fn shake_hands(
     at_once: usize,
     is_needed: impl Fn(usize) -> bool,
     stop: &Stop,
-) -> anyhow::Result<Vec<Options>> {
+) -> anyhow::Result<Vec<Option<Options>>> {
     let greet = |entry: &Entry| {
         let mut client = Client::start(entry, false, stop)?;
         client.new_game(rules)?;
@@ -31,18 +31,18 @@ pub(crate) fn shake_hands(
     if stop.is_set() {
         return Ok(Vec::new());
     }
-    let mut ready = Vec::new();
+    let mut all = Vec::new();
     for (place, (entry, greeted)) in engines.iter().zip(greeted).enumerate() {
         match greeted {
-            Ok(options) => ready.push((entry, options)),
             Err(fault) if is_needed(place) || matches!(fault.cause, Failure::Setup { .. }) => {
                 return Err(not_ready(entry, &fault));
             }
-            Err(_) => {}
+            greeted => all.push(greeted.ok()),
         }
     }
-    check_shared_options(&ready)?;
-    Ok(ready.into_iter().map(|(_, options)| options).collect())
+    let ready = engines.iter().zip(&all).filter_map(|(entry, it)| Some((entry, it.as_ref()?)));
+    check_shared_options(&Vec::from_iter(ready))?;
+    Ok(all)
 }
 
 pub(super) fn not_ready(entry: &Entry, fault: &Fault) -> anyhow::Error {

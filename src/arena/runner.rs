@@ -14,7 +14,7 @@ use crate::formats::Schedule;
 use crate::io::Stop;
 use crate::process::Cores;
 use crate::records::{Record, StopRequest, Store};
-use crate::settings::{Decisions, End, Round, Settings};
+use crate::settings::{Decisions, End, OptionTypes, Round, Settings};
 use crate::stats::Tally;
 
 /// How many games are handed out ahead. Those that end during one sync of the disk share the next.
@@ -50,6 +50,7 @@ pub(crate) struct Runner<'a> {
     queue: Queue<'a>,
     /// In seconds.
     budget: Option<f64>,
+    option_types: OptionTypes,
     pub(super) pace: Pace,
     pub(crate) tally: Tally,
 }
@@ -66,12 +67,27 @@ impl<'a> Runner<'a> {
     /// Shakes hands with every engine, and stores nothing yet.
     pub(crate) fn new(terms: Terms<'a>, settings: &'a Settings) -> anyhow::Result<Runner<'a>> {
         let (plan, slots) = (&terms.manifest.settings, &settings.slots[..]);
-        shake_hands(&plan.engines, plan.rules, slots.len(), |it| terms.needs(it), terms.stop)?;
+        let needs = |engine| terms.needs(engine);
+        let listed = shake_hands(&plan.engines, plan.rules, slots.len(), needs, terms.stop)?;
+        let mut option_types = OptionTypes::new();
+        for (entry, options) in plan.engines.iter().zip(listed) {
+            let Some(options) = options else { continue };
+            settings.check_load(entry, options.threads(entry))?;
+            option_types.insert(entry.name.clone(), options.types(entry));
+        }
         (0..plan.engines.len()).try_for_each(|engine| terms.check_version(engine))?;
         let queue = Queue::new(terms.manifest, settings.openings.as_ref());
         let (pace, budget) = (Pace::new(slots.len(), settings.budget), settings.budget);
         let budget = budget.map(|budget| budget.as_secs_f64());
-        Ok(Runner { tally: Tally::new(Some(plan)), terms, slots, queue, budget, pace })
+        Ok(Runner {
+            tally: Tally::new(Some(plan)),
+            terms,
+            slots,
+            queue,
+            budget,
+            pace,
+            option_types,
+        })
     }
 
     /// Takes in the games that are stored already.
@@ -80,6 +96,7 @@ impl<'a> Runner<'a> {
         store: &mut Store,
         schedule: &mut dyn Schedule,
     ) -> anyhow::Result<()> {
+        store.manifest.option_types.append(&mut self.option_types);
         store.begin()?;
         store.recover(|record| {
             self.queue.add(record);
@@ -104,7 +121,7 @@ impl<'a> Runner<'a> {
         mut store: Option<&mut Store>,
         watcher: &mut dyn Watcher,
     ) -> anyhow::Result<()> {
-        let Runner { terms, slots, queue, budget, pace, tally } = self;
+        let Runner { terms, slots, queue, budget, pace, tally, .. } = self;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(slots.len()).build();
         let pool = pool.context("cannot start a thread for each game; lower --concurrency")?;
         let ((fixtures, waiting), (sender, events)) = (unbounded(), unbounded());

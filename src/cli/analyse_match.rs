@@ -78,7 +78,8 @@ impl MatchArgs {
         bar.finish_and_clear();
         show(&review, job.json)?;
         if let Some(path) = &self.html {
-            let mut pages = Pages::new(plan.and_then(|plan| plan.sprt), None, selection, false);
+            let mut pages =
+                Pages::new(plan.and_then(|plan| plan.sprt), Vec::new(), selection, false);
             let page = pages.make(&archive, None, Stage::Report)?.with_analysis(review.for_page());
             PAGE.write(path, |out| page.write(out))?;
         }

@@ -6,7 +6,7 @@ use super::output::{JUNIT, MARKDOWN};
 use crate::check::{Verdict, write_junit};
 use crate::report::Markdown;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(super) struct CiFlags {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf, absolute};
 use std::process::ExitCode;
+use std::sync::Once;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
@@ -10,9 +12,10 @@ use super::r#match::{conclude, referee};
 use super::output::print;
 use super::results::ResultFlags;
 use crate::contest::{
-    Admission, BUILDS, ContestFlags, ENTRIES, Entrant, FEEDBACK, Setup, admit_all, write_feedback,
+    Admission, BUILDS, ContestFlags, ENTRIES, Entrant, FEEDBACK, Setup, Watch, admit_all,
+    write_feedback,
 };
-use crate::io::{Stop, create_folder, sanitise, stop_on_signals};
+use crate::io::{EXIT_INTERRUPTED, Stop, create_folder, sanitise, stop_on_signals};
 use crate::records::{Resume, lock_folder};
 use crate::settings::MatchFlags;
 
@@ -21,6 +24,7 @@ const AFTER_HELP: &str = "\
 Examples:
   gobeta contest cup                  # cup/entries holds what the entrants sent
   gobeta contest cup --references 0,5,10 --games 10
+  gobeta contest cup --watch
   gobeta contest mybot.zip --check
 
 The flags override DIR/contest.toml, which has the same keys. The defaults that differ from a match's:
@@ -70,30 +74,79 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let setup = enter(folder, args)?;
     let _lock = lock_folder(Path::new(BUILDS))
         .with_context(|| format!("cannot run the contest in {name}"))?;
-    let entrants = Entrant::all()?;
-    ensure!(!entrants.is_empty(), "{} is empty; put the entries in it", entries.display());
+    let stop = Stop::default();
+    loop {
+        let mut watch = (setup.is_watched && !args.check).then(Watch::start);
+        let entrants = Entrant::all()?;
+        ensure!(
+            watch.is_some() || !entrants.is_empty(),
+            "{} is empty; put the entries in it",
+            entries.display()
+        );
+        let admissions = admit(&setup, &entrants, args)?;
+        if args.check {
+            return Ok(check_code(&admissions));
+        }
+        let Some(watch) = &mut watch else { return play(&setup, &admissions, args, &stop, None) };
+        if setup.has_field(&admissions) {
+            let code = play(&setup, &admissions, args, &stop, Some(watch))?;
+            if stop.is_set() {
+                return Ok(code);
+            }
+        }
+        if !watch.has_news() {
+            say("Waiting for entries");
+        }
+        while !watch.has_news() {
+            if stop.is_set() {
+                return Ok(ExitCode::from(EXIT_INTERRUPTED));
+            }
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+}
+
+fn admit(setup: &Setup, entrants: &[Entrant], args: &Args) -> anyhow::Result<Vec<Admission>> {
     say(&format!("Building and trying what is new of {} entries", entrants.len()));
-    let admissions = admit_all(&setup, &entrants, args.check, &tell)?;
+    let admissions = admit_all(setup, entrants, args.check, &tell)?;
     write_feedback(&admissions, setup.out())?;
     let left_out = admissions.iter().filter(|it| it.refusal.is_some()).count();
-    let (fit, feedback) = (admissions.len() - left_out, folder.join(FEEDBACK));
+    let (fit, feedback) = (admissions.len() - left_out, args.folder.join(FEEDBACK));
     say(&format!(
         "{fit} fit to play, {left_out} left out. Each has a file in {}",
         feedback.display()
     ));
-    if args.check {
-        return Ok(ExitCode::from(u8::from(left_out > 0)));
-    }
+    Ok(admissions)
+}
 
-    let (settings, stop) = (setup.field(&admissions)?, Stop::default());
+/// With a `watch`, it ends once there are new entries and the games in play are over.
+fn play(
+    setup: &Setup,
+    admissions: &[Admission],
+    args: &Args,
+    stop: &Stop,
+    watch: Option<&mut Watch>,
+) -> anyhow::Result<ExitCode> {
+    let settings = setup.field(admissions)?;
     create_folder(Path::new(PUBLIC))?;
-    say(&format!("The results are kept up to date in {}", folder.join(PUBLIC).display()));
-    stop_on_signals(stop.clone());
+    say(&format!("The results are kept up to date in {}", args.folder.join(PUBLIC).display()));
+    static SIGNALS: Once = Once::new();
+    SIGNALS.call_once(|| stop_on_signals(stop.clone()));
     let resume = Resume { extend: true, same_engines: args.same_engines };
-    let summary =
-        referee(&settings, resume, &ResultFlags::public(Path::new(PUBLIC)), args.json, &stop);
-    let written = write_feedback(&admissions, setup.out());
-    conclude(&summary.and_then(|it| written.map(|()| it))?, &settings, &stop)
+    let (results, is_watched) = (ResultFlags::public(Path::new(PUBLIC)), watch.is_some());
+    let summary = referee(&settings, resume, &results, args.json, stop, watch);
+    let written = write_feedback(admissions, setup.out());
+    let summary = summary.and_then(|it| written.map(|()| it))?;
+    // A field with no result may yet get one.
+    if is_watched && !stop.is_set() {
+        Ok(ExitCode::SUCCESS)
+    } else {
+        conclude(&summary, &settings, stop)
+    }
+}
+
+fn check_code(admissions: &[Admission]) -> ExitCode {
+    ExitCode::from(u8::from(admissions.iter().any(|it| it.refusal.is_some())))
 }
 
 /// An entrant's own check. It leaves nothing behind.
@@ -101,7 +154,7 @@ fn check_one(args: &Args) -> anyhow::Result<ExitCode> {
     let (entrant, folder) = (Entrant::of(args.folder.canonicalize()?), tempfile::tempdir()?);
     let admissions = admit_all(&enter(folder.path(), args)?, &[entrant], true, &|_| ())?;
     admissions.iter().try_for_each(|admission| print(&admission.to_string()).map(drop))?;
-    Ok(ExitCode::from(u8::from(admissions.iter().any(|it| it.refusal.is_some()))))
+    Ok(check_code(&admissions))
 }
 
 /// Goes into the folder, so that the stored paths hold wherever the command is given.

@@ -58,8 +58,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if !args.same_engines {
         archive.check_same_engines()?;
     }
-    let sprt = args.scoring.test(archive.plan.as_ref().and_then(|plan| plan.sprt))?;
-    let tally = Tally::read(&archive, |_, _| Ok(()))?;
+    let mut recorded = None;
+    let tally = Tally::read(&archive, |game, _| {
+        recorded = game.sprt;
+        Ok(())
+    })?;
+    let sprt = args.scoring.test(archive.plan.as_ref().map_or(recorded, |plan| plan.sprt))?;
     let count = tally.names().len();
     ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
     let anchors = &args.scoring.anchors;

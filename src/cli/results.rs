@@ -32,7 +32,8 @@ pub(crate) struct ResultFlags {
 impl ResultFlags {
     /// A contest's: the page, the standings and the games in one folder, and all kept up to date.
     pub(super) fn public(folder: &Path) -> ResultFlags {
-        ResultFlags { csv: None, crosstable_csv: None, page: HtmlFlags::public(folder) }
+        let (ci, page) = (CiFlags::default(), HtmlFlags::public(folder));
+        ResultFlags { crosstable: false, csv: None, crosstable_csv: None, ci, page }
     }
 
     /// Refuses a file that could not be written, unless it is in a folder that is `to_be_made`.

@@ -9,7 +9,7 @@ use indicatif::ProgressBar;
 use super::ci::CiFlags;
 use super::output::{print, show};
 use crate::arena::shake_hands;
-use crate::check::suite::{Results, Suite, attempt_all};
+use crate::check::suite::{Results, Suite, attempt_all, check_moved};
 use crate::io::Stop;
 use crate::process::CommandLine;
 use crate::report::{Markdown, code};
@@ -17,7 +17,7 @@ use crate::settings::{Config, EngineFlags, Layer, RulesFlags};
 
 const AFTER_HELP: &str = "\
 With no --engine it scores this program. With two, it shows where they differ.
-Exits with 0, with 1 if an engine misses --min, and with 2 for a wrong call.
+Exits with 0, with 1 if an engine misses --min, and with 2 for a wrong call or an engine that never moves.
 
 Examples:
   gobeta suite --engine 'python3 bot.py' --movetime 50 --min 50%
@@ -97,8 +97,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let bar = ProgressBar::new((suite.problems.len() * entries.len()) as u64);
     let attempts =
         entries.iter().map(|it| (it.name.clone(), attempt_all(&suite, it, &|| bar.inc(1))));
-    let results = Results::new(&suite, &Vec::from_iter(attempts));
+    let attempts = Vec::from_iter(attempts);
     bar.finish_and_clear();
+    attempts.iter().try_for_each(|(name, attempts)| check_moved(name, attempts))?;
+    let results = Results::new(&suite, &attempts);
 
     let least = args.min.map_or(0, |min| min.of(suite.problems.len()));
     let short = results.engines.iter().filter(|engine| engine.right < least);

@@ -41,6 +41,32 @@ impl Options {
         self.0.values().filter_map(spin).collect()
     }
 
+    /// The threads that it searches with, as this entry.
+    pub(crate) fn threads(&self, entry: &Entry) -> usize {
+        let given = self.taken(entry).find(|(name, _)| option_key(name) == "threads");
+        // A frozen engine's own choice takes cores from no opponent, and must not stop a contest.
+        let mut spins = self.spins().into_iter().filter(|_| !entry.freeze);
+        let default = spins.find(|it| option_key(&it.name) == "threads").map(|it| it.default);
+        let threads = given.and_then(|(_, value)| value.trim().parse().ok()).or(default);
+        threads.and_then(|it| it.try_into().ok()).unwrap_or(1)
+    }
+
+    /// The type of each of the entry's options that it is sent. It is empty for an unlisted one.
+    pub(crate) fn types(&self, entry: &Entry) -> BTreeMap<String, String> {
+        let kind = |name: &str| self.0.get(&option_key(name))?.1.split_whitespace().next();
+        let kind = |name: &str| excerpt(kind(name).unwrap_or_default()).to_ascii_lowercase();
+        self.taken(entry).map(|(name, _)| (name.clone(), kind(name))).collect()
+    }
+
+    /// The entry's options, without those for all engines that this one does not list.
+    fn taken<'a>(&self, entry: &'a Entry) -> impl Iterator<Item = &'a (String, String)> {
+        let is_own = |name| !entry.shared_options.contains(&option_key(name));
+        entry
+            .options
+            .iter()
+            .filter(move |it| is_own(&it.0) || entry.unlisted_options || self.lists(&it.0))
+    }
+
     /// Takes an `option` line of the handshake.
     pub(super) fn add(&mut self, name: String, mut kind: String) {
         if self.0.len() < MAX_OPTIONS && name.len() <= MAX_LENGTH {
@@ -52,11 +78,8 @@ impl Options {
     /// The entry's options and then the rules, or what is wrong with one of them.
     pub(super) fn commands(&self, entry: &Entry, rules: Rules) -> Result<Vec<Command>, String> {
         let mut commands = Vec::new();
-        for (name, value) in &entry.options {
-            let is_needed = !entry.shared_options.contains(&option_key(name));
-            if is_needed || entry.unlisted_options || self.lists(name) {
-                commands.extend(self.command(entry, name, value)?);
-            }
+        for (name, value) in self.taken(entry) {
+            commands.extend(self.command(entry, name, value)?);
         }
         let defaults = rule_options(Rules::default());
         for ((name, value), (_, default)) in rule_options(rules).into_iter().zip(defaults) {
@@ -97,7 +120,7 @@ impl Options {
 }
 
 /// Refuses an option that was given for all engines, and that none of them takes.
-pub(crate) fn check_shared_options(engines: &[(&Entry, Options)]) -> anyhow::Result<()> {
+pub(crate) fn check_shared_options(engines: &[(&Entry, &Options)]) -> anyhow::Result<()> {
     for (entry, options) in engines {
         for (name, _) in &entry.options {
             if !engines.iter().any(|(entry, it)| entry.unlisted_options || it.lists(name)) {

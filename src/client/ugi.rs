@@ -79,10 +79,10 @@ impl Client {
         self.thaw();
         let limit = Duration::from_millis(self.entry.handshake);
         let exchange = &mut Exchange::start(Deadline::Handshake, limit);
-        if self.options.is_none() {
-            self.options = Some(self.handshake(rules, exchange)?);
+        match self.options {
+            Some(_) => _ = self.get_ready(vec![Command::NewGame], exchange)?,
+            None => self.options = Some(self.handshake(rules, exchange)?),
         }
-        self.get_ready(vec![Command::NewGame], exchange)?;
         self.freeze();
         Ok(())
     }
@@ -105,13 +105,17 @@ impl Client {
         let commands =
             options.commands(&self.entry, rules).map_err(|why| Failure::Setup { why })?;
         let has_options = !commands.is_empty();
-        match self.get_ready(commands, exchange)?.filter(|_| has_options) {
+        let accept = |error: Option<String>| match error.filter(|_| has_options) {
             Some(error) => {
-                let why = format!("it answered its options with '{error}'");
-                Err(Failure::Setup { why }.into())
+                Err(Failure::Setup { why: format!("it answered its options with '{error}'") })
             }
-            None => Ok(options),
-        }
+            None => Ok(()),
+        };
+        accept(self.get_ready(commands, exchange)?)?;
+        // Some act on an option, such as a net's path, only once a game begins.
+        let error = self.get_ready(vec![Command::NewGame], exchange)?;
+        accept(error.filter(|it| !it.to_ascii_lowercase().contains("unknown command")))?;
+        Ok(options)
     }
 
     /// Sends `commands` and `isready`. Lines before `readyok` are dropped, but for the first error.
@@ -129,7 +133,8 @@ impl Client {
                 Ok(Reply::ReadyOk) => return Ok(error),
                 // It may be glued to a line that the engine never finished.
                 _ if line.trim_end().ends_with("readyok") => return Ok(error),
-                Ok(Reply::Text(text)) if error.is_none() && is_error(&line) => {
+                reply if error.is_none() && is_error(&line) => {
+                    let text = if let Ok(Reply::Text(text)) = reply { text } else { line };
                     error = Some(sanitise(String::from_iter(text.chars().take(ERROR_CHARS))));
                 }
                 Ok(Reply::BestMove(_)) => exchange.hint = Some(Hint::Early),

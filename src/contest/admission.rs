@@ -97,6 +97,11 @@ fn trial(
 }
 
 impl Setup {
+    /// Whether there are two engines to play.
+    pub(crate) fn has_field(&self, admissions: &[Admission]) -> bool {
+        self.own_engines() + admissions.iter().filter(|it| it.refusal.is_none()).count() >= 2
+    }
+
     /// The match between those who were admitted.
     pub(crate) fn field(&self, admissions: &[Admission]) -> anyhow::Result<Settings> {
         let (mut entrants, mut contest) = (Vec::new(), Contest::default());

@@ -47,7 +47,7 @@ pub(crate) fn write_feedback(admissions: &[Admission], out: &Path) -> anyhow::Re
             }
             Ok(())
         })?;
-        summary = Some(Summary::new(&tally, None, None, None));
+        summary = Some(Summary::new(&tally, None, None, &[]));
     }
     create_folder(Path::new(FEEDBACK))?;
     for admission in admissions {

@@ -16,9 +16,11 @@ mod setup;
 mod tools;
 mod trial;
 mod unpack;
+mod watch;
 
 pub(crate) use admission::{Admission, admit_all};
 pub(crate) use build::BUILDS;
 pub(crate) use entrant::{ENTRIES, Entrant};
 pub(crate) use feedback::{FEEDBACK, write_feedback};
 pub(crate) use setup::{ContestFlags, Setup};
+pub(crate) use watch::Watch;

@@ -11,7 +11,7 @@ use super::entrant::ENTRIES;
 use crate::io::{check_fits, random_seed};
 use crate::process::{CommandLine, Cores, Limits, Sandbox, usable_cores};
 use crate::records::Archive;
-use crate::settings::{Anchor, Config, Contest, Entry, Layer, Settings};
+use crate::settings::{Anchor, Config, Contest, ENDLESS, Entry, Layer, Settings};
 
 const FILE: &str = "contest.toml";
 /// In MiB: for a bot, and for a build.
@@ -31,6 +31,10 @@ pub(crate) struct ContestFlags {
     /// How long one entry may take to build [default: 120]
     #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..=86_400))]
     build_time: Option<u64>,
+
+    /// Keep a ladder running, and take in new and changed entries as they land
+    #[arg(long)]
+    watch: bool,
 }
 
 /// In rising order.
@@ -45,13 +49,14 @@ pub(crate) struct Setup {
     references: Vec<u8>,
     pub(super) build_time: Duration,
     is_trusted: bool,
+    pub(crate) is_watched: bool,
 }
 
 impl Setup {
     /// The settings in the contest's folder, if it has any.
     pub(crate) fn read() -> anyhow::Result<Config> {
         let file = Some(Path::new(FILE)).filter(|it| it.exists());
-        let config = file.map(|it| Config::read_with(it, &["references", "build-time"]));
+        let config = file.map(|it| Config::read_with(it, &["references", "build-time", "watch"]));
         Ok(config.transpose()?.unwrap_or_default())
     }
 
@@ -77,23 +82,31 @@ impl Setup {
                 );
             }
         }
-        set_defaults(&mut config, &here)?;
+        let is_watched = flags.watch || file.watch;
+        set_defaults(&mut config, &here, is_watched)?;
         let own = CommandLine::own()?.to_string();
         let engine = |keys: &[&str]| Layer::from_words(&[&[own.as_str()], keys].concat());
         for level in &references {
             let [name, skill] = [format!("name={}", name(*level)), format!("option.Skill={level}")];
             config.engines.push(engine(&[&name, &skill, "simple=false", "sandbox=false"]));
         }
-        let mut any_field =
-            Config { engines: vec![engine(&["sandbox=false"]); 2], ..config.clone() };
+        let heads = config.base.values("heads").chain(config.flags.values("heads")).last();
+        let heads = heads.and_then(|it| it.parse::<u16>().ok()).unwrap_or(1);
+        let engines = vec![engine(&["sandbox=false"]); usize::from(heads) + 1];
+        let mut any_field = Config { engines, ..config.clone() };
         any_field.flags.set("games", "1024");
         let trial = any_field.settings()?;
-        Ok(Setup { config, trial, references, build_time, is_trusted })
+        Ok(Setup { config, trial, references, build_time, is_trusted, is_watched })
     }
 
     /// The folder of the games.
     pub(crate) fn out(&self) -> &Path {
         self.trial.out.as_deref().unwrap_or(Path::new("."))
+    }
+
+    /// The references, and any engines in the settings.
+    pub(super) fn own_engines(&self) -> usize {
+        self.config.engines.len()
     }
 
     pub(super) fn is_reference(&self, entrant: &str) -> bool {
@@ -135,7 +148,7 @@ impl Setup {
         anyhow::ensure!(count >= 2, "expected at least 2 entries that can play, found {count}");
         let mut settings = config.settings()?;
         contest.references = self.references.iter().map(|&level| name(level)).collect();
-        // The middle one is the least likely to win or lose every game, and so to have no rating.
+        // The middle one is the least likely to win or lose every game, and so is the best measured.
         let middle = self.references.get(self.references.len() / 2);
         contest.anchor = middle.map(|&level| Anchor { name: name(level), elo: rating(level) });
         settings.plan.event.contest = contest;
@@ -143,18 +156,23 @@ impl Setup {
     }
 }
 
-fn set_defaults(config: &mut Config, here: &Path) -> anyhow::Result<()> {
+fn set_defaults(config: &mut Config, here: &Path, is_watched: bool) -> anyhow::Result<()> {
     let has = |key| config.base.values(key).chain(config.flags.values(key)).last();
     let out = has("out").map_or(here.to_owned(), Into::into);
     let has_limit = ["clock", "movetime", "depth", "nodes"].into_iter().any(|it| has(it).is_some());
     let has_openings = has("openings").is_some();
+    let is_endless = is_watched && has("format").is_none_or(|format| format == "ladder");
+    let games = if is_endless || has("budget").is_some() { ENDLESS } else { 4 };
     let base = &mut config.base;
+    if is_watched {
+        base.set_default("format", "ladder");
+    }
     // The match's own settings keep the secret.
     let stored = Archive::open(std::slice::from_ref(&out)).ok().and_then(|it| it.plan);
     base.set_default("seed", stored.map_or_else(random_seed, |plan| plan.seed).to_string());
     base.set_default("out", out);
     base.set_default("fresh-openings", (!has_openings).to_string());
-    base.set_default("games", "4");
+    base.set_default("games", games.to_string());
     base.set_default("restart", "true");
     base.set_default("concurrency", concurrency()?.to_string());
     if !has_limit {

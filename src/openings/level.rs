@@ -46,7 +46,8 @@ pub(crate) fn fresh_opening(
     let (mut random, engine) = (Pcg64::from_seed(hash.into()), Engine::new(1)?);
     let mut drawn = (0..PATIENCE).filter_map(|_| search.wander(&mut random));
     let level = drawn.find(|position| !position.is_over() && search.is_level(position, &engine));
-    level.ok_or_else(|| anyhow!("found no level opening under these rules; give --openings"))
+    level
+        .ok_or_else(|| anyhow::anyhow!("found no level opening under these rules; give --openings"))
 }
 
 impl LevelSearch {

@@ -44,7 +44,8 @@ pub(crate) fn is_error(line: &str) -> bool {
     let is = |name: &'static str| {
         verify(word, move |it: &str| it.trim_end_matches(':').eq_ignore_ascii_case(name))
     };
-    let text = || alt((is("error"), preceded(is("unknown"), alt((is("command"), is("option"))))));
+    let unknown = || alt((is("unknown"), preceded(is("no"), is("such"))));
+    let text = || alt((is("error"), preceded(unknown(), alt((is("command"), is("option"))))));
     let info = preceded((is("info"), is("string")), alt((text(), preceded(word, is("error")))));
     alt((text(), info)).parse(line).is_ok()
 }

@@ -1,7 +1,8 @@
 //! Reads the folders of one match, or of its shards, as one set of games.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure};
@@ -85,7 +86,8 @@ impl Archive {
     ) -> anyhow::Result<()> {
         let mut identity = self.manifests().next().map(|(path, it)| (it.id.clone(), path));
         let (again, mut first_game) = (self.was_read.replace(true), None::<Record>);
-        for Source { games: path, manifest, rulings, .. } in &self.sources {
+        let mut seen = HashMap::new();
+        for Source { games: path, manifest, .. } in &self.sources {
             let name = path.display();
             ensure!(!again || path.is_file(), "{name} cannot be read twice; save it as a file");
             read_games(path, |mut record, _| {
@@ -106,7 +108,21 @@ impl Archive {
                 if manifest.as_ref().is_some_and(|manifest| !manifest.counts(&mut record)) {
                     return Ok(());
                 }
-                rulings.apply(&mut record);
+                let Record { game, p1, p2, fen, moves, result, .. } = &record;
+                let play = seen.hasher().hash_one((p1, p2, fen, moves, result));
+                let (known, other) = *seen.entry(*game).or_insert((play, path));
+                ensure!(
+                    known == play,
+                    "game {game} went one way in {} and another in {name}, so they are of \
+                     different runs; give only one of them",
+                    other.display()
+                );
+                // A copy of a game has the ruling that its folder holds.
+                for Source { rulings, .. } in &self.sources {
+                    if record.ruling.is_none() {
+                        rulings.apply(&mut record);
+                    }
+                }
                 visit(record, path)
             })?;
         }

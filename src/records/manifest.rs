@@ -12,7 +12,7 @@ use super::record::Record;
 use super::roster::Roster;
 use super::version::Scanner;
 use crate::io::{Shard, as_text, fingerprint, read_text, write_atomically};
-use crate::settings::{Contest, Decisions, Event, Plan};
+use crate::settings::{Contest, Decisions, Event, OptionTypes, Plan};
 
 const VERSION: u32 = 4;
 /// The largest file that is read, in MiB.
@@ -35,6 +35,8 @@ pub(crate) struct Manifest {
     pub(crate) roster: Roster,
     #[serde(default, skip_serializing_if = "Decisions::is_empty")]
     pub(crate) decisions: Decisions,
+    #[serde(default)]
+    pub(crate) option_types: OptionTypes,
 }
 
 impl Manifest {
@@ -44,10 +46,18 @@ impl Manifest {
         let roster = Roster::new(&plan.engines, versions.collect::<anyhow::Result<_>>()?);
         // Shards never talk, so each must come to the same one.
         let id = fingerprint([plan.fixed().to_string(), serde_json::to_string(&roster)?]);
-        let (settings, title) = (plan.clone(), plan.event.title.clone());
-        let (contest, decisions) = (plan.event.contest.clone(), Decisions::default());
-        Ok(Manifest { version: VERSION, id, shard, title, contest, settings, roster, decisions }
-            .with_event())
+        let manifest = Manifest {
+            version: VERSION,
+            id,
+            shard,
+            title: plan.event.title.clone(),
+            contest: plan.event.contest.clone(),
+            settings: plan.clone(),
+            roster,
+            decisions: Decisions::default(),
+            option_types: OptionTypes::new(),
+        };
+        Ok(manifest.with_event())
     }
 
     /// The manifest of a folder, if it has one.
@@ -77,11 +87,17 @@ impl Manifest {
     pub(super) fn with_event(mut self) -> Manifest {
         let (mut withdrawn, replaced) = self.roster.withdrawn_and_replaced();
         withdrawn.retain(|name| !self.contest.left_out.contains_key(name));
-        let (id, title) = (self.id.clone(), self.title.clone());
-        let (late, entries) = (self.roster.late(), self.roster.entries());
-        let (decisions, contest) = (self.decisions.clone(), self.contest.clone());
-        self.settings.event =
-            Event { id, title, withdrawn, replaced, late, entries, decisions, contest };
+        self.settings.event = Event {
+            id: self.id.clone(),
+            title: self.title.clone(),
+            withdrawn,
+            replaced,
+            late: self.roster.late(),
+            entries: self.roster.entries(),
+            decisions: self.decisions.clone(),
+            contest: self.contest.clone(),
+            option_types: self.option_types.clone(),
+        };
         self
     }
 

@@ -13,7 +13,7 @@ use crate::client::{Answer, Deadline, Failure, Fault};
 use crate::io::{Shard, as_text};
 use crate::openings::Opening;
 use crate::rules::{Game, Hole, Outcome, Player, Position, Rules};
-use crate::settings::Plan;
+use crate::settings::{Plan, Sprt};
 
 const VERSION: u32 = 3;
 
@@ -94,6 +94,9 @@ pub(crate) struct Record {
     /// The games of the whole match as it then stood, by which a file of games shows that it is whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) planned: Option<u64>,
+    /// The match's test, by which a file of games is judged away from its folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) sprt: Option<Sprt>,
     /// From the folder's rulings. `result` is then the one that was ruled.
     #[serde(skip)]
     pub(crate) ruling: Option<Ruling>,
@@ -194,6 +197,7 @@ impl Record {
             shard: None,
             slot: None,
             planned: None,
+            sprt: plan.sprt,
             ruling: None,
         }
     }

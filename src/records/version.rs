@@ -113,13 +113,16 @@ impl Scanner {
     /// Whether a file or a folder is left out: the engine or the match writes it, or it is a cache.
     fn skips(&self, entry: &Entry, name: &str, path: &Path) -> bool {
         let is_declared = |glob: &globset::GlobMatcher| {
-            // A word may name it in full, while the glob starts in the engine's folder.
             let full = std::path::absolute(path).unwrap_or_default();
             let dir = std::path::absolute(entry.dir.as_deref().unwrap_or(".")).unwrap_or_default();
-            let forms = [Path::new(name.trim_start_matches("./")), path];
-            let mut paths =
-                forms.into_iter().chain(full.strip_prefix(dir)).flat_map(Path::ancestors);
-            paths.any(|it| glob.is_match(it)) || glob.is_match(&full)
+            let last = Path::new(full.file_name().unwrap_or_default());
+            // The folders above the engine's are no part of it, so they must not match `*log*`.
+            let start = match full.strip_prefix(dir) {
+                _ if Path::new(glob.glob().glob()).is_absolute() => &full,
+                Ok(inside) => inside,
+                Err(_) => last,
+            };
+            start.ancestors().any(|it| it != Path::new("") && glob.is_match(it))
         };
         let is_ours = |output: &PathBuf| {
             output.file_name() == path.file_name()

@@ -33,9 +33,7 @@ impl Summary {
         if groups.len() > 1 {
             cautions.push("Ratings can be compared only within a group.".to_owned());
         }
-        for anchor in
-            self.fit.anchors.iter().filter(|it| self.no_result.is_none() && !self.holds(it))
-        {
+        for anchor in self.fit.anchors.iter().filter(|it| self.is_rated() && !self.holds(it)) {
             let name = excerpt(&anchor.name);
             cautions.push(format!("The anchor, {name}, has no games, and is not used."));
         }

@@ -124,7 +124,7 @@ impl Pages {
         })?;
         let mut summary = Summary::new(&tally, None, self.sprt, &self.anchors);
         self.forfeits = summary.forfeits();
-        let is_rated = summary.no_result.is_none();
+        let is_rated = summary.is_rated();
         let (games, packed) = self.replays.finish()?;
         let history = if is_rated { history.finish(&tally) } else { Vec::new() };
         let (pairings, text) = (summary.pairings.len(), summary.to_string());

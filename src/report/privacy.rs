@@ -5,13 +5,18 @@ use serde_json::{Value, json};
 use crate::records::{Forfeit, Record};
 use crate::settings::{Entry, Plan};
 
-/// A longer run of digits is more likely a key than a setting.
-const MAX_NUMBER: usize = 10;
+/// The types of option that can hold no secret.
+const PLAIN: [&str; 3] = ["spin", "check", "combo"];
 
 pub(super) fn settings(plan: &Plan, is_private: bool) -> Value {
     let engine = |engine: &Entry| {
-        let options = engine.options.iter().map(|(name, value)| {
-            (name, if is_private || is_plain(value) { value.as_str() } else { "(hidden)" })
+        let types = plan.event.option_types.get(&engine.name);
+        let options = engine.options.iter().filter_map(|(name, value)| {
+            let is_plain = match types {
+                Some(types) => PLAIN.contains(&types.get(name)?.as_str()),
+                None => false,
+            };
+            Some((name, if is_private || is_plain { value.as_str() } else { "(hidden)" }))
         });
         json!({
             "name": engine.name,
@@ -44,11 +49,4 @@ pub(super) fn forfeit(record: &Record, is_private: bool) -> Option<Value> {
         "moves": record.moves.len(),
         "fault": record.fault.as_ref().map(evidence),
     }))
-}
-
-fn is_plain(value: &str) -> bool {
-    let is_number = value.len() <= MAX_NUMBER
-        && !value.contains(char::is_alphabetic)
-        && value.parse::<f64>().is_ok();
-    is_number || ["true", "false"].iter().any(|word| value.eq_ignore_ascii_case(word))
 }

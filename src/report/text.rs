@@ -143,6 +143,8 @@ impl Summary {
     fn write_notes(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.no_result.is_some() {
             return Ok(());
+        } else if !self.is_rated() {
+            return writeln!(f, "\nEvery game was forfeited, so nobody is rated.");
         }
         let mut notes = self.cautions();
         if !self.is_duel() {

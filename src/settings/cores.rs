@@ -3,8 +3,8 @@
 use anyhow::{Context, anyhow, bail, ensure};
 
 use super::entry::Entry;
+use super::run::Settings;
 use crate::process::{Cores, usable_cores};
-use crate::protocol::option_key;
 
 /// The cores, if any, of each of `games` at once. They are shared evenly, so that no game is on a
 /// faster machine than another.
@@ -25,27 +25,27 @@ pub(super) fn share_cores(
             bail!("expected one of the cores {usable:?}, found {core}");
         }
     }
-    if engines.iter().any(|engine| engine.limit.is_timed()) {
-        engines.iter().try_for_each(|engine| check_load(engine, games, shared.as_ref()))?;
-    }
     let Some(Cores(cores)) = shared else { return Ok(vec![None; games]) };
     let count = cores.len();
     ensure!(count >= games, "--affinity has {count} cores for {games} games; lower --concurrency");
     Ok(cores.chunks(count / games).take(games).map(|it| Some(Cores(it.to_vec()))).collect())
 }
 
-/// A clock runs while its engine waits for a core.
-fn check_load(engine: &Entry, games: usize, shared: Option<&Cores>) -> anyhow::Result<()> {
-    let machine = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
-    let cores = engine.cores.as_ref().or(shared).map_or(machine, |it| it.0.len().min(machine));
-    let threads = engine.options.iter().find(|(name, _)| option_key(name) == "threads");
-    let threads = threads.and_then(|(_, value)| value.trim().parse().ok()).unwrap_or(1);
-    let needed = games.saturating_mul(threads);
-    ensure!(
-        needed <= cores,
-        "{} needs {needed} cores and has {cores}, so it could lose on time by no fault of its own; \
-         lower --concurrency ({games}) or its threads ({threads}), or limit by --nodes",
-        engine.name
-    );
-    Ok(())
+impl Settings {
+    /// Refuses timed games for which an engine with so many `threads` has too few cores, since a
+    /// clock runs while its engine waits for one.
+    pub(crate) fn check_load(&self, engine: &Entry, threads: usize) -> anyhow::Result<()> {
+        let machine = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
+        let count = |cores: &Option<Cores>| cores.as_ref().map(|it| it.0.len());
+        let pinned = count(&engine.cores).or_else(|| self.slots.iter().map(count).sum());
+        let (cores, games) = (pinned.unwrap_or(machine).min(machine), self.slots.len());
+        let needed = games.saturating_mul(threads);
+        ensure!(
+            needed <= cores || !self.plan.engines.iter().any(|it| it.limit.is_timed()),
+            "{} needs {needed} cores and has {cores}, so it could lose on time by no fault of its \
+             own; lower --concurrency ({games}) or its --threads ({threads}), or limit by --nodes",
+            engine.name
+        );
+        Ok(())
+    }
 }

@@ -20,7 +20,11 @@ pub(crate) struct Event {
     pub(crate) entries: Vec<(String, Option<usize>)>,
     pub(crate) decisions: Decisions,
     pub(crate) contest: Contest,
+    pub(crate) option_types: OptionTypes,
 }
+
+/// By an engine's name: the options that it was sent, each with the type that it listed.
+pub(crate) type OptionTypes = BTreeMap<String, BTreeMap<String, String>>;
 
 /// What a contest adds to the standings of its match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -21,7 +21,7 @@ mod words;
 
 pub(crate) use config::Config;
 pub(crate) use entry::{Entry, Limit};
-pub(crate) use event::{Contest, Decisions, End, Event, Meeting, Round};
+pub(crate) use event::{Contest, Decisions, End, Event, Meeting, OptionTypes, Round};
 pub(crate) use flags::{EngineFlags, GameFlags, MatchFlags};
 pub(crate) use format::{Format, Stage, stage_meetings};
 pub(crate) use layer::Layer;

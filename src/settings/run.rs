@@ -130,6 +130,7 @@ impl Settings {
         let (at_once, affinity) =
             (settings.concurrency.min(total.max(1)), settings.affinity.as_deref());
         settings.slots = share_cores(&settings.plan.engines, at_once as usize, affinity)?;
+        settings.plan.engines.iter().try_for_each(|engine| settings.check_load(engine, 1))?;
         Ok(settings)
     }
 

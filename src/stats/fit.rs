@@ -34,6 +34,8 @@ pub(crate) enum Unrated {
     OneSided,
     /// The match has no result.
     NoResult,
+    /// No game was played out.
+    Forfeits,
 }
 
 impl fmt::Display for Unrated {
@@ -56,9 +58,8 @@ pub(super) struct Fit {
 }
 
 impl Fit {
-    /// For a match that has no result.
-    pub(super) fn none(count: usize) -> Fit {
-        let engines = vec![Fitted { unrated: Some(Unrated::NoResult), ..Fitted::default() }; count];
+    pub(super) fn none(count: usize, why: Unrated) -> Fit {
+        let engines = vec![Fitted { unrated: Some(why), ..Fitted::default() }; count];
         Fit { engines, connected: Vec::new(), groups: Vec::new(), order: None, prior: None }
     }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::elo::Rating;
 use super::evidence::Withheld;
-use super::fit::{Fit, Fitted};
+use super::fit::{Fit, Fitted, Unrated};
 use super::no_result::NoResult;
 use super::outlook::Outlook;
 use super::ranking::{Rank, TieBreak, rank, rank_by_stages};
@@ -157,7 +157,16 @@ pub(crate) struct Test {
     pub(crate) never_moved: bool,
 }
 
+/// Such games give points, and say nothing of anyone's strength.
+fn are_all_forfeits(terminations: &BTreeMap<Termination, u64>) -> bool {
+    !terminations.is_empty() && terminations.keys().all(|it| it.is_forfeit())
+}
+
 impl Summary {
+    pub(crate) fn is_rated(&self) -> bool {
+        self.no_result.is_none() && !are_all_forfeits(&self.terminations)
+    }
+
     /// `sprt` tests the first engine against the second. `planned` is the match's, unless given.
     pub(crate) fn new(
         tally: &Tally,
@@ -172,7 +181,12 @@ impl Summary {
         let Outlook { planned: whole, missing } = Outlook::new(tally, &stages);
         let (planned, no_result) = (planned.or(whole), tally.no_result(1));
         let has_result = no_result.is_none();
-        let fit = if has_result { Fit::new(tally, anchors) } else { Fit::none(names.len()) };
+        let is_rated = has_result && !are_all_forfeits(&tally.terminations);
+        let fit = match (has_result, is_rated) {
+            (_, true) => Fit::new(tally, anchors),
+            (true, _) => Fit::none(names.len(), Unrated::Forfeits),
+            _ => Fit::none(names.len(), Unrated::NoResult),
+        };
         let has_stages = !tally.stages.is_empty();
         let row = |(place, rank): (usize, Rank)| {
             let all = tally.versions.of(place);
@@ -187,7 +201,7 @@ impl Summary {
             let results =
                 counted.fold(Results::default(), |sum, &it| sum.merge(&tally.overall(it)));
             Standing {
-                rating: tally.overall_rating(place).filter(|_| has_result),
+                rating: tally.overall_rating(place).filter(|_| is_rated),
                 fitted: fit.engines[place],
                 rank: if has_result { rank } else { Rank::default() },
                 versions: all.iter().filter(|_| has_versions).map(version).collect(),
@@ -212,11 +226,11 @@ impl Summary {
         standings.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
         let pairing = |pairing @ [first, second]: [usize; 2]| Pairing {
             row: Standing {
-                rating: tally.rating(pairing).filter(|_| has_result),
+                rating: tally.rating(pairing).filter(|_| is_rated),
                 ..Standing::new(&names[first], tally.between(first, second))
             },
             opponent: names[second].clone(),
-            llr: has_result.then(|| tally.llr(pairing, &hypotheses)),
+            llr: is_rated.then(|| tally.llr(pairing, &hypotheses)),
         };
         let is_whole = missing.is_none() && planned.is_some_and(|planned| tally.games() <= planned);
         let test = |sprt: Sprt| {

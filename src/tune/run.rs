@@ -11,7 +11,7 @@ use super::state::State;
 use super::wanted::{Wanted, resolve};
 use crate::arena::{Runner, Terms, Watcher, opening_warnings, shake_hands};
 use crate::io::{Shard, Stop};
-use crate::records::{Manifest, Scanner, Termination, lock_folder};
+use crate::records::{Manifest, Scanner, lock_folder};
 use crate::settings::Settings;
 
 /// Plays what is left of the run in `folder`, or until `stop`. `None` if that came before it began.
@@ -24,7 +24,7 @@ pub(crate) fn tune(
     progress: &dyn Fn(&State),
 ) -> anyhow::Result<Option<State>> {
     let (plan, engine) = (&settings.plan, &settings.plan.engines[..1]);
-    let Some(listed) = shake_hands(engine, plan.rules, 1, |_| true, stop)?.pop() else {
+    let Some(listed) = shake_hands(engine, plan.rules, 1, |_| true, stop)?.pop().flatten() else {
         return Ok(None);
     };
     let parameters = &resolve(wanted, &engine[0], &listed.spins())?;
@@ -40,6 +40,7 @@ pub(crate) fn tune(
         }
     }
     shake_hands(&extremes, plan.rules, settings.slots.len(), |_| true, stop)?;
+    extremes.iter().try_for_each(|it| settings.check_load(it, listed.threads(it)))?;
     let terms = Terms { manifest, scanner, logs: None, is_league: false, stop };
     let mut runner = Runner::new(terms, settings)?;
     opening_warnings(settings).iter().for_each(|warning| watcher.warn(warning));
@@ -53,13 +54,15 @@ pub(crate) fn tune(
         tuner.save()?;
     }
     played?;
-    let State { skipped, done, .. } = tuner.state;
+    let State { skipped, late, done, .. } = tuner.state;
     ensure!(2 * skipped <= done, "{skipped} of {done} pairs were forfeited, so nothing is tuned");
-    let late = runner.tally.terminations.get(&Termination::Time);
-    late.iter().for_each(|games| {
-        watcher.warn(&format!(
-            "{games} games were lost on time, which counts against the loser's values"
-        ))
-    });
+    ensure!(
+        late <= done.max(1),
+        "{late} games in {done} pairs were lost on time, so nothing is tuned; give more time or \
+         --margin, and another --out"
+    );
+    if late > 0 {
+        watcher.warn(&format!("{late} games were lost on time, which counts against their values"));
+    }
     Ok(Some(tuner.state))
 }

@@ -10,14 +10,17 @@ use rand_pcg::Pcg64;
 
 use super::plot::write_plot;
 use super::spsa::{Parameter, Probe};
-use super::state::State;
+use super::state::{PLOT, State};
 use crate::formats::{Pair, Schedule, Status};
 use crate::io::write_atomically;
 use crate::records::{Record, Termination};
 use crate::rules::{Outcome, Player};
+use crate::stats::Tally;
 
 /// A kill loses no more than this, and the pairs in play.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
+/// From so many pairs on, a run ends if most of its games were lost on time.
+const PAIRS_ON_TRIAL: u64 = 20;
 
 pub(super) struct Tuner<'a> {
     pub(super) state: State,
@@ -65,6 +68,7 @@ impl Schedule for Tuner<'_> {
                     forfeit.fault
                 );
             }
+            self.state.late += 1;
         }
         let lead = match game.result {
             Outcome::Draw => 0,
@@ -78,13 +82,17 @@ impl Schedule for Tuner<'_> {
         (self.progress)(&self.state);
         if self.saved.elapsed() >= SAVE_EVERY { self.save() } else { Ok(()) }
     }
+
+    fn has_ended(&self, _: &Tally) -> bool {
+        self.state.late > self.state.done.max(PAIRS_ON_TRIAL)
+    }
 }
 
 impl Tuner<'_> {
     pub(super) fn save(&mut self) -> anyhow::Result<()> {
         self.saved = Instant::now();
         self.state.save(self.folder)?;
-        Ok(write_atomically(&self.folder.join("tune.svg"), |out| write_plot(out, &self.state))?)
+        Ok(write_atomically(&self.folder.join(PLOT), |out| write_plot(out, &self.state))?)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::settings::{Plan, difference};
 
 const VERSION: u32 = 2;
 const FILE: &str = "tune.json";
+pub(super) const PLOT: &str = "tune.svg";
 /// The largest file that is read, in MiB.
 const MAX_FILE: u64 = 256;
 /// About how many points of each parameter's path are kept.
@@ -31,6 +32,9 @@ pub(crate) struct State {
     /// Of those, the pairs that were forfeited and moved nothing.
     #[serde(default)]
     pub(super) skipped: u64,
+    /// The games that were lost on time.
+    #[serde(default)]
+    pub(super) late: u64,
     pub(crate) values: Vec<f64>,
     /// The pairs done, and the values then.
     pub(super) history: Vec<(u64, Vec<f64>)>,
@@ -55,10 +59,17 @@ impl State {
             pairs: plan.games.div_ceil(2),
             done: 0,
             skipped: 0,
+            late: 0,
             history: vec![(0, values.clone())],
             values,
         };
         if !path.exists() {
+            let plot = folder.join(PLOT);
+            ensure!(
+                !plot.exists(),
+                "a new run would replace {}; use another --out",
+                plot.display()
+            );
             return Ok(new);
         }
         let (text, name) = (read_text(&path, MAX_FILE)?.join("\n"), path.display());

@@ -261,3 +261,22 @@ fn a_kill_during_a_build_or_the_games_loses_and_doubles_nothing() {
     place.contest("").assert(0, &["Games: 6 of 6", "normal 6"]);
     assert_eq!(place.records().len(), 6);
 }
+
+#[test]
+fn a_watched_contest_takes_in_entries_as_they_land() {
+    let place = Place::new();
+    place.enter("early", BOT);
+    let flags = "--watch --trust --depth 1 --margin 60000 --handshake 60000 --concurrency 1";
+    let mut command = command(&format!("contest {} {flags}", place.word("cup")));
+    let said = fs::File::create(place.path("said")).unwrap();
+    let mut contest = command.stdout(said.try_clone().unwrap()).stderr(said).spawn().unwrap();
+    wait_until(|| place.read("said").contains("Waiting for entries"));
+    for name in ["second", "third"] {
+        place.enter(name, BOT);
+        wait_until(|| place.read("cup/games.jsonl").contains(name));
+    }
+    run(&format!("stop {}", place.word("cup"))).assert(0, &[]);
+    assert_eq!(common::exit_code(&mut contest), Some(130));
+    place.assert_has("public/standings.csv", &["early", "second", "third"]);
+    assert!(place.read("said").contains("third enters"));
+}

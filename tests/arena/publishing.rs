@@ -50,7 +50,6 @@ fn only_a_private_page_or_pgn_has_what_could_be_secret() {
             assert_eq!(page.contains(text), is_private, "{text}");
         }
         assert_eq!(pgn.contains("secret"), is_private);
-        assert!(page.contains(r#""Hash":"4321""#) && page.contains(r#""On":"true""#));
         assert!(page.contains("cannot start") && pgn.contains("forfeits: cannot start"));
     }
 }
@@ -146,4 +145,16 @@ fn a_file_that_a_person_has_changed_is_kept() {
             assert_eq!(place.read(name), edited);
         }
     }
+}
+
+#[test]
+fn the_page_shows_the_options_that_an_engine_was_sent_as_their_types_allow() {
+    let place = Place::new();
+    let pin = "echo option name Pin type string default none";
+    let other = mock(&["<option name Skill*", pin, ">setoption name Pin*", ""]);
+    let words = format!("--engine {other} option.Pin=4321 --engine gobeta --option Skill=7");
+    let words = format!("{words} --depth 1 --games 2 --html {}", place.word("page"));
+    place.play(&words).assert(0, &[]);
+    let page = place.read("page");
+    assert!(page.contains(r#"{"Pin":"(hidden)"}"#) && page.contains(r#"{"Skill":"7"}"#));
 }

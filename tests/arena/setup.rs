@@ -17,12 +17,17 @@ fn hiding(names: &str) -> String {
 #[test]
 fn an_option_that_an_engine_does_not_take_is_refused_in_a_field_of_any_size() {
     let ugi = mock(&[">setoption name Skill*", "say info string setoption error no such skill"]);
+    let bare = |text| mock(&[">setoption name Skill*", &format!("say {text}")]) + " option.Skill=3";
+    let lazy = mock(&[">uginewgame", "say info string error cannot load; pass"]);
     for (engine, cause) in [
         ("gobeta option.Skil=0", "does not list the option Skil"),
         ("gobeta option.Skill=99", "a whole number from 0 to 20"),
         ("gobeta option.OwnBook=perhaps", "true or false"),
         ("gobeta option.EvalFile=typo.net", "answered its options with 'error"),
         (&format!("{ugi} option.Skill=3"), "setoption error no such skill"),
+        (&bare("error: too weak"), "error: too weak"),
+        (&bare("No such option: Skill"), "No such option"),
+        (&lazy, "cannot load"),
     ] {
         refused(&format!("{PAIR} --engine {engine} name=wrong"), &["wrong: ", cause]);
     }
@@ -81,4 +86,26 @@ fn isready_follows_the_options_and_each_new_game() {
     let mut verbs = Vec::from_iter(told.lines().filter_map(|line| line.split(' ').next()));
     verbs.dedup();
     assert_eq!(verbs[..5], ["ugi", "setoption", "isready", "uginewgame", "isready"]);
+}
+
+#[test]
+fn the_threads_that_count_are_those_that_an_engine_will_use() {
+    let many = "echo option name Threads type spin default 1000 min 1 max 1000";
+    let greedy = mock(&["<option name Threads*", many]);
+    refused(&format!("--engine {greedy} --engine gobeta --movetime 1"), &["--threads (1000)"]);
+    let [deaf, able] = [mock(&["<option name Threads*", ""]), "gobeta threads=1".to_owned()];
+    let words = format!("--engine {deaf} --engine {able} --threads 200 --movetime 1 --games 1");
+    Place::new().play(&format!("{words} --margin 60000")).assert(0, &["normal 1"]);
+}
+
+#[test]
+fn a_log_or_a_plot_of_the_users_is_not_replaced() {
+    let place = Place::new();
+    fs::create_dir_all(place.path("out/logs")).unwrap();
+    let files = ["out/logs/1.log", "out/tune.svg"];
+    files.iter().for_each(|name| _ = place.write(name, "mine"));
+    place.play(&format!("{PAIR} --games 2 --log")).assert(2, &["would replace", "1.log"]);
+    let tune = "tune --engine gobeta --depth 1 --hash 1 --param Skill=4,0,15 --games 2 --out";
+    run(&format!("{tune} {}", place.word("out"))).assert(2, &["would replace", "tune.svg"]);
+    assert_eq!(files.map(|name| place.read(name)), ["mine"; 2]);
 }

@@ -168,3 +168,13 @@ fn the_shipped_suite_is_sound_and_its_grades_get_harder() {
         |at: usize| grades[at]["right"].as_f64().unwrap() / grades[at]["total"].as_f64().unwrap();
     assert!(grades.len() == 4 && share(0) > share(2).max(share(3)), "{grades:?}");
 }
+
+#[test]
+fn an_engine_that_never_moves_has_no_score() {
+    let place = Place::new();
+    let rows = include_str!("../../fixtures/suites/endings.tsv").lines();
+    let rows = rows.filter(|line| !line.starts_with('#')).take(3);
+    let suite = place.write("suite", Vec::from_iter(rows).join("\n"));
+    run(&format!("suite {suite} --depth 1 --engine {}", mock(&[">go*", "say bestmove 99"])))
+        .assert(2, &["never made a legal move"]);
+}

@@ -147,3 +147,34 @@ fn a_score_and_its_depth_come_from_one_line() {
         );
     }
 }
+
+#[test]
+fn a_copy_of_the_games_is_judged_by_their_test_and_has_their_rulings() {
+    let place = Place::new();
+    place.play(&format!("{PAIR} {BOOK} --games 4 --sprt 0,5")).assert(3, &[]);
+    let copy = place.write("copy", place.read("out/games.jsonl"));
+    run(&format!("report {copy} --verdict")).assert(3, &["LLR"]);
+    run(&format!("overrule {} --game 1 --result draw --why fair", place.word("out")))
+        .assert(0, &[]);
+    let both = json(&run(&format!("report {copy} {} --json", place.word("out"))));
+    assert_eq!(both["standings"], json(&place.report("--json"))["standings"]);
+}
+
+#[test]
+fn two_runs_of_one_match_are_not_taken_for_the_same_games() {
+    let runs = [Place::new(), Place::new()];
+    let words = "--engine gobeta --engine gobeta --option Skill=0 --depth 1 --hash 1 --games 2";
+    runs.iter().for_each(|place| place.play(words).assert(0, &[]));
+    runs[0].report(&runs[1].word("out")).assert(2, &["game 1 went one way", "different runs"]);
+}
+
+#[test]
+fn games_that_were_all_forfeited_give_points_and_no_rating() {
+    let place = Place::new();
+    let once = mock(&[">go*", "[ $((n += 1)) = 1 ] || exit 3; pass"]);
+    let ran = place.play(&format!("--engine {once} --engine gobeta --depth 1 --games 2"));
+    ran.assert(0, &["Every game was forfeited, so nobody is rated"]);
+    let first = &json(&place.report("--json"))["standings"][0];
+    assert!(first["points"] == 2.0 && first["rating"].is_null(), "{first}");
+    assert_eq!(first["fitted"]["unrated"], "forfeits");
+}

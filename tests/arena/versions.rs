@@ -151,3 +151,32 @@ fn shards_of_different_builds_are_not_merged() {
     one.report(&two.word("out")).assert(2, &["played with another engine", "--same-engines"]);
     one.report(&format!("{} --same-engines", two.word("out"))).assert(0, &["4 of 4"]);
 }
+
+#[test]
+fn so_is_what_a_wrapper_or_an_interpreter_finds_by_itself() {
+    for (command, last_line, file) in [
+        ("'./bot -m my.bot'", "exec gobeta", "my/bot.py"),
+        ("./bot", "exec sh my/real", "my/real"),
+        ("./my/run", "cd \"$(dirname \"$0\")\" && exec sh real 2> errors", "my/real"),
+        ("'sh my/run'", "here=my\nsh \"$here/real\"", "my/real"),
+    ] {
+        let place = Place::new();
+        fs::create_dir(place.path("my")).unwrap();
+        ["bot", "my/run"].iter().for_each(|name| _ = place.script(name, last_line));
+        place.write(file, "exec gobeta");
+        play_in(&place, &format!("--engine {command}")).assert(0, &["normal 2"]);
+        place.write(file, "exec gobeta # mended");
+        play_in(&place, &format!("--engine {command}")).assert(2, &[&format!("{file} is diff")]);
+    }
+}
+
+#[test]
+fn what_it_writes_is_never_its_own_folder() {
+    let place = Place::new();
+    fs::create_dir(place.path("logic")).unwrap();
+    place.script("logic/bot", "date >> log.txt; exec gobeta");
+    let words = "--engine ./bot dir=logic 'writes=log*'";
+    play_in(&place, words).assert(0, &["normal 2"]);
+    place.write("logic/net", "new");
+    play_in(&place, words).assert(2, &["net is different"]);
+}

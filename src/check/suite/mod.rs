@@ -9,4 +9,4 @@ mod score;
 pub(crate) use file::{Suite, is_suite};
 pub(crate) use make::Maker;
 pub(crate) use results::Results;
-pub(crate) use score::attempt_all;
+pub(crate) use score::{attempt_all, check_moved};

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use anyhow::bail;
+
 use super::file::Suite;
 use crate::check::verdict::Failure;
 use crate::client::{Client, Clocks, Fault};
@@ -13,6 +15,16 @@ pub(crate) struct Attempt {
     /// A legal move, or what would have forfeited a game.
     pub(super) choice: Result<Hole, Failure>,
     pub(super) elapsed: Duration,
+}
+
+/// Refuses to score an engine that never made a legal move.
+pub(crate) fn check_moved(name: &str, attempts: &[Attempt]) -> anyhow::Result<()> {
+    match attempts.last().and_then(|last| last.choice.as_ref().err()) {
+        Some(failure) if attempts.iter().all(|it| it.choice.is_err()) => {
+            bail!("{name} never made a legal move, so it has no score: {failure}")
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Each position is a new game, so none depends on those before it. `done` is called after each.

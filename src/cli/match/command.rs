@@ -11,6 +11,7 @@ use super::progress::Progress;
 use crate::arena::{play_match, play_one_game};
 use crate::cli::results::ResultFlags;
 use crate::cli::verdict;
+use crate::contest::Watch;
 use crate::io::{EXIT_INTERRUPTED, Stop, random_seed, stop_on_signals};
 use crate::records::{Resume, Scanner};
 use crate::rules::{Outcome, Player};
@@ -66,7 +67,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         return psyleague(config, &stop);
     }
     let settings = config.settings()?;
-    let summary = referee(&settings, args.resume, &args.results, args.json, &stop)?;
+    let summary = referee(&settings, args.resume, &args.results, args.json, &stop, None)?;
     conclude(&summary, &settings, &stop)
 }
 
@@ -77,13 +78,14 @@ pub(crate) fn referee(
     results: &ResultFlags,
     json: bool,
     stop: &Stop,
+    watch: Option<&mut Watch>,
 ) -> anyhow::Result<Summary> {
     results.check(settings.out.as_deref())?;
     let (scanner, mut page) = (Scanner::new(results.paths()), None);
     let summary = play_match(settings, resume, &scanner, stop, |done, planned, sprt| {
         let file = results.page.file(sprt, settings.scoring.anchors.clone());
         page = file.zip(settings.out.clone()).map(|(file, folder)| LivePage::start(file, folder));
-        Progress::new(done, planned, sprt).telling(page.as_ref().map(LivePage::news))
+        Progress::new(done, planned, sprt).telling(page.as_ref().map(LivePage::news)).until(watch)
     });
     let published = page.map_or(Ok(()), |page| page.finish(summary.as_ref().ok()));
     let summary = summary?;

@@ -7,6 +7,7 @@ use crossbeam_channel::Sender;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arena::{Pace, Watcher, rounded};
+use crate::contest::Watch;
 use crate::records::Record;
 use crate::settings::Sprt;
 use crate::stats::{Summary, Tally};
@@ -14,7 +15,7 @@ use crate::stats::{Summary, Tally};
 /// The ratings of a large field are slow to fit, so a pause is this many times as long as the last fit.
 const REST: u32 = 30;
 
-pub(super) struct Progress {
+pub(super) struct Progress<'a> {
     bar: ProgressBar,
     sprt: Option<Sprt>,
     pace: Option<Pace>,
@@ -26,17 +27,27 @@ pub(super) struct Progress {
     advised: bool,
     /// Told whenever games have been stored.
     page: Option<Sender<()>>,
+    watch: Option<&'a mut Watch>,
 }
 
-impl Progress {
-    pub(super) fn new(done: u64, total: Option<u64>, sprt: Option<Sprt>) -> Progress {
+impl<'a> Progress<'a> {
+    pub(super) fn new(done: u64, total: Option<u64>, sprt: Option<Sprt>) -> Self {
         let style = ProgressStyle::with_template("{bar:10} {wide_msg}");
         let bar = ProgressBar::no_length().with_position(done);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         total.inspect(|&total| bar.set_length(total));
         let (headline, due, advised) = (String::new(), Instant::now(), false);
-        let progress =
-            Progress { bar, sprt, pace: None, shown: None, headline, due, advised, page: None };
+        let progress = Progress {
+            bar,
+            sprt,
+            pace: None,
+            shown: None,
+            headline,
+            due,
+            advised,
+            page: None,
+            watch: None,
+        };
         if done > 0 {
             let total = total.map_or(String::new(), |total| format!(" of {total}"));
             progress.say(&format!("Resuming after {done}{total} games"));
@@ -44,8 +55,14 @@ impl Progress {
         progress
     }
 
-    pub(super) fn telling(mut self, page: Option<Sender<()>>) -> Progress {
+    pub(super) fn telling(mut self, page: Option<Sender<()>>) -> Self {
         self.page = page;
+        self
+    }
+
+    /// Finishes the run once a contest's entries have changed.
+    pub(super) fn until(mut self, watch: Option<&'a mut Watch>) -> Self {
+        self.watch = watch;
         self
     }
 
@@ -55,7 +72,7 @@ impl Progress {
     }
 }
 
-impl Watcher for Progress {
+impl Watcher for Progress<'_> {
     fn played(&mut self, games: &[Record], tally: &Tally) {
         for record in games {
             if let (Some(player), Some(fault)) = (record.offender(), &record.fault) {
@@ -96,6 +113,10 @@ impl Watcher for Progress {
         if self.bar.is_hidden() { self.say(&line) } else { self.bar.set_message(line) }
     }
 
+    fn wants_finish(&mut self) -> bool {
+        self.watch.as_mut().is_some_and(|watch| watch.has_news())
+    }
+
     fn timed(&mut self, pace: Pace) {
         self.pace = Some(pace);
     }
@@ -110,7 +131,7 @@ impl Watcher for Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Progress<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -53,6 +53,7 @@ function duelVerdict([leader, second]) {
     const games = leader.games === 1 ? "the only game" : `all ${count(leader.games)} games`;
     return [el("b", {}, named(leader.name), ` won ${games}`), ". A perfect score has no finite Elo."];
   }
+  if (leader.fitted.unrated === "forfeits") return el("b", {}, "Every game was forfeited, so nobody is rated.");
   const { elo, elo_margin: margin, los, padded } = leader.rating;
   const state = los > 0.975 && !padded ? " is stronger" : " is ahead, but not for certain";
   const claim = leader.score > second.score ? [named(leader.name), state] : "The two are level";
