@@ -27,7 +27,8 @@ pub(super) struct Simulation {
 
 impl Simulation {
     /// The `settings` are as they are stored. The entrants are called 0, 1 and so on.
-    pub(super) fn new(settings: Value, count: usize) -> Simulation {
+    pub(super) fn new(mut settings: Value, count: usize) -> Simulation {
+        settings["leftovers"] = "uncounted".into();
         let (mut plan, entry) =
             (serde_json::from_value::<Plan>(settings).unwrap(), Entry::default());
         plan.engines =

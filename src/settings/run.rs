@@ -134,6 +134,23 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Refuses timed games for which an engine with so many `threads` has too few cores, since a
+    /// clock runs while its engine waits for one.
+    pub(crate) fn check_load(&self, engine: &Entry, threads: usize) -> anyhow::Result<()> {
+        let machine = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
+        let count = |cores: &Option<Cores>| cores.as_ref().map(|it| it.0.len());
+        let pinned = count(&engine.cores).or_else(|| self.slots.iter().map(count).sum());
+        let (cores, games) = (pinned.unwrap_or(machine).min(machine), self.slots.len());
+        let needed = games.saturating_mul(threads);
+        ensure!(
+            needed <= cores || !self.plan.engines.iter().any(|it| it.limit.is_timed()),
+            "{} needs {needed} cores and has {cores}, so it could lose on time by no fault of its \
+             own; lower --concurrency ({games}) or its --threads ({threads}), or limit by --nodes",
+            engine.name
+        );
+        Ok(())
+    }
+
     /// Refuses a sandbox that would hold what it is there to hide.
     fn check_sandboxes(&self) -> anyhow::Result<()> {
         for engine in self.plan.engines.iter().filter(|engine| engine.sandbox) {

@@ -293,7 +293,7 @@ mod tests {
         let key = |number: u64| Key::of([number, 1]);
         (0..500).for_each(|number| table.put(&key(number), fact(number)));
         for _ in 0..20 {
-            table.grow(15_000);
+            table.grow(30_000);
             assert!((0..500).all(|number| table.get(&key(number)) == Some(fact(number))));
         }
         assert_eq!(table.used.load(Relaxed), table.buckets().len());

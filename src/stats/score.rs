@@ -5,8 +5,6 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::tally::Tally;
-use crate::records::{Record, Termination};
-use crate::rules::{MAX_BEANS, Outcome, Player};
 use crate::settings::Meeting;
 
 #[derive(Clone, Serialize)]
@@ -100,22 +98,5 @@ impl Score {
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
         [&self.engine].into_iter().chain(&self.opponent)
-    }
-}
-
-/// p1's lead in beans, as it counts in a level tie.
-pub(super) fn beans(record: &Record) -> i64 {
-    let sign = match record.result {
-        Outcome::Win(Player::P1) => 1,
-        Outcome::Draw => 0,
-        Outcome::Win(Player::P2) => -1,
-    };
-    match (record.termination, record.proof) {
-        _ if record.ruling.as_ref().is_some_and(|it| it.original != record.result) => sign,
-        (Termination::Normal, _) => i64::from(record.score[0]) - i64::from(record.score[1]),
-        (Termination::Adjudicated, Some([least, most])) => 0.max(least).min(most).into(),
-        (Termination::Adjudicated, None) => sign,
-        // Or an engine could limit a loss by crashing.
-        _ => sign * i64::from(MAX_BEANS),
     }
 }

@@ -11,10 +11,9 @@ use super::evidence::Evidence;
 use super::missing::Extent;
 use super::no_result::{Activity, NoResult};
 use super::sample::{Game, Samples};
-use super::score::beans;
 use super::versions::Versions;
 use crate::records::{Archive, Record, Ruling, Termination};
-use crate::rules::{Outcome, Player};
+use crate::rules::{MAX_BEANS, Outcome, Player};
 use crate::settings::{Event, Format, Plan, Sprt, Stage};
 
 /// A match that would have no result ends once the engine has had so many games without a move.
@@ -330,6 +329,23 @@ impl Tally {
     /// The engines that have met, each two once.
     pub(crate) fn pairings(&self) -> impl Iterator<Item = [usize; 2]> {
         self.results.keys().copied().filter(|[first, second]| first < second)
+    }
+}
+
+/// p1's lead in beans, as it counts in a level tie.
+fn beans(record: &Record) -> i64 {
+    let sign = match record.result {
+        Outcome::Win(Player::P1) => 1,
+        Outcome::Draw => 0,
+        Outcome::Win(Player::P2) => -1,
+    };
+    match (record.termination, record.proof) {
+        _ if record.ruling.as_ref().is_some_and(|it| it.original != record.result) => sign,
+        (Termination::Normal, _) => i64::from(record.score[0]) - i64::from(record.score[1]),
+        (Termination::Adjudicated, Some([least, most])) => 0.max(least).min(most).into(),
+        (Termination::Adjudicated, None) => sign,
+        // Or an engine could limit a loss by crashing.
+        _ => sign * i64::from(MAX_BEANS),
     }
 }
 

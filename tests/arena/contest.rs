@@ -197,7 +197,7 @@ fn references_mark_the_entrants_and_each_gets_only_his_own_feedback() {
         steady.split('\'').find(|it| it.contains("*,")).unwrap().parse().unwrap();
     let winner = |hole: &str| {
         let after = fen.play(hole.parse().unwrap()).unwrap();
-        run(&format!("solve --wdl '{after}'")).stdout.contains(&format!("{} wins", fen.mover()))
+        run(&format!("solve --wdl '{after}'")).stdout.contains(&format!("{}win", fen.mover()))
     };
     assert_eq!([winner(words[4]), winner(words[words.len() - 2])], [false, true], "{line}");
 }
@@ -267,7 +267,7 @@ fn a_watched_contest_takes_in_entries_as_they_land() {
     let place = Place::new();
     place.enter("early", BOT);
     let flags = "--watch --trust --depth 1 --margin 60000 --handshake 60000 --concurrency 1";
-    let mut command = command(&format!("contest {} {flags}", place.word("cup")));
+    let mut command = command(&format!("contest {} {flags} {BOOK}", place.word("cup")));
     let said = fs::File::create(place.path("said")).unwrap();
     let mut contest = command.stdout(said.try_clone().unwrap()).stderr(said).spawn().unwrap();
     wait_until(|| place.read("said").contains("Waiting for entries"));

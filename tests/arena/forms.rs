@@ -98,7 +98,7 @@ fn the_words_of_other_runners_are_answered_with_ours() {
     let place = Place::new();
     for (theirs, ours) in [
         ("-engine cmd=gobeta", "for -engine, write --engine CMD"),
-        ("--rounds 10", "for --rounds, write --games N"),
+        ("--rounds 10", "for the games of a meeting, write --games N"),
         ("-each tc=1+1", "--clock"),
         ("--sprt elo0=0 elo1=5", "for elo0=, write --sprt ELO0,ELO1"),
         ("--engine gobeta st=1", "for st=, write movetime=MS"),

@@ -169,3 +169,16 @@ fn a_child_that_borrows_its_parents_memory_adds_nothing() {
         format!("--engine ./bot dir={} memory=110 writes=pipe --engine gobeta", place.word(""));
     place.play(&format!("{words} --depth 1 --hash 1 --games 1")).assert(0, &["normal 1"]);
 }
+
+#[test]
+fn memory_loses_the_game_in_which_it_was_taken_though_the_other_then_hangs() {
+    let place = Place::new();
+    let once = |mark: &str, action: &str| {
+        format!("[ -e {0} ] || {{ touch {0}; {action} }}; pass", place.word(mark))
+    };
+    let bad = mock(&["<bestmove*", &once("fat", &format!("{} &", hog(100)))]);
+    let slow = mock(&[">go*", &once("slow", "sleep 600;")]);
+    let words = format!("--engine {bad} memory=64 --engine {slow} timeout=3000 {MARKS}");
+    place.play(&format!("{words} --hash 1 --depth 1 --games 2 --start alternating"));
+    assert_eq!(place.column("termination"), json!(["memory", "normal"]));
+}

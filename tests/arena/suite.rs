@@ -52,7 +52,7 @@ fn two_engines_are_compared_in_text_json_and_junit() {
 fn a_fault_costs_one_position_and_a_program_that_is_no_engine_is_an_error() {
     let engine = mock(&[">*p1 2", "exit 3", ">go*", "say bestmove 1"]);
     score(table(), &format!("--engine {engine}")).assert(0, &["exit status: 3", "2 of 3"]);
-    score(table(), &stubborn(10)).assert(0, &["not on p1's side", "0 of 3"]);
+    score(table(), &stubborn(10)).assert(2, &["never made a legal move", "not on p1's side"]);
     score(table(), "--engine true").assert(2, &["true did not get ready"]);
     for setting in ["option.Skil=3", "option.Skill=21", "option.EvalFile=none", "--option No=1"] {
         score(table(), &format!("--engine gobeta {setting}")).assert(2, &["option"]);
@@ -167,14 +167,4 @@ fn the_shipped_suite_is_sound_and_its_grades_get_harder() {
     let share =
         |at: usize| grades[at]["right"].as_f64().unwrap() / grades[at]["total"].as_f64().unwrap();
     assert!(grades.len() == 4 && share(0) > share(2).max(share(3)), "{grades:?}");
-}
-
-#[test]
-fn an_engine_that_never_moves_has_no_score() {
-    let place = Place::new();
-    let rows = include_str!("../../fixtures/suites/endings.tsv").lines();
-    let rows = rows.filter(|line| !line.starts_with('#')).take(3);
-    let suite = place.write("suite", Vec::from_iter(rows).join("\n"));
-    run(&format!("suite {suite} --depth 1 --engine {}", mock(&[">go*", "say bestmove 99"])))
-        .assert(2, &["never made a legal move"]);
 }

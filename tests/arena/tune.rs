@@ -108,6 +108,16 @@ fn a_crash_names_its_values_and_the_run_goes_on_when_resumed() {
 }
 
 #[test]
+fn games_that_are_lost_on_time_tune_nothing() {
+    let place = Place::new();
+    let words = bot(&place, "[ $((n += 1)) = 1 ] || continue") + " --restart --param A=19,0,100";
+    let words = words + " --movetime 5 --margin 500 --games 4";
+    for _ in 0..2 {
+        run(&words).assert(2, &["4 games in 2 pairs were lost on time"]);
+    }
+}
+
+#[test]
 fn an_engine_that_never_moves_tunes_nothing_however_often_it_is_resumed() {
     let place = Place::new();
     let words = bot(&place, "continue") + " --movetime 5 --margin 20 --games 2 --param A=19,0,100";

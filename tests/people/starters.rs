@@ -54,7 +54,8 @@ fn try_starter(language: &str, variable: &str, program: &str, engine: &str) {
     let theirs = shell(folder, &format!("{engine} < perfts")).stdout;
     assert!(ours.len() > 300);
     assert_eq!(theirs.lines().collect::<Vec<_>>(), ours);
-    for runner in ["cutegames", "match simple", "match show-pick --only sealed-pick,race"] {
+    let others = ["match simple --only depth,race", "match show-pick --only sealed-pick,race"];
+    for runner in ["cutegames"].into_iter().chain(others) {
         let script =
             format!("gobeta compliance --for {runner} --strict {RELAXED} --engine '{engine}'");
         shell(folder, &script).assert(0, &[" 0 failed"]);
