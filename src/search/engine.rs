@@ -155,7 +155,7 @@ impl Engine {
             in_progress: in_progress.as_ref(),
         };
         if request.position.is_race() {
-            pick::pick(request, shared, progress)
+            pick::pick(request, net.is_some(), shared, progress)
         } else {
             self.table.next_search();
             deepen::best_move(request, shared, progress)

@@ -20,8 +20,10 @@ use crate::eval::BEAN;
 use crate::rules::{Node, Player, RaceTable};
 use crate::solver::Bounds;
 
+/// The book is of the built-in nets, so an engine that `has_own_net` searches instead.
 pub(super) fn pick(
     request: &Request,
+    has_own_net: bool,
     shared: Shared<'_>,
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
@@ -33,6 +35,7 @@ pub(super) fn pick(
         picks.into_iter().next()
     };
     if request.use_book
+        && !has_own_net
         && let Some(stored) = book(position, rules)
     {
         let sign = if position.mover() == Player::P1 { 1 } else { -1 };

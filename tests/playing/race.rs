@@ -16,6 +16,7 @@ fn the_book_answers_without_a_search_and_only_for_the_standard_race() {
     assert_eq!(nodes("setoption name Leftovers value owner\nposition startpos moves ?"), 0);
     assert_eq!(nodes("setoption name Passing value true"), 0);
     assert!(nodes("setoption name OwnBook value false") > 0);
+    assert!(nodes("setoption name EvalFile value fixtures/nets/v1.net") > 0);
     assert!(nodes("position fen 3,3,3,3,3,3,3,3,2/3,3,3,3,3,3,3,3,3 race") > 0);
 }
 
