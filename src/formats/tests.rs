@@ -85,8 +85,8 @@ fn top_seeds_get_the_byes_and_meet_last() {
 
 #[test]
 fn a_level_tie_plays_on_and_then_beans_and_seeds_decide() {
-    let settings = json!({ "format": "knockout", "games": 2, "tiebreak_pairs": 2 });
-    let summary = Simulation::new(settings, 200).with_field(0.0, 1).finish();
+    let settings = json!({ "format": "knockout", "games": 2, "tiebreak_pairs": 1 });
+    let summary = Simulation::new(settings, 400).with_field(0.0, 1).finish();
     let seed = |name: &String| name.parse::<u32>().unwrap();
     let mut deciders = Vec::new();
     for tie in summary.stages[0].meetings().filter(|tie| tie.opponent.is_some()) {
@@ -98,7 +98,7 @@ fn a_level_tie_plays_on_and_then_beans_and_seeds_decide() {
         };
         assert_eq!((first_won, tie.games), (is_ahead, 2 + 2 * tie.tiebreak_pairs));
         assert_eq!(tie.decided_by.is_some(), tie.points[0] == tie.points[1]);
-        deciders.extend(tie.decided_by.inspect(|_| assert_eq!(tie.tiebreak_pairs, 2)));
+        deciders.extend(tie.decided_by.inspect(|_| assert_eq!(tie.tiebreak_pairs, 1)));
     }
     assert!(deciders.contains(&Decider::Beans) && deciders.contains(&Decider::Seed));
 }
@@ -164,7 +164,8 @@ fn a_ladder_gives_each_its_games_and_a_new_version_finds_its_place() {
 
 /// The share of margins that hold the true rating.
 fn coverage(event: &Simulation, deviation: f64, events: u64) -> f64 {
-    let held = (0..events).flat_map(|seed| {
+    // The constants of the prior were chosen on the seeds below these.
+    let held = (100..100 + events).flat_map(|seed| {
         let mut event = event.with_field(deviation, seed);
         event.bias = (seed % 2) as f64 * 0.8;
         let summary = event.finish();
@@ -193,7 +194,9 @@ fn formats(count: usize) -> impl Iterator<Item = (Value, Simulation)> {
 fn margins_hold_about_as_often_as_stated_in_each_format() {
     for (settings, event) in formats(16) {
         let share = coverage(&event, 300.0, 60);
-        assert!((0.92..0.98).contains(&share), "{settings}: {share}");
+        // Half of a knockout's field plays one tie, so its margins are mostly the prior's, and wide.
+        let most = if settings["format"] == "knockout" { 0.998 } else { 0.98 };
+        assert!((0.92..most).contains(&share), "{settings}: {share}");
     }
 }
 
@@ -203,7 +206,7 @@ fn coverage_over_many_events() {
     for (settings, event) in formats(32) {
         let shares = [100.0, 200.0, 400.0, 800.0].map(|deviation| coverage(&event, deviation, 300));
         eprintln!("{settings}: {shares:.3?}");
-        assert!(shares.iter().all(|share| *share > 0.5));
+        assert!(shares.iter().all(|share| *share > 0.8));
     }
 }
 

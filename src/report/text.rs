@@ -51,7 +51,7 @@ impl Summary {
                 let (name, opponent) = (excerpt(&row.name), excerpt(opponent));
                 format!("{name} vs {opponent}: {}, Elo {}{llr}", results(row), elo(row))
             }
-            ([_, ..], [leader, second, ..]) if self.no_result.is_none() => {
+            ([_, ..], [leader, second, ..]) if self.no_result.is_none() && leader.games > 0 => {
                 let state =
                     if second.rank.tie_break.is_some() { "shares the lead" } else { "leads" };
                 let (name, score) = (excerpt(&leader.name), percent(leader.score));

@@ -19,6 +19,12 @@ const FIRST_SPREAD: f64 = 400.0 / ELO;
 const FIRST_WEIGHT: f64 = 2.0;
 /// A narrower one would not be weak: it would hold back an engine that stands out.
 const LEAST_SPREAD: f64 = 200.0 / ELO;
+/// A field looks narrower than it is, the more so the wider it is and the less its games settle.
+/// These three make up for that, and were chosen by the simulation in `formats/tests.rs`.
+const WIDENING: f64 = 3.5;
+const MOST_WIDENING: f64 = 4.0;
+/// The standard error of the logarithm of the prior's width.
+const WIDTH_ERROR: f64 = 0.35;
 
 /// The first engine's results against the second, which is later in the group.
 pub(super) struct Meeting {
@@ -81,15 +87,29 @@ impl<'a> Model<'a> {
         let precision = if has_prior { FIRST_SPREAD.powi(-2) } else { 0.0 };
         let mut model = Model { meetings, anchors, precision, ratings };
         model.maximise()?;
-        for _ in 0..if has_prior { MAX_STEPS } else { 0 } {
-            let precision = model.likeliest_precision()?;
-            if (precision / model.precision - 1.0).abs() < 0.02 {
-                break;
-            }
-            model.precision = precision;
-            model.maximise()?;
+        if has_prior {
+            model.fit_prior()?;
         }
         Some(model)
+    }
+
+    /// Makes the prior as wide as the field.
+    fn fit_prior(&mut self) -> Option<()> {
+        let (mut settled, free) = (0.0, self.ratings.len() as f64 - 1.0);
+        for _ in 0..MAX_STEPS {
+            // One step of MacKay's update.
+            settled = self.settled()?;
+            let squares = spread(&self.ratings) + FIRST_WEIGHT * FIRST_SPREAD.powi(2);
+            let precision = ((settled + FIRST_WEIGHT) / squares).min(LEAST_SPREAD.powi(-2));
+            if (precision / self.precision - 1.0).abs() < 0.02 {
+                break;
+            }
+            self.precision = precision;
+            self.maximise()?;
+        }
+        let (width, open) = (self.precision.powf(-0.5) / LEAST_SPREAD, 1.0 - settled / free);
+        self.precision /= width.powf(WIDENING * open.max(0.0).sqrt()).min(MOST_WIDENING).powi(2);
+        self.maximise()
     }
 
     /// The prior's deviation, in Elo.
@@ -126,12 +146,17 @@ impl<'a> Model<'a> {
             meeting.variance(meeting.expected(ratings), first - second)
         };
         let variances: Vec<f64> = meetings.iter().map(variance).collect();
+        let middle = mean(ratings);
         let zero: f64 = ratings.iter().zip(&shares).map(|(rating, share)| share * rating).sum();
         let rated = |(rating, influence): (&f64, &&[f64])| {
             let parts = meetings.iter().zip(&variances);
             let total: f64 = parts.map(|(it, variance)| variance * it.gap(influence).powi(2)).sum();
             // What the prior may be wrong by.
             let total = total + self.precision * spread(influence);
+            // And its width: so far the rating would move, if that were wrong by its likely error.
+            let stretch: f64 =
+                influence.iter().zip(ratings).map(|(by, it)| by * (it - middle)).sum();
+            let total = total + (WIDTH_ERROR * 2.0 * self.precision * stretch).powi(2);
             // The last digits depend on the order of the games, which shards do not keep.
             let margin = (ELO * clusters.margin(influence, total) * 1e6).round() / 1e6;
             [ELO * (rating - zero), margin]
@@ -164,8 +189,8 @@ impl<'a> Model<'a> {
         Some(())
     }
 
-    /// One step of MacKay's update: the ratings' spread, over the number that the games have settled.
-    fn likeliest_precision(&self) -> Option<f64> {
+    /// How many ratings the games have settled, and not the prior.
+    fn settled(&self) -> Option<f64> {
         let (size, lower) = (self.ratings.len(), self.information()?.unpack());
         // The trace of the inverse. Each column of the factor's inverse is 0 above the diagonal.
         let column = |first: usize| {
@@ -183,9 +208,7 @@ impl<'a> Model<'a> {
             lower.solve_lower_triangular_mut(&mut free);
             doubt -= free.norm_squared() / size as f64;
         }
-        let settled = (size as f64 - 1.0 - self.precision * doubt).max(0.0);
-        let squares = spread(&self.ratings) + FIRST_WEIGHT * FIRST_SPREAD.powi(2);
-        Some(((settled + FIRST_WEIGHT) / squares).min(LEAST_SPREAD.powi(-2)))
+        Some((size as f64 - 1.0 - self.precision * doubt).max(0.0))
     }
 
     /// The Fisher information. Nothing but an anchor says where the mean is, so else a constant holds it.
