@@ -45,6 +45,10 @@ pub(crate) fn play_match<W: Watcher>(
     if left != Some(0) && !schedule.has_ended(tally) {
         watcher.tell(&runner.pace.announce(&manifest.settings, left));
     }
+    if settings.budget.is_some() && manifest.settings.is_dealt() && !news.is_empty() {
+        watcher
+            .tell("A new engine first plays the rounds that the others have, even past the budget");
+    }
     runner.run(&mut *schedule, Some(&mut store), &mut watcher)?;
     Ok(Summary::new(&runner.tally, share, sprt, anchors))
 }

@@ -102,7 +102,8 @@ impl MatchArgs {
     ) -> anyhow::Result<(Vec<Record>, Vec<String>)> {
         let (mut games, mut is_selected, mut theirs) = (Vec::new(), selection.filter(0), 0);
         let plays = |game: &Record, name: &String| game.p1 == *name || game.p2 == *name;
-        let tally = Tally::read(archive, |game, _| {
+        let tally = Tally::read(archive, |game, tally| {
+            let game = tally.by_version(game);
             let is_theirs = self.engine.iter().all(|name| plays(&game, name));
             theirs += usize::from(is_theirs);
             if is_selected(&game) && is_theirs {

@@ -16,7 +16,8 @@ pub(super) struct Args {
     #[arg(long, default_value_t = 4_000_000)]
     nodes: u64,
 
-    /// Search nothing, and print the bounds that this file of lemmas proves for each outcome
+    /// Search nothing, and print the bounds that these lemmas give each outcome. They are taken
+    /// on trust: `solve --verify --lemmas` checks them
     #[arg(long, value_name = "FILE", conflicts_with = "nodes")]
     lemmas: Option<PathBuf>,
 }

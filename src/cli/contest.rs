@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf, absolute};
 use std::process::ExitCode;
-use std::sync::Once;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -16,9 +16,10 @@ use crate::contest::{
     write_feedback,
 };
 use crate::io::{EXIT_INTERRUPTED, Stop, create_folder, sanitise, stop_on_signals};
-use crate::records::{Resume, lock_folder};
+use crate::records::{Resume, StopRequest, lock_folder};
 use crate::settings::MatchFlags;
 
+const POLL: Duration = Duration::from_millis(100);
 const PUBLIC: &str = "public";
 const AFTER_HELP: &str = "\
 Examples:
@@ -72,9 +73,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let entries = folder.join(ENTRIES);
     ensure!(entries.is_dir(), "there is no folder {}; put the entries in it", entries.display());
     let setup = enter(folder, args)?;
-    let _lock = lock_folder(Path::new(BUILDS))
+    let (request, _running) = StopRequest::listen_throughout(setup.out())?;
+    let _builds = lock_folder(Path::new(BUILDS))
         .with_context(|| format!("cannot run the contest in {name}"))?;
     let stop = Stop::default();
+    stop_on_signals(stop.clone());
+    let is_stopped = || stop.is_set() || request.is_made();
     loop {
         let mut watch = (setup.is_watched && !args.check).then(Watch::start);
         let entrants = Entrant::all()?;
@@ -83,7 +87,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "{} is empty; put the entries in it",
             entries.display()
         );
-        let admissions = admit(&setup, &entrants, args)?;
+        let admissions = unless(&is_stopped, || admit(&setup, &entrants, args))?;
         if args.check {
             return Ok(check_code(&admissions));
         }
@@ -97,13 +101,29 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         if !watch.has_news() {
             say("Waiting for entries");
         }
-        while !watch.has_news() {
-            if stop.is_set() {
-                return Ok(ExitCode::from(EXIT_INTERRUPTED));
+        unless(&is_stopped, || {
+            while !watch.has_news() {
+                thread::sleep(POLL);
             }
-            std::thread::sleep(Duration::from_millis(100));
-        }
+        });
     }
+}
+
+/// Exits in the middle of `work` once it `is_stopped`. A build or a trial is safe to kill.
+fn unless<T>(is_stopped: &(dyn Fn() -> bool + Sync), work: impl FnOnce() -> T) -> T {
+    let (working, ended) = crossbeam_channel::bounded::<()>(0);
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            while ended.recv_timeout(POLL).is_err_and(|error| error.is_timeout()) {
+                if is_stopped() {
+                    say("Interrupted. The same command resumes.");
+                    std::process::exit(EXIT_INTERRUPTED.into());
+                }
+            }
+        });
+        let _working = working;
+        work()
+    })
 }
 
 fn admit(setup: &Setup, entrants: &[Entrant], args: &Args) -> anyhow::Result<Vec<Admission>> {
@@ -111,7 +131,7 @@ fn admit(setup: &Setup, entrants: &[Entrant], args: &Args) -> anyhow::Result<Vec
     let admissions = admit_all(setup, entrants, args.check, &tell)?;
     write_feedback(&admissions, setup.out())?;
     let left_out = admissions.iter().filter(|it| it.refusal.is_some()).count();
-    let (fit, feedback) = (admissions.len() - left_out, args.folder.join(FEEDBACK));
+    let (fit, feedback) = (admissions.len() - left_out, setup.out().join(FEEDBACK));
     say(&format!(
         "{fit} fit to play, {left_out} left out. Each has a file in {}",
         feedback.display()
@@ -128,12 +148,11 @@ fn play(
     watch: Option<&mut Watch>,
 ) -> anyhow::Result<ExitCode> {
     let settings = setup.field(admissions)?;
-    create_folder(Path::new(PUBLIC))?;
-    say(&format!("The results are kept up to date in {}", args.folder.join(PUBLIC).display()));
-    static SIGNALS: Once = Once::new();
-    SIGNALS.call_once(|| stop_on_signals(stop.clone()));
+    let public = setup.out().join(PUBLIC);
+    create_folder(&public)?;
+    say(&format!("The results are kept up to date in {}", public.display()));
     let resume = Resume { extend: true, same_engines: args.same_engines };
-    let (results, is_watched) = (ResultFlags::public(Path::new(PUBLIC)), watch.is_some());
+    let (results, is_watched) = (ResultFlags::public(&public), watch.is_some());
     let summary = referee(&settings, resume, &results, args.json, stop, watch);
     let written = write_feedback(admissions, setup.out());
     let summary = summary.and_then(|it| written.map(|()| it))?;

@@ -49,14 +49,14 @@ pub(crate) fn write_feedback(admissions: &[Admission], out: &Path) -> anyhow::Re
         })?;
         summary = Some(Summary::new(&tally, None, None, &[]));
     }
-    create_folder(Path::new(FEEDBACK))?;
+    create_folder(&out.join(FEEDBACK))?;
     for admission in admissions {
         let mut text = admission.to_string();
         if let Some((games, summary)) = games.get(admission.name.as_str()).zip(summary.as_ref()) {
             write_results(&mut text, &admission.name, summary)?;
             write!(text, "{games}")?;
         }
-        let path = Path::new(FEEDBACK).join(format!("{}.txt", admission.name));
+        let path = out.join(FEEDBACK).join(format!("{}.txt", admission.name));
         write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
     }
     Ok(())
@@ -142,7 +142,7 @@ fn advice(kind: Termination) -> &'static str {
             "answer 'bestmove' with one of the mover's holes that has beans and no '*'"
         }
         Termination::Time => {
-            "spend a small part of your own p1time or p2time on a move, and flush each line"
+            "keep to movetime, or to a small part of your p1time or p2time, and flush each line"
         }
         Termination::Hang => "answer every 'go' with a 'bestmove', and flush each line",
         Termination::Handshake => "start faster, and answer 'ugi' and 'isready' at once",

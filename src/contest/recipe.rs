@@ -107,7 +107,12 @@ fn main_file(files: &Files) -> Result<(Language, String), Refusal> {
     };
     let named = Vec::from_iter(sources.iter().filter(is_named));
     match (&named[..], &sources[..]) {
-        ([], []) => Err(Refusal::new("it has no source file in a known language", ADVICE)),
+        ([], []) => {
+            let found = Vec::from_iter(files.paths().take(5).map(excerpt)).join(", ");
+            let detail =
+                format!("Its files: {found}. Only .zip and .tar.gz are unpacked.\n{ADVICE}");
+            Err(Refusal::new("it has no source file in a known language", detail))
+        }
         ([], [(language, path)]) => Ok((*language, (*path).into())),
         ([], [(_, first), (_, second), ..]) => Err(two_ways(first, second)),
         ([(language, first), ..], _) => match named.iter().find(|(other, _)| other != language) {

@@ -9,9 +9,13 @@ use crate::settings::Format;
 
 /// The match has so many `openings`.
 pub(crate) fn schedule(manifest: &Manifest, openings: u64, has_budget: bool) -> Box<dyn Schedule> {
-    match &manifest.settings {
-        plan if plan.is_dealt() => Box::new(RoundRobin::new(manifest, openings, has_budget)),
-        plan if plan.format == Format::Ladder => Box::new(Ladder::new(plan)),
-        plan => Box::new(Stages::new(plan)),
+    let plan = &manifest.settings;
+    match plan.format {
+        _ if !plan.stages.is_empty() => Box::new(Stages::new(plan)),
+        Format::RoundRobin | Format::Gauntlet => {
+            Box::new(RoundRobin::new(manifest, openings, has_budget))
+        }
+        Format::Swiss | Format::Knockout => Box::new(Stages::new(plan)),
+        Format::Ladder => Box::new(Ladder::new(plan)),
     }
 }

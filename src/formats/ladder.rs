@@ -63,10 +63,6 @@ impl Schedule for Ladder {
         self.in_play.remove(&record.game);
         Ok(())
     }
-
-    fn has_ended(&self, results: &Tally) -> bool {
-        results.has_ended(None, 0)
-    }
 }
 
 impl Ladder {

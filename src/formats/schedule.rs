@@ -68,8 +68,8 @@ pub(crate) trait Schedule {
     }
 
     /// Whether the match is over at once. Games in play are then dropped, as they could undo a verdict.
-    fn has_ended(&self, _results: &Tally) -> bool {
-        false
+    fn has_ended(&self, results: &Tally) -> bool {
+        results.has_ended(None, 0)
     }
 }
 

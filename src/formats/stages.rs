@@ -39,10 +39,6 @@ impl Schedule for Stages {
         }
         Some(rounds)
     }
-
-    fn has_ended(&self, results: &Tally) -> bool {
-        results.has_ended(None, 0)
-    }
 }
 
 impl Stages {
@@ -81,6 +77,7 @@ impl Stages {
 
     /// Under a budget a round begins with one pair a meeting, and grows into its share of the time.
     fn lengthen(&self, rounds: &mut [Round], tables: &[Table], status: &Status<'_>) -> bool {
+        let first = rounds.iter().rfind(|round| round.number == 1).map_or(0, |round| round.games);
         let Some((round, table)) = rounds.last_mut().zip(tables.last()) else { return false };
         let (stage, width) = (&self.stages[round.stage - 1], round.width());
         let own = table.meetings_to_come(stage, table.seeds.len());
@@ -94,9 +91,12 @@ impl Stages {
         let games = status.room.map(share).filter(|&share| share < 2 * stage.games);
         let more = games.map_or(stage.games, |games| games.saturating_sub(round.games).div_ceil(2));
         let more = if games == Some(round.games + 2) { 2 } else { more - more % 2 };
-        let games = stage.games.min(round.games + more);
-        let is_open = round.meetings.iter().all(|meeting| meeting.tiebreaks.is_empty());
-        is_open && width > 0 && games > round.games && {
+        // Or one long round, and the luck of its draw, would outweigh all the others.
+        let is_capped = stage.format == Format::Swiss && round.number > 1;
+        let games = (round.games + more).min(if is_capped { first } else { stage.games });
+        let is_open = round.meetings.iter().all(|meeting| meeting.tiebreaks.is_empty())
+            && round.meetings.iter().any(|it| it.opponent.is_some() && it.absent.is_empty());
+        is_open && games > round.games && {
             round.games = games;
             true
         }

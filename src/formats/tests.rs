@@ -268,3 +268,28 @@ fn time_to_pair_a_thousand() {
         eprintln!("round {round}: {:.2?}", start.elapsed());
     }
 }
+
+#[test]
+fn a_raised_budget_lets_no_round_of_a_swiss_outweigh_the_first() {
+    let mut event = Simulation::new(json!({ "format": "swiss", "games": 1u64 << 30 }), 6);
+    for budget in [100, 1000] {
+        event.budget = Some(budget);
+        let rounds = event.play(usize::MAX).event.decisions.rounds;
+        assert!(rounds.len() == 3 && rounds.iter().all(|it| it.games <= rounds[0].games));
+    }
+}
+
+#[test]
+fn a_walkover_does_not_grow_with_the_budget_and_a_winner_who_leaves_stays_first() {
+    let settings = json!({ "format": "knockout", "games": 1u64 << 30 });
+    let mut event = Simulation::new(settings, 3);
+    (event.budget, event.truth) = (Some(200), vec![0.0, -5000.0, -9000.0]);
+    while event.play(1).event.decisions.rounds.len() < 2 {}
+    let mut ended = event.clone();
+    event.set_playing(&[1, 2]);
+    let rounds = event.play(usize::MAX).event.decisions.rounds;
+    assert_eq!((rounds[1].games, &rounds[1].meetings[0].absent[..]), (2, &["0".to_owned()][..]));
+    ended.finish();
+    ended.set_playing(&[1, 2]);
+    assert_eq!(ended.finish().ranked()[0].name, "0");
+}

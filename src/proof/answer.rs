@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::checker::Tally;
 use super::race::Race;
 use super::task::{Finding, Task};
 use super::value::Value;
@@ -38,6 +39,9 @@ pub struct Answer {
     /// How many times the checker took a lemma as given.
     pub(super) lemmas: u64,
     pub(super) race: Option<Race>,
+    /// What the checker did, if it was asked to check.
+    #[serde(skip)]
+    pub(super) check: Option<Tally>,
 }
 
 impl Answer {
@@ -84,6 +88,7 @@ impl Answer {
             checked: None,
             lemmas: 0,
             race,
+            check: None,
         }
     }
 }

@@ -29,6 +29,8 @@ pub(super) struct Tally {
     pub(super) visited: u64,
     /// The lines that ended at a lemma.
     pub(super) lemmas: u64,
+    /// A promise rested on the move that is printed.
+    pub(super) has_move: bool,
 }
 
 pub(super) struct Checker {

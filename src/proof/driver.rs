@@ -214,6 +214,7 @@ impl<'a> Driver<'a> {
         let mut answer = Answer::new(position, tasks, &findings, cost);
         (answer.checked, answer.lemmas) =
             tally.map_or((None, 0), |it| (Some(it.visited), it.lemmas));
+        answer.check = self.settings.verify.then(|| tally.unwrap_or_default());
         Ok(answer)
     }
 }

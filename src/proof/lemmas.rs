@@ -56,14 +56,16 @@ impl Lemmas {
             ),
             _ => bail!("{name} does not start with 'gobeta lemmas {VERSION}'; name another file"),
         }
-        let (mut lemmas, mut theirs) = (Lemmas::new(rules), Rules::STANDARD);
+        let (mut lemmas, mut theirs) = (Lemmas::new(rules), None);
         for (number, line) in bare {
             let place = || format!("{name}:{number}");
             match named_rules(line, Leftovers::Uncounted).with_context(place)? {
-                Some(named) => theirs = named,
+                Some(named) if theirs.is_none() && lemmas.all.is_empty() => theirs = Some(named),
+                Some(_) => bail!("{}: expected one line of rules, before any lemma", place()),
                 None => lemmas.index(number, line.parse().with_context(place)?),
             }
         }
+        let theirs = theirs.unwrap_or(Rules::STANDARD);
         let flags = theirs.flags();
         ensure!(theirs == rules, "{name} is for other rules; give {flags}, or name another file");
         Ok(Lemmas { lines, ..lemmas })

@@ -38,6 +38,8 @@ pub(super) struct Rechecked {
     position: Position,
     /// The positions that the checker visited. None if a limit ran out first.
     pub(super) checked: Option<u64>,
+    /// How many times it took a lemma as given.
+    pub(super) lemmas: u64,
     pub(super) nodes: u64,
     /// In milliseconds.
     pub(super) time: u128,
@@ -58,6 +60,7 @@ impl Selection {
             chosen.extend(top);
             chosen.sort_by_key(|&(line, _)| line);
         }
+        ensure!(!chosen.is_empty(), "these flags leave no lemma to check");
         let Shard { number, count } = self.shard;
         Ok(chosen.into_iter().skip(number as usize - 1).step_by(count as usize).collect())
     }
@@ -85,12 +88,12 @@ pub(crate) fn recheck(
         }
         verifier.pool.restart(settings.limits);
         let tally = verifier.confirm(position, promise, hole, &mut lemmas);
-        let checked =
-            tally.with_context(|| format!("the lemma on line {line}"))?.map(|it| it.visited);
+        let tally = tally.with_context(|| format!("the lemma on line {line}"))?;
+        let (checked, lemmas) = (tally.map(|it| it.visited), tally.map_or(0, |it| it.lemmas));
         let (nodes, time) =
             (verifier.pool.meter.nodes(), verifier.pool.meter.elapsed().as_millis());
         confirmed += usize::from(checked.is_some());
-        let done = Rechecked { version: VERSION, line, position, checked, nodes, time };
+        let done = Rechecked { version: VERSION, line, position, checked, lemmas, nodes, time };
         if !observer.result(&done)? || settings.stop.is_set() {
             break;
         }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::answer::{Answer, ShardAnswer};
+use super::checker::Tally;
 use super::race::Race;
 use super::recheck::Rechecked;
 use super::value::Value;
@@ -48,10 +49,14 @@ impl Display for Answer {
         }
         field(f, "nodes", self.nodes)?;
         field(f, "time", format_args!("{} ms", self.time))?;
-        match self.checked {
-            None | Some(0) => Ok(()),
-            Some(visited) => {
-                let what = match (&self.race, self.best) {
+        match self.check {
+            None => Ok(()),
+            Some(Tally { visited: 0, .. }) if self.solved && self.checked.is_some() => Ok(()),
+            Some(Tally { visited: 0, .. }) => {
+                field(f, "checked", "nothing: none of this is confirmed")
+            }
+            Some(Tally { visited, has_move, .. }) => {
+                let what = match (&self.race, self.best.filter(|_| has_move)) {
                     (Some(_), _) => "the table",
                     (None, Some(_)) => "the margin and the best move, not the rest of the line",
                     (None, None) => "the margin",
@@ -109,6 +114,7 @@ impl Display for Rechecked {
             Some(visited) => write!(f, "line {line}: confirmed, {visited} positions")?,
             None => write!(f, "line {line}: UNSOLVED")?,
         }
-        writeln!(f, ", {nodes} nodes, {time} ms")
+        let given = if self.lemmas > 0 { ", given the later lemmas" } else { "" };
+        writeln!(f, ", {nodes} nodes, {time} ms{given}")
     }
 }

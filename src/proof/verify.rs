@@ -65,6 +65,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
                 };
                 total.visited += tally.visited;
                 total.lemmas += tally.lemmas;
+                total.has_move |= reached;
                 bounds = bounds.and(shown);
             }
             confirmed.push(finding.with_bounds(bounds));

@@ -14,6 +14,7 @@ pub(super) const PGN: &str = "games.pgn";
 pub(super) const RULINGS: &str = "rulings.jsonl";
 pub(super) const LOGS: &str = "logs";
 pub(super) const LOCK: &str = ".lock";
+pub(super) const CONTEST_LOCK: &str = ".contest.lock";
 pub(super) const STOP: &str = ".stop";
 pub(super) const RULINGS_LOCK: &str = ".rulings.lock";
 

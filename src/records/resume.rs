@@ -11,7 +11,7 @@ use super::manifest::Manifest;
 use super::roster::Change;
 use super::version::Scanner;
 use crate::io::Shard;
-use crate::settings::{Entry, difference, differences};
+use crate::settings::{Entry, Plan, difference, differences};
 
 const REPEAT: &str = "repeat its command to resume, or use another --out";
 
@@ -70,6 +70,14 @@ impl Resume {
         if let Some(setting) = change_for_all(was, is) {
             bail!("{setting}, and that is changed for every engine; {REPEAT}");
         }
+        if let Some(name) = changes_sides(&old.settings, &new.settings)
+            && old.settings.heads.max(new.settings.heads) > 1
+        {
+            bail!(
+                "{name} would change sides in the gauntlet; put the heads first, and count them in \
+                 --heads, or use another --out"
+            );
+        }
         let mut roster = old.roster.clone();
         let changes = roster.change(is, &new.roster, (!self.same_engines).then_some(scanner));
         let words = if old.settings.is_dealt() { Change::to_string } else { Change::keeping_games };
@@ -100,7 +108,10 @@ impl Resume {
     }
 
     fn check_plan(self, old: &Manifest, new: &Manifest) -> anyhow::Result<()> {
-        if let Some(difference) = difference(&old.settings.fixed(), &new.settings.fixed()) {
+        // Heads may come and go, as long as nobody changes sides.
+        let heads = if self.extend { old.settings.heads } else { new.settings.heads };
+        let plan = Plan { heads, ..new.settings.clone() };
+        if let Some(difference) = difference(&old.settings.fixed(), &plan.fixed()) {
             bail!("{difference}; {REPEAT}");
         }
         let (was, is) = (old.shard, new.shard);
@@ -130,6 +141,13 @@ fn other_file(folder: &Path) -> Option<String> {
     };
     let files = fs::read_dir(folder).ok()?.flatten().filter(|file| has_content(&file.path()));
     files.filter_map(|file| file.file_name().into_string().ok()).filter(is_ours).min()
+}
+
+/// An engine that stays, and was a head of the gauntlet and is none now, or the reverse.
+fn changes_sides<'a>(old: &Plan, new: &'a Plan) -> Option<&'a str> {
+    let mut names = new.engines.iter().map(|engine| engine.name.as_str()).enumerate();
+    let was_head = |name| Some(old.engines.iter().position(|it| it.name == name)? < old.heads());
+    names.find(|&(place, name)| was_head(name) == Some(place >= new.heads())).map(|it| it.1)
 }
 
 /// A setting that has changed alike for all engines that stay. That is another match.

@@ -1,15 +1,16 @@
 //! Asks a running match to finish its games and stop. It is a file, so any machine that shares the
 //! folder can ask.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
-use super::format::{LOCK, MANIFEST, STOP};
+use super::format::{CONTEST_LOCK, LOCK, MANIFEST, STOP};
 use super::lock::{lock, open_to_add};
+use crate::io::create_folder;
 
 pub(crate) struct StopRequest(PathBuf);
 
@@ -21,6 +22,15 @@ impl StopRequest {
         StopRequest(path)
     }
 
+    /// For a contest, which counts as running between its matches too, while it keeps the file.
+    pub(crate) fn listen_throughout(folder: &Path) -> anyhow::Result<(StopRequest, File)> {
+        let name = folder.display();
+        create_folder(folder).with_context(|| format!("cannot make the folder {name}"))?;
+        let held = lock(folder, CONTEST_LOCK)?;
+        let held = held.with_context(|| format!("another contest is running in {name}"))?;
+        Ok((StopRequest::listen(folder), held))
+    }
+
     pub(crate) fn is_made(&self) -> bool {
         self.0.exists()
     }
@@ -29,11 +39,13 @@ impl StopRequest {
     pub(crate) fn make(folder: &Path) -> anyhow::Result<bool> {
         let name = folder.display();
         ensure!(
-            folder.join(LOCK).exists() || folder.join(MANIFEST).exists(),
+            [LOCK, CONTEST_LOCK, MANIFEST].iter().any(|name| folder.join(name).exists()),
             "{name} has no {MANIFEST}; give the --out folder of a match"
         );
         let mut was_running = false;
-        while lock(folder, LOCK)?.is_none() {
+        let is_held =
+            |name| anyhow::Ok(folder.join(name).exists() && lock(folder, name)?.is_none());
+        while is_held(CONTEST_LOCK)? || is_held(LOCK)? {
             // Made again each time, since a run that is only starting clears it.
             open_to_add(&folder.join(STOP))?;
             was_running = true;

@@ -25,6 +25,7 @@ impl Summary {
         lines.extend(
             offenders.map(|row| format!("Forfeits by {}: {}", code(&row.name), row.forfeits)),
         );
+        lines.extend(self.other_forfeits());
         Markdown { verdict, lines, details: self.to_string() }
     }
 
@@ -50,7 +51,16 @@ impl Summary {
                 (*forfeits > 0).then(|| format!("it forfeited {forfeits} of {games} games"));
             checks.push(check(format!("no forfeit by {}", text(name)), cause));
         }
+        let others = self.other_forfeits().filter(|_| fail_on_forfeit);
+        checks.extend(others.map(|cause| check("no other forfeit".to_owned(), Some(cause))));
         checks
+    }
+
+    /// Those that no row of the standings has.
+    fn other_forfeits(&self) -> Option<String> {
+        let listed = self.standings.iter().map(|row| row.forfeits).sum();
+        let others = self.forfeits().saturating_sub(listed);
+        (others > 0).then(|| format!("Forfeits by earlier versions or withdrawn engines: {others}"))
     }
 
     /// Whether the match has passed, and what came of it. `name` makes an engine's name safe.

@@ -22,8 +22,9 @@ pub(crate) fn write_positions(
     }
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(HEADER.split(','))?;
-    let write =
-        |game: Record, _: &Tally| Ok(rows(&game).try_for_each(|it| writer.write_record(it))?);
+    let write = |game: Record, tally: &Tally| {
+        Ok(rows(&tally.by_version(game)).try_for_each(|it| writer.write_record(it))?)
+    };
     Tally::read(archive, write).map_err(io::Error::other)?;
     writer.flush()
 }

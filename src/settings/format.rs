@@ -73,7 +73,7 @@ impl Stage {
     pub(super) fn check(&self, is_first: bool) -> anyhow::Result<()> {
         let Stage { format, games, best, .. } = *self;
         ensure!(
-            !matches!(format, Format::Gauntlet | Format::Ladder),
+            matches!(format, Format::RoundRobin | Format::Swiss | Format::Knockout),
             "expected a stage of round-robin, swiss or knockout, found {format}"
         );
         ensure!(games.is_multiple_of(2), "expected an even --games for a {format}, found {games}");

@@ -209,10 +209,14 @@ impl Plan {
         match self.format {
             Format::Ladder => self.games.saturating_mul(count) / 2,
             Format::Gauntlet => self.games.saturating_mul(heads * count.saturating_sub(heads)),
-            _ if self.is_dealt() => self.games.saturating_mul(count * count.saturating_sub(1) / 2),
-            _ => stage_meetings(&self.stages(), count as usize)
-                .map(games)
-                .fold(0, u64::saturating_add),
+            Format::RoundRobin if self.stages.is_empty() => {
+                self.games.saturating_mul(count * count.saturating_sub(1) / 2)
+            }
+            Format::RoundRobin | Format::Swiss | Format::Knockout => {
+                stage_meetings(&self.stages(), count as usize)
+                    .map(games)
+                    .fold(0, u64::saturating_add)
+            }
         }
     }
 

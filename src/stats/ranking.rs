@@ -85,20 +85,20 @@ pub(super) fn rank_by_stages(tally: &Tally, tables: &[Table]) -> Vec<(usize, Ran
     }
     let merit = |engine: usize| {
         let (stage, merit) = merits.get(&tally.names()[engine]).copied().unwrap_or_default();
-        [i64::from(!tally.versions.is_retired(engine)), stage, merit[0], merit[1], merit[2]]
+        [stage, merit[0], merit[1], merit[2]]
     };
     let mut engines = Vec::from_iter((0..tally.names().len()).filter(|&it| tally.is_listed(it)));
     engines.sort_by_cached_key(|&engine| Reverse(merit(engine)));
     let mut ranked: Vec<(usize, Rank)> = Vec::new();
     for engine in engines {
         let ahead = ranked.last().map(|&(ahead, rank)| (merit(ahead), rank.rank));
-        let same = |(ahead, _): ([i64; 5], _)| {
+        let same = |(ahead, _): ([i64; 4], _)| {
             ahead.into_iter().zip(merit(engine)).take_while(|(a, b)| a == b).count()
         };
         let (rank, tie_break) = match ahead.map(same).zip(ahead) {
-            Some((3, _)) => (ranked.len() + 1, Some(TieBreak::Buchholz)),
-            Some((4, _)) => (ranked.len() + 1, Some(TieBreak::SonnebornBerger)),
-            Some((5, (_, rank))) => (rank, Some(TieBreak::Shared)),
+            Some((2, _)) => (ranked.len() + 1, Some(TieBreak::Buchholz)),
+            Some((3, _)) => (ranked.len() + 1, Some(TieBreak::SonnebornBerger)),
+            Some((4, (_, rank))) => (rank, Some(TieBreak::Shared)),
             _ => (ranked.len() + 1, None),
         };
         ranked.push((engine, Rank { rank, tie_break }));

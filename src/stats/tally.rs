@@ -67,8 +67,8 @@ pub(crate) struct Ruled {
 pub(crate) struct Played {
     pub(crate) engines: [usize; 2],
     /// p1's half points, and its lead in beans.
-    pub(super) halves: usize,
-    pub(super) beans: i64,
+    pub(crate) halves: usize,
+    pub(crate) beans: i64,
 }
 
 /// Engines are known by their places in `names`.
@@ -289,6 +289,14 @@ impl Tally {
     /// p1 and p2 of the game that was counted last.
     pub(crate) fn last_engines(&self) -> Option<[usize; 2]> {
         self.list.last().map(|game| game.engines)
+    }
+
+    /// The game that was counted last, under the names that tell its engines' versions apart.
+    pub(crate) fn by_version(&self, mut game: Record) -> Record {
+        if let Some(engines) = self.last_engines() {
+            [game.p1, game.p2] = engines.map(|engine| self.names[engine].clone());
+        }
+        game
     }
 
     /// Whether the standings have a row for it. One that has left a ladder has none.

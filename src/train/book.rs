@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use super::progress::progress;
 use crate::eval::BEAN;
@@ -44,6 +44,7 @@ pub(crate) fn proved(lemmas: &Path) -> anyhow::Result<String> {
     );
     for picks in cells.iter().map(|cell| cell.picks) {
         let bounds = lemmas.bounds(&start.after_race(picks));
+        ensure!(bounds.is_possible(), "the lemmas on {} and {} disagree", picks[0], picks[1]);
         if bounds != Bounds::WIDEST {
             writeln!(text, "{} {} {} {}", picks[0], picks[1], bounds.lower, bounds.upper)?;
         }

@@ -18,7 +18,7 @@ impl State {
             words.extend(options.map(|(it, &value)| format!("option.{}", it.assignment(value))));
         }
         words.extend(flags.shared_words(&["seed", "in-order"]));
-        if !words.iter().any(|word| word == "--openings") {
+        if !words.iter().any(|word| word == "--openings" || word.starts_with("--fresh-openings")) {
             words.extend(["--openings", BUILT_IN].map(String::from));
         }
         // With the run's seed it would replay the openings that the values were fitted on first.

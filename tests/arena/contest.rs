@@ -271,6 +271,9 @@ fn a_watched_contest_takes_in_entries_as_they_land() {
     let said = fs::File::create(place.path("said")).unwrap();
     let mut contest = command.stdout(said.try_clone().unwrap()).stderr(said).spawn().unwrap();
     wait_until(|| place.read("said").contains("Waiting for entries"));
+    run(&format!("stop {}", place.word("cup"))).assert(0, &["has stopped"]);
+    assert_eq!(common::exit_code(&mut contest), Some(130));
+    contest = command.spawn().unwrap();
     for name in ["second", "third"] {
         place.enter(name, BOT);
         wait_until(|| place.read("cup/games.jsonl").contains(name));
@@ -279,4 +282,17 @@ fn a_watched_contest_takes_in_entries_as_they_land() {
     assert_eq!(common::exit_code(&mut contest), Some(130));
     place.assert_has("public/standings.csv", &["early", "second", "third"]);
     assert!(place.read("said").contains("third enters"));
+}
+
+#[test]
+fn a_rehearsal_keeps_to_its_own_folder_and_a_slow_entry_holds_nobody_up() {
+    let place = Place::new();
+    ["a", "b"].iter().for_each(|name| place.enter(name, BOT));
+    place.enter("slow", &BOT.replace("go)", "go) [ $((n += 1)) -lt 5 ] || sleep 5;"));
+    let flags = format!("--trust --depth 1 --games 2 --margin 1000 {BOOK} --out");
+    run(&format!("contest {} {flags} {}", place.word("cup"), place.word("cup/trial")))
+        .assert(0, &["slow: it fails the check 'fast-games'", "Games: 2 of 2"]);
+    place.assert_has("trial/public/standings.csv", &["slow"]);
+    place.assert_has("trial/feedback/a.txt", &["2 games"]);
+    assert!(!place.path("cup/public").exists() && !place.path("cup/feedback").exists());
 }

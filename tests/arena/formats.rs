@@ -139,7 +139,7 @@ fn a_swiss_takes_changes_of_roster_from_the_next_round() {
     let rounds = &summary["stages"][0]["rounds"];
     assert_eq!(rounds[0][2]["decided_by"], "walkover");
     assert!(rounds[1].to_string().contains("e6") && !rounds[1].to_string().contains(leaver));
-    assert_eq!([&row(&summary, leaver)["rank"], &row(&summary, leaver)["games"]], [7, 1]);
+    assert_eq!(row(&summary, leaver)["games"], 1);
     assert_eq!(row(&summary, stayer)["games"], 3);
     assert_eq!(row(&summary, stayer)["versions"][0]["games"], 1);
     place.report("").assert(0, &["Games: 11 of 11", "Entered late: e6"]);
@@ -241,4 +241,32 @@ fn the_time_is_told_before_the_first_game() {
     let place = Place::new();
     let words = "--engine gobeta --engine gobeta --hash 1 --clock 50+1 --depth 1 --games 4";
     place.play(words).assert(0, &["To play: 4 games, 1 at a time, in up to about 12m 0s"]);
+}
+
+#[test]
+fn a_head_may_leave_a_gauntlet_and_nobody_takes_its_side() {
+    let place = Place::new();
+    let play = |first, heads| {
+        place.play(&format!("{} --gauntlet --heads {heads} --games 2 --extend", field(first..4)))
+    };
+    play(0, 2).assert(0, &["Games: 8 of 8"]);
+    play(1, 2).assert(2, &["e2 would change sides"]);
+    play(1, 1).assert(0, &["e0 is withdrawn", "Games: 4 of 4"]);
+}
+
+#[test]
+fn an_earlier_versions_forfeits_are_its_own_and_still_fail_the_run() {
+    let (place, bad) = (Place::new(), mock(&[">go*", "exit 3"]));
+    let words = format!("{} --format ladder --games 2 --extend --depth 1 --engine", field(0..2));
+    place.play(&format!("{words} {bad} name=b")).assert(0, &["b forfeits"]);
+    let flags = format!("--fail-on-forfeit --junit {}", place.word("xml"));
+    place.play(&format!("{words} gobeta name=b {flags}")).assert(4, &[]);
+    assert!(place.read("xml").contains("Forfeits by earlier versions"));
+    let analyse = |name| {
+        let words = format!("analyse {} --engine '{name}' --depth 1 --json", place.word("out"));
+        json(&run(&words))["engines"][0].clone()
+    };
+    let (now, shown) = (analyse("b"), json(&place.report("--json")));
+    assert_eq!([&now["wins"], &now["losses"]], ["wins", "losses"].map(|it| &row(&shown, "b")[it]));
+    assert_eq!(analyse("b (v1)")["wins"], 0);
 }

@@ -66,6 +66,8 @@ fn the_checker_checks_the_best_move_and_nothing_unchecked_is_printed() {
     solve(&[ENDING, "--verify", "--merge", &wrong_margin]).assert(2, &["rejects"]);
     let said = ["margin    +1..+5 ", "best      9", "not the rest of the line"];
     solve(&[ENDING, "--verify", "--wdl", "--merge", &wrong_margin]).assert(0, &said);
+    solve(&[MEDIUM, "--verify", "--nodes", "0"]).assert(3, &["none of this is confirmed"]);
+    solve(&[MEDIUM, "--verify", "--at-least", "5"]).assert(0, &["confirmed the margin\n"]);
 }
 
 #[test]

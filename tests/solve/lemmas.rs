@@ -55,6 +55,9 @@ fn the_top_one_lemma_a_sample_or_a_shard_can_be_checked() {
     assert_eq!(shards, Vec::from_iter(2..=STORED.lines().count() as u64));
     solve(&["--verify", "--lemmas", path, "--nodes", "0"]).assert(3, &["line 2: UNSOLVED"]);
     solve(&["--verify", "--lemmas", path, "--lemma", "1"]).assert(2, &["holds no lemma"]);
+    solve(&["--verify", "--lemmas", path, "--lemma", "2", "--lemma-cost", "0"])
+        .assert(2, &["no lemma to check"]);
+    solve(&["--verify", "--lemmas", path, "--lemma-cost", "0"]).assert(0, &["given the later"]);
     solve(&["--lemmas", path]).assert(2, &["--verify"]);
 }
 
@@ -88,6 +91,7 @@ fn a_file_is_read_as_people_save_it_and_a_bad_one_is_refused_and_kept() {
         (SMALL.to_owned(), "does not start with"),
         ("gobeta lemmas 2".to_owned(), "newer gobeta"),
         ("gobeta lemmas 1\nrules passing".to_owned(), "--passing"),
+        (lemma("p1 +1 7 9\nrules"), "one line of rules"),
         (lemma(""), "bad:2"),
         (lemma("p3 +1 7 9"), "p1 or p2"),
         (lemma("p1 +99 7 9"), "a margin from"),

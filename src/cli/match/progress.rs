@@ -110,6 +110,7 @@ impl Watcher for Progress<'_> {
         let left = left.map_or(String::new(), |time| format!("{most}{} left, ", rounded(time)));
         let total = total.map_or(String::new(), |total| format!("/{total}"));
         let line = format!("{done}{total} games, {left}{}", self.headline);
+        let line = line.trim_end_matches([',', ' ']).to_owned();
         if self.bar.is_hidden() { self.say(&line) } else { self.bar.set_message(line) }
     }
 
