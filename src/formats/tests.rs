@@ -128,7 +128,8 @@ fn a_budget_is_used_and_leaves_nobody_short() {
             event.play(25);
             let summary = event.finish();
             assert!(summary.is_complete() && games_each(&summary).len() == 1, "{format} {budget}");
-            assert!((budget * 7 / 10..=budget).contains(&summary.games), "{format} {budget}");
+            // No round of a Swiss outgrows its first, so the time that is left may go unused.
+            assert!((budget * 6 / 10..=budget).contains(&summary.games), "{format} {budget}");
             // Time that is short costs a Swiss games in each meeting, before it costs a round.
             assert!(budget < 100 || summary.stages.iter().all(|stage| stage.rounds.len() == 4));
         }

@@ -44,7 +44,7 @@ function sharesTable(heading, rows) {
     [heading, ({ name }) => WORDS.get(name), "text wraps"],
     ["Points", ({ points }) => points.toFixed(1)],
     ["Beans", ({ cost }) => count(Math.round(cost / 100)), "extra"],
-    ["Mistakes", ({ mistakes }) => count(mistakes)],
+    ["Mistakes", ({ mistakes }) => count(mistakes), "extra"],
     ["Opponents", ({ opponents }) => opponents.points.toFixed(1)],
   ];
   return scrolling(table(columns, rows));
