@@ -9,7 +9,7 @@ use super::lemma::{Lemma, Promise};
 use super::lock::Lock;
 use crate::io::{check_writable, read_text, write_atomically};
 use crate::openings::{named_rules, rules_line_of_results};
-use crate::rules::{Hole, Leftovers, Node, Player, Position, Rules};
+use crate::rules::{Hole, Leftovers, Node, Position, Rules};
 use crate::solver::{Bounds, Goal, Proof, Solver};
 
 const NAME: [&str; 2] = ["gobeta", "lemmas"];
@@ -107,8 +107,10 @@ impl Lemmas {
     }
 
     /// What the lemmas say of p1's final margin from a position.
+    #[cfg(feature = "train")]
     pub(crate) fn bounds(&self, position: &Position) -> Bounds {
-        let [lower, for_p2] = [Player::P1, Player::P2].map(|player| {
+        use crate::rules::Player::{P1, P2};
+        let [lower, for_p2] = [P1, P2].map(|player| {
             let (key, behind) = Promise { player, margin: 0 }.at(position);
             self.strongest.get(&key).map_or(Bounds::WIDEST.lower, |(made, _)| made - behind)
         });
