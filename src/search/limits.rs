@@ -9,6 +9,10 @@ use crate::io::Stop;
 /// Clock time that is never planned for, because the system may stall us for this long.
 const RESERVE: Duration = Duration::from_millis(150);
 
+/// A move gets one of this many shares of the clock. Early moves decide a game, and the late ones
+/// are proved.
+const SHARES: u64 = 9;
+
 /// The mover's clock.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
@@ -23,7 +27,7 @@ impl Clock {
     fn soft_and_hard(self) -> (Duration, Duration) {
         // The increment comes only after the move, so it cannot raise the ceiling.
         let usable = self.remaining - RESERVE.min(self.remaining * 3 / 4);
-        let shares = self.moves_to_go.map_or(16, |moves| moves.clamp(1, 16) as u32);
+        let shares = self.moves_to_go.map_or(SHARES, |moves| moves.clamp(1, SHARES)) as u32;
         let soft = usable / shares + self.increment / 2;
         let hard = (soft * 3).min(usable / 2);
         (soft.min(hard), hard)
@@ -136,9 +140,9 @@ mod tests {
 
     #[test]
     fn fewer_moves_to_go_leave_more_time_for_each() {
-        let (remaining, increment) = (RESERVE + Duration::from_secs(16), Duration::ZERO);
+        let (remaining, increment) = (RESERVE + Duration::from_secs(18), Duration::ZERO);
         let soft = |moves_to_go| Clock { remaining, increment, moves_to_go }.soft_and_hard().0;
-        assert_eq!([None, Some(40), Some(4), Some(1)].map(|it| soft(it).as_secs()), [1, 1, 4, 8]);
+        assert_eq!([None, Some(40), Some(4), Some(1)].map(|it| soft(it).as_secs()), [2, 2, 4, 9]);
     }
 
     #[test]
