@@ -13,7 +13,7 @@ use crate::train::{book, proved};
 )]
 pub(super) struct Args {
     /// Nodes to search for each distinct outcome. One within a bean of level gets 16 times as many
-    #[arg(long, default_value_t = 4_000_000)]
+    #[arg(long, default_value_t = 2_000_000)]
     nodes: u64,
 
     /// Search nothing, and print the bounds that these lemmas give each outcome. They are taken

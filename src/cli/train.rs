@@ -1,10 +1,10 @@
-//! `gobeta train`: makes the nets again.
+//! `gobeta train`: makes the net again.
 
 use std::process::ExitCode;
 
 use crate::train::{Settings, train};
 
-/// Train the nets from nothing by self-play. Run it again to resume
+/// Train the net from nothing by self-play. Run it again to resume
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta train --out target/training --threads 2")]
 pub(super) struct Args {

@@ -74,7 +74,7 @@ impl Session {
             Ok(Command::Help) => HELP.iter().map(|&line| Reply::Text(line.to_owned())).collect(),
             Ok(Command::IsReady) => {
                 // Runners wait for this answer before they start a clock.
-                self.engine.warm(self.settings.rules);
+                self.engine.warm();
                 vec![Reply::ReadyOk]
             }
             // These act at once, in the dispatcher.

@@ -33,7 +33,7 @@ pub(crate) struct Settings {
     pub(crate) seed: u64,
     pub(crate) own_book: bool,
     pub(crate) show_wdl: bool,
-    /// Empty for the built-in nets.
+    /// Empty for the built-in net.
     pub(crate) eval_file: String,
     pub(crate) skill: u64,
     pub(crate) constants: Constants,

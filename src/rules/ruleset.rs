@@ -127,8 +127,8 @@ impl Rules {
         self.variants().iter().fold(flags, |flags, word| format!("{flags} --{word}"))
     }
 
-    /// The name of the net and the book for these rules. Under passing, leftovers are too rare to count.
-    pub(crate) fn net_name(self) -> String {
+    /// The name of these rules in the race book. Under passing, leftovers are too rare to count.
+    pub(crate) fn book_name(self) -> String {
         if self.passing { "passing".to_owned() } else { self.leftovers.to_string() }
     }
 }

@@ -35,7 +35,7 @@ pub(crate) fn bench(
     each: &mut dyn FnMut(Position, &Report) -> io::Result<()>,
 ) -> anyhow::Result<(u64, Duration)> {
     let engine = Engine::new(HASH)?;
-    engine.warm(Rules::STANDARD);
+    engine.warm();
     let (started, mut nodes) = (Instant::now(), 0);
     for text in POSITIONS {
         let position: Position = text.parse()?;
@@ -56,12 +56,12 @@ pub(crate) fn bench_net() -> anyhow::Result<[f64; 2]> {
     for text in POSITIONS {
         gather(Node::new(&text.parse()?).0, 3, &mut inputs);
     }
-    let weights = &Net::built_in(Rules::STANDARD).phases[0];
+    let run = |simd, inputs| Net::built_in().run(simd, Rules::STANDARD, 0, inputs);
     // The quickest of many short rounds is the one that the system disturbed least.
     let speed = |simd: Simd| {
         let round = |_| {
             let started = Instant::now();
-            inputs.iter().for_each(|inputs| _ = black_box(weights.run(simd, inputs)));
+            inputs.iter().for_each(|inputs| _ = black_box(run(simd, inputs)));
             inputs.len() as f64 / started.elapsed().as_secs_f64()
         };
         (0..20).map(round).fold(0.0, f64::max)

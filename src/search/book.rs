@@ -17,7 +17,7 @@ pub(crate) fn book(position: &Position, rules: Rules) -> Option<impl Fn([Hole; 2
     if position.board() != start.board() {
         return None;
     }
-    let name = rules.net_name();
+    let name = rules.book_name();
     let rows = BOOK.lines().filter_map(|line| line.strip_prefix(&name));
     let cells =
         rows.flat_map(|row| row.split_whitespace().skip(1)).filter_map(|cell| cell.parse().ok());

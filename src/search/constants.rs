@@ -13,7 +13,7 @@ macro_rules! constants {
 
         impl Constants {
             pub(crate) const DEFAULT: Constants = Constants { $($name: $default,)* };
-            /// Apart from the defaults, so that tuning leaves the nets as they are.
+            /// Apart from the defaults, so that tuning leaves the net as it is.
             #[cfg(feature = "train")]
             pub(crate) const SELF_PLAY: Constants = Constants { $($name: $self_play,)* };
 

@@ -12,7 +12,7 @@ use super::wdl::{WdlModel, certain, per_mille};
 use super::{deepen, pick, skill};
 use crate::eval::{Net, Simd};
 use crate::io::{Stop, check_fits, random_seed};
-use crate::rules::{Game, Node, Rules};
+use crate::rules::{Game, Node};
 use crate::solver::Solver;
 
 /// Chooses moves, and remembers what it learned from one to the next.
@@ -31,7 +31,7 @@ pub struct Engine {
     pub(super) cache: Cache,
     pub(super) solver: Solver,
     warmed: Once,
-    /// Used instead of the built-in nets.
+    /// Used instead of the built-in net.
     net: Mutex<Option<Arc<Net>>>,
 }
 
@@ -43,7 +43,7 @@ impl Engine {
         let bytes = mebibytes.max(1).saturating_mul(1 << 20);
         check_fits(bytes)?;
         // The net counts too, unless that would leave the tables too little.
-        let bytes = bytes - (bytes.saturating_sub(4 << 20) / 2).min(6 << 20);
+        let bytes = bytes - (bytes.saturating_sub(4 << 20) / 2).min(3 << 20);
         // A cache that outgrows the processor's is slower than the net.
         let cached = (bytes / 4).min(4 << 20);
         Ok(Engine {
@@ -55,7 +55,7 @@ impl Engine {
         })
     }
 
-    /// This new engine, with another net than the built-in ones.
+    /// This new engine, with another net than the built-in one.
     pub(crate) fn with_net(self, net: Option<Arc<Net>>) -> Engine {
         Engine { net: Mutex::new(net), ..self }
     }
@@ -68,13 +68,13 @@ impl Engine {
     }
 
     /// Has the system hand over the tables and the net now, so that no search waits for it.
-    pub(crate) fn warm(&self, rules: Rules) {
+    pub(crate) fn warm(&self) {
         self.warmed.call_once(|| {
             self.table.warm();
             self.cache.warm();
             self.solver.warm();
         });
-        self.own_net().as_deref().unwrap_or_else(|| Net::built_in(rules)).warm();
+        self.own_net().as_deref().unwrap_or(Net::built_in()).warm();
     }
 
     pub(crate) fn own_net(&self) -> Option<Arc<Net>> {
@@ -148,7 +148,7 @@ impl Engine {
             table: &self.table,
             cache: &self.cache,
             solver: &self.solver,
-            net: net.as_deref().unwrap_or_else(|| Net::built_in(request.rules)),
+            net: net.as_deref().unwrap_or(Net::built_in()),
             constants: &request.constants,
             budget,
             rules: request.rules,

@@ -1,13 +1,14 @@
 //! The order in which a node's moves are tried: the table's move, then by the net's policy.
 
 use crate::eval::{Evaluation, Net};
-use crate::rules::{Child, Node};
+use crate::rules::{Child, Node, Rules};
 
 /// Yields each move with its gap in policy to the best of those the net ordered.
 ///
 /// The table's move often settles the node, so the net is not asked until another is wanted.
 pub(super) struct Order<'a> {
     net: &'a Net,
+    rules: Rules,
     node: Node,
     /// Those already yielded come first.
     children: &'a mut [Child],
@@ -21,6 +22,7 @@ impl<'a> Order<'a> {
     #[inline(always)]
     pub(super) fn new(
         net: &'a Net,
+        rules: Rules,
         node: Node,
         children: &'a mut [Child],
         evaluation: Option<Evaluation>,
@@ -30,7 +32,16 @@ impl<'a> Order<'a> {
         if let Some(index) = hinted {
             children.swap(0, index);
         }
-        Order { net, node, children, yielded: 0, evaluation, hinted: hinted.is_some(), top: None }
+        Order {
+            net,
+            rules,
+            node,
+            children,
+            yielded: 0,
+            evaluation,
+            hinted: hinted.is_some(),
+            top: None,
+        }
     }
 }
 
@@ -45,8 +56,10 @@ impl Iterator for Order<'_> {
         if (rank == 0 && self.hinted) || (self.top.is_none() && rank + 1 == count) {
             return Some((child, 0));
         }
-        let evaluation =
-            self.evaluation.get_or_insert_with(|| self.net.evaluate(self.node, self.children));
+        let evaluation = match &mut self.evaluation {
+            Some(evaluation) => evaluation,
+            none => none.insert(self.net.evaluate(self.rules, self.node, self.children)),
+        };
         // Packing the index under the policy finds the best without a branch.
         let keyed =
             |index: usize| evaluation.policy(self.children[index].offset) << 4 | index as i32;

@@ -20,7 +20,7 @@ use crate::eval::BEAN;
 use crate::rules::{Node, Player, RaceTable};
 use crate::solver::Bounds;
 
-/// The book is of the built-in nets, so an engine that `has_own_net` searches instead.
+/// The book is of the built-in net, so an engine that `has_own_net` searches instead.
 pub(super) fn pick(
     request: &Request,
     has_own_net: bool,

@@ -9,7 +9,7 @@ use super::limits::Budget;
 use super::order::Order;
 use super::prune::PLY;
 use super::table::{Bound, Entry, Table};
-use crate::eval::{BEAN, Net, expand};
+use crate::eval::{BEAN, Net, expand, with_widest};
 use crate::rules::{Child, Children, MAX_BEANS, Node, PASS, Rules};
 use crate::solver::Solver;
 
@@ -96,8 +96,16 @@ impl<'a> Tree<'a> {
         )
     }
 
-    /// Answers without trying a move wherever that will do: from the rules, the net or the table.
     fn search(&mut self, node: Node, depth: i32, alpha: i32, beta: i32, ply: usize) -> i32 {
+        with_widest(
+            #[inline(always)]
+            || self.visit(node, depth, alpha, beta, ply),
+        )
+    }
+
+    /// Answers without trying a move wherever that will do: from the rules, the net or the table.
+    #[inline(always)]
+    fn visit(&mut self, node: Node, depth: i32, alpha: i32, beta: i32, ply: usize) -> i32 {
         let Shared { table, cache, net, rules, constants, .. } = self.shared;
         self.uncounted += 1;
         self.seldepth = self.seldepth.max(ply);
@@ -119,12 +127,14 @@ impl<'a> Tree<'a> {
         }
 
         let (hash, mut children, mut evaluation) = (self.hash(node), Children::new(), None);
-        let mut estimate = cache.get(hash).unwrap_or_else(|| {
+        let mut estimate = if let Some(estimate) = cache.get(hash) {
+            estimate
+        } else {
             expand(node, &mut children);
-            let estimate = evaluation.insert(net.evaluate(node, &children)).estimate;
+            let estimate = evaluation.insert(net.evaluate(rules, node, &children)).estimate;
             cache.put(hash, estimate);
             estimate
-        });
+        };
         let bonus =
             if ply.is_multiple_of(2) { self.contempt } else { -self.contempt } * node.live();
         estimate.value = (estimate.value + bonus).clamp(-live, live);
@@ -148,7 +158,7 @@ impl<'a> Tree<'a> {
             return entry.value;
         }
         let hint = known.map_or(NO_MOVE, |entry| entry.offset);
-        let moves = Order::new(net, node, &mut children, evaluation, hint);
+        let moves = Order::new(net, rules, node, &mut children, evaluation, hint);
         let Some(best) = self.try_moves(moves, depth, alpha, beta, ply) else { return 0 };
         table.put(
             hash,
@@ -268,7 +278,7 @@ mod tests {
             in_progress.enter(node.play(Rules::STANDARD, offset).0.hash());
         }
         let (rules, budget) = (Rules::STANDARD, &Budget::new(&Limits::default(), &Stop::default()));
-        let net = Net::built_in(rules);
+        let net = Net::built_in();
         let (constants, in_progress) = (&Constants::DEFAULT, Some(&in_progress));
         let shared = Shared { table, solver, cache, net, constants, budget, rules, in_progress };
         (Tree::new(shared).value(node, SHARED_DEPTH / PLY, -INFINITY, INFINITY), budget.nodes())

@@ -9,19 +9,20 @@ pub(crate) type Wdl = [f64; 3];
 /// The final margin is taken to lie about the score, in a logistic distribution.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct WdlModel {
-    /// Its scale in beans: with no live beans, and what 54 of them add.
-    pub(crate) scale: [f64; 2],
+    /// Its scale in beans: with 54 live, the power by which it shrinks with them, and what each
+    /// bean of lead adds.
+    pub(crate) scale: [f64; 3],
     /// The lead in beans that wins half of the time.
     pub(crate) draw: f64,
 }
 
 impl WdlModel {
     /// From `gobeta train-wdl`.
-    pub(crate) const BUILT_IN: WdlModel = WdlModel { scale: [0.05, 0.50], draw: 0.45 };
+    pub(crate) const BUILT_IN: WdlModel = WdlModel { scale: [0.551, 1.252, 0.064], draw: 0.463 };
 
     pub(crate) fn chances(self, score: i32, live: i32) -> Wdl {
-        let scale = self.scale[0] + self.scale[1] * f64::from(live) / 54.0;
-        let lead = f64::from(score) / f64::from(BEAN);
+        let ([full, power, growth], lead) = (self.scale, f64::from(score) / f64::from(BEAN));
+        let scale = full * libm::pow(f64::from(live) / 54.0, power) + growth * lead.abs();
         let [win, loss] =
             [lead, -lead].map(|lead| 1.0 / (1.0 + libm::exp((self.draw - lead) / scale)));
         [win, 1.0 - win - loss, loss]
@@ -53,6 +54,17 @@ pub(crate) fn per_mille([win, _, loss]: Wdl) -> [u32; 3] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_better_score_never_has_worse_chances() {
+        for live in 0..=54 {
+            let chances = |score| WdlModel::BUILT_IN.chances(score, live);
+            for score in (-5400..5400).step_by(10) {
+                let ([win, draw, loss], next) = (chances(score), chances(score + 10));
+                assert!(draw > -1e-6 && next[0] > win - 1e-6 && next[2] < loss + 1e-6, "{score}");
+            }
+        }
+    }
 
     #[test]
     fn a_result_that_is_ruled_out_has_no_chance() {

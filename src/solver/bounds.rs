@@ -71,6 +71,10 @@ impl Bounds {
 }
 
 /// The most that the player on the `near` side can gain, when leftovers count for nobody.
+///
+/// He scores only on the far side, and no lap passes a claim without leaving a bean. So for each of
+/// the opponent's claims, either the beans before it never cross, at a cost of one each, or it gets
+/// a bean, at a cost of two.
 #[inline(always)]
 fn most(live: i32, near: u64, far: u64) -> i32 {
     if can_score(live, far) { live - toll(near, 2) } else { 0 }
@@ -90,7 +94,9 @@ fn can_score(live: i32, far: u64) -> bool {
 }
 
 /// The least that the opponent's claims on a player's `side` cost him, where a bean that stays before
-/// a claim costs one and a claim that gets a bean costs `each`. `docs/solving.md` has the proof.
+/// a claim costs one and a claim that gets a bean costs `each`.
+///
+/// With b(i) beans before claim i, that is t(i) = min(b(i), t(i - 1) + `each`), from t(0) = 0.
 #[inline(always)]
 fn toll(side: u64, each: i32) -> i32 {
     // A product with `ONES` holds running sums.

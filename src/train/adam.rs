@@ -29,6 +29,17 @@ impl<M: Pod> Adam<M> {
     /// Moves the model down the gradient, and clears the gradient.
     #[inline(always)]
     pub(super) fn step(&mut self, model: &mut M, rate: f32) {
+        self.descend(model, rate, std::mem::take);
+    }
+
+    /// As `step`, but leaves the gradient for another optimiser.
+    #[inline(always)]
+    pub(super) fn step_and_keep(&mut self, model: &mut M, rate: f32) {
+        self.descend(model, rate, |gradient| *gradient);
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, model: &mut M, rate: f32, read: impl Fn(&mut f32) -> f32) {
         self.steps += 1;
         let rate = rate * (self.steps as f32 / WARM_UP_STEPS).min(1.0);
         let unbiased =
@@ -37,7 +48,7 @@ impl<M: Pod> Adam<M> {
         let moments = weights(&mut *self.mean).iter_mut().zip(weights(&mut *self.square));
         let pairs = weights(model).iter_mut().zip(weights(&mut *self.gradient));
         for ((weight, gradient), (mean, square)) in pairs.zip(moments) {
-            let gradient = std::mem::take(gradient) + FLOOR;
+            let gradient = read(gradient) + FLOOR;
             *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * gradient;
             *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * gradient * gradient;
             let change = unbiased * *mean / (square.sqrt() + 1e-4) + decay * *weight;

@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use rayon::prelude::*;
 
 use super::progress::progress;
 use crate::eval::BEAN;
-use crate::io::Stop;
+use crate::eval::net::weights::RULE_SETS;
 use crate::proof::Lemmas;
 use crate::rules::{Position, RaceTable, Rules, Start};
 use crate::search::{Engine, Limits, Request};
@@ -20,10 +21,10 @@ const LEVEL_EFFORT: u64 = 16;
 pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
     let mut text = String::from("gobeta book 1\n");
     writeln!(text, "# Estimates, from {nodes} nodes each, or {LEVEL_EFFORT} times that if level.")?;
-    for rules in [Rules::STANDARD, Rules::OWNER, Rules::STANDARD.with_passing(true)] {
+    for rules in RULE_SETS {
         let margins = search_races(rules, nodes)?;
         for (pick, row) in (1..).zip(&margins) {
-            write!(text, "{} {pick}", rules.net_name())?;
+            write!(text, "{} {pick}", rules.book_name())?;
             row.iter().try_for_each(|margin| write!(text, " {margin:5}"))?;
             writeln!(text)?;
         }
@@ -54,22 +55,20 @@ pub(crate) fn proved(lemmas: &Path) -> anyhow::Result<String> {
 
 /// p1's margin in each race.
 fn search_races(rules: Rules, nodes: u64) -> anyhow::Result<Vec<Vec<i32>>> {
-    let (table, engine) =
-        (RaceTable::new(rules, &Position::start(Start::Simultaneous)), Engine::new(128)?);
-    engine.warm(rules);
-    let bar = progress(format!("races, {}", rules.net_name()), table.outcomes.len());
+    let table = RaceTable::new(rules, &Position::start(Start::Simultaneous));
+    let bar = progress(format!("races, {}", rules.book_name()), table.outcomes.len());
     let score = |&after| {
-        engine.clear();
-        bar.inc(1);
+        let engine = Engine::new(128)?;
         let search = |nodes| {
             let request = Request::new(after, rules, Limits::nodes(nodes));
-            engine.search(&request, &Stop::default(), &mut |_| ()).map(|report| report.score)
+            Ok(engine.search_quietly(&request).context("a race left no move")?.score)
         };
-        let first = search(nodes)?;
-        if first.abs() <= BEAN { search(nodes.saturating_mul(LEVEL_EFFORT)) } else { Some(first) }
+        let first: i32 = search(nodes)?;
+        bar.inc(1);
+        if first.abs() <= BEAN { search(nodes.saturating_mul(LEVEL_EFFORT)) } else { Ok(first) }
     };
-    let scores: Option<Vec<i32>> = table.outcomes.iter().map(score).collect();
+    let outcomes = table.outcomes.par_iter().with_max_len(1);
+    let scores: Vec<i32> = outcomes.map(score).collect::<anyhow::Result<_>>()?;
     bar.finish_and_clear();
-    let scores = scores.context("a race left no move")?;
     Ok(table.map(|cell| cell.sign * scores[cell.outcome]))
 }

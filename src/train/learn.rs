@@ -1,53 +1,48 @@
-//! Trains one phase's weights on its positions.
+//! Trains a net on the latest games.
 
-use indicatif::ProgressBar;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
-use super::model::Model;
-use super::recipe::Generation;
-use super::sample::Sample;
-use super::step::{Loss, Trainer};
-use crate::eval::net::weights::Weights;
+use super::pass::Loss;
+use super::step::{Example, Trainer};
+use crate::eval::Net;
+use crate::eval::net::weights::{PHASES, bucket};
 use crate::rules::FLAGS;
 
-/// The new weights, and a line on what they gained. `bar` counts the positions learned from.
+/// The new net, and a line on its error. Each phase's positions come newest first.
+///
+/// The learning rate falls evenly from `rate` to zero, which leaves a settled net to play with.
 pub(super) fn learn(
-    weights: &Weights,
-    samples: &mut [Sample],
-    generation: &Generation,
+    net: &Net,
+    phases: &mut [Vec<Example>; PHASES],
+    rate: f32,
     rng: &mut Pcg64,
-    bar: &ProgressBar,
-) -> (Box<Weights>, String) {
-    // Whole games of the newest are held out, since the labels within one game are alike.
-    let (held_out, samples) = samples.split_at_mut((samples.len() / 100).min(50_000));
-    let mut trainer = Trainer::new(Model::from_weights(weights));
-    let before = Loss::of(&trainer.model, held_out);
+) -> (Net, String) {
     // A step visits every weight, so batches are as large as still leaves enough steps.
-    let size = (samples.len() / 1024).clamp(1024, 8192);
-    let steps = generation.epochs * samples.len().div_ceil(size);
-    let mut steps_left = steps;
-    for _ in 0..generation.epochs {
-        samples.shuffle(rng);
-        for batch in samples.chunks_mut(size) {
-            // Positions with the same claims use the same rows, which then stay in the cache.
-            batch.sort_unstable_by_key(|sample| sample.board.words().map(|side| side & FLAGS));
-            trainer.step(batch, generation.rate * steps_left as f32 / steps as f32);
-            // The last steps let the rows make up for what rounding costs.
-            if steps_left < steps / 3 {
-                trainer.model.round_dense_layers();
-            }
-            steps_left -= 1;
-            bar.inc(batch.len() as u64);
-        }
+    let size = (phases.iter().map(Vec::len).sum::<usize>() / 768).clamp(1024, 8192);
+    let (mut held_out, mut batches) = (Vec::new(), Vec::new());
+    for (phase, examples) in phases.iter_mut().enumerate() {
+        // Whole games are held out, since the labels within one game are alike.
+        let count = (examples.len() / 50).min(20_000);
+        let (newest, rest) = examples.split_at_mut(count);
+        held_out.push(newest);
+        rest.shuffle(rng);
+        batches.extend(rest.chunks_mut(size).map(|batch| (phase, batch)));
     }
-    let learned = trainer.model.quantised();
-    let Loss { value, policy } = Loss::of(&Model::from_weights(&learned), held_out);
-    let summary = format!(
-        "{} positions; held-out loss {:.4} to {value:.4} for values, {:.4} to {policy:.4} for moves",
-        samples.len(),
-        before.value,
-        before.policy,
-    );
-    (learned, summary)
+    batches.shuffle(rng);
+    let (mut trainer, steps) = (Trainer::new(net), batches.len());
+    for (done, (phase, batch)) in batches.into_iter().enumerate() {
+        // Positions with the same claims use the same weights, which then stay in the cache.
+        batch.sort_by_cached_key(|(sample, rules)| {
+            (bucket(sample.node().live()), *rules, sample.board.words().map(|side| side & FLAGS))
+        });
+        trainer.step(phase, batch, rate * (steps - done) as f32 / steps as f32);
+    }
+    let losses = held_out.iter().enumerate().map(|(phase, examples)| {
+        let Loss { value, policy } = trainer.loss(phase, examples);
+        format!("{value:.3} and {policy:.3}")
+    });
+    let summary =
+        format!("held-out loss of values and moves: {}", Vec::from_iter(losses).join("; "));
+    (trainer.finish(), summary)
 }

@@ -1,12 +1,14 @@
-//! Makes the nets, from nothing: each generation plays itself, and the next learns from its games.
+//! Makes the net, from nothing: each generation plays itself, and the next learns from its games.
 
 mod adam;
 mod book;
 mod excluded;
+mod folder;
 mod guide;
 mod layers;
 mod learn;
 mod model;
+mod pass;
 mod progress;
 mod recipe;
 mod run;

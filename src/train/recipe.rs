@@ -1,77 +1,63 @@
-//! The generations that make the built-in nets.
+//! The generations that make the built-in net.
 
-use std::iter::repeat_n;
-
+use crate::eval::net::weights::RULE_SETS;
 use crate::rules::Rules;
 
+/// What a cycle's `positions` are multiples of.
+const POSITIONS: f64 = 2_500_000.0;
+/// A generation's games are played, and saved, in this many parts.
+pub(super) const PARTS: usize = 32;
+
 #[derive(Clone, Copy)]
-pub(crate) struct Generation {
-    pub(super) rules: Rules,
-    /// How many positions to play, and the nodes searched for each.
+pub(super) struct Generation {
+    /// How many positions to play in each part, and the nodes searched for each.
     pub(super) positions: usize,
     pub(super) nodes: u64,
-    /// How many generations' games to learn from, and how many times over.
-    pub(super) window: usize,
-    pub(super) epochs: usize,
-    /// The learning rate at first. It falls evenly to zero.
+    /// The learning rate at first.
     pub(super) rate: f32,
 }
 
-const fn generation(
-    rules: Rules,
-    thousands: usize,
-    nodes: u64,
-    window: usize,
-    epochs: usize,
-    rate: f32,
-) -> Generation {
-    Generation { rules, positions: 1000 * thousands, nodes, window, epochs, rate }
+/// How many generations' games each net learns from.
+pub(super) const WINDOW: usize = 3;
+
+/// The default rules have three quarters of the games.
+pub(super) fn rules_of(part: usize) -> Rules {
+    RULE_SETS[(part % 8).saturating_sub(5)]
 }
 
-/// Early nets are poor teachers, so they play few and shallow games.
-pub(crate) const GENERATIONS: &[Generation] = &[
-    generation(Rules::STANDARD, 200, 60, 1, 3, 0.004),
-    generation(Rules::STANDARD, 400, 80, 1, 3, 0.004),
-    generation(Rules::STANDARD, 800, 100, 1, 3, 0.003),
-    generation(Rules::STANDARD, 1500, 150, 2, 4, 0.003),
-    generation(Rules::STANDARD, 3000, 150, 2, 4, 0.003),
-    generation(Rules::STANDARD, 4000, 200, 2, 4, 0.002),
-    generation(Rules::STANDARD, 4000, 400, 2, 4, 0.002),
-    generation(Rules::STANDARD, 6000, 400, 3, 3, 0.002),
-    generation(Rules::STANDARD, 7000, 500, 4, 4, 0.0015),
-    generation(Rules::STANDARD, 4000, 300, 3, 1, 0.001),
-    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
-    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
-    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
-    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
-    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
-    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
-    generation(Rules::STANDARD, 4000, 300, 4, 1, 0.001),
-    generation(Rules::OWNER, 1000, 100, 1, 3, 0.002),
-    generation(Rules::OWNER, 2000, 150, 2, 2, 0.001),
-    generation(Rules::OWNER, 2500, 250, 2, 2, 0.001),
+/// Generations over which each pair of numbers moves evenly from its first to its second.
+struct Cycle {
+    generations: f64,
+    positions: [f64; 2],
+    nodes: [f64; 2],
+    rate: [f64; 2],
+}
+
+/// Labels lean on the net, so what the solver knows of the ending moves back through the game only
+/// a little in each generation, and many short ones beat a few long ones. Early nets are poor
+/// teachers, so they play fewer and shallower games. The second cycle is a warm restart.
+const CYCLES: [Cycle; 2] = [
+    Cycle { generations: 120.0, positions: [0.4, 1.6], nodes: [30.0, 70.0], rate: [0.005, 0.0002] },
+    Cycle { generations: 40.0, positions: [1.6; 2], nodes: [70.0; 2], rate: [0.0015, 0.0001] },
 ];
 
-/// Takes a net that plays well under some rules to another set.
-pub(crate) fn adaptation(rules: Rules) -> [Generation; 3] {
-    [
-        generation(rules, 800, 100, 1, 3, 0.002),
-        generation(rules, 1600, 150, 2, 2, 0.001),
-        generation(rules, 2000, 200, 2, 2, 0.001),
-    ]
+/// A net that has been trained skips the first cycle.
+pub(super) fn generations(scale: f64, is_trained: bool) -> Vec<Generation> {
+    let cycles = CYCLES.iter().skip(is_trained.into());
+    cycles.flat_map(|cycle| cycle.generations(scale.sqrt())).collect()
 }
 
-/// Makes a good net better. Labels lean on the net, so what the solver knows of the ending moves
-/// back through the game only a little in each generation, and many short ones beat a few long ones.
-pub(crate) fn refinement(rules: Rules, scale: f64) -> Vec<Generation> {
-    let stages = [
-        (12, generation(rules, 3000, 100, 3, 1, 0.0015)),
-        (4, generation(rules, 4000, 250, 3, 1, 0.001)),
-        (5, generation(rules, 4000, 250, 6, 1, 0.0007)),
-        (1, generation(rules, 4000, 250, 12, 2, 0.0007)),
-    ];
-    // Fewer positions hold more noise, which large steps would learn.
-    let gentler =
-        |stage: Generation| Generation { rate: stage.rate * scale.min(1.0).sqrt() as f32, ..stage };
-    stages.into_iter().flat_map(|(count, stage)| repeat_n(gentler(stage), count)).collect()
+impl Cycle {
+    fn generations(&self, stretch: f64) -> impl Iterator<Item = Generation> {
+        let count = (self.generations * stretch).ceil();
+        (0..count as usize).map(move |number| {
+            let done = (number as f64 + 0.5) / count;
+            let between = |[first, last]: [f64; 2]| first + (last - first) * done;
+            Generation {
+                positions: (POSITIONS * stretch * between(self.positions) / PARTS as f64) as usize,
+                nodes: between(self.nodes) as u64,
+                rate: between(self.rate) as f32,
+            }
+        })
+    }
 }

@@ -35,22 +35,29 @@ struct Visit {
     followed: bool,
 }
 
-/// `count` labelled positions, from as many games as it takes.
+/// One part of a generation: labelled positions, from as many games as it takes.
 pub(super) fn play(
     net: &Arc<Net>,
+    rules: Rules,
     generation: &Generation,
     excluded: &Excluded,
-    count: usize,
     rng: &mut Pcg64,
 ) -> anyhow::Result<Vec<Sample>> {
     let engine = Engine::new(1)?.with_net(Some(Arc::clone(net)));
     let solver = Solver::with_bytes(1 << 20)?;
+    let Generation { positions: count, nodes, .. } = *generation;
     let mut samples = Vec::with_capacity(count);
     while samples.len() < count {
         engine.clear();
-        let mut games =
-            Games { engine: &engine, solver: &solver, generation, excluded, samples: &mut samples };
-        games.play_game(opening(generation.rules, excluded, rng)?, rng)?;
+        let mut games = Games {
+            engine: &engine,
+            solver: &solver,
+            rules,
+            nodes,
+            excluded,
+            samples: &mut samples,
+        };
+        games.play_game(opening(rules, excluded, rng)?, rng)?;
     }
     samples.truncate(count);
     Ok(samples)
@@ -60,7 +67,8 @@ pub(super) fn play(
 struct Games<'a> {
     engine: &'a Engine,
     solver: &'a Solver,
-    generation: &'a Generation,
+    rules: Rules,
+    nodes: u64,
     excluded: &'a Excluded,
     samples: &'a mut Vec<Sample>,
 }
@@ -68,7 +76,7 @@ struct Games<'a> {
 impl Games<'_> {
     /// Games are decided while they are level, so most of the work is kept there.
     fn play_game(&mut self, mut position: Position, rng: &mut Pcg64) -> anyhow::Result<()> {
-        let (rules, mut visits) = (self.generation.rules, Vec::<Visit>::new());
+        let (rules, mut visits) = (self.rules, Vec::<Visit>::new());
         // Where the search's own move would have led, after the last random one.
         let mut instead = None;
         while let Some(mut visit) = self.visit(position, rng) {
@@ -107,7 +115,7 @@ impl Games<'_> {
             let line = vec![Hole::seen_by(position.mover(), offset)];
             Report { score: (lead + margin) * BEAN, exact: true, line, ..Report::default() }
         } else {
-            let Generation { rules, nodes, .. } = *self.generation;
+            let Games { rules, nodes, .. } = *self;
             // Games from the same opening would otherwise repeat each other.
             let nodes = rng.random_range(nodes / 2..nodes * 3 / 2);
             let request = Request::new(position, rules, Limits::nodes(nodes));
@@ -118,7 +126,7 @@ impl Games<'_> {
 
     /// A node's exact margin and best move. Some of the best play after it becomes samples too.
     fn solve(&mut self, mut node: Node, rng: &mut Pcg64) -> Option<(i32, usize)> {
-        let solution = self.solver.find_margin(node, self.generation.rules, 0, &mut |_| true);
+        let solution = self.solver.find_margin(node, self.rules, 0, &mut |_| true);
         let (exact, &first) = (solution.bounds.exact()?, solution.line.first()?);
         let mut margin = exact;
         for &offset in &solution.line {
@@ -126,7 +134,7 @@ impl Games<'_> {
                 let value = (margin * BEAN) as i16;
                 self.samples.push(Sample { board: node.board, value, best: offset as u8 });
             }
-            let (next, gain) = node.play(self.generation.rules, offset);
+            let (next, gain) = node.play(self.rules, offset);
             (node, margin) = (next, gain - margin);
         }
         Some((exact, first))
@@ -189,14 +197,13 @@ mod tests {
     use rand::SeedableRng;
 
     use super::*;
-    use crate::train::recipe::adaptation;
 
     #[test]
     fn no_game_goes_through_an_excluded_position() {
-        let (rules, net) = (Rules::STANDARD, Arc::new(Net::built_in(Rules::STANDARD).clone()));
+        let (rules, net) = (Rules::STANDARD, Arc::new(Net::built_in().clone()));
         let boards = |excluded: &Excluded| {
-            let samples =
-                play(&net, &adaptation(rules)[0], excluded, 300, &mut Pcg64::seed_from_u64(1));
+            let generation = Generation { positions: 300, nodes: 100, rate: 0.0 };
+            let samples = play(&net, rules, &generation, excluded, &mut Pcg64::seed_from_u64(1));
             Vec::from_iter(samples.unwrap().iter().map(|sample| sample.board))
         };
         let first = opening(rules, &Excluded::default(), &mut Pcg64::seed_from_u64(1)).unwrap();

@@ -1,22 +1,21 @@
 //! What a run of training is asked for.
 
+use std::fs;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 use super::excluded::Excluded;
-use super::recipe::{GENERATIONS, Generation, adaptation, refinement};
 use crate::openings::Openings;
 use crate::rules::{Position, Rules, Start};
-use crate::settings::RulesFlags;
 
 #[derive(clap::Args)]
 pub(crate) struct Settings {
-    /// The folder for the games, and for uncounted.net and owner.net, or passing.net
+    /// The folder for the games, and for the finished gobeta.net
     #[arg(long, value_name = "DIR")]
     pub(super) out: PathBuf,
 
-    /// Threads for self-play. The nets do not depend on it
+    /// Threads to use. The net does not depend on it
     #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..=256))]
     pub(super) threads: u16,
 
@@ -28,13 +27,9 @@ pub(crate) struct Settings {
     #[arg(long, default_value_t = 1.0)]
     pub(super) scale: f64,
 
-    /// Start from this net, and make only the one for the rules that the flags give
+    /// Start from this net instead of from random weights
     #[arg(long, value_name = "NET")]
     pub(super) from: Option<PathBuf>,
-
-    /// With --from: train at length, with its own weights for each phase of the game
-    #[arg(long, requires = "from")]
-    pub(super) refine: bool,
 
     /// Keep the openings of this file out of the games, for a fair test afterwards
     #[arg(long, value_name = "FILE")]
@@ -43,29 +38,32 @@ pub(crate) struct Settings {
     /// Where the moves in that file begin: simultaneous or alternating
     #[arg(long, requires = "exclude")]
     pub(super) start: Option<Start>,
-
-    #[command(flatten)]
-    pub(super) rules: RulesFlags,
 }
 
 impl Settings {
-    pub(super) fn generations(&self) -> anyhow::Result<Vec<Generation>> {
-        let (rules, scale) = (self.rules.rules(), self.scale);
-        ensure!(
-            self.from.is_some() || rules == Rules::default(),
-            "a net for other rules starts from one for these; give --from NET"
-        );
+    pub(super) fn scale(&self) -> anyhow::Result<f64> {
+        let scale = self.scale;
         ensure!((0.0001..=20.0).contains(&scale), "--scale must be from 0.0001 to 20, not {scale}");
-        Ok(match self.from {
-            None => GENERATIONS.to_vec(),
-            Some(_) if self.refine => refinement(rules, scale),
-            Some(_) => adaptation(rules).to_vec(),
-        })
+        Ok(scale)
+    }
+
+    /// The flags that decide the net, with a checksum in place of each file.
+    pub(super) fn flags(&self, excluded: &Excluded) -> anyhow::Result<String> {
+        let mut flags = format!("--seed {} --scale {}", self.seed, self.scale);
+        if let Some(path) = &self.from {
+            let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+            let weights = file.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default();
+            flags += &format!(" --from a net with CRC {:08x}", crc32fast::hash(weights));
+        }
+        if let Some(crc) = excluded.checksum() {
+            flags += &format!(" --exclude openings with CRC {crc:08x}");
+        }
+        Ok(flags)
     }
 
     pub(super) fn excluded(&self) -> anyhow::Result<Excluded> {
         let Some(path) = &self.exclude else { return Ok(Excluded::default()) };
-        let openings = Openings::read(path, self.rules.rules(), self.start.unwrap_or_default())?;
+        let openings = Openings::read(path, Rules::default(), self.start.unwrap_or_default())?;
         let excluded = Excluded::new(openings.positions());
         ensure!(
             !excluded.contains(&Position::start(Start::default())),

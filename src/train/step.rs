@@ -1,161 +1,155 @@
-//! One step of learning: the loss of a batch, its gradient, and the AdamW update.
+//! One step of learning, on a batch from one phase.
+//!
+//! A weight moves by its own gradient, and by the summed gradients of each group that it belongs
+//! to. So a rare input, bucket or rule learns from the common ones.
 
-use super::adam::Adam;
-use super::layers::{add, dot, pair_back, pair_up, unclipped};
-use super::model::{MAX_WEIGHT, Model};
+use bytemuck::{Pod, Zeroable, zeroed_box};
+
+use super::adam::{Adam, weights};
+use super::model::{Head, Heads, MAX_ROW, MAX_WEIGHT, Model, Rows, to_byte};
+use super::pass::{Loss, Pass};
 use super::sample::Sample;
-use crate::eval::net::inputs::{AHEAD, BLOCK, Inputs};
-use crate::eval::net::weights::{
-    ALL_LIVE, BEAN, HIDDEN, HIDDEN_ONE, OUTPUTS, PAIRS, UNCERTAINTY, VALUE, WIDTH,
-};
-use crate::eval::{expand, with_widest};
-use crate::rules::Children;
+use crate::eval::net::inputs::{AHEAD, BLOCK};
+use crate::eval::net::weights::{self as integers, BUCKETS, PHASES, WIDTH, bucket, phase};
+use crate::eval::{Net, with_widest};
 
-/// What each output counts for.
-const VALUE_WEIGHT: f32 = 5.0;
-const POLICY_WEIGHT: f32 = 0.15;
-const UNCERTAINTY_WEIGHT: f32 = 0.15;
-const WEIGHT_DECAY: f32 = 0.02;
-const MAX_HIDDEN: f32 = i16::MAX as f32 / HIDDEN_ONE as f32;
+/// A sample, and the place of its rules in `RULE_SETS`.
+pub(super) type Example = (Sample, u8);
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Loss {
-    /// The error, in beans.
-    pub(super) value: f32,
-    pub(super) policy: f32,
-}
-
-impl Loss {
-    pub(super) fn of(model: &Model, samples: &[Sample]) -> Loss {
-        let share = 1.0 / samples.len() as f32;
-        samples.iter().fold(Loss::default(), |sum, sample| {
-            let (Loss { value, policy }, _) = Pass::new(model, sample).loss(sample);
-            Loss { value: sum.value + value * share, policy: sum.policy + policy * share }
-        })
-    }
-}
-
-/// Every layer's result for one position.
-struct Pass {
-    children: Children,
-    inputs: Inputs,
-    clipped: [f32; WIDTH],
-    pairs: [f32; PAIRS],
-    hidden: [f32; HIDDEN],
-    outputs: [f32; OUTPUTS],
-}
-
-impl Pass {
-    #[inline(always)]
-    fn new(model: &Model, sample: &Sample) -> Pass {
-        let mut children = Children::new();
-        expand(sample.node(), &mut children);
-        let inputs = Inputs::new(sample.node(), &children);
-        let mut sums = [0.0; WIDTH];
-        for input in inputs.iter() {
-            add(&mut sums, &model.rows[input], 1.0);
-        }
-        let (clipped, pairs) = pair_up(sums);
-        let (mut hidden, mut outputs) = (model.hidden_biases, model.output_biases);
-        for (unit, weights) in hidden.iter_mut().zip(&model.hidden_weights) {
-            *unit = (*unit + dot(weights, &pairs)).clamp(0.0, MAX_HIDDEN);
-        }
-        for (output, weights) in outputs.iter_mut().zip(&model.output_weights) {
-            *output += dot(weights, &hidden);
-        }
-        Pass { children, inputs, clipped, pairs, hidden, outputs }
-    }
-
-    /// The loss, and its gradient at each output.
-    #[inline(always)]
-    fn loss(&self, sample: &Sample) -> (Loss, [f32; OUTPUTS]) {
-        let mut gradients = [0.0; OUTPUTS];
-        // An error of a bean matters more when few beans are live.
-        let live = sample.node().live() as f32;
-        let (unit, weight) = (live / ALL_LIVE as f32, 1.0 / (live + 4.0));
-        let error = self.outputs[VALUE] * unit - f32::from(sample.value) / BEAN as f32;
-        // Games turn on single beans, so past that an error pulls no harder (a smooth Huber loss).
-        gradients[VALUE] = VALUE_WEIGHT * weight * error / (1.0 + error * error).sqrt() * unit;
-        gradients[UNCERTAINTY] = UNCERTAINTY_WEIGHT
-            * 2.0
-            * weight
-            * (self.outputs[UNCERTAINTY] * unit - error.abs())
-            * unit;
-
-        let offsets = || self.children.iter().map(|child| usize::from(child.offset));
-        let top = offsets().map(|offset| self.outputs[offset]).fold(f32::MIN, f32::max);
-        offsets().for_each(|offset| gradients[offset] = (self.outputs[offset] - top).exp());
-        let total: f32 = gradients[..VALUE].iter().sum();
-        let best = usize::from(sample.best);
-        gradients[..VALUE].iter_mut().for_each(|gradient| *gradient *= POLICY_WEIGHT / total);
-        gradients[best] -= POLICY_WEIGHT;
-        let policy = total.ln() + top - self.outputs[best];
-        (Loss { value: error.abs(), policy }, gradients)
-    }
-
-    /// Carries the outputs' gradients back through `model`, and adds them to `total`.
-    #[inline(always)]
-    fn back(&self, model: &Model, gradients: &[f32; OUTPUTS], total: &mut Model) {
-        let mut hidden = [0.0; HIDDEN];
-        for (out, &gradient) in gradients.iter().enumerate().take(UNCERTAINTY + 1) {
-            total.output_biases[out] += gradient;
-            add(&mut total.output_weights[out], &self.hidden, gradient);
-            add(&mut hidden, &model.output_weights[out], gradient);
-        }
-        let mut pairs = [0.0; PAIRS];
-        for (unit, gradient) in hidden.into_iter().enumerate() {
-            if unclipped(self.hidden[unit], MAX_HIDDEN) == 0.0 {
-                continue;
-            }
-            total.hidden_biases[unit] += gradient;
-            add(&mut total.hidden_weights[unit], &self.pairs, gradient);
-            add(&mut pairs, &model.hidden_weights[unit], gradient);
-        }
-        let sums = pair_back(&self.clipped, &pairs);
-        for input in self.inputs.iter() {
-            add(&mut total.rows[input], &sums, 1.0);
-        }
-    }
-}
+const DECAY: f32 = 0.05;
+/// The learning rate of a group of rows, of one head or the heads of one bucket, and of all the
+/// heads of a phase, against that of a single row.
+const GROUP_RATE: f32 = 0.5;
+const HEAD_RATE: f32 = 0.5;
+const ALL_HEADS_RATE: f32 = 1.5;
 
 type Block = [[f32; WIDTH]; BLOCK];
 
 pub(super) struct Trainer {
-    pub(super) model: Box<Model>,
-    adam: Adam<Model>,
-    /// Learns what the rows for every claim ahead have in common, which rare ones could not alone.
-    common: Adam<Block>,
+    model: Box<Model>,
+    /// What all phases have learned in common, which is not yet in `model`.
+    shared: Box<Rows>,
+    /// One phase's rows and the heads as the net would hold them, so that it learns to bear rounding.
+    rounded_rows: Box<integers::Rows<i8>>,
+    rounded_heads: Box<[Heads; BUCKETS]>,
+    rows: [Adam<Rows>; PHASES],
+    all_phases: Adam<Rows>,
+    all_claims_ahead: Adam<Block>,
+    heads: [Adam<Heads>; BUCKETS],
+    all_rules: [Adam<Head>; BUCKETS],
+    all_buckets: [Adam<Head>; PHASES],
 }
 
 impl Trainer {
-    pub(super) fn new(model: Box<Model>) -> Trainer {
-        let adam = Adam::new(WEIGHT_DECAY, MAX_WEIGHT);
-        Trainer { model, adam, common: Adam::new(0.0, MAX_WEIGHT) }
+    pub(super) fn new(net: &Net) -> Trainer {
+        Trainer {
+            model: Model::from_net(net),
+            shared: zeroed_box(),
+            rounded_rows: zeroed_box(),
+            rounded_heads: zeroed_box(),
+            rows: std::array::from_fn(|_| Adam::new(DECAY, 2.0 * MAX_ROW)),
+            all_phases: Adam::new(0.0, MAX_ROW),
+            all_claims_ahead: Adam::new(0.0, MAX_ROW),
+            heads: std::array::from_fn(|_| Adam::new(DECAY, MAX_WEIGHT)),
+            all_rules: std::array::from_fn(|_| Adam::new(0.0, MAX_WEIGHT)),
+            all_buckets: std::array::from_fn(|_| Adam::new(0.0, MAX_WEIGHT)),
+        }
     }
 
-    pub(super) fn step(&mut self, batch: &[Sample], rate: f32) {
+    pub(super) fn finish(mut self) -> Net {
+        self.model.rows.iter_mut().for_each(|rows| add_to(rows, &*self.shared));
+        self.model.quantised()
+    }
+
+    /// The mean loss on positions of one phase.
+    pub(super) fn loss(&mut self, phase: usize, examples: &[Example]) -> Loss {
+        self.round(phase);
+        let share = 1.0 / examples.len() as f32;
+        examples.iter().fold(Loss::default(), |sum, (sample, rules)| {
+            let head = &self.rounded_heads[bucket(sample.node().live())][usize::from(*rules)];
+            let (Loss { value, policy }, _) =
+                Pass::new(&self.rounded_rows, head, sample).loss(sample);
+            Loss { value: sum.value + value * share, policy: sum.policy + policy * share }
+        })
+    }
+
+    pub(super) fn step(&mut self, phase: usize, batch: &[Example], rate: f32) {
         with_widest(
             #[inline(always)]
             || {
-                for sample in batch {
-                    let pass = Pass::new(&self.model, sample);
-                    pass.back(&self.model, &pass.loss(sample).1, &mut self.adam.gradient);
+                self.round(phase);
+                for (sample, rules) in batch {
+                    let (bucket, rules) = (bucket(sample.node().live()), usize::from(*rules));
+                    let head = &self.rounded_heads[bucket][rules];
+                    let pass = Pass::new(&self.rounded_rows, head, sample);
+                    let total = &mut self.heads[bucket].gradient[rules];
+                    pass.back(head, &pass.loss(sample).1, &mut self.all_phases.gradient, total);
                 }
-                self.step_in_common(rate);
-                self.adam.step(&mut self.model, rate);
+                self.step_rows(phase, rate);
+                self.step_heads(phase, rate);
             },
         );
     }
 
     #[inline(always)]
-    fn step_in_common(&mut self, rate: f32) {
-        for (row, gradient) in self.adam.gradient.rows[..AHEAD * BLOCK].iter().enumerate() {
-            add(&mut self.common.gradient[row % BLOCK], gradient, 1.0);
+    fn round(&mut self, phase: usize) {
+        let parts = self.model.rows[phase].as_flattened().iter().zip(self.shared.as_flattened());
+        for (byte, (own, shared)) in self.rounded_rows.0.as_flattened_mut().iter_mut().zip(parts) {
+            *byte = to_byte(own + shared);
         }
-        let mut change: Box<Block> = bytemuck::zeroed_box();
-        self.common.step(&mut change, rate);
-        for (row, weights) in self.model.rows[..AHEAD * BLOCK].iter_mut().enumerate() {
-            add(weights, &change[row % BLOCK], 1.0);
+        for bucket in buckets(phase) {
+            for (rounded, head) in
+                self.rounded_heads[bucket].iter_mut().zip(&self.model.heads[bucket])
+            {
+                *rounded = Head::from_integers(&head.quantised());
+            }
         }
     }
+
+    #[inline(always)]
+    fn step_rows(&mut self, phase: usize, rate: f32) {
+        for block in &self.all_phases.gradient.as_chunks::<BLOCK>().0[..AHEAD] {
+            add_to(&mut *self.all_claims_ahead.gradient, block);
+        }
+        let mut change: Box<Block> = zeroed_box();
+        self.all_claims_ahead.step(&mut change, GROUP_RATE * rate);
+        let rows = &mut self.model.rows[phase];
+        for block in &mut self.shared.as_chunks_mut::<BLOCK>().0[..AHEAD] {
+            add_to(block, &*change);
+        }
+        self.all_phases.step_and_keep(&mut self.shared, GROUP_RATE * rate);
+        // The one gradient that is in use stays in the cache.
+        std::mem::swap(&mut self.rows[phase].gradient, &mut self.all_phases.gradient);
+        self.rows[phase].step(rows, rate);
+        std::mem::swap(&mut self.rows[phase].gradient, &mut self.all_phases.gradient);
+    }
+
+    #[inline(always)]
+    fn step_heads(&mut self, phase: usize, rate: f32) {
+        for bucket in buckets(phase) {
+            for gradient in self.heads[bucket].gradient.iter() {
+                add_to(&mut *self.all_rules[bucket].gradient, gradient);
+                add_to(&mut *self.all_buckets[phase].gradient, gradient);
+            }
+        }
+        let mut common = Head::zeroed();
+        self.all_buckets[phase].step(&mut common, ALL_HEADS_RATE * rate);
+        for bucket in buckets(phase) {
+            let mut change = common;
+            self.all_rules[bucket].step(&mut change, HEAD_RATE * rate);
+            let heads = &mut self.model.heads[bucket];
+            heads.iter_mut().for_each(|head| add_to(head, &change));
+            self.heads[bucket].step(heads, HEAD_RATE * rate);
+        }
+    }
+}
+
+fn buckets(of: usize) -> impl Iterator<Item = usize> {
+    (0..BUCKETS).filter(move |&bucket| phase(bucket) == of)
+}
+
+#[inline(always)]
+fn add_to<M: Pod>(to: &mut M, from: &M) {
+    let from: &[f32] = bytemuck::cast_slice(std::slice::from_ref(from));
+    weights(to).iter_mut().zip(from).for_each(|(to, from)| *to += from);
 }

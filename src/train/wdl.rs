@@ -19,9 +19,8 @@ type Sample = (i32, i32, usize);
 pub(crate) fn fit_wdl(archive: &Archive) -> anyhow::Result<String> {
     let samples = read(archive)?;
     ensure!(!samples.is_empty(), "expected games with scores, found none");
-    let (WdlModel { scale: [base, growth], draw }, count) = (fit(&samples), samples.len());
-    let mut text =
-        format!("{count} scores fit scale: [{base:.2}, {growth:.2}], draw: {draw:.2}\n\n");
+    let (WdlModel { scale, draw }, count) = (fit(&samples), samples.len());
+    let mut text = format!("{count} scores fit scale: {scale:.3?}, draw: {draw:.3}\n\n");
     text += "Built-in model  Scores  Win: said  seen  Draw: said  seen\n";
     let mut bins = [[0.0; 5]; 10];
     for (score, live, result) in samples {
@@ -61,20 +60,20 @@ fn read(archive: &Archive) -> anyhow::Result<Vec<Sample>> {
 
 /// The likeliest model, by a compass search.
 fn fit(samples: &[Sample]) -> WdlModel {
-    let model = |[base, growth, draw]: [f64; 3]| WdlModel { scale: [base, growth], draw };
+    let model = |[scale @ .., draw]: [f64; 4]| WdlModel { scale, draw };
     let loss = |point| -> f64 {
         samples
             .iter()
             .map(|&(score, live, result)| -model(point).chances(score, live)[result].max(1e-9).ln())
             .sum()
     };
-    let mut best = ([1.0; 3], loss([1.0; 3]));
+    let mut best = ([1.0; 4], loss([1.0; 4]));
     for step in (1..10).map(|halvings| 0.5f64.powi(halvings)) {
-        let moved = |mut point: [f64; 3], way: usize| {
-            point[way / 2] = (point[way / 2] + [step, -step][way % 2]).max(0.05);
+        let moved = |mut point: [f64; 4], way: usize| {
+            point[way / 2] = (point[way / 2] + [step, -step][way % 2]).max(0.001);
             (point, loss(point))
         };
-        while let Some(better) = (0..6).map(|way| moved(best.0, way)).find(|next| next.1 < best.1) {
+        while let Some(better) = (0..8).map(|way| moved(best.0, way)).find(|next| next.1 < best.1) {
             best = better;
         }
     }

@@ -118,7 +118,8 @@ fn a_race_shows_its_table_and_both_mixes_to_either_player() {
         assert!((mix(&first).iter().sum::<f64>() - 1.0).abs() < 1e-9);
         assert!(mix(&first).iter().zip(mix(&second)).all(|(a, b)| (a - b).abs() < 1e-6));
     }
-    run(&["analyse"]).assert(0, &["p1 \\ p2    10", "-37.4*", "\nmix ", "% to win"]);
+    let proved = format!("{:.1}*", cell(2, 18)["score"].as_f64().unwrap() / 100.0);
+    run(&["analyse"]).assert(0, &["p1 \\ p2    10", &proved, "\nmix ", "% to win"]);
 }
 
 #[test]

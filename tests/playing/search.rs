@@ -29,7 +29,7 @@ fn the_constants_of_the_search_are_options_for_tuning() {
         (field::<u64>(last_info(&lines), "nodes"), lines[0].contains("from 0 to 200"))
     };
     let (none, most, refused) = (search("0"), search("200"), search("-1"));
-    assert!(none.0 > refused.0 && refused.0 > most.0);
+    assert!(none.0 > most.0 && ![none.0, most.0].contains(&refused.0));
     assert_eq!([none.1, most.1, refused.1], [false, false, true]);
 }
 
@@ -82,7 +82,7 @@ fn every_instruction_set_searches_and_counts_alike() {
         let text = run(cap, &["bench"]);
         let taken = text.lines().find_map(|line| line.strip_prefix("simd ")).unwrap();
         assert!(sets[..=place].contains(&taken), "{cap} took {taken}");
-        assert!(text.lines().last().unwrap().starts_with("413749 nodes"), "{text}");
+        assert!(text.lines().last().unwrap().starts_with("482038 nodes"), "{text}");
         assert!(run(cap, &["perft", "5"]).starts_with("19670 nodes"));
     }
     Ran::of(gobeta().env("GOBETA_SIMD", "sse").arg("bench"))

@@ -7,30 +7,35 @@ fn train(dir: &Path, flags: &[&str]) -> Ran {
     Ran::of(gobeta().args(["train", "--scale", "0.0001", "--out"]).arg(dir).args(flags))
 }
 
-#[test]
-fn a_resumed_run_makes_the_same_nets_and_damage_is_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let dir = folder.path();
-    let nets = || ["uncounted.net", "owner.net"].map(|name| fs::read(dir.join(name)).unwrap());
-    train(dir, &[]).assert(0, &["generation 1 of"]);
-    let first = nets();
-    assert_ne!(first[0], first[1]);
-
-    for name in ["07.net", "07-0000.games", "owner.net"] {
-        fs::remove_file(dir.join(name)).unwrap();
-    }
-    let resumed = train(dir, &["--threads", "1"]);
-    resumed.assert(0, &["generation 7 of"]);
-    assert!(!resumed.stderr.contains("generation 1 of"));
-    assert!(nets() == first);
-
-    train(dir, &["--seed", "2"]).assert(2, &["another run"]);
-    fs::write(dir.join("03.net"), "gobeta net 1\nshort").unwrap();
-    train(dir, &[]).assert(2, &["03.net is not a net"]);
+fn net(dir: &Path) -> Vec<u8> {
+    fs::read(dir.join("gobeta.net")).unwrap()
 }
 
 #[test]
-fn the_book_has_a_row_for_each_pick_under_each_net() {
+fn a_killed_run_resumes_to_the_same_net_on_any_threads_and_damage_is_refused() {
+    let [whole, broken] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let (whole, dir) = (whole.path(), broken.path());
+    train(whole, &[]).assert(0, &["generation 1 of 3", "generation 3 of 3"]);
+    assert!(net(whole).starts_with(b"gobeta net 4\n"));
+
+    // Games that cannot be read end the run where a kill might: after the second net.
+    let restore = |name: &str| fs::copy(whole.join(name), dir.join(name)).unwrap();
+    restore("run.txt");
+    restore("002-05.games");
+    fs::write(dir.join("003-17.games"), "short").unwrap();
+    train(dir, &["--threads", "1"]).assert(2, &["generation 2 of 3", "003-17.games is missing"]);
+    restore("003-17.games");
+    let resumed = train(dir, &[]);
+    resumed.assert(0, &["generation 3 of 3"]);
+    assert!(!resumed.stderr.contains("generation 2 of") && net(dir) == net(whole));
+
+    train(dir, &["--seed", "2"]).assert(2, &["another run"]);
+    fs::write(dir.join("003.net"), "gobeta net 4\nshort").unwrap();
+    train(dir, &[]).assert(2, &["003.net is not a net"]);
+}
+
+#[test]
+fn the_book_has_a_row_for_each_pick_under_each_rule() {
     let ran = Ran::of(gobeta().args(["book", "--nodes", "50"]));
     ran.assert(0, &["gobeta book 1\n", "\npassing 9"]);
     let rows = ran.stdout.lines().skip(1).filter(|line| !line.starts_with('#'));
@@ -38,27 +43,26 @@ fn the_book_has_a_row_for_each_pick_under_each_net() {
 }
 
 #[test]
-fn a_stored_run_of_format_1_resumes() {
-    let folder = tempfile::tempdir().unwrap();
-    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/training")).unwrap() {
-        let file = file.unwrap();
-        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
-    }
-    let ran = train(folder.path(), &[]);
-    ran.assert(0, &["generation 2 of"]);
-    assert!(!ran.stderr.contains("generation 1 of"));
-}
-
-#[test]
-fn a_net_for_passing_starts_from_another_and_names_its_rule() {
-    let folder = tempfile::tempdir().unwrap();
-    let (dir, from) = (folder.path(), ["--from", "fixtures/training/01.net"]);
-    train(dir, &["--passing"]).assert(2, &["give --from"]);
-    train(dir, &[from[0], from[1], "--passing"]).assert(0, &["generation 3 of 3"]);
-    assert!(fs::read(dir.join("passing.net")).unwrap().starts_with(b"gobeta net 3 passing\n"));
-    train(dir, &from).assert(2, &["another run"]);
-    fs::write(dir.join("run.txt"), include_str!("../../fixtures/nets/run-2.txt")).unwrap();
-    train(dir, &[from[0], from[1], "--passing"]).assert(0, &[]);
+fn a_stored_run_of_each_old_format_goes_on_from_its_last_net_and_keeps_its_files() {
+    let runs = [
+        ("training/run.txt", ""),
+        ("nets/run-2.txt", "--from fixtures/training/01.net"),
+        ("nets/run-3.txt", "--from fixtures/nets/v1.net --exclude fixtures/nets/test-openings.txt"),
+    ];
+    let nets = runs.map(|(sample, flags)| {
+        let (folder, flags) =
+            (tempfile::tempdir().unwrap(), Vec::from_iter(flags.split_whitespace()));
+        let (dir, names) = (folder.path(), ["run.txt", "01.net", "01-0000.games"]);
+        let old = [sample, "training/01.net", "training/01-0000.games"]
+            .map(|path| fs::read(format!("fixtures/{path}")).unwrap());
+        names.iter().zip(&old).for_each(|(name, bytes)| fs::write(dir.join(name), bytes).unwrap());
+        train(dir, &["--from", "fixtures/nets/v2.net"]).assert(2, &["another run"]);
+        train(dir, &flags).assert(0, &["generation 1 of 1"]);
+        assert!(names.map(|name| fs::read(dir.join(name)).unwrap()) == old);
+        net(dir)
+    });
+    // Both went on from `01.net`, which only the second one named.
+    assert!(nets[0] == nets[1] && nets[2].starts_with(b"gobeta net 4\n"));
 }
 
 #[test]
@@ -70,36 +74,20 @@ fn a_folder_that_another_run_trains_in_is_refused() {
 }
 
 #[test]
-fn a_refined_net_has_phases_and_does_not_depend_on_threads() {
+fn a_run_from_a_net_keeps_to_that_net_and_its_excluded_openings() {
     let folder = tempfile::tempdir().unwrap();
     let dir = folder.path();
-    let refine = |more: &str| {
-        let flags = format!("--refine --from fixtures/nets/v1.net {more}");
-        train(dir, &Vec::from_iter(flags.split_whitespace()))
+    let from = |net: &str, exclude: &str| {
+        train(dir, &["--from", &format!("fixtures/nets/{net}.net"), "--exclude", exclude])
     };
-    let exclude = "--exclude fixtures/nets/test-openings.txt";
-    train(dir, &["--refine"]).assert(2, &["--from"]);
-    refine("--exclude README.md").assert(2, &["README.md:"]);
-    fs::write(dir.join("pick.txt"), "3\n").unwrap();
-    refine(&format!("--exclude {}", dir.join("pick.txt").display())).assert(2, &["first board"]);
-    refine(exclude).assert(0, &["phase 1", "phase 3"]);
-    assert_eq!(
-        fs::read_to_string(dir.join("run.txt")).unwrap(),
-        include_str!("../../fixtures/nets/run-3.txt")
-    );
-    let net = fs::read(dir.join("uncounted.net")).unwrap();
-    assert!(net.starts_with(b"gobeta net 3\n"));
-
-    for name in ["07.net", "07-0000.games"] {
-        fs::remove_file(dir.join(name)).unwrap();
-    }
-    let seventh = || fs::read(dir.join("07.net"));
-    refine(&format!("{exclude} --threads 1")).assert(0, &["generation 7 of"]);
-    let alone = seventh().unwrap();
-    fs::remove_file(dir.join("07.net")).unwrap();
-    refine(exclude).assert(0, &["generation 7 of"]);
-    assert!(seventh().unwrap() == alone);
-    refine("").assert(2, &["another run"]);
+    let (openings, pick) = ("fixtures/nets/test-openings.txt", dir.join("pick.txt"));
+    from("v3", "README.md").assert(2, &["README.md:"]);
+    fs::write(&pick, "3\n").unwrap();
+    from("v3", pick.to_str().unwrap()).assert(2, &["first board"]);
+    fs::copy("fixtures/nets/run-4.txt", dir.join("run.txt")).unwrap();
+    from("v3", openings).assert(0, &["generation 1 of 1"]);
+    from("v1", openings).assert(2, &["another run"]);
+    train(dir, &["--from", "fixtures/nets/v3.net"]).assert(2, &["another run"]);
 }
 
 #[test]

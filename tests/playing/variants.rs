@@ -79,7 +79,7 @@ fn a_net_is_taken_from_a_file_and_a_bad_one_changes_nothing() {
 
 #[test]
 fn a_net_of_each_version_plays() {
-    let scores = ["v1", "v2", "v3"].map(|name| {
+    let scores = ["v1", "v2", "v3", "v4"].map(|name| {
         let lines = pipe(format!(
             "setoption name EvalFile value fixtures/nets/{name}.net\nstart alternating\ngo depth 14\n"
         ));
@@ -87,5 +87,6 @@ fn a_net_of_each_version_plays() {
         assert_eq!(lines.last().unwrap(), "bestmove 1");
         (field::<i32>(last_info(&lines), "cp"), field::<u64>(last_info(&lines), "nodes"))
     });
-    assert!(scores[0] != scores[1] && scores[1] != scores[2] && scores[2] != scores[0]);
+    assert_eq!(scores[..3], [(2302, 6553), (2304, 6112), (2524, 13683)]);
+    assert!(!scores[..3].contains(&scores[3]));
 }

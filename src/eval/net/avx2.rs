@@ -1,44 +1,47 @@
 //! The net in AVX2.
 
 use std::arch::x86_64::*;
+use std::array::from_fn;
 
 use bytemuck::cast;
 
 use super::inputs::Inputs;
-use super::weights::{HIDDEN, OUTPUTS, PAIRS, ROW_ONE, WIDTH, Weights};
+use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight};
 
 /// Undoes the interleaving of 128-bit halves that the pack instructions do.
 const IN_ORDER: i32 = 0b11_01_10_00;
 
 #[target_feature(enable = "avx2")]
-pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
+pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
     let zero = _mm256_setzero_si256();
-    let mut sums = [zero; WIDTH / 16];
-    for input in inputs.iter() {
-        let row: [__m256i; WIDTH / 16] = cast(net.rows[input]);
-        for (sum, weights) in sums.iter_mut().zip(row) {
-            *sum = _mm256_add_epi16(*sum, weights);
-        }
-    }
-
-    let clip = |sum| _mm256_min_epi16(_mm256_max_epi16(sum, zero), _mm256_set1_epi16(ROW_ONE));
-    // The multiplication rounds off 15 bits, of which 4 are put on first.
-    let product = |index: usize| {
-        _mm256_mulhrs_epi16(
-            _mm256_slli_epi16::<4>(clip(sums[index])),
-            clip(sums[PAIRS / 16 + index]),
-        )
-    };
+    let (one, shift) = (_mm256_set1_epi16(ROW_ONE >> W::SHIFT), _mm_cvtsi32_si128(W::SHIFT as i32));
+    let clip = |sum| _mm256_sll_epi16(_mm256_min_epi16(_mm256_max_epi16(sum, zero), one), shift);
+    let biases: [__m256i; WIDTH / 16] = cast(head.biases);
     let mut pairs = [zero; PAIRS / 32];
-    for (index, bytes) in pairs.iter_mut().enumerate() {
-        let packed = _mm256_packus_epi16(product(2 * index), product(2 * index + 1));
-        *bytes = _mm256_permute4x64_epi64::<IN_ORDER>(packed);
+    // Half of the pairs at a time, so that their sums stay in registers.
+    for (half, pairs) in pairs.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+        let place = |index: usize| 4 * half + index % 4 + index / 4 * (PAIRS / 16);
+        let mut sums: [__m256i; 8] = from_fn(|index| biases[place(index)]);
+        for input in inputs.iter() {
+            let row = rows.0[input].as_chunks::<16>().0;
+            for (index, sum) in sums.iter_mut().enumerate() {
+                *sum = _mm256_add_epi16(*sum, cast(row[place(index)].map(Into::<i16>::into)));
+            }
+        }
+        // The multiplication rounds off 15 bits, of which 4 are put on first.
+        let product = |index: usize| {
+            _mm256_mulhrs_epi16(_mm256_slli_epi16::<4>(clip(sums[index])), clip(sums[4 + index]))
+        };
+        for (index, bytes) in pairs.iter_mut().enumerate() {
+            let packed = _mm256_packus_epi16(product(2 * index), product(2 * index + 1));
+            *bytes = _mm256_permute4x64_epi64::<IN_ORDER>(packed);
+        }
     }
 
     // Broadcasts are cheapest from memory, and `black_box` keeps the compiler from using shuffles.
     let pairs: [i32; PAIRS / 4] = cast(pairs);
-    let mut hidden: [__m256i; HIDDEN / 8] = cast(net.hidden_biases);
-    for (&four, weights) in std::hint::black_box(&pairs).iter().zip(&net.hidden_weights) {
+    let mut hidden: [__m256i; HIDDEN / 8] = cast(head.hidden_biases);
+    for (&four, weights) in std::hint::black_box(&pairs).iter().zip(&head.hidden_weights) {
         let weights: [__m256i; HIDDEN / 8] = cast(*weights);
         for (units, weights) in hidden.iter_mut().zip(weights) {
             let halves = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
@@ -52,8 +55,8 @@ pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
     }
 
     let units: [i32; HIDDEN / 2] = cast(units);
-    let mut outputs: [__m256i; OUTPUTS / 8] = cast(net.output_biases);
-    for (&two, weights) in std::hint::black_box(&units).iter().zip(&net.output_weights) {
+    let mut outputs: [__m256i; OUTPUTS / 8] = cast(head.output_biases);
+    for (&two, weights) in std::hint::black_box(&units).iter().zip(&head.output_weights) {
         let weights: [__m256i; OUTPUTS / 8] = cast(*weights);
         for (sums, weights) in outputs.iter_mut().zip(weights) {
             *sums = _mm256_add_epi32(*sums, _mm256_madd_epi16(_mm256_set1_epi32(two), weights));

@@ -5,20 +5,20 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::inputs::Inputs;
-use super::weights::{HIDDEN, OUTPUTS, PAIRS, ROW_ONE, WIDTH, Weights};
+use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight};
 
 #[target_feature(enable = "avx512bw,avx512vnni")]
-pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
+pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
     let zero = _mm512_setzero_si512();
-    let mut sums = [zero; WIDTH / 32];
+    let mut sums: [__m512i; WIDTH / 32] = cast(head.biases);
     for input in inputs.iter() {
-        let row: [__m512i; WIDTH / 32] = cast(net.rows[input]);
-        for (sum, weights) in sums.iter_mut().zip(row) {
-            *sum = _mm512_add_epi16(*sum, weights);
+        for (sum, weights) in sums.iter_mut().zip(rows.0[input].as_chunks::<32>().0) {
+            *sum = _mm512_add_epi16(*sum, cast(weights.map(Into::<i16>::into)));
         }
     }
 
-    let clip = |sum| _mm512_min_epi16(_mm512_max_epi16(sum, zero), _mm512_set1_epi16(ROW_ONE));
+    let (one, shift) = (_mm512_set1_epi16(ROW_ONE >> W::SHIFT), _mm_cvtsi32_si128(W::SHIFT as i32));
+    let clip = |sum| _mm512_sll_epi16(_mm512_min_epi16(_mm512_max_epi16(sum, zero), one), shift);
     let mut pairs = [_mm256_setzero_si256(); PAIRS / 32];
     for (index, bytes) in pairs.iter_mut().enumerate() {
         // The multiplication rounds off 15 bits, of which 4 are put on first.
@@ -29,9 +29,9 @@ pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
     // Four sums side by side, since each product takes several cycles.
     let pairs: [i32; PAIRS / 4] = cast(pairs);
     let mut parts = [[zero; HIDDEN / 16]; 4];
-    parts[0] = cast(net.hidden_biases);
+    parts[0] = cast(head.hidden_biases);
     for (index, &four) in std::hint::black_box(&pairs).iter().enumerate() {
-        let weights: [__m512i; HIDDEN / 16] = cast(net.hidden_weights[index]);
+        let weights: [__m512i; HIDDEN / 16] = cast(head.hidden_weights[index]);
         for (units, weights) in parts[index % 4].iter_mut().zip(weights) {
             *units = _mm512_dpbusd_epi32(*units, _mm512_set1_epi32(four), weights);
         }
@@ -43,8 +43,8 @@ pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
     }
 
     let units: [i32; HIDDEN / 2] = cast(units);
-    let mut outputs: __m512i = cast(net.output_biases);
-    for (&two, &weights) in std::hint::black_box(&units).iter().zip(&net.output_weights) {
+    let mut outputs: __m512i = cast(head.output_biases);
+    for (&two, &weights) in std::hint::black_box(&units).iter().zip(&head.output_weights) {
         outputs =
             _mm512_add_epi32(outputs, _mm512_madd_epi16(_mm512_set1_epi32(two), cast(weights)));
     }

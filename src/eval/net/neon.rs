@@ -5,20 +5,20 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 
 use super::inputs::Inputs;
-use super::weights::{HIDDEN, OUTPUTS, PAIRS, ROW_ONE, WIDTH, Weights};
+use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight};
 
 #[target_feature(enable = "neon")]
-pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
+pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
     let zero = vdupq_n_s16(0);
-    let mut sums = [zero; WIDTH / 8];
+    let mut sums: [int16x8_t; WIDTH / 8] = cast(head.biases);
     for input in inputs.iter() {
-        let row: [int16x8_t; WIDTH / 8] = cast(net.rows[input]);
-        for (sum, weights) in sums.iter_mut().zip(row) {
-            *sum = vaddq_s16(*sum, weights);
+        for (sum, weights) in sums.iter_mut().zip(rows.0[input].as_chunks::<8>().0) {
+            *sum = vaddq_s16(*sum, cast(weights.map(Into::<i16>::into)));
         }
     }
 
-    let clip = |sum| vminq_s16(vmaxq_s16(sum, zero), vdupq_n_s16(ROW_ONE));
+    let (one, shift) = (vdupq_n_s16(ROW_ONE >> W::SHIFT), vdupq_n_s16(W::SHIFT as i16));
+    let clip = |sum| vshlq_s16(vminq_s16(vmaxq_s16(sum, zero), one), shift);
     let mut pairs = [zero; PAIRS / 8];
     for (index, product) in pairs.iter_mut().enumerate() {
         // The multiplication rounds off 15 bits, of which 4 are put on first.
@@ -27,8 +27,8 @@ pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
     }
 
     let pairs: [int16x4_t; PAIRS / 4] = cast(pairs);
-    let mut hidden: [int32x4_t; HIDDEN / 4] = cast(net.hidden_biases);
-    for (four, weights) in pairs.into_iter().zip(&net.hidden_weights) {
+    let mut hidden: [int32x4_t; HIDDEN / 4] = cast(head.hidden_biases);
+    for (four, weights) in pairs.into_iter().zip(&head.hidden_weights) {
         let (twice, weights): (_, [int8x16_t; HIDDEN / 4]) =
             (vcombine_s16(four, four), cast(*weights));
         for (units, weights) in hidden.iter_mut().zip(weights) {
@@ -40,8 +40,8 @@ pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
 
     let units: [i32; HIDDEN / 2] =
         cast(hidden.map(|wide| vmax_s16(vqmovn_s32(wide), vdup_n_s16(0))));
-    let mut outputs: [int32x4_t; OUTPUTS / 4] = cast(net.output_biases);
-    for (two, weights) in units.into_iter().zip(&net.output_weights) {
+    let mut outputs: [int32x4_t; OUTPUTS / 4] = cast(head.output_biases);
+    for (two, weights) in units.into_iter().zip(&head.output_weights) {
         let spread = vreinterpretq_s16_s32(vdupq_n_s32(two));
         let weights: [int16x8_t; OUTPUTS / 4] = cast(*weights);
         for (sums, weights) in outputs.iter_mut().zip(weights) {

@@ -1,30 +1,30 @@
 //! The net in plain arithmetic: the definition that the vector paths must match bit for bit.
 
 use super::inputs::Inputs;
-use super::weights::{OUTPUTS, PAIR_ONE, PAIRS, ROW_ONE, WIDTH, Weights};
+use super::weights::{Head, OUTPUTS, PAIR_ONE, PAIRS, ROW_ONE, Rows, Weight};
 
-pub(super) fn run(net: &Weights, inputs: &Inputs) -> [i32; OUTPUTS] {
-    let mut sums = [0i16; WIDTH];
+pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
+    let mut sums = head.biases;
     for input in inputs.iter() {
-        for (sum, weight) in sums.iter_mut().zip(&net.rows[input]) {
-            *sum = sum.wrapping_add(*weight);
+        for (sum, weight) in sums.iter_mut().zip(&rows.0[input]) {
+            *sum = sum.wrapping_add((*weight).into());
         }
     }
 
     const DIVISOR: i32 = ROW_ONE as i32 * ROW_ONE as i32 / PAIR_ONE;
-    let clipped = |index: usize| i32::from(sums[index].clamp(0, ROW_ONE));
+    let clipped = |index: usize| i32::from(sums[index].clamp(0, ROW_ONE >> W::SHIFT) << W::SHIFT);
     let pairs: [i16; PAIRS] = std::array::from_fn(|pair| {
         ((clipped(pair) * clipped(PAIRS + pair) + DIVISOR / 2) / DIVISOR) as i16
     });
 
-    let mut hidden = net.hidden_biases;
-    for (four, weights) in pairs.as_chunks().0.iter().zip(&net.hidden_weights) {
+    let mut hidden = head.hidden_biases;
+    for (four, weights) in pairs.as_chunks().0.iter().zip(&head.hidden_weights) {
         add_products(&mut hidden, four, weights);
     }
     let units = hidden.map(|unit| unit.clamp(0, i16::MAX.into()) as i16);
 
-    let mut outputs = net.output_biases;
-    for (two, weights) in units.as_chunks().0.iter().zip(&net.output_weights) {
+    let mut outputs = head.output_biases;
+    for (two, weights) in units.as_chunks().0.iter().zip(&head.output_weights) {
         add_products(&mut outputs, two, weights);
     }
     outputs

@@ -1,7 +1,8 @@
+use bytemuck::{cast_slice_mut, zeroed_vec};
 use rand::{Rng, RngCore, SeedableRng};
 
 use super::inputs::Inputs;
-use super::weights::{BEAN, Net, Weights};
+use super::weights::{BEAN, BUCKETS, Body, Net, PHASES, RULE_SETS, Rows, Weight, bucket, phase};
 use crate::eval::Simd;
 use crate::rules::{Children, Node, Position, Rules, Start};
 
@@ -20,24 +21,31 @@ fn random_inputs(rng: &mut impl Rng) -> Vec<Inputs> {
     all
 }
 
+fn noisy_rows<W: Weight>(rng: &mut impl RngCore) -> Vec<Rows<W>> {
+    let mut rows = zeroed_vec(PHASES);
+    rng.fill_bytes(cast_slice_mut(&mut rows));
+    rows
+}
+
 #[test]
 fn the_vector_paths_give_the_same_bits_as_the_scalar_one() {
     let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
     // Noise for weights reaches every overflow and every clip.
-    let mut noise: Box<Weights> = bytemuck::zeroed_box();
-    rng.fill_bytes(bytemuck::bytes_of_mut(&mut *noise));
-    noise.hidden_biases.iter_mut().for_each(|bias| *bias >>= 16);
-    // Training never makes this weight, the only one whose sums could saturate.
-    noise
-        .hidden_weights
-        .as_flattened_mut()
-        .as_flattened_mut()
-        .iter_mut()
-        .for_each(|w| *w = (*w).max(-127));
-    for inputs in random_inputs(&mut rng) {
-        for net in Net::built_in(Rules::STANDARD).phases.iter().chain([&*noise]) {
+    let mut heads = Net::built_in().heads.to_vec();
+    rng.fill_bytes(cast_slice_mut(&mut heads));
+    for head in heads.as_flattened_mut() {
+        head.hidden_biases.iter_mut().for_each(|bias| *bias >>= 16);
+        // Training never makes this weight, the only one whose sums could saturate.
+        let weights = head.hidden_weights.as_flattened_mut().as_flattened_mut();
+        weights.iter_mut().for_each(|weight| *weight = (*weight).max(-127));
+    }
+    let bodies = [Body::Bytes(noisy_rows(&mut rng).into()), Body::Words(noisy_rows(&mut rng))];
+    let [bytes, words] = bodies.map(|body| Net { body, heads: heads.clone().into() });
+    for (count, inputs) in random_inputs(&mut rng).iter().enumerate() {
+        for net in [Net::built_in(), &bytes, &words] {
+            let run = |simd| net.run(simd, RULE_SETS[count % 3], count % BUCKETS, inputs);
             for simd in Simd::to_compare() {
-                assert_eq!(net.run(simd, &inputs), net.run(Simd::SCALAR, &inputs), "{simd}");
+                assert_eq!(run(simd), run(Simd::SCALAR), "{simd}");
             }
         }
     }
@@ -55,27 +63,30 @@ fn a_hole_with_a_few_beans_is_told_of_the_next_claim_round_the_board() {
     assert_eq!(ahead("3,3,3,3,3,3,3,3,3/3,3,3,3,3,3,3,3,3 p1"), [18; 18]);
 }
 
-#[test]
-fn each_setting_has_a_net_of_its_own() {
-    let [a, b, c] = [Rules::STANDARD, Rules::OWNER, Rules::STANDARD.with_passing(true)]
-        .map(|rules| Net::built_in(rules).bytes());
-    assert!(a != b && b != c && c != a);
+fn value(fen: &str, rules: Rules) -> i32 {
+    let ((node, _), mut children) = (Node::new(&fen.parse().unwrap()), Children::new());
+    node.expand(&mut children);
+    Net::built_in().evaluate(rules, node, &children).estimate.value
 }
 
 #[test]
 fn the_net_knows_what_a_lone_claim_is_worth() {
-    let value = |fen: &str| {
-        let ((node, _), mut children) = (Node::new(&fen.parse().unwrap()), Children::new());
-        node.expand(&mut children);
-        Net::built_in(Rules::STANDARD).evaluate(node, &children).estimate.value
-    };
-    assert!(value("1,1,2,1,2,0,0,0,0/2,1,1,2,1,2,2,1,20* p1") > 5 * BEAN);
-    assert!(value("2,1,1,2,1,2,2,1,20*/1,1,2,1,2,0,0,0,0 p1") < -5 * BEAN);
+    assert!(value("1,1,2,1,2,0,0,0,0/2,1,1,2,1,2,2,1,20* p1", Rules::STANDARD) > 5 * BEAN);
+    assert!(value("2,1,1,2,1,2,2,1,20*/1,1,2,1,2,0,0,0,0 p1", Rules::STANDARD) < -5 * BEAN);
 }
 
 #[test]
-fn the_live_beans_choose_the_phase_unless_there_is_only_one() {
-    let net = Net::built_in(Rules::STANDARD);
-    assert_eq!([0, 16, 17, 28, 29, 54].map(|live| net.phase(live)), [0, 0, 1, 1, 2, 2]);
-    assert_eq!(Net { phases: net.phases[..1].into() }.phase(54), 0);
+fn the_net_knows_what_becomes_of_leftovers_under_each_rule() {
+    // p2 is stuck after any move, so p1's beans are lost, or his, or bound for p2's claim.
+    let [uncounted, owner, passing] =
+        RULE_SETS.map(|rules| value("1,0,1,0,0,14*,0,0,22*/0,0,0,16*,0,0,0,0,0 p1", rules));
+    assert!(
+        owner > uncounted + BEAN && uncounted > passing + BEAN,
+        "{uncounted} {owner} {passing}"
+    );
+}
+
+#[test]
+fn the_live_beans_choose_the_phase() {
+    assert_eq!([0, 16, 17, 28, 29, 54].map(|live| phase(bucket(live))), [0, 0, 1, 1, 2, 2]);
 }
