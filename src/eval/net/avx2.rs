@@ -6,7 +6,7 @@ use std::array::from_fn;
 use bytemuck::cast;
 
 use super::inputs::Inputs;
-use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight};
+use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight, widen};
 
 /// Undoes the interleaving of 128-bit halves that the pack instructions do.
 const IN_ORDER: i32 = 0b11_01_10_00;
@@ -25,7 +25,7 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
         for input in inputs.iter() {
             let row = rows.0[input].as_chunks::<16>().0;
             for (index, sum) in sums.iter_mut().enumerate() {
-                *sum = _mm256_add_epi16(*sum, cast(row[place(index)].map(Into::<i16>::into)));
+                *sum = _mm256_add_epi16(*sum, cast(widen(&row[place(index)])));
             }
         }
         // The multiplication rounds off 15 bits, of which 4 are put on first.

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::inputs::Inputs;
-use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight};
+use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight, widen};
 
 #[target_feature(enable = "avx512bw,avx512vnni")]
 pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
@@ -13,7 +13,7 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
     let mut sums: [__m512i; WIDTH / 32] = cast(head.biases);
     for input in inputs.iter() {
         for (sum, weights) in sums.iter_mut().zip(rows.0[input].as_chunks::<32>().0) {
-            *sum = _mm512_add_epi16(*sum, cast(weights.map(Into::<i16>::into)));
+            *sum = _mm512_add_epi16(*sum, cast(widen(weights)));
         }
     }
 

@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 
 use super::inputs::Inputs;
-use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight};
+use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight, widen};
 
 #[target_feature(enable = "neon")]
 pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
@@ -13,7 +13,7 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
     let mut sums: [int16x8_t; WIDTH / 8] = cast(head.biases);
     for input in inputs.iter() {
         for (sum, weights) in sums.iter_mut().zip(rows.0[input].as_chunks::<8>().0) {
-            *sum = vaddq_s16(*sum, cast(weights.map(Into::<i16>::into)));
+            *sum = vaddq_s16(*sum, cast(widen(weights)));
         }
     }
 

@@ -86,6 +86,16 @@ impl Weight for i16 {
     const SHIFT: u32 = 0;
 }
 
+/// A loop, because `array::map` may not be inlined, which makes a kernel ten times as slow.
+#[inline(always)]
+pub(super) fn widen<W: Weight, const N: usize>(weights: &[W; N]) -> [i16; N] {
+    let mut wide = [0; N];
+    for index in 0..N {
+        wide[index] = weights[index].into();
+    }
+    wide
+}
+
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Rows<W>(pub(crate) [[W; WIDTH]; INPUTS]);
