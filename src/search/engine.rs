@@ -36,14 +36,14 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine whose tables and net take about this many MiB, and at least 1. It is an error if
+    /// An engine that takes about this many MiB, and at least 1. It is an error if
     /// they do not fit in memory.
     pub fn new(mebibytes: u64) -> anyhow::Result<Engine> {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
         let bytes = mebibytes.max(1).saturating_mul(1 << 20);
         check_fits(bytes)?;
-        // The net counts too, unless that would leave the tables too little.
-        let bytes = bytes - (bytes.saturating_sub(4 << 20) / 2).min(3 << 20);
+        // The net and the program count too, unless that would leave the tables too little.
+        let bytes = bytes - (bytes.saturating_sub(4 << 20) / 2).min(6 << 20);
         // A cache that outgrows the processor's is slower than the net.
         let cached = (bytes / 4).min(4 << 20);
         Ok(Engine {
