@@ -29,7 +29,7 @@ struct RootMove {
 struct Root<'a> {
     tree: Tree<'a>,
     rules: Rules,
-    aspiration_window: i32,
+    constants: &'a Constants,
     /// The best come first. There is at least one.
     moves: Vec<RootMove>,
 }
@@ -93,8 +93,7 @@ impl<'a> Root<'a> {
         {
             tree.contempt = contempt(shared.constants, best.score);
         }
-        let aspiration_window = shared.constants.aspiration_window;
-        Root { tree, rules: request.rules, aspiration_window, moves }
+        Root { tree, rules: request.rules, constants: shared.constants, moves }
     }
 
     /// The main thread's work: one depth after another, with a turn for the solver between them.
@@ -154,7 +153,12 @@ impl<'a> Root<'a> {
         self.promote(rank, rank, depth, score);
         for index in rank + 1..self.moves.len() {
             let to_beat = self.moves[rank].score;
-            if self.score(index, depth, to_beat, to_beat + 1)? > to_beat
+            let is_late = index > rank + 1 && depth > 4;
+            let reduced = depth - if is_late { self.constants.root_reduction as u32 } else { 0 };
+            let mut is_better_at =
+                |depth| Some(self.score(index, depth, to_beat, to_beat + 1)? > to_beat);
+            if (reduced == depth || is_better_at(reduced)?)
+                && is_better_at(depth)?
                 && let score = self.score(index, depth, to_beat, INFINITY)?
                 && score > to_beat
             {
@@ -166,8 +170,8 @@ impl<'a> Root<'a> {
 
     /// A move's score, looked for first in a narrow window around its last one.
     fn aspiration_search(&mut self, index: usize, depth: u32) -> Option<i32> {
-        let (guess, reach) =
-            (self.moves[index].score, if depth > 3 { self.aspiration_window } else { INFINITY });
+        let guess = self.moves[index].score;
+        let reach = if depth > 3 { self.constants.aspiration_window } else { INFINITY };
         let (mut alpha, mut beta) = (guess - reach, guess + reach);
         loop {
             match self.score(index, depth, alpha, beta)? {

@@ -52,12 +52,23 @@ pub(super) struct Tree<'a> {
     pub(super) contempt: i32,
     /// The best line from each ply.
     lines: Vec<Line>,
+    /// For each ply, the last estimate on the way there, as a value of that ply's node.
+    expected: [Option<i32>; MAX_PLY + 2],
 }
 
 impl<'a> Tree<'a> {
     pub(super) fn new(shared: Shared<'a>) -> Tree<'a> {
         let lines = (0..=MAX_PLY + 1).map(|_| Line::new()).collect();
-        Tree { shared, uncounted: 0, next_poll: 0, halted: false, seldepth: 0, contempt: 0, lines }
+        Tree {
+            shared,
+            uncounted: 0,
+            next_poll: 0,
+            halted: false,
+            seldepth: 0,
+            contempt: 0,
+            lines,
+            expected: [None; MAX_PLY + 2],
+        }
     }
 
     /// The net's value of a child of the root, which needs no budget.
@@ -71,6 +82,7 @@ impl<'a> Tree<'a> {
     }
 
     fn start(&mut self, node: Node, depth: i32, alpha: i32, beta: i32) -> i32 {
+        self.expected[1] = None;
         let value = self.search(node, depth * PLY, alpha, beta, 1);
         self.shared.budget.count(std::mem::take(&mut self.uncounted));
         self.next_poll = 0;
@@ -121,6 +133,7 @@ impl<'a> Tree<'a> {
         }
         if rules.passing && node.board.moves().is_empty() {
             // A pass costs no depth, and the net is never asked about it.
+            self.expected[ply + 1] = self.expected[ply].map(|value| -value);
             let value = -self.search(node.play(rules, PASS).0, depth, -beta, -alpha, ply + 1);
             self.extend_line(ply, PASS as u8);
             return value;
@@ -141,8 +154,10 @@ impl<'a> Tree<'a> {
         let on_pv = beta - alpha > 1;
         let depth = if on_pv { depth } else { constants.depth_needed(estimate, beta, depth) };
         if depth <= 0 || ply >= MAX_PLY {
-            return estimate.value;
+            let expected = self.expected[ply].unwrap_or(estimate.value);
+            return constants.blend(estimate.value, expected).clamp(-live, live);
         }
+        self.expected[ply] = Some(estimate.value);
         if self.uncounted >= self.next_poll {
             self.poll();
         }
@@ -154,7 +169,9 @@ impl<'a> Tree<'a> {
         }
         children.iter().for_each(|child| cache.prefetch(self.hash(child.node)));
         let known = table.get(hash);
-        if let Some(entry) = known.filter(|entry| !on_pv && entry.settles(depth, beta)) {
+        if let Some(entry) =
+            known.filter(|&it| !on_pv && constants.trusts(it, estimate, beta, depth))
+        {
             return entry.value;
         }
         let hint = known.map_or(NO_MOVE, |entry| entry.offset);
@@ -251,6 +268,7 @@ impl<'a> Tree<'a> {
             return None;
         }
         let gain = i32::from(child.gain) * BEAN;
+        self.expected[ply + 1] = self.expected[ply].map(|value| gain - value);
         let value = gain - self.search(child.node, depth, gain - beta, gain - alpha, ply + 1);
         (!self.halted).then_some(value)
     }
