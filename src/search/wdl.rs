@@ -18,7 +18,7 @@ pub(crate) struct WdlModel {
 
 impl WdlModel {
     /// From `gobeta train-wdl`.
-    pub(crate) const BUILT_IN: WdlModel = WdlModel { scale: [0.551, 1.252, 0.064], draw: 0.463 };
+    pub(crate) const BUILT_IN: WdlModel = WdlModel { scale: [0.496, 1.289, 0.042], draw: 0.461 };
 
     pub(crate) fn chances(self, score: i32, live: i32) -> Wdl {
         let ([full, power, growth], lead) = (self.scale, f64::from(score) / f64::from(BEAN));
