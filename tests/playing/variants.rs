@@ -81,12 +81,12 @@ fn a_net_is_taken_from_a_file_and_a_bad_one_changes_nothing() {
 fn a_net_of_each_version_plays() {
     let scores = ["v1", "v2", "v3", "v4"].map(|name| {
         let lines = pipe(format!(
-            "setoption name EvalFile value fixtures/nets/{name}.net\nstart alternating\ngo depth 14\n"
+            "setoption name EvalFile value fixtures/nets/{name}.net\nstart alternating\ngo depth 1\n"
         ));
         assert!(!lines.iter().any(|line| line.contains("error")), "{lines:?}");
         assert_eq!(lines.last().unwrap(), "bestmove 1");
-        (field::<i32>(last_info(&lines), "cp"), field::<u64>(last_info(&lines), "nodes"))
+        field::<i32>(last_info(&lines), "cp")
     });
-    assert_eq!(scores[..3], [(2302, 6553), (2304, 6112), (2524, 13683)]);
-    assert!(!scores[..3].contains(&scores[3]));
+    // At depth 1 a score is the net's alone, so no change to the search may move it.
+    assert_eq!(scores, [2313, 2341, 2493, 2167]);
 }
