@@ -70,12 +70,13 @@ fn figures(plan: &Plan) -> Result<Figures, Fault> {
         new_game(&mut client)?;
         Ok(client)
     };
-    let mut client = ready()?;
     let start_to_ugiok = repeat(plan.tries.div_ceil(10), || {
         let (started, mut client) = (Instant::now(), start()?);
         client.ask("ugi", "ugiok", PATIENCE)?;
         Ok(started.elapsed())
     })?;
+    // Started only now: on Linux, one that has sat idle through those starts is woken late more often.
+    let mut client = ready()?;
     let isready_to_readyok = repeat(plan.tries, || client.ask("isready", "readyok", PATIENCE))?;
     let stop_to_bestmove = repeat(plan.tries, || {
         new_game(&mut client)?;
