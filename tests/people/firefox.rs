@@ -1,6 +1,6 @@
 //! Drives headless Firefox by WebDriver BiDi, over a WebSocket on the loopback interface.
 
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::channel;
@@ -14,9 +14,34 @@ use crate::common::PATIENCE;
 /// It can look up no host, and so stays off the network.
 const PREFERENCES: &str = r#"user_pref("network.dns.disabled", true);"#;
 
+/// Linux never restarts a read that has a timeout, and any test's child that ends sends a signal.
+#[derive(Debug)]
+struct Restarting(TcpStream);
+
+impl Read for Restarting {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                done => return done,
+            }
+        }
+    }
+}
+
+impl Write for Restarting {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 pub struct Firefox {
     process: Child,
-    socket: WebSocket<TcpStream>,
+    socket: WebSocket<Restarting>,
     sent: u64,
     tab: Value,
     faults: Vec<Value>,
@@ -49,7 +74,8 @@ impl Firefox {
         let address = addresses.recv_timeout(PATIENCE).expect("the browser's address");
         let stream = TcpStream::connect(&address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        let (socket, _) = tungstenite::client(format!("ws://{address}/session"), stream).unwrap();
+        let (socket, _) =
+            tungstenite::client(format!("ws://{address}/session"), Restarting(stream)).unwrap();
         let mut browser = Firefox {
             process,
             socket,
