@@ -1,16 +1,17 @@
 //! A file that a flag writes. It replaces only what gobeta wrote, and nobody has changed since.
 //!
 //! A list of positions looks the same whoever wrote it, so each file gets a checksum in an extended
-//! attribute. A copy loses that, and is judged by its form.
+//! attribute. A copy loses that and Windows has none, so such a file is judged by its form.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, ensure};
 
 use super::atomic::{check_writable, write_atomically};
 
+#[cfg(unix)]
 const ATTRIBUTE: &str = "user.gobeta.checksum";
 
 pub(crate) struct OutputFile {
@@ -62,6 +63,7 @@ impl OutputFile {
             self.check(path)?;
             write_atomically(path, fill)?;
         }
+        #[cfg(unix)]
         if path.is_file() {
             // Some file systems have no attributes.
             let _ = self.checksum(path).and_then(|sum| xattr::set_deref(path, ATTRIBUTE, &sum));
@@ -100,6 +102,7 @@ impl OutputFile {
             return Ok(path.extension().is_none_or(|it| it != "jsonl"));
         }
         let fits = |old: &[u8]| (self.fits)(&String::from_utf8_lossy(old));
+        #[cfg(unix)]
         if let Ok(Some(stored)) = xattr::get_deref(path, ATTRIBUTE) {
             // The kinds that people write too share one flag.
             let is_unchanged = stored == self.checksum(path)?;
@@ -109,8 +112,11 @@ impl OutputFile {
         Ok(fits(&old) && new.is_none_or(|new| new == old))
     }
 
+    #[cfg(unix)]
     fn checksum(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let (mut file, mut hasher) = (BufReader::new(File::open(path)?), crc32fast::Hasher::new());
+        use std::io::{BufRead, BufReader};
+        let (mut file, mut hasher) =
+            (BufReader::new(fs::File::open(path)?), crc32fast::Hasher::new());
         while let bytes @ [_, ..] = file.fill_buf()? {
             hasher.update(bytes);
             let length = bytes.len();
