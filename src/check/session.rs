@@ -24,13 +24,11 @@ pub(crate) struct Setup {
     pub(super) timeout: Duration,
     /// Added to each limit of an answer's own.
     pub(super) margin: Duration,
-    /// For all the games of one refereed check.
-    pub(crate) patience: Duration,
 }
 
 impl Setup {
     pub(crate) fn new(command: CommandLine, timeout: Duration, margin: Duration) -> Setup {
-        Setup { engine: command.into(), timeout, margin, patience: Duration::MAX }
+        Setup { engine: command.into(), timeout, margin }
     }
 
     /// Refuses a program that ends before its `ugiok`. One that hangs fails each file instead.

@@ -1,7 +1,7 @@
 //! `gobeta contest`: builds a folder of entries, referees them, and publishes the results.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf, absolute};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
 use std::time::Duration;
@@ -12,8 +12,8 @@ use super::r#match::{conclude, referee};
 use super::output::print;
 use super::results::ResultFlags;
 use crate::contest::{
-    Admission, BUILDS, ContestFlags, ENTRIES, Entrant, FEEDBACK, Setup, Watch, admit_all,
-    write_feedback,
+    Admission, BUILDS, ClassRoster, ContestFlags, Decision, ENTRIES, Entrant, FEEDBACK, Setup,
+    Watch, admit_all, identical_entries, write_feedback,
 };
 use crate::io::{EXIT_INTERRUPTED, Stop, create_folder, sanitise, stop_on_signals};
 use crate::records::{Resume, StopRequest, lock_folder};
@@ -32,7 +32,8 @@ The flags override DIR/contest.toml, which has the same keys. The defaults that 
   --games 4 --clock 10+0.1 --memory 512 --freeze --restart --affinity --fresh-openings,
   a secret --seed, and a --concurrency to suit the machine.
 
-It exits as match does. With --check, it exits with 1 if an entry is left out.";
+It exits as match does. With --check, it exits with 1 if an entry is left out, and with 2 if
+one is waiting for the manager.";
 
 /// Run a contest from a folder of entries: build them, play in a sandbox, publish, and give feedback
 #[derive(clap::Args)]
@@ -72,16 +73,17 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     let entries = folder.join(ENTRIES);
     ensure!(entries.is_dir(), "there is no folder {}; put the entries in it", entries.display());
-    let setup = enter(folder, args)?;
+    let setup = Setup::new(folder, &args.settings, &args.own, args.trust)?;
     let (request, _running) = StopRequest::listen_throughout(setup.out())?;
-    let _builds = lock_folder(Path::new(BUILDS))
+    let _builds = lock_folder(&setup.folder().join(BUILDS))
         .with_context(|| format!("cannot run the contest in {name}"))?;
     let stop = Stop::default();
     stop_on_signals(stop.clone());
     let is_stopped = || stop.is_set() || request.is_made();
     loop {
-        let mut watch = (setup.is_watched && !args.check).then(Watch::start);
-        let entrants = Entrant::all()?;
+        let mut watch = (setup.is_watched && !args.check).then(|| Watch::start(setup.folder()));
+        let roster = ClassRoster::read(setup.folder())?;
+        let entrants = Entrant::all(setup.folder(), roster.as_ref())?;
         ensure!(
             watch.is_some() || !entrants.is_empty(),
             "{} is empty; put the entries in it",
@@ -128,14 +130,19 @@ fn unless<T>(is_stopped: &(dyn Fn() -> bool + Sync), work: impl FnOnce() -> T) -
 
 fn admit(setup: &Setup, entrants: &[Entrant], args: &Args) -> anyhow::Result<Vec<Admission>> {
     say(&format!("Building and trying what is new of {} entries", entrants.len()));
-    let admissions = admit_all(setup, entrants, args.check, &tell)?;
+    let admissions = admit_all(&setup.terms, entrants, args.check, &tell)?;
     write_feedback(&admissions, setup.out())?;
-    let left_out = admissions.iter().filter(|it| it.refusal.is_some()).count();
-    let (fit, feedback) = (admissions.len() - left_out, setup.out().join(FEEDBACK));
-    say(&format!(
-        "{fit} fit to play, {left_out} left out. Each has a file in {}",
-        feedback.display()
-    ));
+    for names in identical_entries(&admissions) {
+        say(&format!("These sent identical files: {}", names.join(", ")));
+    }
+    let fit = admissions.iter().filter_map(Admission::entry).count();
+    let is_waiting = |it: &&Admission| matches!(it.decision, Decision::Waiting(_));
+    let waiting = admissions.iter().filter(is_waiting).count();
+    let mut counts = format!("{fit} fit to play, {} left out", admissions.len() - fit - waiting);
+    if waiting > 0 {
+        counts += &format!(", {waiting} waiting for you");
+    }
+    say(&format!("{counts}. Each has a file in {}", setup.out().join(FEEDBACK).display()));
     Ok(admissions)
 }
 
@@ -165,34 +172,34 @@ fn play(
 }
 
 fn check_code(admissions: &[Admission]) -> ExitCode {
-    ExitCode::from(u8::from(admissions.iter().any(|it| it.refusal.is_some())))
+    let code = |admission: &Admission| match admission.decision {
+        Decision::Fit(_) => 0,
+        Decision::LeftOut(_) => 1,
+        Decision::Waiting(_) => 2,
+    };
+    ExitCode::from(admissions.iter().map(code).max().unwrap_or(0))
 }
 
 /// An entrant's own check. It leaves nothing behind.
 fn check_one(args: &Args) -> anyhow::Result<ExitCode> {
-    let (entrant, folder) = (Entrant::of(args.folder.canonicalize()?), tempfile::tempdir()?);
-    let admissions = admit_all(&enter(folder.path(), args)?, &[entrant], true, &|_| ())?;
-    admissions.iter().try_for_each(|admission| print(&admission.to_string()).map(drop))?;
+    let entrant = Entrant::of(args.folder.canonicalize()?);
+    let folder = tempfile::tempdir()?;
+    let setup = Setup::new(folder.path(), &args.settings, &args.own, args.trust)?;
+    let admissions = admit_all(&setup.terms, &[entrant], true, &|_| ())?;
+    for admission in &admissions {
+        print(&admission.to_string())?;
+    }
     Ok(check_code(&admissions))
 }
 
-/// Goes into the folder, so that the stored paths hold wherever the command is given.
-fn enter(folder: &Path, args: &Args) -> anyhow::Result<Setup> {
-    let from = absolute(".")?;
-    std::env::set_current_dir(folder)
-        .with_context(|| format!("cannot open {}", folder.display()))?;
-    let mut config = Setup::read()?.with(&args.settings);
-    for key in ["out", "openings"] {
-        let given = config.flags.values(key).last();
-        given.into_iter().for_each(|path| config.flags.set(key, from.join(path)));
+fn tell(Admission { name, decision, notes, .. }: &Admission) {
+    match decision {
+        Decision::Fit(_) => say(&format!("  {name}: fit to play")),
+        Decision::LeftOut(refusal) => say(&format!("  {name}: left out: {}", refusal.reason)),
+        Decision::Waiting(reason) => say(&format!("  {name}: waiting: {reason}")),
     }
-    Setup::new(config, &args.own, args.trust)
-}
-
-fn tell(Admission { name, refusal, .. }: &Admission) {
-    match refusal {
-        Some(refusal) => say(&format!("  {name}: left out: {}", refusal.reason)),
-        None => say(&format!("  {name}: fit to play")),
+    for note in notes {
+        say(&format!("  {name}: {note}"));
     }
 }
 

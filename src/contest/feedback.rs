@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::{self, Write};
 use std::path::Path;
 
-use super::admission::Admission;
 use super::blunders::{Blunder, Prover};
-use super::build::Build;
-use crate::io::{create_folder, sanitise, write_atomically};
+use super::entries::{Admission, write_lines};
+use crate::io::{create_folder, write_atomically};
 use crate::records::{Archive, Forfeit, Record, Termination};
 use crate::rules::{Outcome, Player};
+use crate::settings::Entry;
 use crate::stats::{Summary, Tally};
 
 pub(crate) const FEEDBACK: &str = "feedback";
@@ -33,9 +33,8 @@ pub(crate) fn write_feedback(admissions: &[Admission], out: &Path) -> anyhow::Re
     if let Ok(archive) = Archive::open(&[out.to_owned()]) {
         // The games of an earlier version say nothing of this one.
         let engines = Vec::from_iter(archive.plan.iter().flat_map(|plan| &plan.engines));
-        let has_played =
-            |build: &Build| engines.iter().any(|it| it.dir.as_ref() == Some(&build.dir));
-        let playing = admissions.iter().filter(|it| it.build.as_ref().is_some_and(has_played));
+        let has_played = |entry: &Entry| engines.iter().any(|it| it.dir == entry.dir);
+        let playing = admissions.iter().filter(|it| it.entry().is_some_and(has_played));
         games.extend(playing.map(|it| (it.name.as_str(), Games::default())));
         let prover = Prover::new()?;
         let tally = Tally::read(&archive, |record, _| {
@@ -57,35 +56,12 @@ pub(crate) fn write_feedback(admissions: &[Admission], out: &Path) -> anyhow::Re
             write!(text, "{games}")?;
         }
         let path = out.join(FEEDBACK).join(format!("{}.txt", admission.name));
-        write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
+        // Most are as they were, and each write waits for the disk.
+        if !std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
+        }
     }
     Ok(())
-}
-
-impl fmt::Display for Admission {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.refusal {
-            Some(refusal) => {
-                writeln!(f, "{} is left out: {}.\n", self.name, refusal.reason)?;
-                write_lines(f, "", &refusal.detail)?;
-                writeln!(f, "\nTo try it before you send it again: gobeta contest FILE --check")?;
-            }
-            None => writeln!(f, "{} is fit to play.", self.name)?,
-        }
-        let Some(Build { recipe, output, .. }) = &self.build else { return Ok(()) };
-        if let Some(script) = &recipe.build {
-            writeln!(f, "\nIt is built by:")?;
-            write_lines(f, "  ", script)?;
-            writeln!(
-                f,
-                "The build's output{}",
-                if output.is_empty() { " is empty." } else { ":" }
-            )?;
-            write_lines(f, "  ", output)?;
-        }
-        writeln!(f, "\nIt is started by:")?;
-        write_lines(f, "  ", &recipe.script.clone().unwrap_or(shell_words::join(&recipe.command)))
-    }
 }
 
 fn write_results(out: &mut String, name: &str, summary: &Summary) -> fmt::Result {
@@ -149,9 +125,4 @@ fn advice(kind: Termination) -> &'static str {
         Termination::Memory => "use less memory, in all its processes together",
         _ => "stop it from crashing or exiting. It has no network, and can write only in /tmp",
     }
-}
-
-/// An entry's own words could steer the terminal of whoever reads them.
-fn write_lines(f: &mut fmt::Formatter<'_>, indent: &str, text: &str) -> fmt::Result {
-    text.lines().try_for_each(|line| writeln!(f, "{indent}{}", sanitise(line)))
 }

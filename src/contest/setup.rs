@@ -1,17 +1,18 @@
 //! A contest's settings: a match's, with defaults for strangers' programs, and a few of its own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use clap::value_parser;
 
-use super::build::{BUILDS, Build};
-use super::entrant::ENTRIES;
+use super::entries::{Admission, BUILDS, ENTRIES, Terms};
 use crate::io::{check_fits, random_seed};
-use crate::process::{CommandLine, Cores, Limits, Sandbox, usable_cores};
+use crate::process::{CommandLine, Sandbox, usable_cores};
 use crate::records::Archive;
-use crate::settings::{Anchor, Config, Contest, ENDLESS, Entry, Layer, Settings};
+use crate::rules::Start;
+use crate::settings::{Anchor, Config, Contest, ENDLESS, Entry, Layer, MatchFlags, Settings};
+use crate::starter::LanguageTable;
 
 const FILE: &str = "contest.toml";
 /// In MiB: for a bot, and for a build.
@@ -42,111 +43,102 @@ pub(crate) struct ContestFlags {
 struct Levels(Vec<u8>);
 
 pub(crate) struct Setup {
-    /// With the references, and as yet no entrant.
+    /// With the references, and no entrant.
     config: Config,
-    /// The settings as they come out for any field. They are checked before anything is built.
-    pub(super) trial: Settings,
+    /// The references, and any engines in the settings.
+    own_engines: Vec<Entry>,
+    pub(crate) terms: Terms,
+    /// The folder of the games.
+    out: PathBuf,
     references: Vec<u8>,
-    pub(super) build_time: Duration,
-    is_trusted: bool,
     pub(crate) is_watched: bool,
 }
 
 impl Setup {
-    /// The settings in the contest's folder, if it has any.
-    pub(crate) fn read() -> anyhow::Result<Config> {
-        let file = Some(Path::new(FILE)).filter(|it| it.exists());
-        let config = file.map(|it| Config::read_with(it, &["references", "build-time", "watch"]));
-        Ok(config.transpose()?.unwrap_or_default())
-    }
-
+    /// The settings in the contest's `folder`, if it has any, under these flags.
     pub(crate) fn new(
-        mut config: Config,
+        folder: &Path,
+        match_flags: &MatchFlags,
         flags: &ContestFlags,
         is_trusted: bool,
     ) -> anyhow::Result<Setup> {
+        let folder = std::path::absolute(folder)
+            .with_context(|| format!("cannot open {}", folder.display()))?;
+        let (config, languages) = read_file(&folder)?;
+        let mut config = config.with(match_flags);
         let file: ContestFlags =
             config.base.parse().with_context(|| format!("cannot read the settings in {FILE}"))?;
         let Levels(references) = flags.references.clone().or(file.references).unwrap_or_default();
-        let build_time =
-            Duration::from_secs(flags.build_time.or(file.build_time).unwrap_or(BUILD_SECONDS));
-        let here = std::env::current_dir()?;
+        let build_seconds = flags.build_time.or(file.build_time).unwrap_or(BUILD_SECONDS);
         if !is_trusted {
-            let trust = "Or pass --trust, to let every entry run as you, with all your files";
-            Sandbox::check().map_err(|error| anyhow!("{error}.\n{trust}."))?;
-            let secrets = [ENTRIES, BUILDS].map(|it| here.join(it));
-            if let Some((_, shown)) = Sandbox::exposed(&CommandLine::default(), &secrets) {
-                anyhow::bail!(
-                    "every entry can read {}; move the contest out of there",
-                    shown.display()
-                );
-            }
+            check_sandbox(&folder)?;
         }
         let is_watched = flags.watch || file.watch;
-        set_defaults(&mut config, &here, is_watched)?;
+        set_defaults(&mut config, &folder, is_watched)?;
+
         let own = CommandLine::own()?.to_string();
         let engine = |keys: &[&str]| Layer::from_words(&[&[own.as_str()], keys].concat());
         for level in &references {
             let [name, skill] = [format!("name={}", name(*level)), format!("option.Skill={level}")];
             config.engines.push(engine(&[&name, &skill, "simple=false", "sandbox=false"]));
         }
+        let own_engines = config.entries()?;
+
+        // The settings are checked as they come out for any field, before anything is built.
         let heads = config.base.values("heads").chain(config.flags.values("heads")).last();
         let heads = heads.and_then(|it| it.parse::<u16>().ok()).unwrap_or(1);
         let engines = vec![engine(&["sandbox=false"]); usize::from(heads) + 1];
         let mut any_field = Config { engines, ..config.clone() };
         any_field.flags.set("games", "1024");
         let trial = any_field.settings()?;
-        Ok(Setup { config, trial, references, build_time, is_trusted, is_watched })
+
+        let mut template = trial.plan.engines[0].clone();
+        template.sandbox = !is_trusted;
+        // The folder's name is its version, so nothing that it writes there can end the match.
+        template.writes = vec![globset::Glob::new("*")?.compile_matcher()];
+        let terms = Terms {
+            folder: folder.clone(),
+            languages,
+            build_time: Duration::from_secs(build_seconds),
+            build_memory: usable_cores().map(|_| BUILD_MEMORY),
+            slots: trial.slots,
+            rules: trial.plan.rules,
+            has_race: trial.plan.start == Start::Simultaneous && trial.openings.is_none(),
+            reserved_names: own_engines.iter().map(|engine| engine.name.clone()).collect(),
+            template,
+        };
+        let out = trial.out.unwrap_or(folder);
+        Ok(Setup { config, own_engines, terms, out, references, is_watched })
+    }
+
+    /// The contest's folder.
+    pub(crate) fn folder(&self) -> &Path {
+        &self.terms.folder
     }
 
     /// The folder of the games.
     pub(crate) fn out(&self) -> &Path {
-        self.trial.out.as_deref().unwrap_or(Path::new("."))
+        &self.out
     }
 
-    /// The references, and any engines in the settings.
-    pub(super) fn own_engines(&self) -> usize {
-        self.config.engines.len()
+    /// Whether there are two engines to play.
+    pub(crate) fn has_field(&self, admissions: &[Admission]) -> bool {
+        self.own_engines.len() + admissions.iter().filter_map(Admission::entry).count() >= 2
     }
 
-    pub(super) fn is_reference(&self, entrant: &str) -> bool {
-        self.references.iter().any(|&level| name(level) == entrant)
-    }
-
-    pub(super) fn build_limits(&self, cores: Option<Cores>) -> Limits {
-        let sandbox = (!self.is_trusted).then_some(Sandbox::FOR_BUILDS);
-        Limits { memory: usable_cores().map(|_| BUILD_MEMORY), freeze: false, cores, sandbox }
-    }
-
-    /// An entrant as an engine of the match.
-    pub(super) fn entry(&self, name: &str, build: &Build) -> anyhow::Result<Entry> {
-        let config = Config { engines: vec![self.layer(name, build)], ..self.config.clone() };
-        Ok(config.entries()?.remove(0))
-    }
-
-    fn layer(&self, name: &str, build: &Build) -> Layer {
-        let mut layer = Layer::default();
-        layer.set("command", shell_words::join(&build.recipe.command));
-        layer.set("name", name);
-        layer.set("dir", &build.dir);
-        layer.set("simple", build.recipe.simple.to_string());
-        layer.set("sandbox", (!self.is_trusted).to_string());
-        // The folder's name is its version, so nothing that it writes there can end the match.
-        layer.set("writes", "*");
-        layer
-    }
-
-    /// The match between these entrants.
-    pub(super) fn settings(
-        &self,
-        entrants: &[(&str, &Build)],
-        mut contest: Contest,
-    ) -> anyhow::Result<Settings> {
-        let mut config = self.config.clone();
-        config.engines.extend(entrants.iter().map(|(name, build)| self.layer(name, build)));
-        let count = config.engines.len();
+    /// The match between those who were admitted.
+    pub(crate) fn field(&self, admissions: &[Admission]) -> anyhow::Result<Settings> {
+        let mut engines = self.own_engines.clone();
+        let mut contest = Contest::default();
+        for admission in admissions {
+            engines.extend(admission.entry().cloned());
+            if let Some(reason) = admission.public_reason() {
+                contest.left_out.insert(admission.name.clone(), reason.to_owned());
+            }
+        }
+        let count = engines.len();
         anyhow::ensure!(count >= 2, "expected at least 2 entries that can play, found {count}");
-        let mut settings = config.settings()?;
+        let mut settings = self.config.settings_for(engines)?;
         contest.references = self.references.iter().map(|&level| name(level)).collect();
         // The middle one is the least likely to win or lose every game, and so is the best measured.
         let middle = self.references.get(self.references.len() / 2);
@@ -154,6 +146,36 @@ impl Setup {
         settings.plan.event.contest = contest;
         Ok(settings)
     }
+}
+
+/// The paths in `contest.toml` are taken from its own folder.
+fn read_file(folder: &Path) -> anyhow::Result<(Config, LanguageTable)> {
+    let path = folder.join(FILE);
+    let (mut config, languages) = if path.exists() {
+        Config::read_with(&path, &["references", "build-time", "watch"], "languages")?
+    } else {
+        Default::default()
+    };
+    config.folder = folder.to_owned();
+    if let Some(out) = config.base.values("out").last() {
+        config.base.set("out", folder.join(out));
+    }
+    if let Some(openings) = config.base.values("openings").last()
+        && (openings != "builtin" || folder.join(&openings).exists())
+    {
+        config.base.set("openings", folder.join(openings));
+    }
+    Ok((config, languages))
+}
+
+fn check_sandbox(folder: &Path) -> anyhow::Result<()> {
+    let trust = "Or pass --trust, to let every entry run as you, with all your files";
+    Sandbox::check().map_err(|error| anyhow!("{error}.\n{trust}."))?;
+    let secrets = [ENTRIES, BUILDS].map(|it| folder.join(it));
+    if let Some((_, shown)) = Sandbox::exposed(&CommandLine::default(), &secrets) {
+        anyhow::bail!("every entry can read {}; move the contest out of there", shown.display());
+    }
+    Ok(())
 }
 
 fn set_defaults(config: &mut Config, here: &Path, is_watched: bool) -> anyhow::Result<()> {

@@ -1,11 +1,11 @@
 //! Tells when `entries` has changed, and has stopped changing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use walkdir::WalkDir;
 
-use super::entrant::ENTRIES;
+use super::entries::ENTRIES;
 
 /// An upload that has not grown for so long is taken to be whole.
 const QUIET: Duration = Duration::from_secs(2);
@@ -14,6 +14,7 @@ const QUIET: Duration = Duration::from_secs(2);
 type Listing = Vec<(PathBuf, u64, Option<SystemTime>)>;
 
 pub(crate) struct Watch {
+    entries: PathBuf,
     admitted: Listing,
     last: Listing,
     looked: Instant,
@@ -22,14 +23,15 @@ pub(crate) struct Watch {
 
 impl Watch {
     /// Call it before the entries are read, so that no change falls between the two.
-    pub(crate) fn start() -> Watch {
-        let admitted = list();
-        Watch { last: admitted.clone(), admitted, looked: Instant::now(), has_news: false }
+    pub(crate) fn start(folder: &Path) -> Watch {
+        let entries = folder.join(ENTRIES);
+        let admitted = list(&entries);
+        Watch { entries, last: admitted.clone(), admitted, looked: Instant::now(), has_news: false }
     }
 
     pub(crate) fn has_news(&mut self) -> bool {
         if !self.has_news && self.looked.elapsed() >= QUIET {
-            let now = list();
+            let now = list(&self.entries);
             self.has_news = now == self.last && now != self.admitted;
             (self.last, self.looked) = (now, Instant::now());
         }
@@ -37,8 +39,8 @@ impl Watch {
     }
 }
 
-fn list() -> Listing {
-    let files = WalkDir::new(ENTRIES).sort_by_file_name().into_iter().flatten();
+fn list(entries: &Path) -> Listing {
+    let files = WalkDir::new(entries).sort_by_file_name().into_iter().flatten();
     let row = |file: walkdir::DirEntry| {
         let facts = std::fs::metadata(file.path()).ok()?;
         Some((file.into_path(), facts.len(), facts.modified().ok()))

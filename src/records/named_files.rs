@@ -26,7 +26,7 @@ pub(super) fn named_files(entry: &Entry) -> BTreeSet<(String, PathBuf)> {
     // A wrapper such as `nice` looks for the real program on the PATH.
     let bare = arguments.iter().filter(|word| !word.contains(is_separator));
     let programs = bare.filter_map(|word| Some((word.clone(), launch.find(word)?)));
-    paths.chain(programs).chain(launch.dir.clone().map(|dir| (String::new(), dir))).collect()
+    paths.chain(programs).chain(entry.folder().map(|dir| (String::new(), dir))).collect()
 }
 
 /// The files that an interpreter finds by this name, as in `python3 -m bot` or `java Bot`.

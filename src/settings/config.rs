@@ -1,8 +1,10 @@
 //! The layers that a caller and a settings file give, and the entries and settings that they come to.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use serde::de::DeserializeOwned;
 
 use super::entry::Entry;
 use super::flags::{Flags, shared_settings};
@@ -23,27 +25,34 @@ pub(crate) struct Config {
     pub(crate) engines: Vec<Layer>,
     /// The same for each stage.
     pub(crate) stages: Vec<Layer>,
+    /// The folder from which the engines' paths are taken, if not ours.
+    pub(crate) folder: PathBuf,
 }
 
 impl Config {
     /// The settings in a TOML file.
     pub(crate) fn read(path: &Path) -> anyhow::Result<Config> {
-        Config::read_with(path, &[])
+        let config = read_table(path).and_then(|table| Config::parse(table, &[]));
+        config.with_context(|| format!("cannot read the settings in {}", path.display()))
     }
 
-    /// The same, for a subcommand that has more `keys`. They are left in `base`.
-    pub(crate) fn read_with(path: &Path, keys: &[&str]) -> anyhow::Result<Config> {
-        let text = read_text(path, MAX_FILE)?.join("\n");
-        Config::parse(&text, keys)
-            .with_context(|| format!("cannot read the settings in {}", path.display()))
+    /// The same, for a subcommand that has more `keys`, which are left in `base`, and a `section`.
+    pub(crate) fn read_with<T: DeserializeOwned + Default>(
+        path: &Path,
+        keys: &[&str],
+        section: &str,
+    ) -> anyhow::Result<(Config, T)> {
+        let read = || {
+            let mut table = read_table(path)?;
+            let own = table.remove(section).map(toml::Value::try_into).transpose();
+            let own = own.with_context(|| format!("in [{section}]"))?;
+            let keys = [keys, &[section]].concat();
+            anyhow::Ok((Config::parse(table, &keys)?, own.unwrap_or_default()))
+        };
+        read().with_context(|| format!("cannot read the settings in {}", path.display()))
     }
 
-    fn parse(text: &str, keys: &[&str]) -> anyhow::Result<Config> {
-        let mut table: toml::Table = text.parse()?;
-        // Bytes that are not UTF-8 were read as U+FFFD. In a comment they do no harm.
-        if let Some(line) = table.to_string().lines().find(|line| line.contains('\u{fffd}')) {
-            bail!("expected UTF-8, found other bytes in {}; save it as UTF-8", excerpt(line));
-        }
+    fn parse(mut table: toml::Table, keys: &[&str]) -> anyhow::Result<Config> {
         let mut list = |key: &str| {
             let tables = table.remove(key).map(toml::Value::try_into::<Vec<toml::Table>>);
             let tables = tables.transpose();
@@ -55,7 +64,7 @@ impl Config {
         let known = settings.iter().filter_map(clap::Arg::get_long);
         base.check_keys(&Vec::from_iter(known.chain(keys.iter().copied())))?;
         base.parse::<Settings>().and(base.parse::<Entry>())?;
-        Ok(Config { base, flags: Layer::default(), engines, stages })
+        Ok(Config { base, flags: Layer::default(), engines, stages, folder: PathBuf::new() })
     }
 
     /// With these flags on top. Any `--engine` replaces all the engines.
@@ -66,7 +75,12 @@ impl Config {
 
     /// The settings of a match, checked as a whole.
     pub(crate) fn settings(&self) -> anyhow::Result<Settings> {
-        Settings::read(&Layer::stack([&self.base, &self.flags]), &self.stages, self.entries()?)
+        self.settings_for(self.entries()?)
+    }
+
+    /// The same, for these engines in place of its own.
+    pub(crate) fn settings_for(&self, engines: Vec<Entry>) -> anyhow::Result<Settings> {
+        Settings::read(&Layer::stack([&self.base, &self.flags]), &self.stages, engines)
     }
 
     /// The engines, each with a name of its own and a program that is there.
@@ -79,20 +93,31 @@ impl Config {
             |it: &Entry| if it.name.is_empty() { it.program_name() } else { it.name.clone() };
         let names = Vec::from_iter(entries.iter().map(name));
         for ((number, entry), name) in (1..).zip(&mut entries).zip(&names) {
+            entry.base.clone_from(&self.folder);
             entry.is_named = !entry.name.is_empty();
             let is_shared = !entry.is_named && names.iter().filter(|it| *it == name).count() > 1;
             entry.name = if is_shared { format!("{name}-{number}") } else { name.clone() };
         }
-        for (place, entry) in entries.iter().enumerate() {
+        let mut taken = HashSet::new();
+        for entry in &entries {
             entry.launch().check()?;
             let (name, shown) = (&entry.name, excerpt(&entry.name));
             ensure!(
                 !name.trim().is_empty() && shown == *name && !name.contains('\u{fffd}'),
                 "expected a name of 1 to 64 printable characters, found '{shown}'; give name=NAME"
             );
-            let is_new = entries[..place].iter().all(|other| other.name != *name);
+            let is_new = taken.insert(name);
             ensure!(is_new, "two engines are called '{name}'; give each its own name=NAME");
         }
         Ok(entries)
     }
+}
+
+fn read_table(path: &Path) -> anyhow::Result<toml::Table> {
+    let table: toml::Table = read_text(path, MAX_FILE)?.join("\n").parse()?;
+    // Bytes that are not UTF-8 were read as U+FFFD. In a comment they do no harm.
+    if let Some(line) = table.to_string().lines().find(|line| line.contains('\u{fffd}')) {
+        bail!("expected UTF-8, found other bytes in {}; save it as UTF-8", excerpt(line));
+    }
+    Ok(table)
 }

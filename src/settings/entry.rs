@@ -1,7 +1,7 @@
 //! One engine's settings. This is the one place where such a setting is declared.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::value_parser;
@@ -41,6 +41,12 @@ pub(crate) struct Entry {
     /// The folder that it starts in.
     #[arg(long, hide = true, value_parser = |path: &str| anyhow::Ok(with_home(path)))]
     pub(crate) dir: Option<String>,
+
+    /// The folder from which `dir` and the command's own paths are taken, if not ours. It is not
+    /// stored, so that a contest's folder may be moved.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) base: PathBuf,
 
     #[arg(long, hide = true)]
     #[serde(skip)]
@@ -205,10 +211,24 @@ impl Entry {
         excerpt(&file.to_string_lossy()).chars().take(60).collect()
     }
 
+    /// Where its own `dir` is.
+    pub(crate) fn folder(&self) -> Option<PathBuf> {
+        self.dir.as_ref().map(|dir| self.base.join(dir))
+    }
+
     /// The command, with its folder and its variables.
     pub(crate) fn launch(&self) -> CommandLine {
         let mut command = self.command.clone();
-        command.dir = self.dir.as_ref().map(PathBuf::from);
+        command.dir = self.folder();
+        if command.dir.is_none() && self.base != Path::new("") {
+            if !self.sandbox {
+                command.dir = Some(self.base.clone());
+            } else if command.program().contains(is_separator) {
+                // A sandbox would show the folder that it starts in.
+                let program = self.base.join(command.program());
+                command = CommandLine::new(program.to_string_lossy(), command.arguments());
+            }
+        }
         command.env = self.env.iter().cloned().collect();
         command
     }

@@ -2,7 +2,9 @@
 
 mod ci;
 mod language;
+mod language_table;
 mod write;
 
 pub(crate) use language::Language;
+pub(crate) use language_table::{Blanks, LanguageRow, LanguageTable};
 pub(crate) use write::write_starter;

@@ -103,25 +103,31 @@ fn a_broken_entry_is_left_out_with_its_reason_and_stops_nobody() {
     place.put("crash.py", "raise Exception('its own words')");
     place.enter("illegal", &BOT.replace("${m%% *}", "19"));
     let ran = place.contest("");
-    ran.assert(0, &["2 fit to play, 12 left out", "Games: 2 of 2"]);
+    ran.assert(0, &["2 fit to play, 11 left out, 1 waiting", "Games: 2 of 2"]);
+    ran.assert(0, &["twice: waiting: it could be twice.py or twice.zip"]);
     for (name, reason, detail) in [
         ("climbs", "the path ../../../../escaped leads out of it", "Pack"),
         ("links", "the link theirs leads out of it", "send the file itself"),
         ("builds-link", "once built, the link bin leads out of it", "ln -s"),
         ("huge", "it is over 200 MiB", "Leave out"),
         ("two", "it could be bot.c or bot.py", "entry.toml"),
-        ("twice", "it could be twice.py or twice.zip", "only one"),
         ("torn", "it cannot be read", "Send it again"),
         ("essay", "it has no source file", "Bot.java"),
         ("typo", "its entry.toml cannot be read", "comand"),
         ("syntax", "it does not build", "oops"),
-        ("crash", "it fails the check 'handshake'", "its own words"),
-        ("illegal", "it fails the check 'depth'", "< bestmove 19"),
+        ("crash", "it does not get ready", "its own words"),
+        ("illegal", "it forfeits a trial game", "< bestmove 19"),
     ] {
-        ran.assert(0, &[&format!("Left out: {name}: {reason}")]);
+        ran.assert(0, &[&format!("{name}: left out: {reason}")]);
         place.assert_has(&format!("feedback/{name}.txt"), &[reason, detail]);
-        place.assert_has("public/standings.csv", &[reason]);
-        place.assert_has("public/index.html", &[reason]);
+    }
+    for file in ["public/standings.csv", "public/index.html"] {
+        let steps = ["cannot be unpacked", "not clear what to run", "not build", "fails its trial"];
+        place.assert_has(file, &steps);
+        let text = place.read(&format!("cup/{file}"));
+        assert!(
+            !text.contains("../escaped") && !text.contains("twice.py") && !text.contains("bot.c")
+        );
     }
     assert!(!place.read("cup/public/index.html").contains("its own words"));
     assert!(!place.path("escaped").exists() && !place.path("cup/escaped").exists());
@@ -169,10 +175,13 @@ fn references_mark_the_entrants_and_each_gets_only_his_own_feedback() {
     }
     let place = Place::new();
     place.enter("steady", BOT);
-    // The checks never ask for this depth.
+    // No trial reaches the contest's opening.
     place.enter(
         "fragile",
-        &BOT.replace("go)", "go) case $r in 'depth 3'*) echo ouch >&2; exit 7;; esac;"),
+        &BOT.replace(
+            "go)",
+            "position) case $r in *21\\**21\\*,0,2*' 4'[34]) echo ouch >&2; exit 7;; esac;; go)",
+        ),
     );
     place.write("cup/ending", "0,2,0,21*,0,1,1,1,0/21*,0,2,0,0,1,1,0,3 p1 43");
     let settings = "references = [0, 15]\ngames = 2\ndepth = 3\nopenings = 'ending'\ntitle = 'Cup'";
@@ -185,7 +194,7 @@ fn references_mark_the_entrants_and_each_gets_only_his_own_feedback() {
     );
     place.assert_has("public/index.html", &[r#""anchor":{"#, r#""elo":1150"#]);
     let fragile =
-        ["forfeited (crash): 12", "> go depth 3", "ouch", "To mend", "against Skill 0: 0%"];
+        ["forfeited (crash): 12", "> position fen", "ouch", "To mend", "against Skill 0: 0%"];
     place.assert_has("feedback/fragile.txt", &fragile);
     assert_eq!(place.read("cup/feedback/fragile.txt").matches("ouch").count(), 1);
     let steady = place.read("cup/feedback/steady.txt");
@@ -214,7 +223,7 @@ fn what_the_machine_lacks_is_the_managers_fault() {
         )
     };
     bare("").assert(2, &["apt install bubblewrap", "--trust"]);
-    bare("--trust").assert(2, &["for ada: javac is missing; install a JDK"]);
+    bare("--trust").assert(2, &["ada: waiting: javac is missing; install a JDK"]);
     run(&format!("contest {}", place.word("bin"))).assert(2, &["there is no folder", "entries"]);
     place.write("cup/contest.toml", "refrences = [1]");
     bare("--trust").assert(2, &["did you mean references?"]);
@@ -289,9 +298,9 @@ fn a_rehearsal_keeps_to_its_own_folder_and_a_slow_entry_holds_nobody_up() {
     let place = Place::new();
     ["a", "b"].iter().for_each(|name| place.enter(name, BOT));
     place.enter("slow", &BOT.replace("go)", "go) [ $((n += 1)) -lt 5 ] || sleep 5;"));
-    let flags = format!("--trust --depth 1 --games 2 --margin 1000 {BOOK} --out");
+    let flags = format!("--trust --movetime 10 --games 2 --margin 1000 {BOOK} --out");
     run(&format!("contest {} {flags} {}", place.word("cup"), place.word("cup/trial")))
-        .assert(0, &["slow: it fails the check 'fast-games'", "Games: 2 of 2"]);
+        .assert(0, &["slow: left out: it forfeits a trial game", "Games: 2 of 2"]);
     place.assert_has("trial/public/standings.csv", &["slow"]);
     place.assert_has("trial/feedback/a.txt", &["2 games"]);
     assert!(!place.path("cup/public").exists() && !place.path("cup/feedback").exists());

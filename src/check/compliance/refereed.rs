@@ -1,6 +1,6 @@
 //! A check that is no transcript: the referee's own client asks the engine for moves, and judges them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
@@ -46,13 +46,8 @@ impl Refereed {
         if self.timing == Timing::Steady {
             return Ok(self.check_steady(&mut client, setup.margin / 5, &mut dice)?);
         }
-        let started = Instant::now();
         for part in (self.parts)() {
             play(&mut client, part, &mut dice)?;
-            if started.elapsed() > setup.patience {
-                let cause = format!("its moves took over {} s in all", setup.patience.as_secs());
-                return Err(Failure::new(None, cause).into());
-            }
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::files::{Files, split};
-use super::refusal::Refusal;
+use super::refusal::{Refusal, Step};
 use crate::io::excerpt;
 
 /// The most that an entry may hold, both unpacked and built.
@@ -25,7 +25,7 @@ const LITTER: [&str; 7] =
     ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", "__pycache__", ".mypy_cache"];
 
 pub(super) fn is_litter(name: &str) -> bool {
-    LITTER.contains(&name) || name.starts_with("._")
+    LITTER.contains(&name) || name.starts_with("._") || name.ends_with('~')
 }
 
 /// The files of one thing in `entries`.
@@ -38,7 +38,13 @@ pub(super) fn unpack(path: &Path) -> Result<Files, Refusal> {
             unpacker.room_for(path.metadata()?.len())?;
             unpacker.archive_or_file(&name, BufReader::new(File::open(path)?))?;
         }
-        _ => return Err(Refusal::new("it is a link or a device", "Send the files themselves.")),
+        _ => {
+            return Err(Refusal::new(
+                Step::Unpack,
+                "it is a link or a device",
+                "Send the files themselves.",
+            ));
+        }
     }
     let mut files = unpacker.finish()?;
     // A course's site hands out a folder for each student, with what he uploaded in it.
@@ -143,7 +149,11 @@ impl Unpacker {
         let Some(path) = checked(written)? else { return Ok(()) };
         let Some(target) = resolve(if is_symbolic { split(&path).0 } else { "" }, target) else {
             let reason = format!("the link {} leads out of it", excerpt(&path));
-            return Err(Refusal::new(reason, "Leave the link out, or send the file itself."));
+            return Err(Refusal::new(
+                Step::Unpack,
+                reason,
+                "Leave the link out, or send the file itself.",
+            ));
         };
         self.room_for(0)?;
         self.links.insert(path, target);
@@ -157,7 +167,11 @@ impl Unpacker {
             return Ok(());
         }
         let reason = format!("it is over {MAX_MIB} MiB or {MAX_FILES} files");
-        Err(Refusal::new(reason, "Leave out what the bot does not need, such as earlier builds."))
+        Err(Refusal::new(
+            Step::Unpack,
+            reason,
+            "Leave out what the bot does not need, such as earlier builds.",
+        ))
     }
 
     /// Each link becomes a copy of what it leads to, if that is there.
@@ -179,7 +193,7 @@ impl Unpacker {
         };
         if let Some(path) = self.files.paths().find(has_more) {
             let reason = format!("{} is both a file and a folder", excerpt(path));
-            return Err(Refusal::new(reason, "Pack it again."));
+            return Err(Refusal::new(Step::Unpack, reason, "Pack it again."));
         }
         Ok(self.files)
     }
@@ -189,7 +203,7 @@ impl Unpacker {
 fn checked(written: &str) -> Result<Option<String>, Refusal> {
     let refuse = |fault| {
         let reason = format!("the path {} {fault}", excerpt(written));
-        Refusal::new(reason, "Pack the bot's own folder again, with plain names.")
+        Refusal::new(Step::Unpack, reason, "Pack the bot's own folder again, with plain names.")
     };
     let path = resolve("", written).ok_or_else(|| refuse("leads out of it"))?;
     if path.len() > MAX_PATH || path.split('/').any(|it| it.len() > MAX_NAME) || path.contains('\0')
@@ -218,6 +232,6 @@ fn resolve(folder: &str, path: &str) -> Option<String> {
 impl From<io::Error> for Refusal {
     fn from(error: io::Error) -> Refusal {
         let advice = "Send it again, as a folder, a plain .zip with no password, or a .tar.gz.";
-        Refusal::new("it cannot be read", format!("{error}\n{advice}"))
+        Refusal::new(Step::Unpack, "it cannot be read", format!("{error}\n{advice}"))
     }
 }

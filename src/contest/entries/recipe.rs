@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{Files, split};
 use super::java::classes;
-use super::refusal::Refusal;
+use super::refusal::{Refusal, Step};
 use crate::io::excerpt;
 use crate::starter::Language;
 
@@ -42,8 +42,9 @@ impl Recipe {
         let settings = topmost(named.collect())?;
         let mut given = Given::default();
         if let Some(path) = &settings {
-            given = toml::from_str(&files.text(path))
-                .map_err(|error| Refusal::new(format!("its {SETTINGS} cannot be read"), error))?;
+            given = toml::from_str(&files.text(path)).map_err(|error| {
+                Refusal::new(Step::Recognise, format!("its {SETTINGS} cannot be read"), error)
+            })?;
             files.enter(split(path).0);
         }
         let [build, command] =
@@ -58,7 +59,11 @@ impl Recipe {
             }
             (None, Some(_)) => {
                 let reason = format!("its {SETTINGS} has a build but no command");
-                return Err(Refusal::new(reason, "Add a line such as: command = \"./bot\""));
+                return Err(Refusal::new(
+                    Step::Recognise,
+                    reason,
+                    "Add a line such as: command = \"./bot\"",
+                ));
             }
             (None, None) => by_language(files)?,
         };
@@ -111,7 +116,7 @@ fn main_file(files: &Files) -> Result<(Language, String), Refusal> {
             let found = Vec::from_iter(files.paths().take(5).map(excerpt)).join(", ");
             let detail =
                 format!("Its files: {found}. Only .zip and .tar.gz are unpacked.\n{ADVICE}");
-            Err(Refusal::new("it has no source file in a known language", detail))
+            Err(Refusal::new(Step::Recognise, "it has no source file in a known language", detail))
         }
         ([], [(language, path)]) => Ok((*language, (*path).into())),
         ([], [(_, first), (_, second), ..]) => Err(two_ways(first, second)),
@@ -152,7 +157,11 @@ fn topmost(mut paths: Vec<&str>) -> Result<Option<String>, Refusal> {
 }
 
 fn two_ways(first: &str, second: &str) -> Refusal {
-    Refusal::new(format!("it could be {} or {}", excerpt(first), excerpt(second)), ADVICE)
+    Refusal::new(
+        Step::Recognise,
+        format!("it could be {} or {}", excerpt(first), excerpt(second)),
+        ADVICE,
+    )
 }
 
 /// With the sources beside it that are no programs themselves, and that it does not include.
@@ -170,7 +179,8 @@ fn compiled(files: &Files, main: &str, compiler: &str, flag: &str) -> Recipe {
 }
 
 fn cargo(files: &mut Files) -> Result<Recipe, Refusal> {
-    let refuse = |detail: String| Refusal::new("its Cargo.toml cannot be read", detail);
+    let refuse =
+        |detail: String| Refusal::new(Step::Recognise, "its Cargo.toml cannot be read", detail);
     let manifest: toml::Table =
         files.text("Cargo.toml").parse().map_err(|it: toml::de::Error| refuse(it.to_string()))?;
     let target = manifest.get("bin").and_then(|it| it.get(0)).or(manifest.get("package"));
@@ -186,7 +196,8 @@ fn cargo(files: &mut Files) -> Result<Recipe, Refusal> {
 }
 
 fn java(files: &mut Files, path: &str) -> Result<Recipe, Refusal> {
-    let no_class = || Refusal::new(format!("{} has no class", excerpt(path)), ADVICE);
+    let no_class =
+        || Refusal::new(Step::Recognise, format!("{} has no class", excerpt(path)), ADVICE);
     let classes = classes(&files.text(path)).ok_or_else(no_class)?;
     let name = classes.public.unwrap_or("Bot".into());
     files.rename(path, &format!("{}{name}.java", split(path).0));

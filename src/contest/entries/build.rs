@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::Files;
 use super::recipe::Recipe;
-use super::refusal::Refusal;
+use super::refusal::{Refusal, Step};
 use super::unpack::{MAX_TAR, unpack_tar};
 use crate::client::Failure;
 use crate::io::write_atomically;
@@ -93,17 +93,20 @@ fn run(dir: &str, script: &str, limits: &Limits, time: Duration) -> anyhow::Resu
 fn built_files(job: &Job, time: Duration) -> Result<Files, Refusal> {
     const LIGHTER: &str = "Make the build do less, or send what it computes as a file.";
     Err(match (job.excess, job.status) {
-        (Some(excess), _) => Refusal::new(format!("its build {excess}"), LIGHTER),
-        (_, None) => Refusal::new(format!("its build took over {} s", time.as_secs()), LIGHTER),
+        (Some(excess), _) => Refusal::new(Step::Build, format!("its build {excess}"), LIGHTER),
+        (_, None) => {
+            Refusal::new(Step::Build, format!("its build took over {} s", time.as_secs()), LIGHTER)
+        }
         (_, Some(status)) if status.success() => {
-            let refuse =
-                |it: Refusal| Refusal::new(format!("once built, {}", it.reason), it.detail);
+            let refuse = |it: Refusal| {
+                Refusal::new(Step::Build, format!("once built, {}", it.reason), it.detail)
+            };
             return unpack_tar(&job.output).map_err(refuse);
         }
         (_, Some(status)) => {
             let advice = "Mend the first error in its output, below. A build has no network";
             let detail = format!("The build {}.\n{advice}.", Failure::from(status));
-            Refusal::new("it does not build", detail)
+            Refusal::new(Step::Build, "it does not build", detail)
         }
     })
 }
@@ -114,7 +117,7 @@ mod tests {
 
     #[test]
     fn the_sample_of_the_format_is_read() {
-        let sample = include_str!("../../fixtures/contest/build-v1.json");
+        let sample = include_str!("../../../fixtures/contest/build-v1.json");
         let build: Build = from_json(sample, VERSION, |_| ()).unwrap();
         assert_eq!((build.recipe.command, build.trials.len()), (vec!["./bot".to_owned()], 1));
     }

@@ -1,0 +1,292 @@
+//! `roster.csv`: who is in the class, his alias, and which entrant he is.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+
+use super::text::decode;
+use crate::io::excerpt;
+
+const FILE: &str = "roster.csv";
+const MAX_MIB: u64 = 4;
+/// The headings that are read, without case, spaces or punctuation. Any other column is passed over.
+const NAMES: [&str; 4] = ["name", "fullname", "student", "studentname"];
+const FIRST_NAMES: [&str; 2] = ["firstname", "givenname"];
+const LAST_NAMES: [&str; 3] = ["lastname", "surname", "familyname"];
+const IDS: [&str; 14] = [
+    "entry",
+    "id",
+    "identifier",
+    "idnumber",
+    "sid",
+    "studentid",
+    "sisuserid",
+    "sisloginid",
+    "email",
+    "emailaddress",
+    "username",
+    "login",
+    "github",
+    "githubusername",
+];
+
+pub(crate) struct ClassRoster {
+    /// In the file's order.
+    pub(crate) students: Vec<Student>,
+    /// The rows that have each id, and each spelling of a name.
+    by_id: HashMap<String, BTreeSet<usize>>,
+    by_name: HashMap<String, BTreeSet<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Student {
+    /// His name on the roster, or else his first id.
+    pub(crate) name: String,
+    /// No two students have the same one.
+    pub(crate) alias: String,
+}
+
+/// What the download says of an entrant.
+#[derive(Clone, Default)]
+pub(super) struct Identity {
+    pub(super) name: String,
+    /// Numbers, addresses and user names.
+    pub(super) ids: Vec<String>,
+}
+
+impl ClassRoster {
+    /// The roster in a contest's folder, if it has one.
+    pub(crate) fn read(folder: &Path) -> anyhow::Result<Option<ClassRoster>> {
+        // A roster that is passed over for its case would publish every name.
+        let listing = folder.read_dir().into_iter().flatten().flatten();
+        let mut rosters = listing.filter(|file| file.file_name().eq_ignore_ascii_case(FILE));
+        let Some(path) = rosters.next().map(|file| file.path()) else { return Ok(None) };
+        ensure!(rosters.next().is_none(), "{} has two files called {FILE}", folder.display());
+        let roster = read_file(&path).and_then(|text| ClassRoster::parse(&text));
+        Ok(Some(roster.with_context(|| format!("cannot read {}", path.display()))?))
+    }
+
+    fn parse(text: &str) -> anyhow::Result<ClassRoster> {
+        let mut reader = csv::ReaderBuilder::new();
+        reader.delimiter(delimiter(text)).has_headers(false).flexible(true);
+        let mut roster =
+            ClassRoster { students: Vec::new(), by_id: HashMap::new(), by_name: HashMap::new() };
+        let mut headings = Vec::new();
+        let mut aliases = BTreeSet::new();
+        for record in reader.from_reader(text.as_bytes()).records() {
+            let record = record?;
+            let cells = Vec::from_iter(record.iter().map(single_spaced));
+            if cells.iter().all(String::is_empty) {
+                continue;
+            }
+            if headings.is_empty() {
+                headings = read_headings(&cells)?;
+                continue;
+            }
+            let line = record.position().map_or(0, csv::Position::line);
+            let row = Row { headings: &headings, cells };
+            roster.add(&row, &mut aliases).with_context(|| format!("line {line}"))?;
+        }
+        ensure!(!roster.students.is_empty(), "expected a row for each student, found none");
+        Ok(roster)
+    }
+
+    fn add(&mut self, row: &Row, aliases: &mut BTreeSet<String>) -> anyhow::Result<()> {
+        ensure!(
+            row.cells.iter().skip(row.headings.len()).all(String::is_empty),
+            "it has more cells than there are headings; put quotes around a name with a comma"
+        );
+        let alias = row.cells_under(&["alias"]).next().context("expected an alias, found none")?;
+        ensure!(
+            excerpt(alias) == alias && !alias.contains('\u{fffd}'),
+            "expected an alias of 1 to 64 printable characters, found '{}'",
+            excerpt(alias)
+        );
+        ensure!(aliases.insert(alias.to_lowercase()), "two students have the alias '{alias}'");
+
+        let place = self.students.len();
+        let name = row.name();
+        for spelling in spellings(&name) {
+            self.by_name.entry(spelling).or_default().insert(place);
+        }
+        for id in row.cells_under(&IDS) {
+            self.by_id.entry(id_key(id)).or_default().insert(place);
+        }
+        let name = match row.cells_under(&IDS).next() {
+            _ if !name.is_empty() => name,
+            Some(id) => id.to_owned(),
+            None => bail!("expected a name or an id beside the alias '{alias}'"),
+        };
+        self.students.push(Student { name, alias: alias.to_owned() });
+        Ok(())
+    }
+
+    /// Each entrant's student, or what the manager must mend before that is sure.
+    pub(super) fn assign(&self, entrants: &[&Identity]) -> Vec<Result<Student, String>> {
+        let claims = Vec::from_iter(entrants.iter().map(|entrant| self.claim(entrant)));
+        let mut claimants = HashMap::<(usize, bool), usize>::new();
+        for claim in claims.iter().flatten() {
+            *claimants.entry((claim.row, claim.is_by_id)).or_default() += 1;
+        }
+        let mut students = Vec::new();
+        for claim in claims {
+            students.push(claim.and_then(|Claim { row, is_by_id }| {
+                // An id outweighs a namesake.
+                let is_outweighed = !is_by_id && claimants.contains_key(&(row, true));
+                if is_outweighed || claimants[&(row, is_by_id)] > 1 {
+                    return Err(format!("its row of {FILE} fits another entry too"));
+                }
+                Ok(self.students[row].clone())
+            }));
+        }
+        students
+    }
+
+    fn claim(&self, entrant: &Identity) -> Result<Claim, String> {
+        let ids = entrant.ids.iter().chain([&entrant.name]);
+        let mut rows = BTreeSet::<usize>::new();
+        rows.extend(ids.filter_map(|id| self.by_id.get(&id_key(id))).flatten());
+        let is_by_id = !rows.is_empty();
+        if !is_by_id {
+            rows.extend(self.by_name.get(&letters(&entrant.name)).into_iter().flatten());
+        }
+        let advice = "put the entry's name in his row, in a column called 'entry'";
+        match Vec::from_iter(rows)[..] {
+            [row] => Ok(Claim { row, is_by_id }),
+            [] => Err(format!("no row of {FILE} fits it; add the student, or {advice}")),
+            _ => Err(format!("more than one row of {FILE} fits it; {advice}")),
+        }
+    }
+}
+
+struct Claim {
+    row: usize,
+    is_by_id: bool,
+}
+
+struct Row<'a> {
+    headings: &'a [String],
+    cells: Vec<String>,
+}
+
+impl Row<'_> {
+    /// Those that are not empty.
+    fn cells_under(&self, wanted: &[&str]) -> impl Iterator<Item = &str> {
+        let columns = self.headings.iter().zip(&self.cells);
+        let columns = columns.filter(|(heading, _)| wanted.contains(&heading.as_str()));
+        columns.map(|(_, cell)| cell.as_str()).filter(|cell| !cell.is_empty())
+    }
+
+    fn name(&self) -> String {
+        if let Some(name) = self.cells_under(&NAMES).next() {
+            return name.to_owned();
+        }
+        let parts = self.cells_under(&FIRST_NAMES).chain(self.cells_under(&LAST_NAMES));
+        Vec::from_iter(parts).join(" ")
+    }
+}
+
+fn read_file(path: &Path) -> anyhow::Result<String> {
+    ensure!(path.is_file(), "expected a file");
+    let mut bytes = Vec::new();
+    File::open(path)?.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_MIB << 20, "expected at most {MAX_MIB} MiB");
+    let text = decode(&bytes);
+    ensure!(!text.contains('\0'), "expected text; save the spreadsheet as CSV");
+    Ok(text.into_owned())
+}
+
+/// A spreadsheet writes semicolons where the comma is the decimal sign.
+fn delimiter(text: &str) -> u8 {
+    let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    first.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',')
+}
+
+fn read_headings(cells: &[String]) -> anyhow::Result<Vec<String>> {
+    let headings = Vec::from_iter(cells.iter().map(|cell| letters(cell)));
+    let has = |wanted: &[&str]| headings.iter().any(|it| wanted.contains(&it.as_str()));
+    ensure!(
+        has(&["alias"]) && (has(&NAMES) || has(&LAST_NAMES) || has(&IDS)),
+        "expected the headings 'alias' and 'name', 'id' or 'email' in its first line, found '{}'",
+        excerpt(&cells.join(","))
+    );
+    Ok(headings)
+}
+
+fn single_spaced(cell: &str) -> String {
+    Vec::from_iter(cell.split_whitespace()).join(" ")
+}
+
+fn letters(text: &str) -> String {
+    text.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// Moodle's grading worksheet has `Participant 517660` for the number in a download's names.
+fn id_key(id: &str) -> String {
+    let id = id.to_lowercase();
+    id.strip_prefix("participant ").unwrap_or(&id).to_owned()
+}
+
+/// The name begun at each of its words, since sites differ on whether the family name comes first.
+fn spellings(name: &str) -> Vec<String> {
+    let mut words = Vec::from_iter(name.split([' ', ',']).map(letters).take(16));
+    words.retain(|word| !word.is_empty());
+    let mut spellings = Vec::new();
+    for _ in 0..words.len() {
+        spellings.push(words.concat());
+        words.rotate_left(1);
+    }
+    spellings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn aliases(roster: &str, entrants: &[(&str, &str)]) -> Vec<String> {
+        let identity = |(name, id): &(&str, &str)| Identity {
+            name: name.to_string(),
+            ids: vec![id.to_string()],
+        };
+        let entrants = Vec::from_iter(entrants.iter().map(identity));
+        let students = ClassRoster::parse(roster).unwrap().assign(&Vec::from_iter(&entrants));
+        students.into_iter().map(|it| it.map_or_else(|why| why, |it| it.alias)).collect()
+    }
+
+    #[test]
+    fn a_row_is_matched_by_an_id_or_by_the_name_in_either_order() {
+        let roster = "\n Full Name ;E-mail;ALIAS\r\nAda Alder;;Owl\r\n;;\r\nBirch, Bo;;Fox\r\n\
+                      Cy Cedar;CY@example.org;Elk";
+        let entrants = [("alderada", "7"), ("Bo Birch", "8"), ("C. C.", "cy@example.org")];
+        assert_eq!(aliases(roster, &entrants), ["Owl", "Fox", "Elk"]);
+    }
+
+    #[test]
+    fn a_match_that_is_not_sure_is_not_made() {
+        let roster = "name,id,alias\nAda A,1,Owl\nAda A,2,Fox\nBo B,3,Elk\nCy C,4,Ant";
+        let entrants =
+            [("Ada A", "9"), ("Ada A", "2"), ("Bo B", ""), ("bbo", ""), ("Cy", ""), ("Cy C", "")];
+        let found = aliases(roster, &entrants);
+        let expected = ["more than one row", "Fox", "another entry", "another", "no row", "Ant"];
+        for (found, expected) in found.iter().zip(expected) {
+            assert!(found.contains(expected), "{found}");
+        }
+    }
+
+    #[test]
+    fn a_faulty_roster_is_refused_with_its_line() {
+        for (roster, cause) in [
+            ("Ada,Owl", "expected the headings"),
+            ("name,alias", "found none"),
+            ("name,alias\nAda,", "line 2: expected an alias"),
+            ("name,alias\nAda,Owl\nBo,owl", "line 3: two students"),
+            ("name,alias\nAlder, Ada,Owl", "put quotes"),
+        ] {
+            let error = format!("{:#}", ClassRoster::parse(roster).err().unwrap());
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Why an entry does not play. Neither a refusal nor a wait ever stops the contest.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+/// The steps of admission, in their order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Step {
+    Unpack,
+    Recognise,
+    Build,
+    #[default]
+    Trial,
+}
+
+/// A fault that is the author's to mend.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Refusal {
+    #[serde(default)]
+    pub(super) step: Step,
+    /// One line for the author and the manager. It may name the entry's files.
+    pub(crate) reason: String,
+    /// The evidence and what to change, for the author alone.
+    pub(super) detail: String,
+}
+
+impl Refusal {
+    pub(super) fn new(step: Step, reason: impl Display, detail: impl Display) -> Refusal {
+        Refusal { step, reason: reason.to_string(), detail: detail.to_string() }
+    }
+
+    /// The step that failed, in words that hold nothing of the entry.
+    pub(crate) fn public(&self) -> &'static str {
+        match self.step {
+            Step::Unpack => "it cannot be unpacked",
+            Step::Recognise => "it is not clear what to run",
+            Step::Build => "it does not build",
+            Step::Trial => "it fails its trial",
+        }
+    }
+}
+
+/// What ends an admission early.
+#[derive(Debug)]
+pub(super) enum Setback {
+    Refused(Refusal),
+    /// What the manager must mend.
+    Waiting(String),
+}
+
+impl From<Refusal> for Setback {
+    fn from(refusal: Refusal) -> Setback {
+        Setback::Refused(refusal)
+    }
+}
+
+/// An error of ours, such as a full disk, is no fault of the entry's.
+impl From<anyhow::Error> for Setback {
+    fn from(error: anyhow::Error) -> Setback {
+        Setback::Waiting(format!("{error:#}"))
+    }
+}
