@@ -180,7 +180,7 @@ fn references_mark_the_entrants_and_each_gets_only_his_own_feedback() {
         "fragile",
         &BOT.replace(
             "go)",
-            "position) case $r in *21\\**21\\*,0,2*' 4'[34]) echo ouch >&2; exit 7;; esac;; go)",
+            "position) case $r in *,2?\\**/2?\\**) echo ouch >&2; exit 7;; esac;; go)",
         ),
     );
     place.write("cup/ending", "0,2,0,21*,0,1,1,1,0/21*,0,2,0,0,1,1,0,3 p1 43");
