@@ -41,15 +41,11 @@ impl Child {
         limits: &Limits,
         logged: bool,
     ) -> io::Result<Child> {
-        let mut ready = limits.command(command)?;
-        ready.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut group = ProcessGroup::spawn(ready, limits).map_err(|it| command.explain(it))?;
-        let process = &mut group.process;
-        let (Some(input), Some(output), Some(errors)) =
-            (process.stdin.take(), process.stdout.take(), process.stderr.take())
-        else {
-            return Err(io::Error::other("its pipes are missing"));
-        };
+        let mut group = ProcessGroup::spawn(command, limits, Stdio::piped())?;
+        let missing = || io::Error::other("its pipes are missing");
+        let input = group.process.stdin.take().ok_or_else(missing)?;
+        let output = group.process.stdout.take().ok_or_else(missing)?;
+        let errors = group.process.stderr.take().ok_or_else(missing)?;
         Ok(Child {
             group,
             pipes: Pipes::new(input, output)?,
@@ -85,7 +81,9 @@ impl Child {
         watch: &mut Stopwatch,
     ) -> Result<(), PipeError> {
         let text = format!("{lines}\n");
-        text.lines().for_each(|line| self.traffic.push('>', line));
+        for line in text.lines() {
+            self.traffic.push('>', line);
+        }
         let mut rest = text.as_bytes();
         self.timed(watch, |child, until| child.pipes.write(&mut rest, &mut child.unread, until))
     }
@@ -154,7 +152,7 @@ impl Child {
 
     /// Stops it until `wake`. Its limits must allow for that.
     pub(crate) fn freeze(&self) {
-        self.group.watchdog.iter().for_each(Watchdog::freeze);
+        self.group.freeze();
     }
 
     pub(crate) fn wake(&self) {
@@ -187,8 +185,11 @@ impl Child {
                 self.stderr.settle();
                 return Some(status);
             }
-            let left = deadline.checked_duration_since(Instant::now());
-            thread::sleep(pause.min(left.filter(|_| !self.stop.is_set())?));
+            if self.stop.is_set() {
+                return None;
+            }
+            let left = deadline.checked_duration_since(Instant::now())?;
+            thread::sleep(pause.min(left));
             pause = (pause * 2).min(Duration::from_millis(10));
         }
     }
@@ -243,17 +244,18 @@ mod tests {
             child.unread.clear();
             let deadline = after(50);
             while child.receive(deadline).is_ok() {}
-            assert!(
-                child.line.finish().is_none_or(|line| line.text.len() <= MAX_LINE)
-                    && child.traffic().len() <= 20
-            );
+            assert!(child.line.finish().is_none_or(|line| line.text.len() <= MAX_LINE));
+            assert!(child.traffic().len() <= 20);
         }
     }
 
     #[test]
     fn a_child_that_echoes_can_be_sent_more_than_a_pipe_holds() {
-        let (mut child, far) = (shell("cat"), after(60_000));
-        (0..1000).for_each(|_| child.send("x".repeat(1000), far).unwrap());
+        let mut child = shell("cat");
+        let far = after(60_000);
+        for _ in 0..1000 {
+            child.send("x".repeat(1000), far).unwrap();
+        }
         assert!((0..1000).all(|_| child.receive(far).unwrap().len() == 1000));
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct CommandLine {
     pub(crate) env: BTreeMap<String, String>,
     /// The folder that it starts in, if not ours.
     pub(crate) dir: Option<PathBuf>,
+    /// Further programs on our PATH, by name, whose installations its sandbox shows.
+    pub(crate) tools: Vec<String>,
 }
 
 impl CommandLine {
@@ -34,7 +36,8 @@ impl CommandLine {
     /// Reads back what `Display` printed, in which nothing is left to expand.
     pub(crate) fn from_printed(text: &str) -> Option<CommandLine> {
         let words = shell_words::split(text).ok()?;
-        words.split_first().map(|(program, arguments)| CommandLine::new(program, arguments))
+        let (program, arguments) = words.split_first()?;
+        Some(CommandLine::new(program, arguments))
     }
 
     /// This very program, which is an engine when it has no arguments.
@@ -63,13 +66,18 @@ impl CommandLine {
 
     /// Where a program is: in its folder, or if it has a bare name, on the PATH.
     pub(crate) fn find(&self, program: &str) -> Option<PathBuf> {
-        let is_bare = !program.contains(is_separator);
-        let local = || which::which(Path::new(".").join(self.path(program))).ok();
-        match (is_bare, &self.dir) {
-            (true, None) => self.on_path(program),
-            (true, Some(_)) => self.on_path(program).or_else(local),
-            (false, _) => local(),
+        if program.contains(is_separator) {
+            return self.in_folder(program);
         }
+        let on_path = self.on_path(program);
+        if on_path.is_none() && self.dir.is_some() {
+            return self.in_folder(program);
+        }
+        on_path
+    }
+
+    fn in_folder(&self, program: &str) -> Option<PathBuf> {
+        which::which(Path::new(".").join(self.path(program))).ok()
     }
 
     fn on_path(&self, program: &str) -> Option<PathBuf> {
@@ -107,45 +115,73 @@ impl CommandLine {
     }
 
     fn locate(&self) -> Result<PathBuf, String> {
-        let (name, local) = (excerpt(&self.program), self.path(&self.program));
-        let is_other = |found: &Path| found.canonicalize().ok() != local.canonicalize().ok();
-        Err(match (&self.dir, self.find(&self.program)) {
-            (Some(dir), _) if !dir.is_dir() => format!("there is no folder {}", dir.display()),
-            // Either guess could run an entry's own file in place of the one that confines it.
-            (Some(dir), Some(found)) if local.is_file() && is_other(&found) => format!(
-                "it is both on the PATH and in {}; write {} or ./{name}",
+        if let Some(dir) = &self.dir
+            && !dir.is_dir()
+        {
+            return Err(format!("there is no folder {}", dir.display()));
+        }
+        let Some(found) = self.find(&self.program) else { return Err(self.why_not_found()) };
+        let local = self.path(&self.program);
+        // Either guess could run an entry's own file in place of the one that confines it.
+        if let Some(dir) = &self.dir
+            && local.is_file()
+            && found.canonicalize().ok() != local.canonicalize().ok()
+        {
+            return Err(format!(
+                "it is both on the PATH and in {}; write {} or ./{}",
                 dir.display(),
-                found.display()
-            ),
-            (_, Some(found)) => return Ok(found),
-            _ if self.find(&format!("./{name}")).is_some() => {
-                format!("it is not on the PATH; write ./{name}")
-            }
-            _ if local.is_dir() => "it is a folder".to_owned(),
-            _ if local.exists() => {
-                "it is not an executable file; use chmod +x, or name its interpreter".to_owned()
-            }
-            (Some(dir), _) => format!("not found from its folder, {}", dir.display()),
-            _ => "not found; check the path, and quote one that has spaces".to_owned(),
-        })
+                found.display(),
+                excerpt(&self.program)
+            ));
+        }
+        Ok(found)
+    }
+
+    fn why_not_found(&self) -> String {
+        let name = excerpt(&self.program);
+        let local = self.path(&self.program);
+        if self.find(&format!("./{name}")).is_some() {
+            format!("it is not on the PATH; write ./{name}")
+        } else if local.is_dir() {
+            "it is a folder".to_owned()
+        } else if local.exists() {
+            "it is not an executable file; use chmod +x, or name its interpreter".to_owned()
+        } else if let Some(dir) = &self.dir {
+            format!("not found from its folder, {}", dir.display())
+        } else {
+            "not found; check the path, and quote one that has spaces".to_owned()
+        }
     }
 
     /// What is wrong with a script's first line, for which the system would give a false reason.
     fn script_fault(&self, program: &Path) -> Option<String> {
         let line = first_line(program)?;
-        let is_shell = ["sh", "bash", "dash", "zsh"].iter().any(|it| program.ends_with(it));
-        let script = self.arguments.first().filter(|_| is_shell).map(|name| self.path(name));
-        let script = if line.starts_with("#!") { Some(program) } else { script.as_deref() };
-        if script.and_then(first_line).is_some_and(|line| line.ends_with('\r')) {
+        let has_crlf = if line.starts_with("#!") {
+            line.ends_with('\r')
+        } else {
+            self.first_line_of_shell_script(program).is_some_and(|line| line.ends_with('\r'))
+        };
+        if has_crlf {
             return Some("the script has Windows line ends (CRLF); save it with LF".to_owned());
         }
         if line.starts_with("\u{feff}#!") {
             return Some("a byte-order mark hides its #! line; save it without one".to_owned());
         }
         let interpreter = line.strip_prefix("#!")?.split_whitespace().next()?;
-        (cfg!(unix) && !self.path(interpreter).exists()).then(|| {
-            format!("the interpreter on its first line, {}, is missing", excerpt(interpreter))
-        })
+        if cfg!(unix) && !self.path(interpreter).exists() {
+            let name = excerpt(interpreter);
+            return Some(format!("the interpreter on its first line, {name}, is missing"));
+        }
+        None
+    }
+
+    /// If the program is a shell, its first argument may be a script.
+    fn first_line_of_shell_script(&self, program: &Path) -> Option<String> {
+        let is_shell = ["sh", "bash", "dash", "zsh"].iter().any(|name| program.ends_with(name));
+        if !is_shell {
+            return None;
+        }
+        first_line(&self.path(self.arguments.first()?))
     }
 
     /// Adds what to do to the system's reason for not starting a program that is there.
@@ -168,8 +204,11 @@ impl CommandLine {
 
 /// As much of a plain file's first line as Linux looks at, without its LF.
 fn first_line(path: &Path) -> Option<String> {
+    if !path.is_file() {
+        return None;
+    }
     let mut start = Vec::new();
-    path.is_file().then(|| File::open(path))?.ok()?.take(256).read_to_end(&mut start).ok()?;
+    File::open(path).ok()?.take(256).read_to_end(&mut start).ok()?;
     String::from_utf8_lossy(&start).split('\n').next().map(str::to_owned)
 }
 

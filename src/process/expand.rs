@@ -10,25 +10,35 @@ use crate::io::excerpt;
 
 /// The words of `text`. What only a running shell could do, such as a pipe, is refused.
 pub(crate) fn split(text: &str) -> Result<Vec<String>, String> {
-    let (mut expanded, mut rest, mut word, mut is_quoted) = (String::new(), text, text, false);
+    let mut expanded = String::new();
+    let mut rest = text;
+    // The text from the start of the word that is being read.
+    let mut word = text;
+    let mut is_quoted = false;
     while let Some(first) = rest.chars().next() {
-        let length = match first {
-            '\\' => rest.ceil_char_boundary(2),
-            '\'' if !is_quoted => rest[1..].find('\'').map_or(rest.len(), |end| end + 2),
-            _ => rest.find(['\\', '\'', '"', ' ', '\t', '\n']).unwrap_or(rest.len()).max(1),
-        };
-        let (piece, after) = rest.split_at(length);
+        let (piece, after) = rest.split_at(piece_length(rest, first, is_quoted));
         match first {
             '\\' | '\'' => expanded += piece,
             _ => expanded += &expand(piece, word, rest.len() == word.len(), is_quoted)?,
         }
-        is_quoted ^= first == '"';
+        if first == '"' {
+            is_quoted = !is_quoted;
+        }
         if first.is_ascii_whitespace() && !is_quoted {
             word = after;
         }
         rest = after;
     }
     shell_words::split(&expanded).map_err(|error| format!("cannot split the command: {error}"))
+}
+
+/// The bytes of the next piece: an escape, a string in single quotes, or the text up to either.
+fn piece_length(rest: &str, first: char, is_quoted: bool) -> usize {
+    match first {
+        '\\' => rest.ceil_char_boundary(2),
+        '\'' if !is_quoted => rest[1..].find('\'').map_or(rest.len(), |end| end + 2),
+        _ => rest.find(['\\', '\'', '"', ' ', '\t', '\n']).unwrap_or(rest.len()).max(1),
+    }
 }
 
 /// Expands one piece of the word that `word` starts with, and quotes what it puts in.
@@ -42,29 +52,42 @@ fn expand(piece: &str, word: &str, is_first: bool, is_quoted: bool) -> Result<St
             "'{found}' needs a shell; put it in single quotes, or write sh -c '...'"
         ));
     }
-    let tilde =
-        |part| shellexpand::tilde_with_context(part, || Some(quote(&with_home("~")).into_owned()));
-    let piece = match (is_first, is_value) {
-        (true, true) => piece.split_inclusive(['=', ':']).map(tilde).collect::<String>().into(),
-        (true, false) => tilde(piece),
-        (false, _) => piece.into(),
+    let piece = if is_first && is_value {
+        piece.split_inclusive(['=', ':']).map(with_quoted_home).collect()
+    } else if is_first {
+        with_quoted_home(piece)
+    } else {
+        piece.to_owned()
     };
-    let quoted = |value: String| match (is_quoted, is_value) {
-        (true, _) => format!("\"{}\"", quote(&value)),
-        (false, true) => quote(&value).into_owned(),
-        (false, false) => join(value.split_whitespace()),
-    };
-    shellexpand::env_with_context(&piece, |name| env::var(name).map(quoted).map(Some))
-        .map(String::from)
-        .map_err(|error| format!("the variable ${} is not set", excerpt(&error.var_name)))
+    let look_up = |name: &str| env::var(name).map(|it| Some(quoted(&it, is_quoted, is_value)));
+    match shellexpand::env_with_context(&piece, look_up) {
+        Ok(expanded) => Ok(expanded.into_owned()),
+        Err(error) => Err(format!("the variable ${} is not set", excerpt(&error.var_name))),
+    }
+}
+
+fn with_quoted_home(text: &str) -> String {
+    let home = || Some(quote(&with_home("~")).into_owned());
+    shellexpand::tilde_with_context(text, home).into_owned()
+}
+
+/// A variable's value as it is put in. It is split into words only where a shell would split it.
+fn quoted(value: &str, is_quoted: bool, is_value: bool) -> String {
+    if is_quoted {
+        format!("\"{}\"", quote(value))
+    } else if is_value {
+        quote(value).into_owned()
+    } else {
+        join(value.split_whitespace())
+    }
 }
 
 /// The name and the value of `NAME=VALUE`.
 pub(super) fn assignment(word: &str) -> Option<(&str, &str)> {
-    word.split_once('=').filter(|(name, _)| {
-        name.starts_with(|c: char| !c.is_ascii_digit())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    })
+    let (name, value) = word.split_once('=')?;
+    let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_name { Some((name, value)) } else { None }
 }
 
 /// A path, with the home folder in place of a `~` at its start.

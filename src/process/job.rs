@@ -30,14 +30,14 @@ impl Job {
         time: Duration,
         most_bytes: u64,
     ) -> io::Result<Job> {
-        let mut ready = limits.command(command)?;
-        ready.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut group = ProcessGroup::spawn(ready, limits).map_err(|it| command.explain(it))?;
-        let pipes = group.process.stdout.take().zip(group.process.stderr.take());
-        let (output, errors) = pipes.ok_or(io::Error::other("its pipes are missing"))?;
+        let mut group = ProcessGroup::spawn(command, limits, Stdio::null())?;
+        let missing = || io::Error::other("its pipes are missing");
+        let output = group.process.stdout.take().ok_or_else(missing)?;
+        let errors = group.process.stderr.take().ok_or_else(missing)?;
         let output = thread::Builder::new().spawn(move || drain(output, most_bytes))?;
         let errors = thread::Builder::new().spawn(move || drain(errors, MAX_MESSAGES))?;
-        let (mut watch, mut status) = (Stopwatch::start(time), None);
+        let mut watch = Stopwatch::start(time);
+        let mut status = None;
         while status.is_none() && !watch.has_run_out() {
             watch.next_look();
             thread::sleep(Duration::from_millis(5));
@@ -46,9 +46,10 @@ impl Job {
         let excess = group.excess();
         // What it left running would hold the pipes open.
         group.kill();
-        let [output, errors] = [output, errors].map(|it| it.join().unwrap_or(Ok(Vec::new())));
-        let messages = String::from_utf8_lossy(&errors?).into_owned();
-        Ok(Job { status, excess, output: output?, messages })
+        let output = output.join().unwrap_or(Ok(Vec::new()))?;
+        let errors = errors.join().unwrap_or(Ok(Vec::new()))?;
+        let messages = String::from_utf8_lossy(&errors).into_owned();
+        Ok(Job { status, excess, output, messages })
     }
 }
 

@@ -1,14 +1,11 @@
 //! What a program that is not trusted is held to.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::process::Command;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::{env, io};
 
 use serde::Deserialize;
 
-use super::command_line::CommandLine;
 use super::sandbox::{MAX_TASKS, Sandbox};
 use crate::io::expected;
 
@@ -23,6 +20,9 @@ pub(crate) struct Limits {
     pub(crate) freeze: bool,
     pub(crate) cores: Option<Cores>,
     pub(crate) sandbox: Option<Sandbox>,
+    /// It runs in a copy of its folder, which is thrown away when it ends. A sandbox needs none,
+    /// since it never lets the folder change.
+    pub(crate) scratch_copy: bool,
 }
 
 /// The limit that a program was killed for.
@@ -36,51 +36,15 @@ pub(crate) enum Excess {
     Tasks,
     #[error("made over {0} files")]
     Files(u64),
+    /// In MiB.
+    #[error("wrote over {0} MiB in one folder")]
+    Written(u64),
 }
 
 impl Limits {
-    /// The command as it is started under these limits.
-    pub(super) fn command(&self, command: &CommandLine) -> io::Result<Command> {
-        let mut variables =
-            command.env.iter().map(|(name, it)| (name.clone(), it.into())).collect();
-        self.announce(&mut variables);
-        let Some(sandbox) = self.sandbox else {
-            let mut ready = command.to_command()?;
-            ready.envs(variables);
-            return Ok(ready);
-        };
-        sandbox.command(command, variables)
-    }
-
-    #[cfg(target_os = "linux")]
-    pub(super) fn are_measured(&self) -> bool {
-        self.memory.is_some() || self.sandbox.is_some()
-    }
-
-    /// Tells the program its memory limit. Some runtimes would otherwise size their heap from the
-    /// whole machine, and go over the limit with nothing but garbage.
-    fn announce(&self, variables: &mut BTreeMap<String, OsString>) {
-        let Some(memory) = self.memory else { return };
-        // The rest is for the runtime's own code and stacks.
-        let heap = memory.saturating_mul(3) / 4;
-        for (name, ours) in [
-            ("GOBETA_MEMORY", memory.to_string()),
-            ("JAVA_TOOL_OPTIONS", format!("-XX:MaxRAM={memory}m -XX:MaxRAMPercentage=75")),
-            ("NODE_OPTIONS", format!("--max-old-space-size={heap}")),
-            ("GOMEMLIMIT", format!("{heap}MiB")),
-            ("DOTNET_GCHeapHardLimit", format!("{:x}", heap << 20)),
-        ] {
-            let inherited = || env::var_os(name).filter(|_| self.sandbox.is_none());
-            let value = match variables.remove(name).or_else(inherited) {
-                None => ours.into(),
-                // Of two flags the later wins, so the user's come last.
-                Some(own) if name.ends_with("_OPTIONS") => {
-                    format!("{ours} {}", own.display()).into()
-                }
-                Some(own) => own,
-            };
-            variables.insert(name.to_owned(), value);
-        }
+    /// Whether the watchdog must look at the program from time to time.
+    pub(super) fn are_watched(&self) -> bool {
+        self.memory.is_some() || self.sandbox.is_some() || self.freeze
     }
 }
 
@@ -93,14 +57,12 @@ impl FromStr for Cores {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Cores, String> {
-        let core = |text: &str| text.trim().parse().ok().filter(|&core| core < MAX_CORES);
-        let range = |part: &str| {
-            let (first, last) = part.split_once('-').unwrap_or((part, part));
-            Some(core(first)?..=core(last)?).filter(|range| !range.is_empty())
-        };
-        let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
-        let ranges = ranges.ok_or_else(|| expected("cores such as 0,2,4-7", text))?;
-        Ok(Cores((0..MAX_CORES).filter(|core| ranges.iter().any(|it| it.contains(core))).collect()))
+        let mut cores = BTreeSet::new();
+        for part in text.split(',') {
+            let range = core_range(part).ok_or_else(|| expected("cores such as 0,2,4-7", text))?;
+            cores.extend(range);
+        }
+        Ok(Cores(Vec::from_iter(cores)))
     }
 }
 
@@ -110,4 +72,12 @@ impl TryFrom<String> for Cores {
     fn try_from(text: String) -> Result<Cores, String> {
         text.parse()
     }
+}
+
+/// `4-7`, or `4` alone.
+fn core_range(text: &str) -> Option<RangeInclusive<usize>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let first = first.trim().parse().ok()?;
+    let last = last.trim().parse().ok()?;
+    if first <= last && last < MAX_CORES { Some(first..=last) } else { None }
 }

@@ -4,7 +4,14 @@ mod child;
 mod command_line;
 mod expand;
 mod group;
+mod heap;
+#[cfg_attr(
+    not(all(target_os = "linux", target_pointer_width = "64", target_endian = "little")),
+    path = "isolation_none.rs"
+)]
+mod isolation;
 mod job;
+mod launch;
 mod limits;
 #[cfg(target_os = "linux")]
 mod memory;
@@ -13,8 +20,9 @@ mod pipe_error;
 #[cfg_attr(not(unix), path = "pipes_threaded.rs")]
 mod pipes;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod sandbox_usage;
 mod stderr;
-mod toolchain;
 mod traffic;
 #[cfg(target_os = "linux")]
 mod tree;

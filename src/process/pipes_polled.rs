@@ -46,11 +46,16 @@ impl Pipes {
             if Instant::now() > deadline {
                 return Err(PipeError::Timeout);
             }
-            let listens = unread.len() < MAX_UNREAD && self.take(unread) != Err(PipeError::Closed);
+            let mut is_listening = unread.len() < MAX_UNREAD;
+            if is_listening && self.take(unread) == Err(PipeError::Closed) {
+                is_listening = false;
+            }
             let input = self.input.as_ref().ok_or(PipeError::Closed)?;
-            let mut ends =
-                [PollFd::new(input, PollFlags::OUT), PollFd::new(&self.output, PollFlags::IN)];
-            wait(&mut ends[..1 + usize::from(listens)], deadline);
+            let mut ends = vec![PollFd::new(input, PollFlags::OUT)];
+            if is_listening {
+                ends.push(PollFd::new(&self.output, PollFlags::IN));
+            }
+            wait(&mut ends, deadline);
         }
     }
 

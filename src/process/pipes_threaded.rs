@@ -20,17 +20,11 @@ pub(super) struct Pipes {
 }
 
 impl Pipes {
-    pub(super) fn new(mut input: ChildStdin, mut output: ChildStdout) -> io::Result<Pipes> {
+    pub(super) fn new(input: ChildStdin, output: ChildStdout) -> io::Result<Pipes> {
         let (sender, writes) = bounded::<Vec<u8>>(WAITING_WRITES);
         let (reads, receiver) = bounded(MAX_UNREAD / CHUNK);
-        thread::Builder::new()
-            .spawn(move || writes.iter().try_for_each(|bytes| input.write_all(&bytes)))?;
-        thread::Builder::new().spawn(move || {
-            let mut chunk = [0; CHUNK];
-            while let Ok(count @ 1..) = output.read(&mut chunk)
-                && reads.send(chunk[..count].to_vec()).is_ok()
-            {}
-        })?;
+        thread::Builder::new().spawn(move || keep_writing(input, &writes))?;
+        thread::Builder::new().spawn(move || keep_reading(output, &reads))?;
         Ok(Pipes { input: Some(sender), output: receiver })
     }
 
@@ -60,6 +54,23 @@ impl Pipes {
 
     pub(super) fn close_input(&mut self) {
         self.input = None;
+    }
+}
+
+fn keep_writing(mut input: ChildStdin, writes: &Receiver<Vec<u8>>) {
+    for bytes in writes {
+        if input.write_all(&bytes).is_err() {
+            return;
+        }
+    }
+}
+
+fn keep_reading(mut output: ChildStdout, reads: &Sender<Vec<u8>>) {
+    let mut chunk = [0; CHUNK];
+    while let Ok(count @ 1..) = output.read(&mut chunk) {
+        if reads.send(chunk[..count].to_vec()).is_err() {
+            return;
+        }
     }
 }
 

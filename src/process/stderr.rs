@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader};
 use std::process::ChildStderr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
 
@@ -23,14 +23,8 @@ impl Stderr {
         let lines = Arc::new(Mutex::new(Traffic::new(logged)));
         let shared = Arc::downgrade(&lines);
         thread::Builder::new().name("stderr".into()).spawn(move || {
-            let _running = running;
-            let (mut pipe, mut buffer) = (BufReader::new(pipe), LineBuffer::new(MAX_LINE));
-            while let Ok(line) = buffer.read(&mut pipe)
-                && let Some(line) = line.or_else(|| buffer.finish())
-                && let Some(lines) = shared.upgrade()
-            {
-                lines.lock().unwrap_or_else(PoisonError::into_inner).push('!', &line.text);
-            }
+            read_lines(pipe, &shared);
+            drop(running);
         })?;
         Ok(Stderr { lines, ended })
     }
@@ -42,5 +36,16 @@ impl Stderr {
 
     pub(super) fn lines(&self) -> MutexGuard<'_, Traffic> {
         self.lines.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Reads until the pipe ends, or nobody wants the lines.
+fn read_lines(pipe: ChildStderr, lines: &Weak<Mutex<Traffic>>) {
+    let mut pipe = BufReader::new(pipe);
+    let mut buffer = LineBuffer::new(MAX_LINE);
+    while let Ok(line) = buffer.read(&mut pipe) {
+        let Some(line) = line.or_else(|| buffer.finish()) else { return };
+        let Some(lines) = lines.upgrade() else { return };
+        lines.lock().unwrap_or_else(PoisonError::into_inner).push('!', &line.text);
     }
 }

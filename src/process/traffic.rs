@@ -46,7 +46,8 @@ struct Log {
 
 impl Traffic {
     pub(super) fn new(logged: bool) -> Traffic {
-        Traffic { tail: VecDeque::new(), log: logged.then(Log::default) }
+        let log = if logged { Some(Log::default()) } else { None };
+        Traffic { tail: VecDeque::new(), log }
     }
 
     pub(super) fn push(&mut self, mark: char, line: &str) {
@@ -68,8 +69,11 @@ impl Traffic {
 
     /// The log so far. It starts anew.
     pub(super) fn take_log(&mut self) -> Vec<LogLine> {
-        let Log { mut start, end, dropped, .. } = self.log.as_mut().map(take).unwrap_or_default();
-        if let Some(next) = end.front().filter(|_| dropped > 0) {
+        let Some(log) = &mut self.log else { return Vec::new() };
+        let Log { mut start, end, dropped, .. } = take(log);
+        if dropped > 0
+            && let Some(next) = end.front()
+        {
             let text = format!("{dropped} lines are left out");
             start.push(LogLine { time: next.time, mark: '#', text });
         }
@@ -82,7 +86,8 @@ impl Log {
     fn push(&mut self, line: LogLine) {
         if self.end.is_empty() && self.start_bytes + line.size() <= LOG_HALF {
             self.start_bytes += line.size();
-            return self.start.push(line);
+            self.start.push(line);
+            return;
         }
         self.end_bytes += line.size();
         self.end.push_back(line);
@@ -97,5 +102,5 @@ impl Log {
 
 fn shortened(line: &str, width: usize) -> String {
     let (start, rest) = line.split_at(line.floor_char_boundary(width));
-    [start, if rest.is_empty() { "" } else { "..." }].concat()
+    if rest.is_empty() { start.to_owned() } else { format!("{start}...") }
 }

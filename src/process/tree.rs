@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs;
 
+use procfs::FromRead;
 use procfs::process::{Process, Stat};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 /// A variable that holds the id of the child's group. It gives away a process that has left both
 /// the group and its parents, as a daemon does.
@@ -17,76 +18,91 @@ pub(super) struct Tree {
     /// These are read only once, which makes a look cheap.
     strangers: HashSet<i32>,
     group: i32,
+    is_frozen: bool,
 }
 
 impl Tree {
     /// The leader of the child's `group` is no part of the tree.
     pub(super) fn new(child: i32, group: i32) -> Tree {
-        let members = stat(child).map(|stat| (child, stat.starttime)).into_iter().collect();
-        Tree { members, strangers: HashSet::from([group]), group }
+        let mut members = HashMap::new();
+        if let Some(stat) = stat(child) {
+            members.insert(child, stat.starttime);
+        }
+        Tree { members, strangers: HashSet::from([group]), group, is_frozen: false }
     }
 
     /// Finds who has come and gone. Returns whether anyone came.
-    pub(super) fn look(&mut self) -> bool {
-        // `procfs::all_processes` would open every process on the machine, at every look.
-        let Ok(entries) = fs::read_dir("/proc") else { return false };
-        let all: HashSet<i32> =
-            entries.flatten().filter_map(|it| it.file_name().to_str()?.parse().ok()).collect();
-        self.strangers.retain(|id| all.contains(id));
-        // A process that cannot be read just now, as when files run out, has not gone.
-        self.members.retain(|id, started| {
-            all.contains(id) && stat(*id).is_none_or(|stat| stat.starttime == *started)
-        });
-        let is_new = |id: &i32| !self.members.contains_key(id) && !self.strangers.contains(id);
-        let mut new = Vec::from_iter(all.into_iter().filter(is_new).filter_map(stat));
+    fn look(&mut self) -> bool {
+        let Some(all) = all_ids() else { return false };
+        self.forget_ended(&all);
+        let mut new = Vec::new();
+        for id in all {
+            if !self.members.contains_key(&id) && !self.strangers.contains(&id) {
+                new.extend(stat(id));
+            }
+        }
         let known = self.members.len();
         while let Some(place) = new.iter().position(|stat| self.is_ours(stat)) {
             let stat = new.swap_remove(place);
             self.members.insert(stat.pid, stat.starttime);
         }
-        // One whose parent ended during this look has another parent by the next.
-        let read: HashSet<i32> = new.iter().map(|stat| stat.pid).collect();
-        for Stat { pid, ppid, .. } in new {
-            if ppid == 0 || read.contains(&ppid) || self.strangers.contains(&ppid) {
-                self.strangers.insert(pid);
-            }
-        }
+        self.note_strangers(&new);
         self.members.len() > known
     }
 
-    fn is_ours(&self, stat: &Stat) -> bool {
-        let group = || {
-            let variables = Process::new(stat.pid).ok()?.environ().ok()?;
-            variables.get(OsStr::new(GROUP_VARIABLE))?.to_str()?.parse().ok()
-        };
-        self.members.contains_key(&stat.ppid)
-            || stat.pgrp == self.group
-            || group() == Some(self.group)
+    fn forget_ended(&mut self, all: &HashSet<i32>) {
+        self.strangers.retain(|id| all.contains(id));
+        // A process that cannot be read just now, as when files run out, has not gone.
+        self.members.retain(|id, started| {
+            all.contains(id) && stat(*id).is_none_or(|stat| stat.starttime == *started)
+        });
     }
 
-    /// Those that the last look found, oldest first.
-    pub(super) fn ids(&self) -> Vec<i32> {
+    /// One whose parent ended during this look has another parent by the next, so it is read again.
+    fn note_strangers(&mut self, others: &[Stat]) {
+        let read: HashSet<i32> = others.iter().map(|stat| stat.pid).collect();
+        for stat in others {
+            if stat.ppid == 0 || read.contains(&stat.ppid) || self.strangers.contains(&stat.ppid) {
+                self.strangers.insert(stat.pid);
+            }
+        }
+    }
+
+    fn is_ours(&self, stat: &Stat) -> bool {
+        self.members.contains_key(&stat.ppid)
+            || stat.pgrp == self.group
+            || group_variable(stat.pid) == Some(self.group)
+    }
+
+    /// Returns who is in it now, oldest first. If it is frozen, whatever has woken is stopped again.
+    pub(super) fn patrol(&mut self) -> Vec<i32> {
+        self.look();
+        if self.is_frozen {
+            self.signal(Signal::STOP);
+        }
         let mut ids = Vec::from_iter(self.members.keys().copied());
         ids.sort_by_key(|id| (self.members.get(id), *id));
         ids
     }
 
-    pub(super) fn signal(&self, signal: Signal) {
-        for id in self.members.keys().filter_map(|&id| Pid::from_raw(id)) {
-            let _ = kill_process(id, signal);
-        }
-    }
-
     /// Stops all, and then any that were started meanwhile.
     pub(super) fn freeze(&mut self) {
         const MAX_ROUNDS: usize = 100;
-        self.look();
+        self.is_frozen = true;
+        // A look takes time, which those that are known should not get.
+        self.signal(Signal::STOP);
         for _ in 0..MAX_ROUNDS {
-            self.signal(Signal::STOP);
             if !self.look() {
                 break;
             }
+            self.signal(Signal::STOP);
         }
+    }
+
+    pub(super) fn thaw(&mut self) {
+        self.is_frozen = false;
+        self.look();
+        self.signal(Signal::CONT);
     }
 
     /// Freezes first, since the children of a process that has died can no longer be traced.
@@ -94,8 +110,29 @@ impl Tree {
         self.freeze();
         self.signal(Signal::KILL);
     }
+
+    fn signal(&self, signal: Signal) {
+        for id in self.members.keys().filter_map(|&id| Pid::from_raw(id)) {
+            // If it leads a group, this also reaches a child that is only now being forked.
+            let _ = kill_process_group(id, signal);
+            let _ = kill_process(id, signal);
+        }
+    }
 }
 
+/// `procfs::all_processes` would open every process on the machine, at every look.
+fn all_ids() -> Option<HashSet<i32>> {
+    let items = fs::read_dir("/proc").ok()?.flatten();
+    Some(items.filter_map(|item| item.file_name().to_str()?.parse().ok()).collect())
+}
+
+/// The file holds the process's name, which may be any bytes.
 fn stat(id: i32) -> Option<Stat> {
-    Process::new(id).ok()?.stat().ok()
+    let bytes = fs::read(format!("/proc/{id}/stat")).ok()?;
+    Stat::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()
+}
+
+fn group_variable(id: i32) -> Option<i32> {
+    let variables = Process::new(id).ok()?.environ().ok()?;
+    variables.get(OsStr::new(GROUP_VARIABLE))?.to_str()?.parse().ok()
 }

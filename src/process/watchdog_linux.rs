@@ -1,22 +1,20 @@
 //! Holds a child, and all that it starts, to its limits. It needs no privileges.
 
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::time::Duration;
 use std::{fs, io, thread};
 
-use rustix::fs::statvfs;
-use rustix::process::{Signal, getpid, set_child_subreaper};
+use rustix::process::{getpid, set_child_subreaper};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use super::limits::{Cores, Excess, Limits};
 use super::memory::{Meter, live_thread};
-use super::sandbox::{MAX_TASKS, SCRATCH, Sandbox};
+use super::sandbox_usage::SandboxUsage;
 use super::tree::{GROUP_VARIABLE, Tree};
 
-/// How often memory is measured.
+/// How often the program is looked at.
 const PERIOD: Duration = Duration::from_millis(10);
 
 /// The cores that we may run on, or `None` on a system where no limit can be set.
@@ -30,62 +28,67 @@ pub(super) struct Watchdog(Arc<Watched>);
 
 struct Watched {
     tree: Mutex<Tree>,
+    /// It has a lock of its own, since a program could make it slow and so put off being frozen.
     meter: Mutex<Meter>,
     limits: Limits,
+    /// What its sandbox's folder started with.
+    copied_bytes: u64,
     excess: OnceLock<Excess>,
 }
 
 impl Watchdog {
     /// Sets what must hold from the program's first instruction.
     pub(super) fn prepare(command: &mut Command, group: Option<u32>, limits: &Limits) {
-        if *limits == Limits::default() {
+        let is_watched = limits.are_watched();
+        if !is_watched && limits.cores.is_none() {
             return;
         }
-        command.envs(group.map(|id| (GROUP_VARIABLE, id.to_string())));
-        let cores = limits.cores.as_ref().map(|cores| {
-            let mut set = CpuSet::new();
-            cores.0.iter().for_each(|&core| set.set(core));
-            set
-        });
-        let is_watched = limits.are_measured() || limits.freeze;
+        if let Some(group) = group {
+            command.env(GROUP_VARIABLE, group.to_string());
+        }
+        let cores = limits.cores.as_ref().map(cpu_set);
         let set_up = move || {
             if is_watched {
                 // Its orphans become its own children, and so stay in its tree.
                 set_child_subreaper(Some(getpid()))?;
             }
-            Ok(cores.iter().try_for_each(|cores| sched_setaffinity(None, cores))?)
+            if let Some(cores) = &cores {
+                sched_setaffinity(None, cores)?;
+            }
+            Ok(())
         };
         // SAFETY: between fork and exec this only makes system calls, and neither allocates nor locks.
         unsafe { command.pre_exec(set_up) };
     }
 
-    pub(super) fn start(child: u32, group: u32, limits: &Limits) -> io::Result<Option<Watchdog>> {
-        if !limits.are_measured() && !limits.freeze {
+    pub(super) fn start(
+        child: u32,
+        group: u32,
+        limits: &Limits,
+        copied_bytes: u64,
+    ) -> io::Result<Option<Watchdog>> {
+        if !limits.are_watched() {
             return Ok(None);
         }
-        let tree = Mutex::new(Tree::new(child.cast_signed(), group.cast_signed()));
-        let watched = Arc::new(Watched {
-            tree,
+        if limits.memory.is_some() || limits.sandbox.is_some() {
+            // If the machine runs out between two looks, the kernel takes the engine and not us.
+            let _ = fs::write(format!("/proc/{child}/oom_score_adj"), "1000");
+        }
+        let watchdog = Watchdog(Arc::new(Watched {
+            tree: Mutex::new(Tree::new(child.cast_signed(), group.cast_signed())),
             meter: Mutex::default(),
             limits: limits.clone(),
+            copied_bytes,
             excess: OnceLock::new(),
-        });
-        if limits.are_measured() {
-            // If the machine runs out between two looks, the kernel takes the engine and not us.
-            let _ = std::fs::write(format!("/proc/{child}/oom_score_adj"), "1000");
-            let weak = Arc::downgrade(&watched);
-            thread::Builder::new().name("memory".into()).spawn(move || {
-                while weak.upgrade().is_some_and(|watched| watched.measure().is_none()) {
-                    thread::sleep(PERIOD);
-                }
-            })?;
-        }
-        Ok(Some(Watchdog(watched)))
+        }));
+        let watched = Arc::downgrade(&watchdog.0);
+        thread::Builder::new().name("watchdog".into()).spawn(move || keep_watch(&watched))?;
+        Ok(Some(watchdog))
     }
 
     /// The limit that it is over, or has been killed for.
     pub(super) fn excess(&self) -> Option<Excess> {
-        self.0.measure()
+        self.0.look()
     }
 
     pub(super) fn peak_kibibytes(id: u32) -> Option<u64> {
@@ -93,59 +96,65 @@ impl Watchdog {
     }
 
     pub(super) fn freeze(&self) {
-        self.0.tree().freeze();
+        lock(&self.0.tree).freeze();
     }
 
     pub(super) fn thaw(&self) {
-        let mut tree = self.0.tree();
-        tree.look();
-        tree.signal(Signal::CONT);
+        lock(&self.0.tree).thaw();
     }
 }
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        self.0.tree().kill();
+        lock(&self.0.tree).kill();
     }
 }
 
 impl Watched {
-    fn tree(&self) -> MutexGuard<'_, Tree> {
-        self.tree.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn measure(&self) -> Option<Excess> {
-        let mut tree = self.tree();
-        if self.excess.get().is_none() && self.limits.are_measured() {
-            tree.look();
-            let ids = tree.ids();
-            let in_sandbox = self.limits.sandbox.and_then(|it| sandbox_excess(it, &ids));
-            let _ = self.excess.set(in_sandbox.or_else(|| self.memory_excess(&ids))?);
-            tree.kill();
+    /// Kills the program if it is over a limit, and returns that limit from then on.
+    fn look(&self) -> Option<Excess> {
+        let mut meter = lock(&self.meter);
+        if self.excess.get().is_none()
+            && let Err(excess) = self.check_limits(&mut meter)
+        {
+            let _ = self.excess.set(excess);
+            lock(&self.tree).kill();
         }
         self.excess.get().copied()
     }
 
-    fn memory_excess(&self, ids: &[i32]) -> Option<Excess> {
-        let limit = self.limits.memory?;
-        let mut meter = self.meter.lock().unwrap_or_else(PoisonError::into_inner);
-        let used = meter.excess(ids, limit.saturating_mul(1 << 20))?;
-        Some(Excess::Memory { used: used.div_ceil(1 << 20), limit })
+    fn check_limits(&self, meter: &mut Meter) -> Result<(), Excess> {
+        let ids = lock(&self.tree).patrol();
+        let usage = match self.limits.sandbox {
+            Some(sandbox) => Some(SandboxUsage::measure(sandbox, self.copied_bytes, &ids)?),
+            None => None,
+        };
+        let Some(limit) = self.limits.memory else { return Ok(()) };
+        match meter.excess(&ids, usage, limit.saturating_mul(1 << 20)) {
+            Some(bytes) => Err(Excess::Memory { used: bytes.div_ceil(1 << 20), limit }),
+            None => Ok(()),
+        }
     }
 }
 
-/// The kernel does not limit root's processes, and bubblewrap cannot limit a folder's files.
-fn sandbox_excess(sandbox: Sandbox, ids: &[i32]) -> Option<Excess> {
-    // A folder has a link for each one in it, and two more.
-    let threads =
-        |id| Some(fs::metadata(format!("/proc/{id}/task")).ok()?.nlink().saturating_sub(2));
-    if ids.iter().filter_map(threads).sum::<u64>() > MAX_TASKS {
-        return Some(Excess::Tasks);
+fn keep_watch(watched: &Weak<Watched>) {
+    loop {
+        thread::sleep(PERIOD);
+        let Some(watched) = watched.upgrade() else { return };
+        if watched.look().is_some() {
+            return;
+        }
     }
-    // The second is bubblewrap's own process in the sandbox. While it sets up, it sees our folders.
-    let inner = ids.get(1)?;
-    let scratch = SCRATCH.iter().flat_map(|it| statvfs(format!("/proc/{inner}/root{it}")));
-    let mut own = scratch.filter(|it| it.f_blocks * it.f_frsize == sandbox.scratch << 20);
-    own.any(|it| it.f_files.saturating_sub(it.f_ffree) > sandbox.files)
-        .then_some(Excess::Files(sandbox.files))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn cpu_set(cores: &Cores) -> CpuSet {
+    let mut set = CpuSet::new();
+    for &core in &cores.0 {
+        set.set(core);
+    }
+    set
 }

@@ -14,8 +14,11 @@ pub(super) enum Watchdog {}
 impl Watchdog {
     pub(super) fn prepare(_: &mut Command, _: Option<u32>, _: &Limits) {}
 
-    pub(super) fn start(_: u32, _: u32, limits: &Limits) -> io::Result<Option<Watchdog>> {
-        if *limits == Limits::default() { Ok(None) } else { Err(io::ErrorKind::Unsupported.into()) }
+    pub(super) fn start(_: u32, _: u32, limits: &Limits, _: u64) -> io::Result<Option<Watchdog>> {
+        if limits.are_watched() || limits.cores.is_some() {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        Ok(None)
     }
 
     pub(super) fn excess(&self) -> Option<Excess> {

@@ -235,7 +235,13 @@ impl Entry {
 
     pub(crate) fn limits(&self) -> Limits {
         let sandbox = self.sandbox.then_some(Sandbox::FOR_PLAY);
-        Limits { memory: self.memory, freeze: self.freeze, cores: self.cores.clone(), sandbox }
+        Limits {
+            memory: self.memory,
+            freeze: self.freeze,
+            cores: self.cores.clone(),
+            sandbox,
+            scratch_copy: false,
+        }
     }
 
     /// What is stored of it, but for its name.

@@ -71,12 +71,12 @@ fn a_daemon_that_outlives_its_launcher_is_still_held_to_the_limit() {
 
 /// The variables that size a heap, and what they hold under a limit of 100 MiB.
 const HEAPS: &str = "$JAVA_TOOL_OPTIONS,$NODE_OPTIONS,$GOMEMLIMIT,$DOTNET_GCHeapHardLimit";
-const TOLD: &str = "-XX:MaxRAM=100m -XX:MaxRAMPercentage=75,--max-old-space-size=75,75MiB,4b00000";
+const TOLD: &str = "-Xmx75m,--max-old-space-size=63 --max-semi-space-size=4,75MiB,4b00000";
 
 #[test]
 fn runtimes_are_told_the_memory_limit_and_the_users_own_variables_win() {
     let own = "env.JAVA_TOOL_OPTIONS=-Xmx9m env.GOMEMLIMIT=9MiB";
-    let mixed = TOLD.replace("=75,--", "=75 -Xmx9m,--").replace("75MiB", "9MiB");
+    let mixed = TOLD.replace("-Xmx75m", "-Xmx75m -Xmx9m").replace("75MiB", "9MiB");
     for (settings, told) in [("", TOLD), (own, &mixed)] {
         let place = Place::new();
         let bot = quoted(&format!("sh -c 'echo \"{HEAPS}\" >&2; exec gobeta'"));
@@ -87,6 +87,22 @@ fn runtimes_are_told_the_memory_limit_and_the_users_own_variables_win() {
         }
         Ran::of(&mut command).assert(0, &["normal 1"]);
         shell(&format!("cat {}/*", place.word("out/logs"))).assert(0, &[told]);
+    }
+}
+
+#[test]
+fn nodes_whole_heap_stays_within_three_quarters_of_the_limit() {
+    if shell("node --version").code != Some(0) {
+        return eprintln!("SKIPPED: node is missing");
+    }
+    for memory in [200, 2000] {
+        let place = Place::new();
+        let ask = "node -p 'v8.getHeapStatistics().heap_size_limit / 2 ** 20'";
+        let bot = place.script("bot", &format!("{ask} > {}; exec gobeta", place.word("heap")));
+        let words = format!("--engine {bot} memory={memory} --engine gobeta --hash 1 --depth 1");
+        place.play(&format!("{words} --games 1")).assert(0, &["normal 1"]);
+        let heap: u64 = place.read("heap").trim().parse().unwrap();
+        assert!(memory / 2 < heap && heap <= memory * 3 / 4, "{heap} of {memory}");
     }
 }
 
@@ -171,14 +187,19 @@ fn a_child_that_borrows_its_parents_memory_adds_nothing() {
 }
 
 #[test]
-fn memory_loses_the_game_in_which_it_was_taken_though_the_other_then_hangs() {
+fn memory_loses_the_game_in_which_it_was_taken_though_the_other_then_fails() {
     let place = Place::new();
-    let once = |mark: &str, action: &str| {
-        format!("[ -e {0} ] || {{ touch {0}; {action} }}; pass", place.word(mark))
-    };
-    let bad = mock(&["<bestmove*", &once("fat", &format!("{} &", hog(100)))]);
-    let slow = mock(&[">go*", &once("slow", "sleep 600;")]);
-    let words = format!("--engine {bad} memory=64 --engine {slow} timeout=3000 {MARKS}");
+    let fat = place.word("fat");
+    let turn = place.word("turn");
+    // In the first game only, one takes its memory on the other's turn.
+    let grow = format!("until [ -e {turn} ]; do sleep 0.01; done; {}", hog(100));
+    let grow = format!("[ -e {fat} ] || {{ echo $$ > {fat}; ({grow}) & }}; pass");
+    // The other waits until the first has been killed for that, and then gives no move.
+    let wait = format!("while grep -qs ') [^Z] ' /proc/$(cat {fat})/stat; do sleep 0.01; done");
+    let fail = format!("[ -e {turn} ] || {{ touch {turn}; {wait}; echo bestmove none; }}; pass");
+    let bad = mock(&["<bestmove*", &grow]);
+    let other = mock(&["<bestmove*", &fail]);
+    let words = format!("--engine {bad} memory=64 --engine {other} {MARKS}");
     place.play(&format!("{words} --hash 1 --depth 1 --games 2 --start alternating"));
     assert_eq!(place.column("termination"), json!(["memory", "normal"]));
 }

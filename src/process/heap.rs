@@ -1,0 +1,80 @@
+//! Tells runtimes their memory limit. Some would otherwise size their heap from the whole machine,
+//! and go over the limit with nothing but garbage.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use super::command_line::CommandLine;
+use super::limits::Limits;
+
+/// V8's young generation takes the room of this many semi-spaces.
+const SEMI_SPACES: u64 = 3;
+/// In MiB. It is also the default of each Node that cannot be told another size.
+const MAX_SEMI_SPACE: u64 = 16;
+
+/// The command's own variables, and those that tell its memory limit.
+pub(super) fn variables(command: &CommandLine, limits: &Limits) -> BTreeMap<String, OsString> {
+    let mut variables = BTreeMap::new();
+    for (name, value) in &command.env {
+        variables.insert(name.clone(), OsString::from(value));
+    }
+    let Some(memory) = limits.memory else { return variables };
+    for (name, ours) in announcements(memory) {
+        let mut users = variables.remove(name);
+        if users.is_none() && limits.sandbox.is_none() {
+            users = env::var_os(name);
+        }
+        let value = match users {
+            None => ours.into(),
+            // Of two flags the later wins, so the user's come last.
+            Some(users) if name.ends_with("_OPTIONS") => {
+                format!("{ours} {}", users.display()).into()
+            }
+            Some(users) => users,
+        };
+        variables.insert(name.to_owned(), value);
+    }
+    variables
+}
+
+fn announcements(memory: u64) -> [(&'static str, String); 5] {
+    // The rest is for the runtime's own code and stacks.
+    let heap = memory.saturating_mul(3) / 4;
+    [
+        ("GOBETA_MEMORY", memory.to_string()),
+        ("JAVA_TOOL_OPTIONS", format!("-Xmx{heap}m")),
+        ("NODE_OPTIONS", node_options(heap)),
+        ("GOMEMLIMIT", format!("{heap}MiB")),
+        ("DOTNET_GCHeapHardLimit", format!("{:x}", heap.saturating_mul(1 << 20))),
+    ]
+}
+
+/// Node's heap is its old generation and its young one, and each has a flag of its own.
+fn node_options(heap: u64) -> String {
+    static IS_OLD: LazyLock<bool> = LazyLock::new(node_refuses_semi_space);
+    if *IS_OLD {
+        let old = heap.saturating_sub(SEMI_SPACES * MAX_SEMI_SPACE).max(heap / 4);
+        return format!("--max-old-space-size={old}");
+    }
+    // V8 would round any other size up to a power of two.
+    let semi_space = 1 << (heap / 16).clamp(1, MAX_SEMI_SPACE).ilog2();
+    let old = heap.saturating_sub(SEMI_SPACES * semi_space).max(1);
+    format!("--max-old-space-size={old} --max-semi-space-size={semi_space}")
+}
+
+/// An old Node, such as Ubuntu 22.04's, does not start with that flag in `NODE_OPTIONS`.
+fn node_refuses_semi_space() -> bool {
+    /// Node's exit code for a flag that it does not take.
+    const INVALID_ARGUMENT: i32 = 9;
+    // A relative folder on the PATH could be an entry's.
+    let Some(node) = which::which_global("node").ok().filter(|path| path.is_absolute()) else {
+        return false;
+    };
+    let mut command = Command::new(node);
+    command.arg("--version").env("NODE_OPTIONS", "--max-semi-space-size=1");
+    let ran = command.current_dir("/").stdin(Stdio::null()).output();
+    ran.is_ok_and(|ran| ran.status.code() == Some(INVALID_ARGUMENT))
+}
