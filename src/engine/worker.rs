@@ -1,5 +1,6 @@
 //! The thread that searches and counts, so that the dispatcher is always free to listen.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 use std::thread;
@@ -65,35 +66,58 @@ impl Worker {
 
 fn work(job: Job, stop: &Stop, tell: &dyn Fn(Event)) -> Answer {
     match job {
-        Job::Search(engine, request) => {
-            // The choice is the last line reported, and is repeated only if it says something new.
-            let mut last = None;
-            let mut report = |report: &Report| {
-                let gist = Some((
-                    report.depth,
-                    report.nodes,
-                    report.score,
-                    report.exact,
-                    report.line.clone(),
-                ));
-                if gist != last {
-                    tell(Event::Progress(report.clone()));
-                }
-                last = gist;
-            };
-            let choice = engine.search(&request, stop, &mut report);
-            Answer::Move(choice.inspect(report).and_then(|choice| choice.line.first().copied()))
-        }
-        Job::Perft(_, _, 0) => Answer::Total(Some(1)),
+        Job::Search(engine, request) => Answer::Move(search(&engine, &request, stop, tell)),
         Job::Perft(rules, position, depth) => {
-            let kernel = &mut perft_kernel(Simd::chosen());
-            let count = |hole: Hole| {
-                let after = rules.play(&position, hole.into()).ok()?;
-                let paths = perft(rules, &after, u32::from(depth) - 1, kernel, &|| stop.is_set())?;
-                tell(Event::Paths(hole, paths));
-                Some(paths)
-            };
-            Answer::Total(position.moves().map(count).sum())
+            Answer::Total(count_paths(rules, &position, depth, stop, tell))
         }
     }
+}
+
+fn search(engine: &Engine, request: &Request, stop: &Stop, tell: &dyn Fn(Event)) -> Option<Hole> {
+    // The last report of each rank, and the rank that was reported last.
+    let mut told = BTreeMap::<usize, Report>::new();
+    let mut last_rank = 0;
+    let choice = engine.search(request, stop, &mut |report| {
+        if !told.get(&report.rank).is_some_and(|last| says_the_same(last, report)) {
+            tell(Event::Progress(report.clone()));
+            told.insert(report.rank, report.clone());
+            last_rank = report.rank;
+        }
+    })?;
+    let hole = choice.line.first().copied();
+    // The choice is the last line reported, and is repeated only if it would not be.
+    if last_rank != 1 || !told.get(&1).is_some_and(|last| says_the_same(last, &choice)) {
+        tell(Event::Progress(choice));
+    }
+    hole
+}
+
+fn says_the_same(one: &Report, other: &Report) -> bool {
+    one.depth == other.depth
+        && one.nodes == other.nodes
+        && one.score == other.score
+        && one.exact == other.exact
+        && one.line == other.line
+}
+
+/// `None` if it was stopped.
+fn count_paths(
+    rules: Rules,
+    position: &Position,
+    depth: u8,
+    stop: &Stop,
+    tell: &dyn Fn(Event),
+) -> Option<u64> {
+    if depth == 0 {
+        return Some(1);
+    }
+    let kernel = &mut perft_kernel(Simd::chosen());
+    let mut total = 0;
+    for hole in position.moves() {
+        let after = rules.play(position, hole.into()).ok()?;
+        let paths = perft(rules, &after, u32::from(depth) - 1, kernel, &|| stop.is_set())?;
+        tell(Event::Paths(hole, paths));
+        total += paths;
+    }
+    Some(total)
 }

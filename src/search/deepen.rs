@@ -41,22 +41,41 @@ pub(super) fn best_move(
 ) -> Option<Report> {
     let mut root = Root::new(request, shared);
     let forced = request.is_forced(root.moves.len());
-    let help = move || {
-        let mut root = Root::new(request, shared);
-        _ = (2..=MAX_DEPTH)
-            .all(|depth| shared.budget.allows(depth, f64::MAX) && root.search(depth, 1));
-        root.report(0)
-    };
+    let wanted_helpers = if forced { 0 } else { request.helpers() };
+    let last_depth = if forced { 1 } else { MAX_DEPTH };
     thread::scope(|scope| {
-        let helpers = (0..if forced { 0 } else { request.helpers() })
-            .take_while(|_| shared.budget.allows(2, 1.0))
-            .map_while(|_| helper::spawn(scope, help))
-            .collect();
-        let last_depth = if forced { 1 } else { MAX_DEPTH };
+        let mut helpers = Vec::new();
+        while helpers.len() < wanted_helpers
+            && shared.budget.allows(2, 1.0)
+            && let Some(helper) = helper::spawn(scope, move || help(request, shared))
+        {
+            helpers.push(helper);
+        }
         let best = root.deepen(request, shared, last_depth, helpers, progress);
         shared.budget.close();
         best
     })
+}
+
+/// A helper thread's work: one depth after another, until the main thread has its answer.
+fn help(request: &Request, shared: Shared<'_>) -> Option<Report> {
+    let mut root = Root::new(request, shared);
+    for depth in 2..=MAX_DEPTH {
+        if !shared.budget.allows(depth, f64::MAX) || !root.search(depth, 1) {
+            break;
+        }
+    }
+    root.report(0)
+}
+
+/// Gives the first of a search's last lines. If there are several, `progress` hears them all.
+fn conclude(lines: Vec<Report>, progress: &mut dyn FnMut(Report)) -> Option<Report> {
+    if lines.len() > 1 {
+        for line in &lines {
+            progress(line.clone());
+        }
+    }
+    lines.into_iter().next()
 }
 
 /// The move that was searched deepest. A main thread that had to wait for a core is far behind.
@@ -108,19 +127,21 @@ impl<'a> Root<'a> {
         let (node, lead) = Node::new(&request.position);
         let mut ending = Ending::new(shared, node, lead, &request.candidates());
         let lines = request.lines.min(self.moves.len());
-        let (mut settled_for, mut nodes) = (0, 0);
+        let mut settled_for = 0;
+        let mut nodes = 0;
         for depth in 1..=last_depth {
             let RootMove { hole: favourite, score, bonus, .. } = *self.moves.first()?;
-            if let Some(proved) =
-                ending.solve(allowance(shared, depth, nodes), lines, favourite, score - bonus)
-            {
-                let report =
-                    |proved| Report { depth, seldepth: self.tree.seldepth as u32, ..proved };
-                let proved: Vec<Report> = proved.into_iter().map(report).collect();
-                proved.iter().filter(|_| lines > 1).cloned().for_each(progress);
-                return proved.into_iter().next();
+            let allowance = allowance(shared, depth, nodes);
+            if let Some(mut proved) = ending.solve(allowance, lines, favourite, score - bonus) {
+                for report in &mut proved {
+                    report.depth = depth;
+                    report.seldepth = self.tree.seldepth as u32;
+                }
+                return conclude(proved, progress);
             }
-            (0..lines).filter_map(|rank| self.report(rank)).for_each(&mut *progress);
+            for rank in 0..lines {
+                progress(self.report(rank)?);
+            }
             let before = shared.budget.nodes();
             if depth == last_depth
                 || !shared.budget.allows(depth + 1, time_scale(settled_for))
@@ -132,9 +153,27 @@ impl<'a> Root<'a> {
             settled_for = if self.moves[0].hole == favourite { settled_for + 1 } else { 0 };
         }
         shared.budget.close();
+        if lines > 1 {
+            return conclude(self.final_lines(lines, &ending)?, progress);
+        }
         // Helpers look for one move only, so with more lines they help through the table alone.
-        let helped = helpers.into_iter().filter(|_| lines == 1).filter_map(|it| it.join().ok()?);
+        let helped = helpers.into_iter().filter_map(|helper| helper.join().ok()?);
         Some(ending.correct(deepest(self.report(0)?, helped)))
+    }
+
+    /// The best `lines` moves as they stand, the chosen one first. A depth that was cut short, or
+    /// a proof, may have changed their order since they were last reported.
+    fn final_lines(&self, lines: usize, ending: &Ending<'_>) -> Option<Vec<Report>> {
+        let choice = ending.correct(self.report(0)?);
+        let mut reports = Vec::from_iter((0..lines).filter_map(|rank| self.report(rank)));
+        reports.retain(|report| report.line.first() != choice.line.first());
+        reports.truncate(lines - 1);
+        reports.sort_by_key(|report| Reverse(report.score));
+        reports.insert(0, choice);
+        for (index, report) in reports.iter_mut().enumerate() {
+            report.rank = index + 1;
+        }
+        Some(reports)
     }
 
     /// Finds the best `lines` moves at `depth`. False if the budget ran out first.

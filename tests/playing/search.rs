@@ -1,6 +1,7 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gobeta::{Position, Start};
+use rand::{Rng, SeedableRng};
 
 use crate::common::{Ran, gobeta, pipe};
 use crate::{field, last_info, pv};
@@ -105,4 +106,37 @@ fn chances_are_shown_when_asked_for_and_are_certain_once_proved() {
         [0, 0, 1000]
     );
     assert!(!pipe("go depth 1\n").concat().contains("wdl"));
+}
+
+#[test]
+fn the_last_lines_of_a_search_that_is_cut_short_name_each_move_once() {
+    let mut dice = rand_pcg::Pcg64::seed_from_u64(1);
+    let mut script = String::new();
+    let mut counts = Vec::new();
+    let mut position = Position::start(Start::Simultaneous);
+    for _ in 0..600 {
+        if position.is_over() {
+            position = Position::start(Start::Simultaneous);
+        }
+        let moves = Vec::from_iter(position.moves());
+        let wanted = dice.random_range(2..=9);
+        let nodes = dice.random_range(20..3000);
+        script += &format!("setoption name MultiPV value {wanted}\nposition fen {position}\n");
+        script += &format!("go nodes {nodes}\n");
+        counts.push(moves.len().min(wanted));
+        position = position.play(moves[dice.random_range(0..moves.len())].into()).unwrap();
+    }
+    let lines = pipe(script);
+    let searches = Vec::from_iter(lines.split_inclusive(|line| line.starts_with("bestmove")));
+    assert_eq!(searches.len(), counts.len());
+    for (search, count) in searches.into_iter().zip(counts) {
+        let mut by_rank = BTreeMap::new();
+        for line in search.iter().filter(|line| line.starts_with("info depth")) {
+            by_rank.insert(field::<usize>(line, "multipv"), field::<u8>(line, "pv"));
+        }
+        assert_eq!(BTreeSet::from_iter(by_rank.values()).len(), count, "{search:#?}");
+        let best: u8 = field(&search[search.len() - 1], "bestmove");
+        assert_eq!(by_rank[&1], best, "{search:#?}");
+        assert_eq!(field::<u8>(last_info(search), "pv"), best, "{search:#?}");
+    }
 }
