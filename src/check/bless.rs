@@ -10,13 +10,45 @@ use super::transcript::{Action, Transcript};
 use super::verdict::{Failure, printable};
 use crate::protocol::is_error;
 
+/// How much of a search's last `info` lines a new `bestmove` brings with it.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Detail {
+    #[default]
+    Whole,
+    Score,
+    Nothing,
+}
+
+impl Detail {
+    /// The order to try them in. An engine's nodes may vary, or even its score.
+    pub(super) const FULLEST_FIRST: [Detail; 3] = [Detail::Whole, Detail::Score, Detail::Nothing];
+
+    /// The pattern that expects this much of a line.
+    fn pattern(self, line: &str) -> Option<String> {
+        match self {
+            Detail::Whole => Some(Pattern::quote(line)),
+            Detail::Score => {
+                let words = Vec::from_iter(line.split_whitespace());
+                let start = words.iter().position(|&word| word == "score")?;
+                let has_unit = matches!(words.get(start + 1), Some(&"cp" | &"mate"));
+                let score = words.get(start..start + if has_unit { 3 } else { 2 })?;
+                Some(format!("info ... {} ...", Pattern::quote(&score.join(" "))))
+            }
+            Detail::Nothing => None,
+        }
+    }
+}
+
 /// The changes to a file, while they are worked out.
 #[derive(Default)]
 pub(super) struct Draft {
     /// One for each line.
     pub(super) edits: Vec<Edit>,
+    detail: Detail,
     /// The last line that an expectation stands at or after. None may be put before it.
     reached: usize,
+    /// The last command of whose `info` lines the transcript already expects one.
+    described: Option<usize>,
     /// Why these changes must not be stored.
     refusal: Option<Failure>,
     /// An expectation of an `info` line was written.
@@ -24,8 +56,8 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(lines: usize) -> Draft {
-        Draft { edits: vec![Edit::default(); lines], ..Draft::default() }
+    pub(super) fn new(lines: usize, detail: Detail) -> Draft {
+        Draft { edits: vec![Edit::default(); lines], detail, ..Draft::default() }
     }
 
     /// Compares each run of expectations with what was heard since the run before.
@@ -53,12 +85,7 @@ impl Draft {
 
     fn align(&mut self, mut run: Vec<(usize, &Pattern)>, mut heard: VecDeque<Heard>) {
         // A `readyok` may stand anywhere among a search's lines, so it stays where it is.
-        run.retain(|(_, pattern)| {
-            let ready =
-                |heard: &Heard| verb(&heard.text) == "readyok" && pattern.matches(&heard.text);
-            let place = (pattern.first_word() == "readyok").then(|| heard.iter().position(ready));
-            place.flatten().and_then(|place| heard.remove(place)).is_none()
-        });
+        run.retain(|(_, pattern)| !takes_readyok(pattern, &mut heard));
         let wanted = run.iter().filter(|(_, pattern)| wants_answer(pattern)).count();
         // How many more answers there are than expectations for them.
         let mut surplus =
@@ -68,7 +95,9 @@ impl Draft {
             let found = self.partner(pattern, next, &mut heard, &mut surplus);
             self.replace(line, pattern, found);
         }
-        heard.iter().filter(|heard| heard.is_answer).for_each(|heard| self.add(heard));
+        for answer in heard.iter().filter(|heard| heard.is_answer) {
+            self.add(answer);
+        }
     }
 
     /// Takes the line that `pattern` now stands for, if any, and adds the new answers before it.
@@ -85,7 +114,9 @@ impl Draft {
             && (!wants_answer(pattern) && *surplus > 0 && answer < own)
         {
             *surplus -= 1;
-            heard.drain(..=answer).filter(|it| it.is_answer).for_each(|it| self.add(&it));
+            for answer in heard.drain(..=answer).filter(|line| line.is_answer) {
+                self.add(&answer);
+            }
         }
         loop {
             let place = candidate(pattern, heard)?;
@@ -108,8 +139,22 @@ impl Draft {
 
     fn add(&mut self, heard: &Heard) {
         self.reached = self.reached.max(heard.after);
-        let expectation = self.expectation(&Pattern::quote(&heard.text), heard, false);
-        self.edits[self.reached - 1].added.push(expectation);
+        let mut lines = self.summary(heard);
+        lines.push(self.expectation(&Pattern::quote(&heard.text), heard, false));
+        self.edits[self.reached - 1].added.extend(lines);
+    }
+
+    /// The lines that pin the score before a `bestmove`, unless the transcript has its own.
+    fn summary(&mut self, heard: &Heard) -> Vec<String> {
+        let mut lines = Vec::new();
+        if self.described != Some(heard.after) {
+            for info in &heard.summary {
+                if let Some(pattern) = self.detail.pattern(info) {
+                    lines.push(self.expectation(&pattern, heard, false));
+                }
+            }
+        }
+        lines
     }
 
     /// The line that expects `heard` by `pattern`. It may be an error only in place of another.
@@ -129,19 +174,38 @@ impl Draft {
     fn replace(&mut self, line: usize, pattern: &Pattern, found: Option<Heard>) {
         self.reached = line;
         let text = found.as_ref().map(|heard| &heard.text);
+        if let Some(heard) = &found
+            && verb(&heard.text) == "info"
+        {
+            self.described = Some(heard.after);
+        }
         if text.is_some_and(|text| pattern.matches(text)) {
             return;
         }
         // A comment belongs on a line of its own, but one that was put here must not be lost.
         let has_mark = |text: &String| text.split_whitespace().any(|word| word.starts_with('#'));
-        let bare = pattern.before_comment().filter(|_| !text.is_some_and(has_mark));
-        let updated = found.map(|heard| {
+        let bare = if text.is_some_and(has_mark) { None } else { pattern.before_comment() };
+        let mut replacement = Vec::new();
+        if let Some(heard) = &found {
             let (updated, _) = bare.as_ref().unwrap_or(pattern).updated(&heard.text);
-            self.expectation(&updated, &heard, pattern.names_error())
-        });
+            replacement = self.summary(heard);
+            replacement.push(self.expectation(&updated, heard, pattern.names_error()));
+        }
         let edit = &mut self.edits[line - 1];
-        (edit.replacement, edit.saves_comment) = (Some(Vec::from_iter(updated)), bare.is_some());
+        edit.replacement = Some(replacement);
+        edit.saves_comment = bare.is_some();
     }
+}
+
+/// If the pattern expects a `readyok` that was heard, removes that.
+fn takes_readyok(pattern: &Pattern, heard: &mut VecDeque<Heard>) -> bool {
+    if pattern.first_word() != "readyok" {
+        return false;
+    }
+    let is_expected = |line: &Heard| verb(&line.text) == "readyok" && pattern.matches(&line.text);
+    let Some(place) = heard.iter().position(is_expected) else { return false };
+    heard.remove(place);
+    true
 }
 
 fn wants_answer(pattern: &Pattern) -> bool {

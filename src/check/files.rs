@@ -1,15 +1,15 @@
 //! Finds transcript files, and checks or blesses each.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, iter};
 
 use anyhow::{Context, bail};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::bless::Draft;
-use super::recording::record;
+use super::bless::{Detail, Draft};
+use super::recording::{Recording, record};
 use super::replay::{Mode, replay};
 use super::session::Setup;
 use super::source::{edited, lines_of};
@@ -34,15 +34,8 @@ pub(crate) fn find_files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
         let facts = fs::metadata(path);
         let facts = facts.with_context(|| format!("cannot find {} ({advice})", path.display()))?;
         let before = files.len();
-        for entry in
-            facts.is_dir().then(|| WalkDir::new(path).sort_by_file_name()).into_iter().flatten()
-        {
-            let entry = entry.with_context(|| format!("cannot list {}", path.display()))?;
-            // Editors and archivers leave hidden files with the same ending.
-            let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            if has_extension(entry.path(), "ugi") && !hidden && !entry.path().is_dir() {
-                files.push(entry.into_path());
-            }
+        if facts.is_dir() {
+            files.extend(transcripts_under(path)?);
         }
         if files.len() == before {
             files.push(path.clone());
@@ -53,11 +46,25 @@ pub(crate) fn find_files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+fn transcripts_under(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry.with_context(|| format!("cannot list {}", folder.display()))?;
+        // Editors and archivers leave hidden files with the same ending.
+        let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if has_extension(entry.path(), "ugi") && !hidden && !entry.path().is_dir() {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
 /// Checks or blesses `jobs` files at a time. `done` is called after each.
 pub(crate) fn check_files(
     files: &[PathBuf],
     setup: &Setup,
-    (jobs, bless): (usize, bool),
+    jobs: usize,
+    bless: bool,
     done: impl Fn() + Sync,
 ) -> anyhow::Result<Vec<Verdict>> {
     let check = |path: &PathBuf| {
@@ -77,17 +84,21 @@ fn check_file(path: &Path, setup: &Setup, bless: bool) -> anyhow::Result<bool> {
         bail!(Failure::new(None, "expected .ugi files in this folder, found none"));
     }
     let lines = read_text(path, MAX_FILE).map_err(|error| Failure::new(None, printable(error)))?;
-    let mut draft = None;
+    let mut recordings = Vec::new();
     for transcript in parse(path, &lines)? {
         match replay(&transcript, setup, Mode::Strict) {
-            Err(error) if bless && error.is::<Failure>() => draft
-                .get_or_insert_with(|| Draft::new(lines.len()))
-                .bless(&transcript, record(&transcript, setup)?)?,
+            Err(error) if bless && error.is::<Failure>() => {
+                let recording = record(&transcript, setup)?;
+                recordings.push((transcript, recording));
+            }
             replayed => replayed?,
         }
     }
-    draft.iter().try_for_each(|draft| save_if_it_passes(path, &lines, draft, setup))?;
-    Ok(draft.is_some())
+    if recordings.is_empty() {
+        return Ok(false);
+    }
+    bless_file(path, &lines, &recordings, setup)?;
+    Ok(true)
 }
 
 fn parse(path: &Path, lines: &[String]) -> Result<Vec<Transcript>, Failure> {
@@ -98,11 +109,11 @@ fn parse(path: &Path, lines: &[String]) -> Result<Vec<Transcript>, Failure> {
     blocks.ok_or_else(|| Failure::new(None, "expected a block fenced as ```ugi, found none"))
 }
 
-/// A second run keeps a crash, a hang or an answer that varies from being blessed.
-fn save_if_it_passes(
+/// Saves the fullest new text that passes.
+fn bless_file(
     path: &Path,
     lines: &[String],
-    draft: &Draft,
+    recordings: &[(Transcript, Recording)],
     setup: &Setup,
 ) -> anyhow::Result<()> {
     let old = if path.is_file() { fs::read(path)? } else { Vec::new() };
@@ -110,14 +121,38 @@ fn save_if_it_passes(
         let cause = "not blessed, since it changed meanwhile or is not a plain file";
         bail!(Failure::new(None, cause));
     }
-    let new = edited(&old, &draft.edits);
-    let runs = if draft.has_info { RUNS_OF_INFO } else { 1 };
-    for transcript in parse(path, &lines_of(&new))?.iter().flat_map(|it| iter::repeat_n(it, runs)) {
-        if let Err(error) = replay(transcript, setup, Mode::Strict) {
-            let failure: Failure = error.downcast()?;
-            let cause = format!("not blessed, since it would still fail: {}", failure.cause);
-            bail!(Failure { line: None, cause, ..failure });
+    let mut tried = Vec::new();
+    let mut outcome = Ok(());
+    for detail in Detail::FULLEST_FIRST {
+        let mut draft = Draft::new(lines.len(), detail);
+        for (transcript, recording) in recordings {
+            draft.bless(transcript, recording.clone())?;
+        }
+        let new = edited(&old, &draft.edits);
+        if new == tried {
+            continue;
+        }
+        // After a failure, less detail must not let an answer that varies pass by luck.
+        let runs = if draft.has_info || outcome.is_err() { RUNS_OF_INFO } else { 1 };
+        outcome = try_out(path, &new, runs, setup);
+        if outcome.is_ok() {
+            return Ok(write_atomically(path, |out| out.write_all(&new))?);
+        }
+        tried = new;
+    }
+    outcome
+}
+
+/// A second run keeps a crash, a hang or an answer that varies from being blessed.
+fn try_out(path: &Path, text: &[u8], runs: usize, setup: &Setup) -> anyhow::Result<()> {
+    for transcript in parse(path, &lines_of(text))? {
+        for _ in 0..runs {
+            if let Err(error) = replay(&transcript, setup, Mode::Strict) {
+                let failure: Failure = error.downcast()?;
+                let cause = format!("not blessed, since it would still fail: {}", failure.cause);
+                bail!(Failure { line: None, cause, ..failure });
+            }
         }
     }
-    Ok(write_atomically(path, |out| out.write_all(&new))?)
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Sends a transcript's commands, and notes what the engine says to each, for `--bless`.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use super::pattern::Pattern;
@@ -8,6 +9,7 @@ use super::transcript::{Action, Transcript};
 use crate::process::PipeError;
 
 /// A line from the engine.
+#[derive(Clone)]
 pub(super) struct Heard {
     pub(super) text: String,
     /// The transcript's line that was sent last.
@@ -16,9 +18,11 @@ pub(super) struct Heard {
     pub(super) is_answer: bool,
     /// It follows a `go` that the clock or a `stop` may end.
     pub(super) is_timed: bool,
+    /// For the `bestmove` of a search that ends by a count, the `info` lines that sum it up.
+    pub(super) summary: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Recording {
     pub(super) heard: Vec<Heard>,
     /// The expectations of `info` that a running search met. What else it said by then is chance.
@@ -92,7 +96,8 @@ impl<'a> Recorder<'a> {
         if !self.runs_on {
             self.looked_at = self.recording.heard.len();
         }
-        let (verb, lower) = (verb(command), command.to_ascii_lowercase());
+        let verb = verb(command);
+        let lower = command.to_ascii_lowercase();
         let has = |names: &[&str]| lower.split_whitespace().any(|word| names.contains(&word));
         match verb.as_str() {
             "quit" => return self.read_to_end(),
@@ -124,7 +129,8 @@ impl<'a> Recorder<'a> {
             self.session.send("isready")?;
         }
         match self.listen(|_, line| line.trim().eq_ignore_ascii_case("readyok"))? {
-            None => _ = self.recording.heard.pop_if(|_| is_extra),
+            None if is_extra => _ = self.recording.heard.pop(),
+            None => {}
             Some(PipeError::Closed) if is_extra && expects_the_end(later) => self.read_to_end()?,
             Some(error) => return Err(self.explain(error)),
         }
@@ -166,9 +172,13 @@ impl<'a> Recorder<'a> {
                 Err(error) => return Ok(Some(error)),
             };
             self.kept += text.len() + LINE_COST;
-            let (is_answer, done) = (self.session.is_answer(&text), enough(&self.session, &text));
-            let (after, is_timed) = (self.last_sent, self.is_timed);
-            self.recording.heard.push(Heard { text, after, is_answer, is_timed });
+            let is_answer = self.session.is_answer(&text);
+            let done = enough(&self.session, &text);
+            let ends_by_count = verb(&text) == "bestmove" && !self.is_timed;
+            let summary = if ends_by_count { summary(&self.recording.heard) } else { Vec::new() };
+            let after = self.last_sent;
+            let heard = Heard { text, after, is_answer, is_timed: self.is_timed, summary };
+            self.recording.heard.push(heard);
             if done {
                 return Ok(None);
             }
@@ -180,6 +190,29 @@ impl<'a> Recorder<'a> {
         let owed = self.session.owed().map(|word| format!(", with a {word} still owed"));
         self.session.explain(error, self.session.setup.timeout) + &owed.unwrap_or_default()
     }
+}
+
+/// What the search that has just ended said last: the score of each rank, and its nodes.
+fn summary(heard: &[Heard]) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut ranks = HashSet::new();
+    let mut has_nodes = false;
+    for line in heard.iter().rev().take_while(|line| verb(&line.text) != "bestmove") {
+        if verb(&line.text) != "info" || line.is_answer {
+            continue;
+        }
+        let words =
+            Vec::from_iter(line.text.split_whitespace().take_while(|&word| word != "string"));
+        let rank = words.iter().skip_while(|&&word| word != "multipv").nth(1).unwrap_or(&"1");
+        let is_last_score = words.contains(&"score") && ranks.insert(*rank);
+        let is_last_count = words.contains(&"nodes") && !has_nodes && ranks.is_empty();
+        has_nodes |= words.contains(&"nodes");
+        if is_last_score || is_last_count {
+            lines.push(line.text.clone());
+        }
+    }
+    lines.reverse();
+    lines
 }
 
 /// Whether the transcript has no more to say to the engine, and means it to end.
@@ -204,7 +237,8 @@ enum Fate {
 }
 
 fn fate(later: &Steps) -> Fate {
-    let (mut quits, mut starts_another) = (false, false);
+    let mut quits = false;
+    let mut starts_another = false;
     for (_, action) in later {
         match action {
             Action::Expect(pattern) if matches!(pattern.first_word(), "bestmove" | "response") => {

@@ -109,7 +109,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
     setup.shake_hands()?;
     let bar = ProgressBar::new(files.len() as u64);
-    let verdicts = check_files(&files, &setup, (jobs, args.bless), || bar.inc(1))?;
+    let verdicts = check_files(&files, &setup, jobs, args.bless, || bar.inc(1))?;
     bar.finish_and_clear();
     for verdict in &verdicts {
         match verdict.summary().zip(verdict.failure.as_ref()) {

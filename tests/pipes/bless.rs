@@ -33,7 +33,7 @@ fn bare_commands_get_their_answers() {
         "> ugi
          +< ugiok
          > start alternating
-         > go depth 2 searchmoves 4
+         > go movetime 5 searchmoves 4
          +< bestmove 4
          # a comment
          > go infinite searchmoves 5
@@ -214,4 +214,49 @@ fn every_byte_that_is_not_an_expectation_is_kept() {
         let blessed = fs::read(folder.path().join(name)).unwrap();
         assert_eq!(blessed.escape_ascii().to_string(), new.escape_ascii().to_string());
     }
+}
+
+/// An engine that says these lines, and then `bestmove 4`, to each `go`.
+fn searcher(lines: &[&str]) -> String {
+    let said: String = lines.iter().map(|line| format!("say {line}; ")).collect();
+    mock(&[">go*", &format!("{said}say bestmove 4")])
+}
+
+#[test]
+fn a_search_that_ends_by_a_count_keeps_the_last_score_of_each_rank() {
+    let old = searcher(&[
+        "info depth 1 multipv 1 score cp 1 nodes 5",
+        "info depth 2 multipv 1 score cp 7 nodes 9 time $$",
+        "info depth 2 multipv 2 score cp 3 nodes 9",
+        "info string no score",
+    ]);
+    let summary = "< info depth 2 multipv 1 score cp 7 nodes 9 time *\n\
+                   < info depth 2 multipv 2 score cp 3 nodes 9\n< bestmove 4\n";
+    let (_, text) = bless("> go depth 2\n> go nodes 9\n< bestmove 0\n", &["--engine", &old]);
+    assert_eq!(text, format!("> go depth 2\n{summary}> go nodes 9\n{summary}"));
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("t.ugi"), text).unwrap();
+    let new = old.replace("cp 7", "cp 8");
+    check_in(folder.path(), &["t.ugi", "--engine", &old]).assert(0, &[]);
+    check_in(folder.path(), &["t.ugi", "--engine", &new]).assert(1, &["score cp 7"]);
+}
+
+#[test]
+fn what_varies_in_a_search_is_left_out() {
+    for (info, kept) in [
+        ("info score cp 7 nodes $$", "< info ... score cp 7 ...\n"),
+        ("info score cp $$ nodes 9", ""),
+    ] {
+        let (ran, text) = bless("> go depth 2\n", &["--engine", &searcher(&[info])]);
+        ran.assert(0, &["1 blessed"]);
+        assert_eq!(text, format!("> go depth 2\n{kept}< bestmove 4\n"));
+    }
+}
+
+#[test]
+fn our_own_search_is_blessed_whole() {
+    let (ran, text) = bless("> start alternating\n> go nodes 500\n", &[]);
+    ran.assert(0, &["1 blessed"]);
+    assert!(text.contains(" multipv 1 score cp ") && text.contains(" nps * time * "), "{text}");
 }
