@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
@@ -18,28 +18,42 @@ pub(crate) fn write_starter(
     ensure!(!folder.is_file(), "expected a folder, found the file {}", folder.display());
     let starter = language.starter();
     let readme = starter.readme() + if with_ci { ci::README } else { "" };
-    let for_ci = with_ci.then(|| ci::files(&starter));
-    let mut files: Vec<_> =
-        starter.files.iter().map(|&(name, text)| (folder.join(name), text)).collect();
-    files.extend(for_ci.iter().flatten().map(|(name, text)| (folder.join(name), &**text)));
+    let mut files = Vec::new();
+    for &(name, text) in starter.files {
+        files.push((folder.join(name), text.to_owned()));
+    }
+    if with_ci {
+        files.extend(ci::files(&starter).map(|(name, text)| (folder.join(name), text)));
+    }
     if let Some((path, _)) = files.iter().find(|(path, _)| is_taken(path)) {
         bail!("{} exists already, so nothing was written; give another folder", path.display());
     }
-    // A new repository often has a README, and the bot works without ours.
-    files.extend(Some((folder.join("README.md"), &*readme)).filter(|(path, _)| !is_taken(path)));
+    // A new repository often has these, and the bot works without ours.
+    for (name, text) in [("README.md", readme.clone()), (".gitignore", starter.gitignore())] {
+        let path = folder.join(name);
+        if !is_taken(&path) {
+            files.push((path, text));
+        }
+    }
+    write_all_or_none(&files)?;
+    Ok(readme)
+}
 
+fn write_all_or_none(files: &[(PathBuf, String)]) -> anyhow::Result<()> {
     let mut made = Vec::new();
-    for (path, text) in &files {
+    for (path, text) in files {
         let written = create(path).and_then(|mut file| {
             made.push(path);
             file.write_all(text.as_bytes())
         });
         if written.is_err() {
-            made.iter().for_each(|path| _ = fs::remove_file(path));
+            for path in &made {
+                let _ = fs::remove_file(path);
+            }
         }
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
-    Ok(readme)
+    Ok(())
 }
 
 /// Even by a link that leads nowhere.

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::common::Ran;
 use crate::starters::{RELAXED, shell};
 use crate::{run, tool, word};
 
@@ -52,4 +53,81 @@ fn the_script_passes_a_better_bot_and_fails_a_worse_one_and_a_wrong_rule() {
     let verdicts =
         Vec::from_iter(summary.lines().filter_map(|line| line.strip_prefix("### ")?.get(..1)));
     assert_eq!(verdicts.concat(), "PPP PPPP PPPF F".replace(' ', ""), "{summary}");
+}
+
+/// A starter in a new repository, whose `gobeta` only prints its arguments and the old bot's mark.
+struct Repository {
+    root: tempfile::TempDir,
+}
+
+impl Repository {
+    fn new(language: &str) -> Repository {
+        let root = tempfile::tempdir().unwrap();
+        run(&["starter", language, word(&root.path().join("mine")), "--ci"]).assert(0, &[]);
+        let repository = Repository { root };
+        let stand_in = r#"for word; do case $word in dir=*) echo "against $(cat "${word#dir=}/mark")";; esac; done"#;
+        fs::write(repository.root.path().join("stand-in"), format!("#!/bin/sh\n{stand_in}\n"))
+            .unwrap();
+        let start =
+            "mkdir ../bin; install ../stand-in ../bin/gobeta; git init -q -b main; commit first";
+        repository.run(start).assert(0, &[]);
+        repository
+    }
+
+    /// In the script, `commit MARK` commits everything, and `runner` goes to a fresh clone.
+    fn run(&self, script: &str) -> Ran {
+        let preamble = r#"export GIT_CONFIG_GLOBAL=/dev/null PATH="$PWD/../bin:$PATH"
+            unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE GITHUB_EVENT_NAME GITHUB_STEP_SUMMARY BEFORE
+            export GIT_AUTHOR_NAME=a GIT_AUTHOR_EMAIL=a@example.com DEFAULT_BRANCH=main
+            export GIT_COMMITTER_NAME=a GIT_COMMITTER_EMAIL=a@example.com
+            commit() { echo "$1" > mark; git add .; git commit -qm "$1"; }
+            runner() { rm -rf ../runner; git clone -q "file://$PWD" ../runner; cd ../runner; }"#;
+        shell(&self.root.path().join("mine"), &format!("{preamble}\n{script}"))
+    }
+}
+
+#[test]
+fn a_push_is_tested_against_what_was_there_before_it() {
+    let Some(_) = tool("GOBETA_PYTHON", &["python3"]) else { return };
+    let repository = Repository::new("python");
+    let zeros = "0".repeat(40);
+    for (script, said) in [
+        ("commit a; commit b; runner; BEFORE=$(git rev-parse HEAD~2)", "against first"),
+        (&format!("runner; BEFORE={zeros}"), "nothing to test it against"),
+        (&format!("git checkout -qb new; commit c; commit d; runner; BEFORE={zeros}"), "against b"),
+        // A forced push, after which the old commit is gone.
+        ("runner; BEFORE=1234567890123456789012345678901234567890", "against b"),
+        (
+            "runner; git checkout -q main; BEFORE=$(git rev-parse HEAD^)
+             git merge -q --no-ff -m merged new; export GITHUB_EVENT_NAME=pull_request",
+            "against b",
+        ),
+        (
+            "cp bot.py ../good; echo '(' >> bot.py; commit broken; BEFORE=$(git rev-parse HEAD)
+             cp ../good bot.py; commit mended; runner",
+            "against d",
+        ),
+    ] {
+        repository.run(&format!("{script}\nexport BEFORE; sh ci.sh")).assert(0, &[said]);
+    }
+}
+
+#[test]
+fn a_build_is_not_committed_and_one_that_was_is_not_tested() {
+    for (language, variable, program, source, output) in [
+        ("c", "GOBETA_CC", "cc", "bot.c", "bot"),
+        ("cpp", "GOBETA_CXX", "c++", "bot.cpp", "bot"),
+        ("java", "GOBETA_JAVAC", "javac", "Bot.java", "classes"),
+        ("rust", "CARGO", "cargo", "src/main.rs", "target"),
+    ] {
+        let Some(_) = tool(variable, &[program]) else { continue };
+        let repository = Repository::new(language);
+        let ignored = format!("sh ci.sh; test -e {output}; git check-ignore {output}");
+        repository.run(&ignored).assert(0, &[]);
+        let broken =
+            format!("git add -f {output}; echo 'no code' >> {source}; commit broken; runner");
+        let ran = repository.run(&format!("{broken}; touch -t 200001010000 {source}; sh ci.sh"));
+        assert!(ran.code != Some(0) && ran.stderr.contains("no code"), "{ran:?}");
+        assert!(!ran.stdout.contains("== 1-compliance"), "{ran:?}");
+    }
 }

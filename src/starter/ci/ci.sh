@@ -3,7 +3,8 @@
 #
 #   sh ci.sh [COMMIT]
 #
-# Without COMMIT, uncommitted changes are tested against HEAD, and otherwise HEAD against its parent.
+# Without COMMIT, it is tested against $BEFORE, which the workflow sets to what was there before a push.
+# Without either, uncommitted changes are tested against HEAD, and otherwise HEAD against its parent.
 # The results go in ci-results. It exits with 0 only if every step passes.
 set -eu
 cd "$(dirname "$0")"
@@ -16,8 +17,11 @@ sprt=${SPRT:--30,0}
 # The share of the built-in suite's positions that the bot must get right. Raise it as the bot grows.
 least=${SUITE_MIN:-40%}
 engine="@RUN@"
+# What a build makes. It is deleted first, since an old one could pass for a new one.
+output="@OUTPUT@"
 
 build() {
+  if [ -n "$output" ]; then rm -rf "./$output"; fi
   @BUILD@
 }
 
@@ -42,17 +46,58 @@ if ! command -v gobeta >/dev/null; then
   PATH=$work/bin:$PATH
 fi
 
+has_commit() {
+  git cat-file -e "$1^{commit}" 2>/dev/null
+}
+
+is_shallow() {
+  [ "$(git rev-parse --is-shallow-repository)" = true ]
+}
+
+refuse() {
+  echo "$1" >&2
+  exit 2
+}
+
+# Prints the commit at which this branch left the default one, if it has.
+fork_point() {
+  fork=$(git merge-base HEAD "origin/${DEFAULT_BRANCH:-HEAD}" 2>/dev/null) || return 0
+  if [ "$fork" != "$(git rev-parse HEAD)" ]; then echo "$fork"; fi
+}
+
+# Sets base to what was there before the push, or to nothing if nothing was.
+find_base_of_push() {
+  if [ "${GITHUB_EVENT_NAME:-}" = pull_request ] && has_commit HEAD^2; then
+    # A pull request is checked out as merged into its target, which may have moved on since.
+    base=HEAD^1
+  elif [ -z "$(echo "$BEFORE" | tr -d 0)" ]; then
+    # The branch is new.
+    if is_shallow; then refuse "This clone is too shallow to show where the branch began. Fetch all of it."; fi
+    base=$(fork_point)
+  elif has_commit "$BEFORE" || git fetch --quiet origin "$BEFORE"; then
+    base=$BEFORE
+  else
+    # A forced push has dropped that commit.
+    base=$(fork_point)
+    [ -n "$base" ] || refuse "Cannot fetch $BEFORE, which was there before the push."
+  fi
+}
+
+[ "$(git rev-parse --is-inside-work-tree)" = true ] || exit 2
 if [ $# -gt 0 ]; then
   base=$(git rev-parse --verify "$1^{commit}")
-elif [ "$(git rev-parse --is-inside-work-tree)" != true ]; then
-  exit 2
-elif ! git diff --quiet HEAD -- . 2>/dev/null; then
+elif [ -n "${BEFORE:-}" ]; then
+  find_base_of_push
+elif ! has_commit HEAD; then
+  base=
+elif ! git diff --quiet HEAD -- . ":(exclude)${output:-ci-results}"; then
   base=HEAD
-elif git rev-parse --quiet --verify HEAD^ >/dev/null || [ "$(git rev-parse --is-shallow-repository)" = false ]; then
+elif has_commit HEAD^; then
   base=HEAD^
+elif is_shallow; then
+  refuse "This clone is too shallow to have the last commit. Fetch a depth of 2."
 else
-  echo "This clone is too shallow to have the last commit. Fetch a depth of 2." >&2
-  exit 2
+  base=
 fi
 
 # Runs one of gobeta's commands, and keeps its verdict under a name.
@@ -70,13 +115,32 @@ step 2-rules compliance --only games,race,lap-limit,turn-limit --engine "$engine
 # shellcheck disable=SC2086 # The limit may be several words.
 step 3-suite suite --engine "$engine" name=new $limit --min "$least"
 
-if ! git cat-file -e "$base:./@SOURCE@" 2>/dev/null; then
+if [ -z "$base" ] || ! git cat-file -e "$base:./@SOURCE@" 2>/dev/null; then
   echo "No earlier commit has the bot, so there is nothing to test it against."
   exit 0
 fi
-mkdir "$work/old"
-git archive --output "$work/old.tar" "$base" .
-(cd "$work/old" && tar -xf ../old.tar && build)
+
+# Builds a commit in $work/old, and fails unless its bot then answers.
+build_old() {
+  rm -rf "$work/old"
+  mkdir "$work/old"
+  git archive --output "$work/old.tar" "$1" . || return 1
+  # shellcheck disable=SC2086 # The command may be several words.
+  (cd "$work/old" && tar -xf ../old.tar && build && printf 'ugi\nquit\n' | $engine | grep -q ugiok)
+}
+
+# A change that mends a broken bot is tested against the last one that worked.
+if [ $# -gt 0 ]; then tries=1; else tries=20; fi
+old=
+for commit in $(git rev-list --first-parent --max-count="$tries" "$base"); do
+  if build_old "$commit"; then
+    old=$commit
+    break
+  fi
+  echo "The bot of $commit does not build, or does not start."
+done
+[ -n "$old" ] || refuse "Found no earlier bot that works. Name one: sh ci.sh COMMIT"
+echo "Testing against $old."
 # shellcheck disable=SC2086
 step 4-match match --engine "$engine" name=new --engine "$engine" name=old "dir=$work/old" 'writes=*.pyc' \
   $limit --openings builtin "--sprt=$sprt" --games 10000 --fail-on-forfeit \
