@@ -55,78 +55,123 @@ impl MatchArgs {
     }
 
     pub(super) fn run(&self, job: Job) -> anyhow::Result<ExitCode> {
-        self.html.iter().try_for_each(|path| PAGE.check(path))?;
-        let (archive, stop) = (Archive::open(&job.folders)?, Stop::default());
-        let one = job.game.map(|number| number.to_string().parse()).transpose()?;
-        let selection = one.or(self.games.clone()).unwrap_or_default();
-        let (games, engines) = self.choose(&archive, &selection)?;
-        games.iter().take(1).try_for_each(|game| job.rules.agree(game.rules, &job.folders[0]))?;
+        if let Some(path) = &self.html {
+            PAGE.check(path)?;
+        }
+        let archive = Archive::open(&job.folders)?;
+        let selection = match job.game {
+            Some(number) => selection_of(&[number])?,
+            None => self.games.clone().unwrap_or_default(),
+        };
+        let Chosen { games, engines, replays } = self.choose(&archive, selection)?;
+        if let Some(game) = games.first() {
+            job.rules.agree(game.rules, &job.folders[0])?;
+        }
+        let stop = Stop::default();
         let reviewer = Reviewer::new(job.threads, job.hash, job.limits, stop.clone())?;
         stop_on_signals(stop.clone());
 
-        let (count, done) = (games.len(), AtomicUsize::new(0));
-        let bar = ProgressBar::new(count as u64);
-        let tick = || {
-            bar.inc(1);
-            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-            if bar.is_hidden() && done.is_multiple_of(count.div_ceil(10)) {
-                let _ = writeln!(io::stderr(), "{done}/{count} games");
-            }
-        };
-        let (plan, top) = (archive.plan.as_ref(), self.top.unwrap_or(10));
-        let review = reviewer.review_match(games, plan, &engines, top, &tick);
-        bar.finish_and_clear();
+        let progress = Progress::new(games.len());
+        let plan = archive.plan.as_ref();
+        let top = self.top.unwrap_or(10);
+        let review = reviewer.review_match(games, plan, &engines, top, &|| progress.tick());
+        progress.bar.finish_and_clear();
         show(&review, job.json)?;
         if let Some(path) = &self.html {
-            let mut pages =
-                Pages::new(plan.and_then(|plan| plan.sprt), Vec::new(), selection, false);
+            let mut pages = Pages::new(plan.and_then(|plan| plan.sprt), Vec::new(), replays, false);
             let page = pages.make(&archive, None, Stage::Report)?.with_analysis(review.for_page());
             PAGE.write(path, |out| page.write(out))?;
         }
         if stop.is_set() {
-            let _ = writeln!(
-                io::stderr(),
-                "Interrupted, after {} of {count} games.",
-                done.into_inner()
-            );
+            let done = progress.done.into_inner();
+            let _ =
+                writeln!(io::stderr(), "Interrupted, after {done} of {} games.", progress.total);
             return Ok(ExitCode::from(EXIT_INTERRUPTED));
         }
         Ok(ExitCode::SUCCESS)
     }
 
-    /// The games to go through, in order, and the engines to judge by them.
-    fn choose(
-        &self,
-        archive: &Archive,
-        selection: &Selection,
-    ) -> anyhow::Result<(Vec<Record>, Vec<String>)> {
-        let (mut games, mut is_selected, mut theirs) = (Vec::new(), selection.filter(0), 0);
-        let plays = |game: &Record, name: &String| game.p1 == *name || game.p2 == *name;
+    fn choose(&self, archive: &Archive, selection: Selection) -> anyhow::Result<Chosen> {
+        let mut games = Vec::new();
+        let mut theirs = 0;
+        // A selection may have room for only so many, which others' games must not use up.
+        let mut is_selected = selection.filter(0);
+        let mut is_on_page = selection.filter(0);
+        let mut page_has_all = true;
         let tally = Tally::read(archive, |game, tally| {
             let game = tally.by_version(game);
-            let is_theirs = self.engine.iter().all(|name| plays(&game, name));
-            theirs += usize::from(is_theirs);
-            if is_selected(&game) && is_theirs {
-                games.push(game);
+            let is_on_page = is_on_page(&game);
+            if self.engine.as_ref().is_none_or(|name| plays(name, &game)) {
+                theirs += 1;
+                if is_selected(&game) {
+                    page_has_all &= is_on_page;
+                    games.push(game);
+                }
             }
             Ok(())
         })?;
-        let mut engines = tally.names().to_vec();
-        if let Some(name) = &self.engine {
-            let known = Vec::from_iter(engines.iter().take(20).map(|it| excerpt(it))).join(", ");
-            ensure!(
-                engines.contains(name),
-                "no engine is called '{}'; they are: {known}",
-                excerpt(name)
-            );
-            engines = vec![name.clone()];
-        }
+        let mut engines = self.engines_among(tally.names())?;
         ensure!(!games.is_empty(), "expected games to analyse, found none of {theirs} chosen");
         if games.len() < theirs {
             let _ = writeln!(io::stderr(), "Analysing {} of {theirs} games.", games.len());
         }
-        engines.retain(|name| games.iter().any(|game| plays(game, name)));
+        engines.retain(|name| games.iter().any(|game| plays(name, game)));
         games.sort_by_key(|game| game.game);
-        Ok((games, engines))
+        let replays = if page_has_all {
+            selection.clone()
+        } else {
+            selection_of(&Vec::from_iter(games.iter().map(|game| game.game)))?
+        };
+        Ok(Chosen { games, engines, replays })
     }
+
+    /// The engines to judge, of those that a match has.
+    fn engines_among(&self, names: &[String]) -> anyhow::Result<Vec<String>> {
+        let Some(name) = &self.engine else { return Ok(names.to_vec()) };
+        let known = Vec::from_iter(names.iter().take(20).map(|name| excerpt(name))).join(", ");
+        ensure!(names.contains(name), "no engine is called '{}'; they are: {known}", excerpt(name));
+        Ok(vec![name.clone()])
+    }
+}
+
+/// What is to be analysed.
+struct Chosen {
+    /// In order.
+    games: Vec<Record>,
+    /// The engines to judge by those games.
+    engines: Vec<String>,
+    /// What the page must be able to replay to show them.
+    replays: Selection,
+}
+
+/// A bar at a terminal, and elsewhere a line for each tenth of the games.
+struct Progress {
+    bar: ProgressBar,
+    done: AtomicUsize,
+    total: usize,
+}
+
+impl Progress {
+    fn new(total: usize) -> Progress {
+        Progress { bar: ProgressBar::new(total as u64), done: AtomicUsize::new(0), total }
+    }
+
+    fn tick(&self) {
+        self.bar.inc(1);
+        let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
+        if self.bar.is_hidden() && done.is_multiple_of(self.total.div_ceil(10)) {
+            let _ = writeln!(io::stderr(), "{done}/{} games", self.total);
+        }
+    }
+}
+
+fn plays(name: &str, game: &Record) -> bool {
+    game.p1 == name || game.p2 == name
+}
+
+/// Just the games with these numbers, which are in order.
+fn selection_of(numbers: &[u64]) -> anyhow::Result<Selection> {
+    let runs = numbers.chunk_by(|number, next| number + 1 == *next);
+    let ranges = runs.map(|run| format!("{}-{}", run[0], run[run.len() - 1]));
+    Ok(Vec::from_iter(ranges).join(",").parse()?)
 }

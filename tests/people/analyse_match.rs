@@ -190,3 +190,27 @@ pub fn check_page(browser: &mut Browser, folder: &Path) {
     browser.resize(PHONE);
     browser.fits();
 }
+
+#[test]
+fn an_engines_games_are_found_behind_ten_thousand_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = &folder.path().join("played.jsonl");
+    let mut filler = shy_against_keen(1);
+    filler["p1"] = "one".into();
+    filler["p2"] = "other".into();
+    let mut games = Vec::new();
+    for number in 1..=10_002 {
+        filler["game"] = number.into();
+        games.push(filler.clone());
+    }
+    games.extend([10_003, 10_004].map(shy_against_keen));
+    write(file, &games);
+    let page = folder.path().join("why.html");
+    let flags = ["--engine", "shy", "--nodes", "300", "--html", word(&page)];
+    let shy = &analyse(file, &flags)["engines"][0];
+    let played: u64 =
+        ["wins", "draws", "losses"].iter().map(|key| shy[key].as_u64().unwrap()).sum();
+    assert_eq!(played, 2);
+    assert!(shy["costliest"][0]["game"].as_u64().unwrap() > 10_002);
+    assert!(page.exists());
+}
