@@ -1,10 +1,11 @@
 //! Every position of a match as CSV, for fitting an evaluation. Figures are seen by the mover.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::spreadsheet::{as_text, or_blank};
 use crate::records::{Archive, Record, Termination};
-use crate::rules::Outcome;
+use crate::rules::{Outcome, Position};
 use crate::stats::Tally;
 
 const HEADER: &str =
@@ -22,37 +23,47 @@ pub(crate) fn write_positions(
     }
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(HEADER.split(','))?;
+    // Engines that always play alike repeat a game, which would count twice in a fit.
+    let mut written = HashSet::new();
     let write = |game: Record, tally: &Tally| {
-        Ok(rows(&tally.by_version(game)).try_for_each(|it| writer.write_record(it))?)
+        if written.insert((game.fen, game.moves.clone())) {
+            let game = tally.by_version(game);
+            for (index, position) in game.positions().iter().take(game.moves.len()).enumerate() {
+                writer.write_record(row(&game, index, position))?;
+            }
+        }
+        Ok(())
     };
     Tally::read(archive, write).map_err(io::Error::other)?;
     writer.flush()
 }
 
-fn rows(game: &Record) -> impl Iterator<Item = [String; 11]> {
-    game.positions().into_iter().zip(&game.moves).enumerate().map(|(index, (position, hole))| {
-        let mover = position.mover();
-        let result = match game.result {
-            Outcome::Draw => "0.5",
-            Outcome::Win(winner) if winner == mover => "1",
-            Outcome::Win(_) => "0",
-        };
-        let [own, other] = [mover, mover.opponent()].map(|it| i64::from(game.score[it.index()]));
-        [
-            game.game.to_string(),
-            (index + 1).to_string(),
-            position.to_string(),
-            mover.to_string(),
-            as_text(game.name(mover)),
-            hole.to_string(),
-            or_blank(game.evals[index]),
-            or_blank(game.depths[index]),
-            result.to_owned(),
-            // Only a game that was played out has a final margin.
-            or_blank((game.termination == Termination::Normal).then_some(own - other)),
-            game.termination.to_string(),
-        ]
-    })
+/// The row of the move at `index`, which was made in `position`.
+fn row(game: &Record, index: usize, position: &Position) -> [String; 11] {
+    let mover = position.mover();
+    let as_sent = if game.pick_shown { *position } else { position.sealed() };
+    let result = match game.result {
+        Outcome::Draw => "0.5",
+        Outcome::Win(winner) if winner == mover => "1",
+        Outcome::Win(_) => "0",
+    };
+    let own = i64::from(game.score[mover.index()]);
+    let other = i64::from(game.score[mover.opponent().index()]);
+    // Only a game that was played out has a final margin.
+    let margin = (game.termination == Termination::Normal).then_some(own - other);
+    [
+        game.game.to_string(),
+        (index + 1).to_string(),
+        as_sent.to_string(),
+        mover.to_string(),
+        as_text(game.name(mover)),
+        game.moves[index].to_string(),
+        or_blank(game.evals[index]),
+        or_blank(game.depths[index]),
+        result.to_owned(),
+        or_blank(margin),
+        game.termination.to_string(),
+    ]
 }
 
 pub(crate) fn is_positions(text: &str) -> bool {

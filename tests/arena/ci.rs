@@ -112,9 +112,13 @@ fn each_position_is_written_with_its_move_and_the_mover_s_score_and_result() {
                 ["0", "1"][usize::from(game["result"] == format!("{mover}win"))]
             };
             let score = score.as_i64().map_or(String::new(), |it| it.to_string());
+            let mut as_sent = position.to_string();
+            if let Some(start) = as_sent.find("race:") {
+                as_sent.replace_range(start + 5..start + 6, "?");
+            }
             assert_eq!(
                 [&row[2], &row[5], &row[6], &row[8]],
-                [&position.to_string(), &hole.to_string(), &score, result]
+                [&as_sent, &hole.to_string(), &score, result]
             );
             assert_eq!(row[9].is_empty(), game["termination"] != "normal");
             assert!(row[9].is_empty() || row[9].starts_with('-') == (result == "0"));
