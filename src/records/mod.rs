@@ -1,13 +1,17 @@
 //! What a match leaves in its folder, and how that is written, resumed and read.
 
 mod archive;
+mod file_hashes;
+mod file_kind;
 mod format;
 mod game_set;
 mod lock;
 mod logs;
 mod manifest;
+mod mentions;
 mod migrate;
 mod named_files;
+mod nearby_files;
 mod overrule;
 mod pgn;
 mod reader;

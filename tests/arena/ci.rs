@@ -113,7 +113,9 @@ fn each_position_is_written_with_its_move_and_the_mover_s_score_and_result() {
             };
             let score = score.as_i64().map_or(String::new(), |it| it.to_string());
             let mut as_sent = position.to_string();
-            if let Some(start) = as_sent.find("race:") {
+            if game["pick_shown"] == false
+                && let Some(start) = as_sent.find("race:")
+            {
                 as_sent.replace_range(start + 5..start + 6, "?");
             }
             assert_eq!(

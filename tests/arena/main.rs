@@ -19,7 +19,9 @@ mod library;
 #[cfg(target_os = "linux")]
 mod limits;
 mod margins;
+mod nearby;
 mod openings;
+mod positions;
 mod publishing;
 mod ratings;
 mod report;
