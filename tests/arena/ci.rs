@@ -100,7 +100,8 @@ fn each_position_is_written_with_its_move_and_the_mover_s_score_and_result() {
     let (mut rows, games) = (Vec::from_iter(rows), place.games());
     rows.sort_by_key(|row| row[0].parse::<u64>().unwrap());
     let mut rows = rows.into_iter();
-    for game in &games {
+    // Game 10 repeats game 8.
+    for game in games.iter().filter(|game| game["game"] != 10) {
         let mut position: gobeta::Position = game["fen"].as_str().unwrap().parse().unwrap();
         for (hole, score) in
             game["moves"].as_array().unwrap().iter().zip(game["evals"].as_array().unwrap())
