@@ -59,3 +59,28 @@ fn drain(mut pipe: impl Read, most_bytes: u64) -> io::Result<Vec<u8>> {
     io::copy(&mut pipe, &mut io::sink())?;
     Ok(start)
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn a_scratch_copy_takes_the_writes_and_is_gone_afterwards() {
+        let folder = tempfile::tempdir().unwrap();
+        let notes = folder.path().join("data/notes");
+        fs::create_dir(folder.path().join("data")).unwrap();
+        fs::write(&notes, "old\n").unwrap();
+        let script = "echo new >> data/notes; cat data/notes >&2; printf %s \"$PWD\"";
+        let mut command = CommandLine::new("sh", ["-c", script]);
+        command.dir = Some(folder.path().to_owned());
+        let limits = Limits { scratch_copy: true, ..Limits::default() };
+        let job = Job::run(&command, &limits, Duration::from_secs(60), 4096).unwrap();
+        assert_eq!(job.messages, "old\nnew\n");
+        assert_eq!(fs::read_to_string(notes).unwrap(), "old\n");
+        let copy = Path::new(str::from_utf8(&job.output).unwrap());
+        assert!(copy.is_absolute() && !copy.exists());
+    }
+}

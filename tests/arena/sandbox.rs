@@ -224,8 +224,9 @@ fn it_can_neither_leave_its_cores_nor_wake_itself_nor_hide_memory() {
     let status = fs::read_to_string("/proc/self/status").unwrap();
     let ours = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
     let core = ours.trim().split([',', '-']).next().unwrap();
-    let pinned = format!("cores={core}");
-    for (kind, keys) in [("cores", &*pinned), ("freeze", "freeze"), ("memory", "memory=200")] {
+    let place = Place::new();
+    assert_plays(&place, &try_calls(&place, "cores denied"), &format!("cores={core}"));
+    for (kind, keys) in [("freeze", "freeze"), ("memory", "memory=200")] {
         let place = Place::new();
         assert_plays(&place, &try_calls(&place, &format!("{kind} denied")), keys);
         // Without the limit the same calls work, so it is the sandbox that failed them.

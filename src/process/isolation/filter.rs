@@ -54,9 +54,6 @@ const HIDING_MEMORY: &[i64] = &[
     libc::SYS_msgget,
     libc::SYS_semget,
     libc::SYS_mq_open,
-    libc::SYS_vmsplice,
-    libc::SYS_splice,
-    libc::SYS_sendfile,
     libc::SYS_inotify_init1,
     #[cfg(target_arch = "x86_64")]
     libc::SYS_inotify_init,
@@ -83,6 +80,8 @@ struct Calls(BTreeMap<i64, Vec<Vec<Test>>>);
 struct Policy {
     /// These fail as on a kernel that lacks them, so that libraries try another way.
     missing: Calls,
+    /// These fail as for a kind of file that they cannot take, so that libraries copy by hand.
+    invalid: Calls,
     refused: Calls,
     /// These succeed and do nothing. Honest programs make them, and would stop at an error.
     ignored: Calls,
@@ -93,7 +92,8 @@ pub(super) fn filters(sandbox: Sandbox, limits: &Limits) -> Result<Vec<Vec<u8>>,
     let mut policy = Policy::default();
     policy.keep_inside();
     if limits.cores.is_some() {
-        policy.refused.add(libc::SYS_sched_setaffinity, []);
+        // .NET sets the cores that it already has, and does not start if that fails.
+        policy.ignored.add(libc::SYS_sched_setaffinity, []);
     }
     if sandbox.purpose == Purpose::Play {
         policy.keep_apart();
@@ -104,11 +104,15 @@ pub(super) fn filters(sandbox: Sandbox, limits: &Limits) -> Result<Vec<Vec<u8>>,
             policy.keep_memory_in_sight();
         }
     }
-    let programs = [
+    let mut programs = vec![
         [unknown_calls(), policy.missing.compile(libc::ENOSYS)?].concat(),
         policy.refused.compile(libc::EPERM)?,
-        policy.ignored.compile(0)?,
     ];
+    for (calls, errno) in [(policy.invalid, libc::EINVAL), (policy.ignored, 0)] {
+        if !calls.0.is_empty() {
+            programs.push(calls.compile(errno)?);
+        }
+    }
     Ok(programs.iter().map(|program| to_bytes(program)).collect())
 }
 
@@ -158,6 +162,10 @@ impl Policy {
     fn keep_memory_in_sight(&mut self) {
         for &call in HIDING_MEMORY {
             self.missing.add(call, []);
+        }
+        // These let a byte in a pipe or a socket keep a whole page.
+        for call in [libc::SYS_vmsplice, libc::SYS_splice, libc::SYS_sendfile] {
+            self.invalid.add(call, []);
         }
         // Such pages stay when they are unmapped. Those of a file do too, but its folder counts them.
         let shared_without_file = has_flags(3, libc::MAP_SHARED | libc::MAP_ANONYMOUS);

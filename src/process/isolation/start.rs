@@ -184,6 +184,10 @@ impl Builder {
         for (name, value) in [("HOME", HOME), ("LANG", "C.UTF-8"), ("PYTHONPATH", PYTHON_PATH)] {
             self.invocation.set_variable(name, value.as_ref());
         }
+        if !self.bubblewrap.has_sizes() {
+            // Otherwise .NET makes an empty file that is far over the limit on a file's size.
+            self.invocation.set_variable("DOTNET_EnableWriteXorExecute", "0".as_ref());
+        }
         for (name, value) in view.variables.iter().chain(&own) {
             self.invocation.set_variable(name, value);
         }

@@ -44,8 +44,8 @@ impl Toolchain {
     }
 
     /// That of a language's tool. Some, such as .NET and Zig, have no `bin`, but a folder by their name.
-    pub(super) fn of_tool(name: &str) -> Option<Toolchain> {
-        let mut toolchain = Toolchain::of(&on_path(name)?)?;
+    pub(super) fn of_tool(name: &str, program: &Path) -> Option<Toolchain> {
+        let mut toolchain = Toolchain::of(program)?;
         let folder = toolchain.program.parent()?;
         let folder_name = folder.file_name()?.to_string_lossy();
         if folder_name.trim_start_matches('.').starts_with(name) && !is_shared(folder) {
@@ -85,7 +85,7 @@ impl Toolchain {
     }
 }
 
-fn on_path(name: &str) -> Option<PathBuf> {
+pub(super) fn on_path(name: &str) -> Option<PathBuf> {
     // A relative folder on the PATH could be an entry's.
     which::which_global(name).ok().filter(|path| path.is_absolute())
 }

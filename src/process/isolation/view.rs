@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::toolchain::Toolchain;
+use super::toolchain::{Toolchain, on_path};
 use super::unprivileged::is_public;
 use crate::process::command_line::CommandLine;
 use crate::process::sandbox::FOLDER;
@@ -45,8 +45,11 @@ impl View {
         let mut view = COMMON.clone();
         for name in tools {
             let is_common = TOOLCHAINS.contains(&name.as_str()) || SHIMS.contains(&name.as_str());
-            if !is_common && !name.contains('/') {
-                view.add_tool(name);
+            if !is_common
+                && !name.contains('/')
+                && let Some(program) = on_path(name)
+            {
+                view.add_tool(name, &program);
             }
         }
         view
@@ -107,8 +110,8 @@ impl View {
         &self.paths[COMMON.paths.len()..]
     }
 
-    fn add_tool(&mut self, name: &str) {
-        let Some(toolchain) = Toolchain::of_tool(name) else { return };
+    fn add_tool(&mut self, name: &str, program: &Path) {
+        let Some(toolchain) = Toolchain::of_tool(name, program) else { return };
         self.links.insert(Path::new(TOOLS_BIN).join(name), toolchain.program.clone());
         self.add_bin(TOOLS_BIN.into());
         self.add_toolchain(toolchain);
@@ -153,5 +156,31 @@ impl View {
     /// Whether there is such a file in the sandbox, even if it is a link.
     fn shows(&self, path: &Path) -> bool {
         self.covers(path) && path.canonicalize().is_ok_and(|real| self.covers(&real))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_is_shown_with_its_installation_and_without_its_neighbours() {
+        let top = tempfile::tempdir().unwrap();
+        let top = top.path().canonicalize().unwrap();
+        let mut view = View::default();
+        for (name, program, part) in [
+            ("kotlin", "sdk/bin/kotlin", "sdk/lib/stdlib.jar"),
+            ("dotnet", ".dotnet/dotnet", ".dotnet/shared/runtime"),
+            ("lua", "downloads/lua5.4", "downloads/diary"),
+        ] {
+            for path in [top.join(program), top.join(part)] {
+                fs::create_dir_all(path.parent().unwrap()).unwrap();
+                fs::write(path, "").unwrap();
+            }
+            view.add_tool(name, &top.join(program));
+            assert_eq!(view.links[&Path::new(TOOLS_BIN).join(name)], top.join(program));
+        }
+        assert_eq!(view.paths, ["sdk", ".dotnet", "downloads/lua5.4"].map(|it| top.join(it)));
+        assert_eq!(view.bins()[0], Path::new(TOOLS_BIN));
     }
 }
