@@ -136,6 +136,8 @@ fn the_book_has_what_the_races_lemmas_prove() {
     let ran = Ran::of(gobeta().args(["book", "--lemmas", RACE]));
     assert_eq!(ran.stdout, include_str!("../../src/search/race.proved"));
     let race = &answer(3, &["startpos", "--wdl", "--nodes", "0", "--lemmas", RACE])["race"];
-    // A score of a quarter is an expected result of minus a half.
-    assert!(race["lower"].as_f64() >= Some(-0.5), "{race}");
+    // A result is 1, 0 or -1 where a score is 1, 1/2 or 0.
+    let score = |end: &str| (race[end].as_f64().unwrap() + 1.0) / 2.0;
+    assert!(score("lower") > 1.0 / 3.0 - 1e-3, "{race}");
+    assert!(score("upper") < 3.0 / 4.0 + 1e-3, "{race}");
 }
