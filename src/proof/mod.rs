@@ -10,6 +10,7 @@ mod climb;
 mod confirmed;
 mod driver;
 mod guess;
+mod headline;
 mod jobs;
 mod lemma;
 mod lemmas;

@@ -85,6 +85,11 @@ impl Task {
         *self.guess.get_or_init(search)
     }
 
+    /// Whether the mover is expected to reach a goal.
+    pub(super) fn is_expected(&self, goal: Goal) -> bool {
+        self.guess() >= goal.threshold
+    }
+
     pub(super) fn goal(&self, threshold: i32) -> Goal {
         Goal::new(self.node, self.question.rules, threshold)
     }

@@ -7,11 +7,11 @@ use anyhow::ensure;
 
 use super::checkpoint::{Checkpoint, Subject};
 use super::climb::Climb;
+use super::headline::{OpenGoal, headline};
 use super::pool::ThreadPool;
 use super::task::{Aim, Finding, Task};
-use super::text;
-use crate::rules::{Player, Position};
-use crate::solver::{Bounds, Goal, Proof};
+use crate::rules::Position;
+use crate::solver::{Goal, Proof};
 
 /// The fewest nodes that a task gets before the work is shared out afresh.
 pub(super) const TURN: u64 = 4_000_000;
@@ -77,7 +77,7 @@ impl<'a> Work<'a> {
         let nodes = TURN.max(self.finding(task).nodes / 4);
         if !self.settle(task, goal, nodes)? && task.question.aim == Aim::Margin {
             for from_below in [true, false] {
-                self.climb(task, goal, &mut Climb::new(from_below), nodes / CLIMBING_SHARE, false)?;
+                self.climb(task, goal, &mut Climb::new(from_below), nodes / CLIMBING_SHARE, None)?;
             }
         }
         Ok(())
@@ -86,44 +86,58 @@ impl<'a> Work<'a> {
     /// Works on a position after the race until it is answered, or a limit runs out.
     pub(super) fn solve(&mut self, task: &Task) -> anyhow::Result<()> {
         let mut climbs = [true, false].map(Climb::new);
+        let mut spent_on = HashMap::<i32, u64>::new();
         while !self.pool.meter.is_spent()
             && let Some(goal) = task.next_goal(self.finding(task).bounds())
         {
-            let (spent, bounds) = (self.finding(task).nodes, self.finding(task).bounds());
             // A margin needs both bounds, and anything else only the one that is expected to hold.
-            let expected = task.guess() >= goal.threshold;
-            let is_needed = |climb: &&mut Climb| {
-                task.question.aim == Aim::Margin || climb.from_below == expected
-            };
-            let needed: Vec<_> = climbs.iter_mut().filter(is_needed).collect();
-            self.pool.headline = headline(task, bounds, goal, needed[0]);
+            let mut needed = Vec::from_iter(&mut climbs);
+            if task.question.aim != Aim::Margin {
+                needed.retain(|climb| climb.from_below == task.is_expected(goal));
+            }
+            let spent_on_goal = spent_on.entry(goal.threshold).or_default();
+            self.show(task, &self.open_goal(goal, *spent_on_goal), needed[0]);
+
+            let spent = self.finding(task).nodes;
             let nodes = spent.clamp(TURN, LONG / 4);
+            let before = self.pool.meter.nodes();
             self.settle(task, goal, nodes)?;
+            *spent_on_goal += self.pool.meter.nodes() - before;
+
+            let open = self.open_goal(goal, *spent_on_goal);
             let share = nodes / if spent < LONG { CLIMBING_SHARE } else { LONG_CLIMBING_SHARE };
             for climb in needed {
-                self.climb(task, goal, climb, share, true)?;
+                self.climb(task, goal, climb, share, Some(&open))?;
             }
         }
         self.follow_line(task);
         Ok(())
     }
 
-    /// Spends up to `nodes` on the steps towards a goal, which the headline `shows` if asked.
+    fn open_goal(&self, goal: Goal, nodes: u64) -> OpenGoal {
+        OpenGoal { goal, nodes, numbers: self.pool.solver.numbers(goal) }
+    }
+
+    fn show(&mut self, task: &Task, open: &OpenGoal, climb: &Climb) {
+        let bounds = self.finding(task).bounds();
+        self.pool.headline = headline(task, bounds, open, climb);
+    }
+
+    /// Spends up to `nodes` on the steps towards a goal. The headline has them if that is `shown`.
     fn climb(
         &mut self,
         task: &Task,
         goal: Goal,
         climb: &mut Climb,
         nodes: u64,
-        shows: bool,
+        shown: Option<&OpenGoal>,
     ) -> anyhow::Result<()> {
         let until = self.pool.meter.nodes() + nodes;
-        while let (before, bounds) = (self.pool.meter.nodes(), self.finding(task).bounds())
-            && let Some(step) = climb.next(task, bounds, goal)
-        {
-            if shows {
-                self.pool.headline = headline(task, bounds, goal, climb);
+        while let Some(step) = climb.next(task, self.finding(task).bounds(), goal) {
+            if let Some(open) = shown {
+                self.show(task, open, climb);
             }
+            let before = self.pool.meter.nodes();
             let is_settled = self.settle(task, step, until.saturating_sub(before))?;
             climb.spend(step, self.pool.meter.nodes() - before);
             if !is_settled {
@@ -165,23 +179,13 @@ impl<'a> Work<'a> {
         if !self.is_answered(task) || self.finding(task).followed {
             return;
         }
-        let (solver, proof) = (self.pool.solver, self.finding(task).proof());
+        let solver = self.pool.solver;
+        let proof = self.finding(task).proof();
         let poll = &mut |nodes| self.pool.poll(nodes);
         let line = solver.line(task.node, task.question.rules, proof, poll);
         let followed = !self.pool.meter.is_spent();
         let finding = self.finding(task);
-        (finding.line, finding.followed) = (line, followed);
+        finding.line = line;
+        finding.followed = followed;
     }
-}
-
-/// The bounds on p1's margin so far, and the likely cost of the next.
-fn headline(task: &Task, bounds: Bounds, goal: Goal, climb: &Climb) -> String {
-    let so_far = format!("margin {}", text::range(bounds.for_p1(&task.position)));
-    let next = climb.next(task, bounds, goal).and_then(|step| Some((step, climb.price(step)?)));
-    let Some((step, nodes)) = next else { return so_far };
-    let margin = Bounds::exactly(step.threshold - i32::from(!climb.from_below));
-    let margin = text::signed(margin.for_p1(&task.position).lower);
-    let for_p1 = climb.from_below == (task.position.mover() == Player::P1);
-    let side = if for_p1 { "least" } else { "most" };
-    format!("{so_far} (at {side} {margin} may take {nodes:.0e} nodes)")
 }

@@ -6,6 +6,7 @@ mod checkpoints;
 mod common;
 mod forgeries;
 mod lemmas;
+mod progress;
 
 use common::{Ran, gobeta};
 use serde_json::Value;

@@ -42,8 +42,8 @@ impl Observer for Console {
             (_, 1) => String::new(),
             (number, count) => format!("position {number} of {count}: "),
         };
-        let (nodes, seconds) = (HumanCount(*nodes), elapsed.as_secs());
-        let line = format!("{place}{headline}, {nodes} nodes, {seconds} s");
+        let line =
+            format!("{place}{} s, {} nodes: {headline}", elapsed.as_secs(), HumanCount(*nodes));
         if self.bar.is_hidden() {
             self.note(&line);
         } else {
