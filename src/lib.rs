@@ -65,8 +65,8 @@ pub use cli::main;
 pub use io::Stop;
 pub use proof::Answer;
 pub use rules::{
-    Game, Hole, IllegalMove, Leftovers, Move, NotationError, Outcome, Player, Position, Rules,
-    Start, Turn,
+    Game, Hole, IllegalMove, Landing, Lap, Leftovers, Move, NotationError, Outcome, Player,
+    Position, Rules, Start, Turn,
 };
 pub use search::{Engine, Limits, Report};
 pub use solver::Solver;

@@ -27,7 +27,7 @@ const ROWS: usize = 142;
 /// What follows when a hole's field has some value: the lap that lifts it, or the end of the turn.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
-struct Lap {
+struct LapEffect {
     /// What the lap adds to each word.
     added: [u64; 2],
     /// The flag that ending here sets on the opponent's side.
@@ -41,21 +41,21 @@ struct Lap {
 }
 
 /// Indexed by `ROWS * hole + field`. The length is a power of two to spare a bounds check.
-static LAPS: [Lap; 4096] = {
-    let blank = Lap { added: [0; 2], claim: 0, next: 0, side: 0, shift: 0, goes_on: false };
+static LAPS: [LapEffect; 4096] = {
+    let blank = LapEffect { added: [0; 2], claim: 0, next: 0, side: 0, shift: 0, goes_on: false };
     let mut laps = [blank; 4096];
     let mut row = 0;
     while row < HOLES * ROWS {
         if row % ROWS <= MAX_BEANS as usize {
-            laps[row] = Lap::new(row / ROWS, row % ROWS);
+            laps[row] = LapEffect::new(row / ROWS, row % ROWS);
         }
         row += 1;
     }
     laps
 };
 
-impl Lap {
-    const fn new(origin: usize, beans: usize) -> Lap {
+impl LapEffect {
+    const fn new(origin: usize, beans: usize) -> LapEffect {
         let mut added = [0u64; 2];
         added[origin / SIDE] = ((beans as u64) << shift(origin)).wrapping_neg();
         let mut step = 1;
@@ -66,7 +66,7 @@ impl Lap {
         }
         let last = (origin + beans) % HOLES;
         let claims = beans == 4 && origin >= SIDE;
-        Lap {
+        LapEffect {
             added,
             claim: if claims { CLAIMED << shift(origin) } else { 0 },
             next: (ROWS * last) as u16,
@@ -224,7 +224,7 @@ impl Relay {
     }
 
     #[inline(always)]
-    fn lap(&self) -> &'static Lap {
+    fn lap(&self) -> &'static LapEffect {
         &LAPS[self.row % LAPS.len()]
     }
 

@@ -3,6 +3,7 @@
 use super::hole::{Hole, Move};
 use super::position::{IllegalMove, Outcome, Position};
 use super::ruleset::Rules;
+use super::trace::{Lap, laps};
 
 /// A game under some rules: where it started, and the legal moves since.
 ///
@@ -53,6 +54,34 @@ impl Game {
         Ok(())
     }
 
+    /// The laps that lifting `hole` would sow now, in the order in which they end. It makes no move.
+    ///
+    /// The race is sown once both picks are known. So p2's pick has the laps of both players, and
+    /// p1's pick, or p2's after a sealed one, has none.
+    ///
+    /// ```
+    /// use gobeta::{Game, Landing, Position, Rules, Start};
+    ///
+    /// let game = Game::new(Rules::default(), "0,0,0,0,0,0,0,1,2/0,0,3,0,0,0,0,0,1 p1".parse()?);
+    /// let laps = game.laps("8".parse()?)?;
+    /// assert_eq!(laps.len(), 2);
+    /// assert_eq!((laps[0].to.number(), laps[0].landing), (9, Landing::Relay));
+    /// assert_eq!((laps[1].beans, laps[1].to.number(), laps[1].landing), (3, 12, Landing::NewClaim));
+    /// assert!(game.laps("1".parse()?).is_err(), "it is empty");
+    ///
+    /// let mut race = Game::new(Rules::default(), Position::start(Start::Simultaneous));
+    /// assert!(race.laps("4".parse()?)?.is_empty());
+    /// race.play("4".parse()?)?;
+    /// let laps = race.laps("18".parse()?)?;
+    /// assert_eq!([laps[0].from.number(), laps[1].from.number()], [4, 18]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn laps(&self, hole: Hole) -> Result<Vec<Lap>, IllegalMove> {
+        let position = self.position();
+        position.check(hole)?;
+        Ok(laps(self.rules, &position, hole))
+    }
+
     /// Takes back the last move, and returns it.
     pub fn undo(&mut self) -> Option<Move> {
         self.history.pop().map(|(step, _)| step)
@@ -75,7 +104,10 @@ impl Game {
     ) -> Result<(), (Move, IllegalMove)> {
         let moves = moves.into_iter().map(Into::into);
         self.history.reserve(moves.size_hint().0);
-        { moves }.try_for_each(|step| self.play(step).map_err(|why| (step, why)))
+        for step in moves {
+            self.play(step).map_err(|why| (step, why))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn start(&self) -> Position {

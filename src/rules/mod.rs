@@ -28,4 +28,5 @@ pub(crate) use primer::PRIMER;
 pub(crate) use race_table::RaceTable;
 pub use ruleset::Rules;
 pub(crate) use ruleset::VARIANTS;
-pub(crate) use trace::{Hand, Landing, Moment, trace};
+pub(crate) use trace::{Hand, Moment, trace};
+pub use trace::{Landing, Lap};

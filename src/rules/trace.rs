@@ -10,14 +10,46 @@ use super::ruleset::Rules;
 
 /// What a lap's last bean brought about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Landing {
+pub enum Landing {
     /// Its hole is lifted for another lap.
     Relay,
+    /// Its hole was empty, so the sowing ends.
     Empty,
+    /// It made four in a hole on the other side, which the player claims.
     NewClaim,
+    /// It fell into a claim, so the sowing ends.
     OldClaim,
     /// The relay would go on, but has had all the laps allowed.
     Limit,
+}
+
+/// One lifting and sowing of a hole. A move is a relay of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Lap {
+    /// Who sows it.
+    pub player: Player,
+    /// The hole that is lifted.
+    pub from: Hole,
+    /// The beans that it held.
+    pub beans: u8,
+    /// The hole that gets the last of them.
+    pub to: Hole,
+    /// What that bean brings about.
+    pub landing: Landing,
+}
+
+/// The laps of a legal move, in the order in which they end.
+pub(super) fn laps(rules: Rules, position: &Position, hole: Hole) -> Vec<Lap> {
+    let mut laps = Vec::new();
+    for moment in trace(rules, position, hole) {
+        for Hand { player, from, lifted, at, landing, .. } in moment.hands {
+            if let Some(landing) = landing {
+                laps.push(Lap { player, from, beans: lifted, to: at, landing });
+            }
+        }
+    }
+    laps
 }
 
 /// A player's hand, during a lap or at its end.
@@ -91,22 +123,20 @@ fn trace_race(position: &Position, picks: [Hole; 2]) -> Vec<Moment> {
         for hand in &mut hands {
             let now = race.hands[hand.player.index()];
             (hand.at, hand.holding) = (hole_at(now.at), hand.holding - 1);
-            hand.landing = (hand.holding == 0).then_some(match now.beans {
-                1.. => Landing::Relay,
-                0 if race.holes[now.at] == 1 => Landing::Empty,
-                0 => Landing::Limit,
-            });
+            hand.landing = match now.beans {
+                _ if hand.holding > 0 => None,
+                1.. => Some(Landing::Relay),
+                0 if race.holes[now.at] == 1 => Some(Landing::Empty),
+                0 => Some(Landing::Limit),
+            };
         }
         if hands.iter().any(|hand| hand.landing.is_some()) {
             moments.push(race_moment(position, &race, &hands));
         }
-        hands.retain_mut(|hand| {
-            let beans = race.hands[hand.player.index()].beans;
-            if hand.landing.is_some() {
-                *hand = Hand::lifting(hand.player, hand.at, beans);
-            }
-            beans > 0
-        });
+        for hand in hands.iter_mut().filter(|hand| hand.landing.is_some()) {
+            *hand = Hand::lifting(hand.player, hand.at, race.hands[hand.player.index()].beans);
+        }
+        hands.retain(|hand| race.hands[hand.player.index()].beans > 0);
     }
     moments
 }

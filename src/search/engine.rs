@@ -1,5 +1,6 @@
 //! The search as its callers see it, with the tables that it keeps from move to move.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use super::abdada::InProgress;
@@ -33,6 +34,8 @@ pub struct Engine {
     warmed: Once,
     /// Used instead of the built-in net.
     net: Mutex<Option<Arc<Net>>>,
+    /// Decides the picks of the race. Without one, each is drawn afresh.
+    seed: Option<u64>,
 }
 
 impl Engine {
@@ -52,7 +55,29 @@ impl Engine {
             solver: Solver::with_bytes(bytes / 2)?,
             warmed: Once::new(),
             net: Mutex::new(None),
+            seed: None,
         })
+    }
+
+    /// This engine, with its picks in the race drawn by `seed`, as under the option `Seed`.
+    ///
+    /// The pick is the engine's only chance. So with a seed, and limits of depth or nodes, the same
+    /// calls give the same moves.
+    ///
+    /// ```
+    /// use gobeta::{Engine, Game, Limits, Position, Rules, Start, Stop};
+    ///
+    /// let race = Game::new(Rules::default(), Position::start(Start::Simultaneous));
+    /// let pick = |seed| {
+    ///     let engine = Engine::new(1).unwrap().with_seed(seed);
+    ///     engine.best_move(&race, Limits::depth(1), &Stop::default()).unwrap().line[0]
+    /// };
+    /// assert!((1..=20).all(|seed| pick(seed) == pick(seed)));
+    /// assert!((2..=20).any(|seed| pick(seed) != pick(1)));
+    /// ```
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Engine {
+        Engine { seed: Some(seed), ..self }
     }
 
     /// This new engine, with another net than the built-in one.
@@ -89,11 +114,44 @@ impl Engine {
 
     /// Searches on this thread until a limit or `stop`. `None` if the game is over.
     ///
-    /// A pick in the race is drawn afresh from a mixed strategy, and never depends on the other's.
+    /// A pick in the race is drawn from a mixed strategy, and never depends on the other's.
     pub fn best_move(&self, game: &Game, limits: Limits, stop: &Stop) -> Option<Report> {
-        let request = Request::new(game.position(), game.rules(), limits);
-        let request = Request { seed: random_seed(), use_book: true, contempt: true, ..request };
+        let request = Request { contempt: true, ..self.request(game, limits) };
         self.search(&request, stop, &mut |_| ())
+    }
+
+    /// Every legal move's score and line, from one search on this thread. The limits are for all
+    /// of them together. It is empty if the game is over.
+    ///
+    /// The move to play comes first, and the others follow from best to worst. In the race, the
+    /// first is the pick that was drawn. If a limit cuts a depth short, the reports differ in depth.
+    ///
+    /// ```
+    /// use gobeta::{Engine, Game, Limits, Position, Rules, Start, Stop};
+    ///
+    /// let game = Game::new(Rules::default(), Position::start(Start::Alternating));
+    /// let reports = Engine::new(16)?.all_moves(&game, Limits::depth(14), &Stop::default());
+    /// assert_eq!(reports.len(), 9);
+    /// assert_eq!(reports[0].line[0].number(), 1);
+    /// assert!(reports[0].score > reports[8].score);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn all_moves(&self, game: &Game, limits: Limits, stop: &Stop) -> Vec<Report> {
+        let lines = game.position().moves().count();
+        let request = Request { lines, scores_only_move: true, ..self.request(game, limits) };
+        let mut by_rank = BTreeMap::new();
+        let choice = self.search(&request, stop, &mut |report| {
+            by_rank.insert(report.rank, report.clone());
+        });
+        if let Some(choice) = choice {
+            by_rank.insert(choice.rank, choice);
+        }
+        by_rank.into_values().collect()
+    }
+
+    fn request(&self, game: &Game, limits: Limits) -> Request {
+        let seed = self.seed.unwrap_or_else(random_seed);
+        Request { seed, use_book: true, ..Request::new(game.position(), game.rules(), limits) }
     }
 
     /// Searches until a limit or `stop`, telling `progress` of each depth.
@@ -111,21 +169,25 @@ impl Engine {
         let request = &*skill::weakened(request);
         let budget = Budget::new(&request.limits, stop);
         let live = Node::new(&request.position).0.live();
-        let chances = |Report { score, exact, .. }: &Report| {
-            per_mille(if *exact {
-                certain(*score)
-            } else {
-                WdlModel::BUILT_IN.chances(*score, live)
-            })
+        let complete = |report| self.with_figures(report, live, &budget);
+        let choice = self.choose(request, &budget, &mut |report| progress(&complete(report)))?;
+        Some(complete(choice))
+    }
+
+    /// A report with its chances, and with what the search has used so far.
+    fn with_figures(&self, report: Report, live: i32, budget: &Budget) -> Report {
+        let chances = if report.exact {
+            certain(report.score)
+        } else {
+            WdlModel::BUILT_IN.chances(report.score, live)
         };
-        let stamp = |report: Report| Report {
-            wdl: report.wdl.or_else(|| Some(chances(&report))),
+        Report {
+            wdl: report.wdl.or(Some(per_mille(chances))),
             nodes: budget.nodes(),
             elapsed: budget.elapsed(),
             hashfull: self.table.hashfull(),
             ..report
-        };
-        self.choose(request, &budget, &mut |report| progress(&stamp(report))).map(stamp)
+        }
     }
 
     /// Only the move and its score, which for a tiny search is much quicker.
@@ -143,7 +205,8 @@ impl Engine {
         if request.candidates().is_empty() {
             return None;
         }
-        let (in_progress, net) = ((request.helpers() > 0).then(InProgress::new), self.own_net());
+        let in_progress = if request.helpers() > 0 { Some(InProgress::new()) } else { None };
+        let net = self.own_net();
         let shared = Shared {
             table: &self.table,
             cache: &self.cache,

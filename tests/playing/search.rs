@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use gobeta::{Position, Start};
+use gobeta::{Engine, Game, Limits, Position, Rules, Start, Stop};
 use rand::{Rng, SeedableRng};
 
 use crate::common::{Ran, gobeta, pipe};
@@ -139,4 +139,19 @@ fn the_last_lines_of_a_search_that_is_cut_short_name_each_move_once() {
         assert_eq!(by_rank[&1], best, "{search:#?}");
         assert_eq!(field::<u8>(last_info(search), "pv"), best, "{search:#?}");
     }
+}
+
+#[test]
+fn the_library_scores_every_move_once_in_every_position_of_a_game() {
+    let engine = Engine::new(1).unwrap().with_seed(1);
+    let mut game = Game::new(Rules::default(), Position::start(Start::Simultaneous));
+    loop {
+        let reports = engine.all_moves(&game, Limits::nodes(700), &Stop::default());
+        let mut holes = Vec::from_iter(reports.iter().map(|report| report.line[0]));
+        holes.sort();
+        assert_eq!(holes, Vec::from_iter(game.position().moves()), "{}", game.position());
+        let Some(best) = reports.first() else { break };
+        game.play(best.line[0].into()).unwrap();
+    }
+    assert!(game.outcome().is_some());
 }
