@@ -56,7 +56,9 @@ pub(crate) struct Survey {
 
 impl Analyst<'_> {
     pub(crate) fn survey(&self, position: &Position) -> Survey {
-        let (rules, player, moves) = (self.rules, position.mover(), self.choices(position));
+        let rules = self.rules;
+        let player = position.mover();
+        let moves = self.choices(position);
         let race = moves.first().and_then(|pick| Some(Matrix::new(pick.race.as_ref()?, player)));
         Survey { version: VERSION, fen: *position, rules, player, moves, race }
     }

@@ -29,7 +29,8 @@ impl Ending {
 
     /// None if the game is not over.
     pub(crate) fn by_the_rules(game: &Game) -> Option<Ending> {
-        let (result, score) = (game.outcome()?, game.score());
+        let result = game.outcome()?;
+        let score = game.score();
         Some(Ending { result, termination: Termination::Normal, score, detail: None })
     }
 }

@@ -46,7 +46,8 @@ impl Losses {
         plan: Option<&Plan>,
         costliest: Vec<Mistake>,
     ) -> Losses {
-        let (mut kinds, mut phases) = (rows(&Kind::ALL), rows(&Phase::ALL));
+        let mut kinds = rows(&Kind::ALL);
+        let mut phases = rows(&Phase::ALL);
         let [mut wins, mut draws, mut losses] = [0; 3];
         for (game, player) in games.iter().filter_map(|game| Some((game, game.player(name)?))) {
             match game.record.result {
@@ -75,7 +76,8 @@ impl Losses {
 
 /// A forfeit throws away all that the position was still worth.
 fn forfeit(game: &Reviewed) -> Option<(Player, Kind, Phase, i32, f64)> {
-    let (record, (score, exact)) = (&game.record, game.end?);
+    let record = &game.record;
+    let (score, exact) = game.end?;
     let offender = record.offender().filter(|it| record.result == Outcome::Win(it.opponent()))?;
     let end = record.positions().pop()?;
     let score = if end.mover() == offender { score } else { -score };

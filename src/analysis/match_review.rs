@@ -102,7 +102,8 @@ impl fmt::Display for Losses {
         )?;
         for Mistake { game, annotation, points, kind, .. } in costliest {
             let Annotation { number, fen, hole, best, cost, exact, .. } = *annotation;
-            let (cost, basis) = (Beans(cost, exact), if exact { "proved" } else { "estimate" });
+            let cost = Beans(cost, exact);
+            let basis = if exact { "proved" } else { "estimate" };
             write!(f, "{game:>5}  {number:>4}  {hole:>4}  {best:>6}  {points:>6.1}  {cost:>6}")?;
             writeln!(f, "  {basis:<8}  {}: {fen}", kind.words())?;
         }
@@ -120,7 +121,9 @@ fn write_rows<T: Copy>(
         writeln!(f, "\n{title:<22}  Points   Beans  Mistakes  Opponents' points")?;
     }
     rows.iter().try_for_each(|&Row { name, own: Total { mistakes, cost, points }, opponents }| {
-        let (name, beans, theirs) = (words(name), cost as f64 / f64::from(BEAN), opponents.points);
+        let name = words(name);
+        let beans = cost as f64 / f64::from(BEAN);
+        let theirs = opponents.points;
         writeln!(f, "{name:<22}  {points:>6.1}  {beans:>6.0}  {mistakes:>8}  {theirs:>17.1}")
     })
 }

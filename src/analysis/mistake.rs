@@ -149,9 +149,12 @@ mod tests {
     #[test]
     fn a_mistake_is_named_by_what_the_better_move_does_at_once() {
         let kind = |fen: &str, holes: [u8; 2]| {
-            let (fen, [hole, best]) =
-                (fen.parse().unwrap(), holes.map(|it| Hole::new(it).unwrap()));
-            let (player, score, best_score, cost) = (crate::Player::P1, -100, 100, 200);
+            let fen = fen.parse().unwrap();
+            let [hole, best] = holes.map(|it| Hole::new(it).unwrap());
+            let player = crate::Player::P1;
+            let score = -100;
+            let best_score = 100;
+            let cost = 200;
             let annotation = Annotation {
                 number: 1,
                 player,

@@ -79,7 +79,8 @@ impl Analyst<'_> {
         let (positions, moves): (Vec<_>, Vec<_>) =
             (game.positions().collect(), game.holes().collect());
         let end = positions.last().and_then(|end| self.value(end));
-        let (mut annotated, mut ahead) = (Vec::new(), end);
+        let mut annotated = Vec::new();
+        let mut ahead = end;
         for (index, (&fen, &hole)) in positions.iter().zip(&moves).enumerate().rev() {
             // A pick is made blind, so it is not judged by how the race then fell out.
             let known = ahead.filter(|_| !fen.is_race()).map(|(score, exact)| Choice {
@@ -110,7 +111,8 @@ impl Analyst<'_> {
     /// The mover's final margin, and whether it is proved.
     fn value(&self, position: &Position) -> Option<(i32, bool)> {
         if position.is_over() {
-            let (score, mover) = (self.rules.score(position), position.mover());
+            let score = self.rules.score(position);
+            let mover = position.mover();
             let [own, other] = [mover, mover.opponent()].map(|player| score[player.index()] as i32);
             return Some(((own - other) * BEAN, true));
         }
@@ -121,7 +123,8 @@ impl Analyst<'_> {
 
 impl Annotation {
     fn new(number: usize, fen: Position, hole: Hole, choices: &[Choice]) -> Option<Annotation> {
-        let (first, played) = (choices.first()?, choices.iter().find(|it| it.hole == hole)?);
+        let first = choices.first()?;
+        let played = choices.iter().find(|it| it.hole == hole)?;
         // A mix is for the chance of winning, so none of its picks is a mistake, whatever its margin.
         let first = choices.iter().find(|pick| pick.is_in_the_mix()).unwrap_or(first);
         let best =

@@ -105,7 +105,8 @@ impl Review {
             (self.turning_point == Some(number), "<- turning point"),
         ];
         let marks: Vec<&str> = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
-        let (score, marks) = (Beans(score, exact), marks.join(" "));
+        let score = Beans(score, exact);
+        let marks = marks.join(" ");
         let row =
             format!("{number:>4}  {player:<6}  {hole:>4}  {score:>+6}  {lost:>6}  {better:>6}");
         writeln!(f, "{}", format!("{row}  {marks}").trim_end())
@@ -117,14 +118,16 @@ impl Review {
             return writeln!(f, "{player} gave nothing away.");
         };
         let total = Beans(own().map(|it| it.cost).sum(), own().all(|it| it.exact));
-        let (most, number) = (Beans(worst.cost, worst.exact), worst.number);
+        let most = Beans(worst.cost, worst.exact);
+        let number = worst.number;
         writeln!(f, "{player}'s moves cost {total} in all, and move {number} the most: {most}.")
     }
 
     fn write_turning_point(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Some(turn) = self.moves.iter().find(|it| Some(it.number) == self.turning_point) else {
             let Some(first) = self.moves.iter().find(|it| !it.fen.is_race()) else { return Ok(()) };
-            let ([result, _], how) = (first.results(), basis(first));
+            let [result, _] = first.results();
+            let how = basis(first);
             let held = if let Outcome::Win(winner) = result {
                 format!("won for {winner}")
             } else {
@@ -141,7 +144,8 @@ impl Review {
             Outcome::Win(_) => "loss",
             Outcome::Draw => "draw",
         });
-        let (name, how) = (self.name(player), basis(turn));
+        let name = self.name(player);
+        let how = basis(turn);
         let [score, best_score] = [score, best_score].map(|score| Beans(score, exact));
         writeln!(
             f,

@@ -2,14 +2,14 @@
 
 use std::process::ExitCode;
 
-use crate::train::{Settings, train};
+use crate::train::{TrainingSettings, train};
 
 /// Train the net from nothing by self-play. Run it again to resume
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta train --out target/training --threads 2")]
 pub(super) struct Args {
     #[command(flatten)]
-    settings: Settings,
+    settings: TrainingSettings,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {

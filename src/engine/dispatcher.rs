@@ -10,7 +10,7 @@ use super::output::Output;
 use super::queue::{MAX_BYTES, MAX_COMMANDS, Queue};
 use super::reader::{Batch, Incoming};
 use super::session::{Effect, Session};
-use super::worker::{Answer, Event, Worker};
+use super::worker::{JobResult, Worker, WorkerEvent};
 use crate::io::Stop;
 use crate::protocol::{Command, Info, Reply};
 use crate::search::Report;
@@ -20,7 +20,7 @@ struct Running {
     stop: Stop,
     unbounded: bool,
     /// An unbounded search that ends by itself keeps its answer until it is stopped.
-    held: Option<Answer>,
+    held: Option<JobResult>,
 }
 
 /// Which jobs to stop while the waiting commands are carried out.
@@ -57,8 +57,10 @@ impl<W: Write> Dispatcher<W> {
     }
 
     pub(super) fn run(mut self, batches: &Receiver<Batch>) -> io::Result<()> {
-        let (events, paused) = (self.worker.events.clone(), never());
-        let (mut batch, mut read_at) = (Vec::<Incoming>::new().into_iter(), Instant::now());
+        let events = self.worker.events.clone();
+        let paused = never();
+        let mut batch = Vec::<Incoming>::new().into_iter();
+        let mut read_at = Instant::now();
         loop {
             self.make_room()?;
             if !self.queue.is_full()
@@ -82,7 +84,8 @@ impl<W: Write> Dispatcher<W> {
                     let Ok((commands, at)) = received else {
                         return self.drain(Stopping::Unbounded);
                     };
-                    (batch, read_at) = (commands.into_iter(), at);
+                    batch = commands.into_iter();
+                    read_at = at;
                 }
             }
         }
@@ -126,28 +129,31 @@ impl<W: Write> Dispatcher<W> {
     fn stop_running(&mut self) -> io::Result<()> {
         let Some(job) = &mut self.running else { return Ok(()) };
         job.stop.set();
-        job.held.take().map_or(Ok(()), |answer| self.finish(answer))
+        match job.held.take() {
+            Some(answer) => self.finish(answer),
+            None => Ok(()),
+        }
     }
 
-    fn hear(&mut self, event: Event) -> io::Result<()> {
+    fn hear(&mut self, event: WorkerEvent) -> io::Result<()> {
         match (event, &mut self.running) {
-            (Event::Progress(report), _) => self.send_report(report),
-            (Event::Paths(hole, paths), _) => {
+            (WorkerEvent::Progress(report), _) => self.send_report(report),
+            (WorkerEvent::Paths(hole, paths), _) => {
                 self.output.send(&Reply::Text(format!("{hole}: {paths}")))
             }
-            (Event::Finished(answer), Some(job)) if job.unbounded && !job.stop.is_set() => {
+            (WorkerEvent::Finished(answer), Some(job)) if job.unbounded && !job.stop.is_set() => {
                 job.held = Some(answer);
                 Ok(())
             }
-            (Event::Finished(answer), _) => self.finish(answer),
+            (WorkerEvent::Finished(answer), _) => self.finish(answer),
         }
     }
 
     /// Answers the running job, and carries out the waiting commands up to the next job.
-    fn finish(&mut self, answer: Answer) -> io::Result<()> {
+    fn finish(&mut self, answer: JobResult) -> io::Result<()> {
         let reply = match answer {
-            Answer::Total(total) => Reply::response(total),
-            Answer::Move(best) => Reply::BestMove(best),
+            JobResult::Total(total) => Reply::response(total),
+            JobResult::Move(best) => Reply::BestMove(best),
         };
         self.output.send(&reply)?;
         self.output.flush()?;
@@ -165,10 +171,14 @@ impl<W: Write> Dispatcher<W> {
         match self.session.apply(incoming.command, read_at.max(self.free_since)) {
             Effect::Replies(replies) => {
                 self.free_since = Instant::now();
-                replies.iter().try_for_each(|reply| self.output.send(reply))
+                for reply in &replies {
+                    self.output.send(reply)?;
+                }
+                Ok(())
             }
             Effect::Job(job) => {
-                let (stop, unbounded) = (Stop::default(), job.is_unbounded());
+                let stop = Stop::default();
+                let unbounded = job.is_unbounded();
                 if self.must_stop(unbounded) {
                     stop.set();
                 }

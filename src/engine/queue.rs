@@ -20,7 +20,9 @@ impl Queue {
     }
 
     pub(super) fn pop(&mut self) -> Option<Incoming> {
-        self.waiting.pop_front().inspect(|incoming| self.bytes -= incoming.bytes)
+        let incoming = self.waiting.pop_front()?;
+        self.bytes -= incoming.bytes;
+        Some(incoming)
     }
 
     pub(super) fn is_full(&self) -> bool {

@@ -27,7 +27,8 @@ pub(super) type Batch = (Vec<Incoming>, Instant);
 pub(super) fn spawn(input: impl BufRead + Send + 'static) -> io::Result<Receiver<Batch>> {
     let (sender, batches) = bounded(READ_AHEAD);
     thread::Builder::new().name("reader".into()).spawn(move || {
-        let (mut lines, mut batch) = (LineReader::new(input), Vec::new());
+        let mut lines = LineReader::new(input);
+        let mut batch = Vec::new();
         while let Some(line) = lines.next() {
             batch.extend(incoming(&line));
             if lines.has_line_ready() || batch.is_empty() {

@@ -10,7 +10,8 @@ use super::worker::Job;
 use crate::eval::Net;
 use crate::io::{random_seed, sanitise};
 use crate::protocol::{
-    BadCommand, Command, Go, MoveList, Origin, Query, Reply, Settings, Verb, diagram, option_key,
+    BadCommand, Command, EngineOptions, Go, MoveList, Origin, Query, Reply, Verb, diagram,
+    option_key,
 };
 use crate::rules::{IllegalMove, Player, Position};
 use crate::search::{Clock, Engine, FULL_SKILL, Limits, Request};
@@ -24,16 +25,16 @@ pub(super) enum Effect {
 }
 
 pub(super) struct Session {
-    settings: Settings,
+    options: EngineOptions,
     game: GameState,
     engine: Arc<Engine>,
 }
 
 impl Session {
     pub(super) fn new() -> anyhow::Result<Session> {
-        let settings = Settings::default();
-        let engine = Arc::new(Engine::new(settings.hash)?);
-        Ok(Session { game: GameState::new(Position::start(settings.start)), settings, engine })
+        let options = EngineOptions::default();
+        let engine = Arc::new(Engine::new(options.hash)?);
+        Ok(Session { game: GameState::new(Position::start(options.start)), options, engine })
     }
 
     /// Carries out a command whose turn came at `since`. No job may be running.
@@ -50,21 +51,21 @@ impl Session {
                 Err(cause) => vec![Reply::error(cause), no_response()],
             },
             Ok(Command::Ugi) => handshake(),
-            Ok(Command::Options) => Settings::advertised().collect(),
+            Ok(Command::Options) => EngineOptions::advertised().collect(),
             Ok(Command::SetOption { name, value }) => errors(self.set_option(&name, &value)),
             Ok(Command::Start(start)) => {
-                self.settings.start = start;
+                self.options.start = start;
                 self.new_game()
             }
             Ok(Command::NewGame) => self.new_game(),
             Ok(Command::Position(origin, moves)) => {
                 let start = match origin {
-                    Origin::StartPos => Position::start(self.settings.start),
+                    Origin::StartPos => Position::start(self.options.start),
                     Origin::Fen(position) => position,
                 };
-                errors(self.game.set(self.settings.rules, Ok(start), &moves))
+                errors(self.game.set(self.options.rules, Ok(start), &moves))
             }
-            Ok(Command::Moves(moves)) => errors(self.game.play_on(self.settings.rules, Ok(&moves))),
+            Ok(Command::Moves(moves)) => errors(self.game.play_on(self.options.rules, Ok(&moves))),
             Ok(Command::Query(query)) => vec![self.answer(query)],
             Ok(Command::Show) => {
                 let position = self.game.position();
@@ -84,7 +85,7 @@ impl Session {
     }
 
     pub(super) fn shows_wdl(&self) -> bool {
-        self.settings.show_wdl
+        self.options.show_wdl
     }
 
     /// Reports a line that could not be read, and gives the answer that its sender waits for.
@@ -95,46 +96,62 @@ impl Session {
                 vec![Reply::error(cause), no_response()]
             }
             Some(Verb::Position) => {
-                errors(self.game.set(self.settings.rules, Err(cause), &MoveList::default()))
+                errors(self.game.set(self.options.rules, Err(cause), &MoveList::default()))
             }
-            Some(Verb::Moves) => errors(self.game.play_on(self.settings.rules, Err(cause))),
+            Some(Verb::Moves) => errors(self.game.play_on(self.options.rules, Err(cause))),
             _ => vec![Reply::error(cause)],
         }
     }
 
     fn new_game(&mut self) -> Vec<Reply> {
         self.engine.clear();
-        self.game = GameState::new(Position::start(self.settings.start));
+        self.game = GameState::new(Position::start(self.options.start));
         Vec::new()
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let (settings, key) = (self.settings.clone().with(name, value)?, option_key(name));
+        let options = self.options.clone().with(name, value)?;
+        let key = option_key(name);
         if key == "evalfile" {
-            let path = Some(&settings.eval_file).filter(|path| !path.is_empty());
-            let net = path.map(|path| Net::load(Path::new(path))).transpose().map_err(|why| {
-                let why = sanitise(format_args!("{why:#}"));
-                format!("option EvalFile: {why}; the net stays as it was")
-            })?;
-            self.engine.set_net(net.map(Arc::new));
-        } else if settings.hash != self.settings.hash {
-            let engine = Engine::new(settings.hash).map_err(|_| {
-                let (wanted, kept) = (settings.hash, self.settings.hash);
-                format!(
-                    "option Hash: expected what fits in memory, found '{wanted}'; it stays {kept}"
-                )
-            })?;
-            self.engine = Arc::new(engine.with_net(self.engine.own_net()));
+            self.load_net(&options.eval_file)?;
+        } else if options.hash != self.options.hash {
+            self.resize(options.hash)?;
         } else if key == "clearhash" {
             self.engine.clear();
         }
-        self.game.hand_on(settings.rules);
-        self.settings = settings;
+        self.game.hand_on(options.rules);
+        self.options = options;
+        Ok(())
+    }
+
+    /// An empty path stands for the built-in net.
+    fn load_net(&self, path: &str) -> Result<(), String> {
+        if path.is_empty() {
+            self.engine.set_net(None);
+            return Ok(());
+        }
+        let net = Net::load(Path::new(path)).map_err(|why| {
+            let why = sanitise(format_args!("{why:#}"));
+            format!("option EvalFile: {why}; the net stays as it was")
+        })?;
+        self.engine.set_net(Some(Arc::new(net)));
+        Ok(())
+    }
+
+    fn resize(&mut self, hash: u64) -> Result<(), String> {
+        let Ok(engine) = Engine::new(hash) else {
+            let kept = self.options.hash;
+            return Err(format!(
+                "option Hash: expected what fits in memory, found '{hash}'; it stays {kept}"
+            ));
+        };
+        self.engine = Arc::new(engine.with_net(self.engine.own_net()));
         Ok(())
     }
 
     fn answer(&self, query: Query) -> Reply {
-        let (position, rules) = (self.game.position(), self.settings.rules);
+        let position = self.game.position();
+        let rules = self.options.rules;
         match query {
             Query::P1Turn => Reply::response(Some(position.mover() == Player::P1)),
             Query::GameOver => Reply::response(Some(self.game.is_over())),
@@ -154,7 +171,7 @@ impl Session {
             let why = IllegalMove::AfterSealedPick;
             return Err(format!("expected a known first pick for 'perft', found '?': {why}"));
         }
-        Ok(Job::Perft(self.settings.rules, position, depth))
+        Ok(Job::Perft(self.options.rules, position, depth))
     }
 
     /// The job for a `go`, or `None` if the game is over.
@@ -166,25 +183,25 @@ impl Session {
         for &hole in &go.searchmoves {
             position.check(hole).map_err(|why| illegal(&position, hole.into(), why))?;
         }
-        let settings = &self.settings;
+        let options = &self.options;
 
         let request = Request {
             position,
-            rules: settings.rules,
+            rules: options.rules,
             limits: Limits { since: Some(since), ..self.limits(&go, position.mover()) },
             only: go.searchmoves,
-            threads: settings.threads as usize,
-            lines: settings.multi_pv as usize,
-            seed: if settings.seed == 0 && (position.is_race() || settings.skill < FULL_SKILL) {
+            threads: options.threads as usize,
+            lines: options.multi_pv as usize,
+            seed: if options.seed == 0 && (position.is_race() || options.skill < FULL_SKILL) {
                 random_seed()
             } else {
-                settings.seed
+                options.seed
             },
-            use_book: settings.own_book,
-            contempt: settings.multi_pv == 1 && !go.infinite,
+            use_book: options.own_book,
+            contempt: options.multi_pv == 1 && !go.infinite,
             scores_only_move: false,
-            skill: settings.skill,
-            constants: settings.constants,
+            skill: options.skill,
+            constants: options.constants,
         };
         Ok(Some(Job::Search(Arc::clone(&self.engine), request.into())))
     }
@@ -196,7 +213,7 @@ impl Session {
         let count = |number: i64| u64::try_from(number).unwrap_or(0);
         let usable = |millis| match count(millis) {
             0 => Duration::ZERO,
-            millis => Duration::from_millis(millis.saturating_sub(self.settings.move_overhead))
+            millis => Duration::from_millis(millis.saturating_sub(self.options.move_overhead))
                 .max(LEAST_TIME),
         };
         let increment = Duration::from_millis(go.increment[mover.index()].map_or(0, count));
@@ -220,11 +237,14 @@ fn handshake() -> Vec<Reply> {
         Reply::IdName(concat!("gobeta ", env!("CARGO_PKG_VERSION")).to_owned()),
         Reply::IdAuthor("the gobeta project".to_owned()),
     ];
-    identity.into_iter().chain(Settings::advertised()).chain([Reply::UgiOk]).collect()
+    identity.into_iter().chain(EngineOptions::advertised()).chain([Reply::UgiOk]).collect()
 }
 
 fn errors(done: Result<(), String>) -> Vec<Reply> {
-    done.err().map(Reply::error).into_iter().collect()
+    match done {
+        Ok(()) => Vec::new(),
+        Err(cause) => vec![Reply::error(cause)],
+    }
 }
 
 fn no_response() -> Reply {

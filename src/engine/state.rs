@@ -32,7 +32,10 @@ impl GameState {
 
     /// The position, unless it is stale. Then the error that made it so.
     pub(super) fn current(&self) -> Result<Position, String> {
-        self.refusal.as_ref().map_or(Ok(self.position), |refusal| Err(refusal.cause.clone()))
+        match &self.refusal {
+            Some(refusal) => Err(refusal.cause.clone()),
+            None => Ok(self.position),
+        }
     }
 
     /// Makes any pass that `rules` now call for.
@@ -106,7 +109,8 @@ fn play(rules: Rules, start: Position, list: &MoveList) -> Result<Position, Faul
 }
 
 fn fault(position: &Position, cause: String) -> Fault {
-    (cause, takes_a_move(position).then(|| position.mover()))
+    let offender = if takes_a_move(position) { Some(position.mover()) } else { None };
+    (cause, offender)
 }
 
 pub(super) fn is_sealed(position: &Position) -> bool {
@@ -120,7 +124,7 @@ fn takes_a_move(position: &Position) -> bool {
 /// The legal moves in rising order, if there are any.
 pub(super) fn legal_moves(position: &Position) -> Option<String> {
     let holes: Vec<String> = position.moves().map(|hole| hole.to_string()).collect();
-    (!holes.is_empty()).then(|| holes.join(" "))
+    if holes.is_empty() { None } else { Some(holes.join(" ")) }
 }
 
 fn expected_move(position: &Position) -> String {

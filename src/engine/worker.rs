@@ -27,22 +27,22 @@ impl Job {
 }
 
 /// What the worker says of a job. `Finished` is always the last.
-pub(super) enum Event {
+pub(super) enum WorkerEvent {
     Progress(Report),
     /// The paths that start with this move.
     Paths(Hole, u64),
-    Finished(Answer),
+    Finished(JobResult),
 }
 
 /// `None` when there is no move, or when the count was stopped.
-pub(super) enum Answer {
+pub(super) enum JobResult {
     Move(Option<Hole>),
     Total(Option<u64>),
 }
 
 pub(super) struct Worker {
     pub(super) jobs: Sender<(Job, Stop)>,
-    pub(super) events: Receiver<Event>,
+    pub(super) events: Receiver<WorkerEvent>,
 }
 
 impl Worker {
@@ -57,29 +57,34 @@ impl Worker {
                         stop.set();
                     }
                 };
-                tell(Event::Finished(work(job, &stop, &tell)));
+                tell(WorkerEvent::Finished(work(job, &stop, &tell)));
             }
         })?;
         Ok(Worker { jobs, events })
     }
 }
 
-fn work(job: Job, stop: &Stop, tell: &dyn Fn(Event)) -> Answer {
+fn work(job: Job, stop: &Stop, tell: &dyn Fn(WorkerEvent)) -> JobResult {
     match job {
-        Job::Search(engine, request) => Answer::Move(search(&engine, &request, stop, tell)),
+        Job::Search(engine, request) => JobResult::Move(search(&engine, &request, stop, tell)),
         Job::Perft(rules, position, depth) => {
-            Answer::Total(count_paths(rules, &position, depth, stop, tell))
+            JobResult::Total(count_paths(rules, &position, depth, stop, tell))
         }
     }
 }
 
-fn search(engine: &Engine, request: &Request, stop: &Stop, tell: &dyn Fn(Event)) -> Option<Hole> {
+fn search(
+    engine: &Engine,
+    request: &Request,
+    stop: &Stop,
+    tell: &dyn Fn(WorkerEvent),
+) -> Option<Hole> {
     // The last report of each rank, and the rank that was reported last.
     let mut told = BTreeMap::<usize, Report>::new();
     let mut last_rank = 0;
     let choice = engine.search(request, stop, &mut |report| {
         if !told.get(&report.rank).is_some_and(|last| says_the_same(last, report)) {
-            tell(Event::Progress(report.clone()));
+            tell(WorkerEvent::Progress(report.clone()));
             told.insert(report.rank, report.clone());
             last_rank = report.rank;
         }
@@ -87,7 +92,7 @@ fn search(engine: &Engine, request: &Request, stop: &Stop, tell: &dyn Fn(Event))
     let hole = choice.line.first().copied();
     // The choice is the last line reported, and is repeated only if it would not be.
     if last_rank != 1 || !told.get(&1).is_some_and(|last| says_the_same(last, &choice)) {
-        tell(Event::Progress(choice));
+        tell(WorkerEvent::Progress(choice));
     }
     hole
 }
@@ -106,7 +111,7 @@ fn count_paths(
     position: &Position,
     depth: u8,
     stop: &Stop,
-    tell: &dyn Fn(Event),
+    tell: &dyn Fn(WorkerEvent),
 ) -> Option<u64> {
     if depth == 0 {
         return Some(1);
@@ -116,7 +121,7 @@ fn count_paths(
     for hole in position.moves() {
         let after = rules.play(position, hole.into()).ok()?;
         let paths = perft(rules, &after, u32::from(depth) - 1, kernel, &|| stop.is_set())?;
-        tell(Event::Paths(hole, paths));
+        tell(WorkerEvent::Paths(hole, paths));
         total += paths;
     }
     Some(total)

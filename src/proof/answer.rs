@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::checker::Tally;
+use super::checker::CheckCounts;
 use super::race::Race;
 use super::task::{Finding, Task};
 use super::value::Value;
@@ -41,7 +41,7 @@ pub struct Answer {
     pub(super) race: Option<Race>,
     /// What the checker did, if it was asked to check.
     #[serde(skip)]
-    pub(super) check: Option<Tally>,
+    pub(super) check: Option<CheckCounts>,
 }
 
 impl Answer {
@@ -55,9 +55,14 @@ impl Answer {
         let question = tasks[0].question;
         let is_solved = |(task, found): (&Task, &Finding)| task.is_answered(found.bounds());
 
-        let (payoff, known) = (question.aim.payoff(), findings.iter().map(Finding::bounds));
-        let table = position.is_race().then(|| RaceTable::new(question.rules, position));
-        let game = table.map(|table| RaceGame::proved(&table, &Vec::from_iter(known)));
+        let payoff = question.aim.payoff();
+        let known = findings.iter().map(Finding::bounds);
+        let game = if position.is_race() {
+            let table = RaceTable::new(question.rules, position);
+            Some(RaceGame::proved(&table, &Vec::from_iter(known)))
+        } else {
+            None
+        };
         let race = game.as_ref().map(|game| Race::new(game, payoff));
         let has_value = |game: &RaceGame| !question.all_cells && game.is_solved(payoff);
         let solved =

@@ -13,7 +13,7 @@ use crate::rules::{Hole, Node, Position, Rules};
 use crate::solver::MAX_LIVE;
 
 #[derive(Debug)]
-pub(super) enum Failure {
+pub(super) enum CheckFailure {
     /// The adviser gave up here.
     NoAdvice(Position),
     NoMemory,
@@ -25,7 +25,7 @@ pub(super) enum Failure {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct CheckCounts {
     pub(super) visited: u64,
     /// The lines that ended at a lemma.
     pub(super) lemmas: u64,
@@ -58,17 +58,22 @@ impl Checker {
         promise: Promise,
         lemmas: &mut Lemmas,
         advise: &mut dyn FnMut(&Position) -> Option<Hole>,
-    ) -> Result<Tally, Failure> {
-        let mut visited = Visited::new(self.memory).or(Err(Failure::NoMemory))?;
-        let (mut to_do, mut tally) = (vec![Step::Visit(start)], Tally::default());
-        let (most, mut work, mut finished) = (lemmas.most_cost(), 0, Vec::new());
+    ) -> Result<CheckCounts, CheckFailure> {
+        let mut visited = Visited::new(self.memory).or(Err(CheckFailure::NoMemory))?;
+        let mut to_do = vec![Step::Visit(start)];
+        let mut tally = CheckCounts::default();
+        let most = lemmas.most_cost();
+        let mut work = 0;
+        let mut finished = Vec::new();
         let mut first = Lemma { position: start, promise, hole: None, cost: None };
         while let Some(step) = to_do.pop() {
             let position = match step {
                 Step::Visit(position) => position,
                 Step::Leave(lemma, before, count) if Some(work - before) > most => {
-                    finished.drain(count..).chain([lemma]).for_each(|it| lemmas.add(it));
-                    lemmas.save().map_err(Failure::Unsaved)?;
+                    for it in finished.drain(count..).chain([lemma]) {
+                        lemmas.add(it);
+                    }
+                    lemmas.save().map_err(CheckFailure::Unsaved)?;
                     continue;
                 }
                 Step::Leave(lemma, before, count) => {
@@ -77,14 +82,16 @@ impl Checker {
                     continue;
                 }
             };
-            (tally.visited, work) = (tally.visited + 1, work + 1);
-            let (key, is_first) = (Key::new(&position), tally.visited == 1);
+            tally.visited += 1;
+            work += 1;
+            let key = Key::new(&position);
+            let is_first = tally.visited == 1;
             let score = self.rules.score(&position).map(u32::cast_signed);
             let [own, other] = [promise.player, promise.player.opponent()].map(|it| it.index());
             let spare = score[own] - score[other] - promise.margin;
             let at_stake = if position.is_over() { 0 } else { key.live() };
             if spare < -at_stake {
-                return Err(Failure::Broken(position));
+                return Err(CheckFailure::Broken(position));
             }
             if spare >= at_stake && is_first {
                 return Ok(tally);
@@ -97,7 +104,7 @@ impl Checker {
                 rules
                     .play(&position, hole.into())
                     .map(Step::Visit)
-                    .or(Err(Failure::Broken(position)))
+                    .or(Err(CheckFailure::Broken(position)))
             };
             if position.mover() != promise.player {
                 if visited.insert(key, spare) {
@@ -110,7 +117,7 @@ impl Checker {
                 // What leads to the top of a proof is at the top too.
                 work += most.filter(|_| lemma.cost.is_none()).unwrap_or(0);
             } else {
-                let hole = advise(&position).ok_or(Failure::NoAdvice(position))?;
+                let hole = advise(&position).ok_or(CheckFailure::NoAdvice(position))?;
                 let lemma = Lemma { position, promise, hole: Some(hole), cost: None };
                 if is_first {
                     first = lemma;
@@ -121,8 +128,10 @@ impl Checker {
             }
         }
         if most.is_some() {
-            finished.into_iter().chain([first]).for_each(|lemma| lemmas.add(lemma));
-            lemmas.save().map_err(Failure::Unsaved)?;
+            for lemma in finished.into_iter().chain([first]) {
+                lemmas.add(lemma);
+            }
+            lemmas.save().map_err(CheckFailure::Unsaved)?;
         }
         Ok(tally)
     }
@@ -134,16 +143,16 @@ impl Checker {
         key: Key,
         promise: Promise,
         spare: i32,
-    ) -> Result<bool, Failure> {
+    ) -> Result<bool, CheckFailure> {
         if key.live() > MAX_LIVE as i32 {
             return Ok(false);
         }
         let sign = if position.mover() == promise.player { 1 } else { -1 };
         match self.tables.margin(Node::new(position).0) {
             Ok(margin) if spare + sign * margin >= 0 => Ok(true),
-            Ok(_) => Err(Failure::Broken(*position)),
+            Ok(_) => Err(CheckFailure::Broken(*position)),
             Err(Unconfirmed::Missing) => Ok(false),
-            Err(Unconfirmed::Wrong) => Err(Failure::WrongTable(*position)),
+            Err(Unconfirmed::Wrong) => Err(CheckFailure::WrongTable(*position)),
         }
     }
 }
@@ -162,8 +171,9 @@ mod tests {
         player: Player,
         margin: i32,
         advise: &mut dyn FnMut(&Position) -> Option<Hole>,
-    ) -> Result<Tally, Failure> {
-        let (rules, promise) = (Rules::STANDARD, Promise { player, margin });
+    ) -> Result<CheckCounts, CheckFailure> {
+        let rules = Rules::STANDARD;
+        let promise = Promise { player, margin };
         let tables = Confirmed::new(Tablebase::new(1 << 20).into(), rules, Stop::default());
         let mut checker = Checker { rules, memory: 4096, tables };
         checker.check(POSITION.parse().unwrap(), promise, &mut Lemmas::new(rules), advise)
@@ -185,14 +195,17 @@ mod tests {
     fn perfect_advice_confirms_what_is_true_and_not_a_bean_more() {
         for (player, margin) in [(Player::P1, 4), (Player::P2, -4)] {
             assert!(run(player, margin, &mut adviser(1)).is_ok());
-            assert!(matches!(run(player, margin + 1, &mut adviser(1)), Err(Failure::Broken(_))));
+            assert!(matches!(
+                run(player, margin + 1, &mut adviser(1)),
+                Err(CheckFailure::Broken(_))
+            ));
         }
     }
 
     #[test]
     fn poor_illegal_or_missing_advice_confirms_nothing() {
-        assert!(matches!(run(Player::P2, -4, &mut adviser(-1)), Err(Failure::Broken(_))));
-        assert!(matches!(run(Player::P1, 4, &mut |_| Hole::new(1)), Err(Failure::Broken(_))));
-        assert!(matches!(run(Player::P1, 4, &mut |_| None), Err(Failure::NoAdvice(_))));
+        assert!(matches!(run(Player::P2, -4, &mut adviser(-1)), Err(CheckFailure::Broken(_))));
+        assert!(matches!(run(Player::P1, 4, &mut |_| Hole::new(1)), Err(CheckFailure::Broken(_))));
+        assert!(matches!(run(Player::P1, 4, &mut |_| None), Err(CheckFailure::NoAdvice(_))));
     }
 }

@@ -91,7 +91,8 @@ impl Checkpoint {
         every: Duration,
     ) -> anyhow::Result<Checkpoint> {
         check_writable(path)?;
-        let (lock, path) = (Lock::on_file(path)?, path.to_owned());
+        let lock = Lock::on_file(path)?;
+        let path = path.to_owned();
         Ok(Checkpoint { path, shard, hash, every, saved: Instant::now(), _lock: lock })
     }
 
@@ -113,13 +114,16 @@ impl Checkpoint {
             return Ok(None);
         }
         let header = load(&self.path, subject, solver)?;
-        let (path, shard, ours) = (self.path.display(), header.shard, self.shard);
+        let path = self.path.display();
+        let shard = header.shard;
+        let ours = self.shard;
         ensure!(
             shard == ours,
             "{path} is the checkpoint of shard {shard}, not {ours}; give each shard its own \
              --checkpoint, and join them with --merge"
         );
-        let (hash, needed) = (self.hash, header.hash_needed());
+        let hash = self.hash;
+        let needed = header.hash_needed();
         ensure!(
             hash >= needed,
             "{path} holds more than --hash {hash} has room for, and the next save would lose the \
@@ -135,7 +139,8 @@ impl Checkpoint {
         solver: &Solver,
     ) -> anyhow::Result<()> {
         findings.sort_by_cached_key(|finding| finding.position.to_string());
-        let (shard, hash) = (self.shard, Some(self.hash));
+        let shard = self.shard;
+        let hash = Some(self.hash);
         let header = Header { subject: subject.clone(), shard, hash, findings, entries: 0 };
         let text = format!("{NAME}{VERSION}\n{}\n", serde_json::to_string(&header)?);
         write_atomically(&self.path, |out| write(out, &text, solver))?;
@@ -189,10 +194,12 @@ fn line(source: &mut impl BufRead, most: u64) -> io::Result<Vec<u8>> {
 }
 
 fn read(source: &mut impl BufRead, title: &[u8], solver: &Solver) -> anyhow::Result<Header> {
-    let (header, mut sum) = (line(source, MAX_HEADER)?, crc32fast::Hasher::new());
+    let header = line(source, MAX_HEADER)?;
+    let mut sum = crc32fast::Hasher::new();
     sum.update(title);
     sum.update(&header);
-    let (mut entries, mut possible) = (0, true);
+    let mut entries = 0;
+    let mut possible = true;
     loop {
         let mut bytes = [[0; 8]; 3];
         source.read_exact(bytes.as_flattened_mut()).context("it is cut short")?;

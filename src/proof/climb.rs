@@ -55,7 +55,8 @@ mod tests {
     #[test]
     fn the_price_follows_the_last_two_steps_and_is_never_under_what_was_spent() {
         let node = Node::new(&Position::start(Start::Alternating)).0;
-        let (goal, mut climb) = (|it| Goal::new(node, Rules::STANDARD, it), Climb::new(true));
+        let goal = |it| Goal::new(node, Rules::STANDARD, it);
+        let mut climb = Climb::new(true);
         climb.spend(goal(-6), 100);
         assert_eq!(climb.price(goal(-4)), None);
         climb.spend(goal(-4), 400);

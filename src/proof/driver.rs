@@ -6,11 +6,11 @@ use anyhow::bail;
 
 use super::answer::{Answer, ShardAnswer};
 use super::checkpoint::{self, Checkpoint, Subject};
-use super::jobs::Plan;
+use super::jobs::JobSplit;
 use super::lemmas::Lemmas;
 use super::pool::{Status, ThreadPool};
 use super::race_goals;
-use super::settings::Settings;
+use super::settings::SolveSettings;
 use super::task::{Finding, Task};
 use super::verify::{Partial, Verifier};
 use super::work::{TURN, Work};
@@ -20,7 +20,7 @@ use crate::search::RaceGame;
 use crate::solver::{Goal, ProofNumbers, Solver};
 
 pub(super) struct Driver<'a> {
-    settings: &'a Settings,
+    settings: &'a SolveSettings,
     positions: &'a [Position],
     solver: &'a Solver,
     work: Work<'a>,
@@ -31,7 +31,7 @@ pub(super) struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     pub(super) fn new(
-        settings: &'a Settings,
+        settings: &'a SolveSettings,
         positions: &'a [Position],
         solver: &'a Solver,
         watcher: &'a mut dyn FnMut(Status),
@@ -74,8 +74,8 @@ impl<'a> Driver<'a> {
         Ok(all.filter(|shard| count > 1 && !shards.contains(shard)).collect())
     }
 
-    fn plan(&self, shards: u64) -> anyhow::Result<Plan> {
-        Ok(Plan::new(self.positions, self.settings.question, shards, &self.settings.stop)?)
+    fn plan(&self, shards: u64) -> anyhow::Result<JobSplit> {
+        Ok(JobSplit::new(self.positions, self.settings.question, shards, &self.settings.stop)?)
     }
 
     pub(super) fn save(&mut self) -> anyhow::Result<()> {
@@ -85,7 +85,8 @@ impl<'a> Driver<'a> {
     /// Does a shard's jobs, as far as the limits allow.
     pub(super) fn work_on(&mut self, shard: Shard) -> anyhow::Result<ShardAnswer> {
         let (positions, goals) = self.plan(shard.count)?.share(shard);
-        let (mut settled, jobs) = (0, positions.len() + goals.len());
+        let mut settled = 0;
+        let jobs = positions.len() + goals.len();
         for position in positions.iter().take_while(|_| !self.settings.stop.is_set()) {
             settled += usize::from(self.answer(position)?.solved);
         }
@@ -112,7 +113,8 @@ impl<'a> Driver<'a> {
         }
         self.lemmas.assume(self.solver);
         self.work.pool.restart(self.settings.limits);
-        let (tasks, keeps) = (Task::all(position, self.settings.question), self.lemmas.has_file());
+        let tasks = Task::all(position, self.settings.question);
+        let keeps = self.lemmas.has_file();
         let partial = if position.is_race() {
             // A race's value may rest on cells that are only partly solved.
             let has_value = self.solve_race(position, &tasks)?;
@@ -131,7 +133,8 @@ impl<'a> Driver<'a> {
     /// Says whether the race's value is known by the end.
     fn solve_race(&mut self, position: &Position, tasks: &[Task]) -> anyhow::Result<bool> {
         let question = self.settings.question;
-        let (table, payoff) = (RaceTable::new(question.rules, position), question.aim.payoff());
+        let table = RaceTable::new(question.rules, position);
+        let payoff = question.aim.payoff();
         loop {
             let bounds = tasks.iter().map(|task| self.work.finding(task).bounds());
             let game = RaceGame::proved(&table, &Vec::from_iter(bounds));
@@ -202,7 +205,8 @@ impl<'a> Driver<'a> {
         }
         let is_final = |found: &Finding| found.followed && found.bounds().exact().is_some();
         self.keeps_table |= work.checkpoint.is_some() && !findings.iter().all(is_final);
-        let (cost, mut tally) = ((work.pool.meter.nodes(), work.pool.meter.elapsed()), None);
+        let cost = (work.pool.meter.nodes(), work.pool.meter.elapsed());
+        let mut tally = None;
         if self.settings.verify {
             // A check can take as long as the search, and saves nothing to the checkpoint.
             if cost.0 >= TURN {
@@ -212,9 +216,11 @@ impl<'a> Driver<'a> {
             tally = verifier.confirm_all(tasks, &mut findings, &mut self.lemmas, partial)?;
         }
         let mut answer = Answer::new(position, tasks, &findings, cost);
-        (answer.checked, answer.lemmas) =
-            tally.map_or((None, 0), |it| (Some(it.visited), it.lemmas));
-        answer.check = self.settings.verify.then(|| tally.unwrap_or_default());
+        answer.checked = tally.map(|tally| tally.visited);
+        answer.lemmas = tally.map_or(0, |tally| tally.lemmas);
+        if self.settings.verify {
+            answer.check = Some(tally.unwrap_or_default());
+        }
         Ok(answer)
     }
 }

@@ -17,7 +17,7 @@ const SCOUT_BYTES: u64 = 16 << 20;
 const FIRST_CHOICE: f32 = 4e6;
 
 #[derive(Default)]
-pub(super) struct Plan {
+pub(super) struct JobSplit {
     whole: Vec<Position>,
     /// Goals that the prover should reach, each with its guessed size.
     jobs: Vec<(f32, Goal)>,
@@ -25,16 +25,16 @@ pub(super) struct Plan {
     above: Vec<Goal>,
 }
 
-impl Plan {
+impl JobSplit {
     pub(super) fn new(
         positions: &[Position],
         question: Question,
         shards: u64,
         stop: &Stop,
-    ) -> Result<Plan, OutOfMemory> {
-        let mut plan = Plan::default();
+    ) -> Result<JobSplit, OutOfMemory> {
+        let mut plan = JobSplit::default();
         if positions.len() as u64 >= 2 * shards {
-            return Ok(Plan { whole: positions.to_vec(), ..plan });
+            return Ok(JobSplit { whole: positions.to_vec(), ..plan });
         }
         let scout = &Solver::with_bytes(SCOUT_BYTES)?;
         let tasks = positions.iter().flat_map(|position| Task::all(position, question));
@@ -64,13 +64,16 @@ impl Plan {
     fn add_replies(&mut self, scout: &Solver, missed: Goal) {
         if missed.trivial().is_none() {
             self.above.push(missed);
-            missed.children().for_each(|goal| self.add(scout, goal));
+            for goal in missed.children() {
+                self.add(scout, goal);
+            }
         }
     }
 
     /// A shard's whole positions, and its goals with the smallest first.
     pub(super) fn share(&self, shard: Shard) -> (Vec<Position>, Vec<Goal>) {
-        let (first, step) = (shard.number as usize - 1, shard.count as usize);
+        let first = shard.number as usize - 1;
+        let step = shard.count as usize;
         let whole = self.whole.iter().skip(first).step_by(step).copied().collect();
         (whole, self.jobs.iter().skip(first).step_by(step).map(|job| job.1).collect())
     }
@@ -105,8 +108,9 @@ mod tests {
     #[test]
     fn every_job_goes_to_exactly_one_shard() {
         let question = Question { rules: Rules::STANDARD, aim: Aim::Result, all_cells: false };
-        let plan = Plan::new(&[Position::start(Start::Alternating)], question, 3, &Stop::default())
-            .unwrap();
+        let plan =
+            JobSplit::new(&[Position::start(Start::Alternating)], question, 3, &Stop::default())
+                .unwrap();
         let shares = [1, 2, 3].map(|number| plan.share(Shard { number, count: 3 }).1);
         assert!(shares.iter().all(|share| share.len() >= JOBS_IN_SHARD));
         for (_, job) in &plan.jobs {

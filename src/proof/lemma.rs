@@ -31,7 +31,8 @@ impl Promise {
     /// A position's node, whether it is the prover's turn, and the margin that he has still to make.
     /// So a lemma serves for its mirror too, and whatever is in the claims.
     pub(super) fn at(self, position: &Position) -> ((Node, bool), i32) {
-        let ((node, lead), moves) = (Node::new(position), position.mover() == self.player);
+        let (node, lead) = Node::new(position);
+        let moves = position.mover() == self.player;
         ((node, moves), self.margin - if moves { lead } else { -lead })
     }
 }

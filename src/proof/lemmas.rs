@@ -45,7 +45,8 @@ impl Lemmas {
 
     /// Reads a file, which must be for these rules.
     pub(crate) fn read(path: &Path, rules: Rules) -> anyhow::Result<Lemmas> {
-        let (name, lines) = (path.display(), read_text(path, MAX_FILE)?);
+        let name = path.display();
+        let lines = read_text(path, MAX_FILE)?;
         let bare = lines.iter().map(|line| line.split('#').next().unwrap_or_default().trim());
         let mut bare = (1..).zip(bare).filter(|(_, line)| !line.is_empty());
         match bare.next().and_then(|(_, title)| version(title)) {
@@ -56,7 +57,8 @@ impl Lemmas {
             ),
             _ => bail!("{name} does not start with 'gobeta lemmas {VERSION}'; name another file"),
         }
-        let (mut lemmas, mut theirs) = (Lemmas::new(rules), None);
+        let mut lemmas = Lemmas::new(rules);
+        let mut theirs = None;
         for (number, line) in bare {
             let place = || format!("{name}:{number}");
             match named_rules(line, Leftovers::Uncounted).with_context(place)? {
@@ -103,7 +105,7 @@ impl Lemmas {
         }
         let (key, needed) = promise.at(position);
         let &(made, place) = self.strongest.get(&key)?;
-        (made >= needed).then(|| &self.all[place].1)
+        if made >= needed { Some(&self.all[place].1) } else { None }
     }
 
     /// What the lemmas say of p1's final margin from a position.
@@ -153,7 +155,10 @@ impl Lemmas {
         let lines = &self.lines;
         if let Some(file) = self.file.as_mut().filter(|file| file.saved_lines < lines.len()) {
             write_atomically(&file.path, |out| {
-                lines.iter().try_for_each(|it| writeln!(out, "{it}"))
+                for line in lines.iter() {
+                    writeln!(out, "{line}")?;
+                }
+                Ok(())
             })?;
             file.saved_lines = lines.len();
         }

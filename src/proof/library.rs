@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::answer::Answer;
 use super::driver::Driver;
-use super::pool::Limits;
-use super::settings::Settings;
+use super::pool::SolveLimits;
+use super::settings::SolveSettings;
 use super::task::{Aim, Question};
 use crate::eval::Simd;
 use crate::io::Stop;
@@ -31,10 +31,16 @@ impl Solver {
     }
 
     fn answer(&self, game: &Game, aim: Aim, stop: &Stop) -> anyhow::Result<Answer> {
-        let (question, limits) =
-            (Question { rules: game.rules(), aim, all_cells: false }, Limits::default());
-        let settings =
-            Settings { question, limits, threads: 1, memory: 0, verify: false, stop: stop.clone() };
+        let question = Question { rules: game.rules(), aim, all_cells: false };
+        let limits = SolveLimits::default();
+        let settings = SolveSettings {
+            question,
+            limits,
+            threads: 1,
+            memory: 0,
+            verify: false,
+            stop: stop.clone(),
+        };
         Driver::new(&settings, &[game.position()], self, &mut |_| ()).answer(&game.position())
     }
 }

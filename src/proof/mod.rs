@@ -37,9 +37,9 @@ pub(crate) use lemmas::Lemmas;
 #[cfg(feature = "train")]
 pub(crate) use lock::Lock;
 pub(crate) use observer::Observer;
-pub(crate) use pool::{Limits, Status};
+pub(crate) use pool::{SolveLimits, Status};
 pub(crate) use positions::read_positions;
 pub(crate) use recheck::{Selection, recheck};
 pub(crate) use run::{Files, solve};
-pub(crate) use settings::Settings;
+pub(crate) use settings::SolveSettings;
 pub(crate) use task::{Aim, Question};

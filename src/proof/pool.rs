@@ -12,7 +12,7 @@ use crate::solver::{Goal, Proof, Solver};
 
 /// What one position may take. The default has no limit.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Limits {
+pub(crate) struct SolveLimits {
     pub(crate) time: Option<Duration>,
     pub(crate) nodes: Option<u64>,
 }
@@ -27,14 +27,14 @@ pub(crate) struct Status<'a> {
 
 /// The account of the work on one position.
 pub(super) struct Meter {
-    limits: Limits,
+    limits: SolveLimits,
     since: Instant,
     nodes: AtomicU64,
     pub(super) stop: Stop,
 }
 
 impl Meter {
-    fn new(limits: Limits, stop: Stop) -> Meter {
+    fn new(limits: SolveLimits, stop: Stop) -> Meter {
         Meter { limits, since: Instant::now(), nodes: AtomicU64::new(0), stop }
     }
 
@@ -77,14 +77,17 @@ impl<'a> ThreadPool<'a> {
         watcher: &'a mut dyn FnMut(Status),
     ) -> ThreadPool<'a> {
         // If the system has no more threads to give, one will do.
-        let start = || ThreadPoolBuilder::new().num_threads(threads - 1).build().ok();
-        let (helpers, meter) =
-            ((threads > 1).then(start).flatten(), Meter::new(Limits::default(), stop.clone()));
+        let helpers = if threads > 1 {
+            ThreadPoolBuilder::new().num_threads(threads - 1).build().ok()
+        } else {
+            None
+        };
+        let meter = Meter::new(SolveLimits::default(), stop.clone());
         ThreadPool { solver, helpers, meter, headline: String::new(), watcher }
     }
 
     /// Opens a new account, for the next piece of work.
-    pub(super) fn restart(&mut self, limits: Limits) {
+    pub(super) fn restart(&mut self, limits: SolveLimits) {
         self.meter = Meter::new(limits, self.meter.stop.clone());
     }
 

@@ -16,7 +16,8 @@ pub(crate) fn read_positions(
     rules: Rules,
     start: Start,
 ) -> anyhow::Result<Vec<Position>> {
-    let (name, mut positions) = (path.display(), Vec::new());
+    let name = path.display();
+    let mut positions = Vec::new();
     for (line, text) in (1..).zip(read_text(path, MAX_FILE)?) {
         positions
             .extend(parse_game(&text, rules, start).with_context(|| format!("{name}:{line}"))?);

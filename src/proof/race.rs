@@ -25,7 +25,8 @@ impl Race {
     pub(super) fn new(game: &RaceGame, payoff: Payoff) -> Race {
         let numbers = |picks: &[Hole]| picks.iter().map(|pick| pick.number()).collect();
         let row = |row: &Vec<RaceCell>| row.iter().map(|cell| Value::new(cell.bounds)).collect();
-        let ((lower, p1), (upper, p2)) = (game.lower(payoff), game.upper(payoff));
+        let (lower, p1) = game.lower(payoff);
+        let (upper, p2) = game.upper(payoff);
         Race {
             rows: numbers(&game.rows),
             columns: numbers(&game.columns),

@@ -41,9 +41,11 @@ pub(super) fn goals(
     });
     let mut goals = Vec::new();
     for player in [Player::P1, Player::P2] {
-        let (mut assumed, aim) = (guessed.clone(), sure_of(player, &guessed));
+        let mut assumed = guessed.clone();
+        let aim = sure_of(player, &guessed);
         for &(outcome, side) in &open {
-            let (proved, guessed) = (proved[outcome][side], guessed[outcome][side]);
+            let proved = proved[outcome][side];
+            let guessed = guessed[outcome][side];
             // Where a win is expected, a draw may do, and is far cheaper.
             let least = [proved, guessed - 1, guessed].into_iter().find(|&least| {
                 assumed[outcome][side] = least;

@@ -13,7 +13,7 @@ use super::lemma::Lemma;
 use super::lemmas::Lemmas;
 use super::observer::Observer;
 use super::pool::{Status, ThreadPool};
-use super::settings::Settings;
+use super::settings::SolveSettings;
 use super::verify::Verifier;
 use crate::io::{Shard, as_text};
 use crate::rules::Position;
@@ -68,7 +68,7 @@ impl Selection {
 
 /// Checks the chosen lemmas of a file, and says whether all were confirmed. A false one is an error.
 pub(crate) fn recheck(
-    settings: &Settings,
+    settings: &SolveSettings,
     path: &Path,
     selection: &Selection,
     observer: &impl Observer,
@@ -76,10 +76,12 @@ pub(crate) fn recheck(
     let mut lemmas = Lemmas::read(path, settings.question.rules)?;
     ensure!(!lemmas.all.is_empty(), "{} holds no lemma to check", path.display());
     let watcher = &mut |status: Status| observer.progress(&status);
-    let (chosen, solver) = (selection.of(&lemmas)?, &settings.solver(&lemmas.positions(), [])?);
+    let chosen = selection.of(&lemmas)?;
+    let solver = &settings.solver(&lemmas.positions(), [])?;
     lemmas.assume(solver);
     let pool = &mut ThreadPool::new(solver, 1, &settings.stop, watcher);
-    let (mut verifier, mut confirmed) = (Verifier::new(pool, settings), 0);
+    let mut verifier = Verifier::new(pool, settings);
+    let mut confirmed = 0;
     for &(line, Lemma { position, promise, hole, .. }) in &chosen {
         // Lemmas far apart in the file have other endings.
         if solver.tablebase().used() > solver.tablebase().bytes() / 4 * 3 {
@@ -89,9 +91,10 @@ pub(crate) fn recheck(
         verifier.pool.restart(settings.limits);
         let tally = verifier.confirm(position, promise, hole, &mut lemmas);
         let tally = tally.with_context(|| format!("the lemma on line {line}"))?;
-        let (checked, lemmas) = (tally.map(|it| it.visited), tally.map_or(0, |it| it.lemmas));
-        let (nodes, time) =
-            (verifier.pool.meter.nodes(), verifier.pool.meter.elapsed().as_millis());
+        let checked = tally.map(|it| it.visited);
+        let lemmas = tally.map_or(0, |it| it.lemmas);
+        let nodes = verifier.pool.meter.nodes();
+        let time = verifier.pool.meter.elapsed().as_millis();
         confirmed += usize::from(checked.is_some());
         let done = Rechecked { version: VERSION, line, position, checked, lemmas, nodes, time };
         if !observer.result(&done)? || settings.stop.is_set() {

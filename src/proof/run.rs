@@ -11,7 +11,7 @@ use super::jobs::MAX_SHARDS;
 use super::lemmas::Lemmas;
 use super::observer::Observer;
 use super::pool::Status;
-use super::settings::Settings;
+use super::settings::SolveSettings;
 use super::task::Aim;
 use crate::io::{Shard, sanitise};
 use crate::rules::Position;
@@ -32,13 +32,14 @@ pub(crate) struct Files<'a> {
 
 /// Solves the positions, or a shard of them, and says whether all that was asked is done.
 pub(crate) fn solve(
-    settings: &Settings,
+    settings: &SolveSettings,
     files: &Files,
     positions: &[Position],
     observer: &impl Observer,
 ) -> anyhow::Result<bool> {
     check(settings, files, positions)?;
-    let (rules, shard) = (settings.question.rules, files.shard.unwrap_or(Shard::WHOLE));
+    let rules = settings.question.rules;
+    let shard = files.shard.unwrap_or(Shard::WHOLE);
     let open = |path| Checkpoint::open(path, shard, settings.memory >> 20, files.checkpoint_every);
     let checkpoint = files.checkpoint.map(open).transpose()?;
     let lemmas = match files.lemmas {
@@ -72,7 +73,7 @@ pub(crate) fn solve(
     done
 }
 
-fn check(settings: &Settings, files: &Files, positions: &[Position]) -> anyhow::Result<()> {
+fn check(settings: &SolveSettings, files: &Files, positions: &[Position]) -> anyhow::Result<()> {
     if let Some(Shard { count, .. }) = files.shard {
         ensure!(count <= MAX_SHARDS, "expected at most {MAX_SHARDS} shards, found {count}");
         ensure!(
@@ -89,12 +90,13 @@ fn check(settings: &Settings, files: &Files, positions: &[Position]) -> anyhow::
 }
 
 fn answer_all(
-    settings: &Settings,
+    settings: &SolveSettings,
     positions: &[Position],
     driver: &mut Driver,
     observer: &impl Observer,
 ) -> anyhow::Result<bool> {
-    let (mut all_solved, count) = (true, positions.len());
+    let mut all_solved = true;
+    let count = positions.len();
     for (index, position) in positions.iter().enumerate() {
         if index > 0 && settings.stop.is_set() {
             observer.note(&format!("Interrupted after {index} of {count} positions"));

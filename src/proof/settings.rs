@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use anyhow::anyhow;
+use anyhow::bail;
 
 use super::checkpoint::BYTES_FOR_ENTRY;
-use super::pool::Limits;
+use super::pool::SolveLimits;
 use super::task::Question;
 use crate::io::Stop;
 use crate::rules::{Node, Position};
 use crate::solver::{Saved, Solver};
 
-pub(crate) struct Settings {
+pub(crate) struct SolveSettings {
     pub(crate) question: Question,
-    pub(crate) limits: Limits,
+    pub(crate) limits: SolveLimits,
     pub(crate) threads: usize,
     /// The most memory for the tables, in bytes.
     pub(crate) memory: u64,
@@ -21,7 +21,7 @@ pub(crate) struct Settings {
     pub(crate) stop: Stop,
 }
 
-impl Settings {
+impl SolveSettings {
     /// A solver no larger than these positions can use, which keeps its hints close together.
     ///
     /// Half of it is for endgame tables, unless the checkpoints that it is to load need the room.
@@ -38,9 +38,11 @@ impl Settings {
         let sizes = checkpoints.into_iter().flat_map(std::fs::metadata).map(|file| file.len());
         let saved = sizes.fold(0, u64::saturating_add) / size_of::<Saved>() as u64;
         let search = saved.saturating_mul(BYTES_FOR_ENTRY).clamp(bytes / 2, bytes);
-        Solver::with_tablebase(search, bytes - search).inspect(Solver::prepare).map_err(|_| {
+        let Ok(solver) = Solver::with_tablebase(search, bytes - search) else {
             let hash = self.memory >> 20;
-            anyhow!("{hash} MiB do not fit in the free memory; give a smaller --hash")
-        })
+            bail!("{hash} MiB do not fit in the free memory; give a smaller --hash");
+        };
+        solver.prepare();
+        Ok(solver)
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::answer::{Answer, ShardAnswer};
-use super::checker::Tally;
+use super::checker::CheckCounts;
 use super::race::Race;
 use super::recheck::Rechecked;
 use super::value::Value;
@@ -51,11 +51,11 @@ impl Display for Answer {
         field(f, "time", format_args!("{} ms", self.time))?;
         match self.check {
             None => Ok(()),
-            Some(Tally { visited: 0, .. }) if self.solved && self.checked.is_some() => Ok(()),
-            Some(Tally { visited: 0, .. }) => {
+            Some(CheckCounts { visited: 0, .. }) if self.solved && self.checked.is_some() => Ok(()),
+            Some(CheckCounts { visited: 0, .. }) => {
                 field(f, "checked", "nothing: none of this is confirmed")
             }
-            Some(Tally { visited, has_move, .. }) => {
+            Some(CheckCounts { visited, has_move, .. }) => {
                 let what = match (&self.race, self.best.filter(|_| has_move)) {
                     (Some(_), _) => "the table",
                     (None, Some(_)) => "the margin and the best move, not the rest of the line",

@@ -2,12 +2,12 @@
 
 use anyhow::bail;
 
-use super::checker::{Checker, Failure, Tally};
+use super::checker::{CheckCounts, CheckFailure, Checker};
 use super::confirmed::Confirmed;
 use super::lemma::Promise;
 use super::lemmas::Lemmas;
-use super::pool::{Limits, ThreadPool};
-use super::settings::Settings;
+use super::pool::{SolveLimits, ThreadPool};
+use super::settings::SolveSettings;
 use super::task::{Finding, Task};
 use crate::rules::{Hole, Node, Position, Rules};
 use crate::solver::{Bounds, Goal};
@@ -28,7 +28,7 @@ pub(super) struct Verifier<'a, 'b> {
 }
 
 impl<'a, 'b> Verifier<'a, 'b> {
-    pub(super) fn new(pool: &'a mut ThreadPool<'b>, settings: &Settings) -> Verifier<'a, 'b> {
+    pub(super) fn new(pool: &'a mut ThreadPool<'b>, settings: &SolveSettings) -> Verifier<'a, 'b> {
         let rules = settings.question.rules;
         let tables = Confirmed::new(pool.solver.tablebase(), rules, settings.stop.clone());
         Verifier { pool, checker: Checker { rules, memory: settings.memory / 2, tables } }
@@ -43,12 +43,14 @@ impl<'a, 'b> Verifier<'a, 'b> {
         findings: &mut Vec<Finding>,
         lemmas: &mut Lemmas,
         partial: Partial,
-    ) -> anyhow::Result<Option<Tally>> {
-        self.pool.restart(Limits::default());
-        let (mut total, mut confirmed) = (Tally::default(), Vec::new());
+    ) -> anyhow::Result<Option<CheckCounts>> {
+        self.pool.restart(SolveLimits::default());
+        let mut total = CheckCounts::default();
+        let mut confirmed = Vec::new();
         for (task, finding) in tasks.iter().zip(&*findings) {
-            let (mover, rules, live) =
-                (task.position.mover(), self.checker.rules, task.node.live());
+            let mover = task.position.mover();
+            let rules = self.checker.rules;
+            let live = task.node.live();
             let any = Bounds { lower: -live, upper: live };
             let mut bounds = task.node.ending(rules).map_or(any, Bounds::exactly);
             // The move that is printed must be the one that keeps the promise.
@@ -83,8 +85,10 @@ impl<'a, 'b> Verifier<'a, 'b> {
         promise: Promise,
         best: Option<Hole>,
         lemmas: &mut Lemmas,
-    ) -> anyhow::Result<Option<Tally>> {
-        let (pool, rules, mut asked) = (&mut *self.pool, self.checker.rules, 0u64);
+    ) -> anyhow::Result<Option<CheckCounts>> {
+        let pool = &mut *self.pool;
+        let rules = self.checker.rules;
+        let mut asked = 0u64;
         let adviser = &mut |at: &Position| {
             if asked.is_multiple_of(1 << 16) {
                 pool.headline = format!("checking the proof, {asked} moves so far");
@@ -97,16 +101,16 @@ impl<'a, 'b> Verifier<'a, 'b> {
             "if no checkpoint or lemma was used, this is a bug in gobeta, so please report it";
         match self.checker.check(start, promise, lemmas, adviser) {
             Ok(tally) => Ok(Some(tally)),
-            Err(Failure::NoAdvice(_)) if self.pool.meter.is_spent() => Ok(None),
-            Err(Failure::NoAdvice(at) | Failure::Broken(at)) => {
+            Err(CheckFailure::NoAdvice(_)) if self.pool.meter.is_spent() => Ok(None),
+            Err(CheckFailure::NoAdvice(at) | CheckFailure::Broken(at)) => {
                 bail!("the checker rejects the proof for '{start}', at '{at}'; {cause}")
             }
-            Err(Failure::WrongTable(at)) => bail!(
+            Err(CheckFailure::WrongTable(at)) => bail!(
                 "the checker rejects the endgame table for '{at}'; this is a fault in gobeta or in \
                  the machine's memory, so please report it"
             ),
-            Err(Failure::NoMemory) => bail!("no memory is left for the checker"),
-            Err(Failure::Unsaved(error)) => Err(error.into()),
+            Err(CheckFailure::NoMemory) => bail!("no memory is left for the checker"),
+            Err(CheckFailure::Unsaved(error)) => Err(error.into()),
         }
     }
 }

@@ -29,13 +29,16 @@ pub(super) struct Key {
 
 impl Key {
     pub(super) fn new(position: &Position) -> Key {
-        let (mut board, mut live, mut has_claims) = ([0; 2], 0, false);
+        let mut board = [0; 2];
+        let mut live = 0;
+        let mut has_claims = false;
         for hole in Hole::all() {
             let is_claimed = position.claimant(hole).is_some();
             let beans = if is_claimed { 0 } else { u64::from(position.beans(hole)) };
             let side = &mut board[hole.index() / 9];
             *side = *side << 7 | if is_claimed { 127 } else { beans };
-            (live, has_claims) = (live + beans, has_claims | is_claimed);
+            live += beans;
+            has_claims |= is_claimed;
         }
         // The turn count matters only while nothing is claimed, and the game then ends at 200.
         let turns = if has_claims { 0 } else { position.played().min(200) };
@@ -101,8 +104,12 @@ impl Visited {
         let bytes = size_of_val(self.buckets()) as u64;
         let room = self.most_bytes.saturating_sub(bytes);
         let wanted = if room >= 16 * bytes { 4 * bytes } else { room };
-        let larger = || check_fits(wanted).and_then(|()| Words::new(wanted)).ok();
-        let Some(words) = (wanted > bytes).then(larger).flatten() else {
+        let larger = if wanted > bytes {
+            check_fits(wanted).and_then(|()| Words::new(wanted)).ok()
+        } else {
+            None
+        };
+        let Some(words) = larger else {
             self.most_bytes = 0;
             return;
         };
@@ -111,7 +118,9 @@ impl Visited {
         self.entries = 0;
         for bucket in old.as_chunks().0 {
             let entries = (0..SLOTS).map(|slot| read(bucket, slot));
-            entries.filter(|entry| entry.key.stage != 0).for_each(|entry| _ = self.put(entry));
+            for entry in entries.filter(|entry| entry.key.stage != 0) {
+                self.put(entry);
+            }
         }
     }
 }
@@ -123,7 +132,8 @@ fn read(bucket: &Bucket, slot: usize) -> Entry {
 }
 
 fn write(bucket: &Bucket, slot: usize, Entry { key: Key { board, stage }, spare }: Entry) {
-    let (notes, shift) = (&bucket[2 * SLOTS], NOTE_BITS * slot);
+    let notes = &bucket[2 * SLOTS];
+    let shift = NOTE_BITS * slot;
     let others = notes.load(Relaxed) & !(((1 << NOTE_BITS) - 1) << shift);
     notes.store(others | (stage << 7 | spare) << shift, Relaxed);
     bucket[2 * slot].store(board[0], Relaxed);

@@ -125,8 +125,13 @@ impl fmt::Display for Command {
 impl fmt::Display for MoveList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "moves")?;
-        self.moves.iter().try_for_each(|step| write!(f, " {step}"))?;
-        self.unreadable.iter().try_for_each(|word| write!(f, " {word}"))
+        for step in self.moves.iter() {
+            write!(f, " {step}")?;
+        }
+        for word in self.unreadable.iter() {
+            write!(f, " {word}")?;
+        }
+        Ok(())
     }
 }
 
@@ -154,6 +159,9 @@ impl fmt::Display for Go {
         if !self.searchmoves.is_empty() {
             write!(f, " searchmoves")?;
         }
-        self.searchmoves.iter().try_for_each(|hole| write!(f, " {hole}"))
+        for hole in self.searchmoves.iter() {
+            write!(f, " {hole}")?;
+        }
+        Ok(())
     }
 }

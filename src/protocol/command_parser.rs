@@ -172,7 +172,8 @@ fn go(mut input: &str) -> Parsed<'_, Command> {
             "depth" => &mut go.depth,
             "nodes" => &mut go.nodes,
             "infinite" => {
-                (input, go.infinite) = (after, true);
+                input = after;
+                go.infinite = true;
                 continue;
             }
             "searchmoves" => {
@@ -226,7 +227,8 @@ mod tests {
                 infinite,
                 searchmoves,
             )| {
-                let (time, increment) = ([p1time, p2time], [p1inc, p2inc]);
+                let time = [p1time, p2time];
+                let increment = [p1inc, p2inc];
                 Go { time, increment, movestogo, movetime, depth, nodes, infinite, searchmoves }
             },
         )

@@ -13,4 +13,4 @@ pub(crate) use command_parser::{BadCommand, Verb, parse_command};
 pub(crate) use diagram::{ROWS, diagram};
 pub(crate) use reply::{Info, Reply};
 pub(crate) use reply_parser::{BadReply, is_error, parse_reply};
-pub(crate) use setting::{Settings, option_key, variant_options};
+pub(crate) use setting::{EngineOptions, option_key, variant_options};

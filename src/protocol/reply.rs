@@ -69,7 +69,9 @@ impl Info {
         }
         self.nodes = line.nodes.or(self.nodes);
         if has_score(line) && line.bound.is_none() {
-            (self.depth, self.score, self.mate) = (line.depth, line.score, line.mate);
+            self.depth = line.depth;
+            self.score = line.score;
+            self.mate = line.mate;
             self.wdl = line.wdl;
         } else if !has_score(self) {
             self.depth = line.depth.or(self.depth);
@@ -89,7 +91,10 @@ impl fmt::Display for Reply {
             Reply::Text(text) => {
                 // Whatever the text holds, it stays one line with single spaces.
                 write!(f, "info string")?;
-                text.split_whitespace().try_for_each(|word| write!(f, " {word}"))
+                for word in text.split_whitespace() {
+                    write!(f, " {word}")?;
+                }
+                Ok(())
             }
             Reply::BestMove(Some(hole)) => write!(f, "bestmove {hole}"),
             Reply::BestMove(None) => write!(f, "bestmove none"),
@@ -124,6 +129,9 @@ impl fmt::Display for Info {
         field(f, "time", self.time)?;
         field(f, "hashfull", self.hashfull)?;
         field(f, "pv", self.pv.first())?;
-        self.pv.iter().skip(1).try_for_each(|hole| write!(f, " {hole}"))
+        for hole in self.pv.iter().skip(1) {
+            write!(f, " {hole}")?;
+        }
+        Ok(())
     }
 }

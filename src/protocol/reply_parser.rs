@@ -93,7 +93,8 @@ fn info(mut input: &str) -> Parsed<'_, Info> {
             // These words come in any order, and some engines leave out `cp`.
             "score" | "cp" => {
                 let (rest, score) = opt(centi).parse(after)?;
-                (input, info.score) = (rest, score.or(info.score));
+                input = rest;
+                info.score = score.or(info.score);
                 continue;
             }
             "mate" => {

@@ -21,7 +21,7 @@ const NO_TEXT: &str = "<empty>";
 
 /// The value of every option.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Settings {
+pub(crate) struct EngineOptions {
     /// In MiB.
     pub(crate) hash: u64,
     pub(crate) threads: u64,
@@ -39,9 +39,9 @@ pub(crate) struct Settings {
     pub(crate) constants: Constants,
 }
 
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
+impl Default for EngineOptions {
+    fn default() -> EngineOptions {
+        EngineOptions {
             hash: 16,
             threads: 1,
             multi_pv: 1,
@@ -58,46 +58,54 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
-    /// These settings with one option changed, or why it cannot be.
-    pub(crate) fn with(mut self, name: &str, value: &str) -> Result<Settings, String> {
-        let changed = match option_key(name).as_str() {
-            "hash" => number(value, HASH).map(|value| self.hash = value),
-            "threads" => number(value, THREADS).map(|value| self.threads = value),
-            "multipv" => number(value, MULTI_PV).map(|value| self.multi_pv = value),
-            "moveoverhead" => number(value, MOVE_OVERHEAD).map(|value| self.move_overhead = value),
-            "start" => value.parse().map(|value| self.start = value),
-            "leftovers" => value.parse().map(|value| self.rules.leftovers = value),
-            "seed" => number(value, SEED).map(|value| self.seed = value),
-            "ownbook" => switch(value).map(|value| self.own_book = value),
-            "passing" => switch(value).map(|value| self.rules.passing = value),
-            "firstturnclaims" => switch(value).map(|value| self.rules.first_turn_claims = value),
-            "evalfile" => {
-                let eval_file = if value == NO_TEXT { "" } else { value }.to_owned();
-                return Ok(Settings { eval_file, ..self });
+impl EngineOptions {
+    /// These options with one changed, or why it cannot be.
+    pub(crate) fn with(mut self, name: &str, value: &str) -> Result<EngineOptions, String> {
+        let key = option_key(name);
+        if key == "evalfile" {
+            self.eval_file = if value == NO_TEXT { "" } else { value }.to_owned();
+            return Ok(self);
+        }
+        let outcome = self.set(&key, value);
+        let cause = match (outcome, value.split_whitespace().nth(1)) {
+            (Ok(false), _) => {
+                let names: Vec<&str> = EngineOptions::kinds().map(|(name, _)| name).collect();
+                return Err(format!("expected {}, found '{}'", names.join(", "), excerpt(name)));
             }
-            "showwdl" => switch(value).map(|value| self.show_wdl = value),
-            "clearhash" => Ok(()),
-            "skill" => number(value, SKILL).map(|value| self.skill = value),
-            // Runners send this one unasked. Logs follow RUST_LOG instead.
-            "debug" => switch(value).map(|_| ()),
-            key => {
-                let found = self.constants.find(key).filter(|_| cfg!(feature = "train"));
-                let Some((constant, range)) = found else {
-                    let names: Vec<&str> = Settings::kinds().map(|(name, _)| name).collect();
-                    return Err(format!(
-                        "expected {}, found '{}'",
-                        names.join(", "),
-                        excerpt(name)
-                    ));
-                };
-                number(value, range).map(|value| *constant = value)
-            }
+            // Each value is one word, so a second is the fault, whatever the first.
+            (_, Some(extra)) => NotationError::expected("one value", extra),
+            (Err(cause), None) => cause,
+            (Ok(true), None) => return Ok(self),
         };
-        // Each value is one word, so a second is the fault, whatever the first.
-        let extra = value.split_whitespace().nth(1);
-        let changed = extra.map_or(changed, |word| Err(NotationError::expected("one value", word)));
-        changed.map(|()| self).map_err(|cause| format!("option {}: {cause}", excerpt(name)))
+        Err(format!("option {}: {cause}", excerpt(name)))
+    }
+
+    /// Sets an option whose value is one word, and says whether there is such an option.
+    fn set(&mut self, key: &str, value: &str) -> Result<bool, NotationError> {
+        match key {
+            "hash" => self.hash = number(value, HASH)?,
+            "threads" => self.threads = number(value, THREADS)?,
+            "multipv" => self.multi_pv = number(value, MULTI_PV)?,
+            "moveoverhead" => self.move_overhead = number(value, MOVE_OVERHEAD)?,
+            "start" => self.start = value.parse()?,
+            "leftovers" => self.rules.leftovers = value.parse()?,
+            "seed" => self.seed = number(value, SEED)?,
+            "ownbook" => self.own_book = switch(value)?,
+            "passing" => self.rules.passing = switch(value)?,
+            "firstturnclaims" => self.rules.first_turn_claims = switch(value)?,
+            "showwdl" => self.show_wdl = switch(value)?,
+            "clearhash" => {}
+            "skill" => self.skill = number(value, SKILL)?,
+            // Runners send this one unasked. Logs follow RUST_LOG instead.
+            "debug" => _ = switch(value)?,
+            _ => match self.constants.find(key) {
+                Some((constant, range)) if cfg!(feature = "train") => {
+                    *constant = number(value, range)?
+                }
+                _ => return Ok(false),
+            },
+        }
+        Ok(true)
     }
 
     /// The `option` lines of the handshake.
@@ -106,12 +114,12 @@ impl Settings {
         let constants = constants.map(|(name, default, range)| {
             (*name, format!("spin default {default} min {} max {}", range.start(), range.end()))
         });
-        let all = Settings::kinds().chain(constants);
+        let all = EngineOptions::kinds().chain(constants);
         all.map(|(name, kind)| Reply::Option { name: name.to_owned(), kind })
     }
 
     fn kinds() -> impl Iterator<Item = (&'static str, String)> {
-        let defaults = Settings::default();
+        let defaults = EngineOptions::default();
         let spin = |default: u64, range: RangeInclusive<u64>| {
             // Runners read these bounds into an `int`.
             let max = (*range.end()).min(i32::MAX as u64);
@@ -142,8 +150,14 @@ impl Settings {
 
 /// The options that turn the default game into a variant, with their values.
 pub(crate) fn variant_options(rules: Rules) -> impl Iterator<Item = (&'static str, bool)> {
-    let passing = rules.passing.then_some(("Passing", true));
-    passing.into_iter().chain((!rules.first_turn_claims).then_some(("FirstTurnClaims", false)))
+    let mut options = Vec::new();
+    if rules.passing {
+        options.push(("Passing", true));
+    }
+    if !rules.first_turn_claims {
+        options.push(("FirstTurnClaims", false));
+    }
+    options.into_iter()
 }
 
 /// An option's name without the case and spaces, which make no difference.

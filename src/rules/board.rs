@@ -204,7 +204,12 @@ impl Board {
     #[cold]
     pub(crate) fn play_without_claims(self, hole: usize) -> Board {
         let mut relay = Relay::new(self, hole);
-        _ = (0..MAX_LAPS).all(|_| relay.sow_lap() || relay.would_claim());
+        for _ in 0..MAX_LAPS {
+            let goes_on = relay.sow_lap() || relay.would_claim();
+            if !goes_on {
+                break;
+            }
+        }
         relay.finish_without_claim()
     }
 }

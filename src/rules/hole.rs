@@ -43,7 +43,7 @@ pub struct Hole(u8);
 impl Hole {
     /// The hole with this number, if it is from 1 to 18.
     pub fn new(number: u8) -> Option<Hole> {
-        (1..=HOLES as u8).contains(&number).then(|| Hole(number - 1))
+        if (1..=HOLES as u8).contains(&number) { Some(Hole(number - 1)) } else { None }
     }
 
     /// The hole's number, from 1 to 18.

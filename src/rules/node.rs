@@ -92,11 +92,13 @@ impl Node {
     #[inline(always)]
     pub(crate) fn ending(self, rules: Rules) -> Option<i32> {
         let is_stuck = self.board.moves().is_empty() && !(rules.passing && self.live() > 0);
-        let over = is_stuck || self.turns >= MAX_TURNS_UNCLAIMED;
-        over.then(|| match (rules.leftovers, self.board.live_beans()) {
-            (Leftovers::Uncounted, _) => 0,
-            (Leftovers::Owner, [mine, theirs]) => mine - theirs,
-        })
+        if !is_stuck && self.turns < MAX_TURNS_UNCLAIMED {
+            return None;
+        }
+        match (rules.leftovers, self.board.live_beans()) {
+            (Leftovers::Uncounted, _) => Some(0),
+            (Leftovers::Owner, [mine, theirs]) => Some(mine - theirs),
+        }
     }
 
     /// A well-mixed hash. Two nodes may share one.

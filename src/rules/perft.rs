@@ -55,10 +55,9 @@ fn count(
         return Some(after.len() as u64);
     }
     if rules.passing {
-        after
-            .iter_mut()
-            .filter(|board| board.moves().is_empty())
-            .for_each(|board| *board = board.flipped());
+        for board in after.iter_mut().filter(|board| board.moves().is_empty()) {
+            *board = board.flipped();
+        }
     }
     let paths = |batch| if stopped() { None } else { count(rules, batch, deeper, kernel, stopped) };
     after.chunks(BATCH).map(paths).sum()

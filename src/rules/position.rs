@@ -144,7 +144,7 @@ impl Position {
 
     /// The player who has claimed a hole, if either has.
     pub fn claimant(&self, hole: Hole) -> Option<Player> {
-        self.board.is_claimed(hole.index()).then(|| hole.side().opponent())
+        if self.board.is_claimed(hole.index()) { Some(hole.side().opponent()) } else { None }
     }
 
     /// Whether the game is over.
@@ -155,7 +155,8 @@ impl Position {
 
     /// The holes that the mover may lift or pick, in rising order.
     pub fn moves(&self) -> impl Iterator<Item = Hole> + use<> {
-        let (mover, open) = (self.mover(), !self.is_over());
+        let mover = self.mover();
+        let open = !self.is_over();
         self.board().moves().filter(move |_| open).map(move |offset| Hole::seen_by(mover, offset))
     }
 
@@ -199,8 +200,11 @@ impl Position {
 
     /// How the game came out, if it is over.
     pub fn outcome(&self, leftovers: Leftovers) -> Option<Outcome> {
+        if !self.is_over() {
+            return None;
+        }
         let [p1, p2] = self.score(leftovers);
-        self.is_over().then(|| Outcome::from_margin(p1 as i32 - p2 as i32))
+        Some(Outcome::from_margin(p1 as i32 - p2 as i32))
     }
 
     /// The board as the mover sees it.

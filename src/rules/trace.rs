@@ -85,10 +85,11 @@ pub(crate) fn trace(rules: Rules, position: &Position, hole: Hole) -> Vec<Moment
 }
 
 fn trace_turn(rules: Rules, position: &Position, mut from: Hole) -> Vec<Moment> {
-    let (player, may_claim) =
-        (position.mover(), !rules.bars_claims(position.board, position.played));
+    let player = position.mover();
+    let may_claim = !rules.bars_claims(position.board, position.played);
     let mut relay = Relay::new(position.board(), from.offset());
-    let (mut before, mut moments) = (*position, Vec::new());
+    let mut before = *position;
+    let mut moments = Vec::new();
     for lap in 1..=MAX_LAPS {
         let goes_on = relay.sow_lap() || (!may_claim && relay.would_claim());
         let after = if may_claim { relay.finish() } else { relay.finish_without_claim() };
@@ -107,7 +108,8 @@ fn trace_turn(rules: Rules, position: &Position, mut from: Hole) -> Vec<Moment> 
         if !goes_on {
             break;
         }
-        (before, from) = (board, at);
+        before = board;
+        from = at;
     }
     moments
 }
@@ -122,7 +124,8 @@ fn trace_race(position: &Position, picks: [Hole; 2]) -> Vec<Moment> {
         race.tick();
         for hand in &mut hands {
             let now = race.hands[hand.player.index()];
-            (hand.at, hand.holding) = (hole_at(now.at), hand.holding - 1);
+            hand.at = hole_at(now.at);
+            hand.holding -= 1;
             hand.landing = match now.beans {
                 _ if hand.holding > 0 => None,
                 1.. => Some(Landing::Relay),

@@ -36,7 +36,8 @@ pub(crate) fn bench(
 ) -> anyhow::Result<(u64, Duration)> {
     let engine = Engine::new(HASH)?;
     engine.warm();
-    let (started, mut nodes) = (Instant::now(), 0);
+    let started = Instant::now();
+    let mut nodes = 0;
     for text in POSITIONS {
         let position: Position = text.parse()?;
         let request =
@@ -56,17 +57,20 @@ pub(crate) fn bench_net() -> anyhow::Result<[f64; 2]> {
     for text in POSITIONS {
         gather(Node::new(&text.parse()?).0, 3, &mut inputs);
     }
-    let run = |simd, inputs| Net::built_in().run(simd, Rules::STANDARD, 0, inputs);
-    // The quickest of many short rounds is the one that the system disturbed least.
-    let speed = |simd: Simd| {
-        let round = |_| {
-            let started = Instant::now();
-            inputs.iter().for_each(|inputs| _ = black_box(run(simd, inputs)));
-            inputs.len() as f64 / started.elapsed().as_secs_f64()
-        };
-        (0..20).map(round).fold(0.0, f64::max)
-    };
-    Ok([Simd::SCALAR, Simd::chosen()].map(speed))
+    Ok([Simd::SCALAR, Simd::chosen()].map(|simd| evaluations_a_second(simd, &inputs)))
+}
+
+/// The quickest of many short rounds is the one that the system disturbed least.
+fn evaluations_a_second(simd: Simd, all_inputs: &[Inputs]) -> f64 {
+    let mut quickest = Duration::MAX;
+    for _ in 0..20 {
+        let started = Instant::now();
+        for inputs in all_inputs {
+            black_box(Net::built_in().run(simd, Rules::STANDARD, 0, inputs));
+        }
+        quickest = quickest.min(started.elapsed());
+    }
+    all_inputs.len() as f64 / quickest.as_secs_f64()
 }
 
 /// Collects the net's inputs for every node within `depth` moves.
@@ -74,5 +78,9 @@ fn gather(node: Node, depth: u32, inputs: &mut Vec<Inputs>) {
     let mut children = Children::new();
     node.expand(&mut children);
     inputs.push(Inputs::new(node, &children));
-    children.iter().filter(|_| depth > 0).for_each(|child| gather(child.node, depth - 1, inputs));
+    if depth > 0 {
+        for child in &children {
+            gather(child.node, depth - 1, inputs);
+        }
+    }
 }

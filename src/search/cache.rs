@@ -28,7 +28,9 @@ impl Cache {
     }
 
     pub(super) fn clear(&self) {
-        self.words.iter().for_each(|word| word.store(0, Relaxed));
+        for word in self.words.iter() {
+            word.store(0, Relaxed);
+        }
     }
 
     #[inline(always)]
@@ -44,7 +46,10 @@ impl Cache {
     #[inline(always)]
     pub(super) fn get(&self, hash: u64) -> Option<Estimate> {
         let fields = self.slot(hash).load(Relaxed) ^ (hash << CHECK_SHIFT);
-        (fields >> CHECK_SHIFT == 0).then(|| Estimate {
+        if fields >> CHECK_SHIFT != 0 {
+            return None;
+        }
+        Some(Estimate {
             value: fields as i32 % (1 << VALUE_BITS) - VALUE_OFFSET,
             uncertainty: fields as i32 >> VALUE_BITS,
         })

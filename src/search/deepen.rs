@@ -178,8 +178,10 @@ impl<'a> Root<'a> {
 
     /// Finds the best `lines` moves at `depth`. False if the budget ran out first.
     fn search(&mut self, depth: u32, lines: usize) -> bool {
-        if (0..lines).any(|rank| self.search_rank(depth, rank).is_none()) {
-            return false;
+        for rank in 0..lines {
+            if self.search_rank(depth, rank).is_none() {
+                return false;
+            }
         }
         self.moves[..lines].sort_by_key(|root| Reverse(root.score));
         true
@@ -194,24 +196,32 @@ impl<'a> Root<'a> {
             let to_beat = self.moves[rank].score;
             let is_late = index > rank + 1 && depth > 4;
             let reduced = depth - if is_late { self.constants.root_reduction as u32 } else { 0 };
-            let mut is_better_at =
-                |depth| Some(self.score(index, depth, to_beat, to_beat + 1)? > to_beat);
-            if (reduced == depth || is_better_at(reduced)?)
-                && is_better_at(depth)?
-                && let score = self.score(index, depth, to_beat, INFINITY)?
-                && score > to_beat
-            {
+            // Each cheaper search must find it better before the next is made.
+            if reduced != depth && !self.beats(index, reduced, to_beat)? {
+                continue;
+            }
+            if !self.beats(index, depth, to_beat)? {
+                continue;
+            }
+            let score = self.score(index, depth, to_beat, INFINITY)?;
+            if score > to_beat {
                 self.promote(index, rank, depth, score);
             }
         }
         Some(())
     }
 
+    /// Whether a move scores more than `to_beat`. `None` if the budget ran out.
+    fn beats(&mut self, index: usize, depth: u32, to_beat: i32) -> Option<bool> {
+        Some(self.score(index, depth, to_beat, to_beat + 1)? > to_beat)
+    }
+
     /// A move's score, looked for first in a narrow window around its last one.
     fn aspiration_search(&mut self, index: usize, depth: u32) -> Option<i32> {
         let guess = self.moves[index].score;
         let reach = if depth > 3 { self.constants.aspiration_window } else { INFINITY };
-        let (mut alpha, mut beta) = (guess - reach, guess + reach);
+        let mut alpha = guess - reach;
+        let mut beta = guess + reach;
         loop {
             match self.score(index, depth, alpha, beta)? {
                 score if score <= alpha => alpha = score - (beta - alpha),

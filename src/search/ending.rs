@@ -153,7 +153,7 @@ pub(super) fn poll(shared: Shared<'_>, allowance: &mut u64) -> Option<impl FnMut
         *allowance = allowance.saturating_sub(nodes);
         *allowance > 0 && shared.budget.nodes_left() > STEP && !shared.budget.is_spent()
     };
-    goes_on(0).then_some(goes_on)
+    if goes_on(0) { Some(goes_on) } else { None }
 }
 
 /// Whether a proof in about `nodes` is likely enough to try for. Claims drain the board, so each

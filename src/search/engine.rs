@@ -7,7 +7,7 @@ use super::abdada::InProgress;
 use super::cache::Cache;
 use super::limits::{Budget, Limits};
 use super::request::{Report, Request};
-use super::table::Table;
+use super::table::TranspositionTable;
 use super::tree::Shared;
 use super::wdl::{WdlModel, certain, per_mille};
 use super::{deepen, pick, skill};
@@ -28,7 +28,7 @@ use crate::solver::Solver;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Engine {
-    pub(super) table: Table,
+    pub(super) table: TranspositionTable,
     pub(super) cache: Cache,
     pub(super) solver: Solver,
     warmed: Once,
@@ -50,7 +50,7 @@ impl Engine {
         // A cache that outgrows the processor's is slower than the net.
         let cached = (bytes / 4).min(4 << 20);
         Ok(Engine {
-            table: Table::new(bytes / 2 - cached)?,
+            table: TranspositionTable::new(bytes / 2 - cached)?,
             cache: Cache::new(cached)?,
             solver: Solver::with_bytes(bytes / 2)?,
             warmed: Once::new(),

@@ -10,7 +10,8 @@ pub(super) fn spawn<'scope, T: Send + 'scope>(
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Option<ScopedJoinHandle<'scope, T>> {
     #[cfg(target_os = "linux")]
-    let (core, stay) = (rustix::thread::sched_getcpu(), work);
+    let core = rustix::thread::sched_getcpu();
+    let stay = work;
     #[cfg(target_os = "linux")]
     let work = move || {
         if let Err(error) = leave(core) {

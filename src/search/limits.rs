@@ -140,7 +140,8 @@ mod tests {
 
     #[test]
     fn fewer_moves_to_go_leave_more_time_for_each() {
-        let (remaining, increment) = (RESERVE + Duration::from_secs(18), Duration::ZERO);
+        let remaining = RESERVE + Duration::from_secs(18);
+        let increment = Duration::ZERO;
         let soft = |moves_to_go| Clock { remaining, increment, moves_to_go }.soft_and_hard().0;
         assert_eq!([None, Some(40), Some(4), Some(1)].map(|it| soft(it).as_secs()), [2, 2, 4, 9]);
     }

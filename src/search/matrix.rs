@@ -15,15 +15,19 @@ pub(crate) struct Equilibrium {
 impl Equilibrium {
     /// Solves the game with these rows of payoffs, of which there is at least one.
     pub(crate) fn of(payoffs: &[Vec<f64>]) -> Equilibrium {
-        let (height, width) = (payoffs.len(), payoffs.first().map_or(0, Vec::len));
+        let height = payoffs.len();
+        let width = payoffs.first().map_or(0, Vec::len);
         let lowest = payoffs.iter().flatten().copied().fold(f64::INFINITY, f64::min);
 
         // With all payoffs positive: maximise the sum of y, with `payoffs * y <= 1` and `y >= 0`.
         let last = width + height;
         let mut tableau = vec![vec![0.0; last + 1]; height + 1];
         for (index, (row, payoffs)) in tableau.iter_mut().zip(payoffs).enumerate() {
-            row.iter_mut().zip(payoffs).for_each(|(cell, payoff)| *cell = payoff - lowest + 1.0);
-            (row[width + index], row[last]) = (1.0, 1.0);
+            for (cell, payoff) in row.iter_mut().zip(payoffs) {
+                *cell = payoff - lowest + 1.0;
+            }
+            row[width + index] = 1.0;
+            row[last] = 1.0;
         }
         tableau[height][..width].fill(-1.0);
         let mut basis: Vec<usize> = (width..last).collect();
@@ -53,12 +57,15 @@ impl Equilibrium {
         let width = payoffs.first().map_or(0, Vec::len);
         let losses: Vec<Vec<f64>> =
             (0..width).map(|column| payoffs.iter().map(|row| -row[column]).collect()).collect();
-        let (rows, columns) = (undominated(payoffs), undominated(&losses));
+        let rows = undominated(payoffs);
+        let columns = undominated(&losses);
         let row = |&row: &usize| columns.iter().map(|&column| payoffs[row][column]).collect();
         let kept = Equilibrium::of(&rows.iter().map(row).collect::<Vec<_>>());
         let spread = |count: usize, places: &[usize], chances: Vec<f64>| {
             let mut all = vec![0.0; count];
-            places.iter().zip(chances).for_each(|(&place, chance)| all[place] = chance);
+            for (&place, chance) in places.iter().zip(chances) {
+                all[place] = chance;
+            }
             all
         };
         Equilibrium {
@@ -91,13 +98,17 @@ fn pivot(tableau: &mut [Vec<f64>], row: usize, column: usize) {
     let unit: Vec<f64> = tableau[row].iter().map(|cell| cell / tableau[row][column]).collect();
     for other in tableau.iter_mut() {
         let factor = other[column];
-        other.iter_mut().zip(&unit).for_each(|(cell, unit)| *cell -= factor * unit);
+        for (cell, unit) in other.iter_mut().zip(&unit) {
+            *cell -= factor * unit;
+        }
     }
     tableau[row] = unit;
 }
 
 fn normalised(mut weights: Vec<f64>) -> Vec<f64> {
-    weights.iter_mut().filter(|weight| **weight < EPSILON).for_each(|weight| *weight = 0.0);
+    for weight in weights.iter_mut().filter(|weight| **weight < EPSILON) {
+        *weight = 0.0;
+    }
     let total: f64 = weights.iter().sum();
     weights.iter().map(|weight| weight / total).collect()
 }
@@ -119,7 +130,8 @@ mod tests {
     fn no_pure_strategy_beats_the_equilibrium_of_a_random_game() {
         let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
         for round in 0..2000 {
-            let (height, width) = (rng.random_range(1..=9), rng.random_range(1..=9));
+            let height = rng.random_range(1..=9);
+            let width = rng.random_range(1..=9);
             // Narrow payoffs give the many ties that make a simplex method cycle.
             let span = if round % 2 == 0 { 1 } else { 54 };
             let mut row =

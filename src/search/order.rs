@@ -50,7 +50,8 @@ impl Iterator for Order<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<(Child, i32)> {
-        let (rank, count) = (self.yielded, self.children.len());
+        let rank = self.yielded;
+        let count = self.children.len();
         let child = *self.children.get(rank)?;
         self.yielded += 1;
         if (rank == 0 && self.hinted) || (self.top.is_none() && rank + 1 == count) {

@@ -27,32 +27,33 @@ pub(super) fn pick(
     shared: Shared<'_>,
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
-    let (position, rules) = (&request.position, request.rules);
-    let races = RaceTable::with_rows(rules, position, position.mover(), request.candidates());
-    let mut announce = |cells, basis: Report| {
-        let picks = choose(request, RaceGame::new(&races, cells), basis);
-        picks.iter().take(request.lines).cloned().for_each(&mut *progress);
-        picks.into_iter().next()
-    };
+    let position = &request.position;
+    let races =
+        RaceTable::with_rows(request.rules, position, position.mover(), request.candidates());
     if request.use_book
         && !has_own_net
-        && let Some(stored) = book(position, rules)
+        && let Some(stored) = book(position, request.rules)
     {
         let sign = if position.mover() == Player::P1 { 1 } else { -1 };
-        return announce(races.map(|cell| stored(cell.picks).signed(sign)), Report::default());
+        let cells = races.map(|cell| stored(cell.picks).signed(sign));
+        return announce(request, RaceGame::new(&races, cells), Report::default(), progress);
     }
+    deepen(request, &races, shared, progress)
+}
 
+/// Searches every outcome of the race, one depth after another, with a turn for the solver after each.
+fn deepen(
+    request: &Request,
+    races: &RaceTable,
+    shared: Shared<'_>,
+    progress: &mut dyn FnMut(Report),
+) -> Option<Report> {
     // An earlier search may have followed a first pick, which must not sway the second.
     if !shared.table.is_fresh() {
         shared.table.clear();
     }
     shared.table.next_search();
     let outcomes: Vec<Node> = races.outcomes.iter().map(|after| Node::new(after).0).collect();
-    let cells = |values: &[i32], proved| {
-        let bounds = |score| if proved { Bounds::exactly(score / BEAN) } else { Bounds::WIDEST };
-        let of = |score| RaceCell::new(score, bounds(score));
-        races.map(|cell| of(values[cell.outcome]).signed(cell.sign))
-    };
     let forced = request.is_forced(races.rows.len());
     let mut best = None;
     for depth in 1..=MAX_DEPTH {
@@ -64,14 +65,45 @@ pub(super) fn pick(
         else {
             break;
         };
-        let basis = Report { depth, seldepth, ..Report::default() };
         let allowance = ending::allowance(shared, depth, shared.budget.nodes() - before);
-        if let Some(values) = solve_all(&outcomes, shared, allowance) {
-            return announce(cells(&values, true), Report { exact: true, ..basis });
+        let proved = solve_all(&outcomes, shared, allowance);
+        let exact = proved.is_some();
+        let game = race_game(races, &proved.unwrap_or(values), exact);
+        best = announce(
+            request,
+            game,
+            Report { depth, seldepth, exact, ..Report::default() },
+            progress,
+        );
+        if exact {
+            break;
         }
-        best = announce(cells(&values, false), basis);
     }
     best
+}
+
+/// The matrix game in which each distinct outcome has its value.
+fn race_game(races: &RaceTable, values: &[i32], are_proved: bool) -> RaceGame {
+    let cells = races.map(|cell| {
+        let score = values[cell.outcome];
+        let bounds = if are_proved { Bounds::exactly(score / BEAN) } else { Bounds::WIDEST };
+        RaceCell::new(score, bounds).signed(cell.sign)
+    });
+    RaceGame::new(races, cells)
+}
+
+/// Tells `progress` of as many picks as were asked for, and returns the one that was drawn.
+fn announce(
+    request: &Request,
+    game: RaceGame,
+    basis: Report,
+    progress: &mut dyn FnMut(Report),
+) -> Option<Report> {
+    let picks = choose(request, game, basis);
+    for pick in picks.iter().take(request.lines) {
+        progress(pick.clone());
+    }
+    picks.into_iter().next()
 }
 
 /// Every pick with its expected margin: first the one drawn from the equilibrium, then the others
@@ -79,29 +111,39 @@ pub(super) fn pick(
 fn choose(request: &Request, game: RaceGame, basis: Report) -> Vec<Report> {
     // Two players with one seed must not draw alike.
     let stream = request.position.mover().index() as u64;
-    let mut dice: f64 = rand_pcg::Pcg64::seed_from_u64(request.seed ^ stream << 63).random();
-    let drawn = game.mixes().rows.iter().position(|chance| {
-        dice -= chance;
-        dice < 0.0
-    });
+    let dice = rand_pcg::Pcg64::seed_from_u64(request.seed ^ stream << 63).random();
+    let drawn = draw(&game.mixes().rows, dice);
 
     let mut rows = Vec::from_iter(0..game.rows.len());
     rows.sort_by_key(|&row| (Some(row) != drawn, -game.prospects(row).0));
     // The value of a mix depends on how winning is weighed against the margin.
-    let (exact, game) = (basis.exact && game.pure_bounds().exact().is_some(), Arc::new(game));
-    let report = |(rank, row): (usize, usize)| {
-        let ((score, chances), line) = (game.prospects(row), vec![game.rows[row]]);
-        Report {
-            rank,
+    let exact = basis.exact && game.pure_bounds().exact().is_some();
+    let game = Arc::new(game);
+    let mut reports = Vec::new();
+    for row in rows {
+        let (score, chances) = game.prospects(row);
+        reports.push(Report {
+            rank: reports.len() + 1,
             score,
             exact,
-            line,
+            line: vec![game.rows[row]],
             wdl: Some(per_mille(chances)),
             race: Some(Arc::clone(&game)),
             ..basis
+        });
+    }
+    reports
+}
+
+/// The place among `chances` on which a number from 0 to 1 falls.
+fn draw(chances: &[f64], mut dice: f64) -> Option<usize> {
+    for (place, chance) in chances.iter().enumerate() {
+        dice -= chance;
+        if dice < 0.0 {
+            return Some(place);
         }
-    };
-    (1..).zip(rows).map(report).collect()
+    }
+    None
 }
 
 /// The value of each outcome, and the deepest ply reached. `None` if the budget ran out.
@@ -129,16 +171,25 @@ fn search_all(
     let helpers = if depth > 4 { helpers } else { 0 };
     let seldepth = thread::scope(|scope| {
         let helpers: Vec<_> = (0..helpers).map_while(|_| helper::spawn(scope, work)).collect();
-        let own = work()?;
-        helpers.into_iter().try_fold(own, |most, helper| Some(most.max(helper.join().ok()??)))
+        let mut seldepth = work()?;
+        for helper in helpers {
+            seldepth = seldepth.max(helper.join().ok()??);
+        }
+        Some(seldepth)
     })?;
     Some((values.into_iter().map(AtomicI32::into_inner).collect(), seldepth as u32))
 }
 
 /// The exact value of each outcome. `None` if that takes more nodes than allowed.
 fn solve_all(outcomes: &[Node], shared: Shared<'_>, mut allowance: u64) -> Option<Vec<i32>> {
-    outcomes.first().filter(|node| ending::is_within_reach(shared, **node, allowance))?;
+    if !ending::is_within_reach(shared, *outcomes.first()?, allowance) {
+        return None;
+    }
     let mut poll = ending::poll(shared, &mut allowance)?;
-    let solve = |&node| shared.solver.find_margin(node, shared.rules, 0, &mut poll).bounds.exact();
-    outcomes.iter().map(solve).map(|margin| Some(margin? * BEAN)).collect()
+    let mut values = Vec::new();
+    for &node in outcomes {
+        let solution = shared.solver.find_margin(node, shared.rules, 0, &mut poll);
+        values.push(solution.bounds.exact()? * BEAN);
+    }
+    Some(values)
 }

@@ -66,7 +66,8 @@ impl RaceGame {
     /// From the cells that `table.map` gives.
     pub(crate) fn new(table: &RaceTable, cells: Vec<Vec<RaceCell>>) -> RaceGame {
         let live = table.outcomes.first().map_or(0, |after| Node::new(after).0.live());
-        let (rows, columns) = (table.rows.clone(), table.columns.clone());
+        let rows = table.rows.clone();
+        let columns = table.columns.clone();
         RaceGame { rows, columns, cells, live, mixes: OnceLock::new() }
     }
 
@@ -149,7 +150,9 @@ mod tests {
     fn game(bounds: [[Bounds; 2]; 2]) -> RaceGame {
         let row = |row: [Bounds; 2]| row.map(|bounds| RaceCell::new(0, bounds)).to_vec();
         let picks = Vec::from_iter(Hole::all().take(2));
-        let (rows, columns, cells) = (picks.clone(), picks, bounds.map(row).to_vec());
+        let rows = picks.clone();
+        let columns = picks;
+        let cells = bounds.map(row).to_vec();
         RaceGame { rows, columns, cells, live: 10, mixes: OnceLock::new() }
     }
 

@@ -39,8 +39,13 @@ pub(super) fn weakened(request: &Request) -> Cow<'_, Request> {
 
     let mut only = request.candidates();
     only.shuffle(&mut dice);
-    let noticed = only.iter().skip(1).filter(|_| dice.random_range(0..SEES_ALL) < request.skill);
-    only.truncate(1 + noticed.count());
+    let mut noticed = 1;
+    for _ in 1..only.len() {
+        if dice.random_range(0..SEES_ALL) < request.skill {
+            noticed += 1;
+        }
+    }
+    only.truncate(noticed);
     only.sort();
 
     let depth = Some(request.limits.depth.unwrap_or(u64::MAX).min(horizon(request.skill)));

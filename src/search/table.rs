@@ -53,12 +53,13 @@ impl Entry {
             2 => Bound::AtMost,
             _ => Bound::Equal,
         };
-        let (depth, offset) = ((word >> 16) as i32 & 511, (word >> 25) as usize & 15);
+        let depth = (word >> 16) as i32 & 511;
+        let offset = (word >> 25) as usize & 15;
         Entry { value: i32::from(word as i16), bound, depth, offset }
     }
 }
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     words: Words,
     /// Entries of other games read as empty, which makes forgetting free.
     game: AtomicU8,
@@ -66,9 +67,13 @@ pub(super) struct Table {
     age: AtomicU8,
 }
 
-impl Table {
-    pub(super) fn new(bytes: u64) -> Result<Table, OutOfMemory> {
-        Ok(Table { words: Words::new(bytes)?, game: AtomicU8::new(1), age: AtomicU8::new(0) })
+impl TranspositionTable {
+    pub(super) fn new(bytes: u64) -> Result<TranspositionTable, OutOfMemory> {
+        Ok(TranspositionTable {
+            words: Words::new(bytes)?,
+            game: AtomicU8::new(1),
+            age: AtomicU8::new(0),
+        })
     }
 
     pub(super) fn warm(&self) {
@@ -80,7 +85,9 @@ impl Table {
         if game == LAST_GAME {
             // Reading first leaves the pages that were never used untouched.
             let used = self.words.iter().filter(|word| word.load(Relaxed) != 0);
-            used.for_each(|word| word.store(0, Relaxed));
+            for word in used {
+                word.store(0, Relaxed);
+            }
         }
         self.game.store(game % LAST_GAME + 1, Relaxed);
         self.age.store(0, Relaxed);
@@ -126,7 +133,8 @@ impl Table {
     /// Stores over the node's own entry, or else over the shallowest and oldest.
     #[inline(always)]
     pub(super) fn put(&self, hash: u64, entry: Entry) {
-        let (tag, age) = (self.tag(hash), self.age.load(Relaxed) % AGES);
+        let tag = self.tag(hash);
+        let age = self.age.load(Relaxed) % AGES;
         let worth = |slot: &&AtomicU64| match slot.load(Relaxed) {
             word if word >> GAME_SHIFT == tag => i32::MIN,
             word if !self.is_of_this_game(word) => i32::MIN + 1,
@@ -153,7 +161,7 @@ mod tests {
 
     #[test]
     fn an_entry_is_kept_until_forgotten_and_never_comes_back() {
-        let table = Table::new(1 << 16).unwrap();
+        let table = TranspositionTable::new(1 << 16).unwrap();
         let entry = Entry { value: -5400, bound: Bound::AtMost, depth: 511, offset: 8 };
         table.put(77, entry);
         table.next_search();

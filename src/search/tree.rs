@@ -8,7 +8,7 @@ use super::constants::Constants;
 use super::limits::Budget;
 use super::order::Order;
 use super::prune::PLY;
-use super::table::{Bound, Entry, Table};
+use super::table::{Bound, Entry, TranspositionTable};
 use crate::eval::{BEAN, Net, expand, with_widest};
 use crate::rules::{Child, Children, MAX_BEANS, Node, PASS, Rules};
 use crate::solver::Solver;
@@ -29,7 +29,7 @@ pub(super) type Line = ArrayVec<u8, MAX_PLY>;
 /// What all the threads of a search have in common.
 #[derive(Clone, Copy)]
 pub(super) struct Shared<'a> {
-    pub(super) table: &'a Table,
+    pub(super) table: &'a TranspositionTable,
     pub(super) solver: &'a Solver,
     pub(super) cache: &'a Cache,
     pub(super) net: &'a Net,
@@ -78,7 +78,8 @@ impl<'a> Tree<'a> {
 
     /// The value of a child of the root. `None` if the budget ran out.
     pub(super) fn value(&mut self, node: Node, depth: i32, alpha: i32, beta: i32) -> Option<i32> {
-        Some(self.start(node, depth, alpha, beta)).filter(|_| !self.halted)
+        let value = self.start(node, depth, alpha, beta);
+        if self.halted { None } else { Some(value) }
     }
 
     fn start(&mut self, node: Node, depth: i32, alpha: i32, beta: i32) -> i32 {
@@ -139,7 +140,9 @@ impl<'a> Tree<'a> {
             return value;
         }
 
-        let (hash, mut children, mut evaluation) = (self.hash(node), Children::new(), None);
+        let hash = self.hash(node);
+        let mut children = Children::new();
+        let mut evaluation = None;
         let mut estimate = if let Some(estimate) = cache.get(hash) {
             estimate
         } else {
@@ -167,7 +170,9 @@ impl<'a> Tree<'a> {
         if evaluation.is_none() {
             expand(node, &mut children);
         }
-        children.iter().for_each(|child| cache.prefetch(self.hash(child.node)));
+        for child in children.iter() {
+            cache.prefetch(self.hash(child.node));
+        }
         let known = table.get(hash);
         if let Some(entry) =
             known.filter(|&it| !on_pv && constants.trusts(it, estimate, beta, depth))
@@ -196,7 +201,8 @@ impl<'a> Tree<'a> {
         ply: usize,
     ) -> Option<Entry> {
         let constants = self.shared.constants;
-        let (on_pv, next) = (beta - alpha > 1, depth - PLY);
+        let on_pv = beta - alpha > 1;
+        let next = depth - PLY;
         let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, offset: NO_MOVE };
         let in_progress = self.shared.in_progress.filter(|_| depth >= SHARED_DEPTH);
         // ABDADA: moves that another thread is on are deferred. By the time they come up, the table may have them.
@@ -225,7 +231,9 @@ impl<'a> Tree<'a> {
             if value >= beta {
                 return Some(Entry { bound: Bound::AtLeast, offset: child.offset.into(), ..best });
             } else if value > alpha {
-                (alpha, best.offset, best.bound) = (value, child.offset.into(), Bound::Equal);
+                alpha = value;
+                best.offset = child.offset.into();
+                best.bound = Bound::Equal;
                 self.extend_line(ply, child.offset);
             }
         }
@@ -290,14 +298,16 @@ mod tests {
 
     /// The value and the nodes of a search, in which every move may be taken by another thread.
     fn search(node: Node, moves_are_taken: bool) -> (Option<i32>, u64) {
-        let (Engine { table, cache, solver, .. }, in_progress) =
-            (&Engine::new(1).unwrap(), InProgress::new());
+        let Engine { table, cache, solver, .. } = &Engine::new(1).unwrap();
+        let in_progress = InProgress::new();
         for offset in node.board.moves().filter(|_| moves_are_taken) {
             in_progress.enter(node.play(Rules::STANDARD, offset).0.hash());
         }
-        let (rules, budget) = (Rules::STANDARD, &Budget::new(&Limits::default(), &Stop::default()));
+        let rules = Rules::STANDARD;
+        let budget = &Budget::new(&Limits::default(), &Stop::default());
         let net = Net::built_in();
-        let (constants, in_progress) = (&Constants::DEFAULT, Some(&in_progress));
+        let constants = &Constants::DEFAULT;
+        let in_progress = Some(&in_progress);
         let shared = Shared { table, solver, cache, net, constants, budget, rules, in_progress };
         (Tree::new(shared).value(node, SHARED_DEPTH / PLY, -INFINITY, INFINITY), budget.nodes())
     }

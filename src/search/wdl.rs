@@ -21,7 +21,8 @@ impl WdlModel {
     pub(crate) const BUILT_IN: WdlModel = WdlModel { scale: [0.496, 1.289, 0.042], draw: 0.461 };
 
     pub(crate) fn chances(self, score: i32, live: i32) -> Wdl {
-        let ([full, power, growth], lead) = (self.scale, f64::from(score) / f64::from(BEAN));
+        let [full, power, growth] = self.scale;
+        let lead = f64::from(score) / f64::from(BEAN);
         let scale = full * libm::pow(f64::from(live) / 54.0, power) + growth * lead.abs();
         let [win, loss] =
             [lead, -lead].map(|lead| 1.0 / (1.0 + libm::exp((self.draw - lead) / scale)));
@@ -60,7 +61,8 @@ mod tests {
         for live in 0..=54 {
             let chances = |score| WdlModel::BUILT_IN.chances(score, live);
             for score in (-5400..5400).step_by(10) {
-                let ([win, draw, loss], next) = (chances(score), chances(score + 10));
+                let [win, draw, loss] = chances(score);
+                let next = chances(score + 10);
                 assert!(draw > -1e-6 && next[0] > win - 1e-6 && next[2] < loss + 1e-6, "{score}");
             }
         }

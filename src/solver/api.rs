@@ -12,7 +12,7 @@ use super::numbers::ProofNumbers;
 use super::proof::{Poll, Proof, Solution};
 use super::prover::Prover;
 use super::saved::{Record, Saved};
-use super::table::{Fact, Table};
+use super::table::{Fact, ProofTable};
 use super::tablebase::Tablebase;
 use super::tables::Tables;
 use crate::io::{OutOfMemory, check_fits};
@@ -42,7 +42,8 @@ impl Solver {
     /// A solver that takes `bytes` for its search, and up to `endings` more for endgame tables.
     pub(crate) fn with_tablebase(bytes: u64, endings: u64) -> Result<Solver, OutOfMemory> {
         check_fits(bytes.saturating_add(endings))?;
-        let (table, hints) = (Table::new(bytes - bytes / 8)?, Hints::new(bytes / 8)?);
+        let table = ProofTable::new(bytes - bytes / 8)?;
+        let hints = Hints::new(bytes / 8)?;
         let tablebase = Arc::new(Tablebase::new(endings)).into();
         Ok(Solver { tables: Tables { table, hints, tablebase } })
     }
@@ -99,7 +100,8 @@ impl Solver {
         rules: Rules,
         poll: Poll,
     ) -> Option<Bounds> {
-        let ((node, lead), mut bounds) = (Node::new(position), Bounds::WIDEST);
+        let (node, lead) = Node::new(position);
+        let mut bounds = Bounds::WIDEST;
         // Does the mover win? If not, does he draw?
         for margin in [1, 0] {
             bounds = bounds.and(self.prove(node, rules, margin - lead, poll).bounds);
@@ -136,22 +138,22 @@ impl Solver {
 
     /// The latest guess at the nodes that it would take to settle a goal.
     pub(crate) fn numbers(&self, goal: Goal) -> ProofNumbers {
-        let settled = self.known(goal.node, goal.rules).bounds.reaches(goal.threshold);
+        let known = self.known(goal.node, goal.rules);
+        if let Some(reached) = known.bounds.reaches(goal.threshold) {
+            return ProofNumbers::settled(reached).in_nodes();
+        }
         let key = Key::new(goal.node, goal.rules);
-        let hint = || self.tables.hints.get(self.tables.table.epoch(), &key, goal.threshold);
-        settled
-            .map(ProofNumbers::settled)
-            .or_else(hint)
-            .unwrap_or_else(|| Guide::built_in().guess(&goal))
-            .in_nodes()
+        let hint = self.tables.hints.get(self.tables.table.epoch(), &key, goal.threshold);
+        hint.unwrap_or_else(|| Guide::built_in().guess(&goal)).in_nodes()
     }
 
     /// Stores a settled goal's proof among the costliest, which are replaced last and exported.
     pub(crate) fn keep(&self, goal: Goal, Proof { bounds, best }: Proof) {
-        if let (Some(offset), Some(_)) = (best, bounds.reaches(goal.threshold)) {
-            self.tables
-                .table
-                .put(&Key::new(goal.node, goal.rules), Fact { bounds, offset, cost: 7 });
+        if let Some(offset) = best
+            && bounds.reaches(goal.threshold).is_some()
+        {
+            let key = Key::new(goal.node, goal.rules);
+            self.tables.table.put(&key, Fact { bounds, offset, cost: 7 });
         }
     }
 

@@ -54,7 +54,8 @@ impl Bounds {
         if let Some(margin) = node.ending(rules) {
             return Bounds::exactly(margin);
         }
-        let (live, [mine, theirs]) = (node.live(), node.board.words());
+        let live = node.live();
+        let [mine, theirs] = node.board.words();
         if rules.passing && node.board.has_claims() {
             return Bounds {
                 lower: -most_with_passing(live, theirs, mine),
@@ -101,7 +102,8 @@ fn can_score(live: i32, far: u64) -> bool {
 fn toll(side: u64, each: i32) -> i32 {
     // A product with `ONES` holds running sums.
     let stuck = (side & !FLAGS).wrapping_mul(ONES);
-    let (mut claims, mut least) = (side & FLAGS, 0);
+    let mut claims = side & FLAGS;
+    let mut least = 0;
     while claims != 0 {
         let before = (stuck >> (claims.trailing_zeros() - 6)) as i32 & 127;
         least = before.min(least + each);

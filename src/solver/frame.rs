@@ -8,7 +8,7 @@ use super::bounds::Bounds;
 use super::goal::Goal;
 use super::key::Key;
 use super::numbers::{ProofNumbers, smaller};
-use super::table::{Fact, Table};
+use super::table::{Fact, ProofTable};
 use super::tablebase::Tablebase;
 
 /// A move is given up for the next best once it looks this many times as hard, and then some.
@@ -63,14 +63,23 @@ pub(super) struct Frame {
 impl Frame {
     /// Starts on a goal that is not trivial, keeps the moves that are not, and counts those played.
     #[inline(always)]
-    pub(super) fn expand(&mut self, from: &Child, table: &Table, tablebase: &Tablebase) -> u64 {
-        (self.key, self.threshold) = (from.key, from.goal.threshold);
-        (self.best, self.earlier_nodes) = (Bounds::exactly(i32::MIN), 0);
+    pub(super) fn expand(
+        &mut self,
+        from: &Child,
+        table: &ProofTable,
+        tablebase: &Tablebase,
+    ) -> u64 {
+        self.key = from.key;
+        self.threshold = from.goal.threshold;
+        self.best = Bounds::exactly(i32::MIN);
+        self.earlier_nodes = 0;
         self.open.clear();
-        let (mut played, mut entries) = (0, ArrayVec::<(u8, i8, &i8), 9>::new());
+        let mut played = 0;
+        let mut entries = ArrayVec::<(u8, i8, &i8), 9>::new();
         for offset in from.goal.node.moves() {
             let (goal, gain) = from.goal.after(offset);
-            let (offset, gain) = (offset as u8, gain as i8);
+            let offset = offset as u8;
+            let gain = gain as i8;
             played += 1;
             if goal.trivial().is_some() {
                 if self.count_in(offset, gain, goal.bounds) {
@@ -86,7 +95,9 @@ impl Frame {
             }
         }
         // In a large table each of these waits for its page to be found. Side by side, they overlap.
-        self.open.iter().for_each(|child| table.prefetch(&child.key));
+        for child in self.open.iter() {
+            table.prefetch(&child.key);
+        }
         let mut reached = false;
         for (offset, gain, &margin) in entries {
             reached = self.count_in(offset, gain, Bounds::exactly(margin.into()));
@@ -102,7 +113,8 @@ impl Frame {
     fn count_in(&mut self, offset: u8, gain: i8, after: Bounds) -> bool {
         let worth = after.taken_from(gain.into());
         if worth.lower > self.best.lower {
-            (self.best.lower, self.offset) = (worth.lower, offset);
+            self.best.lower = worth.lower;
+            self.offset = offset;
         }
         self.best.upper = self.best.upper.max(worth.upper);
         self.best.lower >= self.threshold
@@ -121,7 +133,7 @@ impl Frame {
 
     /// Closes the moves that the table settles. `again` says that the node was searched before.
     #[inline(always)]
-    pub(super) fn consult(&mut self, table: &Table, again: bool) {
+    pub(super) fn consult(&mut self, table: &ProofTable, again: bool) {
         for index in (0..self.open.len()).rev() {
             let Some(Child { goal, key, .. }) = self.open.get(index) else { return };
             if let Some(fact) = table.get(key)
@@ -158,7 +170,9 @@ impl Frame {
         let is_hopeless = numbers.disproof * HOPELESS < numbers.proof;
         let salt = select_unpredictable(is_hopeless, salt, 0);
         let bias = |child: &Child| (1 + (child.key.hash.wrapping_mul(salt) >> 63)) as f32;
-        let (mut best, mut least, mut second) = (0, f32::INFINITY, f32::INFINITY);
+        let mut best = 0;
+        let mut least = f32::INFINITY;
+        let mut second = f32::INFINITY;
         for (index, child) in self.open.iter().enumerate() {
             let size = child.numbers.disproof * bias(child);
             second = smaller(second, select_unpredictable(size < least, least, size));

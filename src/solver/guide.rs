@@ -81,9 +81,11 @@ pub(crate) fn inputs(goal: &Goal, mut visit: impl FnMut(usize)) {
 
 /// By a hole's bit in `inputs`: its first row, its field's shift, and whether it is the opponent's.
 static PLACES: [(u16, u8, bool); 64] = {
-    let (mut places, mut hole) = ([(0, 0, false); 64], 0);
+    let mut places = [(0, 0, false); 64];
+    let mut hole = 0;
     while hole < 18 {
-        let (shift, side) = (7 * (hole % 9), hole / 9);
+        let shift = 7 * (hole % 9);
+        let side = hole / 9;
         places[shift + side] = ((hole * HOLE_STATES) as u16, shift as u8, side == 1);
         hole += 1;
     }
@@ -92,7 +94,8 @@ static PLACES: [(u16, u8, bool); 64] = {
 
 /// The state of a hole, by its field: its beans up to 14, or 15 for a claim.
 static STATES: [u8; 128] = {
-    let (mut states, mut beans) = ([15; 128], 0);
+    let mut states = [15; 128];
+    let mut beans = 0;
     while beans < 64 {
         states[beans] = if beans < 14 { beans as u8 } else { 14 };
         beans += 1;
@@ -157,7 +160,8 @@ impl Guide {
     /// Written for the compiler to turn into vector instructions.
     #[inline(always)]
     pub(super) fn run(&self, goal: &Goal) -> [i32; 2] {
-        let (part, mut sums) = (&self.parts[part_for(goal)], [0i16; 2 * PAIRS]);
+        let part = &self.parts[part_for(goal)];
+        let mut sums = [0i16; 2 * PAIRS];
         inputs(
             goal,
             #[inline(always)]
@@ -170,7 +174,8 @@ impl Guide {
         let clip = |sum: i16| sum.clamp(0, ROW_ONE - 1);
         let mut totals = [0i32; 2];
         for pair in 0..PAIRS {
-            let (a, b) = (clip(sums[pair]) << 6, clip(sums[PAIRS + pair]));
+            let a = clip(sums[pair]) << 6;
+            let b = clip(sums[PAIRS + pair]);
             let product = ((i32::from(a) * i32::from(b)) >> 16) as i16;
             for (total, weights) in totals.iter_mut().zip(&part.outputs) {
                 *total = total.wrapping_add(i32::from(product) * i32::from(weights[pair]));

@@ -32,7 +32,9 @@ impl Hints {
 
     pub(super) fn clear(&self) {
         let used = self.0.iter().filter(|word| word.load(Relaxed) != 0);
-        used.for_each(|word| word.store(0, Relaxed));
+        for word in used {
+            word.store(0, Relaxed);
+        }
     }
 
     /// A hash's word, and the tag that it holds if it is that hash's in this `epoch`.
@@ -51,7 +53,7 @@ impl Hints {
     pub(super) fn get(&self, epoch: u64, key: &Key, threshold: i32) -> Option<ProofNumbers> {
         let (word, tag) = self.place(epoch, hash(key, threshold));
         let word = word.load(Relaxed);
-        (word >> SIZES_BITS == tag).then(|| unpack(word))
+        if word >> SIZES_BITS == tag { Some(unpack(word)) } else { None }
     }
 
     #[inline(always)]
@@ -73,11 +75,14 @@ impl Hints {
     ) -> impl Iterator<Item = (u64, ProofNumbers)> {
         self.0.iter().enumerate().filter_map(move |(index, word)| {
             let word = word.load(Relaxed);
-            let (tag, numbers) = (word >> SIZES_BITS, unpack(word));
-            (tag >> CHECK_BITS == epoch && numbers.least() >= least).then(|| {
+            let tag = word >> SIZES_BITS;
+            let numbers = unpack(word);
+            if tag >> CHECK_BITS == epoch && numbers.least() >= least {
                 let middle = (((2 * index as u128 + 1) << 63) / self.0.len() as u128) as u64;
-                (middle & !CHECK | tag & CHECK, numbers)
-            })
+                Some((middle & !CHECK | tag & CHECK, numbers))
+            } else {
+                None
+            }
         })
     }
 }

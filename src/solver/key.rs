@@ -39,9 +39,10 @@ impl Key {
         });
         let beans: u32 = holes.iter().map(|&(beans, _)| u32::from(beans)).sum();
         let rules = if words[0] >> 63 == 1 { Rules::OWNER } else { Rules::STANDARD };
-        (beans <= MAX_BEANS).then(|| {
-            (Board::new(holes), rules.with_passing(passing).with_first_turn_claims(!barred))
-        })
+        if beans > MAX_BEANS {
+            return None;
+        }
+        Some((Board::new(holes), rules.with_passing(passing).with_first_turn_claims(!barred)))
     }
 }
 

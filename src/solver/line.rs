@@ -25,7 +25,8 @@ pub(super) fn follow(
         }
         line.push(offset);
         let (next, gain) = node.play(rules, offset);
-        (node, bounds) = (next, bounds.taken_from(gain));
+        node = next;
+        bounds = bounds.taken_from(gain);
         let proof = prover.prove(Goal::new(node, rules, bounds.lower));
         best = proof.best.filter(|_| proof.bounds.lower >= bounds.lower);
     }

@@ -50,13 +50,13 @@ pub(super) struct Prover<'a> {
 impl<'a> Prover<'a> {
     pub(super) fn new(tables: &'a Tables, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
         let salt = thread.map(|thread| (thread as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-        let (frames, tablebase) = (Vec::new(), tables.tablebase().clone());
+        let tablebase = tables.tablebase().clone();
         Prover {
             tables,
             tablebase,
             poll,
             salt,
-            frames,
+            frames: Vec::new(),
             depth: 0,
             nodes: 0,
             polled_at: 0,
@@ -86,7 +86,8 @@ impl<'a> Prover<'a> {
                 return None;
             }
             let (above, below) = self.frames.split_at_mut(self.depth - 1);
-            let (parent, frame) = (above.last_mut(), &mut below[0]);
+            let parent = above.last_mut();
+            let frame = &mut below[0];
             if frame.open.is_empty() {
                 let fact = frame.fact(self.nodes);
                 self.tables.table.put(&frame.key, fact);
@@ -105,7 +106,8 @@ impl<'a> Prover<'a> {
                 continue;
             }
             let limit = frame.choose(numbers, self.salt.unwrap_or(0));
-            let (child, spent) = (frame.open[frame.current], self.nodes - frame.entered_at);
+            let child = frame.open[frame.current];
+            let spent = self.nodes - frame.entered_at;
             self.enter(&child, limit, spent / STAY_SHARE);
             if (child.key.hash >> 40).is_multiple_of(SAMPLE)
                 && child.goal.node.live() <= MAX_LIVE as i32
@@ -125,7 +127,9 @@ impl<'a> Prover<'a> {
         let frame = &mut self.frames[self.depth];
         self.depth += 1;
         let stay = stay + ENDING_STAY * u64::from(child.goal.is_ending());
-        (frame.limit, frame.entered_at, frame.stay_until) = (limit, self.nodes, self.nodes + stay);
+        frame.limit = limit;
+        frame.entered_at = self.nodes;
+        frame.stay_until = self.nodes + stay;
         self.nodes += frame.expand(child, &self.tables.table, &self.tablebase);
         if child.seen {
             for next in &frame.open {
@@ -147,7 +151,8 @@ impl<'a> Prover<'a> {
     /// Counts a visit towards the endgame table that would have spared it, and says whether to go on.
     #[cold]
     fn earn_table(&mut self, goal: &Goal) -> bool {
-        let (entries, mut go_on) = (SAMPLE as usize * VISIT_WORTH, true);
+        let entries = SAMPLE as usize * VISIT_WORTH;
+        let mut go_on = true;
         self.tablebase.earn(goal.node, goal.rules, entries, &mut || {
             go_on = (self.poll)(0);
             go_on
@@ -193,7 +198,9 @@ impl<'a> Prover<'a> {
             let frame = &mut self.frames[depth];
             let current = frame.open[frame.current].offset;
             frame.consult(&self.tables.table, true);
-            frame.open.iter_mut().for_each(|child| recall(self.tables, child));
+            for child in frame.open.iter_mut() {
+                recall(self.tables, child);
+            }
             let Some(index) = frame.open.iter().position(|child| child.offset == current) else {
                 self.depth = depth + 1;
                 return;
@@ -210,7 +217,8 @@ fn put_aside(tables: &Tables, frame: &Frame, parent: Option<&mut Frame>) {
     tables.hints.put(tables.table.epoch(), &frame.key, frame.threshold, numbers);
     if let Some(parent) = parent {
         let child = &mut parent.open[parent.current];
-        (child.numbers, child.seen) = (numbers, true);
+        child.numbers = numbers;
+        child.seen = true;
     }
 }
 
@@ -218,7 +226,10 @@ fn put_aside(tables: &Tables, frame: &Frame, parent: Option<&mut Frame>) {
 #[inline(always)]
 fn recall(tables: &Tables, child: &mut Child) {
     match tables.hints.get(tables.table.epoch(), &child.key, child.goal.threshold) {
-        Some(numbers) => (child.numbers, child.seen) = (numbers, true),
+        Some(numbers) => {
+            child.numbers = numbers;
+            child.seen = true;
+        }
         None if child.seen => {}
         None => child.numbers = Guide::built_in().guess(&child.goal),
     }

@@ -62,7 +62,7 @@ impl Fact {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct ProofTable {
     words: Words,
     /// Buckets of other epochs read as empty, which makes forgetting free. It is never 0.
     epoch: AtomicU64,
@@ -74,12 +74,18 @@ pub(super) struct Table {
     growing: Mutex<()>,
 }
 
-impl Table {
-    pub(super) fn new(bytes: u64) -> Result<Table, OutOfMemory> {
+impl ProofTable {
+    pub(super) fn new(bytes: u64) -> Result<ProofTable, OutOfMemory> {
         let words = Words::new(bytes.max(size_of::<Bucket>() as u64))?;
         words.prefer_huge_pages_after(FIRST_BUCKETS * size_of::<Bucket>());
         let used = FIRST_BUCKETS.min(words.as_chunks::<8>().0.len()).into();
-        Ok(Table { words, epoch: AtomicU64::new(1), used, owed: 0.into(), growing: Mutex::new(()) })
+        Ok(ProofTable {
+            words,
+            epoch: AtomicU64::new(1),
+            used,
+            owed: 0.into(),
+            growing: Mutex::new(()),
+        })
     }
 
     pub(super) fn warm(&self) {
@@ -110,7 +116,9 @@ impl Table {
         }
         self.owed.fetch_add(room().min(nodes / NODES_PER_BUCKET), Relaxed);
         if let Ok(_alone) = self.growing.try_lock() {
-            (0..room().min(self.owed.swap(0, Relaxed))).for_each(|_| self.add_bucket());
+            for _ in 0..room().min(self.owed.swap(0, Relaxed)) {
+                self.add_bucket();
+            }
         }
     }
 
@@ -120,7 +128,8 @@ impl Table {
         let old = &self.buckets()[new - (1 << new.ilog2())];
         let split = || {
             for slot in 0..SLOTS {
-                let (key, facts) = (key_in(old, slot), old[1].load(Relaxed));
+                let key = key_in(old, slot);
+                let facts = old[1].load(Relaxed);
                 if key.words != NO_KEY && self.index(&key) == new {
                     self.put(&key, Fact::unpack(facts, slot));
                     fill(old, slot, NO_KEY, 0);
@@ -164,7 +173,7 @@ impl Table {
         fence(Acquire);
         let whole = header & 1 == 0 && bucket[0].load(Relaxed) == header;
         let current = header >> EPOCH_SHIFT == self.epoch.load(Relaxed);
-        (whole && current).then(|| Fact::unpack(facts, slot))
+        if whole && current { Some(Fact::unpack(facts, slot)) } else { None }
     }
 
     /// Adds to the node's own entry, or else replaces the cheapest.
@@ -191,7 +200,9 @@ impl Table {
         fence(Release);
         let epoch = self.epoch.load(Relaxed);
         if header >> EPOCH_SHIFT != epoch {
-            (0..SLOTS).for_each(|slot| fill(bucket, slot, NO_KEY, 0));
+            for slot in 0..SLOTS {
+                fill(bucket, slot, NO_KEY, 0);
+            }
         }
         change();
         let writes = header.wrapping_add(2) & ((1 << EPOCH_SHIFT) - 1);
@@ -216,7 +227,8 @@ impl Table {
     pub(super) fn import(&self, [mine, theirs, fact]: [u64; 3]) -> bool {
         // These facts were costly, so they get all the room at once.
         self.grow(u64::MAX);
-        let (key, fact) = (Key::of([mine, theirs]), Fact::unpack(fact, 0));
+        let key = Key::of([mine, theirs]);
+        let fact = Fact::unpack(fact, 0);
         let Some((board, rules)) = key.board() else { return false };
         let known = self.get(&key).map_or(fact, |known| known.and(fact)).bounds;
         let fits = known.and(Bounds::of(Node { board, turns: 0 }, rules)).is_possible()
@@ -235,7 +247,8 @@ fn key_in(bucket: &Bucket, slot: usize) -> Key {
 
 #[inline(always)]
 fn fill(bucket: &Bucket, slot: usize, key: [u64; 2], fact: u64) {
-    let (facts, shift) = (bucket[1].load(Relaxed), FACT_BITS * slot);
+    let facts = bucket[1].load(Relaxed);
+    let shift = FACT_BITS * slot;
     bucket[1].store(facts & !(FACT << shift) | fact << shift, Relaxed);
     bucket[2 + 2 * slot].store(key[0], Relaxed);
     bucket[3 + 2 * slot].store(key[1], Relaxed);
@@ -247,7 +260,7 @@ fn find(bucket: &Bucket, key: &Key) -> Option<usize> {
     let holds =
         |slot| (word(2 + 2 * slot) ^ key.words[0]) | (word(3 + 2 * slot) ^ key.words[1]) == 0;
     let found = (0..SLOTS).fold(0, |found, slot| found | u32::from(holds(slot)) << slot);
-    (found != 0).then(|| found.trailing_zeros() as usize)
+    if found == 0 { None } else { Some(found.trailing_zeros() as usize) }
 }
 
 /// The cost is the top of a fact, and an empty slot is all zeros.
@@ -270,14 +283,17 @@ mod tests {
 
     #[test]
     fn threads_that_fight_over_one_bucket_read_only_whole_entries() {
-        let table = Table::new(64).unwrap();
+        let table = ProofTable::new(64).unwrap();
         let fight = |step: u64| {
             let mut hits = 0;
             for round in 0..400_000 {
                 let (key, fact) = entry(round * step % 16);
                 table.put(&key, fact);
                 let (key, fact) = entry(round / 16 % 16);
-                hits += table.get(&key).inspect(|found| assert_eq!(*found, fact)).iter().count();
+                if let Some(found) = table.get(&key) {
+                    assert_eq!(found, fact);
+                    hits += 1;
+                }
             }
             hits
         };
@@ -289,9 +305,12 @@ mod tests {
 
     #[test]
     fn entries_are_still_found_as_the_table_grows_to_its_limit() {
-        let (table, fact) = (Table::new(3 << 20).unwrap(), |number| entry(number).1);
+        let table = ProofTable::new(3 << 20).unwrap();
+        let fact = |number| entry(number).1;
         let key = |number: u64| Key::of([number, 1]);
-        (0..500).for_each(|number| table.put(&key(number), fact(number)));
+        for number in 0..500 {
+            table.put(&key(number), fact(number));
+        }
         for _ in 0..20 {
             table.grow(30_000);
             assert!((0..500).all(|number| table.get(&key(number)) == Some(fact(number))));
@@ -302,7 +321,8 @@ mod tests {
 
     #[test]
     fn a_forgotten_entry_stays_forgotten_when_the_epochs_start_again() {
-        let (table, (key, fact)) = (Table::new(64).unwrap(), entry(7));
+        let table = ProofTable::new(64).unwrap();
+        let (key, fact) = entry(7);
         table.put(&key, fact);
         assert_eq!(table.get(&key), Some(fact));
         table.epoch.store(LAST_EPOCH, Relaxed);

@@ -6,12 +6,12 @@ use super::bounds::Bounds;
 use super::hints::Hints;
 use super::key::Key;
 use super::proof::Proof;
-use super::table::Table;
+use super::table::ProofTable;
 use super::tablebase::Tablebase;
 use crate::rules::{Node, Rules};
 
 pub(super) struct Tables {
-    pub(super) table: Table,
+    pub(super) table: ProofTable,
     pub(super) hints: Hints,
     /// A search holds on to the one that it started with, so it can be replaced at any time.
     pub(super) tablebase: Mutex<Arc<Tablebase>>,

@@ -11,7 +11,7 @@ use super::goal::Goal;
 use super::guide::Guide;
 use super::key::Key;
 use super::proof::Solution;
-use super::table::{Fact, Table};
+use super::table::{Fact, ProofTable};
 use crate::eval::Simd;
 use crate::rules::{Hole, Node, PASS, Player, Position, Rules};
 
@@ -40,10 +40,15 @@ pub(super) fn minimax(position: Position, rules: Rules, seen: &mut HashMap<Posit
 
 fn random_position(rng: &mut Pcg64, beans: u32, claims: u32, played: u32) -> Position {
     let mut holes = [(0, ""); 18];
-    (0..claims).for_each(|_| holes[rng.random_range(0..18)] = (rng.random_range(0..3), "*"));
+    for _ in 0..claims {
+        holes[rng.random_range(0..18)] = (rng.random_range(0..3), "*");
+    }
     // Beans that lie close together make claims and long relays.
-    let (first, spread) = (rng.random_range(0..18), rng.random_range(6..=18));
-    (0..beans).for_each(|_| holes[(first + rng.random_range(0..spread)) % 18].0 += 1);
+    let first = rng.random_range(0..18);
+    let spread = rng.random_range(6..=18);
+    for _ in 0..beans {
+        holes[(first + rng.random_range(0..spread)) % 18].0 += 1;
+    }
     let holes = holes.map(|(beans, mark)| format!("{beans}{mark}"));
     let mover = rng.random_range(1..=2);
     format!("{}/{} p{mover} {played}", holes[..9].join(","), holes[9..].join(",")).parse().unwrap()
@@ -74,8 +79,8 @@ fn check(solver: &Solver, mut position: Position, rules: Rules, guess: i32) {
 #[test]
 fn thousands_of_small_positions_agree_with_minimax() {
     // One small table serves them all, so entries are replaced and all rules meet in it.
-    let (solver, rng) =
-        (Solver::with_tablebase(1 << 19, 1 << 23).unwrap(), &mut Pcg64::seed_from_u64(1));
+    let solver = Solver::with_tablebase(1 << 19, 1 << 23).unwrap();
+    let rng = &mut Pcg64::seed_from_u64(1);
     for round in 0..1500 {
         let claims = 1 + round % 8;
         let beans = rng.random_range(2..=4 + claims * 2 / 3);
@@ -93,13 +98,16 @@ fn thousands_of_small_positions_agree_with_minimax() {
 
 #[test]
 fn the_turn_count_is_part_of_a_position_without_claims() {
-    let (solver, rng) = (Solver::with_bytes(1 << 20).unwrap(), &mut Pcg64::seed_from_u64(2));
+    let solver = Solver::with_bytes(1 << 20).unwrap();
+    let rng = &mut Pcg64::seed_from_u64(2);
     for round in 0..150 {
         let seed = rng.random();
         for played in [200, 199, 198, 197, 195, 192] {
             let position =
                 random_position(&mut Pcg64::seed_from_u64(seed), 3 + round % 3, 0, played);
-            RULES.iter().for_each(|&rule| check(&solver, position, rule, 0));
+            for &rule in RULES.iter() {
+                check(&solver, position, rule, 0);
+            }
         }
     }
 }
@@ -121,7 +129,7 @@ fn a_key_gives_back_its_board_and_its_rules() {
 #[test]
 fn every_turn_count_has_its_own_key() {
     let board = Node::new(&random_position(&mut Pcg64::seed_from_u64(3), 9, 0, 0)).0.board;
-    let table = Table::new(64).unwrap();
+    let table = ProofTable::new(64).unwrap();
     let key = |turns| Key::new(Node { board, turns }, Rules::OWNER);
     for turns in 0..=200 {
         table.clear();
@@ -197,7 +205,8 @@ fn a_solver_that_forgets_repeats_itself() {
 #[test]
 fn the_guide_gives_the_same_numbers_on_every_path() {
     assert!(include_bytes!("guide.net").starts_with(super::guide::HEADER));
-    let (guide, rng) = (Guide::built_in(), &mut Pcg64::seed_from_u64(4));
+    let guide = Guide::built_in();
+    let rng = &mut Pcg64::seed_from_u64(4);
     for round in 0..2000 {
         let node = Node::new(&random_position(rng, round % 41, round % 7, 0)).0;
         let goal = Goal::new(node, RULES[round as usize % 4], rng.random_range(-40..40));

@@ -22,7 +22,9 @@ pub(super) struct Adam<M> {
 
 impl<M: Pod> Adam<M> {
     pub(super) fn new(decay: f32, max_weight: f32) -> Adam<M> {
-        let (gradient, mean, square) = (zeroed_box(), zeroed_box(), zeroed_box());
+        let gradient = zeroed_box();
+        let mean = zeroed_box();
+        let square = zeroed_box();
         Adam { gradient, mean, square, steps: 0, decay, max_weight }
     }
 
@@ -44,7 +46,8 @@ impl<M: Pod> Adam<M> {
         let rate = rate * (self.steps as f32 / WARM_UP_STEPS).min(1.0);
         let unbiased =
             (1.0 - SQUARE_KEPT.powi(self.steps)).sqrt() / (1.0 - MEAN_KEPT.powi(self.steps));
-        let (decay, most) = (self.decay, self.max_weight);
+        let decay = self.decay;
+        let most = self.max_weight;
         let moments = weights(&mut *self.mean).iter_mut().zip(weights(&mut *self.square));
         let pairs = weights(model).iter_mut().zip(weights(&mut *self.gradient));
         for ((weight, gradient), (mean, square)) in pairs.zip(moments) {

@@ -26,7 +26,8 @@ impl Folder {
     /// Refuses a folder that a run with other `flags` has used, whose files would not fit this run.
     pub(super) fn open(dir: &Path, flags: &str) -> anyhow::Result<Folder> {
         fs::create_dir_all(dir).with_context(|| format!("cannot make {}", dir.display()))?;
-        let (path, _alone) = (dir.join("run.txt"), Lock::on_folder(dir)?);
+        let path = dir.join("run.txt");
+        let _alone = Lock::on_folder(dir)?;
         if path.exists() {
             let lines = read_text(&path, 1).with_context(|| path.display().to_string())?;
             let theirs =
@@ -104,7 +105,9 @@ impl Folder {
 
     /// Frees the disk of a generation's games. One that stays does no harm.
     pub(super) fn forget_games(&self, number: usize) {
-        (0..PARTS).for_each(|part| _ = fs::remove_file(self.part(number, part)));
+        for part in 0..PARTS {
+            let _ = fs::remove_file(self.part(number, part));
+        }
     }
 }
 

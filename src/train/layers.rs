@@ -46,7 +46,8 @@ pub(super) fn pair_back<const WIDTH: usize, const PAIRS: usize>(
 ) -> [f32; WIDTH] {
     let mut sums = [0.0; WIDTH];
     for pair in 0..PAIRS {
-        let (first, second) = (clipped[pair], clipped[PAIRS + pair]);
+        let first = clipped[pair];
+        let second = clipped[PAIRS + pair];
         sums[pair] = gradients[pair] * second * unclipped(first, 1.0);
         sums[PAIRS + pair] = gradients[pair] * first * unclipped(second, 1.0);
     }

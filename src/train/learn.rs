@@ -20,7 +20,8 @@ pub(super) fn learn(
 ) -> (Net, String) {
     // A step visits every weight, so batches are as large as still leaves enough steps.
     let size = (phases.iter().map(Vec::len).sum::<usize>() / 768).clamp(1024, 8192);
-    let (mut held_out, mut batches) = (Vec::new(), Vec::new());
+    let mut held_out = Vec::new();
+    let mut batches = Vec::new();
     for (phase, examples) in phases.iter_mut().enumerate() {
         // Whole games are held out, since the labels within one game are alike.
         let count = (examples.len() / 50).min(20_000);
@@ -30,7 +31,8 @@ pub(super) fn learn(
         batches.extend(rest.chunks_mut(size).map(|batch| (phase, batch)));
     }
     batches.shuffle(rng);
-    let (mut trainer, steps) = (Trainer::new(net), batches.len());
+    let mut trainer = Trainer::new(net);
+    let steps = batches.len();
     for (done, (phase, batch)) in batches.into_iter().enumerate() {
         // Positions with the same claims use the same weights, which then stay in the cache.
         batch.sort_by_cached_key(|(sample, rules)| {

@@ -21,5 +21,5 @@ mod wdl;
 pub(crate) use book::{book, proved};
 pub(crate) use guide::train_guide;
 pub(crate) use run::train;
-pub(crate) use settings::Settings;
+pub(crate) use settings::TrainingSettings;
 pub(crate) use wdl::fit_wdl;

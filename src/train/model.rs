@@ -41,7 +41,8 @@ pub(super) struct Head {
 impl Model {
     /// Parts that learn in common start alike.
     pub(super) fn random(rng: &mut impl Rng) -> Box<Model> {
-        let (mut model, mut head) = (zeroed_box::<Model>(), Head::zeroed());
+        let mut model = zeroed_box::<Model>();
+        let mut head = Head::zeroed();
         let mut fill = |weights: &mut [f32], low: f32, high: f32| {
             weights.fill_with(|| rng.random_range(low..high));
         };
@@ -50,8 +51,12 @@ impl Model {
         fill(head.hidden_weights.as_flattened_mut(), -0.3, 0.3);
         fill(&mut head.hidden_biases, 0.1, 0.2);
         fill(head.output_weights.as_flattened_mut(), -0.05, 0.05);
-        (1..AHEAD).for_each(|ahead| model.rows[0].copy_within(..BLOCK, ahead * BLOCK));
-        (1..PHASES).for_each(|phase| model.rows.copy_within(..1, phase));
+        for ahead in 1..AHEAD {
+            model.rows[0].copy_within(..BLOCK, ahead * BLOCK);
+        }
+        for phase in 1..PHASES {
+            model.rows.copy_within(..1, phase);
+        }
         model.heads.as_flattened_mut().fill(head);
         model
     }

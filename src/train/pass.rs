@@ -54,7 +54,8 @@ impl Pass {
             *sum += f32::from(integer) / BYTE_ONE;
         }
         let (clipped, pairs) = pair_up(sums);
-        let (mut hidden, mut outputs) = (head.hidden_biases, head.output_biases);
+        let mut hidden = head.hidden_biases;
+        let mut outputs = head.output_biases;
         for (unit, weights) in hidden.iter_mut().zip(&head.hidden_weights) {
             *unit = (*unit + dot(weights, &pairs)).clamp(0.0, MAX_HIDDEN);
         }
@@ -70,7 +71,8 @@ impl Pass {
         let mut gradients = [0.0; OUTPUTS];
         // An error of a bean matters more when few beans are live.
         let live = sample.node().live() as f32;
-        let (unit, weight) = (live / ALL_LIVE as f32, 1.0 / (live + 4.0));
+        let unit = live / ALL_LIVE as f32;
+        let weight = 1.0 / (live + 4.0);
         let error = self.outputs[VALUE] * unit - f32::from(sample.value) / BEAN as f32;
         // Games turn on single beans, so past that an error pulls no harder (a smooth Huber loss).
         gradients[VALUE] = VALUE_WEIGHT * weight * error / (1.0 + error * error).sqrt() * unit;
@@ -82,10 +84,14 @@ impl Pass {
 
         let offsets = || self.children.iter().map(|child| usize::from(child.offset));
         let top = offsets().map(|offset| self.outputs[offset]).fold(f32::MIN, f32::max);
-        offsets().for_each(|offset| gradients[offset] = (self.outputs[offset] - top).exp());
+        for offset in offsets() {
+            gradients[offset] = (self.outputs[offset] - top).exp();
+        }
         let total: f32 = gradients[..VALUE].iter().sum();
         let best = usize::from(sample.best);
-        gradients[..VALUE].iter_mut().for_each(|gradient| *gradient *= POLICY_WEIGHT / total);
+        for gradient in gradients[..VALUE].iter_mut() {
+            *gradient *= POLICY_WEIGHT / total;
+        }
         gradients[best] -= POLICY_WEIGHT;
         let policy = total.ln() + top - self.outputs[best];
         (Loss { value: error.abs(), policy }, gradients)

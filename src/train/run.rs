@@ -16,15 +16,16 @@ use super::model::Model;
 use super::progress::progress;
 use super::recipe::{Generation, PARTS, WINDOW, generations, rules_of};
 use super::selfplay;
-use super::settings::Settings;
+use super::settings::TrainingSettings;
 use super::step::Example;
 use crate::eval::Net;
 use crate::eval::net::weights::{PHASES, bucket, phase, rule_set};
 use crate::io::check_fits;
 
 /// Carries out whatever part of the recipe is not yet in the folder.
-pub(crate) fn train(settings: &Settings) -> anyhow::Result<()> {
-    let (scale, excluded) = (settings.scale()?, settings.excluded()?);
+pub(crate) fn train(settings: &TrainingSettings) -> anyhow::Result<()> {
+    let scale = settings.scale()?;
+    let excluded = settings.excluded()?;
     let from = settings.from.as_deref().map(Net::load).transpose()?;
     let most = generations(scale, true).last().map_or(0, |last| last.positions);
     check_fits((most * PARTS * WINDOW * size_of::<Example>()) as u64)
@@ -50,7 +51,8 @@ impl Run {
     fn train(&self, first: Net) -> anyhow::Result<()> {
         let last = self.generations.len();
         let (done, net) = self.folder.latest_net(last)?.unwrap_or((0, first));
-        let (mut net, bar) = (Arc::new(net), progress("training".into(), last));
+        let mut net = Arc::new(net);
+        let bar = progress("training".into(), last);
         if done == 0 {
             self.play(1, &net)?;
         }
@@ -58,7 +60,8 @@ impl Run {
             bar.set_position(number as u64 - 1);
             let (learned, played) =
                 rayon::join(|| self.learn(number, &net), || self.play(number + 1, &net));
-            let ((learned, summary), ()) = (learned?, played?);
+            let (learned, summary) = learned?;
+            let () = played?;
             self.folder.save_net(number, &learned)?;
             self.folder.forget_games((number + 1).saturating_sub(WINDOW));
             bar.suspend(|| writeln!(io::stderr(), "generation {number} of {last}: {summary}"))?;

@@ -76,7 +76,8 @@ struct Games<'a> {
 impl Games<'_> {
     /// Games are decided while they are level, so most of the work is kept there.
     fn play_game(&mut self, mut position: Position, rng: &mut Pcg64) -> anyhow::Result<()> {
-        let (rules, mut visits) = (self.rules, Vec::<Visit>::new());
+        let rules = self.rules;
+        let mut visits = Vec::<Visit>::new();
         // Where the search's own move would have led, after the last random one.
         let mut instead = None;
         while let Some(mut visit) = self.visit(position, rng) {
@@ -127,7 +128,8 @@ impl Games<'_> {
     /// A node's exact margin and best move. Some of the best play after it becomes samples too.
     fn solve(&mut self, mut node: Node, rng: &mut Pcg64) -> Option<(i32, usize)> {
         let solution = self.solver.find_margin(node, self.rules, 0, &mut |_| true);
-        let (exact, &first) = (solution.bounds.exact()?, solution.line.first()?);
+        let exact = solution.bounds.exact()?;
+        let &first = solution.line.first()?;
         let mut margin = exact;
         for &offset in &solution.line {
             if offset != PASS && rng.random_ratio(1, 3) {
@@ -135,7 +137,8 @@ impl Games<'_> {
                 self.samples.push(Sample { board: node.board, value, best: offset as u8 });
             }
             let (next, gain) = node.play(self.rules, offset);
-            (node, margin) = (next, gain - margin);
+            node = next;
+            margin = gain - margin;
         }
         Some((exact, first))
     }
@@ -200,7 +203,8 @@ mod tests {
 
     #[test]
     fn no_game_goes_through_an_excluded_position() {
-        let (rules, net) = (Rules::STANDARD, Arc::new(Net::built_in().clone()));
+        let rules = Rules::STANDARD;
+        let net = Arc::new(Net::built_in().clone());
         let boards = |excluded: &Excluded| {
             let generation = Generation { positions: 300, nodes: 100, rate: 0.0 };
             let samples = play(&net, rules, &generation, excluded, &mut Pcg64::seed_from_u64(1));

@@ -10,7 +10,7 @@ use crate::openings::Openings;
 use crate::rules::{Position, Rules, Start};
 
 #[derive(clap::Args)]
-pub(crate) struct Settings {
+pub(crate) struct TrainingSettings {
     /// The folder for the games, and for the finished gobeta.net
     #[arg(long, value_name = "DIR")]
     pub(super) out: PathBuf,
@@ -40,7 +40,7 @@ pub(crate) struct Settings {
     pub(super) start: Option<Start>,
 }
 
-impl Settings {
+impl TrainingSettings {
     pub(super) fn scale(&self) -> anyhow::Result<f64> {
         let scale = self.scale;
         ensure!((0.0001..=20.0).contains(&scale), "--scale must be from 0.0001 to 20, not {scale}");

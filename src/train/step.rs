@@ -57,7 +57,9 @@ impl Trainer {
     }
 
     pub(super) fn finish(mut self) -> Net {
-        self.model.rows.iter_mut().for_each(|rows| add_to(rows, &*self.shared));
+        for rows in self.model.rows.iter_mut() {
+            add_to(rows, &*self.shared);
+        }
         self.model.quantised()
     }
 
@@ -79,7 +81,8 @@ impl Trainer {
             || {
                 self.round(phase);
                 for (sample, rules) in batch {
-                    let (bucket, rules) = (bucket(sample.node().live()), usize::from(*rules));
+                    let bucket = bucket(sample.node().live());
+                    let rules = usize::from(*rules);
                     let head = &self.rounded_heads[bucket][rules];
                     let pass = Pass::new(&self.rounded_rows, head, sample);
                     let total = &mut self.heads[bucket].gradient[rules];
@@ -138,7 +141,9 @@ impl Trainer {
             let mut change = common;
             self.all_rules[bucket].step(&mut change, HEAD_RATE * rate);
             let heads = &mut self.model.heads[bucket];
-            heads.iter_mut().for_each(|head| add_to(head, &change));
+            for head in heads.iter_mut() {
+                add_to(head, &change);
+            }
             self.heads[bucket].step(heads, HEAD_RATE * rate);
         }
     }
@@ -151,5 +156,7 @@ fn buckets(of: usize) -> impl Iterator<Item = usize> {
 #[inline(always)]
 fn add_to<M: Pod>(to: &mut M, from: &M) {
     let from: &[f32] = bytemuck::cast_slice(std::slice::from_ref(from));
-    weights(to).iter_mut().zip(from).for_each(|(to, from)| *to += from);
+    for (to, from) in weights(to).iter_mut().zip(from) {
+        *to += from;
+    }
 }

@@ -19,7 +19,8 @@ type Sample = (i32, i32, usize);
 pub(crate) fn fit_wdl(archive: &Archive) -> anyhow::Result<String> {
     let samples = read(archive)?;
     ensure!(!samples.is_empty(), "expected games with scores, found none");
-    let (WdlModel { scale, draw }, count) = (fit(&samples), samples.len());
+    let WdlModel { scale, draw } = fit(&samples);
+    let count = samples.len();
     let mut text = format!("{count} scores fit scale: {scale:.3?}, draw: {draw:.3}\n\n");
     text += "Built-in model  Scores  Win: said  seen  Draw: said  seen\n";
     let mut bins = [[0.0; 5]; 10];
@@ -32,8 +33,9 @@ pub(crate) fn fit_wdl(archive: &Archive) -> anyhow::Result<String> {
             .for_each(|(sum, part)| *sum += part);
     }
     for (bin, [count, sums @ ..]) in (0..).zip(bins).filter(|(_, sums)| sums[0] > 0.0) {
-        let ([a, b, c, d], low, high) =
-            (sums.map(|sum| 100.0 * sum / count), 10 * bin, 10 * bin + 10);
+        let [a, b, c, d] = sums.map(|sum| 100.0 * sum / count);
+        let low = 10 * bin;
+        let high = 10 * bin + 10;
         writeln!(text, "win {low:2} to {high:3}%  {count:6}  {a:9.1} {b:5.1}  {c:10.1} {d:5.1}")?;
     }
     Ok(text)

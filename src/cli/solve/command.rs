@@ -10,7 +10,7 @@ use super::console::Console;
 use super::flags::Args;
 use crate::io::{Shard, Stop, stop_on_signals};
 use crate::openings::parse_game;
-use crate::proof::{self, Aim, Files, Limits, Question, Selection, Settings};
+use crate::proof::{self, Aim, Files, Question, Selection, SolveLimits, SolveSettings};
 use crate::rules::{Player, Position};
 
 /// A limit ran out, or the run was interrupted.
@@ -40,7 +40,7 @@ impl Args {
     }
 
     /// From here on, a signal stops the work and not the program.
-    fn settings(&self) -> Settings {
+    fn settings(&self) -> SolveSettings {
         let aim = match (self.at_least, self.at_most) {
             (Some(margin), _) => Aim::Lead(Player::P1, margin),
             (_, Some(margin)) => Aim::Lead(Player::P2, -margin),
@@ -49,9 +49,12 @@ impl Args {
         };
         let stop = Stop::default();
         stop_on_signals(stop.clone());
-        Settings {
+        SolveSettings {
             question: Question { rules: self.rules.rules(), aim, all_cells: self.all_cells },
-            limits: Limits { time: self.movetime.map(Duration::from_millis), nodes: self.nodes },
+            limits: SolveLimits {
+                time: self.movetime.map(Duration::from_millis),
+                nodes: self.nodes,
+            },
             threads: self.threads.into(),
             memory: self.hash << 20,
             verify: self.verify,

@@ -14,7 +14,8 @@ const IN_ORDER: i32 = 0b11_01_10_00;
 #[target_feature(enable = "avx2")]
 pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
     let zero = _mm256_setzero_si256();
-    let (one, shift) = (_mm256_set1_epi16(ROW_ONE >> W::SHIFT), _mm_cvtsi32_si128(W::SHIFT as i32));
+    let one = _mm256_set1_epi16(ROW_ONE >> W::SHIFT);
+    let shift = _mm_cvtsi32_si128(W::SHIFT as i32);
     let clip = |sum| _mm256_sll_epi16(_mm256_min_epi16(_mm256_max_epi16(sum, zero), one), shift);
     let biases: [__m256i; WIDTH / 16] = cast(head.biases);
     let mut pairs = [zero; PAIRS / 32];

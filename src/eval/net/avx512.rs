@@ -17,7 +17,8 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
         }
     }
 
-    let (one, shift) = (_mm512_set1_epi16(ROW_ONE >> W::SHIFT), _mm_cvtsi32_si128(W::SHIFT as i32));
+    let one = _mm512_set1_epi16(ROW_ONE >> W::SHIFT);
+    let shift = _mm_cvtsi32_si128(W::SHIFT as i32);
     let clip = |sum| _mm512_sll_epi16(_mm512_min_epi16(_mm512_max_epi16(sum, zero), one), shift);
     let mut pairs = [_mm256_setzero_si256(); PAIRS / 32];
     for (index, bytes) in pairs.iter_mut().enumerate() {

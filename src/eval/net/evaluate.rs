@@ -56,7 +56,9 @@ impl Net {
     /// Has the system bring in the weights now, so that no search waits for them.
     pub(crate) fn warm(&self) {
         let pages = self.bytes().into_iter().flat_map(|part| part.iter().step_by(4096));
-        pages.for_each(|byte| _ = std::hint::black_box(*std::hint::black_box(byte)));
+        for byte in pages {
+            std::hint::black_box(*std::hint::black_box(byte));
+        }
     }
 
     /// Evaluates a node that is not over, given all its children.

@@ -43,7 +43,8 @@ pub(super) const fn decode_heads(file: &[u8]) -> [[Head; RULE_SETS.len()]; BUCKE
 
 impl Net {
     pub(crate) fn load(path: &Path) -> anyhow::Result<Net> {
-        let (name, mut file) = (path.display(), Vec::new());
+        let name = path.display();
+        let mut file = Vec::new();
         // A pipe or a device might never answer.
         let is_file = path.metadata().with_context(|| format!("cannot read {name}"))?.is_file();
         ensure!(is_file, "{name} is not a net: expected a plain file");

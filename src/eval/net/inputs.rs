@@ -55,7 +55,8 @@ impl Inputs {
 /// By a hole's field: the first of the 18 inputs for its state, and how far on they are for each
 /// claim ahead.
 static STATES: [[u16; 2]; 256] = {
-    let (mut states, mut beans) = ([[0, BLOCK as u16]; 256], 0);
+    let mut states = [[0, BLOCK as u16]; 256];
+    let mut beans = 0;
     while beans < 64 {
         let plain = (AHEAD * BLOCK) as u16;
         states[beans] = match beans {

@@ -17,7 +17,8 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
         }
     }
 
-    let (one, shift) = (vdupq_n_s16(ROW_ONE >> W::SHIFT), vdupq_n_s16(W::SHIFT as i16));
+    let one = vdupq_n_s16(ROW_ONE >> W::SHIFT);
+    let shift = vdupq_n_s16(W::SHIFT as i16);
     let clip = |sum| vshlq_s16(vminq_s16(vmaxq_s16(sum, zero), one), shift);
     let mut pairs = [zero; PAIRS / 8];
     for (index, product) in pairs.iter_mut().enumerate() {

@@ -34,10 +34,14 @@ fn the_vector_paths_give_the_same_bits_as_the_scalar_one() {
     let mut heads = Net::built_in().heads.to_vec();
     rng.fill_bytes(cast_slice_mut(&mut heads));
     for head in heads.as_flattened_mut() {
-        head.hidden_biases.iter_mut().for_each(|bias| *bias >>= 16);
+        for bias in head.hidden_biases.iter_mut() {
+            *bias >>= 16;
+        }
         // Training never makes this weight, the only one whose sums could saturate.
         let weights = head.hidden_weights.as_flattened_mut().as_flattened_mut();
-        weights.iter_mut().for_each(|weight| *weight = (*weight).max(-127));
+        for weight in weights.iter_mut() {
+            *weight = (*weight).max(-127);
+        }
     }
     let bodies = [Body::Bytes(noisy_rows(&mut rng).into()), Body::Words(noisy_rows(&mut rng))];
     let [bytes, words] = bodies.map(|body| Net { body, heads: heads.clone().into() });
@@ -64,7 +68,8 @@ fn a_hole_with_a_few_beans_is_told_of_the_next_claim_round_the_board() {
 }
 
 fn value(fen: &str, rules: Rules) -> i32 {
-    let ((node, _), mut children) = (Node::new(&fen.parse().unwrap()), Children::new());
+    let (node, _) = Node::new(&fen.parse().unwrap());
+    let mut children = Children::new();
     node.expand(&mut children);
     Net::built_in().evaluate(rules, node, &children).estimate.value
 }

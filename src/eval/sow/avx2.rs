@@ -43,8 +43,8 @@ impl Relays {
 
         // A bean for every hole after the first place, less one for every hole after the last. A
         // shift past 63 gives zero.
-        let (far, last_far) =
-            (_mm256_sub_epi64(place, all(SIDE_BITS)), _mm256_sub_epi64(last, all(SIDE_BITS)));
+        let far = _mm256_sub_epi64(place, all(SIDE_BITS));
+        let last_far = _mm256_sub_epi64(last, all(SIDE_BITS));
         let far_after =
             |place| _mm256_sllv_epi64(all(ONES), _mm256_subs_epu16(place, all(SIDE_BITS - 7)));
         let near = _mm256_sllv_epi64(_mm256_sub_epi64(all(ONES << 7), beans), place);
@@ -57,7 +57,8 @@ impl Relays {
         let near = _mm256_srlv_epi64(_mm256_and_si256(mine, all(u64::MAX >> 1)), last);
         let near = _mm256_and_si256(near, all(127));
         let far = _mm256_and_si256(_mm256_srlv_epi64(theirs, last_far), all(127));
-        let (beans, claims) = (_mm256_or_si256(near, far), _mm256_cmpeq_epi64(far, all(4)));
+        let beans = _mm256_or_si256(near, far);
+        let claims = _mm256_cmpeq_epi64(far, all(4));
         let flag = _mm256_sllv_epi64(_mm256_and_si256(claims, all(64)), last_far);
         *self = Relays { sides: [mine, _mm256_or_si256(theirs, flag)], place: last, beans };
         // From 2 to 63 beans. Doubling a claimed field sets the sign of its byte.
@@ -91,14 +92,18 @@ impl Relays {
 
 /// By a mask of lanes: the 32-bit halves that `Relays::partition` takes, in order.
 static PARTITIONS: [[u32; 8]; 16] = {
-    let (mut table, mut mask) = ([[0; 8]; 16], 0);
+    let mut table = [[0; 8]; 16];
+    let mut mask = 0;
     while mask < 16 {
-        let (mut lane, mut front) = (0, 0);
+        let mut lane = 0;
+        let mut front = 0;
         while lane < 4 {
             let is_kept = mask >> lane & 1;
             let to = if is_kept == 1 { front } else { 3 - (lane - front) };
-            (table[mask][2 * to], table[mask][2 * to + 1]) = (2 * lane as u32, 2 * lane as u32 + 1);
-            (lane, front) = (lane + 1, front + is_kept);
+            table[mask][2 * to] = 2 * lane as u32;
+            table[mask][2 * to + 1] = 2 * lane as u32 + 1;
+            lane += 1;
+            front += is_kept;
         }
         mask += 1;
     }
@@ -157,13 +162,16 @@ pub(super) fn play_all<'a>(
     for laps_left in (0..MAX_LAPS).rev() {
         let count = std::mem::take(&mut going);
         for at in (0..count).step_by(4) {
-            let (mut relays, used) = (queue.read(at), (count - at).min(4));
+            let mut relays = queue.read(at);
+            let used = (count - at).min(4);
             let allowed = if laps_left > 0 { (1 << used) - 1 } else { 0 };
             let goes_on = mask_of(relays.sow_lap()) & allowed;
-            let (relays, kept) = (relays.partition(goes_on), goes_on.count_ones() as usize);
+            let relays = relays.partition(goes_on);
+            let kept = goes_on.count_ones() as usize;
             queue.write(going, relays);
             out[first - 4..first].copy_from_slice(&relays.finish());
-            (going, first) = (going + kept, first - (used - kept));
+            going += kept;
+            first -= used - kept;
         }
         if going == 0 {
             break;

@@ -34,7 +34,8 @@ pub(super) fn expand(node: Node, children: &mut Children) {
     let mut place = times_seven(lanes);
     // Spare lanes play the first hole, which may be a claim.
     let mut beans = _mm512_and_si512(_mm512_srlv_epi64(sides[0], place), all(63));
-    let (mut ahead, mut claims) = (after(place), 0);
+    let mut ahead = after(place);
+    let mut claims = 0;
     for _ in 0..MAX_LAPS {
         let far = _mm512_sub_epi64(place, all(SIDE_BITS));
         let lifted = [_mm512_sllv_epi64(beans, place), _mm512_sllv_epi64(beans, far)];
@@ -42,7 +43,8 @@ pub(super) fn expand(node: Node, children: &mut Children) {
         // Multiplying by 521/65536 divides such a number by 126.
         let rounds = _mm512_mulhi_epu16(end, all(521));
         place = _mm512_sub_epi64(end, _mm512_permutexvar_epi64(rounds, multiples(2 * SIDE_BITS)));
-        let (each, beyond) = (_mm512_permutexvar_epi64(rounds, multiples(ONES)), after(place));
+        let each = _mm512_permutexvar_epi64(rounds, multiples(ONES));
+        let beyond = after(place);
         for side in 0..2 {
             let kept = _mm512_add_epi64(_mm512_sub_epi64(sides[side], lifted[side]), ahead[side]);
             sides[side] = _mm512_sub_epi64(_mm512_add_epi64(kept, each), beyond[side]);

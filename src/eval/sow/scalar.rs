@@ -9,10 +9,13 @@ const SLOTS: usize = 256;
 
 /// A `Kernel`.
 pub(super) fn play_all<'a>(boards: &[Board], out: &'a mut Batch) -> &'a mut [Board] {
-    let (mut relays, mut total) = ([Relay::default(); SLOTS], 0);
+    let mut relays = [Relay::default(); SLOTS];
+    let mut total = 0;
     for group in boards.chunks(GROUP) {
         let ended = sow_all(group, &mut relays);
-        out[total..].iter_mut().zip(ended).for_each(|(board, relay)| *board = relay.finish());
+        for (board, relay) in out[total..].iter_mut().zip(ended) {
+            *board = relay.finish();
+        }
         total += ended.len();
     }
     &mut out[..total]
@@ -30,7 +33,8 @@ fn sow_all<'a>(boards: &[Board], relays: &'a mut [Relay; SLOTS]) -> &'a [Relay] 
             total += usize::from(board.moves().contains(hole));
         }
     }
-    let (mut moving, mut in_motion) = ([0u8; SLOTS], 0u8);
+    let mut moving = [0u8; SLOTS];
+    let mut in_motion = 0u8;
     for (slot, relay) in (0..).zip(&mut relays[..total]) {
         moving[usize::from(in_motion)] = slot;
         in_motion += u8::from(relay.sow_lap());

@@ -11,7 +11,8 @@ fn boards() -> Vec<Board> {
     let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
     let random = |round: u32| {
         // Few holes make the large piles that go round the board, and no claims the long relays.
-        let (mut holes, piles) = ([(0, false); 18], rng.random_range(1..=18));
+        let mut holes = [(0, false); 18];
+        let piles = rng.random_range(1..=18);
         let first = rng.random_range(0..18);
         for _ in 0..rng.random_range(1..=54).max(54 * (round % 2)) {
             holes[(first + 7 * rng.random_range(0..piles)) % 18].0 += 1;
@@ -47,9 +48,11 @@ fn a_batch_of_any_size_gives_the_boards_that_single_moves_do() {
         words.sort_unstable();
         words
     };
-    let (boards, full) = (boards(), [Board::new([(3, false); 18]); 96]);
+    let boards = boards();
+    let full = [Board::new([(3, false); 18]); 96];
     for simd in Simd::to_compare().into_iter().chain([Simd::SCALAR]) {
-        let (mut kernel, mut out) = (perft_kernel(simd), [Board::default(); _]);
+        let mut kernel = perft_kernel(simd);
+        let mut out = [Board::default(); _];
         for batch in
             boards.chunks(96).zip(0..).map(|(all, n)| &all[..1 + n % all.len()]).chain([&full[..]])
         {

@@ -8,7 +8,8 @@ pub(super) const FIELDS: u64 = u64::MAX >> 1;
 /// `FEWER[holes][beans]` is the number of ways to put fewer than `beans` into `holes`. Row 0 is
 /// left at zero, for the holes that add nothing to a rank.
 static FEWER: [[u32; 32]; 16] = {
-    let (mut ways, mut holes) = ([[0; 32]; 16], 1);
+    let mut ways = [[0; 32]; 16];
+    let mut holes = 1;
     while holes < 9 {
         let mut beans = 1;
         while beans < 32 {
@@ -49,7 +50,9 @@ impl Half {
         let holes = 9 - claims.count_ones() as usize;
         let mut rows = [0; 8];
         let free = (0..9).filter(|hole| claims >> (7 * hole) & 64 == 0);
-        (1..holes).zip(free).for_each(|(row, hole)| rows[hole] = row as u8);
+        for (row, hole) in (1..holes).zip(free) {
+            rows[hole] = row as u8;
+        }
         Half { claims, sides: [first, FIELDS & !first], holes, rows }
     }
 
@@ -97,9 +100,12 @@ impl Half {
     pub(super) fn moves(&self, beans: u64, player: usize) -> impl Iterator<Item = usize> + use<> {
         let mut flags = ((beans & self.sides[player]) + (FLAGS - ONES)) & FLAGS;
         std::iter::from_fn(move || {
-            let hole = (flags != 0).then(|| flags.trailing_zeros() as usize / 7);
-            flags &= flags.wrapping_sub(1);
-            hole
+            if flags == 0 {
+                return None;
+            }
+            let hole = flags.trailing_zeros() as usize / 7;
+            flags &= flags - 1;
+            Some(hole)
         })
     }
 
@@ -123,7 +129,8 @@ impl Half {
         mut next: usize,
         mut hand: usize,
     ) -> Option<Sown> {
-        let (mut word, far) = (beans | self.claims, self.sides[1 - player]);
+        let mut word = beans | self.claims;
+        let far = self.sides[1 - player];
         let carry = loop {
             let end = next + hand;
             word += (ONES << (7 * next)) & !(u64::MAX << (7 * end.min(9)));
@@ -138,7 +145,9 @@ impl Half {
             if last == 4 && far >> shift & 1 == 1 {
                 return None;
             }
-            (word, next, hand) = (word - (last << shift), end, last as usize);
+            word -= last << shift;
+            next = end;
+            hand = last as usize;
         };
         let banked = word & (self.claims - (self.claims >> 6));
         let gain = (field_sum(banked & far) - field_sum(banked & !far)) as i8;

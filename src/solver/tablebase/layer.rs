@@ -29,7 +29,8 @@ enum Margins {
 impl Layer {
     /// A layer that is yet to be filled. None if it is too large, or the system refuses the memory.
     pub(super) fn new(layout: &Layout, live: usize) -> Option<Layer> {
-        let (mut starts, mut entries) = ([0; MAX_LIVE + 1], 0);
+        let mut starts = [0; MAX_LIVE + 1];
+        let mut entries = 0;
         for (count, start) in starts.iter_mut().enumerate().take(live + 1) {
             *start = u32::try_from(entries).ok()?;
             entries += 2 * layout.front.ways(count) * layout.back.ways(live - count);

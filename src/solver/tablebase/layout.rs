@@ -32,7 +32,8 @@ impl Layout {
         let after_claims = (0..18).filter(|&hole| Board::from_words(claims).is_claimed(hole));
         let layouts = after_claims.map(|hole| {
             let cut = (hole + 1) % 18;
-            let (flags, first) = (turned(claims, cut), turned([FIELDS, 0], cut));
+            let flags = turned(claims, cut);
+            let first = turned([FIELDS, 0], cut);
             let [front, back] = [0, 1].map(|half| Half::new(flags[half], first[half]));
             Layout { claims, cut, front, back }
         });
@@ -67,7 +68,9 @@ impl Layout {
 /// Turns a ring of eighteen fields so that it starts at `hole`.
 #[inline(always)]
 fn turned(words: [u64; 2], hole: usize) -> [u64; 2] {
-    let (first, second, shift) = (words[hole / 9 % 2], words[(1 + hole / 9) % 2], 7 * (hole % 9));
+    let first = words[hole / 9 % 2];
+    let second = words[(1 + hole / 9) % 2];
+    let shift = 7 * (hole % 9);
     [first >> shift | second << (63 - shift), second >> shift | first << (63 - shift)]
         .map(|word| word & FIELDS)
 }

@@ -22,12 +22,12 @@ type Slots<T> = Box<[OnceLock<Box<T>>]>;
 
 pub(crate) struct Tablebase {
     /// By the rules and player 0's side, and then by player 1's.
-    tables: Slots<Slots<Table>>,
+    tables: Slots<Slots<EndgameTable>>,
     bytes: u64,
     free: AtomicU64,
 }
 
-struct Table {
+struct EndgameTable {
     layout: Layout,
     rules: Rules,
     layers: [OnceLock<Layer>; MAX_LIVE + 1],
@@ -64,10 +64,12 @@ impl Tablebase {
         }
         let (claims, player) = claims_of(node.board);
         let [first, second] = place(claims, rules);
-        let Table { layout, layers, .. } = &**self.tables.get(first)?.get()?[second].get()?;
+        let EndgameTable { layout, layers, .. } =
+            &**self.tables.get(first)?.get()?[second].get()?;
         let layer = layers[live].get()?;
         let [front, back] = layout.halves(node.board, player);
-        let ((count, front), (_, back)) = (layout.front.rank(front), layout.back.rank(back));
+        let (count, front) = layout.front.rank(front);
+        let (_, back) = layout.back.rank(back);
         layer.margins().get(layer.rows.row(layout, count, back, player).start + front)
     }
 
@@ -105,17 +107,17 @@ impl Tablebase {
     }
 
     /// The table for a board's claims. None without a claim, or without memory.
-    fn table(&self, board: Board, rules: Rules) -> Option<&Table> {
+    fn table(&self, board: Board, rules: Rules) -> Option<&EndgameTable> {
         let claims = claims_of(board).0;
         let [first, second] = place(claims, rules);
         let row = made(self.tables.get(first)?, || {
-            self.take(SIDES * size_of::<OnceLock<Box<Table>>>()).map(|()| slots(SIDES))
+            self.take(SIDES * size_of::<OnceLock<Box<EndgameTable>>>()).map(|()| slots(SIDES))
         })?;
         made(&row[second], || {
             let layout = Layout::new(claims)?;
-            self.take(size_of::<Table>())?;
+            self.take(size_of::<EndgameTable>())?;
             let (layers, earned, building) = Default::default();
-            Some(Table { layout, rules, layers, earned, building })
+            Some(EndgameTable { layout, rules, layers, earned, building })
         })
     }
 
@@ -127,7 +129,12 @@ impl Tablebase {
     }
 
     /// Builds a table's layers up to `live`, and those of other tables that they lead to.
-    fn extend(&self, table: &Table, live: usize, go_on: &mut dyn FnMut() -> bool) -> Option<()> {
+    fn extend(
+        &self,
+        table: &EndgameTable,
+        live: usize,
+        go_on: &mut dyn FnMut() -> bool,
+    ) -> Option<()> {
         if table.layers[live].get().is_some() {
             return Some(());
         }
@@ -136,7 +143,8 @@ impl Tablebase {
         }
         // A thread that would have to wait here searches on instead.
         let _alone = table.building.try_lock().ok()?;
-        let (Table { layout, rules, layers, .. }, mut smaller) = (table, Vec::new());
+        let EndgameTable { layout, rules, layers, .. } = table;
+        let mut smaller = Vec::new();
         for (live, slot) in layers.iter().enumerate().take(live + 1) {
             if slot.get().is_none() {
                 if let Some(left) = live.checked_sub(4) {
@@ -180,7 +188,7 @@ impl Tablebase {
     }
 }
 
-impl Table {
+impl EndgameTable {
     /// What it would take to have the layers up to `live`, in entries, apart from other tables.
     fn missing(&self, live: usize) -> usize {
         let missing = (0..=live).filter(|&live| self.layers[live].get().is_none());

@@ -38,10 +38,13 @@ impl Sweep<'_> {
     /// None if there is no memory for the layer, or `go_on` says to stop.
     #[inline(always)]
     pub(super) fn run(&self, go_on: &mut dyn FnMut() -> bool) -> Option<Layer> {
-        let (layout, live) = (self.layout, self.smaller.len());
+        let layout = self.layout;
+        let live = self.smaller.len();
         let mut layer = Layer::new(layout, live)?;
-        let (rows, margins) = (&layer.rows.clone(), layer.margins_mut());
-        let (mut filled, mut polled_at) = (0, 0);
+        let rows = &layer.rows.clone();
+        let margins = layer.margins_mut();
+        let mut filled = 0;
+        let mut polled_at = 0;
         for count in (0..=live).filter(|&count| layout.front.ways(count) > 0) {
             let front = &Transitions::new(&layout.front, count);
             for back in layout.back.all(live - count) {
@@ -65,7 +68,8 @@ impl Sweep<'_> {
     /// Counts in what stays within the two players' rows: the end of the game, passes and quiet turns.
     #[inline(always)]
     fn finish(&self, front: &Transitions, back: u64, both: &mut [i8]) {
-        let (live, length) = (self.smaller.len() as i8, front.all.len());
+        let live = self.smaller.len() as i8;
+        let length = front.all.len();
         let passes = self.rules.passing && live > 0;
         // A player with no move has no bean on his side.
         let last = if self.rules.leftovers == Leftovers::Owner { -live } else { 0 };
@@ -73,7 +77,9 @@ impl Sweep<'_> {
         if !passes {
             for player in stuck {
                 let row = &mut both[player * length..];
-                front.stuck[player].iter().for_each(|&rank| row[rank as usize] = last);
+                for &rank in front.stuck[player].iter() {
+                    row[rank as usize] = last;
+                }
             }
             for &[from, to] in &front.quiet {
                 both[from as usize] = both[from as usize].max(-both[to as usize]);
@@ -100,7 +106,9 @@ impl<'a> Row<'a> {
     /// Counts in every turn that leads out of the two players' rows.
     #[inline(always)]
     fn fill(&mut self, count: usize) {
-        let (half, front, player) = (&self.sweep.layout.back, self.front, self.player);
+        let half = &self.sweep.layout.back;
+        let front = self.front;
+        let player = self.player;
         self.follow(&front.lifts[player], self.back, 0, None);
         for hole in half.moves(self.back, player) {
             match half.lift(self.back, player, hole) {
@@ -113,7 +121,11 @@ impl<'a> Row<'a> {
                 Some(Sown { beans, gain, carry }) => {
                     self.follow(front.arrivals(player, carry), beans, gain, Some(hole));
                 }
-                None => (0..self.best.len()).for_each(|rank| self.play(rank, hole)),
+                None => {
+                    for rank in 0..self.best.len() {
+                        self.play(rank, hole);
+                    }
+                }
             }
         }
     }
@@ -124,18 +136,21 @@ impl<'a> Row<'a> {
     fn follow(&mut self, groups: &[Group], back: u64, gained: i8, hole: Option<usize>) {
         let half = &self.sweep.layout.back;
         // The groups are in the order of their carries, so each carry is sown once.
-        let (mut carried, mut end) = (0, Some((half.rank(back), gained)));
+        let mut carried = 0;
+        let mut end = Some((half.rank(back), gained));
         for Group { effect, ranks, holes } in groups {
             if let Some(Effect { carry, .. }) = *effect
                 && carry != carried
             {
                 let sown = half.sow(back, self.player, 0, carry.into());
                 let sown = sown.filter(|sown| sown.carry == 0);
-                (carried, end) = (carry, sown.map(|it| (half.rank(it.beans), gained + it.gain)));
+                carried = carry;
+                end = sown.map(|it| (half.rank(it.beans), gained + it.gain));
             }
             if let (Some(effect), Some((back, gain))) = (effect, end) {
                 let after = self.opponents_row(effect.count.into(), back);
-                let (best, gain) = (&mut *self.best, gain + effect.gain);
+                let best = &mut *self.best;
+                let gain = gain + effect.gain;
                 for &[from, to] in ranks {
                     best[from as usize] = best[from as usize].max(gain - after[to as usize]);
                 }

@@ -13,11 +13,13 @@ use crate::solver::tests::{RULES, minimax};
 /// A position with these holes claimed, and `beans` in the others.
 fn position(rng: &mut Pcg64, claims: &[usize], beans: u32) -> Position {
     let free = Vec::from_iter((0..18).filter(|hole| !claims.contains(hole)));
-    let (mut counts, mut left) = ([0; 18], beans);
+    let mut counts = [0; 18];
+    let mut left = beans;
     // Heaps make claims, and laps that go right round the board.
     while let Some(&hole) = free.choose(rng).filter(|_| left > 0) {
         let heap = if rng.random_ratio(1, 4) { rng.random_range(1..=left) } else { 1 };
-        (counts[hole], left) = (counts[hole] + heap, left - heap);
+        counts[hole] += heap;
+        left -= heap;
     }
     let mark = |hole| if claims.contains(&hole) { "*" } else { "" };
     let holes = Vec::from_iter((0..18).map(|hole| format!("{}{}", counts[hole], mark(hole))));
@@ -29,7 +31,8 @@ fn position(rng: &mut Pcg64, claims: &[usize], beans: u32) -> Position {
 fn over_100_000_positions_under_each_rule_set_agree_with_minimax() {
     let rng = &mut Pcg64::seed_from_u64(1);
     for rules in RULES {
-        let (tablebase, seen) = (Tablebase::new(1 << 28), &mut HashMap::new());
+        let tablebase = Tablebase::new(1 << 28);
+        let seen = &mut HashMap::new();
         for (count, beans) in [(1, 4), (2, 5), (3, 6), (4, 8), (7, 8), (12, 14), (16, 20), (18, 0)]
         {
             let claims = rand::seq::index::sample(rng, 18, count).into_vec();
@@ -54,7 +57,8 @@ fn over_100_000_positions_under_each_rule_set_agree_with_minimax() {
 #[test]
 fn a_layer_is_built_only_once_it_is_paid_for_fits_and_is_not_given_up() {
     let node = Node::new(&position(&mut Pcg64::seed_from_u64(2), &[0, 5, 9, 12], 7)).0;
-    let (rules, [small, large]) = (Rules::STANDARD, [1 << 17, 1 << 24].map(Tablebase::new));
+    let rules = Rules::STANDARD;
+    let [small, large] = [1 << 17, 1 << 24].map(Tablebase::new);
     small.earn(node, rules, 1 << 30, &mut || true);
     large.earn(node, rules, 1 << 30, &mut || false);
     large.earn(node, rules, 1000, &mut || true);

@@ -41,7 +41,8 @@ pub(super) struct Transitions<'a> {
 impl Transitions<'_> {
     pub(super) fn new(half: &Half, count: usize) -> Transitions<'_> {
         let all = half.all(count);
-        let (mut lifts, mut stuck) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
+        let mut lifts = [Vec::new(), Vec::new()];
+        let mut stuck = [Vec::new(), Vec::new()];
         let mut quiet = Vec::new();
         let place = |player: usize, rank: u32| (player * all.len()) as u32 + rank;
         for (from, &beans) in (0..).zip(&all) {
@@ -61,7 +62,9 @@ impl Transitions<'_> {
                 }
             }
         }
-        lifts.iter_mut().for_each(|groups| groups.sort_by_key(|group| group.effect));
+        for groups in lifts.iter_mut() {
+            groups.sort_by_key(|group| group.effect);
+        }
         Transitions { half, all, lifts, quiet, stuck, arrivals: Default::default() }
     }
 

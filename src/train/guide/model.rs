@@ -38,7 +38,8 @@ impl Model {
             |input| add(&mut sums, &self.rows[input], 1.0),
         );
         let (clipped, products) = pair_up(sums);
-        let (mut back, mut loss) = ([0.0; PAIRS], 0.0);
+        let mut back = [0.0; PAIRS];
+        let mut loss = 0.0;
         for ((weights, gradient), target) in
             self.outputs.iter().zip(&mut gradient.outputs).zip(targets)
         {

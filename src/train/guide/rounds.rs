@@ -25,7 +25,8 @@ pub(crate) fn train_guide(rounds: u32, seed: u64, progress: &mut dyn FnMut(f32))
         if round == rounds / SHARED {
             learners = (0..PARTS).map(|_| (learners[0].0.copy(), Vec::new())).collect();
         }
-        let (guide, rate) = (guide(&learners), PEAK_RATE * (1.0 - round as f32 / rounds as f32));
+        let guide = guide(&learners);
+        let rate = PEAK_RATE * (1.0 - round as f32 / rounds as f32);
         let (next, error) =
             rayon::join(|| make_samples(&guide, rng), || learn(&mut learners, &samples, rate));
         progress(error);
@@ -59,7 +60,8 @@ fn learn(learners: &mut [Learning], samples: &[Sample], rate: f32) -> f32 {
     for sample in samples {
         learners[part_for(&sample.0) % learners.len()].1.push(*sample);
     }
-    let (mut loss, mut count) = (0.0, 0);
+    let mut loss = 0.0;
+    let mut count = 0;
     for (learner, waiting) in learners {
         loss += waiting.chunks_exact(BATCH).map(|batch| learner.step(batch, rate)).sum::<f32>();
         count += waiting.drain(..waiting.len() / BATCH * BATCH).len();

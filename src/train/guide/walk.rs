@@ -70,7 +70,8 @@ fn with_changing_goals(guide: &Guide, rng: &mut Pcg64, samples: &mut Vec<Sample>
 fn aim(guide: &Guide, mut goal: Goal, rng: &mut Pcg64) -> Goal {
     let lean = rng.random_range(-1.0..1.0) * (4.0 + goal.node.live() as f32 * 0.5);
     let Bounds { lower, upper } = goal.bounds;
-    let (mut low, mut high) = (lower + 1, upper);
+    let mut low = lower + 1;
+    let mut high = upper;
     while low < high {
         goal.threshold = (low + high).div_euclid(2);
         let [proof, disproof] = guide.numbers(&goal, 0).bits();
@@ -94,19 +95,20 @@ fn walk(
     let children: ArrayVec<Goal, 9> = goal.children().collect();
     let mut numbers: ArrayVec<ProofNumbers, 9> =
         children.iter().map(|c| guide.numbers(c, 0)).collect();
-    let (greedy, chosen) =
-        (lowest(numbers.iter().map(|child| child.disproof)), choose(&numbers, rng));
+    let greedy = lowest(numbers.iter().map(|child| child.disproof));
+    let chosen = choose(&numbers, rng);
     let mut last = children[chosen];
     if plies > 0 && last.trivial().is_none() {
         let (deep, end) = walk(guide, last, plies - 1, rng, samples);
         let near = numbers[chosen].bits().map(worth);
         let mixed = [0, 1].map(|i| DEPTH_WEIGHT * deep[i] + (1.0 - DEPTH_WEIGHT) * near[i]);
-        (numbers[chosen], last) =
-            (ProofNumbers::from_bits(mixed.map(|w| -HALVING_BITS * w.log2())), end);
+        numbers[chosen] = ProofNumbers::from_bits(mixed.map(|w| -HALVING_BITS * w.log2()));
+        last = end;
     }
     // The least of several guesses is too hopeful, so the move that looked best must mostly do.
     let ProofNumbers { proof, disproof } = ProofNumbers::of(numbers.iter().copied());
-    let (proof, work) = (numbers[greedy].disproof.min(16.0 * proof), children.len() as f32);
+    let proof = numbers[greedy].disproof.min(16.0 * proof);
+    let work = children.len() as f32;
     let targets = ProofNumbers { proof: proof + work, disproof: disproof + work }.bits().map(worth);
     samples.push((goal, targets));
     (targets, last)
