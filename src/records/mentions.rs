@@ -109,6 +109,15 @@ impl Mentions {
         })
     }
 
+    /// Whether a name that it works out may begin with this word, as in `"model" + number`.
+    pub(super) fn has_start(&self, word: &str) -> bool {
+        self.surroundings(word).any(|[before, _]| match self.form {
+            Form::Shell | Form::Settings => true,
+            Form::Script => before == '/' || QUOTES.contains(&before),
+            Form::Compiled => before == '/' || before == '\n',
+        })
+    }
+
     /// Whether it has an ending without a name, as in `*.npz`, `{epoch}.npz` or `%d.npz`.
     pub(super) fn has_pattern(&self, ending: &str) -> bool {
         !ending.is_empty()
@@ -131,9 +140,11 @@ impl Mentions {
         let text = if !word.is_empty() && self.text.contains(word) { &self.text } else { "" };
         text.match_indices(word).filter_map(move |(start, _)| {
             let before = text[..start].chars().next_back().unwrap_or('\n');
-            let after = text[start + word.len()..].chars().next().unwrap_or('\n');
-            let is_whole = !word.is_empty() && !is_of_a_word(before) && !is_of_a_word(after);
-            is_whole.then_some([before, after])
+            let mut rest = text[start + word.len()..].chars();
+            let after = rest.next().unwrap_or('\n');
+            let has_ending = after == '.' && rest.next().is_some_and(is_of_a_word);
+            let is_whole = !is_of_a_word(before) && !is_of_a_word(after) && !has_ending;
+            if is_whole && !word.is_empty() { Some([before, after]) } else { None }
         })
     }
 }

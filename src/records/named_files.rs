@@ -40,7 +40,7 @@ pub(super) fn named_files(entry: &Entry) -> BTreeSet<(String, PathBuf)> {
 }
 
 /// The files that an interpreter finds by this name, as in `python3 -m bot` or `java Bot`.
-fn modules(word: &str) -> [String; 3] {
+pub(super) fn modules(word: &str) -> [String; 3] {
     let path = if word.contains(is_separator) { word.to_owned() } else { word.replace('.', "/") };
     ["py", "js", "class"].map(|ending| format!("{path}.{ending}"))
 }

@@ -11,6 +11,7 @@ use std::rc::Rc;
 use super::file_kind::{FileKind, ending, stem};
 use super::format::LOCK;
 use super::mentions::{Form, Mentions};
+use super::named_files::modules;
 use crate::process::CommandLine;
 
 /// The most files of one engine that are searched for names.
@@ -164,12 +165,24 @@ impl Finder<'_> {
                 if let Some((_, rest)) = word.split_once("/../") {
                     self.take_if_there(&folder.join("..").join(rest));
                 }
-            } else if mentions.form == Form::Shell
-                && let Some(path) = self.launch.find(word)
-                && !is_of_the_system(&path)
-            {
-                let file = EngineFile { name: word.to_owned(), path, kind: FileKind::Code };
-                self.mentioned.entry(file.name.clone()).or_insert(file);
+            } else if mentions.form == Form::Shell {
+                self.take_command(folder, word, mentions);
+            }
+        }
+    }
+
+    /// Takes the program or the module that a word of a shell's script runs, if it runs one.
+    fn take_command(&mut self, folder: &Path, word: &str, mentions: &Mentions) {
+        if let Some(path) = self.launch.find(word)
+            && !is_of_the_system(&path)
+        {
+            let file = EngineFile { name: word.to_owned(), path, kind: FileKind::Code };
+            self.mentioned.entry(file.name.clone()).or_insert(file);
+        }
+        if ["-m", "node"].iter().any(|before| mentions.has_word(&format!("{before} {word}"))) {
+            for module in modules(word).into_iter().chain([format!("{word}/__main__.py")]) {
+                self.take_if_there(Path::new(&module));
+                self.take_if_there(&folder.join(module));
             }
         }
     }
@@ -285,11 +298,7 @@ impl Source<'_> {
                 is_module && ending(name) == ending(self.name) || mentions.has_as_path(name)
             }
             Form::Shell | Form::Settings => {
-                let is_module =
-                    ending(name) == "py" && mentions.has_word(&format!("-m {}", stem(name)));
-                is_module
-                    || mentions.has_as_path(name)
-                    || name.contains('.') && mentions.has_word(name)
+                mentions.has_as_path(name) || name.contains('.') && mentions.has_word(name)
             }
         }
     }
@@ -304,8 +313,8 @@ impl Source<'_> {
         tie != Tie::Shared
             || stem(name) == stem(self.name)
             || self.mentions.has_pattern(ending(name))
-            || self.mentions.has_word(stem(name))
-            || self.mentions.has_word(first_word)
+            || self.mentions.has_start(stem(name))
+            || self.mentions.has_start(first_word)
     }
 
     /// `None` if the engine has nothing to do with a folder. `outer` is its tie to the one above.

@@ -35,6 +35,8 @@ fn a_file_that_a_script_loads_is_part_of_its_version() {
         ("bot.py", "from helper import value", "helper.py"),
         ("bot.py", "import package", "package/inner.py"),
         ("bot.js", "const net = require('./lib/net');", "lib/net.js"),
+        ("bot.py", "load('brain' + ending)", "brain.pkl"),
+        ("mine/run.sh", "exec python3 -m my.bot", "mine/my/bot.py"),
         ("mine/bot.py", "load(secret())", "mine/anything.npz"),
         ("mine/bot.py", "load('in-the-working-folder.json')", "in-the-working-folder.json"),
         ("mine/bot.py", "load('../shared/best.nnue')", "shared/best.nnue"),
@@ -142,4 +144,18 @@ fn a_folder_from_before_nearby_files_counted_resumes_and_then_has_them() {
     play(&place, "./bot").assert(0, &[RESUMED]);
     place.write("model.npz", "later");
     play(&place, "./bot").assert(2, &["model.npz is different"]);
+}
+
+#[test]
+fn a_word_of_a_script_that_is_only_like_a_files_name_does_not_mention_it() {
+    for (script, text, file) in
+        [("bot.py", "other = best(moves)", "other.npz"), ("run.sh", "exec python3 ./bot.py", "bot")]
+    {
+        let place = Place::new();
+        let engine = scripted(&place, script, text);
+        for (text, said) in [("first", "normal 2"), ("later", RESUMED)] {
+            place.script(file, text);
+            play(&place, &engine).assert(0, &[said]);
+        }
+    }
 }
