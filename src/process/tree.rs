@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs;
+use std::path::Path;
 
 use procfs::FromRead;
 use procfs::process::{Process, Stat};
@@ -99,6 +100,11 @@ impl Tree {
         }
     }
 
+    /// Whether any thread is on a core, or waits for one.
+    pub(super) fn is_running(&self) -> bool {
+        self.members.keys().any(|&id| has_running_thread(id))
+    }
+
     pub(super) fn thaw(&mut self) {
         self.is_frozen = false;
         self.look();
@@ -126,9 +132,19 @@ fn all_ids() -> Option<HashSet<i32>> {
     Some(items.filter_map(|item| item.file_name().to_str()?.parse().ok()).collect())
 }
 
-/// The file holds the process's name, which may be any bytes.
+fn has_running_thread(id: i32) -> bool {
+    let Ok(threads) = fs::read_dir(format!("/proc/{id}/task")) else { return false };
+    let mut stats = threads.flatten().filter_map(|thread| read_stat(thread.path().join("stat")));
+    stats.any(|stat| stat.state == 'R')
+}
+
 fn stat(id: i32) -> Option<Stat> {
-    let bytes = fs::read(format!("/proc/{id}/stat")).ok()?;
+    read_stat(format!("/proc/{id}/stat"))
+}
+
+/// The file holds the process's name, which may be any bytes.
+fn read_stat(path: impl AsRef<Path>) -> Option<Stat> {
+    let bytes = fs::read(path).ok()?;
     Stat::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()
 }
 

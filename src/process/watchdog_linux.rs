@@ -3,7 +3,7 @@
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use rustix::process::{getpid, set_child_subreaper};
@@ -16,6 +16,8 @@ use super::tree::{GROUP_VARIABLE, Tree};
 
 /// How often the program is looked at.
 const PERIOD: Duration = Duration::from_millis(10);
+/// How long a program that has been told to stop is waited for.
+const MAX_STOPPING: Duration = Duration::from_secs(5);
 
 /// The cores that we may run on, or `None` on a system where no limit can be set.
 pub(crate) fn usable_cores() -> Option<Cores> {
@@ -97,6 +99,19 @@ impl Watchdog {
 
     pub(super) fn freeze(&self) {
         lock(&self.0.tree).freeze();
+        if self.0.limits.sandbox.is_some() {
+            self.await_standstill();
+        }
+    }
+
+    /// A thread stops only when its system call ends. A long one would take the opponent's core.
+    fn await_standstill(&self) {
+        let deadline = Instant::now() + MAX_STOPPING;
+        let mut pause = Duration::from_micros(50);
+        while lock(&self.0.tree).is_running() && Instant::now() < deadline {
+            thread::sleep(pause);
+            pause = (pause * 2).min(PERIOD);
+        }
     }
 
     pub(super) fn thaw(&self) {

@@ -14,8 +14,6 @@ use crate::process::sandbox::{MAX_TASKS, Sandbox};
 const MAX_FORKS: u64 = 2 * MAX_TASKS;
 /// Linux's own default.
 const STACK: u64 = 8 << 20;
-/// The fewest open files that will do for any sandbox.
-const MIN_OPEN_FILES: u64 = 1024;
 
 /// A program may raise none of these past its value. The first two would give it priority.
 const FIXED: [(Resource, u64); 6] = [
@@ -43,7 +41,7 @@ const LIFTED: [Resource; 10] = [
 const NEEDED: [(Resource, u64, &str); 3] = [
     (Resource::Stack, STACK, "the stack (ulimit -s)"),
     (Resource::Nproc, MAX_FORKS, "processes (ulimit -u)"),
-    (Resource::Nofile, MIN_OPEN_FILES, "open files (ulimit -n)"),
+    (Resource::Nofile, Sandbox::FOR_PLAY.open_files, "open files (ulimit -n)"),
 ];
 
 /// The limits that bubblewrap is started with, and those that are set inside it.
