@@ -48,6 +48,16 @@ pub(crate) struct Entry {
     #[serde(skip)]
     pub(crate) base: PathBuf,
 
+    /// Further programs on our PATH whose installations its sandbox shows.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) tools: Vec<String>,
+
+    /// With no sandbox, it runs in a copy of its `dir`, which is thrown away when it ends.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) scratch_copy: bool,
+
     #[arg(long, hide = true)]
     #[serde(skip)]
     pub(crate) cores: Option<Cores>,
@@ -230,6 +240,7 @@ impl Entry {
             }
         }
         command.env = self.env.iter().cloned().collect();
+        command.tools.clone_from(&self.tools);
         command
     }
 
@@ -240,7 +251,7 @@ impl Entry {
             freeze: self.freeze,
             cores: self.cores.clone(),
             sandbox,
-            scratch_copy: false,
+            scratch_copy: self.scratch_copy,
         }
     }
 

@@ -1,6 +1,12 @@
 //! What each language's starter is made of.
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+
+use super::language_table::{Blanks, LanguageTable};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Language {
     #[value(alias = "py")]
     Python,
@@ -29,52 +35,86 @@ const PACKAGE_JSON: &str = "{\n  \"private\": true,\n  \"type\": \"module\"\n}\n
 const CARGO_TOML: &str =
     "[package]\nname = \"bot\"\nversion = \"0.1.0\"\nedition = \"2021\"\n\n[workspace]\n";
 
+/// How a contest builds and starts one starter.
+struct Lines {
+    build: Option<String>,
+    run: String,
+}
+
+/// In the order of `Language`'s variants.
+static LINES: LazyLock<Vec<Lines>> = LazyLock::new(|| {
+    let table = LanguageTable::default();
+    Language::value_variants().iter().map(|language| language.lines(&table)).collect()
+});
+
 impl Language {
     pub(super) fn starter(self) -> Starter {
-        match self {
-            Language::Python => Starter {
-                files: &[("bot.py", include_str!("bots/bot.py"))],
-                needs: "Python 3",
-                build: None,
-                output: Some("__pycache__"),
-                run: "python3 bot.py",
-            },
-            Language::Javascript => Starter {
-                files: &[("bot.js", include_str!("bots/bot.js")), ("package.json", PACKAGE_JSON)],
-                needs: "Node.js",
-                build: None,
-                output: None,
-                run: "node bot.js",
-            },
-            Language::C => Starter {
-                files: &[("bot.c", include_str!("bots/bot.c"))],
-                needs: "a C11 compiler",
-                build: Some("cc -O2 -o bot bot.c"),
-                output: Some("bot"),
-                run: "./bot",
-            },
-            Language::Cpp => Starter {
-                files: &[("bot.cpp", include_str!("bots/bot.cpp"))],
-                needs: "a C++17 compiler",
-                build: Some("c++ -std=c++17 -O2 -o bot bot.cpp"),
-                output: Some("bot"),
-                run: "./bot",
-            },
-            Language::Java => Starter {
-                files: &[("Bot.java", include_str!("bots/Bot.java"))],
-                needs: "a JDK, 17 or later",
-                build: Some("javac -d classes Bot.java"),
-                output: Some("classes"),
-                run: "java -cp classes Bot",
-            },
-            Language::Rust => Starter {
-                files: &[("src/main.rs", include_str!("bots/bot.rs")), ("Cargo.toml", CARGO_TOML)],
-                needs: "Rust",
-                build: Some("cargo build --release"),
-                output: Some("target"),
-                run: "target/release/bot",
-            },
+        let lines = &LINES[self as usize];
+        Starter {
+            files: self.files(),
+            needs: self.needs(),
+            build: lines.build.as_deref(),
+            output: self.output(),
+            run: &lines.run,
         }
+    }
+
+    fn files(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Language::Python => &[("bot.py", include_str!("bots/bot.py"))],
+            Language::Javascript => {
+                &[("bot.js", include_str!("bots/bot.js")), ("package.json", PACKAGE_JSON)]
+            }
+            Language::C => &[("bot.c", include_str!("bots/bot.c"))],
+            Language::Cpp => &[("bot.cpp", include_str!("bots/bot.cpp"))],
+            Language::Java => &[("Bot.java", include_str!("bots/Bot.java"))],
+            Language::Rust => {
+                &[("src/main.rs", include_str!("bots/bot.rs")), ("Cargo.toml", CARGO_TOML)]
+            }
+        }
+    }
+
+    fn needs(self) -> &'static str {
+        match self {
+            Language::Python => "Python 3",
+            Language::Javascript => "Node.js",
+            Language::C => "a C11 compiler",
+            Language::Cpp => "a C++20 compiler",
+            Language::Java => "a JDK, 17 or later",
+            Language::Rust => "Rust",
+        }
+    }
+
+    fn output(self) -> Option<&'static str> {
+        match self {
+            Language::Python => Some("__pycache__"),
+            Language::Javascript => None,
+            Language::C | Language::Cpp => Some("bot"),
+            Language::Java => Some("classes"),
+            Language::Rust => Some("target"),
+        }
+    }
+
+    fn lines(self, table: &LanguageTable) -> Lines {
+        let row = table.row(match self {
+            Language::Python => "python",
+            Language::Javascript => "javascript",
+            Language::C => "c",
+            Language::Cpp => "cpp",
+            Language::Java => "java",
+            Language::Rust => "cargo",
+        });
+        let (source, _) = self.files()[0];
+        let mut blanks = Blanks::default();
+        blanks.set("main", [if self == Language::Java { "Bot" } else { source }]);
+        blanks.set("sources", [source]);
+        blanks.set("libraries", [""; 0]);
+        blanks.set("classpath", ["classes"]);
+        blanks.set("target", [""; 0]);
+        blanks.set("program", ["target/release/bot"]);
+        // No word of these lines needs quotes.
+        let line = |words: &Vec<String>| blanks.fill(words).join(" ");
+        Lines { build: row.build.first().map(line), run: line(&row.command) }
     }
 }
 

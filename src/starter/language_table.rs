@@ -1,6 +1,7 @@
 //! The one table of how each language is recognised, built, started and told its memory.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -99,6 +100,11 @@ impl LanguageTable {
         self.0.values()
     }
 
+    /// The language whose sources have this ending, in lower case.
+    pub(crate) fn with_ending(&self, ending: &str) -> Option<&LanguageRow> {
+        self.rows().find(|row| row.endings.iter().any(|own| own == ending))
+    }
+
     /// One of the built-in rows, which a settings file can change but not remove.
     pub(crate) fn row(&self, name: &'static str) -> &LanguageRow {
         &self.0[name]
@@ -106,6 +112,15 @@ impl LanguageTable {
 }
 
 impl LanguageRow {
+    /// The programs of the machine's that its lines start.
+    pub(crate) fn programs(&self) -> impl Iterator<Item = &str> {
+        let firsts = self.build.iter().chain([&self.command]).filter_map(|line| line.first());
+        let is_the_machines = |word: &&String| {
+            !word.contains('{') && (!word.contains('/') || Path::new(word).is_absolute())
+        };
+        firsts.filter(is_the_machines).map(String::as_str)
+    }
+
     fn change(&mut self, written: WrittenRow) -> Result<(), String> {
         if let Some(endings) = written.endings {
             let plain = |ending: &String| ending.trim_start_matches(['*', '.']).to_lowercase();

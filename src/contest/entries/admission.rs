@@ -36,6 +36,7 @@ pub(super) struct Evidence {
     pub(super) build_lines: Vec<String>,
     pub(super) build_output: String,
     pub(super) start_line: Option<String>,
+    pub(super) start_folder: String,
 }
 
 impl Admission {
@@ -108,7 +109,10 @@ impl fmt::Display for Evidence {
             write_lines(f, "  ", &self.build_output)?;
         }
         if let Some(line) = &self.start_line {
-            writeln!(f, "\nIt is started by:")?;
+            match self.start_folder.as_str() {
+                "" => writeln!(f, "\nIt is started by:")?,
+                folder => writeln!(f, "\nIt is started in {} by:", sanitise(folder))?,
+            }
             write_lines(f, "  ", line)?;
         }
         Ok(())

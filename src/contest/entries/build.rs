@@ -1,114 +1,114 @@
-//! One version of an entry: copied to `builds/NAME/HASH`, and built once.
+//! One version of an entry as it is stored: its folder `builds/NAME/HASH`, and `HASH.json` beside it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
-use super::files::Files;
+use super::migrate::upgrade_record;
 use super::recipe::Recipe;
-use super::refusal::{Refusal, Step};
-use super::unpack::{MAX_TAR, unpack_tar};
-use crate::client::Failure;
+use super::refusal::Refusal;
 use crate::io::write_atomically;
-use crate::process::{CommandLine, Job, Limits};
 use crate::records::from_json;
 
-pub(crate) const BUILDS: &str = "builds";
-const VERSION: u32 = 1;
-/// It works on a copy and sends that back, so a sandbox needs no folder of ours that it can write.
-const SCRIPT: &str = r#"cp -R . "$TMPDIR/build"; cd "$TMPDIR/build"; chmod -R u+w .
-/bin/sh -ec "$1" >&2; tar -cf - ."#;
+const VERSION: u32 = 2;
 
-/// `HASH.json`. It is written last, so a folder without one is what a kill left, and is made again.
+/// It is written last, so a folder without one is what a kill left, and is made again.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Build {
     version: u32,
+    /// Its folder's name.
     #[serde(skip)]
-    pub(super) dir: String,
+    pub(super) hash: String,
+    /// The hash of what was sent. A build of format 1 has another name, and lacks this at first.
+    pub(super) sent: Option<String>,
     pub(super) recipe: Recipe,
+    /// A fingerprint of the limits and the tools that it was built with.
+    pub(super) conditions: String,
     pub(super) output: String,
     pub(super) refusal: Option<Refusal>,
-    /// How each trial came out, by a fingerprint of its settings.
-    pub(super) trials: BTreeMap<String, Option<Refusal>>,
+    /// The trials that it passed, by a fingerprint of their settings, and the packages it then lacked.
+    pub(super) passed: BTreeMap<String, BTreeSet<String>>,
+    /// The trials that it failed, by a fingerprint of all that could be their cause.
+    pub(super) failed: BTreeMap<String, Refusal>,
+    /// It passed the trial of format 1, which held for any limit.
+    pub(super) passed_for_all: bool,
 }
+
+/// The folder of one entrant's builds.
+pub(crate) struct Builds(pub(crate) PathBuf);
 
 impl Build {
-    pub(super) fn stored(dir: &str) -> anyhow::Result<Option<Build>> {
-        let path = format!("{dir}.json");
-        if !Path::new(&path).exists() || !Path::new(dir).is_dir() {
+    pub(super) fn new(hash: &str, recipe: Recipe, conditions: String) -> Build {
+        Build {
+            version: VERSION,
+            hash: hash.to_owned(),
+            sent: Some(hash.to_owned()),
+            recipe,
+            conditions,
+            output: String::new(),
+            refusal: None,
+            passed: BTreeMap::new(),
+            failed: BTreeMap::new(),
+            passed_for_all: false,
+        }
+    }
+
+    /// Games may rest on such a build, so it is never made again.
+    pub(super) fn was_admitted(&self) -> bool {
+        self.passed_for_all || !self.passed.is_empty()
+    }
+}
+
+impl Builds {
+    pub(super) fn folder(&self, hash: &str) -> PathBuf {
+        self.0.join(hash)
+    }
+
+    fn record(&self, hash: &str) -> PathBuf {
+        self.0.join(format!("{hash}.json"))
+    }
+
+    pub(super) fn read(&self, hash: &str) -> anyhow::Result<Option<Build>> {
+        let path = self.record(hash);
+        if !path.exists() || !self.folder(hash).is_dir() {
             return Ok(None);
         }
-        let read = || from_json(&fs::read_to_string(&path)?, VERSION, |_| ());
-        let build: Build = read().with_context(|| format!("cannot read {path}"))?;
-        Ok(Some(Build { dir: dir.into(), ..build }))
+        let build =
+            read_record(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Some(Build { hash: hash.to_owned(), ..build }))
     }
 
-    pub(super) fn make(
-        dir: &str,
-        files: &Files,
-        recipe: Recipe,
-        limits: &Limits,
-        time: Duration,
-    ) -> anyhow::Result<Build> {
-        let write = |files: &Files| {
-            files.write(Path::new(dir)).with_context(|| format!("cannot write {dir}"))
-        };
-        let _ = fs::remove_file(format!("{dir}.json"));
-        write(files)?;
-        let (mut output, mut refusal) = (String::new(), None);
-        if let Some(script) = &recipe.build {
-            let job = run(dir, script, limits, time)?;
-            match built_files(&job, time) {
-                Ok(files) => write(&files)?,
-                Err(why) => refusal = Some(why),
+    /// The builds that format 1 admitted.
+    pub(super) fn of_format_1(&self) -> anyhow::Result<Vec<Build>> {
+        let mut builds = Vec::new();
+        for file in fs::read_dir(&self.0).into_iter().flatten() {
+            let name = file?.file_name();
+            if let Some(hash) = name.to_str().and_then(|name| name.strip_suffix(".json")) {
+                builds.extend(self.read(hash)?.filter(|build| build.passed_for_all));
             }
-            // Java says so of the memory limit that we give it.
-            let lines = job.messages.lines().filter(|line| !line.starts_with("Picked up JAVA_"));
-            output = Vec::from_iter(lines).join("\n");
         }
-        let trials = BTreeMap::new();
-        let build = Build { version: VERSION, dir: dir.into(), recipe, output, refusal, trials };
-        build.store().map(|()| build)
+        Ok(builds)
     }
 
-    pub(super) fn store(&self) -> anyhow::Result<()> {
-        let path = format!("{}.json", self.dir);
-        Ok(write_atomically(path.as_ref(), |out| Ok(serde_json::to_writer_pretty(out, self)?))?)
+    pub(super) fn store(&self, build: &Build) -> anyhow::Result<()> {
+        let path = self.record(&build.hash);
+        Ok(write_atomically(&path, |out| Ok(serde_json::to_writer_pretty(out, build)?))?)
+    }
+
+    pub(super) fn forget(&self, hash: &str) -> anyhow::Result<()> {
+        let path = self.record(hash);
+        if path.exists() {
+            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        Ok(())
     }
 }
 
-fn run(dir: &str, script: &str, limits: &Limits, time: Duration) -> anyhow::Result<Job> {
-    let scratch = limits.sandbox.is_none().then(tempfile::tempdir).transpose()?;
-    let mut command = CommandLine::new("/bin/sh", ["-ec", SCRIPT, "sh", script]);
-    let temporary = scratch.as_ref().map_or("/tmp".into(), |it| it.path().display().to_string());
-    command.env.insert("TMPDIR".into(), temporary);
-    command.dir = Some(dir.into());
-    Job::run(&command, limits, time, MAX_TAR).with_context(|| format!("cannot build {dir}"))
-}
-
-fn built_files(job: &Job, time: Duration) -> Result<Files, Refusal> {
-    const LIGHTER: &str = "Make the build do less, or send what it computes as a file.";
-    Err(match (job.excess, job.status) {
-        (Some(excess), _) => Refusal::new(Step::Build, format!("its build {excess}"), LIGHTER),
-        (_, None) => {
-            Refusal::new(Step::Build, format!("its build took over {} s", time.as_secs()), LIGHTER)
-        }
-        (_, Some(status)) if status.success() => {
-            let refuse = |it: Refusal| {
-                Refusal::new(Step::Build, format!("once built, {}", it.reason), it.detail)
-            };
-            return unpack_tar(&job.output).map_err(refuse);
-        }
-        (_, Some(status)) => {
-            let advice = "Mend the first error in its output, below. A build has no network";
-            let detail = format!("The build {}.\n{advice}.", Failure::from(status));
-            Refusal::new(Step::Build, "it does not build", detail)
-        }
-    })
+fn read_record(path: &Path) -> anyhow::Result<Build> {
+    from_json(&fs::read_to_string(path)?, VERSION, upgrade_record)
 }
 
 #[cfg(test)]
@@ -116,9 +116,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_sample_of_the_format_is_read() {
-        let sample = include_str!("../../../fixtures/contest/build-v1.json");
-        let build: Build = from_json(sample, VERSION, |_| ()).unwrap();
-        assert_eq!((build.recipe.command, build.trials.len()), (vec!["./bot".to_owned()], 1));
+    fn the_sample_of_each_format_is_read() {
+        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/contest");
+        for (sample, is_old) in [("build-v1.json", true), ("build-v2.json", false)] {
+            let build = read_record(&samples.join(sample)).unwrap();
+            assert_eq!(build.recipe.command, ["./bot"]);
+            assert_eq!(build.recipe.build[0].to_string(), "cc -O2 -pthread -o bot bot.c -lm");
+            assert!(build.was_admitted());
+            assert_eq!(build.passed_for_all, is_old);
+        }
     }
 }

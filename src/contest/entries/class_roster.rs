@@ -51,10 +51,10 @@ pub(crate) struct Student {
 
 /// What the download says of an entrant.
 #[derive(Clone, Default)]
-pub(super) struct Identity {
-    pub(super) name: String,
+pub(crate) struct Identity {
+    pub(crate) name: String,
     /// Numbers, addresses and user names.
-    pub(super) ids: Vec<String>,
+    pub(crate) ids: Vec<String>,
 }
 
 impl ClassRoster {
@@ -125,7 +125,7 @@ impl ClassRoster {
     }
 
     /// Each entrant's student, or what the manager must mend before that is sure.
-    pub(super) fn assign(&self, entrants: &[&Identity]) -> Vec<Result<Student, String>> {
+    pub(crate) fn assign(&self, entrants: &[&Identity]) -> Vec<Result<Student, String>> {
         let claims = Vec::from_iter(entrants.iter().map(|entrant| self.claim(entrant)));
         let mut claimants = HashMap::<(usize, bool), usize>::new();
         for claim in claims.iter().flatten() {

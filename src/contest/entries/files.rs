@@ -1,85 +1,125 @@
 //! An entry's files, held in memory until they are known to be fit to write.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::paths::folder_of;
+use super::text::decode;
 use crate::io::create_folder;
 
-/// The endings of files that a compiler or a shell reads.
-const TEXT: &str = "py js mjs cjs c h cpp cc cxx hpp rs java toml sh mk makefile";
-
-/// By path, with `/` between the parts. A folder's path ends with one. There are no links.
-#[derive(Default)]
-pub(super) struct Files(pub(super) BTreeMap<String, Vec<u8>>);
+/// By path. There are no links.
+#[derive(Clone, Default)]
+pub(crate) struct Files(pub(crate) BTreeMap<String, Vec<u8>>);
 
 impl Files {
     /// Those of files, and not of folders.
-    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str).filter(|path| !path.ends_with('/'))
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.iter().map(|(path, _)| path)
     }
 
-    pub(super) fn text(&self, path: &str) -> String {
-        String::from_utf8_lossy(self.0.get(path).map_or(&[], Vec::as_slice)).into_owned()
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let all = self.0.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()));
+        all.filter(|(path, _)| !path.ends_with('/'))
     }
 
-    /// Keeps only what is in `folder`, which becomes the top.
-    pub(super) fn enter(&mut self, folder: &str) {
-        let inside = std::mem::take(&mut self.0).into_iter().filter_map(|(path, bytes)| {
-            Some((path.strip_prefix(folder).filter(|it| !it.is_empty())?.to_owned(), bytes))
-        });
-        self.0 = inside.collect();
+    /// The same path, if there is such a file.
+    pub(crate) fn find(&self, path: &str) -> Option<&str> {
+        self.0.get_key_value(path).map(|(path, _)| path.as_str())
     }
 
-    pub(super) fn rename(&mut self, from: &str, to: &str) {
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.0.contains_key(path)
+    }
+
+    /// All that is in a folder, at any depth.
+    pub(crate) fn under(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let folder = folder.to_owned();
+        let from = self.0.range(folder.clone()..).map(|(path, _)| path.as_str());
+        from.take_while(move |path| path.starts_with(&folder))
+    }
+
+    pub(crate) fn has_folder(&self, folder: &str) -> bool {
+        self.under(folder).next().is_some()
+    }
+
+    /// Empty if there is no such file.
+    pub(crate) fn text(&self, path: &str) -> Cow<'_, str> {
+        decode(self.0.get(path).map_or(&[], Vec::as_slice))
+    }
+
+    pub(crate) fn put(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        self.0.insert(path.to_owned(), bytes.into());
+    }
+
+    pub(crate) fn rename(&mut self, from: &str, to: &str) {
         if let Some(bytes) = self.0.remove(from) {
-            self.0.insert(to.to_owned(), bytes);
+            self.put(to, bytes);
         }
     }
 
-    /// Makes sources and scripts UTF-8 with LF. A shell reads no CRLF, and `javac` no byte-order mark.
-    pub(super) fn tidy(&mut self) {
-        for (path, bytes) in &mut self.0 {
-            let ending = path.rsplit(['.', '/']).next().unwrap_or_default().to_lowercase();
-            let (text, _, is_other) = encoding_rs::UTF_8.decode(bytes);
-            if !is_other && (text.starts_with("#!") || TEXT.split(' ').any(|it| it == ending)) {
-                *bytes = text.replace("\r\n", "\n").into_bytes();
+    /// Keeps only what is in `folder`, which becomes the top.
+    pub(crate) fn enter(&mut self, folder: &str) {
+        for (path, bytes) in std::mem::take(&mut self.0) {
+            if let Some(inside) = path.strip_prefix(folder).filter(|inside| !inside.is_empty()) {
+                self.put(inside, bytes);
             }
         }
     }
 
     /// It tells one version from another, however each was packed.
-    pub(super) fn hash(&self) -> String {
-        let mut hasher = blake3::Hasher::new();
-        for (path, bytes) in self.0.iter().filter(|(path, _)| !path.ends_with('/')) {
-            hasher.update(format!("{path}\0{}\0", bytes.len()).as_bytes()).update(bytes);
+    pub(crate) fn hash(&self) -> String {
+        self.hash_with(blake3::Hasher::new_derive_key("gobeta entry, as it was sent"))
+    }
+
+    pub(crate) fn hash_with(&self, mut hasher: blake3::Hasher) -> String {
+        for (path, bytes) in self.iter() {
+            hasher.update(format!("{path}\0{}\0", bytes.len()).as_bytes());
+            hasher.update(bytes);
         }
         hasher.finalize().to_hex()[..16].to_owned()
     }
 
-    /// Replaces `folder`. Every file is read-only, and can be run, since run bits get lost in the post.
-    pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
+    /// The same for files that hold the same, whatever their names and line ends.
+    pub(crate) fn contents_hash(&self) -> String {
+        let mut hashes = Vec::new();
+        for (_, bytes) in self.iter() {
+            let hash = match str::from_utf8(bytes) {
+                Ok(text) => blake3::hash(text.replace("\r\n", "\n").as_bytes()),
+                Err(_) => blake3::hash(bytes),
+            };
+            hashes.push(*hash.as_bytes());
+        }
+        hashes.sort_unstable();
+        blake3::hash(hashes.as_flattened()).to_hex().to_string()
+    }
+
+    /// Replaces `folder`. Every file can be run, since run bits get lost in the post.
+    pub(crate) fn write(&self, folder: &Path) -> io::Result<()> {
         if folder.exists() {
             fs::remove_dir_all(folder)?;
         }
         create_folder(folder)?;
         for (path, bytes) in &self.0 {
-            fs::create_dir_all(folder.join(split(path).0))?;
-            if !path.ends_with('/') {
-                let mut options = File::options();
-                #[cfg(unix)]
-                std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o555);
-                let mut file = options.write(true).create_new(true).open(folder.join(path))?;
-                file.write_all(bytes)?;
-                file.sync_all()?;
+            fs::create_dir_all(folder.join(folder_of(path)))?;
+            if path.ends_with('/') {
+                continue;
             }
+            let mut options = File::options();
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
+            let mut file = options.write(true).create_new(true).open(folder.join(path))?;
+            file.write_all(bytes)?;
+            file.sync_all()?;
         }
         Ok(())
     }
 }
 
-/// A path's folder, which is empty or ends with `/`, and its file's name.
-pub(super) fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+/// Whether it is a program or an object file of Linux, macOS or Windows.
+pub(crate) fn is_machine_code(bytes: &[u8]) -> bool {
+    let marks: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0"];
+    marks.iter().any(|mark| bytes.starts_with(mark))
 }

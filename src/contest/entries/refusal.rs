@@ -5,29 +5,27 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 /// The steps of admission, in their order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Step {
+pub(crate) enum Step {
     Unpack,
     Recognise,
     Build,
-    #[default]
     Trial,
 }
 
 /// A fault that is the author's to mend.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Refusal {
-    #[serde(default)]
-    pub(super) step: Step,
+    pub(crate) step: Step,
     /// One line for the author and the manager. It may name the entry's files.
     pub(crate) reason: String,
     /// The evidence and what to change, for the author alone.
-    pub(super) detail: String,
+    pub(crate) detail: String,
 }
 
 impl Refusal {
-    pub(super) fn new(step: Step, reason: impl Display, detail: impl Display) -> Refusal {
+    pub(crate) fn new(step: Step, reason: impl Display, detail: impl Display) -> Refusal {
         Refusal { step, reason: reason.to_string(), detail: detail.to_string() }
     }
 
@@ -44,7 +42,7 @@ impl Refusal {
 
 /// What ends an admission early.
 #[derive(Debug)]
-pub(super) enum Setback {
+pub(crate) enum Setback {
     Refused(Refusal),
     /// What the manager must mend.
     Waiting(String),

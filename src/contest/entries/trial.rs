@@ -16,6 +16,7 @@ use crate::settings::Entry;
 const TIME_FOR_A_GAME: Duration = Duration::from_millis(1500);
 /// The random moves that lead to the first position of a game that has no race.
 const OPENING_MOVES: usize = 4;
+const NO_PYTHON_MODULE: &str = "ModuleNotFoundError";
 
 /// Plays both sides from an opening, and both sides of the race if the contest `has_race`.
 pub(super) fn try_entry(entry: &Entry, rules: Rules, has_race: bool) -> Result<(), Setback> {
@@ -32,6 +33,11 @@ pub(super) fn try_entry(entry: &Entry, rules: Rules, has_race: bool) -> Result<(
         }
     }
     Ok(())
+}
+
+/// Whether Python's own last words in a failed trial were of a module that it could not import.
+pub(super) fn lacks_a_python_module(refusal: &Refusal) -> bool {
+    refusal.detail.contains(NO_PYTHON_MODULE)
 }
 
 struct Trial<'a> {
@@ -122,7 +128,7 @@ fn advice(fault: &Fault) -> &'static str {
         Failure::Start { .. } | Failure::Exit { code: 127 } => {
             "give a command that is there after the build"
         }
-        Failure::Exit { .. } if said("ModuleNotFoundError") => {
+        Failure::Exit { .. } if said(NO_PYTHON_MODULE) => {
             "send that module too. If it is a package, name it in a requirements.txt, and the \
              manager will be asked for it"
         }

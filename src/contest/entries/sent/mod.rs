@@ -1,0 +1,13 @@
+//! Who has entered, and the files that each one sent.
+
+mod downloads;
+mod entrant;
+mod gradescope;
+mod listing;
+mod litter;
+mod reading;
+mod thing;
+mod unpack;
+
+pub(crate) use entrant::Entrant;
+pub(super) use unpack::{MAX_BUILT_TAR, read_built_folder, read_built_tar};

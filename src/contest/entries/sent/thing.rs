@@ -1,0 +1,88 @@
+//! One file or folder in `entries`, or in a download that lies there.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::listing::{Content, Item, archive_ending};
+use super::litter::{Sweep, is_litter};
+
+#[derive(Clone)]
+pub(super) struct Thing {
+    pub(super) name: String,
+    pub(super) is_folder: bool,
+    /// The file itself, or what the folder holds. A link or a device has nothing.
+    pub(super) items: Vec<Item>,
+}
+
+impl Thing {
+    pub(super) fn at(path: PathBuf) -> Thing {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let kind = path.symlink_metadata().map(|facts| facts.file_type()).ok();
+        let is_folder = kind.is_some_and(|kind| kind.is_dir());
+        let mut items = Vec::new();
+        if is_folder {
+            items.push(Item { path: String::new(), content: Content::Tree(path) });
+        } else if kind.is_some_and(|kind| kind.is_file()) {
+            items.push(Item { path: name.clone(), content: Content::File(path) });
+        }
+        Thing { name, is_folder, items }
+    }
+
+    /// In the order of their names, without what is hidden or is litter.
+    pub(super) fn all_in(folder: &Path) -> io::Result<Vec<Thing>> {
+        let mut things = Vec::new();
+        for found in fs::read_dir(folder)? {
+            things.push(Thing::at(found?.path()));
+        }
+        things.retain(Thing::counts);
+        things.sort_by(|first, second| first.name.cmp(&second.name));
+        Ok(things)
+    }
+
+    /// What is at the top of a folder or a zip. What cannot be read has nothing.
+    pub(super) fn children(&self) -> Vec<Thing> {
+        match &self.items[..] {
+            [Item { content: Content::Tree(folder), .. }] => {
+                Thing::all_in(folder).unwrap_or_default()
+            }
+            items if self.is_folder => grouped(items.to_vec()),
+            [file] if archive_ending(&self.name) == Some(".zip") => {
+                grouped(file.list_archive(Sweep::Thorough).unwrap_or_default())
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its name without a file's ending.
+    pub(super) fn stem(&self) -> &str {
+        let name = &self.name;
+        match archive_ending(name) {
+            _ if self.is_folder => name,
+            Some(ending) => &name[..name.len() - ending.len()],
+            None => name.rsplit_once('.').map_or(name, |(stem, _)| stem),
+        }
+    }
+
+    fn counts(&self) -> bool {
+        !self.name.starts_with('.') && !is_litter(&self.name)
+    }
+}
+
+/// An archive's items, by the first parts of their paths.
+fn grouped(items: Vec<Item>) -> Vec<Thing> {
+    let mut things = BTreeMap::<(String, bool), Vec<Item>>::new();
+    for Item { path, content } in items {
+        let (key, path) = match path.split_once('/') {
+            Some((name, inside)) => ((name.to_owned(), true), inside.to_owned()),
+            None => ((path.clone(), false), path),
+        };
+        let items = things.entry(key).or_default();
+        if !path.is_empty() {
+            items.push(Item { path, content });
+        }
+    }
+    let things =
+        things.into_iter().map(|((name, is_folder), items)| Thing { name, is_folder, items });
+    things.filter(Thing::counts).collect()
+}
