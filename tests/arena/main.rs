@@ -9,6 +9,7 @@ mod ci;
 #[cfg(target_os = "linux")]
 mod contest;
 mod disputes;
+mod entries;
 mod evidence;
 mod fairness;
 mod faults;

@@ -6,6 +6,8 @@ mod gradescope;
 mod listing;
 mod litter;
 mod reading;
+#[cfg(test)]
+mod tests;
 mod thing;
 mod unpack;
 
