@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::text::decode;
 use crate::io::excerpt;
@@ -50,7 +51,7 @@ pub(crate) struct Student {
 }
 
 /// What the download says of an entrant.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Identity {
     pub(crate) name: String,
     /// Numbers, addresses and user names.

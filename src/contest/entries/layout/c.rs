@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::project::{Project, Source, recipe_from};
+use super::project::{HEADERS, Project, Source, is_fetched, recipe_from};
 use super::roles::Role;
 use super::working_folder::working_folder;
+use crate::contest::entries::files::Files;
 use crate::contest::entries::paths::{
     common_folder, ending_of, folder_of, name_of, relative, resolve, stem_of,
 };
@@ -26,6 +27,43 @@ struct Tree<'p, 'a> {
 
 pub(super) fn is_c_or_cpp(source: &Source) -> bool {
     source.language.is_some_and(|row| row.name == "c" || row.name == "cpp")
+}
+
+/// Lets each header be found in the case in which it is included, as on Windows and macOS.
+pub(super) fn prepare(files: &mut Files) {
+    if !cfg!(target_os = "linux") {
+        return;
+    }
+    let is_header = |path: &&str| HEADERS.contains(&ending_of(path).as_str());
+    let mut headers = BTreeMap::<_, Vec<_>>::new();
+    for path in files.paths().filter(is_header) {
+        headers.entry(name_of(path).to_lowercase()).or_default().push(path);
+    }
+    let is_source = |path: &&str| ["c", "cpp", "cc", "cxx"].contains(&ending_of(path).as_str());
+    let mut forwards = Vec::new();
+    for path in files.paths().filter(|path| is_header(path) || is_source(path)) {
+        for (written, is_quoted) in included_names(&files.text(path)) {
+            let name = name_of(written);
+            if let Some([header]) = headers.get(&name.to_lowercase()).map(Vec::as_slice)
+                && is_quoted
+                && name_of(header) != name
+                && !is_fetched(files, header)
+            {
+                let text = format!("#include \"{}\"\n", name_of(header));
+                forwards.push((format!("{}{name}", folder_of(header)), text.into_bytes()));
+            }
+        }
+    }
+    files.0.extend(forwards);
+}
+
+/// The name in each `#include`, and whether it is in quotes.
+fn included_names(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    text.lines().filter_map(|line| {
+        let directive = line.trim_start().strip_prefix('#')?;
+        let rest = directive.trim_start().strip_prefix("include")?.trim_start();
+        Some((rest.split(['"', '<', '>']).nth(1)?, rest.starts_with('"')))
+    })
 }
 
 /// A file uses what it includes, and a header uses the sources that may define what it declares.
@@ -178,13 +216,8 @@ impl<'p, 'a> Tree<'p, 'a> {
 
     fn includes(&self, path: &'a str) -> Vec<Include<'a>> {
         let mut includes = Vec::new();
-        for line in self.project.sources[path].text.lines() {
-            let Some(directive) = line.trim_start().strip_prefix('#') else { continue };
-            let Some(rest) = directive.trim_start().strip_prefix("include") else { continue };
-            let is_quoted = rest.trim_start().starts_with('"');
-            if let Some(name) = rest.split(['"', '<', '>']).nth(1) {
-                includes.extend(self.locate(path, name, is_quoted));
-            }
+        for (name, is_quoted) in included_names(&self.project.sources[path].text) {
+            includes.extend(self.locate(path, name, is_quoted));
         }
         includes
     }

@@ -26,6 +26,7 @@ pub(crate) fn find_recipe(
 ) -> Result<Recipe, Refusal> {
     mend_scripts(files);
     let settings = SettingsFile::find(files)?;
+    c::prepare(files);
     let mut renamed = java::prepare(files);
     let mut recipe = match &settings.command {
         Some(command) => as_written(files, languages, &settings, command),

@@ -41,7 +41,6 @@ pub(super) fn link(project: &mut Project) {
     let mut declared = BTreeMap::<String, Vec<(&str, String)>>::new();
     for (path, source) in project.in_language("java") {
         let Some(Classes { names, package, .. }) = classes(&source.text) else { continue };
-        // An old copy of a file has the same class under another name.
         let is_test =
             source.text.contains("import org.junit") || source.text.contains("org.testng");
         for name in names.into_iter().filter(|_| !is_test) {

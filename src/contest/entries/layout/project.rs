@@ -45,15 +45,15 @@ impl<'a> Project<'a> {
     pub(super) fn new(files: &'a Files, languages: &'a LanguageTable) -> Project<'a> {
         let mut paths = Vec::new();
         for path in files.paths().filter(|path| !is_fetched(files, path)) {
-            let ending = ending_of(path);
-            if languages.with_ending(&ending).is_some() || HEADERS.contains(&ending.as_str()) {
+            let is_header = HEADERS.contains(&ending_of(path).as_str());
+            if is_header || language_of(files, languages, path).is_some() {
                 paths.push(path);
             }
         }
         let top = common_folder(&paths);
         let mut sources = BTreeMap::new();
         for path in paths {
-            let language = languages.with_ending(&ending_of(path));
+            let language = language_of(files, languages, path);
             let text = files.text(path);
             let has_main = language.is_some_and(|language| has_main(language, &text));
             let role = role(path, top);
@@ -148,6 +148,23 @@ pub(super) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 /// What stands between quotes in one line.
 pub(super) fn quoted(line: &str) -> impl Iterator<Item = &str> {
     ['"', '\'', '`'].into_iter().flat_map(move |quote| line.split(quote).skip(1).step_by(2))
+}
+
+/// By its ending. A command often has none, and names its interpreter in its first line.
+fn language_of<'a>(
+    files: &Files,
+    languages: &'a LanguageTable,
+    path: &str,
+) -> Option<&'a LanguageRow> {
+    if name_of(path).contains('.') {
+        return languages.with_ending(&ending_of(path));
+    }
+    let first_line = files.0[path].strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
+    let words = Vec::from_iter(identifiers(str::from_utf8(first_line).ok()?));
+    languages.rows().find(|row| {
+        let is_named = |name: &String| words.contains(&name.as_str());
+        row.build.is_empty() && row.command.iter().take(1).chain([&row.name]).any(is_named)
+    })
 }
 
 fn has_main(language: &LanguageRow, text: &str) -> bool {

@@ -206,6 +206,7 @@ fn import_roots<'a>(project: &Project<'a>, main: &'a str) -> BTreeSet<String> {
 
 /// The folder above its package, if it must be started as a module of that.
 fn package_root<'a>(project: &Project, main: &'a str, roots: &BTreeSet<String>) -> Option<&'a str> {
+    main.strip_suffix(".py")?;
     let imports = imports(&project.sources[main].text);
     let dots = imports.iter().map(|import| import.dots).max().unwrap_or_default();
     let is_package = |folder: &&str| project.files.has(&format!("{folder}__init__.py"));

@@ -4,14 +4,14 @@ use crate::contest::entries::paths::{folder_of, stem_of};
 
 const MAIN_NAMES: [&str; 5] = ["main", "__main__", "bot", "mybot", "index"];
 const TESTS: &str = "test tests testing spec specs conftest unittest unittests";
-const COPIES: &str =
-    "old older backup backups bak archive archived legacy previous copy deprecated";
+const COPIES: &str = "old older backup backups bak archive archived legacy previous copy deprecated \
+    releases versions";
 const SPARRING: &str = "baseline baselines opponent opponents sparring rival rivals reference \
     example examples sample samples starter template demo demos";
 const LIBRARIES: &str = "vendor third thirdparty 3rdparty external extern deps";
 /// The words of a tool's name, or of its folder's.
 const TOOLS: &str = "train trainer training tune tuner tuning learn selfplay datagen bench benches \
-    benchmark benchmarks perft arena referee tournament match compare plot analyse analyze \
+    benchmark benchmarks perft arena referee match compare plot analyse analyze \
     analysis gui human debug profile setup build config tools scripts experiments notebooks docs";
 /// The words of a weak bot's name.
 const WEAK_BOTS: &str = "random greedy dummy naive";

@@ -99,7 +99,8 @@ fn a_python_package_starts_as_its_manifest_or_its_imports_need() {
 
 #[test]
 fn requirements_are_read_and_those_that_the_bot_imports_are_marked() {
-    let list = "\u{feff}# all\r\nNumPy>=2\r\n-e .\r\nscikit_learn[x]==1 # y\r\npywin32; os_name=='nt'";
+    let list =
+        "\u{feff}# all\r\nNumPy>=2\r\n-e .\r\nscikit_learn[x]==1 # y\r\npywin32; os_name=='nt'";
     let packages = recipe(&[("bot.py", "import numpy as np"), ("requirements.txt", list)]).packages;
     assert_eq!(packages, [("numpy".into(), true), ("scikit-learn".into(), false)].into());
 }
@@ -110,7 +111,8 @@ fn node_starts_what_the_manifest_names() {
     let layout = [("package.json", manifest), ("a.js", "'ugiok'"), ("b.js", "'ugiok'")];
     check(&layout, "b.js", "", "node --no-warnings b.js 3");
     let command = "#!/usr/bin/env node\nrequire('../lib')";
-    let layout = [("package.json", r#"{"bin": "bin/x"}"#), ("bin/x", command), ("lib.js", "'ugiok'")];
+    let layout =
+        [("package.json", r#"{"bin": "bin/x"}"#), ("bin/x", command), ("lib.js", "'ugiok'")];
     check(&layout, "bin/x", "", "node bin/x");
 }
 
@@ -187,4 +189,12 @@ fn only_scripts_lose_their_windows_line_ends() {
     find_recipe(&mut files, &LanguageTable::default(), &|_| true).unwrap();
     let ends = ["bot.py", "run.sh", "vendor/a/ci.sh"].map(|it| files.text(it).ends_with("\r\n"));
     assert_eq!(ends, [true, false, true]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_header_is_found_in_another_case_as_it_is_on_windows() {
+    let mut files = files(&[("a.c", &format!("#include \"IO.h\"\n{C}")), ("io.h", "")]);
+    find_recipe(&mut files, &LanguageTable::default(), &|_| true).unwrap();
+    assert_eq!(files.text("IO.h"), "#include \"io.h\"\n");
 }

@@ -10,6 +10,8 @@ use regex_lite::Regex;
 use super::downloads::{Site, Upload, open_download, take_uploads};
 use super::listing::{Item, archive_ending};
 use super::litter::is_report;
+use super::names::{entrant_name, name_of_format_1, plain_name};
+use super::register::Register;
 use super::thing::Thing;
 use super::unpack::{unpack, unpack_as_format_1};
 use crate::contest::entries::build::Builds;
@@ -20,8 +22,8 @@ use crate::contest::entries::refusal::Setback;
 use crate::io::{excerpt, fingerprint};
 use crate::starter::LanguageTable;
 
-/// In characters. A match takes 64, and a file's name 255 bytes.
-const MAX_NAME: usize = 60;
+/// Stands for a download that was unpacked straight into `entries`.
+const LOOSE: &str = "entries/";
 
 /// Canvas numbers a file whose name the student has used before: `bot-1.py`.
 static NUMBERED: LazyLock<Regex> =
@@ -35,6 +37,8 @@ pub(crate) struct Entrant {
     muddle: Option<String>,
     /// All that bears his name. There should be one, or copies of one.
     parcels: Vec<Parcel>,
+    /// The names of the downloads that he is in.
+    downloads: Vec<String>,
 }
 
 /// What one student has in one download, or one thing in `entries`.
@@ -61,30 +65,38 @@ impl Entrant {
         let entries = folder.join(ENTRIES);
         let things = Thing::all_in(&entries);
         let things = things.with_context(|| format!("cannot read {}", entries.display()))?;
+        let builds = folder.join(BUILDS);
+        let known = Register::read(&builds)?;
         let mut field = Field::default();
         let mut others = Vec::new();
         for thing in things {
             // Games may rest on the name that format 1 gave it, which knew no download.
-            let old_name = plain_name(&first_characters(thing.stem(), MAX_NAME));
-            if has_build_of_format_1(&folder.join(BUILDS).join(&old_name)) {
+            let old_name = name_of_format_1(thing.stem());
+            if has_build_of_format_1(&builds.join(&old_name)) {
                 field.add_thing(old_name, thing);
             } else {
                 others.push(thing);
             }
         }
-        let loose =
-            take_uploads(&mut others).with_context(|| format!("in {}", entries.display()))?;
-        field.add_uploads(ENTRIES, loose);
+        match take_uploads(&mut others) {
+            Ok(uploads) => field.add_uploads(LOOSE, uploads),
+            Err(error) => field.add_unreadable(LOOSE, &error.to_string(), &known),
+        }
         for thing in others {
-            let name = entrant_name(thing.stem());
             match open_download(&thing) {
                 Ok(Some(uploads)) => field.add_uploads(&thing.name, uploads),
-                Ok(None) => field.add_thing(name, thing),
-                // Nobody in it may be taken to have withdrawn.
-                Err(error) => return Err(error.context(format!("in {}", excerpt(&thing.name)))),
+                Ok(None) if known.downloads.contains_key(&thing.name) => {
+                    field.add_unreadable(&thing.name, "it is no longer a whole download", &known);
+                }
+                Ok(None) => field.add_thing(entrant_name(thing.stem()), thing),
+                Err(error) => field.add_unreadable(&thing.name, &error.to_string(), &known),
             }
         }
         let mut entrants = field.into_entrants();
+        let register = register_of(&entrants);
+        if register != known {
+            register.store(&builds)?;
+        }
         if let Some(roster) = roster {
             let students = roster.assign(&Vec::from_iter(entrants.iter().map(|it| &it.identity)));
             for (entrant, student) in entrants.iter_mut().zip(students) {
@@ -107,7 +119,14 @@ impl Entrant {
 
     fn named(name: String) -> Entrant {
         let identity = Identity { name: name.clone(), ids: Vec::new() };
-        Entrant { name, student: None, identity, muddle: None, parcels: Vec::new() }
+        Entrant {
+            name,
+            student: None,
+            identity,
+            muddle: None,
+            parcels: Vec::new(),
+            downloads: Vec::new(),
+        }
     }
 
     fn add_thing(&mut self, thing: Thing) {
@@ -215,6 +234,21 @@ impl Field {
         }
     }
 
+    /// Those who were in the download wait for it. If nobody is known, it waits under its own name.
+    fn add_unreadable(&mut self, download: &str, why: &str, known: &Register) {
+        let muddle = format!("{}: {why}; replace it, or remove it", excerpt(download));
+        let Some(students) = known.downloads.get(download) else {
+            self.entrant(entrant_name(download)).muddle = Some(muddle);
+            return;
+        };
+        for (name, identity) in students {
+            let entrant = self.entrant(plain_name(name));
+            entrant.identity.clone_from(identity);
+            entrant.muddle = Some(muddle.clone());
+            entrant.downloads.push(download.to_owned());
+        }
+    }
+
     fn into_entrants(mut self) -> Vec<Entrant> {
         let students = std::mem::take(&mut self.students);
         let mut namesakes = HashMap::<_, usize>::new();
@@ -236,6 +270,7 @@ impl Field {
             if is_shared {
                 entrant.identity.ids.push(entrant.name.clone());
             }
+            entrant.downloads.extend(parcels.keys().cloned());
             let latest = parcels.values().map(|parcel| parcel.serial).max().flatten();
             entrant.parcels.extend(parcels.into_values().filter(|parcel| parcel.serial == latest));
         }
@@ -243,29 +278,18 @@ impl Field {
     }
 }
 
+fn register_of(entrants: &[Entrant]) -> Register {
+    let mut register = Register::new();
+    for entrant in entrants {
+        for download in &entrant.downloads {
+            let students = register.downloads.entry(download.clone()).or_default();
+            students.insert(entrant.name.clone(), entrant.identity.clone());
+        }
+    }
+    register
+}
+
 /// Whether any build in an entrant's folder was admitted under format 1.
 fn has_build_of_format_1(builds: &Path) -> bool {
     Builds(builds.to_owned()).of_format_1().is_ok_and(|builds| !builds.is_empty())
-}
-
-/// A name that a match takes. One that is too long ends in a hash, so that it stays distinct.
-fn entrant_name(whole: &str) -> String {
-    let whole = first_characters(whole, usize::MAX);
-    if whole.chars().count() <= MAX_NAME {
-        return plain_name(&whole);
-    }
-    let start = first_characters(&whole, MAX_NAME - 9);
-    plain_name(&format!("{start}-{}", &fingerprint([whole])[8..]))
-}
-
-/// With single spaces between its words.
-fn first_characters(text: &str, count: usize) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ").chars().take(count).collect()
-}
-
-/// It is also the name of a folder, so it must lead nowhere else.
-fn plain_name(name: &str) -> String {
-    let name = excerpt(name).replace(['\u{fffd}', '/'], "_");
-    let name = if cfg!(windows) { name.replace(['\\', ':'], "_") } else { name };
-    if name.trim_matches(['.', ' ']).is_empty() { "_".into() } else { name.trim_end().into() }
 }

@@ -5,7 +5,9 @@ mod entrant;
 mod gradescope;
 mod listing;
 mod litter;
+mod names;
 mod reading;
+mod register;
 #[cfg(test)]
 mod tests;
 mod thing;

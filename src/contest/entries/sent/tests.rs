@@ -138,3 +138,18 @@ fn long_names_stay_distinct() {
     let found = entrants(&[(&first, b""), (&second, b"")]);
     assert!(found.len() == 2 && found.iter().all(|line| line.find(':') == Some(60)), "{found:?}");
 }
+
+#[test]
+fn the_students_of_a_download_that_is_half_copied_wait_and_do_not_withdraw() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("entries")).unwrap();
+    let whole = zip(&[("ada_1_10_bot.py", b"a"), ("bo_2_11_bot.py", b"b")]);
+    let half = &whole[..whole.len() / 2];
+    for (bytes, is_whole) in [(&whole[..], true), (half, false), (half, false), (&whole, true)] {
+        fs::write(folder.path().join("entries/class.zip"), bytes).unwrap();
+        let entrants = Entrant::all(folder.path(), None).unwrap();
+        assert_eq!(Vec::from_iter(entrants.iter().map(|it| &it.name)), ["ada", "bo"]);
+        let files = entrants[0].files(&LanguageTable::default());
+        assert_eq!(matches!(files, Err(Setback::Waiting(_))), !is_whole);
+    }
+}
