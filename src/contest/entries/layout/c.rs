@@ -12,6 +12,9 @@ use crate::contest::entries::paths::{
 use crate::contest::entries::recipe::{BuildStep, Recipe};
 use crate::starter::Blanks;
 
+/// Headers of the system's whose names people also give to their own, with a capital.
+const STANDARD: [&str; 5] = ["time.h", "string.h", "math.h", "limits.h", "memory.h"];
+
 /// A file of the entry that a line includes.
 struct Include<'a> {
     file: &'a str,
@@ -46,6 +49,7 @@ pub(super) fn prepare(files: &mut Files) {
             let name = name_of(written);
             if let Some([header]) = headers.get(&name.to_lowercase()).map(Vec::as_slice)
                 && is_quoted
+                && !STANDARD.contains(&name)
                 && name_of(header) != name
                 && !is_fetched(files, header)
             {
