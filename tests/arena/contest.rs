@@ -95,7 +95,8 @@ fn a_broken_entry_is_left_out_with_its_reason_and_stops_nobody() {
     std::os::unix::fs::symlink("../good/bot.sh", place.path("cup/entries/links/theirs")).unwrap();
     place.put("builds-link/entry.toml", "build = 'ln -s /usr/bin bin'\ncommand = 'true'");
     fs::File::create(place.path("cup/entries/huge.py")).unwrap().set_len(201 << 20).unwrap();
-    ["two/bot.c", "two/bot.py", "twice.py", "twice.zip", "torn.zip", "essay.docx"]
+    place.put("two/bot.c", "int main() {}");
+    ["two/bot.py", "twice.py", "twice.zip", "torn.zip", "essay.docx"]
         .iter()
         .for_each(|it| place.put(it, "PK"));
     place.put("typo/entry.toml", "comand = 'x'");

@@ -171,15 +171,27 @@ impl<'a> Chooser<'_, 'a> {
 
     /// Whether `user` calls the part of another program that answers the referee.
     fn runs(&self, user: &str, program: &str) -> bool {
+        if user.ends_with("__main__.py") {
+            return true;
+        }
         let text = &self.project.sources[user].text;
         let program = &self.project.sources[program].text;
         let mut entrances = enclosing_names(program);
-        if entrances.is_empty() {
+        // A constructor is called by another name.
+        if entrances.is_empty()
+            || entrances.contains("__init__")
+            || entrances.contains("constructor")
+        {
             return true;
         }
         let guarded = program.lines().skip_while(|line| !line.contains("__main__"));
-        let defines = |name: &&str| program.contains(&format!("\ndef {name}("));
-        entrances.extend(guarded.flat_map(identifiers).filter(defines));
+        for line in guarded {
+            let is_own_function = |name: &str| program.contains(&format!("\ndef {name}("));
+            let is_bare_method =
+                |name: &str| line.contains(&format!(".{name}()")) && name != "parse_args";
+            entrances
+                .extend(identifiers(line).filter(|it| is_own_function(it) || is_bare_method(it)));
+        }
         let imports =
             text.lines().filter(|line| line.contains("import") || line.contains("require"));
         let imported = BTreeSet::from_iter(imports.flat_map(identifiers));

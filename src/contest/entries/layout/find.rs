@@ -169,6 +169,7 @@ fn main_file<'a>(project: &Project<'a>, settings: &SettingsFile) -> Result<&'a s
         }
     }
     candidates.retain(|candidate| candidate.path.starts_with(&settings.folder));
+    candidates.sort_by_key(|candidate| candidate.path);
     // What is wrong with a lone source, its compiler says best.
     let mut sources = project.sources.iter().filter(|(_, source)| source.language.is_some());
     match (sources.next(), sources.next()) {

@@ -62,6 +62,10 @@ fn a_trainer_a_referee_or_a_sparring_partner_does_not_play() {
     check(&[("main.py", ""), ("baselines/bot.py", PYTHON)], "main.py", "", "python3 main.py");
     let launcher = [("main.py", "from bot import serve\nserve()"), ("bot.py", PYTHON)];
     check(&launcher, "main.py", "", "python3 main.py");
+    let engine =
+        "class E(Cmd):\n  def do_ugi():\n    'ugiok'\nif __name__ == '__main__':\n  E().cmdloop()";
+    let with_model = [("main.py", "from e import E\nE(model).cmdloop()"), ("e.py", engine)];
+    check(&with_model, "main.py", "", "python3 main.py");
 }
 
 #[test]
@@ -90,7 +94,7 @@ fn a_bot_starts_in_the_folder_from_which_its_paths_lead_to_its_data() {
 #[test]
 fn a_python_package_starts_as_its_manifest_or_its_imports_need() {
     let package = [("a/__main__.py", "from . import b"), ("a/__init__.py", ""), ("a/b.py", PYTHON)];
-    check(&package, "a/__main__.py", "", "cd a/; PYTHONPATH=.. python3 -m a");
+    check(&package, "a/__main__.py", "", "PYTHONPATH=. python3 -m a");
     let manifest = "[project.scripts]\nx = 'a.cli:serve'";
     let installed = [("pyproject.toml", manifest), ("src/a/cli.py", PYTHON_PART)];
     let start = "PYTHONPATH=src python3 -c import sys, a.cli; sys.exit(a.cli.serve())";

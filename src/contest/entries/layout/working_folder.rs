@@ -14,7 +14,10 @@ pub(super) fn working_folder<'a>(
     manifest: Option<&'a str>,
 ) -> &'a str {
     let needed = Vec::from_iter(project.files.paths().filter(|path| !is_about_the_project(path)));
-    let usual = manifest.unwrap_or_else(|| common_folder(&needed));
+    // A package of Python's is started from outside.
+    let is_package = |folder: &&str| project.files.has(&format!("{folder}__init__.py"));
+    let outside = folders_above(common_folder(&needed)).find(|folder| !is_package(folder));
+    let usual = manifest.or(outside).unwrap_or_default();
     let mut paths = Vec::new();
     for source in project.reach(main) {
         let lines = project.sources[source].text.lines();
