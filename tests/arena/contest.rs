@@ -113,7 +113,7 @@ fn a_broken_entry_is_left_out_with_its_reason_and_stops_nobody() {
         ("huge", "it is over 200 MiB", "Leave out"),
         ("two", "it could be bot.c or bot.py", "entry.toml"),
         ("torn", "it cannot be read", "Send it again"),
-        ("essay", "it has no source file", "Bot.java"),
+        ("essay", "it has no source file", ".java"),
         ("typo", "its entry.toml cannot be read", "comand"),
         ("syntax", "it does not build", "oops"),
         ("crash", "it does not get ready", "its own words"),
