@@ -118,6 +118,12 @@ impl Language {
     }
 }
 
+/// Whether this is a starter's bot with nothing changed.
+pub(crate) fn is_starter_source(text: &str) -> bool {
+    let mut sources = Language::value_variants().iter().map(|language| language.files()[0].1);
+    sources.any(|source| source.lines().eq(text.lines()))
+}
+
 impl Starter {
     /// What is made anew on each machine, and so must not be committed.
     pub(super) fn gitignore(&self) -> String {

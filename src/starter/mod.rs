@@ -5,6 +5,6 @@ mod language;
 mod language_table;
 mod write;
 
-pub(crate) use language::Language;
+pub(crate) use language::{Language, is_starter_source};
 pub(crate) use language_table::{Blanks, LanguageRow, LanguageTable};
 pub(crate) use write::write_starter;

@@ -7,12 +7,14 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::text::decode;
 use crate::io::excerpt;
 
 const FILE: &str = "roster.csv";
 const MAX_MIB: u64 = 4;
+const HEADINGS: &str = "the headings 'alias' and 'name', 'id' or 'email'";
 /// The headings that are read, without case, spaces or punctuation. Any other column is passed over.
 const NAMES: [&str; 4] = ["name", "fullname", "student", "studentname"];
 const FIRST_NAMES: [&str; 2] = ["firstname", "givenname"];
@@ -84,13 +86,17 @@ impl ClassRoster {
                 continue;
             }
             if headings.is_empty() {
-                headings = read_headings(&cells)?;
+                // A title may stand above the headings.
+                if cells.iter().any(|cell| letters(cell) == "alias") {
+                    headings = read_headings(&cells)?;
+                }
                 continue;
             }
             let line = record.position().map_or(0, csv::Position::line);
             let row = Row { headings: &headings, cells };
             roster.add(&row, &mut aliases).with_context(|| format!("line {line}"))?;
         }
+        ensure!(!headings.is_empty(), "expected {HEADINGS}, found no 'alias'");
         ensure!(!roster.students.is_empty(), "expected a row for each student, found none");
         Ok(roster)
     }
@@ -202,7 +208,10 @@ fn read_file(path: &Path) -> anyhow::Result<String> {
 
 /// A spreadsheet writes semicolons where the comma is the decimal sign.
 fn delimiter(text: &str) -> u8 {
-    let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let first = text
+        .lines()
+        .find(|line| letters(line).contains("alias") && line.contains([',', ';', '\t']))
+        .unwrap_or_default();
     first.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',')
 }
 
@@ -210,8 +219,8 @@ fn read_headings(cells: &[String]) -> anyhow::Result<Vec<String>> {
     let headings = Vec::from_iter(cells.iter().map(|cell| letters(cell)));
     let has = |wanted: &[&str]| headings.iter().any(|it| wanted.contains(&it.as_str()));
     ensure!(
-        has(&["alias"]) && (has(&NAMES) || has(&LAST_NAMES) || has(&IDS)),
-        "expected the headings 'alias' and 'name', 'id' or 'email' in its first line, found '{}'",
+        has(&NAMES) || has(&LAST_NAMES) || has(&IDS),
+        "expected {HEADINGS}, found '{}'",
         excerpt(&cells.join(","))
     );
     Ok(headings)
@@ -221,13 +230,14 @@ fn single_spaced(cell: &str) -> String {
     Vec::from_iter(cell.split_whitespace()).join(" ")
 }
 
+/// macOS writes an accent in a file's name apart from its letter.
 fn letters(text: &str) -> String {
-    text.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect()
+    text.to_lowercase().nfc().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
 /// Moodle's grading worksheet has `Participant 517660` for the number in a download's names.
 fn id_key(id: &str) -> String {
-    let id = id.to_lowercase();
+    let id = String::from_iter(id.to_lowercase().nfc());
     id.strip_prefix("participant ").unwrap_or(&id).to_owned()
 }
 
@@ -259,9 +269,9 @@ mod tests {
 
     #[test]
     fn a_row_is_matched_by_an_id_or_by_the_name_in_either_order() {
-        let roster = "\n Full Name ;E-mail;ALIAS\r\nAda Alder;;Owl\r\n;;\r\nBirch, Bo;;Fox\r\n\
+        let roster = "Class 7, spring\n\n Full Name ;E-mail;ALIAS\r\nAda Alder;;Owl\r\n;;\r\nBirch, Bö;;Fox\r\n\
                       Cy Cedar;CY@example.org;Elk";
-        let entrants = [("alderada", "7"), ("Bo Birch", "8"), ("C. C.", "cy@example.org")];
+        let entrants = [("alderada", "7"), ("Bo\u{308} Birch", "8"), ("C. C.", "cy@example.org")];
         assert_eq!(aliases(roster, &entrants), ["Owl", "Fox", "Elk"]);
     }
 

@@ -7,6 +7,7 @@ use super::roles::{Role, has_main_name};
 use crate::contest::entries::paths::{depth_of, folder_of, resolve};
 use crate::contest::entries::refusal::{Refusal, Step};
 use crate::io::excerpt;
+use crate::starter::is_starter_source;
 
 /// No bot can do without these.
 pub(super) const PROTOCOL_WORDS: [&str; 3] = ["ugiok", "readyok", "bestmove"];
@@ -33,6 +34,7 @@ pub(super) fn choose<'a>(
     let programs = candidates.iter().map(|candidate| candidate.path).collect();
     let chooser = Chooser { project, programs };
     let mut left = chooser.likeliest(candidates);
+    prefer(&mut left, |it| !is_starter_source(&project.sources[it.path].text));
     let all = left.clone();
     let is_named = |it: &Candidate| {
         it.named_in.is_some_and(|folder| all.iter().all(|other| other.path.starts_with(folder)))

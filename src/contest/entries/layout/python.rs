@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::project::{Candidate, Project, identifiers, recipe_from};
+use super::project::{Candidate, Project, identifiers, quoted, recipe_from};
 use super::working_folder::working_folder;
-use crate::contest::entries::paths::{folder_of, folders_above, name_of, relative};
+use crate::contest::entries::paths::{folder_of, folders_above, name_of, relative, resolve};
 use crate::contest::entries::recipe::Recipe;
 use crate::starter::Blanks;
 
@@ -179,6 +179,9 @@ fn locate<'a>(project: &Project<'a>, path: &str, import: &Import) -> Option<(Str
         for inner in ["src/", "lib/"] {
             roots.extend(folders_above(path).map(|folder| format!("{folder}{inner}")));
         }
+        if project.sources.get(path).is_some_and(|source| source.text.contains("sys.path")) {
+            roots.extend(added_folders(project, path));
+        }
     }
     let module = &import.module;
     let package = if module.is_empty() { String::new() } else { format!("{module}/") };
@@ -187,6 +190,18 @@ fn locate<'a>(project: &Project<'a>, path: &str, import: &Import) -> Option<(Str
         let file = file.or_else(|| project.source(&format!("{root}{module}.py")))?;
         Some((root, file))
     })
+}
+
+/// The folders that a source names in quotes, as it does to add them to `sys.path`.
+fn added_folders(project: &Project, path: &str) -> Vec<String> {
+    let mut folders = Vec::new();
+    let lines = project.sources[path].text.lines();
+    for line in lines.filter(|line| line.contains("sys.path") || line.contains("__file__")) {
+        let way = Vec::from_iter(quoted(line)).join("/");
+        let ends = folders_above(path).filter_map(|folder| resolve(folder, &way));
+        folders.extend(ends.filter(|end| !end.is_empty()).map(|end| format!("{end}/")));
+    }
+    folders
 }
 
 /// The folders besides its own that a bot imports from, as its author's editor or installation allows.

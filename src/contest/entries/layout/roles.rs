@@ -60,7 +60,7 @@ fn has_any(words: &[String], lists: &[&str]) -> bool {
     listed.any(|listed| words.iter().any(|word| word == listed))
 }
 
-/// In lower case. `RandomBot`, `random_bot` and `random-bot` have the same two.
+/// In lower case. `RandomBot`, `random_bot` and `randombot` have the same two.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut last = ' ';
@@ -71,5 +71,6 @@ fn words(name: &str) -> Vec<String> {
         spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
         last = letter;
     }
-    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
+    let spaced = spaced.to_lowercase().replace("bot", " bot").replace("agent", " agent");
+    spaced.split_whitespace().map(str::to_owned).collect()
 }

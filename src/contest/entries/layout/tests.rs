@@ -44,6 +44,8 @@ fn check_refused(layout: Layout, reason: &str) {
 fn the_script_that_nothing_imports_plays() {
     check(&[("a.py", "import b"), ("b.py", PYTHON_PART)], "a.py", "", "python3 a.py");
     check(&[("random.py", PYTHON)], "random.py", "", "python3 bot.py");
+    let with_path = [("a.py", "sys.path.append('x')\nfrom b import serve"), ("x/b.py", PYTHON)];
+    check(&with_path, "a.py", "", "PYTHONPATH=x python3 a.py");
     let tested = [("agent.py", PYTHON_PART), ("tests/test_agent.py", "import agent")];
     check(&tested, "agent.py", "", "python3 agent.py");
     let modules = [("a.js", "require('./lib')"), ("lib/index.js", "'ugiok'")];
@@ -58,6 +60,9 @@ fn a_trainer_a_referee_or_a_sparring_partner_does_not_play() {
     for other in [("baselines/bot.py", PYTHON), ("random_bot.py", PYTHON), ("duel.py", referee)] {
         check(&[("agent.py", PYTHON), other], "agent.py", "", "python3 agent.py");
     }
+    let starter = include_str!("../../../starter/bots/bot.py");
+    check(&[("bot.py", starter), ("mine.py", PYTHON)], "mine.py", "", "python3 mine.py");
+    check(&[("a.py", PYTHON), ("randombot.py", PYTHON)], "a.py", "", "python3 a.py");
     // A bot that is not finished fails its trial, and nobody plays in its place.
     check(&[("main.py", ""), ("baselines/bot.py", PYTHON)], "main.py", "", "python3 main.py");
     let launcher = [("main.py", "from bot import serve\nserve()"), ("bot.py", PYTHON)];

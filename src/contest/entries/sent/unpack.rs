@@ -135,6 +135,8 @@ fn wrapper(files: &Files) -> Option<String> {
         format!("from {name}."),
         format!("from {name} import"),
         format!("import {name}."),
+        format!("package {name};"),
+        format!("package {name}."),
         format!("\"{name}/"),
         format!("'{name}/"),
         format!("./{name}/"),
