@@ -23,15 +23,17 @@ mod process;
 
 mod openings;
 
+mod stats;
+
+mod formats;
+
 mod settings;
 
 mod client;
 
 mod records;
 
-mod stats;
-
-mod formats;
+mod tournament;
 
 mod arena;
 
@@ -70,4 +72,4 @@ pub use rules::{
 };
 pub use search::{Engine, Limits, Report};
 pub use solver::Solver;
-pub use stats::Standing;
+pub use tournament::Standing;

@@ -25,30 +25,48 @@ pub(super) fn play_game(
         }
         let position = game.position();
         if let Some((outcome, bounds)) = adjudicator.and_then(|it| it.prove(&position)) {
-            (record.result, record.proof) = (outcome, Some(bounds));
+            record.result = outcome;
+            record.proof = Some(bounds);
             record.termination = Termination::Adjudicated;
             break;
         }
-        let (mover, is_pick) = (position.mover(), matches!(position.turn(), Turn::SecondPick(_)));
-        let client = &mut clients[mover.index()];
-        record.pick_shown |= is_pick && client.entry.show_pick;
-        match client.play(&mut game, &mut clocks) {
-            Ok(answer) => record.push(answer),
-            Err(fault) => {
-                let mut lost = Forfeit::new(mover, fault, true);
-                if is_pick && !client.entry.show_pick && !client.entry.simple {
-                    lost.detail += "; if it cannot read the sealed pick '?', give it show-pick";
-                }
-                forfeit = Some(lost);
-            }
+        let client = &mut clients[position.mover().index()];
+        forfeit = play_move(client, &mut game, &mut clocks, record).err();
+    }
+    record.score = game.score();
+    // An engine may have gone over its limit since its last move, and so before the other's fault.
+    let offender = forfeit.as_ref().map(|forfeit| forfeit.player);
+    for player in PLAYERS.into_iter().filter(|&player| Some(player) != offender) {
+        if let Err(fault) = clients[player.index()].check_memory() {
+            forfeit = Some(Box::new(Forfeit::new(player, fault, true)));
+            break;
         }
     }
-    // An engine may have gone over its limit since its last move, and so before the other's fault.
-    let offender = forfeit.as_ref().map(|it| it.player);
-    let mut waiting = PLAYERS.into_iter().filter(|&player| Some(player) != offender);
-    let excess = waiting.find_map(|player| {
-        Some(Forfeit::new(player, clients[player.index()].check_memory().err()?, true))
-    });
-    record.score = game.score();
-    excess.or(forfeit).into_iter().for_each(|forfeit| record.forfeit(forfeit));
+    if let Some(forfeit) = forfeit {
+        record.forfeit(*forfeit);
+    }
+}
+
+fn play_move(
+    client: &mut Client,
+    game: &mut Game,
+    clocks: &mut Clocks,
+    record: &mut Record,
+) -> Result<(), Box<Forfeit>> {
+    let position = game.position();
+    let is_second_pick = matches!(position.turn(), Turn::SecondPick(_));
+    record.pick_shown |= is_second_pick && client.entry.show_pick;
+    match client.play(game, clocks) {
+        Ok(answer) => {
+            record.push(answer);
+            Ok(())
+        }
+        Err(fault) => {
+            let mut forfeit = Forfeit::new(position.mover(), fault, true);
+            if is_second_pick && !client.entry.show_pick && !client.entry.simple {
+                forfeit.detail += "; if it cannot read the sealed pick '?', give it show-pick";
+            }
+            Err(Box::new(forfeit))
+        }
+    }
 }

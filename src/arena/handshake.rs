@@ -3,10 +3,11 @@
 use anyhow::anyhow;
 use rayon::prelude::*;
 
+use super::fixture::Contestant;
 use crate::client::{Client, Failure, Fault, Options, check_shared_options};
 use crate::io::Stop;
 use crate::rules::Rules;
-use crate::settings::Entry;
+use crate::settings::{Entry, MatchSettings, OptionTypes};
 
 /// Starts each engine, `at_once` at a time, and sets its options. Returns those that each
 /// lists, if it got ready.
@@ -43,6 +44,26 @@ pub(crate) fn shake_hands(
     let ready = engines.iter().zip(&all).filter_map(|(entry, it)| Some((entry, it.as_ref()?)));
     check_shared_options(&Vec::from_iter(ready))?;
     Ok(all)
+}
+
+/// Shakes hands with engines that are to play games, and refuses any that has too few cores for
+/// its threads. Returns the types of the options that each was sent.
+pub(crate) fn greet_for_games(
+    contestants: &[&Contestant],
+    settings: &MatchSettings,
+    stop: &Stop,
+) -> anyhow::Result<OptionTypes> {
+    let entries = Vec::from_iter(contestants.iter().map(|contestant| contestant.entry.clone()));
+    let is_needed = |place: usize| contestants[place].is_needed;
+    let listed = shake_hands(&entries, settings.plan.rules, settings.slots.len(), is_needed, stop)?;
+    let mut types = OptionTypes::new();
+    for (entry, options) in entries.iter().zip(listed) {
+        if let Some(options) = options {
+            settings.check_load(entry, options.threads(entry))?;
+            types.insert(entry.name.clone(), options.types(entry));
+        }
+    }
+    Ok(types)
 }
 
 pub(super) fn not_ready(entry: &Entry, fault: &Fault) -> anyhow::Error {

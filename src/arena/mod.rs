@@ -1,21 +1,29 @@
-//! Matches between other programs.
+//! Plays games between other programs.
 //!
-//! A `Schedule` says which `Pair` is next. The `Runner` has a `Referee` on each of its threads play
-//! those games, and gives each `Record` to the `Store`, the `Tally` and the schedule.
+//! An `Agenda` says which `Fixture`s are next. The `Runner` has a `Referee` on each of its threads
+//! play them, and gives each `Record` back. A match's agenda is its `Tournament` and its `Store`.
 
 mod adjudicator;
+mod agenda;
 mod api;
+mod fixture;
 mod game;
 mod handshake;
+mod match_agenda;
+mod overrule;
 mod pace;
-mod queue;
+mod play;
 mod referee;
 mod runner;
-mod tournament;
+mod watcher;
 
+pub(crate) use agenda::Agenda;
 pub use api::Match;
+pub(crate) use fixture::{Contestant, Fixture, Fixtures, opening_warnings};
 pub(crate) use handshake::shake_hands;
+pub(crate) use overrule::{Overruled, disqualify, overrule, update_pgn};
 pub(crate) use pace::{Pace, rounded};
-pub(crate) use referee::Terms;
-pub(crate) use runner::{Runner, Watcher};
-pub(crate) use tournament::{opening_warnings, play_match, play_one_game};
+pub(crate) use play::{MatchRun, play_one_game};
+pub(crate) use referee::Venue;
+pub(crate) use runner::Runner;
+pub(crate) use watcher::Watcher;

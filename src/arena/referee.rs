@@ -5,49 +5,46 @@ use std::time::Instant;
 use anyhow::bail;
 
 use super::adjudicator::Adjudicator;
+use super::fixture::{Contestant, Fixture};
 use super::game::{PLAYERS, play_game};
 use super::handshake::not_ready;
-use super::queue::Fixture;
 use crate::client::{Client, Failure, Fault};
 use crate::io::Stop;
-use crate::openings::fresh_opening;
+use crate::openings::{fresh_opening, fresh_race};
 use crate::process::Cores;
-use crate::records::{Forfeit, Logs, Manifest, Record, Scanner};
-use crate::settings::Entry;
+use crate::records::{Forfeit, Logs, Record, Scanner};
+use crate::rules::{Position, Start};
+use crate::settings::{Entry, Plan};
 
 /// How often an engine that plays in every game is started for one, before the match gives up.
 const STARTS: usize = 3;
 
-/// What all the referees of a match go by.
-pub(crate) struct Terms<'a> {
-    pub(crate) manifest: &'a Manifest,
+/// What all the referees of a match share.
+pub(crate) struct Venue<'a> {
+    pub(crate) plan: &'a Plan,
     pub(crate) scanner: &'a Scanner,
     pub(crate) logs: Option<Logs>,
-    /// The engines play others in other runs, so any may forfeit by not getting ready.
-    pub(crate) is_league: bool,
     /// Kills the engines at once.
     pub(crate) stop: &'a Stop,
 }
 
 pub(super) struct Referee<'a> {
-    terms: &'a Terms<'a>,
+    venue: &'a Venue<'a>,
     cores: Option<&'a Cores>,
     warn: &'a dyn Fn(String),
+    /// The engines of the last game that are still running.
     idle: Vec<Client>,
     adjudicator: Option<Adjudicator>,
 }
 
-impl Terms<'_> {
-    /// Whether the match must end if this engine does not get ready, as it would hand out a result.
-    pub(super) fn needs(&self, engine: usize) -> bool {
-        !self.is_league && self.manifest.settings.plays_every_game(engine)
-    }
+/// An engine that is ready for a game, or why it is not.
+type Seat = Result<Client, Fault>;
 
+impl Venue<'_> {
     /// Refuses an engine that is no longer the version that the match began with.
-    pub(super) fn check_version(&self, engine: usize) -> anyhow::Result<()> {
-        let (entry, was) =
-            (&self.manifest.settings.engines[engine], self.manifest.roster.version(engine));
-        let Some(file) = self.scanner.change(entry, was, &self.scanner.version(entry)?) else {
+    pub(super) fn check_version(&self, contestant: &Contestant) -> anyhow::Result<()> {
+        let Contestant { entry, version, .. } = contestant;
+        let Some(file) = self.scanner.change(entry, version, &self.scanner.version(entry)?) else {
             return Ok(());
         };
         bail!(
@@ -61,35 +58,31 @@ impl Terms<'_> {
 impl<'a> Referee<'a> {
     /// Its engines run on `cores`, unless they have their own.
     pub(super) fn new(
-        terms: &'a Terms<'a>,
+        venue: &'a Venue<'a>,
         cores: Option<&'a Cores>,
         warn: &'a dyn Fn(String),
     ) -> anyhow::Result<Referee<'a>> {
-        let plan = &terms.manifest.settings;
+        let plan = venue.plan;
         let adjudicator = plan.adjudicate.map(|beans| Adjudicator::new(beans, plan.rules));
-        Ok(Referee { terms, cores, warn, idle: Vec::new(), adjudicator: adjudicator.transpose()? })
+        Ok(Referee { venue, cores, warn, idle: Vec::new(), adjudicator: adjudicator.transpose()? })
     }
 
     /// Plays a game. It is `None` if `over` or the match's stop cut it short, which is nobody's loss.
     pub(super) fn play(&mut self, fixture: Fixture, over: &Stop) -> anyhow::Result<Option<Record>> {
-        let Fixture { mut record, engines } = fixture;
-        let stop = self.terms.stop;
-        let is_cut = || over.is_set() || stop.is_set();
-        if is_cut() {
+        let Fixture { mut record, contestants, has_race } = fixture;
+        let stop = self.venue.stop;
+        let is_cut_short = || over.is_set() || stop.is_set();
+        if is_cut_short() {
             return Ok(None);
         }
-        let plan = &self.terms.manifest.settings;
-        if plan.fresh_openings {
-            // On this thread, so that the search takes no core from a game that is in play.
-            record.fen = fresh_opening(plan.start, plan.rules, plan.seed, (record.game - 1) / 2)?;
+        if self.venue.plan.fresh_openings {
+            record.fen = self.make_opening(record.game, has_race)?;
         }
-        let [p1, p2] = engines.each_ref().map(|(_, entry)| (self.take_idle(entry), entry));
-        self.dismiss_idle();
-        let [p1, p2] = [p1, p2].map(|(idle, entry)| idle.map_or_else(|| self.start(entry), Ok));
+        let [p1, p2] = self.seat(&contestants);
         let start = Instant::now();
         record.begin();
-        let mut clients = [self.get_ready(p1, &engines[0]), self.get_ready(p2, &engines[1])];
-        match &mut clients {
+        let mut seats = [self.get_ready(p1, &contestants[0]), self.get_ready(p2, &contestants[1])];
+        match &mut seats {
             [Ok(p1), Ok(p2)] => play_game([p1, p2], &mut record, self.adjudicator.as_ref(), over),
             [Err(fault), other] => {
                 let forfeit = Forfeit::new(PLAYERS[0], fault.clone(), false);
@@ -98,50 +91,82 @@ impl<'a> Referee<'a> {
             [_, Err(fault)] => record.forfeit(Forfeit::new(PLAYERS[1], fault.clone(), false)),
         }
         record.duration = start.elapsed().as_millis().try_into().ok();
-        if is_cut() {
-            self.idle.extend(clients.into_iter().flatten().filter(Client::is_running));
+        if is_cut_short() {
+            self.idle.extend(seats.into_iter().flatten().filter(Client::is_running));
             return Ok(None);
         }
+        self.wind_up(&record, start, seats, &contestants)?;
+        Ok(Some(record))
+    }
+
+    /// It is made on this thread, so that the search takes no core from a game that is in play.
+    fn make_opening(&self, game: u64, has_race: bool) -> anyhow::Result<Position> {
+        let Plan { start, rules, seed, fresh_races, .. } = *self.venue.plan;
+        let pair = (game - 1) / 2;
+        if fresh_races && has_race && start == Start::Simultaneous {
+            fresh_race(seed, pair)
+        } else {
+            fresh_opening(start, rules, seed, pair)
+        }
+    }
+
+    /// Finds or starts each engine's process. Those of other engines quit first.
+    fn seat(&mut self, contestants: &[Contestant; 2]) -> [Seat; 2] {
+        let mut kept = contestants.each_ref().map(|contestant| self.take_idle(&contestant.entry));
+        self.dismiss_idle();
+        [0, 1].map(|side| match kept[side].take() {
+            Some(client) => Ok(client),
+            None => self.start(&contestants[side].entry),
+        })
+    }
+
+    /// Makes sure that a game may count, keeps the engines for the next, and writes the log.
+    fn wind_up(
+        &mut self,
+        record: &Record,
+        start: Instant,
+        seats: [Seat; 2],
+        contestants: &[Contestant; 2],
+    ) -> anyhow::Result<()> {
         let mut lines = Vec::new();
-        for ((player, client), (place, entry)) in PLAYERS.into_iter().zip(clients).zip(&engines) {
-            self.terms.check_version(*place)?;
-            match client {
+        for ((player, seat), contestant) in PLAYERS.into_iter().zip(seats).zip(contestants) {
+            self.venue.check_version(contestant)?;
+            match seat {
                 Ok(mut client) => {
                     lines.extend(client.take_log().into_iter().map(|line| (player, line)));
-                    self.idle.extend(client.is_running().then_some(client));
+                    if client.is_running() {
+                        self.idle.push(client);
+                    }
                 }
-                Err(fault) if self.ends_match(*place, &fault) => {
-                    return Err(not_ready(entry, &fault));
+                Err(fault) if ends_match(contestant, &fault) => {
+                    return Err(not_ready(&contestant.entry, &fault));
                 }
                 Err(fault) => lines.extend(fault.as_log().map(|line| (player, line))),
             }
         }
-        if let Some(Err(error)) = self.terms.logs.as_ref().map(|it| it.write(&record, start, lines))
+        if let Some(logs) = &self.venue.logs
+            && let Err(error) = logs.write(record, start, lines)
         {
             (self.warn)(format!("{error:#}"));
         }
-        Ok(Some(record))
-    }
-
-    fn ends_match(&self, engine: usize, fault: &Fault) -> bool {
-        match fault.cause {
-            Failure::Setup { .. } => true,
-            Failure::Memory { .. } => false,
-            _ => self.terms.needs(engine),
-        }
+        Ok(())
     }
 
     fn take_idle(&mut self, entry: &Entry) -> Option<Client> {
         let is_it = |it: &Client| it.entry.name == entry.name && it.entry.options == entry.options;
         let place = self.idle.iter().position(is_it).filter(|_| !entry.restart)?;
         let mut client = self.idle.swap_remove(place);
-        client.check_memory().inspect_err(|fault| self.restarting(entry, fault)).ok()?;
+        if let Err(fault) = client.check_memory() {
+            self.warn_of_restart(entry, &fault);
+            return None;
+        }
         Some(client)
     }
 
     fn dismiss_idle(&mut self) {
         for client in self.idle.drain(..) {
-            let (name, grace) = (client.entry.name.clone(), client.entry.grace);
+            let name = client.entry.name.clone();
+            let grace = client.entry.grace;
             if !client.quit() {
                 (self.warn)(format!(
                     "{name} was killed {grace} ms after quit; if it needs longer, raise --grace"
@@ -150,35 +175,41 @@ impl<'a> Referee<'a> {
         }
     }
 
-    fn start(&self, entry: &Entry) -> Result<Client, Fault> {
+    fn start(&self, entry: &Entry) -> Seat {
         let entry = Entry { cores: entry.cores.clone().or(self.cores.cloned()), ..entry.clone() };
-        Client::start(&entry, self.terms.logs.is_some(), self.terms.stop)
+        Client::start(&entry, self.venue.logs.is_some(), self.venue.stop)
     }
 
     /// What an engine did after its last game is no part of this one, so it is then started anew.
-    fn get_ready(
-        &self,
-        client: Result<Client, Fault>,
-        (place, entry): &(usize, Entry),
-    ) -> Result<Client, Fault> {
-        let rules = self.terms.manifest.settings.rules;
-        let ready = |mut client: Client| client.new_game(rules).map(|()| client);
-        let mut has_played = client.as_ref().is_ok_and(Client::has_played);
-        let mut client = client.and_then(ready);
+    fn get_ready(&self, seat: Seat, contestant: &Contestant) -> Seat {
+        let ready = |mut client: Client| client.new_game(self.venue.plan.rules).map(|()| client);
+        let mut has_played = seat.as_ref().is_ok_and(Client::has_played);
+        let mut seat = seat.and_then(ready);
         for _ in 1..STARTS {
-            let Err(fault) = &client else { break };
+            let Err(fault) = &seat else { break };
             let is_excused = has_played && !matches!(fault.cause, Failure::Memory { .. });
-            if self.terms.stop.is_set() || !is_excused && !self.ends_match(*place, fault) {
+            let gets_another_start = is_excused || ends_match(contestant, fault);
+            if !gets_another_start || self.venue.stop.is_set() {
                 break;
             }
-            self.restarting(entry, fault);
-            (client, has_played) = (self.start(entry).and_then(ready), false);
+            self.warn_of_restart(&contestant.entry, fault);
+            seat = self.start(&contestant.entry).and_then(ready);
+            has_played = false;
         }
-        client
+        seat
     }
 
-    fn restarting(&self, Entry { name, .. }: &Entry, Fault { cause, .. }: &Fault) {
+    fn warn_of_restart(&self, Entry { name, .. }: &Entry, Fault { cause, .. }: &Fault) {
         (self.warn)(format!("{name} is restarted, as it failed between games: {cause}"));
+    }
+}
+
+/// Whether an engine's failure to get ready ends the match, and is no forfeit.
+fn ends_match(contestant: &Contestant, fault: &Fault) -> bool {
+    match fault.cause {
+        Failure::Setup { .. } => true,
+        Failure::Memory { .. } => false,
+        _ => contestant.is_needed,
     }
 }
 

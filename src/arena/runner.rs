@@ -1,4 +1,4 @@
-//! Plays what a schedule asks: a referee on each of several threads, and this one to store their games.
+//! Plays what an agenda asks: a referee on each of several threads, and this one to hand out the games.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -6,271 +6,230 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
-use super::handshake::shake_hands;
-use super::pace::Pace;
-use super::queue::{Fixture, Queue};
-use super::referee::{Referee, Terms};
-use crate::formats::Schedule;
+use super::agenda::Agenda;
+use super::fixture::Fixture;
+use super::referee::{Referee, Venue};
 use crate::io::Stop;
 use crate::process::Cores;
-use crate::records::{Record, StopRequest, Store};
-use crate::settings::{Decisions, End, OptionTypes, Round, Settings};
-use crate::stats::Tally;
+use crate::records::{Record, StopRequest};
 
 /// How many games are handed out ahead. Those that end during one sync of the disk share the next.
 const BACKLOG: usize = 64;
 /// The most different warnings in one run.
 const MAX_WARNINGS: usize = 1024;
-/// How often it looks whether it is to finish, while no game ends.
+/// How often it looks whether it is to pause, while no game ends.
 const POLL: Duration = Duration::from_millis(100);
 
-/// Hears how a match goes.
-pub(crate) trait Watcher {
-    /// These games are now on disk, and in the tally.
-    fn played(&mut self, _games: &[Record], _tally: &Tally) {}
-    fn warn(&mut self, warning: &str) {
-        log::warn!("{warning}");
-    }
-    /// Something has changed since the last run, as the user asked.
-    fn tell(&mut self, _news: &str) {}
-    /// Comes before each `played`.
-    fn timed(&mut self, _pace: Pace) {}
-    /// Whether the run is to end once the games in progress have.
-    fn wants_finish(&mut self) -> bool {
-        false
-    }
-}
-
-impl Watcher for () {}
-
 pub(crate) struct Runner<'a> {
-    terms: Terms<'a>,
+    pub(crate) venue: &'a Venue<'a>,
     /// The cores, if any, of each game that is played at once.
-    slots: &'a [Option<Cores>],
-    queue: Queue<'a>,
-    /// In seconds.
-    budget: Option<f64>,
-    option_types: OptionTypes,
-    pub(super) pace: Pace,
-    pub(crate) tally: Tally,
+    pub(crate) slots: &'a [Option<Cores>],
+    /// Lets `gobeta stop` end the run.
+    pub(crate) stop_request: Option<&'a StopRequest>,
 }
 
-enum Event {
-    /// With the time that its referee spent on it.
+/// Why a run has ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum RunEnd {
+    /// The agenda has no more.
+    Finished,
+    /// It was paused or stopped before that.
+    CutShort,
+}
+
+/// What a referee's thread says.
+enum Message {
+    /// With the time that the referee spent on the game.
     Played(Box<Record>, Duration),
     Warning(String),
-    /// A referee has stopped, for this reason unless it was told to.
-    Ended(anyhow::Result<()>),
+    Failed(anyhow::Error),
 }
 
-impl<'a> Runner<'a> {
-    /// Shakes hands with every engine, and stores nothing yet.
-    pub(crate) fn new(terms: Terms<'a>, settings: &'a Settings) -> anyhow::Result<Runner<'a>> {
-        let (plan, slots) = (&terms.manifest.settings, &settings.slots[..]);
-        let needs = |engine| terms.needs(engine);
-        let listed = shake_hands(&plan.engines, plan.rules, slots.len(), needs, terms.stop)?;
-        let mut option_types = OptionTypes::new();
-        for (entry, options) in plan.engines.iter().zip(listed) {
-            let Some(options) = options else { continue };
-            settings.check_load(entry, options.threads(entry))?;
-            option_types.insert(entry.name.clone(), options.types(entry));
-        }
-        (0..plan.engines.len()).try_for_each(|engine| terms.check_version(engine))?;
-        let queue = Queue::new(terms.manifest, settings.openings.as_ref());
-        let (pace, budget) = (Pace::new(slots.len(), settings.budget), settings.budget);
-        let budget = budget.map(|budget| budget.as_secs_f64());
-        Ok(Runner {
-            tally: Tally::new(Some(plan)),
-            terms,
-            slots,
-            queue,
-            budget,
-            pace,
-            option_types,
-        })
-    }
+/// What the referees' threads look at.
+#[derive(Default)]
+struct Signals {
+    /// Begin no other game.
+    pause: Stop,
+    /// Drop the games in play.
+    over: Stop,
+}
 
-    /// Takes in the games that are stored already.
-    pub(super) fn resume(
-        &mut self,
-        store: &mut Store,
-        schedule: &mut dyn Schedule,
-    ) -> anyhow::Result<()> {
-        store.manifest.option_types.append(&mut self.option_types);
-        store.begin()?;
-        store.recover(|record| {
-            self.queue.add(record);
-            self.pace.add_stored(record);
-            if self.tally.add(record) { schedule.add(record) } else { Ok(()) }
-        })?;
-        self.queue.start_after(store.last_game);
-        let (games, Decisions { rounds, end }) =
-            (self.tally.games(), &mut self.tally.event.decisions);
-        // A round without a game is paired again, by the roster and the rulings as they now are.
-        rounds.retain(|round| end.is_some() || round.first_pair <= store.last_game.div_ceil(2));
-        if *end == Some(End { games, budget: self.budget }) {
-            self.pace.use_up_budget();
-        }
-        Ok(())
-    }
+/// The side of a run that hands out games and takes them back.
+struct Dispatcher<'a> {
+    agenda: &'a mut dyn Agenda,
+    /// Gone once no more games are handed out. Each referee ends when it has none left.
+    fixtures: Option<Sender<Fixture>>,
+    messages: Receiver<Message>,
+    in_play: usize,
+    warned: HashSet<String>,
+}
 
-    /// Plays until the schedule has no more, or the match is stopped.
-    pub(crate) fn run(
-        &mut self,
-        schedule: &mut dyn Schedule,
-        mut store: Option<&mut Store>,
-        watcher: &mut dyn Watcher,
-    ) -> anyhow::Result<()> {
-        let Runner { terms, slots, queue, budget, pace, tally, .. } = self;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(slots.len()).build();
+impl Runner<'_> {
+    /// Plays until the agenda has no more, or the run is paused or stopped.
+    pub(crate) fn run(&self, agenda: &mut dyn Agenda) -> anyhow::Result<RunEnd> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.slots.len()).build();
         let pool = pool.context("cannot start a thread for each game; lower --concurrency")?;
-        let ((fixtures, waiting), (sender, events)) = (unbounded(), unbounded());
-        let (over, finish, mut warned) = (Stop::default(), Stop::default(), HashSet::new());
-        let mut warn = |watcher: &mut dyn Watcher, text: String| {
-            if warned.len() < MAX_WARNINGS && warned.insert(text.clone()) {
-                watcher.warn(&text);
-            }
-        };
-        let request = store.as_ref().map(|store| StopRequest::listen(&store.folder));
-        let is_requested = || request.as_ref().is_some_and(StopRequest::is_made);
-        let is_finishing = || {
-            is_requested().then(|| finish.set());
-            finish.is_set()
-        };
-        pace.begin();
-        pool.in_place_scope(|scope| {
-            let (terms, over, waiting, is_finishing) = (&*terms, &over, &waiting, &is_finishing);
-            for cores in *slots {
-                let sender = sender.clone();
-                scope.spawn(move |_| {
-                    referee(terms, cores.as_ref(), waiting, &sender, over, is_finishing);
-                });
+        let (fixtures, waiting) = unbounded();
+        let (sender, messages) = unbounded();
+        let signals = Signals::default();
+        let end = pool.in_place_scope(|scope| {
+            for cores in self.slots {
+                let thread = RefereeThread {
+                    runner: self,
+                    cores: cores.as_ref(),
+                    fixtures: &waiting,
+                    messages: sender.clone(),
+                    signals: &signals,
+                };
+                scope.spawn(move |_| thread.work());
             }
             drop(sender);
-            let (mut fixtures, mut in_play) = (Some(fixtures), 0);
-            let mut play = || loop {
-                if terms.stop.is_set() {
-                    return Ok(false);
-                } else if schedule.has_ended(tally) {
-                    return Ok(true);
-                } else if watcher.wants_finish() || is_finishing() {
-                    finish.set();
-                    fixtures = None;
-                }
-                while let Some(fixtures) = &fixtures
-                    && in_play < slots.len() + BACKLOG
-                    && let Some(pair) = schedule.next(&pace.status(tally, in_play))
-                {
-                    let games = queue.fixtures(&pair);
-                    if !games.is_empty() && tally.event.decisions.end.is_some() {
-                        decide(tally.event.decisions.rounds.clone(), None, tally, &mut store)?;
-                    }
-                    in_play += games.len();
-                    games.into_iter().for_each(|game| _ = fixtures.send(game));
-                }
-                if in_play == 0 && fixtures.is_some() {
-                    store.iter_mut().try_for_each(|store| heed_rulings(store, tally))?;
-                    let Some(rounds) = schedule.decide(&pace.status(tally, 0)) else {
-                        return Ok(true);
-                    };
-                    let new = rounds.get(tally.event.decisions.rounds.len()).map(heading);
-                    decide(rounds, None, tally, &mut store)?;
-                    new.inspect(|heading| watcher.tell(heading));
-                    continue;
-                }
-                let first = match events.recv_timeout(POLL) {
-                    Err(RecvTimeoutError::Disconnected) => return Ok(false),
-                    first => first.ok(),
-                };
-                let (mut games, mut ended) = (Vec::new(), Ok(()));
-                for event in first.into_iter().chain(events.try_iter()) {
-                    match event {
-                        Event::Played(record, time) => {
-                            tally.add(&record);
-                            pace.add(time);
-                            ended = schedule.add(&record);
-                            games.push(*record);
-                        }
-                        Event::Warning(text) => warn(watcher, text),
-                        Event::Ended(result) => ended = result,
-                    }
-                    if ended.is_err() || schedule.has_ended(tally) {
-                        break;
-                    }
-                }
-                in_play -= games.len();
-                if !games.is_empty() {
-                    store.iter().try_for_each(|store| store.append(&games))?;
-                    watcher.timed(*pace);
-                    watcher.played(&games, tally);
-                }
-                ended?;
+            let mut dispatcher = Dispatcher {
+                agenda,
+                fixtures: Some(fixtures),
+                messages,
+                in_play: 0,
+                warned: HashSet::new(),
             };
-            let has_ended: anyhow::Result<bool> = play();
-            over.set();
-            drop(fixtures);
-            // The engines are quitting, and may be slow to.
-            for event in events {
-                if let Event::Warning(text) = event {
-                    warn(watcher, text);
-                }
+            let end = self.dispatch(&mut dispatcher, &signals);
+            signals.over.set();
+            dispatcher.wait_for_referees();
+            end
+        })?;
+        if end == RunEnd::CutShort && self.is_asked_to_stop() {
+            self.venue.stop.set();
+        }
+        Ok(end)
+    }
+
+    fn is_asked_to_stop(&self) -> bool {
+        self.stop_request.is_some_and(StopRequest::is_made)
+    }
+
+    fn dispatch(
+        &self,
+        dispatcher: &mut Dispatcher<'_>,
+        signals: &Signals,
+    ) -> anyhow::Result<RunEnd> {
+        loop {
+            if self.venue.stop.is_set() {
+                return Ok(RunEnd::CutShort);
             }
-            if !has_ended? {
-                is_requested().then(|| terms.stop.set());
-            } else if budget.is_some() || !terms.manifest.settings.is_dealt() {
-                let end = End { games: tally.games(), budget: *budget };
-                decide(tally.event.decisions.rounds.clone(), Some(end), tally, &mut store)?;
+            if dispatcher.agenda.has_ended() {
+                return Ok(RunEnd::Finished);
             }
-            store.iter_mut().try_for_each(|store| heed_rulings(store, tally))
-        })
+            if dispatcher.agenda.wants_pause() || self.is_asked_to_stop() {
+                signals.pause.set();
+                dispatcher.fixtures = None;
+            }
+            dispatcher.hand_out(self.slots.len() + BACKLOG)?;
+            if dispatcher.in_play == 0 && dispatcher.fixtures.is_some() {
+                return Ok(RunEnd::Finished);
+            }
+            match dispatcher.messages.recv_timeout(POLL) {
+                Ok(first) => dispatcher.take_batch(first)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(RunEnd::CutShort),
+            }
+        }
     }
 }
 
-fn decide(
-    rounds: Vec<Round>,
-    end: Option<End>,
-    tally: &mut Tally,
-    store: &mut Option<&mut Store>,
-) -> anyhow::Result<()> {
-    tally.event.decisions = Decisions { rounds, end };
-    store.iter_mut().try_for_each(|store| store.decide(&tally.event.decisions))
-}
-
-/// Counts the games again, if `gobeta overrule` has been here.
-fn heed_rulings(store: &mut Store, tally: &mut Tally) -> anyhow::Result<()> {
-    if store.has_new_rulings()? {
-        let mut plan = store.manifest.settings.clone();
-        plan.event.decisions = tally.event.decisions.clone();
-        *tally = Tally::new(Some(&plan));
-        store.recover(|game| Ok(_ = tally.add(game)))?;
-    }
-    Ok(())
-}
-
-fn heading(Round { stage, number, .. }: &Round) -> String {
-    if *stage == 1 { format!("Round {number}") } else { format!("Stage {stage}, round {number}") }
-}
-
-/// One thread's work. It ends when the games do, or at the first that is cut short.
-fn referee(
-    terms: &Terms<'_>,
-    cores: Option<&Cores>,
-    fixtures: &Receiver<Fixture>,
-    events: &Sender<Event>,
-    over: &Stop,
-    is_finishing: &(dyn Fn() -> bool + Sync),
-) {
-    let tell = |event| _ = events.send(event);
-    let warn = |warning| tell(Event::Warning(warning));
-    let played = Referee::new(terms, cores, &warn).and_then(|mut referee| {
-        while let Ok(fixture) = fixtures.recv()
-            && !is_finishing()
-            && let start = Instant::now()
-            && let Some(record) = referee.play(fixture, over)?
-        {
-            tell(Event::Played(Box::new(record), start.elapsed()));
+impl Dispatcher<'_> {
+    /// Hands out games until so many are in play, or the agenda has none for now.
+    fn hand_out(&mut self, most: usize) -> anyhow::Result<()> {
+        let Some(referees) = &self.fixtures else { return Ok(()) };
+        while self.in_play < most {
+            let fixtures = self.agenda.next(self.in_play)?;
+            if fixtures.is_empty() {
+                break;
+            }
+            self.in_play += fixtures.len();
+            for fixture in fixtures {
+                // The receiving end outlives the run.
+                let _ = referees.send(fixture);
+            }
         }
         Ok(())
-    });
-    tell(Event::Ended(played));
+    }
+
+    /// Takes a message and all that wait behind it, and then commits their games together.
+    fn take_batch(&mut self, first: Message) -> anyhow::Result<()> {
+        let mut taken = self.take(first);
+        while taken.is_ok()
+            && !self.agenda.has_ended()
+            && let Ok(message) = self.messages.try_recv()
+        {
+            taken = self.take(message);
+        }
+        self.agenda.commit()?;
+        taken
+    }
+
+    fn take(&mut self, message: Message) -> anyhow::Result<()> {
+        match message {
+            Message::Played(record, time) => {
+                self.in_play -= 1;
+                self.agenda.add(*record, time)
+            }
+            Message::Warning(warning) => {
+                self.warn_once(warning);
+                Ok(())
+            }
+            Message::Failed(error) => Err(error),
+        }
+    }
+
+    fn warn_once(&mut self, warning: String) {
+        if self.warned.len() < MAX_WARNINGS && !self.warned.contains(&warning) {
+            self.agenda.warn(&warning);
+            self.warned.insert(warning);
+        }
+    }
+
+    /// The engines are quitting, and may be slow to.
+    fn wait_for_referees(mut self) {
+        self.fixtures = None;
+        while let Ok(message) = self.messages.recv() {
+            if let Message::Warning(warning) = message {
+                self.warn_once(warning);
+            }
+        }
+    }
+}
+
+struct RefereeThread<'a> {
+    runner: &'a Runner<'a>,
+    cores: Option<&'a Cores>,
+    fixtures: &'a Receiver<Fixture>,
+    messages: Sender<Message>,
+    signals: &'a Signals,
+}
+
+impl RefereeThread<'_> {
+    fn work(self) {
+        if let Err(error) = self.play_games() {
+            self.say(Message::Failed(error));
+        }
+    }
+
+    /// Ends when the games do, at a pause, or at the first game that is cut short.
+    fn play_games(&self) -> anyhow::Result<()> {
+        let warn = |warning| self.say(Message::Warning(warning));
+        let mut referee = Referee::new(self.runner.venue, self.cores, &warn)?;
+        for fixture in self.fixtures {
+            if self.signals.pause.is_set() || self.runner.is_asked_to_stop() {
+                break;
+            }
+            let start = Instant::now();
+            let Some(record) = referee.play(fixture, &self.signals.over)? else { break };
+            self.say(Message::Played(Box::new(record), start.elapsed()));
+        }
+        Ok(())
+    }
+
+    fn say(&self, message: Message) {
+        // The dispatcher listens until every referee has ended.
+        let _ = self.messages.send(message);
+    }
 }

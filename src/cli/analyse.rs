@@ -20,7 +20,7 @@ use crate::records::Archive;
 use crate::rules::{Player, Position, Rules, Start};
 use crate::search::{Engine, Limits};
 use crate::settings::{MAX_MILLIS, RulesFlags};
-use crate::stats::Tally;
+use crate::tournament::Tournament;
 
 /// The search of each move when no limit is given. A game has some hundreds of moves to score.
 const NODES_IN_A_POSITION: u64 = 2_000_000;
@@ -174,7 +174,7 @@ impl Args {
 
 fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
     let (mut found, mut last) = (None, 0);
-    Tally::read(&Archive::open(folders)?, |record, _| {
+    Tournament::read_each(&Archive::open(folders)?, |record, _, _| {
         last = last.max(record.game);
         if record.game == number {
             found = Some(record);

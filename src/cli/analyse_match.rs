@@ -1,5 +1,6 @@
 //! `gobeta analyse DIR`: why an engine lost the games of a match, and the page that shows it.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,14 +9,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::ensure;
 use indicatif::ProgressBar;
 
-use super::output::{PAGE, show};
+use super::output::show;
 use crate::analysis::Reviewer;
 use crate::io::{EXIT_INTERRUPTED, Stop, excerpt, stop_on_signals};
 use crate::records::{Archive, Record};
-use crate::report::{Pages, Selection, Stage};
+use crate::report::{PAGE, Pages, Selection, Stage};
 use crate::search::Limits;
 use crate::settings::RulesFlags;
-use crate::stats::Tally;
+use crate::tournament::{Judging, Tournament};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "For a match")]
@@ -60,7 +61,7 @@ impl MatchArgs {
         }
         let archive = Archive::open(&job.folders)?;
         let selection = match job.game {
-            Some(number) => selection_of(&[number])?,
+            Some(number) => Selection::of(&[number]),
             None => self.games.clone().unwrap_or_default(),
         };
         let Chosen { games, engines, replays } = self.choose(&archive, selection)?;
@@ -72,13 +73,14 @@ impl MatchArgs {
         stop_on_signals(stop.clone());
 
         let progress = Progress::new(games.len());
-        let plan = archive.plan.as_ref();
+        let plan = archive.manifest.as_ref().map(|manifest| &manifest.plan);
         let top = self.top.unwrap_or(10);
         let review = reviewer.review_match(games, plan, &engines, top, &|| progress.tick());
         progress.bar.finish_and_clear();
         show(&review, job.json)?;
         if let Some(path) = &self.html {
-            let mut pages = Pages::new(plan.and_then(|plan| plan.sprt), Vec::new(), replays, false);
+            let judging = Judging { sprt: plan.and_then(|plan| plan.sprt), ..Judging::default() };
+            let mut pages = Pages::new(judging, replays, false);
             let page = pages.make(&archive, None, Stage::Report)?.with_analysis(review.for_page());
             PAGE.write(path, |out| page.write(out))?;
         }
@@ -98,8 +100,9 @@ impl MatchArgs {
         let mut is_selected = selection.filter(0);
         let mut is_on_page = selection.filter(0);
         let mut page_has_all = true;
-        let tally = Tally::read(archive, |game, tally| {
-            let game = tally.by_version(game);
+        let tournament = Tournament::read_each(archive, |mut game, counted, so_far| {
+            // An old version's mistakes are not the present one's.
+            [game.p1, game.p2] = counted.engines.map(|engine| so_far.label(engine));
             let is_on_page = is_on_page(&game);
             if self.engine.as_ref().is_none_or(|name| plays(name, &game)) {
                 theirs += 1;
@@ -110,7 +113,10 @@ impl MatchArgs {
             }
             Ok(())
         })?;
-        let mut engines = self.engines_among(tally.names())?;
+        let labels = (0..tournament.field().engines()).map(|engine| tournament.label(engine));
+        let mut seen = HashSet::new();
+        let names = Vec::from_iter(labels.filter(|label| seen.insert(label.clone())));
+        let mut engines = self.engines_among(&names)?;
         ensure!(!games.is_empty(), "expected games to analyse, found none of {theirs} chosen");
         if games.len() < theirs {
             let _ = writeln!(io::stderr(), "Analysing {} of {theirs} games.", games.len());
@@ -120,7 +126,7 @@ impl MatchArgs {
         let replays = if page_has_all {
             selection.clone()
         } else {
-            selection_of(&Vec::from_iter(games.iter().map(|game| game.game)))?
+            Selection::of(&Vec::from_iter(games.iter().map(|game| game.game)))
         };
         Ok(Chosen { games, engines, replays })
     }
@@ -167,11 +173,4 @@ impl Progress {
 
 fn plays(name: &str, game: &Record) -> bool {
     game.p1 == name || game.p2 == name
-}
-
-/// Just the games with these numbers, which are in order.
-fn selection_of(numbers: &[u64]) -> anyhow::Result<Selection> {
-    let runs = numbers.chunk_by(|number, next| number + 1 == *next);
-    let ranges = runs.map(|run| format!("{}-{}", run[0], run[run.len() - 1]));
-    Ok(Vec::from_iter(ranges).join(",").parse()?)
 }

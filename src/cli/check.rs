@@ -76,7 +76,6 @@ pub(super) struct Subject {
 
 impl Subject {
     pub(super) fn setup(&self) -> anyhow::Result<Setup> {
-        self.ci.check(None)?;
         let engine = self.engine.clone().map_or_else(CommandLine::own, Ok)?;
         let millis = |count: u32| Duration::from_millis(count.into());
         Ok(Setup::new(engine, millis(self.timeout), millis(self.margin)))

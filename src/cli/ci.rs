@@ -1,10 +1,21 @@
 //! `--junit` and `--markdown`: a result in the forms that CI services show.
+//!
+//! However a run ends, these files describe it and no earlier one. So they say that it has not
+//! finished from its start, until they are given its result or its error.
 
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::output::{JUNIT, MARKDOWN};
-use crate::check::{Verdict, write_junit};
-use crate::report::Markdown;
+use anyhow::Context;
+
+use super::output::JUNIT;
+use crate::check::{Failure, Verdict, write_junit};
+use crate::report::{MARKDOWN, Markdown, code, with_section};
+
+/// GitHub's name for the file that every command of a step adds to.
+const JOB_SUMMARY: &str = "GITHUB_STEP_SUMMARY";
 
 #[derive(Default, clap::Args)]
 pub(super) struct CiFlags {
@@ -17,28 +28,101 @@ pub(super) struct CiFlags {
     markdown: Option<PathBuf>,
 }
 
-impl CiFlags {
-    /// Refuses a file that could not be written, unless it is in a folder that is `to_be_made`.
-    pub(super) fn check(&self, to_be_made: Option<&Path>) -> anyhow::Result<()> {
-        self.junit.iter().try_for_each(|path| JUNIT.check_unless_in(to_be_made, path))?;
-        self.markdown.iter().try_for_each(|path| MARKDOWN.check_unless_in(to_be_made, path))
+/// The files that a command line names, even if it is a wrong call.
+#[derive(Default)]
+pub(super) struct CiCall {
+    flags: CiFlags,
+    command: &'static str,
+}
+
+impl CiCall {
+    /// `words` are those after the program's name.
+    pub(super) fn new(words: &[OsString]) -> CiCall {
+        let command = match words.first().and_then(|word| word.to_str()) {
+            Some("match" | "report") => "match",
+            Some("check") => "check",
+            Some("compliance") => "compliance",
+            Some("suite") => "suite",
+            _ => return CiCall::default(),
+        };
+        let flags =
+            CiFlags { junit: value_of("--junit", words), markdown: value_of("--markdown", words) };
+        CiCall { flags, command }
     }
 
+    /// Replaces an earlier run's result, or refuses a file that is not ours to replace.
+    pub(super) fn begin(&self) -> anyhow::Result<()> {
+        // What is written to a pipe, or added to a job's summary, cannot be taken back.
+        let if_replaced = |path: &Option<PathBuf>| {
+            path.clone().filter(|path| {
+                !is_job_summary(path) && (path.is_file() || path.is_dir() || !path.exists())
+            })
+        };
+        let flags = CiFlags {
+            junit: if_replaced(&self.flags.junit),
+            markdown: if_replaced(&self.flags.markdown),
+        };
+        flags.write_failure(self.command, "it has not finished")
+    }
+
+    /// Only the error's first line is written, since the rest may quote an engine.
+    pub(super) fn fail(&self, error: &str) {
+        let _ = self.flags.write_failure(self.command, error.lines().next().unwrap_or_default());
+    }
+}
+
+impl CiFlags {
     pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
         [&self.junit, &self.markdown].into_iter().flatten().cloned()
     }
 
+    /// Writes each file, even if the other cannot be written.
     pub(super) fn write(
         &self,
         command: &str,
         checks: &[Verdict],
         markdown: &Markdown,
     ) -> anyhow::Result<()> {
-        if let Some(path) = &self.junit {
-            JUNIT.write(path, |out| write_junit(out, command, checks))?;
-        }
-        self.markdown
-            .iter()
-            .try_for_each(|path| MARKDOWN.write(path, |out| write!(out, "{markdown}")))
+        let junit = self
+            .junit
+            .as_deref()
+            .map(|path| JUNIT.write(path, |out| write_junit(out, command, checks)));
+        let markdown = self.markdown.as_deref().map(|path| write_markdown(path, command, markdown));
+        junit.into_iter().chain(markdown).collect()
     }
+
+    fn write_failure(&self, command: &str, cause: &str) -> anyhow::Result<()> {
+        let failure = Some(Failure { cause: cause.to_owned(), ..Failure::default() });
+        let check = Verdict { name: "the run".to_owned(), failure, ..Verdict::default() };
+        let verdict = format!("Failed: {command} has no result");
+        let markdown = Markdown { verdict, lines: vec![code(cause)], details: String::new() };
+        self.write(command, &[check], &markdown)
+    }
+}
+
+fn write_markdown(path: &Path, command: &str, summary: &Markdown) -> anyhow::Result<()> {
+    if is_job_summary(path) {
+        let added = File::options().create(true).append(true).open(path).and_then(|mut file| {
+            let gap = if file.metadata()?.len() > 0 { "\n" } else { "" };
+            write!(file, "{gap}{}", with_section("", command, summary))
+        });
+        return added.with_context(|| format!("cannot write {}", path.display()));
+    }
+    MARKDOWN.check(path)?;
+    let old = if path.is_file() { fs::read_to_string(path)? } else { String::new() };
+    MARKDOWN.write(path, |out| out.write_all(with_section(&old, command, summary).as_bytes()))
+}
+
+fn is_job_summary(path: &Path) -> bool {
+    std::env::var_os(JOB_SUMMARY).is_some_and(|summary| path == summary)
+}
+
+/// The value of a flag, as `FLAG VALUE` or `FLAG=VALUE`.
+fn value_of(flag: &str, words: &[OsString]) -> Option<PathBuf> {
+    let place = words.iter().position(|word| word == flag);
+    let next = place.and_then(|place| words.get(place + 1));
+    let apart = next.filter(|word| !word.as_encoded_bytes().starts_with(b"-")).map(PathBuf::from);
+    let mut texts = words.iter().filter_map(|word| word.to_str());
+    apart
+        .or_else(|| texts.find_map(|word| Some(word.strip_prefix(flag)?.strip_prefix('=')?.into())))
 }

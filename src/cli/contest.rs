@@ -1,6 +1,5 @@
 //! `gobeta contest`: builds a folder of entries, referees them, and publishes the results.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
@@ -8,19 +7,22 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use super::r#match::{conclude, referee};
-use super::output::print;
-use super::results::ResultFlags;
+use super::r#match::{Progress, publishing};
+use super::output::{self, print, warn};
+use super::results::PrintFlags;
+use super::verdict::{exit_code, interrupted};
+use crate::arena::{MatchRun, Pace, Watcher};
 use crate::contest::{
-    Admission, BUILDS, ClassRoster, ContestFlags, Decision, ENTRIES, Entrant, FEEDBACK, Setup,
-    Watch, admit_all, identical_entries, write_feedback,
+    Admission, Asked, BUILDS, ClassRoster, ContestSettings, Decision, ENTRIES, Entrant, FEEDBACK,
+    Field, PUBLIC, Publisher, Register, Setup, Watch, admit_all, identical_entries,
 };
-use crate::io::{EXIT_INTERRUPTED, Stop, create_folder, sanitise, stop_on_signals};
-use crate::records::{Resume, StopRequest, lock_folder};
+use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
+use crate::records::{Record, Resume, Rulings, Scanner, StopRequest, has_games, lock_folder};
+use crate::report::Stage;
 use crate::settings::MatchFlags;
+use crate::tournament::{Judging, Tournament, View};
 
 const POLL: Duration = Duration::from_millis(100);
-const PUBLIC: &str = "public";
 const AFTER_HELP: &str = "\
 Examples:
   gobeta contest cup                  # cup/entries holds what the entrants sent
@@ -28,9 +30,10 @@ Examples:
   gobeta contest cup --watch
   gobeta contest mybot.zip --check
 
-The flags override DIR/contest.toml, which has the same keys. The defaults that differ from a match's:
-  --games 4 --clock 10+0.1 --memory 512 --freeze --restart --affinity --fresh-openings,
-  a secret --seed, and a --concurrency to suit the machine.
+DIR/contest.toml takes these flags as keys, and all of a match's too. A flag overrides it, and is
+remembered. The defaults that differ from a match's:
+  --games 4 --clock 10+0.1 --memory 512 --freeze --restart --affinity --fresh-openings
+  --fresh-races, a secret --seed, and a --concurrency to suit the machine.
 
 It exits as match does. With --check, it exits with 1 if an entry is left out, and with 2 if
 one is waiting for the manager.";
@@ -52,62 +55,188 @@ pub(super) struct Args {
     trust: bool,
 
     #[command(flatten)]
-    own: ContestFlags,
+    own: ContestSettings,
 
-    /// Keep the games after an update of an interpreter, or of gobeta itself
-    #[arg(long)]
+    /// Play an engine's games again after its files have changed. Entries never need it
+    #[arg(long, hide_short_help = true)]
+    extend: bool,
+
+    /// Keep an engine's games after its files have changed. Entries never need it
+    #[arg(long, hide_short_help = true)]
     same_engines: bool,
 
-    /// Print the results as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    printed: PrintFlags,
 
     #[command(flatten)]
     settings: MatchFlags,
 }
 
+/// A contest that is being run.
+struct Running<'a> {
+    args: &'a Args,
+    setup: Setup,
+    stop: Stop,
+    request: StopRequest,
+}
+
+/// A match's progress, which also looks out for new entries.
+struct ContestProgress<'a> {
+    progress: Progress,
+    setup: &'a Setup,
+    watch: Option<&'a mut Watch>,
+}
+
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (folder, name) = (&args.folder, args.folder.display());
-    if args.check && folder.exists() && !folder.join(ENTRIES).is_dir() {
+    let folder = &args.folder;
+    let entries = folder.join(ENTRIES);
+    if args.check && folder.exists() && !entries.is_dir() {
         return check_one(args);
     }
-    let entries = folder.join(ENTRIES);
     ensure!(entries.is_dir(), "there is no folder {}; put the entries in it", entries.display());
-    let setup = Setup::new(folder, &args.settings, &args.own, args.trust)?;
+    let setup = Setup::new(folder, args.asked(), args.trust)?;
+    if !args.trust && !setup.terms.template.sandbox {
+        say("It goes on with no sandbox, as it began");
+    }
     let (request, _running) = StopRequest::listen_throughout(setup.out())?;
     let _builds = lock_folder(&setup.folder().join(BUILDS))
-        .with_context(|| format!("cannot run the contest in {name}"))?;
-    let stop = Stop::default();
-    stop_on_signals(stop.clone());
-    let is_stopped = || stop.is_set() || request.is_made();
-    loop {
-        let mut watch = (setup.is_watched && !args.check).then(|| Watch::start(setup.folder()));
-        let roster = ClassRoster::read(setup.folder())?;
-        let entrants = Entrant::all(setup.folder(), roster.as_ref())?;
+        .with_context(|| format!("cannot run the contest in {}", folder.display()))?;
+    let running = Running { args, setup, stop: Stop::default(), request };
+    stop_on_signals(running.stop.clone());
+    if running.setup.is_watched && !args.check { running.watch() } else { running.once() }
+}
+
+impl Args {
+    fn asked(&self) -> Asked {
+        let (engine, shared) = self.settings.parts();
+        Asked { shared, own: self.own.clone(), engine }
+    }
+}
+
+impl Running<'_> {
+    fn once(&self) -> anyhow::Result<ExitCode> {
+        let (admissions, mut publisher) = self.admit(false)?;
+        if self.args.check {
+            return Ok(check_code(&admissions));
+        }
+        let view = self.play(&self.setup.field(&admissions)?, &mut publisher, None)?;
+        let fails_on_forfeit = self.setup.scoring().fails_on_forfeit();
+        Ok(if self.stop.is_set() { interrupted() } else { exit_code(&view, fails_on_forfeit) })
+    }
+
+    /// Ends only when it is stopped, or for a fault that it began with.
+    fn watch(&self) -> anyhow::Result<ExitCode> {
+        let out = self.setup.out();
+        let mut last: Option<Publisher> = None;
+        while !self.is_stopped() {
+            let mut watch = Watch::start(self.setup.folder());
+            let rulings = Rulings::stamp(out);
+            match self.admit(true) {
+                Ok((admissions, publisher)) => {
+                    let publisher = last.insert(publisher);
+                    let field = self.setup.field(&admissions)?;
+                    if field.can_play() {
+                        self.play(&field, publisher, Some(&mut watch))?;
+                    }
+                }
+                // A roster that is being edited must not end the ladder.
+                Err(error) if last.is_some() => warn(sanitise(format!("{error:#}"))),
+                Err(error) => return Err(error),
+            }
+            if !watch.has_news() && !self.is_stopped() {
+                say("Waiting for entries");
+            }
+            while !watch.has_news() && Rulings::stamp(out) == rulings && !self.is_stopped() {
+                thread::sleep(POLL);
+            }
+        }
+        if let Some(publisher) = last.as_mut().filter(|_| has_games(out)) {
+            publisher.publish(Stage::Ended)?;
+        }
+        Ok(interrupted())
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.is_set() || self.request.is_made()
+    }
+
+    /// Builds and tries what is new, and writes the feedback.
+    fn admit(&self, is_watched: bool) -> anyhow::Result<(Vec<Admission>, Publisher)> {
+        let setup = &self.setup;
+        let class = ClassRoster::read(setup.folder())?;
+        let entrants = Entrant::all(setup.folder(), class.as_ref())?;
+        let entries = self.args.folder.join(ENTRIES);
         ensure!(
-            watch.is_some() || !entrants.is_empty(),
+            is_watched || !entrants.is_empty(),
             "{} is empty; put the entries in it",
             entries.display()
         );
-        let admissions = unless(&is_stopped, || admit(&setup, &entrants, args))?;
-        if args.check {
-            return Ok(check_code(&admissions));
+        say(&format!("Building and trying what is new of {} entries", entrants.len()));
+        let admit = || admit_all(&setup.terms, &entrants, self.args.check, &tell);
+        let admissions = unless(&|| self.is_stopped(), admit)?;
+        let register = Register::update(setup, &admissions, class.as_ref())?;
+        let mut publisher = Publisher::new(setup.out(), register, is_watched);
+        publisher.write_private(Stage::Running)?;
+        sum_up(&admissions, setup);
+        Ok((admissions, publisher))
+    }
+
+    /// With a `watch`, it ends once there are new entries and the games in play are over.
+    fn play(
+        &self,
+        field: &Field,
+        publisher: &mut Publisher,
+        watch: Option<&mut Watch>,
+    ) -> anyhow::Result<View> {
+        let setup = &self.setup;
+        let settings = setup.settings_for(field)?;
+        publisher.check()?;
+        say(&format!("The results are kept up to date in {}", setup.out().join(PUBLIC).display()));
+        let scanner = Scanner::new([]);
+        let mut run = MatchRun::new(&settings, &scanner, &self.stop);
+        let Args { extend, same_engines, .. } = *self.args;
+        run.resume = Resume { extend, same_engines, is_contest: true };
+        run.contest.clone_from(&field.contest);
+        let judging = Judging { is_open: watch.is_some(), ..run.judging() };
+        let (played, has_opened) = publishing(
+            || publisher.publish(Stage::Running),
+            |news| {
+                let progress = Progress::new(judging.clone(), news);
+                let mut watcher = ContestProgress { progress, setup, watch };
+                (run.play(&mut watcher), watcher.progress.has_opened)
+            },
+        )?;
+        let goes_on = judging.is_open && played.is_ok();
+        let stage = if goes_on { Stage::Waiting } else { Stage::Ended };
+        let published = if has_opened { publisher.publish(stage).map(drop) } else { Ok(()) };
+        let view = played?.view(&judging);
+        self.args.printed.show(&view)?;
+        published.map(|()| view)
+    }
+}
+
+impl Watcher for ContestProgress<'_> {
+    fn opened(&mut self, tournament: &Tournament) {
+        self.progress.opened(tournament);
+        if let Err(error) = self.setup.remember() {
+            self.warn(&format!("the next run needs these flags again: {error}"));
         }
-        let Some(watch) = &mut watch else { return play(&setup, &admissions, args, &stop, None) };
-        if setup.has_field(&admissions) {
-            let code = play(&setup, &admissions, args, &stop, Some(watch))?;
-            if stop.is_set() {
-                return Ok(code);
-            }
-        }
-        if !watch.has_news() {
-            say("Waiting for entries");
-        }
-        unless(&is_stopped, || {
-            while !watch.has_news() {
-                thread::sleep(POLL);
-            }
-        });
+    }
+
+    fn played(&mut self, games: &[Record], tournament: &Tournament, pace: &Pace) {
+        self.progress.played(games, tournament, pace);
+    }
+
+    fn tell(&mut self, news: &str) {
+        self.progress.tell(news);
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.progress.warn(warning);
+    }
+
+    fn wants_finish(&mut self) -> bool {
+        self.watch.as_mut().is_some_and(|watch| watch.has_news())
     }
 }
 
@@ -128,11 +257,8 @@ fn unless<T>(is_stopped: &(dyn Fn() -> bool + Sync), work: impl FnOnce() -> T) -
     })
 }
 
-fn admit(setup: &Setup, entrants: &[Entrant], args: &Args) -> anyhow::Result<Vec<Admission>> {
-    say(&format!("Building and trying what is new of {} entries", entrants.len()));
-    let admissions = admit_all(&setup.terms, entrants, args.check, &tell)?;
-    write_feedback(&admissions, setup.out())?;
-    for names in identical_entries(&admissions) {
+fn sum_up(admissions: &[Admission], setup: &Setup) {
+    for names in identical_entries(admissions) {
         say(&format!("These sent identical files: {}", names.join(", ")));
     }
     let fit = admissions.iter().filter_map(Admission::entry).count();
@@ -143,32 +269,6 @@ fn admit(setup: &Setup, entrants: &[Entrant], args: &Args) -> anyhow::Result<Vec
         counts += &format!(", {waiting} waiting for you");
     }
     say(&format!("{counts}. Each has a file in {}", setup.out().join(FEEDBACK).display()));
-    Ok(admissions)
-}
-
-/// With a `watch`, it ends once there are new entries and the games in play are over.
-fn play(
-    setup: &Setup,
-    admissions: &[Admission],
-    args: &Args,
-    stop: &Stop,
-    watch: Option<&mut Watch>,
-) -> anyhow::Result<ExitCode> {
-    let settings = setup.field(admissions)?;
-    let public = setup.out().join(PUBLIC);
-    create_folder(&public)?;
-    say(&format!("The results are kept up to date in {}", public.display()));
-    let resume = Resume { extend: true, same_engines: args.same_engines };
-    let (results, is_watched) = (ResultFlags::public(&public), watch.is_some());
-    let summary = referee(&settings, resume, &results, args.json, stop, watch);
-    let written = write_feedback(admissions, setup.out());
-    let summary = summary.and_then(|it| written.map(|()| it))?;
-    // A field with no result may yet get one.
-    if is_watched && !stop.is_set() {
-        Ok(ExitCode::SUCCESS)
-    } else {
-        conclude(&summary, &settings, stop)
-    }
 }
 
 fn check_code(admissions: &[Admission]) -> ExitCode {
@@ -184,7 +284,7 @@ fn check_code(admissions: &[Admission]) -> ExitCode {
 fn check_one(args: &Args) -> anyhow::Result<ExitCode> {
     let entrant = Entrant::of(args.folder.canonicalize()?);
     let folder = tempfile::tempdir()?;
-    let setup = Setup::new(folder.path(), &args.settings, &args.own, args.trust)?;
+    let setup = Setup::new(folder.path(), args.asked(), args.trust)?;
     let admissions = admit_all(&setup.terms, &[entrant], true, &|_| ())?;
     for admission in &admissions {
         print(&admission.to_string())?;
@@ -203,7 +303,7 @@ fn tell(Admission { name, decision, notes, .. }: &Admission) {
     }
 }
 
-/// A closed standard error is no reason to stop.
+/// The line may hold the name of an entrant's file.
 fn say(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", sanitise(line));
+    output::say(&sanitise(line));
 }

@@ -5,6 +5,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use super::ci::CiCall;
+use super::output::{EXIT_ERROR, complain};
 use super::{
     analyse, bench, check, completions, compliance, contest, engine, latency, make_suite, r#match,
     openings, overrule, perft, play, report, solve, starter, stop, suite, tune,
@@ -12,11 +14,7 @@ use super::{
 #[cfg(feature = "train")]
 use super::{book, train, train_guide, train_wdl};
 use crate::eval::Simd;
-use crate::io::{sanitise, with_advice};
 use crate::settings::our_form;
-
-/// The exit code of a wrong call, or of an error that kept a command from doing its job.
-const EXIT_ERROR: u8 = 2;
 
 /// An engine, a referee and a solver for Sulus Aidi, a three-row Ethiopian mancala.
 ///
@@ -64,11 +62,12 @@ enum Command {
 }
 
 /// Prints help or a wrong call, with our form of any word that is another runner's.
-fn refuse(error: &clap::Error) -> ExitCode {
+fn refuse(error: &clap::Error, ci: &CiCall) -> ExitCode {
     let _ = error.print();
     if !error.use_stderr() {
         return ExitCode::SUCCESS;
     }
+    ci.fail(error.to_string().trim_start_matches("error: "));
     let words: Vec<String> = std::env::args_os().map(|it| it.to_string_lossy().into()).collect();
     if words.get(1).is_some_and(|command| command == "match" || command == "report") {
         let mut tips = Vec::new();
@@ -86,12 +85,30 @@ fn refuse(error: &clap::Error) -> ExitCode {
 pub fn main() -> ExitCode {
     // A runner may never drain standard error, so nothing is logged unless asked for.
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let words = Vec::from_iter(std::env::args_os().skip(1));
+    let ci = CiCall::new(&words);
     // Setting up every subcommand's flags would slow the start of the engine, which has none.
-    let command = match (std::env::args_os().len() > 1).then(Cli::try_parse).transpose() {
+    let command = match (!words.is_empty()).then(Cli::try_parse).transpose() {
         Ok(cli) => cli.and_then(|cli| cli.command),
-        Err(error) => return refuse(&error),
+        Err(error) => return refuse(&error, &ci),
     };
-    let done = Simd::from_environment().map_err(anyhow::Error::msg).and_then(|_| match command {
+    match ci.begin().and_then(|()| run(command)) {
+        Ok(code) => code,
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            ci.fail(&complain(&error));
+            ExitCode::from(EXIT_ERROR)
+        }
+    }
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}
+
+fn run(command: Option<Command>) -> anyhow::Result<ExitCode> {
+    Simd::from_environment().map_err(anyhow::Error::msg)?;
+    match command {
         None => engine::run(),
         Some(Command::Match(args)) => r#match::run(&args),
         Some(Command::Contest(args)) => contest::run(&args),
@@ -120,16 +137,5 @@ pub fn main() -> ExitCode {
         Some(Command::TrainWdl(args)) => train_wdl::run(&args),
         #[cfg(feature = "train")]
         Some(Command::Book(args)) => book::run(&args),
-    });
-    done.unwrap_or_else(|error| {
-        let cause = error.downcast_ref::<io::Error>();
-        if cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
-        }
-        // Any error may quote a file or a name. Some take several lines to point at the fault.
-        let lines: Vec<String> = with_advice(format!("{error:#}")).lines().map(sanitise).collect();
-        // If standard error is closed too, the exit code is all that is left.
-        let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
-        ExitCode::from(EXIT_ERROR)
-    })
+    }
 }

@@ -2,38 +2,21 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
 
 use serde::Serialize;
 
 use crate::check::{is_junit, suite::is_suite};
-use crate::io::OutputFile;
+use crate::io::{OutputFile, sanitise, with_advice};
 use crate::openings::is_list;
-use crate::records::{Archive, Pgn, is_pgn};
-use crate::report::{is_crosstable, is_markdown, is_page, is_positions, is_standings};
-use crate::stats::Tally;
 
-pub(super) const PGN: OutputFile = OutputFile::new("--pgn", is_pgn);
-pub(super) const PAGE: OutputFile = OutputFile::new("--html", is_page);
-pub(super) const STANDINGS: OutputFile = OutputFile::new("--csv", is_standings);
-pub(super) const CROSSTABLE: OutputFile = OutputFile::new("--crosstable-csv", is_crosstable);
-pub(super) const POSITIONS: OutputFile = OutputFile::new("--positions", is_positions);
+/// The exit code of a wrong call, or of an error that kept a command from doing its job.
+pub(super) const EXIT_ERROR: u8 = 2;
+
 pub(super) const JUNIT: OutputFile = OutputFile::new("--junit", is_junit);
-pub(super) const MARKDOWN: OutputFile = OutputFile::new("--markdown", is_markdown);
 pub(super) const OPENINGS: OutputFile = OutputFile::new("--out", is_list).also_handmade();
 pub(super) const SUITE: OutputFile = OutputFile::new("--out", is_suite).also_handmade();
 #[cfg(feature = "train")]
 pub(super) const GUIDE: OutputFile = OutputFile::new("--out", |it| it.starts_with("gobeta guide "));
-
-/// All the games that count, as ruled.
-pub(super) fn write_pgn(path: &Path, archive: &Archive, is_private: bool) -> anyhow::Result<()> {
-    PGN.write(path, |out| {
-        let written = Tally::read(archive, |record, _| {
-            Ok(out.write_all(Pgn(&record, archive.plan.as_ref()).text(is_private).as_bytes())?)
-        });
-        written.map(drop).map_err(io::Error::other)
-    })
-}
 
 /// Prints a result as JSON, or as text.
 pub(super) fn show(value: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {
@@ -57,7 +40,20 @@ pub(super) fn print(text: &str) -> io::Result<bool> {
     }
 }
 
-/// A closed standard error is no reason to stop.
+/// A line on standard error. If that is closed, it is no reason to stop.
+pub(super) fn say(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 pub(super) fn warn(warning: String) {
-    let _ = writeln!(io::stderr(), "warning: {warning}");
+    say(&format!("warning: {warning}"));
+}
+
+/// Prints an error, and returns its words.
+pub(super) fn complain(error: &anyhow::Error) -> String {
+    // Any error may quote a file or a name. Some take several lines to point at the fault.
+    let lines = Vec::from_iter(with_advice(format!("{error:#}")).lines().map(sanitise));
+    let words = lines.join("\n");
+    say(&format!("error: {words}"));
+    words
 }

@@ -1,30 +1,45 @@
-//! `gobeta overrule`: an arbiter's ruling on one game.
+//! `gobeta overrule`: an arbiter's ruling on one game, or on an entrant.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::ArgGroup;
+
 use super::output::{print, warn};
+use crate::arena::{Overruled, disqualify, overrule, update_pgn};
+use crate::contest::republish;
 use crate::io::excerpt;
-use crate::records::{Overruled, overrule};
 use crate::rules::{Outcome, Player};
 
-/// Set the result of a game by a ruling, and keep the original
+const AFTER_HELP: &str = "\
+Examples:
+  gobeta overrule games --game 17 --result draw --why 'The power failed'
+  gobeta overrule cup --disqualify ada --why 'It read another entry'";
+
+/// Set a game's result, or disqualify an entrant, by a ruling that keeps the original
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  gobeta overrule games --game 17 --result draw --why 'The power failed'"
-)]
+#[command(after_help = AFTER_HELP)]
+#[command(group(ArgGroup::new("subject").required(true).args(["game", "disqualify", "reinstate"])))]
 pub(super) struct Args {
-    /// The --out folder that holds the game. Its match may be running
+    /// The --out folder of the match, which may be running
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
     /// The game's number
-    #[arg(long, value_name = "N")]
-    game: u64,
+    #[arg(long, value_name = "N", requires = "result")]
+    game: Option<u64>,
 
     /// p1win, p2win or draw; or 1-0, 0-1 or 1/2-1/2
-    #[arg(long, value_name = "R", value_parser = result)]
-    result: Outcome,
+    #[arg(long, value_name = "R", value_parser = result, conflicts_with_all = ["disqualify", "reinstate"])]
+    result: Option<Outcome>,
+
+    /// Take an entrant's place away. It plays no more, whatever it sends
+    #[arg(long, value_name = "NAME")]
+    disqualify: Option<String>,
+
+    /// Take a disqualification back
+    #[arg(long, value_name = "NAME")]
+    reinstate: Option<String>,
 
     /// The reason, which every report shows
     #[arg(long, value_name = "TEXT")]
@@ -41,25 +56,44 @@ fn result(text: &str) -> Result<Outcome, &'static str> {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let Overruled { played, was_relied_on, failure } =
-        overrule(&args.folder, args.game, args.result, &args.why)?;
-    let says = |result| match result {
+    let folder = &args.folder;
+    let mut text = String::new();
+    if let Some((game, result)) = args.game.zip(args.result) {
+        text = describe(&overrule(folder, game, result, &args.why)?, result);
+    } else if let Some(name) = &args.disqualify {
+        disqualify(folder, name, true, &args.why)?;
+        text = format!("{} is disqualified.\n", excerpt(name));
+    } else if let Some(name) = &args.reinstate {
+        disqualify(folder, name, false, &args.why)?;
+        text = format!("{} is no longer disqualified.\n", excerpt(name));
+    }
+    // The ruling stands, so nothing from here on is an error.
+    let _ = print(&text);
+    if let Err(error) = update_pgn(folder) {
+        warn(format!("the ruling stands, but games.pgn is gone until the next run: {error:#}"));
+    }
+    if let Err(error) = republish(folder) {
+        warn(format!("the ruling stands, but is not published until the next run: {error:#}"));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(Overruled { played, was_relied_on }: &Overruled, ruled: Outcome) -> String {
+    let in_words = |result| match result {
         Outcome::Win(player) => format!("a win for {}", excerpt(played.name(player))),
         Outcome::Draw => "a draw".to_owned(),
     };
-    let (game, p1, p2) = (played.game, excerpt(&played.p1), excerpt(&played.p2));
-    let (now, was) = (says(args.result), says(played.result));
-    // The ruling stands, so nothing from here on is an error.
-    let _ =
-        print(&format!("Game {game}, {p1} against {p2}, is now {now}. As played, it was {was}.\n"));
-    if was_relied_on {
-        let _ = print(
-            "Later pairings rest on this game. The ruling changes the standings, but not those \
-             pairings, nor the games already played.\n",
-        );
+    let mut text = format!(
+        "Game {}, {} against {}, is now {}. As played, it was {}.\n",
+        played.game,
+        excerpt(&played.p1),
+        excerpt(&played.p2),
+        in_words(ruled),
+        in_words(played.result)
+    );
+    if *was_relied_on {
+        text += "Later pairings rest on this game. The ruling changes the standings, but not those \
+                 pairings, nor the games already played.\n";
     }
-    if let Some(error) = failure {
-        warn(format!("the ruling stands, but games.pgn is gone until the next run: {error:#}"));
-    }
-    Ok(ExitCode::SUCCESS)
+    text
 }

@@ -13,7 +13,7 @@ use crate::openings::parse_opening;
 use crate::play::{ExternalEngine, Input, Level, Opponent, ResumeCommand, SavedGame, Session};
 use crate::rules::{Game, Player, Position, Start};
 use crate::search::Engine;
-use crate::settings::{Config, Entry, Layer, RulesFlags};
+use crate::settings::{Config, EngineSpec, Entry, RulesFlags, Within};
 
 const HASH: u64 = 16;
 /// Time enough to follow a lap, in milliseconds.
@@ -105,8 +105,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 /// The program that the words after `--engine` name, if there are any.
 fn entry(words: &[String]) -> anyhow::Result<Option<Entry>> {
     let mut config = Config::default();
-    config.base.set("movetime", MOVETIME.to_string());
-    config.engines.extend((!words.is_empty()).then(|| Layer::from_words(words)));
+    config.shared.engine.limit.movetime = Within::new(MOVETIME).ok();
+    if !words.is_empty() {
+        config.engines.push(EngineSpec::from_words(words)?);
+    }
     Ok(config.entries()?.pop())
 }
 

@@ -5,13 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::output::{PGN, POSITIONS, write_pgn};
 use super::results::ResultFlags;
 use super::verdict::{EXIT_FORFEIT, exit_code};
 use crate::records::Archive;
-use crate::report::{Stage, write_positions};
+use crate::report::{PGN, POSITIONS, Stage, write_pgn, write_positions};
 use crate::settings::Scoring;
-use crate::stats::{Summary, Tally};
+use crate::tournament::{Judging, Tournament};
 
 /// Print the standings and statistics of a match, merging its shards
 #[derive(clap::Args)]
@@ -22,10 +21,6 @@ pub(super) struct Args {
     /// The --out folders of one match, or files of its games
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
-
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
 
     /// Also write all the games to one PGN file
     #[arg(long, value_name = "FILE")]
@@ -51,39 +46,44 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    args.pgn.iter().try_for_each(|path| PGN.check(path))?;
-    args.positions.iter().try_for_each(|path| POSITIONS.check(path))?;
-    args.results.check(None)?;
+    for (kind, path) in [(PGN, &args.pgn), (POSITIONS, &args.positions)] {
+        if let Some(path) = path {
+            kind.check(path)?;
+        }
+    }
+    args.results.check()?;
     let archive = Archive::open(&args.folders)?;
     if !args.same_engines {
         archive.check_same_engines()?;
     }
-    let mut recorded = None;
-    let tally = Tally::read(&archive, |game, _| {
-        recorded = game.sprt;
-        Ok(())
-    })?;
-    let sprt = args.scoring.test(archive.plan.as_ref().map_or(recorded, |plan| plan.sprt))?;
-    let count = tally.names().len();
-    ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
-    let anchors = &args.scoring.anchors;
-    anchors.iter().try_for_each(|anchor| anchor.check(tally.names()))?;
+    let tournament = Tournament::read(&archive)?;
+    let judging = judging(&args.scoring, &tournament)?;
+    let view = tournament.view(&judging);
+
     if let Some(path) = &args.pgn {
         write_pgn(path, &archive, args.results.page.private)?;
     }
     if let Some(path) = &args.positions {
-        POSITIONS.write(path, |out| write_positions(out, &archive, tally.names()))?;
+        POSITIONS.write(path, |out| write_positions(out, &archive, &tournament))?;
     }
-    let summary = Summary::new(&tally, None, sprt, anchors);
-    args.results.write_csv(&summary)?;
-    args.results.write_verdict(&summary, args.scoring.fail_on_forfeit)?;
-    if let Some(mut file) = args.results.page.file(sprt, anchors.clone()) {
-        file.write(&archive, Some(summary.forfeits()), Stage::Report)?;
+    let fails_on_forfeit = args.scoring.fails_on_forfeit();
+    args.results.write(&view, fails_on_forfeit)?;
+    if let Some(mut file) = args.results.page.file(judging) {
+        file.write(&archive, Some(view.totals.forfeits), Stage::Report)?;
     }
-    args.results.show(&summary, args.json)?;
+    args.results.printed.show(&view)?;
     if args.verdict {
-        return exit_code(&summary, args.scoring.fail_on_forfeit);
+        return Ok(exit_code(&view, fails_on_forfeit));
     }
-    let has_failed = args.scoring.fail_on_forfeit && summary.forfeits() > 0;
+    let has_failed = fails_on_forfeit && view.totals.forfeits > 0;
     Ok(ExitCode::from(if has_failed { EXIT_FORFEIT } else { 0 }))
+}
+
+fn judging(scoring: &Scoring, tournament: &Tournament) -> anyhow::Result<Judging> {
+    let sprt = scoring.test(tournament.own_test())?;
+    let count = tournament.field().competitors().count();
+    ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
+    let anchors = scoring.anchors();
+    tournament.check_anchors(&anchors)?;
+    Ok(Judging { sprt, anchors, is_open: false })
 }

@@ -13,7 +13,7 @@ use crate::check::suite::{Results, Suite, attempt_all, check_moved};
 use crate::io::Stop;
 use crate::process::CommandLine;
 use crate::report::{Markdown, code};
-use crate::settings::{Config, EngineFlags, Layer, RulesFlags};
+use crate::settings::{EngineFlags, RulesFlags};
 
 const AFTER_HELP: &str = "\
 With no --engine it scores this program. With two, it shows where they differ.
@@ -83,13 +83,12 @@ impl Minimum {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    args.ci.check(None)?;
     let suite = args.file.as_deref().map_or_else(Suite::built_in, Suite::read)?;
     args.rules
         .agree(suite.rules, args.file.as_deref().unwrap_or(Path::new("the built-in suite")))?;
-    let mut config = Config::default().with(&args.engines);
+    let mut config = args.engines.config()?;
     if config.engines.is_empty() {
-        config.engines.push(Layer::from_words(&[CommandLine::own()?.to_string()]));
+        config.engines.push(CommandLine::own()?.into());
     }
     let entries = config.entries()?;
     shake_hands(&entries, suite.rules, 1, |_| true, &Stop::default())?;

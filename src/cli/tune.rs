@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use super::output::{print, warn};
 use crate::arena::Watcher;
 use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
-use crate::settings::{Config, GameFlags};
+use crate::settings::{GameFlags, Within};
 use crate::tune::{State, Wanted, read_list, tune};
 
 /// The most values on a line of progress.
@@ -46,8 +46,8 @@ pub(super) struct Args {
     out: PathBuf,
 
     /// The games in all, which set the size of every step
-    #[arg(long, value_name = "N", default_value_t = 10_000)]
-    games: u64,
+    #[arg(long, value_name = "N", default_value = "10000")]
+    games: Within<1, { u64::MAX }>,
 }
 
 impl Watcher for ProgressBar {
@@ -57,18 +57,22 @@ impl Watcher for ProgressBar {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (mut config, stop) = (Config::default().with(&args.settings), Stop::default());
+    let mut config = args.settings.config()?;
     ensure!(config.engines.len() == 1, "expected one --engine, which plays itself");
     config.engines.extend_from_within(..);
-    config.engines.iter_mut().zip(["plus", "minus"]).for_each(|(it, name)| it.set("name", name));
-    config.flags.set("games", args.games.to_string());
+    for (engine, name) in config.engines.iter_mut().zip(["plus", "minus"]) {
+        engine.name = Some(name.to_owned());
+    }
+    config.shared.schedule.games = Some(args.games);
+    let games = args.games.get();
+    let stop = Stop::default();
     let settings = config.settings()?;
-    let list = args.params.as_deref().map(|path| read_list(path, args.games)).transpose()?;
+    let list = args.params.as_deref().map(|path| read_list(path, games)).transpose()?;
     let given = list.into_iter().flatten().map(Wanted::Given);
     let wanted = Vec::from_iter(given.chain(args.param.iter().cloned()));
     stop_on_signals(stop.clone());
 
-    let bar = ProgressBar::new(args.games.div_ceil(2));
+    let bar = ProgressBar::new(games.div_ceil(2));
     let progress = |state @ &State { done, pairs, .. }: &State| {
         bar.set_position(done);
         if bar.is_hidden() && done.is_multiple_of(pairs.div_ceil(100)) {

@@ -1,21 +1,31 @@
-//! What `match` and `report` share: the exit codes.
+//! The exit codes of the commands that judge a match.
 
 use std::process::ExitCode;
 
-use crate::stats::{Summary, Verdict};
+use super::output::{EXIT_ERROR, complain, say};
+use crate::io::EXIT_INTERRUPTED;
+use crate::tournament::{Conclusion, View};
 
 const EXIT_H0: u8 = 1;
 const EXIT_UNDECIDED: u8 = 3;
 pub(super) const EXIT_FORFEIT: u8 = 4;
 
-/// Only H1 is a success, or without a test, only all the games. No result is an error.
-pub(super) fn exit_code(summary: &Summary, fail_on_forfeit: bool) -> anyhow::Result<ExitCode> {
-    summary.check_result()?;
-    Ok(ExitCode::from(match summary.sprt.as_ref().map(|test| test.verdict) {
-        _ if fail_on_forfeit && summary.forfeits() > 0 => EXIT_FORFEIT,
-        Some(Some(Verdict::H1)) => 0,
-        Some(Some(Verdict::H0)) => EXIT_H0,
-        None if summary.is_complete() => 0,
-        _ => EXIT_UNDECIDED,
-    }))
+/// Only H1 is a success, or without a test, only all the games.
+pub(super) fn exit_code(view: &View, fails_on_forfeit: bool) -> ExitCode {
+    if let Err(error) = view.check_result() {
+        complain(&error);
+    }
+    ExitCode::from(match view.conclusion(fails_on_forfeit) {
+        Conclusion::Passed => 0,
+        Conclusion::H0 => EXIT_H0,
+        Conclusion::NoResult => EXIT_ERROR,
+        Conclusion::Undecided => EXIT_UNDECIDED,
+        Conclusion::Forfeited => EXIT_FORFEIT,
+    })
+}
+
+/// Says so, and gives the code.
+pub(super) fn interrupted() -> ExitCode {
+    say("Interrupted. The same command resumes.");
+    ExitCode::from(EXIT_INTERRUPTED)
 }

@@ -1,114 +1,97 @@
-//! A contest's settings: a match's, with defaults for strangers' programs, and a few of its own.
+//! A contest's settings in full: the flags, those of earlier runs, the file, and then defaults that
+//! suit strangers' programs.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use clap::value_parser;
+use anyhow::{Context, anyhow, bail};
 
-use super::entries::{Admission, BUILDS, ENTRIES, Terms};
+use super::entries::{BUILDS, ENTRIES, Terms};
+use super::field::{is_entrant, reference};
+use super::remembered::Remembered;
+use super::settings::{Asked, SettingsFile};
+use crate::formats::Format;
 use crate::io::{check_fits, random_seed};
 use crate::process::{CommandLine, Sandbox, usable_cores};
-use crate::records::Archive;
+use crate::records::{Manifest, has_games};
 use crate::rules::Start;
-use crate::settings::{Anchor, Config, Contest, ENDLESS, Entry, Layer, MatchFlags, Settings};
-use crate::starter::LanguageTable;
+use crate::settings::{
+    Affinity, Config, EngineSettings, EngineSpec, Entry, MatchSettings, Plan, Role, Scoring,
+    SharedSettings, Switch, Within, Written,
+};
 
-const FILE: &str = "contest.toml";
 /// In MiB: for a bot, and for a build.
 const MEMORY: u64 = 512;
 const BUILD_MEMORY: u64 = 2048;
 const BUILD_SECONDS: u64 = 120;
-/// The ratings of `Skill` 0, 5, 10, 15 and 20. They are a convention, near to what was measured.
-const SCALE: [f64; 5] = [0.0, 400.0, 650.0, 1150.0, 1600.0];
-
-/// Each is also a key of `contest.toml`.
-#[derive(Clone, Default, clap::Args)]
-pub(crate) struct ContestFlags {
-    /// Also enter gobeta at these Skill levels, which fix the scale of the ratings
-    #[arg(long, value_name = "0,5,10", value_parser = levels)]
-    references: Option<Levels>,
-
-    /// How long one entry may take to build [default: 120]
-    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..=86_400))]
-    build_time: Option<u64>,
-
-    /// Keep a ladder running, and take in new and changed entries as they land
-    #[arg(long)]
-    watch: bool,
-}
-
-/// In rising order.
-#[derive(Clone, Default)]
-struct Levels(Vec<u8>);
+const GAMES: u64 = 4;
+const CLOCK: &str = "10+0.1";
 
 pub(crate) struct Setup {
-    /// With the references, and no entrant.
-    config: Config,
-    /// The references, and any engines in the settings.
-    own_engines: Vec<Entry>,
+    /// With no engines yet.
+    pub(super) settings: MatchSettings,
+    /// Any engines in the settings, and then the references.
+    pub(super) own_engines: Vec<Entry>,
+    pub(super) references: Vec<u8>,
     pub(crate) terms: Terms,
     /// The folder of the games.
     out: PathBuf,
-    references: Vec<u8>,
+    remembered: Remembered,
     pub(crate) is_watched: bool,
 }
 
 impl Setup {
-    /// The settings in the contest's `folder`, if it has any, under these flags.
-    pub(crate) fn new(
-        folder: &Path,
-        match_flags: &MatchFlags,
-        flags: &ContestFlags,
-        is_trusted: bool,
-    ) -> anyhow::Result<Setup> {
+    pub(crate) fn new(folder: &Path, flags: Asked, is_trusted: bool) -> anyhow::Result<Setup> {
         let folder = std::path::absolute(folder)
             .with_context(|| format!("cannot open {}", folder.display()))?;
-        let (config, languages) = read_file(&folder)?;
-        let mut config = config.with(match_flags);
-        let file: ContestFlags =
-            config.base.parse().with_context(|| format!("cannot read the settings in {FILE}"))?;
-        let Levels(references) = flags.references.clone().or(file.references).unwrap_or_default();
-        let build_seconds = flags.build_time.or(file.build_time).unwrap_or(BUILD_SECONDS);
+        let file = SettingsFile::read(&folder)?;
+        let mut flags = flags.with_paths_from(&std::env::current_dir()?);
+        let out = flags.shared.schedule.out.clone().or(file.config.shared.schedule.out.clone());
+        let out = out.unwrap_or(folder.clone());
+        // Until a game is played, a contest is bound to nothing.
+        let begun = if has_games(&out) { Manifest::read(&out)? } else { None };
+        let mut is_budgeted = true;
+        if let Some(begun) = &begun {
+            let earlier = Remembered::flags(&out, begun, &file.asked())?;
+            is_budgeted = earlier.shared.schedule.budget.is_some();
+            flags = flags.over(earlier);
+        }
+        let mut to_remember = flags.clone();
+        // A budget that comes later limits only the run that it is given to.
+        to_remember.shared.schedule.budget.take_if(|_| !is_budgeted);
+
+        let plan = begun.as_ref().map(|begun| &begun.plan);
+        let was_trusted = |plan: &Plan| plan.engines.iter().any(|it| is_entrant(it) && !it.sandbox);
+        let is_trusted = is_trusted || plan.is_some_and(was_trusted);
         if !is_trusted {
             check_sandbox(&folder)?;
         }
-        let is_watched = flags.watch || file.watch;
-        set_defaults(&mut config, &folder, is_watched)?;
+        let own = flags.own.clone().over(file.own.clone());
+        let mut config = config_of(&flags)?.over(file.config.clone());
+        let is_watched = own.watch.map_or_else(|| has_no_end(plan, &config), |watch| watch.0);
+        config.shared.schedule.out = Some(out.clone());
+        add_defaults(&mut config, plan, is_watched)?;
 
-        let own = CommandLine::own()?.to_string();
-        let engine = |keys: &[&str]| Layer::from_words(&[&[own.as_str()], keys].concat());
-        for level in &references {
-            let [name, skill] = [format!("name={}", name(*level)), format!("option.Skill={level}")];
-            config.engines.push(engine(&[&name, &skill, "simple=false", "sandbox=false"]));
+        let references = Vec::from_iter(own.references.map(Written::get).unwrap_or_default().0);
+        let mut own_engines = config.entries()?;
+        for &level in &references {
+            own_engines.push(reference(level, &config.shared.engine)?);
         }
-        let own_engines = config.entries()?;
-
-        // The settings are checked as they come out for any field, before anything is built.
-        let heads = config.base.values("heads").chain(config.flags.values("heads")).last();
-        let heads = heads.and_then(|it| it.parse::<u16>().ok()).unwrap_or(1);
-        let engines = vec![engine(&["sandbox=false"]); usize::from(heads) + 1];
-        let mut any_field = Config { engines, ..config.clone() };
-        any_field.flags.set("games", "1024");
-        let trial = any_field.settings()?;
-
-        let mut template = trial.plan.engines[0].clone();
-        template.sandbox = !is_trusted;
-        // The folder's name is its version, so nothing that it writes there can end the match.
-        template.writes = vec![globset::Glob::new("*")?.compile_matcher()];
+        let settings = config.settings_for_any_field()?;
+        let template = config.shared.engine.for_any_engine()?;
         let terms = Terms {
-            folder: folder.clone(),
-            languages,
-            build_time: Duration::from_secs(build_seconds),
+            folder,
+            languages: file.languages.clone(),
+            build_time: Duration::from_secs(own.build_time.map_or(BUILD_SECONDS, Within::get)),
             build_memory: usable_cores().map(|_| BUILD_MEMORY),
-            slots: trial.slots,
-            rules: trial.plan.rules,
-            has_race: trial.plan.start == Start::Simultaneous && trial.openings.is_none(),
+            slots: settings.slots_for(u64::MAX)?,
+            rules: settings.plan.rules,
+            has_race: settings.plan.start == Start::Simultaneous && settings.openings.is_none(),
             reserved_names: own_engines.iter().map(|engine| engine.name.clone()).collect(),
-            template,
+            template: Entry { role: Role::Entrant, sandbox: !is_trusted, ..template },
         };
-        let out = trial.out.unwrap_or(folder);
-        Ok(Setup { config, own_engines, terms, out, references, is_watched })
+        let remembered = Remembered::new(&to_remember, &file.asked());
+        Ok(Setup { settings, own_engines, references, terms, out, remembered, is_watched })
     }
 
     /// The contest's folder.
@@ -121,51 +104,30 @@ impl Setup {
         &self.out
     }
 
-    /// Whether there are two engines to play.
-    pub(crate) fn has_field(&self, admissions: &[Admission]) -> bool {
-        self.own_engines.len() + admissions.iter().filter_map(Admission::entry).count() >= 2
+    pub(crate) fn scoring(&self) -> &Scoring {
+        &self.settings.scoring
     }
 
-    /// The match between those who were admitted.
-    pub(crate) fn field(&self, admissions: &[Admission]) -> anyhow::Result<Settings> {
-        let mut engines = self.own_engines.clone();
-        let mut contest = Contest::default();
-        for admission in admissions {
-            engines.extend(admission.entry().cloned());
-            if let Some(reason) = admission.public_reason() {
-                contest.left_out.insert(admission.name.clone(), reason.to_owned());
-            }
-        }
-        let count = engines.len();
-        anyhow::ensure!(count >= 2, "expected at least 2 entries that can play, found {count}");
-        let mut settings = self.config.settings_for(engines)?;
-        contest.references = self.references.iter().map(|&level| name(level)).collect();
-        // The middle one is the least likely to win or lose every game, and so is the best measured.
-        let middle = self.references.get(self.references.len() / 2);
-        contest.anchor = middle.map(|&level| Anchor { name: name(level), elo: rating(level) });
-        settings.plan.event.contest = contest;
-        Ok(settings)
+    /// Stores the flags. Call it once they are known to fit the games that were played.
+    pub(crate) fn remember(&self) -> std::io::Result<()> {
+        self.remembered.write(&self.out)
     }
 }
 
-/// The paths in `contest.toml` are taken from its own folder.
-fn read_file(folder: &Path) -> anyhow::Result<(Config, LanguageTable)> {
-    let path = folder.join(FILE);
-    let (mut config, languages) = if path.exists() {
-        Config::read_with(&path, &["references", "build-time", "watch"], "languages")?
-    } else {
-        Default::default()
-    };
-    config.folder = folder.to_owned();
-    if let Some(out) = config.base.values("out").last() {
-        config.base.set("out", folder.join(out));
+fn config_of(flags: &Asked) -> anyhow::Result<Config> {
+    let mut config = Config { shared: flags.shared.clone(), ..Config::default() };
+    for (number, words) in (1..).zip(&flags.engine) {
+        config
+            .engines
+            .push(EngineSpec::from_words(words).with_context(|| format!("engine {number}"))?);
     }
-    if let Some(openings) = config.base.values("openings").last()
-        && (openings != "builtin" || folder.join(&openings).exists())
-    {
-        config.base.set("openings", folder.join(openings));
-    }
-    Ok((config, languages))
+    Ok(config)
+}
+
+/// Whether it began as a ladder that only the manager ends, which must then go on being watched.
+fn has_no_end(begun: Option<&Plan>, config: &Config) -> bool {
+    let is_endless = |plan: &Plan| plan.format == Format::FOR_WATCHING && plan.games.is_none();
+    begun.is_some_and(is_endless) && config.shared.schedule.budget.is_none()
 }
 
 fn check_sandbox(folder: &Path) -> anyhow::Result<()> {
@@ -173,39 +135,46 @@ fn check_sandbox(folder: &Path) -> anyhow::Result<()> {
     Sandbox::check().map_err(|error| anyhow!("{error}.\n{trust}."))?;
     let secrets = [ENTRIES, BUILDS].map(|it| folder.join(it));
     if let Some((_, shown)) = Sandbox::exposed(&CommandLine::default(), &secrets) {
-        anyhow::bail!("every entry can read {}; move the contest out of there", shown.display());
+        bail!("every entry can read {}; move the contest out of there", shown.display());
     }
     Ok(())
 }
 
-fn set_defaults(config: &mut Config, here: &Path, is_watched: bool) -> anyhow::Result<()> {
-    let has = |key| config.base.values(key).chain(config.flags.values(key)).last();
-    let out = has("out").map_or(here.to_owned(), Into::into);
-    let has_limit = ["clock", "movetime", "depth", "nodes"].into_iter().any(|it| has(it).is_some());
-    let has_openings = has("openings").is_some();
-    let is_endless = is_watched && has("format").is_none_or(|format| format == "ladder");
-    let games = if is_endless || has("budget").is_some() { ENDLESS } else { 4 };
-    let base = &mut config.base;
-    if is_watched {
-        base.set_default("format", "ladder");
+/// What was left to chance or to a default stays as it is in the plan that was `begun`.
+fn add_defaults(config: &mut Config, begun: Option<&Plan>, is_watched: bool) -> anyhow::Result<()> {
+    let given = &config.shared;
+    let mut defaults = SharedSettings { engine: engine_defaults()?, ..SharedSettings::default() };
+    let mut format = given.schedule.chosen_format()?;
+    if format.is_none() && config.stages.is_empty() {
+        format =
+            begun.map(|plan| plan.format).or(Some(Format::FOR_WATCHING).filter(|_| is_watched));
+        defaults.schedule.format = format;
     }
-    // The match's own settings keep the secret.
-    let stored = Archive::open(std::slice::from_ref(&out)).ok().and_then(|it| it.plan);
-    base.set_default("seed", stored.map_or_else(random_seed, |plan| plan.seed).to_string());
-    base.set_default("out", out);
-    base.set_default("fresh-openings", (!has_openings).to_string());
-    base.set_default("games", games.to_string());
-    base.set_default("restart", "true");
-    base.set_default("concurrency", concurrency()?.to_string());
-    if !has_limit {
-        base.set_default("clock", "10+0.1");
+    config.is_open_ended = is_watched && format == Some(Format::FOR_WATCHING);
+    if !config.is_open_ended && given.schedule.budget.is_none() {
+        let games = begun.and_then(|plan| plan.games).unwrap_or(GAMES);
+        defaults.schedule.games = Within::new(games).ok();
     }
-    if usable_cores().is_some() {
-        base.set_default("memory", MEMORY.to_string());
-        base.set_default("freeze", "true");
-        base.set_default("affinity", "all");
-    }
+
+    let game = &mut defaults.game;
+    game.seed = Within::new(begun.map_or_else(random_seed, |plan| plan.seed)).ok();
+    game.fresh_openings = Some(Switch(given.game.openings.is_none()));
+    let is_fresh = Switch::is_on(given.game.fresh_openings.or(game.fresh_openings));
+    game.fresh_races = Some(Switch(is_fresh && begun.is_none_or(|plan| plan.fresh_races)));
+    game.concurrency = Within::new(concurrency()?).ok();
+    game.affinity = usable_cores().map(|_| Written(Affinity::All));
+    config.shared = given.clone().over(defaults);
     Ok(())
+}
+
+fn engine_defaults() -> anyhow::Result<EngineSettings> {
+    let mut defaults = EngineSettings { restart: Some(Switch(true)), ..EngineSettings::default() };
+    defaults.limit.clock = Some(CLOCK.parse().map_err(anyhow::Error::msg)?);
+    if usable_cores().is_some() {
+        defaults.memory = Within::new(MEMORY).ok();
+        defaults.freeze = Some(Switch(true));
+    }
+    Ok(defaults)
 }
 
 /// A game for each core, but for one that a larger machine keeps for itself, as far as memory goes.
@@ -213,20 +182,4 @@ fn concurrency() -> anyhow::Result<u64> {
     let cores = std::thread::available_parallelism()?.get() as u64;
     let most = if cores > 2 { cores - 1 } else { cores };
     Ok((1..=most).rev().find(|games| check_fits((games * 2 * MEMORY) << 20).is_ok()).unwrap_or(1))
-}
-
-fn name(level: u8) -> String {
-    format!("Skill {level}")
-}
-
-fn rating(level: u8) -> f64 {
-    let [below, above] = [level / 5, level.div_ceil(5)].map(|step| SCALE[usize::from(step)]);
-    below + (above - below) * f64::from(level % 5) / 5.0
-}
-
-fn levels(text: &str) -> Result<Levels, &'static str> {
-    let words = text.split([',', ' ']).filter(|word| !word.is_empty());
-    let levels = words.map(|word| word.parse().ok().filter(|&level| level <= 20));
-    let levels: Option<std::collections::BTreeSet<u8>> = levels.collect();
-    Ok(Levels(Vec::from_iter(levels.ok_or("expected levels from 0 to 20, such as 0,5,10")?)))
 }

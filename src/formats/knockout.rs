@@ -1,11 +1,91 @@
-//! Pairs a knockout's rounds. The best two seeds can meet only in the final, the best four only in
-//! the semi-finals, and so on.
+//! The knockout. The best two seeds can meet only in the final, the best four only in the
+//! semi-finals, and so on.
 
-use crate::settings::Meeting;
-use crate::stats::Table;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// The first round among the `seeds`, the best first. Those have the byes.
-pub(super) fn first_round(seeds: &[&str]) -> Vec<Meeting> {
+use super::by_rounds::ByRounds;
+use super::round::Meeting;
+use super::score::{Decider, MeetingScore};
+use super::situation::{Presence, Situation};
+use super::stage::{FormatKey, FormatRules, PairingRequest, RoundFormat, Stage};
+use super::stage_table::StageTable;
+
+inventory::submit!(FormatRules {
+    name: "knockout",
+    keys: &[FormatKey::TiebreakPairs],
+    schedule: ByRounds::alone,
+    rounds: Some(&Knockout),
+});
+
+struct Knockout;
+
+impl RoundFormat for Knockout {
+    fn rounds(&self, _: &Stage, entrants: usize) -> u64 {
+        entrants.next_power_of_two().ilog2().into()
+    }
+
+    fn meetings_to_come(&self, table: &StageTable, entrants: usize) -> u64 {
+        let has_survivor = |tie: &&MeetingScore| tie.decided_by != Some(Decider::Nobody);
+        let survivors = table.rounds.last().map(|ties| ties.iter().filter(has_survivor).count());
+        survivors.unwrap_or(entrants).saturating_sub(1) as u64
+    }
+
+    fn pair(
+        &self,
+        PairingRequest { field, table, .. }: &PairingRequest<'_>,
+    ) -> Option<Vec<Meeting>> {
+        let Some(ties) = table.rounds.last() else { return Some(first_round(field)) };
+        // The winners of neighbouring ties meet. One whose neighbour has no winner has a bye.
+        let mut next = BTreeMap::<usize, Vec<&str>>::new();
+        for score in ties {
+            if let (Some(winner), Some(tie)) = (&score.winner, score.tie) {
+                next.entry(tie / 2).or_default().push(winner);
+            }
+        }
+        let meetings = next.values().map(|names| Meeting::new(names[0], names.get(1).copied()));
+        Some(meetings.collect()).filter(|_| table.rounds_left() > 0 && !next.is_empty())
+    }
+
+    fn settle(&self, stage: &Stage, table: &mut StageTable, situation: &Situation<'_>) {
+        table.is_bracket = true;
+        table.round_names = (1..=table.planned_rounds).rev().map(round_name).collect();
+        table.weigh_opponents();
+        let seeds: HashMap<String, usize> = table.seeds.iter().cloned().zip(0..).collect();
+        let first_ties = first_ties(table);
+
+        for round in 0..table.rounds.len() {
+            let next_round = table.rounds.get(round + 1).map(|ties| names_in(ties));
+            let is_final = round as u64 + 1 == table.planned_rounds;
+            for score in &mut table.rounds[round] {
+                score.tie = first_ties.get(&score.engine).map(|tie| tie >> round.min(63));
+                if score.games_left == 0 && !self.is_level(stage, score) {
+                    decide(score, &seeds);
+                    confirm(score, next_round.as_ref(), is_final, situation);
+                } else if let Some(names) = &next_round {
+                    keep_who_went_on(score, names);
+                }
+                if let Some(&seed) = score.winner.as_ref().and_then(|winner| seeds.get(winner)) {
+                    table.standings[seed].rounds_won += 1;
+                }
+            }
+        }
+    }
+
+    fn is_bracket(&self) -> bool {
+        true
+    }
+
+    fn is_level(&self, stage: &Stage, score: &MeetingScore) -> bool {
+        score.games_left == 0
+            && can_go_on(score) == [true; 2]
+            && score.points[0] == score.points[1]
+            && score.tiebreak_pairs < stage.tiebreak_pairs
+    }
+}
+
+/// The first round among the `seeds`, the best first. The best have the byes.
+fn first_round(seeds: &[&str]) -> Vec<Meeting> {
     let mut bracket = vec![0];
     while bracket.len() < seeds.len() {
         let last = 2 * bracket.len() - 1;
@@ -15,10 +95,84 @@ pub(super) fn first_round(seeds: &[&str]) -> Vec<Meeting> {
     bracket.as_chunks().0.iter().map(tie).collect()
 }
 
-/// The winners of neighbouring ties meet. There is none after the final.
-pub(super) fn next_round(table: &Table) -> Option<Vec<Meeting>> {
-    let winners = table.rounds.last()?.iter().map(|tie| tie.winner.as_deref());
-    let winners: Vec<&str> = winners.collect::<Option<_>>()?;
-    let ties = winners.as_chunks().0.iter().map(|&[a, b]| Meeting::new(a, Some(b)));
-    (winners.len() > 1).then(|| ties.collect())
+/// The name of the round that leaves so many to play, itself included.
+fn round_name(left: u64) -> String {
+    match left {
+        1 => "final".to_owned(),
+        2 => "semi-final".to_owned(),
+        3 => "quarter-final".to_owned(),
+        _ => format!("last {}", 1u64 << left.min(63)),
+    }
+}
+
+/// Each entrant's tie in the first round, which fixes its whole path through the bracket.
+fn first_ties(table: &StageTable) -> HashMap<String, usize> {
+    let ties = table.rounds.first().into_iter().flatten().enumerate();
+    ties.flat_map(|(tie, score)| score.names().map(move |name| (name.clone(), tie))).collect()
+}
+
+fn names_in(ties: &[MeetingScore]) -> HashSet<String> {
+    ties.iter().flat_map(MeetingScore::names).cloned().collect()
+}
+
+/// A side cannot go on if it is not there, or if it started none of the games that were played.
+fn can_go_on(score: &MeetingScore) -> [bool; 2] {
+    let is_paired = [true, score.opponent.is_some()];
+    [0, 1].map(|side| {
+        is_paired[side] && !score.is_absent[side] && (score.games == 0 || score.has_started[side])
+    })
+}
+
+/// Names the winner of a tie that has no more to play, by the tie alone.
+fn decide(score: &mut MeetingScore, seeds: &HashMap<String, usize>) {
+    let lead = match can_go_on(score) {
+        [false, false] => return,
+        [true, false] => Ordering::Greater,
+        [false, true] => Ordering::Less,
+        [true, true] if score.points[0] != score.points[1] => {
+            score.points[0].total_cmp(&score.points[1])
+        }
+        [true, true] if score.beans != 0 => {
+            score.decided_by = Some(Decider::Beans);
+            score.beans.cmp(&0)
+        }
+        [true, true] => {
+            score.decided_by = Some(Decider::Seed);
+            let opponents_seed = score.opponent.as_ref().and_then(|name| seeds.get(name));
+            opponents_seed.cmp(&seeds.get(&score.engine))
+        }
+    };
+    score.winner = if lead.is_lt() { score.opponent.clone() } else { Some(score.engine.clone()) };
+}
+
+/// The winner goes on only if it is in the next round, or before that is paired, if it still competes.
+fn confirm(
+    score: &mut MeetingScore,
+    next_round: Option<&HashSet<String>>,
+    is_final: bool,
+    situation: &Situation<'_>,
+) {
+    match next_round {
+        Some(names) => keep_who_went_on(score, names),
+        None => score.winner = score.winner.take().filter(|name| situation.field.competes(name)),
+    }
+    // Byes and walkovers can carry an entrant to the final, but nobody wins it without playing.
+    if is_final {
+        score.winner =
+            score.winner.take().filter(|it| situation.presence_of(it) == Presence::Present);
+    }
+    if score.winner.is_none() {
+        score.decided_by = Some(Decider::Nobody);
+    }
+}
+
+/// A round that has begun stands, whatever a ruling has since made of the tie before it.
+fn keep_who_went_on(score: &mut MeetingScore, next_round: &HashSet<String>) {
+    let there = score.names().zip(score.is_absent).filter(|(_, is_absent)| !is_absent);
+    let went_on = there.map(|(name, _)| name).find(|name| next_round.contains(*name)).cloned();
+    let was_contested = score.games_left == 0 && score.has_started == [true; 2];
+    if went_on.is_some() && went_on != score.winner && was_contested {
+        score.decided_by = Some(Decider::ResultBeforeRuling);
+    }
+    score.winner = went_on;
 }

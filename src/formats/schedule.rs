@@ -1,82 +1,85 @@
-//! What is played next. Each format of a match is a `Schedule`.
+//! What every format must answer. Nothing outside this folder knows a format in any other way.
 
-use rand::RngCore;
-use rand_pcg::Pcg64;
+use super::field::Field;
+use super::ranking::{Ranking, rank_by_rating};
+use super::round::Round;
+use super::situation::{Load, Pair, Situation};
+use super::stage_table::StageTable;
+use crate::stats::Fit;
 
-use crate::records::Record;
-use crate::settings::Round;
-use crate::stats::Tally;
-
-/// Two games from one opening, with the sides swapped.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Pair {
-    /// From 1. It decides the opening. Two engines meet at most once in a round.
-    pub(crate) round: u64,
-    /// Places among the plan's engines. The first is p1 in the first game.
-    pub(crate) engines: [usize; 2],
-    /// Which of its two games are not to be played.
-    pub(crate) skip: [bool; 2],
-    /// Its place among all pairs, from 0, if that is fixed. Otherwise it gets the next free one.
-    pub(crate) place: Option<u64>,
-    /// More options for each engine.
-    pub(crate) options: [Vec<(String, String)>; 2],
+/// What is to happen next.
+pub(crate) enum Step {
+    Play(Pair),
+    /// These are the rounds from now on. They are stored before any of their games is played.
+    Decide(Vec<Round>),
+    /// Nothing until a game ends. If none is in play, the run is over.
+    Wait,
 }
 
-impl Pair {
-    /// What is left of the pair that has this number, from 1, and an opening of its own.
-    pub(super) fn numbered(number: u64, engines: [usize; 2], tally: &Tally) -> Pair {
-        let skip = [2 * number - 1, 2 * number].map(|game| tally.game(game).is_some());
-        Pair { round: number, engines, skip, place: Some(number - 1), ..Pair::default() }
-    }
+/// How many games an event is to have, and what it lacks.
+pub(crate) struct Outlook {
+    /// Unknown if only time or the manager will end it.
+    pub(crate) planned: Option<u64>,
+    /// Whether results can add nothing to that number.
+    pub(crate) is_exact: bool,
+    /// In words. There is no verdict while anything is missing.
+    pub(crate) missing: Option<String>,
 }
 
-/// All that a schedule goes by.
-#[derive(Clone, Copy)]
-pub(crate) struct Status<'a> {
-    /// The results so far, and the rounds that have been paired.
-    pub(crate) tally: &'a Tally,
-    /// The games that were handed out and have not ended.
-    pub(crate) in_play: usize,
-    /// How many are played at once.
-    pub(crate) slots: usize,
-    /// How many more games the budget is expected to hold, if there is one.
-    pub(crate) room: Option<u64>,
-}
+/// A schedule keeps nothing that it could not work out again, so each run makes a new one.
+pub(crate) trait Schedule: Send {
+    /// Who meets next. It is asked ahead of results, while games are in play.
+    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> Step;
 
-impl Status<'_> {
-    /// Whether so many more games fit the budget. A match's first are always played.
-    pub(super) fn fits(&self, games: u64) -> bool {
-        self.room.is_none_or(|room| games <= room) || self.tally.games() == 0 && self.in_play == 0
-    }
-}
+    fn outlook(&self, situation: &Situation<'_>, stages: &[StageTable]) -> Outlook;
 
-/// A match that resumes makes a new one. The runner first gives it the stored games, and passes
-/// over any of those that it then asks for.
-pub(crate) trait Schedule {
-    /// The next pair. After `None` it is asked again when a game has ended.
-    fn next(&mut self, status: &Status<'_>) -> Option<Pair>;
+    /// The games of a whole event among so many entrants, unless there is no limit.
+    fn size(&self, entrants: usize) -> Option<u64>;
 
-    /// Asked when it has no pair and none is in play: the rounds as they are to be from now on.
-    /// They are stored, and then come back in the tally. After `None` the match is over.
-    fn decide(&mut self, _status: &Status<'_>) -> Option<Vec<Round>> {
+    /// The games of the shard that is being played, stored or not, if it can be sharded.
+    fn share(&self, _situation: &Situation<'_>) -> Option<u64> {
         None
     }
 
-    /// Hears of each game that counts.
-    fn add(&mut self, _record: &Record) -> anyhow::Result<()> {
+    /// How it ranks the entrants.
+    fn rank(&self, situation: &Situation<'_>, _stages: &[StageTable], fit: &Fit) -> Ranking {
+        rank_by_rating(situation, fit)
+    }
+
+    /// How each stage that has begun stands, if it is played in rounds.
+    fn stages(&self, _situation: &Situation<'_>) -> Vec<StageTable> {
+        Vec::new()
+    }
+
+    /// Refuses an event that this field could not play to its end.
+    fn check(&self, _situation: &Situation<'_>) -> anyhow::Result<()> {
         Ok(())
     }
 
-    /// Whether the match is over at once. Games in play are then dropped, as they could undo a verdict.
-    fn has_ended(&self, results: &Tally) -> bool {
-        results.has_ended(None, 0)
+    /// Whether all its meetings are known in advance. Only then can it be sharded or be a
+    /// sequential test, and only then do the games of old versions stop counting.
+    fn is_dealt(&self) -> bool {
+        false
     }
-}
 
-/// The numbers below `count`, in an order that the seed fixes for good, as PCG's numbers are fixed.
-pub(super) fn by_lot(count: usize, seed: u64, stream: u64) -> Vec<usize> {
-    let mut numbers = Pcg64::new(seed.into(), stream.into());
-    let mut keyed = Vec::from_iter((0..count).map(|place| (numbers.next_u64(), place)));
-    keyed.sort_unstable();
-    keyed.into_iter().map(|(_, place)| place).collect()
+    /// Whether a new version takes over the results of those before it. The games of a meeting
+    /// are then fixed once the event has begun.
+    fn carries_results(&self) -> bool {
+        false
+    }
+
+    /// Whether a game between these engines counts, as the field now is.
+    fn counts(&self, _field: &Field, _engines: [usize; 2]) -> bool {
+        true
+    }
+
+    /// The places in the field of those without whom no game can be played.
+    fn needed(&self, field: &Field) -> Vec<usize> {
+        let competitors = field.competitors().filter_map(|entrant| field.place_of(&entrant.name));
+        let competitors = Vec::from_iter(competitors);
+        if competitors.len() == 2 { competitors } else { Vec::new() }
+    }
+
+    /// Whether later pairings were made from the result of this pair.
+    fn rests_on(&self, situation: &Situation<'_>, pair: u64) -> bool;
 }

@@ -1,116 +1,163 @@
-//! Pairs a Swiss round by weighted matching: nobody meets twice or gets a second bye, and the sum
-//! of the squares of the gaps in points is the least that it can be.
+//! The Swiss: those closest in points meet, and never twice.
+//!
+//! Byes and walkovers follow article C.04.1 of FIDE's handbook, and the tie-breaks follow article 16
+//! of C.07, as it stands from 2026.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use mwmatching::{Matching, SENTINEL};
+use anyhow::bail;
 
-use super::schedule::by_lot;
-use crate::settings::Meeting;
-use crate::stats::Table;
+use super::by_rounds::ByRounds;
+use super::lot::by_lot;
+use super::matching::{Partners, Unmet, unevenness};
+use super::round::Meeting;
+use super::score::Decider;
+use super::situation::Situation;
+use super::stage::{FormatKey, FormatRules, PairingRequest, RoundFormat, Stage};
+use super::stage_table::{Side, StageTable};
 
-/// Wider gaps in half points are scaled down, since the matching adds up their squares in 32 bits.
-const MAX_GAP: f64 = 1000.0;
+inventory::submit!(FormatRules {
+    name: "swiss",
+    keys: &[FormatKey::Rounds],
+    schedule: ByRounds::alone,
+    rounds: Some(&Swiss),
+});
 
-/// The next round among the `field`, or `None` if no pairing is legal. `lot` is a seed and a stream.
-pub(super) fn pair(field: &[&str], table: Option<&Table>, lot: [u64; 2]) -> Option<Vec<Meeting>> {
-    let standings = table.iter().flat_map(|table| &table.standings);
-    let points: HashMap<&str, f64> = standings.map(|it| (it.name.as_str(), it.points)).collect();
-    let halves = |name: &str| 2.0 * points.get(name).unwrap_or(&0.0);
-    let mut order = Vec::from_iter(by_lot(field.len(), lot[0], lot[1]).iter().map(|&it| field[it]));
-    order.sort_by(|a, b| halves(b).total_cmp(&halves(a)));
-    let places: HashMap<&str, usize> = order.iter().copied().zip(0..).collect();
-    // A bye is a meeting with oneself.
-    let met = table.iter().flat_map(|table| table.meetings()).filter_map(|meeting| {
-        let names = [&meeting.engine, meeting.opponent.as_ref().unwrap_or(&meeting.engine)];
-        let [a, b] = names.map(|name| places.get(name.as_str()));
-        Some([*a.min(b)?, *a.max(b)?])
-    });
-    let halves = Vec::from_iter(order.iter().map(|name| halves(name)));
-    let partners = partners(&halves, &met.collect(), table.map_or(0, |it| it.rounds.len()))?;
-    let games = (0..order.len()).filter(|&it| it < partners[it]);
-    let byes = (0..order.len()).filter(|&it| it == partners[it]);
-    let opponent = |it: usize| (it != partners[it]).then(|| order[partners[it]]);
-    Some(games.chain(byes).map(|it| Meeting::new(order[it], opponent(it))).collect())
-}
+/// No field can play more, so a stored plan that asks for more is shown as having so many.
+const MAX_ROUNDS: u64 = 1024;
 
-/// Each entrant's partner, or itself for the bye. `halves` are in order, the most first.
-fn partners(halves: &[f64], met: &HashSet<[usize; 2]>, rounds: usize) -> Option<Vec<usize>> {
-    let count = halves.len();
-    let scale = (MAX_GAP / (halves.first()? - halves.last()?)).min(1.0);
-    let halves = Vec::from_iter(halves.iter().map(|it| (it * scale) as i64));
-    // Two who are further apart than this have someone between them whose meeting they can swap
-    // with, at no loss: each of the two has met too few to forbid them all.
-    let reach = 4 * rounds + 2;
-    let near = (0..count).flat_map(|a| (a + 1..count.min(a + reach + 1)).map(move |b| [a, b]));
-    let legal = Vec::from_iter(near.filter(|meeting| !met.contains(meeting)));
-    let mut bye = None;
-    if count % 2 == 1 {
-        // The lowest entrant without whom the others can be paired.
-        let byes = (0..count).filter(|&it| !met.contains(&[it, it]));
-        let edges = legal.iter().map(|&[a, b]| (a, b, 1));
-        let edges = edges.chain(byes.map(|it| (it, count, 1 + it as i32)));
-        bye = Some(*matching(edges).get(count).filter(|&&it| it != SENTINEL)?);
-    }
-    let cost = |[a, b]: [usize; 2]| (halves[a] - halves[b]).pow(2) as i32;
-    let most = legal.iter().copied().map(cost).max().unwrap_or(0) + 1;
-    let others = legal.iter().filter(|meeting| bye.is_none_or(|bye| !meeting.contains(&bye)));
-    let mut partners = matching(others.map(|&[a, b]| (a, b, most - cost([a, b]))));
-    partners.resize(count, SENTINEL);
-    bye.into_iter().for_each(|bye| partners[bye] = bye);
-    (!partners.contains(&SENTINEL)).then_some(partners)
-}
+struct Swiss;
 
-/// The heaviest among those that pair the most.
-fn matching(edges: impl Iterator<Item = (usize, usize, i32)>) -> Vec<usize> {
-    Matching::new(edges.collect()).max_cardinality().solve()
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    /// The least cost of pairing all who are `left`, by trying every way.
-    fn least(left: &[usize], halves: &[f64], met: &HashSet<[usize; 2]>) -> Option<i64> {
-        let [first, others @ ..] = left else { return Some(0) };
-        let with = |&partner: &usize| {
-            let rest = Vec::from_iter(others.iter().copied().filter(|&it| it != partner));
-            Some((halves[*first] - halves[partner]).powi(2) as i64 + least(&rest, halves, met)?)
-        };
-        others.iter().filter(|&&it| !met.contains(&[*first, it])).filter_map(with).min()
+impl RoundFormat for Swiss {
+    fn rounds(&self, stage: &Stage, entrants: usize) -> u64 {
+        // So many leave at most one entrant who has won every meeting.
+        let halvings = entrants.next_power_of_two().ilog2().into();
+        stage.rounds.unwrap_or(halvings).min(MAX_ROUNDS)
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    fn meetings_to_come(&self, table: &StageTable, entrants: usize) -> u64 {
+        table.rounds_left() * (entrants / 2) as u64
+    }
 
-        #[test]
-        fn a_round_is_paired_as_well_as_trying_every_way_would(
-            points in prop::collection::vec(0..12u8, 2..12),
-            earlier in prop::collection::vec(any::<u64>(), 0..14),
-        ) {
-            let mut halves = Vec::from_iter(points.into_iter().map(f64::from));
-            halves.sort_by(|a, b| b.total_cmp(a));
-            let count = halves.len();
-            let rounds = Vec::from_iter(earlier.iter().map(|&seed| by_lot(count, seed, 0)));
-            let meetings = rounds.iter().flat_map(|round| round.chunks(2));
-            let met = meetings.map(|it| [it[0].min(it[it.len() - 1]), it[0].max(it[it.len() - 1])]);
-            let met = HashSet::from_iter(met);
-            let without = |bye: Option<usize>| {
-                let left = Vec::from_iter((0..count).filter(|&it| Some(it) != bye));
-                Some((bye, least(&left, &halves, &met)?))
+    fn pair(&self, request: &PairingRequest<'_>) -> Option<Vec<Meeting>> {
+        let PairingRequest { field, table, lot: [seed, stream], .. } = *request;
+        if table.rounds_left() == 0 || field.len() < 2 {
+            return None;
+        }
+        let points: HashMap<&str, f64> =
+            table.standings.iter().map(|placing| (placing.name.as_str(), placing.points)).collect();
+        let halves =
+            Vec::from_iter(field.iter().map(|name| 2.0 * points.get(name).unwrap_or(&0.0)));
+        let mut order = by_lot(field.len(), seed, stream);
+        order.sort_by(|&a, &b| halves[b].total_cmp(&halves[a]));
+        let partners = choose(&unmet(request), &order, &halves, table.rounds_left())?;
+        Some(meetings(field, &order, &partners))
+    }
+
+    fn check(&self, request: &PairingRequest<'_>) -> anyhow::Result<()> {
+        let PairingRequest { stage, field, table, .. } = *request;
+        let Some(wanted) = stage.rounds else { return Ok(()) };
+        let unmet = unmet(request);
+        if field.len() < 2 || unmet.lasts(table.rounds_left()) {
+            return Ok(());
+        }
+        let possible = (1..table.rounds_left()).take_while(|&rounds| unmet.lasts(rounds)).count();
+        bail!(
+            "{} entrants cannot play {wanted} rounds of a Swiss without meeting twice; give \
+             --rounds {} or fewer, or play a round robin",
+            field.len(),
+            table.rounds.len() + possible
+        )
+    }
+
+    fn settle(&self, _: &Stage, table: &mut StageTable, _: &Situation<'_>) {
+        table.shows_buchholz = true;
+        let sides = table.sides();
+        let adjusted = adjusted_points(table, &sides);
+        let all_drawn = table.games.iter().sum::<u64>() as f64 / 2.0;
+        let mut rounds_missed = vec![table.rounds.len(); table.seeds.len()];
+        for side in &sides {
+            let placing = &mut table.standings[side.seed];
+            // A round without play is against a dummy with the entrant's own points, up to a limit.
+            let opponent = match side.opponent {
+                Some(opponent) if !side.is_unplayed => adjusted[opponent],
+                Some(opponent) => placing.points.min(adjusted[opponent]),
+                None => placing.points.min(all_drawn),
             };
-            let mut byes = (0..count).rev().filter(|&it| !met.contains(&[it, it])).map(Some);
-            let best = if count % 2 == 0 { without(None) } else { byes.find_map(without) };
-            let found = partners(&halves, &met, rounds.len()).map(|partners| {
-                let meetings = (0..count).filter(|&it| it <= partners[it]);
-                assert!(meetings.clone().all(|it| !met.contains(&[it, partners[it]])));
-                let cost = meetings.map(|it| (halves[it] - halves[partners[it]]).powi(2) as i64);
-                ((0..count).find(|&it| partners[it] == it), cost.sum())
-            });
-            prop_assert_eq!(found, best);
+            placing.add_opponent(opponent, side.points);
+            rounds_missed[side.seed] = rounds_missed[side.seed].saturating_sub(1);
+        }
+        for (placing, missed) in table.standings.iter_mut().zip(rounds_missed) {
+            placing.buchholz += missed as f64 * placing.points.min(all_drawn);
         }
     }
+}
+
+/// Each seed's points, as its opponents' tie-breaks count them: the rounds in which it was not
+/// paired, after the last that it was there for, are drawn.
+fn adjusted_points(table: &StageTable, sides: &[Side]) -> Vec<f64> {
+    let mut first_missed = vec![0; table.seeds.len()];
+    for side in sides.iter().filter(|side| !(side.is_absent && side.is_unplayed)) {
+        first_missed[side.seed] = side.round + 1;
+    }
+    let mut adjusted = Vec::new();
+    for (placing, &first) in table.standings.iter().zip(&first_missed) {
+        adjusted.push(placing.points + table.games[first..].iter().sum::<u64>() as f64 / 2.0);
+    }
+    // A round that it was paired for and lost by a walkover stays lost.
+    for side in sides.iter().filter(|side| side.round >= first_missed[side.seed]) {
+        adjusted[side.seed] -= table.games[side.round] as f64 / 2.0;
+    }
+    adjusted
+}
+
+/// Who of the field may still meet. Two who were paired and played no game may be paired again.
+fn unmet(PairingRequest { field, table, .. }: &PairingRequest<'_>) -> Unmet {
+    let places: HashMap<&str, usize> = field.iter().copied().zip(0..).collect();
+    let mut unmet = Unmet::new(field.len());
+    for score in table.meetings() {
+        let sides = Vec::from_iter(score.names().map(|name| places.get(name.as_str()).copied()));
+        if let [Some(first), Some(second)] = sides[..]
+            && !score.is_unplayed()
+        {
+            unmet.bar([first, second]);
+        }
+        // Whoever has had points without playing gets no bye.
+        if matches!(score.decided_by, Some(Decider::Bye | Decider::Walkover)) {
+            for (place, is_absent) in sides.into_iter().zip(score.is_absent) {
+                if let (Some(place), false) = (place, is_absent) {
+                    unmet.bar([place, place]);
+                }
+            }
+        }
+    }
+    unmet
+}
+
+/// The closest pairing, unless it would leave no way to pair the rounds after it.
+fn choose(unmet: &Unmet, order: &[usize], halves: &[f64], rounds_left: u64) -> Option<Partners> {
+    let leaves_a_way = |round: &Partners| unmet.after(round).lasts(rounds_left - 1);
+    let closest = unmet.closest(order, halves)?;
+    if leaves_a_way(&closest) {
+        return Some(closest);
+    }
+    let mut drawn = unmet.draw(rounds_left).unwrap_or_default();
+    drawn.sort_by(|a, b| unevenness(a, halves).total_cmp(&unevenness(b, halves)));
+    drawn.into_iter().find(leaves_a_way).or(Some(closest))
+}
+
+/// The meetings from the top of the `order` down, and then the bye.
+fn meetings(field: &[&str], order: &[usize], partners: &Partners) -> Vec<Meeting> {
+    let mut is_listed = vec![false; field.len()];
+    let mut meetings = Vec::new();
+    for &entrant in order {
+        let partner = partners[entrant];
+        if !is_listed[entrant] && partner != entrant {
+            meetings.push(Meeting::new(field[entrant], Some(field[partner])));
+            is_listed[partner] = true;
+        }
+    }
+    let bye = order.iter().find(|&&entrant| partners[entrant] == entrant);
+    meetings.extend(bye.map(|&entrant| Meeting::new(field[entrant], None)));
+    meetings
 }

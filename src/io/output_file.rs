@@ -5,11 +5,11 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf, absolute};
+use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::atomic::{check_writable, write_atomically};
+use super::atomic::{check_writable, create_folder, write_atomically};
 
 #[cfg(unix)]
 const ATTRIBUTE: &str = "user.gobeta.checksum";
@@ -32,20 +32,10 @@ impl OutputFile {
     }
 
     /// Refuses a path that cannot be written, or that holds something else. Call it before the work.
+    ///
+    /// The folder is made if it is missing.
     pub(crate) fn check(&self, path: &Path) -> anyhow::Result<()> {
         self.check_for(path, None)
-    }
-
-    /// As `check`, but any path will do whose folder comes with one that is `to_be_made`.
-    pub(crate) fn check_unless_in(
-        &self,
-        to_be_made: Option<&Path>,
-        path: &Path,
-    ) -> anyhow::Result<()> {
-        let (to_be_made, file) = (to_be_made.map(absolute).transpose()?, absolute(path)?);
-        let is_coming =
-            |(new, folder): (PathBuf, &Path)| !folder.exists() && new.starts_with(folder);
-        if to_be_made.zip(file.parent()).is_some_and(is_coming) { Ok(()) } else { self.check(path) }
     }
 
     /// Writes the file in one step, unless something else has been put there meanwhile.
@@ -90,6 +80,9 @@ impl OutputFile {
             "{flag} would replace {file}, which is not as {flag} wrote it; give {flag} another \
              file, or delete that one"
         );
+        if let Some(folder) = path.parent().filter(|it| *it != Path::new("") && !it.exists()) {
+            create_folder(folder).with_context(|| format!("cannot write {file}"))?;
+        }
         Ok(check_writable(path)?)
     }
 

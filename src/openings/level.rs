@@ -17,7 +17,7 @@ use crate::search::{Engine, Limits, Request};
 /// How many random lines are drawn for each thread at a time.
 const BATCH: usize = 16;
 /// After this many lines in a row with nothing new and level, there is taken to be no more.
-const PATIENCE: usize = 5000;
+pub(super) const PATIENCE: usize = 5000;
 /// A search this much shallower weeds out the positions that are `FAR` beans outside the bounds.
 const GLANCE: u64 = 4;
 const FAR: i32 = 4;
@@ -31,23 +31,6 @@ pub(crate) struct LevelSearch {
     /// The largest lead that counts as level, in beans.
     pub(crate) within: i32,
     pub(crate) seed: u64,
-}
-
-/// The opening of one pair of games. Without the seed, no number of others tell anything of it.
-pub(crate) fn fresh_opening(
-    start: Start,
-    rules: Rules,
-    seed: u64,
-    pair: u64,
-) -> anyhow::Result<Position> {
-    // With fewer turns there are so few that some would come again in a large event.
-    let search = LevelSearch { start, rules, turns: 8, depth: 10, within: 4, seed };
-    let hash = blake3::hash(&[seed, pair].map(u64::to_le_bytes).concat());
-    let (mut random, engine) = (Pcg64::from_seed(hash.into()), Engine::new(1)?);
-    let mut drawn = (0..PATIENCE).filter_map(|_| search.wander(&mut random));
-    let level = drawn.find(|position| !position.is_over() && search.is_level(position, &engine));
-    level
-        .ok_or_else(|| anyhow::anyhow!("found no level opening under these rules; give --openings"))
 }
 
 impl LevelSearch {
@@ -82,7 +65,7 @@ impl LevelSearch {
         Ok(found)
     }
 
-    fn wander(&self, random: &mut Pcg64) -> Option<Position> {
+    pub(super) fn wander(&self, random: &mut Pcg64) -> Option<Position> {
         let mut position = Position::start(self.start);
         while position.is_race() || position.played() < self.turns {
             position = self.rules.play(&position, position.moves().choose(random)?.into()).ok()?;
@@ -99,7 +82,7 @@ impl LevelSearch {
     }
 
     /// Scores swing from one depth to the next, so two must agree.
-    fn is_level(&self, position: &Position, engine: &Engine) -> bool {
+    pub(super) fn is_level(&self, position: &Position, engine: &Engine) -> bool {
         engine.clear();
         let is_within = |depth: u64, beans: i32| {
             let request = Request::new(*position, self.rules, Limits::depth(depth.max(1)));

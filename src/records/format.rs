@@ -58,3 +58,8 @@ pub(crate) fn from_json<T: DeserializeOwned>(
     value["version"] = version.into();
     Ok(serde_json::from_value(value)?)
 }
+
+/// Whether any game is stored in a match's folder.
+pub(crate) fn has_games(folder: &Path) -> bool {
+    has_content(&folder.join(GAMES))
+}

@@ -1,5 +1,6 @@
-//! `match.json`: the settings and the roster that a folder's games were played under.
+//! `match.json`: the plan, the roster and the decisions that a folder's games were played under.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
@@ -8,13 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::format::{MANIFEST, from_json};
 use super::migrate;
-use super::record::Record;
+use super::record::{Record, Slot};
 use super::roster::Roster;
 use super::version::Scanner;
+use crate::formats::Decisions;
 use crate::io::{Shard, as_text, fingerprint, read_text, write_atomically};
-use crate::settings::{Contest, Decisions, Event, OptionTypes, Plan};
+use crate::settings::{Anchor, OptionTypes, Plan};
 
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 /// The largest file that is read, in MiB.
 const MAX_FILE: u64 = 1024;
 
@@ -23,15 +25,16 @@ pub(crate) struct Manifest {
     version: u32,
     /// Given once, so that games which have left their folders can still be told apart.
     #[serde(rename = "match")]
-    pub(super) id: String,
+    pub(crate) id: String,
     #[serde(with = "as_text")]
     pub(crate) shard: Shard,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) title: Option<String>,
+    pub(crate) title: Option<String>,
     #[serde(default, skip_serializing_if = "Contest::is_none")]
-    contest: Contest,
+    pub(crate) contest: Contest,
     /// With the engines that are playing now.
-    pub(crate) settings: Plan,
+    #[serde(rename = "settings")]
+    pub(crate) plan: Plan,
     pub(crate) roster: Roster,
     #[serde(default, skip_serializing_if = "Decisions::is_empty")]
     pub(crate) decisions: Decisions,
@@ -39,75 +42,80 @@ pub(crate) struct Manifest {
     pub(crate) option_types: OptionTypes,
 }
 
+/// What a contest adds to the standings of its match.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Contest {
+    /// The entrants that do not play, each with a reason that may be published.
+    pub(crate) left_out: BTreeMap<String, String>,
+    /// The entrants that keep their places, but play nothing until the manager has mended something.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) waiting: BTreeSet<String>,
+    /// The engines that every entrant is marked against.
+    pub(crate) references: Vec<String>,
+    /// Fixes the ratings, unless a report asks for another.
+    pub(crate) anchor: Option<Anchor>,
+}
+
+/// The name that each entrant is published under, by its own.
+pub(crate) type Aliases = BTreeMap<String, String>;
+
+impl Contest {
+    pub(crate) fn is_none(&self) -> bool {
+        *self == Contest::default()
+    }
+}
+
 impl Manifest {
     /// A match that begins now, with the engines' files as they are.
     pub(crate) fn new(plan: &Plan, shard: Shard, scanner: &Scanner) -> anyhow::Result<Manifest> {
-        let versions = plan.engines.iter().map(|engine| scanner.version(engine));
-        let roster = Roster::new(&plan.engines, versions.collect::<anyhow::Result<_>>()?);
-        // Shards never talk, so each must come to the same one.
+        let roster = Roster::new(&plan.engines, scanner)?;
+        // Shards never talk, so each must come to the same id.
         let id = fingerprint([plan.fixed().to_string(), serde_json::to_string(&roster)?]);
-        let manifest = Manifest {
+        Ok(Manifest { id, shard, plan: plan.clone(), roster, ..Manifest::blank() })
+    }
+
+    /// Stands in for the manifest of games that are away from their folder.
+    pub(crate) fn blank() -> Manifest {
+        Manifest {
             version: VERSION,
-            id,
-            shard,
-            title: plan.event.title.clone(),
-            contest: plan.event.contest.clone(),
-            settings: plan.clone(),
-            roster,
+            id: String::new(),
+            shard: Shard::WHOLE,
+            title: None,
+            contest: Contest::default(),
+            plan: Plan::default(),
+            roster: Roster::default(),
             decisions: Decisions::default(),
             option_types: OptionTypes::new(),
-        };
-        Ok(manifest.with_event())
+        }
     }
 
     /// The manifest of a folder, if it has one.
-    pub(super) fn read(folder: &Path) -> anyhow::Result<Option<Manifest>> {
+    pub(crate) fn read(folder: &Path) -> anyhow::Result<Option<Manifest>> {
         let path = folder.join(MANIFEST);
         if !path.exists() {
             return Ok(None);
         }
         let text = read_text(&path, MAX_FILE)?.join("\n");
-        let unreadable = || format!("cannot read {}", path.display());
-        let manifest: Manifest =
-            from_json(&text, VERSION, migrate::manifest).with_context(unreadable)?;
-        ensure!(
-            manifest.roster.fits(&manifest.settings.engines),
-            "{}: expected the engines of its roster in its settings, found others",
-            unreadable()
-        );
-        ensure!(
-            manifest.decisions.fit(manifest.settings.stages().len()),
-            "{}: expected rounds that fit its settings, found others",
-            unreadable()
-        );
-        Ok(Some(manifest.with_event()))
+        let manifest = Manifest::parse(&text);
+        Ok(Some(manifest.with_context(|| format!("cannot read {}", path.display()))?))
     }
 
-    /// Tells its settings all else that is known of the match.
-    pub(super) fn with_event(mut self) -> Manifest {
-        let (mut withdrawn, replaced) = self.roster.withdrawn_and_replaced();
-        withdrawn.retain(|name| !self.contest.left_out.contains_key(name));
-        self.settings.event = Event {
-            id: self.id.clone(),
-            title: self.title.clone(),
-            withdrawn,
-            replaced,
-            late: self.roster.late(),
-            entries: self.roster.entries(),
-            decisions: self.decisions.clone(),
-            contest: self.contest.clone(),
-            option_types: self.option_types.clone(),
-        };
-        self
-    }
-
-    /// Whether a game counts. Where pairings are dealt, these very versions must be playing now,
-    /// and meet. A game that was stored without its slot gets it here.
-    pub(super) fn counts(&self, record: &mut Record) -> bool {
-        let plan = &self.settings;
-        record.slot = record.slot.or_else(|| self.roster.first_slot(record, plan.heads() > 0));
-        let places = record.slot.and_then(|slot| self.roster.places(slot));
-        !plan.is_dealt() || places.is_some_and(|places| plan.meet(places))
+    fn parse(text: &str) -> anyhow::Result<Manifest> {
+        let manifest: Manifest = from_json(text, VERSION, migrate::manifest)?;
+        let Manifest { plan, roster, decisions, .. } = &manifest;
+        ensure!(
+            roster.fits(&plan.engines),
+            "expected the engines of its roster in its settings, found others"
+        );
+        for (place, stage) in plan.stages.iter().enumerate() {
+            stage.check_for_rounds(place == 0)?;
+        }
+        ensure!(
+            decisions.fit(plan.stages_by_rounds()),
+            "expected rounds that fit its settings, found others"
+        );
+        Ok(manifest)
     }
 
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
@@ -115,5 +123,39 @@ impl Manifest {
             serde_json::to_writer_pretty(&mut *out, self)?;
             writeln!(out)
         })
+    }
+
+    /// A game's slot, which an older record may leave to be worked out.
+    pub(crate) fn slot_of(&self, record: &Record) -> Option<Slot> {
+        record.slot.or_else(|| {
+            let one_round = Plan { engines: Vec::new(), games: Some(1), ..self.plan.clone() };
+            let meetings = one_round.schedule().size(self.roster.first_entries().len())?;
+            self.roster.first_slot(record, meetings)
+        })
+    }
+
+    /// Every entrant's name that it holds, whether or not the entrant plays.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        let entries = self.roster.entries().iter().map(|entry| &entry.engine.name);
+        entries.chain(self.contest.left_out.keys()).chain(&self.contest.waiting)
+    }
+
+    /// Puts each entrant's alias wherever it has the name.
+    pub(super) fn rename(&mut self, aliases: &Aliases) {
+        let renamed = |name: String| aliases.get(&name).cloned().unwrap_or(name);
+        let rename = |name: &mut String| *name = renamed(std::mem::take(name));
+        for engine in &mut self.plan.engines {
+            rename(&mut engine.name);
+        }
+        self.roster.rename(rename);
+        for round in &mut self.decisions.rounds {
+            round.rename(rename);
+        }
+        let left_out = std::mem::take(&mut self.contest.left_out).into_iter();
+        self.contest.left_out = left_out.map(|(name, why)| (renamed(name), why)).collect();
+        let waiting = std::mem::take(&mut self.contest.waiting).into_iter();
+        self.contest.waiting = waiting.map(renamed).collect();
+        let types = std::mem::take(&mut self.option_types).into_iter();
+        self.option_types = types.map(|(name, types)| (renamed(name), types)).collect();
     }
 }

@@ -31,8 +31,42 @@ pub(super) fn record(record: &mut Value) {
     }
 }
 
-/// Manifests of versions 1 and 2 had no roster. Before 4, the playing versions stood beside it too.
+/// Before version 5, so many games stood for no limit.
+const ENDLESS: u64 = 1_000_000_000;
+
 pub(super) fn manifest(manifest: &mut Value) {
+    if manifest["version"].as_u64() < Some(4) {
+        add_roster(manifest);
+    }
+    if let Some(plan) = manifest.get_mut("settings") {
+        open_the_games(plan);
+        let stages = plan.get_mut("stages").and_then(Value::as_array_mut);
+        for stage in stages.into_iter().flatten() {
+            open_the_games(stage);
+        }
+    }
+    mark_references(manifest);
+}
+
+fn open_the_games(plan_or_stage: &mut Value) {
+    if plan_or_stage["games"].as_u64() >= Some(ENDLESS) {
+        plan_or_stage["games"] = Value::Null;
+    }
+}
+
+/// Before version 5, only a contest's present references were known as such.
+fn mark_references(manifest: &mut Value) {
+    let references = manifest["contest"]["references"].as_array().cloned().unwrap_or_default();
+    let entries = manifest.pointer_mut("/roster/entries").and_then(Value::as_array_mut);
+    for entry in entries.into_iter().flatten() {
+        if entry.is_object() && references.contains(&entry["engine"]["name"]) {
+            entry["reference"] = true.into();
+        }
+    }
+}
+
+/// Manifests of versions 1 and 2 had no roster. Version 3 had one only after a change.
+fn add_roster(manifest: &mut Value) {
     if manifest["settings"]["gauntlet"] == true {
         manifest["settings"]["format"] = "gauntlet".into();
     }
@@ -41,24 +75,24 @@ pub(super) fn manifest(manifest: &mut Value) {
         return;
     }
     let engines = manifest["settings"]["engines"].as_array().cloned().unwrap_or_default();
-    let entry = |(place, engine)| {
+    let mut entries = Vec::new();
+    for (place, engine) in engines.iter().enumerate() {
         let files = manifest["fingerprints"].get(place).cloned().unwrap_or(json!({}));
-        json!({"engine": engine, "fingerprint": files})
-    };
-    let entries = Vec::from_iter(engines.iter().enumerate().map(entry));
-    let (first, playing) = (entries.len(), Vec::from_iter(0..entries.len()));
+        entries.push(json!({"engine": engine, "fingerprint": files}));
+    }
+    let playing = Vec::from_iter(0..entries.len());
     manifest["roster"] =
-        json!({"entries": entries, "first": first, "playing": playing, "changes": 0});
+        json!({"entries": entries, "first": entries.len(), "playing": playing, "changes": 0});
 }
 
 /// Older versions held the size and CRC-32 of some of an entry's files, or nothing. If those files
 /// are still the same, `was` becomes the version that the entry has `now`.
 pub(crate) fn rehash(was: &mut Version, entry: &Entry, now: &Version) {
-    let launch = entry.launch();
     let is_checksum = |hash: &String| hash.contains(':');
     if !was.0.is_empty() && !was.0.values().any(is_checksum) {
         return;
     }
+    let launch = entry.launch();
     for (word, hash) in &mut was.0 {
         let mut paths = launch.find(word).into_iter().chain([launch.path(word)]);
         if paths.any(|path| checksum(path).is_ok_and(|it| it == *hash)) {
@@ -72,8 +106,10 @@ pub(crate) fn rehash(was: &mut Version, entry: &Entry, now: &Version) {
 }
 
 fn checksum(path: PathBuf) -> io::Result<String> {
-    let (size, mut hasher) = (path.metadata()?.len(), crc32fast::Hasher::new());
-    let (mut file, mut chunk) = (File::open(path)?.take(size), vec![0; 1 << 16]);
+    let size = path.metadata()?.len();
+    let mut file = File::open(path)?.take(size);
+    let mut hasher = crc32fast::Hasher::new();
+    let mut chunk = vec![0; 1 << 16];
     while let count @ 1.. = file.read(&mut chunk)? {
         hasher.update(&chunk[..count]);
     }

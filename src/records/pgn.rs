@@ -7,11 +7,12 @@ use std::fmt;
 use std::time::Duration;
 
 use super::format::timestamp;
+use super::manifest::Manifest;
 use super::record::{Record, Termination};
 use crate::io::{excerpt, sanitise};
 use crate::protocol::variant_options;
 use crate::rules::{Outcome, Player};
-use crate::settings::{Limit, Plan};
+use crate::settings::Limit;
 
 /// The standard's longest line of moves, and its longest string.
 const WIDTH: usize = 79;
@@ -21,8 +22,8 @@ const TAGS: &str = "Event Site Date Round White Black Result BlackTimeControl FE
     GameDuration GameEndTime GameStartTime Leftovers OriginalResult Passing PlyCount Position \
     Score SetUp Termination TimeControl Variant WhiteTimeControl";
 
-/// A game, and its match's settings if they are known. It displays as it may be published.
-pub(crate) struct Pgn<'a>(pub(crate) &'a Record, pub(crate) Option<&'a Plan>);
+/// A game, and its match's manifest if that is known. It displays as it may be published.
+pub(crate) struct Pgn<'a>(pub(crate) &'a Record, pub(crate) Option<&'a Manifest>);
 
 impl fmt::Display for Pgn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -53,8 +54,8 @@ impl Pgn<'_> {
     }
 
     fn seven_tag_roster(&self) -> [(&'static str, String); 7] {
-        let &Pgn(record, plan) = self;
-        let title = plan.and_then(|plan| plan.event.title.clone());
+        let &Pgn(record, manifest) = self;
+        let title = manifest.and_then(|manifest| manifest.title.clone());
         let event = title.unwrap_or_else(|| excerpt(&format!("gobeta match {}", record.match_id)));
         let date = self.start().map(|start| timestamp(start)[..10].replace('-', "."));
         [
@@ -70,7 +71,7 @@ impl Pgn<'_> {
 
     /// The standard wants them in ASCII order.
     fn other_tags(&self) -> BTreeMap<&'static str, String> {
-        let &Pgn(record, plan) = self;
+        let &Pgn(record, manifest) = self;
         let ended = record.ruling.as_ref().map_or(record.termination, |_| Termination::Adjudicated);
         let mut tags = BTreeMap::from([
             ("Leftovers", record.rules.leftovers.to_string()),
@@ -85,13 +86,14 @@ impl Pgn<'_> {
         tags.extend(record.ruling.iter().map(|it| ("OriginalResult", result(it.original).into())));
         if let (Some(start), Some(millis)) = (self.start(), record.duration) {
             let stamp = |time| timestamp(time).replace('Z', " UTC");
-            let (hours, minutes, seconds) =
-                (millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60);
+            let hours = millis / 3_600_000;
+            let minutes = millis / 60_000 % 60;
+            let seconds = millis / 1000 % 60;
             tags.insert("GameDuration", format!("{hours:02}:{minutes:02}:{seconds:02}"));
             tags.insert("GameEndTime", stamp(start + Duration::from_millis(millis.into())));
             tags.insert("GameStartTime", stamp(start));
         }
-        let limit = |name| Some(plan?.engines.iter().find(|it| it.name == name)?.limit);
+        let limit = |name| Some(manifest?.plan.engines.iter().find(|it| it.name == name)?.limit);
         if let (Some(white), Some(black)) = (limit(record.p1.as_str()), limit(record.p2.as_str())) {
             let shared =
                 standard_control(white).filter(|it| Some(it) == standard_control(black).as_ref());
@@ -228,7 +230,9 @@ fn termination(termination: Termination) -> &'static str {
 /// A move of p2's has a number, as in `2...`, unless it comes straight after one of p1's.
 fn moves(record: &Record) -> Vec<String> {
     let has_comments = record.started.is_some();
-    let (mut tokens, mut number, mut last) = (Vec::new(), 0, Player::P2);
+    let mut tokens = Vec::new();
+    let mut number = 0;
+    let mut last = Player::P2;
     for (ply, hole) in record.moves.iter().enumerate() {
         let mover = hole.side();
         let is_reply = (last, mover) == (Player::P1, Player::P2);
@@ -239,7 +243,9 @@ fn moves(record: &Record) -> Vec<String> {
             Player::P2 => {}
         }
         tokens.push(hole.to_string());
-        tokens.extend(has_comments.then(|| comment(record, ply)));
+        if has_comments {
+            tokens.push(comment(record, ply));
+        }
         last = mover;
     }
     tokens

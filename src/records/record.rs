@@ -13,7 +13,8 @@ use crate::client::{Answer, Deadline, Failure, Fault};
 use crate::io::{Shard, as_text};
 use crate::openings::Opening;
 use crate::rules::{Game, Hole, Outcome, Player, Position, Rules};
-use crate::settings::{Plan, Sprt};
+use crate::settings::Plan;
+use crate::stats::Sprt;
 
 const VERSION: u32 = 3;
 
@@ -167,12 +168,12 @@ impl Forfeit {
 }
 
 impl Record {
-    /// A game between these engines of the plan, with no moves yet and its result still to be set.
-    pub(crate) fn new(plan: &Plan, game: u64, engines: [usize; 2], opening: Opening) -> Record {
-        let [p1, p2] = engines.map(|place| plan.engines[place].name.clone());
+    /// A game between the engines of these names, with no moves yet and its result still to be set.
+    pub(crate) fn new(plan: &Plan, game: u64, names: [&str; 2], opening: Opening) -> Record {
+        let [p1, p2] = names.map(str::to_owned);
         Record {
             version: VERSION,
-            match_id: plan.event.id.clone(),
+            match_id: String::new(),
             game,
             p1,
             p2,
@@ -220,7 +221,8 @@ impl Record {
         let winner = forfeit.player.opponent();
         self.result = if forfeit.both { Outcome::Draw } else { Outcome::Win(winner) };
         self.termination = Termination::by(&forfeit.fault.cause);
-        (self.fault, self.proof) = (Some(forfeit), None);
+        self.fault = Some(forfeit);
+        self.proof = None;
     }
 
     /// Reads a line, and replays it. So a record that was read holds a legal game.
@@ -228,7 +230,8 @@ impl Record {
     /// The result is taken as written, since an arbiter may overrule one.
     pub(crate) fn parse(line: &str) -> anyhow::Result<Record> {
         let record: Record = from_json(line, VERSION, migrate::record)?;
-        record.check().map(|()| record)
+        record.check()?;
+        Ok(record)
     }
 
     fn check(&self) -> anyhow::Result<()> {
@@ -238,13 +241,15 @@ impl Record {
         ensure!(!is_garbled, "expected names in UTF-8, found other bytes; save the file as UTF-8");
         let lengths = [self.times.len(), self.depths.len(), self.evals.len(), self.nodes.len()];
         ensure!(lengths == [self.moves.len(); 4], "expected a time, depth, eval and nodes a move");
+        ensure!(self.game < 1 << 62, "expected a lower game number, found {}", self.game);
         self.replay().map(drop)
     }
 
     pub(crate) fn replay(&self) -> anyhow::Result<Game> {
         let mut game = Game::new(self.rules, self.fen);
         let played = game.play_all(self.moves.iter().copied());
-        played.map(|()| game).map_err(|(hole, why)| anyhow!("the move {hole} is illegal: {why}"))
+        played.map_err(|(hole, why)| anyhow!("the move {hole} is illegal: {why}"))?;
+        Ok(game)
     }
 
     /// The position before each move, and then the last one.
@@ -264,6 +269,17 @@ impl Record {
     pub(crate) fn has_forfeited(&self, player: Player) -> bool {
         let both = self.fault.as_ref().is_some_and(|fault| fault.both);
         self.offender().is_some_and(|offender| both || offender == player)
+    }
+
+    /// Whether the player forfeited, and no ruling has set that aside by giving it more than it had.
+    pub(crate) fn forfeit_stands(&self, player: Player) -> bool {
+        let is_as_played = self.ruling.as_ref().is_none_or(|it| it.original == self.result);
+        self.has_forfeited(player)
+            && (is_as_played || self.result == Outcome::Win(player.opponent()))
+    }
+
+    pub(crate) fn has_moved(&self, player: Player) -> bool {
+        self.moves.iter().any(|hole| hole.side() == player)
     }
 
     /// The player who forfeited without getting ready, so that no game took place.

@@ -31,6 +31,11 @@ impl StopRequest {
         Ok((StopRequest::listen(folder), held))
     }
 
+    /// Keeps any contest from starting in a folder while the file is held. `None` if one is running.
+    pub(crate) fn hold_if_idle(folder: &Path) -> anyhow::Result<Option<File>> {
+        lock(folder, CONTEST_LOCK)
+    }
+
     pub(crate) fn is_made(&self) -> bool {
         self.0.exists()
     }

@@ -1,4 +1,4 @@
-//! A match's folder while it is being played: locked, checked against the settings, and added to.
+//! A match's folder while it is being played: locked, and added to.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -6,90 +6,70 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::format::{GAMES, MANIFEST, PGN, has_content};
-use super::game_set::GameSet;
-use super::lock::{lock_folder, open_to_add};
+use super::format::{GAMES, LOCK, PGN, has_content};
+use super::lock::{lock, lock_folder, open_to_add};
 use super::manifest::Manifest;
-use super::pgn::Pgn;
 use super::reader::read_games;
 use super::record::Record;
-use super::resume::Resume;
-use super::rulings::Rulings;
-use super::version::Scanner;
 use crate::io::write_atomically;
-use crate::settings::Decisions;
 
 pub(crate) struct Store {
     pub(crate) folder: PathBuf,
-    pub(crate) manifest: Manifest,
-    /// As they were when the games were last read.
-    rulings: Rulings,
-    /// The highest number of any game, whether it counts or not.
-    pub(crate) last_game: u64,
     _lock: File,
 }
 
 impl Store {
-    /// Locks the folder for the match that `new` describes, and as yet changes nothing in it.
-    ///
-    /// It also returns how the roster changes, for the user to hear.
-    pub(crate) fn open(
-        folder: &Path,
-        new: Manifest,
-        resume: Resume,
-        scanner: &Scanner,
-    ) -> anyhow::Result<(Store, Vec<String>)> {
-        let lock = lock_folder(folder)?;
-        let (manifest, news) = resume.reconcile(folder, new, scanner)?;
-        Ok((Store::new(folder, manifest, lock), news))
+    /// Makes and locks the folder, and as yet changes nothing in it.
+    pub(crate) fn open(folder: &Path) -> anyhow::Result<Store> {
+        Ok(Store { _lock: lock_folder(folder)?, folder: folder.to_owned() })
     }
 
-    pub(super) fn new(folder: &Path, manifest: Manifest, lock: File) -> Store {
-        let (folder, rulings) = (folder.to_owned(), Rulings::default());
-        Store { folder, manifest, rulings, last_game: 0, _lock: lock }
+    /// Locks a folder that is there, unless a match is running in it.
+    pub(crate) fn open_if_idle(folder: &Path) -> anyhow::Result<Option<Store>> {
+        Ok(lock(folder, LOCK)?.map(|lock| Store { folder: folder.to_owned(), _lock: lock }))
     }
 
-    /// This one step is the whole of a change of roster, so a kill cannot leave half of it.
-    pub(crate) fn begin(&self) -> anyhow::Result<()> {
+    /// Returns once it is on the disk itself. This one step is the whole of a change of roster or
+    /// of a new round, so a kill cannot leave half of either.
+    pub(crate) fn write_manifest(&self, manifest: &Manifest) -> anyhow::Result<()> {
         open_to_add(&self.folder.join(GAMES))?;
-        Ok(self.manifest.write(&self.folder)?)
+        Ok(manifest.write(&self.folder)?)
     }
 
-    /// Shows `visit` the games that count, makes the PGN agree, and leaves their file fit to add to.
+    /// Shows `count` each game of the match with this `id`, and leaves their file fit to add to.
+    /// The PGN is made again from what `count` returns, which is nothing for a game that does not count.
     pub(crate) fn recover(
-        &mut self,
-        mut visit: impl FnMut(&Record) -> anyhow::Result<()>,
+        &self,
+        id: &str,
+        mut count: impl FnMut(Record) -> Option<String>,
     ) -> anyhow::Result<()> {
         let path = self.folder.join(GAMES);
         if !has_content(&path) {
             return Ok(());
         }
-        self.rulings = Rulings::read(&self.folder)?;
-        let (mut read, mut seen) = (Ok(false), GameSet::default());
+        let mut read = Ok(false);
         let written = write_atomically(&self.folder.join(PGN), |pgn| {
+            // Every game is read even if the PGN fails, since an error in the games matters more.
             let mut written = Ok(());
-            read = read_games(&path, |mut record, _| {
+            read = read_games(&path, |record, _| {
                 ensure!(
-                    record.match_id == self.manifest.id,
+                    record.match_id == id,
                     "game {} in {} is from another match; take it out, or use another --out",
                     record.game,
                     path.display()
                 );
-                self.last_game = self.last_game.max(record.game);
-                if self.manifest.counts(&mut record) {
-                    self.rulings.apply(&mut record);
-                    visit(&record)?;
-                    if seen.insert(record.game) && written.is_ok() {
-                        written = write!(pgn, "{}", Pgn(&record, Some(&self.manifest.settings)));
-                    }
+                if let Some(text) = count(record)
+                    && written.is_ok()
+                {
+                    written = pgn.write_all(text.as_bytes());
                 }
                 Ok(())
             });
             if read.is_ok() { written } else { Err(io::ErrorKind::InvalidData.into()) }
         });
-        let torn = read?;
+        let is_torn = read?;
         written?;
-        if torn || !is_as_written(&path)? {
+        if is_torn || !is_as_written(&path)? {
             write_atomically(&path, |out| {
                 let copied = read_games(&path, |_, line| Ok(writeln!(out, "{line}")?));
                 copied.map(drop).map_err(io::Error::other)
@@ -98,26 +78,17 @@ impl Store {
         Ok(())
     }
 
-    /// Returns once they are on the disk itself.
-    pub(crate) fn decide(&mut self, decisions: &Decisions) -> anyhow::Result<()> {
-        self.manifest.decisions = decisions.clone();
-        self.manifest.settings.event.decisions = decisions.clone();
-        let written = self.manifest.write(&self.folder);
-        written.with_context(|| format!("cannot write {}", self.folder.join(MANIFEST).display()))
+    /// For a PGN that could not be made again, and would now be wrong.
+    pub(crate) fn remove_pgn(&self) {
+        let _ = std::fs::remove_file(self.folder.join(PGN));
     }
 
-    /// Whether `gobeta overrule` has been here since the games were read.
-    pub(crate) fn has_new_rulings(&self) -> anyhow::Result<bool> {
-        Ok(Rulings::read(&self.folder)? != self.rulings)
-    }
-
-    /// Returns once the games are on the disk itself.
-    pub(crate) fn append(&self, records: &[Record]) -> anyhow::Result<()> {
-        let (mut lines, mut pgn) = (Vec::new(), Vec::new());
+    /// Returns once the games are on the disk itself. `pgn` is the same games in that form.
+    pub(crate) fn append(&self, records: &[Record], pgn: &str) -> anyhow::Result<()> {
+        let mut lines = Vec::new();
         for record in records {
             serde_json::to_writer(&mut lines, record)?;
             lines.push(b'\n');
-            write!(pgn, "{}", Pgn(record, Some(&self.manifest.settings)))?;
         }
         let failed = |name| {
             let advice = format!("the same command resumes from {GAMES} once that is mended");
@@ -128,22 +99,29 @@ impl Store {
         games
             .and_then(|file| add_whole(&file, &lines).and_then(|()| file.sync_data()))
             .with_context(|| failed(GAMES))?;
-        // It needs no sync, as it is made again from the records on each start.
-        add_whole(&open_to_add(&self.folder.join(PGN))?, &pgn).with_context(|| failed(PGN))
+        // The PGN needs no sync, as it is made again from the records on each start.
+        let pgn_file = open_to_add(&self.folder.join(PGN))?;
+        add_whole(&pgn_file, pgn.as_bytes()).with_context(|| failed(PGN))
     }
 }
 
 /// Adds all of `bytes` or none.
 fn add_whole(mut file: &File, bytes: &[u8]) -> io::Result<()> {
     let length = file.metadata()?.len();
-    file.write_all(bytes).inspect_err(|_| _ = file.set_len(length))
+    let written = file.write_all(bytes);
+    if written.is_err() {
+        let _ = file.set_len(length);
+    }
+    written
 }
 
 /// Whether a file starts and ends as we write it. An editor may have saved it another way.
 fn is_as_written(path: &Path) -> io::Result<bool> {
-    let (mut file, mut first, mut last) = (File::open(path)?, [0], [0]);
+    let mut file = File::open(path)?;
+    let mut first = [0];
     file.read_exact(&mut first)?;
+    let mut last = [0];
     file.seek(SeekFrom::End(-1))?;
     file.read_exact(&mut last)?;
-    Ok((&first, &last) == (b"{", b"\n"))
+    Ok(first == *b"{" && last == *b"\n")
 }

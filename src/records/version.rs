@@ -17,7 +17,7 @@ use super::format::is_output;
 use super::named_files::named_files;
 use super::nearby_files::{EngineFile, nearby_files};
 use crate::io::excerpt;
-use crate::settings::Entry;
+use crate::settings::{Entry, Role};
 
 /// The most that an entry's settings may name.
 const MAX_FILES: usize = 20_000;
@@ -135,8 +135,12 @@ impl Scanner {
     }
 
     pub(crate) fn version(&self, entry: &Entry) -> anyhow::Result<Version> {
-        let named = self.named(entry)?;
         let mut version = Version::default();
+        // An update of gobeta or of an interpreter must not make new versions of a contest's engines.
+        if entry.role != Role::Engine {
+            return Ok(version);
+        }
+        let named = self.named(entry)?;
         for NamedFile { file, facts, .. } in &named {
             let hash = self.hash(&file.path, facts, u64::MAX)?;
             // A word may name both a file here and a program on the PATH.
@@ -162,6 +166,9 @@ impl Scanner {
 
     /// A file by which `now` is another version of this entry than `was`.
     pub(crate) fn change(&self, entry: &Entry, was: &Version, now: &Version) -> Option<String> {
+        if entry.role != Role::Engine {
+            return None;
+        }
         let file = was.differences(now).find(|file| self.has_changed(entry, file, was, now))?;
         Some(file.escape_debug().to_string())
     }

@@ -1,114 +1,115 @@
 //! A match as CI shows it: as Markdown, and as tests that fail when the exit code would.
 
 use super::markdown::{Markdown, code};
-use crate::check::{self, Failure};
+use crate::check::{Failure, Verdict};
 use crate::io::sanitise;
-use crate::stats::{Pairing, Standing, Summary, Verdict};
+use crate::tournament::{Conclusion, Standing, View, percent};
 
 /// The places that are listed above the fold.
 const PODIUM: usize = 5;
 
-impl Summary {
-    pub(crate) fn markdown(&self, fail_on_forfeit: bool) -> Markdown {
-        let (has_passed, verdict) = self.outcome(code);
-        let verdict = match has_passed {
-            true if fail_on_forfeit && self.forfeits() > 0 => "Failed: games were forfeited".into(),
-            true if self.sprt.is_some() => format!("Passed: {verdict}"),
-            true => verdict,
-            false => format!("Failed: {verdict}"),
+impl View {
+    pub(crate) fn markdown(&self, fails_on_forfeit: bool) -> Markdown {
+        let outcome = self.outcome(code);
+        let verdict = match self.conclusion(fails_on_forfeit) {
+            Conclusion::Passed if self.sprt.is_none() => outcome,
+            Conclusion::Passed => format!("Passed: {outcome}"),
+            Conclusion::Forfeited if self.conclusion(false) == Conclusion::Passed => {
+                "Failed: games were forfeited".to_owned()
+            }
+            _ => format!("Failed: {outcome}"),
         };
         let mut lines = Vec::from_iter(self.title.as_deref().map(code));
-        lines.extend(self.no_verdict_note().as_deref().map(code));
+        lines.extend(self.notes.no_verdict.as_deref().map(code));
         lines.extend(self.figures(code));
-        lines.extend(self.test_notes().iter().map(|note| code(note)));
-        let offenders = self.standings.iter().filter(|row| row.forfeits > 0).take(PODIUM);
-        lines.extend(
-            offenders.map(|row| format!("Forfeits by {}: {}", code(&row.name), row.forfeits)),
-        );
+        lines.extend(self.notes.test.iter().map(|note| code(note)));
+        for row in self.standings.iter().filter(|row| row.forfeits > 0).take(PODIUM) {
+            lines.push(format!("Forfeits by {}: {}", code(&row.name), row.forfeits));
+        }
         lines.extend(self.other_forfeits());
         Markdown { verdict, lines, details: self.to_string() }
     }
 
     /// One for the result, and if forfeits fail the match, one for each engine.
-    pub(crate) fn checks(&self, fail_on_forfeit: bool) -> Vec<check::Verdict> {
-        let check = |name: String, cause: Option<String>| check::Verdict {
-            name,
-            failure: cause.map(|cause| Failure { cause, ..Failure::default() }),
-            ..check::Verdict::default()
-        };
-        let text = |name: &str| sanitise(name);
-        let (has_passed, verdict) = self.outcome(text);
-        let notes =
-            self.no_verdict_note().into_iter().chain(self.figures(text)).chain(self.test_notes());
-        let cause =
-            Vec::from_iter([verdict].into_iter().chain(notes.map(|it| text(&it)))).join("; ");
+    pub(crate) fn checks(&self, fails_on_forfeit: bool) -> Vec<Verdict> {
         let name = if self.sprt.is_some() { "sequential test" } else { "all games played" };
-        let mut checks = vec![check(name.to_owned(), (!has_passed).then_some(cause))];
-        for Standing { name, forfeits, games, .. } in
-            self.standings.iter().filter(|_| fail_on_forfeit)
-        {
-            let cause =
-                (*forfeits > 0).then(|| format!("it forfeited {forfeits} of {games} games"));
-            checks.push(check(format!("no forfeit by {}", text(name)), cause));
+        let has_failed = self.conclusion(false) != Conclusion::Passed;
+        let mut checks = vec![check(name, Some(self.cause_of_failure()).filter(|_| has_failed))];
+        if !fails_on_forfeit {
+            return checks;
         }
-        let others = self.other_forfeits().filter(|_| fail_on_forfeit);
-        checks.extend(others.map(|cause| check("no other forfeit".to_owned(), Some(cause))));
+        for Standing { name, forfeits, games, .. } in &self.standings {
+            let cause = format!("it forfeited {forfeits} of {games} games");
+            let name = format!("no forfeit by {}", sanitise(name));
+            checks.push(check(&name, Some(cause).filter(|_| *forfeits > 0)));
+        }
+        if let Some(cause) = self.other_forfeits() {
+            checks.push(check("no other forfeit", Some(cause)));
+        }
         checks
+    }
+
+    fn cause_of_failure(&self) -> String {
+        let plain = |name: &str| sanitise(name);
+        let mut parts = vec![self.outcome(plain)];
+        parts.extend(self.notes.no_verdict.clone());
+        parts.extend(self.figures(plain));
+        parts.extend_from_slice(&self.notes.test);
+        sanitise(parts.join("; "))
     }
 
     /// Those that no row of the standings has.
     fn other_forfeits(&self) -> Option<String> {
         let listed = self.standings.iter().map(|row| row.forfeits).sum();
-        let others = self.forfeits().saturating_sub(listed);
-        (others > 0).then(|| format!("Forfeits by earlier versions or withdrawn engines: {others}"))
-    }
-
-    /// Whether the match has passed, and what came of it. `name` makes an engine's name safe.
-    fn outcome(&self, name: fn(&str) -> String) -> (bool, String) {
-        let pair = |Pairing { row, opponent, .. }: &Pairing| {
-            format!("{} against {}", name(&row.name), name(opponent))
-        };
-        let pair = self.pairings.first().map_or("this match".to_owned(), pair);
-        match self.sprt.as_ref().map(|test| test.verdict) {
-            _ if self.no_result.is_some() => (false, "there is no result".to_owned()),
-            Some(Some(Verdict::H1)) => (true, format!("H1 accepted for {pair}")),
-            Some(Some(Verdict::H0)) => (false, format!("H0 accepted for {pair}")),
-            Some(None) => (false, format!("the test is undecided for {pair}")),
-            None if !self.is_complete() => (false, "the match is not complete".to_owned()),
-            None if self.no_verdict_note().is_some() => (true, "This part is complete".to_owned()),
-            None => match self.ranked()[..] {
-                [leader, second, ..] if leader.rank.rank != second.rank.rank => {
-                    (true, format!("{} is first after {} games", name(&leader.name), self.games))
-                }
-                _ => (true, format!("First place is shared after {} games", self.games)),
-            },
+        match self.totals.forfeits.saturating_sub(listed) {
+            0 => None,
+            others => {
+                Some(format!("Forfeits in games that no row of the standings counts: {others}"))
+            }
         }
     }
 
-    fn figures(&self, name: fn(&str) -> String) -> Vec<String> {
-        let results =
-            |row: &Standing| format!("won {}, drew {}, lost {}", row.wins, row.draws, row.losses);
+    /// What came of the match, with no full stop. `safe` makes an engine's name safe.
+    fn outcome(&self, safe: fn(&str) -> String) -> String {
+        if self.no_result.is_none() && self.sprt.is_none() {
+            if !self.state.is_complete {
+                return "The match is not complete".to_owned();
+            } else if self.notes.no_verdict.is_some() {
+                return "This part is complete".to_owned();
+            }
+        }
+        let headline = self.headline.text(safe);
+        headline.strip_suffix('.').unwrap_or(&headline).to_owned()
+    }
+
+    fn figures(&self, safe: fn(&str) -> String) -> Vec<String> {
         let mut lines = Vec::new();
-        if let [Pairing { row, .. }] = &self.pairings[..] {
-            let rating = row.rating.map_or(String::new(), |it| {
-                let guide = if it.padded { ", only as a guide" } else { "" };
-                format!(
-                    ": Elo {:+.1} ± {:.1}, LOS {:.1}%{guide}",
-                    it.elo,
-                    it.elo_margin,
-                    100.0 * it.los
-                )
-            });
-            lines.push(format!("{} {}{rating}", name(&row.name), results(row)));
+        if let ([pairing], true) = (&self.pairings[..], self.state.is_duel) {
+            let counts = pairing.counts;
+            let mut line = safe(&pairing.name) + &results(counts.wins, counts.draws, counts.losses);
+            if let Some(rating) = pairing.rating {
+                line += &format!(": Elo {}, LOS {}", pairing.shown.elo, percent(Some(rating.los)));
+                line += if rating.padded { ", only as a guide" } else { "" };
+            }
+            lines.push(line);
         } else {
-            lines.extend(self.ranked().into_iter().take(PODIUM).filter_map(|row| {
-                Some(format!("Place {}: {} {}", row.rank.place()?, name(&row.name), results(row)))
-            }));
+            for row in self.standings.iter().take(PODIUM) {
+                let Some(place) = row.rank() else { continue };
+                let results = results(row.wins, row.draws, row.losses);
+                lines.push(format!("Place {place}: {}{results}", safe(&row.name)));
+            }
         }
-        lines.extend(self.sprt.iter().map(|test| {
-            let [lower, upper] = test.bounds;
-            format!("SPRT of {}: LLR {:.2} ({lower:.2}, {upper:.2})", self.hypotheses, test.llr)
-        }));
+        lines.extend(self.test_line());
         lines
     }
+}
+
+fn results(wins: u64, draws: u64, losses: u64) -> String {
+    format!(" won {wins}, drew {draws}, lost {losses}")
+}
+
+/// It has failed if there is a `cause`.
+fn check(name: &str, cause: Option<String>) -> Verdict {
+    let failure = cause.map(|cause| Failure { cause, ..Failure::default() });
+    Verdict { name: name.to_owned(), failure, ..Verdict::default() }
 }

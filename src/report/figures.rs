@@ -55,14 +55,21 @@ struct Opening {
 }
 
 impl Figures {
-    /// Counts a game, and returns its opening's place in the list.
-    pub(super) fn add(&mut self, record: &Record, is_private: bool) -> Option<usize> {
+    /// Counts a game, and returns its opening's place in the list. `in_rows` says for p1 and p2
+    /// whether that entrant's row of the standings counts it.
+    pub(super) fn add(
+        &mut self,
+        record: &Record,
+        in_rows: [bool; 2],
+        is_private: bool,
+    ) -> Option<usize> {
         let result = match record.result {
             Outcome::Win(Player::P1) => 0,
             Outcome::Draw => 1,
             Outcome::Win(Player::P2) => 2,
         };
-        for player in [Player::P1, Player::P2] {
+        for player in [Player::P1, Player::P2].into_iter().filter(|player| in_rows[player.index()])
+        {
             let engine = self.engines.entry(record.name(player).to_owned()).or_default();
             engine.sides[player.index()][result] += 1;
             engine.add_moves(record, player);

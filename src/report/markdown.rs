@@ -5,8 +5,8 @@ use std::fmt::{self, Formatter};
 use crate::check::Verdict;
 use crate::io::sanitise;
 
-/// It ends the file, so that gobeta knows which it may replace.
-const MARK: &str = "<!-- gobeta summary 1 -->";
+/// The last line of each summary starts so. The rest of it says which command's it is.
+const MARK: &str = "<!-- gobeta summary 1";
 /// In bytes. GitHub refuses a comment of over 65,536 characters.
 const MAX_DETAILS: usize = 50_000;
 /// The most failures that are listed above the fold.
@@ -43,8 +43,7 @@ impl fmt::Display for Markdown {
             writeln!(f, "\n<details><summary>Details</summary>\n")?;
             writeln!(f, "{fence}text\n{text}{cut}\n{fence}\n\n</details>")?;
         }
-        // Whatever is appended to this file starts after a blank line.
-        writeln!(f, "\n{MARK}\n")
+        Ok(())
     }
 }
 
@@ -61,10 +60,42 @@ fn fence(text: &str, least: usize) -> String {
     "`".repeat(least.max(longest + 1))
 }
 
-/// Whether this is one summary of ours, with nothing around it.
+/// A file's `text` with this summary under this `key`: in place of the last under that key, or at
+/// the end. All else is kept.
+pub(crate) fn with_section(text: &str, key: &str, summary: &Markdown) -> String {
+    // Whatever is appended to the file starts after a blank line.
+    let section = format!("{summary}\n{MARK} {key} -->\n\n");
+    let mut new = String::new();
+    let mut rest = text;
+    while let Some((first, its_key, after)) = first_section(rest) {
+        if its_key == key || its_key.is_empty() {
+            return new + &section + after;
+        }
+        new += first;
+        rest = after;
+    }
+    new += rest;
+    while !new.is_empty() && !new.ends_with("\n\n") {
+        new.push('\n');
+    }
+    new + &section
+}
+
+/// The summary of ours with which `text` starts, its key, and what follows it.
+fn first_section(text: &str) -> Option<(&str, &str, &str)> {
+    let (_, marked) = text.strip_prefix("### ")?.split_once(&format!("\n\n{MARK} "))?;
+    let (key, after) = marked.split_once("-->")?;
+    let after = after.trim_start_matches('\n');
+    Some((&text[..text.len() - after.len()], key.trim(), after))
+}
+
+/// Whether this is summaries of ours, with nothing around them.
 pub(crate) fn is_markdown(text: &str) -> bool {
-    text.starts_with("### ")
-        && text.split_once(&format!("\n{MARK}\n")).is_some_and(|it| it.1.trim().is_empty())
+    let mut rest = text;
+    while let Some((_, _, after)) = first_section(rest) {
+        rest = after;
+    }
+    rest.trim().is_empty()
 }
 
 #[cfg(test)]
@@ -80,6 +111,19 @@ mod tests {
             text.contains("`````text\n````\n</details>\u{fffd}# x\n")
                 && text.contains("é\n...\n`````\n")
         );
-        assert!(text.len() < 60_000 && is_markdown(&text) && !is_markdown(&text.repeat(2)));
+        assert!(text.len() < 60_000);
+    }
+
+    #[test]
+    fn a_summary_replaces_only_that_of_its_own_command() {
+        let summary = |verdict: &str| Markdown::of_checks(verdict.into(), &[]);
+        let both =
+            with_section(&with_section("", "check", &summary("One")), "match", &summary("Two"));
+        let again = with_section(&both, "check", &summary("Three"));
+        assert_eq!(again, both.replace("One", "Three"));
+        assert!(is_markdown(&again) && !is_markdown(&(again + "A note of mine.")));
+        assert!(
+            with_section("# Tests", "match", &summary("Two")).starts_with("# Tests\n\n### Two")
+        );
     }
 }

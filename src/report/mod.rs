@@ -1,22 +1,25 @@
-//! A match's results for people: as text, as CSV, and as a web page.
+//! A match's results for people: as text, as CSV, for CI, and as a web page.
+//!
+//! All of them print one `View`, and work out no result of their own.
 
 mod ci;
-mod event;
+mod columns;
 mod figures;
+mod files;
 mod history;
 mod markdown;
-mod notes;
 mod page;
 mod positions;
 mod privacy;
 mod replays;
+mod rounds;
 mod selection;
 mod spreadsheet;
-mod stages;
 mod text;
 
-pub(crate) use markdown::{Markdown, code, is_markdown};
-pub(crate) use page::{Pages, Stage, is_page};
-pub(crate) use positions::{is_positions, write_positions};
+pub(crate) use files::{CROSSTABLE, MARKDOWN, PAGE, PGN, POSITIONS, STANDINGS, write_pgn};
+pub(crate) use markdown::{Markdown, code, with_section};
+pub(crate) use page::{Pages, Stage};
+pub(crate) use positions::write_positions;
 pub(crate) use selection::Selection;
-pub(crate) use spreadsheet::{is_crosstable, is_standings};
+pub(crate) use spreadsheet::{as_text, decimal, mark_heading, or_blank, write_csv};

@@ -15,8 +15,7 @@ use super::selection::Selection;
 use crate::protocol::ROWS;
 use crate::records::Archive;
 use crate::rules::PRIMER;
-use crate::settings::{Anchor, Sprt};
-use crate::stats::{Pairing, Summary, Tally};
+use crate::tournament::{Judging, Pairing, Standing, Tournament, View};
 
 /// A larger crosstable would be slow to draw, and of no use to read.
 const MAX_CROSSTABLE: usize = 40;
@@ -59,13 +58,14 @@ pub(crate) enum Stage {
     /// No match writes it, and it does not look for a newer self.
     Report,
     Running,
+    /// A contest has played all that it can, and looks out for new entries.
+    Waiting,
     Ended,
 }
 
 /// Makes the pages of one match. Each reuses the replays of the last, which are most of the work.
 pub(crate) struct Pages {
-    sprt: Option<Sprt>,
-    anchors: Vec<Anchor>,
+    judging: Judging,
     selection: Selection,
     is_private: bool,
     replays: Replays,
@@ -76,7 +76,7 @@ pub(crate) struct Pages {
 /// All that the page holds.
 pub(crate) struct Page {
     /// Without the pairings that it does not show.
-    pub(crate) summary: Summary,
+    pub(crate) view: View,
     text: String,
     stage: Stage,
     is_private: bool,
@@ -88,20 +88,8 @@ pub(crate) struct Page {
 }
 
 impl Pages {
-    pub(crate) fn new(
-        sprt: Option<Sprt>,
-        anchors: Vec<Anchor>,
-        selection: Selection,
-        is_private: bool,
-    ) -> Pages {
-        Pages {
-            sprt,
-            anchors,
-            selection,
-            is_private,
-            replays: Replays::new(is_private),
-            forfeits: 0,
-        }
+    pub(crate) fn new(judging: Judging, selection: Selection, is_private: bool) -> Pages {
+        Pages { judging, selection, is_private, replays: Replays::new(is_private), forfeits: 0 }
     }
 
     /// Reads the games once more. Without their number of `forfeits`, that of the last page is used.
@@ -111,24 +99,28 @@ impl Pages {
         forfeits: Option<u64>,
         stage: Stage,
     ) -> anyhow::Result<Page> {
-        let (plan, is_private) = (archive.plan.as_ref(), self.is_private);
-        let (mut figures, mut history) = (Figures::default(), History::new(self.sprt));
-        let mut wanted = self.selection.filter(forfeits.unwrap_or(self.forfeits));
-        let mut rules = plan.map(|plan| plan.rules);
+        let manifest = archive.manifest.as_ref();
+        let is_private = self.is_private;
+        let mut figures = Figures::default();
+        let mut history = History::new(self.judging.sprt);
+        let mut is_wanted = self.selection.filter(forfeits.unwrap_or(self.forfeits));
+        let mut rules = manifest.map(|manifest| manifest.plan.rules);
         self.replays.restart();
-        let tally = Tally::read(archive, |record, tally| {
-            let opening = figures.add(&record, is_private);
-            history.add(tally);
+        let tournament = Tournament::read_each(archive, |record, counted, so_far| {
+            let in_rows = so_far.rows_count(counted);
+            let opening = figures.add(&record, in_rows, is_private);
+            history.add(counted, so_far);
             rules.get_or_insert(record.rules);
-            if wanted(&record) { self.replays.add(record, opening) } else { Ok(()) }
+            if is_wanted(&record) { self.replays.add(record, opening, in_rows) } else { Ok(()) }
         })?;
-        let mut summary = Summary::new(&tally, None, self.sprt, &self.anchors);
-        self.forfeits = summary.forfeits();
-        let is_rated = summary.is_rated();
+        let is_open = matches!(stage, Stage::Running | Stage::Waiting) && self.judging.is_open;
+        let mut view = tournament.view(&Judging { is_open, ..self.judging.clone() });
+        self.forfeits = view.totals.forfeits;
         let (games, packed) = self.replays.finish()?;
-        let history = if is_rated { history.finish(&tally) } else { Vec::new() };
-        let (pairings, text) = (summary.pairings.len(), summary.to_string());
-        keep_shown_pairings(&mut summary, &history);
+        let history = if view.state.is_rated { history.finish(&tournament) } else { Vec::new() };
+        let text = view.to_string();
+        let pairings = view.pairings.len();
+        keep_shown_pairings(&mut view, &history);
         // A report bears no time, so that the same games always give the same page.
         let now = UNIX_EPOCH.elapsed().ok().filter(|_| stage != Stage::Report);
         let data = json!({
@@ -138,25 +130,33 @@ impl Pages {
             "rows": ROWS,
             "primer": PRIMER,
             "rules": rules,
-            "settings": plan.map(|plan| settings(plan, is_private)),
-            "summary": summary,
-            "cautions": summary.cautions(),
-            "notes": ([summary.roster_notes(), summary.stage_notes(), summary.test_notes()].concat()),
-            "noVerdict": summary.no_verdict_note(),
-            "method": summary.method(),
+            "settings": manifest.map(|manifest| settings(manifest, is_private)),
+            "summary": view,
+            "headline": view.headline.pieces(),
+            "state": view.state,
+            "notes": view.notes,
+            "ranking": Value::from_iter(view.standings.iter().map(ranking_row)),
             "history": history,
             "pairings": pairings,
             "maxCrosstable": MAX_CROSSTABLE,
-            "keepsGames": summary.keeps_games,
-            "forfeits": summary.forfeits(),
-            "isOver": summary.is_over(),
-            "reached": summary.reached(),
             "figures": figures,
             "games": games,
             "block": replays::BLOCK,
         });
-        Ok(Page { summary, text, stage, is_private, data, packed, replays: games.len() as u64 })
+        Ok(Page { view, text, stage, is_private, data, packed, replays: games.len() as u64 })
     }
+}
+
+/// What the JSON of the standings leaves out: their order, their figures as they are written, and
+/// each one's wins, draws and losses against those at the top.
+fn ranking_row(row: &Standing) -> Value {
+    let against = |place| row.against(place).map(|it| [it.wins, it.draws, it.losses]);
+    json!({
+        "name": row.name,
+        "shown": row.shown,
+        "versions": Value::from_iter(row.versions.iter().map(|version| version.shown_elo.as_str())),
+        "against": Vec::from_iter((0..MAX_CROSSTABLE).filter_map(|place| Some((place, against(place)?)))),
+    })
 }
 
 impl Page {
@@ -171,7 +171,9 @@ impl Page {
         for (place, part) in TEMPLATE.split("@@").enumerate() {
             match part {
                 _ if place % 2 == 0 => out.write_all(part.as_bytes())?,
-                "refresh" if self.stage == Stage::Running => out.write_all(REFRESH.as_bytes())?,
+                "refresh" if matches!(self.stage, Stage::Running | Stage::Waiting) => {
+                    out.write_all(REFRESH.as_bytes())?
+                }
                 "private" if self.is_private => out.write_all(PRIVATE.as_bytes())?,
                 "refresh" | "private" => {}
                 "style" => out.write_all(STYLE.as_bytes())?,
@@ -188,14 +190,12 @@ impl Page {
     }
 }
 
-/// A large field has far more pairings than its crosstable and its charts.
-fn keep_shown_pairings(summary: &mut Summary, curves: &[Curve]) {
-    let ranked = summary.ranked().into_iter().take(MAX_CROSSTABLE);
-    let best: HashSet<String> = ranked.map(|row| row.name.clone()).collect();
-    summary.pairings.retain(|Pairing { row, opponent, .. }| {
-        best.contains(&row.name) && best.contains(opponent)
-            || curves.iter().any(|curve| curve.engines.each_ref() == [&row.name, opponent])
-    });
+/// A large field has far more pairings than it has charts.
+fn keep_shown_pairings(view: &mut View, curves: &[Curve]) {
+    if !view.state.is_duel {
+        let charted: HashSet<[usize; 2]> = curves.iter().map(|curve| curve.pairing).collect();
+        view.pairings.retain(|Pairing { engines, .. }| charted.contains(engines));
+    }
 }
 
 /// Whether this is a page that gobeta wrote.

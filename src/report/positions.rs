@@ -6,35 +6,34 @@ use std::io::{self, Write};
 use super::spreadsheet::{as_text, or_blank};
 use crate::records::{Archive, Record, Termination};
 use crate::rules::{Outcome, Position};
-use crate::stats::Tally;
+use crate::tournament::Tournament;
 
 const HEADER: &str =
     "game,number,position,player,engine,move,score,depth,result,margin,termination";
 
-/// `names` are those of the archive's engines.
+/// The `tournament` is that of the archive.
 pub(crate) fn write_positions(
     out: &mut dyn Write,
     archive: &Archive,
-    names: &[String],
+    tournament: &Tournament,
 ) -> io::Result<()> {
     // As in the standings, the mark is there only if Excel needs it.
-    if names.iter().any(|name| !as_text(name).is_ascii()) {
+    if tournament.field().entrants().iter().any(|entrant| !as_text(&entrant.name).is_ascii()) {
         out.write_all("\u{feff}".as_bytes())?;
     }
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(HEADER.split(','))?;
     // Engines that always play alike repeat a game, which would count twice in a fit.
     let mut written = HashSet::new();
-    let write = |game: Record, tally: &Tally| {
+    let write = |game: Record, _, _: &Tournament| {
         if written.insert((game.fen, game.moves.clone())) {
-            let game = tally.by_version(game);
             for (index, position) in game.positions().iter().take(game.moves.len()).enumerate() {
                 writer.write_record(row(&game, index, position))?;
             }
         }
         Ok(())
     };
-    Tally::read(archive, write).map_err(io::Error::other)?;
+    Tournament::read_each(archive, write).map_err(io::Error::other)?;
     writer.flush()
 }
 

@@ -2,15 +2,16 @@
 
 use serde_json::{Value, json};
 
-use crate::records::{Forfeit, Record};
-use crate::settings::{Entry, Plan};
+use crate::records::{Forfeit, Manifest, Record};
+use crate::settings::Entry;
 
 /// The types of option that can hold no secret.
 const PLAIN: [&str; 3] = ["spin", "check", "combo"];
 
-pub(super) fn settings(plan: &Plan, is_private: bool) -> Value {
+pub(super) fn settings(manifest: &Manifest, is_private: bool) -> Value {
+    let plan = &manifest.plan;
     let engine = |engine: &Entry| {
-        let types = plan.event.option_types.get(&engine.name);
+        let types = manifest.option_types.get(&engine.name);
         let options = engine.options.iter().filter_map(|(name, value)| {
             let is_plain = match types {
                 Some(types) => PLAIN.contains(&types.get(name)?.as_str()),
@@ -26,7 +27,7 @@ pub(super) fn settings(plan: &Plan, is_private: bool) -> Value {
         })
     };
     json!({
-        "id": plan.event.id,
+        "id": manifest.id,
         "start": plan.start.to_string(),
         "adjudicate": plan.adjudicate,
         "engines": Value::from_iter(plan.engines.iter().map(engine)),

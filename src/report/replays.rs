@@ -53,10 +53,26 @@ impl Replays {
         self.waiting.clear();
     }
 
-    pub(super) fn add(&mut self, record: Record, opening: Option<usize>) -> anyhow::Result<()> {
+    /// `in_rows` says for p1 and p2 whether that entrant's row of the standings counts the game.
+    pub(super) fn add(
+        &mut self,
+        record: Record,
+        opening: Option<usize>,
+        in_rows: [bool; 2],
+    ) -> anyhow::Result<()> {
         let Record { game, p1, p2, termination, score, .. } = &record;
         let (result, moves) = (record.result.to_string(), record.moves.len());
-        self.rows.push(json!([game, p1, p2, result, termination, score, moves, opening]));
+        self.rows.push(json!([
+            game,
+            p1,
+            p2,
+            result,
+            termination,
+            score,
+            moves,
+            opening,
+            in_rows.map(u8::from)
+        ]));
         self.waiting.push(record);
         if self.waiting.len() == BLOCK { self.end_block() } else { Ok(()) }
     }
@@ -161,7 +177,7 @@ mod tests {
 
     fn page(replays: &mut Replays, games: &[Record]) -> (Vec<Value>, Vec<String>) {
         replays.restart();
-        games.iter().for_each(|game| replays.add(game.clone(), None).unwrap());
+        games.iter().for_each(|game| replays.add(game.clone(), None, [true; 2]).unwrap());
         replays.finish().unwrap()
     }
 

@@ -31,6 +31,12 @@ enum Choice {
 }
 
 impl Selection {
+    /// Just the games with these numbers, which are in order.
+    pub(crate) fn of(numbers: &[u64]) -> Selection {
+        let runs = numbers.chunk_by(|number, next| number + 1 == *next);
+        Selection(Some(runs.map(|run| Choice::Games(run[0]..=run[run.len() - 1])).collect()))
+    }
+
     /// Says of each game in turn whether it is wanted. The match has this many `forfeits`.
     pub(crate) fn filter(&self, forfeits: u64) -> impl FnMut(&Record) -> bool {
         let mut reserved = forfeits.min(ROOM_FOR_FORFEITS);

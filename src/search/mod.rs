@@ -30,7 +30,6 @@ pub use limits::Limits;
 pub(crate) use race_game::{Payoff, RaceCell, RaceGame};
 pub use request::Report;
 pub(crate) use request::{FULL_SKILL, Request};
-#[allow(unused_imports, reason = "for the references of a contest")]
 pub(crate) use skill::skill_rating;
 #[cfg(feature = "train")]
 pub(crate) use wdl::WdlModel;

@@ -22,7 +22,6 @@ const RATINGS: [u16; FULL_SKILL as usize + 1] = [
 ];
 
 /// The rating of a level of `Skill`, on the scale where level 0 is 0. Levels end at 20.
-#[allow(dead_code, reason = "for the references of a contest")]
 pub(crate) fn skill_rating(level: u8) -> f64 {
     f64::from(RATINGS[usize::from(level).min(RATINGS.len() - 1)])
 }

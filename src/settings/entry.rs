@@ -1,163 +1,127 @@
-//! One engine's settings. This is the one place where such a setting is declared.
+//! One engine of a match, with all its settings resolved.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf, is_separator};
 
-use anyhow::{Context, anyhow, bail, ensure};
-use clap::value_parser;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::layer::{Layer, declared};
-use super::time_control::{MAX_MILLIS, TimeControl};
+use super::time_control::TimeControl;
 use crate::io::{as_text, excerpt};
-use crate::process::{CommandLine, Cores, Limits, Sandbox, split, usable_cores, with_home};
+use crate::process::{CommandLine, Cores, Limits, Sandbox};
 use crate::protocol::option_key;
 
-pub(super) const FOR_EVERY_ENGINE: &str = "For every engine";
+/// By an engine's name: the options that it was sent, each with the type that it listed.
+pub(crate) type OptionTypes = BTreeMap<String, BTreeMap<String, String>>;
 
-/// A name and its value.
-pub(crate) type Assignment = (String, String);
-
-/// Each field is a key of one engine. Unless it has `hide`, it is also a flag and a key for all.
-/// Unless it has `serde(skip)`, it is stored with the match, and may not change on resuming.
-#[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
-#[command(next_help_heading = FOR_EVERY_ENGINE)]
+/// `EngineSettings` explains most fields. Times are in milliseconds.
+///
+/// A field without `serde(skip)` is stored with the match, and may not change on resuming.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Entry {
-    #[arg(long, hide = true, default_value = "")]
     pub(crate) name: String,
-
     /// The user chose its name.
-    #[arg(skip)]
     #[serde(skip)]
     pub(crate) is_named: bool,
-
-    /// The program and its arguments, from the keys `command` and `args`. `launch` has the rest.
-    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) role: Role,
+    /// The program and its arguments. `launch` adds the rest.
     #[serde(serialize_with = "as_text::serialize", deserialize_with = "printed")]
     pub(crate) command: CommandLine,
-
     /// The folder that it starts in.
-    #[arg(long, hide = true, value_parser = |path: &str| anyhow::Ok(with_home(path)))]
     pub(crate) dir: Option<String>,
-
     /// The folder from which `dir` and the command's own paths are taken, if not ours. It is not
     /// stored, so that a contest's folder may be moved.
-    #[arg(skip)]
     #[serde(skip)]
     pub(crate) base: PathBuf,
-
     /// Further programs on our PATH whose installations its sandbox shows.
-    #[arg(skip)]
     #[serde(skip)]
     pub(crate) tools: Vec<String>,
-
     /// With no sandbox, it runs in a copy of its `dir`, which is thrown away when it ends.
-    #[arg(skip)]
     #[serde(skip)]
     pub(crate) scratch_copy: bool,
-
-    #[arg(long, hide = true)]
     #[serde(skip)]
     pub(crate) cores: Option<Cores>,
-
-    #[command(flatten)]
     pub(crate) limit: Limit,
-
-    /// How late a move may be before it loses on time
-    #[arg(long, value_name = "MS", default_value_t = 250, value_parser = value_parser!(u64).range(..=MAX_MILLIS))]
     pub(crate) margin: u64,
-
-    /// How long a move may take with no clock or movetime
-    #[arg(long, value_name = "MS", default_value_t = 60_000, value_parser = value_parser!(u64).range(1..=MAX_MILLIS))]
     pub(crate) timeout: u64,
-
-    /// How long an engine may take to get ready for a game
-    #[arg(long, value_name = "MS", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..=MAX_MILLIS))]
     #[serde(skip)]
     pub(crate) handshake: u64,
-
-    /// How long an engine may take to exit after quit
-    #[arg(long, value_name = "MS", default_value_t = 3000, value_parser = value_parser!(u64).range(..=MAX_MILLIS))]
     #[serde(skip)]
     pub(crate) grace: u64,
-
-    /// Sets an option in the engines that list it. May be repeated
-    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = option)]
+    /// Names and values, in the order in which they are sent.
     #[serde(with = "as_map")]
-    pub(crate) options: Vec<Assignment>,
-
-    /// The keys of those that were given for all engines, so that this one need not list them.
-    #[arg(skip)]
+    pub(crate) options: Vec<(String, String)>,
+    /// The keys of the options that were given for all engines, so that this one need not list them.
     #[serde(skip)]
     pub(crate) shared_options: BTreeSet<String>,
-
-    /// The engine takes options that it does not list
-    #[arg(long)]
     #[serde(skip)]
     pub(crate) unlisted_options: bool,
-
-    /// Gives an engine a variable. May be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
     #[serde(with = "as_map")]
-    pub(crate) env: Vec<Assignment>,
-
-    /// Files that an engine writes, which are then no part of its version. May be repeated
-    #[arg(long, value_name = "GLOB", value_parser = glob)]
+    pub(crate) env: Vec<(String, String)>,
     #[serde(skip)]
     pub(crate) writes: Vec<globset::GlobMatcher>,
-
-    /// The engine knows no rules, so it is told the position as it stands and the legal moves
-    #[arg(long)]
     pub(crate) simple: bool,
-
-    /// As p2, the engine is shown p1's pick in the race
-    #[arg(long)]
     pub(crate) show_pick: bool,
-
-    /// The most memory for an engine and its children. More forfeits the game
-    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 30))]
+    /// In MiB.
     pub(crate) memory: Option<u64>,
-
-    /// Start a fresh process for each game
-    #[arg(long)]
     pub(crate) restart: bool,
-
-    /// Stop an engine while it is not its turn
-    #[arg(long)]
     pub(crate) freeze: bool,
-
-    /// Show an engine only its dir and the system's files, read-only, and no network
-    #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) sandbox: bool,
 }
 
+/// What an engine is to its match, which decides what makes it another version.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Role {
+    /// The manager's own. Its version is a hash of its files.
+    #[default]
+    Engine,
+    /// A build in a contest. Its `dir` is named after what was sent, and is its version.
+    Entrant,
+    /// gobeta at some level of skill. That level is its version, wherever gobeta is.
+    Reference,
+}
+
 /// What an engine is told with each `go`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Limit {
-    /// A clock for the game and an increment for each move, in seconds: 10+0.1, 1:30+1, or
-    /// 40/60 for 40 moves at a time
-    #[arg(long, alias = "tc", value_name = "S+INC")]
     pub(crate) clock: Option<TimeControl>,
-
-    /// Milliseconds for each move
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=MAX_MILLIS))]
     pub(crate) movetime: Option<u64>,
-
-    /// The depth of each search
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=65_535))]
     pub(crate) depth: Option<u64>,
-
-    /// The nodes of each search
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=u64::MAX / 2))]
     pub(crate) nodes: Option<u64>,
 }
 
 impl Default for Entry {
     fn default() -> Entry {
-        Layer::default().parse().expect("the declared defaults are valid")
+        Entry {
+            name: String::new(),
+            is_named: false,
+            role: Role::Engine,
+            command: CommandLine::default(),
+            dir: None,
+            base: PathBuf::new(),
+            tools: Vec::new(),
+            scratch_copy: false,
+            cores: None,
+            limit: Limit::default(),
+            margin: 250,
+            timeout: 60_000,
+            handshake: 10_000,
+            grace: 3000,
+            options: Vec::new(),
+            shared_options: BTreeSet::new(),
+            unlisted_options: false,
+            env: Vec::new(),
+            writes: Vec::new(),
+            simple: false,
+            show_pick: false,
+            memory: None,
+            restart: false,
+            freeze: false,
+            sandbox: false,
+        }
     }
 }
 
@@ -169,42 +133,6 @@ impl From<CommandLine> for Entry {
 }
 
 impl Entry {
-    /// An engine from its own settings, over those for all. It has no name unless it was given one.
-    pub(super) fn read(own: &Layer, shared: &[&Layer]) -> anyhow::Result<Entry> {
-        let declared = declared::<Entry>();
-        let keys = declared.get_arguments().filter_map(clap::Arg::get_long);
-        own.check_keys(&Vec::from_iter(["command", "args"].into_iter().chain(keys)))?;
-        let layers = Vec::from_iter(shared.iter().copied().chain([own]));
-        let mut entry: Entry = Layer::stack(layers.iter().copied()).parse()?;
-        entry.limit = Limit::choose(&layers)?;
-
-        let typed = own.values("command").last().context("expected a command, found none")?;
-        entry.command = typed.parse().map_err(|why: String| anyhow!(why))?;
-        for args in own.values("args") {
-            let args = split(&args).map_err(|why| anyhow!("cannot read args: {why}"))?;
-            entry.command = entry.command.with(&args);
-        }
-        entry.env.extend(std::mem::take(&mut entry.command.env));
-
-        let own_options = own.parse::<Entry>()?.options;
-        for (name, value) in std::mem::take(&mut entry.options) {
-            entry.set_option(&name, value);
-            if own_options.iter().all(|(own, _)| option_key(own) != option_key(&name)) {
-                entry.shared_options.insert(option_key(&name));
-            }
-        }
-        let is_limited = entry.memory.is_some() || entry.freeze;
-        ensure!(!is_limited || usable_cores().is_some(), "memory and freeze work only on Linux");
-        if entry.sandbox {
-            Sandbox::check()?;
-            let is_file = |word: &&String| entry.dir.is_none() && Path::new(word).is_file();
-            if let Some(file) = entry.command.arguments().iter().find(is_file) {
-                bail!("its sandbox would hide {}; give it a folder with dir=DIR", excerpt(file));
-            }
-        }
-        Ok(entry)
-    }
-
     /// Gives it an option of its own. A value that overrides another takes its place in the order.
     pub(crate) fn set_option(&mut self, name: &str, value: String) {
         let key = option_key(name);
@@ -259,50 +187,22 @@ impl Entry {
     pub(crate) fn stored(&self) -> serde_json::Value {
         serde_json::to_value(Entry { name: String::new(), ..self.clone() }).unwrap_or_default()
     }
+
+    /// Whether a stored entry has this one's settings. Their files are compared elsewhere.
+    pub(crate) fn has_settings_of(&self, stored: &Entry) -> bool {
+        let mut stored = stored.clone();
+        // How a build or a level is started may change with gobeta, and makes no other version.
+        if self.role != Role::Engine {
+            stored.command.clone_from(&self.command);
+        }
+        stored.stored() == self.stored()
+    }
 }
 
 impl Limit {
-    /// Limits go together: an engine on `depth=3` should not also get the others' movetime.
-    fn choose(layers: &[&Layer]) -> anyhow::Result<Limit> {
-        let mut is_infinite = false;
-        for layer in layers.iter().rev() {
-            let mut limit: Limit = layer.parse()?;
-            is_infinite |= limit.clock.is_some_and(TimeControl::is_infinite);
-            limit.clock = limit.clock.filter(|_| !is_infinite);
-            if limit != Limit::default() {
-                return Ok(limit);
-            }
-        }
-        bail!("it has no limit; give --movetime, --clock, --depth or --nodes")
-    }
-
     pub(crate) fn is_timed(&self) -> bool {
         self.clock.is_some() || self.movetime.is_some()
     }
-}
-
-/// A button has no value.
-fn option(text: &str) -> Result<Assignment, String> {
-    let (name, value) = text.split_once('=').unwrap_or((text, ""));
-    // A line break would smuggle in a second command.
-    if name.trim().is_empty() || text.contains(char::is_control) {
-        return Err("expected an option and its value on one line".to_owned());
-    }
-    let is_it = |flag: &&str| flag.trim_start_matches("no-").replace('-', "") == option_key(name);
-    match ["leftovers", "start", "passing", "no-first-turn-claims"].into_iter().find(is_it) {
-        Some(flag) => Err(format!("{name} is for the whole match; set it with --{flag}")),
-        None => Ok((name.trim().to_owned(), value.to_owned())),
-    }
-}
-
-fn variable(text: &str) -> Result<Assignment, &'static str> {
-    let pair = text.split_once('=').filter(|(name, _)| !name.is_empty() && !text.contains('\0'));
-    pair.map(|(name, value)| (name.into(), value.into())).ok_or("expected the name of a variable")
-}
-
-fn glob(text: &str) -> Result<globset::GlobMatcher, globset::Error> {
-    let path = with_home(text.trim_start_matches("./").trim_end_matches('/'));
-    Ok(globset::Glob::new(&path)?.compile_matcher())
 }
 
 fn printed<'de, D: Deserializer<'de>>(from: D) -> Result<CommandLine, D::Error> {

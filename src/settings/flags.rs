@@ -1,55 +1,142 @@
-//! The settings as a subcommand's flags, which become a layer like any other source.
+//! The settings as a subcommand's flags.
 
-use std::collections::BTreeMap;
+use anyhow::Context;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use serde::Serialize;
+use serde_json::Value;
 
-use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-
-use super::entry::{Entry, FOR_EVERY_ENGINE};
-use super::layer::{Layer, declared};
-use super::plan::{GAMES, SCHEDULE};
-use super::run::Settings;
-use super::scoring::SCORING;
-
-const HEADINGS: [&str; 4] = [FOR_EVERY_ENGINE, GAMES, SCHEDULE, SCORING];
+use super::config::Config;
+use super::engine_settings::EngineSettings;
+use super::engine_spec::EngineSpec;
+use super::game_settings::GameSettings;
+use super::shared::SharedSettings;
 
 /// The flags of a subcommand that only asks engines for moves.
-pub(crate) type EngineFlags = Flags<1>;
-/// Those of one that plays games by a schedule of its own.
-pub(crate) type GameFlags = Flags<2>;
-/// All of them.
-pub(crate) type MatchFlags = Flags<4>;
+#[derive(clap::Args)]
+pub(crate) struct EngineFlags {
+    #[command(flatten)]
+    engines: EngineWords,
 
-/// Each `--engine`, and the flags under the first `GROUPS` of the headings.
-pub(crate) struct Flags<const GROUPS: usize> {
-    pub(super) engines: Vec<Layer>,
-    pub(super) shared: Layer,
+    #[command(flatten)]
+    shared: EngineSettings,
 }
 
-/// The settings under the first `groups` of the headings that are not for one engine alone.
-pub(super) fn shared_settings(groups: usize) -> Vec<Arg> {
-    let shorthand = |name, value, help| {
-        let flag = Arg::new(name).long(name).value_name(value).value_parser(value_parser!(u64));
-        flag.help(help).help_heading(FOR_EVERY_ENGINE)
-    };
-    let commands = [declared::<Settings>(), declared::<Entry>()];
-    let all = commands.iter().flat_map(Command::get_arguments).cloned().chain([
-        shorthand("threads", "N", "Sets the option Threads"),
-        shorthand("hash", "MIB", "Sets the option Hash"),
-    ]);
-    let is_wanted =
-        |arg: &Arg| HEADINGS.iter().take(groups).any(|it| Some(*it) == arg.get_help_heading());
-    all.filter(|arg| !arg.is_hide_set() && is_wanted(arg)).collect()
+/// The flags of a subcommand that plays games by a schedule of its own.
+#[derive(clap::Args)]
+pub(crate) struct GameFlags {
+    #[command(flatten)]
+    engine: EngineFlags,
+
+    #[command(flatten)]
+    game: GameSettings,
 }
 
-impl<const GROUPS: usize> clap::Args for Flags<GROUPS> {
+/// The flags of a whole match.
+#[derive(clap::Args)]
+pub(crate) struct MatchFlags {
+    #[command(flatten)]
+    engines: EngineWords,
+
+    #[command(flatten)]
+    shared: SharedSettings,
+}
+
+/// The words after each `--engine`.
+struct EngineWords(Vec<Vec<String>>);
+
+impl EngineFlags {
+    pub(crate) fn config(&self) -> anyhow::Result<Config> {
+        let shared = SharedSettings { engine: self.shared.clone(), ..SharedSettings::default() };
+        self.engines.config(shared)
+    }
+}
+
+impl GameFlags {
+    pub(crate) fn config(&self) -> anyhow::Result<Config> {
+        let mut config = self.engine.config()?;
+        config.shared.game = self.game.clone();
+        Ok(config)
+    }
+
+    /// Each `--engine` with its keys, but for its name.
+    pub(crate) fn engine_words(&self) -> Vec<String> {
+        let mut all = Vec::new();
+        for words in &self.engine.engines.0 {
+            all.push("--engine".to_owned());
+            all.extend(words.iter().filter(|word| !word.starts_with("name=")).cloned());
+        }
+        all
+    }
+
+    /// The other flags, for a command that is to repeat them, but `without` these.
+    pub(crate) fn shared_words(&self, without: &[&str]) -> Vec<String> {
+        [as_flags(&self.engine.shared, without), as_flags(&self.game, without)].concat()
+    }
+}
+
+impl MatchFlags {
+    /// The words after each `--engine`, and the other flags.
+    pub(crate) fn parts(&self) -> (Vec<Vec<String>>, SharedSettings) {
+        (self.engines.0.clone(), self.shared.clone())
+    }
+
+    pub(crate) fn config(&self) -> anyhow::Result<Config> {
+        self.engines.config(self.shared.clone())
+    }
+}
+
+fn as_flags(settings: &impl Serialize, without: &[&str]) -> Vec<String> {
+    let Ok(Value::Object(keys)) = serde_json::to_value(settings) else { return Vec::new() };
+    let mut words = Vec::new();
+    for (key, value) in keys.into_iter().filter(|(key, _)| !without.contains(&key.as_str())) {
+        let values = match value {
+            Value::Array(repeated) => repeated,
+            Value::Null | Value::Bool(false) => Vec::new(),
+            single => vec![single],
+        };
+        for value in values {
+            match typed_after_flag(&value) {
+                None => words.push(format!("--{key}")),
+                Some(text) if text.starts_with('-') => words.push(format!("--{key}={text}")),
+                Some(text) => words.extend([format!("--{key}"), text]),
+            }
+        }
+    }
+    words
+}
+
+/// A switch has nothing after its flag.
+fn typed_after_flag(value: &Value) -> Option<String> {
+    match value {
+        Value::Bool(_) => None,
+        Value::String(text) => Some(text.clone()),
+        Value::Array(name_and_value) => {
+            Some(Vec::from_iter(name_and_value.iter().filter_map(Value::as_str)).join("="))
+        }
+        number => Some(number.to_string()),
+    }
+}
+
+impl EngineWords {
+    fn config(&self, shared: SharedSettings) -> anyhow::Result<Config> {
+        let mut config = Config { shared, ..Config::default() };
+        for (number, words) in (1..).zip(&self.0) {
+            let engine = EngineSpec::from_words(words).with_context(|| format!("engine {number}"));
+            config.engines.push(engine?);
+        }
+        Ok(config)
+    }
+}
+
+/// A derived reader could not tell where one `--engine` ends and the next begins.
+impl clap::Args for EngineWords {
     fn augment_args(command: Command) -> Command {
         let engine = Arg::new("engine").long("engine").value_names(["CMD", "KEY=VALUE"]).help(
             "An engine's command line, in quotes if it has arguments, and then settings for it \
              alone: name, args, dir, cores, option.NAME, env.NAME, or any flag for every engine \
              without its dashes. Give it once for each engine",
         );
-        command.arg(engine.num_args(1..).action(ArgAction::Append)).args(shared_settings(GROUPS))
+        command.arg(engine.num_args(1..).action(ArgAction::Append))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -57,25 +144,14 @@ impl<const GROUPS: usize> clap::Args for Flags<GROUPS> {
     }
 }
 
-impl<const GROUPS: usize> clap::FromArgMatches for Flags<GROUPS> {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        // By their places on the command line, since options go out in the order given.
-        let (settings, mut given) = (shared_settings(GROUPS), BTreeMap::new());
-        for setting in &settings {
-            let (id, key) = (setting.get_id().as_str(), setting.get_long().unwrap_or_default());
-            if matches.value_source(id) == Some(ValueSource::CommandLine) {
-                let values = matches.get_raw(id).into_iter().flatten().map(|value| (key, value));
-                given.extend(matches.indices_of(id).into_iter().flatten().zip(values));
-            }
-        }
-        let mut shared = Layer::default();
-        given.into_values().for_each(|(key, value)| shared.set(key, value));
+impl clap::FromArgMatches for EngineWords {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<EngineWords, clap::Error> {
         let engines = matches.get_occurrences::<String>("engine").into_iter().flatten();
-        let engines = engines.map(|words| Layer::from_words(&Vec::from_iter(words))).collect();
-        Ok(Flags { engines, shared })
+        Ok(EngineWords(engines.map(|words| words.cloned().collect()).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|flags| *self = flags)
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
     }
 }

@@ -1,67 +1,49 @@
 //! How results are judged. A match and a report take the same settings for it.
 
+use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use serde::{Deserialize, Serialize};
 
-use super::sprt::{Model, Sprt};
-use crate::io::excerpt;
+use super::value::{Switch, Written, joined};
+use crate::stats::{EloScale, Sprt};
 
-pub(super) const SCORING: &str = "Ratings and verdicts";
+const SCORING: &str = "Ratings and verdicts";
 const MAX_ANCHOR: f64 = 100_000.0;
 
-#[derive(Clone, clap::Args)]
-#[command(next_help_heading = SCORING)]
+#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub(crate) struct Scoring {
     /// Test whether the first engine is ELO0 (H0) or ELO1 (H1) stronger than the second
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = hypotheses)]
-    sprt: Option<[f64; 2]>,
+    #[arg(long, help_heading = SCORING, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Written<Hypotheses>>,
 
     /// The chance of accepting H1 when H0 holds [default: 0.05]
-    #[arg(long, value_name = "P")]
-    alpha: Option<f64>,
+    #[arg(long, help_heading = SCORING, value_name = "P")]
+    alpha: Option<Written<f64>>,
 
     /// The chance of accepting H0 when H1 holds [default: 0.05]
-    #[arg(long, value_name = "P")]
-    beta: Option<f64>,
+    #[arg(long, help_heading = SCORING, value_name = "P")]
+    beta: Option<Written<f64>>,
 
     /// The scale of ELO0 and ELO1 [default: normalized]
-    #[arg(long, value_name = "MODEL")]
-    sprt_model: Option<Model>,
+    #[arg(long, help_heading = SCORING, value_name = "MODEL")]
+    sprt_model: Option<EloScale>,
 
     /// Fix an engine's fitted rating, as in old=1500. May be repeated [default: the ratings
     /// average 0]
-    #[arg(long = "anchor", value_name = "NAME=ELO")]
-    pub(crate) anchors: Vec<Anchor>,
+    #[arg(long, help_heading = SCORING, value_name = "NAME=ELO")]
+    anchor: Vec<Written<Anchor>>,
 
     /// Exit with 4 if any game was forfeited
-    #[arg(long)]
-    pub(crate) fail_on_forfeit: bool,
+    #[arg(long, help_heading = SCORING, num_args = 0, default_missing_value = "on")]
+    fail_on_forfeit: Option<Switch>,
 }
 
-impl Scoring {
-    /// The test that is asked for, if any. What is left out comes from a match's `stored` test.
-    pub(crate) fn test(&self, stored: Option<Sprt>) -> anyhow::Result<Option<Sprt>> {
-        let Some([elo0, elo1]) = self.sprt.or(stored.map(|test| [test.elo0, test.elo1])) else {
-            if self.alpha.or(self.beta).is_some() || self.sprt_model.is_some() {
-                bail!("--alpha, --beta and --sprt-model need a test; add --sprt ELO0,ELO1");
-            }
-            return Ok(None);
-        };
-        let rest = stored.unwrap_or_default();
-        let (alpha, beta) = (self.alpha.unwrap_or(rest.alpha), self.beta.unwrap_or(rest.beta));
-        let test = Sprt { elo0, elo1, alpha, beta, model: self.sprt_model.unwrap_or(rest.model) };
-        test.check().map(|()| Some(test))
-    }
-}
-
-fn hypotheses(text: &str) -> Result<[f64; 2], &'static str> {
-    let number = |text: &str| text.trim().parse().ok();
-    text.split_once(',')
-        .and_then(|(elo0, elo1)| Some([number(elo0)?, number(elo1)?]))
-        .ok_or("expected two numbers with a comma between them, such as 0,5")
-}
+/// The first engine's lead under H0, and under H1.
+#[derive(Clone, Copy, Debug)]
+struct Hypotheses([f64; 2]);
 
 /// An engine whose rating is given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,17 +52,69 @@ pub(crate) struct Anchor {
     pub(crate) elo: f64,
 }
 
-impl Anchor {
-    pub(crate) fn check(&self, names: &[String]) -> anyhow::Result<()> {
-        let known: Vec<String> = names.iter().take(20).map(|name| excerpt(name)).collect();
-        ensure!(
-            names.contains(&self.name),
-            "--anchor names '{}', but no engine is called so; they are: {}{}",
-            excerpt(&self.name),
-            known.join(", "),
-            if known.len() < names.len() { ", ..." } else { "" }
-        );
-        Ok(())
+impl Scoring {
+    /// These settings, with those `under` them wherever these say nothing.
+    pub(super) fn over(self, under: Scoring) -> Scoring {
+        Scoring {
+            sprt: self.sprt.or(under.sprt),
+            alpha: self.alpha.or(under.alpha),
+            beta: self.beta.or(under.beta),
+            sprt_model: self.sprt_model.or(under.sprt_model),
+            anchor: joined(under.anchor, self.anchor),
+            fail_on_forfeit: self.fail_on_forfeit.or(under.fail_on_forfeit),
+        }
+    }
+
+    /// The test that is asked for, if any. What is left out comes from a match's `stored` test.
+    pub(crate) fn test(&self, stored: Option<Sprt>) -> anyhow::Result<Option<Sprt>> {
+        let given = self.sprt.map(|Written(Hypotheses(leads))| leads);
+        let Some([elo0, elo1]) = given.or(stored.map(|test| [test.elo0, test.elo1])) else {
+            if self.alpha.is_some() || self.beta.is_some() || self.sprt_model.is_some() {
+                bail!("--alpha, --beta and --sprt-model need a test; add --sprt ELO0,ELO1");
+            }
+            return Ok(None);
+        };
+        let rest = stored.unwrap_or_default();
+        let test = Sprt {
+            elo0,
+            elo1,
+            alpha: self.alpha.map_or(rest.alpha, Written::get),
+            beta: self.beta.map_or(rest.beta, Written::get),
+            model: self.sprt_model.unwrap_or(rest.model),
+        };
+        test.check()?;
+        Ok(Some(test))
+    }
+
+    /// Each name comes once. Of two values for one name, the later holds.
+    pub(crate) fn anchors(&self) -> Vec<Anchor> {
+        let mut anchors: Vec<Anchor> = Vec::new();
+        for Written(anchor) in &self.anchor {
+            anchors.retain(|earlier| earlier.name != anchor.name);
+            anchors.push(anchor.clone());
+        }
+        anchors
+    }
+
+    pub(crate) fn fails_on_forfeit(&self) -> bool {
+        Switch::is_on(self.fail_on_forfeit)
+    }
+}
+
+impl FromStr for Hypotheses {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Hypotheses, &'static str> {
+        let number = |text: &str| text.trim().parse().ok();
+        text.split_once(',')
+            .and_then(|(elo0, elo1)| Some(Hypotheses([number(elo0)?, number(elo1)?])))
+            .ok_or("expected two numbers with a comma between them, such as 0,5")
+    }
+}
+
+impl fmt::Display for Hypotheses {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.0[0], self.0[1])
     }
 }
 
@@ -94,5 +128,11 @@ impl FromStr for Anchor {
         };
         let anchor = text.rsplit_once('=').and_then(read);
         anchor.ok_or("expected a name and a rating from -100000 to 100000, such as old=1500")
+    }
+}
+
+impl fmt::Display for Anchor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.name, self.elo)
     }
 }

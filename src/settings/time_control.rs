@@ -62,8 +62,8 @@ fn parse(text: &str) -> Option<TimeControl> {
     let hourglass = time.trim().strip_prefix("hg");
     let time = hourglass.unwrap_or(time);
     let (minutes, time) = time.split_once(':').unwrap_or(("0", time));
-    let (base, increment) =
-        (millis(60.0 * number(minutes)? + seconds(time)?)?, millis(seconds(increment)?)?);
+    let base = millis(60.0 * number(minutes)? + seconds(time)?)?;
+    let increment = millis(seconds(increment)?)?;
     let is_sound =
         base + increment > 0 && (hourglass.is_none() || moves.is_none() && increment == 0);
     is_sound.then_some(TimeControl { base, increment, moves, hourglass: hourglass.is_some() })
@@ -73,6 +73,7 @@ impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [base, increment] = [self.base, self.increment].map(|millis| millis as f64 / 1000.0);
         match self.moves {
+            _ if self.is_infinite() => write!(f, "inf"),
             _ if self.hourglass => write!(f, "hg{base}"),
             Some(moves) => write!(f, "{moves}/{base}+{increment}"),
             None => write!(f, "{base}+{increment}"),

@@ -1,91 +1,137 @@
-//! What the games so far say of every rating and every gap, in a form that a ladder can consult
-//! before each pair. A rating is in natural units: a gap is the logarithm of the odds.
+//! What the games so far say of the present engines' ratings and gaps, in a form that a ladder can
+//! consult before each pair. A rating is in natural units: a gap is the logarithm of the odds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use nalgebra::{DMatrix, DVector};
+use super::bradley_terry::{HeadToHead, Model, expected};
+use super::results::Results;
+use super::sample::Observation;
+use super::tally::Tally;
 
-use super::bradley_terry::{Meeting, Model, expected};
-use super::tally::{Results, Tally};
-
-/// A version is taken to be near the last, as if they had drawn so many games: about 170 Elo.
+/// A version is taken to be near the one before, as if they had drawn so many games: about 170 Elo.
 const KINSHIP: u64 = 4;
 
 /// It depends only on the games and their order, and not on when it was asked.
-#[derive(Default)]
+///
+/// Its methods know an engine by its place among those that are present.
 pub(crate) struct Belief {
+    /// Each entrant's versions, the oldest first, as engines of the tally.
+    lineages: Vec<Vec<usize>>,
+    present: Vec<usize>,
+    places: HashMap<usize, usize>,
     ratings: Vec<f64>,
-    covariance: DMatrix<f64>,
-    /// The games of the last full fit, and those that have been taken in.
-    fitted: usize,
+    covariance: Vec<Vec<f64>>,
+    /// The games of the last full fit. There is none before the first update.
+    fitted: Option<usize>,
+    /// The games that have been taken in.
     seen: usize,
 }
 
 impl Belief {
-    /// Takes in the tally's new games. A full fit is slow, so most are only a Kalman update.
-    pub(crate) fn update(&mut self, tally: &Tally) {
-        let (size, mut due) = (tally.names().len(), self.fitted);
-        while let next = due + size.max(due / 8)
-            && next <= tally.list.len()
-        {
-            due = next;
-        }
-        if due > self.fitted || self.ratings.len() != size {
-            self.fit(tally, due);
-        }
-        for game in &tally.list[self.seen..] {
-            let (moves, variance) = self.doubt(game.engines);
-            let score = expected(game.engines, &self.ratings);
-            let (weight, surprise) = (score * (1.0 - score), game.halves as f64 / 2.0 - score);
-            let share = 1.0 / (1.0 + weight * variance);
-            self.ratings.iter_mut().zip(&moves).for_each(|(it, by)| *it += by * share * surprise);
-            self.covariance.ger(-weight * share, &moves, &moves, 1.0);
-        }
-        self.seen = tally.list.len();
+    pub(crate) fn new(lineages: Vec<Vec<usize>>, present: Vec<usize>) -> Belief {
+        let places = present.iter().copied().zip(0..).collect();
+        let ratings = Vec::new();
+        Belief { lineages, present, places, ratings, covariance: Vec::new(), fitted: None, seen: 0 }
     }
 
-    fn fit(&mut self, tally: &Tally, games: usize) {
-        let (size, mut met) = (tally.names().len(), BTreeMap::<_, Results>::new());
-        for game in &tally.list[..games] {
-            let [a, b] = game.engines;
-            met.entry([a.min(b), a.max(b)]).or_default().games[game.halves_of(a.min(b))] += 1;
+    /// Takes in the tally's new games. A full fit is slow, so most get only a Kalman update.
+    pub(crate) fn update(&mut self, tally: &Tally) {
+        let games = tally.observations();
+        // Only a full fit can take in the games of those who are no longer present.
+        let last_of_others = || games.iter().rposition(|game| self.places_of(game).is_none());
+        let mut due = self.fitted.unwrap_or_else(|| last_of_others().map_or(0, |last| last + 1));
+        loop {
+            let next = due + self.present.len().max(due / 8).max(1);
+            if next > games.len() {
+                break;
+            }
+            due = next;
         }
-        for engine in (0..size).filter(|&engine| tally.versions.is_shown(engine)) {
-            for versions in tally.versions.of(engine).windows(2) {
-                met.entry([versions[0], versions[1]]).or_default().games[1] += KINSHIP;
+        if self.fitted != Some(due) {
+            self.fit(&games[..due]);
+        }
+        for game in &games[self.seen..] {
+            if let Some(engines) = self.places_of(game) {
+                self.learn(engines, game.halves as f64 / 2.0);
             }
         }
-        let meetings = met.into_iter().map(|(engines, results)| Meeting { engines, results });
-        let meetings = Vec::from_iter(meetings);
-        let model = Model::fit(size, &meetings, &[], true);
-        let fitted = model.and_then(|model| Some((model.covariance()?, model.ratings)));
-        (self.covariance, self.ratings) =
-            fitted.unwrap_or_else(|| (DMatrix::identity(size, size), vec![0.0; size]));
-        (self.fitted, self.seen) = (games, games);
+        self.seen = games.len();
+    }
+
+    fn places_of(&self, game: &Observation) -> Option<[usize; 2]> {
+        Some([*self.places.get(&game.engines[0])?, *self.places.get(&game.engines[1])?])
+    }
+
+    /// A Kalman update, for a game in which the first engine took so many `points`.
+    fn learn(&mut self, engines: [usize; 2], points: f64) {
+        let moves = self.covariance_with_gap(engines);
+        let score = expected(engines, &self.ratings);
+        let weight = score * (1.0 - score);
+        let share = 1.0 / (1.0 + weight * self.variance(engines));
+        for (engine, by) in moves.iter().enumerate() {
+            self.ratings[engine] += by * share * (points - score);
+            for (covariance, other) in self.covariance[engine].iter_mut().zip(&moves) {
+                *covariance -= weight * share * by * other;
+            }
+        }
+    }
+
+    fn fit(&mut self, games: &[Observation]) {
+        let mut met = BTreeMap::<[usize; 2], Results>::new();
+        for game in games {
+            let mut engines = game.engines;
+            engines.sort_unstable();
+            met.entry(engines).or_default().games[game.halves_of(engines[0])] += 1;
+        }
+        for versions in self.lineages.iter().flat_map(|lineage| lineage.windows(2)) {
+            met.entry([versions[0], versions[1]]).or_default().games[1] += KINSHIP;
+        }
+        let meetings = met.into_iter().map(|(engines, results)| HeadToHead { engines, results });
+        if self.fit_meetings(&Vec::from_iter(meetings)).is_none() {
+            // With nothing to go by, everyone is in equal doubt.
+            let size = self.present.len();
+            let unit = |row| (0..size).map(|column| f64::from(row == column)).collect();
+            self.ratings = vec![0.0; size];
+            self.covariance = (0..size).map(unit).collect();
+        }
+        self.fitted = Some(games.len());
+        self.seen = games.len();
+    }
+
+    fn fit_meetings(&mut self, meetings: &[HeadToHead]) -> Option<()> {
+        let size = self.lineages.iter().flatten().max()? + 1;
+        let model = Model::fit(size, meetings, &[], true)?;
+        let information = model.information()?;
+        let of_present = |all: &[f64]| Vec::from_iter(self.present.iter().map(|&it| all[it]));
+        self.ratings = of_present(&model.ratings);
+        let columns = self.present.iter().map(|&engine| of_present(&information.column(engine)));
+        self.covariance = columns.collect();
+        Some(())
     }
 
     pub(crate) fn rating(&self, engine: usize) -> f64 {
         self.ratings[engine]
     }
 
-    pub(crate) fn covariance(&self, a: usize, b: usize) -> f64 {
-        self.covariance[(a, b)]
+    pub(crate) fn covariance(&self, first: usize, second: usize) -> f64 {
+        self.covariance[first][second]
     }
 
-    /// That of the gap between two engines.
-    pub(crate) fn variance(&self, [a, b]: [usize; 2]) -> f64 {
-        self.covariance(a, a) + self.covariance(b, b) - 2.0 * self.covariance(b, a)
+    /// The variance of the gap between two engines.
+    pub(crate) fn variance(&self, [first, second]: [usize; 2]) -> f64 {
+        let own = self.covariance(first, first) + self.covariance(second, second);
+        own - 2.0 * self.covariance(first, second)
     }
 
-    /// The covariance of that gap with each rating, and its own variance.
-    pub(crate) fn doubt(&self, engines @ [a, b]: [usize; 2]) -> (DVector<f64>, f64) {
-        (self.covariance.column(a) - self.covariance.column(b), self.variance(engines))
+    /// The covariance of each rating with the gap between two engines.
+    pub(crate) fn covariance_with_gap(&self, [first, second]: [usize; 2]) -> Vec<f64> {
+        self.covariance[first].iter().zip(&self.covariance[second]).map(|(a, b)| a - b).collect()
     }
 
-    /// The Fisher information of one game about that gap, allowing for the doubt in it.
-    pub(crate) fn information(&self, engines @ [a, b]: [usize; 2]) -> f64 {
+    /// The Fisher information of one game about that gap, allowing for the doubt in the gap.
+    pub(crate) fn information(&self, engines @ [first, second]: [usize; 2]) -> f64 {
         let scale = (1.0 + std::f64::consts::FRAC_PI_8 * self.variance(engines)).sqrt();
-        let score = 1.0 / (1.0 + ((self.ratings[b] - self.ratings[a]) / scale).exp());
+        let score = 1.0 / (1.0 + ((self.ratings[second] - self.ratings[first]) / scale).exp());
         score * (1.0 - score) / scale
     }
 }

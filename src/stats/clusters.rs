@@ -1,26 +1,40 @@
 //! The margin of a fitted rating, when games repeat or share an opening, in or across pairings.
 
+use super::bradley_terry::{expected, gap};
 use super::elo::Z;
-use super::sample::{Game, student_factor};
+use super::sample::{Observation, student_factor};
 
 pub(super) struct Clusters {
-    /// Each with p1's score as the fit expects it.
-    games: Vec<(Game, f64)>,
+    games: Vec<Residual>,
     lines: usize,
     openings: usize,
     /// There are several openings, and one has more than a pair.
     shares_openings: bool,
 }
 
+/// A game, beside what the fit expects of it.
+struct Residual {
+    game: Observation,
+    /// p1's points less those expected.
+    error: f64,
+    /// The expected size of that error.
+    deviation: f64,
+}
+
 impl Clusters {
-    pub(super) fn new(games: Vec<(Game, f64)>) -> Clusters {
-        let count = |id: fn(&Game) -> usize| games.iter().map(|(game, _)| id(game) + 1).max();
-        let lines = count(|game| game.line).unwrap_or(0);
-        let openings = count(|game| game.opening).unwrap_or(0);
+    pub(super) fn new(games: &[Observation], ratings: &[f64]) -> Clusters {
+        let lines = games.iter().map(|game| game.line + 1).max().unwrap_or(0);
+        let openings = games.iter().map(|game| game.opening + 1).max().unwrap_or(0);
         let mut sizes = vec![0; openings];
-        games.iter().for_each(|(game, _)| sizes[game.opening] += 1);
+        let mut residuals = Vec::new();
+        for &game in games {
+            sizes[game.opening] += 1;
+            let score = expected(game.engines, ratings);
+            let error = game.halves as f64 / 2.0 - score;
+            residuals.push(Residual { game, error, deviation: (score * (1.0 - score)).sqrt() });
+        }
         let shares_openings = sizes.iter().any(|&size| 2 < size && size < games.len());
-        Clusters { games, lines, openings, shares_openings }
+        Clusters { games: residuals, lines, openings, shares_openings }
     }
 
     /// The 95% margin of a rating that would have this `variance` if all pairs were independent.
@@ -29,14 +43,15 @@ impl Clusters {
     pub(super) fn margin(&self, influence: &[f64], variance: f64) -> f64 {
         // Copies that pull opposite ways are kept apart, so that they cannot narrow the margin.
         let mut lines = vec![[0.0; 2]; self.lines];
-        let (mut errors, mut weights) = (vec![0.0; self.openings], vec![0.0; self.openings]);
+        let mut errors = vec![0.0; self.openings];
+        let mut weights = vec![0.0; self.openings];
         let mut independent = 0.0;
-        for (game, expected) in &self.games {
-            let pull = influence[game.engines[0]] - influence[game.engines[1]];
-            let weight = pull.abs() * (expected * (1.0 - expected)).sqrt();
+        for Residual { game, error, deviation } in &self.games {
+            let pull = gap(game.engines, influence);
+            let weight = pull.abs() * deviation;
             independent += weight * weight;
             lines[game.line][usize::from(pull > 0.0)] += weight;
-            errors[game.opening] += pull * (game.halves as f64 / 2.0 - expected);
+            errors[game.opening] += pull * error;
             weights[game.opening] += weight;
         }
         let total: f64 = weights.iter().sum();

@@ -8,6 +8,8 @@ use serde::Serialize;
 
 /// Standard errors to each side of a 95% interval.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
+/// Elo for each natural unit of rating, in which a gap is the logarithm of the odds.
+pub(super) const ELO: f64 = 400.0 / LN_10;
 /// Normalised Elo for each standard deviation of one game's score.
 pub(super) const NELO_SCALE: f64 = 800.0 / LN_10;
 
@@ -34,10 +36,12 @@ impl Rating {
     ) -> Option<Rating> {
         let kinds = counts.iter().filter(|&&count| count > 0).count();
         let mut weights = counts.map(|count| count as f64 / copies);
-        match kinds {
-            0 => return None,
-            1 => [0, N - 1].into_iter().for_each(|extreme| weights[extreme] += 0.5),
-            _ => {}
+        if kinds == 0 {
+            return None;
+        }
+        if kinds == 1 {
+            weights[0] += 0.5;
+            weights[N - 1] += 0.5;
         }
         let total: f64 = weights.iter().sum();
         let (mean, deviation) = moments(&weights);

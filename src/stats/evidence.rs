@@ -6,15 +6,19 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::sample::{Game, Sample};
-use super::sprt::Verdict;
-use crate::settings::Sprt;
+use super::hypotheses::Sprt;
+use super::sample::{Observation, Sample};
+use super::sprt::Hypothesis;
 
 /// A test is first asked whether it still learns after so many more pairs than one, and then
 /// each time that they have doubled.
 const FIRST_REVIEW: u64 = 500;
 /// It does if its effective size has grown by this factor since half as many.
 const MIN_GROWTH: f64 = 1.1;
+/// Games only repeat once every opening, and at least so many pairs in a row, gave nothing new.
+const MIN_REPEATS: u64 = 30;
+/// Two engines are taken to play alike once so many pairs, and all, were one game played twice.
+const PAIRS_ALIKE: u64 = 500;
 /// A test is given up once so many pairs, and most of all its pairs, have had a forfeit.
 const MAX_FORFEITED: u64 = 20;
 
@@ -28,25 +32,47 @@ pub(crate) enum Withheld {
     Repeats,
     /// More games from these openings add nothing.
     Openings,
+    /// The two engines have made the same moves in every pair.
+    Alike,
 }
 
-#[derive(Default)]
-pub(super) struct Evidence {
-    /// The first engine's pentanomial counts over all the pairs that were taken.
+pub(crate) struct Evidence {
+    /// The engine whose lead is tested.
+    engine: usize,
+    /// Its pentanomial counts over all the pairs that were taken.
     all: [u64; 5],
-    /// Those with a game that is new, and of those the ones with no forfeit.
+    /// The pairs with a game that is new, and of those the ones with no forfeit.
     counted: Sample<5>,
     played_out: Sample<5>,
     forfeited: u64,
+    /// The pairs whose two games went move for move alike.
+    alike: u64,
+    /// The pairs since the last one with a game that was new.
+    repeats_in_a_row: u64,
     /// The pairs that ended before an earlier one, by round.
-    waiting: BTreeMap<u64, [Game; 2]>,
+    waiting: BTreeMap<u64, [Observation; 2]>,
     /// The effective sizes of the two samples at the last review.
     reviewed: [f64; 2],
     is_stalled: bool,
 }
 
 impl Evidence {
-    pub(super) fn add(&mut self, round: u64, pair: [Game; 2]) {
+    pub(crate) fn new(engine: usize) -> Evidence {
+        Evidence {
+            engine,
+            all: [0; 5],
+            counted: Sample::default(),
+            played_out: Sample::default(),
+            forfeited: 0,
+            alike: 0,
+            repeats_in_a_row: 0,
+            waiting: BTreeMap::new(),
+            reviewed: [0.0; 2],
+            is_stalled: false,
+        }
+    }
+
+    pub(crate) fn add(&mut self, round: u64, pair: [Observation; 2]) {
         self.waiting.insert(round, pair);
         while let Some(pair) = self.waiting.remove(&(self.taken() + 1)) {
             self.take(pair);
@@ -54,22 +80,34 @@ impl Evidence {
     }
 
     /// Takes the pairs that wait, since the match is whole and no more will come.
-    pub(super) fn finish(&mut self) {
-        std::mem::take(&mut self.waiting).into_values().for_each(|pair| self.take(pair));
+    pub(crate) fn finish(&mut self) {
+        for pair in std::mem::take(&mut self.waiting).into_values() {
+            self.take(pair);
+        }
     }
 
-    fn take(&mut self, pair: [Game; 2]) {
-        self.all[pair[0].halves_of(0) + pair[1].halves_of(0)] += 1;
-        let has_forfeit = pair.iter().any(|game| game.is_forfeit);
+    fn take(&mut self, pair @ [first, second]: [Observation; 2]) {
+        self.all[first.halves_of(self.engine) + second.halves_of(self.engine)] += 1;
+        let has_forfeit = first.is_forfeit || second.is_forfeit;
         self.forfeited += u64::from(has_forfeit);
+        self.alike += u64::from(first.line == second.line);
         // A few games make many pairs, so it is the games that must be new.
-        if !pair.iter().all(|game| self.counted.has(0, game)) {
-            self.counted.add(0, &pair);
+        if pair.iter().all(|game| self.counted.has(self.engine, game)) {
+            self.repeats_in_a_row += 1;
+        } else {
+            self.repeats_in_a_row = 0;
+            self.counted.add(self.engine, &pair);
             if !has_forfeit {
-                self.played_out.add(0, &pair);
+                self.played_out.add(self.engine, &pair);
             }
         }
-        let (later, step) = (self.taken() - 1, FIRST_REVIEW / 2);
+        self.review();
+    }
+
+    /// From time to time, finds out whether the test still learns.
+    fn review(&mut self) {
+        let later = self.taken() - 1;
+        let step = FIRST_REVIEW / 2;
         if later.is_multiple_of(step) && (later / step).is_power_of_two() {
             let sizes = [self.counted.effective_size(), self.played_out.effective_size()];
             let before = std::mem::replace(&mut self.reviewed, sizes);
@@ -81,27 +119,23 @@ impl Evidence {
         self.all.iter().sum()
     }
 
-    pub(super) fn pentanomial(&self) -> [u64; 5] {
+    pub(crate) fn pentanomial(&self) -> [u64; 5] {
         self.counted.counts
     }
 
-    pub(super) fn repeated_pairs(&self) -> u64 {
+    pub(crate) fn repeated_pairs(&self) -> u64 {
         self.taken() - self.counted.len()
     }
 
-    pub(super) fn llr(&self, sprt: &Sprt) -> f64 {
+    pub(crate) fn llr(&self, sprt: &Sprt) -> f64 {
         self.counted.llr(sprt)
     }
 
     /// `Ok(None)` if it only needs more games.
-    pub(super) fn verdict(&self, sprt: &Sprt) -> Result<Option<Verdict>, Withheld> {
+    pub(crate) fn verdict(&self, sprt: &Sprt) -> Result<Option<Hypothesis>, Withheld> {
         let llr = self.llr(sprt);
         let Some(verdict) = sprt.verdict(llr) else {
-            return match self.is_mostly_forfeits() {
-                true => Err(Withheld::Forfeits),
-                false if self.is_stalled => Err(Withheld::Openings),
-                false => Ok(None),
-            };
+            return self.why_undecided().map_or(Ok(None), Err);
         };
         // An engine may forfeit only games that it is losing, so both views must agree.
         if sprt.verdict(self.played_out.llr(sprt)) != Some(verdict) {
@@ -114,21 +148,39 @@ impl Evidence {
         Ok(Some(verdict))
     }
 
-    /// Whether the test is decided, or can learn nothing more from so many openings.
-    pub(super) fn has_ended(&self, sprt: &Sprt, openings: u64) -> bool {
-        let contradicts = |llr| {
-            let verdicts = sprt.verdict(llr).zip(sprt.verdict(self.llr(sprt)));
-            verdicts.is_some_and(|(theirs, ours)| theirs != ours)
-        };
-        match self.verdict(sprt) {
-            Ok(verdict) => verdict.is_some(),
-            Err(_) => {
-                self.is_mostly_forfeits()
-                    || self.is_stalled && self.taken() > openings
-                    || contradicts(self.played_out.llr(sprt))
-                    || contradicts(sprt.llr(&self.all))
-            }
+    fn why_undecided(&self) -> Option<Withheld> {
+        let is_exhausted = self.is_stalled || self.only_repeats();
+        if self.is_mostly_forfeits() {
+            Some(Withheld::Forfeits)
+        } else if self.alike == self.taken() && (is_exhausted || self.alike >= PAIRS_ALIKE) {
+            Some(Withheld::Alike)
+        } else if is_exhausted {
+            Some(Withheld::Openings)
+        } else {
+            None
         }
+    }
+
+    /// Whether the test is decided, or can learn nothing more from so many openings.
+    pub(crate) fn has_ended(&self, sprt: &Sprt, openings: u64) -> bool {
+        let withheld = match self.verdict(sprt) {
+            Ok(verdict) => return verdict.is_some(),
+            Err(withheld) => withheld,
+        };
+        let contradicts = |llr| match (sprt.verdict(llr), sprt.verdict(self.llr(sprt))) {
+            (Some(theirs), Some(ours)) => theirs != ours,
+            _ => false,
+        };
+        let is_exhausted = self.is_stalled || self.only_repeats();
+        withheld == Withheld::Alike
+            || self.is_mostly_forfeits()
+            || is_exhausted && self.taken() > openings
+            || contradicts(self.played_out.llr(sprt))
+            || contradicts(sprt.llr(&self.all))
+    }
+
+    fn only_repeats(&self) -> bool {
+        self.repeats_in_a_row >= MIN_REPEATS.max(self.counted.openings())
     }
 
     fn is_mostly_forfeits(&self) -> bool {

@@ -4,10 +4,12 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::bradley_terry::{Meeting, Model};
-use super::sample::Game;
+use super::bradley_terry::{HeadToHead, Model};
+use super::groups::Groups;
+use super::margins::estimates;
+use super::results::Results;
+use super::sample::Observation;
 use super::tally::Tally;
-use crate::settings::Anchor;
 
 /// One engine's rating. It has either the first three fields or the last.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -20,8 +22,12 @@ pub(crate) struct Fitted {
 }
 
 impl Fitted {
-    pub(super) fn is_absent(&self) -> bool {
-        self.elo.is_none() && self.unrated.is_none()
+    pub(super) fn rated(elo: f64, margin: f64, group: usize) -> Fitted {
+        Fitted { elo: Some(elo), elo_margin: Some(margin), group: Some(group), unrated: None }
+    }
+
+    pub(crate) fn unrated(why: Unrated) -> Fitted {
+        Fitted { unrated: Some(why), ..Fitted::default() }
     }
 }
 
@@ -44,117 +50,166 @@ impl fmt::Display for Unrated {
     }
 }
 
-/// Engines are known by their places in the tally.
-pub(super) struct Fit {
-    pub(super) engines: Vec<Fitted>,
+pub(crate) struct FitRequest<'a> {
+    pub(crate) tally: &'a Tally,
+    /// For each engine, whether it stands for an entrant in the standings. The rest are old versions.
+    pub(crate) is_listed: &'a [bool],
+    /// Engines whose Elo is given. Each comes once.
+    pub(crate) anchors: &'a [(usize, f64)],
+    /// Pairing by results makes the plain maximum too wide, even where there is one.
+    pub(crate) is_paired_by_results: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Fit {
+    pub(crate) engines: Vec<Fitted>,
     /// The sets of engines that games link, directly or through others.
-    pub(super) connected: Vec<Vec<usize>>,
+    pub(crate) connected: Vec<Vec<usize>>,
     /// The sets that share a scale, the largest first. Anchors link them too.
-    pub(super) groups: Vec<Vec<usize>>,
-    /// If ratings order all who have played: each one's Elo, or less than any if it has none.
-    pub(super) order: Option<Vec<f64>>,
+    pub(crate) groups: Vec<Vec<usize>>,
     /// The deviation of the widest prior, in Elo, if any group needed one.
-    pub(super) prior: Option<f64>,
+    pub(crate) prior: Option<f64>,
+}
+
+/// The games of one group, whose engines are numbered again from 0.
+#[derive(Default)]
+struct GroupGames {
+    meetings: Vec<HeadToHead>,
+    games: Vec<Observation>,
+    anchors: Vec<(usize, f64)>,
 }
 
 impl Fit {
-    pub(super) fn none(count: usize, why: Unrated) -> Fit {
-        let engines = vec![Fitted { unrated: Some(why), ..Fitted::default() }; count];
-        Fit { engines, connected: Vec::new(), groups: Vec::new(), order: None, prior: None }
+    pub(crate) fn none(engines: usize, why: Unrated) -> Fit {
+        let engines = vec![Fitted::unrated(why); engines];
+        Fit { engines, connected: Vec::new(), groups: Vec::new(), prior: None }
     }
 
-    pub(super) fn new(tally: &Tally, anchors: &[Anchor]) -> Fit {
-        let count = tally.names().len();
-        // Whom each engine took points from, gave points to, and met.
-        let mut links = [(); 3].map(|()| vec![Vec::new(); count]);
-        let [took, gave, met] = &mut links;
-        for [a, b] in tally.pairings().flat_map(|[a, b]| [[a, b], [b, a]]) {
-            met[a].push(b);
-            if tally.between(a, b).points() > 0.0 {
-                took[a].push(b);
-                gave[b].push(a);
+    pub(crate) fn new(request: &FitRequest<'_>) -> Fit {
+        let FitRequest { tally, is_listed, .. } = *request;
+        let has_listed = |set: &Vec<usize>| set.iter().any(|&engine| is_listed[engine]);
+        let mut anchors = request.anchors.to_vec();
+        anchors.retain(|&(engine, _)| tally.overall(engine).count() > 0);
+
+        let mut fit = Fit::none(is_listed.len(), Unrated::NoGames);
+        let mut links = Groups::new(is_listed.len());
+        for pairing in tally.pairings() {
+            links.link(pairing);
+            for engine in pairing {
+                fit.engines[engine] = Fitted::unrated(Unrated::OneSided);
             }
         }
-        let is_listed = |set: &Vec<usize>| set.iter().any(|&engine| tally.is_listed(engine));
-        let connected = components(met, met).into_iter().filter(is_listed).collect();
-        let anchor = |engine: usize| anchors.iter().rfind(|it| it.name == tally.names()[engine]);
-        let played = (0..count).filter(|&engine| !met[engine].is_empty());
-        let anchors = Vec::from_iter(played.filter_map(|it| Some((it, anchor(it)?.elo))));
-        for (&(a, _), &(b, _)) in anchors.iter().zip(anchors.iter().cycle().skip(1)) {
-            for edges in &mut links {
-                edges[a].push(b);
-                edges[b].push(a);
-            }
+        fit.connected = links.sets().into_iter().filter(has_listed).collect();
+        for &(engine, _) in &anchors {
+            links.link([engine, anchors[0].0]);
         }
-        let [took, gave, met] = &links;
-        let unrated = |met: &Vec<usize>| {
-            let unrated = if met.is_empty() { Unrated::NoGames } else { Unrated::OneSided };
-            Fitted { unrated: Some(unrated), ..Fitted::default() }
+        fit.groups = links.sets().into_iter().filter(has_listed).collect();
+
+        for (place, games) in
+            split(tally, &fit.groups, &anchors, is_listed.len()).iter().enumerate()
+        {
+            fit.rate_group(place, games, request);
+        }
+        fit
+    }
+
+    /// Whether the ratings put all who have played in one order.
+    pub(crate) fn orders_all(&self) -> bool {
+        matches!(&self.groups[..], [all] if self.engines[all[0]].elo.is_some())
+    }
+
+    fn rate_group(&mut self, place: usize, games: &GroupGames, request: &FitRequest<'_>) {
+        let members = &self.groups[place];
+        let size = members.len();
+        let has_prior = request.is_paired_by_results || !games.has_maximum(size);
+        let Some(model) = Model::fit(size, &games.meetings, &games.anchors, has_prior) else {
+            return;
         };
-        let groups = Vec::from_iter(components(met, met).into_iter().filter(is_listed));
-        let (mut engines, mut prior) = (Vec::from_iter(met.iter().map(unrated)), None::<f64>);
-        for (number, group) in (1..).zip(&groups) {
-            // Pairing by results makes the plain maximum too wide, even where there is one.
-            let reaches = [took, gave].map(|edges| reach(edges, group[0]));
-            let has_prior =
-                tally.is_adaptive || reaches.iter().any(|all| group.iter().any(|&it| !all[it]));
-            let Some((rated, spread)) = rate_group(tally, group, &anchors, has_prior) else {
-                continue;
-            };
-            prior = prior.into_iter().chain(spread).reduce(f64::max);
-            for (&engine, [elo, margin]) in group.iter().zip(rated) {
-                let (elo, elo_margin, group) = (Some(elo), Some(margin), Some(number));
-                engines[engine] = Fitted { elo, elo_margin, group, unrated: None };
+        let is_listed = Vec::from_iter(members.iter().map(|&engine| request.is_listed[engine]));
+        let Some(estimates) = estimates(&model, &games.games, &is_listed) else { return };
+        for (&engine, estimate) in members.iter().zip(estimates) {
+            self.engines[engine] = Fitted::rated(estimate.elo, estimate.margin, place + 1);
+        }
+        for &(member, elo) in &games.anchors {
+            self.engines[members[member]] = Fitted::rated(elo, 0.0, place + 1);
+        }
+        self.prior = self.prior.into_iter().chain(model.prior()).reduce(f64::max);
+    }
+}
+
+/// Deals the tally's games out to their groups.
+fn split(
+    tally: &Tally,
+    groups: &[Vec<usize>],
+    anchors: &[(usize, f64)],
+    engines: usize,
+) -> Vec<GroupGames> {
+    let mut group_of = vec![None; engines];
+    let mut place_in_group = vec![0; engines];
+    for (group, members) in groups.iter().enumerate() {
+        for (place, &engine) in members.iter().enumerate() {
+            group_of[engine] = Some(group);
+            place_in_group[engine] = place;
+        }
+    }
+    let renumber = |engines: [usize; 2]| engines.map(|engine| place_in_group[engine]);
+    let mut all = Vec::from_iter(groups.iter().map(|_| GroupGames::default()));
+    for pairing @ [first, second] in tally.pairings() {
+        if let Some(group) = group_of[first] {
+            let results = tally.between(first, second);
+            all[group].meetings.push(HeadToHead { engines: renumber(pairing), results });
+        }
+    }
+    for game in tally.observations() {
+        if let Some(group) = group_of[game.engines[0]] {
+            all[group].games.push(Observation { engines: renumber(game.engines), ..*game });
+        }
+    }
+    for &(engine, elo) in anchors {
+        if let Some(group) = group_of[engine] {
+            all[group].anchors.push((place_in_group[engine], elo));
+        }
+    }
+    all
+}
+
+impl GroupGames {
+    /// Whether finite ratings are the most likely: every part has taken points from the rest.
+    fn has_maximum(&self, size: usize) -> bool {
+        let takes = |results: &Results| results.wins() + results.draws() > 0;
+        let gives = |results: &Results| results.losses() + results.draws() > 0;
+        self.reaches_all(size, takes, gives) && self.reaches_all(size, gives, takes)
+    }
+
+    /// Whether the first engine leads to every other. A meeting leads on from its first engine if
+    /// its results pass `forward`, and from its second if they pass `backward`.
+    fn reaches_all(
+        &self,
+        size: usize,
+        forward: impl Fn(&Results) -> bool,
+        backward: impl Fn(&Results) -> bool,
+    ) -> bool {
+        let mut leads_to = vec![Vec::new(); size];
+        for HeadToHead { engines: [first, second], results } in &self.meetings {
+            if forward(results) {
+                leads_to[*first].push(*second);
+            }
+            if backward(results) {
+                leads_to[*second].push(*first);
             }
         }
-        let is_ordered = matches!(&groups[..], [all] if engines[all[0]].elo.is_some());
-        let order = engines.iter().map(|it| it.elo.unwrap_or(f64::NEG_INFINITY));
-        let order = is_ordered.then(|| order.collect());
-        Fit { engines, connected, groups, order, prior }
+        // The gaps between anchors are known, so they lead to each other.
+        for &(anchor, _) in &self.anchors {
+            leads_to[anchor].extend(self.anchors.iter().map(|&(other, _)| other));
+        }
+        let mut is_reached = vec![false; size];
+        let mut open = vec![0];
+        while let Some(engine) = open.pop() {
+            if !is_reached[engine] {
+                is_reached[engine] = true;
+                open.extend(&leads_to[engine]);
+            }
+        }
+        !is_reached.contains(&false)
     }
-}
-
-/// Each one's Elo and margin, and the deviation of the prior.
-fn rate_group(
-    tally: &Tally,
-    group: &[usize],
-    anchors: &[(usize, f64)],
-    has_prior: bool,
-) -> Option<(Vec<[f64; 2]>, Option<f64>)> {
-    let place = |engine: usize| group.binary_search(&engine).ok();
-    let meeting = |[a, b]: [usize; 2]| {
-        Some(Meeting { engines: [place(a)?, place(b)?], results: tally.between(a, b) })
-    };
-    let meetings = Vec::from_iter(tally.pairings().filter_map(meeting));
-    let anchors = Vec::from_iter(anchors.iter().filter_map(|&(it, elo)| Some((place(it)?, elo))));
-    let games = tally.list.iter().filter_map(|game| {
-        let [p1, p2] = game.engines.map(place);
-        Some(Game { engines: [p1?, p2?], ..*game })
-    });
-    let origin = Vec::from_iter((0..group.len()).filter(|&it| tally.is_listed(group[it])));
-    let model = Model::fit(group.len(), &meetings, &anchors, has_prior)?;
-    let mut rated = model.rate(games, &origin)?;
-    anchors.iter().for_each(|&(anchor, elo)| rated[anchor] = [elo, 0.0]);
-    Some((rated, model.prior()))
-}
-
-/// The strongly connected components with more than one member, the largest first. Each is sorted.
-fn components(forward: &[Vec<usize>], backward: &[Vec<usize>]) -> Vec<Vec<usize>> {
-    let (mut found, mut left) = (Vec::new(), Vec::from_iter(0..forward.len()));
-    while let Some(&start) = left.first() {
-        let (from, to) = (reach(forward, start), reach(backward, start));
-        found.push(Vec::from_iter(left.extract_if(.., |&mut node| from[node] && to[node])));
-    }
-    found.retain(|members| members.len() > 1);
-    found.sort_by_key(|members| std::cmp::Reverse(members.len()));
-    found
-}
-
-fn reach(edges: &[Vec<usize>], start: usize) -> Vec<bool> {
-    let (mut seen, mut open) = (vec![false; edges.len()], vec![start]);
-    seen[start] = true;
-    while let Some(node) = open.pop() {
-        open.extend(edges[node].iter().filter(|&&next| !std::mem::replace(&mut seen[next], true)));
-    }
-    seen
 }

@@ -1,32 +1,32 @@
-//! From results to ratings: counts, Elo with its margins, fitted ratings, ranks, and the sequential test.
+//! From results to figures: counts, Elo with its margins, fitted ratings, and the sequential test.
+//!
+//! Engines are numbers here. Nothing in this folder knows of names, formats or files.
 
 mod belief;
 mod bradley_terry;
+mod cholesky;
 mod clusters;
 mod elo;
 mod evidence;
 mod fit;
-mod missing;
-mod no_result;
-mod outlook;
-mod ranking;
+mod groups;
+mod hypotheses;
+mod information;
+mod margins;
+mod results;
 mod sample;
-mod score;
 #[cfg(test)]
 mod simulation;
 mod sprt;
-mod summary;
-mod table;
 mod tally;
-mod versions;
+mod yardstick;
 
 pub(crate) use belief::Belief;
-pub(crate) use evidence::Withheld;
-pub(crate) use outlook::Outlook;
-pub(crate) use ranking::TieBreak;
-pub(crate) use score::{Decider, Score};
-pub(crate) use sprt::Verdict;
-pub use summary::Standing;
-pub(crate) use summary::{Pairing, RankedBy, Summary};
-pub(crate) use table::Table;
-pub(crate) use tally::Tally;
+pub(crate) use elo::Rating;
+pub(crate) use evidence::{Evidence, Withheld};
+pub(crate) use fit::{Fit, FitRequest, Fitted, Unrated};
+pub(crate) use groups::Groups;
+pub(crate) use hypotheses::{EloScale, Sprt};
+pub(crate) use results::Results;
+pub(crate) use sprt::Hypothesis;
+pub(crate) use tally::{GameResult, Tally};

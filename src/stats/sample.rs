@@ -7,11 +7,11 @@ use std::collections::HashMap;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::elo::{Rating, Z, games_in};
-use crate::settings::Sprt;
+use super::hypotheses::Sprt;
 
 /// A game, as the statistics see it.
 #[derive(Clone, Copy)]
-pub(super) struct Game {
+pub(crate) struct Observation {
     /// p1 and p2.
     pub(super) engines: [usize; 2],
     /// From 0, and the same for games from the same position.
@@ -23,7 +23,7 @@ pub(super) struct Game {
     pub(super) is_forfeit: bool,
 }
 
-impl Game {
+impl Observation {
     pub(super) fn halves_of(&self, engine: usize) -> usize {
         if self.engines[0] == engine { self.halves } else { 2 - self.halves }
     }
@@ -41,10 +41,22 @@ pub(super) struct Sample<const N: usize> {
     /// How often each game came, and the sum of the squares of that.
     copies: HashMap<usize, u32>,
     squared_copies: f64,
-    /// The results and the half points from each opening.
-    openings: HashMap<usize, [f64; 2]>,
-    /// The sums over the openings of results², results × half points, and half points².
+    openings: HashMap<usize, Cluster>,
+    /// The sum over the openings of `Cluster::products`.
     products: [f64; 3],
+}
+
+/// The results from one opening.
+#[derive(Clone, Copy, Default)]
+struct Cluster {
+    results: f64,
+    halves: f64,
+}
+
+impl Cluster {
+    fn products(self) -> [f64; 3] {
+        [self.results * self.results, self.results * self.halves, self.halves * self.halves]
+    }
 }
 
 impl<const N: usize> Default for Sample<N> {
@@ -61,7 +73,7 @@ impl<const N: usize> Default for Sample<N> {
 
 impl<const N: usize> Sample<N> {
     /// Adds the one result that `games`, all from one opening, gave `engine`.
-    pub(super) fn add(&mut self, engine: usize, games: &[Game]) {
+    pub(super) fn add(&mut self, engine: usize, games: &[Observation]) {
         let halves: usize = games.iter().map(|game| game.halves_of(engine)).sum();
         self.counts[halves] += 1;
         for game in games {
@@ -69,21 +81,26 @@ impl<const N: usize> Sample<N> {
             self.squared_copies += 2.0 * f64::from(*copies) + 1.0;
             *copies += 1;
         }
-        let products = |[size, sum]: [f64; 2]| [size * size, size * sum, sum * sum];
-        let opening = self.openings.entry(games[0].opening).or_default();
-        let before = products(*opening);
-        *opening = [opening[0] + 1.0, opening[1] + halves as f64];
-        for ((total, after), before) in self.products.iter_mut().zip(products(*opening)).zip(before)
-        {
-            *total += after - before;
+        let cluster = self.openings.entry(games[0].opening).or_default();
+        let before = cluster.products();
+        cluster.results += 1.0;
+        cluster.halves += halves as f64;
+        let after = cluster.products();
+        for (place, total) in self.products.iter_mut().enumerate() {
+            *total += after[place] - before[place];
         }
+    }
+
+    /// How many different openings the results are from.
+    pub(super) fn openings(&self) -> u64 {
+        self.openings.len() as u64
     }
 
     pub(super) fn len(&self) -> u64 {
         self.counts.iter().sum()
     }
 
-    pub(super) fn has(&self, engine: usize, game: &Game) -> bool {
+    pub(super) fn has(&self, engine: usize, game: &Observation) -> bool {
         self.copies.contains_key(&game.key(engine))
     }
 
@@ -115,10 +132,11 @@ impl<const N: usize> Sample<N> {
 
     /// The factor on the margin that is left once the counts are divided by `copies`.
     fn widening(&self) -> f64 {
-        let (size, copies) = (self.len() as f64, self.copies());
+        let size = self.len() as f64;
+        let copies = self.copies();
         let by_games = if copies > 1.0 { student_factor(self.games() / copies) } else { 1.0 };
         // One start is the whole of what is measured, and no sample of the openings.
-        if self.openings.len() < 2 || self.openings.len() as u64 == self.len() {
+        if self.openings() < 2 || self.openings() == self.len() {
             return by_games;
         }
         let results = || (0..N).map(|halves| (halves as f64, self.counts[halves] as f64));
@@ -143,7 +161,7 @@ pub(super) struct Samples {
 }
 
 impl Samples {
-    pub(super) fn add(&mut self, engine: usize, game: Game, partner: Option<Game>) {
+    pub(super) fn add(&mut self, engine: usize, game: Observation, partner: Option<Observation>) {
         match partner {
             Some(partner) => self.pairs.add(engine, &[game, partner]),
             None if self.pairs.len() == 0 => self.games.add(engine, &[game]),

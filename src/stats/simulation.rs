@@ -4,13 +4,12 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::elo::expected_score;
-use super::fit::Fit;
-use super::sample::Game;
-use super::tally::Tally;
+use super::fit::{Fit, FitRequest};
+use super::tally::{GameResult, Tally};
 
 /// How a match is played. The first engine is `LEAD` Elo ahead of each of the others.
 #[derive(Clone, Copy, Debug)]
-struct Setup {
+struct Design {
     engines: usize,
     is_gauntlet: bool,
     rounds: usize,
@@ -27,7 +26,7 @@ struct Setup {
 }
 
 const LEAD: f64 = 30.0;
-const DUEL: Setup = Setup {
+const DUEL: Design = Design {
     engines: 2,
     is_gauntlet: true,
     rounds: 200,
@@ -37,32 +36,31 @@ const DUEL: Setup = Setup {
     variety: None,
     are_copies: false,
 };
-const WRAPS: Setup = Setup { openings: 80, ..DUEL };
-const RACE: Setup = Setup { openings: 1, bias: 0.0, ..DUEL };
-const GAUNTLET: Setup = Setup { engines: 4, rounds: 100, openings: 100, ..DUEL };
-const ROUND_ROBIN: Setup = Setup { engines: 5, is_gauntlet: false, rounds: 50, ..DUEL };
+const WRAPS: Design = Design { openings: 80, ..DUEL };
+const RACE: Design = Design { openings: 1, bias: 0.0, ..DUEL };
+const GAUNTLET: Design = Design { engines: 4, rounds: 100, openings: 100, ..DUEL };
+const ROUND_ROBIN: Design = Design { engines: 5, is_gauntlet: false, rounds: 50, ..DUEL };
 
-const SETUPS: [(&str, Setup); 10] = [
+const DESIGNS: [(&str, Design); 10] = [
     ("a new opening for each pair", DUEL),
-    ("80 openings, games repeat", Setup { variety: Some(1), ..WRAPS }),
-    ("80 openings, games differ", Setup { affinity: 0.3, ..WRAPS }),
-    ("8 openings, games differ", Setup { affinity: 0.3, openings: 8, ..DUEL }),
+    ("80 openings, games repeat", Design { variety: Some(1), ..WRAPS }),
+    ("80 openings, games differ", Design { affinity: 0.3, ..WRAPS }),
+    ("8 openings, games differ", Design { affinity: 0.3, openings: 8, ..DUEL }),
     ("one start, games differ", RACE),
-    ("one start, 50 games a side", Setup { variety: Some(50), ..RACE }),
-    ("gauntlet, shared openings", Setup { affinity: 0.3, ..GAUNTLET }),
-    ("gauntlet against copies", Setup { variety: Some(1), are_copies: true, ..GAUNTLET }),
-    ("round robin, shared openings", Setup { affinity: 0.3, ..ROUND_ROBIN }),
+    ("one start, 50 games a side", Design { variety: Some(50), ..RACE }),
+    ("gauntlet, shared openings", Design { affinity: 0.3, ..GAUNTLET }),
+    ("gauntlet against copies", Design { variety: Some(1), are_copies: true, ..GAUNTLET }),
+    ("round robin, shared openings", Design { affinity: 0.3, ..ROUND_ROBIN }),
     ("round robin, openings suit nobody", ROUND_ROBIN),
 ];
 
-fn play(setup: Setup, random: &mut Pcg64) -> Tally {
-    let Setup { engines, rounds, openings, .. } = setup;
+fn play(design: Design, random: &mut Pcg64) -> Tally {
+    let Design { engines, rounds, openings, .. } = design;
     let mut tally = Tally::default();
-    (0..engines).for_each(|engine| _ = tally.place(&engine.to_string()));
     let mut swing = |most: f64| most * random.random_range(-1.0..1.0);
     let swings =
-        Vec::from_iter((0..openings).map(|_| [setup.affinity, setup.bias].map(&mut swing)));
-    let firsts = 0..if setup.is_gauntlet { 1 } else { engines };
+        Vec::from_iter((0..openings).map(|_| [design.affinity, design.bias].map(&mut swing)));
+    let firsts = 0..if design.is_gauntlet { 1 } else { engines };
     let pairings = Vec::from_iter(firsts.flat_map(|a| (a + 1..engines).map(move |b| [a, b])));
     let mut lines = std::collections::HashMap::new();
     for round in 0..rounds {
@@ -71,12 +69,13 @@ fn play(setup: Setup, random: &mut Pcg64) -> Tally {
         for (place, &[a, b]) in pairings.iter().enumerate() {
             let score = if a == 0 { expected_score(LEAD) + affinity } else { 0.5 };
             for (engines, score) in [([a, b], score), ([b, a], 1.0 - score)] {
-                let variant = setup.variety.map_or(round, |count| random.random_range(0..count));
-                let players = if setup.are_copies { engines.map(|it| it.min(1)) } else { engines };
+                let variant = design.variety.map_or(round, |count| random.random_range(0..count));
+                let players = if design.are_copies { engines.map(|it| it.min(1)) } else { engines };
                 let fresh = (lines.len(), 2 * usize::from(random.random_bool(score + bias)));
                 let (line, halves) = *lines.entry((players, opening, variant)).or_insert(fresh);
                 let pair = (round * pairings.len() + place + 1) as u64;
-                tally.count(Game { engines, opening, line, halves, is_forfeit: false }, pair);
+                let game = GameResult { pair, engines, halves, ..GameResult::default() };
+                tally.add(&GameResult { opening: opening as u64, moves: line as u64, ..game });
             }
         }
     }
@@ -84,15 +83,18 @@ fn play(setup: Setup, random: &mut Pcg64) -> Tally {
 }
 
 /// The shares of matches in which the first engine's own margin held, and its fitted one.
-fn coverage(setup: Setup, matches: u32) -> [f64; 2] {
+fn coverage(design: Design, matches: u32) -> [f64; 2] {
     let mut random = Pcg64::seed_from_u64(1);
-    let above_the_mean = LEAD * (1.0 - 1.0 / setup.engines as f64);
+    let above_the_mean = LEAD * (1.0 - 1.0 / design.engines as f64);
     let mut held = [0; 2];
     for _ in 0..matches {
-        let tally = play(setup, &mut random);
+        let tally = play(design, &mut random);
         let own = tally.overall_rating(0).unwrap();
         held[0] += u32::from((own.elo - LEAD).abs() <= own.elo_margin);
-        let fitted = Fit::new(&tally, &[]).engines[0];
+        let is_listed = &vec![true; design.engines];
+        let request =
+            FitRequest { tally: &tally, is_listed, anchors: &[], is_paired_by_results: false };
+        let fitted = Fit::new(&request).engines[0];
         let fitted = fitted.elo.zip(fitted.elo_margin);
         held[1] += u32::from(fitted.is_some_and(|(elo, it)| (elo - above_the_mean).abs() <= it));
     }
@@ -101,15 +103,15 @@ fn coverage(setup: Setup, matches: u32) -> [f64; 2] {
 
 #[test]
 fn margins_hold_about_as_often_as_stated() {
-    for (name, setup) in SETUPS {
-        let shares = coverage(setup, 500);
+    for (name, design) in DESIGNS {
+        let shares = coverage(design, 500);
         assert!(shares.iter().all(|share| (0.92..0.98).contains(share)), "{name}: {shares:?}");
     }
 }
 
 #[test]
 fn margins_from_few_different_games_err_wide() {
-    let shares = coverage(Setup { variety: Some(1), openings: 12, rounds: 60, ..DUEL }, 4000);
+    let shares = coverage(Design { variety: Some(1), openings: 12, rounds: 60, ..DUEL }, 4000);
     eprintln!("12 openings, games repeat: {shares:?}");
     assert!(shares.iter().all(|&share| share > 0.95));
 }
@@ -117,11 +119,11 @@ fn margins_from_few_different_games_err_wide() {
 #[test]
 #[ignore = "takes minutes; it gives the figures in docs/statistics.md"]
 fn coverage_over_many_matches() {
-    for (name, setup) in SETUPS {
-        let shares = coverage(setup, 10_000);
+    for (name, design) in DESIGNS {
+        let shares = coverage(design, 10_000);
         eprintln!("{name}: {shares:?}");
         // No margin is less than that of independent pairs, which errs wide where they are so.
-        let is_independent = !setup.is_gauntlet && setup.affinity == 0.0;
+        let is_independent = !design.is_gauntlet && design.affinity == 0.0;
         let most = if is_independent { 0.965 } else { 0.96 };
         assert!(shares.iter().all(|share| (0.94..=most).contains(share)));
     }

@@ -6,13 +6,13 @@
 use serde::Serialize;
 
 use super::elo::{NELO_SCALE, expected_score, games_in, moments, scores};
-use crate::settings::{Model, Sprt};
+use super::hypotheses::{EloScale, Sprt};
 
 /// Stands in for a count of zero, which would rule that result out under either hypothesis.
 const UNSEEN: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) enum Verdict {
+pub(crate) enum Hypothesis {
     H0,
     H1,
 }
@@ -23,11 +23,15 @@ impl Sprt {
         [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
     }
 
-    pub(crate) fn verdict(&self, llr: f64) -> Option<Verdict> {
-        match self.bounds() {
-            [lower, _] if llr <= lower => Some(Verdict::H0),
-            [_, upper] if llr >= upper => Some(Verdict::H1),
-            _ => None,
+    /// The hypothesis that is accepted at this log-likelihood ratio, if either is.
+    pub(crate) fn verdict(&self, llr: f64) -> Option<Hypothesis> {
+        let [lower, upper] = self.bounds();
+        if llr <= lower {
+            Some(Hypothesis::H0)
+        } else if llr >= upper {
+            Some(Hypothesis::H1)
+        } else {
+            None
         }
     }
 
@@ -40,8 +44,8 @@ impl Sprt {
         let total: f64 = counts.iter().sum();
         let seen = counts.map(|count| count / total);
         let [h0, h1] = [self.elo0, self.elo1].map(|elo| match self.model {
-            Model::Logistic => fit(&seen, scores().map(|score| score - expected_score(elo))),
-            Model::Normalized => fit_ratio(&seen, elo / NELO_SCALE * games_in::<N>().sqrt()),
+            EloScale::Logistic => fit(&seen, scores().map(|score| score - expected_score(elo))),
+            EloScale::Normalized => fit_ratio(&seen, elo / NELO_SCALE * games_in::<N>().sqrt()),
         });
         (0..N).map(|kind| counts[kind] * (h1[kind] / h0[kind]).ln()).sum()
     }
@@ -71,7 +75,8 @@ fn fit_ratio<const N: usize>(seen: &[f64; N], ratio: f64) -> [f64; N] {
     // A start that meets the condition has gaps of both signs, and so has each step after it.
     let mut chances = [0.0; N];
     let lead = ratio / ratio.hypot(1.0);
-    (chances[0], chances[N - 1]) = ((1.0 - lead) / 2.0, (1.0 + lead) / 2.0);
+    chances[0] = (1.0 - lead) / 2.0;
+    chances[N - 1] = (1.0 + lead) / 2.0;
     for _ in 0..100 {
         let (mean, deviation) = moments(&chances);
         let tangent = |score: f64| {
@@ -92,11 +97,13 @@ mod tests {
     use super::*;
 
     /// The chances of a loss, a draw and a win at this rating, with one game in ten drawn.
-    fn chances(model: Model, elo: f64) -> [f64; 3] {
+    fn chances(model: EloScale, elo: f64) -> [f64; 3] {
         let lead = match model {
-            Model::Logistic => expected_score(elo) - 0.5,
+            EloScale::Logistic => expected_score(elo) - 0.5,
             // A game's variance is 0.9 / 4 less the square of the lead.
-            Model::Normalized => elo / NELO_SCALE * 0.225f64.sqrt() / (elo / NELO_SCALE).hypot(1.0),
+            EloScale::Normalized => {
+                elo / NELO_SCALE * 0.225f64.sqrt() / (elo / NELO_SCALE).hypot(1.0)
+            }
         };
         [0.45 - lead, 0.1, 0.45 + lead]
     }
@@ -104,7 +111,7 @@ mod tests {
     /// How often the test accepts the wrong hypothesis when H0 is true, and when H1 is.
     fn error_rates(sprt: Sprt, runs: u32) -> [f64; 2] {
         let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-        [(sprt.elo0, Verdict::H1), (sprt.elo1, Verdict::H0)].map(|(elo, wrong)| {
+        [(sprt.elo0, Hypothesis::H1), (sprt.elo1, Hypothesis::H0)].map(|(elo, wrong)| {
             let [loss, draw, _] = chances(sprt.model, elo);
             let mut points = || {
                 let luck: f64 = random.random();
@@ -125,7 +132,7 @@ mod tests {
 
     #[test]
     fn simulated_matches_end_wrongly_about_as_often_as_stated() {
-        for model in [Model::Normalized, Model::Logistic] {
+        for model in [EloScale::Normalized, EloScale::Logistic] {
             let sprt = Sprt { elo1: 60.0, alpha: 0.05, beta: 0.2, model, ..Sprt::default() };
             let [alpha, beta] = error_rates(sprt, 300);
             assert!(
@@ -138,7 +145,7 @@ mod tests {
     #[test]
     #[ignore = "takes a minute; it gives the figures in docs/statistics.md"]
     fn error_rates_over_many_matches() {
-        for model in [Model::Normalized, Model::Logistic] {
+        for model in [EloScale::Normalized, EloScale::Logistic] {
             let rates = error_rates(Sprt { elo1: 30.0, model, ..Sprt::default() }, 3000);
             eprintln!("{model:?}: {rates:?}");
             assert!(rates.iter().all(|rate| (0.035..0.062).contains(rate)));
@@ -147,7 +154,7 @@ mod tests {
 
     #[test]
     fn without_draws_the_ratio_is_that_of_two_coins() {
-        let sprt = Sprt { elo1: 30.0, model: Model::Logistic, ..Sprt::default() };
+        let sprt = Sprt { elo1: 30.0, model: EloScale::Logistic, ..Sprt::default() };
         let win = expected_score(30.0);
         let coins = 560.0 * (2.0 * win).ln() + 440.0 * (2.0 * (1.0 - win)).ln();
         assert!((sprt.llr(&[440, 0, 560]) - coins).abs() < 1e-3);
@@ -155,7 +162,7 @@ mod tests {
 
     #[test]
     fn the_ratio_is_finite_and_changes_sign_with_the_point_of_view() {
-        for (model, elo1) in [Model::Normalized, Model::Logistic]
+        for (model, elo1) in [EloScale::Normalized, EloScale::Logistic]
             .into_iter()
             .flat_map(|model| [0.5, 10.0, 200.0, 500.0].map(|elo1| (model, elo1)))
         {

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use crate::records::{Archive, Termination};
 use crate::rules::{Node, Outcome};
 use crate::search::WdlModel;
-use crate::stats::Tally;
+use crate::tournament::Tournament;
 
 /// With fewer live beans most scores are proved, and need no model.
 const FEWEST_BEANS: i32 = 12;
@@ -43,7 +43,7 @@ pub(crate) fn fit_wdl(archive: &Archive) -> anyhow::Result<String> {
 
 fn read(archive: &Archive) -> anyhow::Result<Vec<Sample>> {
     let mut samples = Vec::new();
-    Tally::read(archive, |record, _| {
+    Tournament::read_each(archive, |record, _, _| {
         for (position, score) in record.positions().iter().zip(&record.evals) {
             let live = Node::new(position).0.live();
             let result = match record.result {

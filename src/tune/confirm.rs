@@ -12,7 +12,7 @@ impl State {
         let starts = Vec::from_iter(self.parameters.iter().map(|it| it.start));
         let mut words = vec!["gobeta".to_owned(), "match".to_owned()];
         for (name, values) in [("tuned", &self.values), ("start", &starts)] {
-            words.extend(flags.engine_words(&["name"]));
+            words.extend(flags.engine_words());
             words.push(format!("name={name}"));
             let options = self.parameters.iter().zip(values);
             words.extend(options.map(|(it, &value)| format!("option.{}", it.assignment(value))));

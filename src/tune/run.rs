@@ -9,26 +9,28 @@ use anyhow::ensure;
 use super::schedule::Tuner;
 use super::state::State;
 use super::wanted::{Wanted, resolve};
-use crate::arena::{Runner, Terms, Watcher, opening_warnings, shake_hands};
+use crate::arena::{Contestant, Fixtures, Runner, Venue, Watcher, opening_warnings, shake_hands};
 use crate::io::{Shard, Stop};
 use crate::records::{Manifest, Scanner, lock_folder};
-use crate::settings::Settings;
+use crate::settings::MatchSettings;
 
 /// Plays what is left of the run in `folder`, or until `stop`. `None` if that came before it began.
 pub(crate) fn tune(
-    settings: &Settings,
+    settings: &MatchSettings,
     wanted: &[Wanted],
     folder: &Path,
     stop: &Stop,
     watcher: &mut dyn Watcher,
     progress: &dyn Fn(&State),
 ) -> anyhow::Result<Option<State>> {
-    let (plan, engine) = (&settings.plan, &settings.plan.engines[..1]);
+    let plan = &settings.plan;
+    let engine = &plan.engines[..1];
     let Some(listed) = shake_hands(engine, plan.rules, 1, |_| true, stop)?.pop().flatten() else {
         return Ok(None);
     };
     let parameters = &resolve(wanted, &engine[0], &listed.spins())?;
-    let (scanner, _lock) = (&Scanner::new([]), lock_folder(folder)?);
+    let _lock = lock_folder(folder)?;
+    let scanner = &Scanner::new([]);
     let manifest = &Manifest::new(plan, Shard::WHOLE, scanner)?;
     let state = State::open(folder, manifest, parameters, scanner)?;
 
@@ -40,16 +42,28 @@ pub(crate) fn tune(
         }
     }
     shake_hands(&extremes, plan.rules, settings.slots.len(), |_| true, stop)?;
-    extremes.iter().try_for_each(|it| settings.check_load(it, listed.threads(it)))?;
-    let terms = Terms { manifest, scanner, logs: None, is_league: false, stop };
-    let mut runner = Runner::new(terms, settings)?;
-    opening_warnings(settings).iter().for_each(|warning| watcher.warn(warning));
+    for entry in &extremes {
+        settings.check_load(entry, listed.threads(entry))?;
+    }
+    for warning in opening_warnings(settings) {
+        watcher.warn(&warning);
+    }
 
     progress(&state);
-    let (seed, at_once, saved) = (plan.seed, settings.slots.len(), Instant::now());
-    let mut tuner =
-        Tuner { state, folder, seed, at_once, progress, in_play: HashMap::new(), saved };
-    let played = runner.run(&mut tuner, None, watcher);
+    let mut tuner = Tuner {
+        state,
+        folder,
+        settings,
+        fixtures: Fixtures::new(settings, manifest),
+        contestants: Contestant::all(manifest, |_| true),
+        watcher,
+        progress,
+        in_play: HashMap::new(),
+        saved: Instant::now(),
+    };
+    let venue = Venue { plan, scanner, logs: None, stop };
+    let played =
+        Runner { venue: &venue, slots: &settings.slots, stop_request: None }.run(&mut tuner);
     if tuner.state.done > 0 {
         tuner.save()?;
     }
@@ -62,7 +76,8 @@ pub(crate) fn tune(
          --margin, and another --out"
     );
     if late > 0 {
-        watcher.warn(&format!("{late} games were lost on time, which counts against their values"));
+        let warning = format!("{late} games were lost on time, which counts against their values");
+        tuner.watcher.warn(&warning);
     }
     Ok(Some(tuner.state))
 }

@@ -1,4 +1,4 @@
-//! SPSA as a schedule: each pair tries the values as the pairs before it have left them.
+//! SPSA as an agenda: each pair tries the values as the pairs before it have left them.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,11 +11,11 @@ use rand_pcg::Pcg64;
 use super::plot::write_plot;
 use super::spsa::{Parameter, Probe};
 use super::state::{PLOT, State};
-use crate::formats::{Pair, Schedule, Status};
+use crate::arena::{Agenda, Contestant, Fixture, Fixtures, Watcher};
 use crate::io::write_atomically;
-use crate::records::{Record, Termination};
+use crate::records::{Record, Slot, Termination};
 use crate::rules::{Outcome, Player};
-use crate::stats::Tally;
+use crate::settings::MatchSettings;
 
 /// A kill loses no more than this, and the pairs in play.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
@@ -25,31 +25,45 @@ const PAIRS_ON_TRIAL: u64 = 20;
 pub(super) struct Tuner<'a> {
     pub(super) state: State,
     pub(super) folder: &'a Path,
-    pub(super) seed: u64,
-    /// The most pairs in play. More would try values that are out of date.
-    pub(super) at_once: usize,
+    pub(super) settings: &'a MatchSettings,
+    pub(super) fixtures: Fixtures<'a>,
+    /// The two copies of the engine, with none of the options that are tuned.
+    pub(super) contestants: Vec<Contestant>,
+    pub(super) watcher: &'a mut dyn Watcher,
     pub(super) progress: &'a dyn Fn(&State),
     /// By round: its probes, and the first engine's lead in the game that has ended, if one has.
     pub(super) in_play: HashMap<u64, (Vec<Probe>, Option<i32>)>,
     pub(super) saved: Instant,
 }
 
-impl Schedule for Tuner<'_> {
-    fn next(&mut self, _: &Status<'_>) -> Option<Pair> {
+impl Agenda for Tuner<'_> {
+    fn next(&mut self, _: usize) -> anyhow::Result<Vec<Fixture>> {
         let State { parameters, values, pairs, done, .. } = &self.state;
         let round = done + self.in_play.len() as u64 + 1;
-        if round > *pairs || self.in_play.len() >= self.at_once {
-            return None;
+        // More pairs in play than there are slots would try values that are out of date.
+        if round > *pairs || self.in_play.len() >= self.settings.slots.len() {
+            return Ok(Vec::new());
         }
-        let rng = &mut Pcg64::seed_from_u64(self.seed.rotate_left(32) ^ round);
+        let rng = &mut Pcg64::seed_from_u64(self.settings.plan.seed.rotate_left(32) ^ round);
         let probe = |(it, &value): (&Parameter, _)| it.probe(value, round, *pairs, rng);
         let probes = Vec::from_iter(parameters.iter().zip(values).map(probe));
-        let options = [0, 1].map(|side| options(parameters, &probes, side));
+        let contestant = |side: usize| {
+            let mut contestant = self.contestants[side].clone();
+            for (name, value) in options(parameters, &probes, side) {
+                contestant.entry.set_option(&name, value);
+            }
+            contestant
+        };
+        let mut games = Vec::new();
+        for (game, entries) in [(2 * round - 1, [0, 1]), (2 * round, [1, 0])] {
+            let slot = Slot { round, entries, changes: 0 };
+            games.push(self.fixtures.make(game, slot, entries.map(contestant), round % 2 == 1));
+        }
         self.in_play.insert(round, (probes, None));
-        Some(Pair { round, engines: [0, 1], options, ..Pair::default() })
+        Ok(games)
     }
 
-    fn add(&mut self, game: &Record) -> anyhow::Result<()> {
+    fn add(&mut self, game: Record, _: Duration) -> anyhow::Result<()> {
         let Some(slot) = game.slot else { return Ok(()) };
         let Some((probes, other)) = self.in_play.remove(&slot.round) else { return Ok(()) };
         let side = |player: Player| slot.entries[player.index()];
@@ -83,8 +97,12 @@ impl Schedule for Tuner<'_> {
         if self.saved.elapsed() >= SAVE_EVERY { self.save() } else { Ok(()) }
     }
 
-    fn has_ended(&self, _: &Tally) -> bool {
+    fn has_ended(&self) -> bool {
         self.state.late > self.state.done.max(PAIRS_ON_TRIAL)
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.watcher.warn(warning);
     }
 }
 

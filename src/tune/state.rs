@@ -48,15 +48,14 @@ impl State {
         parameters: &[Parameter],
         scanner: &Scanner,
     ) -> anyhow::Result<State> {
-        let (path, plan, files) =
-            (folder.join(FILE), &manifest.settings, manifest.roster.version(0));
+        let (path, plan, files) = (folder.join(FILE), &manifest.plan, manifest.roster.version(0));
         let values = Vec::from_iter(parameters.iter().map(|it| it.start));
         let new = State {
             version: VERSION,
             settings: Some(plan.clone()),
             files: files.clone(),
             parameters: parameters.to_vec(),
-            pairs: plan.games.div_ceil(2),
+            pairs: plan.games.unwrap_or_default().div_ceil(2),
             done: 0,
             skipped: 0,
             late: 0,
@@ -77,7 +76,7 @@ impl State {
             .with_context(|| format!("cannot read {name}"))?;
         // JSON may change a number's last digit, so ours go through it too.
         let ours: Vec<Parameter> = serde_json::from_str(&serde_json::to_string(parameters)?)?;
-        let fixed = |it: &State| it.settings.clone().map(|plan| Plan { games: 0, ..plan });
+        let fixed = |it: &State| it.settings.clone().map(|plan| Plan { games: None, ..plan });
         ensure!(
             difference(&fixed(&old), &fixed(&new)).is_none()
                 && (&old.parameters, old.pairs) == (&ours, new.pairs),

@@ -10,7 +10,7 @@ use crate::check::session::{Setup, start};
 use crate::check::verdict::Failure;
 use crate::client::{Client, Clocks};
 use crate::rules::{Game, Player};
-use crate::settings::{Config, Entry, Layer, Limit, MAX_MILLIS};
+use crate::settings::{Config, EngineSpec, Entry, Limit, MAX_MILLIS};
 
 #[derive(Clone, Copy)]
 pub(super) struct Refereed {
@@ -79,17 +79,17 @@ impl Refereed {
     }
 
     fn entry(&self, setup: &Setup, own_keys: &[String]) -> anyhow::Result<Entry> {
-        let mut config = Config::default();
-        config.engines.push(Layer::from_words(&[setup.engine.command.to_string()]));
-        setup.engine.env.iter().for_each(|(name, it)| config.flags.set(&format!("env.{name}"), it));
-        let keys = self.keys.split(' ').chain(own_keys.iter().map(String::as_str));
-        keys.for_each(|key| config.flags.set_word(key));
+        let mut words = vec![setup.engine.command.to_string()];
+        words.extend(setup.engine.env.iter().map(|(name, value)| format!("env.{name}={value}")));
+        words.extend(self.keys.split_whitespace().map(String::from));
+        words.extend_from_slice(own_keys);
         let margin = if self.timing == Timing::Free { setup.timeout } else { setup.margin };
         for (key, time) in
             [("margin", margin), ("timeout", setup.timeout), ("handshake", setup.timeout)]
         {
-            config.flags.set(key, time.as_millis().min(MAX_MILLIS.into()).to_string());
+            words.push(format!("{key}={}", time.as_millis().min(MAX_MILLIS.into())));
         }
+        let config = Config { engines: vec![EngineSpec::from_words(&words)?], ..Config::default() };
         Ok(config.entries()?.remove(0))
     }
 }

@@ -3,20 +3,21 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use serde_json::json;
 
-use super::live::LivePage;
+use super::live::publishing;
 use super::progress::Progress;
-use crate::arena::{play_match, play_one_game};
+use crate::arena::{MatchRun, play_one_game};
 use crate::cli::results::ResultFlags;
-use crate::cli::verdict;
-use crate::contest::Watch;
+use crate::cli::verdict::{exit_code, interrupted};
 use crate::io::{EXIT_INTERRUPTED, Stop, random_seed, stop_on_signals};
-use crate::records::{Resume, Scanner};
+use crate::records::{Archive, Resume, Scanner};
+use crate::report::Stage;
 use crate::rules::{Outcome, Player};
-use crate::settings::{Config, MatchFlags, Settings};
-use crate::stats::Summary;
+use crate::settings::{Config, MatchFlags, MatchSettings, Within};
+use crate::tournament::View;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -47,10 +48,6 @@ pub(crate) struct Args {
     #[command(flatten)]
     resume: Resume,
 
-    /// Print the results as JSON
-    #[arg(long)]
-    json: bool,
-
     /// Play one game, store nothing, and print its result as psyleague expects
     #[arg(long, conflicts_with_all = ["out", "games", "format", "budget", "shard", "sprt", "log", "html", "csv", "crosstable_csv", "junit", "markdown"])]
     psyleague: bool,
@@ -61,55 +58,54 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let file = args.config.as_deref().map(Config::read).transpose()?;
-    let (config, stop) = (file.unwrap_or_default().with(&args.settings), Stop::default());
+    let config = args.settings.config()?.over(file.unwrap_or_default());
+    let stop = Stop::default();
     stop_on_signals(stop.clone());
     if args.psyleague {
         return psyleague(config, &stop);
     }
     let settings = config.settings()?;
-    let summary = referee(&settings, args.resume, &args.results, args.json, &stop, None)?;
-    conclude(&summary, &settings, &stop)
+    args.results.check()?;
+    let view = referee(args, &settings, &stop)?;
+    Ok(if stop.is_set() {
+        interrupted()
+    } else {
+        exit_code(&view, settings.scoring.fails_on_forfeit())
+    })
 }
 
 /// Plays the match with its progress shown, and then prints and writes its results.
-pub(crate) fn referee(
-    settings: &Settings,
-    resume: Resume,
-    results: &ResultFlags,
-    json: bool,
-    stop: &Stop,
-    watch: Option<&mut Watch>,
-) -> anyhow::Result<Summary> {
-    results.check(settings.out.as_deref())?;
-    let (scanner, mut page) = (Scanner::new(results.paths()), None);
-    let summary = play_match(settings, resume, &scanner, stop, |done, planned, sprt| {
-        let file = results.page.file(sprt, settings.scoring.anchors.clone());
-        page = file.zip(settings.out.clone()).map(|(file, folder)| LivePage::start(file, folder));
-        Progress::new(done, planned, sprt).telling(page.as_ref().map(LivePage::news)).until(watch)
-    });
-    let published = page.map_or(Ok(()), |page| page.finish(summary.as_ref().ok()));
-    let summary = summary?;
-    results.show(&summary, json)?;
-    results.write_verdict(&summary, settings.scoring.fail_on_forfeit)?;
-    results.write_csv(&summary).and(published).map(|()| summary)
-}
-
-pub(crate) fn conclude(
-    summary: &Summary,
-    settings: &Settings,
-    stop: &Stop,
-) -> anyhow::Result<ExitCode> {
-    if stop.is_set() {
-        let _ = writeln!(io::stderr(), "Interrupted. The same command resumes.");
-        return Ok(ExitCode::from(EXIT_INTERRUPTED));
-    }
-    verdict::exit_code(summary, settings.scoring.fail_on_forfeit)
+fn referee(args: &Args, settings: &MatchSettings, stop: &Stop) -> anyhow::Result<View> {
+    let scanner = Scanner::new(args.results.paths());
+    let mut run = MatchRun::new(settings, &scanner, stop);
+    run.resume = args.resume;
+    let judging = run.judging();
+    let mut page = args.results.page.file(judging.clone()).zip(settings.out.clone());
+    let (played, has_opened) = publishing(
+        || page.as_mut().map_or(Ok(Duration::ZERO), |(file, out)| file.update(out)),
+        |news| {
+            let mut progress = Progress::new(judging.clone(), news);
+            (run.play(&mut progress), progress.has_opened)
+        },
+    )?;
+    // Even after an error, the page must not go on saying that the match is running.
+    let forfeits = played.as_ref().ok().map(|tournament| tournament.forfeits());
+    let published = match page.filter(|_| has_opened) {
+        Some((mut file, out)) => {
+            Archive::open(&[out]).and_then(|archive| file.write(&archive, forfeits, Stage::Ended))
+        }
+        None => Ok(()),
+    };
+    let view = played?.view(&judging);
+    args.results.printed.show(&view)?;
+    args.results.write(&view, settings.scoring.fails_on_forfeit())?;
+    published.map(|()| view)
 }
 
 /// One game, and its result as that league manager reads it. A forfeit is a result, so it exits with 0.
 fn psyleague(mut config: Config, stop: &Stop) -> anyhow::Result<ExitCode> {
     // Each game of a league is a run of its own, and must not repeat the last one's opening.
-    config.base.set_default("seed", random_seed().to_string());
+    config.shared.game.seed = config.shared.game.seed.or(Within::new(random_seed()).ok());
     let Some(game) = play_one_game(&config.settings()?, stop)? else {
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     };

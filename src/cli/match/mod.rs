@@ -1,7 +1,9 @@
-//! `gobeta match`: referees games between engines, and says who is stronger.
+//! `gobeta match`, and what `contest` shares with it.
 
 mod command;
 mod live;
 mod progress;
 
-pub(super) use command::{Args, conclude, referee, run};
+pub(super) use command::{Args, run};
+pub(super) use live::publishing;
+pub(super) use progress::Progress;

@@ -48,6 +48,11 @@ impl Admission {
         }
     }
 
+    /// Whether it is not even clear what he sent, for a reason that is the manager's to mend.
+    pub(crate) fn is_muddled(&self) -> bool {
+        matches!(self.decision, Decision::Waiting(_)) && self.evidence.contents.is_none()
+    }
+
     /// Why he does not play, in words that may be published.
     pub(crate) fn public_reason(&self) -> Option<&'static str> {
         match &self.decision {

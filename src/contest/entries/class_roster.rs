@@ -44,7 +44,7 @@ pub(crate) struct ClassRoster {
     by_name: HashMap<String, BTreeSet<usize>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Student {
     /// His name on the roster, or else his first id.
     pub(crate) name: String,
@@ -60,12 +60,16 @@ pub(crate) struct Identity {
     pub(crate) ids: Vec<String>,
 }
 
+/// A roster that was passed over for its case would publish every name.
+pub(crate) fn is_class_roster(file_name: &std::ffi::OsStr) -> bool {
+    file_name.eq_ignore_ascii_case(FILE)
+}
+
 impl ClassRoster {
     /// The roster in a contest's folder, if it has one.
     pub(crate) fn read(folder: &Path) -> anyhow::Result<Option<ClassRoster>> {
-        // A roster that is passed over for its case would publish every name.
         let listing = folder.read_dir().into_iter().flatten().flatten();
-        let mut rosters = listing.filter(|file| file.file_name().eq_ignore_ascii_case(FILE));
+        let mut rosters = listing.filter(|file| is_class_roster(&file.file_name()));
         let Some(path) = rosters.next().map(|file| file.path()) else { return Ok(None) };
         ensure!(rosters.next().is_none(), "{} has two files called {FILE}", folder.display());
         let roster = read_file(&path).and_then(|text| ClassRoster::parse(&text));

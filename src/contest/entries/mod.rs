@@ -25,6 +25,7 @@ pub(super) use admission::write_lines;
 pub(crate) use admission::{Admission, Decision, identical_entries};
 pub(crate) use admit::admit_all;
 pub(crate) use class_roster::ClassRoster;
+pub(super) use class_roster::{Student, is_class_roster};
 pub(crate) use paths::{BUILDS, ENTRIES};
 pub(crate) use sent::Entrant;
 pub(super) use terms::Terms;

@@ -94,7 +94,7 @@ function drawRulings() {
 
 function drawForfeits() {
   const { forfeits } = DATA.figures;
-  const total = DATA.forfeits;
+  const total = SUMMARY.forfeits;
   $("forfeits").hidden = forfeits.length === 0;
   fill($("forfeit-list"), [
     paged("forfeits", forfeits, 5, (page) => page.map((forfeit, place) => forfeitCard(forfeit, place === 0))),

@@ -25,7 +25,7 @@ const MAX_LEADERS = 4;
 const eloText = (elo, margin) => `${signed(elo)} ± ${margin.toFixed(0)}`;
 
 /** Whether all the games are those of one pairing. */
-const isDuel = () => SUMMARY.standings.length === 2 && !DATA.keepsGames;
+const isDuel = () => SUMMARY.standings.length === 2 && !DATA.state.keepsGames;
 /** Two engines have the Elo of their pairing, unless one is anchored. */
 const isFitted = () => !isDuel() || SUMMARY.fit.anchors.length > 0;
 /** Such a score has no Elo, but for that which the prior gives it. */
@@ -64,20 +64,20 @@ function duelVerdict([leader, second]) {
 function tieVerdict(level) {
   const names = level.map(({ name }, place) => [place === 0 ? "" : place < level.length - 1 ? ", " : " and ", named(name)]);
   const who = level.length > MAX_LEADERS ? several(level.length, "engine") : names;
-  const first = level[1].rank > 1 ? [named(level[0].name), DATA.isOver ? " won" : " is first", " on the tie-breaks."] : "First place is shared.";
+  const first = level[1].rank > 1 ? [named(level[0].name), DATA.state.isOver ? " won" : " is first", " on the tie-breaks."] : "First place is shared.";
   return [el("b", {}, who, " are tied at the top"), ". ", first];
 }
 
 /** Who won a match that is over, if its games put anyone first. */
 function winner() {
   const first = ranked().filter((row) => row.rank === 1);
-  if (DATA.noVerdict || SUMMARY.sprt || (SUMMARY.fit.ranked_by === "score" && SUMMARY.fit.groups.length > 1)) return null;
+  if (DATA.notes.noVerdict || SUMMARY.sprt || (SUMMARY.fit.ranked_by === "score" && SUMMARY.fit.groups.length > 1)) return null;
   return first.length === 1 ? el("b", {}, " ", named(first[0].name), " won.") : " First place is shared.";
 }
 
 function verdict() {
   if (SUMMARY.games === 0) return "No game has been played yet.";
-  if (DATA.noVerdict) return el("b", {}, DATA.noVerdict);
+  if (DATA.notes.noVerdict) return el("b", {}, DATA.notes.noVerdict);
   const rows = ranked();
   if (isDuel()) return duelVerdict(rows);
   const behind = rows.findIndex((row, place) => place > 0 && !row.tie_break);
@@ -88,5 +88,5 @@ function verdict() {
     return [el("b", {}, named(leader.name), " has the best score"), `, ${score}, but some engines cannot be compared.`];
   }
   const isRated = SUMMARY.fit.ranked_by === "rating" && !leader.fitted.unrated;
-  return [el("b", {}, named(leader.name), DATA.isOver ? " won" : " leads"), isRated && `, rated ${fittedText(leader)}`, `, scoring ${score}.`];
+  return [el("b", {}, named(leader.name), DATA.state.isOver ? " won" : " leads"), isRated && `, rated ${fittedText(leader)}`, `, scoring ${score}.`];
 }

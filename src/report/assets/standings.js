@@ -21,11 +21,11 @@ function testResult() {
 function notices() {
   const { games, picks_shown: shown, standings, rulings } = SUMMARY;
   const { copies } = DATA.figures;
-  const { forfeits } = DATA;
+  const { forfeits } = SUMMARY;
   const cautions = [
-    ...DATA.notes,
+    ...DATA.notes.roster, ...DATA.notes.leftOut, ...DATA.notes.test,
     rulings && [`${several(rulings.length, "result")} set by a ruling. `, el("a", { href: "#rulings" }, "See why")],
-    ...(isFitted() ? DATA.cautions : []),
+    ...(isFitted() ? DATA.notes.cautions : []),
     !isFitted() && standings.some((row) => row.rating?.padded && !isPerfect(row)) &&
       "Every result was alike, so the ratings are only a guide.",
     copies > games / 20 &&
@@ -57,7 +57,7 @@ function drawHeader() {
   const time = new Date(DATA.written).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   const planned = SUMMARY.planned && !SUMMARY.sprt ? ` of ${count(SUMMARY.planned)}` : "";
   const played = `: ${count(games)}${planned} played by ${time}.`;
-  const state = DATA.stage === "running" ? "Live" : DATA.isOver ? "Ended" : "Stopped";
+  const state = DATA.stage === "running" ? "Live" : DATA.state.isOver ? "Ended" : "Stopped";
   const more = { Live: " This page updates itself.", Ended: winner(), Stopped: " It may be resumed." };
   fill($("live"), el("b", { class: state === "Live" && "alarm" }, state), played, more[state]);
 }
@@ -91,7 +91,7 @@ function drawStandings() {
   const duelElo = (row) => (rating(row) ? eloText(row.rating.elo, row.rating.elo_margin) : row.score ? "all wins" : "all losses");
   const elo = (row) => (isFitted() || row.fitted.unrated ? fittedText(row) : duelElo(row));
   const formats = (SUMMARY.stages ?? []).map((stage) => stage.format);
-  const place = (row) => (Object.hasOwn(DATA.reached, row.name) ? DATA.reached[row.name] : {});
+  const place = (row) => ({ ...row, points: row.stage_points });
   const reached = (row) => (formats.length > 1 || formats[0] === "knockout") && el("small", {}, place(row).reached);
   const points = (row) => [place(row).points ?? "–", formats.includes("swiss") && el("small", {}, place(row).buchholz)];
   const forfeits = (row) => row.forfeits > 0 && el("small", { class: "alarm" }, `⚠ ${several(row.forfeits, "forfeit")}`);
@@ -106,7 +106,7 @@ function drawStandings() {
   const found = rows.filter((row) => isSought(row.name));
   $("search").hidden = rows.length <= SMALL_FIELD && !$("search").value;
   fill($("ranking"), found.length > 0 ? paged("standings", found, ENGINES_A_PAGE, (page) => table(columns, page)) : note("No engine here fits."));
-  const method = isFitted() ? DATA.method.join(" ") : "Elo is against the other engine, with its 95% margin.";
+  const method = isFitted() ? DATA.notes.method.join(" ") : "Elo is against the other engine, with its 95% margin.";
   fill($("method"), !SUMMARY.no_result && method, " Under a score are its wins, draws and losses.",
     formats.includes("swiss") && " Under the points, which include byes, is Buchholz.");
 }

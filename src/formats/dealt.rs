@@ -1,0 +1,311 @@
+//! A schedule whose meetings are all known in advance.
+//!
+//! A round is one pair for each meeting, so any start of the schedule is about fair to everyone.
+//! Shards never talk, and one may miss a change of roster that the others saw. So a pair's shard
+//! and sides depend only on the names, the round and the first roster.
+
+use std::collections::HashMap;
+
+use super::field::Field;
+use super::lot::by_lot;
+use super::schedule::{Outlook, Schedule, Step};
+use super::situation::{Load, Pair, Situation};
+use super::stage_table::StageTable;
+use crate::io::{Shard, fingerprint};
+
+/// Says whether the entrants at two places of a roster meet. The lower place comes first.
+type Meets = Box<dyn Fn([usize; 2]) -> bool + Send>;
+
+pub(crate) struct Dealt {
+    /// The games of each meeting, unless only a budget limits them.
+    games: Option<u64>,
+    meets: Meets,
+    /// It deals the games against the references, and not those of the event.
+    is_marking: bool,
+    /// Made when the first pair is asked for.
+    deal: Option<Deal>,
+}
+
+/// The order of play, and how far it has come.
+struct Deal {
+    pairings: Vec<Pairing>,
+    /// How many pairs have been dealt, to any shard.
+    dealt: u64,
+    /// The last round and part that had a game when this run began.
+    begun: (u64, usize),
+}
+
+#[derive(Clone, Copy)]
+struct Pairing {
+    /// Places in the field. The first is p1 in the first game of each pair.
+    entrants: [usize; 2],
+    /// Its place among all pairs in the first round, and how far that moves on in each round.
+    start: u64,
+    step: u64,
+    /// A budget may end the first round after any part, as each gives everyone as many games.
+    part: usize,
+}
+
+/// Each two of so many places, the lower first.
+pub(super) fn each_two(places: usize) -> impl Iterator<Item = [usize; 2]> {
+    (0..places).flat_map(move |first| (first + 1..places).map(move |second| [first, second]))
+}
+
+impl Dealt {
+    pub(super) fn new(
+        games: Option<u64>,
+        meets: impl Fn([usize; 2]) -> bool + Send + 'static,
+    ) -> Dealt {
+        Dealt { games, meets: Box::new(meets), is_marking: false, deal: None }
+    }
+
+    pub(crate) fn all_play_all(games: Option<u64>) -> Dealt {
+        Dealt::new(games, |_| true)
+    }
+
+    /// Each competitor plays each reference so many games.
+    pub(crate) fn marking(games: u64) -> Dealt {
+        Dealt { is_marking: true, ..Dealt::all_play_all(Some(games)) }
+    }
+
+    /// Who meets, as places in the field.
+    fn meetings(&self, field: &Field) -> impl Iterator<Item = [usize; 2]> {
+        let entrants = field.entrants();
+        each_two(entrants.len()).filter(move |&places| {
+            let [first, second] = places.map(|place| &entrants[place]);
+            if self.is_marking {
+                first.is_in() && second.is_in() && first.is_reference != second.is_reference
+            } else {
+                first.competes() && second.competes() && (self.meets)(places)
+            }
+        })
+    }
+
+    /// The pairs of this shard that have a game left to play, whatever the budget.
+    pub(crate) fn pairs_left(&self, situation: &Situation<'_>) -> Vec<Pair> {
+        let Some(games) = self.games else { return Vec::new() };
+        let pairings = self.pairings(situation);
+        let rounds = 1..=games.div_ceil(2);
+        let all = rounds.flat_map(|round| pairings.iter().map(move |&pairing| (pairing, round)));
+        all.filter_map(|(pairing, round)| self.pair(situation, pairing, round)).collect()
+    }
+
+    fn pairings(&self, situation: &Situation<'_>) -> Vec<Pairing> {
+        let field = situation.field;
+        let first_places: HashMap<&String, usize> = field.first_names.iter().zip(0..).collect();
+        let first_meetings = each_two(field.first_names.len()).filter(|&it| (self.meets)(it));
+        let first_order: HashMap<[usize; 2], u64> = first_meetings.zip(0..).collect();
+        let seniority = |place: usize| {
+            let name = &field.entrants()[place].name;
+            (first_places.get(name).copied().unwrap_or(usize::MAX), name)
+        };
+
+        let mut pairings = Vec::new();
+        for mut entrants in self.meetings(field) {
+            entrants.sort_by_key(|&place| seniority(place));
+            let [(first_place, first_name), (second_place, second_name)] = entrants.map(seniority);
+            pairings.push(match first_order.get(&[first_place, second_place]) {
+                Some(&start) => {
+                    Pairing { entrants, start, step: first_order.len() as u64, part: 0 }
+                }
+                None => {
+                    let hash = fingerprint([first_name.clone(), second_name.clone()]);
+                    let hash = u64::from_str_radix(&hash, 16).unwrap_or_default();
+                    Pairing { entrants, start: hash % 1_000_000_007 + 1, step: 1, part: 0 }
+                }
+            });
+        }
+        pairings
+    }
+
+    fn make_deal(&self, situation: &Situation<'_>, has_budget: bool) -> Deal {
+        let mut pairings = self.pairings(situation);
+        let competitors = situation.field.competitors().count();
+        let do_all_meet = pairings.len() == each_two(competitors).count();
+        if has_budget && do_all_meet {
+            divide_into_parts(situation, &mut pairings);
+        }
+        let parts: HashMap<[usize; 2], usize> =
+            pairings.iter().map(|pairing| (sorted(pairing.entrants), pairing.part)).collect();
+        let mut begun = (0, 0);
+        for (_, game) in situation.ledger.games().filter(|(_, game)| !game.is_mark) {
+            let entrants = game.engines.map(|engine| situation.field.place_of_owner(engine));
+            let part = parts.get(&sorted(entrants)).copied().unwrap_or(0);
+            begun = begun.max((game.round, part));
+        }
+        Deal { pairings, dealt: 0, begun }
+    }
+
+    /// What this shard has left to play of a meeting's pair in a round.
+    fn pair(&self, situation: &Situation<'_>, pairing: Pairing, round: u64) -> Option<Pair> {
+        let Situation { field, ledger, shard, .. } = *situation;
+        let place = pairing.start + (round - 1) * pairing.step;
+        if !is_in_shard(place, shard) {
+            return None;
+        }
+        let [first, second] = pairing.entrants.map(|place| field.entrants()[place].ready_engine());
+        let engines @ [first, second] = [first?, second?];
+        let stored = [[first, second], [second, first]].map(|it| ledger.number_of(round, it));
+        let has_second_game = self.games != Some(2 * round - 1);
+        let is_due = [stored[0].is_none(), stored[1].is_none() && has_second_game];
+        if is_due == [false; 2] {
+            return None;
+        }
+        let is_place_fixed = !field.has_changed && field.references().next().is_none();
+        let number = match stored[0].or(stored[1]) {
+            Some(game) => Some(game.div_ceil(2)),
+            None if is_place_fixed => Some(place + 1),
+            None => None,
+        };
+        // Every entrant has the same starts against a reference.
+        let offsets =
+            engines.into_iter().filter(|&it| !self.is_marking || field.owner(it).is_reference);
+        let has_race = (round + offsets.sum::<usize>() as u64).is_multiple_of(2);
+        Some(Pair { number, round, engines, is_due, has_race })
+    }
+}
+
+fn is_in_shard(place: u64, shard: Shard) -> bool {
+    place % shard.count == shard.number - 1
+}
+
+fn sorted([first, second]: [usize; 2]) -> [usize; 2] {
+    [first.min(second), first.max(second)]
+}
+
+/// With the competitors in a ring, a part is the meetings of those who are so far apart.
+fn divide_into_parts(situation: &Situation<'_>, pairings: &mut [Pairing]) {
+    let entrants = situation.field.entrants();
+    let places = Vec::from_iter((0..entrants.len()).filter(|&place| entrants[place].competes()));
+    let count = places.len();
+    let seats: HashMap<usize, usize> =
+        places.into_iter().zip(by_lot(count, situation.seed, 0)).collect();
+    for pairing in pairings.iter_mut() {
+        let apart = seats[&pairing.entrants[0]].abs_diff(seats[&pairing.entrants[1]]);
+        pairing.part = apart.min(count - apart);
+    }
+    pairings.sort_by_key(|pairing| pairing.part);
+}
+
+impl Deal {
+    /// The round and the pairing that come next. There is none if nobody meets.
+    fn upcoming(&self) -> Option<(u64, usize)> {
+        let width = self.pairings.len() as u64;
+        Some((self.dealt.checked_div(width)? + 1, (self.dealt % width) as usize))
+    }
+
+    /// The pairs that are played together or not at all, if such a batch begins with this pairing.
+    fn new_batch(&self, round: u64, index: usize) -> Option<u64> {
+        let part = self.pairings[index].part;
+        if round > 1 {
+            let is_new = index == 0 && round > self.begun.0;
+            return Some(self.pairings.len() as u64).filter(|_| is_new);
+        }
+        let begins_part = index == 0 || self.pairings[index - 1].part != part;
+        let pairs = self.pairings[index..].partition_point(|pairing| pairing.part == part);
+        Some(pairs as u64).filter(|_| begins_part && (round, part) > self.begun)
+    }
+}
+
+impl Dealt {
+    fn deal_next(&self, deal: &mut Deal, situation: &Situation<'_>, load: &Load<'_>) -> Step {
+        let games_of_pair = self.games.map_or(2, |games| games.min(2));
+        let mut passed_over = 0;
+        while let Some((round, index)) = deal.upcoming() {
+            if self.games.is_some_and(|games| round > games.div_ceil(2)) {
+                break;
+            }
+            // What has been begun is finished, so that nobody is left short. The later that a
+            // new batch is judged, the better the pace is known.
+            if load.room.is_some()
+                && let Some(pairs) = deal.new_batch(round, index)
+                && (load.in_play.len() > 2 * load.slots
+                    || !situation.fits(load, games_of_pair * pairs))
+            {
+                break;
+            }
+            deal.dealt += 1;
+            if let Some(pair) = self.pair(situation, deal.pairings[index], round) {
+                return Step::Play(pair);
+            }
+            // With no limit on the rounds, meetings that all wait would be dealt for ever.
+            passed_over += usize::from(round > deal.begun.0);
+            if self.games.is_none() && passed_over >= deal.pairings.len() {
+                break;
+            }
+        }
+        Step::Wait
+    }
+
+    /// The games of one shard, stored or not.
+    fn games_of_shard(&self, situation: &Situation<'_>, games: u64) -> u64 {
+        let mut total = 0;
+        for pairing in self.pairings(situation) {
+            for round in 0..games.div_ceil(2) {
+                if is_in_shard(pairing.start + round * pairing.step, situation.shard) {
+                    total += (games - 2 * round).min(2);
+                }
+            }
+        }
+        total
+    }
+}
+
+impl Schedule for Dealt {
+    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> Step {
+        let made = self.deal.take();
+        let mut deal = made.unwrap_or_else(|| self.make_deal(situation, load.budget.is_some()));
+        let step = self.deal_next(&mut deal, situation, load);
+        self.deal = Some(deal);
+        step
+    }
+
+    fn outlook(&self, situation: &Situation<'_>, _: &[StageTable]) -> Outlook {
+        let played = situation.tally.games();
+        if situation.decisions.end.is_some() {
+            return Outlook { planned: Some(played), is_exact: true, missing: None };
+        }
+        let Some(games) = self.games else {
+            let missing = Some("the rest of its budget".to_owned());
+            return Outlook { planned: None, is_exact: false, missing };
+        };
+        let planned = games.saturating_mul(self.meetings(situation.field).count() as u64);
+        let missing = match planned.saturating_sub(played) {
+            0 => None,
+            lacking => Some(format!("{lacking} of the planned games")),
+        };
+        Outlook { planned: Some(planned), is_exact: true, missing }
+    }
+
+    fn share(&self, situation: &Situation<'_>) -> Option<u64> {
+        Some(self.games_of_shard(situation, self.games?))
+    }
+
+    fn size(&self, entrants: usize) -> Option<u64> {
+        let meetings = each_two(entrants).filter(|&places| (self.meets)(places)).count();
+        Some(self.games?.saturating_mul(meetings as u64))
+    }
+
+    fn is_dealt(&self) -> bool {
+        true
+    }
+
+    fn counts(&self, field: &Field, engines: [usize; 2]) -> bool {
+        let is_mark = engines.iter().any(|&engine| field.owner(engine).is_reference);
+        let places = sorted(engines.map(|engine| field.place_of_owner(engine)));
+        engines.iter().all(|&engine| field.is_current(engine)) && (is_mark || (self.meets)(places))
+    }
+
+    fn needed(&self, field: &Field) -> Vec<usize> {
+        let mut meetings = self.meetings(field);
+        let mut needed = meetings.next().map_or(Vec::new(), Vec::from);
+        for meeting in meetings {
+            needed.retain(|place| meeting.contains(place));
+        }
+        needed
+    }
+
+    fn rests_on(&self, _: &Situation<'_>, _: u64) -> bool {
+        false
+    }
+}

@@ -1,0 +1,94 @@
+//! The Fisher information of a group's ratings, and the covariance that follows from it.
+
+use super::cholesky::{Factor, Matrix, Pattern};
+
+/// The information, factored. Only its effect on gaps between ratings is defined.
+pub(super) struct Information<'a> {
+    factor: Factor<'a>,
+    is_fixed: &'a [bool],
+    /// With anchors, the prior is about a mean that they leave in doubt. That adds this column
+    /// times itself to the covariance (by the Sherman-Morrison formula). Otherwise it is all 0.
+    doubt_of_mean: Vec<f64>,
+}
+
+/// The covariance of each rating with itself, and with each engine that it met.
+pub(super) struct Covariance<'a> {
+    inverse: Matrix<'a>,
+    information: &'a Information<'a>,
+}
+
+impl<'a> Information<'a> {
+    /// `weights` has the information of each meeting, and `precision` is that of the prior.
+    /// With no prior, some rating must be fixed. `None` if results are too lopsided to compute with.
+    pub(super) fn new(
+        pattern: &'a Pattern,
+        weights: impl Iterator<Item = ([usize; 2], f64)>,
+        precision: f64,
+        is_fixed: &'a [bool],
+    ) -> Option<Information<'a>> {
+        let mut matrix = pattern.zeros();
+        for (engine, &is_fixed) in is_fixed.iter().enumerate() {
+            matrix.add_to_diagonal(engine, if is_fixed { 1.0 } else { precision });
+        }
+        for (engines @ [first, second], weight) in weights {
+            matrix.add_to_diagonal(first, weight);
+            matrix.add_to_diagonal(second, weight);
+            if !is_fixed[first] && !is_fixed[second] {
+                matrix.add_at(engines, -weight);
+            }
+        }
+        let factor = matrix.factor()?;
+
+        let mut doubt_of_mean = vec![0.0; is_fixed.len()];
+        if precision > 0.0 && is_fixed.contains(&true) {
+            let free = Vec::from_iter(is_fixed.iter().map(|&is_fixed| f64::from(!is_fixed)));
+            let moves = factor.solve(&free);
+            let share = precision / is_fixed.len() as f64;
+            let scale = (share / (1.0 - share * moves.iter().sum::<f64>())).sqrt();
+            doubt_of_mean = moves.iter().map(|by| scale * by).collect();
+        }
+        Some(Information { factor, is_fixed, doubt_of_mean })
+    }
+
+    /// How far each rating moves if each engine has so many more `points`.
+    pub(super) fn solve(&self, mut points: Vec<f64>) -> Vec<f64> {
+        for (points, &is_fixed) in points.iter_mut().zip(self.is_fixed) {
+            if is_fixed {
+                *points = 0.0;
+            }
+        }
+        let along_mean: f64 = points.iter().zip(&self.doubt_of_mean).map(|(a, b)| a * b).sum();
+        let mut moves = self.factor.solve(&points);
+        for (by, doubt) in moves.iter_mut().zip(&self.doubt_of_mean) {
+            *by += along_mean * doubt;
+        }
+        moves
+    }
+
+    /// The covariance of one rating with each.
+    pub(super) fn column(&self, engine: usize) -> Vec<f64> {
+        let mut points = vec![0.0; self.is_fixed.len()];
+        points[engine] = 1.0;
+        self.solve(points)
+    }
+
+    pub(super) fn covariance(&'a self) -> Covariance<'a> {
+        Covariance { inverse: self.factor.inverse(), information: self }
+    }
+}
+
+impl Covariance<'_> {
+    pub(super) fn variance(&self, engine: usize) -> f64 {
+        if self.information.is_fixed[engine] {
+            return 0.0;
+        }
+        self.inverse.diagonal(engine) + self.information.doubt_of_mean[engine].powi(2)
+    }
+
+    /// The variance of the gap between two engines that met.
+    pub(super) fn variance_of_gap(&self, engines @ [first, second]: [usize; 2]) -> f64 {
+        let doubt = &self.information.doubt_of_mean;
+        let shared = self.inverse.at(engines) + doubt[first] * doubt[second];
+        self.variance(first) + self.variance(second) - 2.0 * shared
+    }
+}
