@@ -3,10 +3,12 @@
 mod advice;
 pub(crate) mod as_text;
 mod atomic;
+mod cells;
 #[cfg(target_os = "linux")]
 mod cgroup;
 mod fingerprint;
 mod lines;
+mod lock;
 mod memory;
 mod output_file;
 mod sanitise;
@@ -19,8 +21,10 @@ mod text_file;
 
 pub(crate) use advice::with_advice;
 pub(crate) use atomic::{check_writable, create_folder, write_atomically};
+pub(crate) use cells::{cells, is_padding};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use lines::{Line, LineBuffer, LineReader, MAX_LINE};
+pub(crate) use lock::{Lock, try_lock};
 pub(crate) use memory::{OutOfMemory, Words, check_fits, prefetch};
 pub(crate) use output_file::OutputFile;
 pub(crate) use sanitise::{escape_xml, excerpt, expected, sanitise};

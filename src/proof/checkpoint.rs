@@ -9,9 +9,8 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::jobs::MAX_SHARDS;
-use super::lock::Lock;
 use super::task::Finding;
-use crate::io::{Shard, as_text, check_writable, excerpt, fingerprint, write_atomically};
+use crate::io::{Lock, Shard, as_text, check_writable, excerpt, fingerprint, write_atomically};
 use crate::rules::{Position, Rules};
 use crate::solver::{Saved, Solver};
 

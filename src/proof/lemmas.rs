@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 
 use super::lemma::{Lemma, Promise};
-use super::lock::Lock;
-use crate::io::{check_writable, read_text, write_atomically};
+use crate::io::{Lock, check_writable, read_text, write_atomically};
 use crate::openings::{named_rules, rules_line_of_results};
 use crate::rules::{Hole, Leftovers, Node, Position, Rules};
 use crate::solver::{Bounds, Goal, Proof, Solver};

@@ -15,7 +15,6 @@ mod jobs;
 mod lemma;
 mod lemmas;
 mod library;
-mod lock;
 mod observer;
 mod pool;
 mod positions;
@@ -34,8 +33,6 @@ mod work;
 pub use answer::Answer;
 #[cfg(feature = "train")]
 pub(crate) use lemmas::Lemmas;
-#[cfg(feature = "train")]
-pub(crate) use lock::Lock;
 pub(crate) use observer::Observer;
 pub(crate) use pool::{SolveLimits, Status};
 pub(crate) use positions::read_positions;

@@ -1,14 +1,12 @@
 //! Keeps two runs out of one folder. The system lets go of a lock when we end, however that happens.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::Path;
-use std::thread;
-use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 
 use super::format::LOCK;
-use crate::io::create_folder;
+use crate::io::{create_folder, try_lock};
 
 /// Makes the folder for a run, and locks it.
 pub(crate) fn lock_folder(folder: &Path) -> anyhow::Result<File> {
@@ -21,18 +19,7 @@ pub(crate) fn lock_folder(folder: &Path) -> anyhow::Result<File> {
 
 /// Takes the lock of this name, unless another run holds it.
 pub(super) fn lock(folder: &Path, name: &str) -> anyhow::Result<Option<File>> {
-    let file = open_to_add(&folder.join(name))?;
-    // A run that was just killed holds on for a moment.
-    for _ in 0..25 {
-        match file.try_lock() {
-            Ok(()) => return Ok(Some(file)),
-            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
-            Err(TryLockError::Error(error)) => {
-                bail!("cannot lock {}: {error}; put --out on a disk with locks", folder.display())
-            }
-        }
-    }
-    Ok(None)
+    try_lock(&folder.join(name))
 }
 
 pub(super) fn open_to_add(path: &Path) -> anyhow::Result<File> {

@@ -8,8 +8,7 @@ use anyhow::{Context, anyhow, ensure};
 use super::recipe::PARTS;
 use super::sample::{self, Sample};
 use crate::eval::Net;
-use crate::io::{read_text, write_atomically};
-use crate::proof::Lock;
+use crate::io::{Lock, read_text, write_atomically};
 
 /// How `run.txt` starts, before its version and the flags.
 const HEADER: &str = "gobeta training";

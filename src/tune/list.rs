@@ -5,15 +5,16 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use serde::Deserialize;
 
-use super::spsa::{ALPHA, DAMPED, GAMMA, MIN_C_END, Parameter};
-use crate::io::{excerpt, read_text};
+use super::request::{Numbers, ParameterRequest};
+use super::spsa::{ALPHA, DAMPED, GAMMA, MIN_C_END};
+use crate::io::{cells, excerpt, read_text};
 
 /// The largest file, in MiB.
 const MAX_FILE: u64 = 4;
 
 /// An entry of weather-factory's `config.json`.
 #[derive(Deserialize)]
-struct Stepped {
+struct WeatherFactoryEntry {
     value: f64,
     min_value: f64,
     max_value: f64,
@@ -21,8 +22,9 @@ struct Stepped {
 }
 
 /// The parameters in a file, for a run of so many `games`.
-pub(crate) fn read_list(path: &Path, games: u64) -> anyhow::Result<Vec<Parameter>> {
-    let (lines, name) = (read_text(path, MAX_FILE)?, path.display());
+pub(crate) fn read_list(path: &Path, games: u64) -> anyhow::Result<Vec<ParameterRequest>> {
+    let lines = read_text(path, MAX_FILE)?;
+    let name = path.display();
     let text = lines.join("\n");
     let mut list = Vec::new();
     if text.trim_start().starts_with('{') {
@@ -38,53 +40,103 @@ pub(crate) fn read_list(path: &Path, games: u64) -> anyhow::Result<Vec<Parameter
 
 /// fishtest has `NAME,START,MIN,MAX,C_END,R_END`. OpenBench puts a type after the name, and
 /// zamar/spsa ends with a figure that only its simulator uses.
-fn from_row(line: &str) -> anyhow::Result<Option<Parameter>> {
-    // A spreadsheet may have saved it with another separator, and pads its rows.
-    let separator = b"\t;".iter().find(|&&it| line.bytes().filter(|&byte| byte == it).count() > 2);
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(*separator.unwrap_or(&b',')).has_headers(false);
-    let row = builder.from_reader(line.trim().as_bytes()).into_records().flatten().next();
-    let mut cells = Vec::from_iter(row.iter().flatten().map(str::trim));
-    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    let Some((name, rest)) = cells.split_first().filter(|(name, _)| !name.starts_with('#')) else {
-        return Ok(None);
-    };
-    if name.eq_ignore_ascii_case("name") && rest.iter().all(|it| it.parse::<f64>().is_err()) {
+fn from_row(line: &str) -> anyhow::Result<Option<ParameterRequest>> {
+    let cells = filled_cells(line);
+    let Some((name, mut rest)) = cells.split_first() else { return Ok(None) };
+    let is_header =
+        name.eq_ignore_ascii_case("name") && rest.iter().all(|cell| cell.parse::<f64>().is_err());
+    if is_header || name.starts_with('#') {
         return Ok(None);
     }
-    let is = |word: &str| rest.first().is_some_and(|it| it.eq_ignore_ascii_case(word));
-    let is_typed = is("int") || is("float");
-    let number = |cell: &&str| {
-        cell.parse().with_context(|| format!("expected a number, found '{}'", excerpt(cell)))
-    };
-    let numbers = rest.iter().skip(is_typed.into()).map(number);
+    let stated = rest.first().and_then(|cell| stated_numbers(cell));
+    if stated.is_some() {
+        rest = &rest[1..];
+    }
+    let mut figures = Vec::new();
+    for cell in rest {
+        let figure = cell.parse::<f64>();
+        figures
+            .push(figure.with_context(|| format!("expected a number, found '{}'", excerpt(cell)))?);
+    }
+    let is_from_zamar = stated.is_none() && figures.len() == 6;
+    if is_from_zamar {
+        figures.pop();
+    }
     // No shorter row is taken: it could be another tuner's, whose columns mean something else.
-    match (&numbers.collect::<anyhow::Result<Vec<f64>>>()?[..], is_typed) {
-        (&[start, min, max, c_end, r_end], _) | (&[start, min, max, c_end, r_end, _], false) => {
-            Parameter::new(name, is("float"), [start, min, max], Some(c_end), Some(r_end)).map(Some)
-        }
-        _ => {
-            bail!("expected NAME,[int|float,]START,MIN,MAX,C_END,R_END, found '{}'", excerpt(line))
-        }
+    let [start, min, max, c_end, r_end] = figures[..] else {
+        bail!("expected NAME,[int|float,]START,MIN,MAX,C_END,R_END, found '{}'", excerpt(line));
+    };
+    let mut request = ParameterRequest::new(name, start, min, max);
+    request.c_end = Some(c_end);
+    request.r_end = Some(r_end);
+    match stated {
+        Some(numbers) => request.numbers = numbers,
+        None => keep_start_in_range(&mut request),
+    }
+    // zamar/spsa sends its values unrounded, and fishtest rounds all of them.
+    let has_fraction = [start, min, max].iter().any(|figure| figure.fract() != 0.0);
+    if is_from_zamar && (has_fraction || c_end < MIN_C_END) {
+        request.numbers = Numbers::DecimalUnlessSpin;
+    }
+    request.check()?;
+    Ok(Some(request))
+}
+
+/// A spreadsheet may have saved the row with another separator, and with empty cells at its end.
+fn filled_cells(line: &str) -> Vec<String> {
+    let separates = |separator: &u8| line.matches(char::from(*separator)).count() > 2;
+    let separator = [b'\t', b';'].into_iter().find(separates).unwrap_or(b',');
+    let mut cells = cells(line.trim(), separator);
+    while cells.last().is_some_and(String::is_empty) {
+        cells.pop();
+    }
+    cells
+}
+
+/// Reads OpenBench's type.
+fn stated_numbers(cell: &str) -> Option<Numbers> {
+    match cell.to_ascii_lowercase().as_str() {
+        "int" => Some(Numbers::Whole),
+        "float" => Some(Numbers::Decimal),
+        _ => None,
     }
 }
 
-/// There, `step` is the perturbation at the first game, and it also scales a gain that starts at 1.
-/// Both shrink with the games played, so where they end depends on the length of the run.
-fn from_json(text: &str, games: u64) -> anyhow::Result<Vec<Parameter>> {
+/// Only OpenBench refuses a start outside the range. The other tuners move it to the nearer bound.
+fn keep_start_in_range(request: &mut ParameterRequest) {
+    if request.min <= request.max {
+        request.start = request.start.clamp(request.min, request.max);
+    }
+}
+
+fn from_json(text: &str, games: u64) -> anyhow::Result<Vec<ParameterRequest>> {
     let entries: serde_json::Map<_, _> = serde_json::from_str(text)?;
-    let games = games as f64;
-    let parameter = |(name, entry): (String, serde_json::Value)| {
-        let Stepped { value, min_value, max_value, step } = serde_json::from_value(entry)
+    let mut list = Vec::new();
+    for (name, entry) in entries {
+        let entry: WeatherFactoryEntry = serde_json::from_value(entry)
             .with_context(|| format!("{}: expected weather-factory's keys", excerpt(&name)))?;
-        let shrunk = games.powf(GAMMA);
-        let per_win = step * shrunk / (DAMPED * games + games).powf(ALPHA);
-        // A step that parts two whole numbers at first must go on doing so.
-        let c_end = (step / shrunk).max(step.min(MIN_C_END));
-        let range = [value, min_value, max_value];
-        Parameter::new(&name, false, range, Some(c_end), Some(per_win / c_end))
-    };
-    entries.into_iter().map(parameter).collect()
+        list.push(entry.request(&name, games as f64)?);
+    }
+    Ok(list)
+}
+
+impl WeatherFactoryEntry {
+    /// `step` is the perturbation at the first game, and it also scales a gain that starts at 1.
+    /// Both shrink with the games played, so where they end depends on the length of the run.
+    fn request(&self, name: &str, games: f64) -> anyhow::Result<ParameterRequest> {
+        let step = self.step;
+        ensure!(step > 0.0, "expected a step above 0 for {}, found {step}", excerpt(name));
+        let shrinkage = games.powf(GAMMA);
+        let step_per_win = step * shrinkage / (DAMPED * games + games).powf(ALPHA);
+        // The step must go on parting two whole numbers.
+        let c_end = (step / shrinkage).max(MIN_C_END);
+        let mut request = ParameterRequest::new(name, self.value, self.min_value, self.max_value);
+        request.c_end = Some(c_end);
+        request.r_end = Some(step_per_win / c_end);
+        keep_start_in_range(&mut request);
+        request.check()?;
+        Ok(request)
+    }
 }
 
 #[cfg(test)]
@@ -93,7 +145,7 @@ mod tests {
 
     #[test]
     fn every_tuner_s_row_means_the_same() {
-        let wanted: Parameter = "psq[1][2]=-30,-90,200,10,0.003".parse().unwrap();
+        let wanted: ParameterRequest = "psq[1][2]=-30,-90,200,10,0.003".parse().unwrap();
         for row in [
             "psq[1][2],-30,-90,200,10,0.003",
             "psq[1][2], int, -30.0, -90.0, 200.0, 10.0, 3e-3",
@@ -114,7 +166,9 @@ mod tests {
             ("a, 5", "expected NAME,"),
             ("a, int, 5, 0, 9, 1, 0.002, 0", "expected NAME,"),
             ("a, bool, 5, 0, 9, 1, 0.002", "found 'bool'"),
-            ("a, int, 5, 0, 9, 0.4, 0.002", "C_END of 0.5 or more"),
+            ("a, int, 10, 0, 9, 1, 0.002", "START between them"),
+            ("a,5,9,0,1,0.002", "START between them"),
+            ("a,5,0,9,1,-1", "R_END of 0 or more"),
             ("a, float, 5, 0, 9, 0, 0.002", "above 0"),
             ("a,nan,0,9,1,0.002", "numbers"),
         ] {
@@ -130,10 +184,11 @@ mod tests {
             let entry = format!(r#""value": 50, "min_value": 0, "max_value": 100, "step": {step}"#);
             from_json(&format!(r#"{{"P": {{{entry}}}}}"#), 10_000)
         };
-        let [large, small] = [10.0, 1.0].map(|step| list(step).unwrap().remove(0));
+        let [large, small] = [10.0, 1.0].map(|step| list(step).unwrap()[0].settle(true).unwrap());
         assert!((large.c_end / 3.908 - 1.0).abs() < 0.02, "{large:?}");
         assert!((large.c_end * large.r_end / 0.0953 - 1.0).abs() < 0.02, "{large:?}");
         assert_eq!(small.c_end, MIN_C_END);
-        assert!(list(0.2).unwrap_err().to_string().contains("0.5 or more"));
+        assert_eq!(list(0.2).unwrap()[0].c_end, Some(MIN_C_END));
+        assert!(list(0.0).is_err());
     }
 }

@@ -4,10 +4,12 @@ mod confirm;
 mod list;
 mod migrate;
 mod plot;
+mod request;
 mod run;
 mod schedule;
 mod spsa;
 mod state;
+mod trend;
 mod wanted;
 
 pub(crate) use list::read_list;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::spsa::Parameter;
 use super::state::State;
 use crate::io::escape_xml;
 
@@ -12,25 +13,37 @@ const ROW: usize = 180;
 const LEFT: usize = 70;
 
 pub(super) fn write_plot(out: &mut dyn Write, state: &State) -> io::Result<()> {
-    let State { parameters, pairs, done, values, history, .. } = state;
-    let (width, height) = (WIDTH as usize + LEFT + 20, ROW * parameters.len());
+    let width = WIDTH as usize + LEFT + 20;
+    let height = ROW * state.parameters.len();
     writeln!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" font-size="13">"#
     )?;
     writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
-    for (place, (parameter, value)) in parameters.iter().zip(values).enumerate() {
-        let (name, start, min, max) =
-            (escape_xml(&parameter.name), parameter.start, parameter.min, parameter.max);
-        let y = |value: f64| HEIGHT * (max - value) / (max - min);
-        let point = |(pair, values): &(u64, Vec<f64>)| {
-            format!("{:.1},{:.1}", WIDTH * *pair as f64 / *pairs as f64, y(values[place]))
-        };
-        let (points, top, level) =
-            (Vec::from_iter(history.iter().map(point)).join(" "), ROW * place + 30, y(start));
-        writeln!(
-            out,
-            r#"<g transform="translate({LEFT} {top})">
+    for place in 0..state.parameters.len() {
+        write_chart(out, state, place)?;
+    }
+    writeln!(out, "</svg>")
+}
+
+fn write_chart(out: &mut dyn Write, state: &State, place: usize) -> io::Result<()> {
+    let State { pairs, done, .. } = *state;
+    let parameter = &state.parameters[place];
+    let Parameter { start, min, max, .. } = *parameter;
+    let name = escape_xml(&parameter.name);
+    let value = state.values[place];
+    let top = ROW * place + 30;
+    let level = y_of(parameter, start);
+    let mut points = Vec::new();
+    for (pair, values) in &state.history {
+        let x = WIDTH * *pair as f64 / pairs as f64;
+        let y = y_of(parameter, values[place]);
+        points.push(format!("{x:.1},{y:.1}"));
+    }
+    let points = points.join(" ");
+    writeln!(
+        out,
+        r#"<g transform="translate({LEFT} {top})">
 <text y="-10">{name}: {start} to {value:.2}</text>
 <rect width="{WIDTH}" height="{HEIGHT}" fill="none" stroke="gray"/>
 <path d="M0 {level:.1}H{WIDTH}" stroke="silver" stroke-dasharray="4"/>
@@ -38,7 +51,11 @@ pub(super) fn write_plot(out: &mut dyn Write, state: &State) -> io::Result<()> {
 <g text-anchor="end"><text x="-6" y="10">{max}</text><text x="-6" y="{HEIGHT}">{min}</text>
 <text x="{WIDTH}" y="{HEIGHT}" dy="16">{done} of {pairs} pairs</text></g>
 </g>"#
-        )?;
-    }
-    writeln!(out, "</svg>")
+    )
+}
+
+/// A value that cannot move is drawn halfway up.
+fn y_of(parameter: &Parameter, value: f64) -> f64 {
+    let range = parameter.max - parameter.min;
+    if range > 0.0 { HEIGHT * (parameter.max - value) / range } else { HEIGHT / 2.0 }
 }

@@ -1,24 +1,19 @@
 //! Simultaneous perturbation stochastic approximation, with fishtest's parameters and schedule.
 
 use std::ops::Not;
-use std::str::FromStr;
 
-use anyhow::{anyhow, bail};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
-
-use crate::io::excerpt;
 
 /// Spall's exponents for the step and the perturbation, and the share of the run that damps the
 /// first steps.
 pub(super) const ALPHA: f64 = 0.602;
 pub(super) const GAMMA: f64 = 0.101;
 pub(super) const DAMPED: f64 = 0.1;
-const DEFAULT_R_END: f64 = 0.002;
 /// With less, both copies would mostly get the same whole number.
 pub(super) const MIN_C_END: f64 = 0.5;
-/// Larger whole numbers would not survive as floats.
-const MAX_NUMBER: f64 = 1e15;
+/// A float has no more digits than this.
+const MAX_DECIMALS: f64 = 15.0;
 
 /// An option to tune.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,39 +40,20 @@ pub(super) struct Probe {
 }
 
 impl Parameter {
-    pub(super) fn new(
-        name: &str,
-        is_float: bool,
-        [start, min, max]: [f64; 3],
-        c_end: Option<f64>,
-        r_end: Option<f64>,
-    ) -> anyhow::Result<Parameter> {
-        let c_end = c_end.unwrap_or(((max - min) / 20.0).max(MIN_C_END));
-        let (name, r_end) = (name.trim().to_owned(), r_end.unwrap_or(DEFAULT_R_END));
-        let wanted = if name.is_empty() || name.contains(|c: char| c.is_control() || c == '=') {
-            "the name of an option"
-        } else if ![start, min, max, c_end, r_end].iter().all(|it| it.abs() < MAX_NUMBER) {
-            "numbers of at most 15 digits"
-        } else if min >= max || !(min..=max).contains(&start) {
-            "MIN below MAX, and START between them"
-        } else if !is_float && (min.fract() != 0.0 || max.fract() != 0.0) {
-            "whole numbers for MIN and MAX"
-        } else if !is_float && c_end < MIN_C_END {
-            "a C_END of 0.5 or more, since a smaller step seldom changes a whole number"
-        } else if c_end.min(r_end) < 1e-9 {
-            "C_END and R_END above 0"
-        } else {
-            return Ok(Parameter { name, start, min, max, c_end, r_end, is_float });
-        };
-        bail!("expected {wanted}, found {}={start},{min},{max},{c_end},{r_end}", excerpt(&name))
+    /// The nearest value that the engine takes. A float keeps a thousandth of its perturbation.
+    pub(super) fn nearest(&self, value: f64) -> f64 {
+        let mut decimals = 0.0;
+        if self.is_float {
+            decimals = (3.0 - self.c_end.log10()).ceil().clamp(0.0, MAX_DECIMALS);
+        }
+        let scale = 10f64.powf(decimals);
+        // Adding zero turns -0 into 0.
+        self.clamp((value * scale).round() / scale) + 0.0
     }
 
-    /// The nearest value that the engine takes. A float keeps a thousandth of its perturbation.
+    /// The value as the engine is sent it.
     pub(super) fn text(&self, value: f64) -> String {
-        let digits = if self.is_float { (3.0 - self.c_end.log10()).ceil().max(0.0) } else { 0.0 };
-        let scale = 10f64.powf(digits);
-        // Adding zero turns -0 into 0.
-        (self.clamp((value * scale).round() / scale) + 0.0).to_string()
+        self.nearest(value).to_string()
     }
 
     /// `NAME=VALUE`.
@@ -85,37 +61,31 @@ impl Parameter {
         format!("{}={}", self.name, self.text(value))
     }
 
-    /// The probe around `value` for pair `k` of `pairs`, from 1.
-    pub(super) fn probe(&self, value: f64, k: u64, pairs: u64, rng: &mut impl Rng) -> Probe {
-        let (k, n) = (k as f64, pairs as f64);
-        let c = self.c_end * (n / k).powf(GAMMA) * if rng.random() { 1.0 } else { -1.0 };
+    /// The probe around `value` for pair number `pair` of `pairs`, from 1.
+    pub(super) fn probe(&self, value: f64, pair: u64, pairs: u64, rng: &mut impl Rng) -> Probe {
+        let k = pair as f64;
+        let n = pairs as f64;
+        let mut c = self.c_end * (n / k).powf(GAMMA);
+        if !self.is_float {
+            // OpenBench raises it too.
+            c = c.max(MIN_C_END);
+        }
+        let first_goes_up: bool = rng.random();
+        if !first_goes_up {
+            c = -c;
+        }
         let a = self.r_end * self.c_end.powi(2) * ((DAMPED * n + n) / (DAMPED * n + k)).powf(ALPHA);
+        let mut values = [self.clamp(value + c), self.clamp(value - c)];
         // Rounding at random lets a change of less than one still be felt.
         let dither: f64 = rng.random();
-        let round = |value: f64| if self.is_float { value } else { (value + dither).floor() };
-        Probe { values: [c, -c].map(|c| round(self.clamp(value + c))), step: a / c }
+        if !self.is_float {
+            values = values.map(|value| (value + dither).floor());
+        }
+        Probe { values, step: a / c }
     }
 
     pub(super) fn clamp(&self, value: f64) -> f64 {
         value.clamp(self.min, self.max)
-    }
-}
-
-impl FromStr for Parameter {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> anyhow::Result<Parameter> {
-        let form =
-            || anyhow!("expected NAME=START,MIN,MAX[,C_END[,R_END]], found '{}'", excerpt(text));
-        let (name, list) = text.split_once(['=', ',']).ok_or_else(form)?;
-        let numbers = list.split(',').map(|word| word.trim().parse().map_err(|_| form()));
-        match numbers.collect::<anyhow::Result<Vec<f64>>>()?[..] {
-            [start, min, max, ref rest @ ..] if rest.len() <= 2 => {
-                let [c_end, r_end] = [0, 1].map(|place| rest.get(place).copied());
-                Parameter::new(name, false, [start, min, max], c_end, r_end)
-            }
-            _ => Err(form()),
-        }
     }
 }
 
@@ -125,9 +95,23 @@ mod tests {
 
     use super::*;
 
+    fn from_0_to_100(start: f64, c_end: f64, r_end: f64) -> Parameter {
+        Parameter { name: "x".into(), start, min: 0.0, max: 100.0, c_end, r_end, is_float: false }
+    }
+
+    #[test]
+    fn two_whole_numbers_differ_however_small_the_perturbation() {
+        let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
+        for c_end in [0.4, 0.0, -1.0] {
+            let probe = from_0_to_100(50.0, c_end, 0.002).probe(50.0, 900, 900, &mut rng);
+            assert_eq!((probe.values[0] - probe.values[1]).abs(), 1.0);
+            assert!(probe.step.is_finite());
+        }
+    }
+
     #[test]
     fn the_last_pair_has_the_stated_perturbation_and_step() {
-        let parameter: Parameter = "x=50,0,100,10,0.02".parse().unwrap();
+        let parameter = from_0_to_100(50.0, 10.0, 0.02);
         let Probe { values, step } =
             parameter.probe(50.0, 900, 900, &mut rand_pcg::Pcg64::seed_from_u64(1));
         assert_eq!((values[0] + values[1], (values[0] - values[1]).abs()), (100.0, 20.0));
@@ -136,8 +120,9 @@ mod tests {
 
     #[test]
     fn noisy_games_lead_it_to_the_best_value() {
-        let parameter: Parameter = "x=20,0,100,10,0.01".parse().unwrap();
-        let (mut value, mut rng) = (parameter.start, rand_pcg::Pcg64::seed_from_u64(1));
+        let parameter = from_0_to_100(20.0, 10.0, 0.01);
+        let mut value = parameter.start;
+        let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
         for k in 1..=20_000 {
             let Probe { values, step } = parameter.probe(value, k, 20_000, &mut rng);
             let [first, second] = values.map(|it| -(it - 70.0).powi(2) / 4000.0);

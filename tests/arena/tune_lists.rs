@@ -41,8 +41,8 @@ fn a_float_is_sent_with_its_fraction_and_a_bad_list_names_its_line() {
     let place = Place::new();
     let words = bot(&place, "spin A 5 0 9; echo option name F type string default 0.5");
     let tune = |text: &str| run(&format!("{words} --params {}", place.write("list", text)));
-    tune("\nF, float, 0.5, 0, 1, 0.1, 0.002\nA, int, 5, 0, 9, 0.1, 0.002")
-        .assert(2, &["list:3: ", "0.5 or more"]);
+    tune("\nF, float, 0.5, 0, 1, 0.1, 0.002\nA, int, 15, 0, 9, 1, 0.002")
+        .assert(2, &["list:3: ", "START between them"]);
     tune("A, float, 5, 0, 9, 1, 0.002").assert(2, &["takes only whole numbers"]);
     tune(r#"{"a": 1.0, "c": 1.0}"#).assert(2, &["weather-factory's keys"]);
     tune("# none\n").assert(2, &["found none"]);
@@ -52,6 +52,36 @@ fn a_float_is_sent_with_its_fraction_and_a_bad_list_names_its_line() {
         ["0.25", "0.4", "0.6"].iter().all(|it| sent.contains(&format!("F value {it}\n"))),
         "{sent}"
     );
+}
+
+#[test]
+fn a_row_that_its_own_tuner_takes_is_tuned() {
+    for (row, value) in [
+        ("A, int, 4, 0, 8, 0.4, 0.002", "A=4\n"),
+        ("A, int, 4, 0, 8, 0, 0.002", "A=4\n"),
+        ("A, int, 4, 4, 4, 1, 0.002", "A=4\n"),
+        ("A, int, 4.2, 0.5, 9.5, 1, 0.002", "A=4\n"),
+        ("F, float, 0.5, 0.5, 0.5, 1, 0.002", "F=0.5\n"),
+        ("A,4,0,9,4,0", "A=4\n"),
+        ("A,12,0,9,0.1,0.002", "A=9\n"),
+        ("F,0.25,0,1,0.1,0.002,0", "F=0.25\n"),
+        (r#"{"A": {"value": 4, "min_value": 0, "max_value": 9, "step": 0.2}}"#, "A=4\n"),
+    ] {
+        let place = Place::new();
+        let words = bot(&place, "spin A 5 0 9; echo option name F type string default 0.5");
+        run(&format!("{words} --params {}", place.write("list", row))).assert(0, &[value]);
+        assert!(!place.read("out/tune.svg").contains("NaN"), "{row}");
+    }
+}
+
+#[test]
+fn a_decimal_in_param_is_sent_as_a_decimal_but_not_to_a_spin() {
+    let place = Place::new();
+    let words = bot(&place, "spin A 5 0 9; echo option name F type string default 0.5");
+    run(&format!("{words} --param F=0.5,0,1 --param A=4.2,0.5,9")).assert(0, &["F=0.5\nA=4\n"]);
+    let sent = place.read("sent");
+    assert!(sent.contains("F value 0.45\n") && sent.contains("F value 0.55\n"), "{sent}");
+    assert!(!sent.lines().any(|line| line.starts_with('A') && line.contains('.')), "{sent}");
 }
 
 #[test]
