@@ -3,7 +3,7 @@
 //! The harness in `tests/fuzz` drives these under a fuzzer, and the tests below replay its samples.
 
 use crate::check::{Action, Pattern, Transcript};
-use crate::io::{Line, LineReader};
+use crate::io::{LineReader, TextLine};
 use crate::openings::parse_opening;
 use crate::protocol::{Reply, parse_command, parse_reply};
 use crate::records::Record;
@@ -22,7 +22,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("records", records),
 ];
 
-fn lines(bytes: &[u8]) -> impl Iterator<Item = Line> {
+fn lines(bytes: &[u8]) -> impl Iterator<Item = TextLine> {
     LineReader::new(bytes).map_while(Result::ok)
 }
 
@@ -36,7 +36,7 @@ fn commands(bytes: &[u8]) {
     for parsed in lines(bytes).filter_map(|line| parse_command(&line)) {
         match parsed {
             Ok(command) => {
-                let printed = Line { text: command.to_string(), cut: false };
+                let printed = TextLine { text: command.to_string(), cut: false };
                 assert_eq!(parse_command(&printed), Some(Ok(command)));
             }
             Err(bad) => assert_one_clean_line(&Reply::error(bad.cause).to_string()),

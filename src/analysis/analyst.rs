@@ -88,8 +88,10 @@ impl Analyst<'_> {
     pub(super) fn best_two(&self, position: &Position, known: Option<Choice>) -> Vec<Choice> {
         let Some(known) = known else { return self.choices(position) };
         let others = Vec::from_iter(position.moves().filter(|&hole| hole != known.hole));
-        let other = (!others.is_empty()).then(|| self.best_of(position, others)).flatten();
-        let mut choices = Vec::from_iter([known].into_iter().chain(other));
+        let mut choices = vec![known];
+        if !others.is_empty() {
+            choices.extend(self.best_of(position, others));
+        }
         choices.sort_by_key(|choice| Reverse(choice.score));
         choices
     }
@@ -115,7 +117,9 @@ impl Analyst<'_> {
             choices.extend(Choice::new(report));
         };
         let best = self.engine.search(&request, &Stop::default(), &mut note);
-        best.iter().for_each(note);
+        if let Some(report) = &best {
+            note(report);
+        }
         choices
     }
 }

@@ -48,6 +48,9 @@ impl fmt::Display for Ending {
             (_, Outcome::Draw) => write!(f, " after a forfeit ({termination})")?,
         }
         write!(f, ", at {p1} to {p2}")?;
-        self.detail.iter().try_for_each(|detail| write!(f, ": {}", sanitise(detail)))
+        if let Some(detail) = &self.detail {
+            write!(f, ": {}", sanitise(detail))?;
+        }
+        Ok(())
     }
 }

@@ -53,7 +53,10 @@ impl Mistake {
     pub(super) fn of(game: u64, rules: Rules, annotation: &Annotation) -> Option<Mistake> {
         let Annotation { fen, score, best_score, cost, exact, .. } = *annotation;
         let points = worth(&fen, (best_score, exact)) - worth(&fen, (score, exact));
-        (points >= LEAST_POINTS || cost >= LEAST_BEANS * BEAN).then(|| Mistake {
+        if points < LEAST_POINTS && cost < LEAST_BEANS * BEAN {
+            return None;
+        }
+        Some(Mistake {
             game,
             annotation: *annotation,
             points,
@@ -81,10 +84,12 @@ impl Phase {
     pub(super) const ALL: [Phase; 3] = [Phase::Race, Phase::Middle, Phase::Ending];
 
     pub(super) fn of(position: &Position) -> Phase {
-        match position.is_race() {
-            true => Phase::Race,
-            false if Node::new(position).0.live() > ENDING => Phase::Middle,
-            false => Phase::Ending,
+        if position.is_race() {
+            Phase::Race
+        } else if Node::new(position).0.live() > ENDING {
+            Phase::Middle
+        } else {
+            Phase::Ending
         }
     }
 

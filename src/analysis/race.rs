@@ -64,7 +64,9 @@ impl fmt::Display for Matrix {
             if *chance > 0.0 { format!("{:.0}%", 100.0 * chance) } else { "-".into() }
         };
         write!(f, "p1 \\ p2")?;
-        self.columns.iter().try_for_each(|pick| write!(f, "{pick:>6} "))?;
+        for pick in &self.columns {
+            write!(f, "{pick:>6} ")?;
+        }
         writeln!(f, "  mix")?;
         for ((pick, cells), chance) in self.rows.iter().zip(&self.cells).zip(&self.p1) {
             write!(f, "{pick:<7}")?;

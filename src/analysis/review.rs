@@ -76,8 +76,8 @@ impl Analyst<'_> {
         choices: fn(&Self, &Position, Option<Choice>) -> Vec<Choice>,
         tick: &dyn Fn(),
     ) -> (Vec<Annotation>, Option<(i32, bool)>) {
-        let (positions, moves): (Vec<_>, Vec<_>) =
-            (game.positions().collect(), game.holes().collect());
+        let positions = Vec::from_iter(game.positions());
+        let moves = Vec::from_iter(game.holes());
         let end = positions.last().and_then(|end| self.value(end));
         let mut annotated = Vec::new();
         let mut ahead = end;

@@ -58,10 +58,11 @@ impl Reviewer {
     /// `None` once it is stopped.
     fn analyst(&self, rules: Rules, limits: Limits) -> Option<Analyst<'_>> {
         let engine = self.engines.get(self.pool.current_thread_index()?)?;
-        (!self.stop.is_set()).then(|| {
-            engine.clear();
-            Analyst { engine, rules, limits, threads: 1 }
-        })
+        if self.stop.is_set() {
+            return None;
+        }
+        engine.clear();
+        Some(Analyst { engine, rules, limits, threads: 1 })
     }
 
     /// `tick` counts off the games.
@@ -100,10 +101,9 @@ impl Reviewer {
         let mut mistakes = Vec::new();
         for (place, annotation) in checked {
             let Reviewed { record, moves, .. } = &mut games[place];
-            moves
-                .iter_mut()
-                .filter(|it| it.number == annotation.number)
-                .for_each(|it| *it = annotation);
+            if let Some(first) = moves.iter_mut().find(|it| it.number == annotation.number) {
+                *first = annotation;
+            }
             mistakes.extend(Mistake::of(record.game, record.rules, &annotation));
         }
         mistakes.sort_by_key(|mistake| Reverse(mistake.weight()));

@@ -1,5 +1,6 @@
 //! An analysis as text for a terminal.
 
+use std::cmp::Reverse;
 use std::fmt::{self, Formatter};
 
 use super::analyst::{Choice, Survey};
@@ -10,6 +11,8 @@ use crate::rules::{Outcome, Player};
 
 /// The moves of a line that fit on a row.
 const LINE: usize = 14;
+/// The moves of a game that fit on a screen.
+const ROWS: usize = 24;
 const MARGINS: &str =
     "A score is the mover's final lead in beans. Unless exact, it is an estimate.";
 
@@ -33,7 +36,19 @@ impl fmt::Display for Survey {
             return writeln!(f, "{}\nThe game is over: {outcome}, {p1} to {p2}.", self.fen);
         }
         let verb = if self.fen.is_race() { "pick" } else { "move" };
-        writeln!(f, "{}\n{} to {verb}.\n\nHole   Score  Depth  Line", self.fen, self.player)?;
+        write!(f, "{}\n{} to {verb}.", self.fen, self.player)?;
+        if let Some(best) = self.moves.first()
+            && !self.fen.is_race()
+        {
+            let how = if best.exact { "is" } else { "is about" };
+            let lead = Beans(best.score, best.exact);
+            write!(
+                f,
+                " Hole {} is best, and {}'s final lead {how} {lead:+}.",
+                best.hole, self.player
+            )?;
+        }
+        writeln!(f, "\n\nHole   Score  Depth  Line")?;
         for Choice { hole, score, exact, depth, line, .. } in &self.moves {
             let depth = match depth {
                 _ if *exact => "exact".to_owned(),
@@ -59,33 +74,51 @@ impl fmt::Display for Survey {
                 "After {hole}, the chances are about {win:.0}% to win, {draw:.0}% to draw and {loss:.0}% to lose."
             )?;
         }
-        self.race.iter().try_for_each(|matrix| write!(f, "\n{matrix}"))?;
+        if let Some(matrix) = &self.race {
+            write!(f, "\n{matrix}")?;
+        }
         Ok(())
     }
 }
 
 impl fmt::Display for Review {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} (p1) against {} (p2)\n", self.name(Player::P1), self.name(Player::P2))?;
-        if self.moves.is_empty() {
-            writeln!(f, "No move was played.")?;
-        } else {
-            self.write_moves(f)?;
-        }
+        writeln!(f, "{} (p1) against {} (p2)", self.name(Player::P1), self.name(Player::P2))?;
         match &self.ending {
-            Some(ending) => writeln!(f, "Result: {ending}."),
-            None => writeln!(f, "The game is not over."),
+            Some(ending) => writeln!(f, "Result: {ending}.")?,
+            None => writeln!(f, "The game is not over.")?,
         }
+        if self.moves.is_empty() {
+            return writeln!(f, "No move was played.");
+        }
+        self.write_turning_point(f)?;
+        self.write_total(f, Player::P1)?;
+        self.write_total(f, Player::P2)?;
+        self.write_costly_moves(f)
     }
 }
 
 impl Review {
-    fn write_moves(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Move  Player  Hole   Score    Cost  Better")?;
-        self.moves.iter().try_for_each(|annotation| self.write_row(f, annotation))?;
-        writeln!(f, "\n{MARGINS}\nA cost is how much less a move scores than the best one.\n")?;
-        [Player::P1, Player::P2].into_iter().try_for_each(|player| self.write_total(f, player))?;
-        self.write_turning_point(f)
+    /// Lists the costliest moves and the turning point, in the order of play.
+    fn write_costly_moves(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut listed = Vec::from_iter(self.moves.iter().filter(|it| it.cost > 0));
+        if listed.is_empty() {
+            return Ok(());
+        }
+        let costly = listed.len();
+        listed.sort_by_key(|it| Reverse((self.turning_point == Some(it.number), it.cost)));
+        listed.truncate(ROWS);
+        listed.sort_by_key(|it| it.number);
+        writeln!(f, "\nMove  Player  Hole   Score    Cost  Better")?;
+        for annotation in listed {
+            self.write_row(f, annotation)?;
+        }
+        write!(f, "\n{costly} of the {} moves cost something.", self.moves.len())?;
+        if costly > ROWS {
+            write!(f, " The table has the {ROWS} that matter most.")?;
+        }
+        writeln!(f, " --json gives every move.")?;
+        writeln!(f, "{MARGINS}\nA cost is how much less a move scores than the best one.")
     }
 
     fn name(&self, player: Player) -> String {
@@ -94,21 +127,20 @@ impl Review {
 
     fn write_row(&self, f: &mut Formatter<'_>, annotation: &Annotation) -> fmt::Result {
         let Annotation { number, player, fen, hole, score, best, cost, exact, .. } = *annotation;
-        let [lost, better] = if cost > 0 {
-            [Beans(cost, exact).to_string(), best.to_string()]
-        } else {
-            [""; 2].map(String::from)
-        };
-        let marks = [
-            (fen.is_race(), "pick"),
-            (exact, "exact"),
-            (self.turning_point == Some(number), "<- turning point"),
-        ];
-        let marks: Vec<&str> = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
+        let cost = Beans(cost, exact);
+        let mut marks = Vec::new();
+        if fen.is_race() {
+            marks.push("pick");
+        }
+        if exact {
+            marks.push("exact");
+        }
+        if self.turning_point == Some(number) {
+            marks.push("<- turning point");
+        }
         let score = Beans(score, exact);
         let marks = marks.join(" ");
-        let row =
-            format!("{number:>4}  {player:<6}  {hole:>4}  {score:>+6}  {lost:>6}  {better:>6}");
+        let row = format!("{number:>4}  {player:<6}  {hole:>4}  {score:>+6}  {cost:>6}  {best:>6}");
         writeln!(f, "{}", format!("{row}  {marks}").trim_end())
     }
 

@@ -6,8 +6,8 @@ use super::pattern::Pattern;
 use super::recording::{Heard, Recording};
 use super::session::{is_chatter, verb};
 use super::source::Edit;
+use super::test_result::{TestFailure, printable};
 use super::transcript::{Action, Transcript};
-use super::verdict::{Failure, printable};
 use crate::protocol::is_error;
 
 /// How much of a search's last `info` lines a new `bestmove` brings with it.
@@ -50,7 +50,7 @@ pub(super) struct Draft {
     /// The last command of whose `info` lines the transcript already expects one.
     described: Option<usize>,
     /// Why these changes must not be stored.
-    refusal: Option<Failure>,
+    refusal: Option<TestFailure>,
     /// An expectation of an `info` line was written.
     pub(super) has_info: bool,
 }
@@ -65,7 +65,7 @@ impl Draft {
         &mut self,
         transcript: &Transcript,
         recording: Recording,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), TestFailure> {
         let mut heard = VecDeque::from(recording.heard);
         let mut run = Vec::new();
         for (line, action) in &transcript.steps {
@@ -165,7 +165,7 @@ impl Draft {
                  if the error is meant, expect it with a '<' line of your own",
                 printable(&heard.text)
             );
-            self.refusal.get_or_insert(Failure::new(Some(heard.after), cause));
+            self.refusal.get_or_insert(TestFailure::new(Some(heard.after), cause));
         }
         self.has_info |= verb(pattern) == "info";
         format!("< {}", with_wildcards(pattern, heard.is_timed))

@@ -11,10 +11,10 @@ use walkdir::WalkDir;
 use super::bless::{Detail, Draft};
 use super::recording::{Recording, record};
 use super::replay::{Mode, replay};
-use super::session::Setup;
 use super::source::{edited, lines_of};
+use super::subject::Subject;
+use super::test_result::{TestFailure, TestResult, printable};
 use super::transcript::Transcript;
-use super::verdict::{Failure, Verdict, printable};
 use crate::io::{read_text, write_atomically};
 
 /// The largest transcript file, in MiB.
@@ -62,33 +62,39 @@ fn transcripts_under(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
 /// Checks or blesses `jobs` files at a time. `done` is called after each.
 pub(crate) fn check_files(
     files: &[PathBuf],
-    setup: &Setup,
+    subject: &Subject,
     jobs: usize,
     bless: bool,
     done: impl Fn() + Sync,
-) -> anyhow::Result<Vec<Verdict>> {
+) -> anyhow::Result<Vec<TestResult>> {
     let check = |path: &PathBuf| {
         let mut blessed = false;
-        let test = || check_file(path, setup, bless).map(|changed| blessed = changed);
-        let verdict = Verdict::of(printable(path.display()), test)?;
+        let test = || {
+            blessed = check_file(path, subject, bless)?;
+            Ok(())
+        };
+        let verdict = TestResult::of(printable(path.display()), test)?;
         done();
-        Ok(Verdict { blessed, ..verdict })
+        Ok(TestResult { blessed, ..verdict })
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(files.len())).build()?;
     pool.install(|| files.par_iter().with_max_len(1).map(check).collect())
 }
 
 /// Returns whether the file was blessed.
-fn check_file(path: &Path, setup: &Setup, bless: bool) -> anyhow::Result<bool> {
+fn check_file(path: &Path, subject: &Subject, bless: bool) -> anyhow::Result<bool> {
     if path.is_dir() {
-        bail!(Failure::new(None, "expected .ugi files in this folder, found none"));
+        bail!(TestFailure::new(None, "expected .ugi files in this folder, found none"));
     }
-    let lines = read_text(path, MAX_FILE).map_err(|error| Failure::new(None, printable(error)))?;
+    let lines = read_text(path, MAX_FILE).map_err(|error| TestFailure {
+        names_file: true,
+        ..TestFailure::new(None, printable(error))
+    })?;
     let mut recordings = Vec::new();
     for transcript in parse(path, &lines)? {
-        match replay(&transcript, setup, Mode::Strict) {
-            Err(error) if bless && error.is::<Failure>() => {
-                let recording = record(&transcript, setup)?;
+        match replay(&transcript, subject, Mode::Strict) {
+            Err(error) if bless && error.is::<TestFailure>() => {
+                let recording = record(&transcript, subject)?;
                 recordings.push((transcript, recording));
             }
             replayed => replayed?,
@@ -97,16 +103,19 @@ fn check_file(path: &Path, setup: &Setup, bless: bool) -> anyhow::Result<bool> {
     if recordings.is_empty() {
         return Ok(false);
     }
-    bless_file(path, &lines, &recordings, setup)?;
+    bless_file(path, &lines, &recordings, subject)?;
     Ok(true)
 }
 
-fn parse(path: &Path, lines: &[String]) -> Result<Vec<Transcript>, Failure> {
+fn parse(path: &Path, lines: &[String]) -> Result<Vec<Transcript>, TestFailure> {
     if !has_extension(path, "md") {
         return Ok(vec![Transcript::parse(lines, 1)?]);
     }
-    let blocks = Some(Transcript::parse_markdown(lines)?).filter(|blocks| !blocks.is_empty());
-    blocks.ok_or_else(|| Failure::new(None, "expected a block fenced as ```ugi, found none"))
+    let blocks = Transcript::parse_markdown(lines)?;
+    if blocks.is_empty() {
+        return Err(TestFailure::new(None, "expected a block fenced as ```ugi, found none"));
+    }
+    Ok(blocks)
 }
 
 /// Saves the fullest new text that passes.
@@ -114,12 +123,12 @@ fn bless_file(
     path: &Path,
     lines: &[String],
     recordings: &[(Transcript, Recording)],
-    setup: &Setup,
+    subject: &Subject,
 ) -> anyhow::Result<()> {
     let old = if path.is_file() { fs::read(path)? } else { Vec::new() };
     if lines_of(&old) != lines {
         let cause = "not blessed, since it changed meanwhile or is not a plain file";
-        bail!(Failure::new(None, cause));
+        bail!(TestFailure::new(None, cause));
     }
     let mut tried = Vec::new();
     let mut outcome = Ok(());
@@ -134,7 +143,7 @@ fn bless_file(
         }
         // After a failure, less detail must not let an answer that varies pass by luck.
         let runs = if draft.has_info || outcome.is_err() { RUNS_OF_INFO } else { 1 };
-        outcome = try_out(path, &new, runs, setup);
+        outcome = try_out(path, &new, runs, subject);
         if outcome.is_ok() {
             return Ok(write_atomically(path, |out| out.write_all(&new))?);
         }
@@ -144,13 +153,13 @@ fn bless_file(
 }
 
 /// A second run keeps a crash, a hang or an answer that varies from being blessed.
-fn try_out(path: &Path, text: &[u8], runs: usize, setup: &Setup) -> anyhow::Result<()> {
+fn try_out(path: &Path, text: &[u8], runs: usize, subject: &Subject) -> anyhow::Result<()> {
     for transcript in parse(path, &lines_of(text))? {
         for _ in 0..runs {
-            if let Err(error) = replay(&transcript, setup, Mode::Strict) {
-                let failure: Failure = error.downcast()?;
+            if let Err(error) = replay(&transcript, subject, Mode::Strict) {
+                let failure: TestFailure = error.downcast()?;
                 let cause = format!("not blessed, since it would still fail: {}", failure.cause);
-                bail!(Failure { line: None, cause, ..failure });
+                bail!(TestFailure { line: None, cause, ..failure });
             }
         }
     }

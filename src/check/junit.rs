@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::verdict::Verdict;
+use super::test_result::TestResult;
 use crate::io::escape_xml;
 
 pub(crate) fn write_junit(
     out: &mut dyn Write,
     suite: &str,
-    verdicts: &[Verdict],
+    verdicts: &[TestResult],
 ) -> io::Result<()> {
     let failures = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
     let seconds: f64 = verdicts.iter().map(|verdict| verdict.elapsed.as_secs_f64()).sum();

@@ -18,7 +18,7 @@ const HEAD_START: Duration = Duration::from_millis(3);
 const BATCH: u64 = 500;
 
 /// What to measure, and how much of it.
-pub(crate) struct Plan {
+pub(crate) struct Workload {
     pub(crate) engine: Entry,
     pub(crate) tries: u32,
     pub(crate) commands: u64,
@@ -47,7 +47,7 @@ impl Spread {
 
 /// Memory is `None` where the system does not tell.
 #[derive(Serialize)]
-pub(crate) struct Figures {
+pub(crate) struct Latencies {
     version: u32,
     pub(crate) start_to_ugiok: Spread,
     pub(crate) isready_to_readyok: Spread,
@@ -58,62 +58,81 @@ pub(crate) struct Figures {
     pub(crate) peak_mib_after_search: Option<f64>,
 }
 
-pub(crate) fn measure(plan: &Plan) -> anyhow::Result<Figures> {
-    figures(plan)
+pub(crate) fn measure(workload: &Workload) -> anyhow::Result<Latencies> {
+    figures(workload)
         .map_err(|fault| anyhow!("{fault}\n'gobeta compliance' shows what an engine lacks"))
 }
 
-fn figures(plan: &Plan) -> Result<Figures, Fault> {
-    let start = || Client::start(&plan.engine, false, &Stop::default());
-    let ready = || -> Result<Client, Fault> {
-        let mut client = start()?;
-        new_game(&mut client)?;
-        Ok(client)
-    };
-    let start_to_ugiok = repeat(plan.tries.div_ceil(10), || {
-        let (started, mut client) = (Instant::now(), start()?);
-        client.ask("ugi", "ugiok", PATIENCE)?;
-        Ok(started.elapsed())
-    })?;
+fn figures(workload: &Workload) -> Result<Latencies, Fault> {
+    let Workload { engine, tries, movetime, .. } = workload;
+    let start_to_ugiok = repeat(tries.div_ceil(10), || time_start(engine))?;
     // Started only now: on Linux, one that has sat idle through those starts is woken late more often.
-    let mut client = ready()?;
-    let isready_to_readyok = repeat(plan.tries, || client.ask("isready", "readyok", PATIENCE))?;
-    let stop_to_bestmove = repeat(plan.tries, || {
-        new_game(&mut client)?;
-        // If this fails, so does the `stop`, which says why.
-        let _ = client.send_line("go infinite", Instant::now() + PATIENCE);
-        thread::sleep(HEAD_START);
-        client.ask("stop", "bestmove", PATIENCE)
-    })?;
+    let mut client = start_ready(engine)?;
+    let isready_to_readyok = repeat(*tries, || client.ask("isready", "readyok", PATIENCE))?;
+    let stop_to_bestmove = repeat(*tries, || time_stop(&mut client))?;
 
-    client = ready()?;
-    let (pairs, pair, started) = (plan.commands.div_ceil(2), position_and_query(), Instant::now());
-    for sent in (0..pairs).step_by(BATCH as usize) {
-        let count = BATCH.min(pairs - sent) as usize;
-        let batch = pair.repeat(count);
-        client.ask(batch.trim_end(), "response", PATIENCE)?;
-        (1..count).try_for_each(|_| client.hear("response", PATIENCE))?;
-    }
-    let commands_per_second = (2 * pairs) as f64 / started.elapsed().as_secs_f64();
+    client = start_ready(engine)?;
+    let pairs = workload.commands.div_ceil(2);
+    let commands = 2 * pairs;
+    let elapsed = time_stream(&mut client, pairs)?;
     let peak_mib_after_commands = client.peak_mebibytes();
 
-    client = ready()?;
-    let go = format!("go movetime {}", plan.movetime.as_millis());
-    client.ask(&go, "bestmove", plan.movetime + PATIENCE)?;
-    Ok(Figures {
+    client = start_ready(engine)?;
+    let go = format!("go movetime {}", movetime.as_millis());
+    client.ask(&go, "bestmove", *movetime + PATIENCE)?;
+    Ok(Latencies {
         version: 1,
         start_to_ugiok,
         isready_to_readyok,
         stop_to_bestmove,
-        commands: 2 * pairs,
-        commands_per_second,
+        commands,
+        commands_per_second: commands as f64 / elapsed.as_secs_f64(),
         peak_mib_after_commands,
         peak_mib_after_search: client.peak_mebibytes(),
     })
 }
 
+fn start_ready(engine: &Entry) -> Result<Client, Fault> {
+    let mut client = Client::start(engine, false, &Stop::default())?;
+    new_game(&mut client)?;
+    Ok(client)
+}
+
+fn time_start(engine: &Entry) -> Result<Duration, Fault> {
+    let started = Instant::now();
+    let mut client = Client::start(engine, false, &Stop::default())?;
+    client.ask("ugi", "ugiok", PATIENCE)?;
+    Ok(started.elapsed())
+}
+
+fn time_stop(client: &mut Client) -> Result<Duration, Fault> {
+    new_game(client)?;
+    // If this fails, so does the `stop`, which says why.
+    let _ = client.send_line("go infinite", Instant::now() + PATIENCE);
+    thread::sleep(HEAD_START);
+    client.ask("stop", "bestmove", PATIENCE)
+}
+
+/// The time to answer so many `pairs` of a `position` and a `query`.
+fn time_stream(client: &mut Client, pairs: u64) -> Result<Duration, Fault> {
+    let pair = position_and_query();
+    let started = Instant::now();
+    for sent in (0..pairs).step_by(BATCH as usize) {
+        let count = BATCH.min(pairs - sent) as usize;
+        client.ask(pair.repeat(count).trim_end(), "response", PATIENCE)?;
+        for _ in 1..count {
+            client.hear("response", PATIENCE)?;
+        }
+    }
+    Ok(started.elapsed())
+}
+
 fn repeat(tries: u32, mut time: impl FnMut() -> Result<Duration, Fault>) -> Result<Spread, Fault> {
-    Ok(Spread::of((0..tries).map(|_| time()).collect::<Result<_, _>>()?))
+    let mut times = Vec::new();
+    for _ in 0..tries {
+        times.push(time()?);
+    }
+    Ok(Spread::of(times))
 }
 
 /// In the alternating start, where no book can answer for the search.

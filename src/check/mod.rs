@@ -10,14 +10,15 @@ mod recording;
 mod replay;
 mod session;
 mod source;
+mod subject;
 pub(crate) mod suite;
+mod test_result;
 mod transcript;
-mod verdict;
 
 pub(crate) use files::{check_files, find_files};
 pub(crate) use junit::{is_junit, write_junit};
-pub(crate) use session::Setup;
-pub(crate) use verdict::{Failure, Verdict};
+pub(crate) use subject::Subject;
+pub(crate) use test_result::{TestFailure, TestResult};
 #[cfg(any(test, fuzzing))]
 pub(crate) use {
     pattern::Pattern,

@@ -97,7 +97,8 @@ impl Pattern {
         let words: Vec<&str> = line.split_whitespace().collect();
         let misses = self.misses(&words);
         let Some(changed) = misses[0][0] else { return (Pattern::quote(line), usize::MAX) };
-        let (mut updated, mut at) = (Vec::new(), 0);
+        let mut updated = Vec::new();
+        let mut at = 0;
         for (index, (written, token)) in self.0.iter().enumerate() {
             if *token == Token::AnyWords {
                 while misses[index + 1][at] != misses[index][at] {
@@ -115,12 +116,11 @@ impl Pattern {
 
     /// A pattern for just this line.
     pub(crate) fn quote(line: &str) -> String {
-        let words: Vec<&str> = line.split_whitespace().collect();
-        let quoted =
-            words.iter().enumerate().take(MAX_WORDS).map(|(at, word)| {
-                if at + 1 == MAX_WORDS { "...".to_owned() } else { escape(word) }
-            });
-        quoted.collect::<Vec<_>>().join(" ")
+        let mut words = Vec::from_iter(line.split_whitespace().take(MAX_WORDS).map(escape));
+        if words.len() == MAX_WORDS {
+            words[MAX_WORDS - 1] = "...".to_owned();
+        }
+        words.join(" ")
     }
 
     /// At `[t][w]`, the fewest tokens from `t` on that miss the words from `w` on, if they can line up.
@@ -159,15 +159,19 @@ impl FromStr for Pattern {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Pattern, NotationError> {
-        let read = |(at, word): (usize, &str)| match token(word) {
-            _ if at == MAX_WORDS => {
-                Err(NotationError::expected(&format!("no more than {MAX_WORDS} words"), word))
+        let mut tokens = Vec::new();
+        for word in text.split_whitespace() {
+            if tokens.len() == MAX_WORDS {
+                return Err(NotationError::expected(
+                    &format!("no more than {MAX_WORDS} words"),
+                    word,
+                ));
             }
-            Ok((_, token)) => Ok((word.to_owned(), token)),
-            Err(_) => Err(NotationError::expected("alternatives such as {a|b|1..9}", word)),
-        };
-        let tokens: Vec<_> =
-            text.split_whitespace().enumerate().map(read).collect::<Result<_, _>>()?;
+            let Ok((_, token)) = token(word) else {
+                return Err(NotationError::expected("alternatives such as {a|b|1..9}", word));
+            };
+            tokens.push((word.to_owned(), token));
+        }
         if tokens.is_empty() {
             Err(NotationError::expected("a line", ""))
         } else {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use super::pattern::Pattern;
-use super::session::{LINE_COST, MAX_KEPT, Session, Setup, is_chatter, verb};
+use super::session::{LINE_COST, MAX_KEPT, Session, is_chatter, verb};
+use super::subject::Subject;
 use super::transcript::{Action, Transcript};
 use crate::process::PipeError;
 
@@ -29,10 +30,10 @@ pub(super) struct Recording {
     pub(super) met: Vec<usize>,
 }
 
-/// The error is a `Failure` if an answer never came.
-pub(super) fn record(transcript: &Transcript, setup: &Setup) -> anyhow::Result<Recording> {
+/// The error is a `TestFailure` if an answer never came.
+pub(super) fn record(transcript: &Transcript, subject: &Subject) -> anyhow::Result<Recording> {
     let mut recorder = Recorder {
-        session: Session::start(setup)?,
+        session: Session::start(subject)?,
         recording: Recording::default(),
         last_sent: 0,
         kept: 0,
@@ -155,9 +156,11 @@ impl<'a> Recorder<'a> {
     /// By the end of the output every command must have had its answer.
     fn read_to_end(&mut self) -> Result<(), String> {
         self.ended = true;
-        let error = self.listen(|_, _| false)?;
-        let error = error.filter(|&it| it == PipeError::Timeout || self.session.owed().is_some());
-        error.map_or(Ok(()), |error| Err(self.explain(error)))
+        match self.listen(|_, _| false)? {
+            Some(PipeError::Timeout) => Err(self.explain(PipeError::Timeout)),
+            Some(error) if self.session.owed().is_some() => Err(self.explain(error)),
+            _ => Ok(()),
+        }
     }
 
     /// Notes lines until one is `enough`, or gives the reason why none came. The error is a flood.
@@ -165,7 +168,7 @@ impl<'a> Recorder<'a> {
         &mut self,
         enough: impl Fn(&Session, &str) -> bool,
     ) -> Result<Option<PipeError>, String> {
-        let until = Instant::now() + self.session.setup.timeout;
+        let until = Instant::now() + self.session.subject.timeout;
         while self.kept <= MAX_KEPT {
             let text = match self.session.client.receive_line(until) {
                 Ok(text) => text,
@@ -188,7 +191,7 @@ impl<'a> Recorder<'a> {
 
     fn explain(&mut self, error: PipeError) -> String {
         let owed = self.session.owed().map(|word| format!(", with a {word} still owed"));
-        self.session.explain(error, self.session.setup.timeout) + &owed.unwrap_or_default()
+        self.session.explain(error, self.session.subject.timeout) + &owed.unwrap_or_default()
     }
 }
 
@@ -217,12 +220,14 @@ fn summary(heard: &[Heard]) -> Vec<String> {
 
 /// Whether the transcript has no more to say to the engine, and means it to end.
 fn expects_the_end(later: &Steps) -> bool {
-    let decides = |(_, action): &(usize, Action)| match action {
-        Action::Exit(_) => Some(true),
-        Action::Send(_) => Some(false),
-        _ => None,
-    };
-    later.iter().find_map(decides).unwrap_or(false)
+    for (_, action) in later {
+        match action {
+            Action::Exit(_) => return true,
+            Action::Send(_) => return false,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// What the rest of a transcript does with a search that is running.

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 
 use super::pattern::Pattern;
-use super::session::{LINE_COST, MAX_KEPT, Session, Setup, verb};
+use super::session::{LINE_COST, MAX_KEPT, Session, verb};
+use super::subject::Subject;
+use super::test_result::{TestFailure, printable};
 use super::transcript::{Action, Transcript};
-use super::verdict::{Failure, printable};
 use crate::process::PipeError;
 use crate::protocol::is_error;
 
@@ -20,15 +21,15 @@ pub(super) enum Mode {
     Lenient,
 }
 
-/// The error is a `Failure` if the engine departs from the transcript.
-pub(super) fn replay(transcript: &Transcript, setup: &Setup, mode: Mode) -> anyhow::Result<()> {
+/// The error is a `TestFailure` if the engine departs from the transcript.
+pub(super) fn replay(transcript: &Transcript, subject: &Subject, mode: Mode) -> anyhow::Result<()> {
     let last = transcript.steps.last().map(|&(line, _)| line);
     let Some(last) = last.filter(|_| transcript.expects_something()) else {
         let cause = "the transcript expects nothing; add a '<' line, or run with --bless";
-        bail!(Failure::new(last, cause));
+        bail!(TestFailure::new(last, cause));
     };
     let mut replay = Replay {
-        session: Session::start(setup)?,
+        session: Session::start(subject)?,
         mode,
         isreadys: VecDeque::new(),
         readyoks: 0,
@@ -79,7 +80,7 @@ impl<'a> Replay<'a> {
             Action::Expect(pattern) => self.expect(pattern)?,
             Action::Silence(length) => self.expect_silence(*length)?,
             Action::Exit(code) => self.expect_exit(*code)?,
-            Action::Within(length) => self.within = Some(*length + self.session.setup.margin),
+            Action::Within(length) => self.within = Some(*length + self.session.subject.margin),
             Action::Skip(pattern) => self.session.skipped.push(pattern),
             Action::Forbid(pattern) => self.session.forbidden.push(pattern),
             Action::Tidy => self.tidy = true,
@@ -97,9 +98,11 @@ impl<'a> Replay<'a> {
 
     /// The next expectation's deadline, and the length to name it by.
     fn deadline(&mut self) -> (Instant, Duration) {
-        let timeout = self.session.setup.timeout;
-        let own = self.within.take().map(|length| (self.last_sent + length, length));
-        own.unwrap_or((Instant::now() + timeout, timeout))
+        let timeout = self.session.subject.timeout;
+        match self.within.take() {
+            Some(length) => (self.last_sent + length, length),
+            None => (Instant::now() + timeout, timeout),
+        }
     }
 
     fn expect(&mut self, pattern: &Pattern) -> Result<(), String> {
@@ -136,17 +139,27 @@ impl<'a> Replay<'a> {
     /// Passes the oldest `readyok` of one kind, and says whether one had come.
     fn pass_readyok(&mut self, is_unordered: bool) -> bool {
         let place = self.isreadys.iter().take(self.readyoks).position(|&it| it == is_unordered);
-        self.readyoks -= usize::from(place.is_some());
-        place.and_then(|place| self.isreadys.remove(place)).is_some()
+        let Some(place) = place else { return false };
+        self.readyoks -= 1;
+        self.isreadys.remove(place);
+        true
     }
 
     /// The engine's next line, or `None` if that has no place in the order.
     fn receive(&mut self, until: Instant) -> Result<Option<String>, PipeError> {
         let line = self.session.client.receive_line(until)?;
-        let answered = self.isreadys.get(self.readyoks).filter(|_| line.trim() == "readyok");
-        self.readyoks += usize::from(answered.is_some());
-        let is_ignored = answered == Some(&true) || self.mode == Mode::Lenient && is_error(&line);
-        Ok((!is_ignored).then_some(line))
+        if line.trim() == "readyok"
+            && let Some(&is_unordered) = self.isreadys.get(self.readyoks)
+        {
+            self.readyoks += 1;
+            if is_unordered {
+                return Ok(None);
+            }
+        }
+        if self.mode == Mode::Lenient && is_error(&line) {
+            return Ok(None);
+        }
+        Ok(Some(line))
     }
 
     /// The next line that is `wanted`, or that may not be skipped.
@@ -156,10 +169,11 @@ impl<'a> Replay<'a> {
         until: Instant,
     ) -> Result<String, PipeError> {
         loop {
-            let early = self.overtaken.pop_front();
-            let Some(line) = (if early.is_some() { early } else { self.receive(until)? }) else {
-                continue;
+            let next = match self.overtaken.pop_front() {
+                Some(early) => Some(early),
+                None => self.receive(until)?,
             };
+            let Some(line) = next else { continue };
             if line.trim() == "readyok" {
                 self.pass_readyok(false);
             }
@@ -180,9 +194,10 @@ impl<'a> Replay<'a> {
 
     fn expect_exit(&mut self, code: i32) -> Result<(), String> {
         let (until, limit) = self.deadline();
-        let extra = self.next_answer(None, until).ok().or_else(|| {
-            (self.pass_readyok(true) && self.session.is_answer("readyok")).then(|| "readyok".into())
-        });
+        let mut extra = self.next_answer(None, until).ok();
+        if extra.is_none() && self.pass_readyok(true) && self.session.is_answer("readyok") {
+            extra = Some("readyok".to_owned());
+        }
         if let Some(line) = extra {
             return Err(format!("expected no more answers, found {}", quoted(&line)));
         }

@@ -2,54 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::anyhow;
-
 use super::pattern::Pattern;
-use super::verdict::{Failure, printable};
-use crate::client::Client;
-use crate::client::Failure::{Exit, Other, Signal};
-use crate::io::Stop;
-use crate::process::{CommandLine, PipeError};
+use super::subject::Subject;
+use super::test_result::{TestFailure, printable};
+use crate::client::{Client, Failure};
+use crate::process::PipeError;
 use crate::protocol::is_error;
-use crate::settings::Entry;
 
 /// The most output that is kept in memory for later, in bytes, and what a line costs besides its text.
 pub(super) const MAX_KEPT: usize = 16 << 20;
 pub(super) const LINE_COST: usize = 64;
 
-/// The engine to test, and how long to wait for it.
-pub(crate) struct Setup {
-    pub(super) engine: Entry,
-    /// For an answer that has no limit of its own.
-    pub(super) timeout: Duration,
-    /// Added to each limit of an answer's own.
-    pub(super) margin: Duration,
-}
-
-impl Setup {
-    pub(crate) fn new(command: CommandLine, timeout: Duration, margin: Duration) -> Setup {
-        Setup { engine: command.into(), timeout, margin }
-    }
-
-    /// Refuses a program that ends before its `ugiok`. One that hangs fails each file instead.
-    pub(crate) fn shake_hands(&self) -> anyhow::Result<()> {
-        match start(&self.engine)?.ask("ugi", "ugiok", self.timeout) {
-            Err(fault) if matches!(fault.cause, Exit { .. } | Signal { .. }) => {
-                Err(anyhow!("the engine did not get ready: {fault}"))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-/// An engine that cannot start fails no test: the call is wrong.
-pub(super) fn start(entry: &Entry) -> anyhow::Result<Client> {
-    Client::start(entry, false, &Stop::default()).map_err(|fault| anyhow!("{fault}"))
-}
-
 pub(super) struct Session<'a> {
     pub(super) client: Client,
-    pub(super) setup: &'a Setup,
+    pub(super) subject: &'a Subject,
     pub(super) skipped: Vec<&'a Pattern>,
     pub(super) forbidden: Vec<&'a Pattern>,
     last_command: &'a str,
@@ -60,10 +26,10 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn start(setup: &'a Setup) -> anyhow::Result<Session<'a>> {
+    pub(super) fn start(subject: &'a Subject) -> anyhow::Result<Session<'a>> {
         Ok(Session {
-            client: start(&setup.engine)?,
-            setup,
+            client: subject.start_with_options()?,
+            subject,
             skipped: Vec::new(),
             forbidden: Vec::new(),
             last_command: "",
@@ -76,11 +42,15 @@ impl<'a> Session<'a> {
     pub(super) fn send(&mut self, command: &'a str) -> Result<(), String> {
         let verb = verb(command);
         let counts = matches!(&*verb, "perft" | "split");
-        self.bestmoves_owed += usize::from(verb == "go");
-        self.responses_owed += usize::from(counts || matches!(&*verb, "query" | "movelist"));
+        if verb == "go" {
+            self.bestmoves_owed += 1;
+        }
+        if counts || matches!(&*verb, "query" | "movelist") {
+            self.responses_owed += 1;
+        }
         self.is_counting |= counts;
         self.last_command = command;
-        match self.client.send_line(command, Instant::now() + self.setup.timeout) {
+        match self.client.send_line(command, Instant::now() + self.subject.timeout) {
             Err(PipeError::Timeout) => Err("the engine has stopped reading its input".to_owned()),
             // Whether a write beats an exit is chance. The next read tells of the exit.
             Ok(()) | Err(PipeError::Closed) => Ok(()),
@@ -90,8 +60,11 @@ impl<'a> Session<'a> {
     /// Takes note of a line, and says whether a transcript must expect it.
     pub(super) fn is_answer(&mut self, line: &str) -> bool {
         let verb = verb(line);
-        self.bestmoves_owed = self.bestmoves_owed.saturating_sub((verb == "bestmove").into());
-        self.responses_owed = self.responses_owed.saturating_sub((verb == "response").into());
+        match verb.as_str() {
+            "bestmove" => self.bestmoves_owed = self.bestmoves_owed.saturating_sub(1),
+            "response" => self.responses_owed = self.responses_owed.saturating_sub(1),
+            _ => {}
+        }
         self.is_counting &= self.responses_owed > 0;
         let is_skipped = is_chatter(&verb) && !is_error(line)
             || self.skipped.iter().any(|pattern| pattern.expects(line));
@@ -105,8 +78,13 @@ impl<'a> Session<'a> {
 
     /// The first word of an answer that is still to come.
     pub(super) fn owed(&self) -> Option<&'static str> {
-        let response = (self.responses_owed > 0).then_some("response");
-        (self.bestmoves_owed > 0).then_some("bestmove").or(response)
+        if self.bestmoves_owed > 0 {
+            Some("bestmove")
+        } else if self.responses_owed > 0 {
+            Some("response")
+        } else {
+            None
+        }
     }
 
     /// Says what came in place of a line that was awaited for `limit`.
@@ -121,14 +99,14 @@ impl<'a> Session<'a> {
     }
 
     /// Kills the engine, and gathers the evidence.
-    pub(super) fn fail(&mut self, line: usize, text: String) -> Failure {
-        let mut failure = Failure::from(self.client.fail(Other { text }));
+    pub(super) fn fail(&mut self, line: usize, text: String) -> TestFailure {
+        let mut failure = TestFailure::from(self.client.fail(Failure::Other { text }));
         // A search's lines can push the command that caused them out of sight.
         if !self.last_command.is_empty() && !failure.traffic.iter().any(|it| it.starts_with('>')) {
             let command = format!("> {}", printable(self.last_command));
             failure.traffic.splice(..0, [command, "...".to_owned()]);
         }
-        Failure { line: Some(line), ..failure }
+        TestFailure { line: Some(line), ..failure }
     }
 }
 

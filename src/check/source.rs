@@ -34,7 +34,8 @@ pub(super) fn edited(file: &[u8], edits: &[Edit]) -> Vec<u8> {
 /// New lines are indented and ended as the one that they follow.
 fn edit_lines(text: &[u8], edits: &[Edit]) -> Vec<u8> {
     let lines = text.chunk_by(|&one, &next| one != b'\n' && (one != b'\r' || next == b'\n'));
-    let (mut out, mut ending) = (Vec::new(), &b"\n"[..]);
+    let mut out = Vec::new();
+    let mut ending: &[u8] = b"\n";
     for (whole, edit) in lines.zip(edits) {
         let length = whole.iter().take_while(|byte| !b"\r\n".contains(byte)).count();
         let (line, own_ending) = whole.split_at(length);

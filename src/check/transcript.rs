@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::pattern::Pattern;
-use super::verdict::Failure;
+use super::test_result::TestFailure;
 use crate::rules::NotationError;
 
 /// The newest format that is understood. A file that names none is of version 1.
@@ -35,10 +35,14 @@ pub(crate) struct Transcript {
 
 impl Transcript {
     /// Reads lines, of which the first has the number `first`.
-    pub(crate) fn parse(lines: &[impl AsRef<str>], first: usize) -> Result<Transcript, Failure> {
-        let (mut steps, mut closed) = (Vec::new(), false);
+    pub(crate) fn parse(
+        lines: &[impl AsRef<str>],
+        first: usize,
+    ) -> Result<Transcript, TestFailure> {
+        let mut steps = Vec::new();
+        let mut closed = false;
         for (number, line) in (first..).zip(lines) {
-            let refuse = |cause| Failure::new(Some(number), cause);
+            let refuse = |cause| TestFailure::new(Some(number), cause);
             let Some(action) = action(line.as_ref().trim()).map_err(refuse)? else { continue };
             if closed && matches!(action, Action::Send(_)) {
                 return Err(refuse(NotationError::expected("no more input after its end", ">")));
@@ -50,7 +54,7 @@ impl Transcript {
     }
 
     /// Reads each block of a Markdown page that is fenced as `ugi`.
-    pub(crate) fn parse_markdown(lines: &[String]) -> Result<Vec<Transcript>, Failure> {
+    pub(crate) fn parse_markdown(lines: &[String]) -> Result<Vec<Transcript>, TestFailure> {
         let mut transcripts = Vec::new();
         let mut lines_left = lines.iter().map(|line| line.trim()).enumerate();
         while let Some((start, line)) = lines_left.next() {
@@ -58,7 +62,7 @@ impl Transcript {
             if fence.is_quoted {
                 if fence.is_ugi {
                     let cause = "a ugi block cannot be read inside a quotation; take it out";
-                    return Err(Failure::new(Some(start + 1), cause));
+                    return Err(TestFailure::new(Some(start + 1), cause));
                 }
                 continue;
             }
@@ -97,8 +101,8 @@ impl Fence<'_> {
         // Tools differ in what they put around the language: `ugi title`, `ugi,x` or `{.ugi}`.
         let mut words = info.split(|c: char| c.is_whitespace() || ",:{}.".contains(c));
         let language = words.find(|word| !word.is_empty()).unwrap_or_default();
-        let (is_ugi, is_quoted) =
-            (language.eq_ignore_ascii_case("ugi"), line[..line.len() - text.len()].contains('>'));
+        let is_ugi = language.eq_ignore_ascii_case("ugi");
+        let is_quoted = line[..line.len() - text.len()].contains('>');
         let is_inline = mark == '`' && info.contains(mark);
         (marks.len() >= 3 && !is_inline).then_some(Fence { marks, is_ugi, is_quoted })
     }

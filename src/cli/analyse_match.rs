@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::ensure;
 use indicatif::ProgressBar;
 
-use super::output::show;
+use super::output::{print, show};
 use crate::analysis::Reviewer;
 use crate::io::{EXIT_INTERRUPTED, Stop, excerpt, stop_on_signals};
 use crate::records::{Archive, Record};
@@ -22,7 +22,7 @@ use crate::tournament::{Judging, Tournament};
 #[command(next_help_heading = "For a match")]
 #[group(id = "for_a_match")]
 pub(super) struct MatchArgs {
-    /// The engine whose games to go through [default: each]
+    /// Go through this engine's games, and show its mistakes in full [default: an overview of all]
     #[arg(long, value_name = "NAME")]
     engine: Option<String>,
 
@@ -30,7 +30,7 @@ pub(super) struct MatchArgs {
     #[arg(long, value_name = "GAMES", conflicts_with = "game")]
     games: Option<Selection>,
 
-    /// How many of the costliest moves to list [default: 10]
+    /// Show each engine in full, with this many of its costliest moves [default: 10]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
 
@@ -72,12 +72,19 @@ impl MatchArgs {
         let reviewer = Reviewer::new(job.threads, job.hash, job.limits, stop.clone())?;
         stop_on_signals(stop.clone());
 
-        let progress = Progress::new(games.len());
+        let progress = GameCounter::new(games.len());
         let plan = archive.manifest.as_ref().map(|manifest| &manifest.plan);
         let top = self.top.unwrap_or(10);
         let review = reviewer.review_match(games, plan, &engines, top, &|| progress.tick());
         progress.bar.finish_and_clear();
-        show(&review, job.json)?;
+        let wants_details = job.json || self.top.is_some();
+        if let Some(overview) = review.overview()
+            && !wants_details
+        {
+            print(&overview.to_string())?;
+        } else {
+            show(&review, job.json)?;
+        }
         if let Some(path) = &self.html {
             let judging = Judging { sprt: plan.and_then(|plan| plan.sprt), ..Judging::default() };
             let mut pages = Pages::new(judging, replays, false);
@@ -151,15 +158,15 @@ struct Chosen {
 }
 
 /// A bar at a terminal, and elsewhere a line for each tenth of the games.
-struct Progress {
+struct GameCounter {
     bar: ProgressBar,
     done: AtomicUsize,
     total: usize,
 }
 
-impl Progress {
-    fn new(total: usize) -> Progress {
-        Progress { bar: ProgressBar::new(total as u64), done: AtomicUsize::new(0), total }
+impl GameCounter {
+    fn new(total: usize) -> GameCounter {
+        GameCounter { bar: ProgressBar::new(total as u64), done: AtomicUsize::new(0), total }
     }
 
     fn tick(&self) {

@@ -15,17 +15,18 @@ pub(super) struct Args {
     #[arg(long, default_value_t = 22, value_parser = clap::value_parser!(u64).range(1..=100))]
     depth: u64,
 
-    /// Search threads. With more than one the node count varies
+    /// How many threads search. With more than one thread, the node count varies
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
 
-    /// Time the net alone instead, with vector instructions and without
+    /// Time only the neural net, with and without vector instructions
     #[arg(long, conflicts_with_all = ["depth", "threads"])]
     net: bool,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (mut out, simd) = (io::stdout(), Simd::chosen());
+    let mut out = io::stdout();
+    let simd = Simd::chosen();
     if args.net {
         let [scalar, vector] = bench_net()?;
         let speeds = format!("scalar {scalar:.0}, vector {vector:.0} evaluations a second");

@@ -1,18 +1,21 @@
 //! `gobeta check`: runs transcripts against an engine.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread;
-use std::time::Duration;
 
+use anyhow::ensure;
 use indicatif::ProgressBar;
 
-use super::ci::CiFlags;
-use crate::check::{Setup, Verdict, check_files, find_files};
-use crate::process::CommandLine;
-use crate::report::Markdown;
+use super::subject::{SubjectFlags, say};
+use crate::check::{TestResult, check_files, find_files};
+
+/// With more files than this, those that passed are only counted.
+const LISTED: usize = 20;
+/// The keys of an engine that need no value.
+const SWITCHES: [&str; 6] =
+    ["simple", "show-pick", "unlisted-options", "restart", "freeze", "sandbox"];
 
 const HELP: &str = "\
 A transcript's lines:
@@ -28,11 +31,12 @@ A transcript's lines:
   ! tidy           fail on stray spaces in an expected line
 
 An error from the engine fails a transcript that does not expect it.
-Exits with 0 if all pass, 1 if any fails, and 2 for a wrong call.
+The exit code is 0 if all transcripts pass, 1 if any fails, and 2 if the call is wrong.
 
-Example:
+Examples:
   printf '> isready\\n< readyok\\n' > ready.ugi
-  gobeta check ready.ugi";
+  gobeta check ready.ugi
+  gobeta check ready.ugi --engine ./bot option.Hash=64";
 
 /// Run transcripts of commands and expected answers, each against a fresh engine
 #[derive(clap::Args)]
@@ -43,7 +47,7 @@ pub(super) struct Args {
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectFlags,
 
     /// How many files to run at once [default: the number of cores]
     #[arg(short, long, value_name = "N")]
@@ -54,79 +58,56 @@ pub(super) struct Args {
     bless: bool,
 }
 
-/// The flags that `check` and `compliance` share.
-#[derive(clap::Args)]
-pub(super) struct Subject {
-    /// The engine's command line [default: this program]
-    #[arg(long, value_name = "CMD")]
-    engine: Option<CommandLine>,
-
-    /// How long to wait for an answer that has no time limit of its own
-    #[arg(long, value_name = "MS", default_value_t = 10_000)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
-
-    /// How far an answer may pass a time limit of its own
-    #[arg(long, value_name = "MS", default_value_t = 250)]
-    margin: u32,
-
-    #[command(flatten)]
-    ci: CiFlags,
-}
-
-impl Subject {
-    pub(super) fn setup(&self) -> anyhow::Result<Setup> {
-        let engine = self.engine.clone().map_or_else(CommandLine::own, Ok)?;
-        let millis = |count: u32| Duration::from_millis(count.into());
-        Ok(Setup::new(engine, millis(self.timeout), millis(self.margin)))
-    }
-
-    /// Prints the `totals`, and writes the files that were asked for.
-    pub(super) fn finish(
-        &self,
-        command: &str,
-        totals: &str,
-        verdicts: &[Verdict],
-    ) -> anyhow::Result<()> {
-        say(totals);
-        let word = if verdicts.iter().all(|it| it.failure.is_none()) { "Passed" } else { "Failed" };
-        self.ci.write(
-            command,
-            verdicts,
-            &Markdown::of_checks(format!("{word}: {command}, {totals}"), verdicts),
-        )
-    }
-}
-
-/// Prints a line of results. The exit code must tell of them even if nobody reads these.
-pub(super) fn say(text: impl std::fmt::Display) {
-    let _ = writeln!(io::stdout(), "{text}");
-}
-
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (files, setup) = (find_files(&args.paths)?, args.subject.setup()?);
-    let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
-    setup.shake_hands()?;
-    let bar = ProgressBar::new(files.len() as u64);
-    let verdicts = check_files(&files, &setup, jobs, args.bless, || bar.inc(1))?;
-    bar.finish_and_clear();
-    for verdict in &verdicts {
-        match verdict.summary().zip(verdict.failure.as_ref()) {
-            Some((summary, failure)) => {
-                say(format!("FAIL    {summary}\n{}", failure.details()).trim_end())
-            }
-            None if verdict.blessed => say(format_args!("blessed {}", verdict.name)),
-            None => say(format_args!("ok      {}", verdict.name)),
+    // A path may follow `--engine CMD` too, so the flag cannot take the words after it as keys.
+    let mut keys = Vec::new();
+    let mut paths = Vec::new();
+    for word in &args.paths {
+        match as_key(word) {
+            Some(key) => keys.push(key.to_owned()),
+            None => paths.push(word.clone()),
         }
     }
-    let failed = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
-    let blessed = verdicts.iter().filter(|verdict| verdict.blessed).count();
-    let passed = verdicts.len() - failed - blessed;
-    let blessed = if args.bless { format!(", {blessed} blessed") } else { String::new() };
-    args.subject.finish(
-        "check",
-        &format!("{passed} passed{blessed}, {failed} failed"),
-        &verdicts,
-    )?;
-    Ok(ExitCode::from(u8::from(failed > 0)))
+    ensure!(!paths.is_empty(), "expected a transcript or a folder of them, found none");
+    let files = find_files(&paths)?;
+    let subject = args.subject.subject(&keys)?;
+    subject.shake_hands()?;
+    subject.check_options()?;
+
+    let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+    let bar = ProgressBar::new(files.len() as u64);
+    let tests = check_files(&files, &subject, jobs, args.bless, || bar.inc(1))?;
+    bar.finish_and_clear();
+    for test in &tests {
+        show(test, tests.len() <= LISTED);
+    }
+    let failed = tests.iter().filter(|test| test.failure.is_some()).count();
+    let blessed = tests.iter().filter(|test| test.blessed).count();
+    let passed = tests.len() - failed - blessed;
+    let totals = if args.bless {
+        format!("{passed} passed, {blessed} blessed, {failed} failed")
+    } else {
+        format!("{passed} passed, {failed} failed")
+    };
+    args.subject.finish("check", &totals, &tests)?;
+    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The word as a key of the engine, if it has that form and names no file.
+fn as_key(word: &Path) -> Option<&str> {
+    let text = word.to_str()?;
+    let has_form = text.contains('=') || SWITCHES.contains(&text);
+    if has_form && !word.exists() { Some(text) } else { None }
+}
+
+fn show(test: &TestResult, lists_passes: bool) {
+    if let Some(summary) = test.summary()
+        && let Some(failure) = &test.failure
+    {
+        say(format!("FAIL    {summary}\n{}", failure.details()).trim_end());
+    } else if test.blessed {
+        say(format_args!("blessed {}", test.name));
+    } else if lists_passes {
+        say(format_args!("ok      {}", test.name));
+    }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::output::JUNIT;
-use crate::check::{Failure, Verdict, write_junit};
+use crate::check::{TestFailure, TestResult, write_junit};
 use crate::report::{MARKDOWN, Markdown, code, with_section};
 
 /// GitHub's name for the file that every command of a step adds to.
@@ -80,7 +80,7 @@ impl CiFlags {
     pub(super) fn write(
         &self,
         command: &str,
-        checks: &[Verdict],
+        checks: &[TestResult],
         markdown: &Markdown,
     ) -> anyhow::Result<()> {
         let junit = self
@@ -92,8 +92,8 @@ impl CiFlags {
     }
 
     fn write_failure(&self, command: &str, cause: &str) -> anyhow::Result<()> {
-        let failure = Some(Failure { cause: cause.to_owned(), ..Failure::default() });
-        let check = Verdict { name: "the run".to_owned(), failure, ..Verdict::default() };
+        let failure = Some(TestFailure { cause: cause.to_owned(), ..TestFailure::default() });
+        let check = TestResult { name: "the run".to_owned(), failure, ..TestResult::default() };
         let verdict = format!("Failed: {command} has no result");
         let markdown = Markdown { verdict, lines: vec![code(cause)], details: String::new() };
         self.write(command, &[check], &markdown)

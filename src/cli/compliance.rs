@@ -3,34 +3,40 @@
 use std::collections::{BTreeSet, HashSet};
 use std::process::ExitCode;
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
+use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 
-use super::check::{Subject, say};
-use crate::check::Verdict;
-use crate::check::compliance::{Check, Runner, groups};
+use super::subject::{SubjectFlags, say};
+use crate::check::compliance::{Check, Group, Target, groups};
+use crate::check::{Subject, TestFailure, TestResult};
 
 /// How many lines of traffic are shown with a failure.
 const TRAFFIC: usize = 8;
 
+const AFTER_HELP: &str = "\
+The exit code is 0 if the engine is fit to enter, 1 if it is not, and 2 if the call is wrong.
+
+Examples:
+  gobeta compliance --engine ./my-engine option.Net=small.net
+  gobeta compliance --for match --engine 'python3 five.py' simple";
+
 /// Test whether an engine speaks the protocol and knows the rules, and say how to fix it
 #[derive(clap::Args)]
-#[command(after_help = "Exits with 0 if the engine is fit to enter, 1 if not, and 2 for a wrong \
-    call.\n\nExamples:\n  gobeta compliance --engine ./my-engine\n  \
-    gobeta compliance --for match --engine 'python3 five.py' simple")]
+#[command(after_help = AFTER_HELP)]
 pub(super) struct Args {
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectFlags,
 
-    /// Test just what this runner sends
+    /// Test only what this runner sends. With ugi, require all of plain UGI
     #[arg(long = "for", value_name = "RUNNER", ignore_case = true)]
-    runner: Option<Runner>,
+    target: Option<Target>,
 
-    /// With --for match: the keys that the engine will be entered with
-    #[arg(value_name = "KEY", value_parser = ["simple", "show-pick"])]
+    /// The engine's settings, as in a match, such as option.Hash=64 or simple
+    #[arg(value_name = "KEY=VALUE")]
     keys: Vec<String>,
 
-    /// Run only these checks
+    /// Run only these checks, and require each of them
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = names())]
     only: Vec<String>,
 
@@ -38,98 +44,167 @@ pub(super) struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// Chooses the random games
+    /// The seed of the random games
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
 
 fn names() -> PossibleValuesParser {
-    let runners = [None, Some(Runner::Match), Some(Runner::Cutegames)];
-    PossibleValuesParser::new(runners.into_iter().flat_map(names_for).collect::<BTreeSet<_>>())
+    let mut names = BTreeSet::new();
+    for &target in Target::value_variants() {
+        names.extend(names_for(Some(target)));
+    }
+    PossibleValuesParser::new(names)
 }
 
-fn names_for(runner: Option<Runner>) -> Vec<&'static str> {
-    groups(runner).iter().flat_map(|group| &group.checks).map(|check| check.name).collect()
+fn names_for(target: Option<Target>) -> Vec<&'static str> {
+    groups(target).iter().flat_map(|group| &group.checks).map(|check| check.name).collect()
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (names, for_match) = (names_for(args.runner), args.runner == Some(Runner::Match));
+    let names = names_for(args.target);
     if let Some(name) = args.only.iter().find(|name| !names.contains(&name.as_str())) {
         bail!("expected one of {}, found '{name}'; is --for right?", names.join(", "));
     }
-    ensure!(for_match || args.keys.is_empty(), "simple and show-pick need --for match");
-    let setup = args.subject.setup()?;
-    let chosen =
-        |check: &Check| args.only.is_empty() || args.only.iter().any(|it| it == check.name);
-    let (mut verdicts, mut failed, mut lacking) = (Vec::new(), 0, 0);
-    let (mut shown, mut needs_simple) = (HashSet::new(), None);
-    'groups: for group in groups(args.runner) {
-        let required = group.required || args.strict || !args.only.is_empty();
-        for (place, check) in group.checks.into_iter().filter(chosen).enumerate() {
-            let verdict = check.run(&setup, &args.keys, args.seed)?;
-            if place == 0 {
-                say(group.title);
-            }
-            // One crash can fail every check, and would then get many wrong remedies.
-            let crash = verdict
-                .failure
-                .as_ref()
-                .filter(|_| for_match)
-                .and_then(|it| it.stderr.last().filter(|_| it.cause.contains("ended with")));
-            match crash.filter(|&words| !shown.insert(words.clone())) {
-                Some(_) => say(format_args!("  FAIL  {:13} it crashes as above", check.name)),
-                None => show(&check, &verdict, required, for_match),
-            }
-            if verdict.failure.is_some()
-                && for_match
-                && args.keys.is_empty()
-                && needs_simple.is_none()
-            {
-                needs_simple =
-                    Some(check.run(&setup, &["simple".into()], args.seed)?.failure.is_none());
-            }
-            let passed = verdict.failure.is_none();
-            failed += usize::from(!passed && required);
-            lacking += usize::from(!passed && !required);
-            if passed || required {
-                verdicts.push(verdict);
-            }
-            if !passed && matches!(check.name, "handshake" | "isready") {
-                say("The other checks need this one, and were not run.");
-                break 'groups;
-            }
-        }
+    let subject = args.subject.subject(&args.keys)?;
+    if subject.needs_the_referee() && args.target != Some(Target::Match) {
+        bail!("simple and show-pick need --for match");
     }
-    if needs_simple == Some(true) {
-        say("If the bot knows no rules and relies on searchmoves, put 'simple' after its command.");
-    }
-    let fitness = match (failed, args.only.is_empty()) {
-        (0, true) => ": fit to enter",
-        (0, false) => "",
-        _ => ": not fit to enter",
-    };
-    let passed = verdicts.len() - failed;
-    let totals = format!("{passed} passed, {failed} failed, {lacking} optional lacking{fitness}");
-    args.subject.finish("compliance", &totals, &verdicts)?;
-    Ok(ExitCode::from(u8::from(failed > 0)))
+    subject.check_options()?;
+    let mut examination = Examination::new(args, &subject);
+    examination.run()?;
+    args.subject.finish("compliance", &examination.totals(), &examination.tests)?;
+    Ok(if examination.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn show(check: &Check, verdict: &Verdict, required: bool, for_match: bool) {
-    let mark = match (&verdict.failure, required) {
-        (None, _) => "ok",
-        (Some(_), true) => "FAIL",
-        (Some(_), false) => "lacks",
-    };
-    say(format_args!("  {mark:5} {:13} {}", check.name, check.about));
-    let Some(mut failure) = verdict.failure.clone() else { return };
-    say(format_args!("        {}", failure.cause));
-    if required {
-        failure.traffic.drain(..failure.traffic.len().saturating_sub(TRAFFIC));
-        failure.details().lines().for_each(|line| say(format_args!("      {line}")));
+/// The checks of one engine, as they are run and printed.
+struct Examination<'a> {
+    args: &'a Args,
+    subject: &'a Subject,
+    /// The checks that passed, and the required checks that failed.
+    tests: Vec<TestResult>,
+    failed: usize,
+    /// The optional checks that failed, and that no flag required.
+    lacking: usize,
+    /// No check has failed that an engine needs in order to enter.
+    is_fit: bool,
+    /// The last words of each crash that has been shown.
+    crashes: HashSet<String>,
+    /// Whether the first check that failed passes with the key `simple`.
+    simple_helps: Option<bool>,
+}
+
+impl<'a> Examination<'a> {
+    fn new(args: &'a Args, subject: &'a Subject) -> Examination<'a> {
+        Examination {
+            args,
+            subject,
+            tests: Vec::new(),
+            failed: 0,
+            lacking: 0,
+            is_fit: true,
+            crashes: HashSet::new(),
+            simple_helps: None,
+        }
     }
-    let is_silent =
-        for_match && (failure.cause.starts_with("no ") || failure.cause.contains(": no "));
-    let flush = if is_silent && !check.advice.contains("flush") {
+
+    fn run(&mut self) -> anyhow::Result<()> {
+        let only = &self.args.only;
+        'groups: for mut group in groups(self.args.target) {
+            group.checks.retain(|check| only.is_empty() || only.iter().any(|it| it == check.name));
+            for (place, check) in group.checks.iter().enumerate() {
+                let test = check.run(self.subject, self.args.seed)?;
+                if place == 0 {
+                    say(group.title);
+                }
+                let is_dead_end = test.failure.is_some() && check.is_needed_by_all();
+                self.take(&group, check, test)?;
+                if is_dead_end {
+                    say("The other checks need this one, and were not run.");
+                    break 'groups;
+                }
+            }
+        }
+        if self.simple_helps == Some(true) {
+            say(
+                "If the bot knows no rules and relies on searchmoves, put 'simple' after its command.",
+            );
+        }
+        if self.lacking > 0 {
+            say("An engine may lack optional checks. --only NAME shows how to mend one.");
+        }
+        Ok(())
+    }
+
+    /// Prints and counts how a check came out.
+    fn take(&mut self, group: &Group, check: &Check, test: TestResult) -> anyhow::Result<()> {
+        let Some(failure) = &test.failure else {
+            say_row("ok", check, check.about);
+            self.tests.push(test);
+            return Ok(());
+        };
+        let is_required = group.required || self.args.strict || !self.args.only.is_empty();
+        if !is_required {
+            say_row("lacks", check, check.about);
+            self.lacking += 1;
+            return Ok(());
+        }
+        self.failed += 1;
+        self.is_fit &= !group.required;
+        // One crash can fail every check, and would then get many wrong remedies.
+        if self.is_repeated_crash(failure) {
+            say_row("FAIL", check, "it crashes as above");
+        } else {
+            say_failure(check, failure);
+        }
+        self.tests.push(test);
+        self.try_simple(check)
+    }
+
+    fn is_repeated_crash(&mut self, failure: &TestFailure) -> bool {
+        let Some(last_words) = failure.stderr.last() else { return false };
+        failure.is_crash() && !self.crashes.insert(last_words.clone())
+    }
+
+    fn try_simple(&mut self, check: &Check) -> anyhow::Result<()> {
+        let is_for_match = self.args.target == Some(Target::Match);
+        if is_for_match && !self.subject.needs_the_referee() && self.simple_helps.is_none() {
+            let test = check.run(&self.subject.as_simple(), self.args.seed)?;
+            self.simple_helps = Some(test.failure.is_none());
+        }
+        Ok(())
+    }
+
+    fn totals(&self) -> String {
+        let Examination { failed, lacking, .. } = *self;
+        let passed = self.tests.len() - failed;
+        let verdict = match self.args.target {
+            // A few checks cannot show that an engine is fit.
+            _ if self.is_fit && !self.args.only.is_empty() => "",
+            Some(Target::Ugi) if self.is_fit => ": it speaks all of plain UGI",
+            Some(Target::Ugi) => ": it does not speak all of plain UGI",
+            _ if !self.is_fit => ": not fit to enter",
+            _ if failed > 0 => ": fit to enter, but it fails --strict",
+            _ => ": fit to enter",
+        };
+        format!("{passed} passed, {failed} failed, {lacking} optional lacking{verdict}")
+    }
+}
+
+fn say_row(mark: &str, check: &Check, text: &str) {
+    say(format_args!("  {mark:5} {:13} {text}", check.name));
+}
+
+fn say_failure(check: &Check, failure: &TestFailure) {
+    say_row("FAIL", check, check.about);
+    say(format_args!("        {}", failure.cause));
+    let mut recent = failure.clone();
+    recent.traffic.drain(..failure.traffic.len().saturating_sub(TRAFFIC));
+    for line in recent.details().lines() {
+        say(format_args!("      {line}"));
+    }
+    // The advice of those checks tells of flushing already.
+    let flush = if failure.is_timeout() && !check.is_needed_by_all() {
         "flush the output after every line, and "
     } else {
         ""

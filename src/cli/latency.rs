@@ -8,7 +8,7 @@ use clap::value_parser;
 use serde::Serialize;
 
 use super::output::show;
-use crate::check::latency::{Figures, Plan, measure};
+use crate::check::latency::{Latencies, Spread, Workload, measure};
 use crate::process::CommandLine;
 use crate::settings::Entry;
 
@@ -20,7 +20,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "CMD")]
     engine: Option<CommandLine>,
 
-    /// How often to time stop and isready. The start is timed a tenth as often
+    /// How many times to time stop and isready. The engine's start is timed a tenth as many times
     #[arg(long, value_name = "N", default_value_t = 1000)]
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     tries: u32,
@@ -48,47 +48,53 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut engine = Entry::from(args.engine.clone().map_or_else(CommandLine::own, Ok)?);
+    let mut engine = match &args.engine {
+        Some(command) => Entry::from(command.clone()),
+        None => Entry::from(CommandLine::own()?),
+    };
     for (name, value) in [("Hash", args.hash), ("Threads", args.threads)] {
-        value.iter().for_each(|value| engine.set_option(name, value.to_string()));
+        if let Some(value) = value {
+            engine.set_option(name, value.to_string());
+        }
     }
-    let figures = measure(&Plan {
+    let figures = measure(&Workload {
         engine,
         tries: args.tries,
         commands: args.commands.into(),
         movetime: Duration::from_millis(args.movetime.into()),
     })?;
-    show(&Table { figures, movetime: args.movetime }, args.json)?;
+    show(&LatencyReport { figures, movetime: args.movetime }, args.json)?;
     Ok(ExitCode::SUCCESS)
 }
 
 #[derive(Serialize)]
 #[serde(transparent)]
-struct Table {
-    figures: Figures,
+struct LatencyReport {
+    figures: Latencies,
     #[serde(skip)]
     movetime: u32,
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for LatencyReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Table { figures, movetime } = self;
+        let LatencyReport { figures, movetime } = self;
         writeln!(
             out,
             "{:20}{:>7}{:>11}{:>11}{:>11}",
             "", "tries", "median ms", "p99 ms", "worst ms"
         )?;
-        for (name, it) in [
+        for (name, spread) in [
             ("start to ugiok", &figures.start_to_ugiok),
             ("isready to readyok", &figures.isready_to_readyok),
             ("stop to bestmove", &figures.stop_to_bestmove),
         ] {
-            let (tries, median, p99, worst) = (it.tries, it.median_ms, it.p99_ms, it.worst_ms);
-            writeln!(out, "{name:20}{tries:7}{median:11.3}{p99:11.3}{worst:11.3}")?;
+            let Spread { tries, median_ms, p99_ms, worst_ms } = spread;
+            writeln!(out, "{name:20}{tries:7}{median_ms:11.3}{p99_ms:11.3}{worst_ms:11.3}")?;
         }
         let memory =
             |peak: Option<f64>| peak.map_or("unknown".to_owned(), |it| format!("{it:.1} MiB"));
-        let (commands, speed) = (figures.commands, figures.commands_per_second);
+        let commands = figures.commands;
+        let speed = figures.commands_per_second;
         let peak = memory(figures.peak_mib_after_commands);
         writeln!(out, "\n{commands} commands: {speed:.0} a second, peak memory {peak}")?;
         writeln!(

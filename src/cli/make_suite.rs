@@ -7,8 +7,9 @@ use anyhow::ensure;
 use clap::value_parser;
 use indicatif::ProgressBar;
 
-use super::output::{SUITE, warn};
-use crate::check::suite::Maker;
+use super::output::{SUITE, note, warn};
+use crate::check::suite::SuiteMaker;
+use crate::io::sanitise;
 use crate::records::Archive;
 use crate::settings::RulesFlags;
 
@@ -29,7 +30,8 @@ pub(super) struct Args {
     #[arg(value_parser = value_parser!(u32).range(4..=100_000))]
     positions: u32,
 
-    /// The solver's nodes for each position. More reach further from the end of a game
+    /// The most nodes that the solver spends on a position. With more nodes it proves positions
+    /// further from the end of a game
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     #[arg(value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
@@ -39,9 +41,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    args.out.iter().try_for_each(|path| SUITE.check(path))?;
-    let (archive, wanted) = (Archive::open(&args.paths)?, args.positions as usize);
-    let (mut maker, mut rules) = (Maker::new(wanted, args.nodes)?, args.rules.rules());
+    if let Some(path) = &args.out {
+        SUITE.check(path)?;
+    }
+    let archive = Archive::open(&args.paths)?;
+    let wanted = args.positions as usize;
+    let mut maker = SuiteMaker::new(wanted, args.nodes)?;
+    let mut rules = args.rules.rules();
     let bar = ProgressBar::new(args.positions.into());
     let read = archive.each_game(|record, path| {
         rules = record.rules;
@@ -53,12 +59,17 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     bar.finish_and_clear();
     read?;
 
-    let (counts, suite) = (maker.to_string(), maker.finish(rules));
-    let advice = "give more games, between engines of like strength, or more --nodes";
-    ensure!(!suite.problems.is_empty(), "no proved position has a wrong move; {advice}");
-    if suite.problems.len() < wanted {
-        warn(format!("the games gave only {counts}; for {wanted} in all, {advice}"));
-    }
+    let counts = maker.to_string();
+    let suite = maker.finish(rules);
+    let advice = "use more games between engines of similar strength, or raise --nodes";
+    let found = suite.problems.len();
+    ensure!(found > 0, "no proved position has a wrong move; {advice}");
     SUITE.write_or_print(args.out.as_deref(), |out| suite.write(out))?;
+    if let Some(path) = &args.out {
+        note(format_args!("Wrote {found} positions to {}: {counts}.", sanitise(path.display())));
+    }
+    if found < wanted {
+        warn(format!("the games gave only {found} of the {wanted} positions; {advice}"));
+    }
     Ok(ExitCode::SUCCESS)
 }

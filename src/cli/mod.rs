@@ -26,6 +26,7 @@ mod results;
 mod solve;
 mod starter;
 mod stop;
+mod subject;
 mod suite;
 #[cfg(feature = "train")]
 mod train;

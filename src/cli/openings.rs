@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use clap::value_parser;
 use indicatif::ProgressBar;
 
-use super::output::OPENINGS;
+use super::output::{OPENINGS, note};
+use crate::io::sanitise;
 use crate::openings::{LevelSearch, write_list};
 use crate::rules::Start;
 use crate::search::Engine;
@@ -32,40 +33,48 @@ pub(super) struct Args {
     #[arg(long, value_name = "BEANS", default_value_t = 4, value_parser = value_parser!(i32).range(0..=54))]
     within: i32,
 
-    /// The position must be level at this depth and at the one before
+    /// How deep to search. A position must be level at this depth and at the depth before it
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..=100))]
     depth: u64,
 
-    /// simultaneous or alternating
+    /// How the game starts: simultaneous or alternating
     #[arg(long, default_value_t)]
     start: Start,
 
     #[command(flatten)]
     rules: RulesFlags,
 
-    /// Decides the random turns
+    /// The seed of the random turns
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
-    /// Positions searched at once. The output is the same for any number
+    /// How many positions to search at once. This does not change the output
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     threads: u16,
 
-    /// The size of each thread's table
+    /// The size of each thread's hash table
     #[arg(long, value_name = "MIB", default_value_t = 4, value_parser = value_parser!(u64).range(1..=1 << 20))]
     hash: u64,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    args.out.iter().try_for_each(|path| OPENINGS.check(path))?;
-    let (&Args { start, turns, depth, within, seed, .. }, rules) = (args, args.rules.rules());
+    if let Some(path) = &args.out {
+        OPENINGS.check(path)?;
+    }
+    let Args { start, turns, depth, within, seed, .. } = *args;
+    let rules = args.rules.rules();
     let search = LevelSearch { start, rules, turns, depth, within, seed };
-    let engines = (0..args.threads).map(|_| Engine::new(args.hash));
-    let engines = engines.collect::<Result<Vec<_>, _>>()?;
+    let mut engines = Vec::new();
+    for _ in 0..args.threads {
+        engines.push(Engine::new(args.hash)?);
+    }
     let bar = ProgressBar::new(args.count.into());
     let found = search.find(args.count as usize, &engines, &|count| bar.set_position(count as u64));
     bar.finish_and_clear();
     let found = found?;
     OPENINGS.write_or_print(args.out.as_deref(), |out| write_list(out, rules, &found))?;
+    if let Some(path) = &args.out {
+        note(format_args!("Wrote {} openings to {}.", found.len(), sanitise(path.display())));
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -57,3 +57,8 @@ pub(super) fn complain(error: &anyhow::Error) -> String {
     say(&format!("error: {words}"));
     words
 }
+
+/// Tells the person something on standard error, apart from the results. That may be closed.
+pub(super) fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}

@@ -16,9 +16,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (start, kernel) = (Position::start(Start::Alternating), &mut perft_kernel(Simd::chosen()));
+    let start = Position::start(Start::Alternating);
+    let mut kernel = perft_kernel(Simd::chosen());
     let started = Instant::now();
-    let paths = perft(Rules::default(), &start, args.depth.into(), kernel, &|| false);
+    let paths = perft(Rules::default(), &start, args.depth.into(), &mut kernel, &|| false);
     print_speed(paths.unwrap_or_default(), started.elapsed())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -45,7 +45,7 @@ pub(super) struct Args {
     #[arg(long)]
     side: Option<Player>,
 
-    /// simultaneous or alternating
+    /// How the game starts: simultaneous or alternating
     #[arg(long, default_value_t)]
     start: Start,
 
@@ -56,7 +56,7 @@ pub(super) struct Args {
     #[arg(long)]
     position: Option<String>,
 
-    /// Go on with a saved game, on its side and at its level unless those are given
+    /// Go on with a saved game. Your side and the level stay as they were, unless you give them
     #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "leftovers", "passing", "no_first_turn_claims", "position"])]
     resume: Option<PathBuf>,
 
@@ -64,7 +64,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(..=10_000))]
     pace: Option<u64>,
 
-    /// Decides the engine's random choices [default: new for each game]
+    /// The seed of the engine's random choices [default: new for each game]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
@@ -81,7 +81,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     saved.level = args.level.unwrap_or(saved.level);
     let seed = args.seed.unwrap_or_else(random_seed);
     let pace = args.pace.unwrap_or(if io::stdout().is_terminal() { PACE } else { 0 });
-    let (entry, mut stream) = (entry(&args.engine)?, anstream::stdout());
+    let entry = entry(&args.engine)?;
+    let mut stream = anstream::stdout();
     let flags = sanitise(format!("--engine {}", shell_words::join(&args.engine)));
     let start = |entry| ExternalEngine::start(entry, flags, saved.game.rules());
     let external = entry.as_ref().map(start).transpose()?;
@@ -98,7 +99,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         resume: ResumeCommand::printed_on_signals(),
     };
     session.run(&mut input)?;
-    session.external.into_iter().for_each(ExternalEngine::quit);
+    if let Some(external) = session.external {
+        external.quit();
+    }
     Ok(ExitCode::SUCCESS)
 }
 

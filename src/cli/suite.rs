@@ -4,20 +4,20 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::str::FromStr;
 
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish};
 
 use super::ci::CiFlags;
-use super::output::{print, show};
+use super::output::print;
 use crate::arena::shake_hands;
-use crate::check::suite::{Results, Suite, attempt_all, check_moved};
+use crate::check::suite::{Suite, SuiteReport, SuiteText, attempt_all};
 use crate::io::Stop;
 use crate::process::CommandLine;
 use crate::report::{Markdown, code};
 use crate::settings::{EngineFlags, RulesFlags};
 
 const AFTER_HELP: &str = "\
-With no --engine it scores this program. With two, it shows where they differ.
-Exits with 0, with 1 if an engine misses --min, and with 2 for a wrong call or an engine that never moves.
+Without --engine, gobeta scores itself. With several engines, it shows where they differ.
+The exit code is 1 if an engine gets fewer right than --min. It is 2 if the call is wrong, or if an engine never moves.
 
 Examples:
   gobeta suite --engine 'python3 bot.py' --movetime 50 --min 50%
@@ -34,9 +34,13 @@ pub(super) struct Args {
     #[command(flatten)]
     engines: EngineFlags,
 
-    /// The least that each engine must get right: a count, or a share such as 90%
+    /// How many positions each engine must get right: a count, or a share such as 90%
     #[arg(long, value_name = "N[%]")]
     min: Option<Minimum>,
+
+    /// List every miss and every difference between engines, and not only a few
+    #[arg(long)]
+    all: bool,
 
     /// Print the results as JSON
     #[arg(long)]
@@ -60,12 +64,10 @@ impl FromStr for Minimum {
 
     fn from_str(text: &str) -> Result<Minimum, Self::Err> {
         let minimum = match text.strip_suffix('%') {
-            Some(share) => share
-                .trim()
-                .parse()
-                .ok()
-                .filter(|it| (0.0..=100.0).contains(it))
-                .map(Minimum::Percent),
+            Some(number) => {
+                let share = number.trim().parse().ok();
+                share.filter(|share| (0.0..=100.0).contains(share)).map(Minimum::Percent)
+            }
             None => text.parse().ok().map(Minimum::Count),
         };
         minimum.ok_or("expected a whole number of positions, or a share from 0% to 100%")
@@ -94,28 +96,28 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     shake_hands(&entries, suite.rules, 1, |_| true, &Stop::default())?;
 
     let bar = ProgressBar::new((suite.problems.len() * entries.len()) as u64);
-    let attempts =
-        entries.iter().map(|it| (it.name.clone(), attempt_all(&suite, it, &|| bar.inc(1))));
-    let attempts = Vec::from_iter(attempts);
-    bar.finish_and_clear();
-    attempts.iter().try_for_each(|(name, attempts)| check_moved(name, attempts))?;
-    let results = Results::new(&suite, &attempts);
+    let bar = bar.with_finish(ProgressFinish::AndClear);
+    let mut attempts = Vec::new();
+    for entry in &entries {
+        attempts.push(attempt_all(&suite, entry, &|| bar.inc(1))?);
+    }
+    drop(bar);
 
-    let least = args.min.map_or(0, |min| min.of(suite.problems.len()));
-    let short = results.engines.iter().filter(|engine| engine.right < least);
-    let short: String =
-        short.map(|it| format!("FAIL  {} needs {least} right\n", it.name)).collect();
-    show(&results, args.json)?;
-    if !args.json {
-        print(&short)?;
+    let report = SuiteReport::new(&suite, &attempts);
+    let needed = args.min.map_or(0, |min| min.of(suite.problems.len()));
+    let has_passed = report.engines.iter().all(|engine| engine.right >= needed);
+    if args.json {
+        print(&(serde_json::to_string_pretty(&report)? + "\n"))?;
+    } else {
+        print(&SuiteText { report: &report, needed, lists_all: args.all }.to_string())?;
     }
     let verdict = match args.min {
         None => "The suite's scores".to_owned(),
-        Some(_) if short.is_empty() => format!("Passed: the suite, which needs {least} right"),
-        Some(_) => format!("Failed: the suite, which needs {least} right"),
+        Some(_) if has_passed => format!("Passed: the suite, which needs {needed} right"),
+        Some(_) => format!("Failed: the suite, which needs {needed} right"),
     };
-    let lines = results.engines.iter().map(|score| code(&score.to_string())).collect();
-    let markdown = Markdown { verdict, lines, details: results.to_string() };
-    args.ci.write("suite", &results.into_verdicts(), &markdown)?;
-    Ok(ExitCode::from(u8::from(!short.is_empty())))
+    let lines = report.engines.iter().map(|score| code(&score.to_string())).collect();
+    let details = SuiteText { report: &report, needed, lists_all: true }.to_string();
+    args.ci.write("suite", &report.into_tests(), &Markdown { verdict, lines, details })?;
+    Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

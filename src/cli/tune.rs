@@ -1,13 +1,13 @@
 //! `gobeta tune`: SPSA over an engine's numeric options.
 
-use std::io::{self, Write};
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
 use indicatif::ProgressBar;
 
-use super::output::{print, warn};
+use super::output::{note, print, warn};
 use crate::arena::Watcher;
 use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
 use crate::settings::{GameFlags, Within};
@@ -15,9 +15,11 @@ use crate::tune::{State, Wanted, read_list, tune};
 
 /// The most values on a line of progress.
 const SHOWN: usize = 12;
+/// How many lines of progress a run writes where there is no terminal for a bar.
+const PROGRESS_LINES: u64 = 10;
 
 const AFTER_HELP: &str = "\
-Exits with 0 at the end, with 2 for an error, and with 130 if interrupted.
+The exit code is 0 when the run is finished, 2 after an error, and 130 if the run is interrupted.
 
 Examples:
   gobeta tune --engine ./bot --param 'Weight*' --depth 4 --openings builtin --out tuning
@@ -33,7 +35,8 @@ pub(super) struct Args {
     settings: GameFlags,
 
     /// An option to tune, as NAME=START,MIN,MAX[,C_END[,R_END]], or a pattern such as 'Weight*' for
-    /// spin options that the engine lists. May be repeated
+    /// spin options that the engine lists. A decimal such as 0.5 in START, MIN or MAX asks for
+    /// decimal values. Repeat the flag for each option
     #[arg(long, value_name = "SPEC", required_unless_present = "params")]
     param: Vec<Wanted>,
 
@@ -41,11 +44,11 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
 
-    /// The folder for tune.json and the plot tune.svg. The same command resumes
+    /// The folder for tune.json and the plot tune.svg. Repeat the command to resume a run
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
-    /// The games in all, which set the size of every step
+    /// How many games to play in all. The size of each step depends on this number
     #[arg(long, value_name = "N", default_value = "10000")]
     games: Within<1, { u64::MAX }>,
 }
@@ -64,40 +67,85 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         engine.name = Some(name.to_owned());
     }
     config.shared.schedule.games = Some(args.games);
-    let games = args.games.get();
     let stop = Stop::default();
     let settings = config.settings()?;
-    let list = args.params.as_deref().map(|path| read_list(path, games)).transpose()?;
-    let given = list.into_iter().flatten().map(Wanted::Given);
-    let wanted = Vec::from_iter(given.chain(args.param.iter().cloned()));
+    let wanted = wanted(args)?;
     stop_on_signals(stop.clone());
 
-    let bar = ProgressBar::new(games.div_ceil(2));
-    let progress = |state @ &State { done, pairs, .. }: &State| {
+    let bar = ProgressBar::new(args.games.get().div_ceil(2));
+    let has_begun = Cell::new(false);
+    let progress = |state: &State| {
+        let State { done, pairs, .. } = *state;
         bar.set_position(done);
-        if bar.is_hidden() && done.is_multiple_of(pairs.div_ceil(100)) {
-            let _ = writeln!(io::stderr(), "{done}/{pairs} pairs: {}", so_far(state));
+        let is_first = !has_begun.replace(true);
+        let is_due = done.is_multiple_of(pairs.div_ceil(PROGRESS_LINES)) || done == pairs;
+        if bar.is_hidden() && (is_first || is_due) {
+            note(format_args!("{done}/{pairs} pairs: {}", so_far(state)));
         }
     };
     let state = tune(&settings, &wanted, &args.out, &stop, &mut bar.clone(), &progress);
     bar.finish_and_clear();
-    let state = state?;
-    for (parameter, &value) in state.iter().flat_map(|it| it.parameters.iter().zip(&it.values)) {
-        print(&(parameter.assignment(value) + "\n"))?;
+    if let Some(state) = state? {
+        for (parameter, &value) in state.parameters.iter().zip(&state.values) {
+            print(&(parameter.assignment(value) + "\n"))?;
+        }
+        if state.done == state.pairs {
+            advise(&state, args);
+            return Ok(ExitCode::SUCCESS);
+        }
     }
-    let Some(state) = state.filter(|it| it.done == it.pairs) else {
-        let _ = writeln!(io::stderr(), "Interrupted. The same command resumes.");
-        return Ok(ExitCode::from(EXIT_INTERRUPTED));
-    };
-    let test = sanitise(state.confirmation(&args.settings, &args.out));
-    let _ =
-        writeln!(io::stderr(), "\nTuned values are noisy. This test would confirm them:\n{test}");
-    Ok(ExitCode::SUCCESS)
+    note("Interrupted. The same command resumes.");
+    Ok(ExitCode::from(EXIT_INTERRUPTED))
 }
 
-/// The first few values. The plot has them all.
-fn so_far(State { parameters, values, .. }: &State) -> String {
-    let all = parameters.iter().zip(values).map(|(it, value)| format!("{}={value:.2}", it.name));
-    let more = (parameters.len() > SHOWN).then(|| "...".to_owned());
-    Vec::from_iter(all.take(SHOWN).chain(more)).join(" ")
+fn wanted(args: &Args) -> anyhow::Result<Vec<Wanted>> {
+    let mut wanted = Vec::new();
+    if let Some(path) = &args.params {
+        wanted.extend(read_list(path, args.games.get())?.into_iter().map(Wanted::Given));
+    }
+    wanted.extend_from_slice(&args.param);
+    Ok(wanted)
+}
+
+/// Says what to do after a finished run.
+fn advise(state: &State, args: &Args) {
+    let mut moving = Vec::new();
+    for trend in state.trends() {
+        let way = if trend.is_rising { "rising" } else { "falling" };
+        moving.push(format!("{} ({way})", trend.parameter.assignment(trend.value)));
+    }
+    if !moving.is_empty() {
+        note(format_args!(
+            "\nThese values have not settled, and were still moving at the end: {}.\n\
+             To take them further, tune again from these values, with more --games or a larger R_END.",
+            first_few(moving, ", ")
+        ));
+    }
+    if state.has_changed_a_value() {
+        let test = sanitise(state.confirmation(&args.settings, &args.out));
+        note(format_args!("\nTuned values are noisy. This test would confirm them:\n{test}"));
+    } else {
+        note("\nNo value changed, so there is nothing to test.");
+        if state.trends().is_empty() {
+            note("To let the values move further, tune again with more --games or a larger R_END.");
+        }
+    }
+}
+
+fn so_far(state: &State) -> String {
+    let mut values = Vec::new();
+    for (parameter, value) in state.parameters.iter().zip(&state.values) {
+        values.push(format!("{}={value:.2}", parameter.name));
+    }
+    first_few(values, " ")
+}
+
+/// As many items as fit a line. The plot has every value.
+fn first_few(mut items: Vec<String>, separator: &str) -> String {
+    if items.len() > SHOWN {
+        let more = items.len() - SHOWN;
+        items.truncate(SHOWN);
+        items.push(format!("and {more} more"));
+    }
+    items.join(separator)
 }

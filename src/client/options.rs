@@ -1,6 +1,7 @@
 //! The options that an engine lists, and the `setoption` lines that its entry comes to.
 
 use std::collections::BTreeMap;
+use std::str::FromStr;
 
 use anyhow::bail;
 
@@ -25,20 +26,29 @@ pub(crate) struct Spin {
     pub(crate) max: i64,
 }
 
+impl Spin {
+    fn parse(name: &str, kind: &str) -> Option<Spin> {
+        let words = Vec::from_iter(kind.split_whitespace());
+        if !words.first()?.eq_ignore_ascii_case("spin") {
+            return None;
+        }
+        Some(Spin {
+            name: name.to_owned(),
+            default: number_after("default", &words)?,
+            min: number_after("min", &words)?,
+            max: number_after("max", &words)?,
+        })
+    }
+}
+
+fn number_after<T: FromStr>(key: &str, words: &[&str]) -> Option<T> {
+    let pair = words.windows(2).find(|pair| pair[0] == key)?;
+    pair[1].parse().ok()
+}
+
 impl Options {
     pub(crate) fn spins(&self) -> Vec<Spin> {
-        let spin = |(name, kind): &(String, String)| {
-            let words = Vec::from_iter(kind.split_whitespace());
-            let after = |word| words.windows(2).find(|it| it[0] == word)?[1].parse().ok();
-            let (default, min, max) = (after("default")?, after("min")?, after("max")?);
-            words[0].eq_ignore_ascii_case("spin").then(|| Spin {
-                name: name.clone(),
-                default,
-                min,
-                max,
-            })
-        };
-        self.0.values().filter_map(spin).collect()
+        self.0.values().filter_map(|(name, kind)| Spin::parse(name, kind)).collect()
     }
 
     /// The threads that it searches with, as this entry.
@@ -142,42 +152,54 @@ fn rule_options(rules: Rules) -> [(&'static str, String); 3] {
 /// The value to send, `None` for a button that is not pressed, or else what the type wants.
 fn in_form(kind: &str, value: &str) -> Result<Option<String>, String> {
     let words = Vec::from_iter(kind.split_whitespace());
-    let switch = match value.trim().to_ascii_lowercase().as_str() {
-        "true" | "on" | "yes" | "1" => Some(true),
-        "false" | "off" | "no" | "0" => Some(false),
-        _ => None,
-    };
-    match words.first().map(|word| word.to_ascii_lowercase()).as_deref() {
-        Some("button") if value.is_empty() => Ok(Some(String::new())),
-        Some("button") => switch.map(|on| on.then(String::new)).ok_or("true or false".into()),
-        Some("check") => switch.map(|on| Some(on.to_string())).ok_or("true or false".into()),
-        Some("spin") => {
-            let bound = |word| words.windows(2).find(|it| it[0] == word)?[1].parse::<i128>().ok();
-            let number = value.trim().trim_end_matches(".0").parse::<i128>().ok();
-            let (min, max) = (bound("min"), bound("max"));
-            let fits = |number: &i128| {
-                min.is_none_or(|min| min <= *number) && max.is_none_or(|max| *number <= max)
-            };
-            let from = min.map_or(String::new(), |min| format!(" from {min}"));
-            let to = max.map_or(String::new(), |max| format!(" to {max}"));
-            number
-                .filter(fits)
-                .map(|it| Some(it.to_string()))
-                .ok_or(format!("a whole number{from}{to}"))
+    let type_name = words.first().unwrap_or(&"").to_ascii_lowercase();
+    let text = match type_name.as_str() {
+        "button" => {
+            let is_pressed = value.is_empty() || as_switch(value)?;
+            if !is_pressed {
+                return Ok(None);
+            }
+            String::new()
         }
-        Some("combo") => {
-            let choices = words.split(|word| *word == "var").skip(1).map(|words| words.join(" "));
-            let choices = Vec::from_iter(choices);
-            let exact = choices.iter().find(|choice| *choice == value);
-            let chosen =
-                exact.or_else(|| choices.iter().find(|it| it.eq_ignore_ascii_case(value.trim())));
-            chosen
-                .cloned()
-                .map(Some)
-                .ok_or_else(|| format!("one of {}", excerpt(&choices.join(", "))))
-        }
+        "check" => as_switch(value)?.to_string(),
+        "spin" => as_spin(&words, value)?.to_string(),
+        "combo" => as_choice(&words, value)?,
         // UCI's way to write no text.
-        Some("string") if value.is_empty() => Ok(Some("<empty>".into())),
-        _ => Ok(Some(value.to_owned())),
+        "string" if value.is_empty() => "<empty>".to_owned(),
+        _ => value.to_owned(),
+    };
+    Ok(Some(text))
+}
+
+fn as_switch(value: &str) -> Result<bool, String> {
+    match value.trim().to_ascii_lowercase().as_str() {
+        "true" | "on" | "yes" | "1" => Ok(true),
+        "false" | "off" | "no" | "0" => Ok(false),
+        _ => Err("true or false".to_owned()),
+    }
+}
+
+fn as_spin(words: &[&str], value: &str) -> Result<i128, String> {
+    let min: Option<i128> = number_after("min", words);
+    let max: Option<i128> = number_after("max", words);
+    if let Ok(number) = value.trim().trim_end_matches(".0").parse()
+        && min.is_none_or(|min| min <= number)
+        && max.is_none_or(|max| max >= number)
+    {
+        return Ok(number);
+    }
+    let from = min.map_or(String::new(), |min| format!(" from {min}"));
+    let to = max.map_or(String::new(), |max| format!(" to {max}"));
+    Err(format!("a whole number{from}{to}"))
+}
+
+fn as_choice(words: &[&str], value: &str) -> Result<String, String> {
+    let choices = words.split(|word| *word == "var").skip(1).map(|words| words.join(" "));
+    let choices = Vec::from_iter(choices);
+    let exact = choices.iter().find(|choice| *choice == value);
+    let in_any_case = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value.trim()));
+    match exact.or(in_any_case) {
+        Some(choice) => Ok(choice.clone()),
+        None => Err(format!("one of {}", excerpt(&choices.join(", ")))),
     }
 }

@@ -1,6 +1,6 @@
 //! One running engine: the handshake, a new game, a move, and its end.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::process::ExitStatus;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -52,20 +52,23 @@ impl Exchange {
     }
 }
 
+/// A program that is missing or cannot run is the entry's fault. Any other error is the machine's.
+fn failure_to_start(error: io::Error) -> Failure {
+    let why = error.to_string();
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::InvalidData => {
+            Failure::Start { why }
+        }
+        _ => Failure::Setup { why },
+    }
+}
+
 impl Client {
     /// With `logged`, all its lines are kept for `take_log`. Once `stop` is set, every wait fails.
     pub(crate) fn start(entry: &Entry, logged: bool, stop: &Stop) -> Result<Client, Fault> {
         let limits = entry.limits();
         let child =
-            Child::spawn_with(&entry.launch(), &limits, logged).map_err(|error| {
-                match (error.kind(), error.to_string()) {
-                    (
-                        ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::InvalidData,
-                        why,
-                    ) => Failure::Start { why },
-                    (_, why) => Failure::Setup { why },
-                }
-            })?;
+            Child::spawn_with(&entry.launch(), &limits, logged).map_err(failure_to_start)?;
         Ok(Client {
             entry: entry.clone(),
             child: child.until(stop),
@@ -79,9 +82,10 @@ impl Client {
         self.thaw();
         let limit = Duration::from_millis(self.entry.handshake);
         let exchange = &mut Exchange::start(Deadline::Handshake, limit);
-        match self.options {
-            Some(_) => _ = self.get_ready(vec![Command::NewGame], exchange)?,
-            None => self.options = Some(self.handshake(rules, exchange)?),
+        if self.options.is_some() {
+            self.get_ready(vec![Command::NewGame], exchange)?;
+        } else {
+            self.options = Some(self.handshake(rules, exchange)?);
         }
         self.freeze();
         Ok(())
@@ -145,7 +149,8 @@ impl Client {
 
     /// Has the engine make the next move of `game`: the first `bestmove` after its `go`.
     pub(crate) fn play(&mut self, game: &mut Game, clocks: &mut Clocks) -> Result<Answer, Fault> {
-        let (position, mover) = (game.position(), game.position().mover());
+        let position = game.position();
+        let mover = position.mover();
         let mut go = clocks.go(mover);
         if self.entry.simple {
             go.searchmoves = position.moves().collect();
@@ -168,10 +173,12 @@ impl Client {
 
     /// It never says `startpos`, on which engines may disagree.
     fn position(&self, game: &Game) -> Command {
-        let (mut start, mut moves) = match self.entry.simple {
-            true => (game.position(), Vec::new()),
-            false => (game.start(), Vec::from_iter(game.moves())),
-        };
+        let mut start = game.position();
+        let mut moves = Vec::new();
+        if !self.entry.simple {
+            start = game.start();
+            moves.extend(game.moves());
+        }
         if matches!(game.position().turn(), Turn::SecondPick(_)) && !self.entry.show_pick {
             match moves.first_mut() {
                 Some(pick) => *pick = Move::Sealed,
@@ -254,8 +261,8 @@ impl Client {
             let unfinished = self.child.unfinished_line();
             let is_answer =
                 ["ugiok", "readyok", "bestmove"].iter().any(|it| unfinished.contains(it));
-            let hint = is_answer.then_some(Hint::Unfinished).or(exchange.hint);
-            let (awaited, deadline) = (exchange.awaited, exchange.deadline);
+            let hint = if is_answer { Some(Hint::Unfinished) } else { exchange.hint };
+            let Exchange { awaited, deadline, .. } = *exchange;
             let millis = exchange.limit.as_millis() as u64;
             return self.fail(Failure::Timeout { awaited, deadline, millis, hint });
         }
@@ -305,7 +312,8 @@ impl Client {
     }
 
     fn await_exit(&mut self, limit: Duration) -> Option<ExitStatus> {
-        let (mut watch, mut status) = (Stopwatch::start(limit), None);
+        let mut watch = Stopwatch::start(limit);
+        let mut status = None;
         loop {
             let until = watch.next_look();
             let error = loop {
@@ -314,7 +322,10 @@ impl Client {
                 }
             };
             if status.is_none() {
-                status = self.child.wait(until).inspect(|_| watch.shorten(EXIT_WAIT));
+                status = self.child.wait(until);
+                if status.is_some() {
+                    watch.shorten(EXIT_WAIT);
+                }
             }
             let has_ended = status.is_some() && error == PipeError::Closed;
             if has_ended || watch.has_run_out() || self.child.is_stopped() {

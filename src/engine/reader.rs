@@ -7,7 +7,7 @@ use std::time::Instant;
 use crossbeam_channel::{Receiver, bounded};
 
 use super::channel::send;
-use crate::io::{Line, LineReader};
+use crate::io::{LineReader, TextLine};
 use crate::protocol::{BadCommand, Command, parse_command};
 
 /// How many batches the reader may be ahead by. Few, since each may hold a line of 1 MiB.
@@ -43,7 +43,7 @@ pub(super) fn spawn(input: impl BufRead + Send + 'static) -> io::Result<Receiver
     Ok(batches)
 }
 
-fn incoming(line: &io::Result<Line>) -> Option<Incoming> {
+fn incoming(line: &io::Result<TextLine>) -> Option<Incoming> {
     match line {
         Ok(line) => {
             log::debug!("> {}", line.text.escape_debug());

@@ -95,7 +95,10 @@ pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
     let missing = path.ancestors().skip(1).take_while(|it| !it.exists() && *it != Path::new(""));
     let new = Vec::from_iter(missing.chain([path]));
     fs::create_dir_all(path)?;
-    new.into_iter().try_for_each(|folder| sync_folder(folder_of(folder)))
+    for folder in new {
+        sync_folder(folder_of(folder))?;
+    }
+    Ok(())
 }
 
 /// Makes a folder's new names survive a power cut.

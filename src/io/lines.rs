@@ -10,7 +10,7 @@ pub(crate) const MAX_LINE: usize = 1 << 20;
 
 /// A line without its ending. Bytes that are not text become U+FFFD.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Line {
+pub(crate) struct TextLine {
     pub(crate) text: String,
     /// The line was over the limit, and `text` is only its start.
     pub(crate) cut: bool,
@@ -28,7 +28,7 @@ impl LineBuffer {
     }
 
     /// The next line, or `None` if `source` runs out before its ending.
-    pub(crate) fn read(&mut self, source: &mut impl BufRead) -> io::Result<Option<Line>> {
+    pub(crate) fn read(&mut self, source: &mut impl BufRead) -> io::Result<Option<TextLine>> {
         while source.take(self.limit as u64).read_until(b'\n', &mut self.bytes)? > 0 {
             if self.bytes.ends_with(b"\n") {
                 return Ok(self.finish());
@@ -45,12 +45,15 @@ impl LineBuffer {
     }
 
     /// Takes what it holds, as at the end of input.
-    pub(crate) fn finish(&mut self) -> Option<Line> {
-        let bytes = Some(std::mem::take(&mut self.bytes)).filter(|bytes| !bytes.is_empty())?;
+    pub(crate) fn finish(&mut self) -> Option<TextLine> {
+        let bytes = std::mem::take(&mut self.bytes);
+        if bytes.is_empty() {
+            return None;
+        }
         let line = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
         let line = line.strip_suffix(b"\r").unwrap_or(line);
         let text = String::from_utf8_lossy(&line[..line.len().min(self.limit)]).into_owned();
-        Some(Line { text, cut: line.len() > self.limit })
+        Some(TextLine { text, cut: line.len() > self.limit })
     }
 }
 
@@ -59,7 +62,7 @@ pub(crate) struct LineReader<R> {
     source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     buffer: LineBuffer,
     /// The lines that lone CRs made of the last one read.
-    ready: VecDeque<Line>,
+    ready: VecDeque<TextLine>,
 }
 
 impl<R: Read> LineReader<R> {
@@ -75,16 +78,17 @@ impl<R: Read> LineReader<R> {
 }
 
 impl<R: Read> Iterator for LineReader<R> {
-    type Item = io::Result<Line>;
+    type Item = io::Result<TextLine>;
 
-    fn next(&mut self) -> Option<io::Result<Line>> {
+    fn next(&mut self) -> Option<io::Result<TextLine>> {
         if self.ready.is_empty() {
-            let Line { text, cut } = match self.buffer.read(&mut self.source) {
+            let TextLine { text, cut } = match self.buffer.read(&mut self.source) {
                 Ok(line) => line.or_else(|| self.buffer.finish())?,
                 Err(error) => return Some(Err(error)),
             };
             // Files that were joined end to end have a mark on later lines too.
-            let line = |text: &str| Line { text: text.trim_start_matches('\u{feff}').into(), cut };
+            let line =
+                |text: &str| TextLine { text: text.trim_start_matches('\u{feff}').into(), cut };
             self.ready.extend(text.split('\r').take(if cut { 1 } else { usize::MAX }).map(line));
         }
         self.ready.pop_front().map(Ok)

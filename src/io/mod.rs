@@ -23,7 +23,7 @@ pub(crate) use advice::with_advice;
 pub(crate) use atomic::{check_writable, create_folder, write_atomically};
 pub(crate) use cells::{cells, is_padding};
 pub(crate) use fingerprint::fingerprint;
-pub(crate) use lines::{Line, LineBuffer, LineReader, MAX_LINE};
+pub(crate) use lines::{LineBuffer, LineReader, MAX_LINE, TextLine};
 pub(crate) use lock::{Lock, try_lock};
 pub(crate) use memory::{OutOfMemory, Words, check_fits, prefetch};
 pub(crate) use output_file::OutputFile;

@@ -12,9 +12,10 @@ pub(crate) const EXIT_INTERRUPTED: u8 = 130;
 pub(crate) fn stop_on_signals(stop: Stop) {
     let mut had_ctrl_c = false;
     on_signals(move |is_ctrl_c| {
-        if is_ctrl_c && std::mem::replace(&mut had_ctrl_c, true) {
+        if is_ctrl_c && had_ctrl_c {
             std::process::exit(EXIT_INTERRUPTED.into());
         }
+        had_ctrl_c |= is_ctrl_c;
         stop.set();
     });
 }
@@ -28,7 +29,11 @@ pub(crate) fn on_signals(mut handle: impl FnMut(bool) + Send + 'static) {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     let Ok(mut signals) = signal_hook::iterator::Signals::new([0; 0]) else { return };
     let registry = signals.handle();
-    let listen = move || signals.forever().for_each(|signal| handle(signal == SIGINT));
+    let listen = move || {
+        for signal in signals.forever() {
+            handle(signal == SIGINT);
+        }
+    };
     if std::thread::Builder::new().name("signals".into()).spawn(listen).is_ok() {
         for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&it| !is_ignored(it)) {
             let _ = registry.add_signal(signal);

@@ -24,9 +24,12 @@ impl Stopwatch {
 
     pub(crate) fn elapsed(&mut self) -> Duration {
         let now = Instant::now();
-        match now - std::mem::replace(&mut self.read, now) {
-            gap if gap < PAUSE => self.elapsed += gap,
-            _ => self.paused = true,
+        let gap = now - self.read;
+        self.read = now;
+        if gap < PAUSE {
+            self.elapsed += gap;
+        } else {
+            self.paused = true;
         }
         self.elapsed
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, anyhow, bail, ensure};
 
 use super::rules_line::{names_rules, rules_line};
-use crate::io::{Line, fingerprint, text_lines};
+use crate::io::{TextLine, fingerprint, is_padding, text_lines};
 use crate::protocol::{Command, Origin, parse_command};
 use crate::rules::{Game, Move, NotationError, Position, Rules, Start, Turn};
 
@@ -40,29 +40,41 @@ pub(crate) struct Openings {
 impl Openings {
     /// Lists of moves are played from `start`.
     pub(crate) fn read(path: &Path, rules: Rules, start: Start) -> anyhow::Result<Openings> {
-        let (mut text, mut places, mut fixed_pick, mut line) = (String::new(), Vec::new(), None, 0);
-        let mut has_rules = false;
-        let mut take = |written: String| {
-            line += 1;
-            has_rules |= names_rules(&written, rules).unwrap_or(false);
-            let position = parse_opening(&written, rules, start)
-                .with_context(|| format!("{}:{line}", path.display()))?;
-            if let Some(position) = position {
-                if matches!(position.turn(), Turn::SecondPick(_)) {
-                    fixed_pick.get_or_insert(line as usize);
-                }
-                places.push([u32::try_from(text.len())?, line]);
-                text.extend([&written, "\n"]);
-            }
-            anyhow::Ok(())
+        let mut openings = Openings {
+            text: String::new(),
+            places: Vec::new(),
+            rules,
+            start,
+            fixed_pick: None,
+            has_rules: false,
         };
-        match path.as_os_str() == BUILT_IN && !path.is_file() {
-            true => LEVEL.lines().map(String::from).try_for_each(&mut take)?,
-            false => text_lines(path, MAX_FILE, take)?,
+        let mut line = 0;
+        let mut add = |written: &str| {
+            line += 1;
+            openings.add(line, written).with_context(|| format!("{}:{line}", path.display()))
+        };
+        if path.as_os_str() == BUILT_IN && !path.is_file() {
+            for written in LEVEL.lines() {
+                add(written)?;
+            }
+        } else {
+            text_lines(path, MAX_FILE, |written| add(&written))?;
         }
         let advice = "write a position or a list of moves on each line, or run 'gobeta openings'";
-        ensure!(!places.is_empty(), "{}: expected openings, found none; {advice}", path.display());
-        Ok(Openings { text, places, rules, start, fixed_pick, has_rules })
+        ensure!(openings.len() > 0, "{}: expected openings, found none; {advice}", path.display());
+        Ok(openings)
+    }
+
+    fn add(&mut self, line: u32, written: &str) -> anyhow::Result<()> {
+        self.has_rules |= names_rules(written, self.rules)?;
+        let Some(position) = parse_opening(written, self.rules, self.start)? else { return Ok(()) };
+        if matches!(position.turn(), Turn::SecondPick(_)) {
+            self.fixed_pick.get_or_insert(line as usize);
+        }
+        self.places.push([u32::try_from(self.text.len())?, line]);
+        self.text.push_str(written);
+        self.text.push('\n');
+        Ok(())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -88,8 +100,13 @@ impl Openings {
 
 /// Writes one position on each line. Other runners would send a comment to the engines as a position.
 pub(crate) fn write_list(out: &mut dyn Write, rules: Rules, list: &[Position]) -> io::Result<()> {
-    rules_line(rules).iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    list.iter().try_for_each(|position| writeln!(out, "{position}"))
+    if let Some(line) = rules_line(rules) {
+        writeln!(out, "{line}")?;
+    }
+    for position in list {
+        writeln!(out, "{position}")?;
+    }
+    Ok(())
 }
 
 /// Whether this has the form of `write_list`.
@@ -120,7 +137,7 @@ pub(crate) fn parse_game(
         return Ok(None);
     }
     let Some(text) = as_command(line)? else { return Ok(None) };
-    let (first, list) = match parse_command(&Line { text, cut: false }) {
+    let (first, list) = match parse_command(&TextLine { text, cut: false }) {
         Some(Ok(Command::Position(Origin::StartPos, list))) => (Position::start(start), list),
         Some(Ok(Command::Position(Origin::Fen(position), list))) => (position, list),
         Some(Err(bad)) => bail!(bad.cause),
@@ -142,15 +159,15 @@ pub(crate) fn parse_game(
 /// Rewrites a line as the `position` command that it stands for.
 fn as_command(line: &str) -> anyhow::Result<Option<String>> {
     // A spreadsheet quotes a cell that has commas, and pads a row with separators.
-    let padding = |c: char| c.is_whitespace() || ",;".contains(c);
     let text = line.split('#').next().unwrap_or_default().to_ascii_lowercase().replace('"', " ");
-    let text = text.trim_matches(padding);
+    let text = text.trim_matches(is_padding);
     if text.is_empty() {
         return Ok(None);
     }
-    let bare = ["position", "fen", "startpos"]
-        .iter()
-        .fold(text, |text, word| text.strip_prefix(word).unwrap_or(text).trim_start());
+    let mut bare = text;
+    for word in ["position", "fen", "startpos"] {
+        bare = bare.strip_prefix(word).unwrap_or(bare).trim_start();
+    }
     if bare.contains('/') {
         let mut words = Vec::from_iter(bare.split(';').take(1).flat_map(str::split_whitespace));
         // In EPD, operations follow the position, and each ends with a semicolon. The first word
@@ -162,7 +179,7 @@ fn as_command(line: &str) -> anyhow::Result<Option<String>> {
         }
         return Ok(Some(format!("position fen {}", words.join(" "))));
     }
-    let words = bare.split(padding).filter(|word| !["", "moves", "..."].contains(word));
+    let words = bare.split(is_padding).filter(|word| !["", "moves", "..."].contains(word));
     Ok(Some(format!("position startpos moves {}", without_numbers(words.collect())?.join(" "))))
 }
 

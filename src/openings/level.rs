@@ -43,7 +43,9 @@ impl LevelSearch {
     ) -> anyhow::Result<Vec<Position>> {
         let pool = ThreadPoolBuilder::new().num_threads(engines.len()).build()?;
         let mut random = Pcg64::seed_from_u64(self.seed);
-        let (mut found, mut seen, mut misses) = (Vec::new(), HashSet::new(), 0);
+        let mut found = Vec::new();
+        let mut seen = HashSet::new();
+        let mut misses = 0;
         while found.len() < count {
             ensure!(
                 misses < PATIENCE,

@@ -4,7 +4,7 @@
 
 use anyhow::{bail, ensure};
 
-use crate::io::expected;
+use crate::io::{expected, is_padding};
 use crate::rules::{Leftovers, Rules, VARIANTS};
 
 /// Only a file of results says this, since only results depend on it.
@@ -13,7 +13,10 @@ const OWNER: &str = "leftovers-owner";
 /// The line for a file that was made under `rules`. The default game needs none.
 pub(crate) fn rules_line(rules: Rules) -> Option<String> {
     let variants = rules.variants();
-    (!variants.is_empty()).then(|| format!("rules {}", variants.join(" ")))
+    if variants.is_empty() {
+        return None;
+    }
+    Some(format!("rules {}", variants.join(" ")))
 }
 
 /// As `rules_line`, for a file of results.
@@ -39,10 +42,8 @@ pub(crate) fn names_rules(line: &str, rules: Rules) -> anyhow::Result<bool> {
 
 /// The rules that such a line names, with these `leftovers` unless it says otherwise.
 pub(crate) fn named_rules(line: &str, mut leftovers: Leftovers) -> anyhow::Result<Option<Rules>> {
-    // A spreadsheet quotes a cell, and pads a row with separators.
-    let is_gap = |c: char| c.is_whitespace() || ",;\"".contains(c);
-    let mut words =
-        line.split('#').take(1).flat_map(|text| text.split(is_gap)).filter(|word| !word.is_empty());
+    let before_comment = line.split('#').next().unwrap_or_default();
+    let mut words = before_comment.split(is_padding).filter(|word| !word.is_empty());
     if !words.next().is_some_and(|word| word.eq_ignore_ascii_case("rules")) {
         return Ok(None);
     }

@@ -2,9 +2,6 @@
 
 use std::path::PathBuf;
 
-use nom::bytes::complete::take_till;
-use nom::{IResult, Parser};
-
 use crate::io::excerpt;
 use crate::rules::Hole;
 
@@ -46,24 +43,33 @@ const WORDS: [(&str, Command); 11] = [
 
 /// A blank line is `None`. An error is a line to show to the person.
 pub(super) fn parse(line: &str) -> Result<Option<Command>, String> {
-    let split: IResult<&str, &str> = take_till(char::is_whitespace).parse(line.trim());
-    let (rest, word) = split.map_or(("", line), |(rest, word)| (rest.trim(), word));
+    let line = line.trim();
+    if line.is_empty() {
+        return Ok(None);
+    }
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let word = excerpt(word).to_lowercase();
-    let known = WORDS.into_iter().find(|(name, _)| *name == word).map(|(_, command)| command);
-    match known.or_else(|| word.parse().ok().map(Command::Play)) {
-        _ if word.is_empty() => Ok(None),
-        Some(Command::Save(_)) if !rest.is_empty() => Ok(Some(Command::Save(Some(path(rest))))),
-        Some(command) if rest.is_empty() => Ok(Some(command)),
-        Some(_) => Err(format!("Type '{word}' by itself, without '{}'.", excerpt(rest))),
-        None => Err(advice(&word)),
+    let rest = rest.trim();
+    let command = match WORDS.into_iter().find(|(name, _)| *name == word) {
+        Some((_, command)) => command,
+        None => Command::Play(word.parse().map_err(|_| advice(&word))?),
+    };
+    match command {
+        _ if rest.is_empty() => Ok(Some(command)),
+        Command::Save(_) => Ok(Some(Command::Save(Some(path(rest))))),
+        _ => Err(format!("Type '{word}' by itself, without '{}'.", excerpt(rest))),
     }
 }
 
 /// Takes a name as a shell would have: without its quotes, and with `~` for the home folder.
 fn path(text: &str) -> PathBuf {
     let text = text.trim_matches(['"', '\'']);
-    let at_home = text.strip_prefix("~/").zip(std::env::home_dir());
-    at_home.map_or_else(|| text.into(), |(rest, home)| home.join(rest))
+    if let Some(rest) = text.strip_prefix("~/")
+        && let Some(home) = std::env::home_dir()
+    {
+        return home.join(rest);
+    }
+    text.into()
 }
 
 fn advice(word: &str) -> String {

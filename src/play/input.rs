@@ -16,11 +16,11 @@ impl Input {
     pub(crate) fn open() -> Input {
         let config = Config::builder().auto_add_history(true).build();
         let on_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        match on_terminal.then(|| DefaultEditor::with_config(config)) {
-            Some(Ok(editor)) => Input::Edited(Box::new(editor)),
-            // A `LineReader` waits for three bytes, to look for a mark, and a move may have two.
-            _ => Input::Plain(LineBuffer::new(MAX_LINE)),
+        if on_terminal && let Ok(editor) = DefaultEditor::with_config(config) {
+            return Input::Edited(Box::new(editor));
         }
+        // A `LineReader` waits for three bytes, to look for a mark, and a move may have two.
+        Input::Plain(LineBuffer::new(MAX_LINE))
     }
 
     /// The next line. It is `None` at the end of input, and after Ctrl-C at the prompt.

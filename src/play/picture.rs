@@ -39,7 +39,8 @@ fn lines(near: Player, draw: impl Fn(Hole) -> String) -> [String; 3] {
 }
 
 fn cell(position: &Position, hole: Hole, hand: Option<Player>) -> String {
-    let (beans, claimant) = (position.beans(hole), position.claimant(hole));
+    let beans = position.beans(hole);
+    let claimant = position.claimant(hole);
     let inside = match claimant {
         Some(owner) => format!("{owner} {beans:>2}"),
         None if beans == 0 => "  .  ".to_owned(),

@@ -26,14 +26,16 @@ impl ResumeCommand {
     /// `external` is the flags that choose another program as the opponent.
     pub(super) fn note(&self, saved: &SavedGame, external: Option<&str>) {
         let game = &saved.game;
-        let (position, SavedGame { person, level, .. }) = (game.position(), saved);
+        let SavedGame { person, level, .. } = saved;
+        let position = game.position();
         let opponent = external.map_or(format!("--level {level}"), str::to_owned);
         let flags = format!("--side {person} {opponent} {}", game.rules().flags());
         let is_under_way = !(position.is_over() || position.is_race() || game.len() == 0);
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = match is_under_way {
-            true => format!("To go on from here:\n  gobeta play {flags} --position '{position}'\n"),
-            false => String::new(),
-        };
+        let mut text = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        text.clear();
+        if is_under_way {
+            *text = format!("To go on from here:\n  gobeta play {flags} --position '{position}'\n");
+        }
     }
 
     pub(super) fn text(&self) -> String {

@@ -76,8 +76,13 @@ impl SavedGame {
     fn parse(text: &str) -> anyhow::Result<SavedGame> {
         let Json { side, level, rules, fen, moves, .. } = from_json(text, VERSION, |_| ())?;
         ensure!(fen.turn() != Turn::SecondPick(Move::Sealed), "expected p1's real pick, found '?'");
-        let holes: Vec<Hole> =
-            moves.iter().map(|number| number.to_string().parse()).collect::<Result<_, _>>()?;
+        let mut holes = Vec::new();
+        for number in moves {
+            let hole = Hole::new(number);
+            holes.push(
+                hole.with_context(|| format!("expected a hole from 1 to 18, found '{number}'"))?,
+            );
+        }
         let mut game = Game::new(rules, fen);
         game.play_all(holes).map_err(|(hole, why)| {
             anyhow!("move {}, hole {hole}, is illegal: {why}", game.len() + 1)

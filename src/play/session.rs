@@ -60,7 +60,8 @@ impl Session<'_> {
 
     fn welcome(&mut self) -> io::Result<()> {
         let SavedGame { person, level, .. } = self.saved;
-        let (first, last) = (Hole::seen_by(person, 0), Hole::seen_by(person, 8));
+        let first = Hole::seen_by(person, 0);
+        let last = Hole::seen_by(person, 8);
         match &self.external {
             Some(external) => {
                 writeln!(self.out, "Sulus Aidi, against the engine {}.", external.name)?
@@ -139,11 +140,16 @@ impl Session<'_> {
         let SavedGame { game, level, .. } = &mut self.saved;
         if let Some(external) = self.external.as_mut().filter(|_| game.outcome().is_none()) {
             // The game can go on once the program is mended.
-            let resume = |_: &_| _ = write!(self.out, "\n{}", self.resume.text());
-            return external.play(game).map(Some).inspect_err(resume);
+            let played = external.play(game);
+            if played.is_err() {
+                let _ = write!(self.out, "\n{}", self.resume.text());
+            }
+            return played.map(Some);
         }
         let choice = self.opponent.choose(game.position(), game.rules(), *level);
-        choice.map_or(Ok(()), |hole| game.play(hole.into())).map_err(io::Error::other)?;
+        if let Some(hole) = choice {
+            game.play(hole.into()).map_err(io::Error::other)?;
+        }
         Ok(choice)
     }
 
@@ -155,7 +161,8 @@ impl Session<'_> {
     /// Says what was played, and shows it lap by lap.
     fn tell(&mut self, before: &Position, hole: Hole) -> io::Result<()> {
         self.note();
-        let (mover, style) = (before.mover(), picture::colour(before.mover()));
+        let mover = before.mover();
+        let style = picture::colour(mover);
         let headline = match before.turn() {
             Turn::FirstPick => return Ok(()),
             Turn::SecondPick(first) => {
@@ -187,7 +194,9 @@ impl Session<'_> {
 
     fn show(&mut self, Moment { board, hands }: &Moment, lap: Option<usize>) -> io::Result<()> {
         let label = lap.map_or(String::new(), |lap| format!("Lap {lap}: "));
-        hands.iter().try_for_each(|hand| writeln!(self.out, "  {label}{hand}"))?;
+        for hand in hands {
+            writeln!(self.out, "  {label}{hand}")?;
+        }
         write!(self.out, "{}", picture::lap(board, hands, self.saved.person))?;
         self.out.flush()?;
         std::thread::sleep(self.pace);
@@ -195,7 +204,8 @@ impl Session<'_> {
     }
 
     fn draw(&mut self) -> io::Result<()> {
-        let (position, person) = (self.saved.game.position(), self.saved.person);
+        let position = self.saved.game.position();
+        let person = self.saved.person;
         let score = self.saved.game.rules().score(&position);
         let [own, other] = [person, person.opponent()].map(|player| score[player.index()]);
         let seat = |name: &str, player: Player, beans: u32| {
@@ -216,19 +226,20 @@ impl Session<'_> {
             }
             None => return Ok(()),
         };
-        match position.board().moves().is_empty() {
-            true if position.board().live_beans() == [0, 0] && self.saved.game.rules().passing => {
-                writeln!(self.out, "Neither player has anything to lift. {result}")
-            }
-            true if !self.saved.game.rules().passing => {
-                writeln!(self.out, "{} has nothing to lift. {result}", position.mover())
-            }
-            _ => writeln!(self.out, "Nobody has claimed a hole in 200 turns. {result}"),
+        let is_stuck = position.board().moves().is_empty();
+        let is_passing = self.saved.game.rules().passing;
+        if is_stuck && !is_passing {
+            writeln!(self.out, "{} has nothing to lift. {result}", position.mover())
+        } else if is_stuck && position.board().live_beans() == [0, 0] {
+            writeln!(self.out, "Neither player has anything to lift. {result}")
+        } else {
+            writeln!(self.out, "Nobody has claimed a hole in 200 turns. {result}")
         }
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let (position, engine) = (self.saved.game.position(), &self.opponent.engine);
+        let position = self.saved.game.position();
+        let engine = &self.opponent.engine;
         let limits = Limits::nodes(HINT_NODES);
         let analyst = Analyst { engine, rules: self.saved.game.rules(), limits, threads: 1 };
         let choices = analyst.choices(&position.sealed());
@@ -240,7 +251,8 @@ impl Session<'_> {
             .and_then(|mut moment| moment.hands.pop());
         let claim = last.filter(|hand| hand.landing == Some(Landing::NewClaim));
         let claim = claim.map_or(String::new(), |hand| format!(", which claims hole {}", hand.at));
-        let (how, margin) = (if exact { "is" } else { "should be near" }, Beans(score, exact));
+        let how = if exact { "is" } else { "should be near" };
+        let margin = Beans(score, exact);
         writeln!(self.out, "Try {hole}{claim}. With best play, your final lead {how} {margin:+}.")
     }
 

@@ -8,7 +8,7 @@ use nom::sequence::{preceded, terminated};
 
 use super::command::{Command, Go, MoveList, Origin, Query};
 use super::words::{Parsed, end, explain, keyword, required, typed, until, word};
-use crate::io::{Line, MAX_LINE, excerpt};
+use crate::io::{MAX_LINE, TextLine, excerpt};
 use crate::rules::{Hole, NotationError};
 
 /// The first word of a command.
@@ -60,7 +60,7 @@ pub(crate) struct BadCommand {
 }
 
 /// Reads one line. A blank line or a comment is `None`.
-pub(crate) fn parse_command(line: &Line) -> Option<Result<Command, BadCommand>> {
+pub(crate) fn parse_command(line: &TextLine) -> Option<Result<Command, BadCommand>> {
     let text = line.text.split('#').next().unwrap_or_default();
     let parsed = required("a command (try 'help')", verb).parse(text);
     if line.cut {
@@ -270,7 +270,7 @@ mod tests {
                 forms.push(printed.to_uppercase().replace(' ', " \t "));
             }
             for text in forms {
-                let parsed = parse_command(&Line { text, cut: false });
+                let parsed = parse_command(&TextLine { text, cut: false });
                 prop_assert_eq!(parsed, Some(Ok(command.clone())));
             }
         }

@@ -1,7 +1,7 @@
 //! A match as CI shows it: as Markdown, and as tests that fail when the exit code would.
 
 use super::markdown::{Markdown, code};
-use crate::check::{Failure, Verdict};
+use crate::check::{TestFailure, TestResult};
 use crate::io::sanitise;
 use crate::tournament::{Conclusion, Standing, View, percent};
 
@@ -31,7 +31,7 @@ impl View {
     }
 
     /// One for the result, and if forfeits fail the match, one for each engine.
-    pub(crate) fn checks(&self, fails_on_forfeit: bool) -> Vec<Verdict> {
+    pub(crate) fn checks(&self, fails_on_forfeit: bool) -> Vec<TestResult> {
         let name = if self.sprt.is_some() { "sequential test" } else { "all games played" };
         let has_failed = self.conclusion(false) != Conclusion::Passed;
         let mut checks = vec![check(name, Some(self.cause_of_failure()).filter(|_| has_failed))];
@@ -109,7 +109,7 @@ fn results(wins: u64, draws: u64, losses: u64) -> String {
 }
 
 /// It has failed if there is a `cause`.
-fn check(name: &str, cause: Option<String>) -> Verdict {
-    let failure = cause.map(|cause| Failure { cause, ..Failure::default() });
-    Verdict { name: name.to_owned(), failure, ..Verdict::default() }
+fn check(name: &str, cause: Option<String>) -> TestResult {
+    let failure = cause.map(|cause| TestFailure { cause, ..TestFailure::default() });
+    TestResult { name: name.to_owned(), failure, ..TestResult::default() }
 }

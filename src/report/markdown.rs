@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use crate::check::Verdict;
+use crate::check::TestResult;
 use crate::io::sanitise;
 
 /// The last line of each summary starts so. The rest of it says which command's it is.
@@ -22,7 +22,7 @@ pub(crate) struct Markdown {
 
 impl Markdown {
     /// The first few failures, with the evidence for all of them folded.
-    pub(crate) fn of_checks(verdict: String, checks: &[Verdict]) -> Markdown {
+    pub(crate) fn of_checks(verdict: String, checks: &[TestResult]) -> Markdown {
         let failed = || checks.iter().filter_map(|it| it.summary().zip(it.failure.as_ref()));
         Markdown {
             verdict,

@@ -25,7 +25,9 @@ pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
         let margins = search_races(rules, nodes)?;
         for (pick, row) in (1..).zip(&margins) {
             write!(text, "{} {pick}", rules.book_name())?;
-            row.iter().try_for_each(|margin| write!(text, " {margin:5}"))?;
+            for margin in row {
+                write!(text, " {margin:5}")?;
+            }
             writeln!(text)?;
         }
     }

@@ -22,7 +22,10 @@ impl Excluded {
     /// `None` if nothing is excluded.
     pub(super) fn checksum(&self) -> Option<u32> {
         let boards = Vec::from_iter(self.boards.iter().copied());
-        (!boards.is_empty()).then(|| crc32fast::hash(bytemuck::cast_slice(&boards)))
+        if boards.is_empty() {
+            return None;
+        }
+        Some(crc32fast::hash(bytemuck::cast_slice(&boards)))
     }
 }
 

@@ -61,7 +61,7 @@ impl Run {
             let (learned, played) =
                 rayon::join(|| self.learn(number, &net), || self.play(number + 1, &net));
             let (learned, summary) = learned?;
-            let () = played?;
+            played?;
             self.folder.save_net(number, &learned)?;
             self.folder.forget_games((number + 1).saturating_sub(WINDOW));
             bar.suspend(|| writeln!(io::stderr(), "generation {number} of {last}: {summary}"))?;

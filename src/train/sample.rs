@@ -36,12 +36,18 @@ pub(super) fn to_file(samples: &[Sample]) -> Vec<u8> {
 /// `None` if the file is damaged or of another format.
 pub(super) fn from_file(file: &[u8]) -> Option<Vec<Sample>> {
     let (records, []) = file.strip_prefix(HEADER)?.as_chunks::<SIZE>() else { return None };
-    let read = |&[ref fields @ .., best, low, high]: &[u8; SIZE]| {
-        let beans: u32 = fields.iter().map(|field| u32::from(field % 64)).sum();
-        let board = (beans <= MAX_BEANS)
-            .then(|| Board::new(fields.map(|field| (field % 64, field >= 64))))?;
-        let legal = board.moves().any(|offset| offset == usize::from(best));
-        legal.then_some(Sample { board, value: i16::from_le_bytes([low, high]), best })
-    };
-    records.iter().map(read).collect()
+    records.iter().map(read_sample).collect()
+}
+
+fn read_sample(record: &[u8; SIZE]) -> Option<Sample> {
+    let [fields @ .., best, low, high] = *record;
+    let beans: u32 = fields.iter().map(|field| u32::from(field % 64)).sum();
+    if beans > MAX_BEANS {
+        return None;
+    }
+    let board = Board::new(fields.map(|field| (field % 64, field >= 64)));
+    if !board.moves().any(|offset| offset == usize::from(best)) {
+        return None;
+    }
+    Some(Sample { board, value: i16::from_le_bytes([low, high]), best })
 }

@@ -67,12 +67,15 @@ impl Trainer {
     pub(super) fn loss(&mut self, phase: usize, examples: &[Example]) -> Loss {
         self.round(phase);
         let share = 1.0 / examples.len() as f32;
-        examples.iter().fold(Loss::default(), |sum, (sample, rules)| {
+        let mut mean = Loss::default();
+        for (sample, rules) in examples {
             let head = &self.rounded_heads[bucket(sample.node().live())][usize::from(*rules)];
             let (Loss { value, policy }, _) =
                 Pass::new(&self.rounded_rows, head, sample).loss(sample);
-            Loss { value: sum.value + value * share, policy: sum.policy + policy * share }
-        })
+            mean.value += value * share;
+            mean.policy += policy * share;
+        }
+        mean
     }
 
     pub(super) fn step(&mut self, phase: usize, batch: &[Example], rate: f32) {

@@ -55,7 +55,7 @@ fn the_suite_is_built_in_and_it_and_compliance_give_their_verdicts() {
     let elsewhere = |words: &str| {
         Ran::of(command(&format!("{words} {}", files(&place))).current_dir(place.path("")))
     };
-    let ran = elsewhere("suite --depth 1 --hash 1 --min 100%");
+    let ran = elsewhere("suite --depth 1 --hash 1 --min 100% --all");
     ran.assert(1, &[" of 247 right"]);
     assert_files(
         &place,

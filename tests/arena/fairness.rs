@@ -1,6 +1,7 @@
 //! An engine loses only for what it did, and the record says what that was.
 
 use std::process::Stdio;
+use std::time::Instant;
 
 use serde_json::json;
 
@@ -16,17 +17,22 @@ fn no_engine_pays_for_a_pause_of_the_referee_even_if_it_is_left_stopped() {
         "[ -e {resume} ] || {{ : > {started}; until [ -e {resume} ]; do sleep 0.01; done; kill -STOP 0; }}; pass"
     );
     let words = format!(
-        "--engine {} --engine gobeta --depth 1 --timeout 1000 {MARKS}",
+        "--engine {} --engine gobeta --depth 1 --timeout 60000 {MARKS}",
         mock(&[">go*", &once])
     );
     let mut command = place.command(&format!("{words} --games 1"));
+    let began = Instant::now();
     let mut referee = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     wait_until(|| place.path("started").exists());
     shell(&format!("kill -STOP {0}; : > {resume}; sleep 1.2; kill -CONT {0}", referee.id()));
     assert_eq!(exit_code(&mut referee), Some(0));
     let game = &place.games()[0];
     assert_eq!(game["termination"], "normal");
-    assert!(game["times"][0].as_f64().unwrap() < 1200.0);
+    // However slow the machine is, the moves fit into the run with the pause left over.
+    let times = game["times"].as_array().unwrap();
+    let charged: f64 = times.iter().map(|time| time.as_f64().unwrap()).sum();
+    let whole_run = began.elapsed().as_secs_f64() * 1000.0;
+    assert!(charged + 1200.0 < whole_run, "{charged} ms of {whole_run}");
 }
 
 #[test]

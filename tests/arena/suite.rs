@@ -36,6 +36,34 @@ fn a_move_is_right_if_it_keeps_the_best_result_and_only_min_fails_the_run() {
 }
 
 #[test]
+fn the_score_comes_first_and_only_all_lists_every_miss() {
+    let words = "suite --depth 1 --hash 1 --engine gobeta name=a --min 100%";
+    let brief = run(words).stdout;
+    assert!(brief.starts_with("a: ") && brief.contains("\nFAIL  a needs 247 right\n"), "{brief}");
+    assert_eq!(brief.matches("MISS").count(), 5, "{brief}");
+    let right: usize = brief.split(' ').nth(1).unwrap().parse().unwrap();
+    assert_eq!(run(&format!("{words} --all")).stdout.matches("MISS").count(), 247 - right);
+
+    let others: String = (0..7)
+        .map(|skill| format!(" --engine gobeta name=s{skill} option.Skill={skill}"))
+        .collect();
+    let eight = run(&format!("{words}{others}")).stdout;
+    assert!(eight.lines().count() <= 40 && eight.contains("--all"), "{eight}");
+}
+
+#[test]
+fn the_worst_miss_is_a_forfeit_and_then_a_lost_win_in_an_easy_position() {
+    let mut text = "position\twins\tdraws\tlosses\tgrade\n".to_owned();
+    text += &format!("{BOARD}\t2\t1\t\teasy\n").repeat(6);
+    text += &format!("{BOARD}\t2\t\t1\thard\n{BOARD}\t2\t\t1\teasy\n{BOARD} 2\t1\t\t\texpert\n");
+    let engine = mock(&[">*p1 2", "exit 3", ">go*", "say bestmove 1"]);
+    let shown = score(text, &format!("--engine {engine}")).stdout;
+    let misses =
+        shown.lines().filter_map(|line| line.strip_prefix("MISS  line ")?.split(',').next());
+    assert_eq!(Vec::from_iter(misses), ["10", "9", "8", "2", "3"], "{shown}");
+}
+
+#[test]
 fn two_engines_are_compared_in_text_json_and_junit() {
     let (place, both) = (Place::new(), format!("{} {}", stubborn(1), stubborn(2)));
     score(table(), &both)

@@ -37,6 +37,15 @@ fn an_option_moves_the_way_that_wins_and_a_resumed_run_ends_alike() {
 }
 
 #[test]
+fn a_value_that_is_still_rising_is_named_and_none_is_tested_against_itself() {
+    let rising = tune(&Place::new(), "--engine gobeta --param Skill=6,0,20,6,0.0005 --games 300");
+    rising.assert(0, &["have not settled", "(rising)", "--sprt"]);
+    let fixed = tune(&Place::new(), "--engine gobeta --param Skill=6,0,20,6,0 --games 20");
+    fixed.assert(0, &["Skill=6\n", "No value changed"]);
+    assert!(!fixed.stderr.contains("--sprt") && !fixed.stderr.contains("settled"), "{fixed:?}");
+}
+
+#[test]
 fn what_cannot_be_tuned_is_named() {
     let place = Place::new();
     tune(&place, "--engine gobeta --param Skill=30,0,20").assert(2, &["START between them"]);

@@ -127,7 +127,12 @@ fn the_confirming_test_runs_as_printed_with_the_settings_of_the_run() {
     let place = Place::new();
     let words = bot(&place, "spin \"it's a\" 5 0 9; spin B 1 0 3")
         .replace(" simple", " simple name=mine option.B=2 'env.X=$y z'");
-    let ran = run(&format!("{words} --param 'it*' --restart --seed 7 --passing"));
+    let words = format!("{words} --param 'it*' --restart --seed 7 --passing");
+    run(&words).assert(0, &["No value changed"]);
+    let mut state: Value = serde_json::from_str(&place.read("out/tune.json")).unwrap();
+    state["values"][0] = json!(6.0);
+    place.write("out/tune.json", state.to_string());
+    let ran = run(&words);
     let test = ran.stderr.lines().last().unwrap().replacen("gobeta", GOBETA, 1);
     shell(&format!("{test} --games 2")).assert(3, &["tuned vs start", "SPRT of 0 against 10"]);
     let stored: Value = serde_json::from_str(&place.read("out/confirm/match.json")).unwrap();

@@ -150,3 +150,11 @@ fn no_pick_of_the_equilibrium_is_a_mistake_whatever_the_other_pick_was() {
     }
     assert!(costs(1, 10).iter().all(|&cost| cost > 100));
 }
+
+#[test]
+fn a_games_result_comes_first_and_the_whole_fits_a_screen() {
+    let text = run(&["analyse", SAMPLE, "--game", "1", "--nodes", "300", "--hash", "1"]).stdout;
+    let lines = Vec::from_iter(text.lines());
+    assert!(lines[1].starts_with("Result: ") && lines[2].contains("urning point"), "{text}");
+    assert!(lines.len() <= 40, "{text}");
+}

@@ -79,7 +79,14 @@ fn a_planted_fault_comes_first_on_any_number_of_threads() {
             json!([positions(game)[index].to_string(), game["moves"][index]])
         );
     }
-    run(&["analyse", word(file), "--games", "1-2", "--nodes", "50", "--hash", "1"]).assert(
+    let both = ["analyse", word(file), "--games", "1-2", "--nodes", "50", "--hash", "1"];
+    let overview = run(&both).stdout;
+    assert!(overview.lines().take(2).all(|line| line.contains(": won ")), "{overview}");
+    assert!(
+        overview.lines().count() <= 20 && overview.contains("shy: Missed a claim"),
+        "{overview}"
+    );
+    run(&[&both[..], &["--top", "3"]].concat()).assert(
         0,
         &[
             "2/2 games",

@@ -60,6 +60,8 @@ fn try_starter(language: &str, variable: &str, program: &str, engine: &str) {
             format!("gobeta compliance --for {runner} --strict {RELAXED} --engine '{engine}'");
         shell(folder, &script).assert(0, &[" 0 failed"]);
     }
+    let plain = format!("gobeta compliance {RELAXED} --engine '{engine}'");
+    shell(folder, &plain).assert(0, &["lacks stop", " 0 failed", ": fit to enter"]);
 }
 
 #[test]

@@ -48,8 +48,8 @@ const FAULTS: &[(&str, &[&str], &str)] = &[
 
 #[test]
 fn our_engine_passes_every_check_and_every_check_has_a_fault() {
-    let ran = Ran::of(gobeta().args(["compliance", "--strict"]).args(RELAXED));
-    ran.assert(0, &["0 failed, 0 optional lacking: fit to enter"]);
+    let ran = Ran::of(gobeta().args(["compliance", "--for", "ugi", "--strict"]).args(RELAXED));
+    ran.assert(0, &["0 failed, 0 optional lacking: it speaks all of plain UGI"]);
     let passed =
         ran.stdout.lines().filter_map(|line| line.strip_prefix("  ok")?.split_whitespace().next());
     assert!(passed.eq(FAULTS.iter().map(|(name, ..)| *name)), "{}", ran.stdout);
@@ -164,4 +164,29 @@ fn a_runner_asks_only_for_what_it_sends() {
     wrong(&["--engine", "./none"]).assert(2, &["cannot start"]);
     wrong(&["--for", "match", "--engine", "./none"]).assert(2, &["cannot start"]);
     wrong(&["simple"]).assert(2, &["need --for match"]);
+}
+
+#[test]
+fn keys_follow_the_engine_as_in_a_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a=b.ugi");
+    std::fs::write(&file, "> ugi\n< ugiok\n> go depth 1\n< bestmove 7\n").unwrap();
+    let file = file.to_str().unwrap();
+    let engine = mock(&[">*Skill*", "hole=${line##* }", ">go*", "say bestmove $hole"]);
+    let check = |words: &[&str]| {
+        Ran::of(gobeta().args(["check", "--engine", &engine]).args(words).args(RELAXED))
+    };
+    check(&["option.Skill=7", "name=mine", "restart", file]).assert(0, &["1 passed"]);
+    check(&[file, "option.Skill=8"]).assert(1, &["found 'bestmove 8'"]);
+    check(&["option.Skil=7", file]).assert(2, &["did you mean Skill?"]);
+    check(&["option.Skill=7"]).assert(2, &["expected a transcript"]);
+    for target in ["match", "ugi"] {
+        let comply = |key: &str| {
+            let words =
+                ["compliance", "--for", target, "--only", "depth", "--engine", &engine, key];
+            Ran::of(gobeta().args(words).args(RELAXED))
+        };
+        comply("option.Skill=0").assert(1, &["bestmove 0"]);
+        comply("option.Skill=99").assert(2, &["from 0 to 20"]);
+    }
 }

@@ -2,9 +2,9 @@
 
 use super::refereed::Refereed;
 use crate::check::replay::{Mode, replay};
-use crate::check::session::Setup;
+use crate::check::subject::Subject;
+use crate::check::test_result::TestResult;
 use crate::check::transcript::Transcript;
-use crate::check::verdict::Verdict;
 use crate::rules::{Position, Start};
 
 /// Runners pass over whatever is not an answer, and begin with this handshake.
@@ -42,19 +42,23 @@ impl Check {
         file.split("\n## ").skip(1).filter_map(read).collect()
     }
 
-    /// `keys` are the settings that the engine will have in a match.
-    pub(crate) fn run(&self, setup: &Setup, keys: &[String], seed: u64) -> anyhow::Result<Verdict> {
-        Verdict::of(format!("{}: {}", self.name, self.about), || match self.script {
-            Script::Fixed(script) => play(script, setup),
-            Script::Generated(write) => play(&write(seed), setup),
-            Script::Refereed(games) => games.run(setup, keys, seed),
+    /// Whether every other check would fail with this one.
+    pub(crate) fn is_needed_by_all(&self) -> bool {
+        matches!(self.name, "handshake" | "isready")
+    }
+
+    pub(crate) fn run(&self, subject: &Subject, seed: u64) -> anyhow::Result<TestResult> {
+        TestResult::of(format!("{}: {}", self.name, self.about), || match self.script {
+            Script::Fixed(script) => play(script, subject),
+            Script::Generated(write) => play(&write(seed), subject),
+            Script::Refereed(games) => games.run(subject, seed),
         })
     }
 }
 
-fn play(script: &str, setup: &Setup) -> anyhow::Result<()> {
+fn play(script: &str, subject: &Subject) -> anyhow::Result<()> {
     let handshake = if script.lines().any(|line| line == "> ugi") { "" } else { HANDSHAKE };
     let start = Position::start(Start::Alternating).to_string();
     let script = format!("{PRELUDE}{handshake}{script}").replace("START", &start);
-    replay(&Transcript::parse(&Vec::from_iter(script.lines()), 1)?, setup, Mode::Lenient)
+    replay(&Transcript::parse(&Vec::from_iter(script.lines()), 1)?, subject, Mode::Lenient)
 }

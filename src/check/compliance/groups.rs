@@ -7,11 +7,15 @@ use super::{for_match, random_games};
 const SENT_BY_CUTEGAMES: [&str; 7] =
     ["queries", "position", "depth", "nodes", "movetime", "clock", "increment"];
 
-/// A program that an engine is to play under.
+/// The checks of plain UGI that need an engine to read its input while it searches.
+const DURING_A_SEARCH: [&str; 4] = ["infinite", "stop", "idle-stop", "busy-isready"];
+
+/// A program that an engine is to play under. `Ugi` is any program that may send all of plain UGI.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Runner {
+pub(crate) enum Target {
     Match,
     Cutegames,
+    Ugi,
 }
 
 pub(crate) struct Group {
@@ -21,30 +25,41 @@ pub(crate) struct Group {
     pub(crate) checks: Vec<Check>,
 }
 
-/// What `runner` relies on, or with none, all of the protocol.
-pub(crate) fn groups(runner: Option<Runner>) -> [Group; 3] {
+/// What the `target` relies on. With none, all of the protocol is tried, and what no game needs is optional.
+pub(crate) fn groups(target: Option<Target>) -> Vec<Group> {
     let group =
         |title, required, checks: &[Check]| Group { title, required, checks: checks.into() };
     let ugi = Check::read_all(include_str!("ugi.ugi"));
     let rules = group("The rules, through plain UGI", true, random_games::RULES);
-    match runner {
+    match target {
         None => {
-            let mut additions = Check::read_all(include_str!("additions.ugi"));
-            // The queries follow the three ways to set a position.
-            additions.splice(3..3, random_games::QUERIES.iter().copied());
-            let additions = group("gobeta's additions (optional)", false, &additions);
-            [group("Plain UGI", true, &ugi), rules, additions]
+            let (searching, needed): (Vec<Check>, Vec<Check>) =
+                ugi.iter().partition(|check| DURING_A_SEARCH.contains(&check.name));
+            let searching = group(
+                "Commands during a search (optional, since no match sends them)",
+                false,
+                &searching,
+            );
+            vec![group("Plain UGI", true, &needed), rules, searching, additions()]
         }
-        Some(Runner::Match) => [
+        Some(Target::Ugi) => vec![group("Plain UGI", true, &ugi), rules, additions()],
+        Some(Target::Match) => vec![
             group("What gobeta match sends", true, for_match::PROTOCOL),
             group("The rules, by the moves that it makes", true, for_match::RULES),
             group("The end of a match (optional)", false, for_match::EXIT),
         ],
-        Some(Runner::Cutegames) => {
+        Some(Target::Cutegames) => {
             let mut sent = Check::read_all(include_str!("cutegames.ugi"));
             let openings = group("Its openings (optional)", false, sent.pop().as_slice());
             sent.extend(ugi.iter().filter(|check| SENT_BY_CUTEGAMES.contains(&check.name)));
-            [group("What cutegames sends", true, &sent), rules, openings]
+            vec![group("What cutegames sends", true, &sent), rules, openings]
         }
     }
+}
+
+fn additions() -> Group {
+    let mut checks = Check::read_all(include_str!("additions.ugi"));
+    // The queries follow the three ways to set a position.
+    checks.splice(3..3, random_games::QUERIES.iter().copied());
+    Group { title: "gobeta's additions (optional)", required: false, checks }
 }

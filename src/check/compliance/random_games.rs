@@ -129,14 +129,16 @@ fn moves(position: &Position, between: &str) -> String {
 /// A random game from each of `starts`.
 fn games(seed: u64, starts: &[Position], questions: Questions) -> String {
     let mut writer = Writer::new(seed, questions);
-    starts.iter().for_each(|&start| writer.game(&format!("fen {start}"), start, &[]));
+    for &start in starts {
+        writer.game(&format!("fen {start}"), start, &[]);
+    }
     writer.script
 }
 
 /// Every race, and the whole game after about one in eight.
 fn races(seed: u64) -> String {
-    let (start, mut writer) =
-        (Position::start(Start::Simultaneous), Writer::new(seed, ugi_questions));
+    let start = Position::start(Start::Simultaneous);
+    let mut writer = Writer::new(seed, ugi_questions);
     for first in start.picks(Player::P1) {
         for second in start.picks(Player::P2) {
             if writer.dice.random_ratio(1, 8) {
@@ -169,7 +171,8 @@ impl Writer {
     fn game(&mut self, origin: &str, mut position: Position, opening: &[Hole]) {
         self.script += "> uginewgame\n";
         self.ask(origin, &position);
-        let (mut command, mut opening) = (format!("{origin} moves"), opening.iter().copied());
+        let mut command = format!("{origin} moves");
+        let mut opening = opening.iter().copied();
         while let Some(hole) = opening.next().or_else(|| position.moves().choose(&mut self.dice))
             && let Ok(next) = position.play(hole.into())
         {

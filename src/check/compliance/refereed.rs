@@ -6,18 +6,32 @@ use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64;
 
-use crate::check::session::{Setup, start};
-use crate::check::verdict::Failure;
+use crate::check::subject::{Subject, start};
+use crate::check::test_result::TestFailure;
 use crate::client::{Client, Clocks};
+use crate::protocol::option_key;
 use crate::rules::{Game, Player};
-use crate::settings::{Config, EngineSpec, Entry, Limit, MAX_MILLIS};
+use crate::settings::{Entry, Limit};
 
 #[derive(Clone, Copy)]
 pub(super) struct Refereed {
-    /// The settings, as a match would give them for all engines.
-    pub(super) keys: &'static str,
+    pub(super) terms: MoveTerms,
     pub(super) timing: Timing,
     pub(super) parts: fn() -> Vec<Part>,
+}
+
+/// How the engine is asked for each move.
+#[derive(Clone, Copy)]
+pub(super) enum MoveTerms {
+    /// A short movetime and a depth of 1, so that an engine that heeds only one is still quick.
+    Quick,
+    Depth(u64),
+    Nodes(u64),
+    Movetime(u64),
+    /// A time control, written as for `--clock`.
+    Clock(&'static str),
+    /// A depth of 1, with `Hash` and `Threads` set if the engine lists them.
+    WithOptions,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,12 +53,11 @@ pub(super) struct Part {
 }
 
 impl Refereed {
-    /// `own_keys` are the settings that the engine will be entered with.
-    pub(super) fn run(&self, setup: &Setup, own_keys: &[String], seed: u64) -> anyhow::Result<()> {
-        let mut client = start(&self.entry(setup, own_keys)?)?;
+    pub(super) fn run(&self, subject: &Subject, seed: u64) -> anyhow::Result<()> {
+        let mut client = start(&self.entry(subject))?;
         let mut dice = Pcg64::seed_from_u64(seed);
         if self.timing == Timing::Steady {
-            return Ok(self.check_steady(&mut client, setup.margin / 5, &mut dice)?);
+            return Ok(self.check_steady(&mut client, subject.margin / 5, &mut dice)?);
         }
         for part in (self.parts)() {
             play(&mut client, part, &mut dice)?;
@@ -58,8 +71,9 @@ impl Refereed {
         client: &mut Client,
         noise: Duration,
         dice: &mut Pcg64,
-    ) -> Result<(), Failure> {
-        let (movetime, mut growth) = (client.entry.limit.movetime.unwrap_or(1), Duration::ZERO);
+    ) -> Result<(), TestFailure> {
+        let movetime = client.entry.limit.movetime.unwrap_or(1);
+        let mut growth = Duration::ZERO;
         let mut lateness = |part, millis| {
             client.entry.limit.movetime = Some(millis);
             play(client, part, dice).map(|time| time.saturating_sub(Duration::from_millis(millis)))
@@ -72,50 +86,67 @@ impl Refereed {
             }
         }
         let growth = growth.as_millis();
-        Err(Failure::new(
+        Err(TestFailure::new(
             None,
             format!("it is {growth} ms later for movetime {movetime} than for 1"),
         ))
     }
 
-    fn entry(&self, setup: &Setup, own_keys: &[String]) -> anyhow::Result<Entry> {
-        let mut words = vec![setup.engine.command.to_string()];
-        words.extend(setup.engine.env.iter().map(|(name, value)| format!("env.{name}={value}")));
-        words.extend(self.keys.split_whitespace().map(String::from));
-        words.extend_from_slice(own_keys);
-        let margin = if self.timing == Timing::Free { setup.timeout } else { setup.margin };
-        for (key, time) in
-            [("margin", margin), ("timeout", setup.timeout), ("handshake", setup.timeout)]
-        {
-            words.push(format!("{key}={}", time.as_millis().min(MAX_MILLIS.into())));
+    /// The subject with this check's limit and margin in place of its own.
+    fn entry(&self, subject: &Subject) -> Entry {
+        let mut entry = subject.engine.clone();
+        let none = Limit::default();
+        entry.limit = match self.terms {
+            MoveTerms::Quick => Limit { movetime: Some(10), depth: Some(1), ..none },
+            MoveTerms::Depth(depth) => Limit { depth: Some(depth), ..none },
+            MoveTerms::Nodes(nodes) => Limit { nodes: Some(nodes), ..none },
+            MoveTerms::Movetime(millis) => Limit { movetime: Some(millis), ..none },
+            MoveTerms::Clock(control) => Limit { clock: control.parse().ok(), ..none },
+            MoveTerms::WithOptions => Limit { depth: Some(1), ..none },
+        };
+        if let MoveTerms::WithOptions = self.terms {
+            offer_option(&mut entry, "Threads", 1);
+            offer_option(&mut entry, "Hash", 16);
         }
-        let config = Config { engines: vec![EngineSpec::from_words(&words)?], ..Config::default() };
-        Ok(config.entries()?.remove(0))
+        let margin = if self.timing == Timing::Free { subject.timeout } else { subject.margin };
+        entry.margin = margin.as_millis() as u64;
+        entry
+    }
+}
+
+/// Sets an option if the engine lists it, unless the user has set it.
+fn offer_option(entry: &mut Entry, name: &str, value: u64) {
+    let key = option_key(name);
+    if entry.options.iter().all(|(given, _)| option_key(given) != key) {
+        entry.set_option(name, value.to_string());
+        entry.shared_options.insert(key);
     }
 }
 
 /// Returns the time of the engine's last move.
-fn play(client: &mut Client, part: Part, dice: &mut Pcg64) -> Result<Duration, Failure> {
+fn play(client: &mut Client, part: Part, dice: &mut Pcg64) -> Result<Duration, TestFailure> {
     let Part { mut game, side, mut moves } = part;
     client.new_game(game.rules())?;
     // An engine that reads the wrong clock then takes far too long.
     let limit = Limit { clock: "3600".parse().ok(), ..Limit::default() };
     let mut entries = [&client.entry, &Entry { limit, ..client.entry.clone() }];
     entries.swap(0, side.index());
-    let (mut clocks, mut time) = (Clocks::new(entries), Duration::ZERO);
+    let mut clocks = Clocks::new(entries);
+    let mut time = Duration::ZERO;
     while let position = game.position()
         && let Some(random) = position.moves().choose(dice)
         && moves > 0
     {
         if position.mover() != side {
-            game.play(random.into()).map_err(|why| Failure::new(None, why))?;
+            game.play(random.into()).map_err(|why| TestFailure::new(None, why))?;
             continue;
         }
         let answer = client.play(&mut game, &mut clocks).map_err(|fault| {
             let cause = format!("{}; the position was {}", fault.cause, position.sealed());
-            Failure { cause, ..fault.into() }
+            TestFailure { cause, ..fault.into() }
         })?;
-        (time, moves) = (answer.time, moves - 1);
+        time = answer.time;
+        moves -= 1;
     }
     Ok(time)
 }

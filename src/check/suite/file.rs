@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, anyhow, ensure};
 
 use super::problem::{Problem, RESULTS, spaced};
-use crate::io::{excerpt, read_text};
+use crate::io::{cells, excerpt, is_padding, read_text};
 use crate::openings::{named_rules, rules_line_of_results};
 use crate::rules::{Game, Hole, Leftovers, Move, Position, Rules, Turn};
 
@@ -77,12 +77,15 @@ impl Suite {
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        rules_line_of_results(self.rules).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        if let Some(line) = rules_line_of_results(self.rules) {
+            writeln!(out, "{line}")?;
+        }
         writeln!(out, "position\t{}\tgrade", RESULTS.join("\t"))?;
-        self.problems.iter().try_for_each(|Problem { position, holes, grade, .. }| {
+        for Problem { position, holes, grade, .. } in &self.problems {
             let holes = holes.each_ref().map(|holes| spaced(holes)).join("\t");
-            writeln!(out, "{position}\t{holes}\t{}", grade.as_deref().unwrap_or_default())
-        })
+            writeln!(out, "{position}\t{holes}\t{}", grade.as_deref().unwrap_or_default())?;
+        }
+        Ok(())
     }
 }
 
@@ -94,7 +97,7 @@ pub(crate) fn is_suite(text: &str) -> bool {
 
 /// A spreadsheet pads an empty row with separators, and may quote a comment.
 fn has_content(line: &str) -> bool {
-    let text = line.trim_start_matches(|c: char| c.is_whitespace() || ",;\"".contains(c));
+    let text = line.trim_start_matches(is_padding);
     !text.is_empty() && !text.starts_with('#')
 }
 
@@ -102,23 +105,18 @@ fn has_board(line: &str) -> bool {
     line.contains('/') && line.matches(',').count() >= 16
 }
 
-fn cells(line: &str, separator: u8) -> Vec<String> {
-    let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.delimiter(separator).has_headers(false).from_reader(line.as_bytes());
-    let row = reader.into_records().flatten().next().unwrap_or_default();
-    row.iter().map(|cell| cell.trim().to_owned()).collect()
-}
-
 impl Columns {
     /// The columns, if `line` is a header. A spreadsheet may have saved it as CSV.
     fn of(line: &str) -> Option<Columns> {
-        b"\t;,".iter().find_map(|&separator| {
-            let names = cells(line, separator);
-            let find = |wanted| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
-            let [wins, draws, losses] = RESULTS.map(find);
-            let results = [wins?, draws?, losses?];
-            Some(Columns { separator, position: find("position")?, results, grade: find("grade") })
-        })
+        [b'\t', b';', b','].into_iter().find_map(|separator| Columns::split_by(line, separator))
+    }
+
+    fn split_by(line: &str, separator: u8) -> Option<Columns> {
+        let names = cells(line, separator);
+        let find = |wanted| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+        let [wins, draws, losses] = RESULTS.map(find);
+        let results = [wins?, draws?, losses?];
+        Some(Columns { separator, position: find("position")?, results, grade: find("grade") })
     }
 
     fn problem(&self, line: usize, text: &str, rules: Rules) -> anyhow::Result<Problem> {

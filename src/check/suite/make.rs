@@ -4,54 +4,57 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::file::Suite;
-use super::problem::Problem;
+use super::problem::{Grade, MoveResult, Problem};
 use crate::io::Stop;
 use crate::rules::{Game, Hole, Outcome, Position, Rules};
 use crate::search::{Engine, Limits};
 use crate::solver::Solver;
 
-/// Each grade, with the nodes of the largest of three searches that goes wrong there.
-const GRADES: [(&str, Option<u64>); 4] =
-    [("easy", None), ("medium", Some(1)), ("hard", Some(1000)), ("expert", Some(20_000))];
+/// A position has the grade of the first of these searches that goes wrong in it, by their nodes.
+const GRADING_SEARCHES: [(Grade, u64); 3] =
+    [(Grade::Expert, 20_000), (Grade::Hard, 1000), (Grade::Medium, 1)];
+const GRADES: usize = Grade::ALL.len();
 /// In MiB. Fixed, like every limit here, so that the same games give the same suite.
 const SOLVER_HASH: u64 = 64;
 const ENGINE_HASH: u64 = 16;
 
-pub(crate) struct Maker {
+pub(crate) struct SuiteMaker {
     solver: Solver,
     engine: Engine,
     /// The solver's nodes for all the moves of one position.
     nodes: u64,
     /// The positions wanted of each grade, and those found.
-    wanted: [usize; GRADES.len()],
-    found: [Vec<Problem>; GRADES.len()],
+    wanted: [usize; GRADES],
+    found: [Vec<Problem>; GRADES],
     seen: HashSet<Position>,
 }
 
 /// What it has found, as in `3 easy, 0 medium`.
-impl fmt::Display for Maker {
+impl fmt::Display for SuiteMaker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let grades = GRADES.iter().zip(self.counts());
-        let counts = Vec::from_iter(grades.map(|((name, _), count)| format!("{count} {name}")));
+        let mut counts = Vec::new();
+        for (grade, count) in Grade::ALL.into_iter().zip(self.counts()) {
+            counts.push(format!("{count} {}", grade.name()));
+        }
         f.write_str(&counts.join(", "))
     }
 }
 
-impl Maker {
+impl SuiteMaker {
     /// It looks for `count` positions, shared evenly among the grades.
-    pub(crate) fn new(count: usize, nodes: u64) -> anyhow::Result<Maker> {
-        Ok(Maker {
+    pub(crate) fn new(count: usize, nodes: u64) -> anyhow::Result<SuiteMaker> {
+        Ok(SuiteMaker {
             solver: Solver::with_bytes(SOLVER_HASH << 20)?,
             engine: Engine::new(ENGINE_HASH)?,
             nodes,
-            wanted: std::array::from_fn(|grade| (count + grade) / GRADES.len()),
+            wanted: std::array::from_fn(|grade| (count + grade) / GRADES),
             found: Default::default(),
             seen: HashSet::new(),
         })
     }
 
     /// How many it has found of each grade.
-    pub(crate) fn counts(&self) -> [usize; GRADES.len()] {
+    pub(crate) fn counts(&self) -> [usize; GRADES] {
         self.found.each_ref().map(Vec::len)
     }
 
@@ -62,19 +65,22 @@ impl Maker {
             return;
         }
         let positions: Vec<Position> = game.positions().take(game.len()).collect();
-        let mut earliest: [Option<Problem>; GRADES.len()] = Default::default();
+        let mut earliest: [Option<Problem>; GRADES] = Default::default();
         for position in positions.into_iter().rev().filter(|it| it.moves().count() > 1) {
             let Some(mut problem) = self.prove(position, game.rules()) else { break };
             let can_err = problem.right().len() < position.moves().count();
             if can_err && !self.seen.contains(&position) {
                 let grade = self.grade(&problem, game.rules());
-                problem.grade = Some(GRADES[grade].0.into());
-                earliest[grade] = Some(problem);
+                problem.grade = Some(grade.name().to_owned());
+                earliest[grade as usize] = Some(problem);
             }
         }
-        for ((found, wanted), problem) in self.found.iter_mut().zip(self.wanted).zip(earliest) {
-            let problem = problem.filter(|_| found.len() < wanted);
-            found.extend(problem.filter(|it| self.seen.insert(it.position)));
+        for (grade, problem) in earliest.into_iter().enumerate() {
+            let Some(problem) = problem else { continue };
+            let has_room = self.found[grade].len() < self.wanted[grade];
+            if has_room && self.seen.insert(problem.position) {
+                self.found[grade].push(problem);
+            }
         }
     }
 
@@ -85,15 +91,19 @@ impl Maker {
 
     /// `None` in a race, and if the nodes run out.
     fn prove(&self, position: Position, rules: Rules) -> Option<Problem> {
-        let (mut holes, mut spent): ([Vec<Hole>; 3], _) = Default::default();
+        if position.is_race() {
+            return None;
+        }
+        let mut holes: [Vec<Hole>; 3] = Default::default();
+        let mut spent = 0;
         for hole in position.moves() {
-            let after = rules.play(&position, hole.into()).ok().filter(|_| !position.is_race())?;
+            let after = rules.play(&position, hole.into()).ok()?;
             let result = match self.outcome(&after, rules, &mut spent)? {
-                Outcome::Win(winner) if winner == position.mover() => 0,
-                Outcome::Draw => 1,
-                Outcome::Win(_) => 2,
+                Outcome::Win(winner) if winner == position.mover() => MoveResult::Win,
+                Outcome::Draw => MoveResult::Draw,
+                Outcome::Win(_) => MoveResult::Loss,
             };
-            holes[result].push(hole);
+            holes[result as usize].push(hole);
         }
         Some(Problem { line: 0, position, holes, grade: None })
     }
@@ -107,16 +117,16 @@ impl Maker {
         bounds.outcome()
     }
 
-    /// A place in `GRADES`.
-    fn grade(&self, problem: &Problem, rules: Rules) -> usize {
-        let errs = |nodes| {
+    fn grade(&self, problem: &Problem, rules: Rules) -> Grade {
+        let game = Game::new(rules, problem.position);
+        for (grade, nodes) in GRADING_SEARCHES {
             self.engine.clear();
-            let game = Game::new(rules, problem.position);
             let report = self.engine.best_move(&game, Limits::nodes(nodes), &Stop::default());
-            report.is_some_and(|it| {
-                it.line.first().is_some_and(|hole| !problem.right().contains(hole))
-            })
-        };
-        GRADES.iter().rposition(|(_, nodes)| nodes.is_some_and(errs)).unwrap_or(0)
+            let chosen = report.and_then(|report| report.line.first().copied());
+            if chosen.is_some_and(|hole| !problem.right().contains(&hole)) {
+                return grade;
+            }
+        }
+        Grade::Easy
     }
 }

@@ -5,8 +5,10 @@ mod make;
 mod problem;
 mod results;
 mod score;
+mod text;
 
 pub(crate) use file::{Suite, is_suite};
-pub(crate) use make::Maker;
-pub(crate) use results::Results;
-pub(crate) use score::{attempt_all, check_moved};
+pub(crate) use make::SuiteMaker;
+pub(crate) use results::SuiteReport;
+pub(crate) use score::attempt_all;
+pub(crate) use text::SuiteText;

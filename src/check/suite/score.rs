@@ -5,51 +5,80 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 
 use super::file::Suite;
-use crate::check::verdict::Failure;
+use crate::check::test_result::TestFailure;
 use crate::client::{Client, Clocks, Fault};
 use crate::io::Stop;
-use crate::rules::{Game, Hole};
+use crate::rules::{Game, Hole, Position, Rules};
 use crate::settings::Entry;
 
-pub(crate) struct Attempt {
+pub(super) struct Attempt {
     /// A legal move, or what would have forfeited a game.
-    pub(super) choice: Result<Hole, Failure>,
+    pub(super) choice: Result<Hole, TestFailure>,
     pub(super) elapsed: Duration,
 }
 
-/// Refuses to score an engine that never made a legal move.
-pub(crate) fn check_moved(name: &str, attempts: &[Attempt]) -> anyhow::Result<()> {
-    match attempts.last().and_then(|last| last.choice.as_ref().err()) {
-        Some(failure) if attempts.iter().all(|it| it.choice.is_err()) => {
-            bail!("{name} never made a legal move, so it has no score: {failure}")
-        }
-        _ => Ok(()),
-    }
+/// One engine's attempt at each position.
+pub(crate) struct Attempts {
+    pub(super) name: String,
+    pub(super) attempts: Vec<Attempt>,
 }
 
 /// Each position is a new game, so none depends on those before it. `done` is called after each.
 ///
-/// A fault costs the engine only that position.
-pub(crate) fn attempt_all(suite: &Suite, entry: &Entry, done: &dyn Fn()) -> Vec<Attempt> {
-    let (mut attempts, mut running) = (Vec::new(), None);
+/// A fault costs the engine only that position, but one that never moves legally has no score.
+pub(crate) fn attempt_all(
+    suite: &Suite,
+    entry: &Entry,
+    done: &dyn Fn(),
+) -> anyhow::Result<Attempts> {
+    let mut examinee = Examinee { entry, rules: suite.rules, client: None, asked: Instant::now() };
+    let mut attempts = Vec::new();
     for problem in &suite.problems {
-        let mut started = Instant::now();
-        let mut attempt = || -> Result<Hole, Fault> {
-            let start = || Client::start(entry, false, &Stop::default());
-            let mut client = running.take().map_or_else(start, Ok)?;
-            client.new_game(suite.rules)?;
-            started = Instant::now();
-            let game = &mut Game::new(suite.rules, problem.position);
-            let answer = client.play(game, &mut Clocks::new([entry; 2]))?;
-            client.check_memory()?;
-            running = Some(client);
-            Ok(answer.hole)
-        };
-        attempts
-            .push(Attempt { choice: attempt().map_err(Failure::from), elapsed: started.elapsed() });
-        running.take_if(|_| entry.restart).map(Client::quit);
+        let choice = examinee.choose(problem.position).map_err(TestFailure::from);
+        attempts.push(Attempt { choice, elapsed: examinee.asked.elapsed() });
+        if entry.restart {
+            examinee.quit();
+        }
         done();
     }
-    running.map(Client::quit);
-    attempts
+    examinee.quit();
+    let name = entry.name.clone();
+    if attempts.iter().all(|attempt| attempt.choice.is_err())
+        && let Some(Attempt { choice: Err(failure), .. }) = attempts.last()
+    {
+        bail!("{name} never made a legal move, so it has no score: {failure}");
+    }
+    Ok(Attempts { name, attempts })
+}
+
+struct Examinee<'a> {
+    entry: &'a Entry,
+    rules: Rules,
+    /// `None` at first and after a fault, when the engine must be started.
+    client: Option<Client>,
+    /// When the last attempt began. A start that succeeded is not counted.
+    asked: Instant,
+}
+
+impl Examinee<'_> {
+    fn choose(&mut self, position: Position) -> Result<Hole, Fault> {
+        self.asked = Instant::now();
+        let mut client = match self.client.take() {
+            Some(client) => client,
+            None => Client::start(self.entry, false, &Stop::default())?,
+        };
+        client.new_game(self.rules)?;
+        self.asked = Instant::now();
+        let mut game = Game::new(self.rules, position);
+        let answer = client.play(&mut game, &mut Clocks::new([self.entry; 2]))?;
+        client.check_memory()?;
+        self.client = Some(client);
+        Ok(answer.hole)
+    }
+
+    fn quit(&mut self) {
+        if let Some(client) = self.client.take() {
+            client.quit();
+        }
+    }
 }

@@ -44,7 +44,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MARGIN", allow_negative_numbers = true, conflicts_with = "wdl", value_parser = value_parser!(i32).range(-54..=54))]
     pub(super) at_most: Option<i32>,
 
-    /// Of a race, solve every pair of picks, and not only those that its value depends on
+    /// In a race, solve every pair of picks, and not only the pairs that the race's value depends on
     #[arg(long)]
     pub(super) all_cells: bool,
 
@@ -75,7 +75,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     pub(super) nodes: Option<u64>,
 
-    /// Have a second, simple checker confirm each proof. It may add half of --hash, and no limit applies
+    /// Have a second, simple checker confirm each proof. The checker may take half as much
+    /// memory again as --hash, and --movetime and --nodes do not limit it
     #[arg(long)]
     pub(super) verify: bool,
 
@@ -87,8 +88,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MS", default_value_t = 60_000, requires = "checkpoint", value_parser = value_parser!(u64).range(1..=MAX_MILLIS))]
     pub(super) checkpoint_every: u64,
 
-    /// Do only part I of N of the work, and leave it in --checkpoint for --merge. Or check again
-    /// only that part of the lemmas
+    /// Do only part I of N of the work, and leave it in --checkpoint for --merge. When lemmas
+    /// are checked again, check only part I of them
     #[arg(long, value_name = "I/N")]
     pub(super) shard: Option<Shard>,
 
@@ -96,13 +97,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub(super) merge: Vec<PathBuf>,
 
-    /// Take the lemmas in this file as proved. With --verify, add the top of each proof to it, or
-    /// without a position check its lemmas again
+    /// Take the lemmas in this file as proved. With --verify and a position, add the top of the
+    /// proof to the file. With --verify and no position, check the file's lemmas again
     #[arg(long, value_name = "FILE")]
     pub(super) lemmas: Option<PathBuf>,
 
-    /// The most positions that the checker visits for one lemma: of those to add [default:
-    /// 30000000], or of those to check again. The top of a proof costs 0
+    /// The most positions that the checker visits for one lemma. This limits the lemmas that are
+    /// added [default: 30000000], or the lemmas that are checked again. The top of a proof costs 0
     #[arg(long, value_name = "N", requires_all = ["lemmas", "verify"])]
     pub(super) lemma_cost: Option<u64>,
 
@@ -114,7 +115,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", requires_all = ["lemmas", "verify"], conflicts_with_all = ["position", "file"])]
     pub(super) sample: Option<usize>,
 
-    /// Decides the lemmas of --sample
+    /// The seed by which --sample draws its lemmas
     #[arg(long, value_name = "N", default_value_t = 1, requires = "sample")]
     pub(super) seed: u64,
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::client::Fault;
+use crate::client::{Failure, Fault};
 use crate::io::sanitise;
 
 /// The most characters of one line that are shown.
@@ -11,31 +11,33 @@ const WIDTH: usize = 400;
 
 /// How one file, one compliance check or one position came out.
 #[derive(Default)]
-pub(crate) struct Verdict {
+pub(crate) struct TestResult {
     pub(crate) name: String,
-    pub(crate) failure: Option<Failure>,
+    pub(crate) failure: Option<TestFailure>,
     pub(crate) blessed: bool,
     pub(crate) elapsed: Duration,
 }
 
-impl Verdict {
-    /// Runs a test. An error that is no `Failure` is ours or the user's, and ends the whole run.
+impl TestResult {
+    /// Runs a test. An error that is no `TestFailure` is ours or the user's, and ends the whole run.
     pub(super) fn of(
         name: String,
         test: impl FnOnce() -> anyhow::Result<()>,
-    ) -> anyhow::Result<Verdict> {
+    ) -> anyhow::Result<TestResult> {
         let started = Instant::now();
-        let failure = test().err().map(anyhow::Error::downcast).transpose()?;
-        Ok(Verdict { name, failure, blessed: false, elapsed: started.elapsed() })
+        let failure = match test() {
+            Ok(()) => None,
+            Err(error) => Some(error.downcast()?),
+        };
+        Ok(TestResult { name, failure, blessed: false, elapsed: started.elapsed() })
     }
 
     /// `file:line: cause`, if it failed.
     pub(crate) fn summary(&self) -> Option<String> {
-        let Failure { line, cause, .. } = self.failure.as_ref()?;
+        let TestFailure { line, cause, names_file, .. } = self.failure.as_ref()?;
         Some(match line {
             Some(line) => format!("{}:{line}: {cause}", self.name),
-            // An error in reading a file names it already.
-            None if cause.contains(&self.name) => cause.clone(),
+            None if *names_file => cause.clone(),
             None => format!("{}: {cause}", self.name),
         })
     }
@@ -43,18 +45,32 @@ impl Verdict {
 
 #[derive(Clone, Debug, Default, PartialEq, thiserror::Error)]
 #[error("{cause}")]
-pub(crate) struct Failure {
+pub(crate) struct TestFailure {
     /// The transcript's line, from 1. None if the whole file is at fault.
     pub(crate) line: Option<usize>,
     pub(crate) cause: String,
+    /// The cause names the file already, as an error in reading it does.
+    pub(crate) names_file: bool,
+    /// What the client found wrong with the engine, if the failure came from there.
+    pub(crate) fault: Option<Box<Failure>>,
     /// The last lines sent and received.
     pub(crate) traffic: Vec<String>,
     pub(crate) stderr: Vec<String>,
 }
 
-impl Failure {
-    pub(super) fn new(line: Option<usize>, cause: impl fmt::Display) -> Failure {
-        Failure { line, cause: cause.to_string(), ..Failure::default() }
+impl TestFailure {
+    pub(super) fn new(line: Option<usize>, cause: impl fmt::Display) -> TestFailure {
+        TestFailure { line, cause: cause.to_string(), ..TestFailure::default() }
+    }
+
+    /// Whether the engine's process ended while it was needed.
+    pub(crate) fn is_crash(&self) -> bool {
+        matches!(self.fault.as_deref(), Some(Failure::Exit { .. } | Failure::Signal { .. }))
+    }
+
+    /// Whether the engine let a deadline of the client's pass.
+    pub(crate) fn is_timeout(&self) -> bool {
+        matches!(self.fault.as_deref(), Some(Failure::Timeout { .. }))
     }
 
     /// The evidence, as indented lines.
@@ -69,9 +85,11 @@ impl Failure {
     }
 }
 
-impl From<Fault> for Failure {
-    fn from(Fault { cause, traffic, stderr }: Fault) -> Failure {
-        Failure { line: None, cause: cause.to_string(), traffic, stderr }
+impl From<Fault> for TestFailure {
+    fn from(Fault { cause, traffic, stderr }: Fault) -> TestFailure {
+        let text = cause.to_string();
+        let fault = Some(Box::new(cause));
+        TestFailure { line: None, cause: text, names_file: false, fault, traffic, stderr }
     }
 }
 
