@@ -47,6 +47,11 @@ mod report;
 
 mod analysis;
 
+mod labels;
+
+#[cfg(feature = "python")]
+mod batch;
+
 mod play;
 
 mod starter;
@@ -57,6 +62,9 @@ mod contest;
 mod train;
 
 mod cli;
+
+#[cfg(feature = "python")]
+mod python;
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;

@@ -1,10 +1,9 @@
-//! `gobeta analyse`: every move of a position, or the cost of every move of a game or a match.
+//! `gobeta analyse`: every move of a position or of a file of them, or the cost of every move of a game or a match.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -14,10 +13,12 @@ use serde::Serialize;
 
 use super::analyse_match::{Job, MatchArgs};
 use crate::analysis::{Analyst, Ending, Played};
+use crate::io::Stop;
+use crate::labels::{self, Label, Labeller};
 use crate::openings::parse_game;
 use crate::play::SavedGame;
 use crate::records::Archive;
-use crate::rules::{Player, Position, Rules, Start};
+use crate::rules::{Game, Player, Position, Rules, Start};
 use crate::search::{Engine, Limits};
 use crate::settings::{MAX_MILLIS, RulesFlags};
 use crate::tournament::Tournament;
@@ -28,10 +29,14 @@ const NODES_IN_A_GAME: u64 = 200_000;
 /// In a match, the moves that were not played share one search.
 const NODES_IN_A_MATCH: u64 = 10_000;
 
+/// A file's labels are printed after this many positions for each thread.
+const POSITIONS_AT_ONCE: usize = 128;
+
 const AFTER_HELP: &str = "\
 Examples:
   gobeta analyse '1,4,4,0,4,4,4,0,4/4,4,1,4,4,0,4,4,4 p2'
   gobeta analyse --start alternating 1 12 --json
+  gobeta analyse --file positions.csv --nodes 1000 --json
   gobeta analyse games --engine mine --html why.html
   gobeta analyse games --game 17
   gobeta analyse gobeta-1.json";
@@ -44,6 +49,11 @@ pub(super) struct Args {
     /// [default: the start]
     #[arg(value_name = "WHAT")]
     words: Vec<String>,
+
+    /// Score every move of each position in a list or a CSV; - is standard input. Each limit is
+    /// then for a whole position
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "game", "for_a_match"])]
+    file: Option<PathBuf>,
 
     /// The number of a game in the match
     #[arg(long, value_name = "N", requires = "words")]
@@ -60,7 +70,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     depth: Option<u64>,
 
-    /// The nodes for each move [default: 2000000, 200000 in a game, or 10000 in a match]
+    /// The nodes for each move [default: 2000000, 200000 in a game, or 10000 in a match or a file]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
 
@@ -68,11 +78,12 @@ pub(super) struct Args {
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=MAX_MILLIS))]
     movetime: Option<u64>,
 
-    /// The threads of each search, or in a match the games at once [default: 1, or in a match the cores]
+    /// The threads of each search, or the searches at once in a match or a file [default: 1, or there
+    /// the cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
 
-    /// The size of the tables [default: 64, or in a match 4 for each thread]
+    /// The size of the tables [default: 64, or in a match or a file 4 for each thread]
     #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 20))]
     hash: Option<u64>,
 
@@ -90,6 +101,10 @@ enum Subject {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if let Some(path) = &args.file {
+        args.label_file(path)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     if args.for_match.is_given() || args.game.is_none() && args.names_a_match() {
         ensure!(!args.words.is_empty(), "expected the --out folder of a match, found nothing");
         return args.for_match.run(args.job());
@@ -119,9 +134,33 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 impl Args {
+    /// Prints one line for each position, in the file's order.
+    fn label_file(&self, path: &Path) -> anyhow::Result<()> {
+        let rules = self.rules.rules();
+        let positions = labels::read_positions(path, rules, self.start)?;
+        let threads = self.threads_or_cores();
+        let hash = self.hash.unwrap_or(labels::DEFAULT_HASH);
+        let labeller = Labeller::new(self.limits(labels::DEFAULT_NODES), threads, hash)?;
+        let bar = ProgressBar::new(positions.len() as u64);
+        let mut out = BufWriter::new(io::stdout().lock());
+        for chunk in positions.chunks(POSITIONS_AT_ONCE * threads) {
+            let games = Vec::from_iter(chunk.iter().map(|&position| Game::new(rules, position)));
+            let labels = labeller.label_all(&games, &Stop::default());
+            bar.suspend(|| write_labels(&mut out, &labels, self.json))?;
+            bar.inc(chunk.len() as u64);
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    fn threads_or_cores(&self) -> usize {
+        self.threads.map_or_else(labels::cores, usize::from)
+    }
+
     /// `rules` and `nodes` apply where the flags are silent.
     fn analyst<'a>(&self, engine: &'a Engine, rules: Rules, nodes: u64) -> Analyst<'a> {
-        let (rules, threads) = (self.rules.over(rules), self.threads.unwrap_or(1).into());
+        let rules = self.rules.over(rules);
+        let threads = self.threads.unwrap_or(1).into();
         Analyst { engine, rules, limits: self.limits(nodes), threads }
     }
 
@@ -138,17 +177,13 @@ impl Args {
     }
 
     fn job(&self) -> Job {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let nodes = if self.game.is_some() { NODES_IN_A_GAME } else { NODES_IN_A_MATCH };
         Job {
             folders: self.words.iter().map(PathBuf::from).collect(),
             game: self.game,
             rules: self.rules,
-            limits: self.limits(if self.game.is_some() {
-                NODES_IN_A_GAME
-            } else {
-                NODES_IN_A_MATCH
-            }),
-            threads: self.threads.map_or(cores, usize::from),
+            limits: self.limits(nodes),
+            threads: self.threads_or_cores(),
             hash: self.hash.unwrap_or(4),
             json: self.json,
         }
@@ -191,6 +226,14 @@ fn saved(SavedGame { person, game, .. }: SavedGame) -> Subject {
     let name = |player| if player == person { "you" } else { "the engine" }.to_owned();
     let (names, ending) = ([Player::P1, Player::P2].map(name), Ending::by_the_rules(&game));
     Subject::Game(Played { names, game, ending })
+}
+
+fn write_labels(out: &mut impl Write, labels: &[Label], json: bool) -> anyhow::Result<()> {
+    for label in labels {
+        let line = if json { serde_json::to_string(label)? } else { label.to_string() };
+        writeln!(out, "{line}")?;
+    }
+    Ok(out.flush()?)
 }
 
 fn print(analysis: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {

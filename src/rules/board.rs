@@ -278,7 +278,7 @@ impl Moves {
     }
 
     /// The flag of each hole's field.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", feature = "python"))]
     pub(crate) fn flags(self) -> u64 {
         self.0
     }

@@ -14,6 +14,8 @@ mod ruleset;
 #[cfg(test)]
 mod tests;
 mod trace;
+#[cfg(feature = "python")]
+mod unpack;
 
 pub(crate) use board::{Board, FLAGS, MAX_BEANS, MAX_LAPS, ONES, PASS, Relay, field_sum};
 pub use game::Game;
@@ -30,3 +32,8 @@ pub use ruleset::Rules;
 pub(crate) use ruleset::VARIANTS;
 pub(crate) use trace::{Hand, Moment, trace};
 pub use trace::{Landing, Lap};
+#[cfg(feature = "python")]
+pub(crate) use {
+    hole::{HOLES, SIDE},
+    position::MAX_TURNS_UNCLAIMED,
+};

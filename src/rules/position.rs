@@ -124,6 +124,7 @@ impl Position {
     }
 
     /// The player to move, or to pick.
+    #[inline]
     pub fn mover(&self) -> Player {
         match self.turn {
             Turn::FirstPick => Player::P1,
@@ -148,6 +149,7 @@ impl Position {
     }
 
     /// Whether the game is over.
+    #[inline]
     pub fn is_over(&self) -> bool {
         self.board().moves().is_empty()
             || (self.played >= MAX_TURNS_UNCLAIMED && !self.board.has_claims())
@@ -161,6 +163,7 @@ impl Position {
     }
 
     /// The position after a move under the default rules. [`Rules::play`](crate::Rules::play) knows all.
+    #[inline]
     pub fn play(&self, step: Move) -> Result<Position, IllegalMove> {
         if self.is_over() {
             return Err(IllegalMove::GameOver);
@@ -208,6 +211,7 @@ impl Position {
     }
 
     /// The board as the mover sees it.
+    #[inline]
     pub(crate) fn board(&self) -> Board {
         turned_to(self.mover(), self.board)
     }
@@ -236,6 +240,7 @@ impl Position {
     }
 
     /// Whether the mover may lift `hole`.
+    #[inline]
     pub(crate) fn check(&self, hole: Hole) -> Result<(), IllegalMove> {
         if hole.side() != self.mover() {
             Err(IllegalMove::WrongSide(self.mover()))

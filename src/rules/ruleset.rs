@@ -77,6 +77,7 @@ impl Rules {
     }
 
     /// The position after a move. Its turn is that of whoever really moves next.
+    #[inline]
     pub fn play(self, position: &Position, step: Move) -> Result<Position, IllegalMove> {
         let position = self.hand_on(position);
         let mut after = position.play(step)?;
@@ -100,6 +101,7 @@ impl Rules {
     }
 
     /// The position after any pass. Its own methods, which know no passing, are right about it.
+    #[inline]
     pub(crate) fn hand_on(self, position: &Position) -> Position {
         let passed = Position { turn: Turn::Play(position.mover().opponent()), ..*position };
         if self.passing && position.is_over() && !passed.is_over() { passed } else { *position }

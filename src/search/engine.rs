@@ -139,14 +139,23 @@ impl Engine {
     pub fn all_moves(&self, game: &Game, limits: Limits, stop: &Stop) -> Vec<Report> {
         let lines = game.position().moves().count();
         let request = Request { lines, scores_only_move: true, ..self.request(game, limits) };
+        self.last_lines(&request, stop)
+    }
+
+    /// The last report of each line that `request` asks for, the move to play first.
+    pub(crate) fn last_lines(&self, request: &Request, stop: &Stop) -> Vec<Report> {
+        let request = &*skill::weakened(request);
+        let budget = Budget::new(&request.limits, stop);
         let mut by_rank = BTreeMap::new();
-        let choice = self.search(&request, stop, &mut |report| {
-            by_rank.insert(report.rank, report.clone());
+        let choice = self.choose(request, &budget, &mut |report| {
+            by_rank.insert(report.rank, report);
         });
         if let Some(choice) = choice {
             by_rank.insert(choice.rank, choice);
         }
-        by_rank.into_values().collect()
+        // In a tiny search, the figures of every depth would be much of the work.
+        let live = Node::new(&request.position).0.live();
+        by_rank.into_values().map(|report| self.with_figures(report, live, &budget)).collect()
     }
 
     fn request(&self, game: &Game, limits: Limits) -> Request {

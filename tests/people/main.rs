@@ -4,6 +4,7 @@
 mod common;
 
 mod analyse;
+mod analyse_file;
 #[cfg(unix)]
 mod analyse_match;
 #[cfg(unix)]

@@ -1,0 +1,97 @@
+//! What lies under `gobeta.Batch` and `gobeta.observe`.
+
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+
+use super::arguments::{Argument, number, parse};
+use super::columns::{Column, column};
+use super::errors::{IllegalMoveError, value_error};
+use super::game::PyGame;
+use crate::batch::{self, Batch, Step, StepError};
+use crate::rules::Game;
+
+const MAX_GAMES: u64 = 1 << 22;
+
+#[pyclass(name = "Batch", module = "gobeta._core")]
+pub(super) struct PyBatch(Batch);
+
+/// The fields of `gobeta.Step`.
+#[derive(IntoPyObject)]
+struct StepArrays<'py> {
+    observations: Column<'py>,
+    masks: Column<'py>,
+    players: Column<'py>,
+    done: Column<'py>,
+    margins: Column<'py>,
+}
+
+#[pymethods]
+impl PyBatch {
+    /// Each game has the rules and the position of `first`.
+    #[new]
+    fn new(games: &Argument, first: &PyGame) -> PyResult<PyBatch> {
+        let games = number("games", games, 1..=MAX_GAMES)? as usize;
+        Ok(PyBatch(Batch::new(games, first.0.rules(), first.0.position())))
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.positions().len()
+    }
+
+    fn reset<'py>(&mut self, py: Python<'py>) -> StepArrays<'py> {
+        StepArrays::new(py, &self.0.reset())
+    }
+
+    /// `actions` has the bytes of an array of `int64`.
+    fn step<'py>(&mut self, py: Python<'py>, actions: &[u8]) -> PyResult<StepArrays<'py>> {
+        let actions: Vec<i64> = bytemuck::pod_collect_to_vec(actions);
+        match self.0.step(&actions) {
+            Ok(step) => Ok(StepArrays::new(py, &step)),
+            Err(error @ StepError::Count { .. }) => Err(value_error(error)),
+            Err(error) => Err(IllegalMoveError::new_err(error.to_string())),
+        }
+    }
+
+    fn game(&self, index: i64) -> PyResult<PyGame> {
+        let positions = self.0.positions();
+        match usize::try_from(index).ok().and_then(|index| positions.get(index)) {
+            Some(position) => Ok(PyGame(Game::new(self.0.rules(), position.sealed()))),
+            None => Err(PyIndexError::new_err(format!(
+                "expected a game from 0 to {}, found {index}",
+                positions.len() - 1
+            ))),
+        }
+    }
+}
+
+impl<'py> StepArrays<'py> {
+    fn new(py: Python<'py>, step: &Step) -> StepArrays<'py> {
+        StepArrays {
+            observations: column(py, step.observations.as_flattened()),
+            masks: column(py, step.masks.as_flattened()),
+            players: column(py, &step.players),
+            done: column(py, &step.done),
+            margins: column(py, &step.margins),
+        }
+    }
+}
+
+#[pyfunction]
+pub(super) fn observe<'py>(py: Python<'py>, game: &PyGame, player: &str) -> PyResult<Column<'py>> {
+    Ok(column(py, &batch::observe(&game.0.position(), parse("player", player)?)))
+}
+
+#[pyfunction]
+pub(super) fn action_mask<'py>(py: Python<'py>, game: &PyGame) -> Column<'py> {
+    column(py, &batch::action_mask(&game.0.position()))
+}
+
+#[pyfunction]
+pub(super) fn hole_of(game: &PyGame, action: i64) -> PyResult<u8> {
+    match batch::hole_of(&game.0.position(), action) {
+        Some(hole) => Ok(hole.number()),
+        None => Err(IllegalMoveError::new_err(format!(
+            "expected an action from 0 to 8, found {action}"
+        ))),
+    }
+}

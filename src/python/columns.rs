@@ -1,0 +1,12 @@
+//! Columns of numbers as bytes, which the Python half wraps in NumPy arrays.
+
+use bytemuck::NoUninit;
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+/// Unlike `bytes`, it gives an array that may be written to.
+pub(super) type Column<'py> = Bound<'py, PyByteArray>;
+
+pub(super) fn column<'py>(py: Python<'py>, values: &[impl NoUninit]) -> Column<'py> {
+    PyByteArray::new(py, bytemuck::cast_slice(values))
+}
