@@ -73,9 +73,9 @@ pub(crate) fn check_files(
             blessed = check_file(path, subject, bless)?;
             Ok(())
         };
-        let verdict = TestResult::of(printable(path.display()), test)?;
+        let result = TestResult::of(printable(path.display()), test)?;
         done();
-        Ok(TestResult { blessed, ..verdict })
+        Ok(TestResult { blessed, ..result })
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(files.len())).build()?;
     pool.install(|| files.par_iter().with_max_len(1).map(check).collect())

@@ -1,4 +1,4 @@
-//! Verdicts as JUnit XML, which CI services display.
+//! The results of tests as JUnit XML, which CI services display.
 
 use std::io::{self, Write};
 
@@ -8,21 +8,23 @@ use crate::io::escape_xml;
 pub(crate) fn write_junit(
     out: &mut dyn Write,
     suite: &str,
-    verdicts: &[TestResult],
+    tests: &[TestResult],
 ) -> io::Result<()> {
-    let failures = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
-    let seconds: f64 = verdicts.iter().map(|verdict| verdict.elapsed.as_secs_f64()).sum();
-    let totals = format!(
-        r#"tests="{}" failures="{failures}" errors="0" time="{seconds:.3}""#,
-        verdicts.len()
-    );
+    let failures = tests.iter().filter(|test| test.failure.is_some()).count();
+    let seconds: f64 = tests.iter().map(|test| test.elapsed.as_secs_f64()).sum();
+    let totals =
+        format!(r#"tests="{}" failures="{failures}" errors="0" time="{seconds:.3}""#, tests.len());
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, "<testsuites {totals}>\n<testsuite name=\"{suite}\" {totals}>")?;
-    for verdict in verdicts {
-        let (name, seconds) = (escape_xml(&verdict.name), verdict.elapsed.as_secs_f64());
+    for test in tests {
+        let name = escape_xml(&test.name);
+        let seconds = test.elapsed.as_secs_f64();
         write!(out, r#"<testcase classname="{suite}" name="{name}" time="{seconds:.3}">"#)?;
-        if let (Some(summary), Some(failure)) = (verdict.summary(), &verdict.failure) {
-            let (summary, details) = (escape_xml(&summary), escape_xml(&failure.details()));
+        if let Some(summary) = test.summary()
+            && let Some(failure) = &test.failure
+        {
+            let summary = escape_xml(&summary);
+            let details = escape_xml(&failure.details());
             write!(out, "<failure message=\"{summary}\">{summary}\n{details}</failure>")?;
         }
         writeln!(out, "</testcase>")?;

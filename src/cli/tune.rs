@@ -11,7 +11,7 @@ use super::output::{note, print, warn};
 use crate::arena::Watcher;
 use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
 use crate::settings::{GameFlags, Within};
-use crate::tune::{State, Wanted, read_list, tune};
+use crate::tune::{TuningState, Wanted, read_list, tune};
 
 /// The most values on a line of progress.
 const SHOWN: usize = 12;
@@ -74,8 +74,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     let bar = ProgressBar::new(args.games.get().div_ceil(2));
     let has_begun = Cell::new(false);
-    let progress = |state: &State| {
-        let State { done, pairs, .. } = *state;
+    let progress = |state: &TuningState| {
+        let TuningState { done, pairs, .. } = *state;
         bar.set_position(done);
         let is_first = !has_begun.replace(true);
         let is_due = done.is_multiple_of(pairs.div_ceil(PROGRESS_LINES)) || done == pairs;
@@ -108,9 +108,10 @@ fn wanted(args: &Args) -> anyhow::Result<Vec<Wanted>> {
 }
 
 /// Says what to do after a finished run.
-fn advise(state: &State, args: &Args) {
+fn advise(state: &TuningState, args: &Args) {
+    let trends = state.trends();
     let mut moving = Vec::new();
-    for trend in state.trends() {
+    for trend in &trends {
         let way = if trend.is_rising { "rising" } else { "falling" };
         moving.push(format!("{} ({way})", trend.parameter.assignment(trend.value)));
     }
@@ -126,13 +127,13 @@ fn advise(state: &State, args: &Args) {
         note(format_args!("\nTuned values are noisy. This test would confirm them:\n{test}"));
     } else {
         note("\nNo value changed, so there is nothing to test.");
-        if state.trends().is_empty() {
+        if trends.is_empty() {
             note("To let the values move further, tune again with more --games or a larger R_END.");
         }
     }
 }
 
-fn so_far(state: &State) -> String {
+fn so_far(state: &TuningState) -> String {
     let mut values = Vec::new();
     for (parameter, value) in state.parameters.iter().zip(&state.values) {
         values.push(format!("{}={value:.2}", parameter.name));

@@ -74,7 +74,8 @@ impl OutputFile {
     }
 
     fn check_for(&self, path: &Path, new: Option<&[u8]>) -> anyhow::Result<()> {
-        let (flag, file) = (self.flag, path.display());
+        let flag = self.flag;
+        let file = path.display();
         ensure!(
             self.may_replace(path, new).with_context(|| format!("cannot read {file}"))?,
             "{flag} would replace {file}, which is not as {flag} wrote it; give {flag} another \
@@ -108,8 +109,8 @@ impl OutputFile {
     #[cfg(unix)]
     fn checksum(&self, path: &Path) -> io::Result<Vec<u8>> {
         use std::io::{BufRead, BufReader};
-        let (mut file, mut hasher) =
-            (BufReader::new(fs::File::open(path)?), crc32fast::Hasher::new());
+        let mut file = BufReader::new(fs::File::open(path)?);
+        let mut hasher = crc32fast::Hasher::new();
         while let bytes @ [_, ..] = file.fill_buf()? {
             hasher.update(bytes);
             let length = bytes.len();

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::state::State;
+use super::state::TuningState;
 use crate::openings::BUILT_IN;
 use crate::settings::GameFlags;
 
-impl State {
+impl TuningState {
     /// The command line of a sequential test of the values against the starting ones.
     pub(crate) fn confirmation(&self, flags: &GameFlags, folder: &Path) -> String {
         let starts = Vec::from_iter(self.parameters.iter().map(|it| it.start));
@@ -14,8 +14,9 @@ impl State {
         for (name, values) in [("tuned", &self.values), ("start", &starts)] {
             words.extend(flags.engine_words());
             words.push(format!("name={name}"));
-            let options = self.parameters.iter().zip(values);
-            words.extend(options.map(|(it, &value)| format!("option.{}", it.assignment(value))));
+            for (parameter, &value) in self.parameters.iter().zip(values) {
+                words.push(format!("option.{}", parameter.assignment(value)));
+            }
         }
         words.extend(flags.shared_words(&["seed", "in-order"]));
         if !words.iter().any(|word| word == "--openings" || word.starts_with("--fresh-openings")) {
@@ -34,8 +35,8 @@ impl State {
 /// `KEY=VALUE` needs no quotes after a command's name.
 fn quote(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "=.,_+-/".contains(c);
-    match !word.is_empty() && word.chars().all(is_plain) {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
     }
+    shell_words::quote(word).into_owned()
 }

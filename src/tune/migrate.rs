@@ -33,9 +33,13 @@ fn engine(entry: &Entry) -> String {
 
 /// These members of an object, in this order. One with a question mark is left out if it is not set.
 fn members(object: &Value, keys: &str) -> String {
-    let member = |key: &str| {
+    let mut members = Vec::new();
+    for key in keys.split(' ') {
         let name = key.trim_end_matches('?');
-        (name == key || !object[name].is_null()).then(|| format!(r#""{name}":{}"#, object[name]))
-    };
-    Vec::from_iter(keys.split(' ').filter_map(member)).join(",")
+        let is_left_out = key.ends_with('?') && object[name].is_null();
+        if !is_left_out {
+            members.push(format!(r#""{name}":{}"#, object[name]));
+        }
+    }
+    members.join(",")
 }

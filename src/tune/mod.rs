@@ -14,5 +14,5 @@ mod wanted;
 
 pub(crate) use list::read_list;
 pub(crate) use run::tune;
-pub(crate) use state::State;
+pub(crate) use state::TuningState;
 pub(crate) use wanted::Wanted;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::spsa::Parameter;
-use super::state::State;
+use super::state::TuningState;
 use crate::io::escape_xml;
 
 const WIDTH: f64 = 600.0;
@@ -12,7 +12,7 @@ const HEIGHT: f64 = 120.0;
 const ROW: usize = 180;
 const LEFT: usize = 70;
 
-pub(super) fn write_plot(out: &mut dyn Write, state: &State) -> io::Result<()> {
+pub(super) fn write_plot(out: &mut dyn Write, state: &TuningState) -> io::Result<()> {
     let width = WIDTH as usize + LEFT + 20;
     let height = ROW * state.parameters.len();
     writeln!(
@@ -26,8 +26,8 @@ pub(super) fn write_plot(out: &mut dyn Write, state: &State) -> io::Result<()> {
     writeln!(out, "</svg>")
 }
 
-fn write_chart(out: &mut dyn Write, state: &State, place: usize) -> io::Result<()> {
-    let State { pairs, done, .. } = *state;
+fn write_chart(out: &mut dyn Write, state: &TuningState, place: usize) -> io::Result<()> {
+    let TuningState { pairs, done, .. } = *state;
     let parameter = &state.parameters[place];
     let Parameter { start, min, max, .. } = *parameter;
     let name = escape_xml(&parameter.name);

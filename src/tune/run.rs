@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::ensure;
 
 use super::schedule::Tuner;
-use super::state::State;
+use super::state::TuningState;
 use super::wanted::{Wanted, resolve};
 use crate::arena::{Contestant, Fixtures, Runner, Venue, Watcher, opening_warnings, shake_hands};
 use crate::io::{Shard, Stop};
@@ -21,8 +21,8 @@ pub(crate) fn tune(
     folder: &Path,
     stop: &Stop,
     watcher: &mut dyn Watcher,
-    progress: &dyn Fn(&State),
-) -> anyhow::Result<Option<State>> {
+    progress: &dyn Fn(&TuningState),
+) -> anyhow::Result<Option<TuningState>> {
     let plan = &settings.plan;
     let engine = &plan.engines[..1];
     let Some(listed) = shake_hands(engine, plan.rules, 1, |_| true, stop)?.pop().flatten() else {
@@ -32,7 +32,7 @@ pub(crate) fn tune(
     let _lock = lock_folder(folder)?;
     let scanner = &Scanner::new([]);
     let manifest = &Manifest::new(plan, Shard::WHOLE, scanner)?;
-    let state = State::open(folder, manifest, parameters, scanner)?;
+    let state = TuningState::open(folder, manifest, parameters, scanner)?;
 
     // One copy must take the least value of each parameter, and the other the greatest.
     let mut extremes = plan.engines.clone();
@@ -68,7 +68,7 @@ pub(crate) fn tune(
         tuner.save()?;
     }
     played?;
-    let State { skipped, late, done, .. } = tuner.state;
+    let TuningState { skipped, late, done, .. } = tuner.state;
     ensure!(2 * skipped <= done, "{skipped} of {done} pairs were forfeited, so nothing is tuned");
     ensure!(
         late <= done.max(1),

@@ -10,7 +10,7 @@ use rand_pcg::Pcg64;
 
 use super::plot::write_plot;
 use super::spsa::{Parameter, Probe};
-use super::state::{PLOT, State};
+use super::state::{PLOT, TuningState};
 use crate::arena::{Agenda, Contestant, Fixture, Fixtures, Watcher};
 use crate::io::write_atomically;
 use crate::records::{Record, Slot, Termination};
@@ -23,30 +23,39 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 const PAIRS_ON_TRIAL: u64 = 20;
 
 pub(super) struct Tuner<'a> {
-    pub(super) state: State,
+    pub(super) state: TuningState,
     pub(super) folder: &'a Path,
     pub(super) settings: &'a MatchSettings,
     pub(super) fixtures: Fixtures<'a>,
     /// The two copies of the engine, with none of the options that are tuned.
     pub(super) contestants: Vec<Contestant>,
     pub(super) watcher: &'a mut dyn Watcher,
-    pub(super) progress: &'a dyn Fn(&State),
-    /// By round: its probes, and the first engine's lead in the game that has ended, if one has.
-    pub(super) in_play: HashMap<u64, (Vec<Probe>, Option<i32>)>,
+    pub(super) progress: &'a dyn Fn(&TuningState),
+    /// By round.
+    pub(super) in_play: HashMap<u64, PairInPlay>,
     pub(super) saved: Instant,
+}
+
+pub(super) struct PairInPlay {
+    /// One for each parameter.
+    probes: Vec<Probe>,
+    /// The first engine's lead in the game that has ended, if one has.
+    first_lead: Option<i32>,
 }
 
 impl Agenda for Tuner<'_> {
     fn next(&mut self, _: usize) -> anyhow::Result<Vec<Fixture>> {
-        let State { parameters, values, pairs, done, .. } = &self.state;
+        let TuningState { parameters, values, pairs, done, .. } = &self.state;
         let round = done + self.in_play.len() as u64 + 1;
         // More pairs in play than there are slots would try values that are out of date.
         if round > *pairs || self.in_play.len() >= self.settings.slots.len() {
             return Ok(Vec::new());
         }
         let rng = &mut Pcg64::seed_from_u64(self.settings.plan.seed.rotate_left(32) ^ round);
-        let probe = |(it, &value): (&Parameter, _)| it.probe(value, round, *pairs, rng);
-        let probes = Vec::from_iter(parameters.iter().zip(values).map(probe));
+        let mut probes = Vec::new();
+        for (parameter, &value) in parameters.iter().zip(values) {
+            probes.push(parameter.probe(value, round, *pairs, rng));
+        }
         let contestant = |side: usize| {
             let mut contestant = self.contestants[side].clone();
             for (name, value) in options(parameters, &probes, side) {
@@ -59,13 +68,15 @@ impl Agenda for Tuner<'_> {
             let slot = Slot { round, entries, changes: 0 };
             games.push(self.fixtures.make(game, slot, entries.map(contestant), round % 2 == 1));
         }
-        self.in_play.insert(round, (probes, None));
+        self.in_play.insert(round, PairInPlay { probes, first_lead: None });
         Ok(games)
     }
 
     fn add(&mut self, game: Record, _: Duration) -> anyhow::Result<()> {
         let Some(slot) = game.slot else { return Ok(()) };
-        let Some((probes, other)) = self.in_play.remove(&slot.round) else { return Ok(()) };
+        let Some(PairInPlay { probes, first_lead }) = self.in_play.remove(&slot.round) else {
+            return Ok(());
+        };
         let side = |player: Player| slot.entries[player.index()];
         if let Some(forfeit) = &game.fault {
             let has_moved = game.moves.iter().any(|hole| hole.side() == forfeit.player);
@@ -86,13 +97,14 @@ impl Agenda for Tuner<'_> {
         }
         let lead = match game.result {
             Outcome::Draw => 0,
-            Outcome::Win(winner) => [1, -1][side(winner)],
+            Outcome::Win(winner) if side(winner) == 0 => 1,
+            Outcome::Win(_) => -1,
         };
-        let Some(other) = other else {
-            self.in_play.insert(slot.round, (probes, Some(lead)));
+        let Some(first_lead) = first_lead else {
+            self.in_play.insert(slot.round, PairInPlay { probes, first_lead: Some(lead) });
             return Ok(());
         };
-        self.state.update(&probes, lead + other);
+        self.state.update(&probes, first_lead + lead);
         (self.progress)(&self.state);
         if self.saved.elapsed() >= SAVE_EVERY { self.save() } else { Ok(()) }
     }
@@ -115,6 +127,9 @@ impl Tuner<'_> {
 }
 
 fn options(parameters: &[Parameter], probes: &[Probe], side: usize) -> Vec<(String, String)> {
-    let option = |(it, probe): (&Parameter, &Probe)| (it.name.clone(), it.text(probe.values[side]));
-    parameters.iter().zip(probes).map(option).collect()
+    let mut options = Vec::new();
+    for (parameter, probe) in parameters.iter().zip(probes) {
+        options.push((parameter.name.clone(), parameter.text(probe.values[side])));
+    }
+    options
 }

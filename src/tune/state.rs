@@ -20,7 +20,7 @@ const MAX_FILE: u64 = 256;
 const POINTS: u64 = 200;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct State {
+pub(crate) struct TuningState {
     version: u32,
     /// Absent if the file does not say, and they are not today's.
     pub(super) settings: Option<Plan>,
@@ -40,17 +40,19 @@ pub(crate) struct State {
     pub(super) history: Vec<(u64, Vec<f64>)>,
 }
 
-impl State {
+impl TuningState {
     /// The run in `folder`, which must be this one, or else a new one.
     pub(super) fn open(
         folder: &Path,
         manifest: &Manifest,
         parameters: &[Parameter],
         scanner: &Scanner,
-    ) -> anyhow::Result<State> {
-        let (path, plan, files) = (folder.join(FILE), &manifest.plan, manifest.roster.version(0));
+    ) -> anyhow::Result<TuningState> {
+        let path = folder.join(FILE);
+        let plan = &manifest.plan;
+        let files = manifest.roster.version(0);
         let values = Vec::from_iter(parameters.iter().map(|it| it.start));
-        let new = State {
+        let new = TuningState {
             version: VERSION,
             settings: Some(plan.clone()),
             files: files.clone(),
@@ -71,15 +73,12 @@ impl State {
             );
             return Ok(new);
         }
-        let (text, name) = (read_text(&path, MAX_FILE)?.join("\n"), path.display());
-        let mut old: State = from_json(&text, VERSION, |it| migrate::state(it, plan))
+        let text = read_text(&path, MAX_FILE)?.join("\n");
+        let name = path.display();
+        let mut old: TuningState = from_json(&text, VERSION, |it| migrate::state(it, plan))
             .with_context(|| format!("cannot read {name}"))?;
-        // JSON may change a number's last digit, so ours go through it too.
-        let ours: Vec<Parameter> = serde_json::from_str(&serde_json::to_string(parameters)?)?;
-        let fixed = |it: &State| it.settings.clone().map(|plan| Plan { games: None, ..plan });
         ensure!(
-            difference(&fixed(&old), &fixed(&new)).is_none()
-                && (&old.parameters, old.pairs) == (&ours, new.pairs),
+            old.is_same_run(&new)?,
             "{name} is of another engine, other settings or other parameters; repeat its command \
              to resume, or use another --out"
         );
@@ -92,10 +91,21 @@ impl State {
         }
         let lists = || old.history.iter().map(|point| &point.1).chain([&old.values]);
         ensure!(
-            lists().all(|list| list.len() == ours.len()),
+            lists().all(|list| list.len() == parameters.len()),
             "{name} is damaged: expected a value for each parameter"
         );
-        Ok(State { files: new.files, ..old })
+        Ok(TuningState { files: new.files, ..old })
+    }
+
+    /// Whether this stored run has the settings, the parameters and the length of the `new` one.
+    fn is_same_run(&self, new: &TuningState) -> serde_json::Result<bool> {
+        // JSON may change a number's last digit, so the new parameters go through it too.
+        let stored_form = serde_json::to_string(&new.parameters)?;
+        let parameters: Vec<Parameter> = serde_json::from_str(&stored_form)?;
+        let but_for_games =
+            |it: &TuningState| it.settings.clone().map(|plan| Plan { games: None, ..plan });
+        let has_same_settings = difference(&but_for_games(self), &but_for_games(new)).is_none();
+        Ok(has_same_settings && self.parameters == parameters && self.pairs == new.pairs)
     }
 
     /// Takes in a pair in which the first engine won `lead` more games than it lost.

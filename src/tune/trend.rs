@@ -3,7 +3,7 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::spsa::Parameter;
-use super::state::State;
+use super::state::TuningState;
 
 /// The chance that one test finds a trend among values that all wander at random.
 const FALSE_ALARMS: f64 = 0.05;
@@ -18,7 +18,7 @@ pub(crate) struct Trend<'a> {
     pub(crate) is_rising: bool,
 }
 
-impl State {
+impl TuningState {
     /// The values that were still moving one way, and had room to go on.
     pub(crate) fn trends(&self) -> Vec<Trend<'_>> {
         let tail = FALSE_ALARMS / 2.0 / self.parameters.len() as f64;
