@@ -18,6 +18,8 @@ use crate::records::Record;
 use crate::rules::Player;
 use crate::settings::Plan;
 
+/// A headline names a kind of mistake only if it has more than this share of the points lost.
+const NOTABLE_SHARE: f64 = 0.1;
 const MOVES_IN_OVERVIEW: usize = 10;
 const MISTAKE_COLUMNS: &str = " Game  Move  Hole  Better  Points   Beans  Basis   ";
 const LEGEND: &str = "Points are what the mistakes took from the expected results, with 1 for a \
@@ -152,7 +154,7 @@ fn write_headline(f: &mut Formatter<'_>, engine: &Losses) -> fmt::Result {
     let Some(worst) = kinds.first() else { return writeln!(f, " No mistake was found.") };
     let all: f64 = kinds.iter().map(|row| row.own.points).sum();
     write!(f, " Its mistakes cost {all:.1} points")?;
-    if worst.name != Kind::Other {
+    if worst.name != Kind::Other && worst.own.points > NOTABLE_SHARE * all {
         write!(f, ", of which \"{}\" cost {:.1}", worst.name.words(), worst.own.points)?;
     }
     writeln!(f, ".")
