@@ -115,8 +115,8 @@ fn a_wrong_call_exits_with_2_and_an_empty_folder_with_1() {
     check("< x", &["--jobs", "0"]).assert(2, &["--jobs"]);
     check("< x", &["--engine", "./none"]).assert(2, &["cannot start './none'"]);
     check("< x", &["--engine", "sh none.sh"]).assert(2, &["did not get ready", "none.sh"]);
-    check("< x", &["--timeout", "1", "--junit", "none/out.xml"])
-        .assert(2, &["cannot write none/out.xml"]);
+    check("< x", &["--timeout", "1", "--junit", "t.ugi/out.xml"])
+        .assert(2, &["cannot write t.ugi/out.xml"]);
 }
 
 #[test]
