@@ -2,15 +2,12 @@
 
 use anyhow::ensure;
 
-use super::entries::{Admission, BUILDS, Decision};
+use super::entries::{Admission, Decision};
+use super::roles::{is_entrant, name_of};
 use super::setup::Setup;
-use crate::process::CommandLine;
 use crate::records::{Contest, Manifest, has_games};
 use crate::search::skill_rating;
-use crate::settings::{Anchor, EngineSettings, Entry, MatchSettings, Role};
-
-/// A reference's name is this and its level.
-const REFERENCE: &str = "Skill ";
+use crate::settings::{Anchor, Entry, MatchSettings, Role};
 
 /// The engines of a contest's match, and what it adds to the standings.
 pub(crate) struct Field {
@@ -25,6 +22,8 @@ impl Setup {
         let has_had_its_last_round = begun.as_ref().is_some_and(|begun| {
             begun.decisions.end.is_some() && begun.plan.schedule().carries_results()
         });
+        // Where anyone may join at any time, an entrant who has not begun needs no place held.
+        let holds_places = self.settings.plan.schedule().carries_results();
         let mut field = Field { engines: self.own_engines.clone(), contest: self.references() };
         for admission in admissions {
             let name = &admission.name;
@@ -33,7 +32,7 @@ impl Setup {
                 (Decision::Fit(entry), _) => field.engines.push((**entry).clone()),
                 // What he sends afterwards cannot undo the event.
                 (_, Some(entry)) if has_had_its_last_round => field.engines.push(entry),
-                (Decision::Waiting(_), entry) if entry.is_some() || admission.is_muddled() => {
+                (Decision::Waiting(_), entry) if entry.is_some() || holds_places && admission.is_muddled() => {
                     field.engines.extend(entry);
                     field.contest.waiting.insert(name.clone());
                 }
@@ -87,29 +86,3 @@ impl Field {
     }
 }
 
-/// gobeta at this level of `Skill`.
-pub(super) fn reference(level: u8, shared: &EngineSettings) -> anyhow::Result<Entry> {
-    let mut entry = shared.for_any_engine()?;
-    entry.name = name_of(level);
-    entry.is_named = true;
-    entry.role = Role::Reference;
-    entry.command = CommandLine::own()?;
-    entry.simple = false;
-    entry.sandbox = false;
-    entry.set_option("Skill", level.to_string());
-    Ok(entry)
-}
-
-fn name_of(level: u8) -> String {
-    format!("{REFERENCE}{level}")
-}
-
-pub(super) fn level_of(reference: &str) -> Option<u8> {
-    reference.strip_prefix(REFERENCE)?.parse().ok()
-}
-
-/// Whether a stored engine is an entrant's build.
-pub(super) fn is_entrant(stored: &Entry) -> bool {
-    let folder = format!("{BUILDS}/{}/", stored.name);
-    stored.dir.as_ref().is_some_and(|dir| dir.starts_with(&folder))
-}

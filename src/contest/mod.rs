@@ -11,6 +11,7 @@ mod marks;
 mod publisher;
 mod register;
 mod remembered;
+mod roles;
 mod settings;
 mod setup;
 mod watch;

@@ -8,7 +8,7 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::entries::{Admission, ClassRoster, Decision, Student, identical_entries};
-use super::field::is_entrant;
+use super::roles::is_entrant;
 use super::setup::Setup;
 use crate::io::{read_text, write_atomically};
 use crate::records::{Aliases, Manifest, from_json};

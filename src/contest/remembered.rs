@@ -6,7 +6,7 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::field::{is_entrant, level_of};
+use super::roles::{is_entrant, level_of};
 use super::settings::{Asked, Levels};
 use crate::io::{read_text, write_atomically};
 use crate::records::{Manifest, from_json};

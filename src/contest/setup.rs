@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, bail};
 
 use super::entries::{BUILDS, ENTRIES, Terms};
-use super::field::{is_entrant, reference};
+use super::roles::{is_entrant, reference};
 use super::remembered::Remembered;
 use super::settings::{Asked, SettingsFile};
 use crate::formats::Format;

@@ -263,7 +263,16 @@ impl Record {
 
     /// The player who forfeited, if one did, whatever has since been made of the result.
     pub(crate) fn offender(&self) -> Option<Player> {
-        self.fault.as_ref().filter(|_| self.termination.is_forfeit()).map(|it| it.player)
+        if !self.termination.is_forfeit() {
+            return None;
+        }
+        let as_played = self.ruling.as_ref().map_or(self.result, |ruling| ruling.original);
+        match (&self.fault, as_played) {
+            (Some(forfeit), _) => Some(forfeit.player),
+            // The evidence may have been taken out before the games were passed on.
+            (None, Outcome::Win(winner)) => Some(winner.opponent()),
+            (None, Outcome::Draw) => None,
+        }
     }
 
     pub(crate) fn has_forfeited(&self, player: Player) -> bool {

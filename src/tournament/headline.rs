@@ -31,6 +31,9 @@ pub(super) fn of(view: &View, has_winner: bool) -> Sentence {
     if let Some(sentence) = of_test(view) {
         return sentence;
     }
+    if view.standings.iter().all(|row| row.games == 0) && view.references.iter().any(|row| row.games > 0) {
+        return Sentence::of("Only games against the references have been played.");
+    }
     let is_over = view.state.is_over && view.notes.no_verdict.is_none();
     if let Some(bracket) = view.stages.last().filter(|stage| stage.is_bracket) {
         return of_bracket(bracket, view.winner.is_some(), is_over);
@@ -122,7 +125,9 @@ fn of_final(tie: &MeetingScore) -> Sentence {
 fn of_leader(view: &View, leader: &Standing) -> Sentence {
     let verb = if view.winner.is_some() { "won" } else { "leads" };
     let merit = match leader.stage.as_ref().and_then(|stage| stage.stage_points) {
+        Some(1.0) => " with 1 point".to_owned(),
         Some(points) => format!(" with {points} points"),
+        None if leader.score.is_none() => String::new(),
         None if view.fit.ranked_by == RankedBy::Rating && leader.fitted.elo.is_some() => {
             format!(", rated {} and scoring {}", leader.shown.elo, leader.shown.score)
         }

@@ -118,7 +118,8 @@ fn rulings(view: &View) -> Vec<String> {
 fn cautions(view: &View) -> Vec<String> {
     let mut cautions = Vec::new();
     // In a large field that is paired by results, some always win or lose every game.
-    if view.standings.len() <= SMALL_FIELD || !view.state.keeps_games {
+    let is_remarkable = view.standings.len() <= SMALL_FIELD || !view.state.keeps_games;
+    if is_remarkable && view.references.is_empty() {
         for (score, words) in [(1.0, "won every game"), (0.0, "lost every game")] {
             let rated = view.standings.iter().filter(|row| row.fitted.elo.is_some());
             let rows = rated.filter(|row| row.score == Some(score));

@@ -250,7 +250,7 @@ impl Tournament {
     /// The engine that leaves the match without a result, of those that have had so many `games`.
     pub(super) fn no_result(&self, games: u64) -> Option<NoResult> {
         let History { activity, has_plan, totals, .. } = &self.history;
-        if totals.forfeits == 0 {
+        if totals.terminations.keys().all(|&how| how == Termination::Normal) {
             return None;
         }
         let field = self.field();

@@ -32,7 +32,7 @@ fn the_files_of_a_test_agree_with_its_exit_code_and_names_stay_text() {
     );
 
     place.report(&format!("{} --verdict --sprt 0,1", files(&place))).assert(3, &[]);
-    assert_files(&place, "Failed: the test is undecided", 1);
+    assert_files(&place, "Failed: The test is undecided", 1);
     assert!(place.read("r.xml").contains("&lt;b&gt;`@a against weak"));
     place.write("r.md", "### Mine\n");
     place.report(&files(&place)).assert(2, &["--markdown would replace"]);
@@ -43,7 +43,7 @@ fn a_forfeit_is_always_named_and_fails_only_when_asked_to() {
     let place = Place::new();
     place.copy_sample();
     place.report(&files(&place)).assert(0, &[]);
-    assert_files(&place, "`deep` is first after 12 games", 0);
+    assert_files(&place, "`deep` won, rated +149.7", 0);
     assert!(place.read("r.md").contains("- Forfeits by `"));
     place.report(&format!("{} --fail-on-forfeit", files(&place))).assert(4, &[]);
     assert_files(&place, "Failed: games were forfeited", 1);
@@ -63,6 +63,8 @@ fn the_suite_is_built_in_and_it_and_compliance_give_their_verdicts() {
         ran.stdout.matches("MISS").count(),
     );
     elsewhere("suite --depth 1 --passing").assert(2, &["the built-in suite is for other rules"]);
+    assert_files(&place, "Failed: suite has no result", 1);
+    fs::remove_file(place.path("r.md")).unwrap();
     elsewhere("compliance --only handshake").assert(0, &[]);
     assert_files(&place, "Passed: compliance, 1 passed", 0);
     elsewhere("compliance --only handshake --engine true").assert(1, &[]);
@@ -129,4 +131,48 @@ fn each_position_is_written_with_its_move_and_the_mover_s_score_and_result() {
         }
     }
     assert!(rows.next().is_none());
+}
+
+#[test]
+fn the_files_describe_this_run_however_it_ends() {
+    let place = Place::new();
+    let passes = || place.play(&format!("{PAIR} --games 2 {}", files(&place))).assert(0, &[]);
+    for (words, cause) in [
+        ("--engine true --engine gobeta --depth 1", "different settings"),
+        ("--engine ./absent --engine gobeta --depth 1", "absent"),
+        ("--gmaes 2", "--gmaes"),
+    ] {
+        passes();
+        assert_eq!(place.read("r.xml").matches("<failure ").count(), 0);
+        place.play(&format!("{words} {}", files(&place))).assert(2, &[]);
+        assert_files(&place, "Failed: match has no result", 1);
+        assert!(place.read("r.xml").contains(cause) && place.read("r.md").contains(cause));
+    }
+    passes();
+    let words = format!("match {PAIR} --games 1000000 --out {} {}", place.word("long"), files(&place));
+    let mut long = command(&words).stderr(std::process::Stdio::null()).spawn().unwrap();
+    wait_until(|| place.path("long/games.jsonl").exists());
+    long.kill().unwrap();
+    long.wait().unwrap();
+    assert_files(&place, "Failed: match has no result", 1);
+}
+
+#[test]
+fn commands_share_a_summary_and_make_its_folder() {
+    let place = Place::new();
+    place.copy_sample();
+    let flag = format!("--markdown {}", place.word("new/folder/r.md"));
+    for _ in 0..2 {
+        run(&format!("compliance --only handshake {flag}")).assert(0, &[]);
+        place.report(&flag).assert(0, &[]);
+    }
+    assert_eq!(place.read("new/folder/r.md").matches("### ").count(), 2);
+
+    let summary = place.write("job", "Another tool's words");
+    for _ in 0..2 {
+        let mut report = command(&format!("report {} --markdown {summary}", place.word("out")));
+        Ran::of(report.env("GITHUB_STEP_SUMMARY", place.path("job"))).assert(0, &[]);
+    }
+    assert!(place.read("job").starts_with("Another tool's words\n### "));
+    assert_eq!(place.read("job").matches("### ").count(), 2);
 }

@@ -188,18 +188,18 @@ fn references_mark_the_entrants_and_each_gets_only_his_own_feedback() {
     let settings = "references = [0, 15]\ngames = 2\ndepth = 3\nopenings = 'ending'\ntitle = 'Cup'";
     place.write("cup/contest.toml", settings);
     let words = format!("contest {} --games 4 --margin 60000 --option Seed=1", place.word("cup"));
-    run(&words).assert(0, &["Cup\n", "Games: 24 of 24"]);
+    run(&words).assert(0, &["Cup\n", "Games: 20 of 20"]);
     place.assert_has(
         "public/standings.csv",
         &["score,score against Skill 0,score against Skill 15\n"],
     );
-    place.assert_has("public/index.html", &[r#""anchor":{"#, r#""elo":1150"#]);
+    place.assert_has("public/index.html", &[r#""anchor":{"#, r#""elo":1210"#]);
     let fragile =
-        ["forfeited (crash): 12", "> position fen", "ouch", "To mend", "against Skill 0: 0%"];
+        ["forfeited (crash): 12", "> position fen", "ouch", "To mend", "against Skill 0: 0.0%"];
     place.assert_has("feedback/fragile.txt", &fragile);
     assert_eq!(place.read("cup/feedback/fragile.txt").matches("ouch").count(), 1);
     let steady = place.read("cup/feedback/steady.txt");
-    assert!(steady.contains("12 games") && !steady.contains("ouch") && !steady.contains("fragile"));
+    assert!(steady.contains("4 games") && !steady.contains("ouch") && !steady.contains("fragile"));
 
     let line = steady.lines().find(|line| line.ends_with(" wins.")).expect(&steady);
     let words = Vec::from_iter(line.split([' ', ',']));
@@ -298,8 +298,9 @@ fn a_watched_contest_takes_in_entries_as_they_land() {
 fn a_rehearsal_keeps_to_its_own_folder_and_a_slow_entry_holds_nobody_up() {
     let place = Place::new();
     ["a", "b"].iter().for_each(|name| place.enter(name, BOT));
-    place.enter("slow", &BOT.replace("go)", "go) [ $((n += 1)) -lt 5 ] || sleep 5;"));
-    let flags = format!("--trust --movetime 10 --games 2 --margin 1000 {BOOK} --out");
+    place.enter("slow", &BOT.replace("go)", "go) [ $((n += 1)) -lt 5 ] || sleep 600;"));
+    // The others have all the time that a busy machine could need.
+    let flags = format!("--trust --depth 1 --games 2 --timeout 8000 {BOOK} --out");
     run(&format!("contest {} {flags} {}", place.word("cup"), place.word("cup/trial")))
         .assert(0, &["slow: left out: it forfeits a trial game", "Games: 2 of 2"]);
     place.assert_has("trial/public/standings.csv", &["slow"]);

@@ -121,7 +121,7 @@ fn the_pgn_has_the_title_the_times_and_a_comment_on_each_move() {
     let words = format!("--engine {talker} tc=40/60 depth=1 --engine gobeta --depth 1 --games 1");
     place
         .play(&format!("{words} --title 'The \"Spring\" Cup'"))
-        .assert(0, &["The \"Spring\" Cup\nGames"]);
+        .assert(0, &["The \"Spring\" Cup\n"]);
     // The title is kept, and is no part of the settings.
     place.play(&words).assert(0, &["Spring", "Resuming"]);
     let (pgn, game) = (place.read("out/games.pgn"), &place.games()[0]);

@@ -74,8 +74,9 @@ fn stages_are_read_from_a_file_and_published() {
     let words = format!("{} --config {}", field(0..5), place.write("stages.toml", STAGES));
     let played = place.play(&words);
     let texts =
-        ["about 16 games", "Stage 2, round 2", "Reached", "winner", "Buchholz", "has a bye"];
+        ["about 16 games", "Stage 2, round 2", "Reached", "winner", "Buchholz"];
     played.assert(0, &texts);
+    place.report("--crosstable").assert(0, &["has a bye"]);
     let csv = format!("--verdict --csv {}", place.word("1.csv"));
     (0..2).for_each(|_| assert_eq!(place.report(&csv).stdout, played.stdout));
     assert!(place.read("1.csv").lines().nth(1).unwrap().contains(",winner,"));
@@ -107,7 +108,7 @@ fn settings_that_make_no_sense_for_a_format_are_refused() {
         ("--format swiss --sprt 0,5", "--sprt needs"),
         ("--rounds 3", "--rounds needs --format swiss"),
         ("--gauntlet --heads 2", "fewer --heads"),
-        (&file("a", "format = 'elimination'"), "round-robin, gauntlet, swiss"),
+        (&file("a", "format = 'elimination'"), "ladder, round-robin, swiss"),
         (&file("b", "[[stage]]\nformat = 'ladder'"), "found ladder"),
         (&file("c", "[[stage]]\nbest = 2"), "needs a stage before it"),
         (&file("d", "[[stage]]\nclock = '1+0'"), "stage 1: expected one of"),
@@ -261,7 +262,7 @@ fn an_earlier_versions_forfeits_are_its_own_and_still_fail_the_run() {
     place.play(&format!("{words} {bad} name=b")).assert(0, &["b forfeits"]);
     let flags = format!("--fail-on-forfeit --junit {}", place.word("xml"));
     place.play(&format!("{words} gobeta name=b {flags}")).assert(4, &[]);
-    assert!(place.read("xml").contains("Forfeits by earlier versions"));
+    assert!(place.read("xml").contains("Forfeits in games that no row"));
     let analyse = |name| {
         let words = format!("analyse {} --engine '{name}' --depth 1 --json", place.word("out"));
         json(&run(&words))["engines"][0].clone()

@@ -45,8 +45,10 @@ fn pairs_give_the_pentanomial_counts_and_the_rating() {
     assert_eq!(pairing["pentanomial"], json!([1, 1, 3, 2, 3]));
     assert_eq!(report["standings"][1]["pentanomial"], json!([3, 2, 3, 1, 1]));
     // The ten pairs score 0.625, and 400 log10(0.625 / 0.375) is 88.74. Their variance is 0.103125.
-    let texts = ["Elo +88.7 +/-", "nElo +95.6 +/- 152.3", "LOS 89.1%", "LLR", "11-5-5", "5-5-11"];
-    run(&format!("report {file}")).assert(0, &texts);
+    let texts = ["Elo +88.7 +/-", "nElo +95.6 +/- 152.3", "LOS 89.1%", "11-5-5", "5-5-11"];
+    run(&format!("report {file} --crosstable")).assert(0, &texts);
+    let plain = run(&format!("report {file}")).stdout;
+    assert!(plain.lines().count() <= 12 && !plain.contains("LLR"), "{plain}");
 }
 
 #[test]
@@ -96,7 +98,7 @@ fn shards_merge_into_the_whole_match_with_repeats_counted_once() {
 
 #[test]
 fn the_sample_of_the_first_format_is_read() {
-    let ran = run(&format!("report {SAMPLE} --fail-on-forfeit"));
+    let ran = run(&format!("report {SAMPLE} --fail-on-forfeit --crosstable"));
     ran.assert(4, &["Games: 12 of 12", "adjudicated", "crash", "deep vs frail", "shown p1's pick"]);
 }
 

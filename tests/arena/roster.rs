@@ -99,10 +99,10 @@ fn a_folder_has_a_roster_from_its_first_run_and_a_newer_one_is_refused() {
     let place = Place::new();
     place.play(&roster("ab", 1)).assert(0, &[]);
     let mut manifest: Value = serde_json::from_str(&place.read("out/match.json")).unwrap();
-    assert_eq!(json!([manifest["version"], manifest["roster"]["playing"]]), json!([4, [0, 1]]));
-    manifest["version"] = json!(5);
+    assert_eq!(json!([manifest["version"], manifest["roster"]["playing"]]), json!([5, [0, 1]]));
+    manifest["version"] = json!(6);
     place.write("out/match.json", manifest.to_string());
-    place.report("").assert(2, &["found 5; update gobeta"]);
+    place.report("").assert(2, &["found 6; update gobeta"]);
 }
 
 #[test]
@@ -113,10 +113,11 @@ fn engines_without_names_keep_theirs_when_their_places_change() {
         String::from_iter(engines) + "--hash 1 --games 1 --extend"
     };
     place.play(&engines(&[1, 2, 3])).assert(0, &[]);
-    place.play(&engines(&[3, 2])).assert(0, &["gobeta-1 is withdrawn", "Resuming after 1 of 1"]);
-    let anchored = |name| place.play(&format!("{} --anchor {name}=1500", engines(&[3, 2])));
-    anchored("gobeta-3").assert(0, &[]);
-    anchored("gobeta-1").assert(2, &["they are: gobeta-3, gobeta-2"]);
+    let texts = ["gobeta depth=1 is withdrawn", "Resuming after 1 of 1"];
+    place.play(&engines(&[3, 2])).assert(0, &texts);
+    let anchored = |name| place.play(&format!("{} --anchor '{name}=1500'", engines(&[3, 2])));
+    anchored("gobeta depth=3").assert(0, &[]);
+    anchored("gobeta depth=1").assert(2, &["they are: gobeta depth=3, gobeta depth=2"]);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn a_test_that_only_repeats_ends_by_itself() {
     let place = Place::new();
     let book = place.write("book", "0,0,0,0,0,0,0,0,1/20*,0,0,0,0,0,0,0,0 p1 40");
     let ran = place.play(&format!("{PAIR} --openings {book} --sprt 0,10"));
-    ran.assert(3, &["Games: 1002 of 1000000", "500 repeated pairs"]);
+    ran.assert(3, &["Games: 62 of 1000000", "30 repeated pairs", "played alike"]);
 }
 
 #[test]
