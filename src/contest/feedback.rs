@@ -79,11 +79,17 @@ impl Games {
         Ok(())
     }
 
-    fn write(&self, out: &mut String, entered: &Entered, row: &Standing) -> fmt::Result {
-        for ruling in self.view.roster.disqualified.iter().filter(|it| it.name == row.name) {
-            writeln!(out, "\nIt is disqualified: {}", sanitise(&ruling.why))?;
+    fn write(
+        &self,
+        out: &mut String,
+        name: &str,
+        entered: &Entered,
+        row: Option<&Standing>,
+    ) -> fmt::Result {
+        if let Some(why) = self.view.disqualification(name) {
+            writeln!(out, "\nIt is disqualified: {}", sanitise(why))?;
         }
-        let Some(lessons) = self.lessons.get(&row.name) else { return Ok(()) };
+        let Some((row, lessons)) = row.zip(self.lessons.get(name)) else { return Ok(()) };
         let is_present = entered.build.is_some() && entered.build == lessons.build;
         // In a match by rounds, an entrant's place is his, whichever version earned it.
         if row.has_played() && (is_present || self.view.state.carries_results) {
@@ -127,8 +133,8 @@ pub(super) fn write_feedback(
     let rows: HashMap<&String, &Standing> = rows.map(|row| (&row.name, row)).collect();
     for (name, entered) in &register.entrants {
         let mut text = entered.admission.clone();
-        if let Some((games, row)) = games.zip(rows.get(name)) {
-            games.write(&mut text, entered, row)?;
+        if let Some(games) = games {
+            games.write(&mut text, name, entered, rows.get(name).copied())?;
         }
         replace(&folder.join(format!("{name}.txt")), &text)?;
     }

@@ -32,7 +32,9 @@ impl Setup {
                 (Decision::Fit(entry), _) => field.engines.push((**entry).clone()),
                 // What he sends afterwards cannot undo the event.
                 (_, Some(entry)) if has_had_its_last_round => field.engines.push(entry),
-                (Decision::Waiting(_), entry) if entry.is_some() || holds_places && admission.is_muddled() => {
+                (Decision::Waiting(_), entry)
+                    if entry.is_some() || holds_places && admission.is_muddled() =>
+                {
                     field.engines.extend(entry);
                     field.contest.waiting.insert(name.clone());
                 }
@@ -85,4 +87,3 @@ impl Field {
         self.engines.len() >= 2 && self.engines.iter().any(|engine| engine.role != Role::Reference)
     }
 }
-

@@ -37,7 +37,10 @@ pub(super) fn write_marks(
         let mut cells = Vec::from(names.map(text_or_blank));
         cells.extend(standing.map(result).unwrap_or_default());
         cells.resize(figures, String::new());
-        cells.push(text_or_blank(why_no_result(entry.is_some(), entered, standing)));
+        cells.push(match view.zip(entry).and_then(|(view, name)| view.disqualification(name)) {
+            Some(why) => as_text(&format!("disqualified: {why}")),
+            None => text_or_blank(why_no_result(entry.is_some(), entered, standing)),
+        });
         cells.push(text_or_blank(&entered.map(|it| it.identical.join(", ")).unwrap_or_default()));
         cells
     };

@@ -31,30 +31,36 @@ pub(super) struct Remembered {
 }
 
 impl Remembered {
-    pub(super) fn new(flags: &Asked, file: &Asked) -> Remembered {
-        let mut flags = values(flags);
-        flags.remove("out");
+    /// `folder` is the contest's.
+    pub(super) fn new(flags: &Asked, file: &Asked, folder: &Path) -> Remembered {
+        let mut flags = values(flags, folder);
         // A script that ends a watched contest runs it once more, and expects that run to end.
         flags.remove("watch");
-        Remembered { version: VERSION, flags, file: values(file) }
+        Remembered { version: VERSION, flags, file: values(file, folder) }
     }
 
     /// The flags of the contest in `out`, as far as its `file` has not overruled them since.
-    pub(super) fn flags(out: &Path, begun: &Manifest, file: &Asked) -> anyhow::Result<Asked> {
+    pub(super) fn flags(
+        out: &Path,
+        begun: &Manifest,
+        file: &Asked,
+        folder: &Path,
+    ) -> anyhow::Result<Asked> {
         let path = out.join(FILE);
         let read = || {
             let Remembered { mut flags, file: file_then, .. } = if path.exists() {
                 from_json(&read_text(&path, MAX_FILE)?.join("\n"), VERSION, |_| ())?
             } else {
-                Remembered::new(&flags_that_began(begun), &Asked::default())
+                Remembered::new(&flags_that_began(begun), &Asked::default(), folder)
             };
-            let file_now = values(file);
+            let file_now = values(file, folder);
             let has_changed = |key: &str| file_now.get(key) != file_then.get(key);
             let has_new_limit = LIMITS.into_iter().any(has_changed);
             flags.retain(|key, _| {
                 !(has_changed(key) || has_new_limit && LIMITS.contains(&key.as_str()))
             });
-            anyhow::Ok(serde_json::from_value(Value::Object(flags))?)
+            let flags: Asked = serde_json::from_value(Value::Object(flags))?;
+            anyhow::Ok(flags.with_paths_from(folder))
         };
         read().with_context(|| format!("cannot read {}", path.display()))
     }
@@ -68,7 +74,15 @@ impl Remembered {
 }
 
 /// The settings that are given. A list has each item once, in its last place.
-fn values(asked: &Asked) -> Values {
+fn values(asked: &Asked, folder: &Path) -> Values {
+    // The contest's folder may be moved.
+    let mut asked = asked.clone();
+    asked.shared.schedule.out = None;
+    if let Some(openings) = &mut asked.shared.game.openings
+        && let Ok(within) = openings.strip_prefix(folder)
+    {
+        *openings = within.to_owned();
+    }
     let Ok(Value::Object(mut values)) = serde_json::to_value(asked) else { return Values::new() };
     for (key, value) in &mut values {
         if let Value::Array(items) = value

@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, bail};
 
 use super::entries::{BUILDS, ENTRIES, Terms};
-use super::roles::{is_entrant, reference};
 use super::remembered::Remembered;
+use super::roles::{is_entrant, reference};
 use super::settings::{Asked, SettingsFile};
 use crate::formats::Format;
 use crate::io::{check_fits, random_seed};
@@ -52,13 +52,14 @@ impl Setup {
         let begun = if has_games(&out) { Manifest::read(&out)? } else { None };
         let mut is_budgeted = true;
         if let Some(begun) = &begun {
-            let earlier = Remembered::flags(&out, begun, &file.asked())?;
+            let earlier = Remembered::flags(&out, begun, &file.asked(), &folder)?;
             is_budgeted = earlier.shared.schedule.budget.is_some();
             flags = flags.over(earlier);
         }
         let mut to_remember = flags.clone();
         // A budget that comes later limits only the run that it is given to.
         to_remember.shared.schedule.budget.take_if(|_| !is_budgeted);
+        let remembered = Remembered::new(&to_remember, &file.asked(), &folder);
 
         let plan = begun.as_ref().map(|begun| &begun.plan);
         let was_trusted = |plan: &Plan| plan.engines.iter().any(|it| is_entrant(it) && !it.sandbox);
@@ -90,7 +91,6 @@ impl Setup {
             reserved_names: own_engines.iter().map(|engine| engine.name.clone()).collect(),
             template: Entry { role: Role::Entrant, sandbox: !is_trusted, ..template },
         };
-        let remembered = Remembered::new(&to_remember, &file.asked());
         Ok(Setup { settings, own_engines, references, terms, out, remembered, is_watched })
     }
 

@@ -1,5 +1,6 @@
 //! The standings and the crosstable as CSV.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use csv::StringRecord;
@@ -23,7 +24,9 @@ impl View {
     /// One row for each entrant, whether it played or was left out.
     pub(crate) fn write_standings_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let left_out = &self.contest.left_out;
-        let has_status = self.standings.iter().any(|row| row.status.is_some());
+        let disqualified = &self.roster.disqualified;
+        let has_status =
+            !disqualified.is_empty() || self.standings.iter().any(|row| row.status.is_some());
         let mut head = Vec::from_iter(STANDINGS.split(',').map(String::from));
         if !self.stages.is_empty() {
             head.extend(STAGES.map(String::from));
@@ -51,8 +54,10 @@ impl View {
         for row in &self.standings {
             add(self.figures_of(row), &row.name, row.status.unwrap_or_default());
         }
-        for name in left_out.keys().filter(|name| self.row(name).is_none()) {
-            add(vec![String::new(), as_text(name)], name, "left out");
+        let mut unlisted = BTreeMap::from_iter(left_out.keys().map(|name| (name, "left out")));
+        unlisted.extend(disqualified.iter().map(|ruling| (&ruling.name, "disqualified")));
+        for (name, status) in unlisted.into_iter().filter(|(name, _)| self.row(name).is_none()) {
+            add(vec![String::new(), as_text(name)], name, status);
         }
         write_csv(out, &rows)
     }

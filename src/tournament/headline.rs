@@ -31,7 +31,9 @@ pub(super) fn of(view: &View, has_winner: bool) -> Sentence {
     if let Some(sentence) = of_test(view) {
         return sentence;
     }
-    if view.standings.iter().all(|row| row.games == 0) && view.references.iter().any(|row| row.games > 0) {
+    if view.standings.iter().all(|row| row.games == 0)
+        && view.references.iter().any(|row| row.games > 0)
+    {
         return Sentence::of("Only games against the references have been played.");
     }
     let is_over = view.state.is_over && view.notes.no_verdict.is_none();

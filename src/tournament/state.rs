@@ -305,6 +305,9 @@ impl Tournament {
         let marks_left = pairs_left.flat_map(|pair| pair.is_due).filter(|&is_due| is_due).count();
         let marks = self.history.marks.games() + marks_left as u64;
         outlook.planned = outlook.planned.map(|planned| planned.saturating_add(marks));
+        if outlook.missing.is_none() && marks_left > 0 {
+            outlook.missing = Some(format!("{marks_left} of the games against references"));
+        }
         if let Some(lost) = self.games_lost_since_the_end() {
             outlook.planned = outlook.planned.map(|planned| planned.max(self.games() + lost));
             outlook.missing = Some(format!("{lost} of the games that were played"));

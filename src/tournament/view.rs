@@ -205,6 +205,12 @@ impl View {
         self.standings.iter().find(|row| row.name == name)
     }
 
+    /// Why an entrant is disqualified, if it is.
+    pub(crate) fn disqualification(&self, name: &str) -> Option<&str> {
+        let ruling = self.roster.disqualified.iter().find(|ruling| ruling.name == name)?;
+        Some(&ruling.why)
+    }
+
     /// The standings in the order of their scores. In a gauntlet, that is not the order of places.
     pub(crate) fn by_score(&self) -> Vec<&Standing> {
         by_score(&self.standings)

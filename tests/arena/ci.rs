@@ -149,7 +149,8 @@ fn the_files_describe_this_run_however_it_ends() {
         assert!(place.read("r.xml").contains(cause) && place.read("r.md").contains(cause));
     }
     passes();
-    let words = format!("match {PAIR} --games 1000000 --out {} {}", place.word("long"), files(&place));
+    let words =
+        format!("match {PAIR} --games 1000000 --out {} {}", place.word("long"), files(&place));
     let mut long = command(&words).stderr(std::process::Stdio::null()).spawn().unwrap();
     wait_until(|| place.path("long/games.jsonl").exists());
     long.kill().unwrap();

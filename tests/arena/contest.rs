@@ -11,28 +11,28 @@ const QUICK: &str = "--games 2 --depth 1 --margin 60000 --handshake 60000";
 const BY_SHELL: &str = "command = 'exec sh bot.sh'";
 
 impl Place {
-    fn put(&self, name: &str, text: impl AsRef<[u8]>) {
+    pub(super) fn put(&self, name: &str, text: impl AsRef<[u8]>) {
         let name = format!("cup/entries/{name}");
         fs::create_dir_all(self.path(&name).parent().unwrap()).unwrap();
         self.write(&name, text);
     }
 
-    fn enter(&self, name: &str, code: &str) {
+    pub(super) fn enter(&self, name: &str, code: &str) {
         self.put(&format!("{name}/entry.toml"), BY_SHELL);
         self.put(&format!("{name}/bot.sh"), code);
     }
 
-    fn contest(&self, flags: &str) -> Ran {
+    pub(super) fn contest(&self, flags: &str) -> Ran {
         run(&format!("contest {} {QUICK} {flags}", self.word("cup")))
     }
 
     #[track_caller]
-    fn assert_has(&self, name: &str, texts: &[&str]) {
+    pub(super) fn assert_has(&self, name: &str, texts: &[&str]) {
         let all = self.read(&format!("cup/{name}"));
         texts.iter().for_each(|text| assert!(all.contains(text), "no {text:?} in {name}:\n{all}"));
     }
 
-    fn records(&self) -> Vec<Value> {
+    pub(super) fn records(&self) -> Vec<Value> {
         self.read("cup/games.jsonl").lines().map(|it| serde_json::from_str(it).unwrap()).collect()
     }
 }

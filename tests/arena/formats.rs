@@ -73,8 +73,7 @@ fn stages_are_read_from_a_file_and_published() {
     let place = Place::new();
     let words = format!("{} --config {}", field(0..5), place.write("stages.toml", STAGES));
     let played = place.play(&words);
-    let texts =
-        ["about 16 games", "Stage 2, round 2", "Reached", "winner", "Buchholz"];
+    let texts = ["about 16 games", "Stage 2, round 2", "Reached", "winner", "Buchholz"];
     played.assert(0, &texts);
     place.report("--crosstable").assert(0, &["has a bye"]);
     let csv = format!("--verdict --csv {}", place.word("1.csv"));

@@ -8,6 +8,7 @@ mod common;
 mod ci;
 #[cfg(target_os = "linux")]
 mod contest;
+mod contest_results;
 mod disputes;
 mod entries;
 mod evidence;

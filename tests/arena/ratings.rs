@@ -170,7 +170,9 @@ fn a_match_publishes_what_a_report_would() {
     let place = Place::new();
     let words = format!("{PAIR} --engine gobeta name=c depth=2 --games 2");
     place.play(&format!("{words} --anchor z=0")).assert(2, &["no engine is called so"]);
-    place.play(&format!("{words} --html {}", place.write("file", "") + "/page")).assert(2, &["cannot write"]);
+    place
+        .play(&format!("{words} --html {}", place.write("file", "") + "/page"))
+        .assert(2, &["cannot write"]);
     assert!(!place.path("out/match.json").exists());
     let files = |name: &str| {
         let [page, csv] = ["html", "csv"].map(|kind| place.word(&format!("out/{name}.{kind}")));

@@ -216,3 +216,26 @@ fn the_samples_of_every_later_format_resume_with_their_counts() {
         assert_eq!(place.read("out/games.jsonl"), stored);
     }
 }
+
+/// Each sample was stopped after five games. `ended.txt` has the games with which 0.1.0 ended it.
+#[test]
+fn a_folder_of_each_format_that_the_first_release_began_ends_with_the_same_games() {
+    let samples = "fixtures/matches/begun";
+    for format in ["round-robin", "gauntlet", "swiss", "knockout", "ladder"] {
+        let place = Place::new();
+        shell(&format!("cp -r {samples}/{format} {}", place.word("out"))).assert(0, &[]);
+        let stored = place.read("out/games.jsonl");
+        place.report("--verdict").assert(3, &["Games: 5 of"]);
+        place
+            .play(&format!("--config {samples}/field.toml --format {format} --same-engines"))
+            .assert(0, &[]);
+        assert!(place.read("out/games.jsonl").starts_with(&stored));
+        let line = |game: &Value| {
+            format!("{} {} {} {}\n", game["game"], game["p1"], game["p2"], game["result"])
+        };
+        let games = String::from_iter(place.games().iter().map(line)).replace('"', "");
+        // Its ladder ended in two parts, which one more pair now links.
+        let more = if format == "ladder" { "7 e0 e4 p2win\n8 e4 e0 p2win\n" } else { "" };
+        assert_eq!(games, place.read("out/ended.txt") + more, "{format}");
+    }
+}

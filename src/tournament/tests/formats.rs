@@ -21,7 +21,7 @@ fn games_each(view: &View) -> BTreeSet<u64> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 40, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 40, failure_persistence: None, ..Default::default() })]
 
     /// Before each run some of the entrants leave and others come, at any moment of a round.
     #[test]
@@ -44,7 +44,10 @@ proptest! {
         for round in &table.rounds {
             let mut seen = HashSet::new();
             for meeting in round {
-                prop_assert!(met.insert(BTreeSet::from_iter(meeting.names())), "a repeat");
+                // Two whose meeting was never played may be paired again.
+                let is_unplayed = meeting.opponent.is_some() && meeting.games == 0;
+                let names = BTreeSet::from_iter(meeting.names());
+                prop_assert!(is_unplayed || met.insert(names.clone()), "{names:?} again");
                 prop_assert!(meeting.names().all(|name| seen.insert(name)) && meeting.games_left == 0);
             }
             prop_assert!(round.iter().filter(|meeting| meeting.opponent.is_none()).count() < 2);
@@ -64,7 +67,11 @@ fn a_swiss_plays_all_its_rounds_or_refuses_before_the_first_game() {
                 let is_possible = rounds < count + count % 2;
                 assert_eq!(event.read().check().is_ok(), is_possible, "{count} in {rounds}");
                 if is_possible {
-                    assert_eq!(event.finish().stages[0].rounds.len(), rounds, "{count}, seed {seed}");
+                    assert_eq!(
+                        event.finish().stages[0].rounds.len(),
+                        rounds,
+                        "{count}, seed {seed}"
+                    );
                 }
             }
         }
@@ -151,7 +158,8 @@ fn a_budget_is_used_and_leaves_nobody_short() {
 #[test]
 fn a_budget_that_is_too_short_costs_no_round() {
     for format in ["swiss", "knockout"] {
-        let mut event = Simulation::new(json!({ "format": format, "games": 1000 }), 16).with_field(300.0, 1);
+        let mut event =
+            Simulation::new(json!({ "format": format, "games": 1000 }), 16).with_field(300.0, 1);
         event.budget = Some(20);
         let view = event.finish();
         assert!(view.winner.is_none() || view.stages[0].rounds.len() == 4, "{view:#}");
@@ -171,7 +179,10 @@ fn no_round_of_a_swiss_outweighs_the_first_however_it_is_resumed() {
         event.budget = later;
         event.finish();
         let rounds = &event.manifest.decisions.rounds;
-        assert!(rounds.len() == 3 && rounds.iter().all(|it| it.games <= rounds[0].games), "{rounds:?}");
+        assert!(
+            rounds.len() == 3 && rounds.iter().all(|it| it.games <= rounds[0].games),
+            "{rounds:?}"
+        );
     }
 }
 

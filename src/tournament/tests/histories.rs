@@ -51,7 +51,8 @@ fn try_histories(settings: Value) {
     for seed in 0..HISTORIES {
         let mut random = Pcg64::seed_from_u64(seed);
         let count = random.random_range(3..10);
-        let mut engines = Vec::from_iter((0..count).map(|player| entrant(format!("e{player}"), player)));
+        let mut engines =
+            Vec::from_iter((0..count).map(|player| entrant(format!("e{player}"), player)));
         if seed % 3 == 0 {
             engines.push(Entry { role: Role::Reference, ..entrant(REFERENCE, count) });
         }
@@ -79,7 +80,8 @@ fn try_histories(settings: Value) {
 /// One thing that a manager or an entrant does between two runs.
 fn change(event: &mut Simulation, random: &mut Pcg64) {
     let mut engines = event.manifest.plan.engines.clone();
-    let entrants = Vec::from_iter((0..engines.len()).filter(|&it| engines[it].role == Role::Entrant));
+    let entrants =
+        Vec::from_iter((0..engines.len()).filter(|&it| engines[it].role == Role::Entrant));
     let chosen = *entrants.choose(random).unwrap();
     let name = engines[chosen].name.clone();
     let player = event.truth.len();
@@ -105,7 +107,11 @@ fn change(event: &mut Simulation, random: &mut Pcg64) {
 }
 
 fn check(event: &Simulation, view: &View) {
-    assert_eq!(json!(view), json!(event.read().view(&Judging::default())), "a report differs from the run");
+    assert_eq!(
+        json!(view),
+        json!(event.read().view(&Judging::default())),
+        "a report differs from the run"
+    );
     let numbers = BTreeSet::from_iter(event.games.iter().map(|game| game.game));
     assert_eq!(numbers.len(), event.games.len(), "two games have one number");
     assert!(!view.state.keeps_games || view.games == event.games.len() as u64, "{view:#}");
@@ -127,11 +133,23 @@ fn check_places(view: &View) {
     }
     // While a match goes on, an entrant may have a bye and no game.
     let last_place = view.standings.iter().filter(is_in).filter_map(Standing::rank).max();
-    for row in view.standings.iter().filter(|row| row.status.is_some() || view.state.is_over && row.games == 0) {
-        assert!(row.rank().is_none_or(|rank| Some(rank) > last_place), "{} is too high\n{view:#}", row.name);
+    for row in view
+        .standings
+        .iter()
+        .filter(|row| row.status.is_some() || view.state.is_over && row.games == 0)
+    {
+        assert!(
+            row.rank().is_none_or(|rank| Some(rank) > last_place),
+            "{} is too high\n{view:#}",
+            row.name
+        );
     }
     if view.state.is_over && view.state.keeps_games && !view.state.carries_results {
-        let parts = view.fit.connected.iter().filter(|set| set.iter().filter_map(|it| view.row(it)).any(|row| is_in(&row)));
+        let parts = view
+            .fit
+            .connected
+            .iter()
+            .filter(|set| set.iter().filter_map(|it| view.row(it)).any(|row| is_in(&row)));
         assert!(parts.count() <= 1, "the ladder is in parts\n{view:#}");
     }
 }
@@ -149,7 +167,9 @@ fn check_references(view: &View) {
 /// Where every game counts, each row has just its entrant's games, as ruled.
 fn check_counts(event: &Simulation, view: &View) {
     let mut wins = BTreeMap::<String, u64>::new();
-    for mut game in event.games.iter().filter(|game| game.p1 != REFERENCE && game.p2 != REFERENCE).cloned() {
+    for mut game in
+        event.games.iter().filter(|game| game.p1 != REFERENCE && game.p2 != REFERENCE).cloned()
+    {
         event.rulings.apply(&mut game);
         if let Outcome::Win(winner) = game.result {
             *wins.entry(game.name(winner).to_owned()).or_default() += 1;
@@ -168,9 +188,10 @@ fn check_outputs(view: &View) {
     let rows = csv::Reader::from_reader(&csv[..]).into_deserialize::<BTreeMap<String, String>>();
     let rows = Vec::from_iter(rows.map(Result::unwrap));
     let json = json!(view);
-    assert_eq!(rows.len(), view.standings.len());
+    assert!(rows[view.standings.len()..].iter().all(|cells| cells["status"] == "disqualified"));
     for (row, cells) in view.standings.iter().zip(&rows) {
-        let object = json["standings"].as_array().unwrap().iter().find(|it| it["name"] == row.name).unwrap();
+        let object =
+            json["standings"].as_array().unwrap().iter().find(|it| it["name"] == row.name).unwrap();
         assert_eq!(cells["name"], row.name);
         for key in ["rank", "games", "wins", "draws", "losses"] {
             assert_eq!(cells[key].parse().ok(), object[key].as_u64(), "{key} of {}", row.name);
@@ -178,7 +199,9 @@ fn check_outputs(view: &View) {
         if view.state.is_duel || view.games == 0 {
             continue;
         }
-        let line = text.lines().find(|line| line.split_whitespace().nth(1) == Some(&row.name) && line.contains("  "));
+        let line = text
+            .lines()
+            .find(|line| line.split_whitespace().nth(1) == Some(&row.name) && line.contains("  "));
         let words = Vec::from_iter(line.unwrap().split_whitespace());
         assert_eq!(words[0].trim_matches('-'), cells["rank"], "{text}");
         let counts = ["games", "wins", "draws", "losses"].map(|key| cells[key].as_str());
@@ -192,6 +215,10 @@ fn check_outputs(view: &View) {
     assert_eq!(view.checks(false)[0].failure.is_none(), has_passed);
     assert_eq!(!markdown.verdict.starts_with("Failed"), has_passed);
     if let Some(winner) = &view.winner {
-        assert!(text.starts_with(&format!("{winner} ")) && markdown.verdict.starts_with(&format!("`{winner}` ")), "{text}");
+        assert!(
+            text.starts_with(&format!("{winner} "))
+                && markdown.verdict.starts_with(&format!("`{winner}` ")),
+            "{text}"
+        );
     }
 }

@@ -88,8 +88,11 @@ fn games_that_a_ladder_needs() {
             let all = 2016 * games;
             let target = correlation(json!({ "games": games }), all, deviation, 5 * events);
             let shares = [0.2, 0.33, 0.5, 0.7];
-            let found = shares.map(|it| correlation(ladder(), (all as f64 * it) as usize, deviation, events));
-            eprintln!("{games} games, deviation {deviation}: {target:.5}; at {shares:?}: {found:.5?}");
+            let found = shares
+                .map(|it| correlation(ladder(), (all as f64 * it) as usize, deviation, events));
+            eprintln!(
+                "{games} games, deviation {deviation}: {target:.5}; at {shares:?}: {found:.5?}"
+            );
             assert!(found.is_sorted());
         }
     }

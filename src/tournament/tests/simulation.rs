@@ -44,7 +44,14 @@ impl Simulation {
         let truth = vec![0.0; engines.len()];
         let plan = Plan { engines, ..serde_json::from_value(settings).unwrap() };
         let manifest = Manifest::new(&plan, Shard::WHOLE, &Scanner::new([])).unwrap();
-        Simulation { manifest, rulings: Rulings::default(), games: Vec::new(), truth, budget: None, bias: 0.0 }
+        Simulation {
+            manifest,
+            rulings: Rulings::default(),
+            games: Vec::new(),
+            truth,
+            budget: None,
+            bias: 0.0,
+        }
     }
 
     /// Another event, whose strengths are normal with this `deviation`.
@@ -54,7 +61,9 @@ impl Simulation {
         copy.manifest.plan.seed = seed;
         for elo in &mut copy.truth {
             let [radius, turn]: [f64; 2] = random.random();
-            *elo = deviation * (-2.0 * (1.0 - radius).ln()).sqrt() * (std::f64::consts::TAU * turn).cos();
+            *elo = deviation
+                * (-2.0 * (1.0 - radius).ln()).sqrt()
+                * (std::f64::consts::TAU * turn).cos();
         }
         copy
     }
@@ -96,13 +105,19 @@ impl Simulation {
         let is_spent = tournament.has_spent(budget);
         let last = self.games.len().saturating_add(more);
         while self.games.len() < last {
-            let room = self.budget.map(|games| if is_spent { 0 } else { games.saturating_sub(tournament.games()) });
+            let room = self
+                .budget
+                .map(|games| if is_spent { 0 } else { games.saturating_sub(tournament.games()) });
             match tournament.next(1, budget, room) {
                 Upcoming::Games(assignments) => {
                     for assignment in assignments.iter().take(last - self.games.len()) {
                         let game = self.game(assignment);
                         assert!(self.games.last().is_none_or(|other| other.game != game.game));
-                        assert!(tournament.add(&mut game.clone()).is_some(), "game {} does not count", game.game);
+                        assert!(
+                            tournament.add(&mut game.clone()).is_some(),
+                            "game {} does not count",
+                            game.game
+                        );
                         self.games.push(game);
                     }
                 }
@@ -121,18 +136,22 @@ impl Simulation {
     fn game(&self, Assignment { game: number, slot, engines, .. }: &Assignment) -> Record {
         let plan = &self.manifest.plan;
         let entries = engines.map(|engine| &plan.engines[engine]);
-        let [p1, p2] = entries.map(|entry| self.truth[entry.dir.as_ref().unwrap().parse::<usize>().unwrap()]);
+        let [p1, p2] =
+            entries.map(|entry| self.truth[entry.dir.as_ref().unwrap().parse::<usize>().unwrap()]);
         let mut random = Pcg64::seed_from_u64(plan.seed << 32 | (number - 1) / 2);
         let swing: f64 = random.random_range(-1.0..1.0);
         let luck = random.random::<[f64; 2]>()[(number - 1) as usize % 2];
         let score = 1.0 / (1.0 + 10f64.powf((p2 - p1) / 400.0));
         let is_won = luck < score + self.bias * swing * score.min(1.0 - score);
         let opening = Opening { line: None, position: Position::start(plan.start) };
-        let mut game = Record::new(plan, *number, entries.map(|entry| entry.name.as_str()), opening);
+        let mut game =
+            Record::new(plan, *number, entries.map(|entry| entry.name.as_str()), opening);
         game.result = Outcome::Win(if is_won { Player::P1 } else { Player::P2 });
         game.score[usize::from(!is_won)] = 1 + (luck * 1e4) as u32 % 9;
         // No two games are copies.
-        game.moves = (0..6).flat_map(|digit| Hole::all().nth((number >> (4 * digit)) as usize % 16)).collect();
+        game.moves = (0..6)
+            .flat_map(|digit| Hole::all().nth((number >> (4 * digit)) as usize % 16))
+            .collect();
         game.slot = Some(*slot);
         game
     }
@@ -143,7 +162,11 @@ impl Simulation {
         let mut ratings = Vec::new();
         for row in &view.standings {
             let truth = self.truth[row.name.parse::<usize>().unwrap()] - mean;
-            ratings.push([truth, row.fitted.elo.unwrap_or(0.0), row.fitted.elo_margin.unwrap_or(0.0)]);
+            ratings.push([
+                truth,
+                row.fitted.elo.unwrap_or(0.0),
+                row.fitted.elo_margin.unwrap_or(0.0),
+            ]);
         }
         ratings
     }

@@ -3,7 +3,9 @@
 use serde_json::json;
 
 use super::simulation::Simulation;
-use crate::formats::{ByRounds, FormatRules, Meeting, PairingRequest, RoundFormat, Stage, StageTable};
+use crate::formats::{
+    ByRounds, FormatRules, Meeting, PairingRequest, RoundFormat, Stage, StageTable,
+};
 
 inventory::submit!(FormatRules {
     name: "ring",
@@ -24,8 +26,12 @@ impl RoundFormat for Ring {
         if table.rounds.is_empty() { entrants as u64 } else { 0 }
     }
 
-    fn pair(&self, PairingRequest { field, table, .. }: &PairingRequest<'_>) -> Option<Vec<Meeting>> {
-        let meeting = |place: usize| Meeting::new(field[place], Some(field[(place + 1) % field.len()]));
+    fn pair(
+        &self,
+        PairingRequest { field, table, .. }: &PairingRequest<'_>,
+    ) -> Option<Vec<Meeting>> {
+        let meeting =
+            |place: usize| Meeting::new(field[place], Some(field[(place + 1) % field.len()]));
         table.rounds.is_empty().then(|| (0..field.len()).map(meeting).collect())
     }
 }
