@@ -10,7 +10,7 @@ export default [
     rules: { "eqeqeq": "error", "prefer-const": "error" },
   },
   {
-    files: ["src/starter/**/*.js"],
+    files: ["src/referee/languages/**/*.js"],
     languageOptions: { sourceType: "module", globals: globals.node },
   },
 ];

@@ -2,12 +2,12 @@
 //!
 //! The harness in `tests/fuzz` drives these under a fuzzer, and the tests below replay its samples.
 
-use crate::check::{Action, Pattern, Transcript};
+use crate::engine::protocol::{Reply, parse_command, parse_reply};
+use crate::game::{Hole, Leftovers, MAX_BEANS, Position, Rules, Start};
 use crate::io::{LineReader, TextLine};
-use crate::openings::parse_opening;
-use crate::protocol::{Reply, parse_command, parse_reply};
-use crate::records::Record;
-use crate::rules::{Hole, Leftovers, MAX_BEANS, Position, Rules, Start};
+use crate::referee::openings::parse_opening;
+use crate::referee::records::Record;
+use crate::tools::check::{Action, Pattern, Transcript};
 
 /// Panics if a parser mishandles these bytes.
 pub type Target = fn(&[u8]);

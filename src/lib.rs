@@ -3,81 +3,44 @@
 //! The product is the `gobeta` program. A [`Game`] is played under [`Rules`]. An [`Engine`]
 //! chooses moves, a [`Solver`] proves values, and a [`Match`] referees other programs. A [`Stop`]
 //! ends any of the three. The library installs no signal handler, never exits and never prints.
+//!
+//! With `default-features = false` it has the rules, the engine and the solver, and no `Match`.
+
+// The lower wings hold things that only the upper ones use.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod io;
 
-mod rules;
-
-mod eval;
-
-mod solver;
-
-mod search;
-
-mod protocol;
+mod game;
 
 mod engine;
 
-mod process;
+#[cfg(feature = "referee")]
+mod referee;
 
-mod openings;
+#[cfg(feature = "tools")]
+mod tools;
 
-mod stats;
-
-mod formats;
-
-mod settings;
-
-mod client;
-
-mod records;
-
-mod tournament;
-
-mod arena;
-
-mod check;
-
-mod tune;
-
-mod proof;
-
-mod report;
-
-mod analysis;
-
-mod labels;
-
-#[cfg(feature = "python")]
-mod batch;
-
-mod play;
-
-mod starter;
-
-mod contest;
-
-#[cfg(feature = "train")]
-mod train;
-
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(feature = "python")]
 mod python;
 
-#[cfg(any(test, fuzzing))]
+#[cfg(all(feature = "tools", any(test, fuzzing)))]
 pub mod fuzzing;
 
-pub use arena::Match;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use io::Stop;
-pub use proof::Answer;
-pub use rules::{
+pub use engine::proof::Answer;
+pub use engine::search::{Engine, Limits, Report};
+pub use engine::solver::Solver;
+pub use game::{
     Game, Hole, IllegalMove, Landing, Lap, Leftovers, Move, NotationError, Outcome, Player,
     Position, Rules, Start, Turn,
 };
-pub use search::{Engine, Limits, Report};
-pub use solver::Solver;
-pub use tournament::Standing;
+pub use io::Stop;
+#[cfg(feature = "referee")]
+pub use referee::{arena::Match, tournament::Standing};

@@ -15,7 +15,10 @@ fn sources() -> BTreeMap<String, String> {
         let code = code.filter(|line| !line.trim_start().starts_with("//"));
         Some((name, code.collect::<Vec<_>>().join("\n").replace("r#", "")))
     };
-    files.filter_map(read).filter(|(name, _)| !name.ends_with("/tests")).collect()
+    files
+        .filter_map(read)
+        .filter(|(name, _)| !name.split('/').any(|part| part == "tests"))
+        .collect()
 }
 
 /// The modules named straight after `prefix`, alone or in braces.
@@ -28,19 +31,44 @@ fn named_after<'a>(code: &'a str, prefix: &str) -> BTreeSet<&'a str> {
     code.split(prefix).skip(1).flat_map(names).filter_map(word).collect()
 }
 
-#[test]
-fn a_folder_uses_only_those_above_it() {
+/// The modules that a file declares, in order.
+fn declared(code: &str) -> Vec<&str> {
+    let lines = code.lines().map(|line| line.trim_start_matches("pub(crate) "));
+    lines.filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect()
+}
+
+/// Each use of a module of `parent` by one that is declared before it.
+fn uses_of_later_modules(parent: &str, prefix: &str) -> Vec<String> {
     let sources = sources();
-    let declared = sources["lib"].lines().filter_map(|line| line.strip_prefix("mod "));
-    let order: Vec<&str> = declared.map(|line| line.trim_end_matches(';')).collect();
-    let rank = |folder: &str| order.iter().position(|known| *known == folder);
+    let order =
+        declared(&sources[&if parent.is_empty() { "lib".into() } else { format!("{parent}mod") }]);
+    assert!(order.len() > 4, "{order:?}");
+    let rank = |module: &str| order.iter().position(|known| *known == module);
     let mut faults = Vec::new();
     for (name, code) in &sources {
-        let Some(own) = rank(name.split('/').next().unwrap()) else { continue };
-        let below = named_after(code, "crate::").into_iter().filter(|used| rank(used) > Some(own));
-        faults.extend(below.map(|used| format!("{name} uses {used}")));
+        let own = name.strip_prefix(parent).and_then(|rest| rank(rest.split('/').next().unwrap()));
+        for used in named_after(code, prefix) {
+            if own.is_some() && rank(used) > own {
+                faults.push(format!("{name} uses {used}"));
+            }
+        }
     }
-    assert!(order.len() > 10 && faults.is_empty(), "{faults:#?}");
+    faults
+}
+
+#[test]
+fn a_wing_uses_only_those_above_it() {
+    assert_eq!(uses_of_later_modules("", "crate::"), [""; 0]);
+}
+
+#[test]
+fn a_folder_uses_only_those_above_it_in_its_wing() {
+    for wing in ["engine", "referee", "tools"] {
+        assert_eq!(
+            uses_of_later_modules(&format!("{wing}/"), &format!("crate::{wing}::")),
+            [""; 0]
+        );
+    }
 }
 
 #[test]
@@ -53,7 +81,7 @@ fn no_files_import_each_other_even_by_way_of_others() {
         Some((name.clone(), used.map(|used| format!("{folder}/{used}")).collect::<Vec<_>>()))
     };
     let mut left: BTreeMap<_, _> = sources.iter().filter_map(siblings).collect();
-    assert!(left["search/tree"].contains(&"search/table".to_owned()));
+    assert!(left["engine/search/tree"].contains(&"engine/search/table".to_owned()));
     while let Some(leaf) =
         left.iter().find(|(_, used)| used.iter().all(|used| !left.contains_key(used)))
     {

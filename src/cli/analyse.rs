@@ -12,16 +12,16 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::analyse_match::{Job, MatchArgs};
-use crate::analysis::{Analyst, Ending, Played};
+use crate::engine::search::{Engine, Limits};
+use crate::game::{Game, Player, Position, Rules, Start};
 use crate::io::Stop;
-use crate::labels::{self, Label, Labeller};
-use crate::openings::parse_game;
-use crate::play::SavedGame;
-use crate::records::Archive;
-use crate::rules::{Game, Player, Position, Rules, Start};
-use crate::search::{Engine, Limits};
-use crate::settings::{MAX_MILLIS, RulesFlags};
-use crate::tournament::Tournament;
+use crate::referee::openings::parse_game;
+use crate::referee::records::Archive;
+use crate::referee::settings::{MAX_MILLIS, RulesFlags};
+use crate::referee::tournament::Tournament;
+use crate::tools::analysis::{Analyst, Ending, Played};
+use crate::tools::labels::{self, Label, Labeller};
+use crate::tools::play::SavedGame;
 
 /// The search of each move when no limit is given. A game has some hundreds of moves to score.
 const NODES_IN_A_POSITION: u64 = 2_000_000;

@@ -10,13 +10,13 @@ use anyhow::ensure;
 use indicatif::ProgressBar;
 
 use super::output::{print, show};
-use crate::analysis::Reviewer;
+use crate::engine::search::Limits;
 use crate::io::{EXIT_INTERRUPTED, Stop, excerpt, stop_on_signals};
-use crate::records::{Archive, Record};
-use crate::report::{PAGE, Pages, Selection, Stage};
-use crate::search::Limits;
-use crate::settings::RulesFlags;
-use crate::tournament::{Judging, Tournament};
+use crate::referee::records::{Archive, Record};
+use crate::referee::report::{PAGE, Pages, Selection, Stage};
+use crate::referee::settings::RulesFlags;
+use crate::referee::tournament::{Judging, Tournament};
+use crate::tools::analysis::Reviewer;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "For a match")]

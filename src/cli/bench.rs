@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use crate::eval::Simd;
-use crate::search::{bench, bench_net};
+use crate::engine::eval::Simd;
+use crate::engine::search::{bench, bench_net};
 
 /// Search fixed positions to a fixed depth. The node count is the same on every machine
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::train::{book, proved};
+use crate::tools::train::{book, proved};
 
 /// Search every outcome of the standard race, and print the table that OwnBook plays from
 #[derive(clap::Args)]

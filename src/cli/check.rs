@@ -9,7 +9,8 @@ use anyhow::ensure;
 use indicatif::ProgressBar;
 
 use super::subject::{SubjectFlags, say};
-use crate::check::{TestResult, check_files, find_files};
+use crate::referee::report::TestResult;
+use crate::tools::check::{check_files, find_files};
 
 /// With more files than this, those that passed are only counted.
 const LISTED: usize = 20;

@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::output::JUNIT;
-use crate::check::{TestFailure, TestResult, write_junit};
-use crate::report::{MARKDOWN, Markdown, code, with_section};
+use crate::referee::report::{MARKDOWN, Markdown, code, with_section};
+use crate::referee::report::{TestFailure, TestResult, write_junit};
 
 /// GitHub's name for the file that every command of a step adds to.
 const JOB_SUMMARY: &str = "GITHUB_STEP_SUMMARY";

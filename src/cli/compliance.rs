@@ -8,8 +8,9 @@ use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 
 use super::subject::{SubjectFlags, say};
-use crate::check::compliance::{Check, Group, Target, groups};
-use crate::check::{Subject, TestFailure, TestResult};
+use crate::referee::report::{TestFailure, TestResult};
+use crate::tools::check::Subject;
+use crate::tools::check::compliance::{Check, Group, Target, groups};
 
 /// How many lines of traffic are shown with a failure.
 const TRAFFIC: usize = 8;

@@ -11,16 +11,18 @@ use super::r#match::{Progress, publishing};
 use super::output::{self, print, warn};
 use super::results::PrintFlags;
 use super::verdict::{exit_code, interrupted};
-use crate::arena::{MatchRun, Pace, Watcher};
-use crate::contest::{
+use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
+use crate::referee::arena::{MatchRun, Pace, Watcher};
+use crate::referee::contest::{
     Admission, Asked, BUILDS, ClassRoster, ContestSettings, Decision, ENTRIES, Entrant, FEEDBACK,
     Field, PUBLIC, Publisher, Register, Setup, Watch, admit_all, identical_entries,
 };
-use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
-use crate::records::{Record, Resume, Rulings, Scanner, StopRequest, has_games, lock_folder};
-use crate::report::Stage;
-use crate::settings::MatchFlags;
-use crate::tournament::{Judging, Tournament, View};
+use crate::referee::records::{
+    Record, Resume, Rulings, Scanner, StopRequest, has_games, lock_folder,
+};
+use crate::referee::report::Stage;
+use crate::referee::settings::MatchFlags;
+use crate::referee::tournament::{Judging, Tournament, View};
 
 const POLL: Duration = Duration::from_millis(100);
 const AFTER_HELP: &str = "\

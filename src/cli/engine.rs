@@ -1,6 +1,6 @@
 //! `gobeta` with no command: the engine on standard input and output.
 
-use crate::engine;
+use crate::engine::command_loop;
 use std::io::{self, BufReader, IsTerminal, Write};
 use std::process::ExitCode;
 
@@ -12,7 +12,7 @@ pub(super) fn run() -> anyhow::Result<ExitCode> {
         let _ = writeln!(io::stderr(), "{HINT}");
     }
     exit_when_stdout_closes();
-    engine::run(BufReader::new(io::stdin()), io::stdout())?;
+    command_loop::run(BufReader::new(io::stdin()), io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::output::say;
-use crate::records::Archive;
-use crate::report::{PAGE, Pages, Selection, Stage};
-use crate::tournament::Judging;
+use crate::referee::records::Archive;
+use crate::referee::report::{PAGE, Pages, Selection, Stage};
+use crate::referee::tournament::Judging;
 
 #[derive(clap::Args)]
 pub(super) struct HtmlFlags {

@@ -8,9 +8,9 @@ use clap::value_parser;
 use serde::Serialize;
 
 use super::output::show;
-use crate::check::latency::{Latencies, Spread, Workload, measure};
-use crate::process::CommandLine;
-use crate::settings::Entry;
+use crate::referee::process::CommandLine;
+use crate::referee::settings::Entry;
+use crate::tools::check::latency::{Latencies, Spread, Workload, measure};
 
 /// Measure how quickly an engine answers over pipes, and its peak memory
 #[derive(clap::Args)]

@@ -13,8 +13,8 @@ use super::{
 };
 #[cfg(feature = "train")]
 use super::{book, train, train_guide, train_wdl};
-use crate::eval::Simd;
-use crate::settings::our_form;
+use crate::engine::eval::Simd;
+use crate::referee::settings::our_form;
 
 /// An engine, a referee and a solver for Sulus Aidi, a three-row Ethiopian mancala.
 ///

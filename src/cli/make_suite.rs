@@ -8,10 +8,10 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use super::output::{SUITE, note, warn};
-use crate::check::suite::SuiteMaker;
 use crate::io::sanitise;
-use crate::records::Archive;
-use crate::settings::RulesFlags;
+use crate::referee::records::Archive;
+use crate::referee::settings::RulesFlags;
+use crate::tools::check::suite::SuiteMaker;
 
 /// Prove positions from a match's games, and write them as a file for 'gobeta suite'
 #[derive(clap::Args)]

@@ -7,11 +7,11 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use super::output::{OPENINGS, note};
+use crate::engine::search::Engine;
+use crate::game::Start;
 use crate::io::sanitise;
-use crate::openings::{LevelSearch, write_list};
-use crate::rules::Start;
-use crate::search::Engine;
-use crate::settings::RulesFlags;
+use crate::referee::openings::{LevelSearch, write_list};
+use crate::referee::settings::RulesFlags;
 
 /// Write distinct positions that a search finds level, one on each line
 #[derive(clap::Args)]

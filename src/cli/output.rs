@@ -5,9 +5,10 @@ use std::io::{self, ErrorKind, Write};
 
 use serde::Serialize;
 
-use crate::check::{is_junit, suite::is_suite};
 use crate::io::{OutputFile, sanitise, with_advice};
-use crate::openings::is_list;
+use crate::referee::openings::is_list;
+use crate::referee::report::is_junit;
+use crate::tools::check::suite::is_suite;
 
 /// The exit code of a wrong call, or of an error that kept a command from doing its job.
 pub(super) const EXIT_ERROR: u8 = 2;

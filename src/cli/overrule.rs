@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use clap::ArgGroup;
 
 use super::output::{print, warn};
-use crate::arena::{Overruled, disqualify, overrule, update_pgn};
-use crate::contest::republish;
+use crate::game::{Outcome, Player};
 use crate::io::excerpt;
-use crate::rules::{Outcome, Player};
+use crate::referee::arena::{Overruled, disqualify, overrule, update_pgn};
+use crate::referee::contest::republish;
 
 const AFTER_HELP: &str = "\
 Examples:

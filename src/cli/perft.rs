@@ -4,8 +4,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use super::bench::print_speed;
-use crate::eval::{Simd, perft_kernel};
-use crate::rules::{Position, Rules, Start, perft};
+use crate::engine::eval::{Simd, perft_kernel};
+use crate::game::{Position, Rules, Start, perft};
 
 /// Count the ways to play DEPTH moves from the alternating start, and time the move kernel
 #[derive(clap::Args)]

@@ -8,12 +8,14 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::{ArgAction, value_parser};
 
+use crate::engine::search::Engine;
+use crate::game::{Game, Player, Position, Start};
 use crate::io::{random_seed, sanitise};
-use crate::openings::parse_opening;
-use crate::play::{ExternalEngine, Input, Level, Opponent, ResumeCommand, SavedGame, Session};
-use crate::rules::{Game, Player, Position, Start};
-use crate::search::Engine;
-use crate::settings::{Config, EngineSpec, Entry, RulesFlags, Within};
+use crate::referee::openings::parse_opening;
+use crate::referee::settings::{Config, EngineSpec, Entry, RulesFlags, Within};
+use crate::tools::play::{
+    ExternalEngine, Input, Level, Opponent, ResumeCommand, SavedGame, Session,
+};
 
 const HASH: u64 = 16;
 /// Time enough to follow a lap, in milliseconds.

@@ -7,10 +7,10 @@ use anyhow::ensure;
 
 use super::results::ResultFlags;
 use super::verdict::{EXIT_FORFEIT, exit_code};
-use crate::records::Archive;
-use crate::report::{PGN, POSITIONS, Stage, write_pgn, write_positions};
-use crate::settings::Scoring;
-use crate::tournament::{Judging, Tournament};
+use crate::referee::records::Archive;
+use crate::referee::report::{PGN, POSITIONS, Stage, write_pgn, write_positions};
+use crate::referee::settings::Scoring;
+use crate::referee::tournament::{Judging, Tournament};
 
 /// Print the standings and statistics of a match, merging its shards
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::ci::CiFlags;
 use super::html::HtmlFlags;
 use super::output::{print, show};
-use crate::report::{CROSSTABLE, PAGE, STANDINGS};
-use crate::tournament::View;
+use crate::referee::report::{CROSSTABLE, PAGE, STANDINGS};
+use crate::referee::tournament::View;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Results")]

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use super::output::print;
 use crate::io::sanitise;
-use crate::starter::{Language, write_starter};
+use crate::referee::languages::Language;
+use crate::tools::starter::write_starter;
 
 /// Write a bot that plays at once, for you to improve
 #[derive(clap::Args)]

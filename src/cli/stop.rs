@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::output::print;
-use crate::records::StopRequest;
+use crate::referee::records::StopRequest;
 
 /// Let a running match finish the games in progress, and wait until it has stopped
 #[derive(clap::Args)]

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::ci::CiFlags;
-use crate::check::{Subject, TestResult};
-use crate::process::CommandLine;
-use crate::report::Markdown;
-use crate::settings::EngineSpec;
+use crate::referee::process::CommandLine;
+use crate::referee::report::Markdown;
+use crate::referee::report::TestResult;
+use crate::referee::settings::EngineSpec;
+use crate::tools::check::Subject;
 
 #[derive(clap::Args)]
 pub(super) struct SubjectFlags {

@@ -8,12 +8,12 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::ci::CiFlags;
 use super::output::print;
-use crate::arena::shake_hands;
-use crate::check::suite::{Suite, SuiteReport, SuiteText, attempt_all};
 use crate::io::Stop;
-use crate::process::CommandLine;
-use crate::report::{Markdown, code};
-use crate::settings::{EngineFlags, RulesFlags};
+use crate::referee::arena::shake_hands;
+use crate::referee::process::CommandLine;
+use crate::referee::report::{Markdown, code};
+use crate::referee::settings::{EngineFlags, RulesFlags};
+use crate::tools::check::suite::{Suite, SuiteReport, SuiteText, attempt_all};
 
 const AFTER_HELP: &str = "\
 Without --engine, gobeta scores itself. With several engines, it shows where they differ.

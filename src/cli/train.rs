@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::train::{TrainingSettings, train};
+use crate::tools::train::{TrainingSettings, train};
 
 /// Train the net from nothing by self-play. Run it again to resume
 #[derive(clap::Args)]

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use indicatif::ProgressBar;
 
 use super::output::GUIDE;
-use crate::train::train_guide;
+use crate::tools::train::train_guide;
 
 /// Train the net that steers the solver, from nothing
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gobeta train-guide --out src/solver/guide.net")]
+#[command(after_help = "Example:\n  gobeta train-guide --out src/engine/solver/guide.net")]
 pub(super) struct Args {
     /// The file to write
     #[arg(long, value_name = "FILE")]

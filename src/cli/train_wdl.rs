@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::output::print;
-use crate::records::Archive;
-use crate::train::fit_wdl;
+use crate::referee::records::Archive;
+use crate::tools::train::fit_wdl;
 
 /// Fit the model behind ShowWDL to a match's scores and results, and check the built-in one
 #[derive(clap::Args)]

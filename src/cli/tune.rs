@@ -8,10 +8,10 @@ use anyhow::ensure;
 use indicatif::ProgressBar;
 
 use super::output::{note, print, warn};
-use crate::arena::Watcher;
 use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
-use crate::settings::{GameFlags, Within};
-use crate::tune::{TuningState, Wanted, read_list, tune};
+use crate::referee::arena::Watcher;
+use crate::referee::settings::{GameFlags, Within};
+use crate::tools::tune::{TuningState, Wanted, read_list, tune};
 
 /// The most values on a line of progress.
 const SHOWN: usize = 12;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::output::{EXIT_ERROR, complain, say};
 use crate::io::EXIT_INTERRUPTED;
-use crate::tournament::{Conclusion, View};
+use crate::referee::tournament::{Conclusion, View};
 
 const EXIT_H0: u8 = 1;
 const EXIT_UNDECIDED: u8 = 3;

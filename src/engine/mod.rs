@@ -1,19 +1,14 @@
-//! The engine behind the pipes: commands in, replies out.
-//!
-//! Three threads are joined by channels. The reader parses lines, the worker searches, and the
-//! dispatcher between them keeps the order and is the only one that writes.
+//! What plays and solves the game: the net, the search, the solver, and the protocol with its loop.
 
-mod channel;
-mod dispatcher;
-mod help;
-mod output;
-mod queue;
-mod reader;
-pub(crate) mod run;
-mod session;
-mod state;
-#[cfg(test)]
-mod tests;
-mod worker;
+// Each module uses only those above it.
+pub(crate) mod eval;
 
-pub(crate) use run::run;
+pub(crate) mod solver;
+
+pub(crate) mod proof;
+
+pub(crate) mod search;
+
+pub(crate) mod protocol;
+
+pub(crate) mod command_loop;

@@ -10,8 +10,3 @@ pub(crate) fn cells(line: &str, separator: u8) -> Vec<String> {
         _ => Vec::new(),
     }
 }
-
-/// Whether a spreadsheet may have put this around a cell: it quotes cells, and pads rows.
-pub(crate) fn is_padding(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '"')
-}

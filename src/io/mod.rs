@@ -1,8 +1,10 @@
 //! What any program needs of its system: text, files, signals and memory. It knows nothing of the game.
 
+#[cfg(feature = "referee")]
 mod advice;
 pub(crate) mod as_text;
 mod atomic;
+#[cfg(feature = "referee")]
 mod cells;
 #[cfg(target_os = "linux")]
 mod cgroup;
@@ -10,27 +12,33 @@ mod fingerprint;
 mod lines;
 mod lock;
 mod memory;
+#[cfg(feature = "referee")]
 mod output_file;
 mod sanitise;
 mod seed;
 mod shard;
+#[cfg(feature = "referee")]
 mod signals;
 mod stop;
 mod stopwatch;
 mod text_file;
 
+#[cfg(feature = "referee")]
 pub(crate) use advice::with_advice;
 pub(crate) use atomic::{check_writable, create_folder, write_atomically};
-pub(crate) use cells::{cells, is_padding};
+#[cfg(feature = "referee")]
+pub(crate) use cells::cells;
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use lines::{LineBuffer, LineReader, MAX_LINE, TextLine};
 pub(crate) use lock::{Lock, try_lock};
 pub(crate) use memory::{OutOfMemory, Words, check_fits, prefetch};
+#[cfg(feature = "referee")]
 pub(crate) use output_file::OutputFile;
 pub(crate) use sanitise::{escape_xml, excerpt, expected, sanitise};
 pub(crate) use seed::random_seed;
 pub(crate) use shard::Shard;
+#[cfg(feature = "referee")]
 pub(crate) use signals::{EXIT_INTERRUPTED, on_signals, stop_on_signals};
 pub use stop::Stop;
 pub(crate) use stopwatch::Stopwatch;
-pub(crate) use text_file::{read_text, text_lines};
+pub(crate) use text_file::{is_padding, read_text, text_lines};

@@ -59,6 +59,11 @@ pub(crate) fn text_lines<E: From<TextError>>(
     if source.limit() == 0 { Err(too_large()) } else { Ok(()) }
 }
 
+/// Whether a spreadsheet may have put this around a cell: it quotes cells, and pads rows.
+pub(crate) fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '"')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

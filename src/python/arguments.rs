@@ -10,8 +10,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
 use super::errors::value_error;
-use crate::search::Limits;
-use crate::settings::MAX_MILLIS;
+use crate::engine::search::Limits;
+use crate::referee::settings::MAX_MILLIS;
 
 /// In MiB.
 pub(super) const HASH: RangeInclusive<u64> = 1..=1 << 20;

@@ -7,8 +7,8 @@ use super::arguments::{Argument, number, parse};
 use super::columns::{Column, column};
 use super::errors::{IllegalMoveError, value_error};
 use super::game::PyGame;
-use crate::batch::{self, Batch, Step, StepError};
-use crate::rules::Game;
+use crate::game::Game;
+use crate::tools::batch::{self, Batch, Step, StepError};
 
 const MAX_GAMES: u64 = 1 << 22;
 

@@ -10,11 +10,11 @@ use super::arguments::{Argument, LimitArguments, optional_number};
 use super::errors::{library_error, value_error};
 use super::game::PyGame;
 use super::interrupt::interruptible;
-use crate::eval::Net;
+use crate::engine::eval::Net;
+use crate::engine::protocol::{EngineOptions, option_key};
+use crate::engine::search::{Engine, Report, Request};
+use crate::game::SIDE;
 use crate::io::random_seed;
-use crate::protocol::{EngineOptions, option_key};
-use crate::rules::SIDE;
-use crate::search::{Engine, Report, Request};
 
 /// The options that say which game is played, as `option_key` writes them.
 const GAME_OPTIONS: [&str; 4] = ["start", "leftovers", "passing", "firstturnclaims"];

@@ -8,7 +8,7 @@ use pyo3::types::{PyBool, PyDict, PyList, PyString};
 use super::arguments::{Argument, parse};
 use super::errors::{IllegalMoveError, value_error};
 use super::picture;
-use crate::rules::{Game, Hole, IllegalMove, Landing, Move, Position, Rules, SIDE, Start};
+use crate::game::{Game, Hole, IllegalMove, Landing, Move, Position, Rules, SIDE, Start};
 
 /// A game of Sulus Aidi: its rules, where it started, and the moves since.
 ///

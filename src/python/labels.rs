@@ -9,11 +9,11 @@ use super::columns::{Column, column};
 use super::errors::library_error;
 use super::game::PyGame;
 use super::interrupt::interruptible;
-use crate::batch::{LabelColumns, SelfPlayColumns};
+use crate::engine::search::Limits;
+use crate::game::{Game, Rules};
 use crate::io::random_seed;
-use crate::labels::{DEFAULT_HASH, DEFAULT_NODES, Labeller, SelfPlay, cores};
-use crate::rules::{Game, Rules};
-use crate::search::Limits;
+use crate::tools::batch::{LabelColumns, SelfPlayColumns};
+use crate::tools::labels::{DEFAULT_HASH, DEFAULT_NODES, Labeller, SelfPlay, cores};
 
 const MAX_THREADS: u64 = 256;
 const MAX_GAMES: u64 = 1_000_000;

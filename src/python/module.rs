@@ -7,7 +7,7 @@ use super::engine::PyEngine;
 use super::errors::IllegalMoveError;
 use super::game::PyGame;
 use super::{labels, solve};
-use crate::batch::{ACTIONS, OBSERVATION_SIZE};
+use crate::tools::batch::{ACTIONS, OBSERVATION_SIZE};
 
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -1,7 +1,7 @@
 //! A game's board for a terminal and for a notebook. Neither shows p1's pick.
 
-use crate::protocol::ROWS;
-use crate::rules::{Game, Hole, Player, Position};
+use crate::engine::protocol::ROWS;
+use crate::game::{Game, Hole, Player, Position};
 
 /// The side of a hole's square in the SVG, in pixels.
 const CELL: usize = 64;

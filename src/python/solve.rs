@@ -6,7 +6,7 @@ use super::arguments::{self, Argument, HASH, number};
 use super::errors::library_error;
 use super::game::PyGame;
 use super::interrupt::interruptible;
-use crate::solver::Solver;
+use crate::engine::solver::Solver;
 
 /// The fields of `gobeta.Solution`.
 #[derive(IntoPyObject)]

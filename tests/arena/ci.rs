@@ -88,7 +88,9 @@ fn the_built_in_openings_stay_as_they_are() {
     place.play(&format!("{PAIR} --games 2 --openings builtin")).assert(0, &[]);
     let stored: Value = serde_json::from_str(&place.read("out/match.json")).unwrap();
     assert_eq!(stored["settings"]["openings"], "2119167aebff6ed3");
-    place.play(&format!("{PAIR} --games 2 --openings src/openings/level.txt")).assert(0, &[]);
+    place
+        .play(&format!("{PAIR} --games 2 --openings src/referee/openings/level.txt"))
+        .assert(0, &[]);
 }
 
 #[test]

@@ -47,7 +47,8 @@ fn zip(files: &[(&str, &str)]) -> Vec<u8> {
 }
 
 fn starter(name: &str) -> String {
-    fs::read_to_string(format!("{}/src/starter/bots/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    fs::read_to_string(format!("{}/src/referee/languages/bots/{name}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
 }
 
 #[test]

@@ -70,10 +70,10 @@ fn a_bare_run_goes_on_as_the_contest_began_and_another_gobeta_replays_nothing() 
 #[test]
 fn half_of_the_pairs_begin_with_the_race_on_a_board_of_their_own() {
     let place = Place::with_entrants(&["ada", "bob", "cy", "dee"]);
-    place.contest("--trust").assert(0, &[]);
+    place.bare_contest("--trust --depth 1").assert(0, &[]);
     let starts = place.records().into_iter().map(|game| game["fen"].as_str().unwrap().to_owned());
     let races = Vec::from_iter(starts.filter(|start| start.contains("race")));
-    assert_eq!((races.len(), std::collections::BTreeSet::from_iter(&races).len()), (6, 3));
+    assert_eq!((races.len(), std::collections::BTreeSet::from_iter(&races).len()), (12, 6));
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn the_top_of_the_races_proofs_and_a_sample_of_their_cheap_lemmas_hold() {
 #[test]
 fn the_book_has_what_the_races_lemmas_prove() {
     let ran = Ran::of(gobeta().args(["book", "--lemmas", RACE]));
-    assert_eq!(ran.stdout, include_str!("../../src/search/race.proved"));
+    assert_eq!(ran.stdout, include_str!("../../src/engine/search/race.proved"));
     let race = &answer(3, &["startpos", "--wdl", "--nodes", "0", "--lemmas", RACE])["race"];
     // A result is 1, 0 or -1 where a score is 1, 1/2 or 0.
     let score = |end: &str| (race[end].as_f64().unwrap() + 1.0) / 2.0;

@@ -9,15 +9,15 @@ use serde_json::json;
 
 use super::live::publishing;
 use super::progress::Progress;
-use crate::arena::{MatchRun, play_one_game};
 use crate::cli::results::ResultFlags;
 use crate::cli::verdict::{exit_code, interrupted};
+use crate::game::{Outcome, Player};
 use crate::io::{EXIT_INTERRUPTED, Stop, random_seed, stop_on_signals};
-use crate::records::{Archive, Resume, Scanner};
-use crate::report::Stage;
-use crate::rules::{Outcome, Player};
-use crate::settings::{Config, MatchFlags, MatchSettings, Within};
-use crate::tournament::View;
+use crate::referee::arena::{MatchRun, play_one_game};
+use crate::referee::records::{Archive, Resume, Scanner};
+use crate::referee::report::Stage;
+use crate::referee::settings::{Config, MatchFlags, MatchSettings, Within};
+use crate::referee::tournament::View;
 
 const AFTER_HELP: &str = "\
 Examples:

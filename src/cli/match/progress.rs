@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Sender;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::arena::{Pace, Watcher, rounded};
-use crate::records::Record;
-use crate::tournament::{Judging, Tournament};
+use crate::referee::arena::{Pace, Watcher, rounded};
+use crate::referee::records::Record;
+use crate::referee::tournament::{Judging, Tournament};
 
 /// The ratings of a large field are slow to fit, so a pause is this many times as long as the last fit.
 const REST: u32 = 30;

@@ -8,10 +8,11 @@ use anyhow::{Context, ensure};
 
 use super::console::Console;
 use super::flags::Args;
+use crate::engine::proof::{self, Aim, Files, Question, Selection, SolveLimits, SolveSettings};
+use crate::game::{Player, Position};
 use crate::io::{Shard, Stop, stop_on_signals};
-use crate::openings::parse_game;
-use crate::proof::{self, Aim, Files, Question, Selection, SolveLimits, SolveSettings};
-use crate::rules::{Player, Position};
+use crate::referee::openings::parse_game;
+use crate::tools::positions::read_positions;
 
 /// A limit ran out, or the run was interrupted.
 const EXIT_UNSOLVED: u8 = 3;
@@ -28,7 +29,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 impl Args {
     fn positions(&self) -> anyhow::Result<Vec<Position>> {
         if let Some(path) = &self.file {
-            return proof::read_positions(path, self.rules.rules(), self.start);
+            return read_positions(path, self.rules.rules(), self.start);
         }
         ensure!(
             !self.position.is_empty(),

@@ -9,7 +9,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 use serde::Serialize;
 
 use crate::cli::output::{print, show_next};
-use crate::proof::{Observer, Status};
+use crate::engine::proof::{Observer, Status};
 
 pub(super) struct Console {
     json: bool,

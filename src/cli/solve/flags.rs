@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
+use crate::game::Start;
 use crate::io::Shard;
-use crate::rules::Start;
-use crate::settings::{MAX_MILLIS, RulesFlags};
+use crate::referee::settings::{MAX_MILLIS, RulesFlags};
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -1,0 +1,211 @@
+//! Keeps commands in order around the worker's jobs, and writes every reply.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, never, select_biased};
+
+use super::channel::receive;
+use super::output::Output;
+use super::queue::{MAX_BYTES, MAX_COMMANDS, Queue};
+use super::reader::{Batch, Incoming};
+use super::session::{Effect, Session};
+use super::worker::{JobResult, Worker, WorkerEvent};
+use crate::engine::protocol::{Command, Info, Reply};
+use crate::engine::search::Report;
+use crate::io::Stop;
+
+/// The job that has not yet been answered.
+struct Running {
+    stop: Stop,
+    unbounded: bool,
+    /// An unbounded search that ends by itself keeps its answer until it is stopped.
+    held: Option<JobResult>,
+}
+
+/// Which jobs to stop while the waiting commands are carried out.
+#[derive(Clone, Copy, PartialEq)]
+enum Stopping {
+    Nothing,
+    Unbounded,
+    All,
+}
+
+pub(super) struct Dispatcher<W: Write> {
+    session: Session,
+    worker: Worker,
+    output: Output<W>,
+    running: Option<Running>,
+    /// Empty unless a job is running.
+    queue: Queue,
+    stopping: Stopping,
+    /// When the last command was done with. One that was read before then had to wait.
+    free_since: Instant,
+}
+
+impl<W: Write> Dispatcher<W> {
+    pub(super) fn new(session: Session, worker: Worker, output: Output<W>) -> Dispatcher<W> {
+        Dispatcher {
+            session,
+            worker,
+            output,
+            running: None,
+            queue: Queue::default(),
+            stopping: Stopping::Nothing,
+            free_since: Instant::now(),
+        }
+    }
+
+    pub(super) fn run(mut self, batches: &Receiver<Batch>) -> io::Result<()> {
+        let events = self.worker.events.clone();
+        let paused = never();
+        let mut batch = Vec::<Incoming>::new().into_iter();
+        let mut read_at = Instant::now();
+        loop {
+            self.make_room()?;
+            if !self.queue.is_full()
+                && let Some(incoming) = batch.next()
+            {
+                match incoming.command {
+                    Ok(Command::Quit) => return self.drain(Stopping::All),
+                    Ok(Command::Stop) => self.drain(Stopping::All)?,
+                    _ if self.running.is_none() => self.carry_out(incoming, read_at)?,
+                    Ok(Command::IsReady) => self.output.send(&Reply::ReadyOk)?,
+                    _ => self.queue.push(incoming),
+                }
+                continue;
+            }
+            // The answers to a batch share one write.
+            self.output.flush()?;
+            let batches = if self.queue.is_full() { &paused } else { batches };
+            select_biased! {
+                recv(events) -> event => self.hear(event.map_err(io::Error::other)?)?,
+                recv(batches) -> received => {
+                    let Ok((commands, at)) = received else {
+                        return self.drain(Stopping::Unbounded);
+                    };
+                    batch = commands.into_iter();
+                    read_at = at;
+                }
+            }
+        }
+    }
+
+    /// A full queue pauses reading. Behind an unbounded search, its `stop` could then never come.
+    fn make_room(&mut self) -> io::Result<()> {
+        let endless = |job: &Running| job.unbounded && !job.stop.is_set();
+        while self.queue.is_full() && self.running.as_ref().is_some_and(endless) {
+            self.output.send(&Reply::error(format_args!(
+                "the queue of waiting commands is full ({MAX_COMMANDS} commands or {} MiB), so \
+                 the search was stopped; expected 'stop' sooner",
+                MAX_BYTES >> 20
+            )))?;
+            self.stop_running()?;
+        }
+        Ok(())
+    }
+
+    /// Answers everything that has been read, and reads nothing meanwhile.
+    fn drain(&mut self, stopping: Stopping) -> io::Result<()> {
+        self.stopping = stopping;
+        if self.running.as_ref().is_some_and(|job| self.must_stop(job.unbounded)) {
+            self.stop_running()?;
+        }
+        while self.running.is_some() {
+            if stopping != Stopping::All {
+                self.output.flush()?;
+            }
+            let event = receive(&self.worker.events).map_err(io::Error::other)?;
+            self.hear(event)?;
+        }
+        self.stopping = Stopping::Nothing;
+        self.output.flush()
+    }
+
+    fn must_stop(&self, unbounded: bool) -> bool {
+        self.stopping == Stopping::All || (self.stopping == Stopping::Unbounded && unbounded)
+    }
+
+    fn stop_running(&mut self) -> io::Result<()> {
+        let Some(job) = &mut self.running else { return Ok(()) };
+        job.stop.set();
+        match job.held.take() {
+            Some(answer) => self.finish(answer),
+            None => Ok(()),
+        }
+    }
+
+    fn hear(&mut self, event: WorkerEvent) -> io::Result<()> {
+        match (event, &mut self.running) {
+            (WorkerEvent::Progress(report), _) => self.send_report(report),
+            (WorkerEvent::Paths(hole, paths), _) => {
+                self.output.send(&Reply::Text(format!("{hole}: {paths}")))
+            }
+            (WorkerEvent::Finished(answer), Some(job)) if job.unbounded && !job.stop.is_set() => {
+                job.held = Some(answer);
+                Ok(())
+            }
+            (WorkerEvent::Finished(answer), _) => self.finish(answer),
+        }
+    }
+
+    /// Answers the running job, and carries out the waiting commands up to the next job.
+    fn finish(&mut self, answer: JobResult) -> io::Result<()> {
+        let reply = match answer {
+            JobResult::Total(total) => Reply::response(total),
+            JobResult::Move(best) => Reply::BestMove(best),
+        };
+        self.output.send(&reply)?;
+        self.output.flush()?;
+        self.running = None;
+        self.free_since = Instant::now();
+        while self.running.is_none()
+            && let Some(incoming) = self.queue.pop()
+        {
+            self.carry_out(incoming, Instant::now())?;
+        }
+        Ok(())
+    }
+
+    fn carry_out(&mut self, incoming: Incoming, read_at: Instant) -> io::Result<()> {
+        match self.session.apply(incoming.command, read_at.max(self.free_since)) {
+            Effect::Replies(replies) => {
+                self.free_since = Instant::now();
+                for reply in &replies {
+                    self.output.send(reply)?;
+                }
+                Ok(())
+            }
+            Effect::Job(job) => {
+                let stop = Stop::default();
+                let unbounded = job.is_unbounded();
+                if self.must_stop(unbounded) {
+                    stop.set();
+                }
+                self.running = Some(Running { stop: stop.clone(), unbounded, held: None });
+                let sent = self.worker.jobs.send((job, stop));
+                sent.map_err(|_| io::Error::other("the search thread has ended"))
+            }
+        }
+    }
+
+    fn send_report(&mut self, report: Report) -> io::Result<()> {
+        if report.exact {
+            let text = format!("exact multipv {} score cp {}", report.rank, report.score);
+            self.output.send(&Reply::Text(text))?;
+        }
+        self.output.send(&Reply::Info(Info {
+            depth: Some(report.depth.into()),
+            seldepth: Some(report.seldepth.into()),
+            multipv: Some(report.rank as u64),
+            score: Some(report.score),
+            wdl: report.wdl.filter(|_| self.session.shows_wdl()),
+            nodes: Some(report.nodes),
+            nps: Some((report.nodes as f64 / report.elapsed.as_secs_f64().max(1e-6)) as u64),
+            time: Some(report.elapsed.as_millis() as u64),
+            hashfull: Some(report.hashfull.into()),
+            pv: report.line,
+            ..Info::default()
+        }))
+    }
+}

@@ -1,0 +1,252 @@
+//! What each command means: the options, the game, and the replies or the job that follow.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::help::HELP;
+use super::state::{GameState, illegal, is_sealed, legal_moves};
+use super::worker::Job;
+use crate::engine::eval::Net;
+use crate::engine::protocol::{
+    BadCommand, Command, EngineOptions, Go, MoveList, Origin, Query, Reply, Verb, diagram,
+    option_key,
+};
+use crate::engine::search::{Clock, Engine, FULL_SKILL, Limits, Request};
+use crate::game::{IllegalMove, Player, Position};
+use crate::io::{random_seed, sanitise};
+
+/// What the overhead leaves of any time. Without it, `go movetime 1` would not search at all.
+const LEAST_TIME: Duration = Duration::from_micros(250);
+
+pub(super) enum Effect {
+    Replies(Vec<Reply>),
+    Job(Job),
+}
+
+pub(super) struct Session {
+    options: EngineOptions,
+    game: GameState,
+    engine: Arc<Engine>,
+}
+
+impl Session {
+    pub(super) fn new() -> anyhow::Result<Session> {
+        let options = EngineOptions::default();
+        let engine = Arc::new(Engine::new(options.hash)?);
+        Ok(Session { game: GameState::new(Position::start(options.start)), options, engine })
+    }
+
+    /// Carries out a command whose turn came at `since`. No job may be running.
+    pub(super) fn apply(&mut self, command: Result<Command, BadCommand>, since: Instant) -> Effect {
+        let replies = match command {
+            Err(bad) => self.refuse(bad),
+            Ok(Command::Go(go)) => match self.search(*go, since) {
+                Ok(Some(job)) => return Effect::Job(job),
+                Ok(None) => vec![Reply::BestMove(None)],
+                Err(cause) => vec![Reply::error(cause), Reply::BestMove(None)],
+            },
+            Ok(Command::Perft(depth)) => match self.perft(depth) {
+                Ok(job) => return Effect::Job(job),
+                Err(cause) => vec![Reply::error(cause), no_response()],
+            },
+            Ok(Command::Ugi) => handshake(),
+            Ok(Command::Options) => EngineOptions::advertised().collect(),
+            Ok(Command::SetOption { name, value }) => errors(self.set_option(&name, &value)),
+            Ok(Command::Start(start)) => {
+                self.options.start = start;
+                self.new_game()
+            }
+            Ok(Command::NewGame) => self.new_game(),
+            Ok(Command::Position(origin, moves)) => {
+                let start = match origin {
+                    Origin::StartPos => Position::start(self.options.start),
+                    Origin::Fen(position) => position,
+                };
+                errors(self.game.set(self.options.rules, Ok(start), &moves))
+            }
+            Ok(Command::Moves(moves)) => errors(self.game.play_on(self.options.rules, Ok(&moves))),
+            Ok(Command::Query(query)) => vec![self.answer(query)],
+            Ok(Command::Show) => {
+                let position = self.game.position();
+                let lines = diagram(position).into_iter().chain([format!("fen {position}")]);
+                lines.map(Reply::Text).collect()
+            }
+            Ok(Command::Help) => HELP.iter().map(|&line| Reply::Text(line.to_owned())).collect(),
+            Ok(Command::IsReady) => {
+                // Runners wait for this answer before they start a clock.
+                self.engine.warm();
+                vec![Reply::ReadyOk]
+            }
+            // These act at once, in the dispatcher.
+            Ok(Command::Stop | Command::Quit) => Vec::new(),
+        };
+        Effect::Replies(replies)
+    }
+
+    pub(super) fn shows_wdl(&self) -> bool {
+        self.options.show_wdl
+    }
+
+    /// Reports a line that could not be read, and gives the answer that its sender waits for.
+    fn refuse(&mut self, BadCommand { verb, cause }: BadCommand) -> Vec<Reply> {
+        match verb {
+            Some(Verb::Go) => vec![Reply::error(cause), Reply::BestMove(None)],
+            Some(Verb::Query | Verb::Perft | Verb::MoveList) => {
+                vec![Reply::error(cause), no_response()]
+            }
+            Some(Verb::Position) => {
+                errors(self.game.set(self.options.rules, Err(cause), &MoveList::default()))
+            }
+            Some(Verb::Moves) => errors(self.game.play_on(self.options.rules, Err(cause))),
+            _ => vec![Reply::error(cause)],
+        }
+    }
+
+    fn new_game(&mut self) -> Vec<Reply> {
+        self.engine.clear();
+        self.game = GameState::new(Position::start(self.options.start));
+        Vec::new()
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let options = self.options.clone().with(name, value)?;
+        let key = option_key(name);
+        if key == "evalfile" {
+            self.load_net(&options.eval_file)?;
+        } else if options.hash != self.options.hash {
+            self.resize(options.hash)?;
+        } else if key == "clearhash" {
+            self.engine.clear();
+        }
+        self.game.hand_on(options.rules);
+        self.options = options;
+        Ok(())
+    }
+
+    /// An empty path stands for the built-in net.
+    fn load_net(&self, path: &str) -> Result<(), String> {
+        if path.is_empty() {
+            self.engine.set_net(None);
+            return Ok(());
+        }
+        let net = Net::load(Path::new(path)).map_err(|why| {
+            let why = sanitise(format_args!("{why:#}"));
+            format!("option EvalFile: {why}; the net stays as it was")
+        })?;
+        self.engine.set_net(Some(Arc::new(net)));
+        Ok(())
+    }
+
+    fn resize(&mut self, hash: u64) -> Result<(), String> {
+        let Ok(engine) = Engine::new(hash) else {
+            let kept = self.options.hash;
+            return Err(format!(
+                "option Hash: expected what fits in memory, found '{hash}'; it stays {kept}"
+            ));
+        };
+        self.engine = Arc::new(engine.with_net(self.engine.own_net()));
+        Ok(())
+    }
+
+    fn answer(&self, query: Query) -> Reply {
+        let position = self.game.position();
+        let rules = self.options.rules;
+        match query {
+            Query::P1Turn => Reply::response(Some(position.mover() == Player::P1)),
+            Query::GameOver => Reply::response(Some(self.game.is_over())),
+            Query::Result => Reply::response(self.game.outcome(rules)),
+            Query::Fen => Reply::response(Some(position)),
+            Query::Moves => Reply::response(legal_moves(position)),
+            Query::Score => {
+                let [p1, p2] = rules.score(position);
+                Reply::Response(format!("{p1} {p2}"))
+            }
+        }
+    }
+
+    fn perft(&self, depth: u8) -> Result<Job, String> {
+        let position = self.game.current()?;
+        if depth > 0 && is_sealed(&position) {
+            let why = IllegalMove::AfterSealedPick;
+            return Err(format!("expected a known first pick for 'perft', found '?': {why}"));
+        }
+        Ok(Job::Perft(self.options.rules, position, depth))
+    }
+
+    /// The job for a `go`, or `None` if the game is over.
+    fn search(&self, go: Go, since: Instant) -> Result<Option<Job>, String> {
+        let position = self.game.current()?;
+        if position.is_over() {
+            return Ok(None);
+        }
+        for &hole in &go.searchmoves {
+            position.check(hole).map_err(|why| illegal(&position, hole.into(), why))?;
+        }
+        let options = &self.options;
+
+        let request = Request {
+            position,
+            rules: options.rules,
+            limits: Limits { since: Some(since), ..self.limits(&go, position.mover()) },
+            only: go.searchmoves,
+            threads: options.threads as usize,
+            lines: options.multi_pv as usize,
+            seed: if options.seed == 0 && (position.is_race() || options.skill < FULL_SKILL) {
+                random_seed()
+            } else {
+                options.seed
+            },
+            use_book: options.own_book,
+            contempt: options.multi_pv == 1 && !go.infinite,
+            scores_only_move: false,
+            skill: options.skill,
+            constants: options.constants,
+        };
+        Ok(Some(Job::Search(Arc::clone(&self.engine), request.into())))
+    }
+
+    fn limits(&self, go: &Go, mover: Player) -> Limits {
+        if go.infinite {
+            return Limits::default();
+        }
+        let count = |number: i64| u64::try_from(number).unwrap_or(0);
+        let usable = |millis| match count(millis) {
+            0 => Duration::ZERO,
+            millis => Duration::from_millis(millis.saturating_sub(self.options.move_overhead))
+                .max(LEAST_TIME),
+        };
+        let increment = Duration::from_millis(go.increment[mover.index()].map_or(0, count));
+        let moves_to_go = go.movestogo.map(count).filter(|&moves| moves > 0);
+        Limits {
+            since: None,
+            clock: go.time[mover.index()].map(|time| Clock {
+                remaining: usable(time),
+                increment,
+                moves_to_go,
+            }),
+            movetime: go.movetime.map(usable),
+            depth: go.depth.map(count),
+            nodes: go.nodes.map(count),
+        }
+    }
+}
+
+fn handshake() -> Vec<Reply> {
+    let identity = [
+        Reply::IdName(concat!("gobeta ", env!("CARGO_PKG_VERSION")).to_owned()),
+        Reply::IdAuthor("the gobeta project".to_owned()),
+    ];
+    identity.into_iter().chain(EngineOptions::advertised()).chain([Reply::UgiOk]).collect()
+}
+
+fn errors(done: Result<(), String>) -> Vec<Reply> {
+    match done {
+        Ok(()) => Vec::new(),
+        Err(cause) => vec![Reply::error(cause)],
+    }
+}
+
+fn no_response() -> Reply {
+    Reply::response(None::<u64>)
+}

@@ -1,0 +1,118 @@
+//! What `gobeta solve` says of a position. Its fields are those of the JSON.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::checker::CheckCounts;
+use super::race::Race;
+use super::task::{Finding, Task};
+use super::value::Value;
+use crate::engine::search::RaceGame;
+use crate::game::{Hole, Position, RaceTable, Rules};
+use crate::io::{Shard, Stop, as_text};
+
+/// The version of the JSON.
+pub(super) const VERSION: u32 = 1;
+
+/// What a [`Solver`](crate::Solver) has proved of a position.
+#[derive(Serialize)]
+pub struct Answer {
+    version: u32,
+    #[serde(with = "as_text")]
+    pub(super) position: Position,
+    #[serde(flatten)]
+    pub(super) rules: Rules,
+    /// The question has been answered in full.
+    pub(crate) solved: bool,
+    #[serde(flatten)]
+    pub(super) value: Value,
+    /// Whether the lead that was asked about is reached, if that is known.
+    pub(super) holds: Option<bool>,
+    pub(super) best: Option<u8>,
+    pub(super) line: Vec<u8>,
+    pub(super) nodes: u64,
+    /// In milliseconds.
+    pub(super) time: u128,
+    /// The positions that the checker visited, if it confirmed all that was solved.
+    pub(crate) checked: Option<u64>,
+    /// How many times the checker took a lemma as given.
+    pub(super) lemmas: u64,
+    pub(super) race: Option<Race>,
+    /// What the checker did, if it was asked to check.
+    #[serde(skip)]
+    pub(super) check: Option<CheckCounts>,
+}
+
+impl Answer {
+    /// From the position's tasks, of which there is at least one, and a finding for each.
+    pub(super) fn new(
+        position: &Position,
+        tasks: &[Task],
+        findings: &[Finding],
+        (nodes, time): (u64, Duration),
+    ) -> Answer {
+        let question = tasks[0].question;
+        let is_solved = |(task, found): (&Task, &Finding)| task.is_answered(found.bounds());
+
+        let payoff = question.aim.payoff();
+        let known = findings.iter().map(Finding::bounds);
+        let game = if position.is_race() {
+            let table = RaceTable::new(question.rules, position);
+            Some(RaceGame::proved(&table, &Vec::from_iter(known)))
+        } else {
+            None
+        };
+        let race = game.as_ref().map(|game| Race::new(game, payoff));
+        let has_value = |game: &RaceGame| !question.all_cells && game.is_solved(payoff);
+        let solved =
+            tasks.iter().zip(findings).all(is_solved) || game.as_ref().is_some_and(has_value);
+        let (bounds, line): (_, Vec<u8>) = match game.zip(race.as_ref()) {
+            Some((game, race)) => {
+                let likeliest = race.strategy(position.mover()).max_by(|a, b| a.1.total_cmp(&b.1));
+                (game.pure_bounds(), likeliest.map(|(pick, _)| pick).into_iter().collect())
+            }
+            None => {
+                let line =
+                    findings[0].holes(question.rules).into_iter().map(Hole::number).collect();
+                (findings[0].bounds().for_p1(position), line)
+            }
+        };
+        let line = if solved { line } else { Vec::new() };
+        Answer {
+            version: VERSION,
+            position: *position,
+            rules: question.rules,
+            solved,
+            value: Value::new(bounds),
+            holds: tasks[0].holds(findings[0].bounds()),
+            best: line.first().copied(),
+            line,
+            nodes,
+            time: time.as_millis(),
+            checked: None,
+            lemmas: 0,
+            race,
+            check: None,
+        }
+    }
+}
+
+/// How far a shard got with its jobs.
+#[derive(Serialize)]
+pub(crate) struct ShardAnswer {
+    version: u32,
+    #[serde(with = "as_text")]
+    pub(super) shard: Shard,
+    pub(crate) solved: bool,
+    pub(super) settled: usize,
+    pub(super) jobs: usize,
+}
+
+impl ShardAnswer {
+    pub(super) fn new(shard: Shard, settled: usize, jobs: usize, stop: &Stop) -> ShardAnswer {
+        // An interruption may have cut short the list of jobs itself.
+        let solved = settled == jobs && !stop.is_set();
+        ShardAnswer { version: VERSION, shard, solved, settled, jobs }
+    }
+}

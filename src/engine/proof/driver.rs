@@ -1,0 +1,226 @@
+//! Works through positions: which goals are worth working on, and what is then said of them.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+
+use super::answer::{Answer, ShardAnswer};
+use super::checkpoint::{self, Checkpoint, Subject};
+use super::jobs::JobSplit;
+use super::lemmas::Lemmas;
+use super::pool::{Status, ThreadPool};
+use super::race_goals;
+use super::settings::SolveSettings;
+use super::task::{Finding, Task};
+use super::verify::{Partial, Verifier};
+use super::work::{TURN, Work};
+use crate::engine::search::RaceGame;
+use crate::engine::solver::{Goal, ProofNumbers, Solver};
+use crate::game::{Position, RaceTable};
+use crate::io::Shard;
+
+pub(super) struct Driver<'a> {
+    settings: &'a SolveSettings,
+    positions: &'a [Position],
+    solver: &'a Solver,
+    work: Work<'a>,
+    lemmas: Lemmas,
+    /// The table holds work that came from a file, or that a later run should find in one.
+    keeps_table: bool,
+}
+
+impl<'a> Driver<'a> {
+    pub(super) fn new(
+        settings: &'a SolveSettings,
+        positions: &'a [Position],
+        solver: &'a Solver,
+        watcher: &'a mut dyn FnMut(Status),
+    ) -> Driver<'a> {
+        let rules = settings.question.rules;
+        let pool = ThreadPool::new(solver, settings.threads, &settings.stop, watcher);
+        let work = Work::new(Subject::new(positions, rules), pool);
+        Driver { settings, positions, solver, work, lemmas: Lemmas::new(rules), keeps_table: false }
+    }
+
+    /// Takes these lemmas as given. If they have a file to save to, the checker adds to them.
+    pub(super) fn with_lemmas(self, lemmas: Lemmas) -> Driver<'a> {
+        Driver { lemmas, ..self }
+    }
+
+    /// Saves to the checkpoint from now on, and says whether there was work in it to take up.
+    pub(super) fn resume(&mut self, checkpoint: Checkpoint) -> anyhow::Result<bool> {
+        let findings = checkpoint.resume(&self.work.subject, self.solver)?;
+        let resumed = findings.is_some();
+        self.work.take_in(findings.unwrap_or_default(), checkpoint.path())?;
+        self.work.checkpoint = Some(checkpoint);
+        self.keeps_table |= resumed;
+        Ok(resumed)
+    }
+
+    /// Takes in the work of shards, and returns those that are missing.
+    pub(super) fn merge(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Shard>> {
+        let mut shards = Vec::new();
+        for path in paths {
+            let header = checkpoint::load(path, &self.work.subject, self.solver)?;
+            shards.push(header.shard);
+            self.work.take_in(header.findings, path)?;
+            self.keeps_table = true;
+        }
+        let count = shards.iter().map(|shard| shard.count).max().unwrap_or(1);
+        if count > 1 {
+            self.plan(count)?.join(self.solver);
+        }
+        let all = (1..=count).map(|number| Shard { number, count });
+        Ok(all.filter(|shard| count > 1 && !shards.contains(shard)).collect())
+    }
+
+    fn plan(&self, shards: u64) -> anyhow::Result<JobSplit> {
+        Ok(JobSplit::new(self.positions, self.settings.question, shards, &self.settings.stop)?)
+    }
+
+    pub(super) fn save(&mut self) -> anyhow::Result<()> {
+        self.work.save()
+    }
+
+    /// Does a shard's jobs, as far as the limits allow.
+    pub(super) fn work_on(&mut self, shard: Shard) -> anyhow::Result<ShardAnswer> {
+        let (positions, goals) = self.plan(shard.count)?.share(shard);
+        let mut settled = 0;
+        let jobs = positions.len() + goals.len();
+        for position in positions.iter().take_while(|_| !self.settings.stop.is_set()) {
+            settled += usize::from(self.answer(position)?.solved);
+        }
+        self.lemmas.assume(self.solver);
+        self.work.pool.restart(self.settings.limits);
+        for goal in goals {
+            self.work.pool.headline = format!("{settled} of {jobs} jobs settled");
+            let proof = self.work.search(goal, u64::MAX)?;
+            if proof.bounds.reaches(goal.threshold).is_some() {
+                self.solver.keep(goal, proof);
+                settled += 1;
+            }
+        }
+        Ok(ShardAnswer::new(shard, settled, jobs, &self.settings.stop))
+    }
+
+    /// Solves a position, as far as the limits allow.
+    pub(super) fn answer(&mut self, position: &Position) -> anyhow::Result<Answer> {
+        if self.keeps_table {
+            self.solver.clear_tablebase();
+        } else {
+            // So that an answer does not depend on the positions before it.
+            self.solver.clear();
+        }
+        self.lemmas.assume(self.solver);
+        self.work.pool.restart(self.settings.limits);
+        let tasks = Task::all(position, self.settings.question);
+        let keeps = self.lemmas.has_file();
+        let partial = if position.is_race() {
+            // A race's value may rest on cells that are only partly solved.
+            let has_value = self.solve_race(position, &tasks)?;
+            if has_value || keeps { Partial::Relevant } else { Partial::Nothing }
+        } else {
+            self.work.solve(&tasks[0])?;
+            if keeps { Partial::Searched } else { Partial::Nothing }
+        };
+        let answer = self.conclude(position, &tasks, partial)?;
+        if self.work.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
+            self.save()?;
+        }
+        Ok(answer)
+    }
+
+    /// Says whether the race's value is known by the end.
+    fn solve_race(&mut self, position: &Position, tasks: &[Task]) -> anyhow::Result<bool> {
+        let question = self.settings.question;
+        let table = RaceTable::new(question.rules, position);
+        let payoff = question.aim.payoff();
+        loop {
+            let bounds = tasks.iter().map(|task| self.work.finding(task).bounds());
+            let game = RaceGame::proved(&table, &Vec::from_iter(bounds));
+            let goals = self.open_goals(tasks, &table);
+            let next = self.cheapest(goals).filter(|_| !self.work.pool.meter.is_spent());
+            let Some((task, goal)) = next else { return Ok(game.is_solved(payoff)) };
+            self.work.pool.headline = format!(
+                "expected {:+.3}..{:+.3}, {} of {} outcomes solved",
+                game.lower(payoff).0,
+                game.upper(payoff).0,
+                tasks.iter().filter(|task| self.work.is_answered(task)).count(),
+                tasks.len()
+            );
+            self.work.take_shared_turn(task, goal)?;
+        }
+    }
+
+    /// The goals that are worth working on. A race that is soon solved gets its whole table.
+    fn open_goals<'t>(&mut self, tasks: &'t [Task], table: &RaceTable) -> Vec<(&'t Task, Goal)> {
+        let question = self.settings.question;
+        if question.all_cells || self.work.pool.meter.nodes() < TURN {
+            let open = tasks.iter().filter_map(|task| {
+                // A task's first goal takes a guess, and so some time.
+                if self.work.pool.meter.is_spent() {
+                    return None;
+                }
+                Some((task, task.next_goal(self.work.finding(task).bounds())?))
+            });
+            return open.collect();
+        }
+        let known: Vec<_> =
+            tasks.iter().map(|task| (self.work.finding(task).bounds(), task.guess())).collect();
+        let cost = |outcome: usize, threshold| {
+            let ProofNumbers { proof, disproof } =
+                self.solver.numbers(tasks[outcome].goal(threshold));
+            [proof, disproof]
+        };
+        let goals = race_goals::goals(table, &known, question.aim.payoff(), &cost).into_iter();
+        goals.map(|(at, threshold)| (&tasks[at], tasks[at].goal(threshold))).collect()
+    }
+
+    /// The goal that should be cheapest in all, so that as many fall as the limits allow.
+    fn cheapest<'t>(&mut self, goals: Vec<(&'t Task, Goal)>) -> Option<(&'t Task, Goal)> {
+        let costed = goals.into_iter().map(|(task, goal)| {
+            // The guide is hopeful.
+            let to_come = 16.0 * self.solver.numbers(goal).least();
+            (self.work.finding(task).nodes as f32 + to_come, (task, goal))
+        });
+        costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, chosen)| chosen)
+    }
+
+    /// Makes the answer from what was found, and has it checked if that was asked for.
+    fn conclude(
+        &mut self,
+        position: &Position,
+        tasks: &[Task],
+        partial: Partial,
+    ) -> anyhow::Result<Answer> {
+        let work = &mut self.work;
+        let mut findings: Vec<_> = tasks.iter().map(|task| work.finding(task).clone()).collect();
+        if let Some(finding) = findings.iter().find(|found| !found.bounds().is_possible()) {
+            // Nothing in the table can be trusted now, so it is not saved.
+            work.checkpoint = None;
+            bail!(
+                "the checkpoints or lemmas lead to a contradiction about '{}'; solve it without them",
+                finding.position
+            );
+        }
+        let is_final = |found: &Finding| found.followed && found.bounds().exact().is_some();
+        self.keeps_table |= work.checkpoint.is_some() && !findings.iter().all(is_final);
+        let cost = (work.pool.meter.nodes(), work.pool.meter.elapsed());
+        let mut tally = None;
+        if self.settings.verify {
+            // A check can take as long as the search, and saves nothing to the checkpoint.
+            if cost.0 >= TURN {
+                work.save()?;
+            }
+            let mut verifier = Verifier::new(&mut work.pool, self.settings);
+            tally = verifier.confirm_all(tasks, &mut findings, &mut self.lemmas, partial)?;
+        }
+        let mut answer = Answer::new(position, tasks, &findings, cost);
+        answer.checked = tally.map(|tally| tally.visited);
+        answer.lemmas = tally.map_or(0, |tally| tally.lemmas);
+        if self.settings.verify {
+            answer.check = Some(tally.unwrap_or_default());
+        }
+        Ok(answer)
+    }
+}

@@ -1,0 +1,17 @@
+//! A quick guess at a margin, which tells the solver what to try to prove first.
+
+use crate::engine::eval::BEAN;
+use crate::engine::search::{Engine, Limits, Request};
+use crate::game::{Node, Position, Rules};
+use crate::io::Stop;
+
+/// The mover's likely margin to come, in beans. The same call always gets the same guess.
+pub(crate) fn guess_margin(position: Position, rules: Rules, most_nodes: u64) -> i32 {
+    let (node, lead) = Node::new(&position);
+    // A small share of what the proof will take.
+    let nodes = most_nodes.min(1 << (node.live() * 2 / 3));
+    let request = Request::new(position, rules, Limits::nodes(nodes));
+    let search = |engine: Engine| engine.search(&request, &Stop::default(), &mut |_| ());
+    let report = Engine::new(1).ok().and_then(search);
+    report.map_or(0, |report| (report.score + BEAN / 2).div_euclid(BEAN) - lead)
+}

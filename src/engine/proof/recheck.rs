@@ -1,0 +1,105 @@
+//! Checks the lemmas of a file again, each from nothing but the lemmas after it.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use rand::SeedableRng;
+use rand::seq::IteratorRandom;
+use rand_pcg::Pcg64;
+use serde::Serialize;
+
+use super::answer::VERSION;
+use super::lemma::Lemma;
+use super::lemmas::Lemmas;
+use super::observer::Observer;
+use super::pool::{Status, ThreadPool};
+use super::settings::SolveSettings;
+use super::verify::Verifier;
+use crate::game::Position;
+use crate::io::{Shard, as_text};
+
+/// Which lemmas to check. Each field narrows what those before it leave.
+pub(crate) struct Selection {
+    /// Only the one on this line of the file.
+    pub(crate) line: Option<usize>,
+    /// Only those at the top, and those that cost up to this many positions.
+    pub(crate) most_cost: Option<u64>,
+    /// Only so many of those below the top, drawn with this seed.
+    pub(crate) sample: Option<(usize, u64)>,
+    pub(crate) shard: Shard,
+}
+
+/// How the check of one lemma went. Its fields are those of the JSON.
+#[derive(Serialize)]
+pub(super) struct Rechecked {
+    version: u32,
+    pub(super) line: usize,
+    #[serde(with = "as_text")]
+    position: Position,
+    /// The positions that the checker visited. None if a limit ran out first.
+    pub(super) checked: Option<u64>,
+    /// How many times it took a lemma as given.
+    pub(super) lemmas: u64,
+    pub(super) nodes: u64,
+    /// In milliseconds.
+    pub(super) time: u128,
+}
+
+impl Selection {
+    fn of(&self, lemmas: &Lemmas) -> anyhow::Result<Vec<(usize, Lemma)>> {
+        let mut chosen = lemmas.all.clone();
+        if let Some(line) = self.line {
+            chosen.retain(|&(number, _)| number == line);
+            ensure!(!chosen.is_empty(), "--lemma {line}: that line of the file holds no lemma");
+        }
+        chosen.retain(|(_, lemma)| self.most_cost.is_none() || lemma.cost <= self.most_cost);
+        if let Some((count, seed)) = self.sample {
+            let (top, rest): (Vec<_>, Vec<_>) = chosen.iter().partition(|it| it.1.cost.is_none());
+            let count = count.min(rest.len());
+            chosen = rest.into_iter().choose_multiple(&mut Pcg64::seed_from_u64(seed), count);
+            chosen.extend(top);
+            chosen.sort_by_key(|&(line, _)| line);
+        }
+        ensure!(!chosen.is_empty(), "these flags leave no lemma to check");
+        let Shard { number, count } = self.shard;
+        Ok(chosen.into_iter().skip(number as usize - 1).step_by(count as usize).collect())
+    }
+}
+
+/// Checks the chosen lemmas of a file, and says whether all were confirmed. A false one is an error.
+pub(crate) fn recheck(
+    settings: &SolveSettings,
+    path: &Path,
+    selection: &Selection,
+    observer: &impl Observer,
+) -> anyhow::Result<bool> {
+    let mut lemmas = Lemmas::read(path, settings.question.rules)?;
+    ensure!(!lemmas.all.is_empty(), "{} holds no lemma to check", path.display());
+    let watcher = &mut |status: Status| observer.progress(&status);
+    let chosen = selection.of(&lemmas)?;
+    let solver = &settings.solver(&lemmas.positions(), [])?;
+    lemmas.assume(solver);
+    let pool = &mut ThreadPool::new(solver, 1, &settings.stop, watcher);
+    let mut verifier = Verifier::new(pool, settings);
+    let mut confirmed = 0;
+    for &(line, Lemma { position, promise, hole, .. }) in &chosen {
+        // Lemmas far apart in the file have other endings.
+        if solver.tablebase().used() > solver.tablebase().bytes() / 4 * 3 {
+            solver.clear_tablebase();
+            verifier = Verifier::new(pool, settings);
+        }
+        verifier.pool.restart(settings.limits);
+        let tally = verifier.confirm(position, promise, hole, &mut lemmas);
+        let tally = tally.with_context(|| format!("the lemma on line {line}"))?;
+        let checked = tally.map(|it| it.visited);
+        let lemmas = tally.map_or(0, |it| it.lemmas);
+        let nodes = verifier.pool.meter.nodes();
+        let time = verifier.pool.meter.elapsed().as_millis();
+        confirmed += usize::from(checked.is_some());
+        let done = Rechecked { version: VERSION, line, position, checked, lemmas, nodes, time };
+        if !observer.result(&done)? || settings.stop.is_set() {
+            break;
+        }
+    }
+    Ok(confirmed == chosen.len())
+}

@@ -1,0 +1,48 @@
+//! What a run is asked, and what it may use.
+
+use std::path::Path;
+
+use anyhow::bail;
+
+use super::checkpoint::BYTES_FOR_ENTRY;
+use super::pool::SolveLimits;
+use super::task::Question;
+use crate::engine::solver::{Saved, Solver};
+use crate::game::{Node, Position};
+use crate::io::Stop;
+
+pub(crate) struct SolveSettings {
+    pub(crate) question: Question,
+    pub(crate) limits: SolveLimits,
+    pub(crate) threads: usize,
+    /// The most memory for the tables, in bytes.
+    pub(crate) memory: u64,
+    pub(crate) verify: bool,
+    pub(crate) stop: Stop,
+}
+
+impl SolveSettings {
+    /// A solver no larger than these positions can use, which keeps its hints close together.
+    ///
+    /// Half of it is for endgame tables, unless the checkpoints that it is to load need the room.
+    pub(crate) fn solver<'a>(
+        &self,
+        positions: &[Position],
+        checkpoints: impl IntoIterator<Item = &'a Path>,
+    ) -> anyhow::Result<Solver> {
+        let bits = |position: &Position| {
+            let node = Node::new(position).0;
+            node.live() + if node.board.has_claims() { 14 } else { 22 }
+        };
+        let bytes = self.memory.min(1 << positions.iter().map(bits).max().unwrap_or(0).min(62));
+        let sizes = checkpoints.into_iter().flat_map(std::fs::metadata).map(|file| file.len());
+        let saved = sizes.fold(0, u64::saturating_add) / size_of::<Saved>() as u64;
+        let search = saved.saturating_mul(BYTES_FOR_ENTRY).clamp(bytes / 2, bytes);
+        let Ok(solver) = Solver::with_tablebase(search, bytes - search) else {
+            let hash = self.memory >> 20;
+            bail!("{hash} MiB do not fit in the free memory; give a smaller --hash");
+        };
+        solver.prepare();
+        Ok(solver)
+    }
+}

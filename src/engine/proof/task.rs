@@ -1,0 +1,215 @@
+//! One position after the race, what is asked of it, and what has been found.
+
+use std::cell::OnceCell;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::guess::guess_margin;
+use crate::engine::eval::BEAN;
+use crate::engine::search::{Payoff, book};
+use crate::engine::solver::{Bounds, Goal, Proof};
+use crate::game::{Hole, Node, PASS, Player, Position, RaceTable, Rules};
+use crate::io::as_text;
+
+/// The most nodes that go into guessing a position's margin. A race's outcomes share them.
+const GUESS_NODES: u64 = 1 << 15;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Question {
+    pub(crate) rules: Rules,
+    pub(crate) aim: Aim,
+    /// Of a race, every cell is wanted, and not only the value.
+    pub(crate) all_cells: bool,
+}
+
+/// How much is wanted of a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Aim {
+    Margin,
+    /// Win, draw or loss.
+    Result,
+    /// Whether this player can end at least so many beans ahead.
+    Lead(Player, i32),
+}
+
+impl Aim {
+    /// What a race is played for.
+    pub(super) fn payoff(self) -> Payoff {
+        if self == Aim::Result { Payoff::Result } else { Payoff::Margin }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Task {
+    pub(super) position: Position,
+    pub(super) question: Question,
+    pub(super) node: Node,
+    /// The mover's lead in claimed beans.
+    pub(super) lead: i32,
+    guess: OnceCell<i32>,
+    guess_nodes: u64,
+}
+
+impl Task {
+    /// The tasks that answer for a position: itself, or each distinct outcome of its race.
+    pub(super) fn all(position: &Position, question: Question) -> Vec<Task> {
+        if !position.is_race() {
+            return vec![Task::new(*position, question, GUESS_NODES)];
+        }
+        let table = RaceTable::new(question.rules, position);
+        let task = |&after| Task::new(after, question, GUESS_NODES / table.outcomes.len() as u64);
+        let tasks: Vec<Task> = table.outcomes.iter().map(task).collect();
+        if let Some(stored) = book(position, question.rules) {
+            // The book has searched far deeper than a guess can.
+            for cell in table.map(|cell| cell).concat() {
+                _ = tasks[cell.outcome]
+                    .guess
+                    .set((cell.sign * stored(cell.picks).score + BEAN / 2).div_euclid(BEAN));
+            }
+        }
+        tasks
+    }
+
+    fn new(position: Position, question: Question, guess_nodes: u64) -> Task {
+        let (node, lead) = Node::new(&position);
+        Task { position, question, node, lead, guess: OnceCell::new(), guess_nodes }
+    }
+
+    /// A guess at the margin to come. The first call takes a search.
+    pub(super) fn guess(&self) -> i32 {
+        if let Aim::Lead(player, margin) = self.question.aim {
+            return if player == self.position.mover() { margin } else { -margin } - self.lead;
+        }
+        let search = || guess_margin(self.position, self.question.rules, self.guess_nodes);
+        *self.guess.get_or_init(search)
+    }
+
+    /// Whether the mover is expected to reach a goal.
+    pub(super) fn is_expected(&self, goal: Goal) -> bool {
+        self.guess() >= goal.threshold
+    }
+
+    pub(super) fn goal(&self, threshold: i32) -> Goal {
+        Goal::new(self.node, self.question.rules, threshold)
+    }
+
+    /// The thresholds that the question turns on.
+    fn thresholds(&self) -> RangeInclusive<i32> {
+        match self.question.aim {
+            Aim::Margin => 1 - self.node.live()..=self.node.live(),
+            // The mover at least draws, and he wins.
+            Aim::Result => -self.lead..=1 - self.lead,
+            Aim::Lead(player, _) => {
+                let threshold = self.guess() + i32::from(player != self.position.mover());
+                threshold..=threshold
+            }
+        }
+    }
+
+    /// Whether these bounds on the margin to come leave nothing to search for.
+    pub(super) fn is_answered(&self, bounds: Bounds) -> bool {
+        self.thresholds().all(|threshold| bounds.reaches(threshold).is_some())
+    }
+
+    /// Whether the lead that was asked about is reached, if that is known.
+    pub(super) fn holds(&self, bounds: Bounds) -> Option<bool> {
+        let Aim::Lead(player, _) = self.question.aim else { return None };
+        let reached = bounds.reaches(*self.thresholds().start())?;
+        Some(reached == (player == self.position.mover()))
+    }
+
+    /// The goal to settle next, given `bounds`. None if they answer the question.
+    pub(super) fn next_goal(&self, bounds: Bounds) -> Option<Goal> {
+        let open = self.thresholds().filter(|&threshold| bounds.reaches(threshold).is_none());
+        Some(self.goal(open.min_by_key(|threshold| threshold.abs_diff(self.guess()))?))
+    }
+
+    /// What `bounds` that do not answer the question still say, in the form of `statements`. With
+    /// `relevant`, that is what bears on the question. Otherwise it is all that took a search.
+    pub(super) fn partial_statements(&self, bounds: Bounds, relevant: bool) -> Vec<(Goal, bool)> {
+        let both = [(self.goal(bounds.lower), true), (self.goal(bounds.upper + 1), false)];
+        let counts = |(goal, _): &(Goal, bool)| match relevant {
+            true => self.thresholds().contains(&goal.threshold),
+            false => goal.trivial().is_none(),
+        };
+        both.into_iter().filter(counts).collect()
+    }
+
+    /// What there is to prove if the margin to come is `margin`: goals, and whether each is reached.
+    pub(super) fn statements(&self, margin: i32) -> Vec<(Goal, bool)> {
+        let (least, most) = self.thresholds().into_inner();
+        match self.question.aim {
+            Aim::Result | Aim::Lead(..) if margin >= most => vec![(self.goal(most), true)],
+            Aim::Result | Aim::Lead(..) if margin < least => vec![(self.goal(least), false)],
+            _ => vec![(self.goal(margin), true), (self.goal(margin + 1), false)],
+        }
+    }
+}
+
+/// The work done on one position. Checkpoints hold these, so their meaning must not change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Finding {
+    #[serde(with = "as_text")]
+    pub(super) position: Position,
+    /// The bounds on the mover's margin to come.
+    lower: i32,
+    upper: i32,
+    /// Each move's place on its mover's side, from 0, or `PASS`. The first makes sure of `lower`.
+    pub(super) line: Vec<usize>,
+    /// The line has been followed as far as these bounds take it.
+    pub(super) followed: bool,
+    pub(super) nodes: u64,
+}
+
+impl Finding {
+    pub(super) fn new(position: Position, Proof { bounds, best }: Proof) -> Finding {
+        let Bounds { lower, upper } = bounds;
+        let line = best.into_iter().collect();
+        Finding { position, lower, upper, line, followed: false, nodes: 0 }
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds { lower: self.lower, upper: self.upper }
+    }
+
+    pub(super) fn proof(&self) -> Proof {
+        Proof { bounds: self.bounds(), best: self.line.first().copied() }
+    }
+
+    /// Adds more that was proved of the position.
+    pub(super) fn learn(&mut self, more: Proof) {
+        let proof = self.proof().and(Some(more));
+        if proof.bounds != self.bounds() {
+            *self = Finding { nodes: self.nodes, ..Finding::new(self.position, proof) };
+        }
+    }
+
+    /// The line as holes, as far as it is legal.
+    pub(super) fn holes(&self, rules: Rules) -> Vec<Hole> {
+        let step = |position: &mut Position, &offset: &usize| {
+            let hole = position.moves().find(|hole| hole.offset() == offset)?;
+            *position = rules.play(position, hole.into()).ok()?;
+            Some(hole)
+        };
+        self.moves().scan(self.position, step).collect()
+    }
+
+    fn moves(&self) -> impl Iterator<Item = &usize> {
+        self.line.iter().filter(|&&offset| offset != PASS)
+    }
+
+    /// The same line, with these bounds and no more.
+    pub(super) fn with_bounds(&self, Bounds { lower, upper }: Bounds) -> Finding {
+        Finding { lower, upper, ..self.clone() }
+    }
+
+    /// Whether this could be true at all.
+    pub(super) fn is_sane(&self, rules: Rules) -> bool {
+        let bounds = self.bounds();
+        bounds.and(Bounds::of(Node::new(&self.position).0, rules)).is_possible()
+            && bounds.and(Bounds::WIDEST) == bounds
+            && self.holes(rules).len() == self.moves().count()
+            && (rules.passing || !self.line.contains(&PASS))
+    }
+}

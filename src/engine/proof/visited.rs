@@ -1,0 +1,188 @@
+//! The positions that the checker has visited. Forgetting one only makes it check that one again.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::game::{Hole, Position, mix};
+use crate::io::{OutOfMemory, Words, check_fits};
+
+const SLOTS: usize = 3;
+const FIRST_BUCKETS: u64 = 1024;
+const BUCKET_BYTES: u64 = size_of::<Bucket>() as u64;
+const NOTE_BITS: usize = 21;
+/// Keeps a note's count of spare beans positive.
+const SPARE_ZERO: i32 = 64;
+
+/// A cache line: a two-word board for each slot, then a word of their notes.
+type Bucket = [AtomicU64; 8];
+
+/// All that the rest of a game depends on, but for who moves. The solver has a key of its own, so
+/// that one mistake cannot fool both.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Key {
+    /// Seven bits for each hole: its beans, or all ones for a claim.
+    board: [u64; 2],
+    /// The live beans above 255 less the turn count, in 14 bits. It falls as a game goes on, and is
+    /// 0 only in an empty slot.
+    stage: u64,
+}
+
+impl Key {
+    pub(super) fn new(position: &Position) -> Key {
+        let mut board = [0; 2];
+        let mut live = 0;
+        let mut has_claims = false;
+        for hole in Hole::all() {
+            let is_claimed = position.claimant(hole).is_some();
+            let beans = if is_claimed { 0 } else { u64::from(position.beans(hole)) };
+            let side = &mut board[hole.index() / 9];
+            *side = *side << 7 | if is_claimed { 127 } else { beans };
+            live += beans;
+            has_claims |= is_claimed;
+        }
+        // The turn count matters only while nothing is claimed, and the game then ends at 200.
+        let turns = if has_claims { 0 } else { position.played().min(200) };
+        Key { board, stage: live << 8 | u64::from(255 - turns) }
+    }
+
+    pub(super) fn live(self) -> i32 {
+        (self.stage >> 8) as i32
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    key: Key,
+    /// With `SPARE_ZERO` added, in 7 bits.
+    spare: u64,
+}
+
+pub(super) struct Visited {
+    words: Words,
+    most_bytes: u64,
+    entries: usize,
+}
+
+impl Visited {
+    /// It grows with its entries, and never takes more than `bytes`, or one bucket.
+    pub(super) fn new(bytes: u64) -> Result<Visited, OutOfMemory> {
+        let words = Words::new(bytes.clamp(BUCKET_BYTES, FIRST_BUCKETS * BUCKET_BYTES))?;
+        Ok(Visited { words, most_bytes: bytes, entries: 0 })
+    }
+
+    /// Notes a position with no more than its live beans to spare or to make up. Returns `false`
+    /// if it was visited before with as little to spare.
+    pub(super) fn insert(&mut self, key: Key, spare: i32) -> bool {
+        if self.entries > self.buckets().len() * 2 {
+            self.grow();
+        }
+        self.put(Entry { key, spare: (spare + SPARE_ZERO) as u64 })
+    }
+
+    fn buckets(&self) -> &[Bucket] {
+        self.words.as_chunks().0
+    }
+
+    fn put(&mut self, new: Entry) -> bool {
+        let hash = mix(new.key.board, new.key.stage as u32);
+        let index = (u128::from(hash) * self.buckets().len() as u128) >> 64;
+        let bucket = &self.buckets()[index as usize];
+        let old: [Entry; SLOTS] = std::array::from_fn(|slot| read(bucket, slot));
+        let own = old.iter().position(|old| old.key == new.key);
+        if own.is_some_and(|slot| old[slot].spare <= new.spare) {
+            return false;
+        }
+        // The later in the game, the less it costs to check a position again.
+        let slot = own.or_else(|| (0..SLOTS).min_by_key(|&slot| old[slot].key.stage)).unwrap_or(0);
+        write(bucket, slot, new);
+        self.entries += usize::from(old[slot].key.stage == 0);
+        true
+    }
+
+    /// Moves to a larger table, if both fit at once.
+    fn grow(&mut self) {
+        let bytes = size_of_val(self.buckets()) as u64;
+        let room = self.most_bytes.saturating_sub(bytes);
+        let wanted = if room >= 16 * bytes { 4 * bytes } else { room };
+        let larger = if wanted > bytes {
+            check_fits(wanted).and_then(|()| Words::new(wanted)).ok()
+        } else {
+            None
+        };
+        let Some(words) = larger else {
+            self.most_bytes = 0;
+            return;
+        };
+        words.prefer_huge_pages_after(0);
+        let old = std::mem::replace(&mut self.words, words);
+        self.entries = 0;
+        for bucket in old.as_chunks().0 {
+            let entries = (0..SLOTS).map(|slot| read(bucket, slot));
+            for entry in entries.filter(|entry| entry.key.stage != 0) {
+                self.put(entry);
+            }
+        }
+    }
+}
+
+fn read(bucket: &Bucket, slot: usize) -> Entry {
+    let note = bucket[2 * SLOTS].load(Relaxed) >> (NOTE_BITS * slot) & ((1 << NOTE_BITS) - 1);
+    let board = [0, 1].map(|word| bucket[2 * slot + word].load(Relaxed));
+    Entry { key: Key { board, stage: note >> 7 }, spare: note & 127 }
+}
+
+fn write(bucket: &Bucket, slot: usize, Entry { key: Key { board, stage }, spare }: Entry) {
+    let notes = &bucket[2 * SLOTS];
+    let shift = NOTE_BITS * slot;
+    let others = notes.load(Relaxed) & !(((1 << NOTE_BITS) - 1) << shift);
+    notes.store(others | (stage << 7 | spare) << shift, Relaxed);
+    bucket[2 * slot].store(board[0], Relaxed);
+    bucket[2 * slot + 1].store(board[1], Relaxed);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(text: &str) -> Key {
+        Key::new(&text.parse().unwrap())
+    }
+
+    fn full_board(turns: u32) -> Key {
+        key(&format!("3,3,3,3,3,3,3,3,3/3,3,3,3,3,3,3,3,3 p1 {turns}"))
+    }
+
+    #[test]
+    fn only_the_same_position_with_no_less_to_spare_is_skipped() {
+        let mut visited = Visited::new(0).unwrap();
+        let mut insert = |turns, spare| visited.insert(full_board(turns), spare);
+        assert!(insert(199, 53) && insert(199, 0) && insert(71, 0) && insert(199, -54));
+        assert!(!insert(199, -54) && !insert(199, 53) && !insert(71, 0) && insert(71, -1));
+    }
+
+    #[test]
+    fn a_claim_counts_but_not_its_beans_or_the_turns_after_it() {
+        let claimed = key("4*,0,0,1,0,0,0,0,2/1,0,0,0,0,0,0,0,0 p1 9");
+        assert_eq!(claimed.live(), 4);
+        assert!(claimed == key("9*,0,0,1,0,0,0,0,2/1,0,0,0,0,0,0,0,0 p1 300"));
+        assert!(claimed != key("0,4*,0,1,0,0,0,0,2/1,0,0,0,0,0,0,0,0 p1 9"));
+    }
+
+    #[test]
+    fn a_board_that_recurs_is_remembered_at_every_turn_count() {
+        let mut visited = Visited::new(1 << 20).unwrap();
+        assert!((0..200).all(|turns| visited.insert(full_board(turns), 0)));
+        assert!((0..200).filter(|&turns| visited.insert(full_board(turns), 0)).count() < 5);
+    }
+
+    #[test]
+    fn a_new_position_is_never_skipped_and_the_table_keeps_to_its_memory() {
+        for (bytes, least_kept) in [(0, 0), (100_000, 0), (1 << 20, 20_000), (1 << 24, 40_000)] {
+            let mut visited = Visited::new(bytes).unwrap();
+            let key = |number| Key { board: [number, 1], stage: 1 };
+            assert!((0..50_000).all(|number| visited.insert(key(number), 0)));
+            assert!(size_of_val(visited.buckets()) as u64 <= bytes.max(BUCKET_BYTES));
+            assert!(visited.entries > least_kept, "{}", visited.entries);
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Spends nodes on goals, keeps what is found, and saves it.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::ensure;
+
+use super::checkpoint::{Checkpoint, Subject};
+use super::climb::Climb;
+use super::headline::{OpenGoal, headline};
+use super::pool::ThreadPool;
+use super::task::{Aim, Finding, Task};
+use crate::engine::solver::{Goal, Proof};
+use crate::game::Position;
+
+/// The fewest nodes that a task gets before the work is shared out afresh.
+pub(super) const TURN: u64 = 4_000_000;
+/// For every so many nodes on a goal, one goes to climbing towards it.
+const CLIMBING_SHARE: u64 = 16;
+/// A goal that has taken this many nodes may be out of reach, so the climb then gets more. It never
+/// gets all: a weaker margin can be harder to prove than the rest of the goal is.
+const LONG: u64 = 1 << 30;
+const LONG_CLIMBING_SHARE: u64 = 3;
+
+pub(super) struct Work<'a> {
+    pub(super) subject: Subject,
+    pub(super) pool: ThreadPool<'a>,
+    pub(super) checkpoint: Option<Checkpoint>,
+    findings: HashMap<Position, Finding>,
+}
+
+impl<'a> Work<'a> {
+    pub(super) fn new(subject: Subject, pool: ThreadPool<'a>) -> Work<'a> {
+        Work { subject, pool, checkpoint: None, findings: HashMap::new() }
+    }
+
+    /// Adds the findings of a file.
+    pub(super) fn take_in(&mut self, findings: Vec<Finding>, from: &Path) -> anyhow::Result<()> {
+        for new in findings {
+            let Some(old) = self.findings.get_mut(&new.position) else {
+                self.findings.insert(new.position, new);
+                continue;
+            };
+            old.learn(new.proof());
+            ensure!(
+                old.bounds().is_possible(),
+                "{} contradicts a file read before it about '{}'; merge each alone with --verify",
+                from.display(),
+                new.position
+            );
+            if new.followed && new.bounds() == old.bounds() {
+                *old = new;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self) -> anyhow::Result<()> {
+        let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
+        checkpoint.save(&self.subject, self.findings.values().cloned().collect(), self.pool.solver)
+    }
+
+    pub(super) fn finding(&mut self, task: &Task) -> &mut Finding {
+        let known = self.pool.solver.known(task.node, task.question.rules);
+        let new = || Finding::new(task.position, known);
+        let finding = self.findings.entry(task.position).or_insert_with(new);
+        finding.learn(known);
+        finding
+    }
+
+    pub(super) fn is_answered(&mut self, task: &Task) -> bool {
+        task.is_answered(self.finding(task).bounds())
+    }
+
+    /// Works on a goal of one of a race's outcomes for a while.
+    pub(super) fn take_shared_turn(&mut self, task: &Task, goal: Goal) -> anyhow::Result<()> {
+        let nodes = TURN.max(self.finding(task).nodes / 4);
+        if !self.settle(task, goal, nodes)? && task.question.aim == Aim::Margin {
+            for from_below in [true, false] {
+                self.climb(task, goal, &mut Climb::new(from_below), nodes / CLIMBING_SHARE, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Works on a position after the race until it is answered, or a limit runs out.
+    pub(super) fn solve(&mut self, task: &Task) -> anyhow::Result<()> {
+        let mut climbs = [true, false].map(Climb::new);
+        let mut spent_on = HashMap::<i32, u64>::new();
+        while !self.pool.meter.is_spent()
+            && let Some(goal) = task.next_goal(self.finding(task).bounds())
+        {
+            // A margin needs both bounds, and anything else only the one that is expected to hold.
+            let mut needed = Vec::from_iter(&mut climbs);
+            if task.question.aim != Aim::Margin {
+                needed.retain(|climb| climb.from_below == task.is_expected(goal));
+            }
+            let spent_on_goal = spent_on.entry(goal.threshold).or_default();
+            self.show(task, &self.open_goal(goal, *spent_on_goal), needed[0]);
+
+            let spent = self.finding(task).nodes;
+            let nodes = spent.clamp(TURN, LONG / 4);
+            let before = self.pool.meter.nodes();
+            self.settle(task, goal, nodes)?;
+            *spent_on_goal += self.pool.meter.nodes() - before;
+
+            let open = self.open_goal(goal, *spent_on_goal);
+            let share = nodes / if spent < LONG { CLIMBING_SHARE } else { LONG_CLIMBING_SHARE };
+            for climb in needed {
+                self.climb(task, goal, climb, share, Some(&open))?;
+            }
+        }
+        self.follow_line(task);
+        Ok(())
+    }
+
+    fn open_goal(&self, goal: Goal, nodes: u64) -> OpenGoal {
+        OpenGoal { goal, nodes, numbers: self.pool.solver.numbers(goal) }
+    }
+
+    fn show(&mut self, task: &Task, open: &OpenGoal, climb: &Climb) {
+        let bounds = self.finding(task).bounds();
+        self.pool.headline = headline(task, bounds, open, climb);
+    }
+
+    /// Spends up to `nodes` on the steps towards a goal. The headline has them if that is `shown`.
+    fn climb(
+        &mut self,
+        task: &Task,
+        goal: Goal,
+        climb: &mut Climb,
+        nodes: u64,
+        shown: Option<&OpenGoal>,
+    ) -> anyhow::Result<()> {
+        let until = self.pool.meter.nodes() + nodes;
+        while let Some(step) = climb.next(task, self.finding(task).bounds(), goal) {
+            if let Some(open) = shown {
+                self.show(task, open, climb);
+            }
+            let before = self.pool.meter.nodes();
+            let is_settled = self.settle(task, step, until.saturating_sub(before))?;
+            climb.spend(step, self.pool.meter.nodes() - before);
+            if !is_settled {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Spends up to `nodes` on one of a task's goals, and says whether that settled it.
+    fn settle(&mut self, task: &Task, goal: Goal, nodes: u64) -> anyhow::Result<bool> {
+        let before = self.pool.meter.nodes();
+        let proof = self.search(goal, nodes)?;
+        let spent = self.pool.meter.nodes() - before;
+        let finding = self.finding(task);
+        finding.nodes = finding.nodes.saturating_add(spent);
+        finding.learn(proof);
+        Ok(proof.bounds.reaches(goal.threshold).is_some())
+    }
+
+    /// Spends up to `nodes` on a goal, with a pause for each checkpoint.
+    pub(super) fn search(&mut self, goal: Goal, nodes: u64) -> anyhow::Result<Proof> {
+        let until = self.pool.meter.nodes().saturating_add(nodes);
+        let mut proof = self.pool.solver.known(goal.node, goal.rules);
+        while proof.bounds.reaches(goal.threshold).is_none()
+            && self.pool.meter.nodes() < until
+            && !self.pool.meter.is_spent()
+        {
+            let is_due = || self.checkpoint.as_ref().is_some_and(Checkpoint::is_due);
+            proof = self.pool.pursue(goal, &|meter| meter.nodes() >= until || is_due());
+            if is_due() {
+                self.save()?;
+            }
+        }
+        Ok(proof)
+    }
+
+    fn follow_line(&mut self, task: &Task) {
+        if !self.is_answered(task) || self.finding(task).followed {
+            return;
+        }
+        let solver = self.pool.solver;
+        let proof = self.finding(task).proof();
+        let poll = &mut |nodes| self.pool.poll(nodes);
+        let line = solver.line(task.node, task.question.rules, proof, poll);
+        let followed = !self.pool.meter.is_spent();
+        let finding = self.finding(task);
+        finding.line = line;
+        finding.followed = followed;
+    }
+}

@@ -1,0 +1,20 @@
+//! The board drawn for the `show` command.
+
+use crate::game::{Hole, Position};
+
+/// The holes of the three rows, top to bottom.
+pub(crate) const ROWS: [[u8; 6]; 3] =
+    [[15, 14, 13, 12, 11, 10], [16, 17, 18, 9, 8, 7], [1, 2, 3, 4, 5, 6]];
+
+/// Three lines of bean counts. Protocol lines have single spaces, so dots line the columns up.
+pub(crate) fn diagram(position: &Position) -> [String; 3] {
+    ROWS.map(|row| {
+        let cells = row.into_iter().filter_map(Hole::new).map(|hole| {
+            let mark = if position.claimant(hole).is_some() { "*" } else { "" };
+            format!("{:.>3}", format!("{}{mark}", position.beans(hole)))
+        });
+        let cells: Vec<String> = cells.collect();
+        let divider = if row == ROWS[1] { "|" } else { "." };
+        format!("{} {divider} {}", cells[..3].join(" "), cells[3..].join(" "))
+    })
+}

@@ -1,0 +1,164 @@
+//! Exact endings: the solver gets a turn after each depth, once the position is within its reach.
+//!
+//! What it has proved stays in its table, so each turn goes on from the last.
+
+use std::cmp::Reverse;
+
+use super::request::{Report, holes_of};
+use super::tree::{MAX_DEPTH, Shared};
+use super::wdl::{WdlModel, per_mille, within};
+use crate::engine::eval::BEAN;
+use crate::engine::solver::Bounds;
+use crate::game::{Hole, Node};
+
+/// The solver reports its nodes in steps of about this many, so it needs as many to spare.
+const STEP: u64 = 300;
+
+/// A move at the root, and what has been proved of the final margin after it.
+struct Candidate {
+    hole: Hole,
+    child: Node,
+    /// The mover's lead in claimed beans after the move.
+    lead: i32,
+    margin: Bounds,
+    line: Vec<usize>,
+}
+
+pub(super) struct Ending<'a> {
+    shared: Shared<'a>,
+    root: Node,
+    moves: Vec<Candidate>,
+    /// The nodes left of this turn.
+    allowance: u64,
+}
+
+impl<'a> Ending<'a> {
+    pub(super) fn new(shared: Shared<'a>, root: Node, lead: i32, holes: &[Hole]) -> Ending<'a> {
+        let candidate = |&hole: &Hole| {
+            let (child, gain) = root.play(shared.rules, hole.offset());
+            Candidate { hole, child, lead: lead + gain, margin: Bounds::WIDEST, line: Vec::new() }
+        };
+        Ending { shared, root, moves: holes.iter().map(candidate).collect(), allowance: 0 }
+    }
+
+    /// Spends up to `nodes` on proving the best `lines` moves, and returns them if it succeeds.
+    ///
+    /// `favourite` is the search's move, which is tried first, and `guess` its score.
+    pub(super) fn solve(
+        &mut self,
+        nodes: u64,
+        lines: usize,
+        favourite: Hole,
+        guess: i32,
+    ) -> Option<Vec<Report>> {
+        if !is_within_reach(self.shared, self.root, nodes) {
+            return None;
+        }
+        self.allowance = nodes;
+        self.moves.sort_by_key(|candidate| candidate.hole != favourite);
+        self.secure_result()?;
+        for rank in 0..lines {
+            self.moves[rank..].sort_by_key(|candidate| Reverse(candidate.margin.lower));
+            self.find_margin(rank, guess / BEAN)?;
+            for index in rank + 1..self.moves.len() {
+                let better = self.moves[rank].margin.lower + 1;
+                if self.reaches(index, better)? {
+                    self.find_margin(index, better)?;
+                    self.moves[rank..=index].rotate_right(1);
+                }
+            }
+        }
+        let report = |(rank, candidate): (usize, &Candidate)| Report {
+            rank: rank + 1,
+            score: candidate.margin.lower * BEAN,
+            exact: true,
+            line: holes_of(candidate.hole, candidate.line.iter().copied()),
+            ..Report::default()
+        };
+        Some(self.moves.iter().take(lines).enumerate().map(report).collect())
+    }
+
+    /// The search's choice, unless the proofs so far show another move to be safer.
+    pub(super) fn correct(&self, choice: Report) -> Report {
+        let Some(own) = self.moves.iter().find(|own| Some(&own.hole) == choice.line.first()) else {
+            return choice;
+        };
+        // A sure win beats any hope of one, but a sure draw only beats a move that cannot win.
+        let is_safer = |other: &&Candidate| match other.margin.lower {
+            1.. => own.margin.lower < 1,
+            0 => own.margin.lower < 0 && own.margin.upper < 1,
+            _ => own.margin.upper < 0 && other.margin.upper >= 0,
+        };
+        let (margin, line) =
+            match self.moves.iter().filter(is_safer).max_by_key(|other| other.margin.lower) {
+                Some(safer) => (safer.margin, vec![safer.hole]),
+                None => (own.margin, choice.line),
+            };
+        let score = choice.score.max(margin.lower * BEAN).min(margin.upper * BEAN);
+        let chances = within(WdlModel::BUILT_IN.chances(score, self.root.live()), margin);
+        Report { score, line, wdl: Some(per_mille(chances)), ..choice }
+    }
+
+    /// Looks for a move that wins, or else draws. That costs far less than a margin does.
+    fn secure_result(&mut self) -> Option<()> {
+        for goal in [1, 0] {
+            for index in 0..self.moves.len() {
+                if self.reaches(index, goal)? {
+                    return Some(());
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Whether a move makes sure of a final margin of `goal`. `None` if the turn ran out.
+    fn reaches(&mut self, index: usize, goal: i32) -> Option<bool> {
+        let Candidate { child, lead, margin, .. } = &mut self.moves[index];
+        if margin.reaches(goal).is_none() {
+            let Shared { solver, rules, .. } = self.shared;
+            let mut poll = poll(self.shared, &mut self.allowance)?;
+            let proof = solver.prove(*child, rules, *lead - goal + 1, &mut poll);
+            *margin = margin.and(proof.bounds.taken_from(*lead));
+        }
+        margin.reaches(goal)
+    }
+
+    /// Proves a move's exact margin. `None` if the turn ran out.
+    fn find_margin(&mut self, index: usize, guess: i32) -> Option<i32> {
+        let Candidate { child, lead, margin, line, .. } = &mut self.moves[index];
+        let Shared { solver, rules, .. } = self.shared;
+        let solution = solver.find_margin(
+            *child,
+            rules,
+            *lead - guess,
+            &mut poll(self.shared, &mut self.allowance)?,
+        );
+        *margin = margin.and(solution.bounds.taken_from(*lead));
+        *line = if solution.bounds.exact().is_some() { solution.line } else { Vec::new() };
+        margin.exact()
+    }
+}
+
+/// The solver's nodes after a depth that took `nodes`. After the last depth it may have them all.
+pub(super) fn allowance(shared: Shared<'_>, depth: u32, nodes: u64) -> u64 {
+    let share = nodes.saturating_mul(shared.constants.solver_share as u64) / 100;
+    if depth == MAX_DEPTH { u64::MAX } else { share + 256 * u64::from(depth) }
+}
+
+/// Counts the solver's nodes, and stops it when the allowance or the budget runs out. `None` if
+/// one of them already has.
+pub(super) fn poll(shared: Shared<'_>, allowance: &mut u64) -> Option<impl FnMut(u64) -> bool> {
+    let mut goes_on = move |nodes| {
+        shared.budget.count(nodes);
+        *allowance = allowance.saturating_sub(nodes);
+        *allowance > 0 && shared.budget.nodes_left() > STEP && !shared.budget.is_spent()
+    };
+    if goes_on(0) { Some(goes_on) } else { None }
+}
+
+/// Whether a proof in about `nodes` is likely enough to try for. Claims drain the board, so each
+/// one brings more beans within reach.
+pub(super) fn is_within_reach(shared: Shared<'_>, node: Node, nodes: u64) -> bool {
+    let claims = (0..18).filter(|&hole| node.board.is_claimed(hole)).count() as i32;
+    node.live() <= nodes.max(1).ilog2() as i32 + 2 * claims.min(5) - shared.constants.solver_caution
+}

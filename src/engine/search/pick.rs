@@ -1,0 +1,195 @@
+//! Picks a hole for the race, which is a simultaneous move and so a matrix game.
+//!
+//! Nothing here reads the first pick, so the second cannot depend on it.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI32, AtomicUsize};
+use std::thread;
+
+use rand::{Rng, SeedableRng};
+
+use super::book::book;
+use super::ending;
+use super::helper;
+use super::race_game::{RaceCell, RaceGame};
+use super::request::{Report, Request};
+use super::tree::{INFINITY, MAX_DEPTH, Shared, Tree};
+use super::wdl::per_mille;
+use crate::engine::eval::BEAN;
+use crate::engine::solver::Bounds;
+use crate::game::{Node, Player, RaceTable};
+
+/// The book is of the built-in net, so an engine that `has_own_net` searches instead.
+pub(super) fn pick(
+    request: &Request,
+    has_own_net: bool,
+    shared: Shared<'_>,
+    progress: &mut dyn FnMut(Report),
+) -> Option<Report> {
+    let position = &request.position;
+    let races =
+        RaceTable::with_rows(request.rules, position, position.mover(), request.candidates());
+    if request.use_book
+        && !has_own_net
+        && let Some(stored) = book(position, request.rules)
+    {
+        let sign = if position.mover() == Player::P1 { 1 } else { -1 };
+        let cells = races.map(|cell| stored(cell.picks).signed(sign));
+        return announce(request, RaceGame::new(&races, cells), Report::default(), progress);
+    }
+    deepen(request, &races, shared, progress)
+}
+
+/// Searches every outcome of the race, one depth after another, with a turn for the solver after each.
+fn deepen(
+    request: &Request,
+    races: &RaceTable,
+    shared: Shared<'_>,
+    progress: &mut dyn FnMut(Report),
+) -> Option<Report> {
+    // An earlier search may have followed a first pick, which must not sway the second.
+    if !shared.table.is_fresh() {
+        shared.table.clear();
+    }
+    shared.table.next_search();
+    let outcomes: Vec<Node> = races.outcomes.iter().map(|after| Node::new(after).0).collect();
+    let forced = request.is_forced(races.rows.len());
+    let mut best = None;
+    for depth in 1..=MAX_DEPTH {
+        if depth > 1 && (forced || !shared.budget.allows(depth, 1.0)) {
+            break;
+        }
+        let before = shared.budget.nodes();
+        let Some((values, seldepth)) = search_all(&outcomes, shared, depth, request.helpers())
+        else {
+            break;
+        };
+        let allowance = ending::allowance(shared, depth, shared.budget.nodes() - before);
+        let proved = solve_all(&outcomes, shared, allowance);
+        let exact = proved.is_some();
+        let game = race_game(races, &proved.unwrap_or(values), exact);
+        best = announce(
+            request,
+            game,
+            Report { depth, seldepth, exact, ..Report::default() },
+            progress,
+        );
+        if exact {
+            break;
+        }
+    }
+    best
+}
+
+/// The matrix game in which each distinct outcome has its value.
+fn race_game(races: &RaceTable, values: &[i32], are_proved: bool) -> RaceGame {
+    let cells = races.map(|cell| {
+        let score = values[cell.outcome];
+        let bounds = if are_proved { Bounds::exactly(score / BEAN) } else { Bounds::WIDEST };
+        RaceCell::new(score, bounds).signed(cell.sign)
+    });
+    RaceGame::new(races, cells)
+}
+
+/// Tells `progress` of as many picks as were asked for, and returns the one that was drawn.
+fn announce(
+    request: &Request,
+    game: RaceGame,
+    basis: Report,
+    progress: &mut dyn FnMut(Report),
+) -> Option<Report> {
+    let picks = choose(request, game, basis);
+    for pick in picks.iter().take(request.lines) {
+        progress(pick.clone());
+    }
+    picks.into_iter().next()
+}
+
+/// Every pick with its expected margin: first the one drawn from the equilibrium, then the others
+/// from best to worst.
+fn choose(request: &Request, game: RaceGame, basis: Report) -> Vec<Report> {
+    // Two players with one seed must not draw alike.
+    let stream = request.position.mover().index() as u64;
+    let dice = rand_pcg::Pcg64::seed_from_u64(request.seed ^ stream << 63).random();
+    let drawn = draw(&game.mixes().rows, dice);
+
+    let mut rows = Vec::from_iter(0..game.rows.len());
+    rows.sort_by_key(|&row| (Some(row) != drawn, -game.prospects(row).0));
+    // The value of a mix depends on how winning is weighed against the margin.
+    let exact = basis.exact && game.pure_bounds().exact().is_some();
+    let game = Arc::new(game);
+    let mut reports = Vec::new();
+    for row in rows {
+        let (score, chances) = game.prospects(row);
+        reports.push(Report {
+            rank: reports.len() + 1,
+            score,
+            exact,
+            line: vec![game.rows[row]],
+            wdl: Some(per_mille(chances)),
+            race: Some(Arc::clone(&game)),
+            ..basis
+        });
+    }
+    reports
+}
+
+/// The place among `chances` on which a number from 0 to 1 falls.
+fn draw(chances: &[f64], mut dice: f64) -> Option<usize> {
+    for (place, chance) in chances.iter().enumerate() {
+        dice -= chance;
+        if dice < 0.0 {
+            return Some(place);
+        }
+    }
+    None
+}
+
+/// The value of each outcome, and the deepest ply reached. `None` if the budget ran out.
+fn search_all(
+    outcomes: &[Node],
+    shared: Shared<'_>,
+    depth: u32,
+    helpers: usize,
+) -> Option<(Vec<i32>, u32)> {
+    let values: Vec<AtomicI32> = outcomes.iter().map(|_| AtomicI32::new(0)).collect();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut tree = Tree::new(shared);
+        loop {
+            let index = next.fetch_add(1, Relaxed);
+            let Some(&node) = outcomes.get(index) else { return Some(tree.seldepth) };
+            let value = match depth {
+                1 => tree.static_eval(node),
+                _ => tree.value(node, depth as i32 - 1, -INFINITY, INFINITY)?,
+            };
+            values[index].store(value, Relaxed);
+        }
+    };
+    // Shallow depths are over sooner than a thread starts.
+    let helpers = if depth > 4 { helpers } else { 0 };
+    let seldepth = thread::scope(|scope| {
+        let helpers: Vec<_> = (0..helpers).map_while(|_| helper::spawn(scope, work)).collect();
+        let mut seldepth = work()?;
+        for helper in helpers {
+            seldepth = seldepth.max(helper.join().ok()??);
+        }
+        Some(seldepth)
+    })?;
+    Some((values.into_iter().map(AtomicI32::into_inner).collect(), seldepth as u32))
+}
+
+/// The exact value of each outcome. `None` if that takes more nodes than allowed.
+fn solve_all(outcomes: &[Node], shared: Shared<'_>, mut allowance: u64) -> Option<Vec<i32>> {
+    if !ending::is_within_reach(shared, *outcomes.first()?, allowance) {
+        return None;
+    }
+    let mut poll = ending::poll(shared, &mut allowance)?;
+    let mut values = Vec::new();
+    for &node in outcomes {
+        let solution = shared.solver.find_margin(node, shared.rules, 0, &mut poll);
+        values.push(solution.bounds.exact()? * BEAN);
+    }
+    Some(values)
+}

@@ -1,0 +1,184 @@
+//! The solver as its callers see it, with the tables that it keeps from proof to proof.
+
+use std::sync::Arc;
+
+use super::bounds::Bounds;
+use super::goal::Goal;
+use super::guide::Guide;
+use super::hints::Hints;
+use super::key::Key;
+use super::line;
+use super::numbers::ProofNumbers;
+use super::proof::{Poll, Proof, Solution};
+use super::prover::Prover;
+use super::saved::{Record, Saved};
+use super::table::{Fact, ProofTable};
+use super::tablebase::Tablebase;
+use super::tables::Tables;
+use crate::game::{Node, Position, Rules};
+use crate::io::{OutOfMemory, check_fits};
+
+/// Proves what games are worth under best play.
+///
+/// ```
+/// use gobeta::{Game, Outcome, Player, Rules, Solver, Stop};
+///
+/// let position = "20*,0,0,1,0,0,0,0,2/1,0,9*,17*,1,0,0,2,1 p2 37".parse()?;
+/// let answer = Solver::new(16)?.solve(&Game::new(Rules::default(), position), &Stop::default())?;
+/// assert_eq!(answer.outcome(), Some(Outcome::Win(Player::P1)));
+/// assert_eq!(answer.margin(), 4..=4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver {
+    tables: Tables,
+}
+
+impl Solver {
+    /// A solver for short proofs, which builds no endgame tables. It takes `bytes` in all.
+    pub(crate) fn with_bytes(bytes: u64) -> Result<Solver, OutOfMemory> {
+        Solver::with_tablebase(bytes, 0)
+    }
+
+    /// A solver that takes `bytes` for its search, and up to `endings` more for endgame tables.
+    pub(crate) fn with_tablebase(bytes: u64, endings: u64) -> Result<Solver, OutOfMemory> {
+        check_fits(bytes.saturating_add(endings))?;
+        let table = ProofTable::new(bytes - bytes / 8)?;
+        let hints = Hints::new(bytes / 8)?;
+        let tablebase = Arc::new(Tablebase::new(endings)).into();
+        Ok(Solver { tables: Tables { table, hints, tablebase } })
+    }
+
+    /// The endgame tables that have been built so far.
+    pub(crate) fn tablebase(&self) -> Arc<Tablebase> {
+        self.tables.tablebase().clone()
+    }
+
+    /// Frees the memory of the endgame tables for those that later searches need.
+    pub(crate) fn clear_tablebase(&self) {
+        let mut tablebase = self.tables.tablebase();
+        if tablebase.used() > 0 {
+            *tablebase = Arc::new(Tablebase::new(tablebase.bytes()));
+        }
+    }
+
+    /// Has the system hand over the tables' memory now, so that no search waits for it.
+    pub(crate) fn warm(&self) {
+        self.tables.table.warm();
+        self.tables.hints.warm();
+    }
+
+    /// As `warm`, for only the memory that even a short search would take.
+    pub(crate) fn prepare(&self) {
+        if self.tables.hints.wants_huge_pages() {
+            self.tables.hints.warm();
+        }
+    }
+
+    /// From here on, searches run as they would in a new solver.
+    pub(crate) fn clear(&self) {
+        self.clear_tablebase();
+        self.tables.table.clear();
+        if self.tables.table.epoch() == 1 {
+            self.tables.hints.clear();
+        }
+    }
+
+    /// What is known of a node without a search.
+    pub(crate) fn known(&self, node: Node, rules: Rules) -> Proof {
+        self.tables.known(&self.tablebase(), node, rules)
+    }
+
+    /// Finds out whether the margin is at least `threshold`: see [`Bounds::reaches`].
+    pub(crate) fn prove(&self, node: Node, rules: Rules, threshold: i32, poll: Poll) -> Proof {
+        self.pursue(Goal::new(node, rules, threshold), None, poll)
+    }
+
+    /// Bounds on p1's final margin that settle the result of a position after the race.
+    pub(crate) fn prove_result(
+        &self,
+        position: &Position,
+        rules: Rules,
+        poll: Poll,
+    ) -> Option<Bounds> {
+        let (node, lead) = Node::new(position);
+        let mut bounds = Bounds::WIDEST;
+        // Does the mover win? If not, does he draw?
+        for margin in [1, 0] {
+            bounds = bounds.and(self.prove(node, rules, margin - lead, poll).bounds);
+            if bounds.reaches(margin - lead)? {
+                break;
+            }
+        }
+        Some(bounds.for_p1(position))
+    }
+
+    /// As `prove`. Threads that give their numbers, from 0, share out the work on one goal.
+    pub(crate) fn pursue(&self, goal: Goal, thread: Option<usize>, poll: Poll) -> Proof {
+        Prover::new(&self.tables, thread, poll).prove(goal)
+    }
+
+    /// Finds the exact margin and a line of best play. A good `guess` makes it quicker.
+    pub(crate) fn find_margin(&self, node: Node, rules: Rules, guess: i32, poll: Poll) -> Solution {
+        let mut prover = Prover::new(&self.tables, None, poll);
+        let mut proof = self.known(node, rules);
+        while proof.bounds.exact().is_none() {
+            let threshold = guess.clamp(proof.bounds.lower + 1, proof.bounds.upper);
+            proof = proof.and(Some(prover.prove(Goal::new(node, rules, threshold))));
+            if proof.bounds.reaches(threshold).is_none() {
+                return Solution { bounds: proof.bounds, line: proof.best.into_iter().collect() };
+            }
+        }
+        Solution { bounds: proof.bounds, line: line::follow(&mut prover, node, rules, proof) }
+    }
+
+    /// A line in which both players keep to what was proved.
+    pub(crate) fn line(&self, node: Node, rules: Rules, proof: Proof, poll: Poll) -> Vec<usize> {
+        line::follow(&mut Prover::new(&self.tables, None, poll), node, rules, proof)
+    }
+
+    /// The latest guess at the nodes that it would take to settle a goal.
+    pub(crate) fn numbers(&self, goal: Goal) -> ProofNumbers {
+        let known = self.known(goal.node, goal.rules);
+        if let Some(reached) = known.bounds.reaches(goal.threshold) {
+            return ProofNumbers::settled(reached).in_nodes();
+        }
+        let key = Key::new(goal.node, goal.rules);
+        let hint = self.tables.hints.get(self.tables.table.epoch(), &key, goal.threshold);
+        hint.unwrap_or_else(|| Guide::built_in().guess(&goal)).in_nodes()
+    }
+
+    /// Stores a settled goal's proof among the costliest, which are replaced last and exported.
+    pub(crate) fn keep(&self, goal: Goal, Proof { bounds, best }: Proof) {
+        if let Some(offset) = best
+            && bounds.reaches(goal.threshold).is_some()
+        {
+            let key = Key::new(goal.node, goal.rules);
+            self.tables.table.put(&key, Fact { bounds, offset, cost: 7 });
+        }
+    }
+
+    /// Takes on trust that a goal is settled as `proof` says, and keeps that among the costliest.
+    pub(crate) fn assume(&self, goal: Goal, proof: Proof) {
+        // With this much more room, two such facts seldom meet in a bucket.
+        self.tables.table.grow(256);
+        self.keep(goal, proof);
+    }
+
+    /// The costly part of what the solver knows, which lets another take up its work.
+    pub(crate) fn export(&self) -> impl Iterator<Item = Saved> {
+        let hints = self.tables.hints.export(self.tables.table.epoch(), 256.0);
+        let hints = hints.map(|(hash, numbers)| Record::Hint(hash, numbers));
+        self.tables.table.export(2).map(Record::Fact).chain(hints).map(Saved::from)
+    }
+
+    /// Takes in a part of an `export`, on trust. Returns `false` for one that cannot be true.
+    pub(crate) fn import(&self, saved: Saved) -> bool {
+        match saved.into() {
+            Record::Hint(hash, numbers) => {
+                self.tables.hints.store(self.tables.table.epoch(), hash, numbers);
+            }
+            Record::Fact(fact) => return self.tables.table.import(fact),
+        }
+        true
+    }
+}

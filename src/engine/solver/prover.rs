@@ -1,0 +1,244 @@
+//! A depth-first proof-number search: is a node's margin to come at least some threshold?
+//!
+//! It stays under a move while that looks like the cheapest way to an answer, and then puts it
+//! aside for another. Proof numbers choose only where to look: a fact comes from other facts alone.
+//! It keeps its own stack, since a game can last longer than a thread's stack would.
+
+use std::sync::Arc;
+
+use super::frame::{Child, Frame};
+use super::goal::Goal;
+use super::guide::Guide;
+use super::numbers::ProofNumbers;
+use super::proof::{Poll, Proof};
+use super::table::Fact;
+use super::tablebase::{MAX_LIVE, Tablebase};
+use super::tables::Tables;
+use crate::engine::eval::with_widest;
+
+/// The nodes between two polls.
+const POLL_EVERY: u64 = 256;
+/// The nodes between two looks at what other threads have done.
+const SHARE_EVERY: u64 = 4096;
+/// In an ending, lines are long and thin, and walking down one again costs more than a better
+/// choice of move saves. So each visit gets at least this many nodes.
+const ENDING_STAY: u64 = 60;
+/// A visit also gets this share of its parent's nodes so far. That alone ends every search,
+/// whatever the guide says and however small the table is.
+const STAY_SHARE: u64 = 4096;
+
+/// One visit in this many is counted towards an endgame table, so that threads seldom meet there.
+const SAMPLE: u64 = 16;
+/// A visit takes about as long as this many entries of such a table do, with the visits to come.
+const VISIT_WORTH: usize = 100;
+
+/// One thread's search.
+pub(super) struct Prover<'a> {
+    tables: &'a Tables,
+    tablebase: Arc<Tablebase>,
+    poll: Poll<'a>,
+    /// Set when other threads work on the same goal. Each has its own.
+    salt: Option<u64>,
+    /// The first `depth` are the path from the root. The rest are kept for use again.
+    frames: Vec<Frame>,
+    depth: usize,
+    nodes: u64,
+    polled_at: u64,
+    shared_at: u64,
+}
+
+impl<'a> Prover<'a> {
+    pub(super) fn new(tables: &'a Tables, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
+        let salt = thread.map(|thread| (thread as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let tablebase = tables.tablebase().clone();
+        Prover {
+            tables,
+            tablebase,
+            poll,
+            salt,
+            frames: Vec::new(),
+            depth: 0,
+            nodes: 0,
+            polled_at: 0,
+            shared_at: 0,
+        }
+    }
+
+    /// Searches until the bounds settle the goal, or the poll says to stop.
+    pub(super) fn prove(&mut self, goal: Goal) -> Proof {
+        let known = self.tables.known(&self.tablebase, goal.node, goal.rules);
+        if known.bounds.reaches(goal.threshold).is_some() {
+            return known;
+        }
+        self.depth = 0;
+        self.enter(&Child::root(goal), ProofNumbers::UNLIMITED, 0);
+        let fact = with_widest(
+            #[inline(always)]
+            || self.run(),
+        );
+        known.and(fact.map(Proof::from))
+    }
+
+    #[inline(always)]
+    fn run(&mut self) -> Option<Fact> {
+        loop {
+            if self.nodes - self.polled_at >= POLL_EVERY && !self.pause() {
+                return None;
+            }
+            let (above, below) = self.frames.split_at_mut(self.depth - 1);
+            let parent = above.last_mut();
+            let frame = &mut below[0];
+            if frame.open.is_empty() {
+                let fact = frame.fact(self.nodes);
+                self.tables.table.put(&frame.key, fact);
+                let Some(parent) = parent else { return Some(fact) };
+                parent.settle(parent.current, fact.bounds);
+                self.depth -= 1;
+                continue;
+            }
+            let numbers = frame.numbers();
+            if let Some(parent) = parent
+                && self.nodes >= frame.stay_until
+                && numbers.passes(frame.limit)
+            {
+                put_aside(self.tables, frame, Some(parent));
+                self.depth -= 1;
+                continue;
+            }
+            let limit = frame.choose(numbers, self.salt.unwrap_or(0));
+            let child = frame.open[frame.current];
+            let spent = self.nodes - frame.entered_at;
+            self.enter(&child, limit, spent / STAY_SHARE);
+            if (child.key.hash >> 40).is_multiple_of(SAMPLE)
+                && child.goal.node.live() <= MAX_LIVE as i32
+                && !self.earn_table(&child.goal)
+            {
+                return None;
+            }
+        }
+    }
+
+    /// Puts a goal that is not trivial on the path, for at least `stay` nodes.
+    #[inline(always)]
+    fn enter(&mut self, child: &Child, limit: ProofNumbers, stay: u64) {
+        if self.depth == self.frames.len() {
+            self.frames.push(Frame::default());
+        }
+        let frame = &mut self.frames[self.depth];
+        self.depth += 1;
+        let stay = stay + ENDING_STAY * u64::from(child.goal.is_ending());
+        frame.limit = limit;
+        frame.entered_at = self.nodes;
+        frame.stay_until = self.nodes + stay;
+        self.nodes += frame.expand(child, &self.tables.table, &self.tablebase);
+        if child.seen {
+            for next in &frame.open {
+                self.tables.hints.prefetch(&next.key, next.goal.threshold);
+            }
+            frame.consult(&self.tables.table, true);
+            for next in &mut frame.open {
+                recall(self.tables, next);
+            }
+        } else {
+            // Guessing first fills the wait for the table.
+            for next in &mut frame.open {
+                next.numbers = Guide::built_in().guess(&next.goal);
+            }
+            frame.consult(&self.tables.table, false);
+        }
+    }
+
+    /// Counts a visit towards the endgame table that would have spared it, and says whether to go on.
+    #[cold]
+    fn earn_table(&mut self, goal: &Goal) -> bool {
+        let entries = SAMPLE as usize * VISIT_WORTH;
+        let mut go_on = true;
+        self.tablebase.earn(goal.node, goal.rules, entries, &mut || {
+            go_on = (self.poll)(0);
+            go_on
+        });
+        if !go_on {
+            self.leave_hints();
+        }
+        go_on
+    }
+
+    /// Polls, and says whether to go on. A later search picks up from the hints left here.
+    #[cold]
+    fn pause(&mut self) -> bool {
+        let go_on = self.report();
+        let shares = self.salt.is_some() && self.nodes - self.shared_at >= SHARE_EVERY;
+        if shares || !go_on {
+            self.leave_hints();
+        }
+        if shares {
+            self.shared_at = self.nodes;
+            self.catch_up();
+        }
+        go_on
+    }
+
+    fn leave_hints(&mut self) {
+        for depth in (0..self.depth).rev() {
+            let (above, below) = self.frames.split_at_mut(depth);
+            put_aside(self.tables, &below[0], above.last_mut());
+        }
+    }
+
+    /// Tells the poll of the nodes since it was last called, and returns its answer.
+    fn report(&mut self) -> bool {
+        let fresh = self.nodes - std::mem::replace(&mut self.polled_at, self.nodes);
+        self.tables.table.grow(fresh);
+        (self.poll)(fresh)
+    }
+
+    /// Takes in what other threads have found, and leaves any move that they have settled.
+    fn catch_up(&mut self) {
+        for depth in 0..self.depth - 1 {
+            let frame = &mut self.frames[depth];
+            let current = frame.open[frame.current].offset;
+            frame.consult(&self.tables.table, true);
+            for child in frame.open.iter_mut() {
+                recall(self.tables, child);
+            }
+            let Some(index) = frame.open.iter().position(|child| child.offset == current) else {
+                self.depth = depth + 1;
+                return;
+            };
+            frame.current = index;
+        }
+    }
+}
+
+/// Notes a frame's proof numbers in the hints and in its parent.
+#[inline(always)]
+fn put_aside(tables: &Tables, frame: &Frame, parent: Option<&mut Frame>) {
+    let numbers = frame.numbers().capped();
+    tables.hints.put(tables.table.epoch(), &frame.key, frame.threshold, numbers);
+    if let Some(parent) = parent {
+        let child = &mut parent.open[parent.current];
+        child.numbers = numbers;
+        child.seen = true;
+    }
+}
+
+/// Gives a move the proof numbers that it was last put aside with, or else a first guess.
+#[inline(always)]
+fn recall(tables: &Tables, child: &mut Child) {
+    match tables.hints.get(tables.table.epoch(), &child.key, child.goal.threshold) {
+        Some(numbers) => {
+            child.numbers = numbers;
+            child.seen = true;
+        }
+        None if child.seen => {}
+        None => child.numbers = Guide::built_in().guess(&child.goal),
+    }
+}
+
+impl Drop for Prover<'_> {
+    fn drop(&mut self) {
+        if self.nodes > self.polled_at {
+            self.report();
+        }
+    }
+}

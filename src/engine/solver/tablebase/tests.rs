@@ -1,0 +1,68 @@
+//! The tables against plain minimax, which knows only the public rules.
+
+use std::collections::HashMap;
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::store::Tablebase;
+use crate::engine::solver::tests::{RULES, minimax};
+use crate::game::{Node, Position, Rules};
+
+/// A position with these holes claimed, and `beans` in the others.
+fn position(rng: &mut Pcg64, claims: &[usize], beans: u32) -> Position {
+    let free = Vec::from_iter((0..18).filter(|hole| !claims.contains(hole)));
+    let mut counts = [0; 18];
+    let mut left = beans;
+    // Heaps make claims, and laps that go right round the board.
+    while let Some(&hole) = free.choose(rng).filter(|_| left > 0) {
+        let heap = if rng.random_ratio(1, 4) { rng.random_range(1..=left) } else { 1 };
+        counts[hole] += heap;
+        left -= heap;
+    }
+    let mark = |hole| if claims.contains(&hole) { "*" } else { "" };
+    let holes = Vec::from_iter((0..18).map(|hole| format!("{}{}", counts[hole], mark(hole))));
+    let mover = rng.random_range(1..=2);
+    format!("{}/{} p{mover}", holes[..9].join(","), holes[9..].join(",")).parse().unwrap()
+}
+
+#[test]
+fn over_100_000_positions_under_each_rule_set_agree_with_minimax() {
+    let rng = &mut Pcg64::seed_from_u64(1);
+    for rules in RULES {
+        let tablebase = Tablebase::new(1 << 28);
+        let seen = &mut HashMap::new();
+        for (count, beans) in [(1, 4), (2, 5), (3, 6), (4, 8), (7, 8), (12, 14), (16, 20), (18, 0)]
+        {
+            let claims = rand::seq::index::sample(rng, 18, count).into_vec();
+            for _ in 0..300 {
+                let start = rules.hand_on(&position(rng, &claims, beans));
+                tablebase.build(Node::new(&start).0, rules, &mut || true).unwrap();
+                minimax(start, rules, seen);
+                if seen.len() > 30_000 * count.min(5) + 2000 * count {
+                    break;
+                }
+            }
+        }
+        assert!(seen.len() > 100_000, "{}", seen.len());
+        for (position, &mut margin) in seen {
+            let (node, lead) = Node::new(position);
+            let entry = tablebase.entry(node, rules).map(|&entry| lead + i32::from(entry));
+            assert_eq!(entry, Some(margin), "{position} {rules:?}");
+        }
+    }
+}
+
+#[test]
+fn a_layer_is_built_only_once_it_is_paid_for_fits_and_is_not_given_up() {
+    let node = Node::new(&position(&mut Pcg64::seed_from_u64(2), &[0, 5, 9, 12], 7)).0;
+    let rules = Rules::STANDARD;
+    let [small, large] = [1 << 17, 1 << 24].map(Tablebase::new);
+    small.earn(node, rules, 1 << 30, &mut || true);
+    large.earn(node, rules, 1 << 30, &mut || false);
+    large.earn(node, rules, 1000, &mut || true);
+    assert_eq!([small.entry(node, rules), large.entry(node, rules)], [None, None]);
+    large.earn(node, rules, 1 << 20, &mut || true);
+    assert!(large.entry(node, rules).is_some() && large.entry(node, Rules::OWNER).is_none());
+}

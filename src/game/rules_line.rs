@@ -1,0 +1,61 @@
+//! The line by which a file of positions names its rules, such as `rules passing`.
+//!
+//! It is no comment, so that a reader which does not know it refuses the file.
+
+use anyhow::{bail, ensure};
+
+use super::position::Leftovers;
+use super::ruleset::{Rules, VARIANTS};
+use crate::io::{expected, is_padding};
+
+/// Only a file of results says this, since only results depend on it.
+const OWNER: &str = "leftovers-owner";
+
+/// The line for a file that was made under `rules`. The default game needs none.
+pub(crate) fn rules_line(rules: Rules) -> Option<String> {
+    let variants = rules.variants();
+    if variants.is_empty() {
+        return None;
+    }
+    Some(format!("rules {}", variants.join(" ")))
+}
+
+/// As `rules_line`, for a file of results.
+pub(crate) fn rules_line_of_results(rules: Rules) -> Option<String> {
+    match rules.leftovers {
+        Leftovers::Uncounted => rules_line(rules),
+        Leftovers::Owner => {
+            Some(format!("{} {OWNER}", rules_line(rules).unwrap_or("rules".into())))
+        }
+    }
+}
+
+/// Whether this is such a line. One that names other rules than `rules` is an error.
+pub(crate) fn names_rules(line: &str, rules: Rules) -> anyhow::Result<bool> {
+    let Some(theirs) = named_rules(line, rules.leftovers)? else { return Ok(false) };
+    ensure!(
+        theirs == rules,
+        "the file is for other rules; give {} and no more, or use another file",
+        theirs.flags()
+    );
+    Ok(true)
+}
+
+/// The rules that such a line names, with these `leftovers` unless it says otherwise.
+pub(crate) fn named_rules(line: &str, mut leftovers: Leftovers) -> anyhow::Result<Option<Rules>> {
+    let before_comment = line.split('#').next().unwrap_or_default();
+    let mut words = before_comment.split(is_padding).filter(|word| !word.is_empty());
+    if !words.next().is_some_and(|word| word.eq_ignore_ascii_case("rules")) {
+        return Ok(None);
+    }
+    let mut named = VARIANTS.map(|_| false);
+    for word in words {
+        match VARIANTS.iter().position(|known| word.eq_ignore_ascii_case(known)) {
+            Some(place) => named[place] = true,
+            None if word.eq_ignore_ascii_case(OWNER) => leftovers = Leftovers::Owner,
+            None => bail!(expected(&VARIANTS.join(" or "), word)),
+        }
+    }
+    let rules = Rules::default().with_leftovers(leftovers);
+    Ok(Some(rules.with_passing(named[0]).with_first_turn_claims(!named[1])))
+}

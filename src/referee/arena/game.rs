@@ -1,0 +1,72 @@
+//! One game between two engines that are ready: each move is checked, timed and recorded.
+
+use super::adjudicator::Adjudicator;
+use crate::game::{Game, Player, Turn};
+use crate::io::Stop;
+use crate::referee::client::{Client, Clocks};
+use crate::referee::records::{Forfeit, Record, Termination};
+
+pub(super) const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
+
+/// Plays until the result is in the record, or until `over` is set.
+pub(super) fn play_game(
+    mut clients: [&mut Client; 2],
+    record: &mut Record,
+    adjudicator: Option<&Adjudicator>,
+    over: &Stop,
+) {
+    let mut game = Game::new(record.rules, record.fen);
+    let mut clocks = Clocks::new(clients.each_ref().map(|client| &client.entry));
+    let mut forfeit = None;
+    while forfeit.is_none() && !over.is_set() {
+        if let Some(outcome) = game.outcome() {
+            record.result = outcome;
+            break;
+        }
+        let position = game.position();
+        if let Some((outcome, bounds)) = adjudicator.and_then(|it| it.prove(&position)) {
+            record.result = outcome;
+            record.proof = Some(bounds);
+            record.termination = Termination::Adjudicated;
+            break;
+        }
+        let client = &mut clients[position.mover().index()];
+        forfeit = play_move(client, &mut game, &mut clocks, record).err();
+    }
+    record.score = game.score();
+    // An engine may have gone over its limit since its last move, and so before the other's fault.
+    let offender = forfeit.as_ref().map(|forfeit| forfeit.player);
+    for player in PLAYERS.into_iter().filter(|&player| Some(player) != offender) {
+        if let Err(fault) = clients[player.index()].check_memory() {
+            forfeit = Some(Box::new(Forfeit::new(player, fault, true)));
+            break;
+        }
+    }
+    if let Some(forfeit) = forfeit {
+        record.forfeit(*forfeit);
+    }
+}
+
+fn play_move(
+    client: &mut Client,
+    game: &mut Game,
+    clocks: &mut Clocks,
+    record: &mut Record,
+) -> Result<(), Box<Forfeit>> {
+    let position = game.position();
+    let is_second_pick = matches!(position.turn(), Turn::SecondPick(_));
+    record.pick_shown |= is_second_pick && client.entry.show_pick;
+    match client.play(game, clocks) {
+        Ok(answer) => {
+            record.push(answer);
+            Ok(())
+        }
+        Err(fault) => {
+            let mut forfeit = Forfeit::new(position.mover(), fault, true);
+            if is_second_pick && !client.entry.show_pick && !client.entry.simple {
+                forfeit.detail += "; if it cannot read the sealed pick '?', give it show-pick";
+            }
+            Err(Box::new(forfeit))
+        }
+    }
+}

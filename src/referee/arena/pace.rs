@@ -1,0 +1,157 @@
+//! How long a match's games take, and how many more its budget will hold.
+
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::referee::records::Record;
+use crate::referee::settings::{Entry, Plan};
+
+/// One side's moves in a game between good engines.
+const MOVES: u64 = 40;
+
+pub(crate) struct Pace {
+    /// How many games are played at once.
+    slots: usize,
+    budget: Option<Duration>,
+    /// The time in which earlier runs had a game in play.
+    spent: Duration,
+    /// When the last game of those runs ended.
+    last_end: SystemTime,
+    start: Instant,
+    earlier_runs: TimedGames,
+    this_run: TimedGames,
+}
+
+#[derive(Default)]
+struct TimedGames {
+    games: u32,
+    time: Duration,
+}
+
+impl TimedGames {
+    fn add(&mut self, time: Duration) {
+        self.games = self.games.saturating_add(1);
+        self.time += time;
+    }
+
+    fn per_game(&self) -> Option<Duration> {
+        self.time.checked_div(self.games)
+    }
+}
+
+impl Pace {
+    pub(super) fn new(slots: usize, budget: Option<Duration>) -> Pace {
+        Pace {
+            slots,
+            budget,
+            spent: Duration::ZERO,
+            last_end: SystemTime::UNIX_EPOCH,
+            start: Instant::now(),
+            earlier_runs: TimedGames::default(),
+            this_run: TimedGames::default(),
+        }
+    }
+
+    /// Takes in a game of an earlier run. They come in the order in which they ended.
+    pub(super) fn add_stored(&mut self, record: &Record) {
+        let start = record.started.as_deref().and_then(|it| humantime::parse_rfc3339(it).ok());
+        let (Some(start), Some(millis)) = (start, record.duration) else { return };
+        let time = Duration::from_millis(millis.into());
+        let end = start + time;
+        self.spent += end.duration_since(start.max(self.last_end)).unwrap_or_default();
+        self.last_end = self.last_end.max(end);
+        self.earlier_runs.add(time);
+    }
+
+    pub(super) fn begin(&mut self) {
+        self.start = Instant::now();
+    }
+
+    /// A referee took so long over a game, with all that came before and after it.
+    pub(super) fn add(&mut self, time: Duration) {
+        self.this_run.add(time);
+    }
+
+    pub(super) fn use_up_budget(&mut self) {
+        self.spent = self.budget.unwrap_or(self.spent);
+    }
+
+    /// This run's games say it best, as they were timed whole.
+    fn per_game(&self) -> Option<Duration> {
+        self.this_run.per_game().or(self.earlier_runs.per_game())
+    }
+
+    fn budget_left(&self) -> Option<Duration> {
+        Some(self.budget?.saturating_sub(self.spent + self.start.elapsed()))
+    }
+
+    /// How many games the budget is expected to hold besides those `in_play`.
+    pub(super) fn room(&self, in_play: usize) -> Option<u64> {
+        let left = self.budget_left()?;
+        let games_of_a_slot = match self.per_game() {
+            Some(game) => left.as_micros() / game.as_micros().max(1),
+            None if left.is_zero() => 0,
+            // One pair will show the pace.
+            None => 2,
+        };
+        let games = games_of_a_slot.min(u32::MAX.into()) as u64 * self.slots as u64;
+        Some(games.saturating_sub(in_play as u64))
+    }
+
+    /// The time for so many more games, or for a match without a limit, if that can be told.
+    pub(crate) fn time_left(&self, games: Option<u64>) -> Option<Duration> {
+        let needed = games.zip(self.per_game()).map(|(games, game)| self.time_for(games, game));
+        needed.into_iter().chain(self.budget_left()).min()
+    }
+
+    fn time_for(&self, games: u64, game: Duration) -> Duration {
+        game.saturating_mul(games.div_ceil(self.slots as u64).try_into().unwrap_or(u32::MAX))
+    }
+
+    /// What is to come, in words. So many `games` are left, if that is known.
+    pub(super) fn announce(&self, plan: &Plan, games: Option<u64>, is_exact: bool) -> String {
+        let budget = self.budget_left().map(rounded);
+        let Some(games) = games else {
+            let end = budget.map_or("until it is stopped".into(), |time| format!("for {time}"));
+            return format!("To play: games {end}, {} at a time", self.slots);
+        };
+        let count = if plan.sprt.is_some() || budget.is_some() {
+            format!("at most {games}")
+        } else if is_exact {
+            games.to_string()
+        } else {
+            format!("about {games}")
+        };
+        let all_sides = plan.engines.iter().map(longest).sum::<Option<Duration>>();
+        let longest_game = all_sides.map(|all| all * 2 / plan.engines.len() as u32);
+        let time = match (self.per_game(), longest_game) {
+            (Some(game), _) => format!("in about {}", rounded(self.time_for(games, game))),
+            (_, Some(game)) => format!("in up to about {}", rounded(self.time_for(games, game))),
+            _ => "in a time that the first will show".to_owned(),
+        };
+        let cut = budget.map_or(String::new(), |time| format!(", cut to fit {time}"));
+        format!("To play: {count} games, {} at a time, {time}{cut}", self.slots)
+    }
+}
+
+/// The time that an engine's limits give it for a game. A depth or a count of nodes gives none.
+fn longest(Entry { limit, .. }: &Entry) -> Option<Duration> {
+    let on_clock = limit.clock.map(|clock| {
+        let periods = clock.moves.map_or(1, |moves| MOVES.div_ceil(moves.get().into()));
+        clock.base * periods + clock.increment * MOVES
+    });
+    let times = on_clock.into_iter().chain(limit.movetime.map(|millis| millis * MOVES));
+    times.min().map(Duration::from_millis)
+}
+
+/// In its two largest units.
+pub(crate) fn rounded(time: Duration) -> String {
+    let seconds = time.as_secs_f64().ceil() as u64;
+    let minutes = seconds / 60;
+    let hours = minutes / 60;
+    match (hours, minutes) {
+        (48.., _) => format!("{}d {}h", hours / 24, hours % 24),
+        (1.., _) => format!("{hours}h {}m", minutes % 60),
+        (_, 1..) => format!("{minutes}m {}s", seconds % 60),
+        _ => format!("{seconds}s"),
+    }
+}

@@ -1,0 +1,220 @@
+//! Holds one game after another on one thread: starts the engines, gets them ready, and keeps them running.
+
+use std::time::Instant;
+
+use anyhow::bail;
+
+use super::adjudicator::Adjudicator;
+use super::fixture::{Contestant, Fixture};
+use super::game::{PLAYERS, play_game};
+use super::handshake::not_ready;
+use crate::game::{Position, Start};
+use crate::io::Stop;
+use crate::referee::client::{Client, Failure, Fault};
+use crate::referee::openings::{fresh_opening, fresh_race};
+use crate::referee::process::Cores;
+use crate::referee::records::{Forfeit, Logs, Record, Scanner};
+use crate::referee::settings::{Entry, Plan};
+
+/// How often an engine that plays in every game is started for one, before the match gives up.
+const STARTS: usize = 3;
+
+/// What all the referees of a match share.
+pub(crate) struct Venue<'a> {
+    pub(crate) plan: &'a Plan,
+    pub(crate) scanner: &'a Scanner,
+    pub(crate) logs: Option<Logs>,
+    /// Kills the engines at once.
+    pub(crate) stop: &'a Stop,
+}
+
+pub(super) struct Referee<'a> {
+    venue: &'a Venue<'a>,
+    cores: Option<&'a Cores>,
+    warn: &'a dyn Fn(String),
+    /// The engines of the last game that are still running.
+    idle: Vec<Client>,
+    adjudicator: Option<Adjudicator>,
+}
+
+/// An engine that is ready for a game, or why it is not.
+type Seat = Result<Client, Fault>;
+
+impl Venue<'_> {
+    /// Refuses an engine that is no longer the version that the match began with.
+    pub(super) fn check_version(&self, contestant: &Contestant) -> anyhow::Result<()> {
+        let Contestant { entry, version, .. } = contestant;
+        let Some(file) = self.scanner.change(entry, version, &self.scanner.version(entry)?) else {
+            return Ok(());
+        };
+        bail!(
+            "{name} is a new version: {file} changed during the match. If {name} writes that file, \
+             give it writes=GLOB; or else put it back. The same command then resumes",
+            name = entry.name
+        )
+    }
+}
+
+impl<'a> Referee<'a> {
+    /// Its engines run on `cores`, unless they have their own.
+    pub(super) fn new(
+        venue: &'a Venue<'a>,
+        cores: Option<&'a Cores>,
+        warn: &'a dyn Fn(String),
+    ) -> anyhow::Result<Referee<'a>> {
+        let plan = venue.plan;
+        let adjudicator = plan.adjudicate.map(|beans| Adjudicator::new(beans, plan.rules));
+        Ok(Referee { venue, cores, warn, idle: Vec::new(), adjudicator: adjudicator.transpose()? })
+    }
+
+    /// Plays a game. It is `None` if `over` or the match's stop cut it short, which is nobody's loss.
+    pub(super) fn play(&mut self, fixture: Fixture, over: &Stop) -> anyhow::Result<Option<Record>> {
+        let Fixture { mut record, contestants, has_race } = fixture;
+        let stop = self.venue.stop;
+        let is_cut_short = || over.is_set() || stop.is_set();
+        if is_cut_short() {
+            return Ok(None);
+        }
+        if self.venue.plan.fresh_openings {
+            record.fen = self.make_opening(record.game, has_race)?;
+        }
+        let [p1, p2] = self.seat(&contestants);
+        let start = Instant::now();
+        record.begin();
+        let mut seats = [self.get_ready(p1, &contestants[0]), self.get_ready(p2, &contestants[1])];
+        match &mut seats {
+            [Ok(p1), Ok(p2)] => play_game([p1, p2], &mut record, self.adjudicator.as_ref(), over),
+            [Err(fault), other] => {
+                let forfeit = Forfeit::new(PLAYERS[0], fault.clone(), false);
+                record.forfeit(Forfeit { both: other.is_err(), ..forfeit });
+            }
+            [_, Err(fault)] => record.forfeit(Forfeit::new(PLAYERS[1], fault.clone(), false)),
+        }
+        record.duration = start.elapsed().as_millis().try_into().ok();
+        if is_cut_short() {
+            self.idle.extend(seats.into_iter().flatten().filter(Client::is_running));
+            return Ok(None);
+        }
+        self.wind_up(&record, start, seats, &contestants)?;
+        Ok(Some(record))
+    }
+
+    /// It is made on this thread, so that the search takes no core from a game that is in play.
+    fn make_opening(&self, game: u64, has_race: bool) -> anyhow::Result<Position> {
+        let Plan { start, rules, seed, fresh_races, .. } = *self.venue.plan;
+        let pair = (game - 1) / 2;
+        if fresh_races && has_race && start == Start::Simultaneous {
+            fresh_race(seed, pair)
+        } else {
+            fresh_opening(start, rules, seed, pair)
+        }
+    }
+
+    /// Finds or starts each engine's process. Those of other engines quit first.
+    fn seat(&mut self, contestants: &[Contestant; 2]) -> [Seat; 2] {
+        let mut kept = contestants.each_ref().map(|contestant| self.take_idle(&contestant.entry));
+        self.dismiss_idle();
+        [0, 1].map(|side| match kept[side].take() {
+            Some(client) => Ok(client),
+            None => self.start(&contestants[side].entry),
+        })
+    }
+
+    /// Makes sure that a game may count, keeps the engines for the next, and writes the log.
+    fn wind_up(
+        &mut self,
+        record: &Record,
+        start: Instant,
+        seats: [Seat; 2],
+        contestants: &[Contestant; 2],
+    ) -> anyhow::Result<()> {
+        let mut lines = Vec::new();
+        for ((player, seat), contestant) in PLAYERS.into_iter().zip(seats).zip(contestants) {
+            self.venue.check_version(contestant)?;
+            match seat {
+                Ok(mut client) => {
+                    lines.extend(client.take_log().into_iter().map(|line| (player, line)));
+                    if client.is_running() {
+                        self.idle.push(client);
+                    }
+                }
+                Err(fault) if ends_match(contestant, &fault) => {
+                    return Err(not_ready(&contestant.entry, &fault));
+                }
+                Err(fault) => lines.extend(fault.as_log().map(|line| (player, line))),
+            }
+        }
+        if let Some(logs) = &self.venue.logs
+            && let Err(error) = logs.write(record, start, lines)
+        {
+            (self.warn)(format!("{error:#}"));
+        }
+        Ok(())
+    }
+
+    fn take_idle(&mut self, entry: &Entry) -> Option<Client> {
+        let is_it = |it: &Client| it.entry.name == entry.name && it.entry.options == entry.options;
+        let place = self.idle.iter().position(is_it).filter(|_| !entry.restart)?;
+        let mut client = self.idle.swap_remove(place);
+        if let Err(fault) = client.check_memory() {
+            self.warn_of_restart(entry, &fault);
+            return None;
+        }
+        Some(client)
+    }
+
+    fn dismiss_idle(&mut self) {
+        for client in self.idle.drain(..) {
+            let name = client.entry.name.clone();
+            let grace = client.entry.grace;
+            if !client.quit() {
+                (self.warn)(format!(
+                    "{name} was killed {grace} ms after quit; if it needs longer, raise --grace"
+                ));
+            }
+        }
+    }
+
+    fn start(&self, entry: &Entry) -> Seat {
+        let entry = Entry { cores: entry.cores.clone().or(self.cores.cloned()), ..entry.clone() };
+        Client::start(&entry, self.venue.logs.is_some(), self.venue.stop)
+    }
+
+    /// What an engine did after its last game is no part of this one, so it is then started anew.
+    fn get_ready(&self, seat: Seat, contestant: &Contestant) -> Seat {
+        let ready = |mut client: Client| client.new_game(self.venue.plan.rules).map(|()| client);
+        let mut has_played = seat.as_ref().is_ok_and(Client::has_played);
+        let mut seat = seat.and_then(ready);
+        for _ in 1..STARTS {
+            let Err(fault) = &seat else { break };
+            let is_excused = has_played && !matches!(fault.cause, Failure::Memory { .. });
+            let gets_another_start = is_excused || ends_match(contestant, fault);
+            if !gets_another_start || self.venue.stop.is_set() {
+                break;
+            }
+            self.warn_of_restart(&contestant.entry, fault);
+            seat = self.start(&contestant.entry).and_then(ready);
+            has_played = false;
+        }
+        seat
+    }
+
+    fn warn_of_restart(&self, Entry { name, .. }: &Entry, Fault { cause, .. }: &Fault) {
+        (self.warn)(format!("{name} is restarted, as it failed between games: {cause}"));
+    }
+}
+
+/// Whether an engine's failure to get ready ends the match, and is no forfeit.
+fn ends_match(contestant: &Contestant, fault: &Fault) -> bool {
+    match fault.cause {
+        Failure::Setup { .. } => true,
+        Failure::Memory { .. } => false,
+        _ => contestant.is_needed,
+    }
+}
+
+impl Drop for Referee<'_> {
+    fn drop(&mut self) {
+        self.dismiss_idle();
+    }
+}

@@ -1,0 +1,205 @@
+//! The options that an engine lists, and the `setoption` lines that its entry comes to.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use anyhow::bail;
+
+use crate::engine::protocol::{Command, option_key};
+use crate::game::Rules;
+use crate::io::excerpt;
+use crate::referee::settings::Entry;
+
+/// The most options that are kept, and the longest, in bytes. A flood of them then costs no memory.
+const MAX_OPTIONS: usize = 8192;
+const MAX_LENGTH: usize = 4096;
+
+/// By key: each one's name as the engine spells it, and all that follows the word `type`.
+#[derive(Clone, Default)]
+pub(crate) struct Options(BTreeMap<String, (String, String)>);
+
+/// An option of type `spin` that states its default and both its bounds.
+pub(crate) struct Spin {
+    pub(crate) name: String,
+    pub(crate) default: i64,
+    pub(crate) min: i64,
+    pub(crate) max: i64,
+}
+
+impl Spin {
+    fn parse(name: &str, kind: &str) -> Option<Spin> {
+        let words = Vec::from_iter(kind.split_whitespace());
+        if !words.first()?.eq_ignore_ascii_case("spin") {
+            return None;
+        }
+        Some(Spin {
+            name: name.to_owned(),
+            default: number_after("default", &words)?,
+            min: number_after("min", &words)?,
+            max: number_after("max", &words)?,
+        })
+    }
+}
+
+fn number_after<T: FromStr>(key: &str, words: &[&str]) -> Option<T> {
+    let pair = words.windows(2).find(|pair| pair[0] == key)?;
+    pair[1].parse().ok()
+}
+
+impl Options {
+    pub(crate) fn spins(&self) -> Vec<Spin> {
+        self.0.values().filter_map(|(name, kind)| Spin::parse(name, kind)).collect()
+    }
+
+    /// The threads that it searches with, as this entry.
+    pub(crate) fn threads(&self, entry: &Entry) -> usize {
+        let given = self.taken(entry).find(|(name, _)| option_key(name) == "threads");
+        // A frozen engine's own choice takes cores from no opponent, and must not stop a contest.
+        let mut spins = self.spins().into_iter().filter(|_| !entry.freeze);
+        let default = spins.find(|it| option_key(&it.name) == "threads").map(|it| it.default);
+        let threads = given.and_then(|(_, value)| value.trim().parse().ok()).or(default);
+        threads.and_then(|it| it.try_into().ok()).unwrap_or(1)
+    }
+
+    /// The type of each of the entry's options that it is sent. It is empty for an unlisted one.
+    pub(crate) fn types(&self, entry: &Entry) -> BTreeMap<String, String> {
+        let kind = |name: &str| self.0.get(&option_key(name))?.1.split_whitespace().next();
+        let kind = |name: &str| excerpt(kind(name).unwrap_or_default()).to_ascii_lowercase();
+        self.taken(entry).map(|(name, _)| (name.clone(), kind(name))).collect()
+    }
+
+    /// The entry's options, without those for all engines that this one does not list.
+    fn taken<'a>(&self, entry: &'a Entry) -> impl Iterator<Item = &'a (String, String)> {
+        let is_own = |name| !entry.shared_options.contains(&option_key(name));
+        entry
+            .options
+            .iter()
+            .filter(move |it| is_own(&it.0) || entry.unlisted_options || self.lists(&it.0))
+    }
+
+    /// Takes an `option` line of the handshake.
+    pub(super) fn add(&mut self, name: String, mut kind: String) {
+        if self.0.len() < MAX_OPTIONS && name.len() <= MAX_LENGTH {
+            kind.truncate(kind.floor_char_boundary(MAX_LENGTH));
+            self.0.insert(option_key(&name), (name, kind));
+        }
+    }
+
+    /// The entry's options and then the rules, or what is wrong with one of them.
+    pub(super) fn commands(&self, entry: &Entry, rules: Rules) -> Result<Vec<Command>, String> {
+        let mut commands = Vec::new();
+        for (name, value) in self.taken(entry) {
+            commands.extend(self.command(entry, name, value)?);
+        }
+        let defaults = rule_options(Rules::default());
+        for ((name, value), (_, default)) in rule_options(rules).into_iter().zip(defaults) {
+            // An engine that lists a rule may have another default than ours.
+            if self.lists(name) || value != default && (entry.unlisted_options || !entry.simple) {
+                let advice = "; the match's rules need it, unless the engine is simple";
+                commands.extend(self.command(entry, name, &value).map_err(|why| why + advice)?);
+            }
+        }
+        Ok(commands)
+    }
+
+    fn lists(&self, name: &str) -> bool {
+        self.0.contains_key(&option_key(name))
+    }
+
+    fn command(&self, entry: &Entry, name: &str, value: &str) -> Result<Option<Command>, String> {
+        let (name, value) = match self.0.get(&option_key(name)) {
+            Some((name, kind)) => {
+                let wrong = |it| format!("it wants {it} for the option {name}, not '{value}'");
+                (name.as_str(), in_form(kind, value).map_err(wrong)?)
+            }
+            None if entry.unlisted_options => (name, Some(value.to_owned())),
+            None => return Err(format!("it does not list the option {name}{}", self.tip(name))),
+        };
+        Ok(value.map(|value| Command::SetOption { name: name.to_owned(), value }))
+    }
+
+    fn tip(&self, name: &str) -> String {
+        let distance = |key: &str| strsim::damerau_levenshtein(key, &option_key(name));
+        match self.0.iter().min_by_key(|(key, _)| distance(key)) {
+            Some((key, (near, _))) if distance(key) <= 2 => {
+                format!(" (did you mean {}?)", excerpt(near))
+            }
+            _ => " (if it takes it all the same, give it the key unlisted-options)".to_owned(),
+        }
+    }
+}
+
+/// Refuses an option that was given for all engines, and that none of them takes.
+pub(crate) fn check_shared_options(engines: &[(&Entry, &Options)]) -> anyhow::Result<()> {
+    for (entry, options) in engines {
+        for (name, _) in &entry.options {
+            if !engines.iter().any(|(entry, it)| entry.unlisted_options || it.lists(name)) {
+                bail!("no engine lists the option {name}{}", options.tip(name));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn rule_options(rules: Rules) -> [(&'static str, String); 3] {
+    [
+        ("Leftovers", rules.leftovers.to_string()),
+        ("Passing", rules.passing.to_string()),
+        ("FirstTurnClaims", rules.first_turn_claims.to_string()),
+    ]
+}
+
+/// The value to send, `None` for a button that is not pressed, or else what the type wants.
+fn in_form(kind: &str, value: &str) -> Result<Option<String>, String> {
+    let words = Vec::from_iter(kind.split_whitespace());
+    let type_name = words.first().unwrap_or(&"").to_ascii_lowercase();
+    let text = match type_name.as_str() {
+        "button" => {
+            let is_pressed = value.is_empty() || as_switch(value)?;
+            if !is_pressed {
+                return Ok(None);
+            }
+            String::new()
+        }
+        "check" => as_switch(value)?.to_string(),
+        "spin" => as_spin(&words, value)?.to_string(),
+        "combo" => as_choice(&words, value)?,
+        // UCI's way to write no text.
+        "string" if value.is_empty() => "<empty>".to_owned(),
+        _ => value.to_owned(),
+    };
+    Ok(Some(text))
+}
+
+fn as_switch(value: &str) -> Result<bool, String> {
+    match value.trim().to_ascii_lowercase().as_str() {
+        "true" | "on" | "yes" | "1" => Ok(true),
+        "false" | "off" | "no" | "0" => Ok(false),
+        _ => Err("true or false".to_owned()),
+    }
+}
+
+fn as_spin(words: &[&str], value: &str) -> Result<i128, String> {
+    let min: Option<i128> = number_after("min", words);
+    let max: Option<i128> = number_after("max", words);
+    if let Ok(number) = value.trim().trim_end_matches(".0").parse()
+        && min.is_none_or(|min| min <= number)
+        && max.is_none_or(|max| max >= number)
+    {
+        return Ok(number);
+    }
+    let from = min.map_or(String::new(), |min| format!(" from {min}"));
+    let to = max.map_or(String::new(), |max| format!(" to {max}"));
+    Err(format!("a whole number{from}{to}"))
+}
+
+fn as_choice(words: &[&str], value: &str) -> Result<String, String> {
+    let choices = words.split(|word| *word == "var").skip(1).map(|words| words.join(" "));
+    let choices = Vec::from_iter(choices);
+    let exact = choices.iter().find(|choice| *choice == value);
+    let in_any_case = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value.trim()));
+    match exact.or(in_any_case) {
+        Some(choice) => Ok(choice.clone()),
+        None => Err(format!("one of {}", excerpt(&choices.join(", ")))),
+    }
+}

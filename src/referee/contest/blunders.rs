@@ -1,0 +1,157 @@
+//! Finds the moves by which entrants threw away wins that can be proved, and keeps what it found.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::engine::solver::Solver;
+use crate::game::{Hole, Outcome, Player, Position, Rules};
+use crate::io::{fingerprint, write_atomically};
+use crate::referee::records::Record;
+
+/// It can be made again, so a file that cannot be read is passed over.
+const FILE: &str = ".blunders.json";
+/// The most that one entrant is shown.
+const SHOWN: usize = 3;
+const TABLE_BYTES: u64 = 4 << 20;
+/// The solver's nodes for one game. A count gives the same feedback on any machine.
+const NODES: u64 = 200_000;
+
+/// One side of a game that it did not win.
+pub(super) struct Suspect {
+    game: u64,
+    rules: Rules,
+    start: Position,
+    moves: Vec<Hole>,
+    player: Player,
+    /// The same for the same moves, in any game.
+    key: String,
+}
+
+/// What was proved of a suspect: the number of the move from 0, the number of a hole that wins, and
+/// whether the move that was made still draws.
+type Finding = (usize, u8, bool);
+
+/// All that has been proved, by the suspects' keys.
+pub(super) struct Blunders {
+    path: PathBuf,
+    known: BTreeMap<String, Option<Finding>>,
+}
+
+pub(super) struct Blunder {
+    game: u64,
+    position: Position,
+    played: Hole,
+    winning: u8,
+    draws: bool,
+}
+
+impl Blunders {
+    /// Those of the contest whose games are in `out`.
+    pub(super) fn read(out: &Path) -> Blunders {
+        let path = out.join(FILE);
+        let known = std::fs::read(&path).ok().and_then(|text| serde_json::from_slice(&text).ok());
+        Blunders { path, known: known.unwrap_or_default() }
+    }
+
+    /// Proves what is not known of each entrant's suspects, until he has enough to be shown.
+    pub(super) fn prove(&mut self, entrants: &[&[Suspect]]) -> anyhow::Result<()> {
+        let found = entrants.par_iter().map(|suspects| self.prove_for_one(suspects));
+        let found = found.collect::<anyhow::Result<Vec<_>>>()?.concat();
+        if !found.is_empty() {
+            self.known.extend(found);
+            write_atomically(&self.path, |out| Ok(serde_json::to_writer(out, &self.known)?))?;
+        }
+        Ok(())
+    }
+
+    fn prove_for_one(
+        &self,
+        suspects: &[Suspect],
+    ) -> anyhow::Result<Vec<(String, Option<Finding>)>> {
+        let mut new = Vec::new();
+        let mut blunders = 0;
+        for suspect in suspects {
+            let finding = match self.known.get(&suspect.key) {
+                Some(&finding) => finding,
+                None => {
+                    let finding = suspect.prove(&Solver::with_bytes(TABLE_BYTES)?);
+                    new.push((suspect.key.clone(), finding));
+                    finding
+                }
+            };
+            blunders += usize::from(finding.is_some());
+            if blunders == SHOWN {
+                break;
+            }
+        }
+        Ok(new)
+    }
+
+    /// The first few that are known.
+    pub(super) fn among(&self, suspects: &[Suspect]) -> Vec<Blunder> {
+        let blunder = |suspect: &Suspect| {
+            let (number, winning, draws) = (*self.known.get(&suspect.key)?)?;
+            let (position, played) = *suspect.turns().get(number)?;
+            Some(Blunder { game: suspect.game, position, played, winning, draws })
+        };
+        suspects.iter().filter_map(blunder).take(SHOWN).collect()
+    }
+}
+
+impl Suspect {
+    pub(super) fn new(record: &Record, player: Player) -> Suspect {
+        let Record { game, rules, fen: start, .. } = *record;
+        let key = fingerprint([format!("{} {start} {:?} {player}", rules.flags(), record.moves)]);
+        Suspect { game, rules, start, moves: record.moves.clone(), player, key }
+    }
+
+    /// Each move, with the position in which it was made.
+    fn turns(&self) -> Vec<(Position, Hole)> {
+        let mut position = self.start;
+        let mut turns = Vec::new();
+        for &hole in &self.moves {
+            turns.push((position, hole));
+            let Ok(next) = self.rules.play(&position, hole.into()) else { break };
+            position = next;
+        }
+        turns
+    }
+
+    /// Goes back from the end of the game, for as long as the solver can.
+    fn prove(&self, solver: &Solver) -> Option<Finding> {
+        let mut spent = 0;
+        let mut after = |position: &Position, hole: Hole| {
+            let mut poll = |nodes| {
+                spent += nodes;
+                spent < NODES
+            };
+            let next = self.rules.play(position, hole.into()).ok()?;
+            solver.prove_result(&next, self.rules, &mut poll)?.outcome()
+        };
+        let win = Outcome::Win(self.player);
+        for (number, (position, played)) in self.turns().into_iter().enumerate().rev() {
+            if position.mover() != self.player || position.is_race() {
+                continue;
+            }
+            let outcome = after(&position, played)?;
+            for other in position.moves().filter(|_| outcome != win) {
+                if after(&position, other)? == win {
+                    return Some((number, other.number(), outcome == Outcome::Draw));
+                }
+            }
+        }
+        None
+    }
+}
+
+impl fmt::Display for Blunder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Blunder { game, position, played, winning, draws } = self;
+        let does = if *draws { "draws" } else { "loses" };
+        writeln!(f, "Game {game}: it played {played}, which {does}, where {winning} wins.")?;
+        writeln!(f, "  gobeta analyse '{position}'")
+    }
+}

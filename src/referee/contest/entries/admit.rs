@@ -1,0 +1,271 @@
+//! The steps of admission, and what of them is known from an earlier run.
+
+use std::collections::BTreeSet;
+
+use anyhow::Context;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::admission::{Admission, Decision, Evidence};
+use super::build::{Build, Builds};
+use super::builder::Builder;
+use super::files::Files;
+use super::layout::{fill_in_program, find_recipe};
+use super::migrate::old_version;
+use super::paths::BUILDS;
+use super::recipe::{BuildStep, Recipe};
+use super::refusal::{Refusal, Setback};
+use super::sent::Entrant;
+use super::terms::Terms;
+use super::tools::Tools;
+use super::trial::{lacks_a_python_module, try_entry};
+use crate::io::fingerprint;
+use crate::referee::process::Cores;
+use crate::referee::settings::Entry;
+
+/// Builds and tries each version that is new, and with `again`, each that was left out.
+///
+/// `tell` hears of each entrant as he is done. The admissions are in the order of `entrants`.
+pub(crate) fn admit_all(
+    terms: &Terms,
+    entrants: &[Entrant],
+    again: bool,
+    tell: &(dyn Fn(&Admission) + Sync),
+) -> anyhow::Result<Vec<Admission>> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(terms.slots.len()).build()?;
+    let tools = Tools::new(&terms.languages, terms.build_limits(None));
+    let admit = |entrant| {
+        let admission = Applicant::new(terms, &tools, entrant, again).admit();
+        tell(&admission);
+        admission
+    };
+    Ok(pool.install(|| entrants.par_iter().with_max_len(1).map(admit).collect()))
+}
+
+/// One entrant on his way through the steps.
+struct Applicant<'a> {
+    terms: &'a Terms,
+    tools: &'a Tools,
+    entrant: &'a Entrant,
+    /// A stored refusal is not believed.
+    again: bool,
+    builds: Builds,
+    /// A build keeps to these, or it could make another entry late in its trial.
+    cores: Option<Cores>,
+    notes: Vec<String>,
+    evidence: Evidence,
+}
+
+impl<'a> Applicant<'a> {
+    fn new(terms: &'a Terms, tools: &'a Tools, entrant: &'a Entrant, again: bool) -> Self {
+        let slot = rayon::current_thread_index().and_then(|thread| terms.slots.get(thread));
+        Applicant {
+            terms,
+            tools,
+            entrant,
+            again,
+            builds: Builds(terms.folder.join(BUILDS).join(&entrant.name)),
+            cores: slot.cloned().flatten(),
+            notes: Vec::new(),
+            evidence: Evidence::default(),
+        }
+    }
+
+    fn admit(mut self) -> Admission {
+        let decision = match self.take_steps() {
+            Ok(entry) => Decision::Fit(Box::new(entry)),
+            Err(Setback::Refused(refusal)) => Decision::LeftOut(refusal),
+            Err(Setback::Waiting(reason)) => Decision::Waiting(reason),
+        };
+        Admission {
+            name: self.entrant.name.clone(),
+            student: self.entrant.student.clone(),
+            decision,
+            notes: self.notes,
+            evidence: self.evidence,
+        }
+    }
+
+    fn take_steps(&mut self) -> Result<Entry, Setback> {
+        if self.terms.reserved_names.contains(&self.entrant.name) {
+            return Err(Setback::Waiting("its name is another engine's; rename it".into()));
+        }
+        let files = self.entrant.files(&self.terms.languages)?;
+        self.evidence.contents = Some(files.contents_hash());
+        let mut build = self.build(files)?;
+        self.describe(&build);
+        let mut entry = self.terms.entry(&self.entrant.name, &build);
+        entry.tools = self.tools.known(&build.recipe.tools_for_games()).cloned().collect();
+        let verdict = match build.refusal.clone() {
+            Some(refusal) => Err(refusal.into()),
+            None => self.trial(&entry, &mut build),
+        };
+        // Without its author's own build tool, the fault may be ours.
+        if let Err(Setback::Refused(_)) = verdict {
+            self.tools.check_installed(build.recipe.lacking_tool.as_slice())?;
+        }
+        verdict.map(|()| entry)
+    }
+
+    /// The stored build of these files, if it still stands, or else a new one.
+    fn build(&mut self, mut files: Files) -> Result<Build, Setback> {
+        let hash = files.hash();
+        let stored = match self.builds.read(&hash)? {
+            Some(build) => Some(build),
+            None => self.build_of_format_1(&hash)?,
+        };
+        if let Some(build) = stored.as_ref().filter(|build| build.was_admitted()) {
+            self.tools.check_installed(&build.recipe.tools_for_games())?;
+            return Ok(build.clone());
+        }
+
+        let has_tool = |tool: &str| self.tools.check_installed(&[tool.to_owned()]).is_ok();
+        let recipe = find_recipe(&mut files, &self.terms.languages, &has_tool)?;
+        self.evidence.main.clone_from(&recipe.main);
+        self.tools.check_installed(&recipe.tools)?;
+        let conditions = self.build_conditions(&recipe);
+        if let Some(build) = stored
+            && build.conditions == conditions
+            && !(self.again && build.refusal.is_some())
+        {
+            return Ok(build);
+        }
+        self.tools.check_shown(&recipe.tools)?;
+        self.make(&files, Build::new(&hash, recipe, conditions))
+    }
+
+    /// The build that format 1 admitted for the files whose hash is now `sent`.
+    fn build_of_format_1(&self, sent: &str) -> anyhow::Result<Option<Build>> {
+        let mut builds = self.builds.of_format_1()?;
+        if let Some(build) = builds.iter().find(|build| build.sent.as_deref() == Some(sent)) {
+            return Ok(Some(build.clone()));
+        }
+        builds.retain(|build| build.sent.is_none());
+        if builds.is_empty() {
+            return Ok(None);
+        }
+        let Some(old) = self.entrant.files_of_format_1().and_then(old_version) else {
+            return Ok(None);
+        };
+        let Some(mut build) = builds.into_iter().find(|build| build.hash == old.hash) else {
+            return Ok(None);
+        };
+        build.sent = Some(sent.to_owned());
+        build.recipe.main = old.main;
+        self.builds.store(&build)?;
+        Ok(Some(build))
+    }
+
+    /// A fingerprint of all that could change how a build comes out.
+    fn build_conditions(&self, recipe: &Recipe) -> String {
+        let Terms { build_time, build_memory, template, .. } = self.terms;
+        let ours = json!([env!("CARGO_PKG_VERSION"), build_time, build_memory, template.sandbox]);
+        let lines = [ours.to_string(), json!(recipe).to_string()];
+        fingerprint(lines.into_iter().chain(self.tools.state(&recipe.tools)))
+    }
+
+    fn make(&self, files: &Files, mut build: Build) -> Result<Build, Setback> {
+        let folder = self.builds.folder(&build.hash);
+        let write = |files: &Files| {
+            files.write(&folder).with_context(|| format!("cannot write {}", folder.display()))
+        };
+        self.builds.forget(&build.hash)?;
+        write(files)?;
+        if !build.recipe.build.is_empty() {
+            let limits = self.terms.build_limits(self.cores.clone());
+            let time = self.terms.build_time;
+            let recipe = &build.recipe;
+            let tools = self.tools.known(&recipe.tools).cloned().collect();
+            let mut builder =
+                Builder { recipe, tools, limits: &limits, time, output: String::new() };
+            let built = builder.build(files, &folder);
+            build.output = builder.output;
+            match built {
+                Ok(built) => {
+                    build.refusal = fill_in_program(&mut build.recipe, files, &built).err();
+                    write(&built)?;
+                }
+                Err(Setback::Refused(refusal)) => build.refusal = Some(refusal),
+                Err(waiting) => return Err(waiting),
+            }
+        }
+        self.builds.store(&build)?;
+        Ok(build)
+    }
+
+    fn describe(&mut self, Build { recipe, output, refusal, .. }: &Build) {
+        self.evidence.main.clone_from(&recipe.main);
+        self.evidence.build_lines = recipe.build.iter().map(BuildStep::to_string).collect();
+        self.evidence.build_output.clone_from(output);
+        if refusal.is_none() {
+            let line = recipe.script.clone().unwrap_or_else(|| shell_words::join(&recipe.command));
+            self.evidence.start_line = Some(line);
+            self.evidence.start_folder.clone_from(&recipe.folder);
+        }
+    }
+
+    fn trial(&mut self, entry: &Entry, build: &mut Build) -> Result<(), Setback> {
+        let missing = self.tools.missing_packages(build.recipe.packages.keys())?;
+        let is_imported = missing.iter().any(|name| build.recipe.packages[name]);
+        let verdict = if is_imported { None } else { Some(self.verdict(entry, build, &missing)?) };
+        let list = Vec::from_iter(missing.iter().map(String::as_str)).join(", ");
+        let lack = format!("it requires {list}, which the contest's Python does not have");
+        let wait = Setback::Waiting(format!("{lack}; install what you allow with pip"));
+        match verdict {
+            None => Err(wait),
+            Some(Err(refusal)) if !missing.is_empty() && lacks_a_python_module(&refusal) => {
+                Err(wait)
+            }
+            Some(verdict) => {
+                if !missing.is_empty() {
+                    self.notes.push(lack);
+                }
+                Ok(verdict?)
+            }
+        }
+    }
+
+    /// How the trial comes out without the `missing` packages. It is played only if that is not known.
+    fn verdict(
+        &self,
+        entry: &Entry,
+        build: &mut Build,
+        missing: &BTreeSet<String>,
+    ) -> Result<Result<(), Refusal>, Setback> {
+        let settings = self.trial_settings(entry);
+        let lacked = build.passed.get(&settings);
+        if build.passed_for_all || lacked.is_some_and(|lacked| missing.is_subset(lacked)) {
+            return Ok(Ok(()));
+        }
+        let ours = json!([env!("CARGO_PKG_VERSION"), settings, entry.handshake, entry.timeout]);
+        let tools = self.tools.state(&build.recipe.tools);
+        let causes = fingerprint(tools.into_iter().chain([ours.to_string()]));
+        if let Some(refusal) = build.failed.get(&causes).filter(|_| !self.again) {
+            return Ok(Err(refusal.clone()));
+        }
+
+        let pinned = Entry { cores: self.cores.clone(), ..entry.clone() };
+        let verdict = match try_entry(&pinned, self.terms.rules, self.terms.has_race) {
+            Ok(()) => {
+                build.failed.remove(&causes);
+                build.passed.insert(settings, missing.clone());
+                Ok(())
+            }
+            Err(Setback::Refused(refusal)) => {
+                build.failed.insert(causes, refusal.clone());
+                Err(refusal)
+            }
+            Err(waiting) => return Err(waiting),
+        };
+        self.builds.store(build)?;
+        Ok(verdict)
+    }
+
+    /// A fingerprint of settings that cannot change once games are played, so a pass then stands.
+    fn trial_settings(&self, entry: &Entry) -> String {
+        let options = BTreeSet::from_iter(&entry.options);
+        let limits = json!([entry.limit, entry.margin, entry.memory, entry.sandbox]);
+        let game = json!([options, entry.show_pick, self.terms.has_race]);
+        fingerprint([limits.to_string(), game.to_string(), self.terms.rules.flags().to_string()])
+    }
+}

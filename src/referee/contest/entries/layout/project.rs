@@ -1,0 +1,183 @@
+//! An entry's sources, which of them use which, and the places where a program could start.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::java_names::without_comments;
+use super::roles::{Role, role};
+use crate::referee::contest::entries::files::Files;
+use crate::referee::contest::entries::paths::{common_folder, ending_of, folders_above, name_of};
+use crate::referee::contest::entries::recipe::{BuildStep, Recipe};
+use crate::referee::languages::{Blanks, LanguageRow, LanguageTable};
+
+pub(super) const HEADERS: [&str; 7] = ["h", "hpp", "hh", "hxx", "inc", "inl", "tpp"];
+
+pub(super) struct Project<'a> {
+    pub(super) files: &'a Files,
+    pub(super) languages: &'a LanguageTable,
+    /// With C's headers, and without the packages that a tool has fetched.
+    pub(super) sources: BTreeMap<&'a str, Source<'a>>,
+}
+
+pub(super) struct Source<'a> {
+    /// A header has none.
+    pub(super) language: Option<&'a LanguageRow>,
+    pub(super) text: Cow<'a, str>,
+    pub(super) role: Role,
+    /// It matches its language's `main`.
+    pub(super) has_main: bool,
+    /// The sources that it imports, includes or names.
+    pub(super) uses: Vec<&'a str>,
+}
+
+/// A file where a program could start.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<'a> {
+    pub(super) path: &'a str,
+    /// It is written as a program, and is not just a script that nothing imports.
+    pub(super) is_program: bool,
+    /// The folder of a manifest that names it as the project's program.
+    pub(super) named_in: Option<&'a str>,
+}
+
+impl<'a> Project<'a> {
+    /// As yet, no source uses another.
+    pub(super) fn new(files: &'a Files, languages: &'a LanguageTable) -> Project<'a> {
+        let mut paths = Vec::new();
+        for path in files.paths().filter(|path| !is_fetched(files, path)) {
+            let is_header = HEADERS.contains(&ending_of(path).as_str());
+            if is_header || language_of(files, languages, path).is_some() {
+                paths.push(path);
+            }
+        }
+        let top = common_folder(&paths);
+        let mut sources = BTreeMap::new();
+        for path in paths {
+            let language = language_of(files, languages, path);
+            let text = files.text(path);
+            let has_main = language.is_some_and(|language| has_main(language, &text));
+            let role = role(path, top);
+            sources.insert(path, Source { language, text, role, has_main, uses: Vec::new() });
+        }
+        Project { files, languages, sources }
+    }
+
+    /// The sources in the language of this name.
+    pub(super) fn in_language(&self, name: &str) -> impl Iterator<Item = (&'a str, &Source<'a>)> {
+        let all = self.sources.iter().map(|(path, source)| (*path, source));
+        all.filter(move |(_, source)| source.language.is_some_and(|row| row.name == name))
+    }
+
+    /// The same path, if it is a source's.
+    pub(super) fn source(&self, path: &str) -> Option<&'a str> {
+        self.sources.get_key_value(path).map(|(path, _)| *path)
+    }
+
+    pub(super) fn set_uses(&mut self, uses: Vec<(&'a str, Vec<&'a str>)>) {
+        for (path, used) in uses {
+            if let Some(source) = self.sources.get_mut(path) {
+                source.uses = used;
+            }
+        }
+    }
+
+    /// A source, and all that it uses through any number of others.
+    pub(super) fn reach(&self, start: &'a str) -> BTreeSet<&'a str> {
+        let mut reached = BTreeSet::new();
+        let mut open = vec![start];
+        while let Some(path) = open.pop() {
+            if reached.insert(path) {
+                open.extend(&self.sources[path].uses);
+            }
+        }
+        reached
+    }
+
+    /// The manifests with one of these names.
+    pub(super) fn manifests(&self, names: &[&str]) -> Vec<&'a str> {
+        let named = self.files.paths().filter(|path| names.contains(&name_of(path)));
+        named.filter(|path| !is_fetched(self.files, path)).collect()
+    }
+
+    /// The nearest file with one of these names, in the folder of `path` or above it.
+    pub(super) fn nearest(&self, path: &str, names: &[&str]) -> Option<&'a str> {
+        let find =
+            |folder: &str| names.iter().find_map(|it| self.files.find(&format!("{folder}{it}")));
+        folders_above(path).find_map(find)
+    }
+
+    /// Each script of a language that nothing imports, or that has one of its `guards` for a main part.
+    pub(super) fn scripts(&self, language: &str, guards: &[&str]) -> Vec<Candidate<'a>> {
+        let mut imported = BTreeSet::<&str>::new();
+        // What only a test imports may still be the bot.
+        for (path, source) in self.in_language(language).filter(|(_, it)| it.role != Role::Spare) {
+            imported.extend(source.uses.iter().filter(|used| **used != path));
+        }
+        let mut candidates = Vec::new();
+        for (path, source) in self.in_language(language) {
+            let is_guarded = guards.iter().any(|guard| source.text.contains(guard));
+            let is_program =
+                is_guarded || source.text.contains("stdin") || source.text.contains("input(");
+            if is_guarded || !imported.contains(path) {
+                candidates.push(Candidate { path, is_program, named_in: None });
+            }
+        }
+        candidates
+    }
+}
+
+/// A recipe from a row of the table. Its commands run in `folder`.
+pub(super) fn recipe_from(row: &LanguageRow, blanks: &Blanks, folder: &str) -> Recipe {
+    Recipe {
+        build: row.build.iter().map(|line| BuildStep::Run(blanks.fill(line))).collect(),
+        build_folder: folder.to_owned(),
+        command: blanks.fill(&row.command),
+        folder: folder.to_owned(),
+        env: row.env.clone(),
+        tools: row.programs().map(str::to_owned).collect(),
+        ..Recipe::default()
+    }
+}
+
+/// The identifiers of a text.
+pub(super) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words.filter(|word| !word.is_empty())
+}
+
+/// What stands between quotes in one line.
+pub(super) fn quoted(line: &str) -> impl Iterator<Item = &str> {
+    ['"', '\'', '`'].into_iter().flat_map(move |quote| line.split(quote).skip(1).step_by(2))
+}
+
+/// By its ending. A command often has none, and names its interpreter in its first line.
+fn language_of<'a>(
+    files: &Files,
+    languages: &'a LanguageTable,
+    path: &str,
+) -> Option<&'a LanguageRow> {
+    if name_of(path).contains('.') {
+        return languages.with_ending(&ending_of(path));
+    }
+    let first_line = files.0[path].strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
+    let words = Vec::from_iter(identifiers(str::from_utf8(first_line).ok()?));
+    languages.rows().find(|row| {
+        let is_named = |name: &String| words.contains(&name.as_str());
+        row.build.is_empty() && row.command.iter().take(1).chain([&row.name]).any(is_named)
+    })
+}
+
+fn has_main(language: &LanguageRow, text: &str) -> bool {
+    let Some(main) = &language.main else { return false };
+    // A `main` that is commented out is common in these.
+    if ["c", "cpp", "java"].contains(&language.name.as_str()) {
+        return text.contains("main") && main.is_match(&without_comments(text));
+    }
+    main.is_match(text)
+}
+
+/// Whether npm, pip or `cargo vendor` put it there.
+pub(super) fn is_fetched(files: &Files, path: &str) -> bool {
+    path.split('/').any(|part| ["node_modules", "site-packages"].contains(&part))
+        || folders_above(path).any(|folder| files.has(&format!("{folder}.cargo-checksum.json")))
+}

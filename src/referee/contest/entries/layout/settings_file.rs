@@ -1,0 +1,63 @@
+//! `entry.toml`, in which an author says what could not be told from his files.
+
+use serde::Deserialize;
+
+use super::choice::two_ways;
+use super::project::is_fetched;
+use crate::referee::contest::entries::files::Files;
+use crate::referee::contest::entries::paths::{depth_of, folder_of, name_of};
+use crate::referee::contest::entries::refusal::{Refusal, Step};
+
+const NAME: &str = "entry.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SettingsFile {
+    /// Where it lies. Its paths and its commands start from there.
+    #[serde(skip)]
+    pub(super) folder: String,
+    pub(super) main: Option<String>,
+    pub(super) build: Option<String>,
+    pub(super) command: Option<String>,
+    pub(super) simple: Option<bool>,
+}
+
+impl SettingsFile {
+    /// The one nearest the top. Deeper ones are parts of the entry, or old copies.
+    pub(super) fn find(files: &Files) -> Result<SettingsFile, Refusal> {
+        let named = files.paths().filter(|path| name_of(path).eq_ignore_ascii_case(NAME));
+        let mut paths = Vec::from_iter(named.filter(|path| !is_fetched(files, path)));
+        paths.sort_by_key(|path| depth_of(path));
+        let path = match paths[..] {
+            [] => return Ok(SettingsFile::default()),
+            [first, second, ..] if depth_of(first) == depth_of(second) => {
+                return Err(two_ways(first, second));
+            }
+            [first, ..] => first,
+        };
+        let mut settings: SettingsFile = toml::from_str(&files.text(path)).map_err(|error| {
+            Refusal::new(Step::Recognise, format!("its {NAME} cannot be read"), error)
+        })?;
+        settings.folder = folder_of(path).to_owned();
+        for value in [&mut settings.main, &mut settings.build, &mut settings.command] {
+            value.take_if(|text| text.trim().is_empty());
+        }
+        if settings.build.is_some() && settings.command.is_none() {
+            let reason = format!("its {NAME} has a build but no command");
+            let advice = "Add a line such as: command = \"./bot\"";
+            return Err(Refusal::new(Step::Recognise, reason, advice));
+        }
+        Ok(settings)
+    }
+
+    /// The first word of each of its commands.
+    pub(super) fn programs(&self) -> Vec<String> {
+        let lines = self.build.iter().chain(&self.command);
+        let commands = lines.flat_map(|lines| lines.split(['\n', ';', '&', '|']));
+        let is_program = |word: &&str| *word != "exec" && !word.contains('=');
+        commands
+            .filter_map(|it| it.split_whitespace().find(is_program))
+            .map(str::to_owned)
+            .collect()
+    }
+}

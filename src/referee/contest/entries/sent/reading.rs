@@ -1,0 +1,100 @@
+//! Reads what was listed into `Files`, within the limits of an entry.
+
+use std::collections::BTreeMap;
+
+use super::listing::{Content, Item, MAX_FILES, MAX_MIB, MAX_PATH, too_large};
+use crate::io::excerpt;
+use crate::referee::contest::entries::files::Files;
+use crate::referee::contest::entries::paths::{folder_of, resolve};
+use crate::referee::contest::entries::refusal::{Refusal, Setback, Step};
+
+/// In bytes: of one part of a path.
+const MAX_NAME: usize = 255;
+/// The longest chain of links that is followed.
+const MAX_LINKS: usize = 16;
+
+/// Of two items with one path, the later holds. Each link becomes a copy of what it leads to.
+pub(super) fn read_items(items: &[Item]) -> Result<Files, Setback> {
+    if items.len() > MAX_FILES {
+        return Err(too_large());
+    }
+    let mut reader = Reader { files: Files::default(), room: MAX_MIB << 20 };
+    let mut links = BTreeMap::new();
+    for item in items {
+        let path = checked(&item.path)?;
+        if path.is_empty() {
+            continue;
+        }
+        let link = match &item.content {
+            Content::SymbolicLink(target) => resolve(folder_of(&path), target),
+            Content::HardLink(target) => resolve("", target),
+            Content::Folder | Content::Tree(_) => {
+                reader.add(&format!("{path}/"), Vec::new())?;
+                continue;
+            }
+            Content::File(_) | Content::Zipped(..) | Content::Bytes(_) => {
+                reader.add(&path, item.read(reader.room)?)?;
+                continue;
+            }
+        };
+        let Some(target) = link else {
+            let reason = format!("the link {} leads out of it", excerpt(&path));
+            return Err(refuse(reason, "Leave the link out, or send the file itself."));
+        };
+        links.insert(path, target);
+    }
+    for (path, target) in &links {
+        let chain = std::iter::successors(Some(target), |target| links.get(*target));
+        reader.copy(chain.take(MAX_LINKS).last().unwrap_or(target), path)?;
+    }
+    let files = reader.files;
+    if let Some(path) = files.paths().find(|path| files.has_folder(&format!("{path}/"))) {
+        let reason = format!("{} is both a file and a folder", excerpt(path));
+        return Err(refuse(reason, "Pack it again."));
+    }
+    Ok(files)
+}
+
+struct Reader {
+    files: Files,
+    /// In bytes.
+    room: u64,
+}
+
+impl Reader {
+    fn add(&mut self, path: &str, bytes: Vec<u8>) -> Result<(), Setback> {
+        self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
+        self.files.put(path, bytes);
+        if self.files.0.len() > MAX_FILES { Err(too_large()) } else { Ok(()) }
+    }
+
+    /// Copies a file or a folder, if it is there.
+    fn copy(&mut self, from: &str, to: &str) -> Result<(), Setback> {
+        let inside = self.files.under(&format!("{from}/"));
+        let originals = Vec::from_iter(inside.chain(self.files.find(from)).map(str::to_owned));
+        for original in originals {
+            let path = format!("{to}{}", &original[from.len()..]);
+            checked(&path)?;
+            self.add(&path, self.files.0[&original].clone())?;
+        }
+        Ok(())
+    }
+}
+
+/// A path in its plain form.
+fn checked(written: &str) -> Result<String, Setback> {
+    let fault = match resolve("", written) {
+        None => "leads out of it",
+        Some(path) if path.len() > MAX_PATH || path.split('/').any(|it| it.len() > MAX_NAME) => {
+            "is too long"
+        }
+        Some(path) if path.contains('\0') => "is no name",
+        Some(path) => return Ok(path),
+    };
+    let reason = format!("the path {} {fault}", excerpt(written));
+    Err(refuse(reason, "Pack the bot's own folder again, with plain names."))
+}
+
+fn refuse(reason: String, advice: &str) -> Setback {
+    Refusal::new(Step::Unpack, reason, advice).into()
+}

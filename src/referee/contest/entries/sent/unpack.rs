@@ -1,0 +1,148 @@
+//! Takes the packing off what was sent: archives, litter, reports, and a folder around everything.
+
+use std::path::Path;
+
+use super::listing::{Content, Item, MAX_FILES, MAX_MIB, archive_ending, list_folder};
+use super::litter::{Litter, Sweep, is_report};
+use super::reading::read_items;
+use crate::io::excerpt;
+use crate::referee::contest::entries::files::Files;
+use crate::referee::contest::entries::paths::{ending_of, folder_of, name_of};
+use crate::referee::contest::entries::refusal::{Refusal, Setback, Step};
+use crate::referee::languages::LanguageTable;
+
+/// The most bytes of a built entry in `tar`'s form, with its headers.
+pub(crate) const MAX_BUILT_TAR: u64 = (MAX_MIB + 32) << 20;
+/// How many archives deep an entry may lie.
+const MAX_NESTING: usize = 3;
+
+pub(super) fn unpack(sent: &[Item], languages: &LanguageTable) -> Result<Files, Setback> {
+    let mut items = swept(sent.to_vec(), Sweep::Thorough)?;
+    for _ in 0..MAX_NESTING {
+        let Some(place) = packed_code(&items, languages)? else { break };
+        let archive = items.remove(place);
+        let inside = swept(archive.list_archive(Sweep::Thorough)?, Sweep::Thorough)?;
+        items.retain(|item| !is_own_report(item));
+        if items.iter().any(Item::is_file) {
+            items.extend(moved_to(inside, folder_of(&archive.path)));
+        } else {
+            items = inside;
+        }
+    }
+    if items.iter().any(|item| item.is_file() && !is_own_report(item)) {
+        items.retain(|item| !is_own_report(item));
+    }
+    // Only a developer's tools make it so large. If the bot misses a package, its trial says so.
+    if items.len() > MAX_FILES {
+        items.retain(|item| !item.path.split('/').any(|part| part == "node_modules"));
+    }
+    let mut files = read_items(&items)?;
+    while let Some(wrapper) = wrapper(&files) {
+        files.enter(&wrapper);
+    }
+    Ok(files)
+}
+
+/// As builds of format 1 took them: with all but the system's litter, and in any folder.
+pub(super) fn unpack_as_format_1(sent: &[Item]) -> Result<Files, Setback> {
+    let mut items = swept(sent.to_vec(), Sweep::Light)?;
+    for _ in 0..2 {
+        if let [only] = Vec::from_iter(items.iter().filter(|item| item.is_file()))[..]
+            && archive_ending(&only.path).is_some()
+        {
+            items = swept(only.list_archive(Sweep::Light)?, Sweep::Light)?;
+        }
+    }
+    read_items(&items)
+}
+
+pub(crate) fn read_built_tar(bytes: Vec<u8>) -> Result<Files, Setback> {
+    let archive = Item { path: "built.tar".to_owned(), content: Content::Bytes(bytes.into()) };
+    read_items(&archive.list_archive(Sweep::Light)?)
+}
+
+pub(crate) fn read_built_folder(folder: &Path) -> Result<Files, Setback> {
+    read_items(&list_folder(folder, "", Sweep::Light)?)
+}
+
+/// With each folder on the disk listed, and without litter.
+fn swept(sent: Vec<Item>, sweep: Sweep) -> Result<Vec<Item>, Setback> {
+    let mut items = Vec::new();
+    for item in sent {
+        match &item.content {
+            Content::Tree(folder) => items.extend(list_folder(folder, &item.path, sweep)?),
+            _ => items.push(item),
+        }
+    }
+    let litter = Litter::among(&Vec::from_iter(items.iter().map(|it| it.path.as_str())), sweep);
+    items.retain(|item| !litter.holds(&item.path));
+    Ok(items)
+}
+
+/// Cargo checks that a vendored crate has all its files, and its manual too.
+fn is_own_report(item: &Item) -> bool {
+    is_report(&item.path) && !item.path.contains("vendor/")
+}
+
+/// The place of the archive that holds the code, if there is none outside it.
+fn packed_code(items: &[Item], languages: &LanguageTable) -> Result<Option<usize>, Refusal> {
+    let is_code = |item: &Item| {
+        languages.with_ending(&ending_of(&item.path)).is_some()
+            || name_of(&item.path).eq_ignore_ascii_case("entry.toml")
+    };
+    if items.iter().any(is_code) {
+        return Ok(None);
+    }
+    let is_archive = |item: &Item| item.is_file() && archive_ending(&item.path).is_some();
+    let mut places = (0..items.len()).filter(|&place| is_archive(&items[place]));
+    match (places.next(), places.next()) {
+        (Some(first), Some(second)) => {
+            let [first, second] = [first, second].map(|place| excerpt(&items[place].path));
+            let reason = format!("it could be {first} or {second}");
+            Err(Refusal::new(
+                Step::Unpack,
+                reason,
+                "Send one archive, with all that the bot needs.",
+            ))
+        }
+        (only, _) => Ok(only),
+    }
+}
+
+/// An archive's items, put beside the files that came with it.
+fn moved_to(mut items: Vec<Item>, folder: &str) -> Vec<Item> {
+    let first = items.first().and_then(|item| item.path.split_inclusive('/').next());
+    let mut wrapper = first.unwrap_or_default().to_owned();
+    if !wrapper.ends_with('/') || items.iter().any(|item| !item.path.starts_with(&wrapper)) {
+        wrapper.clear();
+    }
+    for item in &mut items {
+        item.path = format!("{folder}{}", &item.path[wrapper.len()..]);
+    }
+    items
+}
+
+/// The one folder that holds everything, unless the code knows it by its name.
+fn wrapper(files: &Files) -> Option<String> {
+    let (name, _) = files.paths().next()?.split_once('/')?;
+    let folder = format!("{name}/");
+    if files.paths().any(|path| !path.starts_with(&folder)) {
+        return None;
+    }
+    let is_package =
+        ["__init__.py", "__main__.py"].iter().any(|it| files.has(&(folder.clone() + it)));
+    let mentions = [
+        format!("from {name}."),
+        format!("from {name} import"),
+        format!("import {name}."),
+        format!("package {name};"),
+        format!("package {name}."),
+        format!("\"{name}/"),
+        format!("'{name}/"),
+        format!("./{name}/"),
+    ];
+    let is_mentioned = files.iter().any(|(_, bytes)| {
+        str::from_utf8(bytes).is_ok_and(|text| mentions.iter().any(|it| text.contains(it)))
+    });
+    if is_package || is_mentioned { None } else { Some(folder) }
+}

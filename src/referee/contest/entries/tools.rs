@@ -1,0 +1,138 @@
+//! The machine's compilers, interpreters and Python packages. What is missing is the manager's to mend.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use anyhow::{anyhow, ensure};
+
+use super::layout::package_key;
+use crate::referee::languages::LanguageTable;
+use crate::referee::process::{CommandLine, Job, Limits};
+
+/// Programs that no row of the table of languages starts, and what to install for them.
+const OTHER_TOOLS: [(&[&str], &str); 7] = [
+    (&["gcc"], "a C compiler ('apt install gcc')"),
+    (&["g++"], "a C++ compiler ('apt install g++')"),
+    (&["clang", "clang++"], "Clang ('apt install clang')"),
+    (&["go"], "Go ('apt install golang-go')"),
+    (&["ghc"], "GHC ('apt install ghc')"),
+    (&["ruby"], "Ruby ('apt install ruby')"),
+    (&["dotnet"], "the .NET SDK"),
+];
+const LIST_PACKAGES: &str = "import importlib.metadata as m
+for it in m.distributions(): print(it.metadata['Name'], it.version)";
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// It asks the machine each question once.
+pub(super) struct Tools {
+    /// What to install for each program that is known. Any other word may be an entrant's slip.
+    advice: HashMap<String, String>,
+    /// Those of a build, as a sandbox may not show all that we see.
+    limits: Limits,
+    stamps: Mutex<HashMap<String, Option<String>>>,
+    starts: Mutex<HashMap<String, bool>>,
+    /// Each one's version.
+    packages: OnceLock<Result<BTreeMap<String, String>, String>>,
+}
+
+impl Tools {
+    pub(super) fn new(languages: &LanguageTable, limits: Limits) -> Tools {
+        let mut advice = HashMap::new();
+        for (programs, install) in OTHER_TOOLS {
+            advice.extend(programs.iter().map(|it| (it.to_string(), install.to_owned())));
+        }
+        for row in languages.rows() {
+            for program in row.programs() {
+                let install = row.install.as_deref().unwrap_or(program);
+                advice.insert(program.to_owned(), install.to_owned());
+            }
+        }
+        let stamps = Mutex::default();
+        Tools { advice, limits, stamps, starts: Mutex::default(), packages: OnceLock::new() }
+    }
+
+    /// Those of the `words` that name a known program.
+    pub(super) fn known<'a>(&self, words: &'a [String]) -> impl Iterator<Item = &'a String> {
+        words.iter().filter(|word| self.advice.contains_key(*word))
+    }
+
+    /// Fails if a tool is not installed. It starts no process.
+    pub(super) fn check_installed(&self, tools: &[String]) -> anyhow::Result<()> {
+        for tool in self.known(tools) {
+            ensure!(self.stamp(tool).is_some(), "{tool} is missing; install {}", self.advice[tool]);
+        }
+        Ok(())
+    }
+
+    /// Fails if a tool cannot be started in the sandbox.
+    pub(super) fn check_shown(&self, tools: &[String]) -> anyhow::Result<()> {
+        if self.limits.sandbox.is_none() {
+            return Ok(());
+        }
+        let mut starts = self.starts.lock().unwrap_or_else(PoisonError::into_inner);
+        for tool in self.known(tools) {
+            if !starts.contains_key(tool) {
+                let mut command = CommandLine::new("env", [tool, "--version"]);
+                command.tools.push(tool.clone());
+                let job = Job::run(&command, &self.limits, PATIENCE, 0)?;
+                // These are env's and the loader's codes for what cannot be run.
+                let code = job.status.and_then(|status| status.code());
+                starts.insert(tool.clone(), !matches!(code, Some(126 | 127)));
+            }
+            let install = &self.advice[tool];
+            ensure!(starts[tool], "{tool} cannot be run from where it is; install {install}");
+        }
+        Ok(())
+    }
+
+    /// Lines that change when one of these tools, or a package of Python's, does.
+    pub(super) fn state(&self, tools: &[String]) -> Vec<String> {
+        let mut lines = Vec::from_iter(tools.iter().filter_map(|tool| self.stamp(tool)));
+        if tools.iter().any(|tool| tool.starts_with("python")) {
+            let packages = self.packages().into_iter().flatten();
+            lines.extend(packages.map(|(name, version)| format!("{name} {version}")));
+        }
+        lines
+    }
+
+    pub(super) fn missing_packages<'a>(
+        &self,
+        wanted: impl Iterator<Item = &'a String>,
+    ) -> anyhow::Result<BTreeSet<String>> {
+        let mut missing = BTreeSet::new();
+        for name in wanted {
+            if !self.packages()?.contains_key(name) {
+                missing.insert(name.clone());
+            }
+        }
+        Ok(missing)
+    }
+
+    fn stamp(&self, tool: &str) -> Option<String> {
+        let look = || {
+            let path = which::which_global(tool).ok()?.canonicalize().ok()?;
+            let file = path.metadata().ok()?;
+            Some(format!("{} {} {:?}", path.display(), file.len(), file.modified().ok()))
+        };
+        let mut stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
+        stamps.entry(tool.to_owned()).or_insert_with(look).clone()
+    }
+
+    fn packages(&self) -> anyhow::Result<&BTreeMap<String, String>> {
+        let packages = self.packages.get_or_init(|| self.list_packages());
+        packages.as_ref().map_err(|why| anyhow!("cannot list Python's packages: {why}"))
+    }
+
+    fn list_packages(&self) -> Result<BTreeMap<String, String>, String> {
+        let command = CommandLine::new("python3", ["-c", LIST_PACKAGES]);
+        let job = Job::run(&command, &self.limits, PATIENCE, 1 << 20);
+        let job = job.map_err(|error| error.to_string())?;
+        if !job.status.is_some_and(|status| status.success()) {
+            return Err(job.messages.lines().last().unwrap_or("python3 did not end").to_owned());
+        }
+        let listing = String::from_utf8_lossy(&job.output);
+        let rows = listing.lines().filter_map(|line| line.split_once(' '));
+        Ok(rows.map(|(name, version)| (package_key(name), version.to_owned())).collect())
+    }
+}

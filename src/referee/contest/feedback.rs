@@ -1,0 +1,230 @@
+//! `feedback/NAME.txt`: all that one author needs to know of his present version, and nothing of
+//! another's.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::{self, Write};
+use std::fs;
+use std::path::Path;
+
+use super::blunders::{Blunder, Blunders, Suspect};
+use super::entries::write_lines;
+use super::register::{Entered, Register};
+use crate::game::{Outcome, Player};
+use crate::io::{create_folder, sanitise, write_atomically};
+use crate::referee::records::{Archive, Forfeit, Record, Termination};
+use crate::referee::tournament::{Judging, Standing, Tournament, View, percent};
+
+pub(crate) const FEEDBACK: &str = "feedback";
+/// The most games of one entrant in which thrown wins are looked for.
+const SEARCHED_GAMES: usize = 12;
+
+/// What a contest's games show of each entrant.
+pub(super) struct Games {
+    pub(super) view: View,
+    /// By name, for each entrant who has a version in the match.
+    lessons: HashMap<String, Lessons>,
+    has_places: usize,
+}
+
+/// What the games of one version show.
+#[derive(Default)]
+struct Lessons {
+    /// The folder of its build.
+    build: Option<String>,
+    /// How many there were of each kind, and the first one's number and evidence.
+    forfeits: BTreeMap<Termination, (u64, u64, Forfeit)>,
+    rulings: Vec<String>,
+    suspects: Vec<Suspect>,
+    blunders: Vec<Blunder>,
+}
+
+impl Games {
+    pub(super) fn read(archive: &Archive, judging: &Judging) -> anyhow::Result<Games> {
+        let mut lessons = HashMap::new();
+        for engine in archive.manifest.iter().flat_map(|manifest| &manifest.plan.engines) {
+            lessons.insert(
+                engine.name.clone(),
+                Lessons { build: engine.dir.clone(), ..Lessons::default() },
+            );
+        }
+        let tournament = Tournament::read_each(archive, |record, counted, so_far| {
+            for (engine, player) in counted.engines.into_iter().zip([Player::P1, Player::P2]) {
+                let owner = so_far.field().owner(engine);
+                if let Some(lessons) = lessons.get_mut(&owner.name)
+                    && owner.present == Some(engine)
+                    && !owner.is_reference
+                {
+                    lessons.add(&record, player);
+                }
+            }
+            Ok(())
+        })?;
+        let view = tournament.view(judging);
+        let has_places = view.standings.iter().filter(|row| row.rank().is_some()).count();
+        Ok(Games { view, lessons, has_places })
+    }
+
+    /// Unless it `may_prove`, it shows only those that are known.
+    pub(super) fn find_blunders(
+        &mut self,
+        known: &mut Blunders,
+        may_prove: bool,
+    ) -> anyhow::Result<()> {
+        if may_prove {
+            known.prove(&Vec::from_iter(self.lessons.values().map(|it| it.suspects.as_slice())))?;
+        }
+        for lessons in self.lessons.values_mut() {
+            lessons.blunders = known.among(&lessons.suspects);
+        }
+        Ok(())
+    }
+
+    fn write(
+        &self,
+        out: &mut String,
+        name: &str,
+        entered: &Entered,
+        row: Option<&Standing>,
+    ) -> fmt::Result {
+        if let Some(why) = self.view.disqualification(name) {
+            writeln!(out, "\nIt is disqualified: {}", sanitise(why))?;
+        }
+        let Some((row, lessons)) = row.zip(self.lessons.get(name)) else { return Ok(()) };
+        let is_present = entered.build.is_some() && entered.build == lessons.build;
+        // In a match by rounds, an entrant's place is his, whichever version earned it.
+        if row.has_played() && (is_present || self.view.state.carries_results) {
+            self.write_results(out, row)?;
+            if !is_present || !row.versions.is_empty() {
+                writeln!(out, "  These count the games of an earlier version.")?;
+            }
+        }
+        if is_present { write!(out, "{lessons}") } else { Ok(()) }
+    }
+
+    fn write_results(&self, out: &mut String, row: &Standing) -> fmt::Result {
+        let so_far = if self.view.state.is_over { "" } else { " so far" };
+        let Standing { games, wins, draws, losses, .. } = row;
+        writeln!(
+            out,
+            "\nResults{so_far}: {games} games, {wins} won, {draws} drawn, {losses} lost."
+        )?;
+        if let Some(place) = row.rank() {
+            writeln!(out, "  Place {place} of {}", self.has_places)?;
+        }
+        if row.fitted.elo.is_some() {
+            writeln!(out, "  Rating {}", row.shown.elo)?;
+        }
+        for mark in row.marks.iter().filter(|mark| mark.counts.games > 0) {
+            writeln!(out, "  Score against {}: {}", mark.reference, percent(mark.counts.score))?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes every entrant's file. There are no `games` before the first.
+pub(super) fn write_feedback(
+    out: &Path,
+    register: &Register,
+    games: Option<&Games>,
+) -> anyhow::Result<()> {
+    let folder = out.join(FEEDBACK);
+    create_folder(&folder)?;
+    let rows = games.iter().flat_map(|games| &games.view.standings);
+    let rows: HashMap<&String, &Standing> = rows.map(|row| (&row.name, row)).collect();
+    for (name, entered) in &register.entrants {
+        let mut text = entered.admission.clone();
+        if let Some(games) = games {
+            games.write(&mut text, name, entered, rows.get(name).copied())?;
+        }
+        replace(&folder.join(format!("{name}.txt")), &text)?;
+    }
+    for file in fs::read_dir(&folder)? {
+        let path = file?.path();
+        let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".txt"));
+        if let Some(name) = name.filter(|name| !register.entrants.contains_key(*name))
+            && fs::read_to_string(&path).is_ok_and(|old| is_feedback(name, &old))
+        {
+            replace(
+                &path,
+                &format!("{name} is withdrawn: the contest no longer has its entry.\n"),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// The manager may keep files of his own among them.
+fn is_feedback(name: &str, text: &str) -> bool {
+    let verdicts = ["fit to play.", "left out: ", "waiting for the manager: "];
+    verdicts.iter().any(|verdict| text.starts_with(&format!("{name} is {verdict}")))
+}
+
+/// Most files are as they were, and each write waits for the disk.
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
+    write_atomically(path, |out| out.write_all(text.as_bytes()))
+}
+
+impl Lessons {
+    fn add(&mut self, record: &Record, player: Player) {
+        if let Some(forfeit) = record.fault.as_ref().filter(|_| record.forfeit_stands(player)) {
+            let first = || (0, record.game, forfeit.clone());
+            self.forfeits.entry(record.termination).or_insert_with(first).0 += 1;
+        }
+        if let Some(ruling) = &record.ruling {
+            let result = match record.result {
+                Outcome::Win(winner) if winner == player => "a win",
+                Outcome::Win(_) => "a loss",
+                Outcome::Draw => "a draw",
+            };
+            self.rulings.push(format!(
+                "Game {} is ruled {result}: {}",
+                record.game,
+                sanitise(&ruling.why)
+            ));
+        }
+        let has_not_won = !record.termination.is_forfeit() && record.result != Outcome::Win(player);
+        if has_not_won && self.suspects.len() < SEARCHED_GAMES {
+            self.suspects.push(Suspect::new(record, player));
+        }
+    }
+}
+
+impl fmt::Display for Lessons {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.rulings.is_empty() {
+            writeln!(f, "\n{}", self.rulings.join("\n"))?;
+        }
+        for (&kind, (count, game, forfeit)) in &self.forfeits {
+            writeln!(f, "\nGames forfeited ({kind}): {count}. The first was game {game}:")?;
+            write_lines(f, "  ", &forfeit.fault.to_string())?;
+            writeln!(f, "  To mend: {}.", advice(kind))?;
+        }
+        if !self.blunders.is_empty() {
+            writeln!(f, "\nWins that it threw away, as proved for best play:")?;
+        }
+        for blunder in &self.blunders {
+            write!(f, "{blunder}")?;
+        }
+        Ok(())
+    }
+}
+
+fn advice(kind: Termination) -> &'static str {
+    match kind {
+        Termination::IllegalMove => {
+            "answer 'bestmove' with one of the mover's holes that has beans and no '*'"
+        }
+        Termination::Time => {
+            "keep to movetime, or to a small part of your p1time or p2time, and flush each line"
+        }
+        Termination::Hang => "answer every 'go' with a 'bestmove', and flush each line",
+        Termination::Handshake => "start faster, and answer 'ugi' and 'isready' at once",
+        Termination::Memory => "use less memory, in all its processes together",
+        _ => {
+            "stop it from crashing or exiting. It has no network, and writes only in its own folder and /tmp"
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Writes all that is read of a contest from what it has stored, so that no part is older than another.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::blunders::Blunders;
+use super::feedback::{Games, write_feedback};
+use super::marks::write_marks;
+use super::register::Register;
+use crate::referee::records::{Archive, StopRequest, has_games};
+use crate::referee::report::{PAGE, PGN, Pages, STANDINGS, Selection, Stage, write_pgn};
+use crate::referee::tournament::Judging;
+
+pub(crate) const PUBLIC: &str = "public";
+const PAGE_FILE: &str = "index.html";
+const STANDINGS_FILE: &str = "standings.csv";
+const PGN_FILE: &str = "games.pgn";
+
+pub(crate) struct Publisher {
+    out: PathBuf,
+    register: Register,
+    judging: Judging,
+    pages: Pages,
+    blunders: Blunders,
+}
+
+impl Publisher {
+    /// `out` is the folder of the games. While the contest `is_open` to entries, nobody has won it.
+    pub(crate) fn new(out: &Path, register: Register, is_open: bool) -> Publisher {
+        let judging = Judging { sprt: None, anchors: register.anchors.clone(), is_open };
+        let pages = Pages::new(judging.clone(), Selection::default(), false);
+        Publisher { out: out.to_owned(), register, judging, pages, blunders: Blunders::read(out) }
+    }
+
+    /// Refuses a file in `public` that is not ours to replace.
+    pub(crate) fn check(&self) -> anyhow::Result<()> {
+        for (kind, name) in [(PAGE, PAGE_FILE), (STANDINGS, STANDINGS_FILE), (PGN, PGN_FILE)] {
+            kind.check(&self.out.join(PUBLIC).join(name))?;
+        }
+        Ok(())
+    }
+
+    /// Writes everything. Returns how long that took.
+    pub(crate) fn publish(&mut self, stage: Stage) -> anyhow::Result<Duration> {
+        let start = Instant::now();
+        let public = self.write_public(stage);
+        self.write_private(stage).and(public).map(|()| start.elapsed())
+    }
+
+    /// The feedback and the marks.
+    pub(crate) fn write_private(&mut self, stage: Stage) -> anyhow::Result<()> {
+        let mut games = None;
+        if has_games(&self.out) {
+            let is_open = self.judging.is_open && stage != Stage::Ended;
+            let judging = Judging { is_open, ..self.judging.clone() };
+            let mut read = Games::read(&self.archive()?, &judging)?;
+            // Proofs would take a core from the games in play.
+            read.find_blunders(&mut self.blunders, stage != Stage::Running)?;
+            games = Some(read);
+        }
+        write_feedback(&self.out, &self.register, games.as_ref())?;
+        write_marks(&self.out, &self.register, games.as_ref().map(|games| &games.view))
+    }
+
+    fn write_public(&mut self, stage: Stage) -> anyhow::Result<()> {
+        let archive = self.archive()?;
+        let aliases = archive.manifest.as_ref().map(|it| self.register.public_names(it));
+        let archive = archive.with_aliases(aliases.unwrap_or_default());
+        let page = self.pages.make(&archive, None, stage)?;
+        let public = self.out.join(PUBLIC);
+        PAGE.write(&public.join(PAGE_FILE), |out| page.write(out))?;
+        write_pgn(&public.join(PGN_FILE), &archive, false)?;
+        STANDINGS.write(&public.join(STANDINGS_FILE), |out| page.view.write_standings_csv(out))
+    }
+
+    fn archive(&self) -> anyhow::Result<Archive> {
+        Archive::open(std::slice::from_ref(&self.out))
+    }
+}
+
+/// Publishes a ruling, if `out` holds a contest. One that is running does that itself.
+pub(crate) fn republish(out: &Path) -> anyhow::Result<()> {
+    let Some(register) = Register::read(out)? else {
+        anyhow::ensure!(!out.join(PUBLIC).join(PAGE_FILE).exists(), "the contest has no register");
+        return Ok(());
+    };
+    let Some(_idle) = StopRequest::hold_if_idle(out)? else { return Ok(()) };
+    Publisher::new(out, register, false).publish(Stage::Ended).map(drop)
+}

@@ -1,0 +1,260 @@
+//! A ladder plays the pair that is expected to tell most about the ranking.
+//!
+//! Each gap between near neighbours is in doubt, and matters as much as it could turn out the other
+//! way. A pair's gain is the doubt that it takes from all those gaps, by the ratings' covariance.
+
+use super::field::Entrant;
+use super::lot::by_lot;
+use super::schedule::{Outlook, Schedule, Step};
+use super::situation::{Load, Pair, Situation};
+use super::stage::{Format, FormatRules};
+use super::stage_table::StageTable;
+use crate::referee::stats::{Belief, Groups};
+
+const RULES: FormatRules = FormatRules {
+    name: "ladder",
+    keys: &[],
+    schedule: |stage| Box::new(Ladder { quota: stage.games, run: None }),
+    rounds: None,
+};
+
+inventory::submit!(RULES);
+
+impl Format {
+    /// What a contest plays that takes in entries as they land.
+    pub(crate) const FOR_WATCHING: Format = Format::of(&RULES);
+}
+
+/// A pair's gain is slow to find, so it is found for the neediest engines' likeliest opponents.
+const NEEDIEST: usize = 4;
+const LIKELIEST: usize = 8;
+/// The share of its gain that a pair keeps if one of its engines has had all its games.
+const SURPLUS: f64 = 0.25;
+
+struct Ladder {
+    /// The games that each engine is to have, unless only time or the manager ends the ladder.
+    quota: Option<u64>,
+    /// Made when the first pair is asked for.
+    run: Option<LadderRun>,
+}
+
+/// Inside a run, a *rung* is a place among the engines that can play now.
+struct LadderRun {
+    engines: Vec<usize>,
+    belief: Belief,
+    /// The pairs of which a kill left one game.
+    unfinished: Vec<Pair>,
+}
+
+/// Two rungs that are near in the ranking, and how much the doubt between them matters.
+struct Gap {
+    rungs: [usize; 2],
+    weight: f64,
+}
+
+impl Schedule for Ladder {
+    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> Step {
+        // A pair that waited would be chosen by results that are out of date.
+        if load.in_play.len() >= load.slots {
+            return Step::Wait;
+        }
+        let run = self.run.get_or_insert_with(|| LadderRun::new(situation));
+        if let Some(pair) = run.unfinished.pop() {
+            return Step::Play(pair);
+        }
+        let quota = self.quota.unwrap_or(u64::MAX);
+        let chosen =
+            if situation.fits(load, 2) { run.choose(situation, load, quota) } else { None };
+        match chosen.or_else(|| run.bridge(situation, load)) {
+            Some(rungs) => {
+                let engines = rungs.map(|rung| run.engines[rung]);
+                Step::Play(pair(situation, situation.free_pair, engines))
+            }
+            None => Step::Wait,
+        }
+    }
+
+    fn outlook(&self, situation: &Situation<'_>, _: &[StageTable]) -> Outlook {
+        let engines = Vec::from_iter(situation.field.competitors().filter_map(|it| it.present));
+        let mut links = links(situation);
+        let mut leaders = Vec::from_iter(engines.iter().map(|&engine| links.leader(engine)));
+        leaders.sort_unstable();
+        leaders.dedup();
+        let to_link = 2 * leaders.len().saturating_sub(1) as u64;
+        let to_quota = match (situation.decisions.end, self.quota) {
+            (Some(_), _) => Some(0),
+            (None, Some(quota)) => Some(games_to_quota(situation, &engines, quota)),
+            (None, None) => None,
+        };
+        let missing = match to_quota {
+            Some(games @ 1..) => Some(format!("at least {} games", games.max(to_link))),
+            _ if to_link > 0 => Some("the games that link everyone".to_owned()),
+            _ => None,
+        };
+        let planned = to_quota.map(|games| situation.tally.games() + games.max(to_link));
+        Outlook { planned, is_exact: false, missing }
+    }
+
+    fn size(&self, entrants: usize) -> Option<u64> {
+        Some(self.quota?.saturating_mul(entrants as u64) / 2)
+    }
+
+    fn rests_on(&self, situation: &Situation<'_>, pair: u64) -> bool {
+        pair + 1 < situation.free_pair
+    }
+}
+
+fn pair(situation: &Situation<'_>, number: u64, engines: [usize; 2]) -> Pair {
+    situation.numbered_pair(number, engines, number % 2 == 1)
+}
+
+/// Which engines the games link. Old versions link those that they met.
+fn links(situation: &Situation<'_>) -> Groups {
+    let mut links = Groups::new(situation.field.engines());
+    for pairing in situation.tally.pairings() {
+        links.link(pairing);
+    }
+    links
+}
+
+/// The fewest games that would give each of these engines its quota.
+fn games_to_quota(situation: &Situation<'_>, engines: &[usize], quota: u64) -> u64 {
+    let lacks = |&engine: &usize| quota.saturating_sub(situation.tally.overall(engine).count());
+    let most = engines.iter().map(lacks).max().unwrap_or(0);
+    let in_all = engines.iter().map(lacks).fold(0, u64::saturating_add);
+    if engines.len() < 2 { 0 } else { most.max(in_all / 2).saturating_add(1) & !1 }
+}
+
+impl LadderRun {
+    fn new(situation: &Situation<'_>) -> LadderRun {
+        let Situation { field, ledger, .. } = *situation;
+        let engines = Vec::from_iter(field.competitors().filter_map(Entrant::ready_engine));
+        let lineages = field.entrants().iter().map(|entrant| entrant.versions.clone()).collect();
+        let mut unfinished = Vec::new();
+        for (number, game) in ledger.games().rev() {
+            let [p1, p2] = game.engines;
+            let sides = if number % 2 == 1 { [p1, p2] } else { [p2, p1] };
+            let rest = pair(situation, number.div_ceil(2), sides);
+            if rest.is_due.contains(&true) && sides.iter().all(|engine| engines.contains(engine)) {
+                unfinished.push(rest);
+            }
+        }
+        LadderRun { belief: Belief::new(lineages, engines.clone()), engines, unfinished }
+    }
+
+    /// The rungs of each game of the ladder that is in play.
+    fn in_play(&self, load: &Load<'_>) -> Vec<[usize; 2]> {
+        let rung = |engine: usize| self.engines.iter().position(|&other| other == engine);
+        load.in_play.values().filter_map(|&[p1, p2]| Some([rung(p1)?, rung(p2)?])).collect()
+    }
+
+    /// The pair that tells most. `None` once every engine has had its games.
+    fn choose(
+        &mut self,
+        situation: &Situation<'_>,
+        load: &Load<'_>,
+        quota: u64,
+    ) -> Option<[usize; 2]> {
+        let count = self.engines.len();
+        let mut busy = vec![0; count];
+        for rung in self.in_play(load).into_iter().flatten() {
+            busy[rung] += 1;
+        }
+        let played = self.engines.iter().map(|&engine| situation.tally.overall(engine).count());
+        let games = Vec::from_iter(played.zip(&busy).map(|(played, busy)| played + busy));
+        let fewest = games.iter().copied().min().filter(|&fewest| fewest < quota)?;
+
+        self.belief.update(situation.tally);
+        let belief = &self.belief;
+        let mut ranking = by_lot(count, situation.seed, situation.free_pair);
+        ranking.sort_by(|&a, &b| belief.rating(a).total_cmp(&belief.rating(b)));
+        let gaps = gaps(belief, &ranking);
+        let needs = needs(belief, &gaps, count);
+        // Games in play will tell much of what another would.
+        let worth = |rung: usize| {
+            let share = if games[rung] < quota { 1.0 } else { SURPLUS };
+            share / (1.0 + busy[rung] as f64)
+        };
+        // Nobody waits for a first pair, or falls far behind on a poor start.
+        let least = 2 + (situation.tally.games() / count as u64 / 2).min(quota);
+        let most = if fewest < least { least.min(quota) } else { quota };
+        let due = ranking.iter().copied().filter(|&rung| games[rung] < most);
+
+        let mut candidates = Vec::new();
+        for needy in best(NEEDIEST, due, |&rung| needs[rung] * worth(rung)) {
+            let others = ranking.iter().copied().filter(|&other| other != needy);
+            let likely = best(LIKELIEST, others, |&it| worth(it) * promise(belief, [needy, it]));
+            candidates.extend(likely.into_iter().map(|other| [needy, other]));
+        }
+        let merit = |&[a, b]: &[usize; 2]| worth(a) * worth(b) * gain(belief, &gaps, [a, b]);
+        best(1, candidates.into_iter(), merit).pop()
+    }
+
+    /// The nearest two in rating whom no games link. Ratings compare only once there are none.
+    fn bridge(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> Option<[usize; 2]> {
+        let mut links = links(situation);
+        for rungs in self.in_play(load) {
+            links.link(rungs.map(|rung| self.engines[rung]));
+        }
+        let leaders = Vec::from_iter(self.engines.iter().map(|&engine| links.leader(engine)));
+        if leaders.iter().all(|&leader| leader == leaders[0]) {
+            return None;
+        }
+        self.belief.update(situation.tally);
+        let belief = &self.belief;
+        let mut ranking = by_lot(leaders.len(), situation.seed, situation.free_pair);
+        ranking.sort_by(|&a, &b| belief.rating(a).total_cmp(&belief.rating(b)));
+        let neighbours = ranking.windows(2).map(|rungs| [rungs[0], rungs[1]]);
+        let unlinked = neighbours.filter(|&[a, b]| leaders[a] != leaders[b]);
+        best(1, unlinked, |&[a, b]| belief.rating(a) - belief.rating(b)).pop()
+    }
+}
+
+/// The gaps to the next in the `ranking`, to the second, to the fourth and so on. Each stands for
+/// all that are about as far.
+fn gaps(belief: &Belief, ranking: &[usize]) -> Vec<Gap> {
+    let mut gaps = Vec::new();
+    for apart in (0..).map(|power| 1 << power).take_while(|&apart| apart < ranking.len()) {
+        for (&a, &b) in ranking.iter().zip(&ranking[apart..]) {
+            let variance = belief.variance([a, b]).max(f64::MIN_POSITIVE);
+            let lead = (belief.rating(a) - belief.rating(b)).powi(2) / variance;
+            // Heavier in the tails than the normal density, so that no gap is ever taken as settled.
+            let density = (1.0 + lead / 4.0).powi(-2) / variance.sqrt();
+            gaps.push(Gap { rungs: [a, b], weight: density * apart as f64 });
+        }
+    }
+    gaps
+}
+
+/// How much of the doubt in the gaps lies with each rung.
+fn needs(belief: &Belief, gaps: &[Gap], rungs: usize) -> Vec<f64> {
+    let mut needs = vec![0.0; rungs];
+    for gap in gaps {
+        let shared = belief.covariance(gap.rungs[0], gap.rungs[1]);
+        for rung in gap.rungs {
+            needs[rung] += gap.weight * (belief.covariance(rung, rung) - shared).powi(2);
+        }
+    }
+    needs
+}
+
+/// A quick guess at the gain: the share of the doubt between these two that a pair would take.
+fn promise(belief: &Belief, rungs: [usize; 2]) -> f64 {
+    let learned = belief.information(rungs) * belief.variance(rungs);
+    learned / (1.0 + 2.0 * learned)
+}
+
+/// The doubt that a pair between these two would take from all the gaps.
+fn gain(belief: &Belief, gaps: &[Gap], rungs: [usize; 2]) -> f64 {
+    let moves = belief.covariance_with_gap(rungs);
+    let information = 2.0 * belief.information(rungs);
+    let moved = |gap: &Gap| gap.weight * (moves[gap.rungs[0]] - moves[gap.rungs[1]]).powi(2);
+    gaps.iter().map(moved).sum::<f64>() * information / (1.0 + information * belief.variance(rungs))
+}
+
+/// At most so many, the best first. Equals keep their order.
+fn best<T>(count: usize, all: impl Iterator<Item = T>, merit: impl Fn(&T) -> f64) -> Vec<T> {
+    let mut all = Vec::from_iter(all.map(|item| (merit(&item), item)));
+    all.sort_by(|a, b| b.0.total_cmp(&a.0));
+    all.into_iter().take(count).map(|(_, item)| item).collect()
+}

@@ -1,0 +1,144 @@
+//! What each language's starter is made of.
+
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+
+use super::language_table::{Blanks, LanguageTable};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Language {
+    #[value(alias = "py")]
+    Python,
+    #[value(alias = "js")]
+    Javascript,
+    C,
+    #[value(alias = "c++")]
+    Cpp,
+    Rust,
+    Java,
+}
+
+pub(crate) struct Starter {
+    /// Each file's path and text. The bot's source comes first.
+    pub(crate) files: &'static [(&'static str, &'static str)],
+    needs: &'static str,
+    pub(crate) build: Option<&'static str>,
+    /// The file or folder that building or running it makes.
+    pub(crate) output: Option<&'static str>,
+    /// The bot's command line, in its own folder.
+    pub(crate) run: &'static str,
+}
+
+const PACKAGE_JSON: &str = "{\n  \"private\": true,\n  \"type\": \"module\"\n}\n";
+/// With a workspace of its own, it also builds inside another project's folder.
+const CARGO_TOML: &str =
+    "[package]\nname = \"bot\"\nversion = \"0.1.0\"\nedition = \"2021\"\n\n[workspace]\n";
+
+/// How a contest builds and starts one starter.
+struct Lines {
+    build: Option<String>,
+    run: String,
+}
+
+/// In the order of `Language`'s variants.
+static LINES: LazyLock<Vec<Lines>> = LazyLock::new(|| {
+    let table = LanguageTable::default();
+    Language::value_variants().iter().map(|language| language.lines(&table)).collect()
+});
+
+impl Language {
+    pub(crate) fn starter(self) -> Starter {
+        let lines = &LINES[self as usize];
+        Starter {
+            files: self.files(),
+            needs: self.needs(),
+            build: lines.build.as_deref(),
+            output: self.output(),
+            run: &lines.run,
+        }
+    }
+
+    fn files(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Language::Python => &[("bot.py", include_str!("bots/bot.py"))],
+            Language::Javascript => {
+                &[("bot.js", include_str!("bots/bot.js")), ("package.json", PACKAGE_JSON)]
+            }
+            Language::C => &[("bot.c", include_str!("bots/bot.c"))],
+            Language::Cpp => &[("bot.cpp", include_str!("bots/bot.cpp"))],
+            Language::Java => &[("Bot.java", include_str!("bots/Bot.java"))],
+            Language::Rust => {
+                &[("src/main.rs", include_str!("bots/bot.rs")), ("Cargo.toml", CARGO_TOML)]
+            }
+        }
+    }
+
+    fn needs(self) -> &'static str {
+        match self {
+            Language::Python => "Python 3",
+            Language::Javascript => "Node.js",
+            Language::C => "a C11 compiler",
+            Language::Cpp => "a C++20 compiler",
+            Language::Java => "a JDK, 17 or later",
+            Language::Rust => "Rust",
+        }
+    }
+
+    fn output(self) -> Option<&'static str> {
+        match self {
+            Language::Python => Some("__pycache__"),
+            Language::Javascript => None,
+            Language::C | Language::Cpp => Some("bot"),
+            Language::Java => Some("classes"),
+            Language::Rust => Some("target"),
+        }
+    }
+
+    fn lines(self, table: &LanguageTable) -> Lines {
+        let row = table.row(match self {
+            Language::Python => "python",
+            Language::Javascript => "javascript",
+            Language::C => "c",
+            Language::Cpp => "cpp",
+            Language::Java => "java",
+            Language::Rust => "cargo",
+        });
+        let (source, _) = self.files()[0];
+        let mut blanks = Blanks::default();
+        blanks.set("main", [if self == Language::Java { "Bot" } else { source }]);
+        blanks.set("sources", [source]);
+        blanks.set("libraries", [""; 0]);
+        blanks.set("classpath", ["classes"]);
+        blanks.set("target", [""; 0]);
+        blanks.set("program", ["target/release/bot"]);
+        // No word of these lines needs quotes.
+        let line = |words: &Vec<String>| blanks.fill(words).join(" ");
+        Lines { build: row.build.first().map(line), run: line(&row.command) }
+    }
+}
+
+/// Whether this is a starter's bot with nothing changed.
+pub(crate) fn is_starter_source(text: &str) -> bool {
+    let mut sources = Language::value_variants().iter().map(|language| language.files()[0].1);
+    sources.any(|source| source.lines().eq(text.lines()))
+}
+
+impl Starter {
+    /// What is made anew on each machine, and so must not be committed.
+    pub(crate) fn gitignore(&self) -> String {
+        let ignored = self.output.into_iter().chain(["games", "ci-results"]);
+        ignored.map(|name| format!("/{name}\n")).collect()
+    }
+
+    /// How to build, try and enter the bot.
+    pub(crate) fn readme(&self) -> String {
+        let build = |line| format!("# Build it, and again after each change.\n{line}\n");
+        include_str!("readme.md")
+            .replace("SOURCE", self.files[0].0)
+            .replace("NEEDS", self.needs)
+            .replace("BUILD\n", &self.build.map(build).unwrap_or_default())
+            .replace("ENGINE", &shell_words::quote(self.run))
+            .replace("RUN", self.run)
+    }
+}

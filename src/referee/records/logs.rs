@@ -1,0 +1,82 @@
+//! `logs/`: a file for each game, with every line to and from its engines.
+
+use std::fmt::Write;
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+
+use super::format::LOGS;
+use super::record::Record;
+use crate::game::Player;
+use crate::referee::process::LogLine;
+
+const VERSION: u32 = 1;
+const HEADING: &str = "# gobeta log";
+
+pub(crate) struct Logs {
+    folder: PathBuf,
+    /// For all files together, in MiB.
+    limit: u64,
+    bytes: AtomicU64,
+}
+
+impl Logs {
+    pub(crate) fn open(out: &Path, limit: u64) -> anyhow::Result<Logs> {
+        let folder = out.join(LOGS);
+        let files = fs::create_dir_all(&folder).and_then(|()| fs::read_dir(&folder));
+        let files =
+            files.with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        let mut bytes = 0;
+        for file in files.flatten() {
+            let name = file.path().display().to_string();
+            ensure!(!is_in_the_way(&file.path()), "--log would replace {name}; use another --out");
+            bytes += file.metadata().map_or(0, |it| it.len());
+        }
+        Ok(Logs { folder, limit, bytes: AtomicU64::new(bytes) })
+    }
+
+    /// Writes the log of a game that began at `start`.
+    pub(crate) fn write(
+        &self,
+        record: &Record,
+        start: Instant,
+        mut lines: Vec<(Player, LogLine)>,
+    ) -> anyhow::Result<()> {
+        let Record { game, p1, p2, result, termination, .. } = record;
+        let started = record.started.as_deref().unwrap_or_default();
+        let mut text =
+            format!("{HEADING} {VERSION}, game {game}, started {started}\n# p1 {p1}\n# p2 {p2}\n");
+        lines.sort_by_key(|(_, entry)| entry.time);
+        for (player, LogLine { time, mark, text: line }) in lines {
+            let millis = time.saturating_duration_since(start).as_secs_f64() * 1000.0;
+            writeln!(text, "{millis:10.3} {player} {mark} {line}")?;
+        }
+        writeln!(text, "# {result}, {termination}")?;
+        if let Some(fault) = &record.fault {
+            writeln!(text, "# {}: {}", fault.player, fault.detail)?;
+        }
+        let (name, size) = (self.folder.display(), text.len() as u64);
+        let grow = |bytes| Some(bytes + size).filter(|&bytes| bytes <= self.limit << 20);
+        ensure!(
+            self.bytes.fetch_update(Relaxed, Relaxed, grow).is_ok(),
+            "{name} has reached {} MiB, so games go unlogged; raise --log-limit",
+            self.limit
+        );
+        fs::write(self.folder.join(format!("{game}.log")), text)
+            .with_context(|| format!("cannot write a log in {name}"))
+    }
+}
+
+/// Whether it has the name of a game's log, and is somebody else's.
+fn is_in_the_way(path: &Path) -> bool {
+    let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".log"));
+    let mut start = Vec::new();
+    let mut read = |file: fs::File| file.take(HEADING.len() as u64).read_to_end(&mut start);
+    name.is_some_and(|name| name.parse::<u64>().is_ok())
+        && fs::File::open(path).and_then(&mut read).is_ok()
+        && !HEADING.as_bytes().starts_with(&start)
+}

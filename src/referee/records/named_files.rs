@@ -1,0 +1,68 @@
+//! The files and folders that an entry's settings name.
+
+use std::collections::BTreeSet;
+use std::path::{PathBuf, is_separator};
+
+use crate::referee::process::CommandLine;
+use crate::referee::settings::Entry;
+
+/// What ends a command in a shell's script.
+const OPERATORS: [char; 9] = ['|', '&', ';', '<', '>', '(', ')', '`', '\n'];
+
+/// Each word that may be a path, with that path, whether or not anything is there. Its `dir` is "".
+pub(super) fn named_files(entry: &Entry) -> BTreeSet<(String, PathBuf)> {
+    let launch = entry.launch();
+    let mut arguments = Vec::new();
+    for word in launch.arguments().iter().flat_map(|argument| words(argument, &launch)) {
+        arguments.extend(modules(&word));
+        arguments.push(word);
+    }
+    let mut named = BTreeSet::new();
+    for word in arguments {
+        // A wrapper such as `nice` looks for the real program on the PATH.
+        if !word.contains(is_separator)
+            && let Some(program) = launch.find(&word)
+        {
+            named.insert((word.clone(), program));
+        }
+        let path = launch.path(&word);
+        named.insert((word, path));
+    }
+    let values = entry.options.iter().map(|(_, value)| value).chain(launch.env.values());
+    for word in values.flat_map(|value| words(value, &launch)) {
+        let path = launch.path(&word);
+        named.insert((word, path));
+    }
+    if let Some(dir) = entry.folder() {
+        named.insert((String::new(), dir));
+    }
+    named
+}
+
+/// The files that an interpreter finds by this name, as in `python3 -m bot` or `java Bot`.
+pub(super) fn modules(word: &str) -> [String; 3] {
+    let path = if word.contains(is_separator) { word.to_owned() } else { word.replace('.', "/") };
+    ["py", "js", "class"].map(|ending| format!("{path}.{ending}"))
+}
+
+/// The text itself, its words if it is a script for `sh -c`, and the parts of `--net=A:B`.
+fn words(text: &str, launch: &CommandLine) -> Vec<String> {
+    // `$PWD` stays relative, so that the words hold in the program's own folder, and after a move.
+    let variable = |name: &str| match name {
+        "PWD" => Some(".".to_owned()),
+        _ => launch.env.get(name).cloned().or_else(|| std::env::var(name).ok()),
+    };
+    let mut words = vec![text.to_owned()];
+    for command in text.split(OPERATORS) {
+        let command =
+            shellexpand::full_with_context_no_errors(command, || variable("HOME"), variable);
+        // A dot that begins a command reads a script, and is no folder.
+        let command = command.trim_start().trim_start_matches(". ");
+        words.extend(shell_words::split(command).unwrap_or_default());
+    }
+    let parts = words.iter().flat_map(|word| word.split(['=', ':', ','])).map(str::to_owned);
+    let parts = Vec::from_iter(parts);
+    // Java takes `lib/*` for the files in that folder. The root is a sign of division, or no entry's.
+    let all = words.iter().chain(&parts).map(|word| word.strip_suffix("/*").unwrap_or(word));
+    all.filter(|word| !word.trim_matches('/').is_empty()).map(str::to_owned).collect()
+}

@@ -1,0 +1,252 @@
+//! A game in the export format of Portable Game Notation, for rating tools.
+//!
+//! p1 is White, and a move is a hole's number.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use super::format::timestamp;
+use super::manifest::Manifest;
+use super::record::{Record, Termination};
+use crate::engine::protocol::variant_options;
+use crate::game::{Outcome, Player};
+use crate::io::{excerpt, sanitise};
+use crate::referee::settings::Limit;
+
+/// The standard's longest line of moves, and its longest string.
+const WIDTH: usize = 79;
+const MAX_VALUE: usize = 255;
+/// Every tag that gobeta writes, or once wrote.
+const TAGS: &str = "Event Site Date Round White Black Result BlackTimeControl FEN FirstTurnClaims \
+    GameDuration GameEndTime GameStartTime Leftovers OriginalResult Passing PlyCount Position \
+    Score SetUp Termination TimeControl Variant WhiteTimeControl";
+
+/// A game, and its match's manifest if that is known. It displays as it may be published.
+pub(crate) struct Pgn<'a>(pub(crate) &'a Record, pub(crate) Option<&'a Manifest>);
+
+impl fmt::Display for Pgn<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(false))
+    }
+}
+
+impl Pgn<'_> {
+    /// If it `is_private`, a forfeit's cause may quote the engine, or a path.
+    pub(crate) fn text(&self, is_private: bool) -> String {
+        let mut text = String::new();
+        for (tag, value) in self.seven_tag_roster().into_iter().chain(self.other_tags()) {
+            let value: String = sanitise(value).chars().take(MAX_VALUE).collect();
+            text += &format!("[{tag} \"{}\"]\n", value.replace('\\', "\\\\").replace('"', "\\\""));
+        }
+        let mut tokens = moves(self.0);
+        tokens.extend(ending(self.0, is_private));
+        tokens.push(result(self.0.result).to_owned());
+        // The first token starts a new line, which leaves an empty one after the tags.
+        let mut column = WIDTH;
+        for token in tokens {
+            let length = token.chars().count();
+            let fits = column + 1 + length <= WIDTH;
+            column = if fits { column + 1 + length } else { length };
+            text.extend([if fits { " " } else { "\n" }, &token]);
+        }
+        text + "\n\n"
+    }
+
+    fn seven_tag_roster(&self) -> [(&'static str, String); 7] {
+        let &Pgn(record, manifest) = self;
+        let title = manifest.and_then(|manifest| manifest.title.clone());
+        let event = title.unwrap_or_else(|| excerpt(&format!("gobeta match {}", record.match_id)));
+        let date = self.start().map(|start| timestamp(start)[..10].replace('-', "."));
+        [
+            ("Event", event),
+            ("Site", "?".into()),
+            ("Date", date.unwrap_or("????.??.??".into())),
+            ("Round", record.game.to_string()),
+            ("White", excerpt(&record.p1)),
+            ("Black", excerpt(&record.p2)),
+            ("Result", result(record.result).into()),
+        ]
+    }
+
+    /// The standard wants them in ASCII order.
+    fn other_tags(&self) -> BTreeMap<&'static str, String> {
+        let &Pgn(record, manifest) = self;
+        let ended = record.ruling.as_ref().map_or(record.termination, |_| Termination::Adjudicated);
+        let mut tags = BTreeMap::from([
+            ("Leftovers", record.rules.leftovers.to_string()),
+            ("PlyCount", record.moves.len().to_string()),
+            // `FEN` is for chess positions, and readers drop a game that has any other there.
+            ("Position", record.fen.to_string()),
+            ("Score", format!("{}-{}", record.score[0], record.score[1])),
+            ("Termination", termination(ended).into()),
+            ("Variant", "Sulus Aidi".into()),
+        ]);
+        tags.extend(variant_options(record.rules).map(|(tag, value)| (tag, value.to_string())));
+        tags.extend(record.ruling.iter().map(|it| ("OriginalResult", result(it.original).into())));
+        if let (Some(start), Some(millis)) = (self.start(), record.duration) {
+            let stamp = |time| timestamp(time).replace('Z', " UTC");
+            let hours = millis / 3_600_000;
+            let minutes = millis / 60_000 % 60;
+            let seconds = millis / 1000 % 60;
+            tags.insert("GameDuration", format!("{hours:02}:{minutes:02}:{seconds:02}"));
+            tags.insert("GameEndTime", stamp(start + Duration::from_millis(millis.into())));
+            tags.insert("GameStartTime", stamp(start));
+        }
+        let limit = |name| Some(manifest?.plan.engines.iter().find(|it| it.name == name)?.limit);
+        if let (Some(white), Some(black)) = (limit(record.p1.as_str()), limit(record.p2.as_str())) {
+            let shared =
+                standard_control(white).filter(|it| Some(it) == standard_control(black).as_ref());
+            if shared.is_none() {
+                tags.insert("WhiteTimeControl", exact_control(white));
+                tags.insert("BlackTimeControl", exact_control(black));
+            }
+            tags.insert("TimeControl", shared.unwrap_or("?".into()));
+        }
+        tags
+    }
+
+    fn start(&self) -> Option<std::time::SystemTime> {
+        humantime::parse_rfc3339(self.0.started.as_ref()?).ok()
+    }
+}
+
+/// Whether this is PGN that gobeta wrote, with no tag, comment or annotation added.
+pub(crate) fn is_pgn(text: &str) -> bool {
+    let is_known = |line: &str| {
+        let tag = line.strip_prefix('[').and_then(|line| line.split(' ').next());
+        TAGS.split(' ').any(|known| Some(known) == tag)
+    };
+    let is_ours = |comment: &str| {
+        let is_timing =
+            comment.ends_with('s') && comment.chars().all(|c| "0123456789+-./Ms ".contains(c));
+        let words = comment.replace('\n', " ");
+        is_timing
+            || ["White forfeits", "Black forfeits", "Overruled:"]
+                .iter()
+                .any(|it| words.starts_with(it))
+    };
+    let is_movetext = |part: &str| {
+        let (moves, comment) = part.split_once('{').unzip();
+        moves.unwrap_or(part).chars().all(|c| "0123456789./- \n".contains(c))
+            && comment.is_none_or(is_ours)
+    };
+    let sections = Vec::from_iter(text.split_terminator("\n\n"));
+    sections.chunks(2).all(|game| {
+        let [tags, moves] = game else { return false };
+        tags.contains("\n[Variant \"Sulus Aidi\"]")
+            && tags.lines().all(is_known)
+            && moves.split('}').all(is_movetext)
+    })
+}
+
+fn result(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Win(Player::P1) => "1-0",
+        Outcome::Win(Player::P2) => "0-1",
+        Outcome::Draw => "1/2-1/2",
+    }
+}
+
+/// The standard's form, if it has one. It knows only whole seconds, and no time for each move.
+fn standard_control(limit: Limit) -> Option<String> {
+    let Some(clock) = limit.clock else { return limit.movetime.is_none().then(|| "-".into()) };
+    let seconds =
+        |millis: u64| (millis > 0 && millis.is_multiple_of(1000)).then_some(millis / 1000);
+    let base = seconds(clock.base)?;
+    match (clock.moves, clock.increment) {
+        _ if clock.hourglass => Some(format!("*{base}")),
+        (None, 0) => Some(base.to_string()),
+        (None, increment) => Some(format!("{base}+{}", seconds(increment)?)),
+        (Some(moves), 0) => Some(format!("{moves}/{base}")),
+        (Some(_), _) => None,
+    }
+}
+
+/// As cutechess writes it.
+fn exact_control(limit: Limit) -> String {
+    match (limit.clock, limit.movetime) {
+        (Some(clock), _) => clock.to_string().trim_end_matches("+0").to_owned(),
+        (None, Some(millis)) => format!("{}/move", millis as f64 / 1000.0),
+        (None, None) => "inf".to_owned(),
+    }
+}
+
+/// The words of a comment on a forfeit or a ruling, each short enough for a line.
+fn ending(record: &Record, is_private: bool) -> Vec<String> {
+    let fault = record.fault.as_ref().zip(record.offender()).map(|(fault, player)| {
+        let side = if player == Player::P1 { "White" } else { "Black" };
+        let cause = if is_private { fault.detail.clone() } else { fault.fault.cause.public() };
+        format!("{side} forfeits: {cause}.")
+    });
+    let ruling = record.ruling.as_ref().map(|ruling| format!("Overruled: {}", ruling.why));
+    let text = sanitise(Vec::from_iter(fault.into_iter().chain(ruling)).join(" "));
+    if text.is_empty() {
+        return Vec::new();
+    }
+    // A brace would end the comment, and readers take a line that starts with [ for a tag.
+    let comment = format!("{{{}}}", text.replace(['{', '['], "(").replace(['}', ']'], ")"));
+    let mut words = Vec::new();
+    for word in comment.split_whitespace() {
+        for piece in Vec::from_iter(word.chars()).chunks(WIDTH - 1) {
+            // A line that starts with % is passed over whole.
+            let guard = (piece[0] == '%').then_some(&'\'');
+            words.push(guard.into_iter().chain(piece).collect());
+        }
+    }
+    words
+}
+
+/// A move's score in beans, its depth and its time, as cutechess writes them: `{+1.25/9 0.052s}`.
+fn comment(record: &Record, ply: usize) -> String {
+    let score = match (record.mates.get(ply).copied().flatten(), record.evals[ply]) {
+        (Some(plies), _) => {
+            Some(format!("{}M{}", if plies < 0 { '-' } else { '+' }, plies.unsigned_abs()))
+        }
+        (None, Some(0)) => Some("0.00".to_owned()),
+        (None, score) => score.map(|score| format!("{:+.2}", f64::from(score) / 100.0)),
+    };
+    let search = match (score, record.depths[ply]) {
+        (Some(score), Some(depth)) => format!("{score}/{depth} "),
+        (Some(score), None) => score + " ",
+        (None, _) => String::new(),
+    };
+    let millis = record.times[ply];
+    let digits = [100.0, 1000.0, 10_000.0].into_iter().filter(|&limit| millis < limit).count();
+    format!("{{{search}{:.digits$}s}}", millis / 1000.0)
+}
+
+/// The standard's own words.
+fn termination(termination: Termination) -> &'static str {
+    match termination {
+        Termination::Normal => "normal",
+        Termination::Adjudicated => "adjudication",
+        Termination::IllegalMove | Termination::Memory => "rules infraction",
+        Termination::Time => "time forfeit",
+        Termination::Crash | Termination::Hang | Termination::Handshake => "abandoned",
+    }
+}
+
+/// A move of p2's has a number, as in `2...`, unless it comes straight after one of p1's.
+fn moves(record: &Record) -> Vec<String> {
+    let has_comments = record.started.is_some();
+    let mut tokens = Vec::new();
+    let mut number = 0;
+    let mut last = Player::P2;
+    for (ply, hole) in record.moves.iter().enumerate() {
+        let mover = hole.side();
+        let is_reply = (last, mover) == (Player::P1, Player::P2);
+        number += u32::from(!is_reply);
+        match mover {
+            Player::P1 => tokens.push(format!("{number}.")),
+            Player::P2 if has_comments || !is_reply => tokens.push(format!("{number}...")),
+            Player::P2 => {}
+        }
+        tokens.push(hole.to_string());
+        if has_comments {
+            tokens.push(comment(record, ply));
+        }
+        last = mover;
+    }
+    tokens
+}

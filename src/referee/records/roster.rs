@@ -1,0 +1,203 @@
+//! Every version of every engine that a match has had, and which of them are playing now.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::migrate::rehash;
+use super::record::{Record, Slot};
+use super::version::{Scanner, Version};
+use crate::referee::settings::{Entry, Role};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Roster {
+    /// It only grows, so that records can name an entry by its place.
+    entries: Vec<RosterEntry>,
+    /// How many entries the match began with.
+    first: usize,
+    /// The entry of each of the plan's engines.
+    playing: Vec<usize>,
+    pub(crate) changes: u32,
+}
+
+/// One version of one engine.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct RosterEntry {
+    pub(crate) engine: Entry,
+    #[serde(rename = "fingerprint")]
+    pub(crate) version: Version,
+    #[serde(rename = "reference", default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_reference: bool,
+}
+
+/// What happens to one name.
+pub(super) enum Change {
+    Enters(String),
+    Returns(String),
+    /// `file` is one of its files that has changed, if any has.
+    NewVersion {
+        name: String,
+        file: Option<String>,
+    },
+    Withdraws(String),
+}
+
+impl Change {
+    /// In words. Only where a match `is_dealt` does a change decide which games count.
+    pub(super) fn words(&self, is_dealt: bool) -> String {
+        let either = |dealt, otherwise| if is_dealt { dealt } else { otherwise };
+        match self {
+            Change::Enters(name) => format!("{name} enters"),
+            Change::Returns(name) => {
+                format!("{name} returns{}", either(", and its earlier games count again", ""))
+            }
+            Change::NewVersion { name, file } => {
+                let effect = either("and plays its games again", "with a rating of its own");
+                let why = file.as_ref().map_or(String::new(), |it| format!(": {it} is different"));
+                format!("{name} is a new version, {effect}{why}")
+            }
+            Change::Withdraws(name) => {
+                format!("{name} is withdrawn, and its games {} count", either("no longer", "still"))
+            }
+        }
+    }
+}
+
+impl Roster {
+    /// These engines, with their files as they are now.
+    pub(super) fn new(engines: &[Entry], scanner: &Scanner) -> anyhow::Result<Roster> {
+        let mut entries = Vec::new();
+        for engine in engines {
+            entries.push(RosterEntry {
+                engine: engine.clone(),
+                version: scanner.version(engine)?,
+                is_reference: engine.role == Role::Reference,
+            });
+        }
+        let playing = (0..engines.len()).collect();
+        Ok(Roster { entries, first: engines.len(), playing, changes: 0 })
+    }
+
+    pub(crate) fn entries(&self) -> &[RosterEntry] {
+        &self.entries
+    }
+
+    /// The entries that the match began with.
+    pub(crate) fn first_entries(&self) -> &[RosterEntry] {
+        &self.entries[..self.first]
+    }
+
+    /// The entry of each of the plan's engines.
+    pub(crate) fn playing(&self) -> &[usize] {
+        &self.playing
+    }
+
+    /// The version of one of the plan's engines.
+    pub(crate) fn version(&self, engine: usize) -> &Version {
+        &self.entries[self.playing[engine]].version
+    }
+
+    /// Whether it fits a plan with these engines. A file may have been edited.
+    pub(super) fn fits(&self, engines: &[Entry]) -> bool {
+        let names = self.playing.iter().map(|&entry| Some(&self.entries.get(entry)?.engine.name));
+        let different = HashSet::<&String>::from_iter(engines.iter().map(|engine| &engine.name));
+        (2..=self.entries.len()).contains(&self.first)
+            && different.len() == engines.len()
+            && names.eq(engines.iter().map(|engine| Some(&engine.name)))
+    }
+
+    pub(super) fn rename(&mut self, rename: impl Fn(&mut String)) {
+        for entry in &mut self.entries {
+            rename(&mut entry.engine.name);
+        }
+    }
+
+    /// Gives an engine without a name of its own the one that it had, whatever it would be called now.
+    pub(super) fn keep_names(&self, engines: &mut [Entry]) {
+        let named = engines.iter().filter(|engine| engine.is_named);
+        let mut taken = BTreeSet::from_iter(named.map(|engine| engine.name.clone()));
+        let mut newcomers = Vec::new();
+        for engine in engines.iter_mut().filter(|engine| !engine.is_named) {
+            let all = self.playing.iter().map(|&entry| &self.entries[entry]).chain(&self.entries);
+            let mut free = all.map(|old| &old.engine).filter(|old| !taken.contains(&old.name));
+            match free.find(|old| engine.has_settings_of(old)) {
+                Some(old) => {
+                    engine.name.clone_from(&old.name);
+                    taken.insert(old.name.clone());
+                }
+                None => newcomers.push(engine),
+            }
+        }
+        for engine in newcomers {
+            let numbered = (2..).map(|number| format!("{}-{number}", engine.name));
+            let mut names = [engine.name.clone()].into_iter().chain(numbered);
+            engine.name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+            taken.insert(engine.name.clone());
+        }
+    }
+
+    /// Makes `engines`, in the versions that they have in `now`, the ones that play.
+    ///
+    /// With no `scanner`, changed files make no new version.
+    pub(super) fn change(
+        &mut self,
+        engines: &[Entry],
+        now: &Roster,
+        scanner: Option<&Scanner>,
+    ) -> Vec<Change> {
+        let mut known = self.entries_by_name();
+        let before = std::mem::take(&mut self.playing);
+        let mut changes = Vec::new();
+        for (engine, current) in engines.iter().zip(&now.entries) {
+            let name = engine.name.clone();
+            let versions = known.remove(&name).unwrap_or_default();
+            for &old in &versions {
+                rehash(&mut self.entries[old].version, engine, &current.version);
+            }
+            let changed_file =
+                |old: usize| scanner?.change(engine, &self.entries[old].version, &current.version);
+            let is_same = |&old: &usize| {
+                engine.has_settings_of(&self.entries[old].engine) && changed_file(old).is_none()
+            };
+            let same = versions.iter().copied().find(is_same);
+            match (same, versions.first()) {
+                (Some(old), _) if before.contains(&old) => {}
+                (Some(_), _) => changes.push(Change::Returns(name)),
+                (None, Some(&latest)) => {
+                    changes.push(Change::NewVersion { name, file: changed_file(latest) });
+                }
+                (None, None) => changes.push(Change::Enters(name)),
+            }
+            let entry = RosterEntry { engine: engine.clone(), ..current.clone() };
+            self.playing.push(same.unwrap_or(self.entries.len()));
+            match same {
+                Some(old) => self.entries[old] = entry,
+                None => self.entries.push(entry),
+            }
+        }
+        let names_before = before.iter().map(|&old| &self.entries[old].engine.name);
+        let gone = names_before.filter(|&name| known.contains_key(name));
+        changes.extend(gone.cloned().map(Change::Withdraws));
+        if self.playing != before {
+            self.changes = self.changes.saturating_add(1);
+        }
+        changes
+    }
+
+    /// Each name's entries: the one that is playing, and then all from the newest back.
+    fn entries_by_name(&self) -> HashMap<String, Vec<usize>> {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for entry in self.playing.iter().copied().chain((0..self.entries.len()).rev()) {
+            by_name.entry(self.entries[entry].engine.name.clone()).or_default().push(entry);
+        }
+        by_name
+    }
+
+    /// The slot that a game's number and names give under the first roster, whose rounds had so
+    /// many `meetings`. Games were stored without one until that roster changed.
+    pub(super) fn first_slot(&self, record: &Record, meetings: u64) -> Option<Slot> {
+        let entry = |name: &str| self.first_entries().iter().position(|it| it.engine.name == name);
+        let round = ((record.game - 1) / 2).checked_div(meetings)? + 1;
+        Some(Slot { round, entries: [entry(&record.p1)?, entry(&record.p2)?], changes: 0 })
+    }
+}

@@ -1,0 +1,172 @@
+//! `rulings.jsonl`: what an arbiter has decided. The games' own lines are never touched.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::{Context, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::format::{RULINGS, RULINGS_LOCK, from_json, timestamp};
+use super::lock::lock;
+use super::manifest::Aliases;
+use super::record::{Record, Ruling};
+use crate::game::Outcome;
+use crate::io::{as_text, fingerprint, read_text, write_atomically};
+
+/// Version 1 had only rulings on games, in the same form.
+const VERSION: u32 = 2;
+/// The largest file that is read, in MiB.
+const MAX_FILE: u64 = 64;
+/// The longest reason, in characters.
+const MAX_REASON: usize = 1000;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Line {
+    version: u32,
+    #[serde(flatten)]
+    subject: Subject,
+    why: String,
+    time: String,
+}
+
+/// What a ruling is about, and what it says.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a game and its result, or an entrant")]
+pub(crate) enum Subject {
+    Game {
+        game: u64,
+        /// Tells the game from one that is played later under its number.
+        record: String,
+        #[serde(with = "as_text")]
+        result: Outcome,
+    },
+    Entrant {
+        entrant: String,
+        disqualified: bool,
+    },
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Disqualification {
+    pub(crate) name: String,
+    pub(crate) why: String,
+    pub(crate) time: String,
+}
+
+/// The last ruling on each game and on each entrant.
+#[derive(Clone, Default)]
+pub(crate) struct Rulings {
+    games: HashMap<u64, Line>,
+    disqualified: BTreeMap<String, Disqualification>,
+}
+
+impl Subject {
+    /// This game is to have this result.
+    pub(crate) fn game(record: &Record, result: Outcome) -> Subject {
+        Subject::Game { game: record.game, record: identity(record), result }
+    }
+}
+
+impl Rulings {
+    pub(crate) fn read(folder: &Path) -> anyhow::Result<Rulings> {
+        let mut rulings = Rulings::default();
+        rulings.read_more(folder)?;
+        Ok(rulings)
+    }
+
+    /// Takes in those of another folder of the same match.
+    pub(super) fn read_more(&mut self, folder: &Path) -> anyhow::Result<()> {
+        let path = folder.join(RULINGS);
+        for (number, text) in (1..).zip(lines(folder)?) {
+            if !text.trim().is_empty() {
+                let place = || format!("{}:{number}: cannot read this ruling", path.display());
+                self.take(from_json(&text, VERSION, |_| ()).with_context(place)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, line: Line) {
+        match line.subject {
+            Subject::Game { game, .. } => {
+                self.games.insert(game, line);
+            }
+            Subject::Entrant { entrant, disqualified: true } => {
+                let ruling =
+                    Disqualification { name: entrant.clone(), why: line.why, time: line.time };
+                self.disqualified.insert(entrant, ruling);
+            }
+            Subject::Entrant { entrant, disqualified: false } => {
+                self.disqualified.remove(&entrant);
+            }
+        }
+    }
+
+    /// Takes in a ruling that is made now, and stores nothing.
+    #[cfg(test)]
+    pub(crate) fn make(&mut self, subject: Subject, why: &str) {
+        self.take(Line { version: VERSION, subject, why: why.to_owned(), time: String::new() });
+    }
+
+    /// Gives the record the result that was ruled, if one was.
+    pub(crate) fn apply(&self, record: &mut Record) {
+        if let Some(line) = self.games.get(&record.game)
+            && let Subject::Game { record: ruled, result, .. } = &line.subject
+            && *ruled == identity(record)
+        {
+            let original = std::mem::replace(&mut record.result, *result);
+            record.ruling =
+                Some(Ruling { original, why: line.why.clone(), time: line.time.clone() });
+        }
+    }
+
+    /// In the order of their names.
+    pub(crate) fn disqualified(&self) -> impl Iterator<Item = &Disqualification> {
+        self.disqualified.values()
+    }
+
+    pub(crate) fn is_disqualified(&self, name: &str) -> bool {
+        self.disqualified.contains_key(name)
+    }
+
+    pub(super) fn rename(&mut self, aliases: &Aliases) {
+        for (name, mut ruling) in std::mem::take(&mut self.disqualified) {
+            ruling.name = aliases.get(&name).cloned().unwrap_or(name);
+            self.disqualified.insert(ruling.name.clone(), ruling);
+        }
+    }
+
+    /// Tells whether a folder has had a ruling since this was last taken: their file only grows.
+    pub(crate) fn stamp(folder: &Path) -> u64 {
+        folder.join(RULINGS).metadata().map_or(0, |file| file.len())
+    }
+
+    /// Adds a ruling to those in the folder, which all stay. An error changes nothing.
+    pub(crate) fn add(folder: &Path, subject: Subject, why: &str) -> anyhow::Result<()> {
+        let why = why.trim().to_owned();
+        ensure!(
+            (1..=MAX_REASON).contains(&why.chars().count()) && !why.contains(char::is_control),
+            "expected --why with a reason on one line, of 1 to {MAX_REASON} characters"
+        );
+        let _writing = lock(folder, RULINGS_LOCK)?.with_context(|| {
+            format!("another ruling is being made in {}; try again", folder.display())
+        })?;
+        let new = Line { version: VERSION, subject, why, time: timestamp(SystemTime::now()) };
+        let mut lines = lines(folder)?;
+        lines.push(serde_json::to_string(&new)?);
+        let fill = |out: &mut dyn io::Write| writeln!(out, "{}", lines.join("\n"));
+        Ok(write_atomically(&folder.join(RULINGS), fill)?)
+    }
+}
+
+fn lines(folder: &Path) -> anyhow::Result<Vec<String>> {
+    let path = folder.join(RULINGS);
+    Ok(if path.exists() { read_text(&path, MAX_FILE)? } else { Vec::new() })
+}
+
+fn identity(record: &Record) -> String {
+    let game = [record.match_id.clone(), record.started.clone().unwrap_or_default()];
+    fingerprint(game.into_iter().chain(record.moves.iter().map(ToString::to_string)))
+}

@@ -1,0 +1,215 @@
+//! A match as one web page that needs nothing else. The script in `assets` draws it from data.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::time::UNIX_EPOCH;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::figures::Figures;
+use super::history::{Curve, History};
+use super::privacy::settings;
+use super::replays::{self, Replays};
+use super::selection::Selection;
+use crate::engine::protocol::ROWS;
+use crate::game::PRIMER;
+use crate::referee::records::Archive;
+use crate::referee::tournament::{Judging, Pairing, Standing, Tournament, View};
+
+/// A larger crosstable would be slow to draw, and of no use to read.
+const MAX_CROSSTABLE: usize = 40;
+const TEMPLATE: &str = include_str!("assets/page.html");
+/// Keeps a page without scripts up to date.
+const REFRESH: &str = r#"<noscript><meta http-equiv="refresh" content="30"></noscript>"#;
+const PRIVATE: &str = "<p id=\"private\" class=\"notice alarm\">This page is private. It holds the \
+    engines' commands, options and output, which may have secrets in them. Do not publish it.</p>";
+const STYLE: &str = concat!(
+    include_str!("assets/page.css"),
+    include_str!("assets/replay.css"),
+    include_str!("assets/analysis.css")
+);
+/// Each file uses only those before it.
+const SCRIPT: &str = concat!(
+    include_str!("assets/elements.js"),
+    include_str!("assets/chart.js"),
+    include_str!("assets/address.js"),
+    include_str!("assets/place.js"),
+    include_str!("assets/account.js"),
+    include_str!("assets/headline.js"),
+    include_str!("assets/standings.js"),
+    include_str!("assets/rounds.js"),
+    include_str!("assets/versions.js"),
+    include_str!("assets/games.js"),
+    include_str!("assets/figures.js"),
+    include_str!("assets/board.js"),
+    include_str!("assets/frames.js"),
+    include_str!("assets/analysis.js"),
+    include_str!("assets/replay.js"),
+    include_str!("assets/controls.js"),
+    include_str!("assets/live.js"),
+    include_str!("assets/main.js"),
+);
+
+/// What a page says of the match that writes it.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    /// No match writes it, and it does not look for a newer self.
+    Report,
+    Running,
+    /// A contest has played all that it can, and looks out for new entries.
+    Waiting,
+    Ended,
+}
+
+/// Makes the pages of one match. Each reuses the replays of the last, which are most of the work.
+pub(crate) struct Pages {
+    judging: Judging,
+    selection: Selection,
+    is_private: bool,
+    replays: Replays,
+    /// As last known. They have first call on the replays.
+    forfeits: u64,
+}
+
+/// All that the page holds.
+pub(crate) struct Page {
+    /// Without the pairings that it does not show.
+    pub(crate) view: View,
+    text: String,
+    stage: Stage,
+    is_private: bool,
+    data: Value,
+    /// The steps that all replays share, and then the blocks of games.
+    packed: Vec<String>,
+    /// How many games can be replayed.
+    pub(crate) replays: u64,
+}
+
+impl Pages {
+    pub(crate) fn new(judging: Judging, selection: Selection, is_private: bool) -> Pages {
+        Pages { judging, selection, is_private, replays: Replays::new(is_private), forfeits: 0 }
+    }
+
+    /// Reads the games once more. Without their number of `forfeits`, that of the last page is used.
+    pub(crate) fn make(
+        &mut self,
+        archive: &Archive,
+        forfeits: Option<u64>,
+        stage: Stage,
+    ) -> anyhow::Result<Page> {
+        let manifest = archive.manifest.as_ref();
+        let is_private = self.is_private;
+        let mut figures = Figures::default();
+        let mut history = History::new(self.judging.sprt);
+        let mut is_wanted = self.selection.filter(forfeits.unwrap_or(self.forfeits));
+        let mut rules = manifest.map(|manifest| manifest.plan.rules);
+        self.replays.restart();
+        let tournament = Tournament::read_each(archive, |record, counted, so_far| {
+            let in_rows = so_far.rows_count(counted);
+            let opening = figures.add(&record, in_rows, is_private);
+            history.add(counted, so_far);
+            rules.get_or_insert(record.rules);
+            if is_wanted(&record) { self.replays.add(record, opening, in_rows) } else { Ok(()) }
+        })?;
+        let is_open = matches!(stage, Stage::Running | Stage::Waiting) && self.judging.is_open;
+        let mut view = tournament.view(&Judging { is_open, ..self.judging.clone() });
+        self.forfeits = view.totals.forfeits;
+        let (games, packed) = self.replays.finish()?;
+        let history = if view.state.is_rated { history.finish(&tournament) } else { Vec::new() };
+        let text = view.to_string();
+        let pairings = view.pairings.len();
+        keep_shown_pairings(&mut view, &history);
+        // A report bears no time, so that the same games always give the same page.
+        let now = UNIX_EPOCH.elapsed().ok().filter(|_| stage != Stage::Report);
+        let data = json!({
+            "program": concat!("gobeta ", env!("CARGO_PKG_VERSION")),
+            "stage": stage,
+            "written": now.map(|now| now.as_millis() as u64),
+            "rows": ROWS,
+            "primer": PRIMER,
+            "rules": rules,
+            "settings": manifest.map(|manifest| settings(manifest, is_private)),
+            "summary": view,
+            "headline": view.headline.pieces(),
+            "state": view.state,
+            "notes": view.notes,
+            "ranking": Value::from_iter(view.standings.iter().map(ranking_row)),
+            "history": history,
+            "pairings": pairings,
+            "maxCrosstable": MAX_CROSSTABLE,
+            "figures": figures,
+            "games": games,
+            "block": replays::BLOCK,
+        });
+        Ok(Page { view, text, stage, is_private, data, packed, replays: games.len() as u64 })
+    }
+}
+
+/// What the JSON of the standings leaves out: their order, their figures as they are written, and
+/// each one's wins, draws and losses against those at the top.
+fn ranking_row(row: &Standing) -> Value {
+    let against = |place| row.against(place).map(|it| [it.wins, it.draws, it.losses]);
+    json!({
+        "name": row.name,
+        "shown": row.shown,
+        "versions": Value::from_iter(row.versions.iter().map(|version| version.shown_elo.as_str())),
+        "against": Vec::from_iter((0..MAX_CROSSTABLE).filter_map(|place| Some((place, against(place)?)))),
+    })
+}
+
+impl Page {
+    /// Adds what `gobeta analyse` found.
+    pub(crate) fn with_analysis(mut self, analysis: Value) -> Page {
+        self.data["analysis"] = analysis;
+        self
+    }
+
+    /// Fills the template in one pass, so that no engine's text is ever taken for a slot.
+    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (place, part) in TEMPLATE.split("@@").enumerate() {
+            match part {
+                _ if place % 2 == 0 => out.write_all(part.as_bytes())?,
+                "refresh" if matches!(self.stage, Stage::Running | Stage::Waiting) => {
+                    out.write_all(REFRESH.as_bytes())?
+                }
+                "private" if self.is_private => out.write_all(PRIVATE.as_bytes())?,
+                "refresh" | "private" => {}
+                "style" => out.write_all(STYLE.as_bytes())?,
+                "script" => out.write_all(SCRIPT.as_bytes())?,
+                "summary" => out.write_all(as_html(&self.text).as_bytes())?,
+                "data" => out.write_all(as_script(&self.data)?.as_bytes())?,
+                "packed" => self.packed.iter().try_for_each(|block| {
+                    writeln!(out, "<script type=\"text/plain\" class=\"packed\">{block}</script>")
+                })?,
+                _ => return Err(io::Error::other(format!("the template has no slot '{part}'"))),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A large field has far more pairings than it has charts.
+fn keep_shown_pairings(view: &mut View, curves: &[Curve]) {
+    if !view.state.is_duel {
+        let charted: HashSet<[usize; 2]> = curves.iter().map(|curve| curve.pairing).collect();
+        view.pairings.retain(|Pairing { engines, .. }| charted.contains(engines));
+    }
+}
+
+/// Whether this is a page that gobeta wrote.
+pub(crate) fn is_page(text: &str) -> bool {
+    text.starts_with("<!doctype html>\n")
+        && text.contains("<title>Sulus Aidi match report</title>")
+        && text.ends_with("</script>\n</body>\n</html>\n")
+}
+
+fn as_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
+}
+
+/// JSON that cannot end the element it stands in.
+fn as_script(value: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
+}

@@ -1,0 +1,164 @@
+//! The standings and the crosstable as CSV.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use csv::StringRecord;
+
+use crate::io::sanitise;
+use crate::referee::tournament::{Standing, View, rounded_elo};
+
+const STANDINGS: &str =
+    "rank,name,elo,elo_margin,group,unrated,games,wins,draws,losses,forfeits,points,score";
+/// These follow, in a match that is played round by round.
+const STAGES: [&str; 3] = ["reached", "stage_points", "buchholz"];
+/// These follow where any row has something in them.
+const AGAINST: &str = "score against ";
+const LEFT_OUT: &str = "left_out";
+const STATUS: &str = "status";
+const CORNER: &str = "points against";
+const MONTHS: &str =
+    "january february march april may june july august september october november december";
+
+impl View {
+    /// One row for each entrant, whether it played or was left out.
+    pub(crate) fn write_standings_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let left_out = &self.contest.left_out;
+        let disqualified = &self.roster.disqualified;
+        let has_status =
+            !disqualified.is_empty() || self.standings.iter().any(|row| row.status.is_some());
+        let mut head = Vec::from_iter(STANDINGS.split(',').map(String::from));
+        if !self.stages.is_empty() {
+            head.extend(STAGES.map(String::from));
+        }
+        head.extend(self.references.iter().map(|row| mark_heading(&row.name)));
+        let figures = head.len();
+        if !left_out.is_empty() {
+            head.push(LEFT_OUT.to_owned());
+        }
+        if has_status {
+            head.push(STATUS.to_owned());
+        }
+
+        let mut rows = vec![head];
+        let mut add = |mut cells: Vec<String>, name: &str, status: &str| {
+            cells.resize(figures, String::new());
+            if !left_out.is_empty() {
+                cells.push(or_blank(left_out.get(name).map(|why| as_text(why))));
+            }
+            if has_status {
+                cells.push(status.to_owned());
+            }
+            rows.push(cells);
+        };
+        for row in &self.standings {
+            add(self.figures_of(row), &row.name, row.status.unwrap_or_default());
+        }
+        let mut unlisted = BTreeMap::from_iter(left_out.keys().map(|name| (name, "left out")));
+        unlisted.extend(disqualified.iter().map(|ruling| (&ruling.name, "disqualified")));
+        for (name, status) in unlisted.into_iter().filter(|(name, _)| self.row(name).is_none()) {
+            add(vec![String::new(), as_text(name)], name, status);
+        }
+        write_csv(out, &rows)
+    }
+
+    fn figures_of(&self, row: &Standing) -> Vec<String> {
+        let Standing { fitted, games, wins, draws, losses, forfeits, .. } = *row;
+        let mut cells = vec![or_blank(row.rank()), as_text(&row.name)];
+        cells.extend([fitted.elo, fitted.elo_margin].map(|elo| or_blank(elo.map(rounded_elo))));
+        cells.extend([or_blank(fitted.group), or_blank(fitted.unrated)]);
+        cells.extend([games, wins, draws, losses, forfeits].map(|count| count.to_string()));
+        cells.extend([row.points.to_string(), decimal(row.score)]);
+        if !self.stages.is_empty() {
+            let stage = row.stage.clone().unwrap_or_default();
+            cells.extend([stage.reached, or_blank(stage.stage_points), or_blank(stage.buchholz)]);
+        }
+        cells.extend(row.marks.iter().map(|mark| decimal(mark.counts.score)));
+        cells
+    }
+
+    /// A cell is the row's points against the column. A spreadsheet would take 3-1-2 for a date.
+    pub(crate) fn write_crosstable_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let names = self.standings.iter().map(|row| as_text(&row.name));
+        let mut rows = vec![Vec::from_iter([CORNER.to_owned()].into_iter().chain(names))];
+        for row in &self.standings {
+            let mut cells = vec![as_text(&row.name)];
+            for place in 0..self.standings.len() {
+                cells.push(or_blank(row.against(place).map(|counts| counts.points)));
+            }
+            rows.push(cells);
+        }
+        write_csv(out, &rows)
+    }
+}
+
+/// The heading over the scores against a reference.
+pub(crate) fn mark_heading(reference: &str) -> String {
+    format!("{AGAINST}{}", sanitise(reference))
+}
+
+pub(crate) fn write_csv(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
+    // Excel needs the mark to read UTF-8. It trips some scripts, so it is there only if needed.
+    if rows.iter().flatten().any(|cell| !cell.is_ascii()) {
+        out.write_all("\u{feff}".as_bytes())?;
+    }
+    let mut writer = csv::Writer::from_writer(out);
+    for row in rows {
+        writer.write_record(row)?;
+    }
+    writer.flush()
+}
+
+/// Whether this is standings as they are written, with no column or note added.
+pub(crate) fn is_standings(text: &str) -> bool {
+    let Some(rows) = rows(text) else { return false };
+    let is_text =
+        |column| ["name", "unrated", "reached", LEFT_OUT, STATUS].contains(&&rows[0][column]);
+    let is_row = |row: &StringRecord| {
+        row.iter().enumerate().all(|(column, cell)| is_text(column) || is_figure(cell))
+    };
+    let is_added = |cell: &str| {
+        [LEFT_OUT, STATUS].contains(&cell) || cell.starts_with(AGAINST) || STAGES.contains(&cell)
+    };
+    let head = rows[0].iter().filter(|cell| !is_added(cell));
+    head.eq(STANDINGS.split(',')) && rows[1..].iter().all(is_row)
+}
+
+/// The same for a crosstable, whose rows and columns have the same names.
+pub(crate) fn is_crosstable(text: &str) -> bool {
+    let Some(rows) = rows(text) else { return false };
+    &rows[0][0] == CORNER
+        && rows[0].iter().eq(rows.iter().map(|row| &row[0]))
+        && rows[1..].iter().all(|row| row.iter().skip(1).all(is_figure))
+}
+
+/// `None` unless there are some, and all are of one length.
+fn rows(text: &str) -> Option<Vec<StringRecord>> {
+    let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+    reader.into_records().collect::<Result<Vec<_>, _>>().ok().filter(|rows| !rows.is_empty())
+}
+
+fn is_figure(cell: &str) -> bool {
+    cell.is_empty() || cell.parse::<f64>().is_ok()
+}
+
+/// Puts an apostrophe before a name that could be read as a formula, number, date or truth value.
+pub(crate) fn as_text(name: &str) -> String {
+    let name = sanitise(name);
+    let lower = name.to_lowercase();
+    let (word, rest) =
+        lower.split_at(lower.find(|c: char| !c.is_alphabetic()).unwrap_or(lower.len()));
+    let is_month = word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
+    let is_date = is_month && !rest.is_empty() && !rest.contains(char::is_alphabetic);
+    let is_value = word.is_empty() || is_date || ["true", "false"].contains(&lower.trim());
+    if is_value { format!("'{name}") } else { name }
+}
+
+/// A share from 0 to 1, to four places.
+pub(crate) fn decimal(share: Option<f64>) -> String {
+    or_blank(share.map(|share| (share * 1e4).round() / 1e4))
+}
+
+pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}

@@ -1,0 +1,151 @@
+//! Scores every move of a position.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use super::race::Matrix;
+use crate::engine::search::{Engine, Limits, RaceGame, Report, Request};
+use crate::game::{Hole, Player, Position, Rules};
+use crate::io::{Stop, as_text};
+
+/// The version of the JSON. Fields may be added without a new one.
+pub(super) const VERSION: u32 = 1;
+
+pub(crate) struct Analyst<'a> {
+    pub(crate) engine: &'a Engine,
+    pub(crate) rules: Rules,
+    /// For each move that is scored. The picks of a race share one search.
+    pub(crate) limits: Limits,
+    pub(crate) threads: usize,
+}
+
+/// A legal move, and what it is worth.
+#[derive(Clone, Serialize)]
+pub(crate) struct Choice {
+    #[serde(rename = "move", serialize_with = "as_number")]
+    pub(crate) hole: Hole,
+    /// The mover's final margin, in hundredths of a bean.
+    pub(crate) score: i32,
+    /// The score is proved.
+    pub(crate) exact: bool,
+    pub(super) depth: u32,
+    /// The play expected, from this move on.
+    pub(super) line: Vec<u8>,
+    /// The thousandths of such games that the mover wins, draws and loses.
+    pub(super) wdl: Option<[u32; 3]>,
+    #[serde(skip)]
+    pub(super) race: Option<Arc<RaceGame>>,
+}
+
+/// A position with all its moves.
+#[derive(Serialize)]
+pub(crate) struct Survey {
+    version: u32,
+    #[serde(with = "as_text")]
+    pub(super) fen: Position,
+    #[serde(flatten)]
+    pub(super) rules: Rules,
+    #[serde(with = "as_text")]
+    pub(super) player: Player,
+    pub(super) moves: Vec<Choice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) race: Option<Matrix>,
+}
+
+impl Analyst<'_> {
+    pub(crate) fn survey(&self, position: &Position) -> Survey {
+        let rules = self.rules;
+        let player = position.mover();
+        let moves = self.choices(position);
+        let race = moves.first().and_then(|pick| Some(Matrix::new(pick.race.as_ref()?, player)));
+        Survey { version: VERSION, fen: *position, rules, player, moves, race }
+    }
+
+    /// Every legal move, the best first.
+    pub(crate) fn choices(&self, position: &Position) -> Vec<Choice> {
+        self.choices_given(position, None)
+    }
+
+    /// As `choices`, but takes one move's worth as `known`. That move wins a tie.
+    pub(super) fn choices_given(&self, position: &Position, known: Option<Choice>) -> Vec<Choice> {
+        let mut choices = Vec::from_iter(known);
+        if position.is_race() {
+            choices = self.search(position, Vec::new());
+        }
+        // With a search of its own, one move can be proved where another cannot.
+        for hole in position.moves() {
+            if choices.iter().all(|choice| choice.hole != hole) {
+                choices.extend(self.search(position, vec![hole]));
+            }
+        }
+        choices.sort_by_key(|choice| Reverse(choice.score));
+        choices
+    }
+
+    /// As `choices_given`, but of the other moves only the best, which takes a single search.
+    pub(super) fn best_two(&self, position: &Position, known: Option<Choice>) -> Vec<Choice> {
+        let Some(known) = known else { return self.choices(position) };
+        let others = Vec::from_iter(position.moves().filter(|&hole| hole != known.hole));
+        let mut choices = vec![known];
+        if !others.is_empty() {
+            choices.extend(self.best_of(position, others));
+        }
+        choices.sort_by_key(|choice| Reverse(choice.score));
+        choices
+    }
+
+    pub(super) fn best_of(&self, position: &Position, only: Vec<Hole>) -> Option<Choice> {
+        let request = self.request(position, only, 1);
+        Choice::new(&self.engine.search(&request, &Stop::default(), &mut |_| ())?)
+    }
+
+    fn request(&self, position: &Position, only: Vec<Hole>, lines: usize) -> Request {
+        let request = Request::new(*position, self.rules, self.limits.clone());
+        let threads = self.threads;
+        Request { only, lines, threads, use_book: true, scores_only_move: true, ..request }
+    }
+
+    /// The last word of one search on each of `only`, or on every move if that is empty.
+    fn search(&self, position: &Position, only: Vec<Hole>) -> Vec<Choice> {
+        let lines = if only.is_empty() { position.moves().count() } else { only.len() };
+        let request = self.request(position, only, lines);
+        let mut choices = Vec::<Choice>::new();
+        let mut note = |report: &Report| {
+            choices.retain(|choice| Some(&choice.hole) != report.line.first());
+            choices.extend(Choice::new(report));
+        };
+        let best = self.engine.search(&request, &Stop::default(), &mut note);
+        if let Some(report) = &best {
+            note(report);
+        }
+        choices
+    }
+}
+
+impl Choice {
+    fn new(report: &Report) -> Option<Choice> {
+        let Report { score, exact, depth, wdl, .. } = *report;
+        let line = report.line.iter().map(|hole| hole.number()).collect();
+        Some(Choice {
+            hole: *report.line.first()?,
+            score,
+            exact,
+            depth,
+            line,
+            wdl,
+            race: report.race.clone(),
+        })
+    }
+
+    /// Whether this is a pick that the equilibrium plays.
+    pub(super) fn is_in_the_mix(&self) -> bool {
+        let mut picks = self.race.iter().flat_map(|race| race.rows.iter().zip(&race.mixes().rows));
+        picks.any(|(&pick, &chance)| pick == self.hole && chance > 0.0)
+    }
+}
+
+pub(super) fn as_number<S: Serializer>(hole: &Hole, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_u8(hole.number())
+}

@@ -1,0 +1,102 @@
+//! Where one engine's points went: by kind of mistake, by phase of the game, and to the clock.
+
+use serde::Serialize;
+
+use super::clock::ClockUse;
+use super::mistake::{Kind, Mistake, Phase, worth};
+use super::reviewed::Reviewed;
+use crate::game::{Outcome, Player};
+use crate::referee::records::Termination;
+use crate::referee::settings::Plan;
+
+#[derive(Serialize)]
+pub(super) struct Losses {
+    pub(super) name: String,
+    pub(super) wins: u64,
+    pub(super) draws: u64,
+    pub(super) losses: u64,
+    /// The costliest first, but for `Other`, which names no cause and so comes last.
+    pub(super) kinds: Vec<Row<Kind>>,
+    pub(super) phases: Vec<Row<Phase>>,
+    pub(super) clock: ClockUse,
+    pub(super) costliest: Vec<Mistake>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Row<T> {
+    pub(super) name: T,
+    #[serde(flatten)]
+    pub(super) own: Total,
+    /// The same for the other side of those games, as a yardstick.
+    pub(super) opponents: Total,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub(super) struct Total {
+    pub(super) mistakes: u64,
+    /// In hundredths of a bean.
+    pub(super) cost: i64,
+    pub(super) points: f64,
+}
+
+impl Losses {
+    pub(super) fn new(
+        name: &str,
+        games: &[Reviewed],
+        plan: Option<&Plan>,
+        costliest: Vec<Mistake>,
+    ) -> Losses {
+        let mut kinds = rows(&Kind::ALL);
+        let mut phases = rows(&Phase::ALL);
+        let [mut wins, mut draws, mut losses] = [0; 3];
+        for (game, player) in games.iter().filter_map(|game| Some((game, game.player(name)?))) {
+            match game.record.result {
+                Outcome::Draw => draws += 1,
+                Outcome::Win(winner) if winner == player => wins += 1,
+                Outcome::Win(_) => losses += 1,
+            }
+            let moves =
+                game.mistakes().map(|Mistake { annotation, kind, phase, points, .. }| {
+                    (annotation.player, kind, phase, annotation.cost, points)
+                });
+            for (mover, kind, phase, cost, points) in moves.chain(forfeit(game)) {
+                kinds[kind as usize].add(mover == player, cost, points);
+                phases[phase as usize].add(mover == player, cost, points);
+            }
+        }
+        let late = kinds[Kind::Time as usize].own;
+        let all = phases.iter().map(|row| row.own.points).sum();
+        let clock = ClockUse::new(name, games, plan, (late.mistakes, late.points), all);
+        kinds.retain(|row| row.own.mistakes > 0);
+        kinds.sort_by(|a, b| b.own.points.total_cmp(&a.own.points));
+        kinds.sort_by_key(|row| row.name == Kind::Other);
+        Losses { name: name.to_owned(), wins, draws, losses, kinds, phases, clock, costliest }
+    }
+}
+
+/// A forfeit throws away all that the position was still worth.
+fn forfeit(game: &Reviewed) -> Option<(Player, Kind, Phase, i32, f64)> {
+    let record = &game.record;
+    let (score, exact) = game.end?;
+    let offender = record.offender().filter(|it| record.result == Outcome::Win(it.opponent()))?;
+    let end = record.positions().pop()?;
+    let score = if end.mover() == offender { score } else { -score };
+    let kind = if record.termination == Termination::Time { Kind::Time } else { Kind::Forfeit };
+    Some((offender, kind, Phase::of(&end), 0, worth(&end, (score, exact))))
+}
+
+fn rows<T: Copy>(names: &[T]) -> Vec<Row<T>> {
+    names
+        .iter()
+        .map(|&name| Row { name, own: Total::default(), opponents: Total::default() })
+        .collect()
+}
+
+impl<T> Row<T> {
+    fn add(&mut self, is_own: bool, cost: i32, points: f64) {
+        let total = if is_own { &mut self.own } else { &mut self.opponents };
+        total.mistakes += 1;
+        total.cost += i64::from(cost);
+        total.points += points;
+    }
+}

@@ -1,0 +1,87 @@
+//! A race as a table, with p1's picks in the rows, and both players' mixes.
+
+use std::fmt::{self, Formatter};
+
+use serde::Serialize;
+
+use crate::engine::eval::BEAN;
+use crate::engine::search::{RaceCell, RaceGame};
+use crate::game::{Hole, Player};
+
+#[derive(Serialize)]
+pub(super) struct Matrix {
+    rows: Vec<u8>,
+    columns: Vec<u8>,
+    cells: Vec<Vec<Cell>>,
+    /// The chance of each row, and of each column.
+    p1: Vec<f64>,
+    p2: Vec<f64>,
+}
+
+#[derive(Serialize)]
+struct Cell {
+    /// p1's final margin, in hundredths of a bean.
+    score: i32,
+    /// Who wins is proved.
+    proved: bool,
+    /// The proved bounds on p1's final margin, in beans.
+    lower: i32,
+    upper: i32,
+}
+
+impl Matrix {
+    /// From a game with the picks of `mover` in its rows.
+    pub(super) fn new(game: &RaceGame, mover: Player) -> Matrix {
+        let game = if mover == Player::P1 { game } else { &game.flipped() };
+        let numbers = |holes: &[Hole]| holes.iter().map(|hole| hole.number()).collect();
+        let cell = |&RaceCell { score, bounds }: &RaceCell| {
+            let proved = bounds.outcome().is_some();
+            Cell { score, proved, lower: bounds.lower, upper: bounds.upper }
+        };
+        Matrix {
+            rows: numbers(&game.rows),
+            columns: numbers(&game.columns),
+            cells: game.cells.iter().map(|row| row.iter().map(cell).collect()).collect(),
+            p1: game.mixes().rows.clone(),
+            p2: game.mixes().columns.clone(),
+        }
+    }
+}
+
+impl Cell {
+    fn mark(&self) -> char {
+        match *self {
+            Cell { proved: true, .. } => '*',
+            Cell { lower: 0, .. } | Cell { upper: 0, .. } => '~',
+            _ => ' ',
+        }
+    }
+}
+
+impl fmt::Display for Matrix {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let percent = |chance: &f64| {
+            if *chance > 0.0 { format!("{:.0}%", 100.0 * chance) } else { "-".into() }
+        };
+        write!(f, "p1 \\ p2")?;
+        for pick in &self.columns {
+            write!(f, "{pick:>6} ")?;
+        }
+        writeln!(f, "  mix")?;
+        for ((pick, cells), chance) in self.rows.iter().zip(&self.cells).zip(&self.p1) {
+            write!(f, "{pick:<7}")?;
+            for cell in cells {
+                write!(f, "{:>+6.1}{}", f64::from(cell.score) / f64::from(BEAN), cell.mark())?;
+            }
+            writeln!(f, "{:>5}", percent(chance))?;
+        }
+        let mix: Vec<String> =
+            self.p2.iter().map(|chance| format!("{:>6}", percent(chance))).collect();
+        writeln!(
+            f,
+            "mix    {}\n\nEach cell is p1's final lead. With *, who wins is proved.\n\
+             With ~, it is proved that the player in front does not lose.",
+            mix.join(" ")
+        )
+    }
+}

@@ -1,0 +1,152 @@
+//! A check that is no transcript: the referee's own client asks the engine for moves, and judges them.
+
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rand::seq::IteratorRandom;
+use rand_pcg::Pcg64;
+
+use crate::engine::protocol::option_key;
+use crate::game::{Game, Player};
+use crate::referee::client::{Client, Clocks};
+use crate::referee::report::TestFailure;
+use crate::referee::settings::{Entry, Limit};
+use crate::tools::check::subject::{Subject, start};
+
+#[derive(Clone, Copy)]
+pub(super) struct Refereed {
+    pub(super) terms: MoveTerms,
+    pub(super) timing: Timing,
+    pub(super) parts: fn() -> Vec<Part>,
+}
+
+/// How the engine is asked for each move.
+#[derive(Clone, Copy)]
+pub(super) enum MoveTerms {
+    /// A short movetime and a depth of 1, so that an engine that heeds only one is still quick.
+    Quick,
+    Depth(u64),
+    Nodes(u64),
+    Movetime(u64),
+    /// A time control, written as for `--clock`.
+    Clock(&'static str),
+    /// A depth of 1, with `Hash` and `Threads` set if the engine lists them.
+    WithOptions,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Timing {
+    /// The engine has the whole timeout for a move.
+    Free,
+    /// It has the margin, as in a match.
+    Strict,
+    /// It must be no later after its movetime than after 1 ms, or a longer one would outgrow any margin.
+    Steady,
+}
+
+/// A game for the engine to take over, against an opponent who moves at random.
+pub(super) struct Part {
+    pub(super) game: Game,
+    pub(super) side: Player,
+    /// The most moves that it is asked for.
+    pub(super) moves: usize,
+}
+
+impl Refereed {
+    pub(super) fn run(&self, subject: &Subject, seed: u64) -> anyhow::Result<()> {
+        let mut client = start(&self.entry(subject))?;
+        let mut dice = Pcg64::seed_from_u64(seed);
+        if self.timing == Timing::Steady {
+            return Ok(self.check_steady(&mut client, subject.margin / 5, &mut dice)?);
+        }
+        for part in (self.parts)() {
+            play(&mut client, part, &mut dice)?;
+        }
+        Ok(())
+    }
+
+    /// One part within `noise` is enough, since a busy machine can delay any single move.
+    fn check_steady(
+        &self,
+        client: &mut Client,
+        noise: Duration,
+        dice: &mut Pcg64,
+    ) -> Result<(), TestFailure> {
+        let movetime = client.entry.limit.movetime.unwrap_or(1);
+        let mut growth = Duration::ZERO;
+        let mut lateness = |part, millis| {
+            client.entry.limit.movetime = Some(millis);
+            play(client, part, dice).map(|time| time.saturating_sub(Duration::from_millis(millis)))
+        };
+        for (short, long) in (self.parts)().into_iter().zip((self.parts)()) {
+            let at_first = lateness(short, 1)?;
+            growth = lateness(long, movetime)?.saturating_sub(at_first);
+            if growth <= noise {
+                return Ok(());
+            }
+        }
+        let growth = growth.as_millis();
+        Err(TestFailure::new(
+            None,
+            format!("it is {growth} ms later for movetime {movetime} than for 1"),
+        ))
+    }
+
+    /// The subject with this check's limit and margin in place of its own.
+    fn entry(&self, subject: &Subject) -> Entry {
+        let mut entry = subject.engine.clone();
+        let none = Limit::default();
+        entry.limit = match self.terms {
+            MoveTerms::Quick => Limit { movetime: Some(10), depth: Some(1), ..none },
+            MoveTerms::Depth(depth) => Limit { depth: Some(depth), ..none },
+            MoveTerms::Nodes(nodes) => Limit { nodes: Some(nodes), ..none },
+            MoveTerms::Movetime(millis) => Limit { movetime: Some(millis), ..none },
+            MoveTerms::Clock(control) => Limit { clock: control.parse().ok(), ..none },
+            MoveTerms::WithOptions => Limit { depth: Some(1), ..none },
+        };
+        if let MoveTerms::WithOptions = self.terms {
+            offer_option(&mut entry, "Threads", 1);
+            offer_option(&mut entry, "Hash", 16);
+        }
+        let margin = if self.timing == Timing::Free { subject.timeout } else { subject.margin };
+        entry.margin = margin.as_millis() as u64;
+        entry
+    }
+}
+
+/// Sets an option if the engine lists it, unless the user has set it.
+fn offer_option(entry: &mut Entry, name: &str, value: u64) {
+    let key = option_key(name);
+    if entry.options.iter().all(|(given, _)| option_key(given) != key) {
+        entry.set_option(name, value.to_string());
+        entry.shared_options.insert(key);
+    }
+}
+
+/// Returns the time of the engine's last move.
+fn play(client: &mut Client, part: Part, dice: &mut Pcg64) -> Result<Duration, TestFailure> {
+    let Part { mut game, side, mut moves } = part;
+    client.new_game(game.rules())?;
+    // An engine that reads the wrong clock then takes far too long.
+    let limit = Limit { clock: "3600".parse().ok(), ..Limit::default() };
+    let mut entries = [&client.entry, &Entry { limit, ..client.entry.clone() }];
+    entries.swap(0, side.index());
+    let mut clocks = Clocks::new(entries);
+    let mut time = Duration::ZERO;
+    while let position = game.position()
+        && let Some(random) = position.moves().choose(dice)
+        && moves > 0
+    {
+        if position.mover() != side {
+            game.play(random.into()).map_err(|why| TestFailure::new(None, why))?;
+            continue;
+        }
+        let answer = client.play(&mut game, &mut clocks).map_err(|fault| {
+            let cause = format!("{}; the position was {}", fault.cause, position.sealed());
+            TestFailure { cause, ..fault.into() }
+        })?;
+        time = answer.time;
+        moves -= 1;
+    }
+    Ok(time)
+}

@@ -1,0 +1,225 @@
+//! What a transcript expects of one line: words, wildcards and alternatives.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag};
+use nom::character::complete::{char, i64 as integer};
+use nom::combinator::{all_consuming, eof, not, rest, value, verify};
+use nom::multi::separated_list1;
+use nom::sequence::{delimited, preceded, separated_pair};
+use nom::{IResult, Parser};
+
+use crate::engine::protocol::is_error;
+use crate::game::NotationError;
+
+/// Matching takes time in proportion to this.
+const MAX_WORDS: usize = 256;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Token {
+    Word(String),
+    /// `*`
+    AnyWord,
+    /// `...`
+    AnyWords,
+    /// `{a|b|1..9}`
+    OneOf(Vec<Token>),
+    /// `1..9`, among alternatives.
+    Between(RangeInclusive<i64>),
+}
+
+impl Token {
+    fn accepts(&self, word: &str) -> bool {
+        match self {
+            Token::Word(wanted) => wanted == word,
+            Token::AnyWord | Token::AnyWords => true,
+            Token::OneOf(choices) => choices.iter().any(|choice| choice.accepts(word)),
+            Token::Between(range) => word.parse().is_ok_and(|number| range.contains(&number)),
+        }
+    }
+}
+
+fn token(word: &str) -> IResult<&str, Token> {
+    let literal = |word: &str| Token::Word(word.to_owned());
+    let choice = is_not("|{}").map(|text| range(text).map_or_else(|_| literal(text), |ok| ok.1));
+    all_consuming(alt((
+        value(Token::AnyWord, (char('*'), eof)),
+        value(Token::AnyWords, (tag("..."), eof)),
+        delimited(char('{'), separated_list1(char('|'), choice), char('}')).map(Token::OneOf),
+        preceded(char('\\'), verify(rest, |text: &str| !text.is_empty())).map(literal),
+        preceded(not(char('{')), rest).map(literal),
+    )))
+    .parse(word)
+}
+
+fn range(text: &str) -> IResult<&str, Token> {
+    let bounds = all_consuming(separated_pair(integer, tag(".."), integer));
+    bounds.map(|(low, high)| Token::Between(low..=high)).parse(text)
+}
+
+/// Each word as it was written, and what it means.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Pattern(Vec<(String, Token)>);
+
+impl Pattern {
+    pub(crate) fn matches(&self, line: &str) -> bool {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        // Most lines differ in their first word.
+        let starts = self.0.iter().zip(&words).take(1).all(|((_, token), it)| token.accepts(it));
+        starts && self.misses(&words)[0][0] == Some(0)
+    }
+
+    /// As `matches`, but an error must be named, so that no wildcard swallows it.
+    pub(super) fn expects(&self, line: &str) -> bool {
+        self.matches(line) && (!is_error(line) || self.names_error())
+    }
+
+    pub(super) fn names_error(&self) -> bool {
+        let text = self.to_string().to_ascii_lowercase();
+        text.contains("error") || text.contains("unknown")
+    }
+
+    pub(super) fn first_word(&self) -> &str {
+        self.0.first().map_or("", |(written, _)| written)
+    }
+
+    /// The words before the first that starts with `#`, if one does.
+    pub(super) fn before_comment(&self) -> Option<Pattern> {
+        let place = self.0.iter().position(|(written, _)| written.starts_with('#'))?;
+        Some(Pattern(self.0[..place].to_vec()))
+    }
+
+    /// The nearest pattern that matches `line`, and how many words had to change for it.
+    pub(crate) fn updated(&self, line: &str) -> (String, usize) {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let misses = self.misses(&words);
+        let Some(changed) = misses[0][0] else { return (Pattern::quote(line), usize::MAX) };
+        let mut updated = Vec::new();
+        let mut at = 0;
+        for (index, (written, token)) in self.0.iter().enumerate() {
+            if *token == Token::AnyWords {
+                while misses[index + 1][at] != misses[index][at] {
+                    at += 1;
+                }
+                updated.push(written.clone());
+            } else {
+                let word = words[at];
+                updated.push(if token.accepts(word) { written.clone() } else { escape(word) });
+                at += 1;
+            }
+        }
+        (updated.join(" "), changed.into())
+    }
+
+    /// A pattern for just this line.
+    pub(crate) fn quote(line: &str) -> String {
+        let mut words = Vec::from_iter(line.split_whitespace().take(MAX_WORDS).map(escape));
+        if words.len() == MAX_WORDS {
+            words[MAX_WORDS - 1] = "...".to_owned();
+        }
+        words.join(" ")
+    }
+
+    /// At `[t][w]`, the fewest tokens from `t` on that miss the words from `w` on, if they can line up.
+    fn misses(&self, words: &[&str]) -> Vec<Vec<Option<u16>>> {
+        let mut misses = vec![vec![None; words.len() + 1]; self.0.len() + 1];
+        misses[self.0.len()][words.len()] = Some(0);
+        for (index, (_, token)) in self.0.iter().enumerate().rev() {
+            for at in (0..=words.len()).rev() {
+                misses[index][at] = match (token, words.get(at)) {
+                    (Token::AnyWords, None) => misses[index + 1][at],
+                    (Token::AnyWords, Some(_)) => {
+                        misses[index + 1][at].into_iter().chain(misses[index][at + 1]).min()
+                    }
+                    (_, None) => None,
+                    (_, Some(word)) => {
+                        misses[index + 1][at + 1].map(|rest| rest + u16::from(!token.accepts(word)))
+                    }
+                };
+            }
+        }
+        misses
+    }
+}
+
+fn escape(word: &str) -> String {
+    let is_literal = token(word).is_ok_and(|(_, read)| read == Token::Word(word.to_owned()));
+    // A control character must not reach a file that people will print.
+    match (word.contains(char::is_control), is_literal) {
+        (true, _) => "*".to_owned(),
+        (false, true) => word.to_owned(),
+        (false, false) => format!("\\{word}"),
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Pattern, NotationError> {
+        let mut tokens = Vec::new();
+        for word in text.split_whitespace() {
+            if tokens.len() == MAX_WORDS {
+                return Err(NotationError::expected(
+                    &format!("no more than {MAX_WORDS} words"),
+                    word,
+                ));
+            }
+            let Ok((_, token)) = token(word) else {
+                return Err(NotationError::expected("alternatives such as {a|b|1..9}", word));
+            };
+            tokens.push((word.to_owned(), token));
+        }
+        if tokens.is_empty() {
+            Err(NotationError::expected("a line", ""))
+        } else {
+            Ok(Pattern(tokens))
+        }
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words: Vec<&str> = self.0.iter().map(|(written, _)| written.as_str()).collect();
+        f.pad(&words.join(" "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wildcards_are_whole_words() {
+        for (pattern, yes, no) in [
+            ("bestmove *", "bestmove\t 3 ", "bestmove"),
+            ("bestmove *", "bestmove none", "bestmove 3 ponder 4"),
+            ("response 4*,3", "response 4*,3", "response 44,3"),
+            ("info ... pv 1 ...", "info pv 2 pv 1", "info pv 12"),
+            ("... b", "b", "b a"),
+            ("{none|-2..9}", "-2", "10"),
+            ("{none|-2..9}", "none", "None"),
+            ("\\* \\... \\{a a|b", "* ... {a a|b", "x ... {a a|b"),
+        ] {
+            let pattern: Pattern = pattern.parse().unwrap();
+            assert!(pattern.matches(yes) && !pattern.matches(no), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn updating_changes_only_the_words_that_miss() {
+        for (pattern, line, updated) in [
+            (
+                "info ... cp 5 ... pv {1|2}",
+                "info depth 1 cp 7 time 3 pv 2",
+                "info ... cp 7 ... pv {1|2}",
+            ),
+            ("response * {1|2}", "response 4 *", "response * \\*"),
+            ("info depth 1", "info depth 2 time 5 nps 9", "info depth 2 time 5 nps 9"),
+        ] {
+            assert_eq!(pattern.parse::<Pattern>().unwrap().updated(line).0, updated);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Plays one transcript against a fresh engine.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use anyhow::bail;
+
+use super::pattern::Pattern;
+use super::session::{LINE_COST, MAX_KEPT, Session, verb};
+use super::subject::Subject;
+use super::transcript::{Action, Transcript};
+use crate::engine::protocol::is_error;
+use crate::referee::process::PipeError;
+use crate::referee::report::{TestFailure, printable};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    /// An error must be expected, and at the end the engine must quit with nothing more to say.
+    Strict,
+    /// As under a runner, errors are passed over, and the engine is killed at the end.
+    Lenient,
+}
+
+/// The error is a `TestFailure` if the engine departs from the transcript.
+pub(super) fn replay(transcript: &Transcript, subject: &Subject, mode: Mode) -> anyhow::Result<()> {
+    let last = transcript.steps.last().map(|&(line, _)| line);
+    let Some(last) = last.filter(|_| transcript.expects_something()) else {
+        let cause = "the transcript expects nothing; add a '<' line, or run with --bless";
+        bail!(TestFailure::new(last, cause));
+    };
+    let mut replay = Replay {
+        session: Session::start(subject)?,
+        mode,
+        isreadys: VecDeque::new(),
+        readyoks: 0,
+        overtaken: VecDeque::new(),
+        last_sent: Instant::now(),
+        within: None,
+        tidy: false,
+    };
+    for (line, action) in &transcript.steps {
+        replay.act(action).map_err(|cause| replay.session.fail(*line, cause))?;
+    }
+    let has_exited = transcript.steps.iter().any(|(_, action)| matches!(action, Action::Exit(_)));
+    if mode == Mode::Strict && !has_exited {
+        replay.quit().map_err(|cause| replay.session.fail(last, cause))?;
+    }
+    Ok(())
+}
+
+struct Replay<'a> {
+    session: Session<'a>,
+    mode: Mode,
+    /// Each `isready` whose answer the transcript has yet to pass, and whether it was sent during
+    /// a search. Such an answer is *unordered*: it may come before or after the search's lines.
+    isreadys: VecDeque<bool>,
+    /// How many of them are answered. Answers look alike, so the first to come is the first one's.
+    readyoks: usize,
+    /// Lines that came before an unordered `readyok`, and are still to be looked at.
+    overtaken: VecDeque<String>,
+    last_sent: Instant,
+    within: Option<Duration>,
+    tidy: bool,
+}
+
+impl<'a> Replay<'a> {
+    fn act(&mut self, action: &'a Action) -> Result<(), String> {
+        match action {
+            Action::Send(command) => {
+                if verb(command) == "isready" {
+                    self.isreadys.push_back(self.session.is_searching());
+                }
+                self.session.send(command)?;
+                self.last_sent = Instant::now();
+            }
+            Action::Close => {
+                self.session.client.close_input();
+                self.last_sent = Instant::now();
+            }
+            Action::Expect(pattern) => self.expect(pattern)?,
+            Action::Silence(length) => self.expect_silence(*length)?,
+            Action::Exit(code) => self.expect_exit(*code)?,
+            Action::Within(length) => self.within = Some(*length + self.session.subject.margin),
+            Action::Skip(pattern) => self.session.skipped.push(pattern),
+            Action::Forbid(pattern) => self.session.forbidden.push(pattern),
+            Action::Tidy => self.tidy = true,
+        }
+        Ok(())
+    }
+
+    /// Ends the engine, to learn whether it had more to say.
+    fn quit(&mut self) -> Result<(), String> {
+        self.within = None;
+        self.session.send("quit")?;
+        self.session.client.close_input();
+        self.expect_exit(0)
+    }
+
+    /// The next expectation's deadline, and the length to name it by.
+    fn deadline(&mut self) -> (Instant, Duration) {
+        let timeout = self.session.subject.timeout;
+        match self.within.take() {
+            Some(length) => (self.last_sent + length, length),
+            None => (Instant::now() + timeout, timeout),
+        }
+    }
+
+    fn expect(&mut self, pattern: &Pattern) -> Result<(), String> {
+        let (until, limit) = self.deadline();
+        let line = match self.isreadys.front() {
+            Some(true) if pattern.first_word() == "readyok" => self.unordered_readyok(until),
+            _ => self.next_answer(Some(pattern), until),
+        };
+        let found = match line {
+            Ok(line) if !pattern.expects(&line) => quoted(&line),
+            Ok(line) if self.tidy && !line.split(' ').eq(line.split_whitespace()) => {
+                format!("{}, which has stray spaces or tabs", quoted(&line))
+            }
+            Ok(_) => return Ok(()),
+            Err(error) => self.session.explain(error, limit),
+        };
+        Err(format!("expected '{}', found {found}", printable(pattern)))
+    }
+
+    /// Gives another line in its place if there is a flood of them.
+    fn unordered_readyok(&mut self, until: Instant) -> Result<String, PipeError> {
+        let mut kept: usize = self.overtaken.iter().map(|line| line.len() + LINE_COST).sum();
+        while !self.pass_readyok(true) {
+            let Some(line) = self.receive(until)? else { continue };
+            kept += line.len() + LINE_COST;
+            if kept > MAX_KEPT {
+                return Ok(line);
+            }
+            self.overtaken.push_back(line);
+        }
+        Ok("readyok".to_owned())
+    }
+
+    /// Passes the oldest `readyok` of one kind, and says whether one had come.
+    fn pass_readyok(&mut self, is_unordered: bool) -> bool {
+        let place = self.isreadys.iter().take(self.readyoks).position(|&it| it == is_unordered);
+        let Some(place) = place else { return false };
+        self.readyoks -= 1;
+        self.isreadys.remove(place);
+        true
+    }
+
+    /// The engine's next line, or `None` if that has no place in the order.
+    fn receive(&mut self, until: Instant) -> Result<Option<String>, PipeError> {
+        let line = self.session.client.receive_line(until)?;
+        if line.trim() == "readyok"
+            && let Some(&is_unordered) = self.isreadys.get(self.readyoks)
+        {
+            self.readyoks += 1;
+            if is_unordered {
+                return Ok(None);
+            }
+        }
+        if self.mode == Mode::Lenient && is_error(&line) {
+            return Ok(None);
+        }
+        Ok(Some(line))
+    }
+
+    /// The next line that is `wanted`, or that may not be skipped.
+    fn next_answer(
+        &mut self,
+        wanted: Option<&Pattern>,
+        until: Instant,
+    ) -> Result<String, PipeError> {
+        loop {
+            let next = match self.overtaken.pop_front() {
+                Some(early) => Some(early),
+                None => self.receive(until)?,
+            };
+            let Some(line) = next else { continue };
+            if line.trim() == "readyok" {
+                self.pass_readyok(false);
+            }
+            if self.session.is_answer(&line) || wanted.is_some_and(|it| it.expects(&line)) {
+                return Ok(line);
+            }
+        }
+    }
+
+    fn expect_silence(&mut self, length: Duration) -> Result<(), String> {
+        let found = match self.next_answer(None, Instant::now() + length) {
+            Err(PipeError::Timeout) => return Ok(()),
+            Err(error) => self.session.explain(error, length),
+            Ok(line) => quoted(&line),
+        };
+        Err(format!("expected {} ms of silence, found {found}", length.as_millis()))
+    }
+
+    fn expect_exit(&mut self, code: i32) -> Result<(), String> {
+        let (until, limit) = self.deadline();
+        let mut extra = self.next_answer(None, until).ok();
+        if extra.is_none() && self.pass_readyok(true) && self.session.is_answer("readyok") {
+            extra = Some("readyok".to_owned());
+        }
+        if let Some(line) = extra {
+            return Err(format!("expected no more answers, found {}", quoted(&line)));
+        }
+        let found = match self.session.client.wait(until) {
+            Some(status) if status.code() == Some(code) => return Ok(()),
+            Some(status) => status.to_string(),
+            None => format!("it still running after {} ms", limit.as_millis()),
+        };
+        Err(format!("expected the engine to exit with {code}, found {found}"))
+    }
+}
+
+fn quoted(line: &str) -> String {
+    let advice =
+        if is_error(line) { "; mend the command, or expect the error by name" } else { "" };
+    format!("'{}'{advice}", printable(line))
+}

@@ -1,0 +1,55 @@
+//! The board as text. Colour only repeats what the brackets and the labels say.
+
+use anstyle::{AnsiColor, Style};
+
+use crate::engine::protocol::ROWS;
+use crate::game::{Hand, Hole, Player, Position};
+
+const FAINT: Style = Style::new().dimmed();
+
+pub(super) fn colour(player: Player) -> Style {
+    match player {
+        Player::P1 => AnsiColor::Cyan.on_default().bold(),
+        Player::P2 => AnsiColor::Yellow.on_default().bold(),
+    }
+}
+
+/// The board with `near`'s side at the bottom, and a number over each hole.
+pub(super) fn board(position: &Position, near: Player) -> String {
+    let number = |hole: Hole| format!("{FAINT}{hole:>4}   {FAINT:#}");
+    let rows = lines(near, number).into_iter().zip(lines(near, |hole| cell(position, hole, None)));
+    rows.map(|(numbers, holes)| format!("{numbers}\n{holes}\n")).collect()
+}
+
+/// The board in the course of a move, with a mark where each hand is.
+pub(super) fn lap(position: &Position, hands: &[Hand], near: Player) -> String {
+    let hand = |hole| hands.iter().find(|hand| hand.at == hole).map(|hand| hand.player);
+    lines(near, |hole| cell(position, hole, hand(hole))).map(|line| line + "\n").concat()
+}
+
+fn lines(near: Player, draw: impl Fn(Hole) -> String) -> [String; 3] {
+    // Half a turn of the board puts each of p2's holes where p1's matching one was.
+    let seen = |hole: Hole| Hole::seen_by(near, hole.index());
+    ROWS.map(|row| {
+        let cells: Vec<String> =
+            row.into_iter().filter_map(Hole::new).map(seen).map(&draw).collect();
+        let divider = if row == ROWS[1] { '|' } else { ' ' };
+        format!("    {} {divider} {}", cells[..3].join(" "), cells[3..].join(" "))
+    })
+}
+
+fn cell(position: &Position, hole: Hole, hand: Option<Player>) -> String {
+    let beans = position.beans(hole);
+    let claimant = position.claimant(hole);
+    let inside = match claimant {
+        Some(owner) => format!("{owner} {beans:>2}"),
+        None if beans == 0 => "  .  ".to_owned(),
+        None => format!("{beans:>3}  "),
+    };
+    let (open, close, style) = match (hand, claimant) {
+        (Some(player), _) => ('>', '<', colour(claimant.unwrap_or(player)).invert()),
+        (None, Some(owner)) => ('[', ']', colour(owner)),
+        (None, None) => ('(', ')', Style::new()),
+    };
+    format!("{style}{open}{inside}{close}{style:#}")
+}

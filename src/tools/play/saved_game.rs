@@ -1,0 +1,92 @@
+//! A game against the engine, and the file that it is saved in.
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::opponent::Level;
+use crate::game::{Game, Hole, Move, Player, Position, Rules, Turn};
+use crate::io::{as_text, read_text, write_atomically};
+use crate::referee::records::from_json;
+
+/// Version 1 differs only in having no variants of the rules, so it needs no migration.
+const VERSION: u32 = 2;
+/// The largest saved game, in MiB.
+const MAX_FILE: u64 = 1;
+
+/// A game, with who plays it.
+pub(crate) struct SavedGame {
+    pub(crate) person: Player,
+    pub(crate) level: Level,
+    pub(crate) game: Game,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Json {
+    version: u32,
+    #[serde(with = "as_text")]
+    side: Player,
+    #[serde(with = "as_text")]
+    level: Level,
+    #[serde(flatten)]
+    rules: Rules,
+    #[serde(with = "as_text")]
+    fen: Position,
+    moves: Vec<u8>,
+}
+
+impl SavedGame {
+    /// Takes back the person's last move and all after it. Returns that move, if there was one.
+    pub(super) fn undo(&mut self) -> Option<Hole> {
+        let own = self.game.holes().enumerate().filter(|(_, hole)| hole.side() == self.person);
+        let (place, hole) = own.last()?;
+        while self.game.len() > place {
+            self.game.undo();
+        }
+        // The engine's pick has been seen, so it picks anew.
+        if self.known_moves() < self.game.len() {
+            self.game.undo();
+        }
+        Some(hole)
+    }
+
+    /// The number of moves, not counting a pick that the engine keeps secret.
+    fn known_moves(&self) -> usize {
+        let secret = self.person == Player::P2 && self.game.position().is_race();
+        self.game.len().saturating_sub(secret.into())
+    }
+
+    pub(super) fn save(&self, path: &Path) -> io::Result<()> {
+        let SavedGame { person: side, level, ref game } = *self;
+        let moves = game.holes().take(self.known_moves()).map(Hole::number).collect();
+        let saved =
+            Json { version: VERSION, side, level, rules: game.rules(), fen: game.start(), moves };
+        write_atomically(path, |out| writeln!(out, "{}", serde_json::to_string(&saved)?))
+    }
+
+    pub(crate) fn load(path: &Path) -> anyhow::Result<SavedGame> {
+        let text = read_text(path, MAX_FILE)?.join("\n");
+        let name = path.display();
+        SavedGame::parse(&text)
+            .with_context(|| format!("cannot read {name} as a game saved by 'gobeta play'"))
+    }
+
+    fn parse(text: &str) -> anyhow::Result<SavedGame> {
+        let Json { side, level, rules, fen, moves, .. } = from_json(text, VERSION, |_| ())?;
+        ensure!(fen.turn() != Turn::SecondPick(Move::Sealed), "expected p1's real pick, found '?'");
+        let mut holes = Vec::new();
+        for number in moves {
+            let hole = Hole::new(number);
+            holes.push(
+                hole.with_context(|| format!("expected a hole from 1 to 18, found '{number}'"))?,
+            );
+        }
+        let mut game = Game::new(rules, fen);
+        game.play_all(holes).map_err(|(hole, why)| {
+            anyhow!("move {}, hole {hole}, is illegal: {why}", game.len() + 1)
+        })?;
+        Ok(SavedGame { person: side, level, game })
+    }
+}

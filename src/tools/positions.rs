@@ -1,0 +1,27 @@
+//! A file of positions to solve.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+
+use crate::game::{Position, Rules, Start};
+use crate::io::read_text;
+use crate::referee::openings::parse_game;
+
+/// In MiB.
+const MAX_FILE: u64 = 16;
+
+pub(crate) fn read_positions(
+    path: &Path,
+    rules: Rules,
+    start: Start,
+) -> anyhow::Result<Vec<Position>> {
+    let name = path.display();
+    let mut positions = Vec::new();
+    for (line, text) in (1..).zip(read_text(path, MAX_FILE)?) {
+        positions
+            .extend(parse_game(&text, rules, start).with_context(|| format!("{name}:{line}"))?);
+    }
+    ensure!(!positions.is_empty(), "{name}: expected a position on each line, found none");
+    Ok(positions)
+}

@@ -1,0 +1,115 @@
+//! The folder of a run of training: its flags, each generation's net, and the latest games.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+
+use super::recipe::PARTS;
+use super::sample::{self, Sample};
+use crate::engine::eval::Net;
+use crate::io::{Lock, read_text, write_atomically};
+
+/// How `run.txt` starts, before its version and the flags.
+const HEADER: &str = "gobeta training";
+/// Flags of versions 2 and 3 that chose among nets which are now one.
+const OLD_FLAGS: [&str; 4] =
+    [" --leftovers uncounted", " --leftovers owner", " --passing", " --refine"];
+
+pub(super) struct Folder {
+    dir: PathBuf,
+    _alone: Lock,
+}
+
+impl Folder {
+    /// Refuses a folder that a run with other `flags` has used, whose files would not fit this run.
+    pub(super) fn open(dir: &Path, flags: &str) -> anyhow::Result<Folder> {
+        fs::create_dir_all(dir).with_context(|| format!("cannot make {}", dir.display()))?;
+        let path = dir.join("run.txt");
+        let _alone = Lock::on_folder(dir)?;
+        if path.exists() {
+            let lines = read_text(&path, 1).with_context(|| path.display().to_string())?;
+            let theirs =
+                Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace())).join(" ");
+            let migrated =
+                OLD_FLAGS.iter().fold(theirs.clone(), |line, flag| line.replace(flag, ""));
+            ensure!(
+                (1..=4).any(|version| migrated == format!("{HEADER} {version}: {flags}")),
+                "{} holds another run ({theirs:?}); use a new folder",
+                dir.display()
+            );
+        } else {
+            save(&path, format!("{HEADER} 4: {flags}\n").as_bytes())?;
+        }
+        Ok(Folder { dir: dir.to_owned(), _alone })
+    }
+
+    /// What a run of versions 1 to 3 made: its result, or else its last net.
+    pub(super) fn old_net(&self) -> anyhow::Result<Option<Net>> {
+        let results = ["uncounted", "owner", "passing"].map(String::from);
+        let names = results.into_iter().chain((1..100).rev().map(|number| format!("{number:02}")));
+        let found = names.map(|name| self.dir.join(name + ".net")).find(|net| net.exists());
+        let load = |path: PathBuf| {
+            Net::load(&path)
+                .map_err(|why| anyhow!("{why:#}; delete it to go on from the one before"))
+        };
+        found.map(load).transpose()
+    }
+
+    fn net(&self, number: usize) -> PathBuf {
+        self.dir.join(format!("{number:03}.net"))
+    }
+
+    /// The last of the first `count` nets that has been made, and its number.
+    pub(super) fn latest_net(&self, count: usize) -> anyhow::Result<Option<(usize, Net)>> {
+        let load = |number| match Net::load(&self.net(number)) {
+            Ok(net) => Ok((number, net)),
+            Err(why) => Err(anyhow!("{why:#}; go on in a new folder, with --from an earlier net")),
+        };
+        (1..=count).rev().find(|&number| self.net(number).exists()).map(load).transpose()
+    }
+
+    pub(super) fn save_net(&self, number: usize, net: &Net) -> anyhow::Result<()> {
+        save(&self.net(number), &net.encode())
+    }
+
+    pub(super) fn save_result(&self, net: &Net) -> anyhow::Result<()> {
+        save(&self.dir.join("gobeta.net"), &net.encode())
+    }
+
+    fn part(&self, number: usize, part: usize) -> PathBuf {
+        self.dir.join(format!("{number:03}-{part:02}.games"))
+    }
+
+    pub(super) fn has_games(&self, number: usize, part: usize) -> bool {
+        self.part(number, part).exists()
+    }
+
+    pub(super) fn save_games(
+        &self,
+        number: usize,
+        part: usize,
+        samples: &[Sample],
+    ) -> anyhow::Result<()> {
+        save(&self.part(number, part), &sample::to_file(samples))
+    }
+
+    pub(super) fn games(&self, number: usize, part: usize) -> anyhow::Result<Vec<Sample>> {
+        let path = self.part(number, part);
+        fs::read(&path).ok().and_then(|file| sample::from_file(&file)).with_context(|| {
+            let path = path.display();
+            format!("{path} is missing or damaged; go on in a new folder, with --from the last net")
+        })
+    }
+
+    /// Frees the disk of a generation's games. One that stays does no harm.
+    pub(super) fn forget_games(&self, number: usize) {
+        for part in 0..PARTS {
+            let _ = fs::remove_file(self.part(number, part));
+        }
+    }
+}
+
+fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    Ok(write_atomically(path, |file| file.write_all(bytes))?)
+}

@@ -1,0 +1,218 @@
+//! Plays a net against itself, and labels each position by the search and the rest of the game.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use rand::Rng;
+use rand::seq::IteratorRandom;
+use rand_pcg::Pcg64;
+
+use super::excluded::Excluded;
+use super::recipe::Generation;
+use super::sample::Sample;
+use crate::engine::eval::{BEAN, Net};
+use crate::engine::search::{Constants, Engine, Limits, Report, Request};
+use crate::engine::solver::Solver;
+use crate::game::{Hole, MAX_BEANS, Node, PASS, Player, Position, Rules, Start};
+
+/// How much of a label comes from the next position's label rather than from its own search.
+const HINDSIGHT: f32 = 0.85;
+/// The chance of a random move. A search meets many positions that good play never reaches.
+const BLUNDER: f64 = 0.04;
+/// With a wider margin to come, a game soon ends, or goes back to its last random move.
+const LOPSIDED: i32 = 7 * BEAN;
+/// The solver labels the rest of a game from this many live beans.
+const SOLVED_BEANS: i32 = 7;
+
+/// A position of a game, and what the search made of it.
+struct Visit {
+    node: Node,
+    mover: Player,
+    /// The mover's lead in claimed beans, in hundredths.
+    lead: i32,
+    report: Report,
+    /// The search's move was played.
+    followed: bool,
+}
+
+/// One part of a generation: labelled positions, from as many games as it takes.
+pub(super) fn play(
+    net: &Arc<Net>,
+    rules: Rules,
+    generation: &Generation,
+    excluded: &Excluded,
+    rng: &mut Pcg64,
+) -> anyhow::Result<Vec<Sample>> {
+    let engine = Engine::new(1)?.with_net(Some(Arc::clone(net)));
+    let solver = Solver::with_bytes(1 << 20)?;
+    let Generation { positions: count, nodes, .. } = *generation;
+    let mut samples = Vec::with_capacity(count);
+    while samples.len() < count {
+        engine.clear();
+        let mut games = Games {
+            engine: &engine,
+            solver: &solver,
+            rules,
+            nodes,
+            excluded,
+            samples: &mut samples,
+        };
+        games.play_game(opening(rules, excluded, rng)?, rng)?;
+    }
+    samples.truncate(count);
+    Ok(samples)
+}
+
+/// What it takes to play games, and where their positions go.
+struct Games<'a> {
+    engine: &'a Engine,
+    solver: &'a Solver,
+    rules: Rules,
+    nodes: u64,
+    excluded: &'a Excluded,
+    samples: &'a mut Vec<Sample>,
+}
+
+impl Games<'_> {
+    /// Games are decided while they are level, so most of the work is kept there.
+    fn play_game(&mut self, mut position: Position, rng: &mut Pcg64) -> anyhow::Result<()> {
+        let rules = self.rules;
+        let mut visits = Vec::<Visit>::new();
+        // Where the search's own move would have led, after the last random one.
+        let mut instead = None;
+        while let Some(mut visit) = self.visit(position, rng) {
+            let best = visit.report.line.first().copied().context("a search gave no move")?;
+            let is_lopsided = (visit.report.score - visit.lead).abs() > LOPSIDED;
+            let is_over = visit.report.exact
+                || rng.random_bool(if is_lopsided { 0.35 } else { chance_to_drop(visit.node) });
+            let random = position.moves().choose(rng).filter(|_| rng.random_bool(BLUNDER));
+            let hole = random.unwrap_or(best);
+            visit.followed = hole == best;
+            if !visit.followed && !is_lopsided {
+                instead = Some(rules.play(&position, best.into())?);
+            }
+            visits.push(visit);
+            position = if !is_over {
+                rules.play(&position, hole.into())?
+            } else if let Some(level) = instead.take().filter(|_| is_lopsided) {
+                label(&std::mem::take(&mut visits), self.samples);
+                level
+            } else {
+                break;
+            };
+        }
+        label(&visits, self.samples);
+        Ok(())
+    }
+
+    /// Searches a position, or solves it if it is small. `None` if the game ends before it.
+    fn visit(&mut self, position: Position, rng: &mut Pcg64) -> Option<Visit> {
+        if self.excluded.contains(&position) {
+            return None;
+        }
+        let (node, lead) = Node::new(&position);
+        let report = if node.live() <= SOLVED_BEANS && node.board.has_claims() {
+            let (margin, offset) = self.solve(node, rng)?;
+            let line = vec![Hole::seen_by(position.mover(), offset)];
+            Report { score: (lead + margin) * BEAN, exact: true, line, ..Report::default() }
+        } else {
+            let Games { rules, nodes, .. } = *self;
+            // Games from the same opening would otherwise repeat each other.
+            let nodes = rng.random_range(nodes / 2..nodes * 3 / 2);
+            let request = Request::new(position, rules, Limits::nodes(nodes));
+            self.engine.search_quietly(&Request { constants: Constants::SELF_PLAY, ..request })?
+        };
+        Some(Visit { node, mover: position.mover(), lead: lead * BEAN, report, followed: true })
+    }
+
+    /// A node's exact margin and best move. Some of the best play after it becomes samples too.
+    fn solve(&mut self, mut node: Node, rng: &mut Pcg64) -> Option<(i32, usize)> {
+        let solution = self.solver.find_margin(node, self.rules, 0, &mut |_| true);
+        let exact = solution.bounds.exact()?;
+        let &first = solution.line.first()?;
+        let mut margin = exact;
+        for &offset in &solution.line {
+            if offset != PASS && rng.random_ratio(1, 3) {
+                let value = (margin * BEAN) as i16;
+                self.samples.push(Sample { board: node.board, value, best: offset as u8 });
+            }
+            let (next, gain) = node.play(self.rules, offset);
+            node = next;
+            margin = gain - margin;
+        }
+        Some((exact, first))
+    }
+}
+
+/// The chance that a level game ends at this node, since its last beans take many turns. An
+/// earlier end would cut the labels off from the solver's.
+fn chance_to_drop(node: Node) -> f64 {
+    if node.live() <= 10 { 0.05 } else { 0.0 }
+}
+
+/// Either start, or now and then a smaller board, and then some random moves, which stop at
+/// an excluded position.
+fn opening(rules: Rules, excluded: &Excluded, rng: &mut Pcg64) -> anyhow::Result<Position> {
+    let mut position = match rng.random_range(0..20) {
+        0..2 => rules.hand_on(&scattered(rng)?),
+        2..5 => Position::start(Start::Alternating),
+        _ => Position::start(Start::Simultaneous),
+    };
+    for _ in 0..rng.random_range(4..12) {
+        let hole = position.moves().choose(rng).filter(|_| !excluded.contains(&position));
+        let Some(hole) = hole else { break };
+        position = rules.play(&position, hole.into())?;
+    }
+    Ok(position)
+}
+
+fn scattered(rng: &mut Pcg64) -> anyhow::Result<Position> {
+    let mut holes = [0u32; 18];
+    for _ in 0..rng.random_range(6..=MAX_BEANS) {
+        holes[rng.random_range(0..18)] += 1;
+    }
+    let holes = holes.map(|beans| beans.to_string());
+    Ok(format!("{}/{} p1", holes[..9].join(","), holes[9..].join(",")).parse()?)
+}
+
+/// Works back from the end of a game, blending each search's score with what came of its move.
+fn label(visits: &[Visit], samples: &mut Vec<Sample>) {
+    // p1's margin, since turns need not alternate.
+    let mut later: Option<f32> = None;
+    for visit in visits.iter().rev() {
+        let sign = if visit.mover == Player::P1 { 1.0 } else { -1.0 };
+        let searched = visit.report.score as f32;
+        let margin = match later.filter(|_| visit.followed && !visit.report.exact) {
+            Some(later) => searched + HINDSIGHT * (sign * later - searched),
+            None => searched,
+        };
+        later = Some(sign * margin);
+        samples.extend(visit.report.line.first().map(|best| Sample {
+            board: visit.node.board,
+            value: (margin - visit.lead as f32).round() as i16,
+            best: best.offset() as u8,
+        }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn no_game_goes_through_an_excluded_position() {
+        let rules = Rules::STANDARD;
+        let net = Arc::new(Net::built_in().clone());
+        let boards = |excluded: &Excluded| {
+            let generation = Generation { positions: 300, nodes: 100, rate: 0.0 };
+            let samples = play(&net, rules, &generation, excluded, &mut Pcg64::seed_from_u64(1));
+            Vec::from_iter(samples.unwrap().iter().map(|sample| sample.board))
+        };
+        let first = opening(rules, &Excluded::default(), &mut Pcg64::seed_from_u64(1)).unwrap();
+        let board = Node::new(&first).0.board;
+        assert!(boards(&Excluded::default()).contains(&board));
+        assert!(!boards(&Excluded::new([first])).contains(&board));
+    }
+}

@@ -1,0 +1,165 @@
+//! One step of learning, on a batch from one phase.
+//!
+//! A weight moves by its own gradient, and by the summed gradients of each group that it belongs
+//! to. So a rare input, bucket or rule learns from the common ones.
+
+use bytemuck::{Pod, Zeroable, zeroed_box};
+
+use super::adam::{Adam, weights};
+use super::model::{Head, Heads, MAX_ROW, MAX_WEIGHT, Model, Rows, to_byte};
+use super::pass::{Loss, Pass};
+use super::sample::Sample;
+use crate::engine::eval::net::inputs::{AHEAD, BLOCK};
+use crate::engine::eval::net::weights::{self as integers, BUCKETS, PHASES, WIDTH, bucket, phase};
+use crate::engine::eval::{Net, with_widest};
+
+/// A sample, and the place of its rules in `RULE_SETS`.
+pub(super) type Example = (Sample, u8);
+
+const DECAY: f32 = 0.05;
+/// The learning rate of a group of rows, of one head or the heads of one bucket, and of all the
+/// heads of a phase, against that of a single row.
+const GROUP_RATE: f32 = 0.5;
+const HEAD_RATE: f32 = 0.5;
+const ALL_HEADS_RATE: f32 = 1.5;
+
+type Block = [[f32; WIDTH]; BLOCK];
+
+pub(super) struct Trainer {
+    model: Box<Model>,
+    /// What all phases have learned in common, which is not yet in `model`.
+    shared: Box<Rows>,
+    /// One phase's rows and the heads as the net would hold them, so that it learns to bear rounding.
+    rounded_rows: Box<integers::Rows<i8>>,
+    rounded_heads: Box<[Heads; BUCKETS]>,
+    rows: [Adam<Rows>; PHASES],
+    all_phases: Adam<Rows>,
+    all_claims_ahead: Adam<Block>,
+    heads: [Adam<Heads>; BUCKETS],
+    all_rules: [Adam<Head>; BUCKETS],
+    all_buckets: [Adam<Head>; PHASES],
+}
+
+impl Trainer {
+    pub(super) fn new(net: &Net) -> Trainer {
+        Trainer {
+            model: Model::from_net(net),
+            shared: zeroed_box(),
+            rounded_rows: zeroed_box(),
+            rounded_heads: zeroed_box(),
+            rows: std::array::from_fn(|_| Adam::new(DECAY, 2.0 * MAX_ROW)),
+            all_phases: Adam::new(0.0, MAX_ROW),
+            all_claims_ahead: Adam::new(0.0, MAX_ROW),
+            heads: std::array::from_fn(|_| Adam::new(DECAY, MAX_WEIGHT)),
+            all_rules: std::array::from_fn(|_| Adam::new(0.0, MAX_WEIGHT)),
+            all_buckets: std::array::from_fn(|_| Adam::new(0.0, MAX_WEIGHT)),
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Net {
+        for rows in self.model.rows.iter_mut() {
+            add_to(rows, &*self.shared);
+        }
+        self.model.quantised()
+    }
+
+    /// The mean loss on positions of one phase.
+    pub(super) fn loss(&mut self, phase: usize, examples: &[Example]) -> Loss {
+        self.round(phase);
+        let share = 1.0 / examples.len() as f32;
+        let mut mean = Loss::default();
+        for (sample, rules) in examples {
+            let head = &self.rounded_heads[bucket(sample.node().live())][usize::from(*rules)];
+            let (Loss { value, policy }, _) =
+                Pass::new(&self.rounded_rows, head, sample).loss(sample);
+            mean.value += value * share;
+            mean.policy += policy * share;
+        }
+        mean
+    }
+
+    pub(super) fn step(&mut self, phase: usize, batch: &[Example], rate: f32) {
+        with_widest(
+            #[inline(always)]
+            || {
+                self.round(phase);
+                for (sample, rules) in batch {
+                    let bucket = bucket(sample.node().live());
+                    let rules = usize::from(*rules);
+                    let head = &self.rounded_heads[bucket][rules];
+                    let pass = Pass::new(&self.rounded_rows, head, sample);
+                    let total = &mut self.heads[bucket].gradient[rules];
+                    pass.back(head, &pass.loss(sample).1, &mut self.all_phases.gradient, total);
+                }
+                self.step_rows(phase, rate);
+                self.step_heads(phase, rate);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn round(&mut self, phase: usize) {
+        let parts = self.model.rows[phase].as_flattened().iter().zip(self.shared.as_flattened());
+        for (byte, (own, shared)) in self.rounded_rows.0.as_flattened_mut().iter_mut().zip(parts) {
+            *byte = to_byte(own + shared);
+        }
+        for bucket in buckets(phase) {
+            for (rounded, head) in
+                self.rounded_heads[bucket].iter_mut().zip(&self.model.heads[bucket])
+            {
+                *rounded = Head::from_integers(&head.quantised());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step_rows(&mut self, phase: usize, rate: f32) {
+        for block in &self.all_phases.gradient.as_chunks::<BLOCK>().0[..AHEAD] {
+            add_to(&mut *self.all_claims_ahead.gradient, block);
+        }
+        let mut change: Box<Block> = zeroed_box();
+        self.all_claims_ahead.step(&mut change, GROUP_RATE * rate);
+        let rows = &mut self.model.rows[phase];
+        for block in &mut self.shared.as_chunks_mut::<BLOCK>().0[..AHEAD] {
+            add_to(block, &*change);
+        }
+        self.all_phases.step_and_keep(&mut self.shared, GROUP_RATE * rate);
+        // The one gradient that is in use stays in the cache.
+        std::mem::swap(&mut self.rows[phase].gradient, &mut self.all_phases.gradient);
+        self.rows[phase].step(rows, rate);
+        std::mem::swap(&mut self.rows[phase].gradient, &mut self.all_phases.gradient);
+    }
+
+    #[inline(always)]
+    fn step_heads(&mut self, phase: usize, rate: f32) {
+        for bucket in buckets(phase) {
+            for gradient in self.heads[bucket].gradient.iter() {
+                add_to(&mut *self.all_rules[bucket].gradient, gradient);
+                add_to(&mut *self.all_buckets[phase].gradient, gradient);
+            }
+        }
+        let mut common = Head::zeroed();
+        self.all_buckets[phase].step(&mut common, ALL_HEADS_RATE * rate);
+        for bucket in buckets(phase) {
+            let mut change = common;
+            self.all_rules[bucket].step(&mut change, HEAD_RATE * rate);
+            let heads = &mut self.model.heads[bucket];
+            for head in heads.iter_mut() {
+                add_to(head, &change);
+            }
+            self.heads[bucket].step(heads, HEAD_RATE * rate);
+        }
+    }
+}
+
+fn buckets(of: usize) -> impl Iterator<Item = usize> {
+    (0..BUCKETS).filter(move |&bucket| phase(bucket) == of)
+}
+
+#[inline(always)]
+fn add_to<M: Pod>(to: &mut M, from: &M) {
+    let from: &[f32] = bytemuck::cast_slice(std::slice::from_ref(from));
+    for (to, from) in weights(to).iter_mut().zip(from) {
+        *to += from;
+    }
+}

@@ -1,0 +1,126 @@
+//! `tune.json`: how far a run has come, and what it was started with.
+
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::migrate;
+use super::spsa::{Parameter, Probe};
+use crate::io::{read_text, write_atomically};
+use crate::referee::records::{Manifest, Scanner, Version, from_json, rehash};
+use crate::referee::settings::{Plan, difference};
+
+const VERSION: u32 = 2;
+const FILE: &str = "tune.json";
+pub(super) const PLOT: &str = "tune.svg";
+/// The largest file that is read, in MiB.
+const MAX_FILE: u64 = 256;
+/// About how many points of each parameter's path are kept.
+const POINTS: u64 = 200;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct TuningState {
+    version: u32,
+    /// Absent if the file does not say, and they are not today's.
+    pub(super) settings: Option<Plan>,
+    #[serde(default)]
+    files: Version,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) pairs: u64,
+    pub(crate) done: u64,
+    /// Of those, the pairs that were forfeited and moved nothing.
+    #[serde(default)]
+    pub(super) skipped: u64,
+    /// The games that were lost on time.
+    #[serde(default)]
+    pub(super) late: u64,
+    pub(crate) values: Vec<f64>,
+    /// The pairs done, and the values then.
+    pub(super) history: Vec<(u64, Vec<f64>)>,
+}
+
+impl TuningState {
+    /// The run in `folder`, which must be this one, or else a new one.
+    pub(super) fn open(
+        folder: &Path,
+        manifest: &Manifest,
+        parameters: &[Parameter],
+        scanner: &Scanner,
+    ) -> anyhow::Result<TuningState> {
+        let path = folder.join(FILE);
+        let plan = &manifest.plan;
+        let files = manifest.roster.version(0);
+        let values = Vec::from_iter(parameters.iter().map(|it| it.start));
+        let new = TuningState {
+            version: VERSION,
+            settings: Some(plan.clone()),
+            files: files.clone(),
+            parameters: parameters.to_vec(),
+            pairs: plan.games.unwrap_or_default().div_ceil(2),
+            done: 0,
+            skipped: 0,
+            late: 0,
+            history: vec![(0, values.clone())],
+            values,
+        };
+        if !path.exists() {
+            let plot = folder.join(PLOT);
+            ensure!(
+                !plot.exists(),
+                "a new run would replace {}; use another --out",
+                plot.display()
+            );
+            return Ok(new);
+        }
+        let text = read_text(&path, MAX_FILE)?.join("\n");
+        let name = path.display();
+        let mut old: TuningState = from_json(&text, VERSION, |it| migrate::state(it, plan))
+            .with_context(|| format!("cannot read {name}"))?;
+        ensure!(
+            old.is_same_run(&new)?,
+            "{name} is of another engine, other settings or other parameters; repeat its command \
+             to resume, or use another --out"
+        );
+        rehash(&mut old.files, &plan.engines[0], files);
+        if let Some(file) = scanner.change(&plan.engines[0], &old.files, files) {
+            bail!(
+                "{file} has changed since {name} was saved; put it back, give writes=GLOB if the \
+                 engine writes it, or use another --out"
+            );
+        }
+        let lists = || old.history.iter().map(|point| &point.1).chain([&old.values]);
+        ensure!(
+            lists().all(|list| list.len() == parameters.len()),
+            "{name} is damaged: expected a value for each parameter"
+        );
+        Ok(TuningState { files: new.files, ..old })
+    }
+
+    /// Whether this stored run has the settings, the parameters and the length of the `new` one.
+    fn is_same_run(&self, new: &TuningState) -> serde_json::Result<bool> {
+        // JSON may change a number's last digit, so the new parameters go through it too.
+        let stored_form = serde_json::to_string(&new.parameters)?;
+        let parameters: Vec<Parameter> = serde_json::from_str(&stored_form)?;
+        let but_for_games =
+            |it: &TuningState| it.settings.clone().map(|plan| Plan { games: None, ..plan });
+        let has_same_settings = difference(&but_for_games(self), &but_for_games(new)).is_none();
+        Ok(has_same_settings && self.parameters == parameters && self.pairs == new.pairs)
+    }
+
+    /// Takes in a pair in which the first engine won `lead` more games than it lost.
+    pub(super) fn update(&mut self, probes: &[Probe], lead: i32) {
+        for ((value, parameter), probe) in self.values.iter_mut().zip(&self.parameters).zip(probes)
+        {
+            *value = parameter.clamp(*value + probe.step * f64::from(lead));
+        }
+        self.done += 1;
+        if self.done.is_multiple_of(self.pairs.div_ceil(POINTS)) || self.done == self.pairs {
+            self.history.push((self.done, self.values.clone()));
+        }
+    }
+
+    pub(super) fn save(&self, folder: &Path) -> std::io::Result<()> {
+        write_atomically(&folder.join(FILE), |out| Ok(serde_json::to_writer_pretty(out, self)?))
+    }
+}
