@@ -14,8 +14,9 @@ use super::verdict::{exit_code, interrupted};
 use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
 use crate::referee::arena::{MatchRun, Pace, Watcher};
 use crate::referee::contest::{
-    Admission, Asked, BUILDS, ClassRoster, ContestSettings, Decision, ENTRIES, Entrant, FEEDBACK,
-    Field, PUBLIC, Publisher, Register, Setup, Watch, admit_all, identical_entries,
+    Admission, Asked, BUILDS, ClassRoster, ContestField, ContestRegister, ContestSettings,
+    Decision, ENTRIES, Entrant, FEEDBACK, PUBLIC, Publisher, Setup, Watch, admit_all,
+    identical_entries,
 };
 use crate::referee::records::{
     Record, Resume, Rulings, Scanner, StopRequest, has_games, lock_folder,
@@ -176,7 +177,7 @@ impl Running<'_> {
         say(&format!("Building and trying what is new of {} entries", entrants.len()));
         let admit = || admit_all(&setup.terms, &entrants, self.args.check, &tell);
         let admissions = unless(&|| self.is_stopped(), admit)?;
-        let register = Register::update(setup, &admissions, class.as_ref())?;
+        let register = ContestRegister::update(setup, &admissions, class.as_ref())?;
         let mut publisher = Publisher::new(setup.out(), register, is_watched);
         publisher.write_private(Stage::Running)?;
         sum_up(&admissions, setup);
@@ -186,7 +187,7 @@ impl Running<'_> {
     /// With a `watch`, it ends once there are new entries and the games in play are over.
     fn play(
         &self,
-        field: &Field,
+        field: &ContestField,
         publisher: &mut Publisher,
         watch: Option<&mut Watch>,
     ) -> anyhow::Result<View> {

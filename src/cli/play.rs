@@ -14,7 +14,7 @@ use crate::io::{random_seed, sanitise};
 use crate::referee::openings::parse_opening;
 use crate::referee::settings::{Config, EngineSpec, Entry, RulesFlags, Within};
 use crate::tools::play::{
-    ExternalEngine, Input, Level, Opponent, ResumeCommand, SavedGame, Session,
+    Difficulty, ExternalEngine, Input, Opponent, PlaySession, ResumeCommand, SavedGame,
 };
 
 const HASH: u64 = 16;
@@ -36,7 +36,7 @@ Examples:
 pub(super) struct Args {
     /// How well the engine plays [default: beginner]
     #[arg(long, ignore_case = true)]
-    level: Option<Level>,
+    level: Option<Difficulty>,
 
     /// Play this program instead, with settings as in a match [default limit: movetime=1000]
     #[arg(long, num_args = 1.., value_names = ["CMD", "KEY=VALUE"], conflicts_with = "level")]
@@ -76,7 +76,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Some(path) => SavedGame::load(path)?,
         None => {
             let game = Game::new(args.rules.rules(), first_position(args)?);
-            SavedGame { person: Player::P1, level: Level::default(), game }
+            SavedGame { person: Player::P1, level: Difficulty::default(), game }
         }
     };
     saved.person = args.side.unwrap_or(saved.person);
@@ -90,7 +90,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let external = entry.as_ref().map(start).transpose()?;
     // The line editor takes Ctrl-C for itself when it is made, so it must come first.
     let mut input = Input::open();
-    let mut session = Session {
+    let mut session = PlaySession {
         saved,
         opponent: Opponent::new(Engine::new(HASH)?, seed),
         external,

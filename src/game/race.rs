@@ -5,7 +5,7 @@ use super::hole::{HOLES, Hole, Player};
 
 /// One player's hand in the race.
 #[derive(Clone, Copy)]
-pub(super) struct Hand {
+pub(super) struct RacingHand {
     /// The hole that it last lifted or dropped a bean in.
     pub(super) at: usize,
     /// None left means that the hand has stopped.
@@ -16,7 +16,7 @@ pub(super) struct Hand {
 /// A race between two ticks.
 pub(crate) struct Race {
     pub(super) holes: [u8; HOLES],
-    pub(super) hands: [Hand; 2],
+    pub(super) hands: [RacingHand; 2],
     first_to_stop: Option<Player>,
 }
 
@@ -26,7 +26,7 @@ impl Race {
         let mut holes = std::array::from_fn(|hole| board.beans(hole));
         let hands = picks.map(|pick| {
             let at = pick.index();
-            Hand { at, beans: std::mem::take(&mut holes[at]), laps: 0 }
+            RacingHand { at, beans: std::mem::take(&mut holes[at]), laps: 0 }
         });
         Race { holes, hands, first_to_stop: None }
     }

@@ -8,7 +8,7 @@ use super::columns::{Column, column};
 use super::errors::{IllegalMoveError, value_error};
 use super::game::PyGame;
 use crate::game::Game;
-use crate::tools::batch::{self, Batch, Step, StepError};
+use crate::tools::batch::{self, Batch, BatchStep, StepError};
 
 const MAX_GAMES: u64 = 1 << 22;
 
@@ -65,7 +65,7 @@ impl PyBatch {
 }
 
 impl<'py> StepArrays<'py> {
-    fn new(py: Python<'py>, step: &Step) -> StepArrays<'py> {
+    fn new(py: Python<'py>, step: &BatchStep) -> StepArrays<'py> {
         StepArrays {
             observations: column(py, step.observations.as_flattened()),
             masks: column(py, step.masks.as_flattened()),

@@ -8,7 +8,9 @@ use anyhow::{Context, ensure};
 
 use super::console::Console;
 use super::flags::Args;
-use crate::engine::proof::{self, Aim, Files, Question, Selection, SolveLimits, SolveSettings};
+use crate::engine::proof::{
+    self, Aim, LemmaSelection, ProofFiles, Question, SolveLimits, SolveSettings,
+};
 use crate::game::{Player, Position};
 use crate::io::{Shard, Stop, stop_on_signals};
 use crate::referee::openings::parse_game;
@@ -64,7 +66,7 @@ impl Args {
     }
 
     fn solve(&self, positions: &[Position]) -> anyhow::Result<bool> {
-        let files = Files {
+        let files = ProofFiles {
             checkpoint: self.checkpoint.as_deref(),
             checkpoint_every: Duration::from_millis(self.checkpoint_every),
             shard: self.shard,
@@ -79,7 +81,7 @@ impl Args {
         ensure!(self.verify, "expected a position or --file, or --verify to check the lemmas");
         ensure!(self.checkpoint.is_none(), "a check of lemmas has no --checkpoint; use --shard");
         ensure!(self.threads == 1, "a check of lemmas has one thread; use --shard for more");
-        let selection = Selection {
+        let selection = LemmaSelection {
             line: self.lemma,
             most_cost: self.lemma_cost,
             sample: self.sample.map(|count| (count, self.seed)),

@@ -9,7 +9,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 use serde::Serialize;
 
 use crate::cli::output::{print, show_next};
-use crate::engine::proof::{Observer, Status};
+use crate::engine::proof::{Observer, WorkStatus};
 
 pub(super) struct Console {
     json: bool,
@@ -33,7 +33,7 @@ impl Observer for Console {
         self.place.set((number, count));
     }
 
-    fn progress(&self, Status { headline, nodes, elapsed }: &Status) {
+    fn progress(&self, WorkStatus { headline, nodes, elapsed }: &WorkStatus) {
         if self.shown.get().elapsed() < self.pause {
             return;
         }

@@ -16,7 +16,7 @@ use crate::engine::search::Report;
 use crate::io::Stop;
 
 /// The job that has not yet been answered.
-struct Running {
+struct RunningJob {
     stop: Stop,
     unbounded: bool,
     /// An unbounded search that ends by itself keeps its answer until it is stopped.
@@ -35,7 +35,7 @@ pub(super) struct Dispatcher<W: Write> {
     session: Session,
     worker: Worker,
     output: Output<W>,
-    running: Option<Running>,
+    running: Option<RunningJob>,
     /// Empty unless a job is running.
     queue: Queue,
     stopping: Stopping,
@@ -93,7 +93,7 @@ impl<W: Write> Dispatcher<W> {
 
     /// A full queue pauses reading. Behind an unbounded search, its `stop` could then never come.
     fn make_room(&mut self) -> io::Result<()> {
-        let endless = |job: &Running| job.unbounded && !job.stop.is_set();
+        let endless = |job: &RunningJob| job.unbounded && !job.stop.is_set();
         while self.queue.is_full() && self.running.as_ref().is_some_and(endless) {
             self.output.send(&Reply::error(format_args!(
                 "the queue of waiting commands is full ({MAX_COMMANDS} commands or {} MiB), so \
@@ -182,7 +182,7 @@ impl<W: Write> Dispatcher<W> {
                 if self.must_stop(unbounded) {
                     stop.set();
                 }
-                self.running = Some(Running { stop: stop.clone(), unbounded, held: None });
+                self.running = Some(RunningJob { stop: stop.clone(), unbounded, held: None });
                 let sent = self.worker.jobs.send((job, stop));
                 sent.map_err(|_| io::Error::other("the search thread has ended"))
             }

@@ -5,7 +5,7 @@ use crate::game::{Game, IllegalMove, Move, NotationError, Outcome, Player, Posit
 
 /// Why the runner now believes in another position than ours.
 #[derive(Clone)]
-struct Refusal {
+struct RefusedPosition {
     cause: String,
     /// Who made the illegal move, if that was the fault.
     offender: Option<Player>,
@@ -15,7 +15,7 @@ struct Refusal {
 
 pub(super) struct GameState {
     position: Position,
-    refusal: Option<Refusal>,
+    refusal: Option<RefusedPosition>,
 }
 
 impl GameState {
@@ -59,7 +59,7 @@ impl GameState {
         rules: Rules,
         moves: Result<&MoveList, String>,
     ) -> Result<(), String> {
-        if let Some(Refusal { cause, of_position: true, .. }) = &self.refusal {
+        if let Some(RefusedPosition { cause, of_position: true, .. }) = &self.refusal {
             return Err(format!("expected 'position', found 'moves' after a refused one: {cause}"));
         }
         let played = moves
@@ -71,7 +71,9 @@ impl GameState {
     fn settle(&mut self, played: Result<Position, Fault>, of_position: bool) -> Result<(), String> {
         match played {
             Ok(position) => *self = GameState::new(position),
-            Err((cause, offender)) => self.refusal = Some(Refusal { cause, offender, of_position }),
+            Err((cause, offender)) => {
+                self.refusal = Some(RefusedPosition { cause, offender, of_position })
+            }
         }
         self.current().map(|_| ())
     }

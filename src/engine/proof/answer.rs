@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::checker::CheckCounts;
-use super::race::Race;
+use super::race::RaceAnswer;
 use super::task::{Finding, Task};
 use super::value::Value;
 use crate::engine::search::RaceGame;
@@ -38,7 +38,7 @@ pub struct Answer {
     pub(crate) checked: Option<u64>,
     /// How many times the checker took a lemma as given.
     pub(super) lemmas: u64,
-    pub(super) race: Option<Race>,
+    pub(super) race: Option<RaceAnswer>,
     /// What the checker did, if it was asked to check.
     #[serde(skip)]
     pub(super) check: Option<CheckCounts>,
@@ -63,7 +63,7 @@ impl Answer {
         } else {
             None
         };
-        let race = game.as_ref().map(|game| Race::new(game, payoff));
+        let race = game.as_ref().map(|game| RaceAnswer::new(game, payoff));
         let has_value = |game: &RaceGame| !question.all_cells && game.is_solved(payoff);
         let solved =
             tasks.iter().zip(findings).all(is_solved) || game.as_ref().is_some_and(has_value);

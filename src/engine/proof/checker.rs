@@ -8,7 +8,7 @@
 use super::confirmed::{Confirmed, Unconfirmed};
 use super::lemma::{Lemma, Promise};
 use super::lemmas::Lemmas;
-use super::visited::{Key, Visited};
+use super::visited::{Visited, VisitedKey};
 use crate::engine::solver::MAX_LIVE;
 use crate::game::{Hole, Node, Position, Rules};
 
@@ -40,7 +40,7 @@ pub(super) struct Checker {
     pub(super) tables: Confirmed,
 }
 
-enum Step {
+enum CheckStep {
     Visit(Position),
     /// All that follows the prover's move has been confirmed. It holds the work and the count of
     /// finished lemmas from before that.
@@ -60,7 +60,7 @@ impl Checker {
         advise: &mut dyn FnMut(&Position) -> Option<Hole>,
     ) -> Result<CheckCounts, CheckFailure> {
         let mut visited = Visited::new(self.memory).or(Err(CheckFailure::NoMemory))?;
-        let mut to_do = vec![Step::Visit(start)];
+        let mut to_do = vec![CheckStep::Visit(start)];
         let mut tally = CheckCounts::default();
         let most = lemmas.most_cost();
         let mut work = 0;
@@ -68,15 +68,15 @@ impl Checker {
         let mut first = Lemma { position: start, promise, hole: None, cost: None };
         while let Some(step) = to_do.pop() {
             let position = match step {
-                Step::Visit(position) => position,
-                Step::Leave(lemma, before, count) if Some(work - before) > most => {
+                CheckStep::Visit(position) => position,
+                CheckStep::Leave(lemma, before, count) if Some(work - before) > most => {
                     for it in finished.drain(count..).chain([lemma]) {
                         lemmas.add(it);
                     }
                     lemmas.save().map_err(CheckFailure::Unsaved)?;
                     continue;
                 }
-                Step::Leave(lemma, before, count) => {
+                CheckStep::Leave(lemma, before, count) => {
                     finished.truncate(count);
                     finished.push(Lemma { cost: Some(work - before), ..lemma });
                     continue;
@@ -84,7 +84,7 @@ impl Checker {
             };
             tally.visited += 1;
             work += 1;
-            let key = Key::new(&position);
+            let key = VisitedKey::new(&position);
             let is_first = tally.visited == 1;
             let score = self.rules.score(&position).map(u32::cast_signed);
             let [own, other] = [promise.player, promise.player.opponent()].map(|it| it.index());
@@ -103,7 +103,7 @@ impl Checker {
             let play = |hole: Hole| {
                 rules
                     .play(&position, hole.into())
-                    .map(Step::Visit)
+                    .map(CheckStep::Visit)
                     .or(Err(CheckFailure::Broken(position)))
             };
             if position.mover() != promise.player {
@@ -122,7 +122,7 @@ impl Checker {
                 if is_first {
                     first = lemma;
                 } else if most.is_some() {
-                    to_do.push(Step::Leave(lemma, work - 1, finished.len()));
+                    to_do.push(CheckStep::Leave(lemma, work - 1, finished.len()));
                 }
                 to_do.push(play(hole)?);
             }
@@ -140,7 +140,7 @@ impl Checker {
     fn is_in_table(
         &mut self,
         position: &Position,
-        key: Key,
+        key: VisitedKey,
         promise: Promise,
         spare: i32,
     ) -> Result<bool, CheckFailure> {

@@ -26,7 +26,7 @@ pub(super) const BYTES_FOR_ENTRY: u64 = 64;
 
 /// What the work is on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Subject {
+pub(super) struct CheckpointSubject {
     first: String,
     positions: usize,
     fingerprint: String,
@@ -34,15 +34,20 @@ pub(super) struct Subject {
     rules: Rules,
 }
 
-impl Subject {
-    pub(super) fn new(positions: &[Position], rules: Rules) -> Subject {
+impl CheckpointSubject {
+    pub(super) fn new(positions: &[Position], rules: Rules) -> CheckpointSubject {
         let texts = || positions.iter().map(Position::to_string);
         let first = texts().next().unwrap_or_default();
-        Subject { first, positions: positions.len(), fingerprint: fingerprint(texts()), rules }
+        CheckpointSubject {
+            first,
+            positions: positions.len(),
+            fingerprint: fingerprint(texts()),
+            rules,
+        }
     }
 
     fn describe(&self) -> String {
-        let Subject { first, positions, rules, .. } = self;
+        let CheckpointSubject { first, positions, rules, .. } = self;
         let more =
             if *positions > 1 { format!(" and {} more", positions - 1) } else { String::new() };
         format!("'{}'{more} with {}", excerpt(first), rules.flags())
@@ -51,7 +56,7 @@ impl Subject {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
-    subject: Subject,
+    subject: CheckpointSubject,
     #[serde(with = "as_text")]
     pub(super) shard: Shard,
     /// The `--hash` that it was saved with, which some files leave out.
@@ -106,7 +111,7 @@ impl Checkpoint {
     /// Loads the file, if there is one.
     pub(super) fn resume(
         &self,
-        subject: &Subject,
+        subject: &CheckpointSubject,
         solver: &Solver,
     ) -> anyhow::Result<Option<Vec<Finding>>> {
         if !self.path.exists() {
@@ -133,7 +138,7 @@ impl Checkpoint {
 
     pub(super) fn save(
         &mut self,
-        subject: &Subject,
+        subject: &CheckpointSubject,
         mut findings: Vec<Finding>,
         solver: &Solver,
     ) -> anyhow::Result<()> {
@@ -162,7 +167,11 @@ fn write(out: &mut dyn Write, text: &str, solver: &Solver) -> io::Result<()> {
 }
 
 /// Reads a file's entries into the solver. After an error the solver must not be used.
-pub(super) fn load(path: &Path, subject: &Subject, solver: &Solver) -> anyhow::Result<Header> {
+pub(super) fn load(
+    path: &Path,
+    subject: &CheckpointSubject,
+    solver: &Solver,
+) -> anyhow::Result<Header> {
     let name = path.display();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     let mut source = BufReader::new(file);

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::answer::{Answer, ShardAnswer};
-use super::checkpoint::{self, Checkpoint, Subject};
+use super::checkpoint::{self, Checkpoint, CheckpointSubject};
 use super::jobs::JobSplit;
 use super::lemmas::Lemmas;
-use super::pool::{Status, ThreadPool};
+use super::pool::{ThreadPool, WorkStatus};
 use super::race_goals;
 use super::settings::SolveSettings;
 use super::task::{Finding, Task};
@@ -34,11 +34,11 @@ impl<'a> Driver<'a> {
         settings: &'a SolveSettings,
         positions: &'a [Position],
         solver: &'a Solver,
-        watcher: &'a mut dyn FnMut(Status),
+        watcher: &'a mut dyn FnMut(WorkStatus),
     ) -> Driver<'a> {
         let rules = settings.question.rules;
         let pool = ThreadPool::new(solver, settings.threads, &settings.stop, watcher);
-        let work = Work::new(Subject::new(positions, rules), pool);
+        let work = Work::new(CheckpointSubject::new(positions, rules), pool);
         Driver { settings, positions, solver, work, lemmas: Lemmas::new(rules), keeps_table: false }
     }
 

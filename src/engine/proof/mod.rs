@@ -33,8 +33,8 @@ pub use answer::Answer;
 #[cfg(feature = "train")]
 pub(crate) use lemmas::Lemmas;
 pub(crate) use observer::Observer;
-pub(crate) use pool::{SolveLimits, Status};
-pub(crate) use recheck::{Selection, recheck};
-pub(crate) use run::{Files, solve};
+pub(crate) use pool::{SolveLimits, WorkStatus};
+pub(crate) use recheck::{LemmaSelection, recheck};
+pub(crate) use run::{ProofFiles, solve};
 pub(crate) use settings::SolveSettings;
 pub(crate) use task::{Aim, Question};

@@ -5,13 +5,13 @@ use std::io;
 
 use serde::Serialize;
 
-use super::pool::Status;
+use super::pool::WorkStatus;
 
 pub(crate) trait Observer {
     /// The work on position `number` of `count` starts.
     fn begin(&self, number: usize, count: usize);
     /// Is called every few hundred nodes.
-    fn progress(&self, status: &Status);
+    fn progress(&self, status: &WorkStatus);
     fn note(&self, line: &str);
     /// Takes a result, and says whether more are wanted.
     fn result(&self, result: &(impl Serialize + Display)) -> io::Result<bool>;

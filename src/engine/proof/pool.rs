@@ -18,7 +18,7 @@ pub(crate) struct SolveLimits {
 }
 
 /// How the work on a position is going.
-pub(crate) struct Status<'a> {
+pub(crate) struct WorkStatus<'a> {
     /// What has been proved, or is being done.
     pub(crate) headline: &'a str,
     pub(crate) nodes: u64,
@@ -26,16 +26,16 @@ pub(crate) struct Status<'a> {
 }
 
 /// The account of the work on one position.
-pub(super) struct Meter {
+pub(super) struct WorkMeter {
     limits: SolveLimits,
     since: Instant,
     nodes: AtomicU64,
     pub(super) stop: Stop,
 }
 
-impl Meter {
-    fn new(limits: SolveLimits, stop: Stop) -> Meter {
-        Meter { limits, since: Instant::now(), nodes: AtomicU64::new(0), stop }
+impl WorkMeter {
+    fn new(limits: SolveLimits, stop: Stop) -> WorkMeter {
+        WorkMeter { limits, since: Instant::now(), nodes: AtomicU64::new(0), stop }
     }
 
     pub(super) fn nodes(&self) -> u64 {
@@ -63,10 +63,10 @@ pub(super) struct ThreadPool<'a> {
     pub(super) solver: &'a Solver,
     /// The threads beside the main one.
     helpers: Option<rayon::ThreadPool>,
-    pub(super) meter: Meter,
+    pub(super) meter: WorkMeter,
     pub(super) headline: String,
     /// Is called every few hundred nodes, on the main thread.
-    watcher: &'a mut dyn FnMut(Status),
+    watcher: &'a mut dyn FnMut(WorkStatus),
 }
 
 impl<'a> ThreadPool<'a> {
@@ -74,7 +74,7 @@ impl<'a> ThreadPool<'a> {
         solver: &'a Solver,
         threads: usize,
         stop: &Stop,
-        watcher: &'a mut dyn FnMut(Status),
+        watcher: &'a mut dyn FnMut(WorkStatus),
     ) -> ThreadPool<'a> {
         // If the system has no more threads to give, one will do.
         let helpers = if threads > 1 {
@@ -82,13 +82,13 @@ impl<'a> ThreadPool<'a> {
         } else {
             None
         };
-        let meter = Meter::new(SolveLimits::default(), stop.clone());
+        let meter = WorkMeter::new(SolveLimits::default(), stop.clone());
         ThreadPool { solver, helpers, meter, headline: String::new(), watcher }
     }
 
     /// Opens a new account, for the next piece of work.
     pub(super) fn restart(&mut self, limits: SolveLimits) {
-        self.meter = Meter::new(limits, self.meter.stop.clone());
+        self.meter = WorkMeter::new(limits, self.meter.stop.clone());
     }
 
     /// The main thread's poll.
@@ -99,7 +99,7 @@ impl<'a> ThreadPool<'a> {
     }
 
     /// Searches until the goal is settled, a limit is reached, or `pause` says so.
-    pub(super) fn pursue(&mut self, goal: Goal, pause: &dyn Fn(&Meter) -> bool) -> Proof {
+    pub(super) fn pursue(&mut self, goal: Goal, pause: &dyn Fn(&WorkMeter) -> bool) -> Proof {
         let ThreadPool { solver, ref helpers, ref meter, ref headline, ref mut watcher } = *self;
         let done = &Stop::default();
         let work = |thread: usize, also: &mut dyn FnMut() -> bool| {
@@ -126,6 +126,6 @@ impl<'a> ThreadPool<'a> {
     }
 }
 
-fn show(watcher: &mut dyn FnMut(Status), headline: &str, meter: &Meter) {
-    watcher(Status { headline, nodes: meter.nodes(), elapsed: meter.elapsed() });
+fn show(watcher: &mut dyn FnMut(WorkStatus), headline: &str, meter: &WorkMeter) {
+    watcher(WorkStatus { headline, nodes: meter.nodes(), elapsed: meter.elapsed() });
 }

@@ -7,7 +7,7 @@ use crate::engine::search::{Payoff, RaceCell, RaceGame};
 use crate::game::{Hole, Player};
 
 #[derive(Serialize)]
-pub(super) struct Race {
+pub(super) struct RaceAnswer {
     pub(super) rows: Vec<u8>,
     pub(super) columns: Vec<u8>,
     pub(super) cells: Vec<Vec<Value>>,
@@ -21,13 +21,13 @@ pub(super) struct Race {
     pub(super) upper: f64,
 }
 
-impl Race {
-    pub(super) fn new(game: &RaceGame, payoff: Payoff) -> Race {
+impl RaceAnswer {
+    pub(super) fn new(game: &RaceGame, payoff: Payoff) -> RaceAnswer {
         let numbers = |picks: &[Hole]| picks.iter().map(|pick| pick.number()).collect();
         let row = |row: &Vec<RaceCell>| row.iter().map(|cell| Value::new(cell.bounds)).collect();
         let (lower, p1) = game.lower(payoff);
         let (upper, p2) = game.upper(payoff);
-        Race {
+        RaceAnswer {
             rows: numbers(&game.rows),
             columns: numbers(&game.columns),
             cells: game.cells.iter().map(row).collect(),

@@ -12,14 +12,14 @@ use super::answer::VERSION;
 use super::lemma::Lemma;
 use super::lemmas::Lemmas;
 use super::observer::Observer;
-use super::pool::{Status, ThreadPool};
+use super::pool::{ThreadPool, WorkStatus};
 use super::settings::SolveSettings;
 use super::verify::Verifier;
 use crate::game::Position;
 use crate::io::{Shard, as_text};
 
 /// Which lemmas to check. Each field narrows what those before it leave.
-pub(crate) struct Selection {
+pub(crate) struct LemmaSelection {
     /// Only the one on this line of the file.
     pub(crate) line: Option<usize>,
     /// Only those at the top, and those that cost up to this many positions.
@@ -45,7 +45,7 @@ pub(super) struct Rechecked {
     pub(super) time: u128,
 }
 
-impl Selection {
+impl LemmaSelection {
     fn of(&self, lemmas: &Lemmas) -> anyhow::Result<Vec<(usize, Lemma)>> {
         let mut chosen = lemmas.all.clone();
         if let Some(line) = self.line {
@@ -70,12 +70,12 @@ impl Selection {
 pub(crate) fn recheck(
     settings: &SolveSettings,
     path: &Path,
-    selection: &Selection,
+    selection: &LemmaSelection,
     observer: &impl Observer,
 ) -> anyhow::Result<bool> {
     let mut lemmas = Lemmas::read(path, settings.question.rules)?;
     ensure!(!lemmas.all.is_empty(), "{} holds no lemma to check", path.display());
-    let watcher = &mut |status: Status| observer.progress(&status);
+    let watcher = &mut |status: WorkStatus| observer.progress(&status);
     let chosen = selection.of(&lemmas)?;
     let solver = &settings.solver(&lemmas.positions(), [])?;
     lemmas.assume(solver);

@@ -10,7 +10,7 @@ use super::driver::Driver;
 use super::jobs::MAX_SHARDS;
 use super::lemmas::Lemmas;
 use super::observer::Observer;
-use super::pool::Status;
+use super::pool::WorkStatus;
 use super::settings::SolveSettings;
 use super::task::Aim;
 use crate::game::Position;
@@ -20,7 +20,7 @@ use crate::io::{Shard, sanitise};
 const LEMMA_COST: u64 = 30_000_000;
 
 /// Where a run finds earlier work, and leaves its own.
-pub(crate) struct Files<'a> {
+pub(crate) struct ProofFiles<'a> {
     pub(crate) checkpoint: Option<&'a Path>,
     pub(crate) checkpoint_every: Duration,
     pub(crate) shard: Option<Shard>,
@@ -33,7 +33,7 @@ pub(crate) struct Files<'a> {
 /// Solves the positions, or a shard of them, and says whether all that was asked is done.
 pub(crate) fn solve(
     settings: &SolveSettings,
-    files: &Files,
+    files: &ProofFiles,
     positions: &[Position],
     observer: &impl Observer,
 ) -> anyhow::Result<bool> {
@@ -49,7 +49,7 @@ pub(crate) fn solve(
     };
     let saved = files.merge.iter().map(PathBuf::as_path).chain(files.checkpoint);
     let solver = settings.solver(positions, saved)?;
-    let watcher = &mut |status: Status| observer.progress(&status);
+    let watcher = &mut |status: WorkStatus| observer.progress(&status);
     let mut driver = Driver::new(settings, positions, &solver, watcher).with_lemmas(lemmas);
     if let [first, more @ ..] = &driver.merge(files.merge)?[..] {
         let more =
@@ -73,7 +73,11 @@ pub(crate) fn solve(
     done
 }
 
-fn check(settings: &SolveSettings, files: &Files, positions: &[Position]) -> anyhow::Result<()> {
+fn check(
+    settings: &SolveSettings,
+    files: &ProofFiles,
+    positions: &[Position],
+) -> anyhow::Result<()> {
     if let Some(Shard { count, .. }) = files.shard {
         ensure!(count <= MAX_SHARDS, "expected at most {MAX_SHARDS} shards, found {count}");
         ensure!(

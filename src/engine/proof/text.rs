@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::answer::{Answer, ShardAnswer};
 use super::checker::CheckCounts;
-use super::race::Race;
+use super::race::RaceAnswer;
 use super::recheck::Rechecked;
 use super::value::Value;
 use crate::engine::solver::Bounds;
@@ -76,7 +76,7 @@ impl Display for ShardAnswer {
     }
 }
 
-impl Display for Race {
+impl Display for RaceAnswer {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let cell = |cell: &Value| match self.payoff {
             "result" => match (&cell.result, cell.lower, cell.upper) {

@@ -19,7 +19,7 @@ type Bucket = [AtomicU64; 8];
 /// All that the rest of a game depends on, but for who moves. The solver has a key of its own, so
 /// that one mistake cannot fool both.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Key {
+pub(super) struct VisitedKey {
     /// Seven bits for each hole: its beans, or all ones for a claim.
     board: [u64; 2],
     /// The live beans above 255 less the turn count, in 14 bits. It falls as a game goes on, and is
@@ -27,8 +27,8 @@ pub(super) struct Key {
     stage: u64,
 }
 
-impl Key {
-    pub(super) fn new(position: &Position) -> Key {
+impl VisitedKey {
+    pub(super) fn new(position: &Position) -> VisitedKey {
         let mut board = [0; 2];
         let mut live = 0;
         let mut has_claims = false;
@@ -42,7 +42,7 @@ impl Key {
         }
         // The turn count matters only while nothing is claimed, and the game then ends at 200.
         let turns = if has_claims { 0 } else { position.played().min(200) };
-        Key { board, stage: live << 8 | u64::from(255 - turns) }
+        VisitedKey { board, stage: live << 8 | u64::from(255 - turns) }
     }
 
     pub(super) fn live(self) -> i32 {
@@ -51,8 +51,8 @@ impl Key {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
-    key: Key,
+struct VisitedEntry {
+    key: VisitedKey,
     /// With `SPARE_ZERO` added, in 7 bits.
     spare: u64,
 }
@@ -72,22 +72,22 @@ impl Visited {
 
     /// Notes a position with no more than its live beans to spare or to make up. Returns `false`
     /// if it was visited before with as little to spare.
-    pub(super) fn insert(&mut self, key: Key, spare: i32) -> bool {
+    pub(super) fn insert(&mut self, key: VisitedKey, spare: i32) -> bool {
         if self.entries > self.buckets().len() * 2 {
             self.grow();
         }
-        self.put(Entry { key, spare: (spare + SPARE_ZERO) as u64 })
+        self.put(VisitedEntry { key, spare: (spare + SPARE_ZERO) as u64 })
     }
 
     fn buckets(&self) -> &[Bucket] {
         self.words.as_chunks().0
     }
 
-    fn put(&mut self, new: Entry) -> bool {
+    fn put(&mut self, new: VisitedEntry) -> bool {
         let hash = mix(new.key.board, new.key.stage as u32);
         let index = (u128::from(hash) * self.buckets().len() as u128) >> 64;
         let bucket = &self.buckets()[index as usize];
-        let old: [Entry; SLOTS] = std::array::from_fn(|slot| read(bucket, slot));
+        let old: [VisitedEntry; SLOTS] = std::array::from_fn(|slot| read(bucket, slot));
         let own = old.iter().position(|old| old.key == new.key);
         if own.is_some_and(|slot| old[slot].spare <= new.spare) {
             return false;
@@ -125,13 +125,17 @@ impl Visited {
     }
 }
 
-fn read(bucket: &Bucket, slot: usize) -> Entry {
+fn read(bucket: &Bucket, slot: usize) -> VisitedEntry {
     let note = bucket[2 * SLOTS].load(Relaxed) >> (NOTE_BITS * slot) & ((1 << NOTE_BITS) - 1);
     let board = [0, 1].map(|word| bucket[2 * slot + word].load(Relaxed));
-    Entry { key: Key { board, stage: note >> 7 }, spare: note & 127 }
+    VisitedEntry { key: VisitedKey { board, stage: note >> 7 }, spare: note & 127 }
 }
 
-fn write(bucket: &Bucket, slot: usize, Entry { key: Key { board, stage }, spare }: Entry) {
+fn write(
+    bucket: &Bucket,
+    slot: usize,
+    VisitedEntry { key: VisitedKey { board, stage }, spare }: VisitedEntry,
+) {
     let notes = &bucket[2 * SLOTS];
     let shift = NOTE_BITS * slot;
     let others = notes.load(Relaxed) & !(((1 << NOTE_BITS) - 1) << shift);
@@ -144,11 +148,11 @@ fn write(bucket: &Bucket, slot: usize, Entry { key: Key { board, stage }, spare 
 mod tests {
     use super::*;
 
-    fn key(text: &str) -> Key {
-        Key::new(&text.parse().unwrap())
+    fn key(text: &str) -> VisitedKey {
+        VisitedKey::new(&text.parse().unwrap())
     }
 
-    fn full_board(turns: u32) -> Key {
+    fn full_board(turns: u32) -> VisitedKey {
         key(&format!("3,3,3,3,3,3,3,3,3/3,3,3,3,3,3,3,3,3 p1 {turns}"))
     }
 
@@ -179,7 +183,7 @@ mod tests {
     fn a_new_position_is_never_skipped_and_the_table_keeps_to_its_memory() {
         for (bytes, least_kept) in [(0, 0), (100_000, 0), (1 << 20, 20_000), (1 << 24, 40_000)] {
             let mut visited = Visited::new(bytes).unwrap();
-            let key = |number| Key { board: [number, 1], stage: 1 };
+            let key = |number| VisitedKey { board: [number, 1], stage: 1 };
             assert!((0..50_000).all(|number| visited.insert(key(number), 0)));
             assert!(size_of_val(visited.buckets()) as u64 <= bytes.max(BUCKET_BYTES));
             assert!(visited.entries > least_kept, "{}", visited.entries);

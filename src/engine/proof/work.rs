@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::ensure;
 
-use super::checkpoint::{Checkpoint, Subject};
+use super::checkpoint::{Checkpoint, CheckpointSubject};
 use super::climb::Climb;
 use super::headline::{OpenGoal, headline};
 use super::pool::ThreadPool;
@@ -23,14 +23,14 @@ const LONG: u64 = 1 << 30;
 const LONG_CLIMBING_SHARE: u64 = 3;
 
 pub(super) struct Work<'a> {
-    pub(super) subject: Subject,
+    pub(super) subject: CheckpointSubject,
     pub(super) pool: ThreadPool<'a>,
     pub(super) checkpoint: Option<Checkpoint>,
     findings: HashMap<Position, Finding>,
 }
 
 impl<'a> Work<'a> {
-    pub(super) fn new(subject: Subject, pool: ThreadPool<'a>) -> Work<'a> {
+    pub(super) fn new(subject: CheckpointSubject, pool: ThreadPool<'a>) -> Work<'a> {
         Work { subject, pool, checkpoint: None, findings: HashMap::new() }
     }
 

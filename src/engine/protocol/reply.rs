@@ -43,7 +43,7 @@ pub(crate) struct Info {
     pub(crate) score: Option<i32>,
     /// The plies to a forced end, below 0 if the mover loses.
     pub(crate) mate: Option<i32>,
-    pub(crate) bound: Option<Bound>,
+    pub(crate) bound: Option<ScoreBound>,
     /// The thousandths of such games that the mover wins, draws and loses.
     pub(crate) wdl: Option<[u32; 3]>,
     pub(crate) nodes: Option<u64>,
@@ -55,7 +55,7 @@ pub(crate) struct Info {
 
 /// Says that a score is only a bound on the real one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Bound {
+pub(crate) enum ScoreBound {
     Lower,
     Upper,
 }
@@ -119,8 +119,8 @@ impl fmt::Display for Info {
         field(f, "score cp", self.score)?;
         field(f, "score mate", self.mate)?;
         match self.bound {
-            Some(Bound::Lower) => write!(f, " lowerbound")?,
-            Some(Bound::Upper) => write!(f, " upperbound")?,
+            Some(ScoreBound::Lower) => write!(f, " lowerbound")?,
+            Some(ScoreBound::Upper) => write!(f, " upperbound")?,
             None => {}
         }
         field(f, "wdl", self.wdl.map(|[win, draw, loss]| format!("{win} {draw} {loss}")))?;

@@ -6,7 +6,7 @@ use nom::combinator::{opt, rest, verify};
 use nom::multi::many0;
 use nom::sequence::preceded;
 
-use super::reply::{Bound, Info, Reply};
+use super::reply::{Info, Reply, ScoreBound};
 use super::words::{Parsed, keyword, typed, until, word};
 use crate::game::Hole;
 use crate::io::excerpt;
@@ -102,7 +102,8 @@ fn info(mut input: &str) -> Parsed<'_, Info> {
                 continue;
             }
             bound @ ("lowerbound" | "upperbound") => {
-                info.bound = Some(if bound == "lowerbound" { Bound::Lower } else { Bound::Upper });
+                info.bound =
+                    Some(if bound == "lowerbound" { ScoreBound::Lower } else { ScoreBound::Upper });
                 continue;
             }
             "wdl" => {

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::thread::{self, ScopedJoinHandle};
 
 use super::constants::Constants;
-use super::ending::{Ending, allowance};
+use super::ending::{EndingSearch, allowance};
 use super::helper;
 use super::request::{Report, Request, holes_of};
-use super::tree::{INFINITY, Line, MAX_DEPTH, Shared, Tree};
+use super::tree::{INFINITY, Line, MAX_DEPTH, SharedSearch, Tree};
 use crate::engine::eval::BEAN;
 use crate::game::{Hole, Node, Rules};
 
@@ -36,7 +36,7 @@ struct Root<'a> {
 
 pub(super) fn best_move(
     request: &Request,
-    shared: Shared<'_>,
+    shared: SharedSearch<'_>,
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
     let mut root = Root::new(request, shared);
@@ -58,7 +58,7 @@ pub(super) fn best_move(
 }
 
 /// A helper thread's work: one depth after another, until the main thread has its answer.
-fn help(request: &Request, shared: Shared<'_>) -> Option<Report> {
+fn help(request: &Request, shared: SharedSearch<'_>) -> Option<Report> {
     let mut root = Root::new(request, shared);
     for depth in 2..=MAX_DEPTH {
         if !shared.budget.allows(depth, f64::MAX) || !root.search(depth, 1) {
@@ -96,7 +96,7 @@ fn contempt(constants: &Constants, score: i32) -> i32 {
 
 impl<'a> Root<'a> {
     /// Scores every move at depth 1, which no limit can prevent.
-    fn new(request: &Request, shared: Shared<'a>) -> Root<'a> {
+    fn new(request: &Request, shared: SharedSearch<'a>) -> Root<'a> {
         let (node, lead) = Node::new(&request.position);
         let mut tree = Tree::new(shared);
         let score = |hole: Hole| {
@@ -119,13 +119,13 @@ impl<'a> Root<'a> {
     fn deepen(
         &mut self,
         request: &Request,
-        shared: Shared<'_>,
+        shared: SharedSearch<'_>,
         last_depth: u32,
         helpers: Vec<ScopedJoinHandle<'_, Option<Report>>>,
         progress: &mut dyn FnMut(Report),
     ) -> Option<Report> {
         let (node, lead) = Node::new(&request.position);
-        let mut ending = Ending::new(shared, node, lead, &request.candidates());
+        let mut ending = EndingSearch::new(shared, node, lead, &request.candidates());
         let lines = request.lines.min(self.moves.len());
         let mut settled_for = 0;
         let mut nodes = 0;
@@ -163,7 +163,7 @@ impl<'a> Root<'a> {
 
     /// The best `lines` moves as they stand, the chosen one first. A depth that was cut short, or
     /// a proof, may have changed their order since they were last reported.
-    fn final_lines(&self, lines: usize, ending: &Ending<'_>) -> Option<Vec<Report>> {
+    fn final_lines(&self, lines: usize, ending: &EndingSearch<'_>) -> Option<Vec<Report>> {
         let choice = ending.correct(self.report(0)?);
         let mut reports = Vec::from_iter((0..lines).filter_map(|rank| self.report(rank)));
         reports.retain(|report| report.line.first() != choice.line.first());

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use super::request::{Report, holes_of};
-use super::tree::{MAX_DEPTH, Shared};
+use super::tree::{MAX_DEPTH, SharedSearch};
 use super::wdl::{WdlModel, per_mille, within};
 use crate::engine::eval::BEAN;
 use crate::engine::solver::Bounds;
@@ -15,7 +15,7 @@ use crate::game::{Hole, Node};
 const STEP: u64 = 300;
 
 /// A move at the root, and what has been proved of the final margin after it.
-struct Candidate {
+struct ProvedMove {
     hole: Hole,
     child: Node,
     /// The mover's lead in claimed beans after the move.
@@ -24,21 +24,26 @@ struct Candidate {
     line: Vec<usize>,
 }
 
-pub(super) struct Ending<'a> {
-    shared: Shared<'a>,
+pub(super) struct EndingSearch<'a> {
+    shared: SharedSearch<'a>,
     root: Node,
-    moves: Vec<Candidate>,
+    moves: Vec<ProvedMove>,
     /// The nodes left of this turn.
     allowance: u64,
 }
 
-impl<'a> Ending<'a> {
-    pub(super) fn new(shared: Shared<'a>, root: Node, lead: i32, holes: &[Hole]) -> Ending<'a> {
+impl<'a> EndingSearch<'a> {
+    pub(super) fn new(
+        shared: SharedSearch<'a>,
+        root: Node,
+        lead: i32,
+        holes: &[Hole],
+    ) -> EndingSearch<'a> {
         let candidate = |&hole: &Hole| {
             let (child, gain) = root.play(shared.rules, hole.offset());
-            Candidate { hole, child, lead: lead + gain, margin: Bounds::WIDEST, line: Vec::new() }
+            ProvedMove { hole, child, lead: lead + gain, margin: Bounds::WIDEST, line: Vec::new() }
         };
-        Ending { shared, root, moves: holes.iter().map(candidate).collect(), allowance: 0 }
+        EndingSearch { shared, root, moves: holes.iter().map(candidate).collect(), allowance: 0 }
     }
 
     /// Spends up to `nodes` on proving the best `lines` moves, and returns them if it succeeds.
@@ -68,7 +73,7 @@ impl<'a> Ending<'a> {
                 }
             }
         }
-        let report = |(rank, candidate): (usize, &Candidate)| Report {
+        let report = |(rank, candidate): (usize, &ProvedMove)| Report {
             rank: rank + 1,
             score: candidate.margin.lower * BEAN,
             exact: true,
@@ -84,7 +89,7 @@ impl<'a> Ending<'a> {
             return choice;
         };
         // A sure win beats any hope of one, but a sure draw only beats a move that cannot win.
-        let is_safer = |other: &&Candidate| match other.margin.lower {
+        let is_safer = |other: &&ProvedMove| match other.margin.lower {
             1.. => own.margin.lower < 1,
             0 => own.margin.lower < 0 && own.margin.upper < 1,
             _ => own.margin.upper < 0 && other.margin.upper >= 0,
@@ -113,9 +118,9 @@ impl<'a> Ending<'a> {
 
     /// Whether a move makes sure of a final margin of `goal`. `None` if the turn ran out.
     fn reaches(&mut self, index: usize, goal: i32) -> Option<bool> {
-        let Candidate { child, lead, margin, .. } = &mut self.moves[index];
+        let ProvedMove { child, lead, margin, .. } = &mut self.moves[index];
         if margin.reaches(goal).is_none() {
-            let Shared { solver, rules, .. } = self.shared;
+            let SharedSearch { solver, rules, .. } = self.shared;
             let mut poll = poll(self.shared, &mut self.allowance)?;
             let proof = solver.prove(*child, rules, *lead - goal + 1, &mut poll);
             *margin = margin.and(proof.bounds.taken_from(*lead));
@@ -125,8 +130,8 @@ impl<'a> Ending<'a> {
 
     /// Proves a move's exact margin. `None` if the turn ran out.
     fn find_margin(&mut self, index: usize, guess: i32) -> Option<i32> {
-        let Candidate { child, lead, margin, line, .. } = &mut self.moves[index];
-        let Shared { solver, rules, .. } = self.shared;
+        let ProvedMove { child, lead, margin, line, .. } = &mut self.moves[index];
+        let SharedSearch { solver, rules, .. } = self.shared;
         let solution = solver.find_margin(
             *child,
             rules,
@@ -140,14 +145,17 @@ impl<'a> Ending<'a> {
 }
 
 /// The solver's nodes after a depth that took `nodes`. After the last depth it may have them all.
-pub(super) fn allowance(shared: Shared<'_>, depth: u32, nodes: u64) -> u64 {
+pub(super) fn allowance(shared: SharedSearch<'_>, depth: u32, nodes: u64) -> u64 {
     let share = nodes.saturating_mul(shared.constants.solver_share as u64) / 100;
     if depth == MAX_DEPTH { u64::MAX } else { share + 256 * u64::from(depth) }
 }
 
 /// Counts the solver's nodes, and stops it when the allowance or the budget runs out. `None` if
 /// one of them already has.
-pub(super) fn poll(shared: Shared<'_>, allowance: &mut u64) -> Option<impl FnMut(u64) -> bool> {
+pub(super) fn poll(
+    shared: SharedSearch<'_>,
+    allowance: &mut u64,
+) -> Option<impl FnMut(u64) -> bool> {
     let mut goes_on = move |nodes| {
         shared.budget.count(nodes);
         *allowance = allowance.saturating_sub(nodes);
@@ -158,7 +166,7 @@ pub(super) fn poll(shared: Shared<'_>, allowance: &mut u64) -> Option<impl FnMut
 
 /// Whether a proof in about `nodes` is likely enough to try for. Claims drain the board, so each
 /// one brings more beans within reach.
-pub(super) fn is_within_reach(shared: Shared<'_>, node: Node, nodes: u64) -> bool {
+pub(super) fn is_within_reach(shared: SharedSearch<'_>, node: Node, nodes: u64) -> bool {
     let claims = (0..18).filter(|&hole| node.board.is_claimed(hole)).count() as i32;
     node.live() <= nodes.max(1).ilog2() as i32 + 2 * claims.min(5) - shared.constants.solver_caution
 }

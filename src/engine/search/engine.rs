@@ -8,7 +8,7 @@ use super::cache::Cache;
 use super::limits::{Budget, Limits};
 use super::request::{Report, Request};
 use super::table::TranspositionTable;
-use super::tree::Shared;
+use super::tree::SharedSearch;
 use super::wdl::{WdlModel, certain, per_mille};
 use super::{deepen, pick, skill};
 use crate::engine::eval::{Net, Simd};
@@ -216,7 +216,7 @@ impl Engine {
         }
         let in_progress = if request.helpers() > 0 { Some(InProgress::new()) } else { None };
         let net = self.own_net();
-        let shared = Shared {
+        let shared = SharedSearch {
             table: &self.table,
             cache: &self.cache,
             solver: &self.solver,

@@ -14,7 +14,7 @@ use super::ending;
 use super::helper;
 use super::race_game::{RaceCell, RaceGame};
 use super::request::{Report, Request};
-use super::tree::{INFINITY, MAX_DEPTH, Shared, Tree};
+use super::tree::{INFINITY, MAX_DEPTH, SharedSearch, Tree};
 use super::wdl::per_mille;
 use crate::engine::eval::BEAN;
 use crate::engine::solver::Bounds;
@@ -24,7 +24,7 @@ use crate::game::{Node, Player, RaceTable};
 pub(super) fn pick(
     request: &Request,
     has_own_net: bool,
-    shared: Shared<'_>,
+    shared: SharedSearch<'_>,
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
     let position = &request.position;
@@ -45,7 +45,7 @@ pub(super) fn pick(
 fn deepen(
     request: &Request,
     races: &RaceTable,
-    shared: Shared<'_>,
+    shared: SharedSearch<'_>,
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
     // An earlier search may have followed a first pick, which must not sway the second.
@@ -149,7 +149,7 @@ fn draw(chances: &[f64], mut dice: f64) -> Option<usize> {
 /// The value of each outcome, and the deepest ply reached. `None` if the budget ran out.
 fn search_all(
     outcomes: &[Node],
-    shared: Shared<'_>,
+    shared: SharedSearch<'_>,
     depth: u32,
     helpers: usize,
 ) -> Option<(Vec<i32>, u32)> {
@@ -181,7 +181,7 @@ fn search_all(
 }
 
 /// The exact value of each outcome. `None` if that takes more nodes than allowed.
-fn solve_all(outcomes: &[Node], shared: Shared<'_>, mut allowance: u64) -> Option<Vec<i32>> {
+fn solve_all(outcomes: &[Node], shared: SharedSearch<'_>, mut allowance: u64) -> Option<Vec<i32>> {
     if !ending::is_within_reach(shared, *outcomes.first()?, allowance) {
         return None;
     }

@@ -2,7 +2,7 @@
 //! positions are cut early and wild ones are searched on.
 
 use super::constants::Constants;
-use super::table::Entry;
+use super::table::TableEntry;
 use crate::engine::eval::{Estimate, POLICY_ONE};
 
 /// Depth is counted in parts of a ply, so that it can be cut finely.
@@ -32,7 +32,13 @@ impl Constants {
     /// Whether a table entry answers if its node reaches `beta`. One that is a little too shallow
     /// does so if it is far enough from `beta`.
     #[inline(always)]
-    pub(super) fn trusts(&self, entry: Entry, estimate: Estimate, beta: i32, depth: i32) -> bool {
+    pub(super) fn trusts(
+        &self,
+        entry: TableEntry,
+        estimate: Estimate,
+        beta: i32,
+        depth: i32,
+    ) -> bool {
         let margin = self.shallow_entry_margin * (depth - entry.depth).max(0);
         entry.settles(depth - self.shallow_entry_reach, beta)
             && (entry.value - beta).abs() * 100 * PLY >= margin * (estimate.uncertainty + 10)
@@ -67,7 +73,7 @@ mod tests {
     #[test]
     fn a_shallow_entry_is_trusted_only_far_from_beta_and_on_its_own_side() {
         let trusts = |(value, bound, plies)| {
-            let entry = Entry { value, bound, depth: plies * PLY, offset: 0 };
+            let entry = TableEntry { value, bound, depth: plies * PLY, offset: 0 };
             Constants::DEFAULT.trusts(entry, Estimate { value: 0, uncertainty: 100 }, 0, 10 * PLY)
         };
         let trusted = [(0, Bound::AtLeast, 10), (200, Bound::AtLeast, 9), (-200, Bound::AtMost, 9)];

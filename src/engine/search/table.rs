@@ -23,7 +23,7 @@ pub(super) enum Bound {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Entry {
+pub(super) struct TableEntry {
     pub(super) value: i32,
     pub(super) bound: Bound,
     /// In quarters of a ply, from 0 to 511.
@@ -32,7 +32,7 @@ pub(super) struct Entry {
     pub(super) offset: usize,
 }
 
-impl Entry {
+impl TableEntry {
     /// Whether this answers if the node, searched to `depth`, reaches `beta`.
     pub(super) fn settles(self, depth: i32, beta: i32) -> bool {
         let open = if self.value >= beta { Bound::AtMost } else { Bound::AtLeast };
@@ -47,7 +47,7 @@ impl Entry {
             | (self.bound as u64) << 29
     }
 
-    fn unpack(word: u64) -> Entry {
+    fn unpack(word: u64) -> TableEntry {
         let bound = match (word >> 29) & 3 {
             1 => Bound::AtLeast,
             2 => Bound::AtMost,
@@ -55,7 +55,7 @@ impl Entry {
         };
         let depth = (word >> 16) as i32 & 511;
         let offset = (word >> 25) as usize & 15;
-        Entry { value: i32::from(word as i16), bound, depth, offset }
+        TableEntry { value: i32::from(word as i16), bound, depth, offset }
     }
 }
 
@@ -124,15 +124,15 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, hash: u64) -> Option<Entry> {
+    pub(super) fn get(&self, hash: u64) -> Option<TableEntry> {
         let tag = self.tag(hash);
         let mut words = self.bucket(hash).iter().map(|word| word.load(Relaxed));
-        words.find(|word| word >> GAME_SHIFT == tag).map(Entry::unpack)
+        words.find(|word| word >> GAME_SHIFT == tag).map(TableEntry::unpack)
     }
 
     /// Stores over the node's own entry, or else over the shallowest and oldest.
     #[inline(always)]
-    pub(super) fn put(&self, hash: u64, entry: Entry) {
+    pub(super) fn put(&self, hash: u64, entry: TableEntry) {
         let tag = self.tag(hash);
         let age = self.age.load(Relaxed) % AGES;
         let worth = |slot: &&AtomicU64| match slot.load(Relaxed) {
@@ -140,7 +140,7 @@ impl TranspositionTable {
             word if !self.is_of_this_game(word) => i32::MIN + 1,
             word => {
                 let searches_ago = age.wrapping_sub((word >> AGE_SHIFT) as u8) % AGES;
-                Entry::unpack(word).depth - 8 * i32::from(searches_ago)
+                TableEntry::unpack(word).depth - 8 * i32::from(searches_ago)
             }
         };
         if let Some(slot) = self.bucket(hash).iter().min_by_key(worth) {
@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn an_entry_is_kept_until_forgotten_and_never_comes_back() {
         let table = TranspositionTable::new(1 << 16).unwrap();
-        let entry = Entry { value: -5400, bound: Bound::AtMost, depth: 511, offset: 8 };
+        let entry = TableEntry { value: -5400, bound: Bound::AtMost, depth: 511, offset: 8 };
         table.put(77, entry);
         table.next_search();
         assert_eq!((table.get(77), table.get(78)), (Some(entry), None));

@@ -8,7 +8,7 @@ use super::constants::Constants;
 use super::limits::Budget;
 use super::order::Order;
 use super::prune::PLY;
-use super::table::{Bound, Entry, TranspositionTable};
+use super::table::{Bound, TableEntry, TranspositionTable};
 use crate::engine::eval::{BEAN, Net, expand, with_widest};
 use crate::engine::solver::Solver;
 use crate::game::{Child, Children, MAX_BEANS, Node, PASS, Rules};
@@ -28,7 +28,7 @@ pub(super) type Line = ArrayVec<u8, MAX_PLY>;
 
 /// What all the threads of a search have in common.
 #[derive(Clone, Copy)]
-pub(super) struct Shared<'a> {
+pub(super) struct SharedSearch<'a> {
     pub(super) table: &'a TranspositionTable,
     pub(super) solver: &'a Solver,
     pub(super) cache: &'a Cache,
@@ -41,7 +41,7 @@ pub(super) struct Shared<'a> {
 }
 
 pub(super) struct Tree<'a> {
-    shared: Shared<'a>,
+    shared: SharedSearch<'a>,
     /// The nodes not yet counted in the budget, and how many of them bring on the next poll.
     uncounted: u64,
     next_poll: u64,
@@ -57,7 +57,7 @@ pub(super) struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub(super) fn new(shared: Shared<'a>) -> Tree<'a> {
+    pub(super) fn new(shared: SharedSearch<'a>) -> Tree<'a> {
         let lines = (0..=MAX_PLY + 1).map(|_| Line::new()).collect();
         Tree {
             shared,
@@ -119,7 +119,7 @@ impl<'a> Tree<'a> {
     /// Answers without trying a move wherever that will do: from the rules, the net or the table.
     #[inline(always)]
     fn visit(&mut self, node: Node, depth: i32, alpha: i32, beta: i32, ply: usize) -> i32 {
-        let Shared { table, cache, net, rules, constants, .. } = self.shared;
+        let SharedSearch { table, cache, net, rules, constants, .. } = self.shared;
         self.uncounted += 1;
         self.seldepth = self.seldepth.max(ply);
         self.lines[ply].clear();
@@ -184,7 +184,7 @@ impl<'a> Tree<'a> {
         let Some(best) = self.try_moves(moves, depth, alpha, beta, ply) else { return 0 };
         table.put(
             hash,
-            Entry { offset: if best.offset == NO_MOVE { hint } else { best.offset }, ..best },
+            TableEntry { offset: if best.offset == NO_MOVE { hint } else { best.offset }, ..best },
         );
         best.value
     }
@@ -199,11 +199,12 @@ impl<'a> Tree<'a> {
         mut alpha: i32,
         beta: i32,
         ply: usize,
-    ) -> Option<Entry> {
+    ) -> Option<TableEntry> {
         let constants = self.shared.constants;
         let on_pv = beta - alpha > 1;
         let next = depth - PLY;
-        let mut best = Entry { value: -INFINITY, bound: Bound::AtMost, depth, offset: NO_MOVE };
+        let mut best =
+            TableEntry { value: -INFINITY, bound: Bound::AtMost, depth, offset: NO_MOVE };
         let in_progress = self.shared.in_progress.filter(|_| depth >= SHARED_DEPTH);
         // ABDADA: moves that another thread is on are deferred. By the time they come up, the table may have them.
         let mut deferred = ArrayVec::<(Child, i32), 9>::new();
@@ -229,7 +230,11 @@ impl<'a> Tree<'a> {
             };
             best.value = best.value.max(value);
             if value >= beta {
-                return Some(Entry { bound: Bound::AtLeast, offset: child.offset.into(), ..best });
+                return Some(TableEntry {
+                    bound: Bound::AtLeast,
+                    offset: child.offset.into(),
+                    ..best
+                });
             } else if value > alpha {
                 alpha = value;
                 best.offset = child.offset.into();
@@ -308,7 +313,8 @@ mod tests {
         let net = Net::built_in();
         let constants = &Constants::DEFAULT;
         let in_progress = Some(&in_progress);
-        let shared = Shared { table, solver, cache, net, constants, budget, rules, in_progress };
+        let shared =
+            SharedSearch { table, solver, cache, net, constants, budget, rules, in_progress };
         (Tree::new(shared).value(node, SHARED_DEPTH / PLY, -INFINITY, INFINITY), budget.nodes())
     }
 

@@ -11,7 +11,7 @@ use super::line;
 use super::numbers::ProofNumbers;
 use super::proof::{Poll, Proof, Solution};
 use super::prover::Prover;
-use super::saved::{Record, Saved};
+use super::saved::{Saved, SavedEntry};
 use super::table::{Fact, ProofTable};
 use super::tablebase::Tablebase;
 use super::tables::Tables;
@@ -167,17 +167,17 @@ impl Solver {
     /// The costly part of what the solver knows, which lets another take up its work.
     pub(crate) fn export(&self) -> impl Iterator<Item = Saved> {
         let hints = self.tables.hints.export(self.tables.table.epoch(), 256.0);
-        let hints = hints.map(|(hash, numbers)| Record::Hint(hash, numbers));
-        self.tables.table.export(2).map(Record::Fact).chain(hints).map(Saved::from)
+        let hints = hints.map(|(hash, numbers)| SavedEntry::Hint(hash, numbers));
+        self.tables.table.export(2).map(SavedEntry::Fact).chain(hints).map(Saved::from)
     }
 
     /// Takes in a part of an `export`, on trust. Returns `false` for one that cannot be true.
     pub(crate) fn import(&self, saved: Saved) -> bool {
         match saved.into() {
-            Record::Hint(hash, numbers) => {
+            SavedEntry::Hint(hash, numbers) => {
                 self.tables.hints.store(self.tables.table.epoch(), hash, numbers);
             }
-            Record::Fact(fact) => return self.tables.table.import(fact),
+            SavedEntry::Fact(fact) => return self.tables.table.import(fact),
         }
         true
     }

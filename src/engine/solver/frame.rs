@@ -23,7 +23,7 @@ const ROOM: f32 = 1.4;
 
 /// A move whose worth is still open.
 #[derive(Clone, Copy)]
-pub(super) struct Child {
+pub(super) struct OpenMove {
     pub(super) goal: Goal,
     pub(super) key: Key,
     pub(super) numbers: ProofNumbers,
@@ -33,10 +33,10 @@ pub(super) struct Child {
     gain: i8,
 }
 
-impl Child {
-    pub(super) fn root(goal: Goal) -> Child {
+impl OpenMove {
+    pub(super) fn root(goal: Goal) -> OpenMove {
         let key = Key::new(goal.node, goal.rules);
-        Child { goal, key, numbers: ProofNumbers::UNLIMITED, seen: true, offset: 0, gain: 0 }
+        OpenMove { goal, key, numbers: ProofNumbers::UNLIMITED, seen: true, offset: 0, gain: 0 }
     }
 }
 
@@ -44,7 +44,7 @@ impl Child {
 pub(super) struct Frame {
     pub(super) key: Key,
     pub(super) threshold: i32,
-    pub(super) open: ArrayVec<Child, 9>,
+    pub(super) open: ArrayVec<OpenMove, 9>,
     /// The open move that is being searched.
     pub(super) current: usize,
     /// The node is put aside when its proof numbers come up to this...
@@ -65,7 +65,7 @@ impl Frame {
     #[inline(always)]
     pub(super) fn expand(
         &mut self,
-        from: &Child,
+        from: &OpenMove,
         table: &ProofTable,
         tablebase: &Tablebase,
     ) -> u64 {
@@ -91,7 +91,7 @@ impl Frame {
             } else {
                 let key = Key::new(goal.node, goal.rules);
                 let numbers = ProofNumbers::UNLIMITED;
-                self.open.push(Child { goal, key, numbers, seen: false, offset, gain });
+                self.open.push(OpenMove { goal, key, numbers, seen: false, offset, gain });
             }
         }
         // In a large table each of these waits for its page to be found. Side by side, they overlap.
@@ -123,7 +123,7 @@ impl Frame {
     /// Closes an open move, or all of them if it reaches the goal.
     #[inline(always)]
     pub(super) fn settle(&mut self, index: usize, after: Bounds) {
-        let Child { offset, gain, .. } = self.open[index];
+        let OpenMove { offset, gain, .. } = self.open[index];
         if self.count_in(offset, gain, after) {
             self.open.clear();
         } else {
@@ -135,7 +135,7 @@ impl Frame {
     #[inline(always)]
     pub(super) fn consult(&mut self, table: &ProofTable, again: bool) {
         for index in (0..self.open.len()).rev() {
-            let Some(Child { goal, key, .. }) = self.open.get(index) else { return };
+            let Some(OpenMove { goal, key, .. }) = self.open.get(index) else { return };
             if let Some(fact) = table.get(key)
                 && fact.bounds.reaches(goal.threshold).is_some()
             {
@@ -169,7 +169,7 @@ impl Frame {
     pub(super) fn choose(&mut self, numbers: ProofNumbers, salt: u64) -> ProofNumbers {
         let is_hopeless = numbers.disproof * HOPELESS < numbers.proof;
         let salt = select_unpredictable(is_hopeless, salt, 0);
-        let bias = |child: &Child| (1 + (child.key.hash.wrapping_mul(salt) >> 63)) as f32;
+        let bias = |child: &OpenMove| (1 + (child.key.hash.wrapping_mul(salt) >> 63)) as f32;
         let mut best = 0;
         let mut least = f32::INFINITY;
         let mut second = f32::INFINITY;

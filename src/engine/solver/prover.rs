@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::frame::{Child, Frame};
+use super::frame::{Frame, OpenMove};
 use super::goal::Goal;
 use super::guide::Guide;
 use super::numbers::ProofNumbers;
@@ -71,7 +71,7 @@ impl<'a> Prover<'a> {
             return known;
         }
         self.depth = 0;
-        self.enter(&Child::root(goal), ProofNumbers::UNLIMITED, 0);
+        self.enter(&OpenMove::root(goal), ProofNumbers::UNLIMITED, 0);
         let fact = with_widest(
             #[inline(always)]
             || self.run(),
@@ -120,7 +120,7 @@ impl<'a> Prover<'a> {
 
     /// Puts a goal that is not trivial on the path, for at least `stay` nodes.
     #[inline(always)]
-    fn enter(&mut self, child: &Child, limit: ProofNumbers, stay: u64) {
+    fn enter(&mut self, child: &OpenMove, limit: ProofNumbers, stay: u64) {
         if self.depth == self.frames.len() {
             self.frames.push(Frame::default());
         }
@@ -224,7 +224,7 @@ fn put_aside(tables: &Tables, frame: &Frame, parent: Option<&mut Frame>) {
 
 /// Gives a move the proof numbers that it was last put aside with, or else a first guess.
 #[inline(always)]
-fn recall(tables: &Tables, child: &mut Child) {
+fn recall(tables: &Tables, child: &mut OpenMove) {
     match tables.hints.get(tables.table.epoch(), &child.key, child.goal.threshold) {
         Some(numbers) => {
             child.numbers = numbers;

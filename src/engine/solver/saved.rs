@@ -13,30 +13,30 @@ const HINT: u64 = 1 << 63;
 const DAMPED: u64 = 1 << SIZES_BITS;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Record {
+pub(super) enum SavedEntry {
     /// A key and a packed fact.
     Fact([u64; 3]),
     /// A goal's hash, and its numbers.
     Hint(u64, ProofNumbers),
 }
 
-impl From<Record> for Saved {
-    fn from(record: Record) -> Saved {
+impl From<SavedEntry> for Saved {
+    fn from(record: SavedEntry) -> Saved {
         match record {
-            Record::Fact(words) => words,
-            Record::Hint(hash, numbers) => [hash, DAMPED | pack(numbers), HINT],
+            SavedEntry::Fact(words) => words,
+            SavedEntry::Hint(hash, numbers) => [hash, DAMPED | pack(numbers), HINT],
         }
     }
 }
 
-impl From<Saved> for Record {
-    fn from(saved: Saved) -> Record {
+impl From<Saved> for SavedEntry {
+    fn from(saved: Saved) -> SavedEntry {
         match saved {
-            [hash, sizes, HINT] if sizes & DAMPED != 0 => Record::Hint(hash, unpack(sizes)),
+            [hash, sizes, HINT] if sizes & DAMPED != 0 => SavedEntry::Hint(hash, unpack(sizes)),
             [hash, sizes, HINT] => {
-                Record::Hint(hash, ProofNumbers::damped(unpack(sizes).bits(), false))
+                SavedEntry::Hint(hash, ProofNumbers::damped(unpack(sizes).bits(), false))
             }
-            words => Record::Fact(words),
+            words => SavedEntry::Fact(words),
         }
     }
 }
@@ -48,8 +48,8 @@ mod tests {
     #[test]
     fn a_hint_in_nodes_is_damped_once() {
         let old = [7, pack(ProofNumbers::from_bits([20.0, 40.0])), HINT];
-        let damped = Record::Hint(7, ProofNumbers::from_bits([17.0, 26.0]));
-        assert_eq!(Record::from(old), damped);
-        assert_eq!(Record::from(Saved::from(Record::from(old))), damped);
+        let damped = SavedEntry::Hint(7, ProofNumbers::from_bits([17.0, 26.0]));
+        assert_eq!(SavedEntry::from(old), damped);
+        assert_eq!(SavedEntry::from(Saved::from(SavedEntry::from(old))), damped);
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, bail, ensure};
 use super::match_agenda::load;
 use crate::game::Outcome;
 use crate::io::excerpt;
-use crate::referee::records::{Archive, Manifest, Record, Rulings, Store, Subject};
+use crate::referee::records::{Archive, Manifest, Record, RulingSubject, Rulings, Store};
 use crate::referee::tournament::Tournament;
 
 /// What came of a ruling on a game.
@@ -47,7 +47,7 @@ pub(crate) fn overrule(
         played.p1,
         played.p2
     );
-    Rulings::add(folder, Subject::game(&played, result), why)?;
+    Rulings::add(folder, RulingSubject::game(&played, result), why)?;
     Ok(Overruled { played, was_relied_on: tournament.rests_on(game) })
 }
 
@@ -69,7 +69,7 @@ pub(crate) fn disqualify(
     ensure!(!is_reference, "{shown} is a reference, and has no place to lose");
     let was_disqualified = Rulings::read(folder)?.is_disqualified(name);
     ensure!(disqualified || was_disqualified, "{shown} is not disqualified");
-    Rulings::add(folder, Subject::Entrant { entrant: name.to_owned(), disqualified }, why)
+    Rulings::add(folder, RulingSubject::Entrant { entrant: name.to_owned(), disqualified }, why)
 }
 
 /// Makes the folder's PGN agree with its rulings. If that fails, the PGN is gone, and not wrong.

@@ -55,7 +55,7 @@ struct Signals {
 }
 
 /// The side of a run that hands out games and takes them back.
-struct Dispatcher<'a> {
+struct GameDealer<'a> {
     agenda: &'a mut dyn Agenda,
     /// Gone once no more games are handed out. Each referee ends when it has none left.
     fixtures: Option<Sender<Fixture>>,
@@ -84,7 +84,7 @@ impl Runner<'_> {
                 scope.spawn(move |_| thread.work());
             }
             drop(sender);
-            let mut dispatcher = Dispatcher {
+            let mut dispatcher = GameDealer {
                 agenda,
                 fixtures: Some(fixtures),
                 messages,
@@ -108,7 +108,7 @@ impl Runner<'_> {
 
     fn dispatch(
         &self,
-        dispatcher: &mut Dispatcher<'_>,
+        dispatcher: &mut GameDealer<'_>,
         signals: &Signals,
     ) -> anyhow::Result<RunEnd> {
         loop {
@@ -135,7 +135,7 @@ impl Runner<'_> {
     }
 }
 
-impl Dispatcher<'_> {
+impl GameDealer<'_> {
     /// Hands out games until so many are in play, or the agenda has none for now.
     fn hand_out(&mut self, most: usize) -> anyhow::Result<()> {
         let Some(referees) = &self.fixtures else { return Ok(()) };

@@ -7,9 +7,9 @@ use crate::game::Player;
 use crate::referee::settings::{Entry, Limit};
 
 /// p1's and p2's.
-pub(crate) struct Clocks([Clock; 2]);
+pub(crate) struct Clocks([PlayerClock; 2]);
 
-struct Clock {
+struct PlayerClock {
     limit: Limit,
     margin: Duration,
     /// The time on the clock plus the margin. Lateness is a debt, so the margin is had only once.
@@ -21,7 +21,7 @@ impl Clocks {
     pub(crate) fn new(entries: [&Entry; 2]) -> Clocks {
         Clocks(entries.map(|&Entry { limit, margin, .. }| {
             let credit = limit.clock.map(|control| millis(control.initial() + margin));
-            Clock { limit, margin: millis(margin), credit, moves: 0 }
+            PlayerClock { limit, margin: millis(margin), credit, moves: 0 }
         }))
     }
 
@@ -58,7 +58,7 @@ impl Clocks {
         if own.credit.is_some() {
             // UGI wants all four fields, so an opponent without a clock is shown with the mover's.
             let clocks = self.0.each_ref().map(|it| if it.credit.is_some() { it } else { own });
-            go.time = clocks.map(Clock::shown);
+            go.time = clocks.map(PlayerClock::shown);
             go.increment = clocks.map(|clock| Some(signed(clock.limit.clock?.increment)));
             go.movestogo = own.moves_to_go().map(signed);
         }
@@ -66,7 +66,7 @@ impl Clocks {
     }
 }
 
-impl Clock {
+impl PlayerClock {
     /// The moves until the clock is topped up, if it ever is.
     fn moves_to_go(&self) -> Option<u32> {
         let moves = self.limit.clock?.moves?;

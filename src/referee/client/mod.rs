@@ -9,4 +9,4 @@ mod ugi;
 pub(crate) use clock::Clocks;
 pub(crate) use failure::{Deadline, Failure, Fault};
 pub(crate) use options::{Options, Spin, check_shared_options};
-pub(crate) use ugi::{Answer, Client};
+pub(crate) use ugi::{Client, PlayedMove};

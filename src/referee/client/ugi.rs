@@ -29,7 +29,7 @@ pub(crate) struct Client {
 }
 
 /// A legal move.
-pub(crate) struct Answer {
+pub(crate) struct PlayedMove {
     pub(crate) hole: Hole,
     pub(crate) time: Duration,
     /// The last word on the depth, the score and the nodes of the best line.
@@ -148,7 +148,11 @@ impl Client {
     }
 
     /// Has the engine make the next move of `game`: the first `bestmove` after its `go`.
-    pub(crate) fn play(&mut self, game: &mut Game, clocks: &mut Clocks) -> Result<Answer, Fault> {
+    pub(crate) fn play(
+        &mut self,
+        game: &mut Game,
+        clocks: &mut Clocks,
+    ) -> Result<PlayedMove, Fault> {
         let position = game.position();
         let mover = position.mover();
         let mut go = clocks.go(mover);
@@ -168,7 +172,7 @@ impl Client {
         self.freeze();
         clocks.spend(mover, time);
         game.play(hole.into()).map_err(|why| self.fail(Failure::IllegalMove { hole, why }))?;
-        Ok(Answer { hole, time, info })
+        Ok(PlayedMove { hole, time, info })
     }
 
     /// It never says `startpos`, on which engines may disagree.

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::blunders::{Blunder, Blunders, Suspect};
 use super::entries::write_lines;
-use super::register::{Entered, Register};
+use super::register::{ContestRegister, Entered};
 use crate::game::{Outcome, Player};
 use crate::io::{create_folder, sanitise, write_atomically};
 use crate::referee::records::{Archive, Forfeit, Record, Termination};
@@ -124,7 +124,7 @@ impl Games {
 /// Writes every entrant's file. There are no `games` before the first.
 pub(super) fn write_feedback(
     out: &Path,
-    register: &Register,
+    register: &ContestRegister,
     games: Option<&Games>,
 ) -> anyhow::Result<()> {
     let folder = out.join(FEEDBACK);

@@ -10,13 +10,13 @@ use crate::referee::records::{Contest, Manifest, has_games};
 use crate::referee::settings::{Anchor, Entry, MatchSettings, Role};
 
 /// The engines of a contest's match, and what it adds to the standings.
-pub(crate) struct Field {
+pub(crate) struct ContestField {
     engines: Vec<Entry>,
     pub(crate) contest: Contest,
 }
 
 impl Setup {
-    pub(crate) fn field(&self, admissions: &[Admission]) -> anyhow::Result<Field> {
+    pub(crate) fn field(&self, admissions: &[Admission]) -> anyhow::Result<ContestField> {
         let begun = if has_games(self.out()) { Manifest::read(self.out())? } else { None };
         let played = Vec::from_iter(begun.iter().flat_map(|it| &it.plan.engines));
         let has_had_its_last_round = begun.as_ref().is_some_and(|begun| {
@@ -24,7 +24,8 @@ impl Setup {
         });
         // Where anyone may join at any time, an entrant who has not begun needs no place held.
         let holds_places = self.settings.plan.schedule().carries_results();
-        let mut field = Field { engines: self.own_engines.clone(), contest: self.references() };
+        let mut field =
+            ContestField { engines: self.own_engines.clone(), contest: self.references() };
         for admission in admissions {
             let name = &admission.name;
             let stored = || played.iter().find(|it| it.name == *name && is_entrant(it));
@@ -48,7 +49,7 @@ impl Setup {
     }
 
     /// The match that this field plays.
-    pub(crate) fn settings_for(&self, field: &Field) -> anyhow::Result<MatchSettings> {
+    pub(crate) fn settings_for(&self, field: &ContestField) -> anyhow::Result<MatchSettings> {
         let count = field.engines.len();
         ensure!(field.can_play(), "expected at least 2 entries that can play, found {count}");
         self.settings.clone().with_field(field.engines.clone())
@@ -81,7 +82,7 @@ impl Setup {
     }
 }
 
-impl Field {
+impl ContestField {
     /// Whether there is a game for it to play.
     pub(crate) fn can_play(&self) -> bool {
         self.engines.len() >= 2 && self.engines.iter().any(|engine| engine.role != Role::Reference)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::register::{Entered, Register};
+use super::register::{ContestRegister, Entered};
 use crate::io::OutputFile;
 use crate::referee::report::{as_text, decimal, mark_heading, or_blank, write_csv};
 use crate::referee::tournament::{Standing, View, rounded_elo};
@@ -18,7 +18,7 @@ const MARKS: OutputFile =
 /// It is written only for a class. The `view` is absent before the first game.
 pub(super) fn write_marks(
     out: &Path,
-    register: &Register,
+    register: &ContestRegister,
     view: Option<&View>,
 ) -> anyhow::Result<()> {
     let Some(class) = &register.class else { return Ok(()) };

@@ -1,6 +1,6 @@
 //! A contest: a folder of entries becomes the engines of a match, and its games become feedback.
 //!
-//! `Setup` has the settings. `entries` admits each entrant, and the `Register` stores how that came
+//! `Setup` has the settings. `entries` admits each entrant, and the `ContestRegister` stores how that came
 //! out. From the register and the games, a `Publisher` writes all that anyone reads.
 
 mod blunders;
@@ -20,9 +20,9 @@ pub(crate) use entries::{
     Admission, BUILDS, ClassRoster, Decision, ENTRIES, Entrant, admit_all, identical_entries,
 };
 pub(crate) use feedback::FEEDBACK;
-pub(crate) use field::Field;
+pub(crate) use field::ContestField;
 pub(crate) use publisher::{PUBLIC, Publisher, republish};
-pub(crate) use register::Register;
+pub(crate) use register::ContestRegister;
 pub(crate) use settings::{Asked, ContestSettings};
 pub(crate) use setup::Setup;
 pub(crate) use watch::Watch;

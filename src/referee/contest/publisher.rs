@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::blunders::Blunders;
 use super::feedback::{Games, write_feedback};
 use super::marks::write_marks;
-use super::register::Register;
+use super::register::ContestRegister;
 use crate::referee::records::{Archive, StopRequest, has_games};
 use crate::referee::report::{PAGE, PGN, Pages, STANDINGS, Selection, Stage, write_pgn};
 use crate::referee::tournament::Judging;
@@ -18,7 +18,7 @@ const PGN_FILE: &str = "games.pgn";
 
 pub(crate) struct Publisher {
     out: PathBuf,
-    register: Register,
+    register: ContestRegister,
     judging: Judging,
     pages: Pages,
     blunders: Blunders,
@@ -26,7 +26,7 @@ pub(crate) struct Publisher {
 
 impl Publisher {
     /// `out` is the folder of the games. While the contest `is_open` to entries, nobody has won it.
-    pub(crate) fn new(out: &Path, register: Register, is_open: bool) -> Publisher {
+    pub(crate) fn new(out: &Path, register: ContestRegister, is_open: bool) -> Publisher {
         let judging = Judging { sprt: None, anchors: register.anchors.clone(), is_open };
         let pages = Pages::new(judging.clone(), Selection::default(), false);
         Publisher { out: out.to_owned(), register, judging, pages, blunders: Blunders::read(out) }
@@ -80,7 +80,7 @@ impl Publisher {
 
 /// Publishes a ruling, if `out` holds a contest. One that is running does that itself.
 pub(crate) fn republish(out: &Path) -> anyhow::Result<()> {
-    let Some(register) = Register::read(out)? else {
+    let Some(register) = ContestRegister::read(out)? else {
         anyhow::ensure!(!out.join(PUBLIC).join(PAGE_FILE).exists(), "the contest has no register");
         return Ok(());
     };

@@ -20,7 +20,7 @@ const FILE: &str = "register.json";
 const MAX_FILE: u64 = 1024;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Register {
+pub(crate) struct ContestRegister {
     version: u32,
     /// By name: those who are in `entries` now.
     pub(super) entrants: BTreeMap<String, Entered>,
@@ -44,8 +44,8 @@ pub(super) struct Entered {
     pub(super) identical: Vec<String>,
 }
 
-impl Register {
-    pub(super) fn read(out: &Path) -> anyhow::Result<Option<Register>> {
+impl ContestRegister {
+    pub(super) fn read(out: &Path) -> anyhow::Result<Option<ContestRegister>> {
         let path = out.join(FILE);
         if !path.exists() {
             return Ok(None);
@@ -59,10 +59,11 @@ impl Register {
         setup: &Setup,
         admissions: &[Admission],
         class: Option<&ClassRoster>,
-    ) -> anyhow::Result<Register> {
+    ) -> anyhow::Result<ContestRegister> {
         let out = setup.out();
         let anchors = setup.settings.scoring.anchors();
-        let mut register = Register { version: VERSION, anchors, ..Register::default() };
+        let mut register =
+            ContestRegister { version: VERSION, anchors, ..ContestRegister::default() };
         for admission in admissions {
             register.entrants.insert(admission.name.clone(), Entered::new(admission));
         }
@@ -77,7 +78,8 @@ impl Register {
         }
         if let Some(class) = class {
             register.class = Some(class.students.clone());
-            let earlier = Register::read(out)?.map(|earlier| earlier.aliases).unwrap_or_default();
+            let earlier =
+                ContestRegister::read(out)?.map(|earlier| earlier.aliases).unwrap_or_default();
             register.aliases = aliases(admissions, earlier);
         }
         write_atomically(&out.join(FILE), |out| Ok(serde_json::to_writer(out, &register)?))?;

@@ -10,7 +10,7 @@ use super::roles::{is_entrant, level_of};
 use super::settings::{Asked, Levels};
 use crate::io::{read_text, write_atomically};
 use crate::referee::records::{Manifest, from_json};
-use crate::referee::settings::{Budget, EngineSettings, Switch, Within, Written};
+use crate::referee::settings::{EngineSettings, MatchBudget, Switch, Within, Written};
 
 const VERSION: u32 = 1;
 const FILE: &str = "flags.json";
@@ -103,7 +103,7 @@ fn flags_that_began(begun: &Manifest) -> Asked {
     asked.shared.schedule = plan.schedule_settings();
     let seconds = decisions.end.and_then(|end| end.budget);
     let budget = seconds.and_then(|seconds| std::time::Duration::try_from_secs_f64(seconds).ok());
-    asked.shared.schedule.budget = budget.map(|budget| Written(Budget(budget)));
+    asked.shared.schedule.budget = budget.map(|budget| Written(MatchBudget(budget)));
     if let Some(entrant) = plan.engines.iter().find(|engine| is_entrant(engine)) {
         // Its variables may be its language's, and not the manager's.
         asked.shared.engine = EngineSettings { env: Vec::new(), ..EngineSettings::like(entrant) };

@@ -28,7 +28,7 @@ pub(crate) struct Dealt {
 
 /// The order of play, and how far it has come.
 struct Deal {
-    pairings: Vec<Pairing>,
+    pairings: Vec<DealtPairing>,
     /// How many pairs have been dealt, to any shard.
     dealt: u64,
     /// The last round and part that had a game when this run began.
@@ -36,7 +36,7 @@ struct Deal {
 }
 
 #[derive(Clone, Copy)]
-struct Pairing {
+struct DealtPairing {
     /// Places in the field. The first is p1 in the first game of each pair.
     entrants: [usize; 2],
     /// Its place among all pairs in the first round, and how far that moves on in each round.
@@ -90,7 +90,7 @@ impl Dealt {
         all.filter_map(|(pairing, round)| self.pair(situation, pairing, round)).collect()
     }
 
-    fn pairings(&self, situation: &Situation<'_>) -> Vec<Pairing> {
+    fn pairings(&self, situation: &Situation<'_>) -> Vec<DealtPairing> {
         let field = situation.field;
         let first_places: HashMap<&String, usize> = field.first_names.iter().zip(0..).collect();
         let first_meetings = each_two(field.first_names.len()).filter(|&it| (self.meets)(it));
@@ -106,12 +106,12 @@ impl Dealt {
             let [(first_place, first_name), (second_place, second_name)] = entrants.map(seniority);
             pairings.push(match first_order.get(&[first_place, second_place]) {
                 Some(&start) => {
-                    Pairing { entrants, start, step: first_order.len() as u64, part: 0 }
+                    DealtPairing { entrants, start, step: first_order.len() as u64, part: 0 }
                 }
                 None => {
                     let hash = fingerprint([first_name.clone(), second_name.clone()]);
                     let hash = u64::from_str_radix(&hash, 16).unwrap_or_default();
-                    Pairing { entrants, start: hash % 1_000_000_007 + 1, step: 1, part: 0 }
+                    DealtPairing { entrants, start: hash % 1_000_000_007 + 1, step: 1, part: 0 }
                 }
             });
         }
@@ -137,7 +137,7 @@ impl Dealt {
     }
 
     /// What this shard has left to play of a meeting's pair in a round.
-    fn pair(&self, situation: &Situation<'_>, pairing: Pairing, round: u64) -> Option<Pair> {
+    fn pair(&self, situation: &Situation<'_>, pairing: DealtPairing, round: u64) -> Option<Pair> {
         let Situation { field, ledger, shard, .. } = *situation;
         let place = pairing.start + (round - 1) * pairing.step;
         if !is_in_shard(place, shard) {
@@ -174,7 +174,7 @@ fn sorted([first, second]: [usize; 2]) -> [usize; 2] {
 }
 
 /// With the competitors in a ring, a part is the meetings of those who are so far apart.
-fn divide_into_parts(situation: &Situation<'_>, pairings: &mut [Pairing]) {
+fn divide_into_parts(situation: &Situation<'_>, pairings: &mut [DealtPairing]) {
     let entrants = situation.field.entrants();
     let places = Vec::from_iter((0..entrants.len()).filter(|&place| entrants[place].competes()));
     let count = places.len();

@@ -16,7 +16,7 @@ use crate::io::{Shard, excerpt};
 use crate::referee::settings;
 
 pub(crate) struct Archive {
-    sources: Vec<Source>,
+    sources: Vec<ArchiveSource>,
     /// That of the whole match, unless only files of games were given, away from their folders.
     pub(crate) manifest: Option<Manifest>,
     pub(crate) rulings: Rulings,
@@ -24,7 +24,7 @@ pub(crate) struct Archive {
     was_read: Cell<bool>,
 }
 
-struct Source {
+struct ArchiveSource {
     /// As the user gave it.
     given: PathBuf,
     games: PathBuf,
@@ -58,7 +58,8 @@ impl Archive {
     }
 
     fn add_source(&mut self, path: &Path) -> anyhow::Result<()> {
-        let mut source = Source { given: path.to_owned(), games: path.to_owned(), manifest: None };
+        let mut source =
+            ArchiveSource { given: path.to_owned(), games: path.to_owned(), manifest: None };
         let folder = if path.is_dir() {
             source.games.push(GAMES);
             ensure!(
@@ -164,7 +165,7 @@ impl Archive {
     fn check_belongs<'a>(
         &self,
         record: &Record,
-        source: &'a Source,
+        source: &'a ArchiveSource,
         seen: &mut Seen<'a>,
     ) -> anyhow::Result<()> {
         let first_game = seen.first.as_ref().map(|(game, _)| game);
@@ -193,7 +194,7 @@ impl Archive {
 
     /// Each shard numbers the versions in its own roster, as it may have missed some. This gives a
     /// game the numbers of the first folder, and returns false if it is of a version that has gone.
-    fn put_on_whole_roster(&self, record: &mut Record, source: &Source) -> bool {
+    fn put_on_whole_roster(&self, record: &mut Record, source: &ArchiveSource) -> bool {
         let (Some(own), Some(whole)) = (&source.manifest, &self.manifest) else { return true };
         if own.roster.playing() == whole.roster.playing() {
             return true;

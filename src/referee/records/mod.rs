@@ -32,7 +32,7 @@ pub(crate) use migrate::rehash;
 pub(crate) use pgn::{Pgn, is_pgn};
 pub(crate) use record::{Forfeit, Record, Ruling, Slot, Termination};
 pub(crate) use resume::{Resume, Resumed};
-pub(crate) use rulings::{Disqualification, Rulings, Subject};
+pub(crate) use rulings::{Disqualification, RulingSubject, Rulings};
 pub(crate) use stop_request::StopRequest;
 pub(crate) use store::Store;
 pub(crate) use version::{Scanner, Version};

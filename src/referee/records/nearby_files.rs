@@ -92,7 +92,7 @@ struct Listing {
 }
 
 /// A file of the engine that is being searched for the names of others.
-struct Source<'a> {
+struct SearchedFile<'a> {
     name: &'a str,
     mentions: Mentions,
 }
@@ -118,7 +118,7 @@ impl Finder<'_> {
             return false;
         }
         let Some(mentions) = Mentions::read(&file.path, file.kind) else { return false };
-        let source = Source { name: file.file_name(), mentions };
+        let source = SearchedFile { name: file.file_name(), mentions };
         // A program from the PATH has a bare name, which says nothing of where it is.
         let is_where_named = self.launch.path(&file.name).is_file();
         let own_path = if is_where_named { Path::new(&file.name) } else { &file.path };
@@ -134,7 +134,7 @@ impl Finder<'_> {
         true
     }
 
-    fn look_in(&mut self, folder: &Path, tie: Tie, source: &Source, depth: usize) {
+    fn look_in(&mut self, folder: &Path, tie: Tie, source: &SearchedFile, depth: usize) {
         let listing = self.list(folder);
         let tie = if listing.files.len() > MAX_WHOLE_FOLDER { Tie::Shared } else { tie };
         for file in &listing.files {
@@ -268,7 +268,7 @@ impl Finder<'_> {
     }
 }
 
-impl Source<'_> {
+impl SearchedFile<'_> {
     /// Whether it mentions the file, or a pattern or a folder that has it.
     fn uses(&self, file: &EngineFile, tie: Tie) -> bool {
         let name = file.file_name();

@@ -11,7 +11,7 @@ use super::format::{from_json, timestamp};
 use super::migrate;
 use crate::game::{Game, Hole, Outcome, Player, Position, Rules};
 use crate::io::{Shard, as_text};
-use crate::referee::client::{Answer, Deadline, Failure, Fault};
+use crate::referee::client::{Deadline, Failure, Fault, PlayedMove};
 use crate::referee::openings::Opening;
 use crate::referee::settings::Plan;
 use crate::referee::stats::Sprt;
@@ -207,7 +207,7 @@ impl Record {
         self.started = Some(timestamp(SystemTime::now()));
     }
 
-    pub(crate) fn push(&mut self, Answer { hole, time, info }: Answer) {
+    pub(crate) fn push(&mut self, PlayedMove { hole, time, info }: PlayedMove) {
         push_rare(&mut self.mates, self.moves.len(), info.mate);
         push_rare(&mut self.wdl, self.moves.len(), info.wdl);
         self.moves.push(hole);

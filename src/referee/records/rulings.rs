@@ -23,10 +23,10 @@ const MAX_FILE: u64 = 64;
 const MAX_REASON: usize = 1000;
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Line {
+struct RulingLine {
     version: u32,
     #[serde(flatten)]
-    subject: Subject,
+    subject: RulingSubject,
     why: String,
     time: String,
 }
@@ -34,7 +34,7 @@ struct Line {
 /// What a ruling is about, and what it says.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a game and its result, or an entrant")]
-pub(crate) enum Subject {
+pub(crate) enum RulingSubject {
     Game {
         game: u64,
         /// Tells the game from one that is played later under its number.
@@ -58,14 +58,14 @@ pub(crate) struct Disqualification {
 /// The last ruling on each game and on each entrant.
 #[derive(Clone, Default)]
 pub(crate) struct Rulings {
-    games: HashMap<u64, Line>,
+    games: HashMap<u64, RulingLine>,
     disqualified: BTreeMap<String, Disqualification>,
 }
 
-impl Subject {
+impl RulingSubject {
     /// This game is to have this result.
-    pub(crate) fn game(record: &Record, result: Outcome) -> Subject {
-        Subject::Game { game: record.game, record: identity(record), result }
+    pub(crate) fn game(record: &Record, result: Outcome) -> RulingSubject {
+        RulingSubject::Game { game: record.game, record: identity(record), result }
     }
 }
 
@@ -88,17 +88,17 @@ impl Rulings {
         Ok(())
     }
 
-    fn take(&mut self, line: Line) {
+    fn take(&mut self, line: RulingLine) {
         match line.subject {
-            Subject::Game { game, .. } => {
+            RulingSubject::Game { game, .. } => {
                 self.games.insert(game, line);
             }
-            Subject::Entrant { entrant, disqualified: true } => {
+            RulingSubject::Entrant { entrant, disqualified: true } => {
                 let ruling =
                     Disqualification { name: entrant.clone(), why: line.why, time: line.time };
                 self.disqualified.insert(entrant, ruling);
             }
-            Subject::Entrant { entrant, disqualified: false } => {
+            RulingSubject::Entrant { entrant, disqualified: false } => {
                 self.disqualified.remove(&entrant);
             }
         }
@@ -106,14 +106,19 @@ impl Rulings {
 
     /// Takes in a ruling that is made now, and stores nothing.
     #[cfg(test)]
-    pub(crate) fn make(&mut self, subject: Subject, why: &str) {
-        self.take(Line { version: VERSION, subject, why: why.to_owned(), time: String::new() });
+    pub(crate) fn make(&mut self, subject: RulingSubject, why: &str) {
+        self.take(RulingLine {
+            version: VERSION,
+            subject,
+            why: why.to_owned(),
+            time: String::new(),
+        });
     }
 
     /// Gives the record the result that was ruled, if one was.
     pub(crate) fn apply(&self, record: &mut Record) {
         if let Some(line) = self.games.get(&record.game)
-            && let Subject::Game { record: ruled, result, .. } = &line.subject
+            && let RulingSubject::Game { record: ruled, result, .. } = &line.subject
             && *ruled == identity(record)
         {
             let original = std::mem::replace(&mut record.result, *result);
@@ -144,7 +149,7 @@ impl Rulings {
     }
 
     /// Adds a ruling to those in the folder, which all stay. An error changes nothing.
-    pub(crate) fn add(folder: &Path, subject: Subject, why: &str) -> anyhow::Result<()> {
+    pub(crate) fn add(folder: &Path, subject: RulingSubject, why: &str) -> anyhow::Result<()> {
         let why = why.trim().to_owned();
         ensure!(
             (1..=MAX_REASON).contains(&why.chars().count()) && !why.contains(char::is_control),
@@ -153,7 +158,7 @@ impl Rulings {
         let _writing = lock(folder, RULINGS_LOCK)?.with_context(|| {
             format!("another ruling is being made in {}; try again", folder.display())
         })?;
-        let new = Line { version: VERSION, subject, why, time: timestamp(SystemTime::now()) };
+        let new = RulingLine { version: VERSION, subject, why, time: timestamp(SystemTime::now()) };
         let mut lines = lines(folder)?;
         lines.push(serde_json::to_string(&new)?);
         let fill = |out: &mut dyn io::Write| writeln!(out, "{}", lines.join("\n"));

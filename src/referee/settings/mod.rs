@@ -36,7 +36,7 @@ pub(crate) use match_settings::MatchSettings;
 pub(crate) use other_runners::our_form;
 pub(crate) use plan::Plan;
 pub(crate) use rules::RulesFlags;
-pub(crate) use schedule_settings::Budget;
+pub(crate) use schedule_settings::MatchBudget;
 pub(crate) use scoring::{Anchor, Scoring};
 pub(crate) use shared::SharedSettings;
 pub(crate) use time_control::MAX_MILLIS;

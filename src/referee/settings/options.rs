@@ -69,16 +69,16 @@ impl FromStr for Variable {
 /// In a file, a name and its value come apart, or together as after a flag.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a name and its value")]
-enum Assignment {
+enum OptionInFile {
     Apart(String, Literal),
     Together(String),
 }
 
 impl<'de> Deserialize<'de> for EngineOption {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<EngineOption, D::Error> {
-        let option = match Assignment::deserialize(from)? {
-            Assignment::Apart(name, value) => EngineOption::new(&name, value.to_string()),
-            Assignment::Together(text) => text.parse(),
+        let option = match OptionInFile::deserialize(from)? {
+            OptionInFile::Apart(name, value) => EngineOption::new(&name, value.to_string()),
+            OptionInFile::Together(text) => text.parse(),
         };
         option.map_err(D::Error::custom)
     }
@@ -86,9 +86,9 @@ impl<'de> Deserialize<'de> for EngineOption {
 
 impl<'de> Deserialize<'de> for Variable {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Variable, D::Error> {
-        let variable = match Assignment::deserialize(from)? {
-            Assignment::Apart(name, value) => Variable::new(&name, value.to_string()),
-            Assignment::Together(text) => text.parse(),
+        let variable = match OptionInFile::deserialize(from)? {
+            OptionInFile::Apart(name, value) => Variable::new(&name, value.to_string()),
+            OptionInFile::Together(text) => text.parse(),
         };
         variable.map_err(D::Error::custom)
     }

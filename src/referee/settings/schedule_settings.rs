@@ -52,7 +52,7 @@ pub(crate) struct ScheduleSettings {
 
     /// Fit the games to this much playing time in all, such as 2h or "1h 30m"
     #[arg(long, help_heading = SCHEDULE, value_name = "TIME")]
-    pub(crate) budget: Option<Written<Budget>>,
+    pub(crate) budget: Option<Written<MatchBudget>>,
 
     /// The event's name, for the reports and the PGN
     #[arg(long, help_heading = SCHEDULE, value_name = "TEXT")]
@@ -82,7 +82,7 @@ pub(crate) struct StageSettings {
 
 /// The playing time of a whole match, over all its runs.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget(pub(crate) Duration);
+pub(crate) struct MatchBudget(pub(crate) Duration);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Title(pub(super) String);
@@ -153,16 +153,16 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(names).try_map(Format::try_from)
 }
 
-impl FromStr for Budget {
+impl FromStr for MatchBudget {
     type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Budget, &'static str> {
+    fn from_str(text: &str) -> Result<MatchBudget, &'static str> {
         let time = humantime::parse_duration(text.trim()).ok().filter(|time| !time.is_zero());
-        time.map(Budget).ok_or("expected a time with its unit, such as 90s, 45m, 2h or 3days")
+        time.map(MatchBudget).ok_or("expected a time with its unit, such as 90s, 45m, 2h or 3days")
     }
 }
 
-impl fmt::Display for Budget {
+impl fmt::Display for MatchBudget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         humantime::format_duration(self.0).fmt(f)
     }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::bradley_terry::{HeadToHead, Model, expected};
+use super::bradley_terry::{HeadToHead, RatingModel, expected};
 use super::results::Results;
 use super::sample::Observation;
 use super::tally::Tally;
@@ -100,7 +100,7 @@ impl Belief {
 
     fn fit_meetings(&mut self, meetings: &[HeadToHead]) -> Option<()> {
         let size = self.lineages.iter().flatten().max()? + 1;
-        let model = Model::fit(size, meetings, &[], true)?;
+        let model = RatingModel::fit(size, meetings, &[], true)?;
         let information = model.information()?;
         let of_present = |all: &[f64]| Vec::from_iter(self.present.iter().map(|&it| all[it]));
         self.ratings = of_present(&model.ratings);

@@ -2,7 +2,7 @@
 //!
 //! Inside this file a rating is in natural units: a gap is the logarithm of the odds.
 
-use super::cholesky::Pattern;
+use super::cholesky::Sparsity;
 use super::elo::ELO;
 use super::information::Information;
 use super::results::Results;
@@ -38,17 +38,17 @@ pub(super) fn expected(engines: [usize; 2], ratings: &[f64]) -> f64 {
 }
 
 /// The ratings at the maximum. Its methods give `None` if results are too lopsided to compute with.
-pub(super) struct Model<'a> {
+pub(super) struct RatingModel<'a> {
     pub(super) meetings: &'a [HeadToHead],
     pub(super) ratings: Vec<f64>,
     /// One over the variance of the prior, or 0 without one.
     pub(super) precision: f64,
     pub(super) has_anchors: bool,
     is_fixed: Vec<bool>,
-    pattern: Pattern,
+    pattern: Sparsity,
 }
 
-impl<'a> Model<'a> {
+impl<'a> RatingModel<'a> {
     /// `anchors` are engines with their Elo. Without a prior, the maximum exists only if every
     /// part of the group has taken points from the rest.
     pub(super) fn fit(
@@ -56,15 +56,15 @@ impl<'a> Model<'a> {
         meetings: &'a [HeadToHead],
         anchors: &[(usize, f64)],
         has_prior: bool,
-    ) -> Option<Model<'a>> {
+    ) -> Option<RatingModel<'a>> {
         let start = anchors.iter().map(|(_, elo)| elo / ELO / anchors.len() as f64).sum();
-        let mut model = Model {
+        let mut model = RatingModel {
             meetings,
             ratings: vec![start; size],
             precision: if has_prior { FIRST_SPREAD.powi(-2) } else { 0.0 },
             has_anchors: !anchors.is_empty(),
             is_fixed: vec![false; size],
-            pattern: Pattern::new(size, meetings.iter().map(|meeting| meeting.engines)),
+            pattern: Sparsity::new(size, meetings.iter().map(|meeting| meeting.engines)),
         };
         for &(engine, elo) in anchors {
             model.ratings[engine] = elo / ELO;

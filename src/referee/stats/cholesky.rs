@@ -9,16 +9,16 @@ use std::collections::BTreeSet;
 /// Where a symmetric matrix and its factor may have entries, in an order that keeps those few.
 ///
 /// Callers number the rows as they like. Inside, rows and columns go by that order.
-pub(super) struct Pattern {
+pub(super) struct Sparsity {
     /// Each of the caller's rows' place in the order.
     places: Vec<usize>,
     /// For each column, its rows below the diagonal, in rising order.
     columns: Vec<Vec<usize>>,
 }
 
-/// The diagonal and the lower half of a matrix that has a `Pattern`.
+/// The diagonal and the lower half of a matrix that has a `Sparsity`.
 pub(super) struct Matrix<'a> {
-    pattern: &'a Pattern,
+    pattern: &'a Sparsity,
     diagonal: Vec<f64>,
     columns: Vec<Vec<f64>>,
 }
@@ -26,9 +26,9 @@ pub(super) struct Matrix<'a> {
 /// The lower triangular L for which L Lᵀ is a given matrix.
 pub(super) struct Factor<'a>(Matrix<'a>);
 
-impl Pattern {
+impl Sparsity {
     /// The matrix has entries on its diagonal and at these `links`. They are ordered by minimum degree.
-    pub(super) fn new(size: usize, links: impl Iterator<Item = [usize; 2]>) -> Pattern {
+    pub(super) fn new(size: usize, links: impl Iterator<Item = [usize; 2]>) -> Sparsity {
         let mut neighbours = vec![Vec::new(); size];
         for [first, second] in links {
             neighbours[first].push(second);
@@ -46,7 +46,7 @@ impl Pattern {
             below.sort_unstable();
             columns.push(below);
         }
-        Pattern { places, columns }
+        Sparsity { places, columns }
     }
 
     pub(super) fn zeros(&self) -> Matrix<'_> {
@@ -251,7 +251,7 @@ mod tests {
         for (size, density) in [(1, 0.5), (12, 1.0), (40, 0.05), (60, 0.15)] {
             let all = (0..size).flat_map(|first| (0..first).map(move |second| [first, second]));
             let links = Vec::from_iter(all.filter(|_| random.random_bool(density)));
-            let pattern = Pattern::new(size, links.iter().copied());
+            let pattern = Sparsity::new(size, links.iter().copied());
             let mut matrix = pattern.zeros();
             let mut dense = vec![vec![0.0; size]; size];
             for &[first, second] in &links {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::hypotheses::Sprt;
-use super::sample::{Observation, Sample};
+use super::sample::{Observation, ResultSample};
 use super::sprt::Hypothesis;
 
 /// A test is first asked whether it still learns after so many more pairs than one, and then
@@ -42,8 +42,8 @@ pub(crate) struct Evidence {
     /// Its pentanomial counts over all the pairs that were taken.
     all: [u64; 5],
     /// The pairs with a game that is new, and of those the ones with no forfeit.
-    counted: Sample<5>,
-    played_out: Sample<5>,
+    counted: ResultSample<5>,
+    played_out: ResultSample<5>,
     forfeited: u64,
     /// The pairs whose two games went move for move alike.
     alike: u64,
@@ -61,8 +61,8 @@ impl Evidence {
         Evidence {
             engine,
             all: [0; 5],
-            counted: Sample::default(),
-            played_out: Sample::default(),
+            counted: ResultSample::default(),
+            played_out: ResultSample::default(),
             forfeited: 0,
             alike: 0,
             repeats_in_a_row: 0,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::bradley_terry::{HeadToHead, Model};
+use super::bradley_terry::{HeadToHead, RatingModel};
 use super::groups::Groups;
 use super::margins::estimates;
 use super::results::Results;
@@ -122,7 +122,7 @@ impl Fit {
         let members = &self.groups[place];
         let size = members.len();
         let has_prior = request.is_paired_by_results || !games.has_maximum(size);
-        let Some(model) = Model::fit(size, &games.meetings, &games.anchors, has_prior) else {
+        let Some(model) = RatingModel::fit(size, &games.meetings, &games.anchors, has_prior) else {
             return;
         };
         let is_listed = Vec::from_iter(members.iter().map(|&engine| request.is_listed[engine]));

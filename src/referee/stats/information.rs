@@ -1,6 +1,6 @@
 //! The Fisher information of a group's ratings, and the covariance that follows from it.
 
-use super::cholesky::{Factor, Matrix, Pattern};
+use super::cholesky::{Factor, Matrix, Sparsity};
 
 /// The information, factored. Only its effect on gaps between ratings is defined.
 pub(super) struct Information<'a> {
@@ -21,7 +21,7 @@ impl<'a> Information<'a> {
     /// `weights` has the information of each meeting, and `precision` is that of the prior.
     /// With no prior, some rating must be fixed. `None` if results are too lopsided to compute with.
     pub(super) fn new(
-        pattern: &'a Pattern,
+        pattern: &'a Sparsity,
         weights: impl Iterator<Item = ([usize; 2], f64)>,
         precision: f64,
         is_fixed: &'a [bool],

@@ -1,6 +1,6 @@
 //! The 95% margins of fitted ratings.
 
-use super::bradley_terry::{HeadToHead, Model, expected, gap, mean, spread};
+use super::bradley_terry::{HeadToHead, RatingModel, expected, gap, mean, spread};
 use super::clusters::Clusters;
 use super::elo::{ELO, Z};
 use super::sample::Observation;
@@ -10,7 +10,7 @@ const WIDTH_ERROR: f64 = 0.35;
 
 /// A rating and its margin, in Elo.
 #[derive(Clone, Copy)]
-pub(super) struct Estimate {
+pub(super) struct RatingEstimate {
     pub(super) elo: f64,
     pub(super) margin: f64,
 }
@@ -20,10 +20,10 @@ pub(super) struct Estimate {
 /// A listed engine gets a sandwich estimate, which takes a pass over all the `games`. The others
 /// are old versions, and may be thousands, so they get the model's own variance.
 pub(super) fn estimates(
-    model: &Model<'_>,
+    model: &RatingModel<'_>,
     games: &[Observation],
     is_listed: &[bool],
-) -> Option<Vec<Estimate>> {
+) -> Option<Vec<RatingEstimate>> {
     let information = model.information()?;
     let covariance = information.covariance();
     let shares = shares_of_origin(model, is_listed);
@@ -50,13 +50,13 @@ pub(super) fn estimates(
         };
         // The last digits depend on the order of the games, which shards do not keep.
         let margin = (ELO * margin * 1e6).round() / 1e6;
-        estimates.push(Estimate { elo: ELO * (rating - origin), margin });
+        estimates.push(RatingEstimate { elo: ELO * (rating - origin), margin });
     }
     Some(estimates)
 }
 
 /// Each engine's share in the average that is taken as 0. With anchors there is no such average.
-fn shares_of_origin(model: &Model<'_>, is_listed: &[bool]) -> Vec<f64> {
+fn shares_of_origin(model: &RatingModel<'_>, is_listed: &[bool]) -> Vec<f64> {
     let listed = is_listed.iter().filter(|&&is_listed| is_listed).count();
     let share = if model.has_anchors { 0.0 } else { 1.0 / listed as f64 };
     is_listed.iter().map(|&is_listed| if is_listed { share } else { 0.0 }).collect()
@@ -84,7 +84,7 @@ fn variance_of_points(meeting: &HeadToHead, expected: f64, variance_of_gap: f64)
 }
 
 /// The variance of a rating that moves by each engine's `influence` for one more point to that engine.
-fn sandwich(model: &Model<'_>, variances: &[f64], influence: &[f64]) -> f64 {
+fn sandwich(model: &RatingModel<'_>, variances: &[f64], influence: &[f64]) -> f64 {
     let mut by_games = 0.0;
     for (meeting, variance) in model.meetings.iter().zip(variances) {
         by_games += variance * gap(meeting.engines, influence).powi(2);
@@ -108,9 +108,9 @@ mod tests {
 
     /// Rates games of which none repeats or shares its opening with another pair.
     fn rate(size: usize, meetings: &[HeadToHead], anchor: Option<usize>) -> Vec<[f64; 2]> {
-        let model = Model::fit(size, meetings, anchor.map(|it| (it, 0.0)).as_slice(), false);
+        let model = RatingModel::fit(size, meetings, anchor.map(|it| (it, 0.0)).as_slice(), false);
         let rated = estimates(&model.unwrap(), &[], &vec![true; size]).unwrap();
-        rated.into_iter().map(|Estimate { elo, margin }| [elo, margin]).collect()
+        rated.into_iter().map(|RatingEstimate { elo, margin }| [elo, margin]).collect()
     }
 
     fn unpaired(engines: [usize; 2], wins: u64, losses: u64) -> HeadToHead {

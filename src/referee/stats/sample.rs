@@ -35,7 +35,7 @@ impl Observation {
 }
 
 /// Results of `N` kinds: three for single games, five for pairs. Each figure takes constant time.
-pub(super) struct Sample<const N: usize> {
+pub(super) struct ResultSample<const N: usize> {
     /// From the worst result to the best.
     pub(super) counts: [u64; N],
     /// How often each game came, and the sum of the squares of that.
@@ -59,9 +59,9 @@ impl Cluster {
     }
 }
 
-impl<const N: usize> Default for Sample<N> {
-    fn default() -> Sample<N> {
-        Sample {
+impl<const N: usize> Default for ResultSample<N> {
+    fn default() -> ResultSample<N> {
+        ResultSample {
             counts: [0; N],
             copies: HashMap::new(),
             squared_copies: 0.0,
@@ -71,7 +71,7 @@ impl<const N: usize> Default for Sample<N> {
     }
 }
 
-impl<const N: usize> Sample<N> {
+impl<const N: usize> ResultSample<N> {
     /// Adds the one result that `games`, all from one opening, gave `engine`.
     pub(super) fn add(&mut self, engine: usize, games: &[Observation]) {
         let halves: usize = games.iter().map(|game| game.halves_of(engine)).sum();
@@ -156,8 +156,8 @@ impl<const N: usize> Sample<N> {
 /// The pairs, which cancel an opening's bias, and single games only until a pair ends.
 #[derive(Default)]
 pub(super) struct Samples {
-    pairs: Sample<5>,
-    games: Sample<3>,
+    pairs: ResultSample<5>,
+    games: ResultSample<3>,
 }
 
 impl Samples {

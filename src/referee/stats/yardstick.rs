@@ -4,7 +4,7 @@
 
 use super::elo::{ELO, Z, expected_score};
 use super::fit::{Fit, Fitted};
-use super::margins::Estimate;
+use super::margins::RatingEstimate;
 use super::results::Results;
 use super::tally::Tally;
 
@@ -74,7 +74,12 @@ impl Fit {
     }
 
     /// The rating at which a reference would be expected to score as it did against a `group`.
-    fn performance(&self, marks: &Tally, reference: usize, group: &[usize]) -> Option<Estimate> {
+    fn performance(
+        &self,
+        marks: &Tally,
+        reference: usize,
+        group: &[usize],
+    ) -> Option<RatingEstimate> {
         let mut opponents: Vec<(f64, Results)> = Vec::new();
         for &engine in group {
             let results = marks.between(reference, engine);
@@ -109,6 +114,6 @@ impl Fit {
             }
         }
         let information = sum_over_games(low, |score| score * (1.0 - score));
-        Some(Estimate { elo: low, margin: Z * ELO / information.sqrt() })
+        Some(RatingEstimate { elo: low, margin: Z * ELO / information.sqrt() })
     }
 }

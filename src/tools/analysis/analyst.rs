@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::race::Matrix;
+use super::race::RaceMatrix;
 use crate::engine::search::{Engine, Limits, RaceGame, Report, Request};
 use crate::game::{Hole, Player, Position, Rules};
 use crate::io::{Stop, as_text};
@@ -51,7 +51,7 @@ pub(crate) struct Survey {
     pub(super) player: Player,
     pub(super) moves: Vec<Choice>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) race: Option<Matrix>,
+    pub(super) race: Option<RaceMatrix>,
 }
 
 impl Analyst<'_> {
@@ -59,7 +59,8 @@ impl Analyst<'_> {
         let rules = self.rules;
         let player = position.mover();
         let moves = self.choices(position);
-        let race = moves.first().and_then(|pick| Some(Matrix::new(pick.race.as_ref()?, player)));
+        let race =
+            moves.first().and_then(|pick| Some(RaceMatrix::new(pick.race.as_ref()?, player)));
         Survey { version: VERSION, fen: *position, rules, player, moves, race }
     }
 

@@ -9,17 +9,17 @@ use crate::engine::search::{RaceCell, RaceGame};
 use crate::game::{Hole, Player};
 
 #[derive(Serialize)]
-pub(super) struct Matrix {
+pub(super) struct RaceMatrix {
     rows: Vec<u8>,
     columns: Vec<u8>,
-    cells: Vec<Vec<Cell>>,
+    cells: Vec<Vec<MatrixCell>>,
     /// The chance of each row, and of each column.
     p1: Vec<f64>,
     p2: Vec<f64>,
 }
 
 #[derive(Serialize)]
-struct Cell {
+struct MatrixCell {
     /// p1's final margin, in hundredths of a bean.
     score: i32,
     /// Who wins is proved.
@@ -29,16 +29,16 @@ struct Cell {
     upper: i32,
 }
 
-impl Matrix {
+impl RaceMatrix {
     /// From a game with the picks of `mover` in its rows.
-    pub(super) fn new(game: &RaceGame, mover: Player) -> Matrix {
+    pub(super) fn new(game: &RaceGame, mover: Player) -> RaceMatrix {
         let game = if mover == Player::P1 { game } else { &game.flipped() };
         let numbers = |holes: &[Hole]| holes.iter().map(|hole| hole.number()).collect();
         let cell = |&RaceCell { score, bounds }: &RaceCell| {
             let proved = bounds.outcome().is_some();
-            Cell { score, proved, lower: bounds.lower, upper: bounds.upper }
+            MatrixCell { score, proved, lower: bounds.lower, upper: bounds.upper }
         };
-        Matrix {
+        RaceMatrix {
             rows: numbers(&game.rows),
             columns: numbers(&game.columns),
             cells: game.cells.iter().map(|row| row.iter().map(cell).collect()).collect(),
@@ -48,17 +48,17 @@ impl Matrix {
     }
 }
 
-impl Cell {
+impl MatrixCell {
     fn mark(&self) -> char {
         match *self {
-            Cell { proved: true, .. } => '*',
-            Cell { lower: 0, .. } | Cell { upper: 0, .. } => '~',
+            MatrixCell { proved: true, .. } => '*',
+            MatrixCell { lower: 0, .. } | MatrixCell { upper: 0, .. } => '~',
             _ => ' ',
         }
     }
 }
 
-impl fmt::Display for Matrix {
+impl fmt::Display for RaceMatrix {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let percent = |chance: &f64| {
             if *chance > 0.0 { format!("{:.0}%", 100.0 * chance) } else { "-".into() }

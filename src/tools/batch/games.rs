@@ -10,7 +10,7 @@ pub(crate) struct Batch {
 }
 
 /// What a step came to, with a row for each game.
-pub(crate) struct Step {
+pub(crate) struct BatchStep {
     /// The position that is now to be played, as its mover sees it.
     pub(crate) observations: Vec<[u8; OBSERVATION_SIZE]>,
     pub(crate) masks: Vec<[u8; ACTIONS]>,
@@ -46,13 +46,13 @@ impl Batch {
     }
 
     /// Starts every game again.
-    pub(crate) fn reset(&mut self) -> Step {
+    pub(crate) fn reset(&mut self) -> BatchStep {
         self.positions.fill(self.start);
         self.show(vec![false; self.positions.len()], vec![0; self.positions.len()])
     }
 
     /// Makes one move in each game. After an error, no game has changed.
-    pub(crate) fn step(&mut self, actions: &[i64]) -> Result<Step, StepError> {
+    pub(crate) fn step(&mut self, actions: &[i64]) -> Result<BatchStep, StepError> {
         let games = self.positions.len();
         if actions.len() != games {
             return Err(StepError::Count { expected: games, found: actions.len() });
@@ -78,9 +78,9 @@ impl Batch {
         Ok(self.show(done, margins))
     }
 
-    fn show(&self, done: Vec<bool>, margins: Vec<i8>) -> Step {
+    fn show(&self, done: Vec<bool>, margins: Vec<i8>) -> BatchStep {
         let positions = &self.positions;
-        Step {
+        BatchStep {
             observations: positions.iter().map(|it| observe(it, it.mover())).collect(),
             masks: positions.iter().map(action_mask).collect(),
             players: positions.iter().map(|it| it.mover().index() as u8).collect(),

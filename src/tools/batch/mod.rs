@@ -5,5 +5,5 @@ mod games;
 mod observation;
 
 pub(crate) use dataset::{LabelColumns, SelfPlayColumns};
-pub(crate) use games::{Batch, Step, StepError};
+pub(crate) use games::{Batch, BatchStep, StepError};
 pub(crate) use observation::{ACTIONS, OBSERVATION_SIZE, action_mask, hole_of, observe};

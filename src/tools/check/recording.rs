@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use super::pattern::Pattern;
-use super::session::{LINE_COST, MAX_KEPT, Session, is_chatter, verb};
+use super::session::{CheckSession, LINE_COST, MAX_KEPT, is_chatter, verb};
 use super::subject::Subject;
 use super::transcript::{Action, Transcript};
 use crate::referee::process::PipeError;
@@ -33,7 +33,7 @@ pub(super) struct Recording {
 /// The error is a `TestFailure` if an answer never came.
 pub(super) fn record(transcript: &Transcript, subject: &Subject) -> anyhow::Result<Recording> {
     let mut recorder = Recorder {
-        session: Session::start(subject)?,
+        session: CheckSession::start(subject)?,
         recording: Recording::default(),
         last_sent: 0,
         kept: 0,
@@ -51,7 +51,7 @@ pub(super) fn record(transcript: &Transcript, subject: &Subject) -> anyhow::Resu
 }
 
 struct Recorder<'a> {
-    session: Session<'a>,
+    session: CheckSession<'a>,
     recording: Recording,
     /// The transcript's line that was sent last.
     last_sent: usize,
@@ -166,7 +166,7 @@ impl<'a> Recorder<'a> {
     /// Notes lines until one is `enough`, or gives the reason why none came. The error is a flood.
     fn listen(
         &mut self,
-        enough: impl Fn(&Session, &str) -> bool,
+        enough: impl Fn(&CheckSession, &str) -> bool,
     ) -> Result<Option<PipeError>, String> {
         let until = Instant::now() + self.session.subject.timeout;
         while self.kept <= MAX_KEPT {

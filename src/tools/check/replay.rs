@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 
 use super::pattern::Pattern;
-use super::session::{LINE_COST, MAX_KEPT, Session, verb};
+use super::session::{CheckSession, LINE_COST, MAX_KEPT, verb};
 use super::subject::Subject;
 use super::transcript::{Action, Transcript};
 use crate::engine::protocol::is_error;
@@ -29,7 +29,7 @@ pub(super) fn replay(transcript: &Transcript, subject: &Subject, mode: Mode) -> 
         bail!(TestFailure::new(last, cause));
     };
     let mut replay = Replay {
-        session: Session::start(subject)?,
+        session: CheckSession::start(subject)?,
         mode,
         isreadys: VecDeque::new(),
         readyoks: 0,
@@ -49,7 +49,7 @@ pub(super) fn replay(transcript: &Transcript, subject: &Subject, mode: Mode) -> 
 }
 
 struct Replay<'a> {
-    session: Session<'a>,
+    session: CheckSession<'a>,
     mode: Mode,
     /// Each `isready` whose answer the transcript has yet to pass, and whether it was sent during
     /// a search. Such an answer is *unordered*: it may come before or after the search's lines.

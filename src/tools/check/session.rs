@@ -13,7 +13,7 @@ use crate::referee::report::{TestFailure, printable};
 pub(super) const MAX_KEPT: usize = 16 << 20;
 pub(super) const LINE_COST: usize = 64;
 
-pub(super) struct Session<'a> {
+pub(super) struct CheckSession<'a> {
     pub(super) client: Client,
     pub(super) subject: &'a Subject,
     pub(super) skipped: Vec<&'a Pattern>,
@@ -25,9 +25,9 @@ pub(super) struct Session<'a> {
     is_counting: bool,
 }
 
-impl<'a> Session<'a> {
-    pub(super) fn start(subject: &'a Subject) -> anyhow::Result<Session<'a>> {
-        Ok(Session {
+impl<'a> CheckSession<'a> {
+    pub(super) fn start(subject: &'a Subject) -> anyhow::Result<CheckSession<'a>> {
+        Ok(CheckSession {
             client: subject.start_with_options()?,
             subject,
             skipped: Vec::new(),

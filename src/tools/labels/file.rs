@@ -21,7 +21,7 @@ const DELIMITERS: [u8; 3] = *b"\t;,";
 const MAX_TITLE_LINES: usize = 100;
 
 /// Where a CSV has its positions.
-struct Header {
+struct CsvHeader {
     /// The lines up to and including the header.
     lines: usize,
     delimiter: u8,
@@ -38,7 +38,7 @@ pub(crate) fn read_positions(
     let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
     let text = if is_stdin { read_lines(io::stdin()) } else { open(path).and_then(read_lines) };
     let text = text.with_context(|| format!("cannot read {name}"))?;
-    let positions = match Header::find(&text, rules, start) {
+    let positions = match CsvHeader::find(&text, rules, start) {
         Some(header) => header.read_column(&text, &name)?,
         None => read_list(&text, &name, rules, start)?,
     };
@@ -108,11 +108,11 @@ fn is_heading(cell: &str) -> bool {
     HEADINGS.iter().any(|heading| cell.eq_ignore_ascii_case(heading))
 }
 
-impl Header {
+impl CsvHeader {
     /// A title may stand above the header, but a position may not.
-    fn find(text: &str, rules: Rules, start: Start) -> Option<Header> {
+    fn find(text: &str, rules: Rules, start: Start) -> Option<CsvHeader> {
         for (number, line) in (1..).zip(text.lines()) {
-            if let Some(header) = Header::parse(line, number) {
+            if let Some(header) = CsvHeader::parse(line, number) {
                 return Some(header);
             }
             if let Ok(Some(_)) = parse_game(line, rules, start) {
@@ -125,14 +125,14 @@ impl Header {
         None
     }
 
-    fn parse(line: &str, lines: usize) -> Option<Header> {
+    fn parse(line: &str, lines: usize) -> Option<CsvHeader> {
         if line.trim_start().starts_with('#') {
             return None;
         }
         for delimiter in DELIMITERS {
             let cells = csv_reader(line, delimiter).into_records().next()?.ok()?;
             if let Some(column) = cells.iter().position(is_heading) {
-                return Some(Header { lines, delimiter, column });
+                return Some(CsvHeader { lines, delimiter, column });
             }
         }
         None

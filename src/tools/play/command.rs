@@ -16,7 +16,7 @@ pub(super) const HELP: &str = "\
   quit         leave";
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Command {
+pub(super) enum PlayerCommand {
     Play(Hole),
     Hint,
     Undo,
@@ -27,22 +27,22 @@ pub(super) enum Command {
     Quit,
 }
 
-const WORDS: [(&str, Command); 11] = [
-    ("hint", Command::Hint),
-    ("undo", Command::Undo),
-    ("board", Command::Board),
-    ("rules", Command::Rules),
-    ("save", Command::Save(None)),
-    ("help", Command::Help),
-    ("quit", Command::Quit),
-    ("show", Command::Board),
-    ("exit", Command::Quit),
-    ("q", Command::Quit),
-    ("?", Command::Help),
+const WORDS: [(&str, PlayerCommand); 11] = [
+    ("hint", PlayerCommand::Hint),
+    ("undo", PlayerCommand::Undo),
+    ("board", PlayerCommand::Board),
+    ("rules", PlayerCommand::Rules),
+    ("save", PlayerCommand::Save(None)),
+    ("help", PlayerCommand::Help),
+    ("quit", PlayerCommand::Quit),
+    ("show", PlayerCommand::Board),
+    ("exit", PlayerCommand::Quit),
+    ("q", PlayerCommand::Quit),
+    ("?", PlayerCommand::Help),
 ];
 
 /// A blank line is `None`. An error is a line to show to the person.
-pub(super) fn parse(line: &str) -> Result<Option<Command>, String> {
+pub(super) fn parse(line: &str) -> Result<Option<PlayerCommand>, String> {
     let line = line.trim();
     if line.is_empty() {
         return Ok(None);
@@ -52,11 +52,11 @@ pub(super) fn parse(line: &str) -> Result<Option<Command>, String> {
     let rest = rest.trim();
     let command = match WORDS.into_iter().find(|(name, _)| *name == word) {
         Some((_, command)) => command,
-        None => Command::Play(word.parse().map_err(|_| advice(&word))?),
+        None => PlayerCommand::Play(word.parse().map_err(|_| advice(&word))?),
     };
     match command {
         _ if rest.is_empty() => Ok(Some(command)),
-        Command::Save(_) => Ok(Some(Command::Save(Some(path(rest))))),
+        PlayerCommand::Save(_) => Ok(Some(PlayerCommand::Save(Some(path(rest))))),
         _ => Err(format!("Type '{word}' by itself, without '{}'.", excerpt(rest))),
     }
 }

@@ -11,7 +11,7 @@ mod session;
 
 pub(crate) use external::ExternalEngine;
 pub(crate) use input::Input;
-pub(crate) use opponent::{Level, Opponent};
+pub(crate) use opponent::{Difficulty, Opponent};
 pub(crate) use resume::ResumeCommand;
 pub(crate) use saved_game::SavedGame;
-pub(crate) use session::Session;
+pub(crate) use session::PlaySession;

@@ -14,7 +14,7 @@ use crate::io::Stop;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Level {
+pub(crate) enum Difficulty {
     /// Or 1. Moves at random
     #[default]
     #[value(alias = "1")]
@@ -33,28 +33,28 @@ pub(crate) enum Level {
     Master,
 }
 
-impl Level {
+impl Difficulty {
     fn skill(self) -> u64 {
         match self {
-            Level::Beginner => 0,
-            Level::Easy => 5,
-            Level::Medium => 11,
-            Level::Hard => 17,
-            Level::Master => FULL_SKILL,
+            Difficulty::Beginner => 0,
+            Difficulty::Easy => 5,
+            Difficulty::Medium => 11,
+            Difficulty::Hard => 17,
+            Difficulty::Master => FULL_SKILL,
         }
     }
 }
 
-impl FromStr for Level {
+impl FromStr for Difficulty {
     type Err = NotationError;
 
-    fn from_str(text: &str) -> Result<Level, NotationError> {
+    fn from_str(text: &str) -> Result<Difficulty, NotationError> {
         let unknown = |_| NotationError::expected("beginner, easy, medium, hard or master", text);
         ValueEnum::from_str(text.trim(), true).map_err(unknown)
     }
 }
 
-impl fmt::Display for Level {
+impl fmt::Display for Difficulty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
@@ -75,7 +75,7 @@ impl Opponent {
         &mut self,
         position: Position,
         rules: Rules,
-        level: Level,
+        level: Difficulty,
     ) -> Option<Hole> {
         // What a hint has left in the table must not make the level stronger.
         self.engine.clear();
@@ -102,7 +102,7 @@ mod tests {
     }
 
     /// The greedy player's wins in 400 games, half from each side.
-    fn greedy_wins(level: Level) -> usize {
+    fn greedy_wins(level: Difficulty) -> usize {
         let mut opponent = Opponent::new(Engine::new(1).unwrap(), 1);
         let won = |&learner: &Player| {
             let mut position = Position::start(Start::Simultaneous);
@@ -119,7 +119,8 @@ mod tests {
 
     #[test]
     fn a_greedy_learner_beats_the_easiest_level_but_not_a_hard_one() {
-        let wins = [Level::Beginner, Level::Easy, Level::Medium, Level::Hard].map(greedy_wins);
+        let wins = [Difficulty::Beginner, Difficulty::Easy, Difficulty::Medium, Difficulty::Hard]
+            .map(greedy_wins);
         eprintln!("the greedy player's wins in 400 games, by level: {wins:?}");
         assert!(wins[0] > 240 && wins[3] < 160, "{wins:?}");
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::opponent::Level;
+use super::opponent::Difficulty;
 use crate::game::{Game, Hole, Move, Player, Position, Rules, Turn};
 use crate::io::{as_text, read_text, write_atomically};
 use crate::referee::records::from_json;
@@ -19,7 +19,7 @@ const MAX_FILE: u64 = 1;
 /// A game, with who plays it.
 pub(crate) struct SavedGame {
     pub(crate) person: Player,
-    pub(crate) level: Level,
+    pub(crate) level: Difficulty,
     pub(crate) game: Game,
 }
 
@@ -29,7 +29,7 @@ struct Json {
     #[serde(with = "as_text")]
     side: Player,
     #[serde(with = "as_text")]
-    level: Level,
+    level: Difficulty,
     #[serde(flatten)]
     rules: Rules,
     #[serde(with = "as_text")]

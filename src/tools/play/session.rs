@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::command::{Command, HELP};
+use super::command::{HELP, PlayerCommand};
 use super::external::ExternalEngine;
 use super::input::Input;
 use super::opponent::Opponent;
@@ -23,7 +23,7 @@ const HINT_NODES: u64 = 200_000;
 /// Of a longer relay, only this many laps and the last are drawn. Some never end.
 const MAX_LAPS_SHOWN: usize = 40;
 
-pub(crate) struct Session<'a> {
+pub(crate) struct PlaySession<'a> {
     pub(crate) saved: SavedGame,
     pub(crate) opponent: Opponent,
     /// It plays in place of `opponent`, which then only gives hints.
@@ -36,7 +36,7 @@ pub(crate) struct Session<'a> {
     pub(crate) resume: ResumeCommand,
 }
 
-impl Session<'_> {
+impl PlaySession<'_> {
     /// Plays until `quit` or the end of input. A finished game can still be undone or saved.
     pub(crate) fn run(&mut self, input: &mut Input) -> io::Result<()> {
         self.welcome()?;
@@ -44,14 +44,14 @@ impl Session<'_> {
         while let Some(line) = input.read(&self.prompt(), self.out)? {
             match command::parse(&line) {
                 Ok(None) => {}
-                Ok(Some(Command::Play(hole))) => self.play(hole)?,
-                Ok(Some(Command::Hint)) => self.hint()?,
-                Ok(Some(Command::Undo)) => self.undo()?,
-                Ok(Some(Command::Board)) => self.draw()?,
-                Ok(Some(Command::Rules)) => self.rules()?,
-                Ok(Some(Command::Save(path))) => self.save(path)?,
-                Ok(Some(Command::Help)) => writeln!(self.out, "{HELP}")?,
-                Ok(Some(Command::Quit)) => break,
+                Ok(Some(PlayerCommand::Play(hole))) => self.play(hole)?,
+                Ok(Some(PlayerCommand::Hint)) => self.hint()?,
+                Ok(Some(PlayerCommand::Undo)) => self.undo()?,
+                Ok(Some(PlayerCommand::Board)) => self.draw()?,
+                Ok(Some(PlayerCommand::Rules)) => self.rules()?,
+                Ok(Some(PlayerCommand::Save(path))) => self.save(path)?,
+                Ok(Some(PlayerCommand::Help)) => writeln!(self.out, "{HELP}")?,
+                Ok(Some(PlayerCommand::Quit)) => break,
                 Err(advice) => writeln!(self.out, "{advice}")?,
             }
         }

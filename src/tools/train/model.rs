@@ -19,7 +19,7 @@ pub(super) const MAX_ROW: f32 = 127.0 / BYTE_ONE;
 pub(super) const MAX_WEIGHT: f32 = 127.0 / HIDDEN_WEIGHT_ONE as f32;
 
 pub(super) type Rows = [[f32; WIDTH]; INPUTS];
-pub(super) type Heads = [Head; RULE_SETS.len()];
+pub(super) type Heads = [ModelHead; RULE_SETS.len()];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -30,7 +30,7 @@ pub(super) struct Model {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Head {
+pub(super) struct ModelHead {
     pub(super) biases: [f32; WIDTH],
     pub(super) hidden_weights: [[f32; PAIRS]; HIDDEN],
     pub(super) hidden_biases: [f32; HIDDEN],
@@ -42,7 +42,7 @@ impl Model {
     /// Parts that learn in common start alike.
     pub(super) fn random(rng: &mut impl Rng) -> Box<Model> {
         let mut model = zeroed_box::<Model>();
-        let mut head = Head::zeroed();
+        let mut head = ModelHead::zeroed();
         let mut fill = |weights: &mut [f32], low: f32, high: f32| {
             weights.fill_with(|| rng.random_range(low..high));
         };
@@ -75,7 +75,7 @@ impl Model {
             Body::Words(rows) => widen(&mut model.rows, rows),
         }
         for (to, from) in model.heads.as_flattened_mut().iter_mut().zip(net.heads.as_flattened()) {
-            *to = Head::from_integers(from);
+            *to = ModelHead::from_integers(from);
         }
         model
     }
@@ -87,7 +87,8 @@ impl Model {
                 *to = to_byte(*from);
             }
         }
-        let heads = self.heads.iter().map(|heads| heads.each_ref().map(Head::quantised)).collect();
+        let heads =
+            self.heads.iter().map(|heads| heads.each_ref().map(ModelHead::quantised)).collect();
         Net { body: Body::Bytes(body.into()), heads }
     }
 }
@@ -100,14 +101,14 @@ pub(super) fn to_byte(weight: f32) -> i8 {
     (weight.clamp(-MAX_ROW, MAX_ROW) * BYTE_ONE + ROUNDER).to_bits() as i8
 }
 
-impl Head {
+impl ModelHead {
     #[inline(always)]
-    pub(super) fn from_integers(head: &weights::Head) -> Head {
+    pub(super) fn from_integers(head: &weights::ModelHead) -> ModelHead {
         let hidden =
             |unit: usize, pair: usize| f32::from(head.hidden_weights[pair / 4][unit][pair % 4]);
         let output =
             |out: usize, unit: usize| f32::from(head.output_weights[unit / 2][out][unit % 2]);
-        Head {
+        ModelHead {
             biases: head.biases.map(|bias| f32::from(bias) / BYTE_ONE),
             hidden_weights: from_fn(|unit| {
                 from_fn(|pair| hidden(unit, pair) / HIDDEN_WEIGHT_ONE as f32)
@@ -121,11 +122,11 @@ impl Head {
     }
 
     #[inline(always)]
-    pub(super) fn quantised(&self) -> weights::Head {
+    pub(super) fn quantised(&self) -> weights::ModelHead {
         let scaled = |weight: f32, one: i32| {
             (weight.clamp(-MAX_WEIGHT, MAX_WEIGHT) * one as f32).round_ties_even()
         };
-        let mut head = weights::Head::zeroed();
+        let mut head = weights::ModelHead::zeroed();
         for unit in 0..HIDDEN {
             for pair in 0..PAIRS {
                 let weight = scaled(self.hidden_weights[unit][pair], HIDDEN_WEIGHT_ONE);

@@ -1,7 +1,7 @@
 //! One position's way through the net: its loss, and the gradient of that.
 
 use super::layers::{add, dot, pair_back, pair_up, unclipped};
-use super::model::{BYTE_ONE, Head, Rows};
+use super::model::{BYTE_ONE, ModelHead, Rows};
 use super::sample::Sample;
 use crate::engine::eval::expand;
 use crate::engine::eval::net::inputs::Inputs;
@@ -35,7 +35,7 @@ pub(super) struct Pass {
 
 impl Pass {
     #[inline(always)]
-    pub(super) fn new(rows: &weights::Rows<i8>, head: &Head, sample: &Sample) -> Pass {
+    pub(super) fn new(rows: &weights::Rows<i8>, head: &ModelHead, sample: &Sample) -> Pass {
         let mut children = Children::new();
         expand(sample.node(), &mut children);
         let inputs = Inputs::new(sample.node(), &children);
@@ -101,10 +101,10 @@ impl Pass {
     #[inline(always)]
     pub(super) fn back(
         &self,
-        head: &Head,
+        head: &ModelHead,
         gradients: &[f32; OUTPUTS],
         rows: &mut Rows,
-        total: &mut Head,
+        total: &mut ModelHead,
     ) {
         let mut hidden = [0.0; HIDDEN];
         for (out, &gradient) in gradients.iter().enumerate().take(UNCERTAINTY + 1) {

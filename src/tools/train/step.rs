@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable, zeroed_box};
 
 use super::adam::{Adam, weights};
-use super::model::{Head, Heads, MAX_ROW, MAX_WEIGHT, Model, Rows, to_byte};
+use super::model::{Heads, MAX_ROW, MAX_WEIGHT, Model, ModelHead, Rows, to_byte};
 use super::pass::{Loss, Pass};
 use super::sample::Sample;
 use crate::engine::eval::net::inputs::{AHEAD, BLOCK};
@@ -36,8 +36,8 @@ pub(super) struct Trainer {
     all_phases: Adam<Rows>,
     all_claims_ahead: Adam<Block>,
     heads: [Adam<Heads>; BUCKETS],
-    all_rules: [Adam<Head>; BUCKETS],
-    all_buckets: [Adam<Head>; PHASES],
+    all_rules: [Adam<ModelHead>; BUCKETS],
+    all_buckets: [Adam<ModelHead>; PHASES],
 }
 
 impl Trainer {
@@ -107,7 +107,7 @@ impl Trainer {
             for (rounded, head) in
                 self.rounded_heads[bucket].iter_mut().zip(&self.model.heads[bucket])
             {
-                *rounded = Head::from_integers(&head.quantised());
+                *rounded = ModelHead::from_integers(&head.quantised());
             }
         }
     }
@@ -138,7 +138,7 @@ impl Trainer {
                 add_to(&mut *self.all_buckets[phase].gradient, gradient);
             }
         }
-        let mut common = Head::zeroed();
+        let mut common = ModelHead::zeroed();
         self.all_buckets[phase].step(&mut common, ALL_HEADS_RATE * rate);
         for bucket in buckets(phase) {
             let mut change = common;

@@ -118,9 +118,9 @@ fn mask_of(lanes: __m256i) -> usize {
 
 /// The relays that are still going: a list for each vector of `Relays`.
 #[derive(Zeroable)]
-pub(super) struct Queue([[u64; SLOTS]; 4]);
+pub(super) struct RelayQueue([[u64; SLOTS]; 4]);
 
-impl Queue {
+impl RelayQueue {
     #[inline(always)]
     fn read(&self, at: usize) -> Relays {
         let [mine, theirs, place, beans] = from_fn(|list| {
@@ -140,7 +140,7 @@ impl Queue {
 /// A `Kernel`. Each round sows a lap of every relay, and closes the gaps that the ended ones leave.
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 pub(super) fn play_all<'a>(
-    queue: &mut Queue,
+    queue: &mut RelayQueue,
     boards: &[Board],
     out: &'a mut Batch,
 ) -> &'a mut [Board] {

@@ -7,19 +7,19 @@ use std::ops::Range;
 
 use memmap2::MmapMut;
 
-use super::layout::{Layout, MAX_LIVE};
+use super::layout::{LayerLayout, MAX_LIVE};
 
 /// From this size on, a layer gets pages of its own, and huge ones where the system has them.
 const HUGE_PAGE: usize = 2 << 20;
 
 pub(super) struct Layer {
-    pub(super) rows: Rows,
+    pub(super) rows: RowStarts,
     margins: Margins,
 }
 
 /// Where the rows for each count of the front half start.
 #[derive(Clone, Copy)]
-pub(super) struct Rows([u32; MAX_LIVE + 1]);
+pub(super) struct RowStarts([u32; MAX_LIVE + 1]);
 
 enum Margins {
     Small(Vec<i8>),
@@ -28,7 +28,7 @@ enum Margins {
 
 impl Layer {
     /// A layer that is yet to be filled. None if it is too large, or the system refuses the memory.
-    pub(super) fn new(layout: &Layout, live: usize) -> Option<Layer> {
+    pub(super) fn new(layout: &LayerLayout, live: usize) -> Option<Layer> {
         let mut starts = [0; MAX_LIVE + 1];
         let mut entries = 0;
         for (count, start) in starts.iter_mut().enumerate().take(live + 1) {
@@ -36,14 +36,17 @@ impl Layer {
             entries += 2 * layout.front.ways(count) * layout.back.ways(live - count);
         }
         if entries < HUGE_PAGE {
-            return Some(Layer { rows: Rows(starts), margins: Margins::Small(vec![0; entries]) });
+            return Some(Layer {
+                rows: RowStarts(starts),
+                margins: Margins::Small(vec![0; entries]),
+            });
         }
         let map = MmapMut::map_anon(entries).ok()?;
         #[cfg(target_os = "linux")]
         if let Err(error) = map.advise(memmap2::Advice::HugePage) {
             log::debug!("no huge pages: {error}");
         }
-        Some(Layer { rows: Rows(starts), margins: Margins::Large(map) })
+        Some(Layer { rows: RowStarts(starts), margins: Margins::Large(map) })
     }
 
     #[inline(always)]
@@ -62,12 +65,12 @@ impl Layer {
     }
 }
 
-impl Rows {
+impl RowStarts {
     /// The row for a `count` of beans in the front half, a rank of the back half, and a player.
     #[inline(always)]
     pub(super) fn row(
         &self,
-        layout: &Layout,
+        layout: &LayerLayout,
         count: usize,
         back: usize,
         player: usize,

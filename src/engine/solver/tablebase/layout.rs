@@ -10,7 +10,7 @@ use crate::game::{Board, FLAGS};
 pub(crate) const MAX_LIVE: usize = 20;
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct LayerLayout {
     /// The flags of the claims on each player's side. Player 0 has the lesser word.
     pub(super) claims: [u64; 2],
     /// The hole, counted from player 0's first, at which the front half starts.
@@ -26,16 +26,16 @@ pub(super) fn claims_of(board: Board) -> ([u64; 2], usize) {
     ([mine.min(theirs), mine.max(theirs)], usize::from(mine > theirs))
 }
 
-impl Layout {
+impl LayerLayout {
     /// None without a claim.
-    pub(super) fn new(claims: [u64; 2]) -> Option<Layout> {
+    pub(super) fn new(claims: [u64; 2]) -> Option<LayerLayout> {
         let after_claims = (0..18).filter(|&hole| Board::from_words(claims).is_claimed(hole));
         let layouts = after_claims.map(|hole| {
             let cut = (hole + 1) % 18;
             let flags = turned(claims, cut);
             let first = turned([FIELDS, 0], cut);
             let [front, back] = [0, 1].map(|half| Half::new(flags[half], first[half]));
-            Layout { claims, cut, front, back }
+            LayerLayout { claims, cut, front, back }
         });
         // A sweep sows every arrangement of each half, and those are fewest when the halves are even.
         layouts.min_by_key(|layout| layout.front.holes.abs_diff(layout.back.holes))

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, OnceLock};
 
 use super::layer::Layer;
-use super::layout::{Layout, MAX_LIVE, claims_of};
+use super::layout::{LayerLayout, MAX_LIVE, claims_of};
 use super::sweep::Sweep;
 use crate::engine::eval::with_widest;
 use crate::game::{Board, FLAGS, Leftovers, Node, Rules};
@@ -28,7 +28,7 @@ pub(crate) struct Tablebase {
 }
 
 struct EndgameTable {
-    layout: Layout,
+    layout: LayerLayout,
     rules: Rules,
     layers: [OnceLock<Layer>; MAX_LIVE + 1],
     /// The entries of each layer that searching has paid for.
@@ -114,7 +114,7 @@ impl Tablebase {
             self.take(SIDES * size_of::<OnceLock<Box<EndgameTable>>>()).map(|()| slots(SIDES))
         })?;
         made(&row[second], || {
-            let layout = Layout::new(claims)?;
+            let layout = LayerLayout::new(claims)?;
             self.take(size_of::<EndgameTable>())?;
             let (layers, earned, building) = Default::default();
             Some(EndgameTable { layout, rules, layers, earned, building })

@@ -5,16 +5,16 @@
 //! `Transitions`. Only those that make a claim, or go right round the board, are played in full.
 
 use super::half::Sown;
-use super::layer::{Layer, Rows};
-use super::layout::Layout;
-use super::transitions::{Effect, Group, Transitions};
+use super::layer::{Layer, RowStarts};
+use super::layout::LayerLayout;
+use super::transitions::{Transitions, TurnEffect, TurnGroup};
 use crate::game::{Leftovers, Node, Rules};
 
 /// The entries between two polls.
 const POLL_EVERY: usize = 1 << 16;
 
 pub(super) struct Sweep<'a> {
-    pub(super) layout: &'a Layout,
+    pub(super) layout: &'a LayerLayout,
     pub(super) rules: Rules,
     /// The table's layers so far. The next is the one to fill.
     pub(super) smaller: &'a [&'a Layer],
@@ -23,11 +23,11 @@ pub(super) struct Sweep<'a> {
 }
 
 /// A row that is being filled.
-struct Row<'a> {
+struct OpenRow<'a> {
     sweep: &'a Sweep<'a>,
     front: &'a Transitions<'a>,
     /// The layer's rows, and its margins before this position's.
-    rows: &'a Rows,
+    rows: &'a RowStarts,
     earlier: &'a [i8],
     back: u64,
     player: usize,
@@ -52,7 +52,7 @@ impl Sweep<'_> {
                 let both = &mut rest[..2 * front.all.len()];
                 both.fill(i8::MIN);
                 for (player, best) in both.chunks_mut(front.all.len()).enumerate() {
-                    Row { sweep: self, front, rows, earlier, back, player, best }.fill(count);
+                    OpenRow { sweep: self, front, rows, earlier, back, player, best }.fill(count);
                 }
                 self.finish(front, back, both);
                 filled += both.len();
@@ -102,7 +102,7 @@ impl Sweep<'_> {
     }
 }
 
-impl<'a> Row<'a> {
+impl<'a> OpenRow<'a> {
     /// Counts in every turn that leads out of the two players' rows.
     #[inline(always)]
     fn fill(&mut self, count: usize) {
@@ -133,13 +133,13 @@ impl<'a> Row<'a> {
     /// Counts in turns in the front half. If they started from a `hole` of the back half, they have
     /// left it as `back` and have `gained` so far.
     #[inline(always)]
-    fn follow(&mut self, groups: &[Group], back: u64, gained: i8, hole: Option<usize>) {
+    fn follow(&mut self, groups: &[TurnGroup], back: u64, gained: i8, hole: Option<usize>) {
         let half = &self.sweep.layout.back;
         // The groups are in the order of their carries, so each carry is sown once.
         let mut carried = 0;
         let mut end = Some((half.rank(back), gained));
-        for Group { effect, ranks, holes } in groups {
-            if let Some(Effect { carry, .. }) = *effect
+        for TurnGroup { effect, ranks, holes } in groups {
+            if let Some(TurnEffect { carry, .. }) = *effect
                 && carry != carried
             {
                 let sown = half.sow(back, self.player, 0, carry.into());

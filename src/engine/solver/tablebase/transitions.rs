@@ -6,9 +6,9 @@ use super::half::{Half, Sown};
 use super::layout::MAX_LIVE;
 
 /// Turns that leave the front half alike, and so all lead into one row.
-pub(super) struct Group {
+pub(super) struct TurnGroup {
     /// None for the turns that make a claim.
-    pub(super) effect: Option<Effect>,
+    pub(super) effect: Option<TurnEffect>,
     /// The front half's rank before and after each turn.
     pub(super) ranks: Vec<[u32; 2]>,
     /// The hole that each turn lifts, if it starts in this half.
@@ -16,7 +16,7 @@ pub(super) struct Group {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Effect {
+pub(super) struct TurnEffect {
     pub(super) carry: u8,
     /// The beans that the half is left with.
     pub(super) count: u8,
@@ -29,13 +29,13 @@ pub(super) struct Transitions<'a> {
     /// Its arrangements, by rank.
     pub(super) all: Vec<u64>,
     /// Each player's turns that start here, but for those in `quiet`.
-    pub(super) lifts: [Vec<Group>; 2],
+    pub(super) lifts: [Vec<TurnGroup>; 2],
     /// The turns that only move beans within the half, as places in the two players' rows side by
     /// side. Each comes after those from the position that it leads to.
     pub(super) quiet: Vec<[u32; 2]>,
     /// The ranks at which each player has nothing to lift here.
     pub(super) stuck: [Vec<u32>; 2],
-    arrivals: [[OnceCell<Vec<Group>>; MAX_LIVE + 1]; 2],
+    arrivals: [[OnceCell<Vec<TurnGroup>>; MAX_LIVE + 1]; 2],
 }
 
 impl Transitions<'_> {
@@ -69,7 +69,7 @@ impl Transitions<'_> {
     }
 
     /// A player's turns that come in from the back half with `carry` beans.
-    pub(super) fn arrivals(&self, player: usize, carry: usize) -> &[Group] {
+    pub(super) fn arrivals(&self, player: usize, carry: usize) -> &[TurnGroup] {
         self.arrivals[player][carry].get_or_init(|| {
             let mut groups = Vec::new();
             for (from, &beans) in (0..).zip(&self.all) {
@@ -83,16 +83,16 @@ impl Transitions<'_> {
 }
 
 #[inline(always)]
-fn outcome(half: &Half, sown: Option<Sown>) -> (Option<Effect>, u32) {
+fn outcome(half: &Half, sown: Option<Sown>) -> (Option<TurnEffect>, u32) {
     let Some(Sown { beans, gain, carry }) = sown else { return (None, 0) };
     let (count, rank) = half.rank(beans);
-    (Some(Effect { carry: carry as u8, count: count as u8, gain }), rank as u32)
+    (Some(TurnEffect { carry: carry as u8, count: count as u8, gain }), rank as u32)
 }
 
 #[inline(always)]
-fn group_for(groups: &mut Vec<Group>, effect: Option<Effect>) -> &mut Group {
+fn group_for(groups: &mut Vec<TurnGroup>, effect: Option<TurnEffect>) -> &mut TurnGroup {
     let index = groups.iter().position(|group| group.effect == effect).unwrap_or_else(|| {
-        groups.push(Group { effect, ranks: Vec::new(), holes: Vec::new() });
+        groups.push(TurnGroup { effect, ranks: Vec::new(), holes: Vec::new() });
         groups.len() - 1
     });
     &mut groups[index]

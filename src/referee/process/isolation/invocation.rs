@@ -11,17 +11,17 @@ use std::process::Command;
 use rustix::fs::{MemfdFlags, memfd_create};
 
 use super::inheritance::{ResourceLimits, disinherit};
-use super::unprivileged::{Stage, is_public};
+use super::unprivileged::{Staging, is_public};
 
 pub(super) struct Invocation {
     arguments: Vec<OsString>,
     passed: Vec<OwnedFd>,
-    stage: Option<Stage>,
+    stage: Option<Staging>,
 }
 
 impl Invocation {
     pub(super) fn new() -> Invocation {
-        Invocation { arguments: Vec::new(), passed: Vec::new(), stage: Stage::if_root() }
+        Invocation { arguments: Vec::new(), passed: Vec::new(), stage: Staging::if_root() }
     }
 
     pub(super) fn add(&mut self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) {

@@ -35,7 +35,7 @@ const SYSTEM: [&str; 7] = ["/usr", "/etc", "/dev/null", "/bin", "/sbin", "/lib",
 type Owner = (u32, u32);
 
 #[derive(Default)]
-pub(super) struct Stage(Vec<Staged>);
+pub(super) struct Staging(Vec<Staged>);
 
 struct Staged {
     /// A mount that is not yet attached anywhere.
@@ -44,10 +44,10 @@ struct Staged {
     place: CString,
 }
 
-impl Stage {
+impl Staging {
     /// Only root needs one.
-    pub(super) fn if_root() -> Option<Stage> {
-        if geteuid().is_root() { Some(Stage::default()) } else { None }
+    pub(super) fn if_root() -> Option<Staging> {
+        if geteuid().is_root() { Some(Staging::default()) } else { None }
     }
 
     /// Returns the path by which bubblewrap will find it.

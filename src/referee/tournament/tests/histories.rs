@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::formats::stages;
 use super::simulation::{Simulation, entrant};
 use crate::game::{Outcome, Player};
-use crate::referee::records::Subject;
+use crate::referee::records::RulingSubject;
 use crate::referee::settings::{Entry, Role};
 use crate::referee::tournament::{Conclusion, Judging, Standing, View};
 
@@ -93,12 +93,14 @@ fn change(event: &mut Simulation, random: &mut Pcg64) {
         3 => {
             let results = [Outcome::Draw, Outcome::Win(Player::P1), Outcome::Win(Player::P2)];
             if let Some(game) = event.games.choose(random) {
-                event.rulings.make(Subject::game(game, *results.choose(random).unwrap()), "a test");
+                event
+                    .rulings
+                    .make(RulingSubject::game(game, *results.choose(random).unwrap()), "a test");
             }
         }
         4 if entrants.len() > 3 => {
             let disqualified = !event.rulings.is_disqualified(&name);
-            event.rulings.make(Subject::Entrant { entrant: name, disqualified }, "a test");
+            event.rulings.make(RulingSubject::Entrant { entrant: name, disqualified }, "a test");
         }
         5 => event.budget = Some(random.random_range(10..100)),
         _ => {}

@@ -3,7 +3,7 @@
 use super::check::Script::Fixed;
 use super::check::{Check, Script};
 use super::refereed::MoveTerms::{Clock, Depth, Movetime, Nodes, Quick, WithOptions};
-use super::refereed::{MoveTerms, Part, Refereed, Timing};
+use super::refereed::{MoveTerms, Refereed, Takeover, Timing};
 use crate::game::{Game, Hole, Player, Position, Rules, Start};
 
 const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
@@ -16,7 +16,7 @@ pub(super) const PROTOCOL: &[Check] = &[
         advice: "answer 'ugi' with 'ugiok' and 'isready' with 'readyok', pass over 'uginewgame', \
                  and flush the output after every line",
         script: untimed(Quick, || {
-            one_move_each().into_iter().map(|it| Part { moves: 0, ..it }).collect()
+            one_move_each().into_iter().map(|it| Takeover { moves: 0, ..it }).collect()
         }),
     },
     Check {
@@ -141,32 +141,32 @@ pub(super) const EXIT: &[Check] = &[Check {
     script: Fixed("> quit\n! close\n! within 3000\n! exit 0"),
 }];
 
-const fn untimed(terms: MoveTerms, parts: fn() -> Vec<Part>) -> Script {
+const fn untimed(terms: MoveTerms, parts: fn() -> Vec<Takeover>) -> Script {
     Script::Refereed(Refereed { terms, timing: Timing::Free, parts })
 }
 
-const fn timed(terms: MoveTerms, parts: fn() -> Vec<Part>) -> Script {
+const fn timed(terms: MoveTerms, parts: fn() -> Vec<Takeover>) -> Script {
     Script::Refereed(Refereed { terms, timing: Timing::Strict, parts })
 }
 
-fn part(start: &str, opening: &[Hole], side: Player, moves: usize) -> Option<Part> {
+fn part(start: &str, opening: &[Hole], side: Player, moves: usize) -> Option<Takeover> {
     let mut game = Game::new(Rules::default(), start.parse().ok()?);
     game.play_all(opening.iter().copied()).ok()?;
-    Some(Part { game, side, moves })
+    Some(Takeover { game, side, moves })
 }
 
 /// With no move to replay, an engine's wrong rules cannot be taken for another fault.
-fn one_move_each() -> Vec<Part> {
+fn one_move_each() -> Vec<Takeover> {
     PLAYERS.into_iter().flat_map(|side| part(&format!("{BOARD} {side}"), &[], side, 1)).collect()
 }
 
-fn whole_games(start: &str, opening: &[Hole], pairs: usize) -> Vec<Part> {
+fn whole_games(start: &str, opening: &[Hole], pairs: usize) -> Vec<Takeover> {
     let sides = PLAYERS.repeat(pairs).into_iter();
     sides.flat_map(|side| part(start, opening, side, usize::MAX)).collect()
 }
 
 /// A move after every race, and then whole games.
-fn races() -> Vec<Part> {
+fn races() -> Vec<Takeover> {
     let start = Position::start(Start::Simultaneous);
     let mut parts = Vec::new();
     for first in start.picks(Player::P1) {

@@ -17,7 +17,7 @@ use crate::tools::check::subject::{Subject, start};
 pub(super) struct Refereed {
     pub(super) terms: MoveTerms,
     pub(super) timing: Timing,
-    pub(super) parts: fn() -> Vec<Part>,
+    pub(super) parts: fn() -> Vec<Takeover>,
 }
 
 /// How the engine is asked for each move.
@@ -45,7 +45,7 @@ pub(super) enum Timing {
 }
 
 /// A game for the engine to take over, against an opponent who moves at random.
-pub(super) struct Part {
+pub(super) struct Takeover {
     pub(super) game: Game,
     pub(super) side: Player,
     /// The most moves that it is asked for.
@@ -124,8 +124,8 @@ fn offer_option(entry: &mut Entry, name: &str, value: u64) {
 }
 
 /// Returns the time of the engine's last move.
-fn play(client: &mut Client, part: Part, dice: &mut Pcg64) -> Result<Duration, TestFailure> {
-    let Part { mut game, side, mut moves } = part;
+fn play(client: &mut Client, part: Takeover, dice: &mut Pcg64) -> Result<Duration, TestFailure> {
+    let Takeover { mut game, side, mut moves } = part;
     client.new_game(game.rules())?;
     // An engine that reads the wrong clock then takes far too long.
     let limit = Limit { clock: "3600".parse().ok(), ..Limit::default() };

@@ -22,15 +22,15 @@ const ERROR_FLOOR: f32 = 0.03;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Model {
+struct GuideModel {
     rows: [[f32; 2 * PAIRS]; INPUTS],
     outputs: [[f32; PAIRS]; 2],
 }
 
-impl Model {
+impl GuideModel {
     /// Adds a sample's gradient to `gradient`, and returns its squared error.
     #[inline(always)]
-    fn add_gradient(&self, gradient: &mut Model, (goal, targets): &Sample) -> f32 {
+    fn add_gradient(&self, gradient: &mut GuideModel, (goal, targets): &Sample) -> f32 {
         let mut sums = [0.0f32; 2 * PAIRS];
         every_input(
             goal,
@@ -69,13 +69,13 @@ fn every_input(goal: &Goal, mut visit: impl FnMut(usize)) {
 }
 
 pub(super) struct Learner {
-    model: Box<Model>,
-    adam: Adam<Model>,
+    model: Box<GuideModel>,
+    adam: Adam<GuideModel>,
 }
 
 impl Learner {
     pub(super) fn new(rng: &mut impl Rng) -> Learner {
-        let mut model: Box<Model> = zeroed_box();
+        let mut model: Box<GuideModel> = zeroed_box();
         weights(&mut *model).fill_with(|| rng.random_range(-0.05..0.08));
         Learner { model, adam: Adam::new(WEIGHT_DECAY, MAX_WEIGHT) }
     }

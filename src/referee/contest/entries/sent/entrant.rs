@@ -53,7 +53,7 @@ struct Parcel {
 
 /// The entrants as they are found.
 #[derive(Default)]
-struct Field {
+struct FoundEntrants {
     named: BTreeMap<String, Entrant>,
     /// By site and id, and then by download.
     students: BTreeMap<(Site, String), (Identity, BTreeMap<String, Parcel>)>,
@@ -67,7 +67,7 @@ impl Entrant {
         let things = things.with_context(|| format!("cannot read {}", entries.display()))?;
         let builds = folder.join(BUILDS);
         let known = Register::read(&builds)?;
-        let mut field = Field::default();
+        let mut field = FoundEntrants::default();
         let mut others = Vec::new();
         for thing in things {
             // Games may rest on the name that format 1 gave it, which knew no download.
@@ -196,7 +196,7 @@ impl Parcel {
     }
 }
 
-impl Field {
+impl FoundEntrants {
     fn entrant(&mut self, name: String) -> &mut Entrant {
         self.named.entry(name.clone()).or_insert_with(|| Entrant::named(name))
     }
