@@ -208,7 +208,8 @@ impl Args {
 }
 
 fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
-    let (mut found, mut last) = (None, 0);
+    let mut found = None;
+    let mut last = 0;
     Tournament::read_each(&Archive::open(folders)?, |record, _, _| {
         last = last.max(record.game);
         if record.game == number {
@@ -218,13 +219,15 @@ fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
     })?;
     let record =
         found.with_context(|| format!("there is no game {number}; the last one is {last}"))?;
-    let (game, ending) = (record.replay()?, Some(Ending::recorded(&record)));
+    let game = record.replay()?;
+    let ending = Some(Ending::recorded(&record));
     Ok(Subject::Game(Played { names: [record.p1, record.p2], game, ending }))
 }
 
 fn saved(SavedGame { person, game, .. }: SavedGame) -> Subject {
     let name = |player| if player == person { "you" } else { "the engine" }.to_owned();
-    let (names, ending) = ([Player::P1, Player::P2].map(name), Ending::by_the_rules(&game));
+    let names = [Player::P1, Player::P2].map(name);
+    let ending = Ending::by_the_rules(&game);
     Subject::Game(Played { names, game, ending })
 }
 

@@ -60,7 +60,8 @@ impl PageFile {
     ) -> anyhow::Result<()> {
         let page = self.pages.make(archive, forfeits, stage)?;
         PAGE.write(&self.path, |out| page.write(out))?;
-        let (replays, games) = (page.replays, page.view.games);
+        let replays = page.replays;
+        let games = page.view.games;
         if replays < games {
             say(&format!("The page replays {replays} of {games} games; --replays chooses them."));
         }

@@ -78,7 +78,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn describe(Overruled { played, was_relied_on }: &Overruled, ruled: Outcome) -> String {
+fn describe(overruled: &Overruled, ruled: Outcome) -> String {
+    let Overruled { played, was_relied_on } = overruled;
     let in_words = |result| match result {
         Outcome::Win(player) => format!("a win for {}", excerpt(played.name(player))),
         Outcome::Draw => "a draw".to_owned(),

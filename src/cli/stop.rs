@@ -16,9 +16,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    print(match StopRequest::make(&args.folder)? {
-        true => "The match has stopped. Its own command resumes it.\n",
-        false => "No match is running there.\n",
-    })?;
+    let was_running = StopRequest::make(&args.folder)?;
+    if was_running {
+        print("The match has stopped. Its own command resumes it.\n")?;
+    } else {
+        print("No match is running there.\n")?;
+    }
     Ok(ExitCode::SUCCESS)
 }

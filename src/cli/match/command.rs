@@ -90,11 +90,11 @@ fn referee(args: &Args, settings: &MatchSettings, stop: &Stop) -> anyhow::Result
     )?;
     // Even after an error, the page must not go on saying that the match is running.
     let forfeits = played.as_ref().ok().map(|tournament| tournament.forfeits());
-    let published = match page.filter(|_| has_opened) {
-        Some((mut file, out)) => {
+    let published = match page {
+        Some((mut file, out)) if has_opened => {
             Archive::open(&[out]).and_then(|archive| file.write(&archive, forfeits, Stage::Ended))
         }
-        None => Ok(()),
+        _ => Ok(()),
     };
     let view = played?.view(&judging);
     args.results.printed.show(&view)?;

@@ -77,7 +77,9 @@ impl Progress {
             None => format!("{done} games"),
         };
         let games_left = total.map(|total| total - done);
-        if let Some(time) = pace.time_left(games_left).filter(|_| games_left != Some(0)) {
+        if let Some(time) = pace.time_left(games_left)
+            && games_left != Some(0)
+        {
             let at_most = if self.judging.sprt.is_some() { "at most " } else { "" };
             line += &format!(", {at_most}{} left", rounded(time));
         }

@@ -33,7 +33,8 @@ impl Observer for Console {
         self.place.set((number, count));
     }
 
-    fn progress(&self, WorkStatus { headline, nodes, elapsed }: &WorkStatus) {
+    fn progress(&self, status: &WorkStatus) {
+        let WorkStatus { headline, nodes, elapsed } = status;
         if self.shown.get().elapsed() < self.pause {
             return;
         }

@@ -199,7 +199,7 @@ impl<W: Write> Dispatcher<W> {
             seldepth: Some(report.seldepth.into()),
             multipv: Some(report.rank as u64),
             score: Some(report.score),
-            wdl: report.wdl.filter(|_| self.session.shows_wdl()),
+            wdl: if self.session.shows_wdl() { report.wdl } else { None },
             nodes: Some(report.nodes),
             nps: Some((report.nodes as f64 / report.elapsed.as_secs_f64().max(1e-6)) as u64),
             time: Some(report.elapsed.as_millis() as u64),

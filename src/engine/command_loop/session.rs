@@ -89,7 +89,8 @@ impl Session {
     }
 
     /// Reports a line that could not be read, and gives the answer that its sender waits for.
-    fn refuse(&mut self, BadCommand { verb, cause }: BadCommand) -> Vec<Reply> {
+    fn refuse(&mut self, bad: BadCommand) -> Vec<Reply> {
+        let BadCommand { verb, cause } = bad;
         match verb {
             Some(Verb::Go) => vec![Reply::error(cause), Reply::BestMove(None)],
             Some(Verb::Query | Verb::Perft | Verb::MoveList) => {

@@ -128,9 +128,9 @@ pub(super) fn legal_moves(position: &Position) -> Option<String> {
 }
 
 fn expected_move(position: &Position) -> String {
-    match legal_moves(position).filter(|_| takes_a_move(position)) {
-        Some(holes) => format!("a legal move ({holes})"),
-        None => "no more moves".to_owned(),
+    match legal_moves(position) {
+        Some(holes) if takes_a_move(position) => format!("a legal move ({holes})"),
+        _ => "no more moves".to_owned(),
     }
 }
 

@@ -115,7 +115,9 @@ impl Checker {
             } else if !is_first && let Some(lemma) = lemmas.find(&position, promise) {
                 tally.lemmas += 1;
                 // What leads to the top of a proof is at the top too.
-                work += most.filter(|_| lemma.cost.is_none()).unwrap_or(0);
+                if lemma.cost.is_none() {
+                    work += most.unwrap_or(0);
+                }
             } else {
                 let hole = advise(&position).ok_or(CheckFailure::NoAdvice(position))?;
                 let lemma = Lemma { position, promise, hole: Some(hole), cost: None };

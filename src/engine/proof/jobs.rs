@@ -95,8 +95,10 @@ fn most_promising(scout: &Solver, goal: Goal, most: u64) -> Option<Goal> {
         spent += nodes;
         spent < most
     });
-    let open = goal.children().filter(|_| proof.bounds.reaches(goal.threshold).is_none());
-    open.min_by_key(|&next| scout.numbers(next).disproof.to_bits())
+    if proof.bounds.reaches(goal.threshold).is_some() {
+        return None;
+    }
+    goal.children().min_by_key(|&next| scout.numbers(next).disproof.to_bits())
 }
 
 #[cfg(test)]

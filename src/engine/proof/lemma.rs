@@ -73,9 +73,10 @@ impl FromStr for Lemma {
             ensure!(hole == "-", expected("'-', since it is the opponent's turn", hole));
             None
         };
-        let cost = match cost.eq_ignore_ascii_case("top") {
-            true => None,
-            false => Some(cost.parse().ok().with_context(|| expected("a count or 'top'", cost))?),
+        let cost = if cost.eq_ignore_ascii_case("top") {
+            None
+        } else {
+            Some(cost.parse().ok().with_context(|| expected("a count or 'top'", cost))?)
         };
         Ok(Lemma { position, promise: Promise { player, margin }, hole, cost })
     }

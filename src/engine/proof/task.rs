@@ -129,9 +129,12 @@ impl Task {
     /// `relevant`, that is what bears on the question. Otherwise it is all that took a search.
     pub(super) fn partial_statements(&self, bounds: Bounds, relevant: bool) -> Vec<(Goal, bool)> {
         let both = [(self.goal(bounds.lower), true), (self.goal(bounds.upper + 1), false)];
-        let counts = |(goal, _): &(Goal, bool)| match relevant {
-            true => self.thresholds().contains(&goal.threshold),
-            false => goal.trivial().is_none(),
+        let counts = |(goal, _): &(Goal, bool)| {
+            if relevant {
+                self.thresholds().contains(&goal.threshold)
+            } else {
+                goal.trivial().is_none()
+            }
         };
         both.into_iter().filter(counts).collect()
     }
@@ -163,7 +166,8 @@ pub(super) struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(position: Position, Proof { bounds, best }: Proof) -> Finding {
+    pub(super) fn new(position: Position, proof: Proof) -> Finding {
+        let Proof { bounds, best } = proof;
         let Bounds { lower, upper } = bounds;
         let line = best.into_iter().collect();
         Finding { position, lower, upper, line, followed: false, nodes: 0 }
@@ -200,7 +204,8 @@ impl Finding {
     }
 
     /// The same line, with these bounds and no more.
-    pub(super) fn with_bounds(&self, Bounds { lower, upper }: Bounds) -> Finding {
+    pub(super) fn with_bounds(&self, bounds: Bounds) -> Finding {
+        let Bounds { lower, upper } = bounds;
         Finding { lower, upper, ..self.clone() }
     }
 

@@ -56,10 +56,12 @@ impl Display for Answer {
                 field(f, "checked", "nothing: none of this is confirmed")
             }
             Some(CheckCounts { visited, has_move, .. }) => {
-                let what = match (&self.race, self.best.filter(|_| has_move)) {
-                    (Some(_), _) => "the table",
-                    (None, Some(_)) => "the margin and the best move, not the rest of the line",
-                    (None, None) => "the margin",
+                let what = if self.race.is_some() {
+                    "the table"
+                } else if has_move && self.best.is_some() {
+                    "the margin and the best move, not the rest of the line"
+                } else {
+                    "the margin"
                 };
                 let given = if self.lemmas > 0 { ", given the lemmas" } else { "" };
                 field(f, "checked", format_args!("{visited} positions{given}: confirmed {what}"))

@@ -1,5 +1,7 @@
 //! Puts what the solver has found to the checker, with the solver as its adviser.
 
+use std::cmp::Reverse;
+
 use anyhow::bail;
 
 use super::checker::{CheckCounts, CheckFailure, Checker};
@@ -48,7 +50,6 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let mut total = CheckCounts::default();
         let mut confirmed = Vec::new();
         for (task, finding) in tasks.iter().zip(&*findings) {
-            let mover = task.position.mover();
             let rules = self.checker.rules;
             let live = task.node.live();
             let any = Bounds { lower: -live, upper: live };
@@ -56,19 +57,18 @@ impl<'a, 'b> Verifier<'a, 'b> {
             // The move that is printed must be the one that keeps the promise.
             let best = finding.holes(rules).first().copied();
             for (Goal { threshold, .. }, reached) in statements(task, finding.bounds(), partial) {
-                let margin = task.lead + threshold;
-                let (player, margin, shown) = match reached {
-                    true => (mover, margin, Bounds { lower: threshold, ..any }),
-                    false => (mover.opponent(), 1 - margin, Bounds { upper: threshold - 1, ..any }),
-                };
-                let promise = Promise { player, margin };
+                let promise = promise_of(task, threshold, reached);
                 let Some(tally) = self.confirm(task.position, promise, best, lemmas)? else {
                     return Ok(None);
                 };
                 total.visited += tally.visited;
                 total.lemmas += tally.lemmas;
-                total.has_move |= reached;
-                bounds = bounds.and(shown);
+                if reached {
+                    total.has_move = true;
+                    bounds = bounds.and(Bounds { lower: threshold, ..any });
+                } else {
+                    bounds = bounds.and(Bounds { upper: threshold - 1, ..any });
+                }
             }
             confirmed.push(finding.with_bounds(bounds));
         }
@@ -92,10 +92,12 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let adviser = &mut |at: &Position| {
             if asked.is_multiple_of(1 << 16) {
                 pool.headline = format!("checking the proof, {asked} moves so far");
-                pool.poll(0).then_some(())?;
+                if !pool.poll(0) {
+                    return None;
+                }
             }
             asked += 1;
-            best.filter(|_| *at == start).or_else(|| advise(pool, at, promise, rules))
+            if best.is_some() && *at == start { best } else { advise(pool, at, promise, rules) }
         };
         let cause =
             "if no checkpoint or lemma was used, this is a bug in gobeta, so please report it";
@@ -112,6 +114,17 @@ impl<'a, 'b> Verifier<'a, 'b> {
             Err(CheckFailure::NoMemory) => bail!("no memory is left for the checker"),
             Err(CheckFailure::Unsaved(error)) => Err(error.into()),
         }
+    }
+}
+
+/// The mover's promise if he reaches the threshold, and otherwise the opponent's to keep him below.
+fn promise_of(task: &Task, threshold: i32, reached: bool) -> Promise {
+    let mover = task.position.mover();
+    let margin = task.lead + threshold;
+    if reached {
+        Promise { player: mover, margin }
+    } else {
+        Promise { player: mover.opponent(), margin: 1 - margin }
     }
 }
 
@@ -136,15 +149,17 @@ fn advise(
         // Any move would do, but the checker does not know the solver's bounds. Bank beans fast.
         node.moves().max_by_key(|&offset| {
             let (next, gain) = node.play(rules, offset);
-            let sure = gain - next.ending(rules).unwrap_or(next.live());
-            (sure, -(next.board.moves().count() as i32))
+            let sure_margin = gain - next.ending(rules).unwrap_or(next.live());
+            let replies = next.board.moves().count();
+            (sure_margin, Reverse(replies))
         })
     } else {
         let solver = pool.solver;
         let proof = solver.pursue(goal, None, &mut |nodes| pool.poll(nodes));
-        proof.best.filter(|_| proof.bounds.lower >= goal.threshold)
+        if proof.bounds.lower >= goal.threshold { proof.best } else { None }
     };
-    offset
-        .filter(|_| !pool.meter.stop.is_set())
-        .map(|offset| Hole::seen_by(position.mover(), offset))
+    if pool.meter.stop.is_set() {
+        return None;
+    }
+    offset.map(|offset| Hole::seen_by(position.mover(), offset))
 }

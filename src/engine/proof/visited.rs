@@ -131,15 +131,13 @@ fn read(bucket: &Bucket, slot: usize) -> VisitedEntry {
     VisitedEntry { key: VisitedKey { board, stage: note >> 7 }, spare: note & 127 }
 }
 
-fn write(
-    bucket: &Bucket,
-    slot: usize,
-    VisitedEntry { key: VisitedKey { board, stage }, spare }: VisitedEntry,
-) {
+fn write(bucket: &Bucket, slot: usize, entry: VisitedEntry) {
+    let VisitedKey { board, stage } = entry.key;
+    let note = stage << 7 | entry.spare;
     let notes = &bucket[2 * SLOTS];
     let shift = NOTE_BITS * slot;
     let others = notes.load(Relaxed) & !(((1 << NOTE_BITS) - 1) << shift);
-    notes.store(others | (stage << 7 | spare) << shift, Relaxed);
+    notes.store(others | note << shift, Relaxed);
     bucket[2 * slot].store(board[0], Relaxed);
     bucket[2 * slot + 1].store(board[1], Relaxed);
 }

@@ -38,7 +38,7 @@ pub(super) fn play_game(
     let offender = forfeit.as_ref().map(|forfeit| forfeit.player);
     for player in PLAYERS.into_iter().filter(|&player| Some(player) != offender) {
         if let Err(fault) = clients[player.index()].check_memory() {
-            forfeit = Some(Box::new(Forfeit::new(player, fault, true)));
+            forfeit = Some(Box::new(Forfeit::in_play(player, fault)));
             break;
         }
     }
@@ -62,7 +62,7 @@ fn play_move(
             Ok(())
         }
         Err(fault) => {
-            let mut forfeit = Forfeit::new(position.mover(), fault, true);
+            let mut forfeit = Forfeit::in_play(position.mover(), fault);
             if is_second_pick && !client.entry.show_pick && !client.entry.simple {
                 forfeit.detail += "; if it cannot read the sealed pick '?', give it show-pick";
             }

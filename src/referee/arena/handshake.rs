@@ -21,7 +21,7 @@ pub(crate) fn shake_hands(
     stop: &Stop,
 ) -> anyhow::Result<Vec<Option<Options>>> {
     let greet = |entry: &Entry| {
-        let mut client = Client::start(entry, false, stop)?;
+        let mut client = Client::start(entry, stop)?;
         client.new_game(rules)?;
         let options = client.options();
         client.quit();

@@ -103,7 +103,8 @@ impl<'a> MatchAgenda<'a> {
         Rulings::stamp(&self.store.folder) != self.rulings_stamp
     }
 
-    fn fixture(&self, Assignment { game, slot, engines, has_race }: Assignment) -> Fixture {
+    fn fixture(&self, assignment: Assignment) -> Fixture {
+        let Assignment { game, slot, engines, has_race } = assignment;
         let contestants = engines.map(|engine| self.contestants[engine].clone());
         self.fixtures.make(game, slot, contestants, has_race)
     }

@@ -134,7 +134,8 @@ impl Pace {
 }
 
 /// The time that an engine's limits give it for a game. A depth or a count of nodes gives none.
-fn longest(Entry { limit, .. }: &Entry) -> Option<Duration> {
+fn longest(entry: &Entry) -> Option<Duration> {
+    let Entry { limit, .. } = entry;
     let on_clock = limit.clock.map(|clock| {
         let periods = clock.moves.map_or(1, |moves| MOVES.div_ceil(moves.get().into()));
         clock.base * periods + clock.increment * MOVES

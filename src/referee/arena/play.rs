@@ -37,7 +37,7 @@ impl<'a> MatchRun<'a> {
     /// A shard sees only its own games, so it leaves the verdict to `report`.
     pub(crate) fn judging(&self) -> Judging {
         let MatchSettings { plan, shard, scoring, .. } = self.settings;
-        let sprt = plan.sprt.filter(|_| *shard == Shard::WHOLE);
+        let sprt = if *shard == Shard::WHOLE { plan.sprt } else { None };
         Judging { sprt, anchors: scoring.anchors(), is_open: false }
     }
 

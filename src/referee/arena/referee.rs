@@ -85,10 +85,10 @@ impl<'a> Referee<'a> {
         match &mut seats {
             [Ok(p1), Ok(p2)] => play_game([p1, p2], &mut record, self.adjudicator.as_ref(), over),
             [Err(fault), other] => {
-                let forfeit = Forfeit::new(PLAYERS[0], fault.clone(), false);
+                let forfeit = Forfeit::before_play(PLAYERS[0], fault.clone());
                 record.forfeit(Forfeit { both: other.is_err(), ..forfeit });
             }
-            [_, Err(fault)] => record.forfeit(Forfeit::new(PLAYERS[1], fault.clone(), false)),
+            [_, Err(fault)] => record.forfeit(Forfeit::before_play(PLAYERS[1], fault.clone())),
         }
         record.duration = start.elapsed().as_millis().try_into().ok();
         if is_cut_short() {
@@ -153,8 +153,11 @@ impl<'a> Referee<'a> {
     }
 
     fn take_idle(&mut self, entry: &Entry) -> Option<Client> {
+        if entry.restart {
+            return None;
+        }
         let is_it = |it: &Client| it.entry.name == entry.name && it.entry.options == entry.options;
-        let place = self.idle.iter().position(is_it).filter(|_| !entry.restart)?;
+        let place = self.idle.iter().position(is_it)?;
         let mut client = self.idle.swap_remove(place);
         if let Err(fault) = client.check_memory() {
             self.warn_of_restart(entry, &fault);
@@ -177,7 +180,7 @@ impl<'a> Referee<'a> {
 
     fn start(&self, entry: &Entry) -> Seat {
         let entry = Entry { cores: entry.cores.clone().or(self.cores.cloned()), ..entry.clone() };
-        Client::start(&entry, self.venue.logs.is_some(), self.venue.stop)
+        Client::start_with(&entry, self.venue.logs.is_some(), self.venue.stop)
     }
 
     /// What an engine did after its last game is no part of this one, so it is then started anew.
@@ -199,7 +202,9 @@ impl<'a> Referee<'a> {
         seat
     }
 
-    fn warn_of_restart(&self, Entry { name, .. }: &Entry, Fault { cause, .. }: &Fault) {
+    fn warn_of_restart(&self, entry: &Entry, fault: &Fault) {
+        let Entry { name, .. } = entry;
+        let Fault { cause, .. } = fault;
         (self.warn)(format!("{name} is restarted, as it failed between games: {cause}"));
     }
 }

@@ -55,26 +55,29 @@ impl Options {
     pub(crate) fn threads(&self, entry: &Entry) -> usize {
         let given = self.taken(entry).find(|(name, _)| option_key(name) == "threads");
         // A frozen engine's own choice takes cores from no opponent, and must not stop a contest.
-        let mut spins = self.spins().into_iter().filter(|_| !entry.freeze);
-        let default = spins.find(|it| option_key(&it.name) == "threads").map(|it| it.default);
+        let listed = self.spins().into_iter().find(|spin| option_key(&spin.name) == "threads");
+        let default = if entry.freeze { None } else { listed.map(|spin| spin.default) };
         let threads = given.and_then(|(_, value)| value.trim().parse().ok()).or(default);
         threads.and_then(|it| it.try_into().ok()).unwrap_or(1)
     }
 
     /// The type of each of the entry's options that it is sent. It is empty for an unlisted one.
     pub(crate) fn types(&self, entry: &Entry) -> BTreeMap<String, String> {
-        let kind = |name: &str| self.0.get(&option_key(name))?.1.split_whitespace().next();
-        let kind = |name: &str| excerpt(kind(name).unwrap_or_default()).to_ascii_lowercase();
-        self.taken(entry).map(|(name, _)| (name.clone(), kind(name))).collect()
+        self.taken(entry).map(|(name, _)| (name.clone(), self.type_of(name))).collect()
+    }
+
+    fn type_of(&self, name: &str) -> String {
+        let listed = self.0.get(&option_key(name));
+        let word = listed.and_then(|(_, kind)| kind.split_whitespace().next());
+        excerpt(word.unwrap_or_default()).to_ascii_lowercase()
     }
 
     /// The entry's options, without those for all engines that this one does not list.
     fn taken<'a>(&self, entry: &'a Entry) -> impl Iterator<Item = &'a (String, String)> {
-        let is_own = |name| !entry.shared_options.contains(&option_key(name));
-        entry
-            .options
-            .iter()
-            .filter(move |it| is_own(&it.0) || entry.unlisted_options || self.lists(&it.0))
+        entry.options.iter().filter(move |(name, _)| {
+            let is_own = !entry.shared_options.contains(&option_key(name));
+            is_own || entry.unlisted_options || self.lists(name)
+        })
     }
 
     /// Takes an `option` line of the handshake.
@@ -93,8 +96,9 @@ impl Options {
         }
         let defaults = rule_options(Rules::default());
         for ((name, value), (_, default)) in rule_options(rules).into_iter().zip(defaults) {
+            let must_be_told = value != default && (entry.unlisted_options || !entry.simple);
             // An engine that lists a rule may have another default than ours.
-            if self.lists(name) || value != default && (entry.unlisted_options || !entry.simple) {
+            if must_be_told || self.lists(name) {
                 let advice = "; the match's rules need it, unless the engine is simple";
                 commands.extend(self.command(entry, name, &value).map_err(|why| why + advice)?);
             }

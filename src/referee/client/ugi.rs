@@ -64,8 +64,13 @@ fn failure_to_start(error: io::Error) -> Failure {
 }
 
 impl Client {
-    /// With `logged`, all its lines are kept for `take_log`. Once `stop` is set, every wait fails.
-    pub(crate) fn start(entry: &Entry, logged: bool, stop: &Stop) -> Result<Client, Fault> {
+    /// Once `stop` is set, every wait fails.
+    pub(crate) fn start(entry: &Entry, stop: &Stop) -> Result<Client, Fault> {
+        Client::start_with(entry, false, stop)
+    }
+
+    /// As `start`. With `logged`, all its lines are kept for `take_log`.
+    pub(crate) fn start_with(entry: &Entry, logged: bool, stop: &Stop) -> Result<Client, Fault> {
         let limits = entry.limits();
         let child =
             Child::spawn_with(&entry.launch(), &limits, logged).map_err(failure_to_start)?;
@@ -109,16 +114,20 @@ impl Client {
         let commands =
             options.commands(&self.entry, rules).map_err(|why| Failure::Setup { why })?;
         let has_options = !commands.is_empty();
-        let accept = |error: Option<String>| match error.filter(|_| has_options) {
-            Some(error) => {
-                Err(Failure::Setup { why: format!("it answered its options with '{error}'") })
-            }
-            None => Ok(()),
-        };
-        accept(self.get_ready(commands, exchange)?)?;
+        let refusal =
+            |error| Failure::Setup { why: format!("it answered its options with '{error}'") };
+        if let Some(error) = self.get_ready(commands, exchange)?
+            && has_options
+        {
+            return Err(refusal(error).into());
+        }
         // Some act on an option, such as a net's path, only once a game begins.
-        let error = self.get_ready(vec![Command::NewGame], exchange)?;
-        accept(error.filter(|it| !it.to_ascii_lowercase().contains("unknown command")))?;
+        if let Some(error) = self.get_ready(vec![Command::NewGame], exchange)?
+            && has_options
+            && !error.to_ascii_lowercase().contains("unknown command")
+        {
+            return Err(refusal(error).into());
+        }
         Ok(options)
     }
 
@@ -320,11 +329,7 @@ impl Client {
         let mut status = None;
         loop {
             let until = watch.next_look();
-            let error = loop {
-                if let Err(error) = self.child.receive(until) {
-                    break error;
-                }
-            };
+            let error = self.skip_lines(until);
             if status.is_none() {
                 status = self.child.wait(until);
                 if status.is_some() {
@@ -334,6 +339,15 @@ impl Client {
             let has_ended = status.is_some() && error == PipeError::Closed;
             if has_ended || watch.has_run_out() || self.child.is_stopped() {
                 return status;
+            }
+        }
+    }
+
+    /// Drops what the engine writes until then, and returns why there is no more.
+    fn skip_lines(&mut self, until: Instant) -> PipeError {
+        loop {
+            if let Err(error) = self.child.receive(until) {
+                return error;
             }
         }
     }

@@ -137,7 +137,10 @@ impl Suspect {
                 continue;
             }
             let outcome = after(&position, played)?;
-            for other in position.moves().filter(|_| outcome != win) {
+            if outcome == win {
+                continue;
+            }
+            for other in position.moves() {
                 if after(&position, other)? == win {
                     return Some((number, other.number(), outcome == Outcome::Draw));
                 }

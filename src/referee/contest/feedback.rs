@@ -169,7 +169,9 @@ fn replace(path: &Path, text: &str) -> std::io::Result<()> {
 
 impl Lessons {
     fn add(&mut self, record: &Record, player: Player) {
-        if let Some(forfeit) = record.fault.as_ref().filter(|_| record.forfeit_stands(player)) {
+        if let Some(forfeit) = &record.fault
+            && record.forfeit_stands(player)
+        {
             let first = || (0, record.game, forfeit.clone());
             self.forfeits.entry(record.termination).or_insert_with(first).0 += 1;
         }

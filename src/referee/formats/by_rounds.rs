@@ -173,7 +173,7 @@ impl ByRounds {
         let share =
             load.room.map(|room| demand(round.width(), is_bracket, &to_come).share(room, 0));
         // Where points add up, one long round and the luck of its draw would outweigh all the others.
-        let first_round = table.games.first().copied().filter(|_| !is_bracket);
+        let first_round = if is_bracket { None } else { table.games.first().copied() };
         [stage.settings.games, share, first_round].into_iter().flatten().min().unwrap_or(2)
     }
 

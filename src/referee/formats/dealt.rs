@@ -199,11 +199,12 @@ impl Deal {
         let part = self.pairings[index].part;
         if round > 1 {
             let is_new = index == 0 && round > self.begun.0;
-            return Some(self.pairings.len() as u64).filter(|_| is_new);
+            return if is_new { Some(self.pairings.len() as u64) } else { None };
         }
         let begins_part = index == 0 || self.pairings[index - 1].part != part;
         let pairs = self.pairings[index..].partition_point(|pairing| pairing.part == part);
-        Some(pairs as u64).filter(|_| begins_part && (round, part) > self.begun)
+        let is_new = begins_part && (round, part) > self.begun;
+        if is_new { Some(pairs as u64) } else { None }
     }
 }
 

@@ -47,7 +47,7 @@ impl Entrant {
 
     /// The engine that can play for it now.
     pub(crate) fn ready_engine(&self) -> Option<usize> {
-        self.present.filter(|_| self.status == Status::Playing)
+        if self.status == Status::Playing { self.present } else { None }
     }
 }
 

@@ -14,6 +14,7 @@ impl Format {
     pub(crate) const GAUNTLET: Format = Format::of(&RULES);
 }
 
-fn schedule(Stage { games, heads, .. }: Stage) -> Box<dyn Schedule> {
+fn schedule(stage: Stage) -> Box<dyn Schedule> {
+    let Stage { games, heads, .. } = stage;
     Box::new(Dealt::new(games, move |[first, second]| first < heads && heads <= second))
 }

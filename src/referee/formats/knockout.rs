@@ -31,10 +31,8 @@ impl RoundFormat for Knockout {
         survivors.unwrap_or(entrants).saturating_sub(1) as u64
     }
 
-    fn pair(
-        &self,
-        PairingRequest { field, table, .. }: &PairingRequest<'_>,
-    ) -> Option<Vec<Meeting>> {
+    fn pair(&self, request: &PairingRequest<'_>) -> Option<Vec<Meeting>> {
+        let PairingRequest { field, table, .. } = request;
         let Some(ties) = table.rounds.last() else { return Some(first_round(field)) };
         // The winners of neighbouring ties meet. One whose neighbour has no winner has a bye.
         let mut next = BTreeMap::<usize, Vec<&str>>::new();
@@ -43,8 +41,11 @@ impl RoundFormat for Knockout {
                 next.entry(tie / 2).or_default().push(winner);
             }
         }
+        if table.rounds_left() == 0 || next.is_empty() {
+            return None;
+        }
         let meetings = next.values().map(|names| Meeting::new(names[0], names.get(1).copied()));
-        Some(meetings.collect()).filter(|_| table.rounds_left() > 0 && !next.is_empty())
+        Some(meetings.collect())
     }
 
     fn settle(&self, stage: &Stage, table: &mut StageTable, situation: &Situation<'_>) {

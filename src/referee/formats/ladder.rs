@@ -122,7 +122,11 @@ fn games_to_quota(situation: &Situation<'_>, engines: &[usize], quota: u64) -> u
     let lacks = |&engine: &usize| quota.saturating_sub(situation.tally.overall(engine).count());
     let most = engines.iter().map(lacks).max().unwrap_or(0);
     let in_all = engines.iter().map(lacks).fold(0, u64::saturating_add);
-    if engines.len() < 2 { 0 } else { most.max(in_all / 2).saturating_add(1) & !1 }
+    if engines.len() < 2 {
+        return 0;
+    }
+    // Games come in pairs, so this rounds up to an even number.
+    most.max(in_all / 2).saturating_add(1) / 2 * 2
 }
 
 impl LadderRun {
@@ -148,6 +152,14 @@ impl LadderRun {
         load.in_play.values().filter_map(|&[p1, p2]| Some([rung(p1)?, rung(p2)?])).collect()
     }
 
+    /// Brings the ratings up to date, and gives the rungs from the weakest up. Equals go by lot.
+    fn rank(&mut self, situation: &Situation<'_>) -> Vec<usize> {
+        self.belief.update(situation.tally);
+        let mut ranking = by_lot(self.engines.len(), situation.seed, situation.free_pair);
+        ranking.sort_by(|&a, &b| self.belief.rating(a).total_cmp(&self.belief.rating(b)));
+        ranking
+    }
+
     /// The pair that tells most. `None` once every engine has had its games.
     fn choose(
         &mut self,
@@ -160,33 +172,39 @@ impl LadderRun {
         for rung in self.in_play(load).into_iter().flatten() {
             busy[rung] += 1;
         }
-        let played = self.engines.iter().map(|&engine| situation.tally.overall(engine).count());
-        let games = Vec::from_iter(played.zip(&busy).map(|(played, busy)| played + busy));
-        let fewest = games.iter().copied().min().filter(|&fewest| fewest < quota)?;
+        // Each rung's games, with those in play.
+        let mut games = Vec::new();
+        for (rung, &engine) in self.engines.iter().enumerate() {
+            games.push(situation.tally.overall(engine).count() + busy[rung]);
+        }
+        let fewest = *games.iter().min()?;
+        if fewest >= quota {
+            return None;
+        }
 
-        self.belief.update(situation.tally);
+        let ranking = self.rank(situation);
         let belief = &self.belief;
-        let mut ranking = by_lot(count, situation.seed, situation.free_pair);
-        ranking.sort_by(|&a, &b| belief.rating(a).total_cmp(&belief.rating(b)));
         let gaps = gaps(belief, &ranking);
         let needs = needs(belief, &gaps, count);
         // Games in play will tell much of what another would.
-        let worth = |rung: usize| {
-            let share = if games[rung] < quota { 1.0 } else { SURPLUS };
-            share / (1.0 + busy[rung] as f64)
-        };
+        let mut worth = Vec::new();
+        for (&games, &busy) in games.iter().zip(&busy) {
+            let share = if games < quota { 1.0 } else { SURPLUS };
+            worth.push(share / (1.0 + busy as f64));
+        }
+
         // Nobody waits for a first pair, or falls far behind on a poor start.
         let least = 2 + (situation.tally.games() / count as u64 / 2).min(quota);
         let most = if fewest < least { least.min(quota) } else { quota };
         let due = ranking.iter().copied().filter(|&rung| games[rung] < most);
 
         let mut candidates = Vec::new();
-        for needy in best(NEEDIEST, due, |&rung| needs[rung] * worth(rung)) {
+        for needy in best(NEEDIEST, due, |&rung| needs[rung] * worth[rung]) {
             let others = ranking.iter().copied().filter(|&other| other != needy);
-            let likely = best(LIKELIEST, others, |&it| worth(it) * promise(belief, [needy, it]));
+            let likely = best(LIKELIEST, others, |&it| worth[it] * promise(belief, [needy, it]));
             candidates.extend(likely.into_iter().map(|other| [needy, other]));
         }
-        let merit = |&[a, b]: &[usize; 2]| worth(a) * worth(b) * gain(belief, &gaps, [a, b]);
+        let merit = |&[a, b]: &[usize; 2]| worth[a] * worth[b] * gain(belief, &gaps, [a, b]);
         best(1, candidates.into_iter(), merit).pop()
     }
 
@@ -200,10 +218,8 @@ impl LadderRun {
         if leaders.iter().all(|&leader| leader == leaders[0]) {
             return None;
         }
-        self.belief.update(situation.tally);
+        let ranking = self.rank(situation);
         let belief = &self.belief;
-        let mut ranking = by_lot(leaders.len(), situation.seed, situation.free_pair);
-        ranking.sort_by(|&a, &b| belief.rating(a).total_cmp(&belief.rating(b)));
         let neighbours = ranking.windows(2).map(|rungs| [rungs[0], rungs[1]]);
         let unlinked = neighbours.filter(|&[a, b]| leaders[a] != leaders[b]);
         best(1, unlinked, |&[a, b]| belief.rating(a) - belief.rating(b)).pop()

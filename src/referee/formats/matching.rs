@@ -36,6 +36,11 @@ impl Unmet {
         self.barred.insert([first.min(second), first.max(second)]);
     }
 
+    /// A bye counts as a meeting with oneself.
+    pub(super) fn bar_bye(&mut self, entrant: usize) {
+        self.bar([entrant, entrant]);
+    }
+
     fn allows(&self, [first, second]: [usize; 2]) -> bool {
         !self.barred.contains(&[first.min(second), first.max(second)])
     }

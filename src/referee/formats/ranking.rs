@@ -108,11 +108,14 @@ pub(super) fn rank_by_rating(situation: &Situation<'_>, fit: &Fit) -> Ranking {
     let mut merits = Vec::new();
     let mut engines = Vec::new();
     for (place, entrant) in field.entrants().iter().enumerate() {
-        let Some(engine) = entrant.present.filter(|_| entrant.competes()) else { continue };
+        let Some(engine) = entrant.present else { continue };
+        if !entrant.competes() {
+            continue;
+        }
         // Rounded, so that the last digits part nobody.
-        let main = match fit.engines[engine].elo.filter(|_| is_by_rating) {
-            Some(elo) => [1, whole(elo * 1e4)],
-            None => [0, whole(tally.overall(engine).score().unwrap_or(-1.0) * 1e15)],
+        let main = match fit.engines[engine].elo {
+            Some(elo) if is_by_rating => [1, whole(elo * 1e4)],
+            _ => [0, whole(tally.overall(engine).score().unwrap_or(-1.0) * 1e15)],
         };
         let presence = situation.presence(entrant, &[engine]);
         merits.push(Merit { entrant: place, presence, main, tie_breaks: Vec::new() });

@@ -34,10 +34,8 @@ impl RoundFormat for RoundRobin {
         table.rounds_left() * each_two(entrants).count() as u64
     }
 
-    fn pair(
-        &self,
-        PairingRequest { field, table, .. }: &PairingRequest<'_>,
-    ) -> Option<Vec<Meeting>> {
+    fn pair(&self, request: &PairingRequest<'_>) -> Option<Vec<Meeting>> {
+        let PairingRequest { field, table, .. } = request;
         let mut met = HashSet::new();
         for score in table.meetings() {
             if let Some(opponent) = &score.opponent {

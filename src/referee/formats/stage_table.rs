@@ -153,7 +153,10 @@ impl StageTable {
 
     /// The last tie of a bracket, once it has been paired.
     pub(crate) fn last_tie(&self) -> Option<&MeetingScore> {
-        self.rounds.last()?.first().filter(|_| self.is_bracket && self.rounds_left() == 0)
+        if !self.is_bracket || self.rounds_left() > 0 {
+            return None;
+        }
+        self.rounds.last()?.first()
     }
 }
 

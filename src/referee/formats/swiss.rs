@@ -112,7 +112,8 @@ fn adjusted_points(table: &StageTable, sides: &[Side]) -> Vec<f64> {
 }
 
 /// Who of the field may still meet. Two who were paired and played no game may be paired again.
-fn unmet(PairingRequest { field, table, .. }: &PairingRequest<'_>) -> Unmet {
+fn unmet(request: &PairingRequest<'_>) -> Unmet {
+    let PairingRequest { field, table, .. } = request;
     let places: HashMap<&str, usize> = field.iter().copied().zip(0..).collect();
     let mut unmet = Unmet::new(field.len());
     for score in table.meetings() {
@@ -125,8 +126,10 @@ fn unmet(PairingRequest { field, table, .. }: &PairingRequest<'_>) -> Unmet {
         // Whoever has had points without playing gets no bye.
         if matches!(score.decided_by, Some(Decider::Bye | Decider::Walkover)) {
             for (place, is_absent) in sides.into_iter().zip(score.is_absent) {
-                if let (Some(place), false) = (place, is_absent) {
-                    unmet.bar([place, place]);
+                if let Some(place) = place
+                    && !is_absent
+                {
+                    unmet.bar_bye(place);
                 }
             }
         }

@@ -169,12 +169,16 @@ fn as_command(line: &str) -> anyhow::Result<Option<String>> {
         bare = bare.strip_prefix(word).unwrap_or(bare).trim_start();
     }
     if bare.contains('/') {
-        let mut words = Vec::from_iter(bare.split(';').take(1).flat_map(str::split_whitespace));
+        let before_semicolon = bare.split(';').next().unwrap_or_default();
+        let mut words = Vec::from_iter(before_semicolon.split_whitespace());
         // In EPD, operations follow the position, and each ends with a semicolon. The first word
         // of letters is the turn.
         let is_name = |&place: &usize| words[place].starts_with(char::is_alphabetic);
         let opcode = (0..words.len()).filter(is_name).nth(1);
-        if let Some(place) = opcode.filter(|&it| words[it] != "moves" && line.contains(';')) {
+        if let Some(place) = opcode
+            && words[place] != "moves"
+            && line.contains(';')
+        {
             words.truncate(place);
         }
         return Ok(Some(format!("position fen {}", words.join(" "))));
@@ -189,10 +193,12 @@ fn without_numbers(words: Vec<&str>) -> anyhow::Result<Vec<&str>> {
     let mut last = None;
     for (place, &word) in words.iter().enumerate() {
         let Some(this) = number(word) else { continue };
-        let step = last.replace(this).and_then(|last| this.checked_sub(last));
+        let step = last.and_then(|last| this.checked_sub(last));
+        last = Some(this);
+        let has_move = words.get(place + 1).is_some_and(|next| number(next).is_none());
         let counts_on = place == 0 || step == Some(1) || step == Some(0) && word.ends_with("..");
         ensure!(
-            counts_on && words.get(place + 1).is_some_and(|next| number(next).is_none()),
+            counts_on && has_move,
             "expected a hole, or the next move number and a move, found '{word}'; write a hole \
              without a dot"
         );

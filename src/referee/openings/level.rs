@@ -54,10 +54,14 @@ impl LevelSearch {
             );
             let drawn = BATCH * engines.len();
             // Games are played from both sides, so a position and its mirror are one opening.
-            let batch: Vec<Position> = (0..drawn)
-                .filter_map(|_| self.wander(&mut random))
-                .filter(|position| seen.insert(position.board().words()))
-                .collect();
+            let mut batch = Vec::new();
+            for _ in 0..drawn {
+                if let Some(position) = self.wander(&mut random)
+                    && seen.insert(position.board().words())
+                {
+                    batch.push(position);
+                }
+            }
             let level = pool.install(|| self.sift(&batch, engines));
             misses = if level.is_empty() { misses + drawn } else { 0 };
             found.extend(level);
@@ -70,7 +74,8 @@ impl LevelSearch {
     pub(super) fn wander(&self, random: &mut Pcg64) -> Option<Position> {
         let mut position = Position::start(self.start);
         while position.is_race() || position.played() < self.turns {
-            position = self.rules.play(&position, position.moves().choose(random)?.into()).ok()?;
+            let hole = position.moves().choose(random)?;
+            position = self.rules.play(&position, hole.into()).ok()?;
         }
         Some(position)
     }

@@ -68,9 +68,11 @@ impl Archive {
                 path.display()
             );
             Some(path)
-        } else {
+        } else if path.ends_with(GAMES) {
             // A match's own file stands for its folder. A copy by another name may hold anything.
-            path.parent().filter(|_| path.ends_with(GAMES))
+            path.parent()
+        } else {
+            None
         };
         if let Some(folder) = folder {
             source.manifest = Manifest::read(folder)?;

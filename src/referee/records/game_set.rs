@@ -10,8 +10,11 @@ pub(crate) struct GameSet(BTreeMap<u64, u64>);
 impl GameSet {
     /// Returns whether it is new.
     pub(crate) fn insert(&mut self, game: u64) -> bool {
-        let (block, bit) = (self.0.entry(game / 64).or_default(), 1 << (game % 64));
-        std::mem::replace(block, *block | bit) & bit == 0
+        let block = self.0.entry(game / 64).or_default();
+        let bit = 1 << (game % 64);
+        let is_new = *block & bit == 0;
+        *block |= bit;
+        is_new
     }
 
     /// The runs of numbers that are absent below the highest.
@@ -20,7 +23,11 @@ impl GameSet {
             (0..64).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| 64 * block + bit)
         });
         let mut last = 0;
-        let gaps = games.map(move |game| std::mem::replace(&mut last, game) + 1..=game - 1);
+        let gaps = games.map(move |game| {
+            let gap = last + 1..=game - 1;
+            last = game;
+            gap
+        });
         gaps.filter(|gap| !gap.is_empty())
     }
 }

@@ -59,7 +59,8 @@ impl Logs {
         if let Some(fault) = &record.fault {
             writeln!(text, "# {}: {}", fault.player, fault.detail)?;
         }
-        let (name, size) = (self.folder.display(), text.len() as u64);
+        let name = self.folder.display();
+        let size = text.len() as u64;
         let grow = |bytes| Some(bytes + size).filter(|&bytes| bytes <= self.limit << 20);
         ensure!(
             self.bytes.fetch_update(Relaxed, Relaxed, grow).is_ok(),
@@ -74,9 +75,12 @@ impl Logs {
 /// Whether it has the name of a game's log, and is somebody else's.
 fn is_in_the_way(path: &Path) -> bool {
     let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".log"));
+    let is_named_as_log = name.is_some_and(|name| name.parse::<u64>().is_ok());
+    if !is_named_as_log {
+        return false;
+    }
+    let Ok(file) = fs::File::open(path) else { return false };
     let mut start = Vec::new();
-    let mut read = |file: fs::File| file.take(HEADING.len() as u64).read_to_end(&mut start);
-    name.is_some_and(|name| name.parse::<u64>().is_ok())
-        && fs::File::open(path).and_then(&mut read).is_ok()
-        && !HEADING.as_bytes().starts_with(&start)
+    let is_read = file.take(HEADING.len() as u64).read_to_end(&mut start).is_ok();
+    is_read && !HEADING.as_bytes().starts_with(&start)
 }

@@ -46,9 +46,14 @@ impl Pgn<'_> {
         let mut column = WIDTH;
         for token in tokens {
             let length = token.chars().count();
-            let fits = column + 1 + length <= WIDTH;
-            column = if fits { column + 1 + length } else { length };
-            text.extend([if fits { " " } else { "\n" }, &token]);
+            if column + 1 + length <= WIDTH {
+                text.push(' ');
+                column += 1 + length;
+            } else {
+                text.push('\n');
+                column = length;
+            }
+            text += &token;
         }
         text + "\n\n"
     }
@@ -72,7 +77,8 @@ impl Pgn<'_> {
     /// The standard wants them in ASCII order.
     fn other_tags(&self) -> BTreeMap<&'static str, String> {
         let &Pgn(record, manifest) = self;
-        let ended = record.ruling.as_ref().map_or(record.termination, |_| Termination::Adjudicated);
+        let ended =
+            if record.ruling.is_some() { Termination::Adjudicated } else { record.termination };
         let mut tags = BTreeMap::from([
             ("Leftovers", record.rules.leftovers.to_string()),
             ("PlyCount", record.moves.len().to_string()),
@@ -83,7 +89,9 @@ impl Pgn<'_> {
             ("Variant", "Sulus Aidi".into()),
         ]);
         tags.extend(variant_options(record.rules).map(|(tag, value)| (tag, value.to_string())));
-        tags.extend(record.ruling.iter().map(|it| ("OriginalResult", result(it.original).into())));
+        if let Some(ruling) = &record.ruling {
+            tags.insert("OriginalResult", result(ruling.original).into());
+        }
         if let (Some(start), Some(millis)) = (self.start(), record.duration) {
             let stamp = |time| timestamp(time).replace('Z', " UTC");
             let hours = millis / 3_600_000;
@@ -95,13 +103,16 @@ impl Pgn<'_> {
         }
         let limit = |name| Some(manifest?.plan.engines.iter().find(|it| it.name == name)?.limit);
         if let (Some(white), Some(black)) = (limit(record.p1.as_str()), limit(record.p2.as_str())) {
-            let shared =
-                standard_control(white).filter(|it| Some(it) == standard_control(black).as_ref());
-            if shared.is_none() {
+            let standard = standard_control(white);
+            if standard == standard_control(black)
+                && let Some(shared) = standard
+            {
+                tags.insert("TimeControl", shared);
+            } else {
+                tags.insert("TimeControl", "?".into());
                 tags.insert("WhiteTimeControl", exact_control(white));
                 tags.insert("BlackTimeControl", exact_control(black));
             }
-            tags.insert("TimeControl", shared.unwrap_or("?".into()));
         }
         tags
     }
@@ -113,31 +124,35 @@ impl Pgn<'_> {
 
 /// Whether this is PGN that gobeta wrote, with no tag, comment or annotation added.
 pub(crate) fn is_pgn(text: &str) -> bool {
-    let is_known = |line: &str| {
-        let tag = line.strip_prefix('[').and_then(|line| line.split(' ').next());
-        TAGS.split(' ').any(|known| Some(known) == tag)
-    };
-    let is_ours = |comment: &str| {
-        let is_timing =
-            comment.ends_with('s') && comment.chars().all(|c| "0123456789+-./Ms ".contains(c));
-        let words = comment.replace('\n', " ");
-        is_timing
-            || ["White forfeits", "Black forfeits", "Overruled:"]
-                .iter()
-                .any(|it| words.starts_with(it))
-    };
-    let is_movetext = |part: &str| {
-        let (moves, comment) = part.split_once('{').unzip();
-        moves.unwrap_or(part).chars().all(|c| "0123456789./- \n".contains(c))
-            && comment.is_none_or(is_ours)
-    };
     let sections = Vec::from_iter(text.split_terminator("\n\n"));
     sections.chunks(2).all(|game| {
         let [tags, moves] = game else { return false };
         tags.contains("\n[Variant \"Sulus Aidi\"]")
-            && tags.lines().all(is_known)
-            && moves.split('}').all(is_movetext)
+            && tags.lines().all(is_our_tag)
+            && moves.split('}').all(is_our_movetext)
     })
+}
+
+fn is_our_tag(line: &str) -> bool {
+    let tag = line.strip_prefix('[').and_then(|line| line.split(' ').next());
+    TAGS.split(' ').any(|known| Some(known) == tag)
+}
+
+/// `part` is some moves, and perhaps a comment without its closing brace.
+fn is_our_movetext(part: &str) -> bool {
+    let is_moves = |text: &str| text.chars().all(|c| "0123456789./- \n".contains(c));
+    match part.split_once('{') {
+        Some((moves, comment)) => is_moves(moves) && is_our_comment(comment),
+        None => is_moves(part),
+    }
+}
+
+fn is_our_comment(comment: &str) -> bool {
+    let is_timing =
+        comment.ends_with('s') && comment.chars().all(|c| "0123456789+-./Ms ".contains(c));
+    let words = comment.replace('\n', " ");
+    let endings = ["White forfeits", "Black forfeits", "Overruled:"];
+    is_timing || endings.iter().any(|ending| words.starts_with(ending))
 }
 
 fn result(outcome: Outcome) -> &'static str {
@@ -150,7 +165,10 @@ fn result(outcome: Outcome) -> &'static str {
 
 /// The standard's form, if it has one. It knows only whole seconds, and no time for each move.
 fn standard_control(limit: Limit) -> Option<String> {
-    let Some(clock) = limit.clock else { return limit.movetime.is_none().then(|| "-".into()) };
+    if limit.clock.is_none() && limit.movetime.is_none() {
+        return Some("-".into());
+    }
+    let clock = limit.clock?;
     let seconds =
         |millis: u64| (millis > 0 && millis.is_multiple_of(1000)).then_some(millis / 1000);
     let base = seconds(clock.base)?;
@@ -174,13 +192,18 @@ fn exact_control(limit: Limit) -> String {
 
 /// The words of a comment on a forfeit or a ruling, each short enough for a line.
 fn ending(record: &Record, is_private: bool) -> Vec<String> {
-    let fault = record.fault.as_ref().zip(record.offender()).map(|(fault, player)| {
+    let mut sentences = Vec::new();
+    if let Some(forfeit) = &record.fault
+        && let Some(player) = record.offender()
+    {
         let side = if player == Player::P1 { "White" } else { "Black" };
-        let cause = if is_private { fault.detail.clone() } else { fault.fault.cause.public() };
-        format!("{side} forfeits: {cause}.")
-    });
-    let ruling = record.ruling.as_ref().map(|ruling| format!("Overruled: {}", ruling.why));
-    let text = sanitise(Vec::from_iter(fault.into_iter().chain(ruling)).join(" "));
+        let cause = if is_private { forfeit.detail.clone() } else { forfeit.fault.cause.public() };
+        sentences.push(format!("{side} forfeits: {cause}."));
+    }
+    if let Some(ruling) = &record.ruling {
+        sentences.push(format!("Overruled: {}", ruling.why));
+    }
+    let text = sanitise(sentences.join(" "));
     if text.is_empty() {
         return Vec::new();
     }
@@ -190,8 +213,8 @@ fn ending(record: &Record, is_private: bool) -> Vec<String> {
     for word in comment.split_whitespace() {
         for piece in Vec::from_iter(word.chars()).chunks(WIDTH - 1) {
             // A line that starts with % is passed over whole.
-            let guard = (piece[0] == '%').then_some(&'\'');
-            words.push(guard.into_iter().chain(piece).collect());
+            let guard = if piece[0] == '%' { "'" } else { "" };
+            words.push(format!("{guard}{}", String::from_iter(piece)));
         }
     }
     words
@@ -212,7 +235,13 @@ fn comment(record: &Record, ply: usize) -> String {
         (None, _) => String::new(),
     };
     let millis = record.times[ply];
-    let digits = [100.0, 1000.0, 10_000.0].into_iter().filter(|&limit| millis < limit).count();
+    // A longer time has fewer decimals.
+    let digits = match millis {
+        ..100.0 => 3,
+        100.0..1000.0 => 2,
+        1000.0..10_000.0 => 1,
+        _ => 0,
+    };
     format!("{{{search}{:.digits$}s}}", millis / 1000.0)
 }
 
@@ -236,7 +265,9 @@ fn moves(record: &Record) -> Vec<String> {
     for (ply, hole) in record.moves.iter().enumerate() {
         let mover = hole.side();
         let is_reply = (last, mover) == (Player::P1, Player::P2);
-        number += u32::from(!is_reply);
+        if !is_reply {
+            number += 1;
+        }
         match mover {
             Player::P1 => tokens.push(format!("{number}.")),
             Player::P2 if has_comments || !is_reply => tokens.push(format!("{number}...")),

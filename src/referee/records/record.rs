@@ -162,8 +162,13 @@ pub(crate) struct Forfeit {
 }
 
 impl Forfeit {
-    pub(crate) fn new(player: Player, fault: Fault, ready: bool) -> Forfeit {
-        Forfeit { player, detail: fault.cause.to_string(), fault, ready, both: false }
+    /// The engine never became ready for the game.
+    pub(crate) fn before_play(player: Player, fault: Fault) -> Forfeit {
+        Forfeit { player, detail: fault.cause.to_string(), fault, ready: false, both: false }
+    }
+
+    pub(crate) fn in_play(player: Player, fault: Fault) -> Forfeit {
+        Forfeit { ready: true, ..Forfeit::before_play(player, fault) }
     }
 }
 
@@ -207,7 +212,8 @@ impl Record {
         self.started = Some(timestamp(SystemTime::now()));
     }
 
-    pub(crate) fn push(&mut self, PlayedMove { hole, time, info }: PlayedMove) {
+    pub(crate) fn push(&mut self, played: PlayedMove) {
+        let PlayedMove { hole, time, info } = played;
         push_rare(&mut self.mates, self.moves.len(), info.mate);
         push_rare(&mut self.wdl, self.moves.len(), info.wdl);
         self.moves.push(hole);

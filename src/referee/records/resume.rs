@@ -230,8 +230,11 @@ fn change_for_all(was: &[Entry], is: &[Entry]) -> Option<String> {
         }
     }
     let [first, others @ ..] = &changes_of_each[..] else { return None };
+    if others.is_empty() {
+        return None;
+    }
     let is_common = |change: &&String| others.iter().all(|changes| changes.contains(*change));
-    first.iter().find(is_common).filter(|_| !others.is_empty()).cloned()
+    first.iter().find(is_common).cloned()
 }
 
 /// A file that is now the same new one for three or more engines, as an interpreter is after an update.

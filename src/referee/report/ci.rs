@@ -34,14 +34,15 @@ impl View {
     pub(crate) fn checks(&self, fails_on_forfeit: bool) -> Vec<TestResult> {
         let name = if self.sprt.is_some() { "sequential test" } else { "all games played" };
         let has_failed = self.conclusion(false) != Conclusion::Passed;
-        let mut checks = vec![check(name, Some(self.cause_of_failure()).filter(|_| has_failed))];
+        let cause = if has_failed { Some(self.cause_of_failure()) } else { None };
+        let mut checks = vec![check(name, cause)];
         if !fails_on_forfeit {
             return checks;
         }
         for Standing { name, forfeits, games, .. } in &self.standings {
             let cause = format!("it forfeited {forfeits} of {games} games");
             let name = format!("no forfeit by {}", sanitise(name));
-            checks.push(check(&name, Some(cause).filter(|_| *forfeits > 0)));
+            checks.push(check(&name, if *forfeits > 0 { Some(cause) } else { None }));
         }
         if let Some(cause) = self.other_forfeits() {
             checks.push(check("no other forfeit", Some(cause)));

@@ -35,11 +35,14 @@ impl Markdown {
 impl fmt::Display for Markdown {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "### {}\n", self.verdict)?;
-        self.lines.iter().try_for_each(|line| writeln!(f, "- {line}"))?;
+        for line in &self.lines {
+            writeln!(f, "- {line}")?;
+        }
         if !self.details.is_empty() {
             let shown = &self.details[..self.details.floor_char_boundary(MAX_DETAILS)];
             let text = Vec::from_iter(shown.lines().map(sanitise)).join("\n");
-            let (fence, cut) = (fence(&text, 3), if shown == self.details { "" } else { "\n..." });
+            let fence = fence(&text, 3);
+            let cut = if shown == self.details { "" } else { "\n..." };
             writeln!(f, "\n<details><summary>Details</summary>\n")?;
             writeln!(f, "{fence}text\n{text}{cut}\n{fence}\n\n</details>")?;
         }
@@ -50,7 +53,8 @@ impl fmt::Display for Markdown {
 /// Text as a code span. Escapes would not do: GitHub would still link an @name or a #number.
 pub(crate) fn code(text: &str) -> String {
     let text = sanitise(text);
-    let (fence, gap) = (fence(&text, 1), if text.contains('`') { " " } else { "" });
+    let fence = fence(&text, 1);
+    let gap = if text.contains('`') { " " } else { "" };
     format!("{fence}{gap}{text}{gap}{fence}")
 }
 

@@ -79,8 +79,9 @@ impl View {
 
     /// A cell is the row's points against the column. A spreadsheet would take 3-1-2 for a date.
     pub(crate) fn write_crosstable_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let names = self.standings.iter().map(|row| as_text(&row.name));
-        let mut rows = vec![Vec::from_iter([CORNER.to_owned()].into_iter().chain(names))];
+        let mut head = vec![CORNER.to_owned()];
+        head.extend(self.standings.iter().map(|row| as_text(&row.name)));
+        let mut rows = vec![head];
         for row in &self.standings {
             let mut cells = vec![as_text(&row.name)];
             for place in 0..self.standings.len() {
@@ -112,30 +113,37 @@ pub(crate) fn write_csv(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result
 /// Whether this is standings as they are written, with no column or note added.
 pub(crate) fn is_standings(text: &str) -> bool {
     let Some(rows) = rows(text) else { return false };
-    let is_text =
-        |column| ["name", "unrated", "reached", LEFT_OUT, STATUS].contains(&&rows[0][column]);
-    let is_row = |row: &StringRecord| {
-        row.iter().enumerate().all(|(column, cell)| is_text(column) || is_figure(cell))
-    };
-    let is_added = |cell: &str| {
-        [LEFT_OUT, STATUS].contains(&cell) || cell.starts_with(AGAINST) || STAGES.contains(&cell)
-    };
-    let head = rows[0].iter().filter(|cell| !is_added(cell));
-    head.eq(STANDINGS.split(',')) && rows[1..].iter().all(is_row)
+    let head = &rows[0];
+    let fixed = head.iter().filter(|heading| !is_optional_heading(heading));
+    fixed.eq(STANDINGS.split(',')) && rows[1..].iter().all(|row| fits_headings(row, head))
+}
+
+fn is_optional_heading(heading: &str) -> bool {
+    [LEFT_OUT, STATUS].contains(&heading)
+        || heading.starts_with(AGAINST)
+        || STAGES.contains(&heading)
+}
+
+/// Whether the row has text only in the columns that are for text.
+fn fits_headings(row: &StringRecord, head: &StringRecord) -> bool {
+    let over_text = ["name", "unrated", "reached", LEFT_OUT, STATUS];
+    head.iter().zip(row).all(|(heading, cell)| over_text.contains(&heading) || is_figure(cell))
 }
 
 /// The same for a crosstable, whose rows and columns have the same names.
 pub(crate) fn is_crosstable(text: &str) -> bool {
     let Some(rows) = rows(text) else { return false };
-    &rows[0][0] == CORNER
-        && rows[0].iter().eq(rows.iter().map(|row| &row[0]))
-        && rows[1..].iter().all(|row| row.iter().skip(1).all(is_figure))
+    let head = &rows[0];
+    let first_column = rows.iter().map(|row| &row[0]);
+    let has_only_figures = rows[1..].iter().all(|row| row.iter().skip(1).all(is_figure));
+    &head[0] == CORNER && head.iter().eq(first_column) && has_only_figures
 }
 
 /// `None` unless there are some, and all are of one length.
 fn rows(text: &str) -> Option<Vec<StringRecord>> {
     let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
-    reader.into_records().collect::<Result<Vec<_>, _>>().ok().filter(|rows| !rows.is_empty())
+    let rows: Vec<StringRecord> = reader.into_records().collect::<Result<_, _>>().ok()?;
+    if rows.is_empty() { None } else { Some(rows) }
 }
 
 fn is_figure(cell: &str) -> bool {
@@ -146,8 +154,8 @@ fn is_figure(cell: &str) -> bool {
 pub(crate) fn as_text(name: &str) -> String {
     let name = sanitise(name);
     let lower = name.to_lowercase();
-    let (word, rest) =
-        lower.split_at(lower.find(|c: char| !c.is_alphabetic()).unwrap_or(lower.len()));
+    let end_of_word = lower.find(|c: char| !c.is_alphabetic()).unwrap_or(lower.len());
+    let (word, rest) = lower.split_at(end_of_word);
     let is_month = word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
     let is_date = is_month && !rest.is_empty() && !rest.contains(char::is_alphabetic);
     let is_value = word.is_empty() || is_date || ["true", "false"].contains(&lower.trim());

@@ -86,7 +86,8 @@ impl TestFailure {
 }
 
 impl From<Fault> for TestFailure {
-    fn from(Fault { cause, traffic, stderr }: Fault) -> TestFailure {
+    fn from(fault: Fault) -> TestFailure {
+        let Fault { cause, traffic, stderr } = fault;
         let text = cause.to_string();
         let fault = Some(Box::new(cause));
         TestFailure { line: None, cause: text, names_file: false, fault, traffic, stderr }

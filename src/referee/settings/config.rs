@@ -120,7 +120,8 @@ impl Config {
         let formats = stages.iter().map(|stage| stage.format).chain([whole.format]);
         schedule.check_heeded_by(&Vec::from_iter(formats))?;
         if whole.schedule().carries_results() {
-            whole.check_for_rounds(true)?;
+            let is_first = true;
+            whole.check_for_rounds(is_first)?;
         }
         let fresh_openings = Switch::is_on(game.fresh_openings);
         let fresh_races = Switch::is_on(game.fresh_races);

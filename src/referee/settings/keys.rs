@@ -94,7 +94,9 @@ impl Keys {
             format!("; for an option, write option.{key}=VALUE")
         } else if let Some(tip) = our_form(&format!("{key}=")) {
             format!("; {tip}")
-        } else if let Some(near) = known.iter().find(is_near).filter(|_| key.len() > 3) {
+        } else if key.len() > 3
+            && let Some(near) = known.iter().find(is_near)
+        {
             format!("; did you mean {near}?")
         } else if value.as_str() == Some("") {
             "; quote a command with its arguments".to_owned()

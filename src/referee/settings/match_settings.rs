@@ -60,8 +60,11 @@ impl MatchSettings {
             budget,
             title: schedule.title.map(|title| title.get().0),
             shard,
-            log_limit: Some(schedule.log_limit.map_or(LOG_LIMIT, Within::get))
-                .filter(|_| keeps_logs),
+            log_limit: if keeps_logs {
+                Some(schedule.log_limit.map_or(LOG_LIMIT, Within::get))
+            } else {
+                None
+            },
             scoring: given.scoring.clone(),
             openings: openings.map(Arc::new),
             openings_file: game.openings,
@@ -187,7 +190,9 @@ fn check_format(plan: &Plan, shard: Shard, budget: Option<Duration>) -> anyhow::
 
 fn read_openings(path: &Path, plan: &Plan) -> anyhow::Result<Openings> {
     ensure!(!plan.fresh_openings, "give --openings or --fresh-openings, and not both");
-    if let Some(tip) = our_form(&path.to_string_lossy()).filter(|_| !path.exists()) {
+    if let Some(tip) = our_form(&path.to_string_lossy())
+        && !path.exists()
+    {
         bail!("there is no file {}; {tip}", path.display());
     }
     Openings::read(path, plan.rules, plan.start)

@@ -105,7 +105,7 @@ impl Plan {
         if !self.stages.is_empty() {
             return settings;
         }
-        let if_heeded = |key, value: Option<u64>| value.filter(|_| self.format.heeds(key));
+        let if_heeded = |key, value: Option<u64>| if self.format.heeds(key) { value } else { None };
         let heads = if_heeded(FormatKey::Heads, Some(self.heads as u64));
         let rounds = if_heeded(FormatKey::Rounds, self.rounds);
         let tiebreak_pairs = if_heeded(FormatKey::TiebreakPairs, Some(self.tiebreak_pairs));

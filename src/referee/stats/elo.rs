@@ -74,11 +74,17 @@ pub(super) fn scores<const N: usize>() -> [f64; N] {
 /// The mean score and its standard deviation.
 pub(super) fn moments<const N: usize>(weights: &[f64; N]) -> (f64, f64) {
     let total: f64 = weights.iter().sum();
-    let expect = |of: &dyn Fn(f64) -> f64| {
-        weights.iter().zip(scores::<N>()).map(|(weight, x)| weight * of(x)).sum::<f64>() / total
-    };
-    let mean = expect(&|score| score);
-    (mean, expect(&|score| (score - mean).powi(2)).sqrt())
+    let scores = scores::<N>();
+    let mut sum = 0.0;
+    for (weight, score) in weights.iter().zip(scores) {
+        sum += weight * score;
+    }
+    let mean = sum / total;
+    let mut squares = 0.0;
+    for (weight, score) in weights.iter().zip(scores) {
+        squares += weight * (score - mean).powi(2);
+    }
+    (mean, (squares / total).sqrt())
 }
 
 fn elo(score: f64) -> f64 {

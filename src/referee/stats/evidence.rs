@@ -89,7 +89,9 @@ impl Evidence {
     fn take(&mut self, pair @ [first, second]: [Observation; 2]) {
         self.all[first.halves_of(self.engine) + second.halves_of(self.engine)] += 1;
         let has_forfeit = first.is_forfeit || second.is_forfeit;
-        self.forfeited += u64::from(has_forfeit);
+        if has_forfeit {
+            self.forfeited += 1;
+        }
         self.alike += u64::from(first.line == second.line);
         // A few games make many pairs, so it is the games that must be new.
         if pair.iter().all(|game| self.counted.has(self.engine, game)) {

@@ -148,7 +148,9 @@ mod tests {
                 for _ in 0..pairs {
                     let games =
                         [swing, -swing].map(|by| 2 * usize::from(random.random_bool(score + by)));
-                    games.iter().for_each(|&game| results.games[game] += 1);
+                    for &game in games.iter() {
+                        results.games[game] += 1;
+                    }
                     results.pairs[games[0] + games[1]] += 1;
                 }
                 HeadToHead { engines, results }

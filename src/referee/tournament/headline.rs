@@ -142,7 +142,10 @@ fn of_leader(view: &View, leader: &Standing) -> Sentence {
     if let Some(tie_break) = second.tie_break().and_then(tie_break_words) {
         return sentence.words(", ahead of ").name(&second.name).words(format!(" on {tie_break}."));
     }
-    match is_clearly_ahead(leader, second).filter(|_| view.fit.ranked_by == RankedBy::Rating) {
+    if view.fit.ranked_by != RankedBy::Rating {
+        return sentence.words(".");
+    }
+    match is_clearly_ahead(leader, second) {
         Some(true) => sentence.words(", clearly ahead of ").name(&second.name).words("."),
         Some(false) => sentence.words(", but within the margins of ").name(&second.name).words("."),
         None => sentence.words("."),

@@ -192,7 +192,10 @@ fn scale(view: &View) -> String {
 
 fn test(view: &View) -> Vec<String> {
     let mut notes = Vec::new();
-    let Some(test) = view.sprt.as_ref().filter(|_| view.no_result.is_none()) else { return notes };
+    let Some(test) = &view.sprt else { return notes };
+    if view.no_result.is_some() {
+        return notes;
+    }
     if test.repeated_pairs > 0 {
         notes.push(format!(
             "Games repeat move for move: the test leaves out {} repeated pairs, and counts {}.",

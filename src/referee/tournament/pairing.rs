@@ -59,7 +59,7 @@ impl Tournament {
     /// The games of all shards together, if the plan alone fixes their number.
     pub(crate) fn fixed_size(&self) -> Option<u64> {
         let is_fixed = self.schedule.is_dealt() && self.field().references().count() == 0;
-        self.schedule.size(self.stored().plan.engines.len()).filter(|_| is_fixed)
+        if is_fixed { self.schedule.size(self.stored().plan.engines.len()) } else { None }
     }
 
     /// Whether no game can be played without the plan's engine at this place.
@@ -165,6 +165,7 @@ impl Tournament {
     }
 }
 
-fn heading(Round { stage, number, .. }: &Round) -> String {
+fn heading(round: &Round) -> String {
+    let Round { stage, number, .. } = round;
     if *stage == 1 { format!("Round {number}") } else { format!("Stage {stage}, round {number}") }
 }

@@ -152,7 +152,7 @@ impl Tournament {
             let is_current = engines.iter().all(|&engine| history.lineup.field.is_current(engine));
             let planned =
                 if history.has_plan { self.planned_at_start } else { history.extent.planned };
-            if let Some(evidence) = self.evidence.as_mut().filter(|_| is_current) {
+            if is_current && let Some(evidence) = &mut self.evidence {
                 if let Some(pair) = pair {
                     evidence.add(round, pair);
                 }
@@ -182,7 +182,7 @@ impl Tournament {
 
     /// Absent for games that are away from their folder.
     pub(crate) fn manifest(&self) -> Option<&Manifest> {
-        Some(&self.history.manifest).filter(|_| self.history.has_plan)
+        if self.history.has_plan { Some(&self.history.manifest) } else { None }
     }
 
     pub(crate) fn plan(&self) -> Option<&Plan> {
@@ -199,7 +199,8 @@ impl Tournament {
     }
 
     pub(crate) fn evidence(&self) -> Option<&Evidence> {
-        self.evidence.as_ref().filter(|_| self.field().competitors().count() <= 2)
+        let evidence = self.evidence.as_ref()?;
+        if self.field().competitors().count() <= 2 { Some(evidence) } else { None }
     }
 
     /// All the games that count.

@@ -119,7 +119,7 @@ impl Tournament {
             test.llr = evidence.llr(sprt);
         }
         match evidence.verdict(sprt) {
-            Ok(verdict) => test.verdict = verdict.filter(|_| is_whole && has_result),
+            Ok(verdict) => test.verdict = if is_whole && has_result { verdict } else { None },
             Err(why) => test.withheld = Some(why),
         }
         test.pentanomial = evidence.pentanomial();
@@ -170,7 +170,7 @@ impl Viewer<'_> {
         for place in &ranking.places {
             let entrant = &entrants[place.entrant];
             let mut row = self.row(entrant, self.tournament.tally());
-            let rank = place.rank.filter(|_| has_result);
+            let rank = if has_result { place.rank } else { None };
             row.place = rank.map(|rank| Rank { rank, tie_break: place.tie_break });
             row.stage = reached.remove(entrant.name.as_str());
             row.status = self.status(entrant);
@@ -201,7 +201,7 @@ impl Viewer<'_> {
         let mut row = Standing::new(&entrant.name, results);
         row.fitted = Fitted::unrated(Unrated::NoGames);
         if let Some(engine) = self.tournament.rated_version(entrant) {
-            row.rating = tally.overall_rating(engine).filter(|_| self.state.is_rated);
+            row.rating = if self.state.is_rated { tally.overall_rating(engine) } else { None };
             row.fitted = self.fit.engines[engine];
         }
         let elo = if self.state.is_fitted {
@@ -278,7 +278,7 @@ impl Viewer<'_> {
         for tally in [&history.tally, &history.marks] {
             for engines @ [first, second] in tally.pairings() {
                 let results = tally.between(first, second);
-                let rating = tally.rating(engines).filter(|_| self.state.is_rated);
+                let rating = if self.state.is_rated { tally.rating(engines) } else { None };
                 let has_versions = self.state.keeps_games
                     && engines.iter().any(|&engine| field.owner(engine).versions.len() > 1);
                 pairings.push(Pairing {
@@ -287,8 +287,11 @@ impl Viewer<'_> {
                     rating,
                     opponent: field.owner(second).name.clone(),
                     llr: rating.map(|_| tally.llr(engines, hypotheses)),
-                    versions: Some(engines.map(|it| field.version_number(it)))
-                        .filter(|_| has_versions),
+                    versions: if has_versions {
+                        Some(engines.map(|it| field.version_number(it)))
+                    } else {
+                        None
+                    },
                     engines,
                     shown: Shown { elo: pairing_elo(rating), score: percent(results.score()) },
                 });
@@ -304,7 +307,7 @@ impl Viewer<'_> {
             let owner = field.owner(engine);
             let is_listed = has_row.contains(&field.place_of_owner(engine))
                 && self.tournament.rated_version(owner) == Some(engine);
-            Some(owner.name.clone()).filter(|_| is_listed)
+            if is_listed { Some(owner.name.clone()) } else { None }
         };
         let named = |sets: &[Vec<usize>]| {
             sets.iter().map(|set| set.iter().filter_map(name_if_listed).collect()).collect()

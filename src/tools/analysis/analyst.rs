@@ -23,7 +23,7 @@ pub(crate) struct Analyst<'a> {
 
 /// A legal move, and what it is worth.
 #[derive(Clone, Serialize)]
-pub(crate) struct Choice {
+pub(crate) struct RatedMove {
     #[serde(rename = "move", serialize_with = "as_number")]
     pub(crate) hole: Hole,
     /// The mover's final margin, in hundredths of a bean.
@@ -49,7 +49,7 @@ pub(crate) struct Survey {
     pub(super) rules: Rules,
     #[serde(with = "as_text")]
     pub(super) player: Player,
-    pub(super) moves: Vec<Choice>,
+    pub(super) moves: Vec<RatedMove>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) race: Option<RaceMatrix>,
 }
@@ -65,12 +65,16 @@ impl Analyst<'_> {
     }
 
     /// Every legal move, the best first.
-    pub(crate) fn choices(&self, position: &Position) -> Vec<Choice> {
+    pub(crate) fn choices(&self, position: &Position) -> Vec<RatedMove> {
         self.choices_given(position, None)
     }
 
     /// As `choices`, but takes one move's worth as `known`. That move wins a tie.
-    pub(super) fn choices_given(&self, position: &Position, known: Option<Choice>) -> Vec<Choice> {
+    pub(super) fn choices_given(
+        &self,
+        position: &Position,
+        known: Option<RatedMove>,
+    ) -> Vec<RatedMove> {
         let mut choices = Vec::from_iter(known);
         if position.is_race() {
             choices = self.search(position, Vec::new());
@@ -86,7 +90,7 @@ impl Analyst<'_> {
     }
 
     /// As `choices_given`, but of the other moves only the best, which takes a single search.
-    pub(super) fn best_two(&self, position: &Position, known: Option<Choice>) -> Vec<Choice> {
+    pub(super) fn best_two(&self, position: &Position, known: Option<RatedMove>) -> Vec<RatedMove> {
         let Some(known) = known else { return self.choices(position) };
         let others = Vec::from_iter(position.moves().filter(|&hole| hole != known.hole));
         let mut choices = vec![known];
@@ -97,9 +101,9 @@ impl Analyst<'_> {
         choices
     }
 
-    pub(super) fn best_of(&self, position: &Position, only: Vec<Hole>) -> Option<Choice> {
+    pub(super) fn best_of(&self, position: &Position, only: Vec<Hole>) -> Option<RatedMove> {
         let request = self.request(position, only, 1);
-        Choice::new(&self.engine.search(&request, &Stop::default(), &mut |_| ())?)
+        RatedMove::new(&self.engine.search(&request, &Stop::default(), &mut |_| ())?)
     }
 
     fn request(&self, position: &Position, only: Vec<Hole>, lines: usize) -> Request {
@@ -109,13 +113,13 @@ impl Analyst<'_> {
     }
 
     /// The last word of one search on each of `only`, or on every move if that is empty.
-    fn search(&self, position: &Position, only: Vec<Hole>) -> Vec<Choice> {
+    fn search(&self, position: &Position, only: Vec<Hole>) -> Vec<RatedMove> {
         let lines = if only.is_empty() { position.moves().count() } else { only.len() };
         let request = self.request(position, only, lines);
-        let mut choices = Vec::<Choice>::new();
+        let mut choices = Vec::<RatedMove>::new();
         let mut note = |report: &Report| {
             choices.retain(|choice| Some(&choice.hole) != report.line.first());
-            choices.extend(Choice::new(report));
+            choices.extend(RatedMove::new(report));
         };
         let best = self.engine.search(&request, &Stop::default(), &mut note);
         if let Some(report) = &best {
@@ -125,11 +129,11 @@ impl Analyst<'_> {
     }
 }
 
-impl Choice {
-    fn new(report: &Report) -> Option<Choice> {
+impl RatedMove {
+    fn new(report: &Report) -> Option<RatedMove> {
         let Report { score, exact, depth, wdl, .. } = *report;
         let line = report.line.iter().map(|hole| hole.number()).collect();
-        Some(Choice {
+        Some(RatedMove {
             hole: *report.line.first()?,
             score,
             exact,

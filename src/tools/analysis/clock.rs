@@ -27,6 +27,29 @@ pub(super) struct ClockUse {
     to_blame: bool,
 }
 
+/// Some moves, and the points that they cost.
+#[derive(Clone, Copy, Default)]
+struct MoveCosts {
+    moves: u64,
+    points: f64,
+}
+
+/// An engine's moves in one phase of the game.
+#[derive(Clone, Copy, Default)]
+struct PhaseCosts {
+    at_ease: MoveCosts,
+    in_trouble: MoveCosts,
+}
+
+impl PhaseCosts {
+    /// What the moves in trouble cost over as many moves at ease.
+    fn excess(&self) -> f64 {
+        let PhaseCosts { at_ease, in_trouble } = self;
+        let usual = at_ease.points * in_trouble.moves as f64 / at_ease.moves.max(1) as f64;
+        in_trouble.points - usual
+    }
+}
+
 impl ClockUse {
     /// `late` is the losses on time and their points, which are among `all` the points lost.
     pub(super) fn new(
@@ -36,48 +59,65 @@ impl ClockUse {
         late: (u64, f64),
         all: f64,
     ) -> ClockUse {
-        // By phase, and then at ease or in trouble: the moves, and the points that they cost.
-        let mut totals = [[(0, 0.0); 2]; Phase::ALL.len()];
-        for (game, player) in games.iter().filter_map(|game| Some((game, game.player(name)?))) {
-            let trouble = plan.and_then(|plan| trouble(game, plan)).unwrap_or_default();
-            for (annotation, is_short) in game.moves.iter().zip(trouble) {
-                if annotation.player == player {
-                    let total =
-                        &mut totals[Phase::of(&annotation.fen) as usize][usize::from(is_short)];
-                    let mistake = Mistake::of(game.record.game, game.record.rules, annotation);
-                    *total = (total.0 + 1, total.1 + mistake.map_or(0.0, |it| it.points));
-                }
-            }
-        }
-        let excess = |[(moves, points), (hurried, lost)]: [(u64, f64); 2]| {
-            lost - points * hurried as f64 / moves.max(1) as f64
-        };
-        let points = late.1 + totals.into_iter().map(excess).sum::<f64>().max(0.0);
+        let (lost_on_time, points_on_time) = late;
+        let phases = costs_by_phase(name, games, plan);
+        let excess: f64 = phases.iter().map(PhaseCosts::excess).sum();
+        let points = points_on_time + excess.max(0.0);
         let entry = plan.and_then(|plan| plan.engines.iter().find(|entry| entry.name == name));
         ClockUse {
             had_clock: entry.map(|entry| entry.limit.clock.is_some()),
-            lost_on_time: late.0,
-            moves_in_trouble: totals.iter().map(|[_, (moves, _)]| moves).sum(),
+            lost_on_time,
+            moves_in_trouble: phases.iter().map(|phase| phase.in_trouble.moves).sum(),
             points,
             to_blame: points > BLAME * all,
         }
     }
 }
 
+fn costs_by_phase(
+    name: &str,
+    games: &[Reviewed],
+    plan: Option<&Plan>,
+) -> [PhaseCosts; Phase::ALL.len()] {
+    let mut phases = [PhaseCosts::default(); Phase::ALL.len()];
+    for game in games {
+        let Some(player) = game.player(name) else { continue };
+        let trouble = plan.and_then(|plan| trouble(game, plan)).unwrap_or_default();
+        for (annotation, is_short) in game.moves.iter().zip(trouble) {
+            if annotation.player != player {
+                continue;
+            }
+            let phase = &mut phases[Phase::of(&annotation.fen) as usize];
+            let costs = if is_short { &mut phase.in_trouble } else { &mut phase.at_ease };
+            costs.moves += 1;
+            if let Some(mistake) = Mistake::of(game.record.game, game.record.rules, annotation) {
+                costs.points += mistake.points;
+            }
+        }
+    }
+    phases
+}
+
 /// Whether each move was made in time trouble, by the clocks as the referee kept them.
-fn trouble(Reviewed { record, moves, .. }: &Reviewed, plan: &Plan) -> Option<Vec<bool>> {
+fn trouble(game: &Reviewed, plan: &Plan) -> Option<Vec<bool>> {
+    let record = &game.record;
     let entry = |player| plan.engines.iter().find(|entry| entry.name == record.name(player));
     let entries = [entry(Player::P1)?, entry(Player::P2)?];
     let mut clocks = Clocks::new(entries);
-    let mut is_short = |mover: Player, millis: f64| {
+    let mut is_short = Vec::new();
+    for (annotation, &millis) in game.moves.iter().zip(&record.times) {
+        let mover = annotation.player;
         let left = clocks.go(mover).time[mover.index()];
-        // A file may claim any time, and no clock runs for years.
-        clocks.spend(mover, Duration::from_micros((millis.clamp(0.0, 1e12) * 1000.0) as u64));
         let clock = entries[mover.index()].limit.clock;
-        left.zip(clock)
-            .is_some_and(|(left, clock)| (left as f64) < TROUBLE * clock.initial() as f64)
-    };
-    Some(moves.iter().zip(&record.times).map(|(it, &millis)| is_short(it.player, millis)).collect())
+        is_short.push(match (left, clock) {
+            (Some(left), Some(clock)) => (left as f64) < TROUBLE * clock.initial() as f64,
+            _ => false,
+        });
+        // A file may claim any time, and no clock runs for years.
+        let micros = millis.clamp(0.0, 1e12) * 1000.0;
+        clocks.spend(mover, Duration::from_micros(micros as u64));
+    }
+    Some(is_short)
 }
 
 impl fmt::Display for ClockUse {
@@ -92,6 +132,9 @@ impl fmt::Display for ClockUse {
             Some(false) => write!(f, "It had no clock to run down.")?,
             None => write!(f, "Only the match's folder can show time trouble.")?,
         }
-        if points > 0.0 { write!(f, " That cost about {points:.1} points.") } else { Ok(()) }
+        if points > 0.0 {
+            write!(f, " That cost about {points:.1} points.")?;
+        }
+        Ok(())
     }
 }

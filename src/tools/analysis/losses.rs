@@ -48,20 +48,20 @@ impl Losses {
     ) -> Losses {
         let mut kinds = rows(&Kind::ALL);
         let mut phases = rows(&Phase::ALL);
-        let [mut wins, mut draws, mut losses] = [0; 3];
-        for (game, player) in games.iter().filter_map(|game| Some((game, game.player(name)?))) {
+        let mut wins = 0;
+        let mut draws = 0;
+        let mut losses = 0;
+        for game in games {
+            let Some(player) = game.player(name) else { continue };
             match game.record.result {
                 Outcome::Draw => draws += 1,
                 Outcome::Win(winner) if winner == player => wins += 1,
                 Outcome::Win(_) => losses += 1,
             }
-            let moves =
-                game.mistakes().map(|Mistake { annotation, kind, phase, points, .. }| {
-                    (annotation.player, kind, phase, annotation.cost, points)
-                });
-            for (mover, kind, phase, cost, points) in moves.chain(forfeit(game)) {
-                kinds[kind as usize].add(mover == player, cost, points);
-                phases[phase as usize].add(mover == player, cost, points);
+            for lapse in game.mistakes().map(Lapse::of_move).chain(Lapse::of_forfeit(game)) {
+                let is_own = lapse.player == player;
+                kinds[lapse.kind as usize].add(is_own, lapse.cost, lapse.points);
+                phases[lapse.phase as usize].add(is_own, lapse.cost, lapse.points);
             }
         }
         let late = kinds[Kind::Time as usize].own;
@@ -74,15 +74,36 @@ impl Losses {
     }
 }
 
-/// A forfeit throws away all that the position was still worth.
-fn forfeit(game: &Reviewed) -> Option<(Player, Kind, Phase, i32, f64)> {
-    let record = &game.record;
-    let (score, exact) = game.end?;
-    let offender = record.offender().filter(|it| record.result == Outcome::Win(it.opponent()))?;
-    let end = record.positions().pop()?;
-    let score = if end.mover() == offender { score } else { -score };
-    let kind = if record.termination == Termination::Time { Kind::Time } else { Kind::Forfeit };
-    Some((offender, kind, Phase::of(&end), 0, worth(&end, (score, exact))))
+/// A mistake or a forfeit.
+struct Lapse {
+    player: Player,
+    kind: Kind,
+    phase: Phase,
+    /// In hundredths of a bean.
+    cost: i32,
+    points: f64,
+}
+
+impl Lapse {
+    fn of_move(mistake: Mistake) -> Lapse {
+        let Mistake { annotation, kind, phase, points, .. } = mistake;
+        Lapse { player: annotation.player, kind, phase, cost: annotation.cost, points }
+    }
+
+    /// A forfeit throws away all that the position was still worth.
+    fn of_forfeit(game: &Reviewed) -> Option<Lapse> {
+        let record = &game.record;
+        let (score, exact) = game.end?;
+        let player = record.offender()?;
+        if record.result != Outcome::Win(player.opponent()) {
+            return None;
+        }
+        let end = record.positions().pop()?;
+        let score = if end.mover() == player { score } else { -score };
+        let kind = if record.termination == Termination::Time { Kind::Time } else { Kind::Forfeit };
+        let points = worth(&end, (score, exact));
+        Some(Lapse { player, kind, phase: Phase::of(&end), cost: 0, points })
+    }
 }
 
 fn rows<T: Copy>(names: &[T]) -> Vec<Row<T>> {

@@ -105,7 +105,8 @@ impl Kind {
     };
 
     /// By what the best move does at once, and the played one does not.
-    fn of(rules: Rules, &Annotation { fen, player, hole, best, .. }: &Annotation) -> Kind {
+    fn of(rules: Rules, annotation: &Annotation) -> Kind {
+        let Annotation { fen, player, hole, best, .. } = *annotation;
         if fen.is_race() {
             return Kind::Pick;
         }

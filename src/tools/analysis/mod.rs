@@ -11,7 +11,7 @@ mod review;
 mod reviewed;
 mod text;
 
-pub(crate) use analyst::{Analyst, Choice};
+pub(crate) use analyst::{Analyst, RatedMove};
 pub(crate) use ending::Ending;
 pub(crate) use review::Played;
 pub(crate) use reviewed::Reviewer;

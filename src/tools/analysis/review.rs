@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use super::analyst::{Analyst, Choice, VERSION, as_number};
+use super::analyst::{Analyst, RatedMove, VERSION, as_number};
 use super::ending::Ending;
 use crate::engine::eval::BEAN;
 use crate::game::{Game, Hole, Outcome, Player, Position, Rules};
@@ -73,7 +73,7 @@ impl Analyst<'_> {
     pub(super) fn annotate(
         &self,
         game: &Game,
-        choices: fn(&Self, &Position, Option<Choice>) -> Vec<Choice>,
+        choices: fn(&Self, &Position, Option<RatedMove>) -> Vec<RatedMove>,
         tick: &dyn Fn(),
     ) -> (Vec<Annotation>, Option<(i32, bool)>) {
         let positions = Vec::from_iter(game.positions());
@@ -83,7 +83,7 @@ impl Analyst<'_> {
         let mut ahead = end;
         for (index, (&fen, &hole)) in positions.iter().zip(&moves).enumerate().rev() {
             // A pick is made blind, so it is not judged by how the race then fell out.
-            let known = ahead.filter(|_| !fen.is_race()).map(|(score, exact)| Choice {
+            let known = ahead.filter(|_| !fen.is_race()).map(|(score, exact)| RatedMove {
                 hole,
                 score: if positions[index + 1].mover() == fen.mover() { score } else { -score },
                 exact,
@@ -122,7 +122,7 @@ impl Analyst<'_> {
 }
 
 impl Annotation {
-    fn new(number: usize, fen: Position, hole: Hole, choices: &[Choice]) -> Option<Annotation> {
+    fn new(number: usize, fen: Position, hole: Hole, choices: &[RatedMove]) -> Option<Annotation> {
         let first = choices.first()?;
         let played = choices.iter().find(|it| it.hole == hole)?;
         // A mix is for the chance of winning, so none of its picks is a mistake, whatever its margin.

@@ -93,8 +93,10 @@ impl Reviewer {
         worst.sort_by_key(|(_, mistake)| Reverse(mistake.weight()));
         worst.truncate(count.saturating_mul(2));
         let again = |(place, Mistake { annotation: first, .. }): (usize, Mistake)| {
+            if first.exact || first.fen.is_race() {
+                return (place, first);
+            }
             let analyst = self.analyst(games[place].record.rules, self.harder());
-            let analyst = analyst.filter(|_| !first.exact && !first.fen.is_race());
             (place, analyst.and_then(|it| it.annotate_again(&first)).unwrap_or(first))
         };
         let checked: Vec<_> = self.pool.install(|| worst.into_par_iter().map(again).collect());

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::{self, Formatter};
 
-use super::analyst::{Choice, Survey};
+use super::analyst::{RatedMove, Survey};
 use super::review::{Annotation, Review};
 use crate::engine::eval::BEAN;
 use crate::game::{Outcome, Player};
@@ -49,7 +49,7 @@ impl fmt::Display for Survey {
             )?;
         }
         writeln!(f, "\n\nHole   Score  Depth  Line")?;
-        for Choice { hole, score, exact, depth, line, .. } in &self.moves {
+        for RatedMove { hole, score, exact, depth, line, .. } in &self.moves {
             let depth = match depth {
                 _ if *exact => "exact".to_owned(),
                 0 => "book".to_owned(),
@@ -67,7 +67,7 @@ impl fmt::Display for Survey {
         if self.fen.is_race() {
             writeln!(f, "A pick is scored against the best mix of the other player's picks.")?;
         }
-        if let Some(Choice { hole, wdl: Some(wdl), exact: false, .. }) = self.moves.first() {
+        if let Some(RatedMove { hole, wdl: Some(wdl), exact: false, .. }) = self.moves.first() {
             let [win, draw, loss] = wdl.map(|share| f64::from(share) / 10.0);
             writeln!(
                 f,

@@ -31,7 +31,8 @@ impl Detail {
                 let words = Vec::from_iter(line.split_whitespace());
                 let start = words.iter().position(|&word| word == "score")?;
                 let has_unit = matches!(words.get(start + 1), Some(&"cp" | &"mate"));
-                let score = words.get(start..start + if has_unit { 3 } else { 2 })?;
+                let length = if has_unit { 3 } else { 2 };
+                let score = words.get(start..start + length)?;
                 Some(format!("info ... {} ...", Pattern::quote(&score.join(" "))))
             }
             Detail::Nothing => None,
@@ -80,16 +81,19 @@ impl Draft {
             }
         }
         self.align(run, heard);
-        self.refusal.take().map_or(Ok(()), Err)
+        match self.refusal.take() {
+            Some(refusal) => Err(refusal),
+            None => Ok(()),
+        }
     }
 
     fn align(&mut self, mut run: Vec<(usize, &Pattern)>, mut heard: VecDeque<Heard>) {
         // A `readyok` may stand anywhere among a search's lines, so it stays where it is.
         run.retain(|(_, pattern)| !takes_readyok(pattern, &mut heard));
         let wanted = run.iter().filter(|(_, pattern)| wants_answer(pattern)).count();
+        let answers = heard.iter().filter(|line| is_counted(line)).count();
         // How many more answers there are than expectations for them.
-        let mut surplus =
-            heard.iter().filter(|it| is_counted(it)).count() as isize - wanted as isize;
+        let mut surplus = answers as isize - wanted as isize;
         for (place, &(line, pattern)) in run.iter().enumerate() {
             let next = run.get(place + 1).map(|&(_, next)| next);
             let found = self.partner(pattern, next, &mut heard, &mut surplus);
@@ -132,7 +136,9 @@ impl Draft {
             if !line.is_answer || (is_counted(&line) && *surplus <= 0) {
                 return Some(line);
             }
-            *surplus -= isize::from(is_counted(&line));
+            if is_counted(&line) {
+                *surplus -= 1;
+            }
             self.add(&line);
         }
     }
@@ -221,11 +227,14 @@ fn is_counted(heard: &Heard) -> bool {
 /// matches, or else the nearest of its kind, or else that answer.
 fn candidate(pattern: &Pattern, heard: &VecDeque<Heard>) -> Option<usize> {
     let answer = heard.iter().position(|heard| heard.is_answer);
-    let reach = heard.iter().take(answer.map_or(usize::MAX, |place| place + 1)).enumerate();
-    let akin =
-        reach.filter(|(_, it)| verb(&it.text) == pattern.first_word() || pattern.matches(&it.text));
-    let nearest = akin.min_by_key(|(_, heard)| pattern.updated(&heard.text).1);
-    nearest.map(|(place, _)| place).or(answer.filter(|_| wants_answer(pattern)))
+    let reach = answer.map_or(heard.len(), |place| place + 1);
+    let is_akin = |text: &str| verb(text) == pattern.first_word() || pattern.matches(text);
+    let akin = (0..reach).filter(|&place| is_akin(&heard[place].text));
+    let nearest = akin.min_by_key(|&place| {
+        let (_, words_changed) = pattern.updated(&heard[place].text);
+        words_changed
+    });
+    if nearest.is_none() && wants_answer(pattern) { answer } else { nearest }
 }
 
 /// `pattern`, with wildcards for the figures that depend on the machine. In a search that the

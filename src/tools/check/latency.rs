@@ -93,14 +93,14 @@ fn figures(workload: &Workload) -> Result<Latencies, Fault> {
 }
 
 fn start_ready(engine: &Entry) -> Result<Client, Fault> {
-    let mut client = Client::start(engine, false, &Stop::default())?;
+    let mut client = Client::start(engine, &Stop::default())?;
     new_game(&mut client)?;
     Ok(client)
 }
 
 fn time_start(engine: &Entry) -> Result<Duration, Fault> {
     let started = Instant::now();
-    let mut client = Client::start(engine, false, &Stop::default())?;
+    let mut client = Client::start(engine, &Stop::default())?;
     client.ask("ugi", "ugiok", PATIENCE)?;
     Ok(started.elapsed())
 }

@@ -68,8 +68,13 @@ impl Pattern {
     pub(crate) fn matches(&self, line: &str) -> bool {
         let words: Vec<&str> = line.split_whitespace().collect();
         // Most lines differ in their first word.
-        let starts = self.0.iter().zip(&words).take(1).all(|((_, token), it)| token.accepts(it));
-        starts && self.misses(&words)[0][0] == Some(0)
+        if let Some((_, token)) = self.0.first()
+            && let Some(word) = words.first()
+            && !token.accepts(word)
+        {
+            return false;
+        }
+        self.misses(&words)[0][0] == Some(0)
     }
 
     /// As `matches`, but an error must be named, so that no wildcard swallows it.
@@ -123,7 +128,8 @@ impl Pattern {
         words.join(" ")
     }
 
-    /// At `[t][w]`, the fewest tokens from `t` on that miss the words from `w` on, if they can line up.
+    /// A table as for an edit distance. At `[t][w]` is the fewest tokens that must change for those
+    /// from `t` on to match the words from `w` on. It is `None` if no change would do.
     fn misses(&self, words: &[&str]) -> Vec<Vec<Option<u16>>> {
         let mut misses = vec![vec![None; words.len() + 1]; self.0.len() + 1];
         misses[self.0.len()][words.len()] = Some(0);
@@ -132,12 +138,13 @@ impl Pattern {
                 misses[index][at] = match (token, words.get(at)) {
                     (Token::AnyWords, None) => misses[index + 1][at],
                     (Token::AnyWords, Some(_)) => {
-                        misses[index + 1][at].into_iter().chain(misses[index][at + 1]).min()
+                        let if_it_ends = misses[index + 1][at];
+                        let if_it_goes_on = misses[index][at + 1];
+                        [if_it_ends, if_it_goes_on].into_iter().flatten().min()
                     }
                     (_, None) => None,
-                    (_, Some(word)) => {
-                        misses[index + 1][at + 1].map(|rest| rest + u16::from(!token.accepts(word)))
-                    }
+                    (_, Some(word)) if token.accepts(word) => misses[index + 1][at + 1],
+                    (_, Some(_)) => misses[index + 1][at + 1].map(|rest| rest + 1),
                 };
             }
         }
@@ -148,10 +155,12 @@ impl Pattern {
 fn escape(word: &str) -> String {
     let is_literal = token(word).is_ok_and(|(_, read)| read == Token::Word(word.to_owned()));
     // A control character must not reach a file that people will print.
-    match (word.contains(char::is_control), is_literal) {
-        (true, _) => "*".to_owned(),
-        (false, true) => word.to_owned(),
-        (false, false) => format!("\\{word}"),
+    if word.contains(char::is_control) {
+        "*".to_owned()
+    } else if is_literal {
+        word.to_owned()
+    } else {
+        format!("\\{word}")
     }
 }
 

@@ -122,10 +122,11 @@ impl<'a> Replay<'a> {
         Err(format!("expected '{}', found {found}", printable(pattern)))
     }
 
-    /// Gives another line in its place if there is a flood of them.
+    /// Waits for an unordered `readyok`, and keeps the lines that come first for later. If those
+    /// are too many to keep, it returns the latest instead.
     fn unordered_readyok(&mut self, until: Instant) -> Result<String, PipeError> {
         let mut kept: usize = self.overtaken.iter().map(|line| line.len() + LINE_COST).sum();
-        while !self.pass_readyok(true) {
+        while !self.pass_unordered_readyok() {
             let Some(line) = self.receive(until)? else { continue };
             kept += line.len() + LINE_COST;
             if kept > MAX_KEPT {
@@ -134,6 +135,14 @@ impl<'a> Replay<'a> {
             self.overtaken.push_back(line);
         }
         Ok("readyok".to_owned())
+    }
+
+    fn pass_ordered_readyok(&mut self) -> bool {
+        self.pass_readyok(false)
+    }
+
+    fn pass_unordered_readyok(&mut self) -> bool {
+        self.pass_readyok(true)
     }
 
     /// Passes the oldest `readyok` of one kind, and says whether one had come.
@@ -175,7 +184,7 @@ impl<'a> Replay<'a> {
             };
             let Some(line) = next else { continue };
             if line.trim() == "readyok" {
-                self.pass_readyok(false);
+                self.pass_ordered_readyok();
             }
             if self.session.is_answer(&line) || wanted.is_some_and(|it| it.expects(&line)) {
                 return Ok(line);
@@ -195,7 +204,7 @@ impl<'a> Replay<'a> {
     fn expect_exit(&mut self, code: i32) -> Result<(), String> {
         let (until, limit) = self.deadline();
         let mut extra = self.next_answer(None, until).ok();
-        if extra.is_none() && self.pass_readyok(true) && self.session.is_answer("readyok") {
+        if extra.is_none() && self.pass_unordered_readyok() && self.session.is_answer("readyok") {
             extra = Some("readyok".to_owned());
         }
         if let Some(line) = extra {

@@ -81,5 +81,5 @@ impl Subject {
 
 /// An engine that cannot start fails no test: the call is wrong.
 pub(super) fn start(entry: &Entry) -> anyhow::Result<Client> {
-    Client::start(entry, false, &Stop::default()).map_err(|fault| anyhow!("{fault}"))
+    Client::start(entry, &Stop::default()).map_err(|fault| anyhow!("{fault}"))
 }

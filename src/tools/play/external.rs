@@ -23,8 +23,7 @@ impl<'a> ExternalEngine<'a> {
         rules: Rules,
     ) -> io::Result<ExternalEngine<'a>> {
         let name = &entry.name;
-        let mut client =
-            Client::start(entry, false, &Stop::default()).map_err(|it| explain(name, &it))?;
+        let mut client = Client::start(entry, &Stop::default()).map_err(|it| explain(name, &it))?;
         client.new_game(rules).map_err(|fault| explain(name, &fault))?;
         Ok(ExternalEngine { name, flags, client, clocks: Clocks::new([entry; 2]) })
     }

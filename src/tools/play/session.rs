@@ -16,7 +16,7 @@ use crate::game::{
     Hole, Landing, Leftovers, Moment, Outcome, PRIMER, Player, Position, Turn, trace,
 };
 use crate::io::{excerpt, sanitise};
-use crate::tools::analysis::{Analyst, Beans, Choice};
+use crate::tools::analysis::{Analyst, Beans, RatedMove};
 
 /// A hint's search of each move.
 const HINT_NODES: u64 = 200_000;
@@ -126,10 +126,9 @@ impl PlaySession<'_> {
     /// Ends with the board, and with the person to move unless the game is over.
     fn let_engine_move(&mut self) -> io::Result<()> {
         self.note();
-        while let before = self.saved.game.position()
-            && before.mover() != self.saved.person
-            && let Some(hole) = self.engine_move()?
-        {
+        while self.saved.game.position().mover() != self.saved.person {
+            let before = self.saved.game.position();
+            let Some(hole) = self.engine_move()? else { break };
             self.tell(&before, hole)?;
         }
         self.draw()
@@ -138,7 +137,9 @@ impl PlaySession<'_> {
     /// Makes the engine's move, unless the game is over.
     fn engine_move(&mut self) -> io::Result<Option<Hole>> {
         let SavedGame { game, level, .. } = &mut self.saved;
-        if let Some(external) = self.external.as_mut().filter(|_| game.outcome().is_none()) {
+        if let Some(external) = &mut self.external
+            && game.outcome().is_none()
+        {
             // The game can go on once the program is mended.
             let played = external.play(game);
             if played.is_err() {
@@ -192,7 +193,8 @@ impl PlaySession<'_> {
         Ok(())
     }
 
-    fn show(&mut self, Moment { board, hands }: &Moment, lap: Option<usize>) -> io::Result<()> {
+    fn show(&mut self, moment: &Moment, lap: Option<usize>) -> io::Result<()> {
+        let Moment { board, hands } = moment;
         let label = lap.map_or(String::new(), |lap| format!("Lap {lap}: "));
         for hand in hands {
             writeln!(self.out, "  {label}{hand}")?;
@@ -243,14 +245,17 @@ impl PlaySession<'_> {
         let limits = Limits::nodes(HINT_NODES);
         let analyst = Analyst { engine, rules: self.saved.game.rules(), limits, threads: 1 };
         let choices = analyst.choices(&position.sealed());
-        let Some(&Choice { hole, score, exact, .. }) = choices.first() else {
+        let Some(&RatedMove { hole, score, exact, .. }) = choices.first() else {
             return writeln!(self.out, "The game is over. Type 'undo' to try another move.");
         };
-        let last = trace(self.saved.game.rules(), &position.sealed(), hole)
-            .pop()
-            .and_then(|mut moment| moment.hands.pop());
-        let claim = last.filter(|hand| hand.landing == Some(Landing::NewClaim));
-        let claim = claim.map_or(String::new(), |hand| format!(", which claims hole {}", hand.at));
+        let moments = trace(self.saved.game.rules(), &position.sealed(), hole);
+        let last_hand = moments.last().and_then(|moment| moment.hands.last());
+        let claim = match last_hand {
+            Some(hand) if hand.landing == Some(Landing::NewClaim) => {
+                format!(", which claims hole {}", hand.at)
+            }
+            _ => String::new(),
+        };
         let how = if exact { "is" } else { "should be near" };
         let margin = Beans(score, exact);
         writeln!(self.out, "Try {hole}{claim}. With best play, your final lead {how} {margin:+}.")

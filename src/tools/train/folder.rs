@@ -29,10 +29,12 @@ impl Folder {
         let _alone = Lock::on_folder(dir)?;
         if path.exists() {
             let lines = read_text(&path, 1).with_context(|| path.display().to_string())?;
-            let theirs =
-                Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace())).join(" ");
-            let migrated =
-                OLD_FLAGS.iter().fold(theirs.clone(), |line, flag| line.replace(flag, ""));
+            let words = Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace()));
+            let theirs = words.join(" ");
+            let mut migrated = theirs.clone();
+            for flag in OLD_FLAGS {
+                migrated = migrated.replace(flag, "");
+            }
             ensure!(
                 (1..=4).any(|version| migrated == format!("{HEADER} {version}: {flags}")),
                 "{} holds another run ({theirs:?}); use a new folder",
@@ -46,14 +48,18 @@ impl Folder {
 
     /// What a run of versions 1 to 3 made: its result, or else its last net.
     pub(super) fn old_net(&self) -> anyhow::Result<Option<Net>> {
-        let results = ["uncounted", "owner", "passing"].map(String::from);
-        let names = results.into_iter().chain((1..100).rev().map(|number| format!("{number:02}")));
-        let found = names.map(|name| self.dir.join(name + ".net")).find(|net| net.exists());
-        let load = |path: PathBuf| {
-            Net::load(&path)
-                .map_err(|why| anyhow!("{why:#}; delete it to go on from the one before"))
-        };
-        found.map(load).transpose()
+        let mut names = Vec::from(["uncounted", "owner", "passing"].map(String::from));
+        names.extend((1..100).rev().map(|number| format!("{number:02}")));
+        for name in names {
+            let path = self.dir.join(name + ".net");
+            if path.exists() {
+                return match Net::load(&path) {
+                    Ok(net) => Ok(Some(net)),
+                    Err(why) => Err(anyhow!("{why:#}; delete it to go on from the one before")),
+                };
+            }
+        }
+        Ok(None)
     }
 
     fn net(&self, number: usize) -> PathBuf {
@@ -62,11 +68,13 @@ impl Folder {
 
     /// The last of the first `count` nets that has been made, and its number.
     pub(super) fn latest_net(&self, count: usize) -> anyhow::Result<Option<(usize, Net)>> {
-        let load = |number| match Net::load(&self.net(number)) {
-            Ok(net) => Ok((number, net)),
-            Err(why) => Err(anyhow!("{why:#}; go on in a new folder, with --from an earlier net")),
+        let Some(number) = (1..=count).rev().find(|&number| self.net(number).exists()) else {
+            return Ok(None);
         };
-        (1..=count).rev().find(|&number| self.net(number).exists()).map(load).transpose()
+        match Net::load(&self.net(number)) {
+            Ok(net) => Ok(Some((number, net))),
+            Err(why) => Err(anyhow!("{why:#}; go on in a new folder, with --from an earlier net")),
+        }
     }
 
     pub(super) fn save_net(&self, number: usize, net: &Net) -> anyhow::Result<()> {

@@ -40,11 +40,11 @@ pub(super) fn learn(
         });
         trainer.step(phase, batch, rate * (steps - done) as f32 / steps as f32);
     }
-    let losses = held_out.iter().enumerate().map(|(phase, examples)| {
+    let mut losses = Vec::new();
+    for (phase, examples) in held_out.iter().enumerate() {
         let Loss { value, policy } = trainer.loss(phase, examples);
-        format!("{value:.3} and {policy:.3}")
-    });
-    let summary =
-        format!("held-out loss of values and moves: {}", Vec::from_iter(losses).join("; "));
+        losses.push(format!("{value:.3} and {policy:.3}"));
+    }
+    let summary = format!("held-out loss of values and moves: {}", losses.join("; "));
     (trainer.finish(), summary)
 }

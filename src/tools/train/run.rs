@@ -27,7 +27,8 @@ pub(crate) fn train(settings: &TrainingSettings) -> anyhow::Result<()> {
     let scale = settings.scale()?;
     let excluded = settings.excluded()?;
     let from = settings.from.as_deref().map(Net::load).transpose()?;
-    let most = generations(scale, true).last().map_or(0, |last| last.positions);
+    let is_trained = true;
+    let most = generations(scale, is_trained).last().map_or(0, |last| last.positions);
     check_fits((most * PARTS * WINDOW * size_of::<Example>()) as u64)
         .context("the games to learn from would not fit; lower --scale")?;
     let folder = Folder::open(&settings.out, &settings.flags(&excluded)?)?;

@@ -49,7 +49,7 @@ pub(super) fn play(
     let mut samples = Vec::with_capacity(count);
     while samples.len() < count {
         engine.clear();
-        let mut games = Games {
+        let mut games = SelfPlayer {
             engine: &engine,
             solver: &solver,
             rules,
@@ -64,7 +64,7 @@ pub(super) fn play(
 }
 
 /// What it takes to play games, and where their positions go.
-struct Games<'a> {
+struct SelfPlayer<'a> {
     engine: &'a Engine,
     solver: &'a Solver,
     rules: Rules,
@@ -73,7 +73,7 @@ struct Games<'a> {
     samples: &'a mut Vec<Sample>,
 }
 
-impl Games<'_> {
+impl SelfPlayer<'_> {
     /// Games are decided while they are level, so most of the work is kept there.
     fn play_game(&mut self, mut position: Position, rng: &mut Pcg64) -> anyhow::Result<()> {
         let rules = self.rules;
@@ -83,10 +83,12 @@ impl Games<'_> {
         while let Some(mut visit) = self.visit(position, rng) {
             let best = visit.report.line.first().copied().context("a search gave no move")?;
             let is_lopsided = (visit.report.score - visit.lead).abs() > LOPSIDED;
-            let is_over = visit.report.exact
-                || rng.random_bool(if is_lopsided { 0.35 } else { chance_to_drop(visit.node) });
-            let random = position.moves().choose(rng).filter(|_| rng.random_bool(BLUNDER));
-            let hole = random.unwrap_or(best);
+            let chance_to_end = if is_lopsided { 0.35 } else { chance_to_drop(visit.node) };
+            let is_over = visit.report.exact || rng.random_bool(chance_to_end);
+            let hole = match position.moves().choose(rng) {
+                Some(random) if rng.random_bool(BLUNDER) => random,
+                _ => best,
+            };
             visit.followed = hole == best;
             if !visit.followed && !is_lopsided {
                 instead = Some(rules.play(&position, best.into())?);
@@ -94,7 +96,7 @@ impl Games<'_> {
             visits.push(visit);
             position = if !is_over {
                 rules.play(&position, hole.into())?
-            } else if let Some(level) = instead.take().filter(|_| is_lopsided) {
+            } else if is_lopsided && let Some(level) = instead.take() {
                 label(&std::mem::take(&mut visits), self.samples);
                 level
             } else {
@@ -116,7 +118,7 @@ impl Games<'_> {
             let line = vec![Hole::seen_by(position.mover(), offset)];
             Report { score: (lead + margin) * BEAN, exact: true, line, ..Report::default() }
         } else {
-            let Games { rules, nodes, .. } = *self;
+            let SelfPlayer { rules, nodes, .. } = *self;
             // Games from the same opening would otherwise repeat each other.
             let nodes = rng.random_range(nodes / 2..nodes * 3 / 2);
             let request = Request::new(position, rules, Limits::nodes(nodes));
@@ -159,8 +161,10 @@ fn opening(rules: Rules, excluded: &Excluded, rng: &mut Pcg64) -> anyhow::Result
         _ => Position::start(Start::Simultaneous),
     };
     for _ in 0..rng.random_range(4..12) {
-        let hole = position.moves().choose(rng).filter(|_| !excluded.contains(&position));
-        let Some(hole) = hole else { break };
+        let Some(hole) = position.moves().choose(rng) else { break };
+        if excluded.contains(&position) {
+            break;
+        }
         position = rules.play(&position, hole.into())?;
     }
     Ok(position)
@@ -182,16 +186,20 @@ fn label(visits: &[Visit], samples: &mut Vec<Sample>) {
     for visit in visits.iter().rev() {
         let sign = if visit.mover == Player::P1 { 1.0 } else { -1.0 };
         let searched = visit.report.score as f32;
-        let margin = match later.filter(|_| visit.followed && !visit.report.exact) {
-            Some(later) => searched + HINDSIGHT * (sign * later - searched),
-            None => searched,
+        let margin = match later {
+            Some(later) if visit.followed && !visit.report.exact => {
+                searched + HINDSIGHT * (sign * later - searched)
+            }
+            _ => searched,
         };
         later = Some(sign * margin);
-        samples.extend(visit.report.line.first().map(|best| Sample {
-            board: visit.node.board,
-            value: (margin - visit.lead as f32).round() as i16,
-            best: best.offset() as u8,
-        }));
+        if let Some(best) = visit.report.line.first() {
+            samples.push(Sample {
+                board: visit.node.board,
+                value: (margin - visit.lead as f32).round() as i16,
+                best: best.offset() as u8,
+            });
+        }
     }
 }
 

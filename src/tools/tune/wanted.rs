@@ -74,7 +74,8 @@ fn over_whole_range(spin: &Spin) -> anyhow::Result<Parameter> {
     let request =
         ParameterRequest::new(&spin.name, spin.default as f64, spin.min as f64, spin.max as f64);
     request.check()?;
-    request.settle(true)
+    let is_spin = true;
+    request.settle(is_spin)
 }
 
 /// The spins that the pattern names and that are free to tune. None at all is an error.

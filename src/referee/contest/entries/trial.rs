@@ -73,7 +73,7 @@ impl Trial<'_> {
     fn play(&mut self, start: Position, side: Player) -> Result<(), Mishap> {
         let mut client = match self.client.take() {
             Some(client) => client,
-            None => Client::start(self.entry, false, &Stop::default()).map_err(Mishap::Starting)?,
+            None => Client::start(self.entry, &Stop::default()).map_err(Mishap::Starting)?,
         };
         client.new_game(self.rules).map_err(Mishap::GettingReady)?;
         let mut game = Game::new(self.rules, start);

@@ -78,9 +78,12 @@ pub(super) const QUERIES: &[Check] = &[
         about: "query moves agrees with ours through random games",
         advice: "answer 'query moves' with the legal moves in rising order, or 'none'",
         script: Generated(|seed| {
-            games(seed, &both_starts(), |position| match position.is_over() {
-                true => question("moves", "none"),
-                false => question("moves", moves(position, " ")),
+            games(seed, &both_starts(), |position| {
+                if position.is_over() {
+                    question("moves", "none")
+                } else {
+                    question("moves", moves(position, " "))
+                }
             })
         }),
     },

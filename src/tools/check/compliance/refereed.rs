@@ -133,10 +133,12 @@ fn play(client: &mut Client, part: Takeover, dice: &mut Pcg64) -> Result<Duratio
     entries.swap(0, side.index());
     let mut clocks = Clocks::new(entries);
     let mut time = Duration::ZERO;
-    while let position = game.position()
-        && let Some(random) = position.moves().choose(dice)
-        && moves > 0
-    {
+    loop {
+        let position = game.position();
+        let Some(random) = position.moves().choose(dice) else { break };
+        if moves == 0 {
+            break;
+        }
         if position.mover() != side {
             game.play(random.into()).map_err(|why| TestFailure::new(None, why))?;
             continue;

@@ -65,7 +65,7 @@ impl Examinee<'_> {
         self.asked = Instant::now();
         let mut client = match self.client.take() {
             Some(client) => client,
-            None => Client::start(self.entry, false, &Stop::default())?,
+            None => Client::start(self.entry, &Stop::default())?,
         };
         client.new_game(self.rules)?;
         self.asked = Instant::now();
