@@ -83,12 +83,16 @@ impl CiFlags {
         checks: &[TestResult],
         markdown: &Markdown,
     ) -> anyhow::Result<()> {
-        let junit = self
-            .junit
-            .as_deref()
-            .map(|path| JUNIT.write(path, |out| write_junit(out, command, checks)));
-        let markdown = self.markdown.as_deref().map(|path| write_markdown(path, command, markdown));
-        junit.into_iter().chain(markdown).collect()
+        // If one cannot be written, the other still is.
+        let junit_written = match &self.junit {
+            Some(path) => JUNIT.write(path, |out| write_junit(out, command, checks)),
+            None => Ok(()),
+        };
+        let markdown_written = match &self.markdown {
+            Some(path) => write_markdown(path, command, markdown),
+            None => Ok(()),
+        };
+        junit_written.and(markdown_written)
     }
 
     fn write_failure(&self, command: &str, cause: &str) -> anyhow::Result<()> {
@@ -119,10 +123,12 @@ fn is_job_summary(path: &Path) -> bool {
 
 /// The value of a flag, as `FLAG VALUE` or `FLAG=VALUE`.
 fn value_of(flag: &str, words: &[OsString]) -> Option<PathBuf> {
-    let place = words.iter().position(|word| word == flag);
-    let next = place.and_then(|place| words.get(place + 1));
-    let apart = next.filter(|word| !word.as_encoded_bytes().starts_with(b"-")).map(PathBuf::from);
-    let mut texts = words.iter().filter_map(|word| word.to_str());
-    apart
-        .or_else(|| texts.find_map(|word| Some(word.strip_prefix(flag)?.strip_prefix('=')?.into())))
+    if let Some(place) = words.iter().position(|word| word == flag)
+        && let Some(next) = words.get(place + 1)
+        && !next.as_encoded_bytes().starts_with(b"-")
+    {
+        return Some(PathBuf::from(next));
+    }
+    let prefix = format!("{flag}=");
+    words.iter().find_map(|word| word.to_str()?.strip_prefix(&prefix)).map(PathBuf::from)
 }

@@ -151,7 +151,9 @@ impl<'a> Examination<'a> {
             return Ok(());
         }
         self.failed += 1;
-        self.is_fit &= !group.required;
+        if group.required {
+            self.is_fit = false;
+        }
         // One crash can fail every check, and would then get many wrong remedies.
         if self.is_repeated_crash(failure) {
             say_row("FAIL", check, "it crashes as above");

@@ -118,7 +118,8 @@ fn entry(words: &[String]) -> anyhow::Result<Option<Entry>> {
 }
 
 fn first_position(args: &Args) -> anyhow::Result<Position> {
+    let text = args.position.as_deref().unwrap_or_default();
     let given =
-        parse_opening(args.position.as_deref().unwrap_or_default(), args.rules.rules(), args.start);
-    Ok(given.context("cannot use --position")?.unwrap_or(Position::start(args.start)))
+        parse_opening(text, args.rules.rules(), args.start).context("cannot use --position")?;
+    Ok(given.unwrap_or(Position::start(args.start)))
 }

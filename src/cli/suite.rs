@@ -86,8 +86,8 @@ impl Minimum {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let suite = args.file.as_deref().map_or_else(Suite::built_in, Suite::read)?;
-    args.rules
-        .agree(suite.rules, args.file.as_deref().unwrap_or(Path::new("the built-in suite")))?;
+    let source = args.file.as_deref().unwrap_or(Path::new("the built-in suite"));
+    args.rules.agree(suite.rules, source)?;
     let mut config = args.engines.config()?;
     if config.engines.is_empty() {
         config.engines.push(CommandLine::own()?.into());

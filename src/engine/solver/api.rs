@@ -9,7 +9,7 @@ use super::hints::Hints;
 use super::key::Key;
 use super::line;
 use super::numbers::ProofNumbers;
-use super::proof::{Poll, Proof, Solution};
+use super::proof::{NodeSolution, Poll, Proof};
 use super::prover::Prover;
 use super::saved::{Saved, SavedEntry};
 use super::table::{Fact, ProofTable};
@@ -118,17 +118,26 @@ impl Solver {
     }
 
     /// Finds the exact margin and a line of best play. A good `guess` makes it quicker.
-    pub(crate) fn find_margin(&self, node: Node, rules: Rules, guess: i32, poll: Poll) -> Solution {
+    pub(crate) fn find_margin(
+        &self,
+        node: Node,
+        rules: Rules,
+        guess: i32,
+        poll: Poll,
+    ) -> NodeSolution {
         let mut prover = Prover::new(&self.tables, None, poll);
         let mut proof = self.known(node, rules);
         while proof.bounds.exact().is_none() {
             let threshold = guess.clamp(proof.bounds.lower + 1, proof.bounds.upper);
             proof = proof.and(Some(prover.prove(Goal::new(node, rules, threshold))));
             if proof.bounds.reaches(threshold).is_none() {
-                return Solution { bounds: proof.bounds, line: proof.best.into_iter().collect() };
+                return NodeSolution {
+                    bounds: proof.bounds,
+                    line: proof.best.into_iter().collect(),
+                };
             }
         }
-        Solution { bounds: proof.bounds, line: line::follow(&mut prover, node, rules, proof) }
+        NodeSolution { bounds: proof.bounds, line: line::follow(&mut prover, node, rules, proof) }
     }
 
     /// A line in which both players keep to what was proved.

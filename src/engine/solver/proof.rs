@@ -33,7 +33,7 @@ impl From<Fact> for Proof {
 
 /// A node's margin, or its bounds if the search was stopped.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Solution {
+pub(crate) struct NodeSolution {
     pub(crate) bounds: Bounds,
     /// Offsets, each seen by its mover. The first makes sure of the lower bound. With an exact
     /// margin this is best play to the end of the game, or as far as the search got.

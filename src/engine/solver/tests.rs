@@ -10,7 +10,7 @@ use super::bounds::Bounds;
 use super::goal::Goal;
 use super::guide::Guide;
 use super::key::Key;
-use super::proof::Solution;
+use super::proof::NodeSolution;
 use super::table::{Fact, ProofTable};
 use crate::engine::eval::Simd;
 use crate::game::{Hole, Node, PASS, Player, Position, Rules};
@@ -162,7 +162,7 @@ fn a_stopped_search_gives_true_bounds_and_spoils_nothing() {
                 left -= 1;
                 left > 0
             };
-            let Solution { bounds, line } = solver.find_margin(node, Rules::STANDARD, 0, poll);
+            let NodeSolution { bounds, line } = solver.find_margin(node, Rules::STANDARD, 0, poll);
             assert!((bounds.lower..=bounds.upper).contains(&margin) && !line.is_empty());
             if bounds.exact().is_some() {
                 break;

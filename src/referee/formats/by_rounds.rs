@@ -11,7 +11,7 @@ use super::ledger::Ledger;
 use super::ranking::{Merit, RankedBy, Ranking, places};
 use super::round::{Meeting, Round};
 use super::round_length::Demand;
-use super::schedule::{Outlook, Schedule, Step};
+use super::schedule::{NextStep, Outlook, Schedule};
 use super::situation::{Load, Pair, Presence, Situation};
 use super::stage::{PairingRequest, RoundFormat, Stage};
 use super::stage_table::StageTable;
@@ -289,16 +289,16 @@ fn unplayed_pairs(situation: &Situation<'_>) -> Vec<Pair> {
 }
 
 impl Schedule for ByRounds {
-    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> Step {
+    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> NextStep {
         let waiting = self.waiting.get_or_insert_with(|| unplayed_pairs(situation));
         if let Some(pair) = waiting.pop() {
-            return Step::Play(pair);
+            return NextStep::Play(pair);
         }
         if !load.in_play.is_empty() {
-            return Step::Wait;
+            return NextStep::Wait;
         }
         self.waiting = None;
-        self.decide(situation, load).map_or(Step::Wait, Step::Decide)
+        self.decide(situation, load).map_or(NextStep::Wait, NextStep::Decide)
     }
 
     fn outlook(&self, situation: &Situation<'_>, tables: &[StageTable]) -> Outlook {

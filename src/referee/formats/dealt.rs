@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::field::Field;
 use super::lot::by_lot;
-use super::schedule::{Outlook, Schedule, Step};
+use super::schedule::{NextStep, Outlook, Schedule};
 use super::situation::{Load, Pair, Situation};
 use super::stage_table::StageTable;
 use crate::io::{Shard, fingerprint};
@@ -209,7 +209,7 @@ impl Deal {
 }
 
 impl Dealt {
-    fn deal_next(&self, deal: &mut Deal, situation: &Situation<'_>, load: &Load<'_>) -> Step {
+    fn deal_next(&self, deal: &mut Deal, situation: &Situation<'_>, load: &Load<'_>) -> NextStep {
         let games_of_pair = self.games.map_or(2, |games| games.min(2));
         let mut passed_over = 0;
         while let Some((round, index)) = deal.upcoming() {
@@ -227,7 +227,7 @@ impl Dealt {
             }
             deal.dealt += 1;
             if let Some(pair) = self.pair(situation, deal.pairings[index], round) {
-                return Step::Play(pair);
+                return NextStep::Play(pair);
             }
             // With no limit on the rounds, meetings that all wait would be dealt for ever.
             passed_over += usize::from(round > deal.begun.0);
@@ -235,7 +235,7 @@ impl Dealt {
                 break;
             }
         }
-        Step::Wait
+        NextStep::Wait
     }
 
     /// The games of one shard, stored or not.
@@ -253,7 +253,7 @@ impl Dealt {
 }
 
 impl Schedule for Dealt {
-    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> Step {
+    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> NextStep {
         let made = self.deal.take();
         let mut deal = made.unwrap_or_else(|| self.make_deal(situation, load.budget.is_some()));
         let step = self.deal_next(&mut deal, situation, load);

@@ -5,7 +5,7 @@
 
 use super::field::Entrant;
 use super::lot::by_lot;
-use super::schedule::{Outlook, Schedule, Step};
+use super::schedule::{NextStep, Outlook, Schedule};
 use super::situation::{Load, Pair, Situation};
 use super::stage::{Format, FormatRules};
 use super::stage_table::StageTable;
@@ -53,14 +53,14 @@ struct Gap {
 }
 
 impl Schedule for Ladder {
-    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> Step {
+    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> NextStep {
         // A pair that waited would be chosen by results that are out of date.
         if load.in_play.len() >= load.slots {
-            return Step::Wait;
+            return NextStep::Wait;
         }
         let run = self.run.get_or_insert_with(|| LadderRun::new(situation));
         if let Some(pair) = run.unfinished.pop() {
-            return Step::Play(pair);
+            return NextStep::Play(pair);
         }
         let quota = self.quota.unwrap_or(u64::MAX);
         let chosen =
@@ -68,9 +68,9 @@ impl Schedule for Ladder {
         match chosen.or_else(|| run.bridge(situation, load)) {
             Some(rungs) => {
                 let engines = rungs.map(|rung| run.engines[rung]);
-                Step::Play(pair(situation, situation.free_pair, engines))
+                NextStep::Play(pair(situation, situation.free_pair, engines))
             }
-            None => Step::Wait,
+            None => NextStep::Wait,
         }
     }
 

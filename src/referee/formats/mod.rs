@@ -31,7 +31,7 @@ pub(crate) use ledger::{Ledger, Played};
 pub(crate) use lot::by_lot;
 pub(crate) use ranking::{RankedBy, Ranking, TieBreak};
 pub(crate) use round::{Decisions, End, Round};
-pub(crate) use schedule::{Outlook, Schedule, Step};
+pub(crate) use schedule::{NextStep, Outlook, Schedule};
 pub(crate) use score::{Decider, MeetingScore};
 pub(crate) use situation::{Load, Pair, Situation};
 pub(crate) use stage::{Format, FormatKey, Stage};

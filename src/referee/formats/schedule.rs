@@ -8,7 +8,7 @@ use super::stage_table::StageTable;
 use crate::referee::stats::Fit;
 
 /// What is to happen next.
-pub(crate) enum Step {
+pub(crate) enum NextStep {
     Play(Pair),
     /// These are the rounds from now on. They are stored before any of their games is played.
     Decide(Vec<Round>),
@@ -29,7 +29,7 @@ pub(crate) struct Outlook {
 /// A schedule keeps nothing that it could not work out again, so each run makes a new one.
 pub(crate) trait Schedule: Send {
     /// Who meets next. It is asked ahead of results, while games are in play.
-    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> Step;
+    fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> NextStep;
 
     fn outlook(&self, situation: &Situation<'_>, stages: &[StageTable]) -> Outlook;
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::state::Tournament;
-use crate::referee::formats::{End, Load, Pair, Round, Status, Step};
+use crate::referee::formats::{End, Load, NextStep, Pair, Round, Status};
 use crate::referee::records::{Manifest, Slot};
 
 /// What is to happen next.
@@ -96,17 +96,17 @@ impl Tournament {
         let step = self.schedule.next(&self.history.situation(), &load);
         let decisions = &mut self.history.manifest.decisions;
         match step {
-            Step::Play(pair) => {
+            NextStep::Play(pair) => {
                 decisions.end = None;
                 Upcoming::Games(self.hand_out(pair))
             }
-            Step::Decide(rounds) => {
+            NextStep::Decide(rounds) => {
                 let heading = rounds.get(decisions.rounds.len()).map(heading);
                 decisions.rounds = rounds;
                 decisions.end = None;
                 Upcoming::Decision(heading)
             }
-            Step::Wait => Upcoming::Nothing,
+            NextStep::Wait => Upcoming::Nothing,
         }
     }
 

@@ -103,7 +103,7 @@ pub(super) fn to_byte(weight: f32) -> i8 {
 
 impl ModelHead {
     #[inline(always)]
-    pub(super) fn from_integers(head: &weights::ModelHead) -> ModelHead {
+    pub(super) fn from_integers(head: &weights::Head) -> ModelHead {
         let hidden =
             |unit: usize, pair: usize| f32::from(head.hidden_weights[pair / 4][unit][pair % 4]);
         let output =
@@ -122,11 +122,11 @@ impl ModelHead {
     }
 
     #[inline(always)]
-    pub(super) fn quantised(&self) -> weights::ModelHead {
+    pub(super) fn quantised(&self) -> weights::Head {
         let scaled = |weight: f32, one: i32| {
             (weight.clamp(-MAX_WEIGHT, MAX_WEIGHT) * one as f32).round_ties_even()
         };
-        let mut head = weights::ModelHead::zeroed();
+        let mut head = weights::Head::zeroed();
         for unit in 0..HIDDEN {
             for pair in 0..PAIRS {
                 let weight = scaled(self.hidden_weights[unit][pair], HIDDEN_WEIGHT_ONE);

@@ -89,7 +89,8 @@ impl Trainer {
                     let head = &self.rounded_heads[bucket][rules];
                     let pass = Pass::new(&self.rounded_rows, head, sample);
                     let total = &mut self.heads[bucket].gradient[rules];
-                    pass.back(head, &pass.loss(sample).1, &mut self.all_phases.gradient, total);
+                    let (_, gradients) = pass.loss(sample);
+                    pass.back(head, &gradients, &mut self.all_phases.gradient, total);
                 }
                 self.step_rows(phase, rate);
                 self.step_heads(phase, rate);

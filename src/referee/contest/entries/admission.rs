@@ -15,7 +15,7 @@ pub(crate) struct Admission {
     pub(crate) decision: Decision,
     /// What the author and the manager should both know, such as a package that is missing.
     pub(crate) notes: Vec<String>,
-    pub(super) evidence: Evidence,
+    pub(super) evidence: AdmissionEvidence,
 }
 
 pub(crate) enum Decision {
@@ -28,7 +28,7 @@ pub(crate) enum Decision {
 
 /// What was learnt of an entry, as far as it got.
 #[derive(Default)]
-pub(super) struct Evidence {
+pub(super) struct AdmissionEvidence {
     /// A hash of what his files hold, whatever they are called.
     pub(super) contents: Option<String>,
     /// The file that plays, by its path in the entry.
@@ -100,7 +100,7 @@ impl fmt::Display for Admission {
     }
 }
 
-impl fmt::Display for Evidence {
+impl fmt::Display for AdmissionEvidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(main) = &self.main {
             writeln!(f, "\nThe file that plays is {}.", sanitise(main))?;

@@ -6,7 +6,7 @@ use anyhow::Context;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::admission::{Admission, Decision, Evidence};
+use super::admission::{Admission, AdmissionEvidence, Decision};
 use super::build::{Build, Builds};
 use super::builder::Builder;
 use super::files::Files;
@@ -53,7 +53,7 @@ struct Applicant<'a> {
     /// A build keeps to these, or it could make another entry late in its trial.
     cores: Option<Cores>,
     notes: Vec<String>,
-    evidence: Evidence,
+    evidence: AdmissionEvidence,
 }
 
 impl<'a> Applicant<'a> {
@@ -67,7 +67,7 @@ impl<'a> Applicant<'a> {
             builds: Builds(terms.folder.join(BUILDS).join(&entrant.name)),
             cores: slot.cloned().flatten(),
             notes: Vec::new(),
-            evidence: Evidence::default(),
+            evidence: AdmissionEvidence::default(),
         }
     }
 

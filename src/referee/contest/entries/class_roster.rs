@@ -97,7 +97,7 @@ impl ClassRoster {
                 continue;
             }
             let line = record.position().map_or(0, csv::Position::line);
-            let row = Row { headings: &headings, cells };
+            let row = RosterRow { headings: &headings, cells };
             roster.add(&row, &mut aliases).with_context(|| format!("line {line}"))?;
         }
         ensure!(!headings.is_empty(), "expected {HEADINGS}, found no 'alias'");
@@ -105,7 +105,7 @@ impl ClassRoster {
         Ok(roster)
     }
 
-    fn add(&mut self, row: &Row, aliases: &mut BTreeSet<String>) -> anyhow::Result<()> {
+    fn add(&mut self, row: &RosterRow, aliases: &mut BTreeSet<String>) -> anyhow::Result<()> {
         ensure!(
             row.cells.iter().skip(row.headings.len()).all(String::is_empty),
             "it has more cells than there are headings; put quotes around a name with a comma"
@@ -178,12 +178,12 @@ struct Claim {
     is_by_id: bool,
 }
 
-struct Row<'a> {
+struct RosterRow<'a> {
     headings: &'a [String],
     cells: Vec<String>,
 }
 
-impl Row<'_> {
+impl RosterRow<'_> {
     /// Those that are not empty.
     fn cells_under(&self, wanted: &[&str]) -> impl Iterator<Item = &str> {
         let columns = self.headings.iter().zip(&self.cells);

@@ -6,18 +6,18 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 /// The first to take several seccomp filters.
-pub(super) const OLDEST: Version = Version([0, 6, 0]);
+pub(super) const OLDEST: BubblewrapVersion = BubblewrapVersion([0, 6, 0]);
 /// The first to have both `--size` and `--disable-userns`.
-const WITH_SIZES: Version = Version([0, 8, 0]);
+const WITH_SIZES: BubblewrapVersion = BubblewrapVersion([0, 8, 0]);
 
 pub(super) struct Bubblewrap {
     pub(super) program: PathBuf,
     /// `None` if it does not tell.
-    pub(super) version: Option<Version>,
+    pub(super) version: Option<BubblewrapVersion>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) struct Version([u32; 3]);
+pub(super) struct BubblewrapVersion([u32; 3]);
 
 impl Bubblewrap {
     pub(super) fn installed() -> Option<&'static Bubblewrap> {
@@ -28,7 +28,7 @@ impl Bubblewrap {
     fn find() -> Option<Bubblewrap> {
         let program = which::which_global("bwrap").ok()?.canonicalize().ok()?;
         let answer = Command::new(&program).arg("--version").stdin(Stdio::null()).output().ok()?;
-        let version = Version::parse(&String::from_utf8_lossy(&answer.stdout));
+        let version = BubblewrapVersion::parse(&String::from_utf8_lossy(&answer.stdout));
         Some(Bubblewrap { program, version })
     }
 
@@ -38,16 +38,16 @@ impl Bubblewrap {
     }
 }
 
-impl Version {
+impl BubblewrapVersion {
     /// From a line such as `bubblewrap 0.6.1`.
-    fn parse(line: &str) -> Option<Version> {
+    fn parse(line: &str) -> Option<BubblewrapVersion> {
         let mut numbers = line.split_whitespace().nth(1)?.split('.');
         let mut next = || numbers.next()?.parse().ok();
-        Some(Version([next()?, next()?, next().unwrap_or(0)]))
+        Some(BubblewrapVersion([next()?, next()?, next().unwrap_or(0)]))
     }
 }
 
-impl fmt::Display for Version {
+impl fmt::Display for BubblewrapVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [major, minor, patch] = self.0;
         write!(f, "{major}.{minor}.{patch}")

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use super::bubblewrap::{Bubblewrap, OLDEST};
 use super::inheritance::ResourceLimits;
 use super::start::launch;
-use super::view::View;
+use super::view::SandboxView;
 use crate::referee::process::command_line::CommandLine;
 use crate::referee::process::limits::Limits;
 use crate::referee::process::sandbox::Sandbox;
@@ -41,7 +41,7 @@ impl Sandbox {
         command: &CommandLine,
         secrets: &'a [PathBuf],
     ) -> Option<(&'a Path, PathBuf)> {
-        let mut view = View::with_tools(&command.tools);
+        let mut view = SandboxView::with_tools(&command.tools);
         if let Some(program) = command.find(command.program()) {
             // A program that cannot be shown is reported when it is started.
             let _ = view.add_program(command, &program);

@@ -33,7 +33,7 @@ pub(super) struct Layout {
     pub(super) copied_bytes: u64,
 }
 
-struct Item {
+struct FolderItem {
     path: PathBuf,
     metadata: Metadata,
 }
@@ -66,7 +66,7 @@ impl Layout {
         Ok(Some(layout))
     }
 
-    fn add_files(&mut self, mut files: Vec<Item>) {
+    fn add_files(&mut self, mut files: Vec<FolderItem>) {
         files.sort_by_key(|file| file.metadata.len());
         let mut room_for_logs = MAX_COPIED_LOGS;
         let mut room_for_others = MAX_COPIED;
@@ -87,18 +87,18 @@ impl Layout {
 
 /// Whether a subfolder with these items can be made anew. One for logs, which is
 /// empty or nearly, always is.
-fn is_affordable(work: usize, items: &[Item]) -> bool {
+fn is_affordable(work: usize, items: &[FolderItem]) -> bool {
     let more = work_of(items);
     more <= 1 || work + more <= MAX_WORK
 }
 
 /// Until a subfolder has been looked into, it is taken to need a mount.
-fn work_of(items: &[Item]) -> usize {
+fn work_of(items: &[FolderItem]) -> usize {
     items.iter().map(|item| if item.metadata.is_dir() { MOUNT_WORK } else { 1 }).sum()
 }
 
 /// What is in a folder, by name, unless that is too much.
-fn list(top: &Path, folder: &Path) -> io::Result<Option<Vec<Item>>> {
+fn list(top: &Path, folder: &Path) -> io::Result<Option<Vec<FolderItem>>> {
     let found = Vec::from_iter(fs::read_dir(top.join(folder))?.take(MAX_ITEMS + 1));
     if found.len() > MAX_ITEMS {
         return Ok(None);
@@ -106,7 +106,7 @@ fn list(top: &Path, folder: &Path) -> io::Result<Option<Vec<Item>>> {
     let mut items = Vec::new();
     for item in found {
         let item = item?;
-        items.push(Item { path: folder.join(item.file_name()), metadata: item.metadata()? });
+        items.push(FolderItem { path: folder.join(item.file_name()), metadata: item.metadata()? });
     }
     items.sort_by(|first, second| first.path.cmp(&second.path));
     Ok(Some(items))

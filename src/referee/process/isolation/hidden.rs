@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use super::view::View;
+use super::view::SandboxView;
 
 const NAME: &str = "gobeta";
 /// What an entry finds in place of the Python package.
@@ -20,7 +20,7 @@ pub(super) struct Installed(BTreeSet<PathBuf>);
 
 impl Installed {
     /// It looks at each start, since gobeta may be installed or removed while a ladder runs.
-    pub(super) fn find(view: &View) -> Installed {
+    pub(super) fn find(view: &SandboxView) -> Installed {
         let mut places = USUAL_PLACES.clone();
         for path in view.own_paths() {
             places.extend(places_under(path));
@@ -34,7 +34,7 @@ impl Installed {
     }
 
     /// Their paths in the sandbox. One file has several, if its folder is shown by several names.
-    pub(super) fn paths_in(&self, view: &View) -> Vec<PathBuf> {
+    pub(super) fn paths_in(&self, view: &SandboxView) -> Vec<PathBuf> {
         let mut paths: Vec<PathBuf> = Vec::new();
         for shown in &view.paths {
             let Ok(real_shown) = shown.canonicalize() else { continue };
@@ -66,7 +66,7 @@ fn usual_places() -> BTreeSet<PathBuf> {
     for prefix in ["/usr/local", "/usr/local/cargo"] {
         places.extend(places_under(Path::new(prefix)));
     }
-    for path in &View::with_tools(&[]).paths {
+    for path in &SandboxView::with_tools(&[]).paths {
         places.extend(places_under(path));
     }
     places

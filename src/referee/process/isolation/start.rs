@@ -14,7 +14,7 @@ use super::folder::Layout;
 use super::hidden::{Installed, PYTHON_STUB};
 use super::inheritance::ResourceLimits;
 use super::invocation::Invocation;
-use super::view::View;
+use super::view::SandboxView;
 use crate::referee::process::command_line::CommandLine;
 use crate::referee::process::heap;
 use crate::referee::process::launch::Launch;
@@ -37,12 +37,12 @@ pub(in crate::referee::process) fn launch(
     static TURN: Mutex<()> = Mutex::new(());
     let bubblewrap = Bubblewrap::installed().ok_or(io::Error::other("bwrap is missing"))?;
     let found = line.runnable()?;
-    let mut view = View::with_tools(&line.tools);
+    let mut view = SandboxView::with_tools(&line.tools);
     let program = view.add_program(line, &found)?;
     let resources = ResourceLimits::for_sandbox(sandbox)?;
     let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
 
-    let mut builder = Builder { invocation: Invocation::new(), bubblewrap, sandbox };
+    let mut builder = SandboxBuilder { invocation: Invocation::new(), bubblewrap, sandbox };
     builder.isolate(limits)?;
     builder.show(&view)?;
     let installed = Installed::find(&view);
@@ -64,13 +64,13 @@ pub(in crate::referee::process) fn launch(
     Ok(Launch { command, scratch_copy: None, copied_bytes, _turn: Some(turn) })
 }
 
-struct Builder {
+struct SandboxBuilder {
     invocation: Invocation,
     bubblewrap: &'static Bubblewrap,
     sandbox: Sandbox,
 }
 
-impl Builder {
+impl SandboxBuilder {
     fn isolate(&mut self, limits: &Limits) -> io::Result<()> {
         self.invocation.add(ISOLATION.split_whitespace());
         // The filters forbid that too, which is all that an old bubblewrap has.
@@ -102,7 +102,7 @@ impl Builder {
         self.invocation.add(["--tmpfs", folder]);
     }
 
-    fn show(&mut self, view: &View) -> io::Result<()> {
+    fn show(&mut self, view: &SandboxView) -> io::Result<()> {
         for path in &view.paths {
             self.invocation.mount(path, path)?;
         }
@@ -112,7 +112,7 @@ impl Builder {
         self.invocation.write(PASSWD, Path::new("/etc/passwd"))
     }
 
-    fn hide(&mut self, installed: &Installed, view: &View) -> io::Result<()> {
+    fn hide(&mut self, installed: &Installed, view: &SandboxView) -> io::Result<()> {
         self.invocation.write(PYTHON_STUB, &Path::new(PYTHON_PATH).join("gobeta.py"))?;
         for path in installed.paths_in(view) {
             if path.is_dir() {
@@ -178,7 +178,11 @@ impl Builder {
     }
 
     /// The program's `own` variables win over the sandbox's.
-    fn set_variables(&mut self, view: &View, own: BTreeMap<String, OsString>) -> io::Result<()> {
+    fn set_variables(
+        &mut self,
+        view: &SandboxView,
+        own: BTreeMap<String, OsString>,
+    ) -> io::Result<()> {
         let path = env::join_paths(view.bins()).map_err(io::Error::other)?;
         self.invocation.set_variable("PATH", &path);
         for (name, value) in [("HOME", HOME), ("LANG", "C.UTF-8"), ("PYTHONPATH", PYTHON_PATH)] {

@@ -26,10 +26,10 @@ const SHIMS: [&str; 5] = ["python3", "python", "rustc", "cargo", "node"];
 const TOOLS_BIN: &str = "/sandbox/bin";
 
 /// What every sandbox shows.
-static COMMON: LazyLock<View> = LazyLock::new(View::common);
+static COMMON: LazyLock<SandboxView> = LazyLock::new(SandboxView::common);
 
 #[derive(Clone, Default)]
-pub(super) struct View {
+pub(super) struct SandboxView {
     /// Files and folders, which have the same paths inside.
     pub(super) paths: Vec<PathBuf>,
     /// The target of each link, by its place.
@@ -39,9 +39,9 @@ pub(super) struct View {
     bins: Vec<PathBuf>,
 }
 
-impl View {
+impl SandboxView {
     /// A tool that is not on our PATH is left out.
-    pub(super) fn with_tools(tools: &[String]) -> View {
+    pub(super) fn with_tools(tools: &[String]) -> SandboxView {
         let mut view = COMMON.clone();
         for name in tools {
             let is_common = TOOLCHAINS.contains(&name.as_str()) || SHIMS.contains(&name.as_str());
@@ -55,8 +55,8 @@ impl View {
         view
     }
 
-    fn common() -> View {
-        let mut view = View::default();
+    fn common() -> SandboxView {
+        let mut view = SandboxView::default();
         for path in SYSTEM.map(PathBuf::from) {
             // Each mount takes time, and most of these are links into `/usr`.
             if let Ok(target) = fs::read_link(&path) {
@@ -167,7 +167,7 @@ mod tests {
     fn a_tool_is_shown_with_its_installation_and_without_its_neighbours() {
         let top = tempfile::tempdir().unwrap();
         let top = top.path().canonicalize().unwrap();
-        let mut view = View::default();
+        let mut view = SandboxView::default();
         for (name, program, part) in [
             ("kotlin", "sdk/bin/kotlin", "sdk/lib/stdlib.jar"),
             ("dotnet", ".dotnet/dotnet", ".dotnet/shared/runtime"),

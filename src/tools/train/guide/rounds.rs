@@ -19,11 +19,11 @@ const SHARED: u32 = 8;
 /// Returns the guide's file. `progress` is told of each round's root mean square error.
 pub(crate) fn train_guide(rounds: u32, seed: u64, progress: &mut dyn FnMut(f32)) -> Vec<u8> {
     let rng = &mut Pcg64::seed_from_u64(seed);
-    let mut learners = vec![(Learner::new(rng), Vec::new())];
+    let mut learners = vec![Learning::new(Learner::new(rng))];
     let mut samples = make_samples(&guide(&learners), rng);
     for round in 0..rounds {
         if round == rounds / SHARED {
-            learners = (0..PARTS).map(|_| (learners[0].0.copy(), Vec::new())).collect();
+            learners = (0..PARTS).map(|_| Learning::new(learners[0].learner.copy())).collect();
         }
         let guide = guide(&learners);
         let rate = PEAK_RATE * (1.0 - round as f32 / rounds as f32);
@@ -36,12 +36,21 @@ pub(crate) fn train_guide(rounds: u32, seed: u64, progress: &mut dyn FnMut(f32))
 }
 
 /// A learner, and the samples that wait to fill its next batch.
-type Learning = (Learner, Vec<Sample>);
+struct Learning {
+    learner: Learner,
+    waiting: Vec<Sample>,
+}
+
+impl Learning {
+    fn new(learner: Learner) -> Learning {
+        Learning { learner, waiting: Vec::new() }
+    }
+}
 
 fn guide(learners: &[Learning]) -> Box<Guide> {
     let mut guide: Box<Guide> = zeroed_box();
-    for (part, (learner, _)) in guide.parts.iter_mut().zip(learners.iter().cycle()) {
-        *part = *learner.part();
+    for (part, learning) in guide.parts.iter_mut().zip(learners.iter().cycle()) {
+        *part = *learning.learner.part();
     }
     guide
 }
@@ -58,13 +67,17 @@ fn make_samples(guide: &Guide, rng: &mut Pcg64) -> Vec<Sample> {
 /// Returns the root mean square error.
 fn learn(learners: &mut [Learning], samples: &[Sample], rate: f32) -> f32 {
     for sample in samples {
-        learners[part_for(&sample.0) % learners.len()].1.push(*sample);
+        let (goal, _) = sample;
+        let part = part_for(goal) % learners.len();
+        learners[part].waiting.push(*sample);
     }
     let mut loss = 0.0;
     let mut count = 0;
-    for (learner, waiting) in learners {
+    for Learning { learner, waiting } in learners {
         loss += waiting.chunks_exact(BATCH).map(|batch| learner.step(batch, rate)).sum::<f32>();
-        count += waiting.drain(..waiting.len() / BATCH * BATCH).len();
+        let used = waiting.len() / BATCH * BATCH;
+        waiting.drain(..used);
+        count += used;
     }
     (loss / count as f32).sqrt()
 }

@@ -59,7 +59,8 @@ fn with_changing_goals(guide: &Guide, rng: &mut Pcg64, samples: &mut Vec<Sample>
     let rules = if rng.random_ratio(1, 4) { Rules::OWNER } else { Rules::STANDARD };
     let mut goal = Goal::new(opening(start, rng.random_range(1..5), rng), rules, 0);
     while goal.bounds.upper - goal.bounds.lower > 4 {
-        goal = walk(guide, aim(guide, goal, rng), WALK_PLIES, rng, samples).1;
+        let aimed = aim(guide, goal, rng);
+        (_, goal) = walk(guide, aimed, WALK_PLIES, rng, samples);
         if rng.random_ratio(3, 20) {
             break;
         }
@@ -75,11 +76,11 @@ fn aim(guide: &Guide, mut goal: Goal, rng: &mut Pcg64) -> Goal {
     while low < high {
         goal.threshold = (low + high).div_euclid(2);
         let [proof, disproof] = guide.numbers(&goal, 0).bits();
-        (low, high) = if disproof - proof > lean {
-            (goal.threshold + 1, high)
+        if disproof - proof > lean {
+            low = goal.threshold + 1;
         } else {
-            (low, goal.threshold)
-        };
+            high = goal.threshold;
+        }
     }
     Goal { threshold: (low + rng.random_range(-2..=2)).clamp(lower + 1, upper), ..goal }
 }
@@ -121,7 +122,8 @@ fn choose(children: &[ProofNumbers], rng: &mut Pcg64) -> usize {
     let noise = if rng.random_ratio(1, 5) { 24.0 } else { 2.0 };
     lowest(children.iter().map(|child| {
         let [proof, disproof] = child.bits();
-        noise * rng.random::<f32>() + if now.proof < now.disproof { disproof } else { -0.5 * proof }
+        let cost = if now.proof < now.disproof { disproof } else { -0.5 * proof };
+        noise * rng.random::<f32>() + cost
     }))
 }
 

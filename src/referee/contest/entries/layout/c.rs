@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::project::{HEADERS, Project, Source, is_fetched, recipe_from};
+use super::project::{HEADERS, Project, SourceFile, is_fetched, recipe_from};
 use super::roles::Role;
 use super::working_folder::working_folder;
 use crate::referee::contest::entries::files::Files;
@@ -23,12 +23,12 @@ struct Include<'a> {
 }
 
 /// The sources of C and C++, and their headers.
-struct Tree<'p, 'a> {
+struct SourceTree<'p, 'a> {
     project: &'p Project<'a>,
     by_stem: BTreeMap<&'a str, Vec<&'a str>>,
 }
 
-pub(super) fn is_c_or_cpp(source: &Source) -> bool {
+pub(super) fn is_c_or_cpp(source: &SourceFile) -> bool {
     source.language.is_some_and(|row| row.name == "c" || row.name == "cpp")
 }
 
@@ -72,7 +72,7 @@ fn included_names(text: &str) -> impl Iterator<Item = (&str, bool)> {
 
 /// A file uses what it includes, and a header uses the sources that may define what it declares.
 pub(super) fn link(project: &mut Project) {
-    let tree = Tree::new(project);
+    let tree = SourceTree::new(project);
     let mut uses = BTreeMap::<_, Vec<_>>::new();
     let mut parts = Vec::new();
     let mut mains = Vec::new();
@@ -102,7 +102,7 @@ pub(super) fn link(project: &mut Project) {
 }
 
 pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
-    let tree = Tree::new(project);
+    let tree = SourceTree::new(project);
     let folder = working_folder(project, main, None);
     let compiled = tree.compiled_with(main);
     let is_cpp = |path: &&str| project.sources[*path].language.is_some_and(|it| it.name == "cpp");
@@ -149,15 +149,15 @@ pub(super) fn avoid_folder_called_bot(project: &Project, recipe: &mut Recipe) {
     }
 }
 
-impl<'p, 'a> Tree<'p, 'a> {
-    fn new(project: &'p Project<'a>) -> Tree<'p, 'a> {
+impl<'p, 'a> SourceTree<'p, 'a> {
+    fn new(project: &'p Project<'a>) -> SourceTree<'p, 'a> {
         let mut by_stem = BTreeMap::<_, Vec<_>>::new();
         for (&path, source) in &project.sources {
             if source.language.is_none() || is_c_or_cpp(source) {
                 by_stem.entry(stem_of(path)).or_default().push(path);
             }
         }
-        Tree { project, by_stem }
+        SourceTree { project, by_stem }
     }
 
     /// `main` first, and then each source that is part of its program and that nothing includes.

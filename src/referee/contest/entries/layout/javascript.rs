@@ -15,7 +15,7 @@ const MANIFEST: &str = "package.json";
 const GUARDS: [&str; 4] = ["require.main", "module.parent", "import.meta.main", "process.argv[1]"];
 
 /// How a manifest starts its program.
-struct Start<'a> {
+struct StartScript<'a> {
     file: &'a str,
     /// Node's own options, which come before the file, and the program's, which come after it.
     before: Vec<String>,
@@ -86,7 +86,7 @@ fn read(project: &Project, manifest: &str) -> Value {
 }
 
 /// What `npm start` runs, or else the package's commands.
-fn starts<'a>(project: &Project<'a>, manifest: &str) -> Vec<Start<'a>> {
+fn starts<'a>(project: &Project<'a>, manifest: &str) -> Vec<StartScript<'a>> {
     let package = read(project, manifest);
     let find = |name: &str| locate(project, folder_of(manifest), name);
     let line = package["scripts"]["start"].as_str().unwrap_or_default();
@@ -98,14 +98,14 @@ fn starts<'a>(project: &Project<'a>, manifest: &str) -> Vec<Start<'a>> {
         && let Some(file) = find(&words[place])
     {
         let before = words[..place].to_vec();
-        return vec![Start { file, before, after: words[place + 1..].to_vec() }];
+        return vec![StartScript { file, before, after: words[place + 1..].to_vec() }];
     }
     let commands = match &package["bin"] {
         Value::Object(commands) => commands.values().collect(),
         command => vec![command],
     };
     let files = commands.into_iter().filter_map(|command| find(command.as_str()?));
-    files.map(|file| Start { file, before: Vec::new(), after: Vec::new() }).collect()
+    files.map(|file| StartScript { file, before: Vec::new(), after: Vec::new() }).collect()
 }
 
 /// The file that Node finds by this name.

@@ -16,10 +16,10 @@ pub(super) struct Project<'a> {
     pub(super) files: &'a Files,
     pub(super) languages: &'a LanguageTable,
     /// With C's headers, and without the packages that a tool has fetched.
-    pub(super) sources: BTreeMap<&'a str, Source<'a>>,
+    pub(super) sources: BTreeMap<&'a str, SourceFile<'a>>,
 }
 
-pub(super) struct Source<'a> {
+pub(super) struct SourceFile<'a> {
     /// A header has none.
     pub(super) language: Option<&'a LanguageRow>,
     pub(super) text: Cow<'a, str>,
@@ -57,13 +57,16 @@ impl<'a> Project<'a> {
             let text = files.text(path);
             let has_main = language.is_some_and(|language| has_main(language, &text));
             let role = role(path, top);
-            sources.insert(path, Source { language, text, role, has_main, uses: Vec::new() });
+            sources.insert(path, SourceFile { language, text, role, has_main, uses: Vec::new() });
         }
         Project { files, languages, sources }
     }
 
     /// The sources in the language of this name.
-    pub(super) fn in_language(&self, name: &str) -> impl Iterator<Item = (&'a str, &Source<'a>)> {
+    pub(super) fn in_language(
+        &self,
+        name: &str,
+    ) -> impl Iterator<Item = (&'a str, &SourceFile<'a>)> {
         let all = self.sources.iter().map(|(path, source)| (*path, source));
         all.filter(move |(_, source)| source.language.is_some_and(|row| row.name == name))
     }

@@ -25,7 +25,7 @@ struct Import {
 }
 
 /// A command that `pyproject.toml` installs.
-struct Command<'a> {
+struct InstalledCommand<'a> {
     manifest_folder: &'a str,
     file: &'a str,
     root: String,
@@ -62,7 +62,8 @@ pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
     let mut roots = import_roots(project, main);
     let mut blanks = Blanks::default();
     let commands = commands(project);
-    if let Some(Command { root, module, function, .. }) = commands.iter().find(|it| it.file == main)
+    if let Some(InstalledCommand { root, module, function, .. }) =
+        commands.iter().find(|it| it.file == main)
     {
         roots.insert(root.clone());
         let code = format!("import sys, {module}; sys.exit({module}.{function}())");
@@ -243,7 +244,7 @@ fn package_root<'a>(project: &Project, main: &'a str, roots: &BTreeSet<String>) 
     (is_module && is_importable).then_some(root)
 }
 
-fn commands<'a>(project: &Project<'a>) -> Vec<Command<'a>> {
+fn commands<'a>(project: &Project<'a>) -> Vec<InstalledCommand<'a>> {
     let mut commands = Vec::new();
     for path in project.manifests(&["pyproject.toml"]) {
         let manifest: toml::Table = project.files.text(path).parse().unwrap_or_default();
@@ -253,7 +254,7 @@ fn commands<'a>(project: &Project<'a>) -> Vec<Command<'a>> {
         for (module, function) in scripts.filter_map(|(_, it)| it.as_str()?.split_once(':')) {
             let import = Import { dots: 0, module: module.replace('.', "/") };
             if let Some((root, file)) = locate(project, path, &import) {
-                commands.push(Command {
+                commands.push(InstalledCommand {
                     manifest_folder: folder_of(path),
                     file,
                     root,

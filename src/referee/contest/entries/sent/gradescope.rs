@@ -12,7 +12,7 @@ pub(super) const MAX_METADATA: u64 = 200 << 20;
 
 /// The students of each folder. A student's first id is his address, if he has one.
 pub(super) fn submitters(metadata: &str) -> Result<HashMap<String, Vec<Identity>>, String> {
-    let mut reader = Reader::default();
+    let mut reader = MetadataReader::default();
     let mut parser = Parser::new_from_str(metadata);
     loop {
         match parser.next_token().map_err(|error| error.to_string())? {
@@ -24,7 +24,7 @@ pub(super) fn submitters(metadata: &str) -> Result<HashMap<String, Vec<Identity>
 
 /// It follows the events and keeps only what it needs, since the file can be very large.
 #[derive(Default)]
-struct Reader {
+struct MetadataReader {
     /// The maps and lists that are open.
     open: Vec<Level>,
     folders: HashMap<String, Vec<Identity>>,
@@ -39,7 +39,7 @@ enum Level {
     Map(Option<String>),
 }
 
-impl EventReceiver for Reader {
+impl EventReceiver for MetadataReader {
     fn on_event(&mut self, event: Event) {
         match event {
             Event::MappingStart(..) => self.open.push(Level::Map(None)),
@@ -68,7 +68,7 @@ impl EventReceiver for Reader {
     }
 }
 
-impl Reader {
+impl MetadataReader {
     fn scalar(&mut self, text: String) {
         let field = self.submitter_field().and_then(|(_, field)| field);
         let Some(Level::Map(key)) = self.open.last_mut() else { return };

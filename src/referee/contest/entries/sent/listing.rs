@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 
-use super::litter::{Litter, OF_ENVIRONMENTS, Sweep, is_system_litter};
+use super::litter::{Litter, LitterSweep, OF_ENVIRONMENTS, is_system_litter};
 use crate::referee::contest::entries::refusal::{Refusal, Setback, Step};
 
 /// The most that an entry may hold without its litter, both unpacked and built.
@@ -84,7 +84,7 @@ impl Item {
     }
 
     /// What an archive holds, by paths from its own top.
-    pub(super) fn list_archive(&self, sweep: Sweep) -> Result<Vec<Item>, Setback> {
+    pub(super) fn list_archive(&self, sweep: LitterSweep) -> Result<Vec<Item>, Setback> {
         let mut source: Box<dyn Source> = match &self.content {
             Content::File(path) => {
                 Box::new(BufReader::new(File::open(path).map_err(|it| unreadable(path, it))?))
@@ -99,11 +99,15 @@ impl Item {
 }
 
 /// What a folder holds, by paths that begin with `prefix`.
-pub(super) fn list_folder(top: &Path, prefix: &str, sweep: Sweep) -> Result<Vec<Item>, Setback> {
+pub(super) fn list_folder(
+    top: &Path,
+    prefix: &str,
+    sweep: LitterSweep,
+) -> Result<Vec<Item>, Setback> {
     // These can hold a hundred thousand files, so they are not even listed.
     let is_skipped = |found: &DirEntry| {
         let name = found.file_name().to_string_lossy();
-        let is_environment = sweep == Sweep::Thorough
+        let is_environment = sweep == LitterSweep::Thorough
             && found.file_type().is_dir()
             && OF_ENVIRONMENTS.contains(&&*name)
             && found.path().with_file_name("pyvenv.cfg").exists();
@@ -153,7 +157,11 @@ fn list_zip(source: Box<dyn Source>) -> Result<Vec<Item>, Setback> {
 }
 
 /// A tar can only be read in order, so it is read once for its names and once for all but its litter.
-fn list_tar(source: &mut dyn Source, is_gzip: bool, sweep: Sweep) -> Result<Vec<Item>, Setback> {
+fn list_tar(
+    source: &mut dyn Source,
+    is_gzip: bool,
+    sweep: LitterSweep,
+) -> Result<Vec<Item>, Setback> {
     let mut paths = Vec::new();
     for file in open_tar(source, is_gzip)?.entries().map_err(damaged)? {
         let file = file.map_err(damaged)?;

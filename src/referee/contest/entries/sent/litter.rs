@@ -51,7 +51,7 @@ const BUILD_FOLDERS: [(&str, &str); 4] = [
 
 /// How much counts as litter.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sweep {
+pub(super) enum LitterSweep {
     /// Only what the system and version control leave.
     Light,
     Thorough,
@@ -79,7 +79,7 @@ pub(super) fn is_report(path: &str) -> bool {
 
 /// The litter of one entry, some of which is known only by what lies beside it.
 pub(super) struct Litter {
-    sweep: Sweep,
+    sweep: LitterSweep,
     /// Whole files and folders, without a last `/`.
     marked: HashSet<String>,
     /// The folders of vendored crates. Cargo checks that each of their files is there.
@@ -87,7 +87,7 @@ pub(super) struct Litter {
 }
 
 impl Litter {
-    pub(super) fn among(paths: &[&str], sweep: Sweep) -> Litter {
+    pub(super) fn among(paths: &[&str], sweep: LitterSweep) -> Litter {
         let mut litter = Litter { sweep, marked: HashSet::new(), checked: HashSet::new() };
         let all = HashSet::<&str>::from_iter(paths.iter().copied());
         for path in paths {
@@ -119,7 +119,9 @@ impl Litter {
         if path.split('/').any(is_system_litter) {
             return true;
         }
-        if self.sweep == Sweep::Light || folders_above(path).any(|it| self.checked.contains(it)) {
+        if self.sweep == LitterSweep::Light
+            || folders_above(path).any(|it| self.checked.contains(it))
+        {
             return false;
         }
         let is_marked = |path: &str| self.marked.contains(path.trim_end_matches('/'));

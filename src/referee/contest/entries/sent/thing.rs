@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::listing::{Content, Item, archive_ending};
-use super::litter::{Sweep, is_litter};
+use super::litter::{LitterSweep, is_litter};
 
 #[derive(Clone)]
 pub(super) struct Thing {
@@ -48,7 +48,7 @@ impl Thing {
             }
             items if self.is_folder => grouped(items.to_vec()),
             [file] if archive_ending(&self.name) == Some(".zip") => {
-                grouped(file.list_archive(Sweep::Thorough).unwrap_or_default())
+                grouped(file.list_archive(LitterSweep::Thorough).unwrap_or_default())
             }
             _ => Vec::new(),
         }

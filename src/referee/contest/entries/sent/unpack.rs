@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::listing::{Content, Item, MAX_FILES, MAX_MIB, archive_ending, list_folder};
-use super::litter::{Litter, Sweep, is_report};
+use super::litter::{Litter, LitterSweep, is_report};
 use super::reading::read_items;
 use crate::io::excerpt;
 use crate::referee::contest::entries::files::Files;
@@ -17,11 +17,11 @@ pub(crate) const MAX_BUILT_TAR: u64 = (MAX_MIB + 32) << 20;
 const MAX_NESTING: usize = 3;
 
 pub(super) fn unpack(sent: &[Item], languages: &LanguageTable) -> Result<Files, Setback> {
-    let mut items = swept(sent.to_vec(), Sweep::Thorough)?;
+    let mut items = swept(sent.to_vec(), LitterSweep::Thorough)?;
     for _ in 0..MAX_NESTING {
         let Some(place) = packed_code(&items, languages)? else { break };
         let archive = items.remove(place);
-        let inside = swept(archive.list_archive(Sweep::Thorough)?, Sweep::Thorough)?;
+        let inside = swept(archive.list_archive(LitterSweep::Thorough)?, LitterSweep::Thorough)?;
         items.retain(|item| !is_own_report(item));
         if items.iter().any(Item::is_file) {
             items.extend(moved_to(inside, folder_of(&archive.path)));
@@ -45,12 +45,12 @@ pub(super) fn unpack(sent: &[Item], languages: &LanguageTable) -> Result<Files, 
 
 /// As builds of format 1 took them: with all but the system's litter, and in any folder.
 pub(super) fn unpack_as_format_1(sent: &[Item]) -> Result<Files, Setback> {
-    let mut items = swept(sent.to_vec(), Sweep::Light)?;
+    let mut items = swept(sent.to_vec(), LitterSweep::Light)?;
     for _ in 0..2 {
         if let [only] = Vec::from_iter(items.iter().filter(|item| item.is_file()))[..]
             && archive_ending(&only.path).is_some()
         {
-            items = swept(only.list_archive(Sweep::Light)?, Sweep::Light)?;
+            items = swept(only.list_archive(LitterSweep::Light)?, LitterSweep::Light)?;
         }
     }
     read_items(&items)
@@ -58,15 +58,15 @@ pub(super) fn unpack_as_format_1(sent: &[Item]) -> Result<Files, Setback> {
 
 pub(crate) fn read_built_tar(bytes: Vec<u8>) -> Result<Files, Setback> {
     let archive = Item { path: "built.tar".to_owned(), content: Content::Bytes(bytes.into()) };
-    read_items(&archive.list_archive(Sweep::Light)?)
+    read_items(&archive.list_archive(LitterSweep::Light)?)
 }
 
 pub(crate) fn read_built_folder(folder: &Path) -> Result<Files, Setback> {
-    read_items(&list_folder(folder, "", Sweep::Light)?)
+    read_items(&list_folder(folder, "", LitterSweep::Light)?)
 }
 
 /// With each folder on the disk listed, and without litter.
-fn swept(sent: Vec<Item>, sweep: Sweep) -> Result<Vec<Item>, Setback> {
+fn swept(sent: Vec<Item>, sweep: LitterSweep) -> Result<Vec<Item>, Setback> {
     let mut items = Vec::new();
     for item in sent {
         match &item.content {
