@@ -19,6 +19,14 @@ impl Climb {
         Climb { from_below, steps: Vec::new() }
     }
 
+    pub(super) fn upward() -> Climb {
+        Climb::new(true)
+    }
+
+    pub(super) fn downward() -> Climb {
+        Climb::new(false)
+    }
+
     /// A goal a quarter of the way from what is proved to `goal`. None once that is settled.
     pub(super) fn next(&self, task: &Task, bounds: Bounds, goal: Goal) -> Option<Goal> {
         let edge = if self.from_below { bounds.lower + 1 } else { bounds.upper };

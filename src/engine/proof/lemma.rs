@@ -33,7 +33,8 @@ impl Promise {
     pub(super) fn at(self, position: &Position) -> ((Node, bool), i32) {
         let (node, lead) = Node::new(position);
         let moves = position.mover() == self.player;
-        ((node, moves), self.margin - if moves { lead } else { -lead })
+        let own_lead = if moves { lead } else { -lead };
+        ((node, moves), self.margin - own_lead)
     }
 }
 

@@ -30,11 +30,8 @@ impl SolveSettings {
         positions: &[Position],
         checkpoints: impl IntoIterator<Item = &'a Path>,
     ) -> anyhow::Result<Solver> {
-        let bits = |position: &Position| {
-            let node = Node::new(position).0;
-            node.live() + if node.board.has_claims() { 14 } else { 22 }
-        };
-        let bytes = self.memory.min(1 << positions.iter().map(bits).max().unwrap_or(0).min(62));
+        let bits = positions.iter().map(useful_memory_bits).max().unwrap_or(0);
+        let bytes = self.memory.min(1 << bits.min(62));
         let sizes = checkpoints.into_iter().flat_map(std::fs::metadata).map(|file| file.len());
         let saved = sizes.fold(0, u64::saturating_add) / size_of::<Saved>() as u64;
         let search = saved.saturating_mul(BYTES_FOR_ENTRY).clamp(bytes / 2, bytes);
@@ -45,4 +42,11 @@ impl SolveSettings {
         solver.prepare();
         Ok(solver)
     }
+}
+
+/// The most memory that a position's proof is given, in bytes, as a power of two.
+fn useful_memory_bits(position: &Position) -> i32 {
+    let (node, _) = Node::new(position);
+    let headroom = if node.board.has_claims() { 14 } else { 22 };
+    node.live() + headroom
 }

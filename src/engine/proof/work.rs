@@ -85,7 +85,7 @@ impl<'a> Work<'a> {
 
     /// Works on a position after the race until it is answered, or a limit runs out.
     pub(super) fn solve(&mut self, task: &Task) -> anyhow::Result<()> {
-        let mut climbs = [true, false].map(Climb::new);
+        let mut climbs = [Climb::upward(), Climb::downward()];
         let mut spent_on = HashMap::<i32, u64>::new();
         while !self.pool.meter.is_spent()
             && let Some(goal) = task.next_goal(self.finding(task).bounds())
@@ -105,7 +105,8 @@ impl<'a> Work<'a> {
             *spent_on_goal += self.pool.meter.nodes() - before;
 
             let open = self.open_goal(goal, *spent_on_goal);
-            let share = nodes / if spent < LONG { CLIMBING_SHARE } else { LONG_CLIMBING_SHARE };
+            let divisor = if spent < LONG { CLIMBING_SHARE } else { LONG_CLIMBING_SHARE };
+            let share = nodes / divisor;
             for climb in needed {
                 self.climb(task, goal, climb, share, Some(&open))?;
             }

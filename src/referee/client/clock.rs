@@ -38,7 +38,8 @@ impl Clocks {
         let ends_period = clock.moves_to_go() == Some(1);
         clock.moves += 1;
         if let (Some(credit), Some(control)) = (&mut clock.credit, clock.limit.clock) {
-            let gain = control.increment + if ends_period { control.base } else { 0 };
+            let top_up = if ends_period { control.base } else { 0 };
+            let gain = control.increment + top_up;
             *credit = credit.saturating_sub(time) + millis(gain);
         }
         let other = &mut self.0[mover.opponent().index()];

@@ -253,7 +253,8 @@ fn games_of(to_come: &[ToCome<'_>]) -> Option<u64> {
 fn demand(width: u64, is_bracket: bool, to_come: &[ToCome<'_>]) -> Demand {
     let later = to_come.iter().map(|it| it.meetings).sum();
     let later_ties: u64 = to_come.iter().filter(|it| it.are_ties).map(|it| it.meetings).sum();
-    Demand { width, later, ties: later_ties + if is_bracket { width } else { 0 } }
+    let ties_now = if is_bracket { width } else { 0 };
+    Demand { width, later, ties: later_ties + ties_now }
 }
 
 /// Ends each meeting that has games left, and an entrant who no longer competes.

@@ -112,9 +112,11 @@ impl Round {
     }
 
     fn has_sound_numbers(&self) -> bool {
+        const NUMBER_LIMIT: u64 = 1 << 40;
+        const GAMES_LIMIT: u64 = 1 << 32;
+        let games = self.games.saturating_mul(self.meetings.len() as u64);
         let mut numbers = self.tiebreaks().chain([self.number, self.first_pair]);
-        numbers.all(|number| (1..1 << 40).contains(&number))
-            && self.games.saturating_mul(self.meetings.len() as u64) < 1 << 32
+        games < GAMES_LIMIT && numbers.all(|number| (1..NUMBER_LIMIT).contains(&number))
     }
 
     /// Gives everyone in it another name.
