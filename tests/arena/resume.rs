@@ -40,7 +40,7 @@ fn after_kills_at_random_moments_every_game_is_there_once() {
 }
 
 #[test]
-#[ignore = "takes half a minute; it gives the figure in docs/match.md"]
+#[ignore = "takes half a minute"]
 fn after_a_hundred_kills_every_game_is_there_once() {
     survives_kills(100, 200, 6000);
 }

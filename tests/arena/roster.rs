@@ -207,7 +207,7 @@ fn shards_that_are_killed_during_changes_play_each_game_once() {
 }
 
 #[test]
-#[ignore = "takes a minute; it gives the figure in docs/match.md"]
+#[ignore = "takes a minute"]
 fn after_a_hundred_kills_during_changes_each_game_is_there_once() {
     survives_kills(100, 100, 200);
 }
