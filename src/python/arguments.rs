@@ -45,6 +45,13 @@ pub(super) fn optional_number(
     if value.is_none() { Ok(None) } else { number(name, value, range).map(Some) }
 }
 
+pub(super) fn switch(name: &str, value: &Argument) -> PyResult<bool> {
+    if let Ok(is_on) = value.extract() {
+        return Ok(is_on);
+    }
+    Err(PyTypeError::new_err(format!("{name}: expected True or False, found {}", value.repr()?)))
+}
+
 pub(super) fn parse<T: FromStr<Err: Display>>(name: &str, text: &str) -> PyResult<T> {
     text.parse().map_err(|why| value_error(format!("{name}: {why}")))
 }

@@ -5,7 +5,7 @@ use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyString};
 
-use super::arguments::{Argument, parse};
+use super::arguments::{Argument, parse, switch};
 use super::errors::{IllegalMoveError, value_error};
 use super::picture;
 use crate::game::{Game, Hole, IllegalMove, Landing, Move, Position, Rules, SIDE, Start};
@@ -34,8 +34,8 @@ impl PyGame {
         fen: Option<&str>,
         start: Option<&str>,
         leftovers: &str,
-        passing: bool,
-        first_turn_claims: bool,
+        #[pyo3(from_py_with = read_passing)] passing: bool,
+        #[pyo3(from_py_with = read_first_turn_claims)] first_turn_claims: bool,
     ) -> PyResult<PyGame> {
         let rules = Rules::default()
             .with_leftovers(parse("leftovers", leftovers)?)
@@ -206,6 +206,14 @@ impl From<Move> for PyMove {
             Move::Sealed => PyMove::Sealed('?'),
         }
     }
+}
+
+fn read_passing(value: &Argument) -> PyResult<bool> {
+    switch("passing", value)
+}
+
+fn read_first_turn_claims(value: &Argument) -> PyResult<bool> {
+    switch("first_turn_claims", value)
 }
 
 /// A hole's number, or a word of the protocol.

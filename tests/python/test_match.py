@@ -31,6 +31,17 @@ def test_keywords_become_settings() -> None:
     assert Path("my games/games.jsonl").read_text().splitlines() == lines
 
 
+def test_a_switch_that_is_off_is_never_ignored() -> None:
+    own = {"command": "gobeta", "name": "own", "restart": False}
+    gobeta.match(
+        [own, "gobeta"], games=2, depth=1, restart=True, log=False, out="games"
+    )
+    engines = json.loads(Path("games/match.json").read_text())["settings"]["engines"]
+    assert [engine.get("restart", False) for engine in engines] == [False, True]
+    with pytest.raises(ValueError, match="cannot override config"):
+        gobeta.match(config="match.toml", passing=False)
+
+
 def test_an_undecided_test_still_has_standings() -> None:
     standings = gobeta.match(
         ["gobeta"] * 2, games=2, depth=1, sprt=(-5, 5), out="games"

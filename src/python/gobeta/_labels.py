@@ -67,7 +67,9 @@ def label(
     if isinstance(positions, str | Game):
         raise TypeError("positions: expected a list of positions, found a single one")
     effort = ((movetime, depth, nodes), threads, hash)
-    return Labels(**_label_arrays(_core.label(positions, Game(**rules), effort)))
+    # Every other keyword of `Game` is taken here, so `rules` can hold only rules.
+    first = Game(None, start=None, **rules)
+    return Labels(**_label_arrays(_core.label(positions, first, effort)))
 
 
 def selfplay(

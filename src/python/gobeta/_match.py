@@ -77,9 +77,23 @@ def match(
     for engine in engines:
         arguments += ["--engine", *_engine_words(engine)]
     for name, value in settings.items():
-        arguments += [f"--{word}" for word in _words(name, value)]
+        arguments += _flags(name, value, has_config=settings.get("config") is not None)
     results = json.loads(_run(arguments))
     return [_standing(row) for row in results["standings"]]
+
+
+def _flags(name: str, value: Setting, has_config: bool) -> list[str]:
+    """A switch's flag takes no value, and so can only turn it on."""
+    if not isinstance(value, bool):
+        return [f"--{word}" for word in _words(name, value)]
+    is_on = value
+    flag = name.replace("_", "-")
+    if name == "first_turn_claims":
+        is_on = not value
+        flag = "no-first-turn-claims"
+    if has_config and not is_on:
+        raise ValueError(f"{name}={value} cannot override config; set it in that file")
+    return [f"--{flag}"] if is_on else []
 
 
 def _engine_words(engine: str | Mapping[str, Setting]) -> list[str]:
@@ -97,14 +111,10 @@ def _engine_words(engine: str | Mapping[str, Setting]) -> list[str]:
 
 
 def _words(name: str, value: Setting) -> list[str]:
-    """Return a setting as `KEY=VALUE` words. A switch is its key alone."""
-    if name == "first_turn_claims" and isinstance(value, bool):
-        return _words("no_first_turn_claims", not value)
+    """Return a setting as `KEY=VALUE` words."""
     key = "option" if name == "options" else name.replace("_", "-")
-    if value is None or value is False:
+    if value is None:
         return []
-    if value is True:
-        return [key]
     if isinstance(value, Mapping):
         return [f"{key}={item}={_text(name, value[item])}" for item in value]
     if isinstance(value, list | tuple):
