@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ def test_keywords_become_settings() -> None:
     weak = {"command": "gobeta", "name": "weak", "option": {"Skill": 0}}
     settings: dict[str, Any] = {"games": 6, "nodes": 2000, "out": Path("my games")}
     settings |= {"passing": True, "first_turn_claims": False, "anchor": {"weak": -50}}
-    engines: list[Any] = [weak, "gobeta"]
+    engines: list[str | Mapping[str, object]] = [weak, "gobeta"]
     first, last = gobeta.match(engines, **settings)
     assert (first.name, first.rank, first.games, first.forfeits) == ("gobeta", 1, 6, 0)
     assert (last.name, last.losses, last.elo) == ("weak", first.wins, -50)

@@ -63,7 +63,7 @@ def program() -> Path:
 
 
 def match(
-    engines: Iterable[str | Mapping[str, Setting]] = (), **settings: Setting
+    engines: Iterable[str | Mapping[str, object]] = (), **settings: Setting
 ) -> list[Standing]:
     """Play a match as `gobeta match` does, and return the standings, the best first.
 
@@ -96,7 +96,7 @@ def _flags(name: str, value: Setting, has_config: bool) -> list[str]:
     return [f"--{flag}"] if is_on else []
 
 
-def _engine_words(engine: str | Mapping[str, Setting]) -> list[str]:
+def _engine_words(engine: str | Mapping[str, object]) -> list[str]:
     if isinstance(engine, str):
         return [f"cmd={engine}"]
     if not isinstance(engine, Mapping):
@@ -110,7 +110,7 @@ def _engine_words(engine: str | Mapping[str, Setting]) -> list[str]:
     return words
 
 
-def _words(name: str, value: Setting) -> list[str]:
+def _words(name: str, value: object) -> list[str]:
     """Return a setting as `KEY=VALUE` words."""
     key = "option" if name == "options" else name.replace("_", "-")
     if value is None:
