@@ -131,7 +131,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let deep = folder.path().join("a/b/c");
         assert!(sync_folder(&deep).is_err() || cfg!(windows));
-        (0..2).for_each(|_| create_folder(&deep).unwrap());
+        for _ in 0..2 {
+            create_folder(&deep).unwrap();
+        }
         sync_folder(&deep).unwrap();
     }
 

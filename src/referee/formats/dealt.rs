@@ -85,9 +85,13 @@ impl Dealt {
     pub(crate) fn pairs_left(&self, situation: &Situation<'_>) -> Vec<Pair> {
         let Some(games) = self.games else { return Vec::new() };
         let pairings = self.pairings(situation);
-        let rounds = 1..=games.div_ceil(2);
-        let all = rounds.flat_map(|round| pairings.iter().map(move |&pairing| (pairing, round)));
-        all.filter_map(|(pairing, round)| self.pair(situation, pairing, round)).collect()
+        let mut pairs = Vec::new();
+        for round in 1..=games.div_ceil(2) {
+            for &pairing in pairings.iter() {
+                pairs.extend(self.pair(situation, pairing, round));
+            }
+        }
+        pairs
     }
 
     fn pairings(&self, situation: &Situation<'_>) -> Vec<DealtPairing> {

@@ -76,11 +76,7 @@ impl Schedule for Ladder {
 
     fn outlook(&self, situation: &Situation<'_>, _: &[StageTable]) -> Outlook {
         let engines = Vec::from_iter(situation.field.competitors().filter_map(|it| it.present));
-        let mut links = links(situation);
-        let mut leaders = Vec::from_iter(engines.iter().map(|&engine| links.leader(engine)));
-        leaders.sort_unstable();
-        leaders.dedup();
-        let to_link = 2 * leaders.len().saturating_sub(1) as u64;
+        let to_link = games_to_link(situation, &engines);
         let to_quota = match (situation.decisions.end, self.quota) {
             (Some(_), _) => Some(0),
             (None, Some(quota)) => Some(games_to_quota(situation, &engines, quota)),
@@ -115,6 +111,15 @@ fn links(situation: &Situation<'_>) -> Groups {
         links.link(pairing);
     }
     links
+}
+
+/// The fewest games that would link these engines: a pair for each group but the first.
+fn games_to_link(situation: &Situation<'_>, engines: &[usize]) -> u64 {
+    let mut links = links(situation);
+    let mut leaders = Vec::from_iter(engines.iter().map(|&engine| links.leader(engine)));
+    leaders.sort_unstable();
+    leaders.dedup();
+    2 * leaders.len().saturating_sub(1) as u64
 }
 
 /// The fewest games that would give each of these engines its quota.

@@ -110,7 +110,11 @@ fn checksum(path: PathBuf) -> io::Result<String> {
     let mut file = File::open(path)?.take(size);
     let mut hasher = crc32fast::Hasher::new();
     let mut chunk = vec![0; 1 << 16];
-    while let count @ 1.. = file.read(&mut chunk)? {
+    loop {
+        let count = file.read(&mut chunk)?;
+        if count == 0 {
+            break;
+        }
         hasher.update(&chunk[..count]);
     }
     Ok(format!("{size}:{:08x}", hasher.finalize()))

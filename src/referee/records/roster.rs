@@ -45,20 +45,22 @@ pub(super) enum Change {
 impl Change {
     /// In words. Only where a match `is_dealt` does a change decide which games count.
     pub(super) fn words(&self, is_dealt: bool) -> String {
-        let either = |dealt, otherwise| if is_dealt { dealt } else { otherwise };
         match self {
             Change::Enters(name) => format!("{name} enters"),
-            Change::Returns(name) => {
-                format!("{name} returns{}", either(", and its earlier games count again", ""))
+            Change::Returns(name) if is_dealt => {
+                format!("{name} returns, and its earlier games count again")
             }
+            Change::Returns(name) => format!("{name} returns"),
             Change::NewVersion { name, file } => {
-                let effect = either("and plays its games again", "with a rating of its own");
+                let effect =
+                    if is_dealt { "and plays its games again" } else { "with a rating of its own" };
                 let why = file.as_ref().map_or(String::new(), |it| format!(": {it} is different"));
                 format!("{name} is a new version, {effect}{why}")
             }
-            Change::Withdraws(name) => {
-                format!("{name} is withdrawn, and its games {} count", either("no longer", "still"))
+            Change::Withdraws(name) if is_dealt => {
+                format!("{name} is withdrawn, and its games no longer count")
             }
+            Change::Withdraws(name) => format!("{name} is withdrawn, and its games still count"),
         }
     }
 }
@@ -129,9 +131,12 @@ impl Roster {
             }
         }
         for engine in newcomers {
-            let numbered = (2..).map(|number| format!("{}-{number}", engine.name));
-            let mut names = [engine.name.clone()].into_iter().chain(numbered);
-            engine.name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+            let plain_name = engine.name.clone();
+            let mut number = 2;
+            while taken.contains(&engine.name) {
+                engine.name = format!("{plain_name}-{number}");
+                number += 1;
+            }
             taken.insert(engine.name.clone());
         }
     }
@@ -197,7 +202,8 @@ impl Roster {
     /// many `meetings`. Games were stored without one until that roster changed.
     pub(super) fn first_slot(&self, record: &Record, meetings: u64) -> Option<Slot> {
         let entry = |name: &str| self.first_entries().iter().position(|it| it.engine.name == name);
-        let round = ((record.game - 1) / 2).checked_div(meetings)? + 1;
+        let pairs_before = (record.game - 1) / 2;
+        let round = pairs_before.checked_div(meetings)? + 1;
         Some(Slot { round, entries: [entry(&record.p1)?, entry(&record.p2)?], changes: 0 })
     }
 }

@@ -96,9 +96,9 @@ impl Store {
         };
         // Opened anew, so that a file which was moved or packed away is noticed.
         let games = File::options().append(true).open(self.folder.join(GAMES));
-        games
-            .and_then(|file| add_whole(&file, &lines).and_then(|()| file.sync_data()))
-            .with_context(|| failed(GAMES))?;
+        let games = games.with_context(|| failed(GAMES))?;
+        add_whole(&games, &lines).with_context(|| failed(GAMES))?;
+        games.sync_data().with_context(|| failed(GAMES))?;
         // The PGN needs no sync, as it is made again from the records on each start.
         let pgn_file = open_to_add(&self.folder.join(PGN))?;
         add_whole(&pgn_file, pgn.as_bytes()).with_context(|| failed(PGN))

@@ -56,12 +56,16 @@ const KEYS: &[(&str, &str)] = &[
 pub(crate) fn our_form(word: &str) -> Option<String> {
     let start = word.split('=').next()?;
     let name = start.trim_start_matches('-');
-    let (table, mark) = match start.len() - name.len() {
-        0 if word.contains('=') => (KEYS, "="),
-        1 => (FLAGS, ""),
-        2 if !SHARED.contains(&name) => (if name.starts_with("elo") { KEYS } else { FLAGS }, ""),
+    let dashes = start.len() - name.len();
+    let table = match dashes {
+        0 if word.contains('=') => KEYS,
+        1 => FLAGS,
+        2 if SHARED.contains(&name) => return None,
+        2 if name.starts_with("elo") => KEYS,
+        2 => FLAGS,
         _ => return None,
     };
+    let mark = if dashes == 0 { "=" } else { "" };
     let (_, ours) = table.iter().find(|(theirs, _)| *theirs == name)?;
     Some(format!("for {start}{mark}, write {ours}"))
 }

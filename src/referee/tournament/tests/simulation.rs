@@ -138,7 +138,7 @@ impl Simulation {
         let entries = engines.map(|engine| &plan.engines[engine]);
         let [p1, p2] =
             entries.map(|entry| self.truth[entry.dir.as_ref().unwrap().parse::<usize>().unwrap()]);
-        let mut random = Pcg64::seed_from_u64(plan.seed << 32 | (number - 1) / 2);
+        let mut random = Pcg64::seed_from_u64((plan.seed << 32) | ((number - 1) / 2));
         let swing: f64 = random.random_range(-1.0..1.0);
         let luck = random.random::<[f64; 2]>()[(number - 1) as usize % 2];
         let score = 1.0 / (1.0 + 10f64.powf((p2 - p1) / 400.0));
