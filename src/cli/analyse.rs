@@ -11,7 +11,7 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::analyse_match::{Job, MatchArgs};
+use super::analyse_match::{MatchAnalysis, MatchArgs};
 use crate::engine::search::{Engine, Limits};
 use crate::game::{Game, Player, Position, Rules, Start};
 use crate::io::Stop;
@@ -176,9 +176,9 @@ impl Args {
             && parse_game(&self.words.join(" "), self.rules.rules(), self.start).is_err()
     }
 
-    fn job(&self) -> Job {
+    fn job(&self) -> MatchAnalysis {
         let nodes = if self.game.is_some() { NODES_IN_A_GAME } else { NODES_IN_A_MATCH };
-        Job {
+        MatchAnalysis {
             folders: self.words.iter().map(PathBuf::from).collect(),
             game: self.game,
             rules: self.rules,

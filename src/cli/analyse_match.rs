@@ -40,7 +40,7 @@ pub(super) struct MatchArgs {
 }
 
 /// What the flags that `analyse` has for every subject come to.
-pub(super) struct Job {
+pub(super) struct MatchAnalysis {
     pub(super) folders: Vec<PathBuf>,
     pub(super) game: Option<u64>,
     pub(super) rules: RulesFlags,
@@ -55,7 +55,7 @@ impl MatchArgs {
         self.engine.is_some() || self.games.is_some() || self.top.is_some() || self.html.is_some()
     }
 
-    pub(super) fn run(&self, job: Job) -> anyhow::Result<ExitCode> {
+    pub(super) fn run(&self, job: MatchAnalysis) -> anyhow::Result<ExitCode> {
         if let Some(path) = &self.html {
             PAGE.check(path)?;
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A game that counts. Each array has p1's value and then p2's.
 #[derive(Clone, Copy)]
-pub(crate) struct Played {
+pub(crate) struct CountedGame {
     pub(crate) engines: [usize; 2],
     /// From 1. It decided the opening.
     pub(crate) round: u64,
@@ -23,7 +23,7 @@ pub(crate) struct Played {
 /// Games are known by their numbers. Games 2N - 1 and 2N are pair N.
 #[derive(Default)]
 pub(crate) struct Ledger {
-    games: BTreeMap<u64, Played>,
+    games: BTreeMap<u64, CountedGame>,
     /// Each game's number, by its round and its engines.
     numbers: HashMap<(u64, [usize; 2]), u64>,
     /// The engines that have started a game of the event.
@@ -31,7 +31,7 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    pub(crate) fn add(&mut self, number: u64, game: Played) {
+    pub(crate) fn add(&mut self, number: u64, game: CountedGame) {
         self.games.insert(number, game);
         self.numbers.entry((game.round, game.engines)).or_insert(number);
         for (engine, started) in game.engines.into_iter().zip(game.started) {
@@ -45,17 +45,17 @@ impl Ledger {
         self.games.len() as u64
     }
 
-    pub(crate) fn game(&self, number: u64) -> Option<Played> {
+    pub(crate) fn game(&self, number: u64) -> Option<CountedGame> {
         self.games.get(&number).copied()
     }
 
     /// The games in the order of their numbers.
-    pub(crate) fn games(&self) -> impl DoubleEndedIterator<Item = (u64, Played)> {
+    pub(crate) fn games(&self) -> impl DoubleEndedIterator<Item = (u64, CountedGame)> {
         self.games.iter().map(|(&number, &game)| (number, game))
     }
 
     /// The first and the second game of a pair.
-    pub(crate) fn pair(&self, pair: u64) -> [Option<Played>; 2] {
+    pub(crate) fn pair(&self, pair: u64) -> [Option<CountedGame>; 2] {
         [2 * pair - 1, 2 * pair].map(|number| self.game(number))
     }
 

@@ -27,7 +27,7 @@ mod stage_table;
 pub(crate) use by_rounds::ByRounds;
 pub(crate) use dealt::Dealt;
 pub(crate) use field::{Entrant, Field, Status};
-pub(crate) use ledger::{Ledger, Played};
+pub(crate) use ledger::{CountedGame, Ledger};
 pub(crate) use lot::by_lot;
 pub(crate) use ranking::{RankedBy, Ranking, TieBreak};
 pub(crate) use round::{Decisions, End, Round};

@@ -10,7 +10,7 @@ use super::totals::Totals;
 use crate::game::{MAX_BEANS, Outcome, Player};
 use crate::io::Shard;
 use crate::referee::formats::{
-    Dealt, Field, Ledger, Outlook, Pair, Played, Schedule, Situation, StageTable, Status,
+    CountedGame, Dealt, Field, Ledger, Outlook, Pair, Schedule, Situation, StageTable, Status,
 };
 use crate::referee::records::{Manifest, Record, Rulings, Termination};
 use crate::referee::settings::Plan;
@@ -23,7 +23,7 @@ const GAMES_WITHOUT_A_MOVE: u64 = 10;
 const MARKING_GAMES: u64 = 4;
 
 pub(crate) struct Tournament {
-    pub(super) history: History,
+    pub(super) history: EventHistory,
     pub(super) schedule: Box<dyn Schedule>,
     /// The games against the references that are still to be handed out, the last first.
     /// `None` until they are looked up.
@@ -39,7 +39,7 @@ pub(crate) struct Tournament {
 }
 
 /// All that has happened.
-pub(super) struct History {
+pub(super) struct EventHistory {
     pub(super) manifest: Manifest,
     /// False for games that are away from their folder. The manifest is then blank.
     pub(super) has_plan: bool,
@@ -65,7 +65,7 @@ pub(crate) struct Counted {
     pub(crate) is_mark: bool,
 }
 
-impl History {
+impl EventHistory {
     pub(super) fn situation(&self) -> Situation<'_> {
         let Manifest { plan, decisions, shard, .. } = &self.manifest;
         Situation {
@@ -97,7 +97,7 @@ impl Tournament {
             }
             _ => None,
         };
-        let history = History {
+        let history = EventHistory {
             activity: vec![Activity::default(); field.engines()],
             manifest,
             has_plan,
@@ -166,7 +166,7 @@ impl Tournament {
 
     /// A game's engines and its round, unless the roster has no such engines.
     fn identify(&mut self, record: &Record) -> Option<([usize; 2], u64)> {
-        let History { manifest, lineup, activity, has_plan, .. } = &mut self.history;
+        let EventHistory { manifest, lineup, activity, has_plan, .. } = &mut self.history;
         if *has_plan {
             let slot = manifest.slot_of(record)?;
             let p1 = lineup.engine(&record.p1, slot.entries[0])?;
@@ -250,7 +250,7 @@ impl Tournament {
 
     /// The engine that leaves the match without a result, of those that have had so many `games`.
     pub(super) fn no_result(&self, games: u64) -> Option<NoResult> {
-        let History { activity, has_plan, totals, .. } = &self.history;
+        let EventHistory { activity, has_plan, totals, .. } = &self.history;
         if totals.terminations.keys().all(|&how| how == Termination::Normal) {
             return None;
         }
@@ -332,7 +332,7 @@ impl Tournament {
 
     /// The shards and the games that are missing, around their `count` in words.
     fn missing_in_detail(&self, count: Option<String>) -> String {
-        let History { extent, manifest, has_plan, .. } = &self.history;
+        let EventHistory { extent, manifest, has_plan, .. } = &self.history;
         let mut parts = Vec::from_iter(extent.missing_shards());
         parts.extend(count);
         // After a change of roster, the games' numbers have gaps of their own.
@@ -361,7 +361,7 @@ impl Tournament {
         if field.references().next().is_none() {
             return Vec::new();
         }
-        let History { manifest, activity, .. } = &self.history;
+        let EventHistory { manifest, activity, .. } = &self.history;
         let marking = Dealt::marking(manifest.plan.games.unwrap_or(MARKING_GAMES));
         let mut pairs = marking.pairs_left(&self.history.situation());
         // A version that lands after the last round plays nothing, so its entrant's marks stand.
@@ -401,8 +401,8 @@ fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
-fn played(record: &Record, engines: [usize; 2], round: u64, is_mark: bool) -> Played {
-    Played {
+fn played(record: &Record, engines: [usize; 2], round: u64, is_mark: bool) -> CountedGame {
+    CountedGame {
         engines,
         round,
         halves: halves(record.result),
