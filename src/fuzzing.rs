@@ -143,7 +143,7 @@ mod tests {
                 }
             }
             for length in 0..300 {
-                target(&(0..length).map(|_| dice.random()).collect::<Vec<u8>>());
+                target(&(0..length).map(|_| dice.random::<u8>()).collect::<Vec<u8>>());
             }
         }
     }

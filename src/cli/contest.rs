@@ -18,6 +18,7 @@ use crate::referee::contest::{
     Decision, ENTRIES, Entrant, FEEDBACK, PUBLIC, Publisher, Setup, Watch, admit_all,
     identical_entries,
 };
+use crate::referee::process::Sandbox;
 use crate::referee::records::{
     Record, Resume, Rulings, Scanner, StopRequest, has_games, lock_folder,
 };
@@ -285,12 +286,23 @@ fn check_code(admissions: &[Admission]) -> ExitCode {
 
 /// An entrant's own check. It leaves nothing behind.
 fn check_one(args: &Args) -> anyhow::Result<ExitCode> {
-    let entrant = Entrant::of(args.folder.canonicalize()?);
+    let path = args.folder.canonicalize()?;
+    // What lies among a contest's entries is a stranger's, and runs in the open only if trusted.
+    let is_own = !path.ancestors().skip(1).any(|folder| folder.ends_with(ENTRIES));
+    let is_trusted = args.trust || is_own && Sandbox::check().is_err();
+    if is_trusted && !args.trust {
+        say("There is no sandbox here, so the entry runs as you, with all your files");
+    }
+    let entrant = Entrant::of(path);
     let folder = tempfile::tempdir()?;
-    let setup = Setup::new(folder.path(), args.asked(), args.trust)?;
+    let setup = Setup::new(folder.path(), args.asked(), is_trusted)?;
     let admissions = admit_all(&setup.terms, &[entrant], true, &|_| ())?;
     for admission in &admissions {
         print(&admission.to_string())?;
+    }
+    let untried = setup.untried();
+    if !untried.is_empty() {
+        print(&format!("\nThis check could not try:\n  {}\n", untried.join("\n  ")))?;
     }
     Ok(check_code(&admissions))
 }

@@ -3,11 +3,15 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
 const PREFIX: &str = ".gobeta-";
 const SUFFIX: &str = ".tmp";
+const TIME_TO_RENAME: Duration = Duration::from_secs(2);
+const RENAME_PAUSE: Duration = Duration::from_millis(20);
 
 /// Writes `path` with what `fill` produces. The error names the file.
 pub(crate) fn write_atomically(
@@ -36,18 +40,33 @@ fn resolve(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
-/// Made as any new file is, so that the umask decides who may read it. It is locked while in use.
+/// Made as any new file is, so that the umask decides who may read it.
 fn temporary(folder: &Path) -> io::Result<NamedTempFile> {
     clear_temporaries(folder);
-    tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |name| {
-        let file = File::create_new(name)?;
-        // Another run may have cleared it just before the lock. This error means "try again".
-        let is_gone = file.lock().is_ok() && !name.exists();
-        if is_gone { Err(io::ErrorKind::AlreadyExists.into()) } else { Ok(file) }
-    })
+    tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, create_in_use)
 }
 
-/// Removes what killed runs left. A file that is still being written is locked, and stays.
+/// A new file, which `clear_temporaries` spares for as long as it is open.
+#[cfg(unix)]
+fn create_in_use(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // Another run may have cleared it just before the lock. This error means "try again".
+    let is_gone = file.lock().is_ok() && !path.exists();
+    if is_gone { Err(io::ErrorKind::AlreadyExists.into()) } else { Ok(file) }
+}
+
+/// A lock would keep readers out too, so nobody else may open it for writing.
+#[cfg(windows)]
+fn create_in_use(path: &Path) -> io::Result<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use windows_sys::Win32::Storage::FileSystem::{FILE_SHARE_DELETE, FILE_SHARE_READ};
+
+    let shared = FILE_SHARE_READ | FILE_SHARE_DELETE;
+    File::options().write(true).create_new(true).share_mode(shared).open(path)
+}
+
+/// Removes what killed runs left. A file that is still being written stays.
 fn clear_temporaries(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let is_ours = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
@@ -69,14 +88,40 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     }
     let path = resolve(path);
     let folder = folder_of(&path);
-    let new = temporary(folder)?;
+    let mut new = temporary(folder)?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }
     write(new.as_file(), fill)?;
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
+    sync_file(new.as_file())?;
+    rename(new.path(), &path)?;
+    new.disable_cleanup(true);
     sync_folder(folder)
+}
+
+/// Windows refuses while a virus scanner or a browser reads either file, so there it tries again.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let deadline = Instant::now() + TIME_TO_RENAME;
+    loop {
+        match fs::rename(from, to) {
+            Err(_) if cfg!(windows) && Instant::now() < deadline => thread::sleep(RENAME_PAUSE),
+            renamed => return renamed,
+        }
+    }
+}
+
+/// Returns once the file's contents are on the disk itself.
+pub(crate) fn sync_file(file: &File) -> io::Result<()> {
+    let synced = file.sync_all();
+    // On macOS that is `F_FULLFSYNC`, which network shares and some other file systems lack.
+    #[cfg(target_vendor = "apple")]
+    if let Err(error) = &synced
+        && let Some(libc::ENOTSUP | libc::EOPNOTSUPP | libc::ENOTTY | libc::EINVAL) =
+            error.raw_os_error()
+    {
+        return Ok(rustix::fs::fsync(file)?);
+    }
+    synced
 }
 
 fn write(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -107,7 +152,7 @@ pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
         // There a folder cannot be opened as a file.
         return Ok(());
     }
-    match File::open(folder)?.sync_all() {
+    match sync_file(&File::open(folder)?) {
         // This is how a file system says that it has no such thing as syncing a folder.
         Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
         synced => synced,

@@ -25,6 +25,8 @@ mod text_file;
 
 #[cfg(feature = "referee")]
 pub(crate) use advice::with_advice;
+#[cfg(feature = "referee")]
+pub(crate) use atomic::sync_file;
 pub(crate) use atomic::{check_writable, create_folder, write_atomically};
 #[cfg(feature = "referee")]
 pub(crate) use cells::cells;

@@ -71,6 +71,7 @@ fn the_suite_is_built_in_and_it_and_compliance_give_their_verdicts() {
     assert_files(&place, "Failed: compliance, 0 passed, 1 failed", 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_suite_restarts_an_engine_that_asks_for_it() {
     let place = Place::new();

@@ -11,6 +11,7 @@ fn overrule(place: &Place, flags: &str) -> Ran {
     run(&format!("overrule {} {flags}", place.word("out")))
 }
 
+#[cfg(unix)]
 #[test]
 fn a_log_has_both_engines_lines_with_their_times() {
     let place = Place::new();
@@ -35,6 +36,7 @@ fn a_log_has_both_engines_lines_with_their_times() {
     assert!(place.read("out/logs/2.log").starts_with("# gobeta log 1, game 2, started 2"));
 }
 
+#[cfg(unix)]
 #[test]
 fn logs_keep_within_their_sizes() {
     let place = Place::new();
@@ -49,6 +51,7 @@ fn logs_keep_within_their_sizes() {
     assert!(files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() <= 1 << 20);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_ruling_counts_and_shows_everywhere_and_the_original_stays() {
     let place = Place::new();
@@ -93,6 +96,7 @@ fn a_ruling_counts_and_shows_everywhere_and_the_original_stays() {
     assert!(!place.play(&words).stdout.contains("overruled"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_ruling_made_during_a_match_is_in_its_results() {
     let place = Place::new();
@@ -114,6 +118,7 @@ fn a_ruling_made_during_a_match_is_in_its_results() {
     assert!(place.read("out/games.pgn").contains("[OriginalResult "));
 }
 
+#[cfg(unix)]
 #[test]
 fn the_pgn_has_the_title_the_times_and_a_comment_on_each_move() {
     let place = Place::new();
@@ -153,6 +158,7 @@ fn the_sample_of_an_event_is_read() {
     run("report fixtures/matches/event --verdict").assert(2, &["c never made a move"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_ruling_that_stands_is_no_error_and_leaves_no_pgn_without_it() {
     let place = Place::new();

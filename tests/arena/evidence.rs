@@ -56,6 +56,7 @@ fn forfeits_decide_no_test() {
     test_of(&pairs(&[(30, ['w', 'w']), (2, ['g', 'w'])])).0.assert(0, &["H1 accepted"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_test_in_which_an_engine_moves_and_then_forfeits_ends_undecided() {
     let place = Place::new();
@@ -111,6 +112,7 @@ fn a_verdict_that_all_the_pairs_contradict_is_withheld() {
     test_of(&pairs).0.assert(3, &["undecided", "point the other way"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_that_never_moves_leaves_no_result_unless_the_others_can_do_without_it() {
     let bad = |name| format!("--engine {} name={name}", mock(&[">go*", "exit 3"]));

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::*;
 use crate::common::exit_code;
 
+#[cfg(unix)]
 #[test]
 fn no_engine_pays_for_a_pause_of_the_referee_even_if_it_is_left_stopped() {
     let place = Place::new();
@@ -35,6 +36,7 @@ fn no_engine_pays_for_a_pause_of_the_referee_even_if_it_is_left_stopped() {
     assert!(charged + 1200.0 < whole_run, "{charged} ms of {whole_run}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bestmove_before_readyok_is_never_the_answer_to_the_next_go() {
     let play = |tampering: &[&str]| {
@@ -55,6 +57,7 @@ fn a_bestmove_before_readyok_is_never_the_answer_to_the_next_go() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_missing_newline_is_named_as_the_fault() {
     for (action, termination, detail) in [
@@ -74,6 +77,7 @@ fn a_missing_newline_is_named_as_the_fault() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn what_an_offender_wrote_to_standard_error_is_kept_every_time() {
     let place = Place::new();
@@ -85,6 +89,7 @@ fn what_an_offender_wrote_to_standard_error_is_kept_every_time() {
     assert!(place.games().iter().all(|game| game["fault"]["stderr"] == json!(["why"])));
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_has_time_to_save_after_quit_and_a_kill_is_not_silent() {
     let place = Place::new();
@@ -99,6 +104,7 @@ fn an_engine_has_time_to_save_after_quit_and_a_kill_is_not_silent() {
     place.play(&words).assert(0, &["slow was killed 20 ms after quit", "--grace"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_that_exits_after_a_game_does_not_lose_the_next() {
     let place = Place::new();
@@ -108,6 +114,7 @@ fn an_engine_that_exits_after_a_game_does_not_lose_the_next() {
     ran.assert(0, &["normal 2", "failed between games"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn each_position_is_followed_by_isready() {
     let place = Place::new();
@@ -128,6 +135,7 @@ fn simple(place: &Place, answer: &str) -> String {
     format!("--engine {} simple --engine gobeta --depth 1 --hash 1", place.script("bot", &code))
 }
 
+#[cfg(unix)]
 #[test]
 fn a_late_bestmove_does_not_put_the_game_a_move_behind() {
     let place = Place::new();
@@ -136,6 +144,7 @@ fn a_late_bestmove_does_not_put_the_game_a_move_behind() {
     place.play(&words).assert(0, &["normal 1"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_first_bestmove_after_go_is_the_move() {
     let place = Place::new();

@@ -19,6 +19,7 @@ fn loses_both(bad: &str, reason: &str) -> Value {
     place.games()[0]["fault"].clone()
 }
 
+#[cfg(unix)]
 #[test]
 fn a_crash_loses_with_the_exit_code_and_the_last_words() {
     let fault = loses_both(&mock(&[">go*", "printf 'bad \\033[2J luck\\n' >&2; exit 3"]), "crash");
@@ -29,6 +30,7 @@ fn a_crash_loses_with_the_exit_code_and_the_last_words() {
     assert_eq!(fault["cause"], json!({ "kind": "exit", "code": 3 }));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_crash_is_known_for_one_though_a_helper_keeps_the_pipes_open() {
     let place = Place::new();
@@ -37,6 +39,7 @@ fn a_crash_is_known_for_one_though_a_helper_keeps_the_pipes_open() {
     place.play(&words).assert(2, &["no result: ended with exit status: 1"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_illegal_move_loses() {
     for word in ["99", "none", "?", "e2e4", ""] {
@@ -49,6 +52,7 @@ fn an_illegal_move_loses() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_hang_loses_under_every_kind_of_limit() {
     let sleeper = mock(&[">go*", "sleep 600"]);
@@ -62,6 +66,7 @@ fn a_hang_loses_under_every_kind_of_limit() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_flood_loses_and_leaves_a_short_record() {
     for flood in ["yes info depth 1 >&3", "yes | tr -d '\\n' >&3", "yes >&2"] {
@@ -70,6 +75,7 @@ fn a_flood_loses_and_leaves_a_short_record() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_stalled_handshake_loses_in_a_tournament() {
     for bad in [mock(&["<readyok", ""]), "yes".into(), "'sleep 600'".into()] {
@@ -82,6 +88,7 @@ fn a_stalled_handshake_loses_in_a_tournament() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn much_chatter_on_either_stream_is_no_offence() {
     let chatter =
@@ -92,6 +99,7 @@ fn much_chatter_on_either_stream_is_no_offence() {
     place.play(&words).assert(0, &["normal 1"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_doubled_bestmove_is_not_taken_for_the_next_move() {
     let place = Place::new();
@@ -100,6 +108,7 @@ fn a_doubled_bestmove_is_not_taken_for_the_next_move() {
     place.play(&words).assert(0, &["normal 1"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_is_restarted_after_a_forfeit() {
     let place = Place::new();
@@ -111,6 +120,7 @@ fn an_engine_is_restarted_after_a_forfeit() {
     assert_eq!(place.column("termination"), json!(["crash", "normal", "normal"]));
 }
 
+#[cfg(unix)]
 #[test]
 fn no_process_outlives_the_referee_and_no_game_is_lost_by_its_death() {
     for signal in ["INT", "TERM", "KILL"] {

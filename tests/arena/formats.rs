@@ -214,6 +214,7 @@ fn a_budget_ends_a_whole_match_with_nobody_short() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn stop_lets_the_game_in_progress_finish() {
     let place = Place::new();
@@ -254,6 +255,7 @@ fn a_head_may_leave_a_gauntlet_and_nobody_takes_its_side() {
     play(1, 1).assert(0, &["e0 is withdrawn", "Games: 4 of 4"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_earlier_versions_forfeits_are_its_own_and_still_fail_the_run() {
     let (place, bad) = (Place::new(), mock(&[">go*", "exit 3"]));

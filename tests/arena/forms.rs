@@ -12,6 +12,7 @@ fn lines_told(place: &Place, start: &str) -> Vec<String> {
     told.lines().filter_map(|line| line.strip_prefix(start)).map(Into::into).collect()
 }
 
+#[cfg(unix)]
 #[test]
 fn clocks_are_read_in_the_forms_of_cutechess_and_fastchess() {
     for (clock, time, increment, rest) in [
@@ -38,6 +39,7 @@ fn clocks_are_read_in_the_forms_of_cutechess_and_fastchess() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn movestogo_counts_down_and_starts_again() {
     let place = Place::new();
@@ -50,6 +52,7 @@ fn movestogo_counts_down_and_starts_again() {
     assert!(field(2, 1) <= 100_000 && field(3, 1) > 100_000);
 }
 
+#[cfg(unix)]
 #[test]
 fn options_go_out_in_order_and_in_the_form_of_their_types() {
     let place = Place::new();
@@ -77,6 +80,7 @@ fn options_go_out_in_order_and_in_the_form_of_their_types() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_command_is_split_as_a_shell_would_and_starts_in_its_folder() {
     let place = Place::new();

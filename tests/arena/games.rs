@@ -56,6 +56,7 @@ fn five_steps_of_skill_win_most_games() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_simple_engine_is_told_each_position_and_its_legal_moves() {
     let place = Place::new();
@@ -71,6 +72,7 @@ fn a_simple_engine_is_told_each_position_and_its_legal_moves() {
     assert_eq!(place.column("pick_shown"), json!([false]));
 }
 
+#[cfg(unix)]
 #[test]
 fn p2_learns_the_first_pick_only_after_its_own_unless_it_is_shown() {
     let start = "3,3,3,3,3,3,3,3,3/3,3,3,3,3,3,3,3,3";
@@ -98,6 +100,7 @@ fn p2_learns_the_first_pick_only_after_its_own_unless_it_is_shown() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn each_engine_gets_its_own_options_and_limit() {
     let place = Place::new();
@@ -178,6 +181,7 @@ fn a_proved_result_ends_the_game_and_is_marked() {
     place.play(&format!("{PAIR} {book}")).assert(0, &["normal 1"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn one_game_is_printed_as_psyleague_reads_it() {
     let crasher = mock(&[">go*", "exit 3"]);

@@ -1,6 +1,6 @@
 //! `gobeta match`, `report` and `openings`, through the real binary. The faulty engines need a shell.
 
-#![cfg(unix)]
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -138,10 +138,9 @@ const SAMPLE: &str = "fixtures/matches/v1";
 
 /// The program with these arguments, and with itself on the PATH.
 fn command(words: &str) -> Command {
-    let folder = Path::new(GOBETA).parent().unwrap().display();
     let mut command = gobeta();
     command.args(shell_words::split(words).unwrap());
-    command.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
+    command.env("PATH", common::path_with_gobeta());
     command
 }
 

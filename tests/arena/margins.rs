@@ -26,6 +26,7 @@ fn figure(summary: &Value, pointer: &str) -> f64 {
     row.pointer(pointer).and_then(Value::as_f64).unwrap_or_else(|| panic!("{summary}"))
 }
 
+#[cfg(unix)]
 #[test]
 fn copies_of_games_narrow_no_margin_however_they_come() {
     let place = Place::new();
@@ -51,6 +52,7 @@ fn copies_of_games_narrow_no_margin_however_they_come() {
     assert!(figure(&field, "/rating/nelo_margin") >= figure(&once, "/rating/nelo_margin"));
 }
 
+#[cfg(unix)]
 #[test]
 fn copies_of_one_pair_from_the_start_are_one_pair() {
     let [once, often] = [2, 20].map(|games| gauntlet(1, &format!("--games {games}")));

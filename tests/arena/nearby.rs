@@ -23,6 +23,7 @@ fn scripted(place: &Place, script: &str, text: &str) -> String {
     format!("'./interpreter {script}'")
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_that_a_script_loads_is_part_of_its_version() {
     for (script, text, file) in [
@@ -53,6 +54,7 @@ fn a_file_that_a_script_loads_is_part_of_its_version() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn so_is_a_model_that_a_module_or_a_compiled_program_names_or_that_comes_later() {
     for (text, helper, contents) in [
@@ -69,6 +71,7 @@ fn so_is_a_model_that_a_module_or_a_compiled_program_names_or_that_comes_later()
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn what_only_lies_beside_an_engine_is_no_part_of_it() {
     for folder in ["", "mine/"] {
@@ -89,6 +92,7 @@ fn what_only_lies_beside_an_engine_is_no_part_of_it() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_build_of_gobeta_has_only_the_files_that_it_is_given() {
     let place = Place::new();
@@ -101,6 +105,7 @@ fn a_build_of_gobeta_has_only_the_files_that_it_is_given() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_log_that_an_engine_keeps_needs_no_declaring() {
     let place = Place::new();
@@ -115,6 +120,7 @@ fn a_log_that_an_engine_keeps_needs_no_declaring() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_model_that_is_trained_during_a_match_stops_it() {
     let place = Place::new();
@@ -124,6 +130,7 @@ fn a_model_that_is_trained_during_a_match_stops_it() {
     play(&place, "./bot writes=model.npz").assert(0, &["normal 2"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_folder_from_before_nearby_files_counted_resumes_and_then_has_them() {
     let place = Place::new();
@@ -146,6 +153,7 @@ fn a_folder_from_before_nearby_files_counted_resumes_and_then_has_them() {
     play(&place, "./bot").assert(2, &["model.npz is different"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_word_of_a_script_that_is_only_like_a_files_name_does_not_mention_it() {
     for (script, text, file) in

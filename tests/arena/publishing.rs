@@ -147,6 +147,7 @@ fn a_file_that_a_person_has_changed_is_kept() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn the_page_shows_the_options_that_an_engine_was_sent_as_their_types_allow() {
     let place = Place::new();

@@ -102,6 +102,7 @@ fn the_sample_of_the_first_format_is_read() {
     ran.assert(4, &["Games: 12 of 12", "adjudicated", "crash", "deep vs frail", "shown p1's pick"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn what_cannot_be_read_is_refused_with_the_cause() {
     let place = Place::new();

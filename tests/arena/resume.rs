@@ -109,6 +109,7 @@ fn files_that_are_not_ours_are_not_overwritten() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_second_run_in_the_same_folder_is_refused() {
     let place = Place::new();
@@ -123,6 +124,7 @@ fn a_second_run_in_the_same_folder_is_refused() {
     report.assert(0, &["Games: 0 of 100"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_that_fails_is_an_error_and_loses_nothing() {
     let (place, words) = (Place::new(), format!("{PAIR} --games 40"));
@@ -189,6 +191,7 @@ fn the_temporary_files_of_a_killed_run_are_cleared_by_the_next() {
     assert_eq!(names.map(|name| place.path(name).exists()), [false, false, true]);
 }
 
+#[cfg(unix)]
 #[test]
 fn running_out_of_file_descriptors_names_ulimit_and_is_nobodys_loss() {
     let place = Place::new();
@@ -198,6 +201,7 @@ fn running_out_of_file_descriptors_names_ulimit_and_is_nobodys_loss() {
     assert!(place.games().iter().all(|game| game["termination"] == "normal"));
 }
 
+#[cfg(unix)]
 #[test]
 fn the_samples_of_every_later_format_resume_with_their_counts() {
     let pair = "--engine gobeta name=a depth=3 --engine gobeta name=b depth=1 --games 4";
@@ -218,6 +222,7 @@ fn the_samples_of_every_later_format_resume_with_their_counts() {
 }
 
 /// Each sample was stopped after five games. `ended.txt` has the games with which 0.1.0 ended it.
+#[cfg(unix)]
 #[test]
 fn a_folder_of_each_format_that_the_first_release_began_ends_with_the_same_games() {
     let samples = "fixtures/matches/begun";

@@ -58,6 +58,7 @@ fn each_change_plays_only_the_games_that_it_needs() {
     run(&format!("report {copy}")).assert(2, &["roster changed", "give the folder"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_rebuilt_program_is_a_new_version_and_a_change_for_all_is_refused() {
     let place = Place::new();
@@ -69,6 +70,7 @@ fn a_rebuilt_program_is_a_new_version_and_a_change_for_all_is_refused() {
     place.play(&format!("{words} --extend --nodes 5")).assert(2, &["different settings"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_update_of_a_file_that_all_share_does_not_replay_the_event() {
     let place = Place::new();

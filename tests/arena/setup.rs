@@ -14,6 +14,7 @@ fn hiding(names: &str) -> String {
     quoted(&format!("sh -c 'gobeta | grep --line-buffered -Ev \"name ({names})\"'"))
 }
 
+#[cfg(unix)]
 #[test]
 fn an_option_that_an_engine_does_not_take_is_refused_in_a_field_of_any_size() {
     let ugi = mock(&[">setoption name Skill*", "say info string setoption error no such skill"]);
@@ -33,6 +34,7 @@ fn an_option_that_an_engine_does_not_take_is_refused_in_a_field_of_any_size() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_shared_option_goes_to_those_that_list_it_and_is_refused_if_none_does() {
     let place = Place::new();
@@ -45,6 +47,7 @@ fn a_shared_option_goes_to_those_that_list_it_and_is_refused_if_none_does() {
     refused(&format!("--engine {deaf} hash=2 --engine gobeta --depth 1"), &["unlisted-options"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_must_list_the_rules_unless_it_is_simple_or_takes_them_unlisted() {
     let old = hiding("Leftovers|Passing|FirstTurnClaims");
@@ -78,6 +81,7 @@ fn an_opening_that_fixes_one_pick_is_refused_unless_all_are_shown_it() {
     place.play(&format!("{words} --show-pick --games 2")).assert(0, &["normal 2"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn isready_follows_the_options_and_each_new_game() {
     let place = Place::new();
@@ -88,6 +92,7 @@ fn isready_follows_the_options_and_each_new_game() {
     assert_eq!(verbs[..5], ["ugi", "setoption", "isready", "uginewgame", "isready"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_threads_that_count_are_those_that_an_engine_will_use() {
     let many = "echo option name Threads type spin default 1000 min 1 max 1000";

@@ -25,6 +25,7 @@ fn table() -> String {
     format!("{HEADER}{BOARD}\t1 3\t2\t4\n{BOARD} 2\t\t2\t1\n{BOARD} 4\t\t\t1 2\n")
 }
 
+#[cfg(unix)]
 #[test]
 fn a_move_is_right_if_it_keeps_the_best_result_and_only_min_fails_the_run() {
     let miss = format!("MISS  line 3, {BOARD} 2, h1: played 1, a loss; to draw: 2");
@@ -51,6 +52,7 @@ fn the_score_comes_first_and_only_all_lists_every_miss() {
     assert!(eight.lines().count() <= 40 && eight.contains("--all"), "{eight}");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_worst_miss_is_a_forfeit_and_then_a_lost_win_in_an_easy_position() {
     let mut text = "position\twins\tdraws\tlosses\tgrade\n".to_owned();
@@ -63,6 +65,7 @@ fn the_worst_miss_is_a_forfeit_and_then_a_lost_win_in_an_easy_position() {
     assert_eq!(Vec::from_iter(misses), ["10", "9", "8", "2", "3"], "{shown}");
 }
 
+#[cfg(unix)]
 #[test]
 fn two_engines_are_compared_in_text_json_and_junit() {
     let (place, both) = (Place::new(), format!("{} {}", stubborn(1), stubborn(2)));
@@ -76,6 +79,7 @@ fn two_engines_are_compared_in_text_json_and_junit() {
     assert!(place.read("j.xml").contains(r#"<testsuites tests="6" failures="2""#));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_fault_costs_one_position_and_a_program_that_is_no_engine_is_an_error() {
     let engine = mock(&[">*p1 2", "exit 3", ">go*", "say bestmove 1"]);
@@ -87,6 +91,7 @@ fn a_fault_costs_one_position_and_a_program_that_is_no_engine_is_an_error() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_reads_the_same_as_people_save_it() {
     let quoted = table().replace(BOARD, &format!("\"{BOARD}")).replace("p1\t", "p1\"\t");

@@ -45,6 +45,7 @@ fn a_value_that_is_still_rising_is_named_and_none_is_tested_against_itself() {
     assert!(!fixed.stderr.contains("--sprt") && !fixed.stderr.contains("settled"), "{fixed:?}");
 }
 
+#[cfg(unix)]
 #[test]
 fn what_cannot_be_tuned_is_named() {
     let place = Place::new();
@@ -62,6 +63,7 @@ fn what_cannot_be_tuned_is_named() {
     assert!(place.read("out/tune.svg").contains("&lt;b&gt;"));
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_may_write_its_log_but_not_change_between_runs() {
     let place = Place::new();
@@ -108,6 +110,7 @@ fn bot(place: &Place, on_go: &str) -> String {
     format!("tune --engine {} simple --out {}", place.script("bot", &code), place.word("out"))
 }
 
+#[cfg(unix)]
 #[test]
 fn a_crash_names_its_values_and_the_run_goes_on_when_resumed() {
     let place = Place::new();
@@ -116,6 +119,7 @@ fn a_crash_names_its_values_and_the_run_goes_on_when_resumed() {
     assert!((0..5).any(|_| run(&words).code == Some(0)));
 }
 
+#[cfg(unix)]
 #[test]
 fn games_that_are_lost_on_time_tune_nothing() {
     let place = Place::new();
@@ -126,6 +130,7 @@ fn games_that_are_lost_on_time_tune_nothing() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_that_never_moves_tunes_nothing_however_often_it_is_resumed() {
     let place = Place::new();

@@ -21,6 +21,7 @@ fn parameters(place: &Place) -> Value {
     serde_json::from_str::<Value>(&place.read("out/tune.json")).unwrap()["parameters"].take()
 }
 
+#[cfg(unix)]
 #[test]
 fn the_list_of_each_tuner_is_read_as_people_save_it() {
     for name in ["openbench.txt", "fishtest.txt", "spsa.var", "weather-factory.json"] {
@@ -36,6 +37,7 @@ fn the_list_of_each_tuner_is_read_as_people_save_it() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_float_is_sent_with_its_fraction_and_a_bad_list_names_its_line() {
     let place = Place::new();
@@ -54,6 +56,7 @@ fn a_float_is_sent_with_its_fraction_and_a_bad_list_names_its_line() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_row_that_its_own_tuner_takes_is_tuned() {
     for (row, value) in [
@@ -74,6 +77,7 @@ fn a_row_that_its_own_tuner_takes_is_tuned() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_decimal_in_param_is_sent_as_a_decimal_but_not_to_a_spin() {
     let place = Place::new();
@@ -84,6 +88,7 @@ fn a_decimal_in_param_is_sent_as_a_decimal_but_not_to_a_spin() {
     assert!(!sent.lines().any(|line| line.starts_with('A') && line.contains('.')), "{sent}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_pattern_tunes_the_spins_that_nothing_else_has_set() {
     let place = Place::new();
@@ -100,6 +105,7 @@ fn a_pattern_tunes_the_spins_that_nothing_else_has_set() {
     assert_eq!(run(&format!("{words} --param 'W[?]'")).stdout, "w[0]=5\nw[1]=6\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_table_of_hundreds_of_weights_is_tuned() {
     let place = Place::new();
@@ -108,6 +114,7 @@ fn a_table_of_hundreds_of_weights_is_tuned() {
     assert_eq!(place.read("out/tune.svg").matches("<polyline").count(), 324);
 }
 
+#[cfg(unix)]
 #[test]
 fn tune_and_suite_wait_for_an_engine_as_long_as_they_are_told() {
     let place = Place::new();
@@ -122,6 +129,7 @@ fn tune_and_suite_wait_for_an_engine_as_long_as_they_are_told() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn the_confirming_test_runs_as_printed_with_the_settings_of_the_run() {
     let place = Place::new();

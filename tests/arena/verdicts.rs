@@ -6,6 +6,7 @@ use super::*;
 
 const MISSING_LIBRARY: &str = "echo 'libnet.so: not found' >&2; exit 127";
 
+#[cfg(unix)]
 #[test]
 fn an_engine_that_never_gets_ready_gives_no_result_and_leaves_the_folder_clean() {
     let place = Place::new();
@@ -26,6 +27,7 @@ fn an_engine_that_never_gets_ready_gives_no_result_and_leaves_the_folder_clean()
     place.play(&format!("{words} --games 2")).assert(0, &["normal 2"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_that_stops_getting_ready_gives_no_result_either() {
     let place = Place::new();
@@ -36,6 +38,7 @@ fn an_engine_that_stops_getting_ready_gives_no_result_either() {
     assert_eq!(place.column("termination"), json!(["normal"]));
 }
 
+#[cfg(unix)]
 #[test]
 fn in_a_tournament_the_others_play_on() {
     let place = Place::new();
@@ -97,6 +100,7 @@ fn files_of_different_matches_are_told_apart() {
     run(&format!("report {a} {b}")).assert(2, &["a and b play there, and a and c here"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_forfeit_stays_the_offenders_whatever_the_result_is_changed_to() {
     let place = Place::new();
@@ -123,6 +127,7 @@ fn chances_are_recorded_only_for_an_engine_that_gives_them() {
     assert_eq!([wdl[0], wdl[1]].map(|it| Some(it?.iter().sum::<u32>())), [Some(1000), None]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_score_and_its_depth_come_from_one_line() {
     for (lines, recorded) in [
@@ -168,6 +173,7 @@ fn two_runs_of_one_match_are_not_taken_for_the_same_games() {
     runs[0].report(&runs[1].word("out")).assert(2, &["game 1 went one way", "different runs"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn games_that_were_all_forfeited_give_points_and_no_rating() {
     let place = Place::new();

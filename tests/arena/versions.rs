@@ -9,6 +9,7 @@ fn play_in(place: &Place, words: &str) -> Ran {
     Ran::of(place.command(&words).current_dir(place.path("")).env("HOME", place.path("")))
 }
 
+#[cfg(unix)]
 #[test]
 fn every_file_and_folder_that_is_named_is_part_of_the_version() {
     let place = Place::new();
@@ -36,6 +37,7 @@ fn every_file_and_folder_that_is_named_is_part_of_the_version() {
     play_in(&place, words).assert(0, &["Resuming after 2 of 2"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_files_in_a_shells_script_are_too() {
     for script in
@@ -50,6 +52,7 @@ fn the_files_in_a_shells_script_are_too() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn all_of_an_engines_folder_counts_but_for_caches_and_our_own_outputs() {
     let place = Place::new();
@@ -68,6 +71,7 @@ fn all_of_an_engines_folder_counts_but_for_caches_and_our_own_outputs() {
     ran.assert(0, &["bot is a new version", "module is different", "present version"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_in_an_engines_folder_is_not_mistaken_for_ours() {
     let place = Place::new();
@@ -82,6 +86,7 @@ fn a_file_in_an_engines_folder_is_not_mistaken_for_ours() {
     play_in(&place, "--engine 'sh ./bot' dir=d").assert(2, &["./bot is different"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_change_during_a_match_stops_it_before_a_game_of_the_new_version_is_stored() {
     let place = Place::new();
@@ -97,6 +102,7 @@ fn a_change_during_a_match_stops_it_before_a_game_of_the_new_version_is_stored()
     assert_eq!(place.column("game"), json!([1]));
 }
 
+#[cfg(unix)]
 #[test]
 fn what_an_engine_writes_must_be_declared_and_then_is_no_part_of_it() {
     let place = Place::new();
@@ -111,6 +117,7 @@ fn what_an_engine_writes_must_be_declared_and_then_is_no_part_of_it() {
     play_in(&place, &format!("{words} 'writes=*'")).assert(2, &["./bot is different"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_version_past_the_limit_is_refused_before_it_is_read() {
     let place = Place::new();
@@ -120,6 +127,7 @@ fn a_version_past_the_limit_is_refused_before_it_is_read() {
     play_in(&place, "--engine './bot huge' writes=huge").assert(0, &["normal 2"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_folder_with_checksums_resumes_only_while_they_hold() {
     let place = Place::new();
@@ -140,6 +148,7 @@ fn a_folder_with_checksums_resumes_only_while_they_hold() {
     play_in(&place, words).assert(2, &["./bot is different"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn shards_of_different_builds_are_not_merged() {
     let (one, two) = (Place::new(), Place::new());
@@ -152,6 +161,7 @@ fn shards_of_different_builds_are_not_merged() {
     one.report(&format!("{} --same-engines", two.word("out"))).assert(0, &["4 of 4"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn so_is_what_a_wrapper_or_an_interpreter_finds_by_itself() {
     for (command, last_line, file) in [
@@ -170,6 +180,7 @@ fn so_is_what_a_wrapper_or_an_interpreter_finds_by_itself() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn what_it_writes_is_never_its_own_folder() {
     let place = Place::new();

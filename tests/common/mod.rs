@@ -2,7 +2,10 @@
 
 #![allow(dead_code, reason = "each test binary uses only a part")]
 
+use std::env;
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread;
@@ -17,6 +20,13 @@ pub fn gobeta() -> Command {
     let mut command = Command::new(GOBETA);
     command.current_dir(env!("CARGO_MANIFEST_DIR")).env_remove("RUST_LOG");
     command
+}
+
+/// Our PATH, with the program's folder first.
+pub fn path_with_gobeta() -> OsString {
+    let mut folders = vec![Path::new(GOBETA).parent().unwrap().to_owned()];
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap()));
+    env::join_paths(folders).unwrap()
 }
 
 /// How a subcommand ended.

@@ -1,11 +1,12 @@
 //! What people meet: the report page, `play`, `analyse`, the help and the client in the docs.
 
+#![cfg_attr(not(unix), allow(dead_code, unused_imports))]
+
 #[path = "../common/mod.rs"]
 mod common;
 
 mod analyse;
 mod analyse_file;
-#[cfg(unix)]
 mod analyse_match;
 #[cfg(unix)]
 mod browser;
@@ -23,13 +24,13 @@ mod newcomer;
 #[cfg(unix)]
 mod page;
 mod play;
-#[cfg(unix)]
 mod play_engine;
 mod report;
 #[cfg(unix)]
 mod starter_ci;
 #[cfg(unix)]
 mod starters;
+mod systems;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -14,6 +14,7 @@ fn play(input: &str, flags: &[&str]) -> Ran {
     Ran::of(command.arg("play").args(flags))
 }
 
+#[cfg(unix)]
 #[test]
 fn another_program_plays_and_never_sees_the_pick_of_a_person() {
     let log = tempfile::NamedTempFile::new().unwrap();
@@ -30,6 +31,7 @@ fn another_program_plays_and_never_sees_the_pick_of_a_person() {
     assert_eq!(told.matches("race 0 moves ?\n").count(), 2, "{told}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_fault_of_the_program_is_explained_and_the_game_can_go_on() {
     let engine = mock(&["<bestmove*", "echo bestmove 12"]);

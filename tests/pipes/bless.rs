@@ -96,6 +96,7 @@ fn a_new_command_among_old_ones_gets_its_own_line() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn an_error_is_stored_only_in_place_of_another() {
     let stranger = mock(&[">nonsense", "say Unknown command: nonsense"]);
@@ -114,6 +115,7 @@ fn an_error_is_stored_only_in_place_of_another() {
     assert!(text.ends_with("found '19'\n"), "{text}");
 }
 
+#[cfg(unix)]
 #[test]
 fn figures_that_vary_become_wildcards_or_are_not_blessed() {
     assert_blessed(
@@ -145,6 +147,7 @@ fn line_endings_are_kept_and_a_passing_file_is_not_touched() {
     assert_eq!(text, "\u{feff}> isready\n<readyok");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_crash_a_hang_or_a_varying_answer_is_never_blessed() {
     let transcript = "> query fen\n< response old\n";
@@ -158,6 +161,7 @@ fn a_crash_a_hang_or_a_varying_answer_is_never_blessed() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_that_ends_early_or_owes_an_answer_is_never_blessed() {
     for (transcript, tampering) in [
@@ -222,6 +226,7 @@ fn searcher(lines: &[&str]) -> String {
     mock(&[">go*", &format!("{said}say bestmove 4")])
 }
 
+#[cfg(unix)]
 #[test]
 fn a_search_that_ends_by_a_count_keeps_the_last_score_of_each_rank() {
     let old = searcher(&[
@@ -242,6 +247,7 @@ fn a_search_that_ends_by_a_count_keeps_the_last_score_of_each_rank() {
     check_in(folder.path(), &["t.ugi", "--engine", &new]).assert(1, &["score cp 7"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn what_varies_in_a_search_is_left_out() {
     for (info, kept) in [

@@ -60,6 +60,7 @@ fn each_kind_of_failure_gives_its_cause() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_error_fails_a_transcript_that_does_not_expect_it_by_name() {
     let ugi = mock(&[">positon*", "say info string position error no such word"]);
@@ -82,6 +83,7 @@ fn an_error_fails_a_transcript_that_does_not_expect_it_by_name() {
     check("> isready\n< readyok", &["--engine", &chatty]).assert(0, &[]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_readyok_may_come_before_or_after_a_search_whichever_is_written() {
     let early = mock(&[">go*", "held=$line", ">isready", "pass; echo \"$held\""]);
@@ -106,6 +108,7 @@ fn a_transcript_reads_the_same_however_it_was_saved() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_wrong_call_exits_with_2_and_an_empty_folder_with_1() {
     let folder = tempdir().unwrap();
@@ -119,6 +122,7 @@ fn a_wrong_call_exits_with_2_and_an_empty_folder_with_1() {
         .assert(2, &["cannot write t.ugi/out.xml"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_crash_a_hang_or_a_flood_fails_its_file_alone_and_leaves_no_process() {
     let folder = tempdir().unwrap();
@@ -159,6 +163,7 @@ fn a_crash_a_hang_or_a_flood_fails_its_file_alone_and_leaves_no_process() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_cannot_steer_the_terminal() {
     let engine = mock(&["<readyok", r"printf 'a\033[2Jb\n'"]);

@@ -55,6 +55,7 @@ fn our_engine_passes_every_check_and_every_check_has_a_fault() {
     assert!(passed.eq(FAULTS.iter().map(|(name, ..)| *name)), "{}", ran.stdout);
 }
 
+#[cfg(unix)]
 #[test]
 fn each_check_catches_its_fault() {
     for (name, fault, said) in FAULTS {
@@ -69,6 +70,7 @@ fn each_check_catches_its_fault() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_that_lacks_only_additions_is_fit_to_enter() {
     let engine = mock(&[">ugi", "say Welcome!; pass", ">query score", ""]);
@@ -82,6 +84,7 @@ fn a_program_that_is_no_engine_is_given_up_on() {
     ran.assert(1, &["FAIL  handshake", "were not run", "0 passed, 1 failed"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_infinite_search_may_end_by_itself_once_the_game_is_solved() {
     let go = "if [ $solved ]; then echo go depth 9; else pass; fi";
@@ -125,6 +128,7 @@ const RUNNERS_FAULTS: &[(&str, &str, &[&str], &str)] = &[
     ("cutegames", "move-openings", &[">*fen startpos*", ""], "found 'response true'"),
 ];
 
+#[cfg(unix)]
 #[test]
 fn each_check_for_a_runner_catches_its_fault() {
     for (runner, name, fault, said) in RUNNERS_FAULTS {
@@ -135,6 +139,7 @@ fn each_check_for_a_runner_catches_its_fault() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bot_that_is_late_in_proportion_to_its_movetime_is_not_fit_for_a_match() {
     // It is within the margin at this movetime, and would forfeit at three times as much.
@@ -143,6 +148,7 @@ fn a_bot_that_is_late_in_proportion_to_its_movetime_is_not_fit_for_a_match() {
     Ran::of(gobeta().args(flags)).assert(1, &["FAIL  long-movetime"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_runner_asks_only_for_what_it_sends() {
     let check = |runner: &str, fault: &[&str]| {
@@ -166,6 +172,7 @@ fn a_runner_asks_only_for_what_it_sends() {
     wrong(&["simple"]).assert(2, &["need --for match"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn keys_follow_the_engine_as_in_a_match() {
     let folder = tempfile::tempdir().unwrap();

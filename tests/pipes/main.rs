@@ -1,13 +1,12 @@
 //! The real binary on real pipes: the engine, and the commands that test engines.
 
+#![cfg_attr(not(unix), allow(dead_code, unused_imports))]
+
 #[path = "../common/mod.rs"]
 mod common;
 
-#[cfg(unix)]
 mod bless;
-#[cfg(unix)]
 mod check;
-#[cfg(unix)]
 mod compliance;
 mod engine;
 #[cfg(unix)]

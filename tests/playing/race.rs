@@ -5,7 +5,7 @@ use crate::{field, last_info};
 
 fn picks(script: String) -> Vec<u8> {
     let lines = pipe(script);
-    lines.iter().filter_map(|line| line.strip_prefix("bestmove ")?.parse().ok()).collect()
+    lines.iter().filter_map(|line| line.strip_prefix("bestmove ")?.parse::<u8>().ok()).collect()
 }
 
 #[test]

@@ -11,6 +11,7 @@ pub(super) fn spawn<'scope, T: Send + 'scope>(
 ) -> Option<ScopedJoinHandle<'scope, T>> {
     #[cfg(target_os = "linux")]
     let core = rustix::thread::sched_getcpu();
+    #[cfg(target_os = "linux")]
     let stay = work;
     #[cfg(target_os = "linux")]
     let work = move || {

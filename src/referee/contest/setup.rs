@@ -108,6 +108,20 @@ impl Setup {
         &self.settings.scoring
     }
 
+    /// What a contest on Linux asks of an entry, and these terms do not.
+    pub(crate) fn untried(&self) -> Vec<String> {
+        let mut untried = Vec::new();
+        if !self.terms.template.sandbox {
+            untried.push("the sandbox, with no network and no files but the entry's".to_owned());
+        }
+        if !cfg!(target_os = "linux") {
+            untried.push(format!("the memory limit, which is {MEMORY} MiB by default"));
+            untried.push("being frozen while the opponent thinks".to_owned());
+            untried.push("Linux's compilers, and its file names, in which case matters".to_owned());
+        }
+        untried
+    }
+
     /// Stores the flags. Call it once they are known to fit the games that were played.
     pub(crate) fn remember(&self) -> std::io::Result<()> {
         self.remembered.write(&self.out)

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use clap::ValueEnum;
 
 use super::language_table::{Blanks, LanguageTable};
+use crate::referee::process::local_name;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Language {
@@ -127,18 +128,51 @@ pub(crate) fn is_starter_source(text: &str) -> bool {
 impl Starter {
     /// What is made anew on each machine, and so must not be committed.
     pub(crate) fn gitignore(&self) -> String {
-        let ignored = self.output.into_iter().chain(["games", "ci-results"]);
+        let ignored = self.output.into_iter().chain(["*.exe", "games", "ci-results"]);
         ignored.map(|name| format!("/{name}\n")).collect()
     }
 
-    /// How to build, try and enter the bot.
+    /// How to build, try and enter the bot, in this system's shell.
     pub(crate) fn readme(&self) -> String {
-        let build = |line| format!("# Build it, and again after each change.\n{line}\n");
+        let build = match self.build {
+            Some(line) => format!("# Build it, and again after each change.\n{}\n", as_typed(line)),
+            None => String::new(),
+        };
+        let run = as_typed(self.run);
         include_str!("readme.md")
+            .replace("SHELL", if cfg!(windows) { "powershell" } else { "sh" })
             .replace("SOURCE", self.files[0].0)
             .replace("NEEDS", self.needs)
-            .replace("BUILD\n", &self.build.map(build).unwrap_or_default())
-            .replace("ENGINE", &shell_words::quote(self.run))
-            .replace("RUN", self.run)
+            .replace("BUILD\n", &build)
+            .replace("ASK", &printing(["position startpos moves 4 18", "go movetime 100"]))
+            .replace("COUNT", &printing(["position startpos", "perft 5"]))
+            .replace("ENGINE", &as_one_word(&run))
+            .replace("RUN", &run)
+    }
+}
+
+/// A line of the table, with the name that its program has on this system.
+fn as_typed(line: &str) -> String {
+    match line.split_once(' ') {
+        Some((program, arguments)) => format!("{} {arguments}", local_name(program)),
+        None => line.to_owned(),
+    }
+}
+
+fn as_one_word(line: &str) -> String {
+    if cfg!(windows) {
+        // `cmd` knows no single quotes.
+        format!("\"{line}\"")
+    } else {
+        shell_words::quote(line).into_owned()
+    }
+}
+
+/// A command that prints two lines.
+fn printing([first, second]: [&str; 2]) -> String {
+    if cfg!(windows) {
+        format!("'{first}', '{second}'")
+    } else {
+        format!("printf '{first}\\n{second}\\n'")
     }
 }

@@ -8,10 +8,25 @@ use std::path::{Path, PathBuf, is_separator};
 use std::process::Command;
 use std::str::FromStr;
 
-use super::expand::{assignment, split};
+use super::programs::find_on;
+#[cfg(unix)]
+use super::split_posix::split;
+#[cfg(windows)]
+use super::split_windows::split;
+use super::words::assignment;
 use crate::io::{excerpt, with_advice};
 
-/// Words are split and quoted as in a POSIX shell, but no shell runs them.
+const NOT_FOR_WINDOWS: &str =
+    "it is no program for Windows; name its interpreter, as in \"python bot.py\"";
+#[cfg(windows)]
+const BAD_FORMATS: [u32; 2] = [
+    windows_sys::Win32::Foundation::ERROR_BAD_EXE_FORMAT,
+    windows_sys::Win32::Foundation::ERROR_EXE_MACHINE_TYPE_MISMATCH,
+];
+
+/// Words are split and quoted as in this system's shell, but no shell runs them.
+///
+/// It is printed and stored with POSIX quotes everywhere, so that any system can read it back.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct CommandLine {
     program: String,
@@ -70,7 +85,8 @@ impl CommandLine {
             return self.in_folder(program);
         }
         let on_path = self.on_path(program);
-        if on_path.is_none() && self.dir.is_some() {
+        // On Windows, people start a program in the current folder by its bare name.
+        if on_path.is_none() && (self.dir.is_some() || cfg!(windows)) {
             return self.in_folder(program);
         }
         on_path
@@ -82,7 +98,7 @@ impl CommandLine {
 
     fn on_path(&self, program: &str) -> Option<PathBuf> {
         let paths = self.env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"));
-        which::which_in(program, paths, std::env::current_dir().ok()?).ok()
+        find_on(program, &paths?)
     }
 
     /// Whether there is one such program. It is not run.
@@ -103,9 +119,11 @@ impl CommandLine {
     pub(super) fn to_command(&self) -> io::Result<Command> {
         let program = self.runnable()?;
         // Systems differ on whether a relative program is taken from the old folder or the new.
-        let mut command = match &self.dir {
-            Some(_) => Command::new(std::path::absolute(program)?),
-            None => Command::new(&self.program),
+        // Windows would also search by rules of its own, and might start another file than we found.
+        let mut command = if self.dir.is_some() || cfg!(windows) {
+            Command::new(std::path::absolute(program)?)
+        } else {
+            Command::new(&self.program)
         };
         command.args(&self.arguments);
         if let Some(dir) = &self.dir {
@@ -121,7 +139,7 @@ impl CommandLine {
             return Err(format!("there is no folder {}", dir.display()));
         }
         let Some(found) = self.find(&self.program) else { return Err(self.why_not_found()) };
-        let local = self.path(&self.program);
+        let local = self.in_folder(&self.program).unwrap_or_else(|| self.path(&self.program));
         // Either guess could run an entry's own file in place of the one that confines it.
         if let Some(dir) = &self.dir
             && local.is_file()
@@ -144,6 +162,8 @@ impl CommandLine {
             format!("it is not on the PATH; write ./{name}")
         } else if local.is_dir() {
             "it is a folder".to_owned()
+        } else if local.exists() && cfg!(windows) {
+            NOT_FOR_WINDOWS.to_owned()
         } else if local.exists() {
             "it is not an executable file; use chmod +x, or name its interpreter".to_owned()
         } else if let Some(dir) = &self.dir {
@@ -155,6 +175,10 @@ impl CommandLine {
 
     /// What is wrong with a script's first line, for which the system would give a false reason.
     fn script_fault(&self, program: &Path) -> Option<String> {
+        if cfg!(windows) {
+            // It reads no such line.
+            return None;
+        }
         let line = first_line(program)?;
         let has_crlf = if line.starts_with("#!") {
             line.ends_with('\r')
@@ -168,7 +192,7 @@ impl CommandLine {
             return Some("a byte-order mark hides its #! line; save it without one".to_owned());
         }
         let interpreter = line.strip_prefix("#!")?.split_whitespace().next()?;
-        if cfg!(unix) && !self.path(interpreter).exists() {
+        if !self.path(interpreter).exists() {
             let name = excerpt(interpreter);
             return Some(format!("the interpreter on its first line, {name}, is missing"));
         }
@@ -190,6 +214,10 @@ impl CommandLine {
         if error.raw_os_error() == Some(libc::ENOEXEC) {
             let cause = "it is neither a program for this machine nor a script with a #! line";
             return self.error(ErrorKind::InvalidData, cause);
+        }
+        #[cfg(windows)]
+        if error.raw_os_error().is_some_and(|code| BAD_FORMATS.contains(&code.cast_unsigned())) {
+            return self.error(ErrorKind::InvalidData, NOT_FOR_WINDOWS);
         }
         match error.kind() {
             kind @ ErrorKind::NotFound => self.error(kind, "the loader that it needs is missing"),

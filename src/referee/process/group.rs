@@ -1,17 +1,12 @@
 //! Sees to it that a child, and whatever it starts, ends when we do.
-//!
-//! On Unix each child joins a process group of its own, led by a guard: a shell that waits on a pipe
-//! from us. However we die, `kill -9` included, the pipe closes and the guard kills the group.
-//! Elsewhere only the child itself is killed, when it is dropped.
 
-use std::io::{self, Write};
-use std::process::{self, Command, ExitStatus, Stdio};
+use std::io;
+use std::process::{self, ExitStatus, Stdio};
 
-#[cfg(unix)]
-use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
 use super::command_line::CommandLine;
+use super::guard::{Guard, end};
 use super::isolation;
 use super::launch::Launch;
 use super::limits::{Excess, Limits};
@@ -40,20 +35,20 @@ impl ProcessGroup {
         };
         let command = &mut launch.command;
         command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let guard = Guard::lead(command);
-        let leader = guard.as_ref().map(|guard| guard.0.id());
+        let guard = Guard::prepare(command).map_err(|error| line.explain(error))?;
+        let leader = guard.leader();
         Watchdog::prepare(command, leader, limits);
         let mut group = ProcessGroup {
             process: command.spawn().map_err(|error| line.explain(error))?,
             is_reaped: false,
             is_sandboxed: limits.sandbox.is_some(),
-            guard,
+            guard: Some(guard),
             watchdog: None,
             scratch_copy: launch.scratch_copy.take(),
         };
         let id = group.process.id();
         if let Some(guard) = &group.guard {
-            guard.watch(id);
+            guard.watch(&group.process).map_err(|error| line.explain(error))?;
         }
         let watchdog = Watchdog::start(id, leader.unwrap_or(id), limits, launch.copied_bytes);
         group.watchdog = watchdog.map_err(|error| line.explain(error))?;
@@ -82,10 +77,8 @@ impl ProcessGroup {
             watchdog.thaw();
         }
         if let Some(guard) = &self.guard {
-            wake_group(&guard.0);
-        }
-        if !self.is_reaped {
-            wake_group(&self.process);
+            let living = if self.is_reaped { None } else { Some(&self.process) };
+            guard.wake(living);
         }
     }
 
@@ -113,54 +106,4 @@ fn status_inside(status: ExitStatus) -> ExitStatus {
         return std::os::unix::process::ExitStatusExt::from_raw(code - 128);
     }
     status
-}
-
-#[cfg_attr(not(unix), expect(unused_variables))]
-fn wake_group(leader: &process::Child) {
-    #[cfg(unix)]
-    let _ = kill_process_group(Pid::from_child(leader), Signal::CONT);
-}
-
-/// Kills a process, and the group that it leads if it does, and reaps it.
-fn end(process: &mut process::Child) {
-    #[cfg(unix)]
-    let _ = kill_process_group(Pid::from_child(process), Signal::KILL);
-    let _ = process.kill();
-    let _ = process.wait();
-}
-
-struct Guard(process::Child);
-
-impl Guard {
-    /// Starts a guard, and puts `command` in its group. With no shell, the child leads the group.
-    #[cfg(unix)]
-    fn lead(command: &mut Command) -> Option<Guard> {
-        use std::os::unix::process::CommandExt;
-        // A wrapper such as `timeout` leaves for a group of its own, so that one is named too.
-        const SCRIPT: &str =
-            "trap '' HUP INT TERM; read id; read end; kill -s KILL -- ${id:+-$id $id} 0";
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", SCRIPT]).env_clear().process_group(0);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        let guard = shell.spawn().ok();
-        command.process_group(guard.as_ref().map_or(0, |guard| guard.id().cast_signed()));
-        guard.map(Guard)
-    }
-
-    #[cfg(not(unix))]
-    fn lead(_: &mut Command) -> Option<Guard> {
-        None
-    }
-
-    fn watch(&self, child: u32) {
-        if let Some(mut pipe) = self.0.stdin.as_ref() {
-            let _ = pipe.write_all(format!("{child}\n").as_bytes());
-        }
-    }
-}
-
-impl Drop for Guard {
-    fn drop(&mut self) {
-        end(&mut self.0);
-    }
 }

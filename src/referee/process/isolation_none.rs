@@ -10,7 +10,7 @@ use super::sandbox::Sandbox;
 
 impl Sandbox {
     pub(crate) fn check() -> anyhow::Result<()> {
-        anyhow::bail!("the sandbox does not work here. It needs 64-bit Linux and bubblewrap")
+        anyhow::bail!("the sandbox does not work here. It needs 64-bit Linux")
     }
 
     pub(crate) fn exposed<'a>(_: &CommandLine, _: &'a [PathBuf]) -> Option<(&'a Path, PathBuf)> {

@@ -8,6 +8,8 @@ use crate::referee::settings::Entry;
 
 /// What ends a command in a shell's script.
 const OPERATORS: [char; 9] = ['|', '&', ';', '<', '>', '(', ')', '`', '\n'];
+/// What stands before and between the paths in one word. On Windows a colon follows a drive.
+const LIST_MARKS: [char; 3] = ['=', ',', if cfg!(windows) { ';' } else { ':' }];
 
 /// Each word that may be a path, with that path, whether or not anything is there. Its `dir` is "".
 pub(super) fn named_files(entry: &Entry) -> BTreeSet<(String, PathBuf)> {
@@ -58,11 +60,13 @@ fn words(text: &str, launch: &CommandLine) -> Vec<String> {
             shellexpand::full_with_context_no_errors(command, || variable("HOME"), variable);
         // A dot that begins a command reads a script, and is no folder.
         let command = command.trim_start().trim_start_matches(". ");
+        // On Windows a backslash is part of a path, and escapes nothing.
+        let command = if cfg!(windows) { &command.replace('\\', "/") } else { command };
         words.extend(shell_words::split(command).unwrap_or_default());
     }
-    let parts = words.iter().flat_map(|word| word.split(['=', ':', ','])).map(str::to_owned);
+    let parts = words.iter().flat_map(|word| word.split(LIST_MARKS)).map(str::to_owned);
     let parts = Vec::from_iter(parts);
     // Java takes `lib/*` for the files in that folder. The root is a sign of division, or no entry's.
     let all = words.iter().chain(&parts).map(|word| word.strip_suffix("/*").unwrap_or(word));
-    all.filter(|word| !word.trim_matches('/').is_empty()).map(str::to_owned).collect()
+    all.filter(|word| !word.trim_matches(is_separator).is_empty()).map(str::to_owned).collect()
 }

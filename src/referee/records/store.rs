@@ -11,7 +11,7 @@ use super::lock::{lock, lock_folder, open_to_add};
 use super::manifest::Manifest;
 use super::reader::read_games;
 use super::record::Record;
-use crate::io::write_atomically;
+use crate::io::{sync_file, write_atomically};
 
 pub(crate) struct Store {
     pub(crate) folder: PathBuf,
@@ -95,10 +95,11 @@ impl Store {
             format!("cannot write {} ({advice})", self.folder.join(name).display())
         };
         // Opened anew, so that a file which was moved or packed away is noticed.
-        let games = File::options().append(true).open(self.folder.join(GAMES));
+        // Windows cannot shorten a file that is open only to append.
+        let games = File::options().write(true).open(self.folder.join(GAMES));
         let games = games.with_context(|| failed(GAMES))?;
         add_whole(&games, &lines).with_context(|| failed(GAMES))?;
-        games.sync_data().with_context(|| failed(GAMES))?;
+        sync_file(&games).with_context(|| failed(GAMES))?;
         // The PGN needs no sync, as it is made again from the records on each start.
         let pgn_file = open_to_add(&self.folder.join(PGN))?;
         add_whole(&pgn_file, pgn.as_bytes()).with_context(|| failed(PGN))
@@ -107,7 +108,7 @@ impl Store {
 
 /// Adds all of `bytes` or none.
 fn add_whole(mut file: &File, bytes: &[u8]) -> io::Result<()> {
-    let length = file.metadata()?.len();
+    let length = file.seek(SeekFrom::End(0))?;
     let written = file.write_all(bytes);
     if written.is_err() {
         let _ = file.set_len(length);

@@ -3,6 +3,10 @@
 use crate::referee::languages::Starter;
 
 pub(super) const README: &str = include_str!("ci/readme.md");
+/// Git on Windows would otherwise check the script out with CRLF, which a shell cannot read.
+pub(super) const GITATTRIBUTES: &str = "/ci.sh text eol=lf\n";
+/// The git tag of this release.
+const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 
 /// Each file's path and text.
 pub(super) fn files(starter: &Starter) -> [(&'static str, String); 2] {
@@ -14,6 +18,10 @@ pub(super) fn files(starter: &Starter) -> [(&'static str, String); 2] {
         .replace("@SOURCE@", starter.files[0].0)
         .replace("@OUTPUT@", output)
         .replace("@BUILD@", &build)
-        .replace("@RUN@", starter.run);
-    [("ci.sh", script), (".github/workflows/bot.yml", include_str!("ci/workflow.yml").to_owned())]
+        .replace("@RUN@", starter.run)
+        .replace("@TAG@", TAG);
+    let workflow = include_str!("ci/workflow.yml")
+        .replace("@REPOSITORY@", env!("CARGO_PKG_REPOSITORY"))
+        .replace("@TAG@", TAG);
+    [("ci.sh", script), (".github/workflows/bot.yml", workflow)]
 }

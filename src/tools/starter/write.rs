@@ -29,7 +29,11 @@ pub(crate) fn write_starter(
         bail!("{} exists already, so nothing was written; give another folder", path.display());
     }
     // A new repository often has these, and the bot works without ours.
-    for (name, text) in [("README.md", readme.clone()), (".gitignore", starter.gitignore())] {
+    let mut extras = vec![("README.md", readme.clone()), (".gitignore", starter.gitignore())];
+    if with_ci {
+        extras.push((".gitattributes", ci::GITATTRIBUTES.to_owned()));
+    }
+    for (name, text) in extras {
         let path = folder.join(name);
         if !is_taken(&path) {
             files.push((path, text));

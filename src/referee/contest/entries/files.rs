@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::paths::folder_of;
 use super::text::decode;
-use crate::io::create_folder;
+use crate::io::{create_folder, sync_file};
 
 /// By path. There are no links.
 #[derive(Clone, Default)]
@@ -112,7 +112,7 @@ impl Files {
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
             let mut file = options.write(true).create_new(true).open(folder.join(path))?;
             file.write_all(bytes)?;
-            file.sync_all()?;
+            sync_file(&file)?;
         }
         Ok(())
     }

@@ -8,17 +8,31 @@ use anyhow::{anyhow, ensure};
 
 use super::layout::package_key;
 use crate::referee::languages::LanguageTable;
-use crate::referee::process::{CommandLine, Job, Limits};
+use crate::referee::process::{CommandLine, Job, Limits, find_installed};
 
 /// Programs that no row of the table of languages starts, and what to install for them.
 const OTHER_TOOLS: [(&[&str], &str); 7] = [
-    (&["gcc"], "a C compiler ('apt install gcc')"),
-    (&["g++"], "a C++ compiler ('apt install g++')"),
-    (&["clang", "clang++"], "Clang ('apt install clang')"),
-    (&["go"], "Go ('apt install golang-go')"),
-    (&["ghc"], "GHC ('apt install ghc')"),
-    (&["ruby"], "Ruby ('apt install ruby')"),
+    (&["gcc"], "a C compiler"),
+    (&["g++"], "a C++ compiler"),
+    (&["clang", "clang++"], "Clang"),
+    (&["go"], "Go"),
+    (&["ghc"], "GHC"),
+    (&["ruby"], "Ruby"),
     (&["dotnet"], "the .NET SDK"),
+];
+/// The package of Debian and Ubuntu that has each program.
+const APT_PACKAGES: [(&[&str], &str); 11] = [
+    (&["python3"], "python3"),
+    (&["node"], "nodejs"),
+    (&["cc", "gcc"], "gcc"),
+    (&["c++", "g++"], "g++"),
+    (&["clang", "clang++"], "clang"),
+    (&["java", "javac"], "default-jdk-headless"),
+    (&["make"], "make"),
+    (&["cmake"], "cmake"),
+    (&["go"], "golang-go"),
+    (&["ghc"], "ghc"),
+    (&["ruby"], "ruby"),
 ];
 const LIST_PACKAGES: &str = "import importlib.metadata as m
 for it in m.distributions(): print(it.metadata['Name'], it.version)";
@@ -40,12 +54,17 @@ impl Tools {
     pub(super) fn new(languages: &LanguageTable, limits: Limits) -> Tools {
         let mut advice = HashMap::new();
         for (programs, install) in OTHER_TOOLS {
-            advice.extend(programs.iter().map(|it| (it.to_string(), install.to_owned())));
+            for &program in programs {
+                advice.insert(program.to_owned(), with_package(install, program));
+            }
+        }
+        if cfg!(windows) {
+            advice.insert("sh".to_owned(), "a POSIX shell, such as Git's".to_owned());
         }
         for row in languages.rows() {
             for program in row.programs() {
                 let install = row.install.as_deref().unwrap_or(program);
-                advice.insert(program.to_owned(), install.to_owned());
+                advice.insert(program.to_owned(), with_package(install, program));
             }
         }
         let stamps = Mutex::default();
@@ -111,8 +130,10 @@ impl Tools {
 
     fn stamp(&self, tool: &str) -> Option<String> {
         let look = || {
-            let path = which::which_global(tool).ok()?.canonicalize().ok()?;
-            let file = path.metadata().ok()?;
+            let path = find_installed(tool)?;
+            // A program from Windows' app store is a link that cannot be followed.
+            let path = path.canonicalize().unwrap_or(path);
+            let file = path.symlink_metadata().ok()?;
             Some(format!("{} {} {:?}", path.display(), file.len(), file.modified().ok()))
         };
         let mut stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
@@ -134,5 +155,15 @@ impl Tools {
         let listing = String::from_utf8_lossy(&job.output);
         let rows = listing.lines().filter_map(|line| line.split_once(' '));
         Ok(rows.map(|(name, version)| (package_key(name), version.to_owned())).collect())
+    }
+}
+
+/// What to install, and on Linux the command that does it.
+fn with_package(install: &str, program: &str) -> String {
+    match APT_PACKAGES.iter().find(|(programs, _)| programs.contains(&program)) {
+        Some((_, package)) if cfg!(target_os = "linux") => {
+            format!("{install} ('apt install {package}')")
+        }
+        _ => install.to_owned(),
     }
 }

@@ -20,8 +20,15 @@ engine="@RUN@"
 # What a build makes. It is deleted first, since an old one could pass for a new one.
 output="@OUTPUT@"
 
+# Windows has other names for these.
+# shellcheck disable=SC2317,SC2329 # Only some languages call them.
+if [ "${OS:-}" = Windows_NT ]; then
+  python3() { if command -v py >/dev/null; then py "$@"; else python "$@"; fi; }
+  if ! command -v cc >/dev/null; then cc() { gcc "$@"; }; fi
+fi
+
 build() {
-  if [ -n "$output" ]; then rm -rf "./$output"; fi
+  if [ -n "$output" ]; then rm -rf "./$output" "./$output.exe"; fi
   @BUILD@
 }
 
@@ -42,7 +49,7 @@ echo '*' >ci-results/.gitignore
 
 if ! command -v gobeta >/dev/null; then
   : "${GOBETA_GIT:?is not set, and gobeta is not on the PATH. Set it to the URL of its repository}"
-  cargo install --locked --git "$GOBETA_GIT" --root "$work" gobeta
+  cargo install --locked --git "$GOBETA_GIT" --tag "${GOBETA_TAG:-@TAG@}" --root "$work" gobeta
   PATH=$work/bin:$PATH
 fi
 

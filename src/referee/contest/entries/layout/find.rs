@@ -6,6 +6,7 @@ use super::choice::{ADVICE, choose};
 use super::project::{Candidate, Project, is_fetched, recipe_from};
 use super::roles::Role;
 use super::settings_file::SettingsFile;
+use super::without_shell::avoid_shell;
 use super::working_folder::working_folder;
 use super::{c, cargo, java, javascript, make, python};
 use crate::io::excerpt;
@@ -94,11 +95,8 @@ fn as_written(
         tools: settings.programs(),
         ..Recipe::default()
     };
-    // Windows has no such shell, and no sandbox that the words could mislead.
-    if cfg!(windows)
-        && let Ok(words) = shell_words::split(command)
-    {
-        recipe.command = words;
+    if cfg!(windows) {
+        avoid_shell(&mut recipe);
     }
     if recipe.tools.iter().any(|tool| tool == "make") {
         make::remove_old_builds(files);

@@ -17,6 +17,7 @@ mod roles;
 mod settings_file;
 #[cfg(test)]
 mod tests;
+mod without_shell;
 mod working_folder;
 
 pub(super) use find::find_recipe;

@@ -1,4 +1,4 @@
-//! Expands `~` and variables in a command, and splits it into words.
+//! Expands `~` and variables in a command, and splits it into words, as a POSIX shell does.
 //!
 //! `shellexpand` knows no quotes, so it is given only the pieces that quotes leave open.
 
@@ -6,6 +6,7 @@ use std::env;
 
 use shell_words::{join, quote};
 
+use super::words::{assignment, with_home};
 use crate::io::excerpt;
 
 /// The words of `text`. What only a running shell could do, such as a pipe, is refused.
@@ -82,20 +83,7 @@ fn quoted(value: &str, is_quoted: bool, is_value: bool) -> String {
     }
 }
 
-/// The name and the value of `NAME=VALUE`.
-pub(super) fn assignment(word: &str) -> Option<(&str, &str)> {
-    let (name, value) = word.split_once('=')?;
-    let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_name { Some((name, value)) } else { None }
-}
-
-/// A path, with the home folder in place of a `~` at its start.
-pub(crate) fn with_home(path: &str) -> String {
-    shellexpand::tilde(path).into_owned()
-}
-
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
