@@ -34,10 +34,7 @@ Examples:
   gobeta contest cup --watch
   gobeta contest mybot.zip --check
 
-DIR/contest.toml takes these flags as keys, and all of a match's too. A flag overrides it, and is
-remembered. The defaults that differ from a match's:
-  --games 4 --clock 10+0.1 --memory 512 --freeze --restart --affinity --fresh-openings
-  --fresh-races, a secret --seed, and a --concurrency to suit the machine.
+DIR/contest.toml takes these flags as keys. A flag overrides it, and the contest remembers the flag.
 
 It exits as match does. With --check, it exits with 1 if an entry is left out, and with 2 if
 one is waiting for the manager.";
@@ -62,11 +59,11 @@ pub(super) struct Args {
     own: ContestSettings,
 
     /// Play an engine's games again after its files have changed. Entries never need it
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     extend: bool,
 
     /// Keep an engine's games after its files have changed. Entries never need it
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     same_engines: bool,
 
     #[command(flatten)]

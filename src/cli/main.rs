@@ -1,11 +1,13 @@
 //! Chooses the subcommand, and turns an error into an exit code.
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::ci::CiCall;
+use super::help::fitted;
 use super::output::{EXIT_ERROR, complain};
 use super::{
     analyse, bench, check, completions, compliance, contest, engine, latency, make_suite, r#match,
@@ -87,9 +89,8 @@ pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let words = Vec::from_iter(std::env::args_os().skip(1));
     let ci = CiCall::new(&words);
-    // Setting up every subcommand's flags would slow the start of the engine, which has none.
-    let command = match (!words.is_empty()).then(Cli::try_parse).transpose() {
-        Ok(cli) => cli.and_then(|cli| cli.command),
+    let command = match parse(&words) {
+        Ok(command) => command,
         Err(error) => return refuse(&error, &ci),
     };
     match ci.begin().and_then(|()| run(command)) {
@@ -100,6 +101,17 @@ pub fn main() -> ExitCode {
             ExitCode::from(EXIT_ERROR)
         }
     }
+}
+
+/// `words` are those after the program's name.
+fn parse(words: &[OsString]) -> Result<Option<Command>, clap::Error> {
+    // Setting up every subcommand's flags would slow the start of the engine, which has none.
+    if words.is_empty() {
+        return Ok(None);
+    }
+    let is_brief = words.iter().any(|word| word == "-h");
+    let matches = fitted(Cli::command(), is_brief).try_get_matches()?;
+    Ok(Cli::from_arg_matches(&matches)?.command)
 }
 
 fn is_broken_pipe(error: &anyhow::Error) -> bool {
@@ -128,7 +140,7 @@ fn run(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Latency(args)) => latency::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
-        Some(Command::Completions(args)) => completions::run(&args, Cli::command()),
+        Some(Command::Completions(args)) => completions::run(&args, fitted(Cli::command(), false)),
         #[cfg(feature = "train")]
         Some(Command::Train(args)) => train::run(&args),
         #[cfg(feature = "train")]

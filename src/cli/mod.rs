@@ -11,6 +11,7 @@ mod completions;
 mod compliance;
 mod contest;
 mod engine;
+mod help;
 mod html;
 mod latency;
 mod main;

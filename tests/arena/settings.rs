@@ -84,3 +84,15 @@ fn a_file_is_held_to_the_same_keys_and_ranges_as_the_flags() {
         place.play(&format!("{PAIR} --config {}", place.write("toml", toml))).assert(2, &[cause]);
     }
 }
+
+#[test]
+fn each_help_has_only_what_applies_and_the_short_one_fits_two_screens() {
+    let contest = run("contest --help").stdout;
+    assert!(!contest.contains("--sprt") && contest.contains("--handshake"), "{contest}");
+    assert!(contest.contains("10+0.1]") && !contest.contains("1000000"), "{contest}");
+    for name in ["match", "contest", "report", "tune", "suite", "solve", "analyse", "check", "play"]
+    {
+        let help = run(&format!("{name} -h")).stdout;
+        assert!((10..=72).contains(&help.lines().count()), "{help}");
+    }
+}

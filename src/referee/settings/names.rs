@@ -13,8 +13,10 @@ use crate::io::excerpt;
 /// Leaves room for a number within the longest name.
 const MAX_CHARACTERS: usize = 60;
 
-/// Each may give better names to some engines that would share one.
-const REFINEMENTS: [fn(&[&Entry]) -> Vec<String>; 3] = [by_script, by_folder, by_numbers];
+/// May give better names to some engines that would share one.
+type Refinement = fn(&[&Entry]) -> Vec<String>;
+
+const REFINEMENTS: [Refinement; 3] = [by_script, by_folder, by_numbers];
 
 /// Gives each engine a name of its own, and refuses names that cannot be used.
 pub(super) fn name_all(entries: &mut [Entry]) -> anyhow::Result<()> {

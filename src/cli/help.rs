@@ -1,0 +1,96 @@
+//! Fits each command's help to that command, since several take their flags from the same settings.
+
+use clap::{Arg, Command};
+
+/// Flags that a command accepts, though they are of no use to it.
+const BESIDE_THE_POINT: [(&str, &str); 2] = [
+    (
+        "contest",
+        "sprt alpha beta sprt-model shard gauntlet heads writes simple sandbox unlisted-options \
+         restart freeze fresh-openings fresh-races",
+    ),
+    ("suite", "writes show-pick"),
+];
+
+/// The flags that `-h` shows, for each command that has too many for a screen or two.
+const USUAL: [(&str, &str); 5] = [
+    (
+        "match",
+        "engine config extend out format games rounds budget clock movetime depth nodes option \
+         simple sprt openings concurrency json crosstable csv junit markdown html",
+    ),
+    (
+        "contest",
+        "check trust references watch json crosstable out format games rounds budget title log \
+         clock movetime memory openings concurrency",
+    ),
+    ("report", "json crosstable pgn verdict csv junit markdown html sprt anchor"),
+    (
+        "tune",
+        "engine param params out games clock movetime depth nodes option simple openings concurrency",
+    ),
+    ("suite", "engine min all json junit markdown movetime depth nodes option simple"),
+];
+
+/// The flags whose default, or whose use, is another in a contest than in a match.
+const IN_A_CONTEST: [(&str, &str); 10] = [
+    ("out", "The folder for the games and the results [default: DIR]"),
+    (
+        "games",
+        "Games in each meeting, or on a ladder for each entrant [default: 4, or as many as fit a --budget]",
+    ),
+    ("clock", "A clock for the game and an increment for each move, in seconds [default: 10+0.1]"),
+    (
+        "memory",
+        "The most memory for an entry and its children. More forfeits the game [default: 512]",
+    ),
+    (
+        "openings",
+        "A file of openings, or builtin [default: a secret opening for each pair, and the race in half of them]",
+    ),
+    ("seed", "Decides the openings, and all else that is left to chance [default: a secret]"),
+    ("concurrency", "How many games to play at once [default: to suit the machine]"),
+    (
+        "affinity",
+        "Pin each game's engines to cores of their own, from a list such as 2-7 [default: all]",
+    ),
+    ("engine", "An engine of your own that competes with the entrants, given as to match"),
+    ("anchor", "Fix an engine's fitted rating, as in ada=1500 [default: the middle reference]"),
+];
+
+/// With `is_brief`, the help leaves out the flags that few need.
+pub(super) fn fitted(mut program: Command, is_brief: bool) -> Command {
+    program = program.mut_subcommand("contest", |contest| contest.mut_args(for_a_contest));
+    for (name, flags) in BESIDE_THE_POINT {
+        program =
+            program.mut_subcommand(name, |command| hide(command, |flag| is_among(flag, flags)));
+    }
+    if !is_brief {
+        return program;
+    }
+    for (name, flags) in USUAL {
+        program = program.mut_subcommand(name, |command| {
+            let rest = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let command = command.after_help(format!("--help lists every flag.\n\n{rest}"));
+            hide(command, |flag| !is_among(flag, flags))
+        });
+    }
+    program
+}
+
+fn for_a_contest(flag: Arg) -> Arg {
+    match IN_A_CONTEST.iter().find(|(name, _)| flag.get_long() == Some(name)) {
+        Some((_, help)) => flag.help(help),
+        None => flag,
+    }
+}
+
+fn hide(command: Command, is_hidden: impl Fn(&str) -> bool) -> Command {
+    command.mut_args(
+        |flag| if flag.get_long().is_some_and(&is_hidden) { flag.hide(true) } else { flag },
+    )
+}
+
+fn is_among(flag: &str, flags: &str) -> bool {
+    flags.split_whitespace().any(|listed| listed == flag)
+}
