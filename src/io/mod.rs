@@ -3,6 +3,7 @@
 #[cfg(feature = "referee")]
 mod advice;
 pub(crate) mod as_text;
+#[cfg(feature = "referee")]
 mod atomic;
 #[cfg(feature = "referee")]
 mod cells;
@@ -10,6 +11,7 @@ mod cells;
 mod cgroup;
 mod fingerprint;
 mod lines;
+#[cfg(feature = "referee")]
 mod lock;
 mod memory;
 #[cfg(feature = "referee")]
@@ -27,11 +29,13 @@ mod text_file;
 pub(crate) use advice::with_advice;
 #[cfg(feature = "referee")]
 pub(crate) use atomic::sync_file;
+#[cfg(feature = "referee")]
 pub(crate) use atomic::{check_writable, create_folder, write_atomically};
 #[cfg(feature = "referee")]
 pub(crate) use cells::cells;
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use lines::{LineBuffer, LineReader, MAX_LINE, TextLine};
+#[cfg(feature = "referee")]
 pub(crate) use lock::{Lock, try_lock};
 pub(crate) use memory::{OutOfMemory, Words, check_fits, prefetch};
 #[cfg(feature = "referee")]

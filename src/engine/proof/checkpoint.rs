@@ -1,4 +1,4 @@
-//! The checkpoint, which is also what a shard leaves. `docs/solving.md` gives the format.
+//! The checkpoint, which is also what a shard leaves. `docs/long-proofs.md` gives the format.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -9,7 +9,9 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::jobs::MAX_SHARDS;
+use super::settings::BYTES_FOR_ENTRY;
 use super::task::Finding;
+use super::work::Saver;
 use crate::engine::solver::{Saved, Solver};
 use crate::game::{Position, Rules};
 use crate::io::{Lock, Shard, as_text, check_writable, excerpt, fingerprint, write_atomically};
@@ -21,8 +23,6 @@ const VERSION: u32 = 2;
 const MAX_HEADER: u64 = 1 << 30;
 /// No saved entry has these words.
 const END: Saved = [u64::MAX; 3];
-/// With this much memory for each saved entry, few find their place in the tables taken.
-pub(super) const BYTES_FOR_ENTRY: u64 = 64;
 
 /// What the work is on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,6 +78,7 @@ impl Header {
 /// A file that is saved to from time to time.
 pub(super) struct Checkpoint {
     path: PathBuf,
+    subject: CheckpointSubject,
     shard: Shard,
     /// The run's `--hash`, in MiB.
     hash: u64,
@@ -90,6 +91,7 @@ impl Checkpoint {
     /// Takes the file for this run. If it cannot be written, that is found out before the work.
     pub(super) fn open(
         path: &Path,
+        subject: CheckpointSubject,
         shard: Shard,
         hash: u64,
         every: Duration,
@@ -97,27 +99,19 @@ impl Checkpoint {
         check_writable(path)?;
         let lock = Lock::on_file(path)?;
         let path = path.to_owned();
-        Ok(Checkpoint { path, shard, hash, every, saved: Instant::now(), _lock: lock })
+        Ok(Checkpoint { path, subject, shard, hash, every, saved: Instant::now(), _lock: lock })
     }
 
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
 
-    pub(super) fn is_due(&self) -> bool {
-        self.saved.elapsed() >= self.every
-    }
-
     /// Loads the file, if there is one.
-    pub(super) fn resume(
-        &self,
-        subject: &CheckpointSubject,
-        solver: &Solver,
-    ) -> anyhow::Result<Option<Vec<Finding>>> {
+    pub(super) fn resume(&self, solver: &Solver) -> anyhow::Result<Option<Vec<Finding>>> {
         if !self.path.exists() {
             return Ok(None);
         }
-        let header = load(&self.path, subject, solver)?;
+        let header = load(&self.path, &self.subject, solver)?;
         let path = self.path.display();
         let shard = header.shard;
         let ours = self.shard;
@@ -135,17 +129,18 @@ impl Checkpoint {
         );
         Ok(Some(header.findings))
     }
+}
 
-    pub(super) fn save(
-        &mut self,
-        subject: &CheckpointSubject,
-        mut findings: Vec<Finding>,
-        solver: &Solver,
-    ) -> anyhow::Result<()> {
+impl Saver for Checkpoint {
+    fn is_due(&self) -> bool {
+        self.saved.elapsed() >= self.every
+    }
+
+    fn save(&mut self, mut findings: Vec<Finding>, solver: &Solver) -> anyhow::Result<()> {
         findings.sort_by_cached_key(|finding| finding.position.to_string());
         let shard = self.shard;
         let hash = Some(self.hash);
-        let header = Header { subject: subject.clone(), shard, hash, findings, entries: 0 };
+        let header = Header { subject: self.subject.clone(), shard, hash, findings, entries: 0 };
         let text = format!("{NAME}{VERSION}\n{}\n", serde_json::to_string(&header)?);
         write_atomically(&self.path, |out| write(out, &text, solver))?;
         self.saved = Instant::now();

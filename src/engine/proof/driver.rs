@@ -1,11 +1,10 @@
 //! Works through positions: which goals are worth working on, and what is then said of them.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::bail;
 
 use super::answer::{Answer, ShardAnswer};
-use super::checkpoint::{self, Checkpoint, CheckpointSubject};
 use super::jobs::JobSplit;
 use super::lemmas::Lemmas;
 use super::pool::{ThreadPool, WorkStatus};
@@ -13,7 +12,7 @@ use super::race_goals;
 use super::settings::SolveSettings;
 use super::task::{Finding, Task};
 use super::verify::{Partial, Verifier};
-use super::work::{TURN, Work};
+use super::work::{Saver, TURN, Work};
 use crate::engine::search::RaceGame;
 use crate::engine::solver::{Goal, ProofNumbers, Solver};
 use crate::game::{Position, RaceTable};
@@ -38,7 +37,7 @@ impl<'a> Driver<'a> {
     ) -> Driver<'a> {
         let rules = settings.question.rules;
         let pool = ThreadPool::new(solver, settings.threads, &settings.stop, watcher);
-        let work = Work::new(CheckpointSubject::new(positions, rules), pool);
+        let work = Work::new(pool);
         Driver { settings, positions, solver, work, lemmas: Lemmas::new(rules), keeps_table: false }
     }
 
@@ -47,25 +46,19 @@ impl<'a> Driver<'a> {
         Driver { lemmas, ..self }
     }
 
-    /// Saves to the checkpoint from now on, and says whether there was work in it to take up.
-    pub(super) fn resume(&mut self, checkpoint: Checkpoint) -> anyhow::Result<bool> {
-        let findings = checkpoint.resume(&self.work.subject, self.solver)?;
-        let resumed = findings.is_some();
-        self.work.take_in(findings.unwrap_or_default(), checkpoint.path())?;
+    /// Saves to the checkpoint from now on.
+    pub(super) fn save_to(&mut self, checkpoint: Box<dyn Saver>) {
         self.work.checkpoint = Some(checkpoint);
-        self.keeps_table |= resumed;
-        Ok(resumed)
     }
 
-    /// Takes in the work of shards, and returns those that are missing.
-    pub(super) fn merge(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Shard>> {
-        let mut shards = Vec::new();
-        for path in paths {
-            let header = checkpoint::load(path, &self.work.subject, self.solver)?;
-            shards.push(header.shard);
-            self.work.take_in(header.findings, path)?;
-            self.keeps_table = true;
-        }
+    /// Takes in the findings of a file whose entries are in the solver's table already.
+    pub(super) fn take_in(&mut self, findings: Vec<Finding>, from: &Path) -> anyhow::Result<()> {
+        self.keeps_table = true;
+        self.work.take_in(findings, from)
+    }
+
+    /// Joins the work of these shards, which has been taken in. Returns those that are missing.
+    pub(super) fn join(&mut self, shards: &[Shard]) -> anyhow::Result<Vec<Shard>> {
         let count = shards.iter().map(|shard| shard.count).max().unwrap_or(1);
         if count > 1 {
             self.plan(count)?.join(self.solver);
@@ -124,7 +117,7 @@ impl<'a> Driver<'a> {
             if keeps { Partial::Searched } else { Partial::Nothing }
         };
         let answer = self.conclude(position, &tasks, partial)?;
-        if self.work.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
+        if self.work.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due()) {
             self.save()?;
         }
         Ok(answer)

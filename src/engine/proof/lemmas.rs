@@ -1,38 +1,36 @@
-//! A file of lemmas, which holds the top of a long proof. `docs/solving.md` gives the format.
+//! The lemmas that hold the top of a long proof.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, bail, ensure};
 
 use super::lemma::{Lemma, Promise};
 use crate::engine::solver::{Bounds, Goal, Proof, Solver};
-use crate::game::{Hole, Leftovers, Node, Position, Rules};
-use crate::game::{named_rules, rules_line_of_results};
-use crate::io::{Lock, check_writable, read_text, write_atomically};
+use crate::game::{Hole, Node, Position, Rules, rules_line_of_results};
 
-const NAME: [&str; 2] = ["gobeta", "lemmas"];
-const VERSION: u32 = 1;
-/// The largest file, in MiB.
-const MAX_FILE: u64 = 64;
+pub(super) const NAME: [&str; 2] = ["gobeta", "lemmas"];
+pub(super) const VERSION: u32 = 1;
 
 pub(crate) struct Lemmas {
     rules: Rules,
     /// The file as it was read, comments and all, and then the lemmas that were added.
-    lines: Vec<String>,
+    pub(super) lines: Vec<String>,
     /// Each lemma, with the number of its line.
     pub(super) all: Vec<(usize, Lemma)>,
     /// The strongest about each node, by `Promise::at`: the margin that it makes, and its place.
     strongest: HashMap<(Node, bool), (i32, usize)>,
-    file: Option<File>,
+    pub(super) file: Option<File>,
 }
 
-struct File {
-    path: PathBuf,
+/// Where new lemmas are kept.
+pub(super) struct File {
+    pub(super) store: Box<dyn LemmaStore>,
     /// The most positions that the checker may visit for one lemma.
-    most_cost: u64,
-    saved_lines: usize,
-    _lock: Lock,
+    pub(super) most_cost: u64,
+    pub(super) saved_lines: usize,
+}
+
+pub(super) trait LemmaStore: Send + Sync {
+    /// Puts these lines in place of all that it holds, in one step.
+    fn replace(&self, lines: &[String]) -> std::io::Result<()>;
 }
 
 impl Lemmas {
@@ -40,48 +38,6 @@ impl Lemmas {
         let title = format!("{} {VERSION}", NAME.join(" "));
         let lines = [title].into_iter().chain(rules_line_of_results(rules)).collect();
         Lemmas { rules, lines, all: Vec::new(), strongest: HashMap::new(), file: None }
-    }
-
-    /// Reads a file, which must be for these rules.
-    pub(crate) fn read(path: &Path, rules: Rules) -> anyhow::Result<Lemmas> {
-        let name = path.display();
-        let lines = read_text(path, MAX_FILE)?;
-        let bare = lines.iter().map(|line| line.split('#').next().unwrap_or_default().trim());
-        let mut bare = (1..).zip(bare).filter(|(_, line)| !line.is_empty());
-        match bare.next().and_then(|(_, title)| version(title)) {
-            Some(VERSION) => {}
-            Some(newer) if newer > VERSION => bail!(
-                "{name} holds lemmas of version {newer}, and this gobeta reads up to {VERSION}; \
-                 use a newer gobeta"
-            ),
-            _ => bail!("{name} does not start with 'gobeta lemmas {VERSION}'; name another file"),
-        }
-        let mut lemmas = Lemmas::new(rules);
-        let mut theirs = None;
-        for (number, line) in bare {
-            let place = || format!("{name}:{number}");
-            match named_rules(line, Leftovers::Uncounted).with_context(place)? {
-                Some(named) if theirs.is_none() && lemmas.all.is_empty() => theirs = Some(named),
-                Some(_) => bail!("{}: expected one line of rules, before any lemma", place()),
-                None => lemmas.index(number, line.parse().with_context(place)?),
-            }
-        }
-        let theirs = theirs.unwrap_or(Rules::STANDARD);
-        let flags = theirs.flags();
-        ensure!(theirs == rules, "{name} is for other rules; give {flags}, or name another file");
-        Ok(Lemmas { lines, ..lemmas })
-    }
-
-    /// Takes a file for this run to add to, with lemmas of up to `most_cost` positions each. It need
-    /// not exist yet.
-    pub(crate) fn open(path: &Path, rules: Rules, most_cost: u64) -> anyhow::Result<Lemmas> {
-        check_writable(path)?;
-        let lock = Lock::on_file(path)?;
-        let is_new = path.metadata().map_or(true, |old| old.len() == 0);
-        let lemmas = if is_new { Lemmas::new(rules) } else { Lemmas::read(path, rules)? };
-        let saved_lines = if is_new { 0 } else { lemmas.lines.len() };
-        let file = Some(File { path: path.to_owned(), most_cost, saved_lines, _lock: lock });
-        Ok(Lemmas { file, ..lemmas })
     }
 
     pub(crate) fn positions(&self) -> Vec<Position> {
@@ -141,7 +97,7 @@ impl Lemmas {
         }
     }
 
-    fn index(&mut self, line: usize, lemma: Lemma) {
+    pub(super) fn index(&mut self, line: usize, lemma: Lemma) {
         if self.find(&lemma.position, lemma.promise).is_none() {
             let (key, made) = lemma.promise.at(&lemma.position);
             self.strongest.insert(key, (made, self.all.len()));
@@ -153,21 +109,9 @@ impl Lemmas {
     pub(super) fn save(&mut self) -> std::io::Result<()> {
         let lines = &self.lines;
         if let Some(file) = self.file.as_mut().filter(|file| file.saved_lines < lines.len()) {
-            write_atomically(&file.path, |out| {
-                for line in lines.iter() {
-                    writeln!(out, "{line}")?;
-                }
-                Ok(())
-            })?;
+            file.store.replace(lines)?;
             file.saved_lines = lines.len();
         }
         Ok(())
     }
-}
-
-fn version(title: &str) -> Option<u32> {
-    let title = title.to_ascii_lowercase();
-    let words: Vec<&str> = title.split_whitespace().collect();
-    let [version] = words.strip_prefix(&NAME)? else { return None };
-    version.parse().ok()
 }

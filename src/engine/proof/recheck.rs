@@ -1,5 +1,6 @@
 //! Checks the lemmas of a file again, each from nothing but the lemmas after it.
 
+use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
@@ -102,4 +103,16 @@ pub(crate) fn recheck(
         }
     }
     Ok(confirmed == chosen.len())
+}
+
+impl Display for Rechecked {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Rechecked { line, nodes, time, .. } = self;
+        match self.checked {
+            Some(visited) => write!(f, "line {line}: confirmed, {visited} positions")?,
+            None => write!(f, "line {line}: UNSOLVED")?,
+        }
+        let given = if self.lemmas > 0 { ", given the later lemmas" } else { "" };
+        writeln!(f, ", {nodes} nodes, {time} ms{given}")
+    }
 }

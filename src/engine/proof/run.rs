@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::ensure;
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{self, Checkpoint, CheckpointSubject};
 use super::driver::Driver;
 use super::jobs::MAX_SHARDS;
 use super::lemmas::Lemmas;
@@ -40,7 +40,9 @@ pub(crate) fn solve(
     check(settings, files, positions)?;
     let rules = settings.question.rules;
     let shard = files.shard.unwrap_or(Shard::WHOLE);
-    let open = |path| Checkpoint::open(path, shard, settings.memory >> 20, files.checkpoint_every);
+    let subject = CheckpointSubject::new(positions, rules);
+    let hash = settings.memory >> 20;
+    let open = |path| Checkpoint::open(path, subject.clone(), shard, hash, files.checkpoint_every);
     let checkpoint = files.checkpoint.map(open).transpose()?;
     let lemmas = match files.lemmas {
         None => Lemmas::new(rules),
@@ -51,15 +53,23 @@ pub(crate) fn solve(
     let solver = settings.solver(positions, saved)?;
     let watcher = &mut |status: WorkStatus| observer.progress(&status);
     let mut driver = Driver::new(settings, positions, &solver, watcher).with_lemmas(lemmas);
-    if let [first, more @ ..] = &driver.merge(files.merge)?[..] {
+    let mut shards = Vec::new();
+    for path in files.merge {
+        let header = checkpoint::load(path, &subject, &solver)?;
+        shards.push(header.shard);
+        driver.take_in(header.findings, path)?;
+    }
+    if let [first, more @ ..] = &driver.join(&shards)?[..] {
         let more =
             if more.is_empty() { String::new() } else { format!(" (and {} more)", more.len()) };
         observer.note(&format!("Since shard {first}{more} is missing, its work is done here"));
     }
-    if let Some((checkpoint, path)) = checkpoint.zip(files.checkpoint)
-        && driver.resume(checkpoint)?
-    {
-        observer.note(&format!("Resuming from {}", sanitise(path.display())));
+    if let Some(checkpoint) = checkpoint {
+        if let Some(findings) = checkpoint.resume(&solver)? {
+            driver.take_in(findings, checkpoint.path())?;
+            observer.note(&format!("Resuming from {}", sanitise(checkpoint.path().display())));
+        }
+        driver.save_to(Box::new(checkpoint));
     }
     let done = match files.shard {
         Some(shard) => driver.work_on(shard).and_then(|answer| {

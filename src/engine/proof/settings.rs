@@ -4,12 +4,14 @@ use std::path::Path;
 
 use anyhow::bail;
 
-use super::checkpoint::BYTES_FOR_ENTRY;
 use super::pool::SolveLimits;
 use super::task::Question;
 use crate::engine::solver::{Saved, Solver};
 use crate::game::{Node, Position};
 use crate::io::Stop;
+
+/// With this much memory for each saved entry, few find their place in the tables taken.
+pub(super) const BYTES_FOR_ENTRY: u64 = 64;
 
 pub(crate) struct SolveSettings {
     pub(crate) question: Question,

@@ -5,7 +5,6 @@ use std::fmt::{self, Display, Formatter};
 use super::answer::{Answer, ShardAnswer};
 use super::checker::CheckCounts;
 use super::race::RaceAnswer;
-use super::recheck::Rechecked;
 use super::value::Value;
 use crate::engine::solver::Bounds;
 use crate::game::Player;
@@ -106,17 +105,5 @@ impl Display for RaceAnswer {
             if self.lower < self.upper { format!("..{:+.3}", self.upper) } else { String::new() };
         let unit = if self.payoff == "result" { "p1's chance to win less p2's" } else { "beans" };
         field(f, "expected", format_args!("{:+.3}{upper} ({unit})", self.lower))
-    }
-}
-
-impl Display for Rechecked {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Rechecked { line, nodes, time, .. } = self;
-        match self.checked {
-            Some(visited) => write!(f, "line {line}: confirmed, {visited} positions")?,
-            None => write!(f, "line {line}: UNSOLVED")?,
-        }
-        let given = if self.lemmas > 0 { ", given the later lemmas" } else { "" };
-        writeln!(f, ", {nodes} nodes, {time} ms{given}")
     }
 }

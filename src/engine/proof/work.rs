@@ -5,12 +5,11 @@ use std::path::Path;
 
 use anyhow::ensure;
 
-use super::checkpoint::{Checkpoint, CheckpointSubject};
 use super::climb::Climb;
 use super::headline::{OpenGoal, headline};
 use super::pool::ThreadPool;
 use super::task::{Aim, Finding, Task};
-use crate::engine::solver::{Goal, Proof};
+use crate::engine::solver::{Goal, Proof, Solver};
 use crate::game::Position;
 
 /// The fewest nodes that a task gets before the work is shared out afresh.
@@ -22,16 +21,22 @@ const CLIMBING_SHARE: u64 = 16;
 const LONG: u64 = 1 << 30;
 const LONG_CLIMBING_SHARE: u64 = 3;
 
+/// Where work is saved from time to time.
+pub(super) trait Saver: Sync {
+    fn is_due(&self) -> bool;
+
+    fn save(&mut self, findings: Vec<Finding>, solver: &Solver) -> anyhow::Result<()>;
+}
+
 pub(super) struct Work<'a> {
-    pub(super) subject: CheckpointSubject,
     pub(super) pool: ThreadPool<'a>,
-    pub(super) checkpoint: Option<Checkpoint>,
+    pub(super) checkpoint: Option<Box<dyn Saver>>,
     findings: HashMap<Position, Finding>,
 }
 
 impl<'a> Work<'a> {
-    pub(super) fn new(subject: CheckpointSubject, pool: ThreadPool<'a>) -> Work<'a> {
-        Work { subject, pool, checkpoint: None, findings: HashMap::new() }
+    pub(super) fn new(pool: ThreadPool<'a>) -> Work<'a> {
+        Work { pool, checkpoint: None, findings: HashMap::new() }
     }
 
     /// Adds the findings of a file.
@@ -57,7 +62,7 @@ impl<'a> Work<'a> {
 
     pub(super) fn save(&mut self) -> anyhow::Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
-        checkpoint.save(&self.subject, self.findings.values().cloned().collect(), self.pool.solver)
+        checkpoint.save(self.findings.values().cloned().collect(), self.pool.solver)
     }
 
     pub(super) fn finding(&mut self, task: &Task) -> &mut Finding {
@@ -167,7 +172,7 @@ impl<'a> Work<'a> {
             && self.pool.meter.nodes() < until
             && !self.pool.meter.is_spent()
         {
-            let is_due = || self.checkpoint.as_ref().is_some_and(Checkpoint::is_due);
+            let is_due = || self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due());
             proof = self.pool.pursue(goal, &|meter| meter.nodes() >= until || is_due());
             if is_due() {
                 self.save()?;
