@@ -118,6 +118,10 @@ impl Running<'_> {
     fn once(&self) -> anyhow::Result<ExitCode> {
         let (admissions, mut publisher) = self.admit(false)?;
         if self.args.check {
+            // A roster that is new must not leave real names there.
+            if has_games(self.setup.out()) {
+                publisher.publish(Stage::Ended)?;
+            }
             return Ok(check_code(&admissions));
         }
         let view = self.play(&self.setup.field(&admissions)?, &mut publisher, None)?;
@@ -138,6 +142,8 @@ impl Running<'_> {
                     let field = self.setup.field(&admissions)?;
                     if field.can_play() {
                         self.play(&field, publisher, Some(&mut watch))?;
+                    } else if has_games(out) {
+                        publisher.publish(Stage::Waiting)?;
                     }
                 }
                 // A roster that is being edited must not end the ladder.

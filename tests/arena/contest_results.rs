@@ -179,3 +179,38 @@ fn the_sample_of_todays_contest_is_reported_and_takes_a_ruling() {
     place.bare_contest("").assert(0, &["Games: 12 of 12"]);
     assert_eq!(place.read("cup/games.jsonl"), games);
 }
+
+#[test]
+fn a_stray_file_takes_no_seed_and_a_reference_is_no_head() {
+    let place = Place::with_entrants(&["ada", "bob", "cy", "dee"]);
+    place.write("cup/roster.csv", "name,alias\nada,Ant\nbob,Bee\ncy,Cat\ndee,Doe\n");
+    place.put("example.py", "print()");
+    place.short_contest("--format swiss").assert(3, &["Waiting for the manager: example"]);
+    fs::remove_file(place.path("cup/entries/example.py")).unwrap();
+    place.bare_contest("").assert(0, &["Games: 8 of 8"]);
+
+    let place = Place::with_entrants(&["ada", "bob", "cy"]);
+    place.short_contest("--format gauntlet --references 0").assert(0, &["Games: 10 of 10"]);
+}
+
+#[test]
+fn neither_an_anchor_nor_a_reason_gives_a_name_away() {
+    let place = Place::with_entrants(&["adalove", "bobbie"]);
+    place.write("cup/roster.csv", "name,alias\nadalove,Ant\nbobbie,Bee\n");
+    place.short_contest("--anchor adalove=1500").assert(0, &[]);
+    let why = "--game 1 --result draw --why 'Adalove, not bobbies'";
+    run(&format!("overrule {} {why}", place.word("cup"))).assert(0, &[]);
+    place.assert_has("public/standings.csv", &[",Ant,1500,"]);
+    place.assert_has("public/index.html", &["Ant, not bobbies"]);
+    assert!(!place.read("cup/public/index.html").to_lowercase().contains("adalove"));
+}
+
+#[test]
+fn a_withdrawal_is_published_even_if_it_leaves_one_entrant() {
+    let place = Place::with_entrants(&["ada", "bob"]);
+    place.short_contest("").assert(0, &[]);
+    fs::remove_dir_all(place.path("cup/entries/ada")).unwrap();
+    place.bare_contest("");
+    assert!(!place.read("cup/public/standings.csv").contains("ada"));
+    assert_eq!(place.results()["winner"], Value::Null);
+}

@@ -94,7 +94,7 @@ impl Games {
         // In a match by rounds, an entrant's place is his, whichever version earned it.
         if row.has_played() && (is_present || self.view.state.carries_results) {
             self.write_results(out, row)?;
-            if !is_present || !row.versions.is_empty() {
+            if self.view.state.carries_results && (!is_present || row.versions.len() > 1) {
                 writeln!(out, "  These count the games of an earlier version.")?;
             }
         }

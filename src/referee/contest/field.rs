@@ -13,6 +13,7 @@ use crate::referee::settings::{Anchor, Entry, MatchSettings, Role};
 pub(crate) struct ContestField {
     engines: Vec<Entry>,
     pub(crate) contest: Contest,
+    has_begun: bool,
 }
 
 impl Setup {
@@ -22,10 +23,12 @@ impl Setup {
         let has_had_its_last_round = begun.as_ref().is_some_and(|begun| {
             begun.decisions.end.is_some() && begun.plan.schedule().carries_results()
         });
-        // Where anyone may join at any time, an entrant who has not begun needs no place held.
-        let holds_places = self.settings.plan.schedule().carries_results();
-        let mut field =
-            ContestField { engines: self.own_engines.clone(), contest: self.references() };
+        let is_by_rounds = self.settings.plan.schedule().carries_results();
+        // Only the first round cannot be joined later.
+        let holds_places = is_by_rounds && begun.as_ref().is_none_or(|it| it.decisions.is_empty());
+        let contest = self.references();
+        let has_begun = begun.is_some();
+        let mut field = ContestField { engines: self.own_engines.clone(), contest, has_begun };
         for admission in admissions {
             let name = &admission.name;
             let stored = || played.iter().find(|it| it.name == *name && is_entrant(it));
@@ -33,6 +36,10 @@ impl Setup {
                 (Decision::Fit(entry), _) => field.engines.push((**entry).clone()),
                 // What he sends afterwards cannot undo the event.
                 (_, Some(entry)) if has_had_its_last_round => field.engines.push(entry),
+                // An upload may be only half copied, and a walkover could never be taken back.
+                (_, Some(entry)) if is_by_rounds && admission.is_unreadable() => {
+                    field.engines.push(entry)
+                }
                 (Decision::Waiting(_), entry)
                     if entry.is_some() || holds_places && admission.is_muddled() =>
                 {
@@ -44,6 +51,11 @@ impl Setup {
                     field.contest.left_out.insert(name.clone(), reason.to_owned());
                 }
             }
+        }
+        // A gauntlet's heads are its first engines. A contest keeps the order that it began in.
+        let first = begun.as_ref().and_then(|begun| begun.roster.first_entries().first());
+        if first.is_none_or(|first| !first.is_reference) {
+            field.engines.sort_by_key(|engine| engine.role == Role::Reference);
         }
         Ok(field)
     }
@@ -69,6 +81,7 @@ impl Setup {
     fn as_it_played(&self, stored: &Entry) -> Entry {
         let Entry { name, command, dir, env, simple, .. } = stored.clone();
         let base = self.folder().to_owned();
+        let scratch_copy = !self.terms.template.sandbox;
         Entry {
             name,
             is_named: true,
@@ -77,14 +90,16 @@ impl Setup {
             env,
             simple,
             base,
+            scratch_copy,
             ..self.terms.template.clone()
         }
     }
 }
 
 impl ContestField {
-    /// Whether there is a game for it to play.
+    /// Whether it makes a match. One that has begun goes on even if only one entrant is left.
     pub(crate) fn can_play(&self) -> bool {
-        self.engines.len() >= 2 && self.engines.iter().any(|engine| engine.role != Role::Reference)
+        (self.has_begun || self.engines.len() >= 2)
+            && self.engines.iter().any(|engine| engine.role != Role::Reference)
     }
 }

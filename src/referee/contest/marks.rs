@@ -1,6 +1,6 @@
 //! `marks.csv`, for the manager alone: a row for each student, with his result or why he has none.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::register::{ContestRegister, Entered};
@@ -50,7 +50,9 @@ pub(super) fn write_marks(
     for student in class {
         rows.push(row(&student.name, &student.alias, entry_of.get(&student.alias).copied()));
     }
-    for name in register.entrants.keys().filter(|name| !register.aliases.contains_key(*name)) {
+    let listed: HashSet<&String> = class.iter().map(|student| &student.alias).collect();
+    let has_row = |name: &String| register.aliases.get(name).is_some_and(|it| listed.contains(it));
+    for name in register.entrants.keys().filter(|name| !has_row(name)) {
         rows.push(row("", "", Some(name)));
     }
     MARKS.write(&out.join(FILE), |out| write_csv(out, &rows))

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::blunders::Blunders;
+use super::entries::ClassRoster;
 use super::feedback::{Games, write_feedback};
 use super::marks::write_marks;
 use super::register::ContestRegister;
@@ -28,7 +29,13 @@ impl Publisher {
     /// `out` is the folder of the games. While the contest `is_open` to entries, nobody has won it.
     pub(crate) fn new(out: &Path, register: ContestRegister, is_open: bool) -> Publisher {
         let judging = Judging { sprt: None, anchors: register.anchors.clone(), is_open };
-        let pages = Pages::new(judging.clone(), Selection::default(), false);
+        let mut public = judging.clone();
+        for anchor in &mut public.anchors {
+            if let Some(alias) = register.aliases.get(&anchor.name) {
+                anchor.name.clone_from(alias);
+            }
+        }
+        let pages = Pages::new(public, Selection::default(), false);
         Publisher { out: out.to_owned(), register, judging, pages, blunders: Blunders::read(out) }
     }
 
@@ -84,6 +91,8 @@ pub(crate) fn republish(out: &Path) -> anyhow::Result<()> {
         anyhow::ensure!(!out.join(PUBLIC).join(PAGE_FILE).exists(), "the contest has no register");
         return Ok(());
     };
+    let has_new_class = register.class.is_none() && ClassRoster::read(out)?.is_some();
+    anyhow::ensure!(!has_new_class, "the contest has not yet read its roster.csv");
     let Some(_idle) = StopRequest::hold_if_idle(out)? else { return Ok(()) };
     Publisher::new(out, register, false).publish(Stage::Ended).map(drop)
 }

@@ -65,6 +65,10 @@ impl Remembered {
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
+    pub(super) fn exists(out: &Path) -> bool {
+        out.join(FILE).exists()
+    }
+
     pub(super) fn write(&self, out: &Path) -> std::io::Result<()> {
         write_atomically(&out.join(FILE), |out| {
             serde_json::to_writer_pretty(&mut *out, self)?;

@@ -78,6 +78,11 @@ impl Setup {
         for &level in &references {
             own_engines.push(reference(level, &config.shared.engine)?);
         }
+        if let Some(begun) = &begun
+            && !Remembered::exists(&out)
+        {
+            check_repeats_unknown_flags(begun, &config)?;
+        }
         let settings = config.settings_for_any_field()?;
         let template = config.shared.engine.for_any_engine()?;
         let terms = Terms {
@@ -126,6 +131,20 @@ impl Setup {
     pub(crate) fn remember(&self) -> std::io::Result<()> {
         self.remembered.write(&self.out)
     }
+}
+
+/// `match.json` does not say how these two were given, and going on without them would lose games.
+fn check_repeats_unknown_flags(begun: &Manifest, config: &Config) -> anyhow::Result<()> {
+    let is_own = |it: &&Entry| !is_entrant(it) && !begun.contest.references.contains(&it.name);
+    if let Some(engine) =
+        begun.plan.engines.iter().find(is_own).filter(|_| config.engines.is_empty())
+    {
+        bail!("the contest began with an --engine for {}; give that flag once more", engine.name);
+    }
+    if begun.plan.openings.is_some() && config.shared.game.openings.is_none() {
+        bail!("the contest began with --openings; give that flag once more");
+    }
+    Ok(())
 }
 
 fn config_of(flags: &Asked) -> anyhow::Result<Config> {

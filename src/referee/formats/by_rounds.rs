@@ -141,6 +141,12 @@ impl ByRounds {
         if table.rounds.is_empty() && field.len() < 2 {
             return None;
         }
+        // Until the manager has mended it, nobody knows whether such an entry is one at all.
+        let is_unknown =
+            |name: &&str| situation.field.named(name).is_some_and(|it| it.present.is_none());
+        if field.iter().any(is_unknown) {
+            return None;
+        }
         let lot = [situation.seed, situation.decisions.rounds.len() as u64];
         let request = PairingRequest { stage: &stage.settings, field: &field, table, lot };
         let meetings = stage.format.pair(&request)?;

@@ -305,10 +305,10 @@ impl SearchedFile<'_> {
 
     /// Whether the file is a model that it could reach by a name that it works out.
     fn may_load(&self, file: &EngineFile, tie: Tie) -> bool {
-        if file.kind != FileKind::Model {
-            return false;
-        }
         let name = file.file_name();
+        if file.kind != FileKind::Model {
+            return file.kind == FileKind::Data && stem(name) == stem(self.name);
+        }
         let first_word = name.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or(name);
         tie != Tie::Shared
             || stem(name) == stem(self.name)
@@ -321,7 +321,8 @@ impl SearchedFile<'_> {
     fn tie_to(&self, folder: &str, outer: Tie) -> Option<Tie> {
         let mentions = &self.mentions;
         if FileKind::of(Path::new(folder), false) == FileKind::Writing {
-            None
+            // Among a training run's logs there may be the model that it made.
+            Some(Tie::Shared).filter(|_| mentions.has_name(folder) || mentions.has_as_path(folder))
         } else if outer == Tie::Package || mentions.imports(folder) {
             Some(Tie::Package)
         } else if outer == Tie::Data

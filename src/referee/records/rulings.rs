@@ -136,10 +136,15 @@ impl Rulings {
         self.disqualified.contains_key(name)
     }
 
+    /// Puts each entrant's alias wherever a ruling or its reason has the name.
     pub(super) fn rename(&mut self, aliases: &Aliases) {
         for (name, mut ruling) in std::mem::take(&mut self.disqualified) {
             ruling.name = aliases.get(&name).cloned().unwrap_or(name);
+            ruling.why = with_aliases(&ruling.why, aliases);
             self.disqualified.insert(ruling.name.clone(), ruling);
+        }
+        for line in self.games.values_mut() {
+            line.why = with_aliases(&line.why, aliases);
         }
     }
 
@@ -174,4 +179,27 @@ fn lines(folder: &Path) -> anyhow::Result<Vec<String>> {
 fn identity(record: &Record) -> String {
     let game = [record.match_id.clone(), record.started.clone().unwrap_or_default()];
     fingerprint(game.into_iter().chain(record.moves.iter().map(ToString::to_string)))
+}
+
+/// The text with an alias for each name that stands in it as whole words, in any ASCII case.
+fn with_aliases(text: &str, aliases: &Aliases) -> String {
+    let mut new = String::new();
+    let mut rest = text;
+    let mut is_in_word = false;
+    while let Some(first) = rest.chars().next() {
+        let begins_with = |name: &str| {
+            rest.split_at_checked(name.len()).is_some_and(|(start, after)| {
+                start.eq_ignore_ascii_case(name) && !after.starts_with(char::is_alphanumeric)
+            })
+        };
+        let names = aliases.iter().filter(|(name, _)| !is_in_word && begins_with(name));
+        let (length, written) = match names.max_by_key(|(name, _)| name.len()) {
+            Some((name, alias)) if !name.is_empty() => (name.len(), alias.as_str()),
+            _ => (first.len_utf8(), &rest[..first.len_utf8()]),
+        };
+        new += written;
+        is_in_word = rest[..length].ends_with(char::is_alphanumeric);
+        rest = &rest[length..];
+    }
+    new
 }

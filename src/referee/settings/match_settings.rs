@@ -78,8 +78,10 @@ impl MatchSettings {
     pub(crate) fn with_field(mut self, engines: Vec<Entry>) -> anyhow::Result<MatchSettings> {
         let count = engines.len();
         let competitors = engines.iter().filter(|engine| engine.role != Role::Reference).count();
+        // A contest's entrants come and go.
+        let is_contest = engines.iter().any(|engine| engine.role == Role::Entrant);
         ensure!(
-            count >= 2 && competitors <= MAX_ENGINES,
+            (count >= 2 || is_contest) && competitors <= MAX_ENGINES,
             "expected 2 to {MAX_ENGINES} engines, found {count}; give --engine CMD for each"
         );
         self.plan.engines = engines;
@@ -89,7 +91,10 @@ impl MatchSettings {
             "--sprt compares two engines, but there are {count}"
         );
         let heads = plan.heads();
-        ensure!(heads < count, "expected fewer --heads than the {count} engines, found {heads}");
+        ensure!(
+            heads < count || is_contest,
+            "expected fewer --heads than the {count} engines, found {heads}"
+        );
         let total = plan.schedule().size(count);
         if let (Some(total), None) = (total, self.budget) {
             ensure!(total <= MAX_GAMES, "expected at most {MAX_GAMES} games in all, found {total}");

@@ -101,7 +101,9 @@ fn of_bracket(bracket: &StageTable, has_winner: bool, is_over: bool) -> Sentence
         return of_final(tie);
     }
     if is_over {
-        return Sentence::of("Nobody won the knockout, as no finalist was left who had played.");
+        return Sentence::of(
+            "Nobody won the knockout, as whoever would have won it has left, or never played.",
+        );
     }
     let round = bracket.round_names.get(bracket.rounds.len() - 1).map_or("", String::as_str);
     Sentence::of(format!("The knockout has reached the {round}."))

@@ -48,9 +48,10 @@ impl Tournament {
         }
     }
 
-    /// Refuses an event that the present field could not play to its end.
+    /// Refuses an event that the present field could not play to its end. One that has begun goes
+    /// on for as long as it can.
     pub(crate) fn check(&self) -> anyhow::Result<()> {
-        if self.stored().decisions.end.is_some() {
+        if !self.stored().decisions.is_empty() {
             return Ok(());
         }
         self.schedule.check(&self.history.situation())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::class_roster::Student;
-use super::refusal::Refusal;
+use super::refusal::{Refusal, Step};
 use crate::io::sanitise;
 use crate::referee::settings::Entry;
 
@@ -51,6 +51,11 @@ impl Admission {
     /// Whether it is not even clear what he sent, for a reason that is the manager's to mend.
     pub(crate) fn is_muddled(&self) -> bool {
         matches!(self.decision, Decision::Waiting(_)) && self.evidence.contents.is_none()
+    }
+
+    /// Whether he is left out because what he sent cannot be unpacked.
+    pub(crate) fn is_unreadable(&self) -> bool {
+        matches!(&self.decision, Decision::LeftOut(refusal) if refusal.step == Step::Unpack)
     }
 
     /// Why he does not play, in words that may be published.
