@@ -58,11 +58,11 @@ pub(super) struct Args {
     #[command(flatten)]
     own: ContestSettings,
 
-    /// Play an engine's games again after its files have changed. Entries never need it
+    /// Play again the games of an engine from --engine whose files have changed
     #[arg(long)]
     extend: bool,
 
-    /// Keep an engine's games after its files have changed. Entries never need it
+    /// Keep the games of an engine from --engine whose files have changed
     #[arg(long)]
     same_engines: bool,
 

@@ -21,7 +21,7 @@ Examples:
 #[command(after_help = AFTER_HELP)]
 #[command(group(ArgGroup::new("subject").required(true).args(["game", "disqualify", "reinstate"])))]
 pub(super) struct Args {
-    /// The --out folder of the match, which may be running
+    /// The folder of a match or a contest, which may be running
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 

@@ -5,9 +5,9 @@ pub(crate) mod eval;
 
 pub(crate) mod solver;
 
-pub(crate) mod proof;
-
 pub(crate) mod search;
+
+pub(crate) mod proof;
 
 pub(crate) mod protocol;
 

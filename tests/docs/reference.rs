@@ -11,7 +11,7 @@ use crate::page::ROOT;
 const PAGE: &str = "docs/reference.md";
 /// All of the page above this heading is written by hand.
 const FIRST_HEADING: &str = "\n## gobeta\n";
-const REMAKE: &str = "GOBETA_BLESS=1 cargo test --all-features --test docs reference";
+const REMAKE: &str = "GOBETA_BLESS=1 cargo test --features train --test docs reference";
 
 fn commands(overview: &str) -> Vec<String> {
     let (_, rest) = overview.split_once("\nCommands:\n").unwrap();

@@ -42,14 +42,14 @@ pub(crate) struct Args {
     settings: MatchFlags,
 
     /// A TOML file of these same settings. Flags override it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Options")]
     config: Option<PathBuf>,
 
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Resuming")]
     resume: Resume,
 
     /// Play one game, store nothing, and print its result as psyleague expects
-    #[arg(long, conflicts_with_all = ["out", "games", "format", "budget", "shard", "sprt", "log", "html", "csv", "crosstable_csv", "junit", "markdown"])]
+    #[arg(long, help_heading = "Options", conflicts_with_all = ["out", "games", "format", "budget", "shard", "sprt", "log", "html", "csv", "crosstable_csv", "junit", "markdown"])]
     psyleague: bool,
 
     #[command(flatten)]

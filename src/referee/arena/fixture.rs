@@ -101,7 +101,8 @@ pub(crate) fn opening_warnings(
         return warnings;
     };
     let different_games = 2 * openings.len() as u64;
-    if plan.games.is_some_and(|games| games > different_games) {
+    // A test ends by itself, long before its limit or soon after the openings run out.
+    if plan.sprt.is_none() && plan.games.is_some_and(|games| games > different_games) {
         warnings.push(format!("the openings run out after {different_games} games, {REPEATS}"));
     }
     if !openings.has_rules

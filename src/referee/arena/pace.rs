@@ -124,12 +124,12 @@ impl Pace {
         let all_sides = plan.engines.iter().map(longest).sum::<Option<Duration>>();
         let longest_game = all_sides.map(|all| all * 2 / plan.engines.len() as u32);
         let time = match (self.per_game(), longest_game) {
-            (Some(game), _) => format!("in about {}", rounded(self.time_for(games, game))),
-            (_, Some(game)) => format!("in up to about {}", rounded(self.time_for(games, game))),
-            _ => "in a time that the first will show".to_owned(),
+            (Some(game), _) => format!(", in about {}", rounded(self.time_for(games, game))),
+            (_, Some(game)) => format!(", in up to about {}", rounded(self.time_for(games, game))),
+            _ => String::new(),
         };
         let cut = budget.map_or(String::new(), |time| format!(", cut to fit {time}"));
-        format!("To play: {count} games, {} at a time, {time}{cut}", self.slots)
+        format!("To play: {count} games, {} at a time{time}{cut}", self.slots)
     }
 }
 

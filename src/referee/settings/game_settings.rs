@@ -45,7 +45,7 @@ pub(crate) struct GameSettings {
     #[arg(long, help_heading = GAMES, value_name = "N")]
     pub(crate) seed: Option<Within<0, { u64::MAX }>>,
 
-    /// End a game once its result is proved, trying from this many live beans down
+    /// End a game once its result is proved. Proofs are tried when at most this many beans are live
     #[arg(long, help_heading = GAMES, value_name = "BEANS")]
     pub(crate) adjudicate: Option<Within<1, { MAX_BEANS as u64 }>>,
 

@@ -21,7 +21,7 @@ const TIEBREAK_PAIRS: u64 = 3;
 #[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct ScheduleSettings {
-    /// The folder for the games. The same command with the same folder resumes
+    /// The folder for the games, which every match needs. The same command with the same folder resumes
     #[arg(long, help_heading = SCHEDULE, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
 
