@@ -5,7 +5,7 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   {
-    files: ["src/**/*.js"],
+    files: ["src/**/*.js", "tests/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "eqeqeq": "error", "prefer-const": "error" },
   },

@@ -125,7 +125,7 @@ fn a_ladder_that_waits_has_no_winner_and_publishes_a_ruling() {
     watch.stdout(std::process::Stdio::null()).stderr(fs::File::create(place.path("said")).unwrap());
     let mut watch = watch.spawn().unwrap();
     wait_until(|| place.read("said").contains("Waiting for entries"));
-    place.assert_has("public/index.html", &[r#""stage":"waiting""#, r#""winner":null"#]);
+    place.assert_has("public/index.html", &[r#""stage":"waiting""#, r#""isOver":false"#]);
     run(&format!("overrule {} --game 1 --result draw --why 'A backup ran'", place.word("cup")))
         .assert(0, &[]);
     wait_until(|| place.read("cup/feedback/ada.txt").contains("A backup ran"));

@@ -1,4 +1,4 @@
-//! `gobeta analyse` on a whole match, and its page.
+//! `gobeta analyse` on a whole match.
 
 use std::fs;
 use std::path::Path;
@@ -8,21 +8,20 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
-use crate::browser::{Browser, DESKTOP, PHONE};
 use crate::common::GOBETA;
 use crate::{SAMPLE, positions, run, sample_games, word};
 
-fn analyse(games: &Path, flags: &[&str]) -> Value {
+pub fn analyse(games: &Path, flags: &[&str]) -> Value {
     let ran = run(&[&["analyse", word(games), "--json", "--hash", "1"], flags].concat());
     serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"))
 }
 
-fn write(file: &Path, games: &[Value]) {
+pub fn write(file: &Path, games: &[Value]) {
     fs::write(file, games.iter().map(|game| format!("{game}\n")).collect::<String>()).unwrap();
 }
 
 /// Both move at random, but `shy` claims only when it must, and `keen` whenever it can.
-fn shy_against_keen(number: u64) -> Value {
+pub fn shy_against_keen(number: u64) -> Value {
     let mut random = rand_pcg::Pcg64::seed_from_u64(number);
     let (start, mut moves) = (Position::start(Start::Simultaneous), Vec::new());
     let (mut position, names) =
@@ -170,32 +169,6 @@ fn the_clock_is_blamed_only_for_what_time_trouble_or_a_late_move_cost() {
         json!([late["kinds"][0]["name"], late["clock"]["lost_on_time"], late["clock"]["to_blame"]]),
         json!(["time", 4, true])
     );
-}
-
-pub fn check_page(browser: &mut Browser, folder: &Path) {
-    let (file, page) = (&folder.join("shy.jsonl"), &folder.join("analysis.html"));
-    let (mut game, name) = (shy_against_keen(1), "</script><img src=x onerror=alert(1)>");
-    game["p1"] = name.into();
-    write(file, &[game]);
-    let review = analyse(file, &["--engine", name, "--nodes", "100", "--html", word(page)]);
-    let worst = &review["engines"][0]["costliest"][0];
-    browser.resize(DESKTOP);
-    browser.open(page, "");
-    browser.shows("#losses", name);
-    browser.shows("#losses", "The clock was not to blame");
-    browser.click("#losses a");
-    browser.wait_for("document.querySelector('.advice.better')");
-    let ringed = browser
-        .eval("[...document.querySelectorAll('.advice')].map(it => Number(it.dataset.ringed))");
-    assert_eq!(ringed, json!([worst["move"], worst["best"]]));
-    assert_eq!(worst["fen"], browser.text("#fen"));
-    browser.shows("#advice", &format!("Hole {} was better than {}", worst["best"], worst["move"]));
-    let marks = browser.count("#score-chart .mark");
-    assert!(marks.as_u64() > Some(0) && marks == browser.count("#moves .mistake"));
-    assert_eq!(browser.count("img"), 0);
-    browser.screenshot("analysis");
-    browser.resize(PHONE);
-    browser.fits();
 }
 
 #[test]

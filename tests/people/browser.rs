@@ -62,6 +62,12 @@ impl Browser {
         self.wait_for(&format!("location.search === '?{visit}' && document.body.dataset.ready"));
     }
 
+    #[track_caller]
+    pub fn reload(&mut self) {
+        self.eval("(delete document.body.dataset.ready, setTimeout(() => location.reload()))");
+        self.wait_for("document.body.dataset.ready");
+    }
+
     /// The text of the first element that `selector` finds, as it is shown.
     #[track_caller]
     pub fn text(&mut self, selector: &str) -> String {
@@ -101,11 +107,40 @@ impl Browser {
         assert_eq!(self.eval(&script), value);
     }
 
-    /// Nothing but the crosstable and the times may need scrolling sideways.
+    /// Replaces the text of a field.
+    #[track_caller]
+    pub fn type_into(&mut self, selector: &str, text: &str) {
+        self.eval(&format!(
+            "(it => (it.focus(), it.value = {text:?}, it.dispatchEvent(new Event('input'))))\
+             (document.querySelector({selector:?}))"
+        ));
+    }
+
+    /// The whole of the element is on the screen.
+    #[track_caller]
+    pub fn has_in_view(&mut self, selector: &str) {
+        let script = format!(
+            "(box => box.height > 0 && box.top >= -1 && box.bottom <= innerHeight + 1)\
+             (document.querySelector({selector:?}).getBoundingClientRect())"
+        );
+        assert_eq!(self.eval(&script), true, "{selector} is not in view");
+    }
+
+    /// Leaves the screen at the size of a desktop's.
+    #[track_caller]
+    pub fn fits_each_screen(&mut self, name: &str) {
+        for (screen, size) in [("phone", PHONE), ("desktop", DESKTOP)] {
+            self.resize(size);
+            self.fits();
+            self.screenshot(&format!("{name}-{screen}"));
+        }
+    }
+
+    /// Nothing but the crosstable, the marks and the times may need scrolling sideways.
     #[track_caller]
     pub fn fits(&mut self) {
         let script = "[document.documentElement, ...document.querySelectorAll('.scrolls')]\
-            .filter(it => it.scrollWidth > it.clientWidth + 1 && !it.closest('#results, #time'))\
+            .filter(it => it.scrollWidth > it.clientWidth + 1 && !it.closest('#results, #references, #time'))\
             .map(it => it.closest('[id]')?.id ?? 'the page').join()";
         assert_eq!(self.eval(script), "");
         assert_eq!(self.eval("visualViewport.scale"), 1);

@@ -12,7 +12,7 @@ use crate::common::PATIENCE;
 const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "chrome"];
 const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
     --disable-background-networking --disable-component-update --disable-sync --hide-scrollbars \
-    --disable-dev-shm-usage";
+    --disable-dev-shm-usage --disable-ipc-flooding-protection";
 
 pub struct Chromium {
     process: Child,

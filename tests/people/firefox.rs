@@ -11,8 +11,11 @@ use tungstenite::WebSocket;
 use crate::browser::Driver;
 use crate::common::PATIENCE;
 
-/// It can look up no host, and so stays off the network.
-const PREFERENCES: &str = r#"user_pref("network.dns.disabled", true);"#;
+/// It can look up no host, and so stays off the network. A test follows links faster than it
+/// would let a page.
+const PREFERENCES: &str = r#"user_pref("network.dns.disabled", true);
+user_pref("dom.navigation.locationChangeRateLimit.count", 0);
+user_pref("dom.navigation.navigationRateLimit.count", 0);"#;
 
 /// Linux never restarts a read that has a timeout, and any test's child that ends sends a signal.
 #[derive(Debug)]

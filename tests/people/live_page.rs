@@ -4,13 +4,14 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::browser::Browser;
 use crate::common::{GOBETA, PATIENCE, exit_code, gobeta, mock};
-use crate::word;
+use crate::cup::{Cup, FIRST_HOLE, LAST_HOLE};
+use crate::{run, word};
 
 /// All that a reader has done to the page.
 const PLACE: &str = "[location.hash, document.activeElement.href, window.isSamePage, \
@@ -49,12 +50,44 @@ impl Drop for Running {
     }
 }
 
+/// Starts a match or a contest, and waits until its page has these words.
+fn start(command: &mut Command, page: &Path, words: &str) -> Running {
+    let running = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let deadline = Instant::now() + PATIENCE;
+    while !fs::read_to_string(page).is_ok_and(|page| page.contains(words)) {
+        assert!(Instant::now() < deadline, "the page never had {words:?}");
+        thread::sleep(Duration::from_millis(20));
+    }
+    running
+}
+
 pub fn check(browser: &mut Browser, folder: &Path) {
+    a_running_match_says_who_leads_and_keeps_the_place(browser, folder);
+    a_ladder_that_waits_has_no_winner(browser, folder);
+}
+
+fn a_ladder_that_waits_has_no_winner(browser: &mut Browser, folder: &Path) {
+    let cup = Cup::new(folder, "watched");
+    cup.enter("ada", FIRST_HOLE);
+    cup.enter("bob", LAST_HOLE);
+    let mut command = cup.command("--watch --games 2");
+    let mut running = start(&mut command, &cup.page(), r#""stage":"waiting""#);
+    browser.open(&cup.page(), "");
+    browser.shows("#live", "Waiting for entries: 2 games played");
+    browser.shows("#verdict", "lead");
+    assert!(!browser.text("header").contains("Ended"));
+    run(&["stop", word(&cup.0)]).assert(0, &[]);
+    exit_code(&mut running.0);
+}
+
+fn a_running_match_says_who_leads_and_keeps_the_place(browser: &mut Browser, folder: &Path) {
     let (out, gate) = (folder.join("live"), folder.join("gate"));
     let page = out.join("index.html");
     // The engine starts its Nth game only once the file gate.N exists.
     let allow = |games| {
-        (1..=games).for_each(|n| fs::write(gate.with_extension(format!("{n}")), "").unwrap())
+        for number in 1..=games {
+            fs::write(gate.with_extension(format!("{number}")), "").unwrap();
+        }
     };
     let wait = format!(
         "n=$((n + 1)); until [ -e {0}.$n ] || [ ! -e {0}.1 ]; do sleep 0.1; done; pass",
@@ -66,16 +99,14 @@ pub fn check(browser: &mut Browser, folder: &Path) {
     command.args(["--engine", &shell_words::quote(GOBETA), "name=b"]);
     command.args("--depth 1 --hash 1 --games 6 --handshake 600000".split(' '));
     command.args(["--out", word(&out), "--html", word(&page)]);
-    let mut running = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
-    let deadline = Instant::now() + PATIENCE;
-    while !fs::read_to_string(&page).is_ok_and(|page| page.contains("Games: 2 of 6")) {
-        assert!(Instant::now() < deadline, "no page of the first two games");
-        thread::sleep(Duration::from_millis(20));
-    }
+    let mut running = start(&mut command, &page, "Games: 2 of 6");
 
     for (url, games) in [(format!("file://{}", page.display()), 4), (serve(&page, ""), 6)] {
         browser.visit(&url, "game=2&move=5&engine=b");
-        browser.shows("#live", &format!("{} of 6 played", games - 2));
+        browser.shows("#live", &format!("Live: {} of 6 games played", games - 2));
+        browser.shows("#live", &format!("and {} left", 8 - games));
+        let verdict = browser.text("#verdict");
+        assert!(browser.count("#verdict bdi") != 0 && !verdict.contains("no verdict"), "{verdict}");
         browser.click("#primer summary");
         browser.eval("(window.isSamePage = true, document.querySelector('#game-1').focus())");
         browser.eval("document.querySelector('#games').scrollIntoView()");
@@ -87,9 +118,7 @@ pub fn check(browser: &mut Browser, folder: &Path) {
         browser.wait_for(&format!("shown.game?.number === {games}"));
     }
     assert_eq!(exit_code(&mut running.0), Some(0));
-    browser.wait_for(
-        "/^Ended: 6 of 6 .* (won|shared).$/.test(document.querySelector('#live').innerText)",
-    );
+    browser.wait_for("document.querySelector('#live').innerText.startsWith('Ended: 6 games')");
 }
 
 pub fn without_scripts_it_says_why_and_shows_the_results(browser: &mut Browser, page: &Path) {
@@ -100,7 +129,7 @@ pub fn without_scripts_it_says_why_and_shows_the_results(browser: &mut Browser, 
     while browser.evaluate(&loaded) != Ok(true.into()) {
         assert!(Instant::now() < deadline, "the page never came");
     }
-    for words in ["need JavaScript", "Fitted Elo", "likelihood of superiority"] {
+    for words in ["need JavaScript", "Fitted Elo"] {
         browser.shows("body", words);
     }
     browser.screenshot("plain");

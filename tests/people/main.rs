@@ -9,15 +9,23 @@ mod analyse;
 mod analyse_file;
 mod analyse_match;
 #[cfg(unix)]
+mod analysis_page;
+#[cfg(unix)]
 mod browser;
 #[cfg(unix)]
 mod chromium;
+#[cfg(unix)]
+mod cup;
 #[cfg(unix)]
 mod event_page;
 #[cfg(unix)]
 mod firefox;
 #[cfg(unix)]
 mod formats_page;
+#[cfg(unix)]
+mod large_page;
+#[cfg(unix)]
+mod links_page;
 #[cfg(unix)]
 mod live_page;
 mod newcomer;

@@ -7,18 +7,21 @@ use serde_json::{Value, json};
 use crate::browser::{Browser, DESKTOP, PHONE};
 use crate::chromium::Chromium;
 use crate::firefox::Firefox;
-use crate::{
-    SAMPLE, event_page, formats_page, live_page, page_of, positions, run, sample_games, word,
-};
+use crate::{SAMPLE, page_of, positions, run, sample_games, word};
+use crate::{analysis_page, event_page, formats_page, large_page, links_page, live_page};
 
 #[test]
 fn the_page_works_in_chromium() {
-    Chromium::start().into_iter().for_each(|mut browser| check(&mut browser));
+    if let Some(mut browser) = Chromium::start() {
+        check(&mut browser);
+    }
 }
 
 #[test]
 fn the_page_works_in_firefox() {
-    Firefox::start().into_iter().for_each(|mut browser| check(&mut browser));
+    if let Some(mut browser) = Firefox::start() {
+        check(&mut browser);
+    }
 }
 
 fn check(browser: &mut Browser) {
@@ -27,13 +30,17 @@ fn check(browser: &mut Browser) {
     run(&["report", SAMPLE, "--private", "--html", word(&sample)]).assert(0, &[]);
     browser.resize(DESKTOP);
     figures_are_those_of_the_text_report(browser, &sample);
+    only_a_test_has_an_llr(browser, folder.path());
     keys_buttons_and_links_move_through_a_game(browser, &sample);
     every_position_is_that_of_the_rules(browser, &sample);
     replays_that_were_left_out_are_explained(browser, folder.path());
     event_page::check(browser, &sample, folder.path());
     formats_page::check(browser, folder.path());
     live_page::check(browser, folder.path());
-    crate::analyse_match::check_page(browser, folder.path());
+    links_page::check(browser, folder.path());
+    large_page::check(browser, folder.path());
+    analysis_page::check(browser, folder.path());
+    a_tap_on_the_plot_changes_the_board_in_view(browser, &sample);
     engine_text_stays_text(browser, folder.path());
     it_fits_each_screen(browser, &sample);
     assert_eq!(*browser.faults(), [] as [Value; 0]);
@@ -43,19 +50,28 @@ fn check(browser: &mut Browser) {
 fn figures_are_those_of_the_text_report(browser: &mut Browser, page: &Path) {
     browser.open(page, "");
     let summary: Value = serde_json::from_str(&run(&["report", SAMPLE, "--json"]).stdout).unwrap();
-    for (place, row) in (1..).zip(summary["standings"].as_array().unwrap()) {
-        let selector = format!("#ranking tbody tr:nth-child({place})");
-        browser.shows(&selector, row["name"].as_str().unwrap());
-        browser
-            .shows(&selector, &format!("± {:.0}", row["fitted"]["elo_margin"].as_f64().unwrap()));
+    let text = run(&["report", SAMPLE, "--crosstable"]).stdout;
+    assert_eq!(summary["headline"], browser.text("#verdict"));
+    for row in summary["standings"].as_array().unwrap() {
+        let selector = format!("#ranking tbody tr:nth-child({})", row["rank"]);
+        let name = row["name"].as_str().unwrap();
+        browser.shows(&selector, name);
         browser.shows(&selector, &format!("{}–{}–{}", row["wins"], row["draws"], row["losses"]));
+        let start = format!("{}  {name} ", row["rank"]);
+        let line = text.lines().find(|line| line.starts_with(&start)).unwrap();
+        for cell in [".elo", "td:last-child"] {
+            let cell = browser.text(&format!("{selector} {cell}"));
+            let figure = cell.lines().next().unwrap();
+            assert!(line.contains(figure), "no {figure:?} in {line:?}");
+        }
     }
     assert_eq!(browser.count("#ranking .interval"), 3);
     let first = &summary["pairings"][0];
     browser
         .shows("#crosstable", &format!("{}–{}–{}", first["wins"], first["draws"], first["losses"]));
-    browser.shows("#elo-chart", &format!("{:.0} ±", first["rating"]["elo"].as_f64().unwrap()));
-    browser.shows("#llr-chart", &format!("{:.2}", first["llr"].as_f64().unwrap()));
+    let elo = browser.text("#elo-chart b");
+    assert!(text.contains(&format!("  {elo}, nElo")), "no {elo:?} in {text}");
+    assert!(!browser.text("main").contains("LLR"));
     browser.shows("#endings", &format!("crash\t{}", summary["terminations"]["crash"]));
     browser.shows("#notices", "ended in a forfeit");
     browser.shows("#private", "This page is private");
@@ -73,9 +89,32 @@ fn figures_are_those_of_the_text_report(browser: &mut Browser, page: &Path) {
     assert_eq!(browser.eval(timed), moves);
     let pairs = first["pentanomial"].as_array().unwrap().iter().map(|count| format!("\t{count}"));
     browser.shows("#pairs", &pairs.collect::<String>());
-    ["LOS", "LLR", "pair counts"].iter().for_each(|term| browser.shows("#terms", term));
+    for term in ["LOS", "LLR", "pair counts"] {
+        browser.shows("#terms", term);
+    }
     browser.click("#openings tbody a");
     assert_eq!(browser.count("#games tbody tr"), 6);
+}
+
+fn only_a_test_has_an_llr(browser: &mut Browser, folder: &Path) {
+    let (page, ran) = page_of(&sample_games()[..2], folder, &["--sprt", "0,5"]);
+    browser.open(&page, "");
+    browser.shows("#verdict", "The test is undecided");
+    for selector in ["#test", "#llr-chart b"] {
+        let text = browser.text(selector);
+        assert!(text.contains("LLR") && ran.stdout.contains(&text), "{text}: {ran:?}");
+    }
+}
+
+fn a_tap_on_the_plot_changes_the_board_in_view(browser: &mut Browser, page: &Path) {
+    browser.resize(PHONE);
+    browser.open(page, "game=1");
+    let start = browser.text("#fen");
+    browser.eval("document.querySelector('#eval-chart').scrollIntoView({ block: 'center' })");
+    browser.click("#eval-chart svg");
+    assert_ne!(browser.text("#fen"), start);
+    browser.has_in_view("#board");
+    browser.has_in_view("#eval-chart svg");
 }
 
 /// Game 7 opens with a race from holes 9 and 18.
@@ -135,7 +174,9 @@ fn every_position_is_that_of_the_rules(browser: &mut Browser, page: &Path) {
 
 fn replays_that_were_left_out_are_explained(browser: &mut Browser, folder: &Path) {
     let mut games: Vec<Value> = sample_games().into_iter().cycle().take(240).collect();
-    (1..).zip(&mut games).for_each(|(number, game)| game["game"] = number.into());
+    for (number, game) in (1..).zip(&mut games) {
+        game["game"] = number.into();
+    }
     let (page, _) = page_of(&games, folder, &["--replays", "11-230"]);
     browser.open(&page, "game=229&move=9999");
     assert_eq!(browser.text("#fen"), positions(&games[228]).last().unwrap().to_string());
@@ -164,12 +205,8 @@ fn engine_text_stays_text(browser: &mut Browser, folder: &Path) {
 
 fn it_fits_each_screen(browser: &mut Browser, page: &Path) {
     const GROUND: &str = "getComputedStyle(document.body).backgroundColor";
-    for (name, size) in [("desktop", DESKTOP), ("phone", PHONE)] {
-        browser.resize(size);
-        browser.open(page, "game=1&move=30");
-        browser.fits();
-        browser.screenshot(name);
-    }
+    browser.open(page, "game=1&move=30");
+    browser.fits_each_screen("sample");
     let light = browser.eval(GROUND);
     assert!(!browser.darken() || browser.eval(GROUND) != light);
 }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::privacy::forfeit;
 use crate::game::{Outcome, Player, Turn};
 use crate::referee::records::Record;
+use crate::referee::tournament::percent;
 
 const MAX_OPENINGS: usize = 10_000;
 /// The forfeits that are listed with their evidence. Any replay has its own.
@@ -34,14 +35,16 @@ pub(super) struct Figures {
 
 #[derive(Default, Serialize)]
 struct Engine {
-    /// Its games as p1, and as p2.
+    /// Its wins, draws and losses as p1, and as p2.
+    #[serde(serialize_with = "with_scores")]
     sides: [Results; 2],
     moves: u64,
     /// In milliseconds, as are `longest` and `counted_time`.
     time: f64,
     longest: f64,
     /// The sum of the depths that it reported, and their number.
-    depths: [f64; 2],
+    depth_total: f64,
+    depth_count: u64,
     nodes: f64,
     /// The time of the moves for which it reported nodes.
     counted_time: f64,
@@ -68,11 +71,12 @@ impl Figures {
             Outcome::Draw => 1,
             Outcome::Win(Player::P2) => 2,
         };
-        for player in [Player::P1, Player::P2].into_iter().filter(|player| in_rows[player.index()])
-        {
-            let engine = self.engines.entry(record.name(player).to_owned()).or_default();
-            engine.sides[player.index()][result] += 1;
-            engine.add_moves(record, player);
+        for (player, own_result) in [(Player::P1, result), (Player::P2, 2 - result)] {
+            if in_rows[player.index()] {
+                let engine = self.engines.entry(record.name(player).to_owned()).or_default();
+                engine.sides[player.index()][own_result] += 1;
+                engine.add_moves(record, player);
+            }
         }
         if self.forfeits.len() < MAX_FORFEITS {
             self.forfeits.extend(forfeit(record, is_private));
@@ -114,7 +118,8 @@ impl Engine {
             self.time += time;
             self.longest = self.longest.max(time);
             if let Some(depth) = record.depths[place] {
-                self.depths = [self.depths[0] + depth as f64, self.depths[1] + 1.0];
+                self.depth_total += depth as f64;
+                self.depth_count += 1;
             }
             if let Some(nodes) = record.nodes[place] {
                 self.nodes += nodes as f64;
@@ -122,4 +127,15 @@ impl Engine {
             }
         }
     }
+}
+
+/// The share of the points in so many wins, draws and losses, as it is written.
+pub(super) fn score([wins, draws, losses]: [u64; 3]) -> String {
+    let games = wins + draws + losses;
+    let share = (wins as f64 + draws as f64 / 2.0) / games as f64;
+    percent(Some(share).filter(|_| games > 0))
+}
+
+fn with_scores<S: Serializer>(sides: &[Results; 2], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(sides.map(|results| json!({ "results": results, "score": score(results) })))
 }

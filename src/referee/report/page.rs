@@ -1,6 +1,5 @@
 //! A match as one web page that needs nothing else. The script in `assets` draws it from data.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::UNIX_EPOCH;
 
@@ -8,17 +7,17 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::figures::Figures;
-use super::history::{Curve, History};
+use super::history::History;
+use super::listing::Listing;
+use super::page_results::results;
 use super::privacy::settings;
 use super::replays::{self, Replays};
 use super::selection::Selection;
 use crate::engine::protocol::ROWS;
 use crate::game::PRIMER;
 use crate::referee::records::Archive;
-use crate::referee::tournament::{Judging, Pairing, Standing, Tournament, View};
+use crate::referee::tournament::{Judging, Tournament, View};
 
-/// A larger crosstable would be slow to draw, and of no use to read.
-const MAX_CROSSTABLE: usize = 40;
 const TEMPLATE: &str = include_str!("assets/page.html");
 /// Keeps a page without scripts up to date.
 const REFRESH: &str = r#"<noscript><meta http-equiv="refresh" content="30"></noscript>"#;
@@ -29,23 +28,30 @@ const STYLE: &str = concat!(
     include_str!("assets/replay.css"),
     include_str!("assets/analysis.css")
 );
-/// Each file uses only those before it.
+/// The files share one scope. As it loads, each uses only those before it.
 const SCRIPT: &str = concat!(
     include_str!("assets/elements.js"),
     include_str!("assets/chart.js"),
     include_str!("assets/address.js"),
     include_str!("assets/place.js"),
+    include_str!("assets/paging.js"),
+    include_str!("assets/search.js"),
     include_str!("assets/account.js"),
-    include_str!("assets/headline.js"),
+    include_str!("assets/header.js"),
     include_str!("assets/standings.js"),
+    include_str!("assets/crosstable.js"),
+    include_str!("assets/progress.js"),
     include_str!("assets/rounds.js"),
     include_str!("assets/versions.js"),
+    include_str!("assets/filter.js"),
     include_str!("assets/games.js"),
+    include_str!("assets/incidents.js"),
     include_str!("assets/figures.js"),
     include_str!("assets/board.js"),
     include_str!("assets/frames.js"),
     include_str!("assets/analysis.js"),
     include_str!("assets/replay.js"),
+    include_str!("assets/navigation.js"),
     include_str!("assets/controls.js"),
     include_str!("assets/live.js"),
     include_str!("assets/main.js"),
@@ -63,6 +69,13 @@ pub(crate) enum Stage {
     Ended,
 }
 
+impl Stage {
+    /// Whether more games may come without a new command.
+    fn is_live(self) -> bool {
+        matches!(self, Stage::Running | Stage::Waiting)
+    }
+}
+
 /// Makes the pages of one match. Each reuses the replays of the last, which are most of the work.
 pub(crate) struct Pages {
     judging: Judging,
@@ -75,7 +88,6 @@ pub(crate) struct Pages {
 
 /// All that the page holds.
 pub(crate) struct Page {
-    /// Without the pairings that it does not show.
     pub(crate) view: View,
     text: String,
     stage: Stage,
@@ -105,22 +117,23 @@ impl Pages {
         let mut history = History::new(self.judging.sprt);
         let mut is_wanted = self.selection.filter(forfeits.unwrap_or(self.forfeits));
         let mut rules = manifest.map(|manifest| manifest.plan.rules);
+        let mut games = Vec::new();
         self.replays.restart();
         let tournament = Tournament::read_each(archive, |record, counted, so_far| {
-            let in_rows = so_far.rows_count(counted);
-            let opening = figures.add(&record, in_rows, is_private);
+            let opening = figures.add(&record, so_far.rows_count(counted), is_private);
             history.add(counted, so_far);
             rules.get_or_insert(record.rules);
-            if is_wanted(&record) { self.replays.add(record, opening, in_rows) } else { Ok(()) }
+            if is_wanted(&record) {
+                games.push(Listing::new(&record, counted, so_far, opening));
+                self.replays.add(record)?;
+            }
+            Ok(())
         })?;
-        let is_open = matches!(stage, Stage::Running | Stage::Waiting) && self.judging.is_open;
-        let mut view = tournament.view(&Judging { is_open, ..self.judging.clone() });
+        let packed = self.replays.finish()?;
+
+        let is_open = self.judging.is_open && stage.is_live();
+        let view = tournament.view(&Judging { is_open, ..self.judging.clone() });
         self.forfeits = view.totals.forfeits;
-        let (games, packed) = self.replays.finish()?;
-        let history = if view.state.is_rated { history.finish(&tournament) } else { Vec::new() };
-        let text = view.to_string();
-        let pairings = view.pairings.len();
-        keep_shown_pairings(&mut view, &history);
         // A report bears no time, so that the same games always give the same page.
         let now = UNIX_EPOCH.elapsed().ok().filter(|_| stage != Stage::Report);
         let data = json!({
@@ -131,32 +144,15 @@ impl Pages {
             "primer": PRIMER,
             "rules": rules,
             "settings": manifest.map(|manifest| settings(manifest, is_private)),
-            "summary": view,
-            "headline": view.headline.pieces(),
-            "state": view.state,
-            "notes": view.notes,
-            "ranking": Value::from_iter(view.standings.iter().map(ranking_row)),
-            "history": history,
-            "pairings": pairings,
-            "maxCrosstable": MAX_CROSSTABLE,
+            "results": results(&view, stage == Stage::Running),
+            "history": history.finish(&tournament, &view),
             "figures": figures,
             "games": games,
             "block": replays::BLOCK,
         });
+        let text = view.to_string();
         Ok(Page { view, text, stage, is_private, data, packed, replays: games.len() as u64 })
     }
-}
-
-/// What the JSON of the standings leaves out: their order, their figures as they are written, and
-/// each one's wins, draws and losses against those at the top.
-fn ranking_row(row: &Standing) -> Value {
-    let against = |place| row.against(place).map(|it| [it.wins, it.draws, it.losses]);
-    json!({
-        "name": row.name,
-        "shown": row.shown,
-        "versions": Value::from_iter(row.versions.iter().map(|version| version.shown_elo.as_str())),
-        "against": Vec::from_iter((0..MAX_CROSSTABLE).filter_map(|place| Some((place, against(place)?)))),
-    })
 }
 
 impl Page {
@@ -171,30 +167,25 @@ impl Page {
         for (place, part) in TEMPLATE.split("@@").enumerate() {
             match part {
                 _ if place % 2 == 0 => out.write_all(part.as_bytes())?,
-                "refresh" if matches!(self.stage, Stage::Running | Stage::Waiting) => {
-                    out.write_all(REFRESH.as_bytes())?
-                }
+                "refresh" if self.stage.is_live() => out.write_all(REFRESH.as_bytes())?,
                 "private" if self.is_private => out.write_all(PRIVATE.as_bytes())?,
                 "refresh" | "private" => {}
                 "style" => out.write_all(STYLE.as_bytes())?,
                 "script" => out.write_all(SCRIPT.as_bytes())?,
                 "summary" => out.write_all(as_html(&self.text).as_bytes())?,
                 "data" => out.write_all(as_script(&self.data)?.as_bytes())?,
-                "packed" => self.packed.iter().try_for_each(|block| {
-                    writeln!(out, "<script type=\"text/plain\" class=\"packed\">{block}</script>")
-                })?,
+                "packed" => self.write_packed(out)?,
                 _ => return Err(io::Error::other(format!("the template has no slot '{part}'"))),
             }
         }
         Ok(())
     }
-}
 
-/// A large field has far more pairings than it has charts.
-fn keep_shown_pairings(view: &mut View, curves: &[Curve]) {
-    if !view.state.is_duel {
-        let charted: HashSet<[usize; 2]> = curves.iter().map(|curve| curve.pairing).collect();
-        view.pairings.retain(|Pairing { engines, .. }| charted.contains(engines));
+    fn write_packed(&self, out: &mut dyn Write) -> io::Result<()> {
+        for block in &self.packed {
+            writeln!(out, "<script type=\"text/plain\" class=\"packed\">{block}</script>")?;
+        }
+        Ok(())
     }
 }
 

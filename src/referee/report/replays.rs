@@ -34,8 +34,8 @@ pub(super) struct Replays {
     is_private: bool,
     steps: Vec<Step>,
     places: HashMap<Step, usize>,
-    /// A row of the list of games for each replay, in the order of the blocks.
-    rows: Vec<Value>,
+    /// The blocks that this page has so far.
+    ended_blocks: usize,
     /// The games of the block that is being filled.
     waiting: Vec<Record>,
     /// Each block with a hash of its games, by which a later page knows that it can be kept.
@@ -49,37 +49,19 @@ impl Replays {
 
     /// Begins another page. Steps keep their places, so the old blocks stay valid.
     pub(super) fn restart(&mut self) {
-        self.rows.clear();
+        self.ended_blocks = 0;
         self.waiting.clear();
     }
 
-    /// `in_rows` says for p1 and p2 whether that entrant's row of the standings counts the game.
-    pub(super) fn add(
-        &mut self,
-        record: Record,
-        opening: Option<usize>,
-        in_rows: [bool; 2],
-    ) -> anyhow::Result<()> {
-        let Record { game, p1, p2, termination, score, .. } = &record;
-        let (result, moves) = (record.result.to_string(), record.moves.len());
-        self.rows.push(json!([
-            game,
-            p1,
-            p2,
-            result,
-            termination,
-            score,
-            moves,
-            opening,
-            in_rows.map(u8::from)
-        ]));
+    pub(super) fn add(&mut self, record: Record) -> anyhow::Result<()> {
         self.waiting.push(record);
         if self.waiting.len() == BLOCK { self.end_block() } else { Ok(()) }
     }
 
     fn end_block(&mut self) -> anyhow::Result<()> {
         let records = std::mem::take(&mut self.waiting);
-        let place = (self.rows.len() - records.len()) / BLOCK;
+        let place = self.ended_blocks;
+        self.ended_blocks += 1;
         let hasher = BuildHasherDefault::<DefaultHasher>::new();
         let hash = hasher.hash_one(serde_json::to_vec(&records)?);
         if self.blocks.get(place).is_none_or(|(known, _)| *known != hash) {
@@ -112,25 +94,34 @@ impl Replays {
 
     fn steps(&mut self, rules: Rules, position: &Position, hole: Hole) -> Vec<usize> {
         let mut before = cells(position);
-        let steps = trace(rules, position, hole).into_iter().map(|moment| {
+        let mut places = Vec::new();
+        for moment in trace(rules, position, hole) {
             let after = cells(&moment.board);
             let changes = after.iter().zip(&before).map(|(new, old)| new - old).collect();
+            places.push(self.place_of(Step { changes, hands: moment.hands }));
             before = after;
-            *self.places.entry(Step { changes, hands: moment.hands }).or_insert_with_key(|step| {
-                self.steps.push(step.clone());
-                self.steps.len() - 1
-            })
-        });
-        steps.collect()
+        }
+        places
     }
 
-    /// The list of games, and the packed steps followed by the packed blocks.
-    pub(super) fn finish(&mut self) -> anyhow::Result<(Vec<Value>, Vec<String>)> {
+    /// Stores the step, if it is new.
+    fn place_of(&mut self, step: Step) -> usize {
+        if let Some(&place) = self.places.get(&step) {
+            return place;
+        }
+        let place = self.steps.len();
+        self.steps.push(step.clone());
+        self.places.insert(step, place);
+        place
+    }
+
+    /// The packed steps, and then the packed blocks.
+    pub(super) fn finish(&mut self) -> anyhow::Result<Vec<String>> {
         self.end_block()?;
-        self.blocks.truncate(self.rows.len() / BLOCK + 1);
-        let blocks = self.blocks.iter().map(|(_, block)| block.clone());
-        let packed = [pack(&self.steps)?].into_iter().chain(blocks).collect();
-        Ok((std::mem::take(&mut self.rows), packed))
+        self.blocks.truncate(self.ended_blocks);
+        let mut packed = vec![pack(&self.steps)?];
+        packed.extend(self.blocks.iter().map(|(_, block)| block.clone()));
+        Ok(packed)
     }
 }
 
@@ -175,9 +166,11 @@ fn pack(value: &impl Serialize) -> anyhow::Result<String> {
 mod tests {
     use super::*;
 
-    fn page(replays: &mut Replays, games: &[Record]) -> (Vec<Value>, Vec<String>) {
+    fn page(replays: &mut Replays, games: &[Record]) -> Vec<String> {
         replays.restart();
-        games.iter().for_each(|game| replays.add(game.clone(), None, [true; 2]).unwrap());
+        for game in games {
+            replays.add(game.clone()).unwrap();
+        }
         replays.finish().unwrap()
     }
 

@@ -45,7 +45,9 @@ impl Selection {
             let is_forfeit = record.termination.is_forfeit();
             let Some(choices) = &self.0 else {
                 let room = if is_forfeit && reserved > 0 { &mut reserved } else { &mut open };
-                return room.checked_sub(1).map(|left| *room = left).is_some();
+                let has_room = *room > 0;
+                *room = room.saturating_sub(1);
+                return has_room;
             };
             choices.iter().any(|choice| match choice {
                 Choice::Games(numbers) => numbers.contains(&record.game),

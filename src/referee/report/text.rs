@@ -218,6 +218,6 @@ fn write_lines(f: &mut Formatter<'_>, lines: &[String]) -> fmt::Result {
     Ok(())
 }
 
-fn tenths(points: f64) -> String {
+pub(super) fn tenths(points: f64) -> String {
     format!("{points:.1}")
 }

@@ -228,8 +228,10 @@ impl Tournament {
     }
 
     /// For p1 and for p2, whether that entrant's row of the standings counts a game.
+    /// A game against a reference counts only in the reference's row.
     pub(crate) fn rows_count(&self, game: Counted) -> [bool; 2] {
-        game.engines.map(|engine| !game.is_mark && self.is_in_row(engine))
+        let is_reference = |engine| self.field().owner(engine).is_reference;
+        game.engines.map(|engine| game.is_mark == is_reference(engine) && self.is_in_row(engine))
     }
 
     /// An entrant's name, with the version's number if another version has the entrant's row.

@@ -70,6 +70,8 @@ pub(crate) struct ViewState {
     pub(crate) is_over: bool,
     /// There are more games than the plan allows, so some cannot belong.
     pub(crate) has_surplus: bool,
+    /// Results can add nothing to the number of games that are planned.
+    pub(crate) is_plan_exact: bool,
     pub(crate) is_rated: bool,
     /// All the games are those of one pairing.
     pub(crate) is_duel: bool,

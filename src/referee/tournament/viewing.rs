@@ -90,6 +90,7 @@ impl Tournament {
             is_complete,
             is_over: is_complete && outlook.planned.is_some() && !is_open,
             has_surplus,
+            is_plan_exact: outlook.is_exact,
             is_duel: is_dealt
                 && field.competitors().count() <= 2
                 && field.references().count() == 0,

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::clock::ClockUse;
-use super::mistake::{Kind, Mistake, Phase, worth};
+use super::mistake::{Kind, Mistake, Phase, weight, worth};
+use super::review::Annotation;
 use super::reviewed::Reviewed;
 use crate::game::{Outcome, Player};
 use crate::referee::records::Termination;
@@ -29,6 +30,9 @@ pub(super) struct Row<T> {
     pub(super) own: Total,
     /// The same for the other side of those games, as a yardstick.
     pub(super) opponents: Total,
+    /// The costliest of the engine's own.
+    #[serde(skip)]
+    pub(super) worst: Option<Lapse>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -60,8 +64,8 @@ impl Losses {
             }
             for lapse in game.mistakes().map(Lapse::of_move).chain(Lapse::of_forfeit(game)) {
                 let is_own = lapse.player == player;
-                kinds[lapse.kind as usize].add(is_own, lapse.cost, lapse.points);
-                phases[lapse.phase as usize].add(is_own, lapse.cost, lapse.points);
+                kinds[lapse.kind as usize].add(is_own, lapse);
+                phases[lapse.phase as usize].add(is_own, lapse);
             }
         }
         let late = kinds[Kind::Time as usize].own;
@@ -75,7 +79,10 @@ impl Losses {
 }
 
 /// A mistake or a forfeit.
-struct Lapse {
+#[derive(Clone, Copy)]
+pub(super) struct Lapse {
+    pub(super) game: u64,
+    pub(super) moves_before: usize,
     player: Player,
     kind: Kind,
     phase: Phase,
@@ -86,8 +93,9 @@ struct Lapse {
 
 impl Lapse {
     fn of_move(mistake: Mistake) -> Lapse {
-        let Mistake { annotation, kind, phase, points, .. } = mistake;
-        Lapse { player: annotation.player, kind, phase, cost: annotation.cost, points }
+        let Mistake { game, annotation, kind, phase, points } = mistake;
+        let Annotation { number, player, cost, .. } = annotation;
+        Lapse { game, moves_before: number - 1, player, kind, phase, cost, points }
     }
 
     /// A forfeit throws away all that the position was still worth.
@@ -102,22 +110,31 @@ impl Lapse {
         let score = if end.mover() == player { score } else { -score };
         let kind = if record.termination == Termination::Time { Kind::Time } else { Kind::Forfeit };
         let points = worth(&end, (score, exact));
-        Some(Lapse { player, kind, phase: Phase::of(&end), cost: 0, points })
+        let phase = Phase::of(&end);
+        let moves_before = record.moves.len();
+        Some(Lapse { game: record.game, moves_before, player, kind, phase, cost: 0, points })
+    }
+
+    fn weight(&self) -> (i32, i32) {
+        weight(self.points, self.cost)
     }
 }
 
 fn rows<T: Copy>(names: &[T]) -> Vec<Row<T>> {
     names
         .iter()
-        .map(|&name| Row { name, own: Total::default(), opponents: Total::default() })
+        .map(|&name| Row { name, own: Total::default(), opponents: Total::default(), worst: None })
         .collect()
 }
 
 impl<T> Row<T> {
-    fn add(&mut self, is_own: bool, cost: i32, points: f64) {
+    fn add(&mut self, is_own: bool, lapse: Lapse) {
         let total = if is_own { &mut self.own } else { &mut self.opponents };
         total.mistakes += 1;
-        total.cost += i64::from(cost);
-        total.points += points;
+        total.cost += i64::from(lapse.cost);
+        total.points += lapse.points;
+        if is_own && self.worst.is_none_or(|worst| lapse.weight() > worst.weight()) {
+            self.worst = Some(lapse);
+        }
     }
 }

@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 use std::fmt::{self, Formatter};
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::analyst::VERSION;
 use super::losses::{Losses, Row, Total};
 use super::mistake::{Kind, Mistake, Phase};
+use super::page;
 use super::review::Annotation;
 use super::reviewed::{Reviewed, Reviewer};
 use super::text::Beans;
 use crate::engine::eval::BEAN;
-use crate::game::Player;
 use crate::io::excerpt;
 use crate::referee::records::Record;
 use crate::referee::settings::Plan;
@@ -65,37 +65,8 @@ impl MatchReview {
 
     /// What `analysis.js` draws.
     pub(crate) fn for_page(&self) -> Value {
-        let mut games = serde_json::Map::new();
-        for game in &self.games {
-            games.insert(game.record.game.to_string(), game_for_page(game));
-        }
-        let kinds = Kind::ALL.map(|it| json!([it, it.words()]));
-        let phases = Phase::ALL.map(|it| json!([it, it.words()]));
-        json!({
-            "engines": self.engines,
-            "clocks": Value::from_iter(self.engines.iter().map(|it| it.clock.to_string())),
-            "words": Value::from_iter(kinds.into_iter().chain(phases)),
-            "legend": LEGEND,
-            "games": games,
-        })
+        page::analysis(&self.engines, &self.games, LEGEND)
     }
-}
-
-/// p1's score before each move and at the end, and the mistakes.
-fn game_for_page(game: &Reviewed) -> Value {
-    let for_p1 = |mover, score: i32| if mover == Player::P1 { score } else { -score };
-    let mut scores = Vec::from_iter(game.moves.iter().map(|it| for_p1(it.player, it.best_score)));
-    if let Some(last) = game.record.positions().last()
-        && let Some((score, _)) = game.end
-    {
-        scores.push(for_p1(last.mover(), score));
-    }
-    let mut mistakes = Vec::new();
-    for Mistake { annotation, kind, .. } in game.mistakes() {
-        let Annotation { number, best, cost, exact, .. } = annotation;
-        mistakes.push(json!([number, best.number(), cost, exact, kind]));
-    }
-    json!({ "scores": scores, "mistakes": mistakes })
 }
 
 /// Several engines on one screen.
@@ -178,7 +149,7 @@ fn write_rows<T: Copy>(
     if !rows.is_empty() {
         writeln!(f, "\n{title:<22}  Points   Beans  Mistakes  Opponents' points")?;
     }
-    for &Row { name, own, opponents } in rows {
+    for &Row { name, own, opponents, .. } in rows {
         let Total { mistakes, cost, points } = own;
         let name = words(name);
         let beans = cost as f64 / f64::from(BEAN);

@@ -65,10 +65,14 @@ impl Mistake {
         })
     }
 
-    /// By the points as they are shown, and then by the beans.
     pub(super) fn weight(&self) -> (i32, i32) {
-        ((self.points * 10.0).round() as i32, self.annotation.cost)
+        weight(self.points, self.annotation.cost)
     }
+}
+
+/// Orders mistakes by the points as they are shown, and then by the beans.
+pub(super) fn weight(points: f64, cost: i32) -> (i32, i32) {
+    ((points * 10.0).round() as i32, cost)
 }
 
 /// The mover's expected result, from a score and whether it is proved.

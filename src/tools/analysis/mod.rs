@@ -6,6 +6,7 @@ mod ending;
 mod losses;
 mod match_review;
 mod mistake;
+mod page;
 mod race;
 mod review;
 mod reviewed;

@@ -1,13 +1,15 @@
 // @ts-check
-// The page's address holds the filter and the game, so that a reload keeps them and a link sends them.
-/* exported filter, filterOf, address, gameOf */
+// The page's address holds what the reader has chosen, so that a reload keeps it and a link sends it.
+/* exported filter, choices, filterOf, gameOf, address, withChoices */
 
-const FILTER_KEYS = /** @type {const} */ (["engine", "opponent", "result", "opening"]);
+/** What each means is in `filter.js`. */
+const FILTER_KEYS = /** @type {const} */ (["engine", "version", "opponent", "result", "among", "games", "opening"]);
 
 /** @typedef {Partial<Record<typeof FILTER_KEYS[number], string>>} Filter */
+/** @typedef {{ number: number, move: number, lap: number }} Moment */
 
 /** @param {string} url */
-const fieldsOf = (url) => new URLSearchParams(new URL(url).hash.slice(1));
+const fieldsOf = (url) => new URLSearchParams(new URL(url, location.href).hash.slice(1));
 
 /** @type {(url: string) => Filter} */
 function filterOf(url) {
@@ -15,17 +17,27 @@ function filterOf(url) {
   return Object.fromEntries(FILTER_KEYS.map((key) => [key, fields.get(key) ?? ""]));
 }
 
+/** @param {string} url */
+function choicesOf(url) {
+  const fields = fieldsOf(url);
+  return { search: fields.get("search") ?? "", round: fields.get("round") ?? "" };
+}
+
 /** Which games are listed. A part that is empty lets every game through. */
 const filter = filterOf(location.href);
+/** The name that is sought, and the round that is shown in place of the latest. */
+const choices = choicesOf(location.href);
 
 /**
  * The game, move and lap that an address names, if it names a game.
- * @type {(url: string) => number[] | null}
+ * @type {(url: string) => Moment | null}
  */
 function gameOf(url) {
   const fields = fieldsOf(url);
-  const numbers = ["game", "move", "lap"].map((key) => Math.max(parseInt(fields.get(key) ?? "", 10) || 0, 0));
-  return fields.has("game") ? numbers : null;
+  if (!fields.has("game")) return null;
+  /** @param {string} key */
+  const read = (key) => Math.max(parseInt(fields.get(key) ?? "", 10) || 0, 0);
+  return { number: read("game"), move: read("move"), lap: read("lap") };
 }
 
 /**
@@ -33,6 +45,24 @@ function gameOf(url) {
  * @type {(list: Filter, game?: number, move?: number, lap?: number) => string}
  */
 function address(list, game, move, lap) {
-  const parts = [["game", game?.toString()], ["move", move], ["lap", lap], ...FILTER_KEYS.map((key) => [key, list[key]])];
-  return `#${new URLSearchParams(parts.filter(([, value]) => value).map((part) => part.map(String)))}`;
+  const fields = new URLSearchParams();
+  if (game !== undefined) fields.set("game", String(game));
+  if (move) fields.set("move", String(move));
+  if (lap) fields.set("lap", String(lap));
+  for (const key of FILTER_KEYS) {
+    if (list[key]) fields.set(key, list[key]);
+  }
+  return `#${fields}`;
+}
+
+/**
+ * A link changes the games that are shown, and leaves the reader's other choices as they are.
+ * @param {string} url
+ */
+function withChoices(url) {
+  const fields = fieldsOf(url);
+  for (const [key, value] of Object.entries(choices)) {
+    if (value) fields.set(key, value);
+  }
+  return `#${fields}`;
 }

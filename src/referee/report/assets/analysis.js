@@ -1,101 +1,121 @@
 // @ts-check
 // What `gobeta analyse` adds to the page: where the points went, each game's score, and its mistakes.
-/* global $, CENTRES, Chart, DATA, RADIUS, address, count, el, fill, moved, moverOf, named, note */
-/* global rangeOf, scrolling, step, svg, table */
-/* exported drawAnalysis, drawScores, drawAdvice */
+/* global $, CENTRES, Chart, DATA, RADIUS, RESULTS, address, count, el, fill, moved, moverOf, named, note */
+/* global rangeOf, scrolling, seatName, showMove, showOnBoard, svg, table */
+/* exported drawAnalysis, drawScores, drawAdvice, mistakeAt, firstExample */
 
-/**
- * @typedef {{ mistakes: number, cost: number, points: number }} Total
- * @typedef {Total & { name: string, opponents: Total }} Share
- * @typedef {object} Costly
- * @property {number} game
- * @property {number} number
- * @property {number} move
- * @property {number} best
- * @property {number} cost
- * @property {number} points
- * @property {boolean} exact
- * @property {string} kind
- * @typedef {{ name: string, kinds: Share[], phases: Share[], costliest: Costly[] }} Losses
- * @typedef {[number: number, best: number, cost: number, exact: boolean, kind: string]} Mistake
- * @typedef {{ number: number, moves: number[], turns: string[], ends: number[] }} Played
- * @typedef {object} Analysis
- * @property {Losses[]} engines
- * @property {string[]} clocks For each engine, whether the clock was to blame.
- * @property {[string, string][]} words For each kind and phase.
- * @property {string} legend
- * @property {Record<number, { scores: number[], mistakes: Mistake[] } | undefined>} games
- */
+// These are made by `MatchReview::for_page`.
+/** @typedef {{ game: number, move: number }} Example The position after so many moves. */
+/** @typedef {{ words: string, points: string, beans: string, mistakes: number, opponents: string, worst: Example | null }} Share */
+/** @typedef {{ number: number, hole: number, best: number, beans: string, exact: boolean, kind: string }} Mistake */
+/** @typedef {Mistake & { game: number, points: string }} Costly */
+/** @typedef {{ name: string, kinds: Share[], phases: Share[], clock: string, costliest: Costly[] }} Losses */
+/** @typedef {{ scores: number[], mistakes: Mistake[] }} Review */
+/** @typedef {{ engines: Losses[], legend: string, games: Record<number, Review | undefined> }} Analysis */
+
+/** @typedef {Game & { moves: number[], turns: string[] }} Played */
 
 /** @type {Analysis | undefined} */
 const ANALYSIS = DATA.analysis;
-const WORDS = new Map(ANALYSIS?.words);
-const scoreChart = ANALYSIS && new Chart($("score-chart"), 160);
+const scoreChart = new Chart($("score-chart"), 160);
 
-/** @type {(cost: number, exact: boolean) => string} */
-const costText = (cost, exact) => (exact ? String(cost / 100) : (cost / 100).toFixed(1));
 /** @param {boolean} exact */
 const basisText = (exact) => (exact ? "proved" : "estimate");
 
-/** @type {(heading: string, rows: Share[]) => HTMLElement} */
-function sharesTable(heading, rows) {
-  /** @type {[string, (row: Share) => unknown, string?][]} */
-  const columns = [
-    [heading, ({ name }) => WORDS.get(name), "text wraps"],
-    ["Points", ({ points }) => points.toFixed(1)],
-    ["Beans", ({ cost }) => count(Math.round(cost / 100)), "extra"],
-    ["Mistakes", ({ mistakes }) => count(mistakes), "extra"],
-    ["Opponents", ({ opponents }) => opponents.points.toFixed(1)],
-  ];
-  return scrolling(table(columns, rows));
+/** @type {(game: Game, number: number) => Mistake | undefined} */
+const mistakeAt = (game, number) => ANALYSIS?.games[game.number]?.mistakes.find((mistake) => mistake.number === number);
+
+/**
+ * Where the page opens: before the first engine's costliest move, or else in the first game that was analysed.
+ * @returns {Example | null}
+ */
+function firstExample() {
+  if (!ANALYSIS) return null;
+  const costliest = ANALYSIS.engines[0]?.costliest[0];
+  if (costliest) return { game: costliest.game, move: costliest.number - 1 };
+  const [first] = Object.keys(ANALYSIS.games);
+  return first ? { game: Number(first), move: 0 } : null;
 }
 
-/** @type {(engine: string, rows: Costly[]) => HTMLElement} */
-function costliestTable(engine, rows) {
-  /** @type {[string, (row: Costly) => unknown, string?][]} */
+/**
+ * It lists that engine's games too. An old version's name is no entrant's, and so lists all.
+ * @type {(name: string, example: Example, text: string) => unknown}
+ */
+function exampleLink(name, { game, move }, text) {
+  const engine = RESULTS.standings.find((row) => row.name === name)?.name;
+  return el("a", { href: address({ engine }, game, move) }, text);
+}
+
+/** @type {(engine: string, heading: string, shares: Share[]) => unknown} */
+function sharesTable(engine, heading, shares) {
+  /** @type {Column<Share>[]} */
   const columns = [
-    ["Costliest moves", ({ game, number }) =>
-      el("a", { href: address({ engine }, game, number - 1) }, `▸ Game ${game}, move ${number}`), "text wraps"],
-    ["Kind", ({ kind }) => WORDS.get(kind), "text extra"],
-    ["Hole", ({ move }) => move, "extra"],
-    ["Better", ({ best }) => best, "extra"],
-    ["Points", ({ points }) => points.toFixed(1)],
-    ["Beans", ({ cost, exact }) => costText(cost, exact)],
-    ["Basis", ({ exact }) => basisText(exact)],
+    { heading, cell: ({ words, worst }) => (worst ? exampleLink(engine, worst, words) : words), kind: "text wraps" },
+    { heading: "Points", cell: ({ points }) => points },
+    { heading: "Beans", cell: ({ beans }) => beans, kind: "extra" },
+    { heading: "Mistakes", cell: ({ mistakes }) => count(mistakes), kind: "extra" },
+    { heading: "Opponents", cell: ({ opponents }) => opponents },
   ];
-  return scrolling(table(columns, rows));
+  return scrolling(table(columns, shares));
+}
+
+/** @type {(engine: string, moves: Costly[]) => unknown} */
+function costliestTable(engine, moves) {
+  /** @param {Costly} move */
+  const where = ({ game, number, kind }) =>
+    [exampleLink(engine, { game, move: number - 1 }, `▸ Game ${game}, move ${number}`), el("small", {}, kind)];
+  /** @type {Column<Costly>[]} */
+  const columns = [
+    { heading: "Costliest moves", cell: where, kind: "text wraps" },
+    { heading: "Hole", cell: ({ hole }) => hole, kind: "extra" },
+    { heading: "Better", cell: ({ best }) => best, kind: "extra" },
+    { heading: "Points", cell: ({ points }) => points },
+    { heading: "Beans", cell: ({ beans, exact }) => [beans, el("small", {}, basisText(exact))] },
+  ];
+  return el("div", { class: "scrolls costliest" }, table(columns, moves));
+}
+
+/** @type {(losses: Losses, place: number) => unknown} */
+function lossesCard({ name, kinds, phases, clock, costliest }, place) {
+  return el("details", { open: place === 0 },
+    el("summary", {}, el("b", {}, named(name))),
+    el("div", { class: "shares" },
+      kinds.length > 0 && sharesTable(name, "What went wrong", kinds),
+      sharesTable(name, "Where", phases)),
+    el("p", {}, clock),
+    costliest.length > 0 && costliestTable(name, costliest));
 }
 
 function drawAnalysis() {
-  $("analysis")?.toggleAttribute("hidden", !ANALYSIS);
+  $("analysis").hidden = !ANALYSIS;
   if (!ANALYSIS) return;
-  const { engines, clocks, legend } = ANALYSIS;
-  fill($("losses"), engines.map(({ name, kinds, phases, costliest }, place) =>
-    el("details", { open: place === 0 },
-      el("summary", {}, el("b", {}, named(name))),
-      el("div", { class: "shares" }, kinds.length > 0 && sharesTable("What went wrong", kinds), sharesTable("Where", phases)),
-      el("p", {}, clocks[place]),
-      costliest.length > 0 && costliestTable(name, costliest))),
-  note(legend, " “Opponents” is the points that the other side lost in the same way."));
+  fill($("losses"),
+    ANALYSIS.engines.map(lossesCard),
+    note(ANALYSIS.legend, " “Opponents” is the points that the other side lost in the same way.",
+      " Each kind and phase leads to its worst example."));
 }
 
 /** @param {Played} game */
 function drawScores(game) {
   const review = ANALYSIS?.games[game.number];
-  $("score-chart")?.toggleAttribute("hidden", !review);
-  if (!review || !scoreChart) return;
+  $("score-chart").hidden = !review;
+  if (!review) return;
   const points = review.scores.map((score, moves) => [moves, score / 100]);
+  const lines = [["score", points]];
   // A mark stands where the mistake was about to be made, so that a click on it shows the choice.
-  const marks = review.mistakes.flatMap(([number, , , exact]) => {
-    $("moves")?.children[number - 1].classList.add("mistake");
-    const at = [points[number - 1]];
-    return [[`mark ${moverOf(game.turns[number - 1])}`, at], ...(exact ? [] : [["hollow", at]])];
-  });
+  for (const { number, exact } of review.mistakes) {
+    const mark = [points[number - 1]];
+    lines.push([`mark ${moverOf(game.turns[number - 1])}`, mark]);
+    if (!exact) lines.push(["hollow", mark]);
+  }
   fill(scoreChart.caption, "p1's final lead under best play. ● is a proved mistake, and ○ an estimated one.");
   scoreChart.show({
     label: "The score by move, with the mistakes",
-    x: game.moves.length, y: rangeOf(points.map(([, beans]) => beans)), lines: [["score", points], ...marks],
-    click: (/** @type {number} */ move) => step(() => game.ends[move]),
+    x: game.moves.length,
+    y: rangeOf(points.map(([, beans]) => beans)),
+    lines,
+    targets: review.mistakes.map(({ number }) => points[number - 1]),
+    click: showOnBoard,
   });
 }
 
@@ -107,22 +127,26 @@ const ringed = (hole, kind) =>
     svg("text", { x: 7, y: -RADIUS - 7 }, kind));
 
 /**
- * Before a mistake, the board shows both moves. During and after it, a link leads back there.
+ * Before a mistake, the board shows both moves. During and after it, a button leads back there.
  * @type {(game: Played, frame: { move: number, lap: number, laps: number }) => void}
  */
 function drawAdvice(game, { move, lap, laps }) {
-  const review = ANALYSIS?.games[game.number];
-  $("advice")?.toggleAttribute("hidden", !review);
-  if (!review) return;
-  scoreChart?.mark(move);
-  const next = lap === laps ? review.mistakes.find(([number]) => number === move + 1) : undefined;
-  const mistake = next ?? review.mistakes.find(([number]) => number === move);
+  $("advice").hidden = !ANALYSIS;
+  if (!ANALYSIS) return;
+  if (!ANALYSIS.games[game.number]) return fill($("advice"), "This game was not analysed.");
+  scoreChart.mark(move);
+  $("moves").querySelector(".advised")?.classList.remove("advised");
+  const next = lap === laps ? mistakeAt(game, move + 1) : undefined;
+  const mistake = next ?? mistakeAt(game, move);
   if (!mistake) return fill($("advice"));
-  const [number, best, cost, exact, kind] = mistake;
-  const hole = game.moves[number - 1];
-  if (next) $("board")?.firstElementChild?.append(ringed(hole, "played"), ringed(best, "better"));
+
+  const { number, hole, best, beans, exact, kind } = mistake;
+  /** @type {Player} */
+  const mover = moverOf(game.turns[number - 1]);
+  $("moves").children[number - 1].classList.add("advised");
+  if (next) $("board").firstElementChild?.append(ringed(hole, "played"), ringed(best, "better"));
   fill($("advice"),
-    el("b", {}, `${next ? "Next, move" : "Move"} ${number}: ${WORDS.get(kind)?.toLowerCase()}.`),
-    ` Hole ${best} was better than ${hole}, by ${costText(cost, exact)} in beans (${basisText(exact)}). `,
-    !next && el("button", { onclick: () => step(() => game.ends[number - 1]) }, "Show"));
+    el("b", {}, `Move ${number}${next ? " is next" : ""}, by `, seatName(game.seats[mover]), ` as ${mover}: ${kind.toLowerCase()}.`),
+    ` Hole ${best} was better than ${hole}, by ${beans} in beans (${basisText(exact)}). `,
+    !next && el("button", { onclick: () => showMove(number - 1) }, "Show"));
 }

@@ -9,6 +9,9 @@ function ticks(low, high, most, finest) {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => (first + n) * step);
 }
 
+/** A click within so many pixels of a target is meant for it. */
+const REACH = 14;
+
 class Chart {
   constructor(holder, height) {
     this.caption = el("figcaption", {});
@@ -18,12 +21,13 @@ class Chart {
     new ResizeObserver(() => this.draw()).observe(holder);
     this.canvas.onpointermove = (event) => this.plot?.hover?.(this.xAt(event));
     this.canvas.onpointerleave = () => this.plot?.hover?.(null);
-    this.canvas.onclick = (event) => this.plot?.click?.(this.xAt(event));
+    this.canvas.onclick = (event) => this.plot?.click?.(this.targetAt(event) ?? this.xAt(event));
   }
 
   /**
    * A plot has a `label`, the ranges `x` and `y`, and `lines` of [class, points]. It may have a
    * `band` round an area, `bounds` of [y, label], and `hover` and `click` to be told an x.
+   * Its `targets` are the points that draw a click to themselves.
    */
   show(plot) {
     this.plot = plot;
@@ -43,13 +47,28 @@ class Chart {
     return Math.min(Math.max(Math.round(x), 0), this.plot.x);
   }
 
+  /** The x of the nearest target, if one is within reach. */
+  targetAt(event) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    let nearest = { x: null, distance: REACH };
+    for (const [x, y] of this.plot.targets ?? []) {
+      const distance = Math.hypot(left + this.toX(x) - event.clientX, top + this.toY(y) - event.clientY);
+      if (distance < nearest.distance) nearest = { x, distance };
+    }
+    return nearest.x;
+  }
+
   draw() {
     const width = this.canvas.clientWidth;
     if (!this.plot || width === 0) return;
     const { x: last, y: [low, high], lines, band, bounds = [] } = this.plot;
-    const [left, right, top, bottom] = [38, width - 24, 6, this.height - 20];
+    const left = 48;
+    const right = width - 24;
+    const top = 6;
+    const bottom = this.height - 20;
     const toX = (this.toX = (x) => left + ((right - left) * x) / Math.max(last, 1));
     const toY = (y) => bottom - (bottom - top) * Math.min(Math.max((y - low) / (high - low), 0), 1);
+    this.toY = toY;
     // The last step of no length makes a lone point show.
     const path = (kind, points) => points.length > 0 &&
       svg("path", { class: kind, d: `M${points.map(([x, y]) => `${toX(x)},${toY(y)}`).join("L")}h0` });

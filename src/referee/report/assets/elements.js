@@ -1,27 +1,60 @@
-// Building blocks. Text only ever becomes a text node, so an engine's words cannot be markup.
+// @ts-check
+// The page's data, and building blocks. Text only ever becomes a text node, so an engine's words cannot be markup.
+/* exported $, DATA, RESULTS, PACKED, unpacked, HOLES, PLAYERS, ENDINGS, isForfeit, svg, named, tag, note, sum */
+/* exported byName, several, tallied, signed, duration, setEnabled, table, scrolling, bar, offer, field, menu */
 
-/** @type {(id: string) => HTMLElement} The template has every one that is asked for. */
-const $ = (id) => document.getElementById(id);
+/** @typedef {{ data: string, packed: string[] }} Contents A page's data, and its packed replays. */
+/** @typedef {Record<string, unknown>} Attributes A function is an event's handler. */
+/**
+ * @template Item
+ * @typedef {object} Column
+ * @property {unknown} heading
+ * @property {(item: Item, place: number) => unknown} cell
+ * @property {string} [kind] Its classes. `extra` is left out on a phone.
+ */
 
-/** A page's data, and its packed replays. */
-const contentsOf = (page) => ({
-  data: page.getElementById("data").textContent,
-  packed: [...page.querySelectorAll("script.packed")].map((script) => script.textContent),
-});
+/**
+ * The template has every element that is asked for.
+ * @param {string} id
+ */
+const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @param {string} id */
+const field = (id) => /** @type {HTMLInputElement} */ ($(id));
+/** @param {string} id */
+const menu = (id) => /** @type {HTMLSelectElement} */ ($(id));
+
+/**
+ * @param {Document} page
+ * @returns {Contents}
+ */
+function contentsOf(page) {
+  const data = page.getElementById("data")?.textContent ?? "";
+  const packed = [...page.querySelectorAll("script.packed")].map((script) => script.textContent ?? "");
+  return { data, packed };
+}
+
 // These change when a newer copy of the page comes in.
 /** @type {Record<string, any>} */
-let DATA;
-/** @type {Record<string, any>} */
-let SUMMARY;
-let PACKED, unpacked;
+let DATA = {};
+/** @type {Results} */
+let RESULTS;
+/** @type {string[]} */
+let PACKED;
+/** @type {Map<number, Promise<any>>} */
+let unpacked;
+
+/** @param {Contents} contents */
 function load({ data, packed }) {
   DATA = JSON.parse(data);
-  [SUMMARY, PACKED, unpacked] = [DATA.summary, packed, new Map()];
+  RESULTS = DATA.results;
+  PACKED = packed;
+  unpacked = new Map();
 }
 load(contentsOf(document));
 
+/** @type {number} */
 const HOLES = DATA.rows.flat().length;
-const PLAYERS = ["p1", "p2"];
+const PLAYERS = /** @type {const} */ (["p1", "p2"]);
 /** @type {Record<string, string>} */
 const ENDINGS = {
   normal: "played out",
@@ -33,93 +66,108 @@ const ENDINGS = {
   handshake: "never ready",
   memory: "too much memory",
 };
+/** @param {string} ending */
 const isForfeit = (ending) => ending !== "normal" && ending !== "adjudicated";
 
-const present = (children) => children.flat(Infinity).filter((child) => child != null && child !== false);
+/** @param {unknown} value */
+const isPresent = (value) => value !== null && value !== undefined && value !== false;
 
+/**
+ * Replaces a node's children. They may be in nested lists, and those that are not present are left out.
+ * @param {Element} node
+ * @param {...unknown} children
+ */
+function fill(node, ...children) {
+  const present = children.flat(Infinity).filter(isPresent);
+  node.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
+}
+
+/** @type {<Made extends Element>(node: Made, attributes: Attributes, children: unknown[]) => Made} */
 function build(node, attributes, children) {
   for (const [key, value] of Object.entries(attributes)) {
-    if (typeof value === "function") node[key] = value;
-    else if (value != null && value !== false) node.setAttribute(key, value);
+    if (typeof value === "function") Object.assign(node, { [key]: value });
+    else if (isPresent(value)) node.setAttribute(key, String(value));
   }
-  node.append(...present(children));
+  fill(node, children);
   return node;
 }
 
+/** @type {(tag: string, attributes: Attributes, ...children: unknown[]) => HTMLElement} */
 const el = (tag, attributes, ...children) => build(document.createElement(tag), attributes, children);
+/** @type {(tag: string, attributes: Attributes, ...children: unknown[]) => SVGElement} */
 const svg = (tag, attributes, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const fill = (node, ...children) => node.replaceChildren(...present(children));
 
-/** A long name breaks between its words, if it can. */
-const named = (name) =>
-  el("bdi", { title: name }, name.split(/(?<=[_./])/).map((word, place) => [place > 0 && el("wbr", {}), word]));
-const tag = (player) => el("span", { class: `tag ${player}` }, player);
-const note = (...text) => el("p", { class: "note" }, text);
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const count = new Intl.NumberFormat("en").format;
-const byName = new Intl.Collator("en", { numeric: true }).compare;
-const several = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-const percent = (share) => (Number.isFinite(share) ? `${(100 * share).toFixed(1)}%` : "–");
-/** The share of the points in wins, draws and losses. */
-const scoreOf = (results) => (results[0] + results[1] / 2) / sum(results);
-const tallied = (results) => results.map(count).join("–");
-
-function signed(number, digits = 0) {
-  const size = Math.abs(number).toFixed(digits);
-  return Number(size) === 0 ? size : (number < 0 ? "−" : "+") + size;
+/**
+ * A long name breaks between its words, if it can.
+ * @param {string} name
+ */
+function named(name) {
+  const words = name.split(/(?<=[_./])/);
+  return el("bdi", { title: name }, words.map((word, place) => [place > 0 && el("wbr", {}), word]));
 }
 
+/** @param {string} player */
+const tag = (player) => el("span", { class: `tag ${player}` }, player);
+/** @param {...unknown} text */
+const note = (...text) => el("p", { class: "note" }, text);
+/** @param {number[]} numbers */
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+/** @type {(number: number) => string} */
+const count = new Intl.NumberFormat("en").format;
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+/** @type {(number: number, noun: string) => string} */
+const several = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+/** @param {number[]} results Wins, draws and losses. */
+const tallied = (results) => results.map(count).join("–");
+
+/** @param {number} number */
+function signed(number, digits = 0) {
+  const size = Math.abs(number).toFixed(digits);
+  if (Number(size) === 0) return size;
+  return (number < 0 ? "−" : "+") + size;
+}
+
+/** @param {number} millis */
 function duration(millis) {
+  /** @type {[number, string][]} */
   const units = [[3600e3, "h"], [60e3, "min"], [1e3, "s"]];
   const [size, unit] = units.find(([size]) => millis >= size) ?? [1, "ms"];
   return `${Number((millis / size).toPrecision(3))} ${unit}`;
 }
 
-/** Unlike `disabled`, this lets a button keep the focus. */
-const setEnabled = (button, enabled) => button.setAttribute("aria-disabled", !enabled);
+/**
+ * Unlike `disabled`, this lets a button keep the focus.
+ * @type {(button: Element, isEnabled: boolean) => void}
+ */
+const setEnabled = (button, isEnabled) => button.setAttribute("aria-disabled", String(!isEnabled));
 
-/** A column is its heading, its cell for a row, and its classes: `extra` is left out on a phone. */
-function table(columns, rows) {
-  const head = columns.map(([heading, , kind]) => el("th", { class: kind, scope: "col" }, heading));
-  const line = (row, place) =>
-    el("tr", {}, columns.map(([, cell, kind]) => el("td", { class: kind }, cell(row, place))));
-  return el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, rows.map(line)));
+/** @type {<Item>(columns: (Column<Item> | false)[], items: Item[]) => HTMLElement} */
+function table(columns, items) {
+  const wanted = columns.filter((column) => column !== false);
+  const head = wanted.map(({ heading, kind }) => el("th", { class: kind, scope: "col" }, heading));
+  const lines = items.map((item, place) =>
+    el("tr", {}, wanted.map(({ cell, kind }) => el("td", { class: kind }, cell(item, place)))));
+  return el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, lines));
 }
 
+/** @param {unknown} content */
 const scrolling = (content) => el("div", { class: "scrolls" }, content);
 
-/** The first item that each list shows, by the list's name. */
-const firstShown = new Map();
-
-/** Draws `size` of the items at a time, so that a long list costs no more than a short one. */
-function paged(name, items, size, draw) {
-  const [content, place] = [el("div", {}), el("span", { class: "quiet" })];
-  const back = el("button", { onclick: () => turnTo(firstShown.get(name) - size) }, "Previous");
-  const on = el("button", { onclick: () => turnTo(firstShown.get(name) + size) }, "Next");
-  function turnTo(item) {
-    const first = size * Math.floor(Math.max(Math.min(item, items.length - 1), 0) / size);
-    const end = Math.min(first + size, items.length);
-    firstShown.set(name, first);
-    fill(content, draw(items.slice(first, end)));
-    fill(place, `${count(first + 1)}–${count(end)} of ${count(items.length)}`);
-    setEnabled(back, first > 0);
-    setEnabled(on, end < items.length);
-  }
-  turnTo(firstShown.get(name) ?? 0);
-  return [content, items.length > size && el("div", { class: "pager" }, place, back, on)];
-}
-
-/** Parts side by side, in proportion. A kind of `null` is left blank. */
+/**
+ * Parts side by side, in proportion. The kind `blank` only takes up room.
+ * @type {(sizes: number[], kinds: string[]) => HTMLElement}
+ */
 function bar(sizes, kinds) {
-  const part = (size, place) => {
-    const look = `flex: ${size}${kinds[place] === null ? "; visibility: hidden" : ""}`;
-    return size > 0 && el("span", { class: kinds[place], style: look });
-  };
-  return el("div", { class: "bar", "aria-hidden": true }, sizes.map(part));
+  const parts = sizes.map((size, place) => size > 0 && el("span", { class: kinds[place], style: `flex: ${size}` }));
+  return el("div", { class: "bar", "aria-hidden": true }, parts);
 }
 
-/** Gives a menu its choices, each a value and a label. One that has them is left alone: it may be open. */
+/**
+ * Gives a menu its choices, each a value and a label. One that has them is left alone: it may be open.
+ * @param {HTMLSelectElement} select
+ * @param {string[][]} choices
+ */
 function offer(select, choices, chosen = select.value) {
   const had = [...select.options].map(({ value, textContent }) => [value, textContent]);
   if (JSON.stringify(had) !== JSON.stringify(choices)) {

@@ -1,79 +1,140 @@
+// @ts-check
 // Results by side and by opening, how games ended, time used, and the settings.
+/* global $, DATA, RESULTS, bar, byName, count, duration, el, endingText, fill, isForfeit, listLink, menu, named, note */
+/* global offer, pagedTable, rulesText, scoreText, scrolling, several, sum, table, tag, tallied */
+/* exported drawSides, drawEndings, drawTime, drawOpenings, drawSettings */
 
-/** The figures of each engine that has played, in the order of the standings. */
-const players = () => ranked()
-  .filter(({ games }) => games > 0)
-  .map(({ name }) => ({ name, ...DATA.figures.engines[name] }));
+/**
+ * What figures.rs has counted for one engine.
+ * @typedef {object} Usage
+ * @property {string} name
+ * @property {Cell[]} sides
+ * @property {number} moves
+ * @property {number} time
+ * @property {number} longest
+ * @property {number} depth_total
+ * @property {number} depth_count
+ * @property {number} nodes
+ * @property {number} counted_time
+ */
+/** @typedef {{ name: string, fen: string, results: number[] }} Opening */
+/** @typedef {{ name: string, limit: object, options: object, command: string | null }} EngineSettings */
+
+const FIGURES_A_PAGE = 20;
+/** @type {Column<{ name: string }>} */
+const ENGINE_COLUMN = { heading: "Engine", cell: ({ name }) => named(name), kind: "text name" };
+
+/** @param {Opening} opening */
+const leadOfP1 = ({ results }) => results[0] - results[2];
+/** @type {Record<string, (a: Opening, b: Opening) => number>} */
+const OPENING_ORDERS = {
+  "Most played": (a, b) => sum(b.results) - sum(a.results),
+  "Best for p1": (a, b) => leadOfP1(b) - leadOfP1(a),
+  "Best for p2": (a, b) => leadOfP1(a) - leadOfP1(b),
+  "By name": () => 0,
+};
+
+/**
+ * That of each engine that has played, in the order of the standings.
+ * @returns {Usage[]}
+ */
+function usages() {
+  const rows = [...RESULTS.standings, ...RESULTS.references].filter(({ games }) => games > 0);
+  return rows.map(({ name }) => ({ name, ...DATA.figures.engines[name] }));
+}
+
+/** @param {number[]} results */
 const sidesBar = (results) => bar(results, ["p1", "", "p2"]);
-const engineTable = (name, columns, rows) => paged(name, rows, SMALL_FIELD * 2, (page) => scrolling(table(columns, page)));
-const engineColumn = ["Engine", ({ name }) => named(name), "text name"];
+/** @type {(part: number, whole: number, kind: string) => unknown} */
+const shareBar = (part, whole, kind) => bar([part / whole, 1 - part / whole], [kind, "blank"]);
 
 function drawSides() {
-  const all = [SUMMARY.p1_wins, SUMMARY.draws, SUMMARY.p2_wins];
-  const side = (results) => [percent(scoreOf(results)), el("small", {}, tallied(results))];
-  fill($("side-figures"), [
-    el("p", { class: "seat" }, tag("p1"), `scores ${percent(scoreOf(all))}`,
-      el("span", { class: "score" }, percent(1 - scoreOf(all))), tag("p2")),
-    sidesBar(all),
-    engineTable("sides", [
-      engineColumn,
-      ["As p1", ({ sides }) => side(sides[0])],
-      ["As p2", ({ sides }) => side([...sides[1]].reverse())],
-    ], players()),
-  ]);
+  const { results, scores } = RESULTS.sides;
+  /** @type {Column<Usage>[]} */
+  const columns = [
+    ENGINE_COLUMN,
+    { heading: "As p1", cell: ({ sides }) => scoreText(sides[0]) },
+    { heading: "As p2", cell: ({ sides }) => scoreText(sides[1]) },
+  ];
+  fill($("side-figures"),
+    el("p", { class: "seat" }, tag("p1"), `scores ${scores[0]}`, el("span", { class: "score" }, scores[1]), tag("p2")),
+    sidesBar(results),
+    pagedTable("sides", columns, usages(), FIGURES_A_PAGE));
 }
 
 function drawEndings() {
-  fill($("ending-figures"), scrolling(table([
-    ["How", ([ending]) => endingText(ending), "text"],
-    ["Games", ([, games]) => count(games)],
-    ["Share", ([, games]) => percent(games / SUMMARY.games)],
-    ["", ([ending, games]) => bar([games, SUMMARY.games - games], [isForfeit(ending) ? "alarm" : "won", null]), "plot"],
-  ], Object.entries(SUMMARY.terminations))));
+  /** @type {Column<Results["endings"][number]>[]} */
+  const columns = [
+    { heading: "How", cell: ({ ending }) => endingText(ending), kind: "text" },
+    { heading: "Games", cell: ({ games }) => count(games) },
+    { heading: "Share", cell: ({ share }) => share },
+    { heading: "", cell: ({ ending, games }) => shareBar(games, RESULTS.games, isForfeit(ending) ? "alarm" : "won"), kind: "plot" },
+  ];
+  fill($("ending-figures"), scrolling(table(columns, RESULTS.endings)));
 }
 
 function drawTime() {
-  const mean = ({ time, moves }) => (moves > 0 ? time / moves : 0);
-  const slowest = Math.max(...players().map(mean));
-  const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
-  fill($("time-figures"), engineTable("time", [
-    engineColumn,
-    ["Moves", ({ moves }) => count(moves), "extra"],
-    ["In all", ({ time }) => duration(time), "extra"],
-    ["A move", (engine) => duration(mean(engine))],
-    ["", (engine) => bar([mean(engine) / slowest, 1 - mean(engine) / slowest], ["won", null]), "plot extra"],
-    ["Longest", ({ longest }) => duration(longest)],
-    ["Depth", ({ depths: [total, moves] }) => (moves > 0 ? (total / moves).toFixed(1) : "–")],
-    ["Nodes/s", ({ nodes, counted_time: time }) => (time > 0 ? compact((1000 * nodes) / time) : "–"), "extra"],
-  ], players()), note("Times are by the referee's clock. Depth is the mean of what the engine reported."));
+  const engines = usages();
+  /** @param {Usage} usage */
+  const meanTime = ({ time, moves }) => (moves > 0 ? time / moves : 0);
+  /** @param {Usage} usage */
+  const meanDepth = ({ depth_total: total, depth_count: moves }) => (moves > 0 ? (total / moves).toFixed(1) : "–");
+  const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+  /** @param {Usage} usage */
+  const speed = ({ nodes, counted_time: time }) => (time > 0 ? compact.format((1000 * nodes) / time) : "–");
+  const slowest = Math.max(...engines.map(meanTime));
+  /** @type {Column<Usage>[]} */
+  const columns = [
+    ENGINE_COLUMN,
+    { heading: "Moves", cell: ({ moves }) => count(moves), kind: "extra" },
+    { heading: "In all", cell: ({ time }) => duration(time), kind: "extra" },
+    { heading: "A move", cell: (usage) => duration(meanTime(usage)) },
+    { heading: "", cell: (usage) => shareBar(meanTime(usage), slowest, "won"), kind: "plot extra" },
+    { heading: "Longest", cell: ({ longest }) => duration(longest) },
+    { heading: "Depth", cell: meanDepth },
+    { heading: "Nodes/s", cell: speed, kind: "extra" },
+  ];
+  fill($("time-figures"),
+    pagedTable("time", columns, engines, FIGURES_A_PAGE),
+    note("Times are by the referee's clock. Depth is the mean of what the engine reported."));
 }
 
 function drawOpenings() {
+  /** @type {{ openings: Opening[], unlisted: number }} */
   const { openings, unlisted } = DATA.figures;
-  const lead = ({ results }) => results[0] - results[2];
-  const orders = [
-    ["Most played", (a, b) => sum(b.results) - sum(a.results)],
-    ["Best for p1", (a, b) => lead(b) - lead(a)],
-    ["Best for p2", (a, b) => lead(a) - lead(b)],
-    ["By name", () => 0],
-  ];
-  const rows = [...openings].sort((a, b) => byName(a.name, b.name));
+  offer(menu("opening-order"), Object.keys(OPENING_ORDERS).map((label) => [label, label]));
+  const order = OPENING_ORDERS[menu("opening-order").value];
+  const rows = [...openings].sort((a, b) => order(a, b) || byName(a.name, b.name));
+  /** @type {Column<Opening>[]} */
   const columns = [
-    ["Opening", ({ name }) => listLink({ opening: name }, name), "text"],
-    ["Position", ({ fen }) => el("code", {}, fen), "text extra"],
-    ["Games", ({ results }) => count(sum(results))],
-    ["p1–draw–p2", ({ results }) => tallied(results)],
-    ["", ({ results }) => sidesBar(results), "plot"],
+    { heading: "Opening", cell: ({ name }) => listLink({ opening: name }, name), kind: "text" },
+    { heading: "Position", cell: ({ fen }) => el("code", {}, fen), kind: "text extra" },
+    { heading: "Games", cell: ({ results }) => count(sum(results)) },
+    { heading: "p1–draw–p2", cell: ({ results }) => tallied(results) },
+    { heading: "", cell: ({ results }) => sidesBar(results), kind: "plot" },
   ];
-  offer($("opening-order"), orders.map(([label]) => [label, label]));
-  const show = () => fill($("opening-list"),
-    paged("openings", [...rows].sort(orders[$("opening-order").selectedIndex][1]), 10, (page) => scrolling(table(columns, page))),
+  fill($("opening-list"),
+    pagedTable("openings", columns, rows, 10),
     unlisted > 0 && note(`${several(unlisted, "game")} had openings beyond those listed.`));
-  $("opening-order").onchange = () => {
-    firstShown.delete("openings");
-    show();
-  };
-  show();
+}
+
+/** @param {object} settings */
+function settingsText(settings) {
+  const given = Object.entries(settings).filter(([, value]) => value !== null);
+  return given.map(([key, value]) => `${key} ${value}`).join(", ") || "–";
+}
+
+/** @param {EngineSettings[]} engines */
+function engineSettings(engines) {
+  /** @type {Column<EngineSettings>[]} */
+  const columns = [
+    ENGINE_COLUMN,
+    { heading: "Limits", cell: ({ limit }) => settingsText(limit), kind: "text wraps" },
+    { heading: "Options", cell: ({ options }) => settingsText(options), kind: "text wraps" },
+  ];
+  const commands = engines.map(({ name, command }) =>
+    command && [note("The command of ", named(name)), el("pre", { tabindex: 0 }, command)]);
+  return [pagedTable("settings", columns, engines, FIGURES_A_PAGE), commands];
 }
 
 function drawSettings() {
@@ -82,14 +143,8 @@ function drawSettings() {
   fill($("rules"), paragraphs.filter(Boolean).map((text) => el("p", {}, text)));
   $("settings").hidden = !DATA.settings && !rules;
   const { id, start, adjudicate, engines } = DATA.settings ?? {};
-  const pairs = (all) => Object.entries(all).filter(([, value]) => value !== null).map((pair) => pair.join(" ")).join(", ");
   fill($("setting-list"),
-    engines && engineTable("settings", [
-      engineColumn,
-      ["Limits", ({ limit }) => pairs(limit), "text wraps"],
-      ["Options", (engine) => pairs(engine.options) || "–", "text wraps"],
-    ], engines),
-    engines?.map(({ name, command }) => command && [note("The command of ", named(name)), el("pre", { tabindex: 0 }, command)]),
+    engines && engineSettings(engines),
     note(rules),
     id && note(`Match ${id}. Start: ${start}.`, adjudicate && ` Results are proved from ${adjudicate} live beans down.`));
 }

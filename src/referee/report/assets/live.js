@@ -3,8 +3,6 @@
 /* global DATA, contentsOf */
 /* exported answerParent, watch */
 
-/** @typedef {{ data: string, packed: string[] }} Contents */
-
 const RUNNING_MILLIS = 3000;
 /** A match that has ended may still be resumed or extended. */
 const ENDED_MILLIS = 30_000;
@@ -58,7 +56,7 @@ function answerParent() {
 /** @param {(contents: Contents) => void} show */
 async function watch(show) {
   for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, DATA.stage === "running" ? RUNNING_MILLIS : ENDED_MILLIS));
+    await new Promise((resolve) => setTimeout(resolve, DATA.stage === "ended" ? ENDED_MILLIS : RUNNING_MILLIS));
     if (document.hidden) continue;
     try {
       const contents = await (location.protocol === "file:" ? fromDisk() : fromServer());

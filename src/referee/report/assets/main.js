@@ -1,39 +1,65 @@
+// @ts-check
 // Draws the page. The plain summary goes only once that has worked.
+/* global $, DATA, RESULTS, answerParent, drawAnalysis, drawCrosstable, drawEndings, drawForfeits, drawGames, drawHeader */
+/* global drawOpenings, drawProgress, drawReferences, drawRounds, drawRulings, drawSettings, drawSides, drawStandings, drawTime */
+/* global drawVersions, el, fill, findGame, games, holdFocus, load, presentPlace, returnTo, rulingOn, shown, startControls */
+/* global startNavigation, updateReplay, watch */
+
+/** The sections that a search narrows. */
+function drawSought() {
+  drawStandings();
+  drawReferences();
+  drawRounds();
+  drawVersions();
+}
+
+function drawGameSections() {
+  drawSought();
+  drawCrosstable();
+  drawProgress();
+  drawGames();
+  drawRulings();
+  drawForfeits();
+  drawSides();
+  drawEndings();
+  drawTime();
+  drawOpenings();
+}
 
 function drawAll() {
   const sections = [...document.querySelectorAll("section")];
-  sections.forEach((section) => (section.hidden = SUMMARY.games === 0));
+  for (const section of sections) section.hidden = RESULTS.games === 0;
   drawHeader();
   drawSettings();
   drawAnalysis();
-  if (SUMMARY.games > 0) {
-    [drawStandings, drawRounds, drawVersions, drawCrosstable, drawProgress, drawGames, drawRulings, drawForfeits].forEach((draw) => draw());
-    [drawSides, drawEndings, drawTime, drawOpenings].forEach((draw) => draw());
-  }
+  if (RESULTS.games > 0) drawGameSections();
   fill($("program"), `Made by ${DATA.program}.`);
   $("games").hidden = games.length === 0;
   $("replay").hidden = games.length === 0 && !shown.addressed;
-  const link = (section) => el("a", { href: `#${section.id}` }, section.querySelector("h2").textContent);
+  /** @param {HTMLElement} section */
+  const link = (section) => el("a", { href: `#${section.id}` }, section.querySelector("h2")?.textContent);
   fill($("contents"), sections.filter((section) => !section.hidden).map(link));
 }
 
+/** @param {Contents} contents Those of a newer copy of the page. */
 function update(contents) {
-  const state = () => JSON.stringify([findGame(shown.number), rulingOn(shown)]);
-  const before = state();
-  keepingPlace(() => {
-    load(contents);
-    drawAll();
-    updateReplay(before !== state());
-  });
+  const shownGame = () => JSON.stringify([findGame(shown.number), rulingOn(shown.number)]);
+  const before = shownGame();
+  const place = presentPlace();
+  load(contents);
+  drawAll();
+  updateReplay(shownGame() !== before);
+  returnTo(place);
 }
 
 async function main() {
-  document.querySelector("main").hidden = false;
+  $("report").hidden = false;
   drawAll();
-  $("search").oninput = () => [drawStandings, drawRounds, drawVersions].forEach((draw) => draw());
   $("plain").remove();
-  await startReplay();
-  document.body.dataset.ready = Math.round(performance.now());
+  holdFocus();
+  startControls();
+  await startNavigation();
+  document.body.dataset.ready = String(Math.round(performance.now()));
   if (DATA.stage !== "report") watch(update);
 }
 

@@ -5,7 +5,14 @@ const LAP_MILLIS = 900;
 const MAX_MARGIN = 54;
 const evalChart = new Chart($("eval-chart"), 160);
 /** The page opens on a game, but its address names one only once the reader has chosen or moved it. */
-const shown = { number: null, game: null, frame: 0, timer: null, addressed: false, addressTimer: null };
+const shown = {
+  /** @type {number | null} */
+  number: null,
+  game: null,
+  frame: 0,
+  timer: null,
+  addressed: false,
+};
 
 /** The mover's evaluation at a move, counted from 0, as p1's expected margin in beans. */
 function evaluation(game, index) {
@@ -24,37 +31,42 @@ function chancesText(game, index) {
 }
 
 function outcomeText(game) {
-  const [winner, score] = [winnerOf(game), [...game.score].sort((a, b) => b - a).join("–")];
-  const who = winner ? [named(game[winner]), ` won as ${winner}`] : "Drawn";
-  const ruling = rulingOn(game);
+  const winner = winnerOf(game);
+  const score = [...game.score].sort((a, b) => b - a).join("–");
+  const who = winner ? [seatName(game.seats[winner]), ` won as ${winner}`] : "Drawn";
+  const ruling = rulingOn(game.number);
   if (ruling) return [who, " by a ruling: ", el("bdi", {}, ruling.why), ` (as played: ${RESULT_WORDS[ruling.original]})`];
   if (isForfeit(game.ending)) return [who, " by forfeit: ", endingText(game.ending)];
   return [who, game.ending === "adjudicated" ? ", as the solver proved for best play" : `, ${score}`];
+}
+
+/** A mistake's button shows the choice that was to be made, and any other shows what the move did. */
+function moveButton(game, number) {
+  const claims = game.frames[game.ends[number]].hands.some((hand) => hand.claims);
+  const isMistake = mistakeAt(game, number) !== undefined;
+  return el("button", {
+    class: [moverOf(game.turns[number - 1]), claims && "claims", isMistake && "mistake"].filter(Boolean).join(" "),
+    title: [`Move ${number}`, claims && "a claim", isMistake && "a mistake"].filter(Boolean).join(", "),
+    tabindex: -1,
+    onclick: () => showOnBoard(isMistake ? number - 1 : number),
+  }, game.moves[number - 1]);
 }
 
 function drawGame(game) {
   fill($("outcome"), outcomeText(game));
   fill($("why"), endText(game), game.pickShown && " In the race, p2 was shown p1's pick before making its own.");
   fill($("evidence"), game.forfeit && forfeitCard(game.forfeit, false));
-  fill($("moves"), game.moves.map((hole, index) => {
-    const claims = game.frames[game.ends[index + 1]].hands.some((hand) => hand.claims);
-    return el("button", {
-      class: `${moverOf(game.turns[index])}${claims ? " claims" : ""}`,
-      title: `Move ${index + 1}${claims ? ", a claim" : ""}`,
-      tabindex: -1,
-      onclick: () => step(() => game.ends[index + 1]),
-    }, hole);
-  }));
+  fill($("moves"), game.moves.map((_, index) => moveButton(game, index + 1)));
   const lines = PLAYERS.map((player) => [player, game.moves
     .map((_, index) => [index + 1, evaluation(game, index)])
     .filter(([move, beans]) => beans !== null && moverOf(game.turns[move - 1]) === player)]);
   fill(evalChart.caption, "p1's final lead in beans, as each engine expected",
     lines.map(([player, points]) =>
-      el("div", {}, el("span", { class: `key ${player}` }), named(game[player]), points.length === 0 && " (gave none)")));
+      el("div", {}, el("span", { class: `key ${player}` }), seatName(game.seats[player]), points.length === 0 && " (gave none)")));
   evalChart.show({
     label: "Each engine's evaluation, by move",
     x: game.moves.length, y: rangeOf(lines.flatMap(([, points]) => points.map(([, beans]) => beans))),
-    lines, click: (move) => step(() => game.ends[move]),
+    lines, click: showOnBoard,
   });
   drawScores(game);
 }
@@ -81,7 +93,7 @@ function captionText(game, { move, lap, laps, hands, played }) {
     [el("b", {}, `Move ${move}: ${deed}`), laps > 1 && ` · ${race ? "step" : "lap"} ${lap} of ${laps}`],
     hands.map((hand) => hand.text).join(" ") || waiting,
     lap === laps && sequel,
-    el("span", { class: "note" }, named(game[mover]), `: ${thought}`),
+    el("span", { class: "note" }, seatName(game.seats[mover]), `: ${thought}`),
   ];
 }
 
@@ -90,7 +102,7 @@ function drawSeat(game, frame, player) {
   const claimed = sum(frame.holes.filter(({ owner }) => owner === player).map(({ beans }) => beans));
   const toMove = !atEnd && frame.lap === frame.laps && moverOf(game.turns[frame.move]) === player;
   const state = atEnd ? (winnerOf(game) === player && "won") : toMove && "to move";
-  fill($(`seat-${player}`), tag(player), named(game[player]), el("span", { class: "quiet" }, state),
+  fill($(`seat-${player}`), tag(player), seatName(game.seats[player]), el("span", { class: "quiet" }, state),
     el("span", { class: "score" }, el("b", {}, atEnd ? game.score[PLAYERS.indexOf(player)] : claimed), " beans"));
 }
 
@@ -122,23 +134,22 @@ function shownAddress() {
   return address(filter, shown.number, move, lap < laps ? lap : 0);
 }
 
-/** It waits, because browsers refuse to change the address as fast as a held key repeats. */
-function writeAddress(wait = 200) {
-  clearTimeout(shown.addressTimer);
-  const before = location.hash;
-  const write = () =>
-    location.hash === before && history.replaceState(null, "", shown.addressed ? shownAddress() : address(filter));
-  if (wait > 0) shown.addressTimer = setTimeout(write, wait);
-  else write();
-}
-
 /** Shows the frame that `choose` gives for the game and its present frame. */
 function step(choose, running = false) {
   if (!shown.game) return;
   if (!running) setRunning(false);
   showFrame(choose(shown.game, shown.frame));
   shown.addressed = true;
-  writeAddress();
+  rememberSoon();
+}
+
+/** Shows the position after so many moves. */
+const showMove = (move) => step((game) => game.ends[move]);
+
+/** The same, for a click that may be far from the board. */
+function showOnBoard(move) {
+  showMove(move);
+  $("board").scrollIntoView({ block: "nearest" });
 }
 
 function setRunning(running) {
@@ -161,22 +172,27 @@ function drawChooser() {
     (place < 0 ? "not in the filtered list" : `${count(place + 1)} of ${count(listed.length)} filtered`));
 }
 
+function whyNoReplay(number) {
+  if (findGame(number)) return "The replay cannot be unpacked: the page is damaged, or the browser too old.";
+  if (games.length === RESULTS.games) return `This report has no game ${number}.`;
+  const command = DATA.analysis ? `gobeta analyse --games ${number}` : `gobeta report --replays ${number}`;
+  return `Game ${number} is not in this page. If it was played, make a page of it with ${command}.`;
+}
+
 async function openGame(number, move = 0, lap = 0) {
   setRunning(false);
-  [shown.number, shown.game] = [number, null];
+  shown.number = number;
+  shown.game = null;
   $("game-number").value = number;
   drawChooser();
   const row = findGame(number);
   const game = row && await loadGame(row).catch(() => null);
   if (shown.number !== number) return;
   shown.game = game;
-  [$("viewer").hidden, $("evidence").hidden, $("no-replay").hidden] = [!game, !game, Boolean(game)];
-  if (!game) {
-    const cause = row ? "The replay cannot be unpacked: the page is damaged, or the browser too old."
-      : games.length === SUMMARY.games ? `This report has no game ${number}.`
-      : `Game ${number} is not in this page. If it was played, make the page again with --replays ${number}.`;
-    return fill($("no-replay"), cause);
-  }
+  $("viewer").hidden = !game;
+  $("evidence").hidden = !game;
+  $("no-replay").hidden = Boolean(game);
+  if (!game) return fill($("no-replay"), whyNoReplay(number));
   drawGame(game);
   const end = game.ends[Math.min(move, game.moves.length)];
   const { laps } = game.frames[end];

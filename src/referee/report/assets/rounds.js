@@ -1,43 +1,21 @@
 // @ts-check
-// The rounds of a Swiss or a round robin, and the bracket of a knockout.
-/* global $, SUMMARY, count, el, fill, isSought, listLink, named, note, offer, paged, several, sought, table */
+// The rounds of each stage, as lists or as a bracket.
+/* global $, RESULTS, choices, el, fill, found, isSearching, listLink, menu, named, note, offer, pagedTable, several */
 /* exported drawRounds */
 
-/**
- * One meeting of a round.
- * @typedef {object} Score
- * @property {string} engine
- * @property {string | null} opponent
- * @property {number[]} points
- * @property {number} games
- * @property {number} games_left
- * @property {number} tiebreak_pairs
- * @property {number} beans
- * @property {string | null} winner
- * @property {string | null} decided_by
- */
+/** @typedef {{ meeting: Meeting, round: string }} PlacedMeeting */
+/** @typedef {{ key: string, label: string, draw: () => unknown }} Sheet One choice of the menu of rounds. */
 
-/** @typedef {{ format: string, planned_rounds: number, seeds: string[], rounds: Score[][] }} Stage */
-
-/** A bracket shows this many rounds, which end in one tie. Its earlier rounds are a list. */
+/** A bracket shows this many rounds, which end in one tie. Its earlier rounds are lists. */
 const BRACKET_ROUNDS = 4;
 const MEETINGS_A_PAGE = 20;
-/** @type {Record<string, string>} */
-const FORMATS = { "swiss": "Swiss", "knockout": "Knockout", "round-robin": "Round robin" };
 
-/** The round that the reader has chosen. Until then the latest is shown. */
-let chosenRound = "";
+/** @param {string} words */
+const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+/** @param {Meeting} meeting */
+const namesIn = ({ engine, opponent }) => (opponent === null ? [engine] : [engine, opponent]);
 
-/** @type {(stage: Stage, round: number) => string} */
-function roundName({ format, planned_rounds: rounds }, round) {
-  if (format !== "knockout") return `Round ${round + 1} of ${rounds}`;
-  return ["Final", "Semi-finals", "Quarter-finals"][rounds - round - 1] ?? `Last ${count(2 ** (rounds - round))}`;
-}
-
-/** @type {(points: number) => string} */
-const pointsText = (points) => (points % 1 === 0 ? count(points) : `${points < 1 ? "" : count(Math.floor(points))}½`);
-
-/** @type {(score: Score) => string} */
+/** @param {Meeting} meeting */
 function remark({ decided_by: decider, beans, games_left: left, tiebreak_pairs: pairs }) {
   /** @type {Record<string, string>} */
   const words = {
@@ -46,87 +24,128 @@ function remark({ decided_by: decider, beans, games_left: left, tiebreak_pairs: 
     beans: `won by ${several(Math.abs(beans), "bean")}`,
     seed: "won by the higher seed",
     result_before_ruling: "went on before a ruling",
+    nobody: "nobody goes on",
   };
   const parts = [pairs > 0 && several(pairs, "further pair"), decider && words[decider], left > 0 && `${several(left, "game")} to play`];
   return parts.filter(Boolean).join(", ");
 }
 
-/** @type {(score: Score) => boolean} */
-const hasSought = ({ engine, opponent }) => isSought(engine) || (opponent !== null && isSought(opponent));
+/**
+ * The same two may have met in another round, so the link has the numbers of the games.
+ * @type {(meeting: Meeting, text: unknown) => unknown}
+ */
+function meetingLink({ engine, opponent, game_range: range }, text) {
+  if (!range || opponent === null) return text;
+  return listLink({ engine, opponent, games: range.join("-") }, text);
+}
 
-/** @type {(meetings: Score[], name: string, rounds?: Map<Score, string>) => unknown} */
-function meetingList(meetings, name, rounds) {
-  /** @type {(side: number) => (score: Score) => unknown} */
-  const seat = (side) => (score) => {
-    const who = [score.engine, score.opponent][side];
-    const hasWon = score.winner ? score.winner === who : score.games_left === 0 && score.points[side] > score.points[1 - side];
-    return who === null ? "–" : el(hasWon ? "b" : "span", {}, named(who));
-  };
-  /** @param {Score} score */
-  const result = (score) => {
-    const { engine, opponent, points, games } = score;
-    const text = points.slice(0, opponent === null ? 1 : 2).map(pointsText).join("–");
-    return [games > 0 ? listLink({ engine, opponent }, text) : text, el("small", {}, remark(score))];
-  };
+/** @type {(meeting: Meeting, side: number) => unknown} */
+function sideOf(meeting, side) {
+  const name = namesIn(meeting)[side];
+  if (name === undefined) return "–";
+  const { winner, points, games_left: left, tie } = meeting;
+  const hasWon = tie === undefined ? left === 0 && points[side] > points[1 - side] : winner === name;
+  return el(hasWon ? "b" : "span", {}, named(name));
+}
+
+/** @type {(name: string, meetings: PlacedMeeting[]) => unknown} */
+function meetingList(name, meetings) {
+  if (meetings.length === 0) return note("No meeting here fits.");
+  /** @param {PlacedMeeting} placed */
+  function points({ meeting }) {
+    const text = meeting.points.slice(0, namesIn(meeting).length).join("–");
+    return [el("span", { class: "whole" }, meetingLink(meeting, text)), el("small", {}, remark(meeting))];
+  }
+  /** @type {(Column<PlacedMeeting> | false)[]} */
   const columns = [
-    rounds && ["Round", (/** @type {Score} */ score) => rounds.get(score), "text wraps"],
-    ["Engine", seat(0), "text"], ["Opponent", seat(1), "text"], ["Points", result, "wraps"],
+    isSearching() && { heading: "Round", cell: ({ round }) => round, kind: "text" },
+    { heading: "Engine", cell: ({ meeting }) => sideOf(meeting, 0), kind: "text" },
+    { heading: "Opponent", cell: ({ meeting }) => sideOf(meeting, 1), kind: "text" },
+    { heading: "Points", cell: points, kind: "wraps" },
   ];
-  /** @param {Score[]} page */
-  const draw = (page) => el("div", { class: "scrolls" }, table(columns.filter(Boolean), page));
-  return meetings.length > 0 ? paged(name, meetings, MEETINGS_A_PAGE, draw) : note("No meeting here fits.");
+  return pagedTable(name, columns, meetings, MEETINGS_A_PAGE);
 }
 
-/** @type {(stage: Stage, score: Score | undefined, feeders: (Score | undefined)[]) => unknown} */
-function tieCard(stage, score, feeders) {
-  const names = score ? [score.engine, score.opponent] : feeders.map((tie) => tie?.winner);
-  const seats = names.map((name, side) => el("div", { class: name && score?.winner === name ? "side won" : "side" },
-    el("span", { class: "quiet" }, name ? stage.seeds.indexOf(name) + 1 : ""),
-    name ? named(name) : el("span", { class: "quiet" }, score ? "bye" : "to be decided"),
-    score && score.games > 0 && listLink({ engine: score.engine, opponent: score.opponent }, pointsText(score.points[side]))));
-  return el("div", { class: "tie" }, seats, score?.opponent && el("small", { class: "quiet" }, remark(score)));
+/** @type {(stage: Stage, name: string, hasWon: boolean, points: unknown) => unknown} */
+const bracketSeat = (stage, name, hasWon, points) =>
+  el("div", { class: hasWon ? "side won" : "side" },
+    el("span", { class: "quiet" }, stage.seeds.indexOf(name) + 1), named(name), points);
+/** @param {string} words */
+const emptySeat = (words) => el("div", { class: "side quiet" }, el("span", {}), words);
+/** @type {(stage: Stage, round: number, tie: number) => Meeting | undefined} */
+const tieOf = (stage, round, tie) => stage.rounds[round]?.find((meeting) => meeting.tie === tie);
+
+/** @type {(stage: Stage, meeting: Meeting) => unknown} */
+function pairedTie(stage, meeting) {
+  const seats = namesIn(meeting).map((name, side) =>
+    bracketSeat(stage, name, meeting.winner === name, meeting.game_range && meetingLink(meeting, meeting.points[side])));
+  if (meeting.opponent === null) return [seats, emptySeat(remark(meeting))];
+  return [seats, el("small", { class: "quiet" }, remark(meeting))];
 }
 
-/** @type {(stage: Stage) => unknown} */
-function bracket(stage) {
-  const { rounds, planned_rounds: planned } = stage;
-  const first = Math.max(planned - BRACKET_ROUNDS, 0);
-  const columns = Array.from({ length: planned - first }, (_, place) => first + place).map((round) => {
-    const ties = Array.from({ length: 2 ** (planned - round - 1) }, (_, tie) =>
-      tieCard(stage, rounds[round]?.[tie], [0, 1].map((side) => rounds[round - 1]?.[2 * tie + side])));
-    return el("div", {}, el("h3", {}, roundName(stage, round)), el("div", { class: "ties" }, ties));
+/**
+ * It shows those who have come through the two ties before it.
+ * @type {(stage: Stage, round: number, tie: number) => unknown}
+ */
+function unpairedTie(stage, round, tie) {
+  const isPast = round < stage.rounds.length || RESULTS.state.isOver;
+  return [2 * tie, 2 * tie + 1].map((feeder) => {
+    const winner = tieOf(stage, round - 1, feeder)?.winner;
+    return winner ? bracketSeat(stage, winner, false, null) : emptySeat(isPast ? "nobody" : "to be decided");
   });
+}
+
+/** @type {(stage: Stage, firstRound: number) => unknown} */
+function bracket(stage, firstRound) {
+  const names = stage.round_names;
+  const columns = [];
+  for (let round = firstRound; round < names.length; round++) {
+    const ties = [];
+    for (let tie = 0; tie < 2 ** (names.length - round - 1); tie++) {
+      const meeting = tieOf(stage, round, tie);
+      ties.push(el("div", { class: "tie" }, meeting ? pairedTie(stage, meeting) : unpairedTie(stage, round, tie)));
+    }
+    columns.push(el("div", {}, el("h3", {}, capitalised(names[round])), el("div", { class: "ties" }, ties)));
+  }
   return el("div", { class: "bracket" }, columns);
 }
 
-function drawRounds() {
-  /** @type {Stage[]} */
-  const stages = SUMMARY.stages ?? [];
-  $("rounds").hidden = stages.length === 0;
-  if (stages.length === 0) return;
-  const views = stages.flatMap((stage, number) => {
-    const prefix = stages.length > 1 ? `${number + 1}. ${FORMATS[stage.format]}: ` : "";
-    const listed = stage.format === "knockout" ? Math.max(stage.planned_rounds - BRACKET_ROUNDS, 0) : Infinity;
-    const lists = stage.rounds.slice(0, listed).map((meetings, round) => {
-      const label = prefix + roundName(stage, round);
-      return { key: `${number}.${round}`, label, meetings, draw: () => meetingList(meetings, `round ${number}.${round}`) };
-    });
-    const last = { key: `${number}`, label: `${prefix}Bracket`, draw: () => bracket(stage) };
-    return stage.rounds.length > listed ? [...lists, last] : lists;
+/** @type {(stage: Stage, place: number) => Sheet[]} */
+function sheetsOf(stage, place) {
+  const number = place + 1;
+  const prefix = RESULTS.stages.length > 1 ? `${number}. ${capitalised(stage.format)}: ` : "";
+  const planned = stage.round_names.length;
+  const lists = stage.is_bracket ? Math.max(planned - BRACKET_ROUNDS, 0) : planned;
+  const sheets = stage.rounds.slice(0, lists).map((meetings, round) => {
+    const key = `${number}.${round + 1}`;
+    const label = prefix + capitalised(stage.round_names[round]) + (stage.is_bracket ? "" : ` of ${planned}`);
+    return { key, label, draw: () => meetingList(`round ${key}`, meetings.map((meeting) => ({ meeting, round: key }))) };
   });
-  const view = views.find(({ key }) => key === chosenRound) ?? views[views.length - 1];
-  const menu = /** @type {HTMLSelectElement} */ ($("round"));
-  offer(menu, views.map(({ key, label }) => [key, label]), view.key);
-  menu.onchange = () => {
-    chosenRound = menu.value;
-    drawRounds();
-  };
-  // A search shows an entrant's meetings in every round.
-  const isSearch = sought() !== "";
-  menu.hidden = isSearch;
-  const all = new Map(stages.flatMap((stage, number) => stage.rounds.flatMap((meetings, round) => {
-    const label = stages.length > 1 ? `${number + 1}.${round + 1}` : `${round + 1}`;
-    return isSearch ? meetings.filter(hasSought).map((score) => /** @type {const} */ ([score, label])) : [];
-  })));
-  fill($("round-list"), isSearch ? meetingList([...all.keys()], "sought meetings", all) : view.draw());
+  if (stage.rounds.length > lists) {
+    sheets.push({ key: String(number), label: `${prefix}Bracket`, draw: () => bracket(stage, lists) });
+  }
+  return sheets;
+}
+
+/** A search shows an entrant's meetings in every round. */
+function soughtMeetings() {
+  /** @type {PlacedMeeting[]} */
+  const all = [];
+  for (const [place, stage] of RESULTS.stages.entries()) {
+    const prefix = RESULTS.stages.length > 1 ? `${place + 1}.` : "";
+    for (const [round, meetings] of stage.rounds.entries()) {
+      all.push(...meetings.map((meeting) => ({ meeting, round: `${prefix}${round + 1}` })));
+    }
+  }
+  return found(all, ({ meeting }) => namesIn(meeting));
+}
+
+function drawRounds() {
+  const sheets = RESULTS.stages.flatMap(sheetsOf);
+  $("rounds").hidden = sheets.length === 0;
+  if (sheets.length === 0) return;
+  const sheet = sheets.find(({ key }) => key === choices.round) ?? sheets[sheets.length - 1];
+  offer(menu("round"), sheets.map(({ key, label }) => [key, label]), sheet.key);
+  $("round").hidden = isSearching();
+  fill($("round-list"), isSearching() ? meetingList("sought meetings", soughtMeetings()) : sheet.draw());
 }

@@ -1,0 +1,152 @@
+//! The `View` as the page's script takes it: in order, and with each figure as it is to be read.
+
+use serde_json::{Value, json};
+
+use super::figures::score;
+use super::text::tenths;
+use crate::referee::tournament::{Counts, Standing, UNKNOWN, View, percent};
+
+/// A larger crosstable would be slow to draw, and of no use to read.
+const MAX_CROSSTABLE: usize = 40;
+
+pub(super) fn results(view: &View, is_running: bool) -> Value {
+    let totals = &view.totals;
+    let mut standings = Vec::new();
+    for (place, standing) in view.standings.iter().enumerate() {
+        let mut row = row(view, standing);
+        if place < MAX_CROSSTABLE {
+            row["against"] = crosstable_line(view, standing);
+        }
+        standings.push(row);
+    }
+    json!({
+        "title": view.title,
+        "duel": duel(view),
+        "headline": view.headline.pieces(),
+        "noVerdict": no_verdict(view, is_running),
+        "test": test(view),
+        "state": view.state,
+        "notes": view.notes,
+        "isPadded": view.state.is_duel && view.standings.iter().any(is_padded),
+        "games": view.games,
+        "planned": planned(view),
+        "sides": {
+            "results": [totals.p1_wins, totals.draws, totals.p2_wins],
+            "scores": [
+                score([totals.p1_wins, totals.draws, totals.p2_wins]),
+                score([totals.p2_wins, totals.draws, totals.p1_wins]),
+            ],
+        },
+        "endings": endings(view),
+        "forfeitedGames": forfeited_games(view),
+        "picksShown": totals.picks_shown,
+        "rulings": totals.rulings,
+        "standings": standings,
+        "references": Value::from_iter(view.references.iter().map(|it| row(view, it))),
+        "anchor": view.fit.anchors.first(),
+        "hasGroups": view.fit.groups.len() > 1,
+        "pairings": view.pairings.len(),
+        "stages": view.stages,
+    })
+}
+
+/// The engine that was entered first, and its opponent.
+fn duel(view: &View) -> Option<[&str; 2]> {
+    let pairing = view.pairings.first().filter(|_| view.state.is_duel)?;
+    Some([&pairing.name, &pairing.opponent])
+}
+
+/// Of course a running match lacks games. Its page says how many are left instead.
+fn no_verdict(view: &View, is_running: bool) -> Option<&str> {
+    let is_only_unfinished = view.no_result.is_none() && view.missing.is_some();
+    if is_running && is_only_unfinished { None } else { view.notes.no_verdict.as_deref() }
+}
+
+fn test(view: &View) -> Option<Value> {
+    let test = view.sprt.as_ref()?;
+    Some(json!({
+        "line": view.test_line(),
+        "hypotheses": view.hypotheses.to_string(),
+        "bounds": test.bounds,
+    }))
+}
+
+/// A test ends when it is decided, so its limit is no plan.
+fn planned(view: &View) -> Option<Value> {
+    let games = view.planned.filter(|_| view.sprt.is_none())?;
+    Some(json!({ "games": games, "left": games.saturating_sub(view.games) }))
+}
+
+fn is_padded(row: &Standing) -> bool {
+    row.rating.is_some_and(|rating| rating.padded)
+}
+
+fn endings(view: &View) -> Vec<Value> {
+    let mut endings = Vec::new();
+    for (ending, &games) in &view.totals.terminations {
+        let share = percent(Some(games as f64 / view.games as f64));
+        endings.push(json!({ "ending": ending, "games": games, "share": share }));
+    }
+    endings
+}
+
+/// Fewer than the forfeits, if both sides forfeited one game.
+fn forfeited_games(view: &View) -> u64 {
+    let endings = view.totals.terminations.iter();
+    endings.filter(|(ending, _)| ending.is_forfeit()).map(|(_, games)| games).sum()
+}
+
+fn row(view: &View, row: &Standing) -> Value {
+    let stage = row.stage.as_ref();
+    let points = |points: Option<f64>| points.map_or(UNKNOWN.to_owned(), tenths);
+    let interval = if view.state.is_fitted {
+        row.fitted.elo.zip(row.fitted.elo_margin)
+    } else {
+        row.rating.map(|rating| (rating.elo, rating.elo_margin))
+    };
+    json!({
+        "name": row.name,
+        "rank": row.rank(),
+        "status": row.status,
+        "reached": stage.map(|stage| &stage.reached),
+        "points": points(stage.and_then(|stage| stage.stage_points)),
+        "buchholz": points(stage.and_then(|stage| stage.buchholz)),
+        "elo": row.shown.elo,
+        "interval": interval,
+        "group": row.fitted.group,
+        "games": row.games,
+        "score": row.shown.score,
+        "results": [row.wins, row.draws, row.losses],
+        "forfeits": row.forfeits,
+        "versions": versions(row),
+        "marks": Value::from_iter(row.marks.iter().map(|mark| cell(mark.counts))),
+    })
+}
+
+fn versions(row: &Standing) -> Vec<Value> {
+    let mut versions = Vec::new();
+    for (number, version) in (1..).zip(&row.versions) {
+        versions.push(json!({
+            "number": number,
+            "games": version.games,
+            "elo": version.shown_elo,
+            "interval": version.fitted.elo.zip(version.fitted.elo_margin),
+            "isPresent": version.is_present,
+        }));
+    }
+    versions
+}
+
+fn crosstable_line(view: &View, row: &Standing) -> Value {
+    let places = 0..view.standings.len().min(MAX_CROSSTABLE);
+    Value::from_iter(places.map(|place| row.against(place).and_then(cell)))
+}
+
+/// `None` if there were no games.
+fn cell(counts: Counts) -> Option<Value> {
+    let Counts { games, wins, draws, losses, score, .. } = counts;
+    if games == 0 {
+        return None;
+    }
+    Some(json!({ "score": percent(score), "results": [wins, draws, losses] }))
+}
