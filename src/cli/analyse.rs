@@ -95,7 +95,7 @@ pub(super) struct Args {
     for_match: MatchArgs,
 }
 
-enum Subject {
+enum AnalysedSubject {
     Position(Position),
     Game(Played),
 }
@@ -112,11 +112,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let subject = args.subject()?;
     let engine = Engine::new(args.hash.unwrap_or(64))?;
     match subject {
-        Subject::Position(position) => {
+        AnalysedSubject::Position(position) => {
             let analyst = args.analyst(&engine, Rules::default(), NODES_IN_A_POSITION);
             print(&analyst.survey(&position), args.json)?;
         }
-        Subject::Game(played) => {
+        AnalysedSubject::Game(played) => {
             let rules = played.game.rules();
             ensure!(
                 args.rules.over(rules).variants() == rules.variants(),
@@ -189,14 +189,16 @@ impl Args {
         }
     }
 
-    fn subject(&self) -> anyhow::Result<Subject> {
+    fn subject(&self) -> anyhow::Result<AnalysedSubject> {
         if let Some(number) = self.game {
             return recorded(&Vec::from_iter(self.words.iter().map(PathBuf::from)), number);
         }
         let first = self.words.first().map_or("", String::as_str);
         let is_numbers = first.starts_with(|c: char| c.is_ascii_digit());
         match parse_game(&self.words.join(" "), self.rules.rules(), self.start) {
-            Ok(position) => Ok(Subject::Position(position.unwrap_or(Position::start(self.start)))),
+            Ok(position) => {
+                Ok(AnalysedSubject::Position(position.unwrap_or(Position::start(self.start))))
+            }
             Err(_) if Path::new(first).exists() => {
                 ensure!(self.words.len() == 1, "expected one saved game; analyse each by itself");
                 Ok(saved(SavedGame::load(Path::new(first))?))
@@ -207,7 +209,7 @@ impl Args {
     }
 }
 
-fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
+fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<AnalysedSubject> {
     let mut found = None;
     let mut last = 0;
     Tournament::read_each(&Archive::open(folders)?, |record, _, _| {
@@ -221,14 +223,14 @@ fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<Subject> {
         found.with_context(|| format!("there is no game {number}; the last one is {last}"))?;
     let game = record.replay()?;
     let ending = Some(Ending::recorded(&record));
-    Ok(Subject::Game(Played { names: [record.p1, record.p2], game, ending }))
+    Ok(AnalysedSubject::Game(Played { names: [record.p1, record.p2], game, ending }))
 }
 
-fn saved(SavedGame { person, game, .. }: SavedGame) -> Subject {
+fn saved(SavedGame { person, game, .. }: SavedGame) -> AnalysedSubject {
     let name = |player| if player == person { "you" } else { "the engine" }.to_owned();
     let names = [Player::P1, Player::P2].map(name);
     let ending = Ending::by_the_rules(&game);
-    Subject::Game(Played { names, game, ending })
+    AnalysedSubject::Game(Played { names, game, ending })
 }
 
 fn write_labels(out: &mut impl Write, labels: &[Label], json: bool) -> anyhow::Result<()> {

@@ -13,7 +13,7 @@ use super::output::{print, show};
 use crate::engine::search::Limits;
 use crate::io::{EXIT_INTERRUPTED, Stop, excerpt, stop_on_signals};
 use crate::referee::records::{Archive, Record};
-use crate::referee::report::{PAGE, Pages, Selection, Stage};
+use crate::referee::report::{PAGE, PageStage, Pages, Selection};
 use crate::referee::settings::RulesFlags;
 use crate::referee::tournament::{Judging, Tournament};
 use crate::tools::analysis::Reviewer;
@@ -88,7 +88,8 @@ impl MatchArgs {
         if let Some(path) = &self.html {
             let judging = Judging { sprt: plan.and_then(|plan| plan.sprt), ..Judging::default() };
             let mut pages = Pages::new(judging, replays, false);
-            let page = pages.make(&archive, None, Stage::Report)?.with_analysis(review.for_page());
+            let page =
+                pages.make(&archive, None, PageStage::Report)?.with_analysis(review.for_page());
             PAGE.write(path, |out| page.write(out))?;
         }
         if stop.is_set() {

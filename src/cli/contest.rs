@@ -15,14 +15,14 @@ use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
 use crate::referee::arena::{MatchRun, Pace, Watcher};
 use crate::referee::contest::{
     Admission, Asked, BUILDS, ClassRoster, ContestField, ContestRegister, ContestSettings,
-    Decision, ENTRIES, Entrant, FEEDBACK, PUBLIC, Publisher, Setup, Watch, admit_all,
+    Decision, ENTRIES, FEEDBACK, PUBLIC, Publisher, Setup, Submitter, Watch, admit_all,
     identical_entries,
 };
 use crate::referee::process::Sandbox;
 use crate::referee::records::{
     Record, Resume, Rulings, Scanner, StopRequest, has_games, lock_folder,
 };
-use crate::referee::report::Stage;
+use crate::referee::report::PageStage;
 use crate::referee::settings::MatchFlags;
 use crate::referee::tournament::{Judging, Tournament, View};
 
@@ -91,7 +91,8 @@ struct ContestProgress<'a> {
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder = &args.folder;
     let entries = folder.join(ENTRIES);
-    if args.check && folder.exists() && !entries.is_dir() {
+    if args.check && !entries.is_dir() {
+        ensure!(folder.exists(), "there is no file or folder {}", folder.display());
         return check_one(args);
     }
     ensure!(entries.is_dir(), "there is no folder {}; put the entries in it", entries.display());
@@ -120,7 +121,7 @@ impl Running<'_> {
         if self.args.check {
             // A roster that is new must not leave real names there.
             if has_games(self.setup.out()) {
-                publisher.publish(Stage::Ended)?;
+                publisher.publish(PageStage::Ended)?;
             }
             return Ok(check_code(&admissions));
         }
@@ -143,7 +144,7 @@ impl Running<'_> {
                     if field.can_play() {
                         self.play(&field, publisher, Some(&mut watch))?;
                     } else if has_games(out) {
-                        publisher.publish(Stage::Waiting)?;
+                        publisher.publish(PageStage::Waiting)?;
                     }
                 }
                 // A roster that is being edited must not end the ladder.
@@ -158,7 +159,7 @@ impl Running<'_> {
             }
         }
         if let Some(publisher) = last.as_mut().filter(|_| has_games(out)) {
-            publisher.publish(Stage::Ended)?;
+            publisher.publish(PageStage::Ended)?;
         }
         Ok(interrupted())
     }
@@ -171,7 +172,7 @@ impl Running<'_> {
     fn admit(&self, is_watched: bool) -> anyhow::Result<(Vec<Admission>, Publisher)> {
         let setup = &self.setup;
         let class = ClassRoster::read(setup.folder())?;
-        let entrants = Entrant::all(setup.folder(), class.as_ref())?;
+        let entrants = Submitter::all(setup.folder(), class.as_ref())?;
         let entries = self.args.folder.join(ENTRIES);
         ensure!(
             is_watched || !entrants.is_empty(),
@@ -183,7 +184,7 @@ impl Running<'_> {
         let admissions = unless(&|| self.is_stopped(), admit)?;
         let register = ContestRegister::update(setup, &admissions, class.as_ref())?;
         let mut publisher = Publisher::new(setup.out(), register, is_watched);
-        publisher.write_private(Stage::Running)?;
+        publisher.write_private(PageStage::Running)?;
         sum_up(&admissions, setup);
         Ok((admissions, publisher))
     }
@@ -206,7 +207,7 @@ impl Running<'_> {
         run.contest.clone_from(&field.contest);
         let judging = Judging { is_open: watch.is_some(), ..run.judging() };
         let (played, has_opened) = publishing(
-            || publisher.publish(Stage::Running),
+            || publisher.publish(PageStage::Running),
             |news| {
                 let progress = Progress::new(judging.clone(), news);
                 let mut watcher = ContestProgress { progress, setup, watch };
@@ -214,7 +215,7 @@ impl Running<'_> {
             },
         )?;
         let goes_on = judging.is_open && played.is_ok();
-        let stage = if goes_on { Stage::Waiting } else { Stage::Ended };
+        let stage = if goes_on { PageStage::Waiting } else { PageStage::Ended };
         let published = if has_opened { publisher.publish(stage).map(drop) } else { Ok(()) };
         let view = played?.view(&judging);
         self.args.printed.show(&view)?;
@@ -296,7 +297,7 @@ fn check_one(args: &Args) -> anyhow::Result<ExitCode> {
     if is_trusted && !args.trust {
         say("There is no sandbox here, so the entry runs as you, with all your files");
     }
-    let entrant = Entrant::of(path);
+    let entrant = Submitter::of(path);
     let folder = tempfile::tempdir()?;
     let setup = Setup::new(folder.path(), args.asked(), is_trusted)?;
     let admissions = admit_all(&setup.terms, &[entrant], true, &|_| ())?;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::output::say;
 use crate::referee::records::Archive;
-use crate::referee::report::{PAGE, Pages, Selection, Stage};
+use crate::referee::report::{PAGE, PageStage, Pages, Selection};
 use crate::referee::tournament::Judging;
 
 #[derive(clap::Args)]
@@ -45,7 +45,8 @@ impl PageFile {
             return Ok(Duration::ZERO);
         }
         let start = Instant::now();
-        let page = self.pages.make(&Archive::open(&[folder.to_owned()])?, None, Stage::Running)?;
+        let page =
+            self.pages.make(&Archive::open(&[folder.to_owned()])?, None, PageStage::Running)?;
         let work = start.elapsed();
         PAGE.write(&self.path, |out| page.write(out))?;
         Ok(work)
@@ -56,7 +57,7 @@ impl PageFile {
         &mut self,
         archive: &Archive,
         forfeits: Option<u64>,
-        stage: Stage,
+        stage: PageStage,
     ) -> anyhow::Result<()> {
         let page = self.pages.make(archive, forfeits, stage)?;
         PAGE.write(&self.path, |out| page.write(out))?;

@@ -8,7 +8,7 @@ use anyhow::ensure;
 use super::results::ResultFlags;
 use super::verdict::{EXIT_FORFEIT, exit_code};
 use crate::referee::records::Archive;
-use crate::referee::report::{PGN, POSITIONS, Stage, write_pgn, write_positions};
+use crate::referee::report::{PGN, POSITIONS, PageStage, write_pgn, write_positions};
 use crate::referee::settings::Scoring;
 use crate::referee::tournament::{Judging, Tournament};
 
@@ -69,7 +69,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let fails_on_forfeit = args.scoring.fails_on_forfeit();
     args.results.write(&view, fails_on_forfeit)?;
     if let Some(mut file) = args.results.page.file(judging) {
-        file.write(&archive, Some(view.totals.forfeits), Stage::Report)?;
+        file.write(&archive, Some(view.totals.forfeits), PageStage::Report)?;
     }
     args.results.printed.show(&view)?;
     if args.verdict {

@@ -2,6 +2,9 @@
 
 #![allow(dead_code, reason = "each test binary uses only a part")]
 
+pub mod place;
+pub mod samples;
+
 use std::env;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Write};

@@ -15,7 +15,7 @@ use crate::game::{Outcome, Player};
 use crate::io::{EXIT_INTERRUPTED, Stop, random_seed, stop_on_signals};
 use crate::referee::arena::{MatchRun, play_one_game};
 use crate::referee::records::{Archive, Resume, Scanner};
-use crate::referee::report::Stage;
+use crate::referee::report::PageStage;
 use crate::referee::settings::{Config, MatchFlags, MatchSettings, Within};
 use crate::referee::tournament::View;
 
@@ -91,9 +91,8 @@ fn referee(args: &Args, settings: &MatchSettings, stop: &Stop) -> anyhow::Result
     // Even after an error, the page must not go on saying that the match is running.
     let forfeits = played.as_ref().ok().map(|tournament| tournament.forfeits());
     let published = match page {
-        Some((mut file, out)) if has_opened => {
-            Archive::open(&[out]).and_then(|archive| file.write(&archive, forfeits, Stage::Ended))
-        }
+        Some((mut file, out)) if has_opened => Archive::open(&[out])
+            .and_then(|archive| file.write(&archive, forfeits, PageStage::Ended)),
         _ => Ok(()),
     };
     let view = played?.view(&judging);

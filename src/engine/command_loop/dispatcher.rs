@@ -176,7 +176,7 @@ impl<W: Write> Dispatcher<W> {
                 }
                 Ok(())
             }
-            Effect::Job(job) => {
+            Effect::WorkerJob(job) => {
                 let stop = Stop::default();
                 let unbounded = job.is_unbounded();
                 if self.must_stop(unbounded) {

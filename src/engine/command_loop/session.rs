@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::help::HELP;
 use super::state::{GameState, illegal, is_sealed, legal_moves};
-use super::worker::Job;
+use super::worker::WorkerJob;
 use crate::engine::eval::Net;
 use crate::engine::protocol::{
     BadCommand, Command, EngineOptions, Go, MoveList, Origin, Query, Reply, Verb, diagram,
@@ -21,7 +21,7 @@ const LEAST_TIME: Duration = Duration::from_micros(250);
 
 pub(super) enum Effect {
     Replies(Vec<Reply>),
-    Job(Job),
+    WorkerJob(WorkerJob),
 }
 
 pub(super) struct Session {
@@ -42,12 +42,12 @@ impl Session {
         let replies = match command {
             Err(bad) => self.refuse(bad),
             Ok(Command::Go(go)) => match self.search(*go, since) {
-                Ok(Some(job)) => return Effect::Job(job),
+                Ok(Some(job)) => return Effect::WorkerJob(job),
                 Ok(None) => vec![Reply::BestMove(None)],
                 Err(cause) => vec![Reply::error(cause), Reply::BestMove(None)],
             },
             Ok(Command::Perft(depth)) => match self.perft(depth) {
-                Ok(job) => return Effect::Job(job),
+                Ok(job) => return Effect::WorkerJob(job),
                 Err(cause) => vec![Reply::error(cause), no_response()],
             },
             Ok(Command::Ugi) => handshake(),
@@ -166,17 +166,17 @@ impl Session {
         }
     }
 
-    fn perft(&self, depth: u8) -> Result<Job, String> {
+    fn perft(&self, depth: u8) -> Result<WorkerJob, String> {
         let position = self.game.current()?;
         if depth > 0 && is_sealed(&position) {
             let why = IllegalMove::AfterSealedPick;
             return Err(format!("expected a known first pick for 'perft', found '?': {why}"));
         }
-        Ok(Job::Perft(self.options.rules, position, depth))
+        Ok(WorkerJob::Perft(self.options.rules, position, depth))
     }
 
     /// The job for a `go`, or `None` if the game is over.
-    fn search(&self, go: Go, since: Instant) -> Result<Option<Job>, String> {
+    fn search(&self, go: Go, since: Instant) -> Result<Option<WorkerJob>, String> {
         let position = self.game.current()?;
         if position.is_over() {
             return Ok(None);
@@ -204,7 +204,7 @@ impl Session {
             skill: options.skill,
             constants: options.constants,
         };
-        Ok(Some(Job::Search(Arc::clone(&self.engine), request.into())))
+        Ok(Some(WorkerJob::Search(Arc::clone(&self.engine), request.into())))
     }
 
     fn limits(&self, go: &Go, mover: Player) -> Limits {

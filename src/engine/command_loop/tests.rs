@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::reader;
 use super::run::run;
 use super::session::{Effect, Session};
-use super::worker::Job;
+use super::worker::WorkerJob;
 use crate::engine::search::Request;
 
 /// What the search is asked by a script's last line, if its turn came at `since`.
@@ -15,7 +15,9 @@ fn request(script: &str, since: Instant) -> Request {
     let batches = reader::spawn(io::Cursor::new(script.to_owned())).unwrap();
     let commands = batches.iter().flat_map(|(batch, _)| batch);
     let mut effects: Vec<Effect> = commands.map(|it| session.apply(it.command, since)).collect();
-    let Some(Effect::Job(Job::Search(_, request))) = effects.pop() else { panic!("{script}") };
+    let Some(Effect::WorkerJob(WorkerJob::Search(_, request))) = effects.pop() else {
+        panic!("{script}")
+    };
     *request
 }
 

@@ -14,15 +14,15 @@ use crate::game::{Hole, Position, Rules, perft};
 use crate::io::Stop;
 
 /// Work that takes time.
-pub(super) enum Job {
+pub(super) enum WorkerJob {
     Search(Arc<Engine>, Box<Request>),
     Perft(Rules, Position, u8),
 }
 
-impl Job {
+impl WorkerJob {
     /// Whether only a stop ends it.
     pub(super) fn is_unbounded(&self) -> bool {
-        matches!(self, Job::Search(_, request) if request.limits.is_unbounded())
+        matches!(self, WorkerJob::Search(_, request) if request.limits.is_unbounded())
     }
 }
 
@@ -41,13 +41,13 @@ pub(super) enum JobResult {
 }
 
 pub(super) struct Worker {
-    pub(super) jobs: Sender<(Job, Stop)>,
+    pub(super) jobs: Sender<(WorkerJob, Stop)>,
     pub(super) events: Receiver<WorkerEvent>,
 }
 
 impl Worker {
     pub(super) fn spawn() -> io::Result<Worker> {
-        let (jobs, inbox) = bounded::<(Job, Stop)>(1);
+        let (jobs, inbox) = bounded::<(WorkerJob, Stop)>(1);
         // A job has at most a few events for each depth.
         let (outbox, events) = unbounded();
         thread::Builder::new().name("search".into()).spawn(move || {
@@ -64,10 +64,12 @@ impl Worker {
     }
 }
 
-fn work(job: Job, stop: &Stop, tell: &dyn Fn(WorkerEvent)) -> JobResult {
+fn work(job: WorkerJob, stop: &Stop, tell: &dyn Fn(WorkerEvent)) -> JobResult {
     match job {
-        Job::Search(engine, request) => JobResult::Move(search(&engine, &request, stop, tell)),
-        Job::Perft(rules, position, depth) => {
+        WorkerJob::Search(engine, request) => {
+            JobResult::Move(search(&engine, &request, stop, tell))
+        }
+        WorkerJob::Perft(rules, position, depth) => {
             JobResult::Total(count_paths(rules, &position, depth, stop, tell))
         }
     }

@@ -17,7 +17,7 @@ mod setup;
 mod watch;
 
 pub(crate) use entries::{
-    Admission, BUILDS, ClassRoster, Decision, ENTRIES, Entrant, admit_all, identical_entries,
+    Admission, BUILDS, ClassRoster, Decision, ENTRIES, Submitter, admit_all, identical_entries,
 };
 pub(crate) use feedback::FEEDBACK;
 pub(crate) use field::ContestField;

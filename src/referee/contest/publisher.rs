@@ -9,7 +9,7 @@ use super::feedback::{Games, write_feedback};
 use super::marks::write_marks;
 use super::register::ContestRegister;
 use crate::referee::records::{Archive, StopRequest, has_games};
-use crate::referee::report::{PAGE, PGN, Pages, STANDINGS, Selection, Stage, write_pgn};
+use crate::referee::report::{PAGE, PGN, PageStage, Pages, STANDINGS, Selection, write_pgn};
 use crate::referee::tournament::Judging;
 
 pub(crate) const PUBLIC: &str = "public";
@@ -48,28 +48,28 @@ impl Publisher {
     }
 
     /// Writes everything. Returns how long that took.
-    pub(crate) fn publish(&mut self, stage: Stage) -> anyhow::Result<Duration> {
+    pub(crate) fn publish(&mut self, stage: PageStage) -> anyhow::Result<Duration> {
         let start = Instant::now();
         let public = self.write_public(stage);
         self.write_private(stage).and(public).map(|()| start.elapsed())
     }
 
     /// The feedback and the marks.
-    pub(crate) fn write_private(&mut self, stage: Stage) -> anyhow::Result<()> {
+    pub(crate) fn write_private(&mut self, stage: PageStage) -> anyhow::Result<()> {
         let mut games = None;
         if has_games(&self.out) {
-            let is_open = self.judging.is_open && stage != Stage::Ended;
+            let is_open = self.judging.is_open && stage != PageStage::Ended;
             let judging = Judging { is_open, ..self.judging.clone() };
             let mut read = Games::read(&self.archive()?, &judging)?;
             // Proofs would take a core from the games in play.
-            read.find_blunders(&mut self.blunders, stage != Stage::Running)?;
+            read.find_blunders(&mut self.blunders, stage != PageStage::Running)?;
             games = Some(read);
         }
         write_feedback(&self.out, &self.register, games.as_ref())?;
         write_marks(&self.out, &self.register, games.as_ref().map(|games| &games.view))
     }
 
-    fn write_public(&mut self, stage: Stage) -> anyhow::Result<()> {
+    fn write_public(&mut self, stage: PageStage) -> anyhow::Result<()> {
         let archive = self.archive()?;
         let aliases = archive.manifest.as_ref().map(|it| self.register.public_names(it));
         let archive = archive.with_aliases(aliases.unwrap_or_default());
@@ -94,5 +94,5 @@ pub(crate) fn republish(out: &Path) -> anyhow::Result<()> {
     let has_new_class = register.class.is_none() && ClassRoster::read(out)?.is_some();
     anyhow::ensure!(!has_new_class, "the contest has not yet read its roster.csv");
     let Some(_idle) = StopRequest::hold_if_idle(out)? else { return Ok(()) };
-    Publisher::new(out, register, false).publish(Stage::Ended).map(drop)
+    Publisher::new(out, register, false).publish(PageStage::Ended).map(drop)
 }

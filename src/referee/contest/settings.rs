@@ -30,7 +30,7 @@ pub(crate) struct ContestSettings {
     #[arg(long, value_name = "SECONDS")]
     pub(super) build_time: Option<Within<1, 86_400>>,
 
-    /// Keep a ladder running, and take in new and changed entries as they land
+    /// Keep running, and take in new and changed entries as they land. A new contest is then a ladder
     #[arg(long, num_args = 0, default_missing_value = "on")]
     pub(super) watch: Option<Switch>,
 }
@@ -49,7 +49,7 @@ pub(crate) struct Asked {
 
 /// What `contest.toml` holds.
 #[derive(Default)]
-pub(super) struct SettingsFile {
+pub(super) struct ContestFile {
     pub(super) config: Config,
     pub(super) own: ContestSettings,
     pub(super) languages: LanguageTable,
@@ -83,13 +83,13 @@ impl Asked {
     }
 }
 
-impl SettingsFile {
+impl ContestFile {
     /// That of a contest's folder, which need not have one.
-    pub(super) fn read(folder: &Path) -> anyhow::Result<SettingsFile> {
+    pub(super) fn read(folder: &Path) -> anyhow::Result<ContestFile> {
         let path = folder.join(FILE);
-        let mut file = SettingsFile::default();
+        let mut file = ContestFile::default();
         if path.exists() {
-            let read = read_toml(&path).and_then(SettingsFile::parse);
+            let read = read_toml(&path).and_then(ContestFile::parse);
             file =
                 read.with_context(|| format!("cannot read the settings in {}", path.display()))?;
         }
@@ -98,13 +98,13 @@ impl SettingsFile {
         Ok(file)
     }
 
-    fn parse(mut table: toml::Table) -> anyhow::Result<SettingsFile> {
+    fn parse(mut table: toml::Table) -> anyhow::Result<ContestFile> {
         let languages = table.remove(LANGUAGES).map(toml::Value::try_into).transpose();
         let languages = languages.with_context(|| format!("in [{LANGUAGES}]"))?.unwrap_or_default();
         let mut own_keys = keys_of::<ContestSettings>();
         own_keys.push(LANGUAGES.to_owned());
         let config = Config::from_toml(table.clone(), &own_keys)?;
-        Ok(SettingsFile { config, own: Keys::from_toml(table).read()?, languages })
+        Ok(ContestFile { config, own: Keys::from_toml(table).read()?, languages })
     }
 
     /// Its settings, without its engines and its stages.

@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, bail};
 use super::entries::{BUILDS, ENTRIES, Terms};
 use super::remembered::Remembered;
 use super::roles::{is_entrant, reference};
-use super::settings::{Asked, SettingsFile};
+use super::settings::{Asked, ContestFile};
 use crate::game::Start;
 use crate::io::{check_fits, random_seed};
 use crate::referee::formats::Format;
@@ -44,7 +44,7 @@ impl Setup {
     pub(crate) fn new(folder: &Path, flags: Asked, is_trusted: bool) -> anyhow::Result<Setup> {
         let folder = std::path::absolute(folder)
             .with_context(|| format!("cannot open {}", folder.display()))?;
-        let file = SettingsFile::read(&folder)?;
+        let file = ContestFile::read(&folder)?;
         let mut flags = flags.with_paths_from(&std::env::current_dir()?);
         let out = flags.shared.schedule.out.clone().or(file.config.shared.schedule.out.clone());
         let out = out.unwrap_or(folder.clone());

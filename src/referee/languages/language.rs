@@ -37,13 +37,13 @@ const CARGO_TOML: &str =
     "[package]\nname = \"bot\"\nversion = \"0.1.0\"\nedition = \"2021\"\n\n[workspace]\n";
 
 /// How a contest builds and starts one starter.
-struct Lines {
+struct StarterLines {
     build: Option<String>,
     run: String,
 }
 
 /// In the order of `Language`'s variants.
-static LINES: LazyLock<Vec<Lines>> = LazyLock::new(|| {
+static LINES: LazyLock<Vec<StarterLines>> = LazyLock::new(|| {
     let table = LanguageTable::default();
     Language::value_variants().iter().map(|language| language.lines(&table)).collect()
 });
@@ -96,7 +96,7 @@ impl Language {
         }
     }
 
-    fn lines(self, table: &LanguageTable) -> Lines {
+    fn lines(self, table: &LanguageTable) -> StarterLines {
         let row = table.row(match self {
             Language::Python => "python",
             Language::Javascript => "javascript",
@@ -115,7 +115,7 @@ impl Language {
         blanks.set("program", ["target/release/bot"]);
         // No word of these lines needs quotes.
         let line = |words: &Vec<String>| blanks.fill(words).join(" ");
-        Lines { build: row.build.first().map(line), run: line(&row.command) }
+        StarterLines { build: row.build.first().map(line), run: line(&row.command) }
     }
 }
 

@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 /// the group and its parents, as a daemon does.
 pub(super) const GROUP_VARIABLE: &str = "GOBETA_GROUP";
 
-pub(super) struct Tree {
+pub(super) struct ProcessTree {
     /// Each id with the time that it started, which tells it from a later process with that id.
     members: HashMap<i32, u64>,
     /// These are read only once, which makes a look cheap.
@@ -22,14 +22,14 @@ pub(super) struct Tree {
     is_frozen: bool,
 }
 
-impl Tree {
+impl ProcessTree {
     /// The leader of the child's `group` is no part of the tree.
-    pub(super) fn new(child: i32, group: i32) -> Tree {
+    pub(super) fn new(child: i32, group: i32) -> ProcessTree {
         let mut members = HashMap::new();
         if let Some(stat) = stat(child) {
             members.insert(child, stat.starttime);
         }
-        Tree { members, strangers: HashSet::from([group]), group, is_frozen: false }
+        ProcessTree { members, strangers: HashSet::from([group]), group, is_frozen: false }
     }
 
     /// Finds who has come and gone. Returns whether anyone came.

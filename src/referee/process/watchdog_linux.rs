@@ -12,7 +12,7 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use super::limits::{Cores, Excess, Limits};
 use super::memory::{Meter, live_thread};
 use super::sandbox_usage::SandboxUsage;
-use super::tree::{GROUP_VARIABLE, Tree};
+use super::tree::{GROUP_VARIABLE, ProcessTree};
 
 /// How often the program is looked at.
 const PERIOD: Duration = Duration::from_millis(10);
@@ -29,7 +29,7 @@ pub(crate) fn usable_cores() -> Option<Cores> {
 pub(super) struct Watchdog(Arc<Watched>);
 
 struct Watched {
-    tree: Mutex<Tree>,
+    tree: Mutex<ProcessTree>,
     /// It has a lock of its own, since a program could make it slow and so put off being frozen.
     meter: Mutex<Meter>,
     limits: Limits,
@@ -77,7 +77,7 @@ impl Watchdog {
             let _ = fs::write(format!("/proc/{child}/oom_score_adj"), "1000");
         }
         let watchdog = Watchdog(Arc::new(Watched {
-            tree: Mutex::new(Tree::new(child.cast_signed(), group.cast_signed())),
+            tree: Mutex::new(ProcessTree::new(child.cast_signed(), group.cast_signed())),
             meter: Mutex::default(),
             limits: limits.clone(),
             copied_bytes,

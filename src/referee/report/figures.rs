@@ -20,8 +20,8 @@ type Results = [u64; 3];
 
 #[derive(Default, Serialize)]
 pub(super) struct Figures {
-    engines: BTreeMap<String, Engine>,
-    openings: Vec<Opening>,
+    engines: BTreeMap<String, EngineFigures>,
+    openings: Vec<OpeningFigures>,
     /// Games from openings past `MAX_OPENINGS`.
     unlisted: u64,
     forfeits: Vec<Value>,
@@ -34,7 +34,7 @@ pub(super) struct Figures {
 }
 
 #[derive(Default, Serialize)]
-struct Engine {
+struct EngineFigures {
     /// Its wins, draws and losses as p1, and as p2.
     #[serde(serialize_with = "with_scores")]
     sides: [Results; 2],
@@ -51,7 +51,7 @@ struct Engine {
 }
 
 #[derive(Serialize)]
-struct Opening {
+struct OpeningFigures {
     name: String,
     fen: String,
     results: Results,
@@ -104,13 +104,13 @@ impl Figures {
         if !self.places.contains_key(&name) && self.openings.len() < MAX_OPENINGS {
             let fen = record.positions().get(picks)?.to_string();
             self.places.insert(name.clone(), self.openings.len());
-            self.openings.push(Opening { name: name.clone(), fen, results: [0; 3] });
+            self.openings.push(OpeningFigures { name: name.clone(), fen, results: [0; 3] });
         }
         self.places.get(&name).copied()
     }
 }
 
-impl Engine {
+impl EngineFigures {
     fn add_moves(&mut self, record: &Record, player: Player) {
         for place in (0..record.moves.len()).filter(|&place| record.moves[place].side() == player) {
             let time = record.times[place];

@@ -24,7 +24,7 @@ mod text;
 pub(crate) use files::{CROSSTABLE, MARKDOWN, PAGE, PGN, POSITIONS, STANDINGS, write_pgn};
 pub(crate) use junit::{is_junit, write_junit};
 pub(crate) use markdown::{Markdown, code, with_section};
-pub(crate) use page::{Pages, Stage};
+pub(crate) use page::{PageStage, Pages};
 pub(crate) use positions::write_positions;
 pub(crate) use selection::Selection;
 pub(crate) use spreadsheet::{as_text, decimal, mark_heading, or_blank, write_csv};

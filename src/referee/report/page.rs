@@ -60,7 +60,7 @@ const SCRIPT: &str = concat!(
 /// What a page says of the match that writes it.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Stage {
+pub(crate) enum PageStage {
     /// No match writes it, and it does not look for a newer self.
     Report,
     Running,
@@ -69,10 +69,10 @@ pub(crate) enum Stage {
     Ended,
 }
 
-impl Stage {
+impl PageStage {
     /// Whether more games may come without a new command.
     fn is_live(self) -> bool {
-        matches!(self, Stage::Running | Stage::Waiting)
+        matches!(self, PageStage::Running | PageStage::Waiting)
     }
 }
 
@@ -90,7 +90,7 @@ pub(crate) struct Pages {
 pub(crate) struct Page {
     pub(crate) view: View,
     text: String,
-    stage: Stage,
+    stage: PageStage,
     is_private: bool,
     data: Value,
     /// The steps that all replays share, and then the blocks of games.
@@ -109,7 +109,7 @@ impl Pages {
         &mut self,
         archive: &Archive,
         forfeits: Option<u64>,
-        stage: Stage,
+        stage: PageStage,
     ) -> anyhow::Result<Page> {
         let manifest = archive.manifest.as_ref();
         let is_private = self.is_private;
@@ -135,7 +135,7 @@ impl Pages {
         let view = tournament.view(&Judging { is_open, ..self.judging.clone() });
         self.forfeits = view.totals.forfeits;
         // A report bears no time, so that the same games always give the same page.
-        let now = UNIX_EPOCH.elapsed().ok().filter(|_| stage != Stage::Report);
+        let now = UNIX_EPOCH.elapsed().ok().filter(|_| stage != PageStage::Report);
         let data = json!({
             "program": concat!("gobeta ", env!("CARGO_PKG_VERSION")),
             "stage": stage,
@@ -144,7 +144,7 @@ impl Pages {
             "primer": PRIMER,
             "rules": rules,
             "settings": manifest.map(|manifest| settings(manifest, is_private)),
-            "results": results(&view, stage == Stage::Running),
+            "results": results(&view, stage == PageStage::Running),
             "history": history.finish(&tournament, &view),
             "figures": figures,
             "games": games,

@@ -23,7 +23,7 @@ const COMPRESSION: u8 = 4;
 
 /// One moment of a move, told by what it changed.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-struct Step {
+struct ReplayStep {
     changes: Vec<i16>,
     #[serde(serialize_with = "hands")]
     hands: Vec<Hand>,
@@ -32,8 +32,8 @@ struct Step {
 #[derive(Default)]
 pub(super) struct Replays {
     is_private: bool,
-    steps: Vec<Step>,
-    places: HashMap<Step, usize>,
+    steps: Vec<ReplayStep>,
+    places: HashMap<ReplayStep, usize>,
     /// The blocks that this page has so far.
     ended_blocks: usize,
     /// The games of the block that is being filled.
@@ -98,14 +98,14 @@ impl Replays {
         for moment in trace(rules, position, hole) {
             let after = cells(&moment.board);
             let changes = after.iter().zip(&before).map(|(new, old)| new - old).collect();
-            places.push(self.place_of(Step { changes, hands: moment.hands }));
+            places.push(self.place_of(ReplayStep { changes, hands: moment.hands }));
             before = after;
         }
         places
     }
 
     /// Stores the step, if it is new.
-    fn place_of(&mut self, step: Step) -> usize {
+    fn place_of(&mut self, step: ReplayStep) -> usize {
         if let Some(&place) = self.places.get(&step) {
             return place;
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::class_roster::Student;
-use super::refusal::{Refusal, Step};
+use super::refusal::{AdmissionStep, Refusal};
 use crate::io::sanitise;
 use crate::referee::settings::Entry;
 
@@ -55,7 +55,7 @@ impl Admission {
 
     /// Whether he is left out because what he sent cannot be unpacked.
     pub(crate) fn is_unreadable(&self) -> bool {
-        matches!(&self.decision, Decision::LeftOut(refusal) if refusal.step == Step::Unpack)
+        matches!(&self.decision, Decision::LeftOut(refusal) if refusal.step == AdmissionStep::Unpack)
     }
 
     /// Why he does not play, in words that may be published.

@@ -15,7 +15,7 @@ use super::migrate::old_version;
 use super::paths::BUILDS;
 use super::recipe::{BuildStep, Recipe};
 use super::refusal::{Refusal, Setback};
-use super::sent::Entrant;
+use super::sent::Submitter;
 use super::terms::Terms;
 use super::tools::Tools;
 use super::trial::{lacks_a_python_module, try_entry};
@@ -28,7 +28,7 @@ use crate::referee::settings::Entry;
 /// `tell` hears of each entrant as he is done. The admissions are in the order of `entrants`.
 pub(crate) fn admit_all(
     terms: &Terms,
-    entrants: &[Entrant],
+    entrants: &[Submitter],
     again: bool,
     tell: &(dyn Fn(&Admission) + Sync),
 ) -> anyhow::Result<Vec<Admission>> {
@@ -46,7 +46,7 @@ pub(crate) fn admit_all(
 struct Applicant<'a> {
     terms: &'a Terms,
     tools: &'a Tools,
-    entrant: &'a Entrant,
+    entrant: &'a Submitter,
     /// A stored refusal is not believed.
     again: bool,
     builds: Builds,
@@ -57,7 +57,7 @@ struct Applicant<'a> {
 }
 
 impl<'a> Applicant<'a> {
-    fn new(terms: &'a Terms, tools: &'a Tools, entrant: &'a Entrant, again: bool) -> Self {
+    fn new(terms: &'a Terms, tools: &'a Tools, entrant: &'a Submitter, again: bool) -> Self {
         let slot = rayon::current_thread_index().and_then(|thread| terms.slots.get(thread));
         Applicant {
             terms,

@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use super::files::Files;
 use super::recipe::{BuildStep, Recipe};
-use super::refusal::{Refusal, Setback, Step};
+use super::refusal::{AdmissionStep, Refusal, Setback};
 use super::sent::{MAX_BUILT_TAR, read_built_folder, read_built_tar};
 use crate::referee::client::Failure;
 use crate::referee::process::{CommandLine, Job, Limits};
@@ -39,8 +39,9 @@ impl Builder<'_> {
             None => self.build_in_the_open(files),
         };
         match built {
-            Err(Setback::Refused(Refusal { step: Step::Unpack, reason, detail })) => {
-                Err(Refusal::new(Step::Build, format!("once built, {reason}"), detail).into())
+            Err(Setback::Refused(Refusal { step: AdmissionStep::Unpack, reason, detail })) => {
+                Err(Refusal::new(AdmissionStep::Build, format!("once built, {reason}"), detail)
+                    .into())
             }
             built => built,
         }
@@ -103,7 +104,7 @@ impl Builder<'_> {
     fn check(&self, job: &Job) -> Result<(), Refusal> {
         let too_heavy = |reason: String| {
             let advice = "Make the build do less, or send what it computes as a file.";
-            Err(Refusal::new(Step::Build, reason, advice))
+            Err(Refusal::new(AdmissionStep::Build, reason, advice))
         };
         match (job.excess, job.status) {
             (Some(excess), _) => too_heavy(format!("its build {excess}")),
@@ -115,7 +116,7 @@ impl Builder<'_> {
                      network, so send any library with it, as 'cargo vendor' does.",
                     Failure::from(status)
                 );
-                Err(Refusal::new(Step::Build, "it does not build", detail))
+                Err(Refusal::new(AdmissionStep::Build, "it does not build", detail))
             }
         }
     }

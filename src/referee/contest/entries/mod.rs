@@ -27,5 +27,5 @@ pub(crate) use admit::admit_all;
 pub(crate) use class_roster::ClassRoster;
 pub(super) use class_roster::{Student, is_class_roster};
 pub(crate) use paths::{BUILDS, ENTRIES};
-pub(crate) use sent::Entrant;
+pub(crate) use sent::Submitter;
 pub(super) use terms::Terms;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// The steps of admission, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Step {
+pub(crate) enum AdmissionStep {
     Unpack,
     Recognise,
     Build,
@@ -17,7 +17,7 @@ pub(crate) enum Step {
 /// A fault that is the author's to mend.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Refusal {
-    pub(crate) step: Step,
+    pub(crate) step: AdmissionStep,
     /// One line for the author and the manager. It may name the entry's files.
     pub(crate) reason: String,
     /// The evidence and what to change, for the author alone.
@@ -25,17 +25,17 @@ pub(crate) struct Refusal {
 }
 
 impl Refusal {
-    pub(crate) fn new(step: Step, reason: impl Display, detail: impl Display) -> Refusal {
+    pub(crate) fn new(step: AdmissionStep, reason: impl Display, detail: impl Display) -> Refusal {
         Refusal { step, reason: reason.to_string(), detail: detail.to_string() }
     }
 
     /// The step that failed, in words that hold nothing of the entry.
     pub(crate) fn public(&self) -> &'static str {
         match self.step {
-            Step::Unpack => "it cannot be unpacked",
-            Step::Recognise => "it is not clear what to run",
-            Step::Build => "it does not build",
-            Step::Trial => "it fails its trial",
+            AdmissionStep::Unpack => "it cannot be unpacked",
+            AdmissionStep::Recognise => "it is not clear what to run",
+            AdmissionStep::Build => "it does not build",
+            AdmissionStep::Trial => "it fails its trial",
         }
     }
 }

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64;
 
-use super::refusal::{Refusal, Setback, Step};
+use super::refusal::{AdmissionStep, Refusal, Setback};
 use crate::game::{Game, Player, Position, Rules, Start};
 use crate::io::Stop;
 use crate::referee::client::{Client, Clocks, Failure, Fault};
@@ -116,7 +116,7 @@ impl Mishap {
             Mishap::Playing(fault) => ("it forfeits a trial game", advice(&fault), fault),
         };
         let detail = format!("What happened: {fault}\nTo mend: {advice}.");
-        Refusal::new(Step::Trial, reason, detail).into()
+        Refusal::new(AdmissionStep::Trial, reason, detail).into()
     }
 }
 

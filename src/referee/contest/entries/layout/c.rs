@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::project::{HEADERS, Project, SourceFile, is_fetched, recipe_from};
-use super::roles::Role;
+use super::roles::FileRole;
 use super::working_folder::working_folder;
 use crate::referee::contest::entries::files::Files;
 use crate::referee::contest::entries::paths::{
@@ -83,14 +83,15 @@ pub(super) fn link(project: &mut Project) {
             uses.entry(path).or_default().push(file);
             let is_its_header = stem_of(file) == stem_of(path)
                 && tree.nearest_part(file).is_some_and(|nearest| nearest == path);
-            let is_shared_header = source.role != Role::Spare && tree.nearest_part(file).is_none();
+            let is_shared_header =
+                source.role != FileRole::Spare && tree.nearest_part(file).is_none();
             if is_part && (is_its_header || is_shared_header) {
                 uses.entry(file).or_default().push(path);
             }
         }
-        if is_part && source.role != Role::Spare {
+        if is_part && source.role != FileRole::Spare {
             parts.push(path);
-        } else if source.has_main && source.role == Role::Own {
+        } else if source.has_main && source.role == FileRole::Own {
             mains.push(path);
         }
     }
@@ -176,8 +177,8 @@ impl<'p, 'a> SourceTree<'p, 'a> {
                     self.by_stem[stem_of(path)].iter().filter(|it| headers.contains(*it));
                 named.any(|header| *header != path && self.nearest_part(header) == Some(path))
             };
-            let is_apart =
-                source.role == Role::Spare || other_homes.iter().any(|home| path.starts_with(home));
+            let is_apart = source.role == FileRole::Spare
+                || other_homes.iter().any(|home| path.starts_with(home));
             let is_other_language = ending_of(main) == "c" && ending_of(path) != "c";
             if has_header(&own_headers) || has_header(&reach) || !is_apart && !is_other_language {
                 parts.push(path);
@@ -215,7 +216,7 @@ impl<'p, 'a> SourceTree<'p, 'a> {
     }
 
     fn closeness(&self, from: &str, to: &str) -> (usize, bool) {
-        (common_folder(&[from, to]).len(), self.project.sources[to].role != Role::Spare)
+        (common_folder(&[from, to]).len(), self.project.sources[to].role != FileRole::Spare)
     }
 
     fn includes(&self, path: &'a str) -> Vec<Include<'a>> {

@@ -9,7 +9,7 @@ use crate::referee::contest::entries::paths::{
     folder_of, folders_above, name_of, relative_program, resolve, stem_of,
 };
 use crate::referee::contest::entries::recipe::Recipe;
-use crate::referee::contest::entries::refusal::{Refusal, Step};
+use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal};
 use crate::referee::languages::Blanks;
 
 const MANIFEST: &str = "Cargo.toml";
@@ -33,7 +33,7 @@ pub(super) fn prepare(files: &mut Files) -> Result<(), Refusal> {
     let own = files.paths().filter(|path| name_of(path) == MANIFEST && !is_fetched(files, path));
     for path in Vec::from_iter(own.map(str::to_owned)) {
         let mut manifest: toml::Table = files.text(&path).parse().map_err(|error| {
-            Refusal::new(Step::Recognise, "its Cargo.toml cannot be read", error)
+            Refusal::new(AdmissionStep::Recognise, "its Cargo.toml cannot be read", error)
         })?;
         if manifest.remove("dev-dependencies").is_some() {
             files.put(&path, manifest.to_string());

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::project::{Candidate, Project, identifiers, quoted};
-use super::roles::{Role, has_main_name};
+use super::roles::{FileRole, has_main_name};
 use crate::io::excerpt;
 use crate::referee::contest::entries::paths::{depth_of, folder_of, resolve};
-use crate::referee::contest::entries::refusal::{Refusal, Step};
+use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal};
 use crate::referee::languages::is_starter_source;
 
 /// No bot can do without these.
@@ -61,14 +61,18 @@ pub(super) fn prefer<T>(all: &mut Vec<T>, test: impl Fn(&T) -> bool) {
 
 pub(super) fn two_ways(first: &str, second: &str) -> Refusal {
     let reason = format!("it could be {} or {}", excerpt(first), excerpt(second));
-    Refusal::new(Step::Recognise, reason, ADVICE)
+    Refusal::new(AdmissionStep::Recognise, reason, ADVICE)
 }
 
 fn nothing_to_start(project: &Project) -> Refusal {
     let found = Vec::from_iter(project.files.paths().take(5).map(excerpt)).join(", ");
     if !project.sources.is_empty() {
         let reason = "none of its own sources has a main";
-        return Refusal::new(Step::Recognise, reason, format!("Its files: {found}.\n{ADVICE}"));
+        return Refusal::new(
+            AdmissionStep::Recognise,
+            reason,
+            format!("Its files: {found}.\n{ADVICE}"),
+        );
     }
     let endings = project.languages.rows().flat_map(|row| &row.endings);
     let endings = Vec::from_iter(endings.map(String::as_str)).join(" .");
@@ -76,7 +80,7 @@ fn nothing_to_start(project: &Project) -> Refusal {
         "Its files: {found}.\nA source's name ends in one of .{endings}. Only .zip and .tar.gz \
          are unpacked.\n{ADVICE}"
     );
-    Refusal::new(Step::Recognise, "it has no source file in a known language", detail)
+    Refusal::new(AdmissionStep::Recognise, "it has no source file in a known language", detail)
 }
 
 struct Chooser<'p, 'a> {
@@ -90,10 +94,10 @@ impl<'a> Chooser<'_, 'a> {
     ///
     /// A bot that seems not to speak it must fail its trial, and not give way to a sparring partner.
     fn likeliest(&self, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
-        let has_own_code = self.project.sources.values().any(|source| source.role == Role::Own);
+        let has_own_code = self.project.sources.values().any(|source| source.role == FileRole::Own);
         let mut silent = Vec::new();
-        for role in [Role::Own, Role::Tool, Role::Spare] {
-            if role == Role::Spare && has_own_code {
+        for role in [FileRole::Own, FileRole::Tool, FileRole::Spare] {
+            if role == FileRole::Spare && has_own_code {
                 break;
             }
             let mut tier = candidates.clone();
@@ -113,17 +117,17 @@ impl<'a> Chooser<'_, 'a> {
         silent
     }
 
-    fn role(&self, candidate: &Candidate) -> Role {
+    fn role(&self, candidate: &Candidate) -> FileRole {
         let source = &self.project.sources[candidate.path];
         // A manifest outweighs a name, unless it is some other project's, in a folder inside.
         if candidate.named_in == Some("") {
-            return Role::Own;
+            return FileRole::Own;
         }
         let is_referee = SPAWNERS.iter().any(|word| source.text.contains(word))
             && !has_main_name(candidate.path)
             && !source.text.contains("sys.stdin")
             && !source.text.contains("process.stdin");
-        if is_referee { source.role.max(Role::Tool) } else { source.role }
+        if is_referee { source.role.max(FileRole::Tool) } else { source.role }
     }
 
     /// Whether the protocol's words are in the program that starts here.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::choice::{ADVICE, choose};
 use super::project::{Candidate, Project, is_fetched, recipe_from};
-use super::roles::Role;
+use super::roles::FileRole;
 use super::settings_file::SettingsFile;
 use super::without_shell::avoid_shell;
 use super::working_folder::working_folder;
@@ -13,7 +13,7 @@ use crate::io::excerpt;
 use crate::referee::contest::entries::files::Files;
 use crate::referee::contest::entries::paths::{ending_of, name_of, relative, resolve, stem_of};
 use crate::referee::contest::entries::recipe::{BuildStep, Recipe, SCRIPT};
-use crate::referee::contest::entries::refusal::{Refusal, Step};
+use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal};
 use crate::referee::languages::{Blanks, LanguageRow, LanguageTable};
 
 /// The languages that have a file of their own here. Any other has only its row of the table.
@@ -103,7 +103,7 @@ fn as_written(
     }
     if recipe.tools.iter().any(|tool| tool.starts_with("python")) {
         let project = Project::new(files, languages);
-        let own = project.in_language("python").filter(|(_, source)| source.role == Role::Own);
+        let own = project.in_language("python").filter(|(_, source)| source.role == FileRole::Own);
         recipe.packages = python::packages(&project, folder, &own.map(|(path, _)| path).collect());
     }
     recipe
@@ -178,7 +178,7 @@ fn main_file<'a>(project: &Project<'a>, settings: &SettingsFile) -> Result<&'a s
 
 fn no_such_source(path: &str) -> Refusal {
     let reason = format!("its main, {}, is no source file of it", excerpt(path));
-    Refusal::new(Step::Recognise, reason, ADVICE)
+    Refusal::new(AdmissionStep::Recognise, reason, ADVICE)
 }
 
 /// Its sources are `main`, and the others in its language that are no programs and no tests.
@@ -186,7 +186,7 @@ fn by_row<'a>(project: &Project<'a>, row: &LanguageRow, main: &'a str) -> Recipe
     let folder = working_folder(project, main, None);
     let mut sources = vec![main];
     for (path, source) in project.in_language(&row.name) {
-        if path != main && !source.has_main && source.role != Role::Spare {
+        if path != main && !source.has_main && source.role != FileRole::Spare {
             sources.push(path);
         }
     }

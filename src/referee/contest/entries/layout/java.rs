@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::java_names::{Classes, classes};
 use super::project::{Candidate, Project, identifiers, recipe_from};
-use super::roles::Role;
+use super::roles::FileRole;
 use super::working_folder::working_folder;
 use crate::referee::contest::entries::files::Files;
 use crate::referee::contest::entries::paths::{
@@ -62,7 +62,7 @@ pub(super) fn link(project: &mut Project) {
                     *file == path,
                     is_imported,
                     closeness,
-                    project.sources[*file].role != Role::Spare,
+                    project.sources[*file].role != FileRole::Spare,
                     is_named_so,
                 )
             };

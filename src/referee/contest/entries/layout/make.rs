@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::c;
 use super::choice::{ADVICE, PROTOCOL_WORDS, prefer, two_ways};
 use super::project::{Candidate, Project, identifiers, recipe_from};
-use super::roles::{Role, has_main_name, is_test, role};
+use super::roles::{FileRole, has_main_name, is_test, role};
 use super::working_folder::working_folder;
 use crate::referee::contest::entries::files::{Files, is_machine_code};
 use crate::referee::contest::entries::paths::{
     ending_of, folder_of, folders_above, relative_program, stem_of,
 };
 use crate::referee::contest::entries::recipe::Recipe;
-use crate::referee::contest::entries::refusal::{Refusal, Step};
+use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal};
 use crate::referee::languages::Blanks;
 
 /// In the order in which `make` looks for them.
@@ -40,11 +40,12 @@ pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
     for (&path, source) in &project.sources {
         if c::is_c_or_cpp(source) && source.has_main {
             let is_built = |makefile: &&str| {
-                source.role != Role::Spare && names_by_default(&project.files.text(makefile), path)
+                source.role != FileRole::Spare
+                    && names_by_default(&project.files.text(makefile), path)
             };
             // It may build a sparring partner too, so it raises no file above its role.
             let makefile = makefile_of(project, path).filter(is_built);
-            let named_in = makefile.map(folder_of).filter(|_| source.role == Role::Own);
+            let named_in = makefile.map(folder_of).filter(|_| source.role == FileRole::Own);
             candidates.push(Candidate { path, is_program: true, named_in });
         }
     }
@@ -132,14 +133,14 @@ pub(crate) fn fill_in_program(
     let main = recipe.main.as_deref().map(stem_of).unwrap_or_default();
     let role_of = |path: &str| role(stem_of(path), "");
     prefer(&mut programs, |(path, _)| stem_of(path) == main);
-    prefer(&mut programs, |(path, _)| role_of(path) == Role::Own);
+    prefer(&mut programs, |(path, _)| role_of(path) == FileRole::Own);
     prefer(&mut programs, |(_, bytes)| speaks(bytes));
     prefer(&mut programs, |(path, _)| has_main_name(path));
     // A makefile often copies its program to the top.
     programs.dedup_by_key(|(_, bytes)| *bytes);
     let program = match programs[..] {
         [(only, _)] => only,
-        [] => return Err(Refusal::new(Step::Build, "its build makes no program", ADVICE)),
+        [] => return Err(Refusal::new(AdmissionStep::Build, "its build makes no program", ADVICE)),
         [(first, _), (second, _), ..] => return Err(two_ways(first, second)),
     };
     let mut blanks = Blanks::default();

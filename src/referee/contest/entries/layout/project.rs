@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::java_names::without_comments;
-use super::roles::{Role, role};
+use super::roles::{FileRole, role};
 use crate::referee::contest::entries::files::Files;
 use crate::referee::contest::entries::paths::{common_folder, ending_of, folders_above, name_of};
 use crate::referee::contest::entries::recipe::{BuildStep, Recipe};
@@ -23,7 +23,7 @@ pub(super) struct SourceFile<'a> {
     /// A header has none.
     pub(super) language: Option<&'a LanguageRow>,
     pub(super) text: Cow<'a, str>,
-    pub(super) role: Role,
+    pub(super) role: FileRole,
     /// It matches its language's `main`.
     pub(super) has_main: bool,
     /// The sources that it imports, includes or names.
@@ -113,7 +113,9 @@ impl<'a> Project<'a> {
     pub(super) fn scripts(&self, language: &str, guards: &[&str]) -> Vec<Candidate<'a>> {
         let mut imported = BTreeSet::<&str>::new();
         // What only a test imports may still be the bot.
-        for (path, source) in self.in_language(language).filter(|(_, it)| it.role != Role::Spare) {
+        for (path, source) in
+            self.in_language(language).filter(|(_, it)| it.role != FileRole::Spare)
+        {
             imported.extend(source.uses.iter().filter(|used| **used != path));
         }
         let mut candidates = Vec::new();

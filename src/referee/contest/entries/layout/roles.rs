@@ -18,7 +18,7 @@ const WEAK_BOTS: &str = "random greedy dummy naive";
 
 /// From the likeliest to be the bot, to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
+pub(super) enum FileRole {
     Own,
     /// Its name suggests another job, but it could be the bot.
     Tool,
@@ -27,22 +27,22 @@ pub(super) enum Role {
 }
 
 /// `top` holds all the sources, so its own name says nothing.
-pub(super) fn role(path: &str, top: &str) -> Role {
+pub(super) fn role(path: &str, top: &str) -> FileRole {
     let folders = words(folder_of(path.strip_prefix(top).unwrap_or(path)));
     let name = words(stem_of(path));
     // Java's packages are often `com.example`.
     let is_package = path.contains("com/example/") || path.contains("org/example/");
     let is_sparring = has_any(&folders, &[SPARRING]) && !is_package;
     if has_any(&folders, &[TESTS, COPIES, LIBRARIES]) || is_sparring {
-        return Role::Spare;
+        return FileRole::Spare;
     }
     if has_any(&name, &[TESTS, COPIES]) {
-        return Role::Spare;
+        return FileRole::Spare;
     }
     if has_any(&folders, &[TOOLS, WEAK_BOTS]) || has_any(&name, &[TOOLS, WEAK_BOTS, SPARRING]) {
-        return Role::Tool;
+        return FileRole::Tool;
     }
-    Role::Own
+    FileRole::Own
 }
 
 pub(super) fn is_test(name: &str) -> bool {

@@ -6,7 +6,7 @@ use super::choice::two_ways;
 use super::project::is_fetched;
 use crate::referee::contest::entries::files::Files;
 use crate::referee::contest::entries::paths::{depth_of, folder_of, name_of};
-use crate::referee::contest::entries::refusal::{Refusal, Step};
+use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal};
 
 const NAME: &str = "entry.toml";
 
@@ -36,7 +36,7 @@ impl SettingsFile {
             [first, ..] => first,
         };
         let mut settings: SettingsFile = toml::from_str(&files.text(path)).map_err(|error| {
-            Refusal::new(Step::Recognise, format!("its {NAME} cannot be read"), error)
+            Refusal::new(AdmissionStep::Recognise, format!("its {NAME} cannot be read"), error)
         })?;
         settings.folder = folder_of(path).to_owned();
         for value in [&mut settings.main, &mut settings.build, &mut settings.command] {
@@ -45,7 +45,7 @@ impl SettingsFile {
         if settings.build.is_some() && settings.command.is_none() {
             let reason = format!("its {NAME} has a build but no command");
             let advice = "Add a line such as: command = \"./bot\"";
-            return Err(Refusal::new(Step::Recognise, reason, advice));
+            return Err(Refusal::new(AdmissionStep::Recognise, reason, advice));
         }
         Ok(settings)
     }

@@ -29,7 +29,7 @@ const LOOSE: &str = "entries/";
 static NUMBERED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(.+?)(?:-\d{1,2})+(\..*)?$").expect("it is valid"));
 
-pub(crate) struct Entrant {
+pub(crate) struct Submitter {
     pub(crate) name: String,
     pub(crate) student: Option<Student>,
     identity: Identity,
@@ -54,14 +54,17 @@ struct Parcel {
 /// The entrants as they are found.
 #[derive(Default)]
 struct FoundEntrants {
-    named: BTreeMap<String, Entrant>,
+    named: BTreeMap<String, Submitter>,
     /// By site and id, and then by download.
     students: BTreeMap<(Site, String), (Identity, BTreeMap<String, Parcel>)>,
 }
 
-impl Entrant {
+impl Submitter {
     /// Those of the contest in `folder`, in the order of their names.
-    pub(crate) fn all(folder: &Path, roster: Option<&ClassRoster>) -> anyhow::Result<Vec<Entrant>> {
+    pub(crate) fn all(
+        folder: &Path,
+        roster: Option<&ClassRoster>,
+    ) -> anyhow::Result<Vec<Submitter>> {
         let entries = folder.join(ENTRIES);
         let things = Thing::all_in(&entries);
         let things = things.with_context(|| format!("cannot read {}", entries.display()))?;
@@ -110,16 +113,16 @@ impl Entrant {
     }
 
     /// One entry, wherever it lies.
-    pub(crate) fn of(path: PathBuf) -> Entrant {
+    pub(crate) fn of(path: PathBuf) -> Submitter {
         let thing = Thing::at(path);
-        let mut entrant = Entrant::named(entrant_name(thing.stem()));
+        let mut entrant = Submitter::named(entrant_name(thing.stem()));
         entrant.add_thing(thing);
         entrant
     }
 
-    fn named(name: String) -> Entrant {
+    fn named(name: String) -> Submitter {
         let identity = Identity { name: name.clone(), ids: Vec::new() };
-        Entrant {
+        Submitter {
             name,
             student: None,
             identity,
@@ -197,8 +200,8 @@ impl Parcel {
 }
 
 impl FoundEntrants {
-    fn entrant(&mut self, name: String) -> &mut Entrant {
-        self.named.entry(name.clone()).or_insert_with(|| Entrant::named(name))
+    fn entrant(&mut self, name: String) -> &mut Submitter {
+        self.named.entry(name.clone()).or_insert_with(|| Submitter::named(name))
     }
 
     fn add_thing(&mut self, name: String, thing: Thing) {
@@ -249,7 +252,7 @@ impl FoundEntrants {
         }
     }
 
-    fn into_entrants(mut self) -> Vec<Entrant> {
+    fn into_entrants(mut self) -> Vec<Submitter> {
         let students = std::mem::take(&mut self.students);
         let mut namesakes = HashMap::<_, usize>::new();
         for ((site, _), (student, _)) in &students {
@@ -278,7 +281,7 @@ impl FoundEntrants {
     }
 }
 
-fn register_of(entrants: &[Entrant]) -> Register {
+fn register_of(entrants: &[Submitter]) -> Register {
     let mut register = Register::new();
     for entrant in entrants {
         for download in &entrant.downloads {

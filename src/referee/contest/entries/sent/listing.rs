@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 
 use super::litter::{Litter, LitterSweep, OF_ENVIRONMENTS, is_system_litter};
-use crate::referee::contest::entries::refusal::{Refusal, Setback, Step};
+use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal, Setback};
 
 /// The most that an entry may hold without its litter, both unpacked and built.
 pub(super) const MAX_MIB: u64 = 200;
@@ -230,12 +230,12 @@ fn check_count(listed: usize) -> Result<(), Setback> {
 pub(super) fn too_large() -> Setback {
     let reason = format!("it is over {MAX_MIB} MiB or {MAX_FILES} files");
     let advice = "Leave out what the bot does not need, such as earlier builds.";
-    Refusal::new(Step::Unpack, reason, advice).into()
+    Refusal::new(AdmissionStep::Unpack, reason, advice).into()
 }
 
 fn damaged(error: impl Display) -> Setback {
     let advice = "Send it again, as a folder, a plain .zip with no password, or a .tar.gz.";
-    Refusal::new(Step::Unpack, "it cannot be read", format!("{error}\n{advice}")).into()
+    Refusal::new(AdmissionStep::Unpack, "it cannot be read", format!("{error}\n{advice}")).into()
 }
 
 /// The file is on the manager's disk, so its rights are his to mend.

@@ -13,5 +13,5 @@ mod tests;
 mod thing;
 mod unpack;
 
-pub(crate) use entrant::Entrant;
+pub(crate) use entrant::Submitter;
 pub(super) use unpack::{MAX_BUILT_TAR, read_built_folder, read_built_tar};

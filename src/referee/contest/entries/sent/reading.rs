@@ -6,7 +6,7 @@ use super::listing::{Content, Item, MAX_FILES, MAX_MIB, MAX_PATH, too_large};
 use crate::io::excerpt;
 use crate::referee::contest::entries::files::Files;
 use crate::referee::contest::entries::paths::{folder_of, resolve};
-use crate::referee::contest::entries::refusal::{Refusal, Setback, Step};
+use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal, Setback};
 
 /// In bytes: of one part of a path.
 const MAX_NAME: usize = 255;
@@ -96,5 +96,5 @@ fn checked(written: &str) -> Result<String, Setback> {
 }
 
 fn refuse(reason: String, advice: &str) -> Setback {
-    Refusal::new(Step::Unpack, reason, advice).into()
+    Refusal::new(AdmissionStep::Unpack, reason, advice).into()
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{Cursor, Write};
 
-use super::entrant::Entrant;
+use super::entrant::Submitter;
 use crate::referee::contest::entries::refusal::Setback;
 use crate::referee::languages::LanguageTable;
 
@@ -25,7 +25,7 @@ fn entrants(files: &[(&str, &[u8])]) -> Vec<String> {
         fs::write(path, bytes).unwrap();
     }
     let mut lines = Vec::new();
-    for entrant in Entrant::all(folder.path(), None).unwrap() {
+    for entrant in Submitter::all(folder.path(), None).unwrap() {
         let found = match entrant.files(&LanguageTable::default()) {
             Ok(files) => {
                 let each = files.paths().map(|path| format!("{path}={}", files.text(path)));
@@ -147,7 +147,7 @@ fn the_students_of_a_download_that_is_half_copied_wait_and_do_not_withdraw() {
     let half = &whole[..whole.len() / 2];
     for (bytes, is_whole) in [(&whole[..], true), (half, false), (half, false), (&whole, true)] {
         fs::write(folder.path().join("entries/class.zip"), bytes).unwrap();
-        let entrants = Entrant::all(folder.path(), None).unwrap();
+        let entrants = Submitter::all(folder.path(), None).unwrap();
         assert_eq!(Vec::from_iter(entrants.iter().map(|it| &it.name)), ["ada", "bo"]);
         let files = entrants[0].files(&LanguageTable::default());
         assert_eq!(matches!(files, Err(Setback::Waiting(_))), !is_whole);

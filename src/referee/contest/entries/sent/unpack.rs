@@ -8,7 +8,7 @@ use super::reading::read_items;
 use crate::io::excerpt;
 use crate::referee::contest::entries::files::Files;
 use crate::referee::contest::entries::paths::{ending_of, folder_of, name_of};
-use crate::referee::contest::entries::refusal::{Refusal, Setback, Step};
+use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal, Setback};
 use crate::referee::languages::LanguageTable;
 
 /// The most bytes of a built entry in `tar`'s form, with its headers.
@@ -100,7 +100,7 @@ fn packed_code(items: &[Item], languages: &LanguageTable) -> Result<Option<usize
             let [first, second] = [first, second].map(|place| excerpt(&items[place].path));
             let reason = format!("it could be {first} or {second}");
             Err(Refusal::new(
-                Step::Unpack,
+                AdmissionStep::Unpack,
                 reason,
                 "Send one archive, with all that the bot needs.",
             ))
