@@ -14,5 +14,6 @@ mod links;
 mod page;
 #[cfg(target_os = "linux")]
 mod pattern;
-#[cfg(feature = "train")]
+// On Windows the help calls the program `gobeta.exe`.
+#[cfg(all(unix, feature = "train"))]
 mod reference;

@@ -67,7 +67,7 @@ fn the_suite_is_built_in_and_it_and_compliance_give_their_verdicts() {
     fs::remove_file(place.path("r.md")).unwrap();
     elsewhere("compliance --only handshake").assert(0, &[]);
     assert_files(&place, "Passed: compliance, 1 passed", 0);
-    elsewhere("compliance --only handshake --engine true").assert(1, &[]);
+    elsewhere("compliance --only handshake --engine 'gobeta --version'").assert(1, &[]);
     assert_files(&place, "Failed: compliance, 0 passed, 1 failed", 1);
 }
 
@@ -141,7 +141,7 @@ fn the_files_describe_this_run_however_it_ends() {
     let place = Place::new();
     let passes = || place.play(&format!("{PAIR} --games 2 {}", files(&place))).assert(0, &[]);
     for (words, cause) in [
-        ("--engine true --engine gobeta --depth 1", "different settings"),
+        ("--engine 'gobeta --version' --engine gobeta --depth 1", "different settings"),
         ("--engine ./absent --engine gobeta --depth 1", "absent"),
         ("--gmaes 2", "--gmaes"),
     ] {

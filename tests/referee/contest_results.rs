@@ -45,7 +45,6 @@ fn references_mark_everyone_in_each_format_and_take_no_place() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_bare_run_goes_on_as_the_contest_began_and_another_gobeta_replays_nothing() {
     let place = Place::with_entrants(&["ada", "bob"]);
@@ -165,7 +164,6 @@ fn a_class_is_published_by_aliases_and_each_student_has_a_row_of_marks() {
     assert!(row(",,intruder,").contains("waiting: "), "{marks}");
 }
 
-#[cfg(unix)]
 #[test]
 fn the_sample_of_todays_contest_is_reported_and_takes_a_ruling() {
     let place = Place::new();

@@ -54,7 +54,6 @@ fn an_entry_is_built_by_its_makefile_and_finds_its_data_with_or_without_a_sandbo
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn an_entry_waits_for_its_language_and_plays_once_the_manager_adds_the_row() {
     let place = Place::new();
@@ -98,7 +97,6 @@ fn a_missing_package_is_told_to_both_and_the_wait_ends_when_it_is_installed() {
     play().assert(0, &["3 fit to play"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_refusal_ends_with_its_cause_and_a_pass_is_not_tried_again() {
     let place = Place::new();
@@ -114,7 +112,6 @@ fn a_refusal_ends_with_its_cause_and_a_pass_is_not_tried_again() {
     contest(&place, &format!("--trust --build-time 60 {BOOK}")).assert(0, &["2 fit to play"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn the_trial_sends_only_what_the_games_will() {
     let place = Place::new();
@@ -127,7 +124,6 @@ fn the_trial_sends_only_what_the_games_will() {
     assert!(!heard.contains('?') && !heard.contains("setoption"), "{heard}");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_class_is_matched_to_its_roster_and_copies_are_told() {
     let place = Place::new();
@@ -141,7 +137,6 @@ fn a_class_is_matched_to_its_roster_and_copies_are_told() {
     assert!(place.read("cup/feedback/birchbo.txt").contains("Fox"));
 }
 
-#[cfg(unix)]
 #[test]
 fn builds_of_format_1_keep_their_names_folders_and_commands() {
     let place = Place::new();

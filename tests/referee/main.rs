@@ -11,6 +11,7 @@ mod contest;
 #[cfg(target_os = "linux")]
 mod contest_results;
 mod disputes;
+#[cfg(target_os = "linux")]
 mod entries;
 mod evidence;
 mod fairness;

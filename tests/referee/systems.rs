@@ -3,13 +3,12 @@
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::thread;
-use std::time::{Duration, Instant};
 
 use tempfile::tempdir;
 
+use crate::common::place::wait_until;
 use crate::common::samples::tool;
-use crate::common::{GOBETA, PATIENCE, Ran, gobeta, path_with_gobeta};
+use crate::common::{GOBETA, Ran, gobeta, path_with_gobeta};
 
 const RELAXED: &str = "--margin 60000 --timeout 60000 --handshake 60000";
 const PYTHONS: &[&str] = if cfg!(windows) { &["python", "py"] } else { &["python3"] };
@@ -24,15 +23,6 @@ fn command(folder: &Path, words: &str) -> Command {
 
 fn run(folder: &Path, words: &str) -> Ran {
     Ran::of(&mut command(folder, words))
-}
-
-#[track_caller]
-fn wait_until(mut condition: impl FnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
-    while !condition() {
-        assert!(Instant::now() < deadline, "it never happened");
-        thread::sleep(Duration::from_millis(2));
-    }
 }
 
 /// The number and the moves of each game that is stored whole.
@@ -99,7 +89,8 @@ fn with_no_sandbox_ones_own_entry_is_checked_and_a_contests_is_not() {
     let root = root.path();
     for folder in ["mine", "cup/entries/theirs"] {
         fs::create_dir_all(root.join(folder)).unwrap();
-        let settings = format!("command = \"\"\"'{}'\"\"\"", GOBETA.replace('\\', "/"));
+        let program = std::path::absolute(GOBETA).unwrap();
+        let settings = format!("command = \'\'\'\"{}\"\'\'\'", program.display());
         fs::write(root.join(folder).join("entry.toml"), settings).unwrap();
     }
     let check = |entry: &str| {
@@ -139,14 +130,14 @@ fn a_command_is_read_as_people_type_it_on_windows() {
     fs::create_dir(root.join("my bots")).unwrap();
     fs::copy(GOBETA, root.join("bot.exe")).unwrap();
     fs::copy(GOBETA, root.join(r"my bots\other.exe")).unwrap();
-    fs::write(root.join("start.cmd"), "@bot.exe\r\n").unwrap();
+    fs::write(root.join("launcher.cmd"), "@bot.exe\r\n").unwrap();
     fs::write(root.join("bot.py"), "print()").unwrap();
     fs::write(root.join("t.ugi"), "> isready\n< readyok\n").unwrap();
     let check = |engine: &str| {
         let mut check = command(root, "check t.ugi --margin 60000 --engine");
         Ran::of(check.arg(engine).env("BOTS", root.join("my bots")))
     };
-    for engine in ["bot", r".\bot", r#"".\my bots\other""#, r"%BOTS%\other.exe", "start"] {
+    for engine in ["bot", r".\bot", r#"".\my bots\other""#, r"%BOTS%\other.exe", "launcher"] {
         check(engine).assert(0, &["1 passed"]);
     }
     check("bot.py").assert(2, &["name its interpreter"]);

@@ -56,6 +56,7 @@ fn each_kind_of_failure_gives_its_cause() {
         ("! version 2\n> isready\n< readyok", "needs a newer gobeta"),
         (">\0 \0", "found NUL bytes"),
     ] {
+        let cause = if cfg!(windows) { &cause.replace("exit status", "exit code") } else { cause };
         check(transcript, &["--margin", "0"]).assert(1, &[cause]);
     }
 }

@@ -78,6 +78,7 @@ fn an_engine_that_lacks_only_additions_is_fit_to_enter() {
     ran.assert(0, &["lacks query-score", "0 failed, 1 optional lacking: fit to enter"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_program_that_is_no_engine_is_given_up_on() {
     let ran = Ran::of(gobeta().args(["compliance", "--engine", "true"]));

@@ -24,6 +24,7 @@ fn set_signals(command: &mut std::process::Command, ignored: bool) {
 }
 
 /// Starts a search that will not end, and waits until it has saved some work.
+#[cfg_attr(not(unix), expect(unused_variables))]
 fn start_and_wait_for_work(path: &str, under_nohup: bool) -> Child {
     let args = ["solve", HUGE, "--hash", "8", "--checkpoint", path, "--checkpoint-every", "5"];
     let mut command = gobeta();

@@ -144,9 +144,14 @@ static long long perft(const Position *position, int depth) {
 // The search
 
 static double now_millis(void) {
+#ifdef _WIN32
+    // MinGW may lack timespec_get. On Windows, clock gives the time that has passed.
+    return (double)clock() * 1e3 / CLOCKS_PER_SEC;
+#else
     struct timespec now;
     timespec_get(&now, TIME_UTC);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+#endif
 }
 
 // The position's value for its mover, by negamax with alpha-beta. It is void past the deadline.
@@ -283,9 +288,7 @@ static const char *query(const Position *position, const char *question) {
 int main(void) {
     static char line[1 << 16];
     Position position = start();
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    srand((unsigned)now.tv_nsec);
+    srand((unsigned)time(NULL) ^ (unsigned)(long long)(now_millis() * 1e3));
     while (fgets(line, sizeof line, stdin)) {
         const char *command = strtok(line, SPACE);
         if (!command) continue;

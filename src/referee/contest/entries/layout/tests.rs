@@ -31,7 +31,13 @@ fn check(layout: Layout, main: &str, build: &str, start: &str) {
     }
     words.extend(recipe.command);
     let found = [recipe.main.unwrap(), steps.join("; ").replace('\'', ""), words.join(" ")];
-    assert_eq!(found, [main, build, start]);
+    let mut start = start.to_owned();
+    if cfg!(windows) && start.starts_with("java") {
+        start = start.replace(':', ";");
+    } else if start.contains("target/release/") {
+        start += std::env::consts::EXE_SUFFIX;
+    }
+    assert_eq!(found, [main, build, &start]);
 }
 
 #[track_caller]
