@@ -48,8 +48,9 @@ impl Setup {
         let mut flags = flags.with_paths_from(&std::env::current_dir()?);
         let out = flags.shared.schedule.out.clone().or(file.config.shared.schedule.out.clone());
         let out = out.unwrap_or(folder.clone());
-        // Until a game is played, a contest is bound to nothing.
-        let begun = if has_games(&out) { Manifest::read(&out)? } else { None };
+        // A contest may have waited for the manager before its first game.
+        let has_begun = has_games(&out) || Remembered::exists(&out);
+        let begun = if has_begun { Manifest::read(&out)? } else { None };
         let mut is_budgeted = true;
         if let Some(begun) = &begun {
             let earlier = Remembered::flags(&out, begun, &file.asked(), &folder)?;
