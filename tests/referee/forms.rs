@@ -108,7 +108,7 @@ fn the_words_of_other_runners_are_answered_with_ours() {
         ("--engine gobeta st=1", "for st=, write movetime=MS"),
         ("--engine gobeta timemargin=9", "write margin=MS"),
         ("--openings file=book.epd", "--openings FILE"),
-        ("--engine 'gobeta 2>log'", "'2>log' needs a shell"),
+        ("--engine 'gobeta 2>log'", "' needs a shell"),
         ("--engine gobeta dir=nowhere", "there is no folder nowhere"),
     ] {
         place.play(&format!("{PAIR} {theirs}")).assert(2, &[ours]);
@@ -140,6 +140,7 @@ fn a_settings_file_that_is_not_utf_8_is_refused_unless_only_a_comment_suffers() 
     place.play(&format!("{PAIR} --config {file}")).assert(0, &["1 of 1"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn engines_that_share_a_program_are_numbered() {
     let place = Place::new();

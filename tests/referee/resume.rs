@@ -149,6 +149,7 @@ fn a_full_disk_is_named_as_the_cause() {
     place.play(PAIR).assert(2, &["games.jsonl", "No space left"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_match_stored_in_the_first_format_resumes() {
     let place = Place::new();

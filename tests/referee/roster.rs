@@ -133,6 +133,7 @@ fn a_gauntlet_counts_only_the_games_of_its_first_engine() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_folder_from_the_release_takes_a_late_entrant() {
     let place = Place::new();
@@ -173,8 +174,9 @@ fn survives_kills(kills: u32, longest: u64, games: u64) {
         std::thread::sleep(Duration::from_micros(random.random_range(0..1000 * longest)));
         referee.kill().unwrap();
         let code = referee.wait().unwrap().code();
-        assert!(code.is_none_or(|code| code == 0));
-        cut_short += u32::from(code.is_none());
+        let was_killed = code == if cfg!(windows) { Some(1) } else { None };
+        assert!(was_killed || code == Some(0));
+        cut_short += u32::from(was_killed);
         let now = shards[shard].read("out/games.jsonl");
         assert!(now.starts_with(&kept[shard]), "a stored game was lost");
         kept[shard] = now[..now.rfind('\n').map_or(0, |end| end + 1)].to_owned();

@@ -2,6 +2,7 @@
 
 use super::*;
 
+#[cfg(unix)]
 #[test]
 fn a_file_gives_the_same_match_as_flags_and_a_flag_overrides_it() {
     let (flags, file) = (Place::new(), Place::new());

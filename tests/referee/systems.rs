@@ -10,7 +10,7 @@ use crate::common::place::wait_until;
 use crate::common::samples::tool;
 use crate::common::{GOBETA, Ran, gobeta, path_with_gobeta};
 
-const RELAXED: &str = "--margin 60000 --timeout 60000 --handshake 60000";
+const RELAXED: &str = "--margin 60000 --timeout 60000";
 const PYTHONS: &[&str] = if cfg!(windows) { &["python", "py"] } else { &["python3"] };
 
 /// The program in `folder`, with itself on the PATH.
@@ -65,7 +65,7 @@ fn the_c_starter_is_built_as_its_readme_says_and_is_fit_to_enter() {
         .assert(0, &[]);
     let compliance = format!("compliance --for match --engine ./bot {RELAXED}");
     run(folder, &compliance).assert(0, &[": fit to enter"]);
-    let check = format!("contest 'my bot' --check --depth 1 {RELAXED}");
+    let check = format!("contest 'my bot' --check --depth 1 --handshake 60000 {RELAXED}");
     run(root.path(), &check).assert(0, &["my bot is fit to play"]);
 }
 
@@ -79,7 +79,7 @@ fn the_python_starter_is_fit_to_enter_by_the_manuals_commands() {
     let engine = format!("--engine 'python3 {}'", script.display());
     let compliance = format!("compliance --for match {engine} --only depth {RELAXED}");
     run(folder, &compliance).assert(0, &[" 0 failed"]);
-    let check = format!("contest mine --check --depth 1 {RELAXED}");
+    let check = format!("contest mine --check --depth 1 --handshake 60000 {RELAXED}");
     run(root.path(), &check).assert(0, &["mine is fit to play"]);
 }
 
@@ -94,7 +94,10 @@ fn with_no_sandbox_ones_own_entry_is_checked_and_a_contests_is_not() {
         fs::write(root.join(folder).join("entry.toml"), settings).unwrap();
     }
     let check = |entry: &str| {
-        let mut check = command(root, &format!("contest {entry} --check --depth 1 {RELAXED}"));
+        let mut check = command(
+            root,
+            &format!("contest {entry} --check --depth 1 --handshake 60000 {RELAXED}"),
+        );
         Ran::of(check.env("PATH", root.join("no-programs")))
     };
     let said = ["no sandbox here", "mine is fit to play", "could not try:\n  the sandbox"];

@@ -17,7 +17,7 @@ use super::words::assignment;
 use crate::io::{excerpt, with_advice};
 
 const NOT_FOR_WINDOWS: &str =
-    "it is no program for Windows; name its interpreter, as in \"python bot.py\"";
+    "it is not an executable file; name its interpreter, as in \"python bot.py\"";
 #[cfg(windows)]
 const BAD_FORMATS: [u32; 2] = [
     windows_sys::Win32::Foundation::ERROR_BAD_EXE_FORMAT,
@@ -139,6 +139,9 @@ impl CommandLine {
             return Err(format!("there is no folder {}", dir.display()));
         }
         let Some(found) = self.find(&self.program) else { return Err(self.why_not_found()) };
+        if cfg!(windows) && !starts_on_windows(&found) {
+            return Err(NOT_FOR_WINDOWS.to_owned());
+        }
         let local = self.in_folder(&self.program).unwrap_or_else(|| self.path(&self.program));
         // Either guess could run an entry's own file in place of the one that confines it.
         if let Some(dir) = &self.dir
@@ -228,6 +231,12 @@ impl CommandLine {
     fn error(&self, kind: ErrorKind, cause: &str) -> io::Error {
         io::Error::new(kind, format!("cannot start '{}': {cause}", self.program.escape_debug()))
     }
+}
+
+/// On Windows, a search for a program finds a file with any ending.
+fn starts_on_windows(file: &Path) -> bool {
+    let Some(ending) = file.extension() else { return true };
+    ["exe", "com", "bat", "cmd"].iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// As much of a plain file's first line as Linux looks at, without its LF.
