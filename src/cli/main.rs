@@ -29,11 +29,11 @@ struct Cli {
     game: Option<String>,
 
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     Match(Box<r#match::Args>),
     Contest(Box<contest::Args>),
     Openings(openings::Args),
@@ -104,7 +104,7 @@ pub fn main() -> ExitCode {
 }
 
 /// `words` are those after the program's name.
-fn parse(words: &[OsString]) -> Result<Option<Command>, clap::Error> {
+fn parse(words: &[OsString]) -> Result<Option<CliCommand>, clap::Error> {
     // Setting up every subcommand's flags would slow the start of the engine, which has none.
     if words.is_empty() {
         return Ok(None);
@@ -118,36 +118,38 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
 }
 
-fn run(command: Option<Command>) -> anyhow::Result<ExitCode> {
+fn run(command: Option<CliCommand>) -> anyhow::Result<ExitCode> {
     Simd::from_environment().map_err(anyhow::Error::msg)?;
     match command {
         None => engine::run(),
-        Some(Command::Match(args)) => r#match::run(&args),
-        Some(Command::Contest(args)) => contest::run(&args),
-        Some(Command::Openings(args)) => openings::run(&args),
-        Some(Command::Report(args)) => report::run(&args),
-        Some(Command::Overrule(args)) => overrule::run(&args),
-        Some(Command::Stop(args)) => stop::run(&args),
-        Some(Command::Tune(args)) => tune::run(&args),
-        Some(Command::Solve(args)) => solve::run(&args),
-        Some(Command::Play(args)) => play::run(&args),
-        Some(Command::Analyse(args)) => analyse::run(&args),
-        Some(Command::Starter(args)) => starter::run(&args),
-        Some(Command::Check(args)) => check::run(&args),
-        Some(Command::Compliance(args)) => compliance::run(&args),
-        Some(Command::Suite(args)) => suite::run(&args),
-        Some(Command::MakeSuite(args)) => make_suite::run(&args),
-        Some(Command::Latency(args)) => latency::run(&args),
-        Some(Command::Bench(args)) => bench::run(&args),
-        Some(Command::Perft(args)) => perft::run(&args),
-        Some(Command::Completions(args)) => completions::run(&args, fitted(Cli::command(), false)),
+        Some(CliCommand::Match(args)) => r#match::run(&args),
+        Some(CliCommand::Contest(args)) => contest::run(&args),
+        Some(CliCommand::Openings(args)) => openings::run(&args),
+        Some(CliCommand::Report(args)) => report::run(&args),
+        Some(CliCommand::Overrule(args)) => overrule::run(&args),
+        Some(CliCommand::Stop(args)) => stop::run(&args),
+        Some(CliCommand::Tune(args)) => tune::run(&args),
+        Some(CliCommand::Solve(args)) => solve::run(&args),
+        Some(CliCommand::Play(args)) => play::run(&args),
+        Some(CliCommand::Analyse(args)) => analyse::run(&args),
+        Some(CliCommand::Starter(args)) => starter::run(&args),
+        Some(CliCommand::Check(args)) => check::run(&args),
+        Some(CliCommand::Compliance(args)) => compliance::run(&args),
+        Some(CliCommand::Suite(args)) => suite::run(&args),
+        Some(CliCommand::MakeSuite(args)) => make_suite::run(&args),
+        Some(CliCommand::Latency(args)) => latency::run(&args),
+        Some(CliCommand::Bench(args)) => bench::run(&args),
+        Some(CliCommand::Perft(args)) => perft::run(&args),
+        Some(CliCommand::Completions(args)) => {
+            completions::run(&args, fitted(Cli::command(), false))
+        }
         #[cfg(feature = "train")]
-        Some(Command::Train(args)) => train::run(&args),
+        Some(CliCommand::Train(args)) => train::run(&args),
         #[cfg(feature = "train")]
-        Some(Command::TrainGuide(args)) => train_guide::run(&args),
+        Some(CliCommand::TrainGuide(args)) => train_guide::run(&args),
         #[cfg(feature = "train")]
-        Some(Command::TrainWdl(args)) => train_wdl::run(&args),
+        Some(CliCommand::TrainWdl(args)) => train_wdl::run(&args),
         #[cfg(feature = "train")]
-        Some(Command::Book(args)) => book::run(&args),
+        Some(CliCommand::Book(args)) => book::run(&args),
     }
 }

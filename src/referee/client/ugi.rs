@@ -11,7 +11,7 @@ use super::options::Options;
 use crate::engine::protocol::{BadReply, Command, Info, Origin, Reply, is_error, parse_reply};
 use crate::game::{Game, Hole, Move, Rules, Turn};
 use crate::io::{Stop, Stopwatch, excerpt, sanitise};
-use crate::referee::process::{Child, Excess, LogLine, PipeError};
+use crate::referee::process::{ChildProcess, Excess, LogLine, PipeError};
 use crate::referee::settings::Entry;
 
 /// How long an engine gets to exit once it has closed a pipe, and its helpers once it has exited.
@@ -22,7 +22,7 @@ const ERROR_CHARS: usize = 300;
 /// After a `Fault` it is of no more use. Dropping it kills the engine.
 pub(crate) struct Client {
     pub(crate) entry: Entry,
-    pub(super) child: Child,
+    pub(super) child: ChildProcess,
     /// Known after the handshake.
     options: Option<Options>,
     has_failed: bool,
@@ -73,7 +73,7 @@ impl Client {
     pub(crate) fn start_with(entry: &Entry, logged: bool, stop: &Stop) -> Result<Client, Fault> {
         let limits = entry.limits();
         let child =
-            Child::spawn_with(&entry.launch(), &limits, logged).map_err(failure_to_start)?;
+            ChildProcess::spawn_with(&entry.launch(), &limits, logged).map_err(failure_to_start)?;
         Ok(Client {
             entry: entry.clone(),
             child: child.until(stop),

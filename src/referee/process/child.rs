@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::command_line::CommandLine;
 use super::group::ProcessGroup;
-use super::limits::{Excess, Limits};
+use super::limits::{Excess, ProcessLimits};
 use super::pipe_error::PipeError;
 use super::pipes::Pipes;
 use super::stderr::Stderr;
@@ -21,7 +21,7 @@ use crate::io::{LineBuffer, Stop, Stopwatch};
 const STOP_CHECK: Duration = Duration::from_millis(50);
 
 /// A running program. Dropping it kills the program and all that it started.
-pub(crate) struct Child {
+pub(crate) struct ChildProcess {
     group: ProcessGroup,
     pipes: Pipes,
     /// Output that is not yet split into lines.
@@ -34,19 +34,19 @@ pub(crate) struct Child {
     stderr: Stderr,
 }
 
-impl Child {
+impl ChildProcess {
     /// The error names the program and the cause. With `logged`, lines are kept for `take_journal`.
     pub(crate) fn spawn_with(
         command: &CommandLine,
-        limits: &Limits,
+        limits: &ProcessLimits,
         logged: bool,
-    ) -> io::Result<Child> {
+    ) -> io::Result<ChildProcess> {
         let mut group = ProcessGroup::spawn(command, limits, Stdio::piped())?;
         let missing = || io::Error::other("its pipes are missing");
         let input = group.process.stdin.take().ok_or_else(missing)?;
         let output = group.process.stdout.take().ok_or_else(missing)?;
         let errors = group.process.stderr.take().ok_or_else(missing)?;
-        Ok(Child {
+        Ok(ChildProcess {
             group,
             pipes: Pipes::new(input, output)?,
             unread: VecDeque::new(),
@@ -59,8 +59,8 @@ impl Child {
     }
 
     /// Once `stop` is set, every wait ends as if its deadline had passed.
-    pub(crate) fn until(self, stop: &Stop) -> Child {
-        Child { stop: stop.clone(), ..self }
+    pub(crate) fn until(self, stop: &Stop) -> ChildProcess {
+        ChildProcess { stop: stop.clone(), ..self }
     }
 
     /// Whether that `stop` has been set.
@@ -90,13 +90,13 @@ impl Child {
 
     /// As `receive`, in the time that a stopwatch has left.
     pub(crate) fn receive_timed(&mut self, watch: &mut Stopwatch) -> Result<String, PipeError> {
-        self.timed(watch, Child::receive)
+        self.timed(watch, ChildProcess::receive)
     }
 
     fn timed<T>(
         &mut self,
         watch: &mut Stopwatch,
-        mut attempt: impl FnMut(&mut Child, Instant) -> Result<T, PipeError>,
+        mut attempt: impl FnMut(&mut ChildProcess, Instant) -> Result<T, PipeError>,
     ) -> Result<T, PipeError> {
         loop {
             let until = watch.next_look();
@@ -210,9 +210,13 @@ mod tests {
     use super::*;
     use crate::referee::process::pipe_error::MAX_UNREAD;
 
-    fn shell(script: &str) -> Child {
-        Child::spawn_with(&CommandLine::new("sh", ["-c", script]), &Limits::default(), false)
-            .unwrap()
+    fn shell(script: &str) -> ChildProcess {
+        ChildProcess::spawn_with(
+            &CommandLine::new("sh", ["-c", script]),
+            &ProcessLimits::default(),
+            false,
+        )
+        .unwrap()
     }
 
     fn after(millis: u64) -> Instant {

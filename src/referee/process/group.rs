@@ -9,7 +9,7 @@ use super::command_line::CommandLine;
 use super::guard::{Guard, end};
 use super::isolation;
 use super::launch::Launch;
-use super::limits::{Excess, Limits};
+use super::limits::{Excess, ProcessLimits};
 use super::watchdog::Watchdog;
 
 pub(super) struct ProcessGroup {
@@ -26,7 +26,7 @@ impl ProcessGroup {
     /// Its output and its standard error are pipes.
     pub(super) fn spawn(
         line: &CommandLine,
-        limits: &Limits,
+        limits: &ProcessLimits,
         input: Stdio,
     ) -> io::Result<ProcessGroup> {
         let mut launch = match limits.sandbox {

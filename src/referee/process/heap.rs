@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use super::command_line::CommandLine;
-use super::limits::Limits;
+use super::limits::ProcessLimits;
 
 /// V8's young generation takes the room of this many semi-spaces.
 const SEMI_SPACES: u64 = 3;
@@ -16,7 +16,10 @@ const SEMI_SPACES: u64 = 3;
 const MAX_SEMI_SPACE: u64 = 16;
 
 /// The command's own variables, and those that tell its memory limit.
-pub(super) fn variables(command: &CommandLine, limits: &Limits) -> BTreeMap<String, OsString> {
+pub(super) fn variables(
+    command: &CommandLine,
+    limits: &ProcessLimits,
+) -> BTreeMap<String, OsString> {
     let mut variables = BTreeMap::new();
     for (name, value) in &command.env {
         variables.insert(name.clone(), OsString::from(value));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::command_line::CommandLine;
 use super::launch::Launch;
-use super::limits::Limits;
+use super::limits::ProcessLimits;
 use super::sandbox::Sandbox;
 
 impl Sandbox {
@@ -18,6 +18,6 @@ impl Sandbox {
     }
 }
 
-pub(super) fn launch(_: Sandbox, _: &CommandLine, _: &Limits) -> io::Result<Launch> {
+pub(super) fn launch(_: Sandbox, _: &CommandLine, _: &ProcessLimits) -> io::Result<Launch> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::command_line::CommandLine;
 use super::group::ProcessGroup;
-use super::limits::{Excess, Limits};
+use super::limits::{Excess, ProcessLimits};
 use crate::io::Stopwatch;
 
 /// The bytes of standard error that are kept.
@@ -26,7 +26,7 @@ impl Job {
     /// Output past `most_bytes` is dropped.
     pub(crate) fn run(
         command: &CommandLine,
-        limits: &Limits,
+        limits: &ProcessLimits,
         time: Duration,
         most_bytes: u64,
     ) -> io::Result<Job> {
@@ -76,7 +76,7 @@ mod tests {
         let script = "echo new >> data/notes; cat data/notes >&2; printf %s \"$PWD\"";
         let mut command = CommandLine::new("sh", ["-c", script]);
         command.dir = Some(folder.path().to_owned());
-        let limits = Limits { scratch_copy: true, ..Limits::default() };
+        let limits = ProcessLimits { scratch_copy: true, ..ProcessLimits::default() };
         let job = Job::run(&command, &limits, Duration::from_secs(60), 4096).unwrap();
         assert_eq!(job.messages, "old\nnew\n");
         assert_eq!(fs::read_to_string(notes).unwrap(), "old\n");

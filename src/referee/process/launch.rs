@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::command_line::CommandLine;
 use super::heap;
-use super::limits::Limits;
+use super::limits::ProcessLimits;
 
 pub(super) struct Launch {
     pub(super) command: Command,
@@ -23,7 +23,10 @@ pub(super) struct Launch {
 }
 
 impl Launch {
-    pub(super) fn without_sandbox(line: &CommandLine, limits: &Limits) -> io::Result<Launch> {
+    pub(super) fn without_sandbox(
+        line: &CommandLine,
+        limits: &ProcessLimits,
+    ) -> io::Result<Launch> {
         let mut line = line.clone();
         let mut scratch_copy = None;
         if let Some(dir) = &line.dir

@@ -13,7 +13,7 @@ use crate::io::expected;
 const MAX_CORES: usize = 1024;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Limits {
+pub(crate) struct ProcessLimits {
     /// For it and all that it starts, in MiB.
     pub(crate) memory: Option<u64>,
     /// It may be frozen.
@@ -41,7 +41,7 @@ pub(crate) enum Excess {
     Written(u64),
 }
 
-impl Limits {
+impl ProcessLimits {
     /// Whether the watchdog must look at the program from time to time.
     pub(super) fn are_watched(&self) -> bool {
         self.memory.is_some() || self.sandbox.is_some() || self.freeze

@@ -38,10 +38,10 @@ mod tree;
 mod watchdog;
 mod words;
 
-pub(crate) use child::Child;
+pub(crate) use child::ChildProcess;
 pub(crate) use command_line::CommandLine;
 pub(crate) use job::Job;
-pub(crate) use limits::{Cores, Excess, Limits};
+pub(crate) use limits::{Cores, Excess, ProcessLimits};
 pub(crate) use pipe_error::PipeError;
 pub(crate) use programs::{find_installed, local_name};
 pub(crate) use sandbox::Sandbox;

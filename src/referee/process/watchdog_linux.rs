@@ -9,7 +9,7 @@ use std::{fs, io, thread};
 use rustix::process::{getpid, set_child_subreaper};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-use super::limits::{Cores, Excess, Limits};
+use super::limits::{Cores, Excess, ProcessLimits};
 use super::memory::{Meter, live_thread};
 use super::sandbox_usage::SandboxUsage;
 use super::tree::{GROUP_VARIABLE, ProcessTree};
@@ -32,7 +32,7 @@ struct Watched {
     tree: Mutex<ProcessTree>,
     /// It has a lock of its own, since a program could make it slow and so put off being frozen.
     meter: Mutex<Meter>,
-    limits: Limits,
+    limits: ProcessLimits,
     /// What its sandbox's folder started with.
     copied_bytes: u64,
     excess: OnceLock<Excess>,
@@ -40,7 +40,7 @@ struct Watched {
 
 impl Watchdog {
     /// Sets what must hold from the program's first instruction.
-    pub(super) fn prepare(command: &mut Command, group: Option<u32>, limits: &Limits) {
+    pub(super) fn prepare(command: &mut Command, group: Option<u32>, limits: &ProcessLimits) {
         let is_watched = limits.are_watched();
         if !is_watched && limits.cores.is_none() {
             return;
@@ -66,7 +66,7 @@ impl Watchdog {
     pub(super) fn start(
         child: u32,
         group: u32,
-        limits: &Limits,
+        limits: &ProcessLimits,
         copied_bytes: u64,
     ) -> io::Result<Option<Watchdog>> {
         if !limits.are_watched() {

@@ -3,7 +3,7 @@
 use std::io;
 use std::process::Command;
 
-use super::limits::{Cores, Excess, Limits};
+use super::limits::{Cores, Excess, ProcessLimits};
 
 pub(crate) fn usable_cores() -> Option<Cores> {
     None
@@ -12,9 +12,14 @@ pub(crate) fn usable_cores() -> Option<Cores> {
 pub(super) enum Watchdog {}
 
 impl Watchdog {
-    pub(super) fn prepare(_: &mut Command, _: Option<u32>, _: &Limits) {}
+    pub(super) fn prepare(_: &mut Command, _: Option<u32>, _: &ProcessLimits) {}
 
-    pub(super) fn start(_: u32, _: u32, limits: &Limits, _: u64) -> io::Result<Option<Watchdog>> {
+    pub(super) fn start(
+        _: u32,
+        _: u32,
+        limits: &ProcessLimits,
+        _: u64,
+    ) -> io::Result<Option<Watchdog>> {
         if limits.are_watched() || limits.cores.is_some() {
             return Err(io::ErrorKind::Unsupported.into());
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::time_control::TimeControl;
 use crate::engine::protocol::option_key;
 use crate::io::{as_text, excerpt};
-use crate::referee::process::{CommandLine, Cores, Limits, Sandbox};
+use crate::referee::process::{CommandLine, Cores, ProcessLimits, Sandbox};
 
 /// By an engine's name: the options that it was sent, each with the type that it listed.
 pub(crate) type OptionTypes = BTreeMap<String, BTreeMap<String, String>>;
@@ -172,9 +172,9 @@ impl Entry {
         command
     }
 
-    pub(crate) fn limits(&self) -> Limits {
+    pub(crate) fn limits(&self) -> ProcessLimits {
         let sandbox = self.sandbox.then_some(Sandbox::FOR_PLAY);
-        Limits {
+        ProcessLimits {
             memory: self.memory,
             freeze: self.freeze,
             cores: self.cores.clone(),

@@ -10,7 +10,7 @@ use super::recipe::{BuildStep, Recipe};
 use super::refusal::{AdmissionStep, Refusal, Setback};
 use super::sent::{MAX_BUILT_TAR, read_built_folder, read_built_tar};
 use crate::referee::client::Failure;
-use crate::referee::process::{CommandLine, Job, Limits};
+use crate::referee::process::{CommandLine, Job, ProcessLimits};
 
 /// It works on a copy and sends that back, so a sandbox needs no folder of ours that it can write.
 const IN_SANDBOX: &str = r#"cp -R . /tmp/build; cd /tmp/build; chmod -R u+w .
@@ -25,7 +25,7 @@ pub(super) struct Builder<'a> {
     pub(super) recipe: &'a Recipe,
     /// The programs that its sandbox shows. None is of the entrant's choosing.
     pub(super) tools: Vec<String>,
-    pub(super) limits: &'a Limits,
+    pub(super) limits: &'a ProcessLimits,
     pub(super) time: Duration,
     /// What the build has written so far.
     pub(super) output: String,

@@ -8,7 +8,7 @@ use super::build::Build;
 use super::paths::BUILDS;
 use crate::game::Rules;
 use crate::referee::languages::{Blanks, LanguageTable};
-use crate::referee::process::{CommandLine, Cores, Limits, Sandbox};
+use crate::referee::process::{CommandLine, Cores, ProcessLimits, Sandbox};
 use crate::referee::settings::Entry;
 
 /// In MiB: what an entry is told that it may use, where the system can set no limit.
@@ -71,8 +71,8 @@ impl Terms {
         entry
     }
 
-    pub(super) fn build_limits(&self, cores: Option<Cores>) -> Limits {
+    pub(super) fn build_limits(&self, cores: Option<Cores>) -> ProcessLimits {
         let sandbox = self.template.sandbox.then_some(Sandbox::FOR_BUILDS);
-        Limits { memory: self.build_memory, cores, sandbox, ..Limits::default() }
+        ProcessLimits { memory: self.build_memory, cores, sandbox, ..ProcessLimits::default() }
     }
 }

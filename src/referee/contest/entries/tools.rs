@@ -8,7 +8,7 @@ use anyhow::{anyhow, ensure};
 
 use super::layout::package_key;
 use crate::referee::languages::LanguageTable;
-use crate::referee::process::{CommandLine, Job, Limits, find_installed};
+use crate::referee::process::{CommandLine, Job, ProcessLimits, find_installed};
 
 /// Programs that no row of the table of languages starts, and what to install for them.
 const OTHER_TOOLS: [(&[&str], &str); 7] = [
@@ -43,7 +43,7 @@ pub(super) struct Tools {
     /// What to install for each program that is known. Any other word may be an entrant's slip.
     advice: HashMap<String, String>,
     /// Those of a build, as a sandbox may not show all that we see.
-    limits: Limits,
+    limits: ProcessLimits,
     stamps: Mutex<HashMap<String, Option<String>>>,
     starts: Mutex<HashMap<String, bool>>,
     /// Each one's version.
@@ -51,7 +51,7 @@ pub(super) struct Tools {
 }
 
 impl Tools {
-    pub(super) fn new(languages: &LanguageTable, limits: Limits) -> Tools {
+    pub(super) fn new(languages: &LanguageTable, limits: ProcessLimits) -> Tools {
         let mut advice = HashMap::new();
         for (programs, install) in OTHER_TOOLS {
             for &program in programs {

@@ -10,7 +10,7 @@ use super::inheritance::ResourceLimits;
 use super::start::launch;
 use super::view::SandboxView;
 use crate::referee::process::command_line::CommandLine;
-use crate::referee::process::limits::Limits;
+use crate::referee::process::limits::ProcessLimits;
 use crate::referee::process::sandbox::Sandbox;
 
 const APPARMOR_SWITCH: &str = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
@@ -87,7 +87,7 @@ fn try_sandbox() -> Result<(), String> {
 
 fn run_nothing() -> Result<(), String> {
     let nothing = CommandLine::new("/bin/sh", ["-c", ":"]);
-    let launch = launch(Sandbox::FOR_PLAY, &nothing, &Limits::default());
+    let launch = launch(Sandbox::FOR_PLAY, &nothing, &ProcessLimits::default());
     let mut launch = launch.map_err(|error| error.to_string())?;
     let ran = launch.command.stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
     if !ran.status.success() {

@@ -12,7 +12,7 @@ use seccompiler::{
     SeccompRule, sock_filter,
 };
 
-use crate::referee::process::limits::Limits;
+use crate::referee::process::limits::ProcessLimits;
 use crate::referee::process::sandbox::{Purpose, Sandbox};
 
 /// `fchmodat2`, on every architecture. Later calls have not been judged, and those of x32 have
@@ -88,7 +88,10 @@ struct Policy {
 }
 
 /// The filters as the kernel takes them.
-pub(super) fn filters(sandbox: Sandbox, limits: &Limits) -> Result<Vec<Vec<u8>>, BackendError> {
+pub(super) fn filters(
+    sandbox: Sandbox,
+    limits: &ProcessLimits,
+) -> Result<Vec<Vec<u8>>, BackendError> {
     let mut policy = Policy::default();
     policy.keep_inside();
     if limits.cores.is_some() {

@@ -18,7 +18,7 @@ use super::view::SandboxView;
 use crate::referee::process::command_line::CommandLine;
 use crate::referee::process::heap;
 use crate::referee::process::launch::Launch;
-use crate::referee::process::limits::Limits;
+use crate::referee::process::limits::ProcessLimits;
 use crate::referee::process::sandbox::{FOLDER, HOME, Purpose, Sandbox};
 
 const ISOLATION: &str = "--unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL \
@@ -31,7 +31,7 @@ const PYTHON_PATH: &str = "/sandbox/python";
 pub(in crate::referee::process) fn launch(
     sandbox: Sandbox,
     line: &CommandLine,
-    limits: &Limits,
+    limits: &ProcessLimits,
 ) -> io::Result<Launch> {
     // Until it starts, a sandbox may hold hundreds of our open files, of which we may have only 1024.
     static TURN: Mutex<()> = Mutex::new(());
@@ -71,7 +71,7 @@ struct SandboxBuilder {
 }
 
 impl SandboxBuilder {
-    fn isolate(&mut self, limits: &Limits) -> io::Result<()> {
+    fn isolate(&mut self, limits: &ProcessLimits) -> io::Result<()> {
         self.invocation.add(ISOLATION.split_whitespace());
         // The filters forbid that too, which is all that an old bubblewrap has.
         if self.bubblewrap.has_sizes() {
