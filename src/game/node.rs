@@ -41,6 +41,12 @@ impl Node {
         (Node { board, turns }, lead)
     }
 
+    /// The node of a position after the race.
+    pub(crate) fn of(position: &Position) -> Node {
+        let (node, _lead) = Node::new(position);
+        node
+    }
+
     /// The moves of a node that is not over. A pass is a move here, so that turns always alternate.
     #[inline(always)]
     pub(crate) fn moves(self) -> Moves {

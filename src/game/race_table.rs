@@ -54,6 +54,11 @@ impl RaceTable {
         RaceTable { rows, columns, outcomes, cells }
     }
 
+    /// Every cell, row by row.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.cells.iter().flatten().copied()
+    }
+
     /// A value for each cell, row by row.
     pub(crate) fn map<T>(&self, value: impl Fn(Cell) -> T) -> Vec<Vec<T>> {
         self.cells.iter().map(|row| row.iter().copied().map(&value).collect()).collect()

@@ -84,7 +84,8 @@ impl Args {
         let selection = LemmaSelection {
             line: self.lemma,
             most_cost: self.lemma_cost,
-            sample: self.sample.map(|count| (count, self.seed)),
+            sample: self.sample,
+            seed: self.seed,
             shard: self.shard.unwrap_or(Shard::WHOLE),
         };
         proof::recheck(&self.settings(), path, &selection, &Console::new(self.json))

@@ -9,6 +9,7 @@ use super::race::RaceAnswer;
 use super::task::{Finding, Task};
 use super::value::Value;
 use crate::engine::search::RaceGame;
+use crate::engine::solver::Bounds;
 use crate::game::{Hole, Position, RaceTable, Rules};
 use crate::io::{Shard, Stop, as_text};
 
@@ -50,42 +51,36 @@ impl Answer {
         position: &Position,
         tasks: &[Task],
         findings: &[Finding],
-        (nodes, time): (u64, Duration),
+        nodes: u64,
+        time: Duration,
     ) -> Answer {
         let question = tasks[0].question;
-        let is_solved = |(task, found): (&Task, &Finding)| task.is_answered(found.bounds());
-
-        let payoff = question.aim.payoff();
-        let known = findings.iter().map(Finding::bounds);
-        let game = if position.is_race() {
-            let table = RaceTable::new(question.rules, position);
-            Some(RaceGame::proved(&table, &Vec::from_iter(known)))
+        let known: Vec<Bounds> = findings.iter().map(Finding::bounds).collect();
+        let mut solved = tasks.iter().zip(&known).all(|(task, &bounds)| task.is_answered(bounds));
+        let mut race = None;
+        let mut line = Vec::new();
+        let bounds = if position.is_race() {
+            let payoff = question.aim.payoff();
+            let game = RaceGame::proved(&RaceTable::new(question.rules, position), &known);
+            solved |= !question.all_cells && game.is_solved(payoff);
+            let answer = RaceAnswer::new(&game, payoff);
+            line.extend(answer.likeliest_pick(position.mover()));
+            race = Some(answer);
+            game.pure_bounds()
         } else {
-            None
+            line.extend(findings[0].holes(question.rules).into_iter().map(Hole::number));
+            known[0].for_p1(position)
         };
-        let race = game.as_ref().map(|game| RaceAnswer::new(game, payoff));
-        let has_value = |game: &RaceGame| !question.all_cells && game.is_solved(payoff);
-        let solved =
-            tasks.iter().zip(findings).all(is_solved) || game.as_ref().is_some_and(has_value);
-        let (bounds, line): (_, Vec<u8>) = match game.zip(race.as_ref()) {
-            Some((game, race)) => {
-                let likeliest = race.strategy(position.mover()).max_by(|a, b| a.1.total_cmp(&b.1));
-                (game.pure_bounds(), likeliest.map(|(pick, _)| pick).into_iter().collect())
-            }
-            None => {
-                let line =
-                    findings[0].holes(question.rules).into_iter().map(Hole::number).collect();
-                (findings[0].bounds().for_p1(position), line)
-            }
-        };
-        let line = if solved { line } else { Vec::new() };
+        if !solved {
+            line.clear();
+        }
         Answer {
             version: VERSION,
             position: *position,
             rules: question.rules,
             solved,
             value: Value::new(bounds),
-            holds: tasks[0].holds(findings[0].bounds()),
+            holds: tasks[0].holds(known[0]),
             best: line.first().copied(),
             line,
             nodes,

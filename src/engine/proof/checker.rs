@@ -42,9 +42,145 @@ pub(super) struct Checker {
 
 enum CheckStep {
     Visit(Position),
-    /// All that follows the prover's move has been confirmed. It holds the work and the count of
-    /// finished lemmas from before that.
-    Leave(Lemma, u64, usize),
+    /// All that follows the prover's move has been confirmed.
+    Leave(OpenLemma),
+}
+
+/// One of the prover's positions, while what follows his move is being confirmed.
+struct OpenLemma {
+    lemma: Lemma,
+    /// The walk's work, and its count of finished lemmas, before it came here.
+    work_before: u64,
+    finished_before: usize,
+}
+
+/// The check of one promise, depth first.
+struct ProofWalk<'a> {
+    checker: &'a mut Checker,
+    promise: Promise,
+    lemmas: &'a mut Lemmas,
+    advise: &'a mut dyn FnMut(&Position) -> Option<Hole>,
+    visited: Visited,
+    to_do: Vec<CheckStep>,
+    tally: CheckCounts,
+    /// The positions visited, and an allowance for each lemma at the top that was taken as given.
+    work: u64,
+    /// The lemmas that are confirmed, and go to the file if the one above them proves too costly.
+    finished: Vec<Lemma>,
+    /// The lemma about the start, unless the score there settles the promise.
+    first: Option<Lemma>,
+}
+
+impl ProofWalk<'_> {
+    fn run(mut self) -> Result<CheckCounts, CheckFailure> {
+        while let Some(step) = self.to_do.pop() {
+            match step {
+                CheckStep::Visit(position) => self.visit(position)?,
+                CheckStep::Leave(open) => self.leave(open)?,
+            }
+        }
+        if let Some(first) = self.first
+            && self.lemmas.has_file()
+        {
+            self.save_top(first, 0)?;
+        }
+        Ok(self.tally)
+    }
+
+    /// Ends the line at this position if it may, and otherwise queues what follows.
+    fn visit(&mut self, position: Position) -> Result<(), CheckFailure> {
+        self.tally.visited += 1;
+        self.work += 1;
+        let promise = self.promise;
+        let key = VisitedKey::new(&position);
+        let spare = self.beans_to_spare(&position);
+        let at_stake = if position.is_over() { 0 } else { key.live() };
+        if spare < -at_stake {
+            return Err(CheckFailure::Broken(position));
+        }
+        if spare >= at_stake {
+            return Ok(());
+        }
+        // The start may rest on no table or lemma, since its move is part of what is checked.
+        if self.is_at_start() {
+            self.first = Some(Lemma { position, promise, hole: None, cost: None });
+        } else if self.checker.is_in_table(&position, key, promise, spare)? {
+            return Ok(());
+        }
+        if position.mover() == promise.player {
+            return self.make_provers_move(position);
+        }
+        if self.visited.insert(key, spare) {
+            for hole in position.moves() {
+                self.queue_move(&position, hole)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_at_start(&self) -> bool {
+        self.tally.visited == 1
+    }
+
+    /// By how much the prover's lead is more than he promised.
+    fn beans_to_spare(&self, position: &Position) -> i32 {
+        let Promise { player, margin } = self.promise;
+        let score = self.checker.rules.score(position).map(u32::cast_signed);
+        score[player.index()] - score[player.opponent().index()] - margin
+    }
+
+    /// Takes a lemma as given, or else queues the adviser's move.
+    fn make_provers_move(&mut self, position: Position) -> Result<(), CheckFailure> {
+        let promise = self.promise;
+        if !self.is_at_start()
+            && let Some(lemma) = self.lemmas.find(&position, promise)
+        {
+            self.tally.lemmas += 1;
+            // What leads to the top of a proof is at the top too.
+            if lemma.cost.is_none() {
+                self.work += self.lemmas.most_cost().unwrap_or(0);
+            }
+            return Ok(());
+        }
+        let hole = (self.advise)(&position).ok_or(CheckFailure::NoAdvice(position))?;
+        let lemma = Lemma { position, promise, hole: Some(hole), cost: None };
+        if self.is_at_start() {
+            self.first = Some(lemma);
+        } else if self.lemmas.has_file() {
+            let work_before = self.work - 1;
+            let finished_before = self.finished.len();
+            self.to_do.push(CheckStep::Leave(OpenLemma { lemma, work_before, finished_before }));
+        }
+        self.queue_move(&position, hole)
+    }
+
+    fn queue_move(&mut self, position: &Position, hole: Hole) -> Result<(), CheckFailure> {
+        let Ok(after) = self.checker.rules.play(position, hole.into()) else {
+            return Err(CheckFailure::Broken(*position));
+        };
+        self.to_do.push(CheckStep::Visit(after));
+        Ok(())
+    }
+
+    /// Finishes a lemma. A costly one belongs to the top, and a cheap one replaces those under it.
+    fn leave(&mut self, open: OpenLemma) -> Result<(), CheckFailure> {
+        let cost = self.work - open.work_before;
+        if self.lemmas.most_cost().is_some_and(|most| cost > most) {
+            return self.save_top(open.lemma, open.finished_before);
+        }
+        self.finished.truncate(open.finished_before);
+        self.finished.push(Lemma { cost: Some(cost), ..open.lemma });
+        Ok(())
+    }
+
+    /// Saves a lemma at the top of the proof, after those under it: `finished[first_under..]`.
+    fn save_top(&mut self, top: Lemma, first_under: usize) -> Result<(), CheckFailure> {
+        for under in self.finished.drain(first_under..) {
+            self.lemmas.add(under);
+        }
+        self.lemmas.add(top);
+        self.lemmas.save().map_err(CheckFailure::Unsaved)
+    }
 }
 
 impl Checker {
@@ -59,83 +195,20 @@ impl Checker {
         lemmas: &mut Lemmas,
         advise: &mut dyn FnMut(&Position) -> Option<Hole>,
     ) -> Result<CheckCounts, CheckFailure> {
-        let mut visited = Visited::new(self.memory).or(Err(CheckFailure::NoMemory))?;
-        let mut to_do = vec![CheckStep::Visit(start)];
-        let mut tally = CheckCounts::default();
-        let most = lemmas.most_cost();
-        let mut work = 0;
-        let mut finished = Vec::new();
-        let mut first = Lemma { position: start, promise, hole: None, cost: None };
-        while let Some(step) = to_do.pop() {
-            let position = match step {
-                CheckStep::Visit(position) => position,
-                CheckStep::Leave(lemma, before, count) if Some(work - before) > most => {
-                    for it in finished.drain(count..).chain([lemma]) {
-                        lemmas.add(it);
-                    }
-                    lemmas.save().map_err(CheckFailure::Unsaved)?;
-                    continue;
-                }
-                CheckStep::Leave(lemma, before, count) => {
-                    finished.truncate(count);
-                    finished.push(Lemma { cost: Some(work - before), ..lemma });
-                    continue;
-                }
-            };
-            tally.visited += 1;
-            work += 1;
-            let key = VisitedKey::new(&position);
-            let is_first = tally.visited == 1;
-            let score = self.rules.score(&position).map(u32::cast_signed);
-            let [own, other] = [promise.player, promise.player.opponent()].map(|it| it.index());
-            let spare = score[own] - score[other] - promise.margin;
-            let at_stake = if position.is_over() { 0 } else { key.live() };
-            if spare < -at_stake {
-                return Err(CheckFailure::Broken(position));
-            }
-            if spare >= at_stake && is_first {
-                return Ok(tally);
-            }
-            if spare >= at_stake || !is_first && self.is_in_table(&position, key, promise, spare)? {
-                continue;
-            }
-            let rules = self.rules;
-            let play = |hole: Hole| {
-                rules
-                    .play(&position, hole.into())
-                    .map(CheckStep::Visit)
-                    .or(Err(CheckFailure::Broken(position)))
-            };
-            if position.mover() != promise.player {
-                if visited.insert(key, spare) {
-                    for hole in position.moves() {
-                        to_do.push(play(hole)?);
-                    }
-                }
-            } else if !is_first && let Some(lemma) = lemmas.find(&position, promise) {
-                tally.lemmas += 1;
-                // What leads to the top of a proof is at the top too.
-                if lemma.cost.is_none() {
-                    work += most.unwrap_or(0);
-                }
-            } else {
-                let hole = advise(&position).ok_or(CheckFailure::NoAdvice(position))?;
-                let lemma = Lemma { position, promise, hole: Some(hole), cost: None };
-                if is_first {
-                    first = lemma;
-                } else if most.is_some() {
-                    to_do.push(CheckStep::Leave(lemma, work - 1, finished.len()));
-                }
-                to_do.push(play(hole)?);
-            }
-        }
-        if most.is_some() {
-            for lemma in finished.into_iter().chain([first]) {
-                lemmas.add(lemma);
-            }
-            lemmas.save().map_err(CheckFailure::Unsaved)?;
-        }
-        Ok(tally)
+        let visited = Visited::new(self.memory).map_err(|_| CheckFailure::NoMemory)?;
+        let walk = ProofWalk {
+            checker: self,
+            promise,
+            lemmas,
+            advise,
+            visited,
+            to_do: vec![CheckStep::Visit(start)],
+            tally: CheckCounts::default(),
+            work: 0,
+            finished: Vec::new(),
+            first: None,
+        };
+        walk.run()
     }
 
     /// Whether a confirmed table shows that the prover loses no more than he has to `spare`.
@@ -150,7 +223,7 @@ impl Checker {
             return Ok(false);
         }
         let sign = if position.mover() == promise.player { 1 } else { -1 };
-        match self.tables.margin(Node::new(position).0) {
+        match self.tables.margin(Node::of(position)) {
             Ok(margin) if spare + sign * margin >= 0 => Ok(true),
             Ok(_) => Err(CheckFailure::Broken(*position)),
             Err(Unconfirmed::Missing) => Ok(false),

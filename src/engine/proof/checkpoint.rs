@@ -19,6 +19,8 @@ use crate::io::{Lock, Shard, as_text, check_writable, excerpt, fingerprint, writ
 const NAME: &str = "gobeta checkpoint ";
 /// Version 1 differs only in that its header names no rule but the one for leftovers.
 const VERSION: u32 = 2;
+/// The longest first line, in bytes.
+const MAX_TITLE: u64 = 64;
 /// The longest header, in bytes: room for the findings of the largest file of positions.
 const MAX_HEADER: u64 = 1 << 30;
 /// No saved entry has these words.
@@ -36,12 +38,10 @@ pub(super) struct CheckpointSubject {
 
 impl CheckpointSubject {
     pub(super) fn new(positions: &[Position], rules: Rules) -> CheckpointSubject {
-        let texts = || positions.iter().map(Position::to_string);
-        let first = texts().next().unwrap_or_default();
         CheckpointSubject {
-            first,
+            first: positions.first().map(Position::to_string).unwrap_or_default(),
             positions: positions.len(),
-            fingerprint: fingerprint(texts()),
+            fingerprint: fingerprint(positions.iter().map(Position::to_string)),
             rules,
         }
     }
@@ -69,9 +69,19 @@ pub(super) struct Header {
 }
 
 impl Header {
+    /// Whether a run could have written this.
+    fn is_sane(&self) -> bool {
+        self.shard.count <= MAX_SHARDS
+            && self.findings.iter().all(|finding| finding.is_sane(self.subject.rules))
+    }
+
     /// The `--hash` that loses little of the work.
     fn hash_needed(&self) -> u64 {
-        (self.entries * BYTES_FOR_ENTRY).div_ceil(1 << 20).min(self.hash.unwrap_or(u64::MAX))
+        let mebibytes = (self.entries * BYTES_FOR_ENTRY).div_ceil(1 << 20);
+        match self.hash {
+            Some(saved_with) => mebibytes.min(saved_with),
+            None => mebibytes,
+        }
     }
 }
 
@@ -148,6 +158,7 @@ impl Saver for Checkpoint {
     }
 }
 
+/// Writes the title and the header, which are in `text`, then the entries and a checksum of all.
 fn write(out: &mut dyn Write, text: &str, solver: &Solver) -> io::Result<()> {
     let mut sum = crc32fast::Hasher::new();
     let mut put = |bytes: &[u8]| {
@@ -170,9 +181,8 @@ pub(super) fn load(
     let name = path.display();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     let mut source = BufReader::new(file);
-    let title = line(&mut source, 64).with_context(|| format!("cannot read {name}"))?;
-    let version = str::from_utf8(&title).ok().and_then(|title| title.strip_prefix(NAME));
-    match version.and_then(|version| version.trim_end().parse::<u32>().ok()) {
+    let title = read_line(&mut source, MAX_TITLE).with_context(|| format!("cannot read {name}"))?;
+    match version_in(&title) {
         Some(1..=VERSION) => {}
         Some(newer) if newer > VERSION => bail!(
             "{name} is a checkpoint of version {newer}, and this gobeta reads up to {VERSION}; \
@@ -180,7 +190,7 @@ pub(super) fn load(
         ),
         _ => bail!("{name} is not a checkpoint, or is damaged; name another file, or delete it"),
     }
-    let header = read(&mut source, &title, solver)
+    let header = read_after_title(&mut source, &title, solver)
         .map_err(|cause| anyhow!("{name} is damaged: {cause}; restore a copy, or delete it"))?;
     ensure!(
         header.subject == *subject,
@@ -190,36 +200,49 @@ pub(super) fn load(
     Ok(header)
 }
 
-fn line(source: &mut impl BufRead, most: u64) -> io::Result<Vec<u8>> {
+/// The version that a file's first line names, if it is that of a checkpoint.
+fn version_in(title: &[u8]) -> Option<u32> {
+    let version = str::from_utf8(title).ok()?.strip_prefix(NAME)?;
+    version.trim_end().parse().ok()
+}
+
+/// The next line with its line end, or its first `most` bytes.
+fn read_line(source: &mut impl BufRead, most: u64) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
     source.take(most).read_until(b'\n', &mut line)?;
     Ok(line)
 }
 
-fn read(source: &mut impl BufRead, title: &[u8], solver: &Solver) -> anyhow::Result<Header> {
-    let header = line(source, MAX_HEADER)?;
+/// Reads the header, and the entries into the solver. The checksum covers the `title` too.
+fn read_after_title(
+    source: &mut impl BufRead,
+    title: &[u8],
+    solver: &Solver,
+) -> anyhow::Result<Header> {
+    let json = read_line(source, MAX_HEADER)?;
     let mut sum = crc32fast::Hasher::new();
     sum.update(title);
-    sum.update(&header);
+    sum.update(&json);
     let mut entries = 0;
-    let mut possible = true;
+    let mut are_possible = true;
     loop {
         let mut bytes = [[0; 8]; 3];
         source.read_exact(bytes.as_flattened_mut()).context("it is cut short")?;
         sum.update(bytes.as_flattened());
-        match bytes.map(u64::from_le_bytes) {
-            END => break,
-            saved => possible &= solver.import(saved),
+        let saved = bytes.map(u64::from_le_bytes);
+        if saved == END {
+            break;
         }
+        are_possible &= solver.import(saved);
         entries += 1;
     }
+    // One byte more than a checksum has, to notice anything after it.
     let mut tail = Vec::new();
     source.take(5).read_to_end(&mut tail)?;
     ensure!(tail == sum.finalize().to_le_bytes(), "its checksum is wrong");
-    ensure!(possible, "it holds a fact that cannot be true");
-    let header = serde_json::from_slice::<Header>(&header).ok().filter(|header| {
-        let is_sane = |finding: &Finding| finding.is_sane(header.subject.rules);
-        header.shard.count <= MAX_SHARDS && header.findings.iter().all(is_sane)
-    });
-    Ok(Header { entries, ..header.context("its header makes no sense")? })
+    ensure!(are_possible, "it holds a fact that cannot be true");
+    match serde_json::from_slice::<Header>(&json) {
+        Ok(header) if header.is_sane() => Ok(Header { entries, ..header }),
+        _ => bail!("its header makes no sense"),
+    }
 }

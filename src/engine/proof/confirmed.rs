@@ -15,8 +15,13 @@ use crate::io::Stop;
 /// Walking a position takes about as long as confirming this many entries, with the walks to come.
 const VISIT_WORTH: u64 = 6;
 
-/// The flags of both sides' claims, in either order, and the live beans.
-type Layer = ([u64; 2], i32);
+/// Names a layer: the positions with these claims and live beans, whoever is to move.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct LayerKey {
+    /// The flags of both sides' claims, the smaller word first.
+    claims: [u64; 2],
+    live: i32,
+}
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Unconfirmed {
@@ -31,7 +36,7 @@ pub(super) struct Confirmed {
     rules: Rules,
     stop: Stop,
     /// For each layer that was asked about, the visits until it is worth confirming. 0 once it is.
-    waits: HashMap<Layer, u64>,
+    waits: HashMap<LayerKey, u64>,
 }
 
 impl Confirmed {
@@ -44,11 +49,13 @@ impl Confirmed {
         if node.live() > MAX_LIVE as i32 || !node.board.has_claims() {
             return Err(Unconfirmed::Missing);
         }
+        // At least 2, since 1 and 0 have meanings of their own.
         let first_wait = || 2 + entries(node) / VISIT_WORTH;
         let wait = self.waits.entry(layer_of(node)).or_insert_with(first_wait);
         match *wait {
             0 => self.entry(node),
             1 => {
+                // If the layer cannot be built now, the wait begins again.
                 *wait = first_wait();
                 self.confirmed(node)
             }
@@ -59,45 +66,40 @@ impl Confirmed {
         }
     }
 
+    /// What the table says of a node, confirmed or not.
     #[inline(always)]
     fn entry(&self, node: Node) -> Result<i32, Unconfirmed> {
-        self.tablebase.entry(node, self.rules).map(|&it| it.into()).ok_or(Unconfirmed::Missing)
+        let &margin = self.tablebase.entry(node, self.rules).ok_or(Unconfirmed::Missing)?;
+        Ok(margin.into())
     }
 
-    /// A node's entry, once its whole layer is confirmed.
+    /// A node's entry. Its whole layer is first built and confirmed, unless it has been.
     fn confirmed(&mut self, node: Node) -> Result<i32, Unconfirmed> {
-        if self.waits.get(&layer_of(node)) != Some(&0) {
+        let layer = layer_of(node);
+        let is_confirmed = self.waits.get(&layer) == Some(&0);
+        if !is_confirmed {
             let go_on = &mut || !self.stop.is_set();
             self.tablebase.build(node, self.rules, go_on).ok_or(Unconfirmed::Missing)?;
             with_widest(
                 #[inline(always)]
-                || self.confirm(layer_of(node)),
+                || self.confirm(layer),
             )?;
-            self.waits.insert(layer_of(node), 0);
+            self.waits.insert(layer, 0);
         }
         self.entry(node)
     }
 
+    /// Checks that each entry of a layer follows from the rules, or from its successors' entries.
     #[inline(always)]
-    fn confirm(&mut self, (claims, live): Layer) -> Result<(), Unconfirmed> {
-        // The smaller layers of these claims that are known to be confirmed, and this one.
-        let mut usable = 1 << live;
-        for board in boards(claims, live) {
+    fn confirm(&mut self, layer: LayerKey) -> Result<(), Unconfirmed> {
+        let mut usable = 1 << layer.live;
+        for board in boards(layer) {
             for node in [board, board.flipped()].map(|board| Node { board, turns: 0 }) {
-                let end = node.ending(self.rules);
-                let mut best = end.unwrap_or(i32::MIN);
-                for offset in node.moves().filter(|_| end.is_none()) {
-                    let (next, gain) = node.play(self.rules, offset);
-                    let is_ours = layer_of(next).0 == claims;
-                    let after = if is_ours && usable >> next.live() & 1 == 1 {
-                        self.entry(next)?
-                    } else {
-                        usable |= u32::from(is_ours) << next.live();
-                        self.confirmed(next)?
-                    };
-                    best = best.max(gain - after);
-                }
-                if best != self.entry(node)? {
+                let margin = match node.ending(self.rules) {
+                    Some(margin) => margin,
+                    None => self.best_margin(node, layer.claims, &mut usable)?,
+                };
+                if margin != self.entry(node)? {
                     return Err(Unconfirmed::Wrong);
                 }
             }
@@ -107,36 +109,80 @@ impl Confirmed {
         }
         Ok(())
     }
+
+    /// The margin of a node's best move, by the entries of its successors.
+    ///
+    /// Bit `n` of `usable` says that the layer of these `claims` with `n` live beans is confirmed,
+    /// or is the one being confirmed. That saves asking `waits`.
+    #[inline(always)]
+    fn best_margin(
+        &mut self,
+        node: Node,
+        claims: [u64; 2],
+        usable: &mut u32,
+    ) -> Result<i32, Unconfirmed> {
+        let mut best = i32::MIN;
+        for offset in node.moves() {
+            let (next, gain) = node.play(self.rules, offset);
+            let layer_bit = if layer_of(next).claims == claims { 1 << next.live() } else { 0 };
+            let after = if *usable & layer_bit != 0 {
+                self.entry(next)?
+            } else {
+                *usable |= layer_bit;
+                self.confirmed(next)?
+            };
+            best = best.max(gain - after);
+        }
+        Ok(best)
+    }
 }
 
 #[inline(always)]
-fn layer_of(node: Node) -> Layer {
+fn layer_of(node: Node) -> LayerKey {
     let [mine, theirs] = node.board.words().map(|word| word & FLAGS);
-    ([mine.min(theirs), mine.max(theirs)], node.live())
+    LayerKey { claims: [mine.min(theirs), mine.max(theirs)], live: node.live() }
 }
 
 /// About how many positions a node's layer has.
 fn entries(node: Node) -> u64 {
-    let free = 18 - layer_of(node).0.iter().map(|flags| flags.count_ones()).sum::<u32>();
-    (1..u64::from(free)).fold(2, |ways, hole| ways * (node.live() as u64 + hole) / hole)
+    let LayerKey { claims, live } = layer_of(node);
+    let free_holes = 18 - claims[0].count_ones() - claims[1].count_ones();
+    // Either player may be to move, times the ways to put the beans in the free holes, which
+    // is the binomial coefficient C(live + free_holes - 1, free_holes - 1).
+    let mut ways = 2;
+    for factor in 1..u64::from(free_holes) {
+        ways = ways * (live as u64 + factor) / factor;
+    }
+    ways
 }
 
-/// Every board with these claims and `live` beans in its other holes.
-fn boards(claims: [u64; 2], live: i32) -> impl Iterator<Item = Board> {
-    let empty = Board::from_words(claims);
+/// Every board with a layer's claims, and its live beans in the other holes.
+fn boards(layer: LayerKey) -> impl Iterator<Item = Board> {
+    let empty = Board::from_words(layer.claims);
     let free: Vec<usize> = (0..18).filter(|&hole| !empty.is_claimed(hole)).collect();
-    let put = |board: Board, hole: usize, beans: i64| {
-        let mut words = board.words();
-        words[hole / 9] = words[hole / 9].wrapping_add_signed(beans << (7 * (hole % 9)));
-        Board::from_words(words)
+    let first = match free.first() {
+        Some(&hole) => with_beans_added(empty, hole, layer.live.into()),
+        None => empty,
     };
-    let first = free.first().map_or(empty, |&hole| put(empty, hole, live.into()));
-    // The first hole with beans passes one of them on, and sends the rest back to the start.
-    std::iter::successors(Some(first), move |&board| {
-        let pair = free.windows(2).find(|pair| board.beans(pair[0]) > 0)?;
-        let beans = i64::from(board.beans(pair[0]));
-        Some(put(put(put(board, pair[0], -beans), pair[1], 1), free[0], beans - 1))
-    })
+    std::iter::successors(Some(first), move |&board| next_board(board, &free))
+}
+
+/// The first of the `free` holes with beans passes one of them on, and sends the rest back to the
+/// start. `None` once all the beans are in the last.
+fn next_board(board: Board, free: &[usize]) -> Option<Board> {
+    let pair = free.windows(2).find(|pair| board.beans(pair[0]) > 0)?;
+    let beans = i64::from(board.beans(pair[0]));
+    let lifted = with_beans_added(board, pair[0], -beans);
+    let passed_on = with_beans_added(lifted, pair[1], 1);
+    Some(with_beans_added(passed_on, free[0], beans - 1))
+}
+
+fn with_beans_added(board: Board, hole: usize, beans: i64) -> Board {
+    // Each side is a word of nine 7-bit fields.
+    let mut words = board.words();
+    let side = &mut words[hole / 9];
+    *side = side.wrapping_add_signed(beans << (7 * (hole % 9)));
+    Board::from_words(words)
 }
 
 #[cfg(test)]
@@ -151,11 +197,11 @@ mod tests {
 
     #[test]
     fn every_board_of_a_layer_is_listed_once() {
-        let (claims, live) = layer_of(node());
-        let all: Vec<Board> = boards(claims, live).collect();
+        let layer = layer_of(node());
+        let all: Vec<Board> = boards(layer).collect();
         // Five beans lie in fifteen holes in 19! / (14! 5!) ways.
         assert_eq!((all.len(), HashSet::<&Board>::from_iter(&all).len()), (11_628, 11_628));
-        assert!(all.iter().all(|&board| layer_of(Node { board, turns: 0 }) == (claims, live)));
+        assert!(all.iter().all(|&board| layer_of(Node { board, turns: 0 }) == layer));
         assert_eq!(entries(node()), 2 * 11_628);
     }
 

@@ -5,18 +5,27 @@ use std::path::Path;
 use anyhow::bail;
 
 use super::answer::{Answer, ShardAnswer};
-use super::jobs::JobSplit;
+use super::jobs::{JobSplit, ShardJobs};
 use super::lemmas::Lemmas;
 use super::pool::{ThreadPool, WorkStatus};
-use super::race_goals;
+use super::race_goals::{self, OutcomeKnowledge};
 use super::settings::SolveSettings;
 use super::task::{Finding, Task};
 use super::verify::{Partial, Verifier};
 use super::work::{Saver, TURN, Work};
 use crate::engine::search::RaceGame;
-use crate::engine::solver::{Goal, ProofNumbers, Solver};
+use crate::engine::solver::{Goal, Solver};
 use crate::game::{Position, RaceTable};
 use crate::io::Shard;
+
+/// The guide is hopeful, so its guess at the nodes still to come is multiplied by this.
+const OPTIMISM: f32 = 16.0;
+
+/// A goal of one of a race's outcomes.
+struct TaskGoal<'t> {
+    task: &'t Task,
+    goal: Goal,
+}
 
 pub(super) struct Driver<'a> {
     settings: &'a SolveSettings,
@@ -60,14 +69,16 @@ impl<'a> Driver<'a> {
     /// Joins the work of these shards, which has been taken in. Returns those that are missing.
     pub(super) fn join(&mut self, shards: &[Shard]) -> anyhow::Result<Vec<Shard>> {
         let count = shards.iter().map(|shard| shard.count).max().unwrap_or(1);
-        if count > 1 {
-            self.plan(count)?.join(self.solver);
+        if count <= 1 {
+            return Ok(Vec::new());
         }
+        self.split(count)?.join(self.solver);
         let all = (1..=count).map(|number| Shard { number, count });
-        Ok(all.filter(|shard| count > 1 && !shards.contains(shard)).collect())
+        Ok(all.filter(|shard| !shards.contains(shard)).collect())
     }
 
-    fn plan(&self, shards: u64) -> anyhow::Result<JobSplit> {
+    /// The jobs into which the work falls, for so many shards.
+    fn split(&self, shards: u64) -> anyhow::Result<JobSplit> {
         Ok(JobSplit::new(self.positions, self.settings.question, shards, &self.settings.stop)?)
     }
 
@@ -77,11 +88,16 @@ impl<'a> Driver<'a> {
 
     /// Does a shard's jobs, as far as the limits allow.
     pub(super) fn work_on(&mut self, shard: Shard) -> anyhow::Result<ShardAnswer> {
-        let (positions, goals) = self.plan(shard.count)?.share(shard);
+        let ShardJobs { positions, goals } = self.split(shard.count)?.share(shard);
         let mut settled = 0;
         let jobs = positions.len() + goals.len();
-        for position in positions.iter().take_while(|_| !self.settings.stop.is_set()) {
-            settled += usize::from(self.answer(position)?.solved);
+        for position in &positions {
+            if self.settings.stop.is_set() {
+                break;
+            }
+            if self.answer(position)?.solved {
+                settled += 1;
+            }
         }
         self.lemmas.assume(self.solver);
         self.work.pool.restart(self.settings.limits);
@@ -107,14 +123,14 @@ impl<'a> Driver<'a> {
         self.lemmas.assume(self.solver);
         self.work.pool.restart(self.settings.limits);
         let tasks = Task::all(position, self.settings.question);
-        let keeps = self.lemmas.has_file();
+        let keeps_lemmas = self.lemmas.has_file();
         let partial = if position.is_race() {
             // A race's value may rest on cells that are only partly solved.
             let has_value = self.solve_race(position, &tasks)?;
-            if has_value || keeps { Partial::Relevant } else { Partial::Nothing }
+            if has_value || keeps_lemmas { Partial::Relevant } else { Partial::Nothing }
         } else {
             self.work.solve(&tasks[0])?;
-            if keeps { Partial::Searched } else { Partial::Nothing }
+            if keeps_lemmas { Partial::Searched } else { Partial::Nothing }
         };
         let answer = self.conclude(position, &tasks, partial)?;
         if self.work.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due()) {
@@ -123,7 +139,7 @@ impl<'a> Driver<'a> {
         Ok(answer)
     }
 
-    /// Says whether the race's value is known by the end.
+    /// Works on the cheapest goal of a race, turn by turn. Says whether its value is known by the end.
     fn solve_race(&mut self, position: &Position, tasks: &[Task]) -> anyhow::Result<bool> {
         let question = self.settings.question;
         let table = RaceTable::new(question.rules, position);
@@ -132,12 +148,16 @@ impl<'a> Driver<'a> {
             let bounds = tasks.iter().map(|task| self.work.finding(task).bounds());
             let game = RaceGame::proved(&table, &Vec::from_iter(bounds));
             let goals = self.open_goals(tasks, &table);
-            let next = self.cheapest(goals).filter(|_| !self.work.pool.meter.is_spent());
-            let Some((task, goal)) = next else { return Ok(game.is_solved(payoff)) };
+            let Some(TaskGoal { task, goal }) = self.cheapest(goals) else {
+                return Ok(game.is_solved(payoff));
+            };
+            if self.work.pool.meter.is_spent() {
+                return Ok(game.is_solved(payoff));
+            }
             self.work.pool.headline = format!(
                 "expected {:+.3}..{:+.3}, {} of {} outcomes solved",
-                game.lower(payoff).0,
-                game.upper(payoff).0,
+                game.lower(payoff).value,
+                game.upper(payoff).value,
                 tasks.iter().filter(|task| self.work.is_answered(task)).count(),
                 tasks.len()
             );
@@ -146,37 +166,60 @@ impl<'a> Driver<'a> {
     }
 
     /// The goals that are worth working on. A race that is soon solved gets its whole table.
-    fn open_goals<'t>(&mut self, tasks: &'t [Task], table: &RaceTable) -> Vec<(&'t Task, Goal)> {
-        let question = self.settings.question;
-        if question.all_cells || self.work.pool.meter.nodes() < TURN {
-            let open = tasks.iter().filter_map(|task| {
-                // A task's first goal takes a guess, and so some time.
-                if self.work.pool.meter.is_spent() {
-                    return None;
-                }
-                Some((task, task.next_goal(self.work.finding(task).bounds())?))
-            });
-            return open.collect();
+    fn open_goals<'t>(&mut self, tasks: &'t [Task], table: &RaceTable) -> Vec<TaskGoal<'t>> {
+        if self.settings.question.all_cells || self.work.pool.meter.nodes() < TURN {
+            self.goals_of_all_cells(tasks)
+        } else {
+            self.goals_of_the_value(tasks, table)
         }
-        let known: Vec<_> =
-            tasks.iter().map(|task| (self.work.finding(task).bounds(), task.guess())).collect();
-        let cost = |outcome: usize, threshold| {
-            let ProofNumbers { proof, disproof } =
-                self.solver.numbers(tasks[outcome].goal(threshold));
-            [proof, disproof]
-        };
-        let goals = race_goals::goals(table, &known, question.aim.payoff(), &cost).into_iter();
-        goals.map(|(at, threshold)| (&tasks[at], tasks[at].goal(threshold))).collect()
+    }
+
+    /// The next goal of each outcome that is not solved.
+    fn goals_of_all_cells<'t>(&mut self, tasks: &'t [Task]) -> Vec<TaskGoal<'t>> {
+        let mut open = Vec::new();
+        for task in tasks {
+            // A task's first goal takes a guess, and so some time.
+            if self.work.pool.meter.is_spent() {
+                break;
+            }
+            if let Some(goal) = task.next_goal(self.work.finding(task).bounds()) {
+                open.push(TaskGoal { task, goal });
+            }
+        }
+        open
+    }
+
+    /// Only the goals that can still move the bounds on the race's value.
+    fn goals_of_the_value<'t>(
+        &mut self,
+        tasks: &'t [Task],
+        table: &RaceTable,
+    ) -> Vec<TaskGoal<'t>> {
+        let mut known = Vec::new();
+        for task in tasks {
+            let bounds = self.work.finding(task).bounds();
+            known.push(OutcomeKnowledge { bounds, guess: task.guess() });
+        }
+        let payoff = self.settings.question.aim.payoff();
+        let cost = |outcome: usize, threshold| self.solver.numbers(tasks[outcome].goal(threshold));
+        let mut open = Vec::new();
+        for wanted in race_goals::goals(table, &known, payoff, &cost) {
+            let task = &tasks[wanted.outcome];
+            open.push(TaskGoal { task, goal: task.goal(wanted.threshold) });
+        }
+        open
     }
 
     /// The goal that should be cheapest in all, so that as many fall as the limits allow.
-    fn cheapest<'t>(&mut self, goals: Vec<(&'t Task, Goal)>) -> Option<(&'t Task, Goal)> {
-        let costed = goals.into_iter().map(|(task, goal)| {
-            // The guide is hopeful.
-            let to_come = 16.0 * self.solver.numbers(goal).least();
-            (self.work.finding(task).nodes as f32 + to_come, (task, goal))
-        });
-        costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, chosen)| chosen)
+    fn cheapest<'t>(&mut self, goals: Vec<TaskGoal<'t>>) -> Option<TaskGoal<'t>> {
+        let mut costed = Vec::new();
+        for open in goals {
+            let to_come = OPTIMISM * self.solver.numbers(open.goal).least();
+            let spent = self.work.finding(open.task).nodes as f32;
+            costed.push((spent + to_come, open));
+        }
+        let (_, cheapest) = costed.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b))?;
+        Some(cheapest)
     }
 
     /// Makes the answer from what was found, and has it checked if that was asked for.
@@ -198,17 +241,18 @@ impl<'a> Driver<'a> {
         }
         let is_final = |found: &Finding| found.followed && found.bounds().exact().is_some();
         self.keeps_table |= work.checkpoint.is_some() && !findings.iter().all(is_final);
-        let cost = (work.pool.meter.nodes(), work.pool.meter.elapsed());
+        let nodes = work.pool.meter.nodes();
+        let time = work.pool.meter.elapsed();
         let mut tally = None;
         if self.settings.verify {
             // A check can take as long as the search, and saves nothing to the checkpoint.
-            if cost.0 >= TURN {
+            if nodes >= TURN {
                 work.save()?;
             }
             let mut verifier = Verifier::new(&mut work.pool, self.settings);
             tally = verifier.confirm_all(tasks, &mut findings, &mut self.lemmas, partial)?;
         }
-        let mut answer = Answer::new(position, tasks, &findings, cost);
+        let mut answer = Answer::new(position, tasks, &findings, nodes, time);
         answer.checked = tally.map(|tally| tally.visited);
         answer.lemmas = tally.map_or(0, |tally| tally.lemmas);
         if self.settings.verify {

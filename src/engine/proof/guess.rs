@@ -8,10 +8,17 @@ use crate::io::Stop;
 /// The mover's likely margin to come, in beans. The same call always gets the same guess.
 pub(crate) fn guess_margin(position: Position, rules: Rules, most_nodes: u64) -> i32 {
     let (node, lead) = Node::new(&position);
-    // A small share of what the proof will take.
+    // A small share of what the proof will take, which grows exponentially with the live beans.
     let nodes = most_nodes.min(1 << (node.live() * 2 / 3));
     let request = Request::new(position, rules, Limits::nodes(nodes));
-    let search = |engine: Engine| engine.search(&request, &Stop::default(), &mut |_| ());
-    let report = Engine::new(1).ok().and_then(search);
-    report.map_or(0, |report| (report.score + BEAN / 2).div_euclid(BEAN) - lead)
+    let Ok(engine) = Engine::new(1) else { return 0 };
+    match engine.search(&request, &Stop::default(), &mut |_| ()) {
+        Some(report) => nearest_bean(report.score) - lead,
+        None => 0,
+    }
+}
+
+/// A score in hundredths of a bean, rounded to whole beans.
+pub(super) fn nearest_bean(score: i32) -> i32 {
+    (score + BEAN / 2).div_euclid(BEAN)
 }

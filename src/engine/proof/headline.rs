@@ -15,6 +15,7 @@ pub(super) struct OpenGoal {
     pub(super) numbers: ProofNumbers,
 }
 
+/// The progress line, given the `bounds` on the margin to come.
 pub(super) fn headline(task: &Task, bounds: Bounds, open: &OpenGoal, climb: &Climb) -> String {
     let margin = text::range(bounds.for_p1(&task.position));
     let mut line = format!("margin {margin}; {}", standing(task, open));
@@ -28,6 +29,7 @@ pub(super) fn headline(task: &Task, bounds: Bounds, open: &OpenGoal, climb: &Cli
     line
 }
 
+/// How the real goal stands: what it would prove, and the work on it so far.
 fn standing(task: &Task, open: &OpenGoal) -> String {
     let is_reached = task.is_expected(open.goal);
     let bound = bound(task, open.goal, is_reached);
@@ -45,8 +47,8 @@ fn standing(task: &Task, open: &OpenGoal) -> String {
 
 /// What is true of p1's margin if the mover reaches a goal, or if he misses it.
 fn bound(task: &Task, goal: Goal, is_reached: bool) -> String {
-    let margin = Bounds::exactly(if is_reached { goal.threshold } else { goal.threshold - 1 });
-    let margin = text::signed(margin.for_p1(&task.position).lower);
-    let is_for_p1 = is_reached == (task.position.mover() == Player::P1);
-    format!("at {} {margin}", if is_for_p1 { "least" } else { "most" })
+    let to_come = if is_reached { goal.threshold } else { goal.threshold - 1 };
+    let for_p1 = Bounds::exactly(to_come).for_p1(&task.position).lower;
+    let favours_p1 = is_reached == (task.position.mover() == Player::P1);
+    format!("at {} {}", if favours_p1 { "least" } else { "most" }, text::signed(for_p1))
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 
 use crate::game::{Hole, MAX_BEANS, Node, Player, Position};
 use crate::io::expected;
@@ -27,14 +27,23 @@ pub(super) struct Lemma {
     pub(super) cost: Option<u64>,
 }
 
+/// What a lemma is about. It serves for a position's mirror too, and whatever is in the claims.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct LemmaKey {
+    pub(super) node: Node,
+    pub(super) is_provers_turn: bool,
+}
+
 impl Promise {
-    /// A position's node, whether it is the prover's turn, and the margin that he has still to make.
-    /// So a lemma serves for its mirror too, and whatever is in the claims.
-    pub(super) fn at(self, position: &Position) -> ((Node, bool), i32) {
-        let (node, lead) = Node::new(position);
-        let moves = position.mover() == self.player;
-        let own_lead = if moves { lead } else { -lead };
-        ((node, moves), self.margin - own_lead)
+    pub(super) fn key(self, position: &Position) -> LemmaKey {
+        LemmaKey { node: Node::of(position), is_provers_turn: position.mover() == self.player }
+    }
+
+    /// The margin that the prover has still to make from a position.
+    pub(super) fn margin_to_make(self, position: &Position) -> i32 {
+        let (_, movers_lead) = Node::new(position);
+        let own_lead = if position.mover() == self.player { movers_lead } else { -movers_lead };
+        self.margin - own_lead
     }
 }
 
@@ -52,33 +61,53 @@ impl FromStr for Lemma {
 
     fn from_str(line: &str) -> anyhow::Result<Lemma> {
         let words: Vec<&str> = line.split_whitespace().collect();
+        // The position takes two words or more, and four follow it.
         let Some((fen @ [_, _, ..], &[player, margin, hole, cost])) = words.split_last_chunk()
         else {
             bail!(expected("a position, a player, his margin, his move and a cost", line));
         };
-        let position: Position = fen.join(" ").parse()?;
-        ensure!(
-            !position.is_race() && !position.is_over(),
-            expected("a position after the race and before the end", &fen.join(" "))
-        );
-        let mut players = [Player::P1, Player::P2].into_iter();
-        let player = players
-            .find(|known| player.eq_ignore_ascii_case(&known.to_string()))
-            .with_context(|| expected("p1 or p2", player))?;
-        let margin = (margin.parse().ok().filter(|it: &i32| it.unsigned_abs() <= MAX_BEANS))
-            .with_context(|| expected("a margin from -54 to +54", margin))?;
+        let position = parse_position(&fen.join(" "))?;
+        let player: Player = player.parse()?;
+        let promise = Promise { player, margin: parse_margin(margin)? };
         let hole = if position.mover() == player {
-            let legal = position.moves().find(|legal| hole.parse().ok() == Some(*legal));
-            Some(legal.with_context(|| expected("a legal move", hole))?)
+            Some(parse_move(hole, &position)?)
         } else {
             ensure!(hole == "-", expected("'-', since it is the opponent's turn", hole));
             None
         };
-        let cost = if cost.eq_ignore_ascii_case("top") {
-            None
-        } else {
-            Some(cost.parse().ok().with_context(|| expected("a count or 'top'", cost))?)
-        };
-        Ok(Lemma { position, promise: Promise { player, margin }, hole, cost })
+        Ok(Lemma { position, promise, hole, cost: parse_cost(cost)? })
+    }
+}
+
+fn parse_position(fen: &str) -> anyhow::Result<Position> {
+    let position: Position = fen.parse()?;
+    ensure!(
+        !position.is_race() && !position.is_over(),
+        expected("a position after the race and before the end", fen)
+    );
+    Ok(position)
+}
+
+fn parse_margin(word: &str) -> anyhow::Result<i32> {
+    match word.parse::<i32>() {
+        Ok(margin) if margin.unsigned_abs() <= MAX_BEANS => Ok(margin),
+        _ => bail!(expected("a margin from -54 to +54", word)),
+    }
+}
+
+fn parse_move(word: &str, position: &Position) -> anyhow::Result<Hole> {
+    match word.parse::<Hole>() {
+        Ok(hole) if position.moves().any(|legal| legal == hole) => Ok(hole),
+        _ => bail!(expected("a legal move", word)),
+    }
+}
+
+fn parse_cost(word: &str) -> anyhow::Result<Option<u64>> {
+    if word.eq_ignore_ascii_case("top") {
+        return Ok(None);
+    }
+    match word.parse() {
+        Ok(cost) => Ok(Some(cost)),
+        Err(_) => bail!(expected("a count or 'top'", word)),
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::lemma::{Lemma, Promise};
+use super::lemma::{Lemma, LemmaKey, Promise};
 use crate::engine::solver::{Bounds, Goal, Proof, Solver};
-use crate::game::{Hole, Node, Position, Rules, rules_line_of_results};
+use crate::game::{Hole, Position, Rules, rules_line_of_results};
 
 pub(super) const NAME: [&str; 2] = ["gobeta", "lemmas"];
 pub(super) const VERSION: u32 = 1;
@@ -13,15 +13,28 @@ pub(crate) struct Lemmas {
     rules: Rules,
     /// The file as it was read, comments and all, and then the lemmas that were added.
     pub(super) lines: Vec<String>,
-    /// Each lemma, with the number of its line.
-    pub(super) all: Vec<(usize, Lemma)>,
-    /// The strongest about each node, by `Promise::at`: the margin that it makes, and its place.
-    strongest: HashMap<(Node, bool), (i32, usize)>,
-    pub(super) file: Option<File>,
+    pub(super) all: Vec<NumberedLemma>,
+    strongest: HashMap<LemmaKey, Strongest>,
+    pub(super) file: Option<LemmaFile>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct NumberedLemma {
+    /// The number of its line in the file.
+    pub(super) line: usize,
+    pub(super) lemma: Lemma,
+}
+
+/// Of the lemmas with one key, that which says most.
+struct Strongest {
+    /// The margin to come that it makes for the prover.
+    makes: i32,
+    /// Its place in `all`.
+    place: usize,
 }
 
 /// Where new lemmas are kept.
-pub(super) struct File {
+pub(super) struct LemmaFile {
     pub(super) store: Box<dyn LemmaStore>,
     /// The most positions that the checker may visit for one lemma.
     pub(super) most_cost: u64,
@@ -36,12 +49,13 @@ pub(super) trait LemmaStore: Send + Sync {
 impl Lemmas {
     pub(crate) fn new(rules: Rules) -> Lemmas {
         let title = format!("{} {VERSION}", NAME.join(" "));
-        let lines = [title].into_iter().chain(rules_line_of_results(rules)).collect();
+        let mut lines = vec![title];
+        lines.extend(rules_line_of_results(rules));
         Lemmas { rules, lines, all: Vec::new(), strongest: HashMap::new(), file: None }
     }
 
     pub(crate) fn positions(&self) -> Vec<Position> {
-        self.all.iter().map(|(_, lemma)| lemma.position).collect()
+        self.all.iter().map(|numbered| numbered.lemma.position).collect()
     }
 
     pub(super) fn has_file(&self) -> bool {
@@ -58,31 +72,38 @@ impl Lemmas {
         if self.all.is_empty() {
             return None;
         }
-        let (key, needed) = promise.at(position);
-        let &(made, place) = self.strongest.get(&key)?;
-        if made >= needed { Some(&self.all[place].1) } else { None }
+        let strongest = self.strongest.get(&promise.key(position))?;
+        if strongest.makes < promise.margin_to_make(position) {
+            return None;
+        }
+        Some(&self.all[strongest.place].lemma)
     }
 
     /// What the lemmas say of p1's final margin from a position.
     #[cfg(feature = "train")]
     pub(crate) fn bounds(&self, position: &Position) -> Bounds {
         use crate::game::Player::{P1, P2};
-        let [lower, for_p2] = [P1, P2].map(|player| {
-            let (key, behind) = Promise { player, margin: 0 }.at(position);
-            self.strongest.get(&key).map_or(Bounds::WIDEST.lower, |(made, _)| made - behind)
-        });
-        Bounds { lower, upper: -for_p2 }
+        let sure_margin = |player| {
+            let draw = Promise { player, margin: 0 };
+            match self.strongest.get(&draw.key(position)) {
+                Some(strongest) => strongest.makes - draw.margin_to_make(position),
+                None => Bounds::WIDEST.lower,
+            }
+        };
+        Bounds { lower: sure_margin(P1), upper: -sure_margin(P2) }
     }
 
     /// Has a solver take every lemma on trust.
     pub(super) fn assume(&self, solver: &Solver) {
-        for (_, Lemma { position, promise, hole, .. }) in &self.all {
-            let ((node, moves), made) = promise.at(position);
-            let sure = Bounds { lower: made, ..Bounds::WIDEST };
-            let (threshold, bounds) =
-                if moves { (made, sure) } else { (1 - made, sure.taken_from(0)) };
+        for NumberedLemma { lemma, .. } in &self.all {
+            let LemmaKey { node, is_provers_turn } = lemma.promise.key(&lemma.position);
+            let makes = lemma.promise.margin_to_make(&lemma.position);
+            // The solver sees a node as its mover does.
+            let for_prover = Bounds { lower: makes, ..Bounds::WIDEST };
+            let bounds = if is_provers_turn { for_prover } else { for_prover.taken_from(0) };
+            let threshold = if is_provers_turn { makes } else { 1 - makes };
             let goal = Goal::new(node, self.rules, threshold);
-            let best = hole.map(Hole::offset).or(node.moves().next());
+            let best = lemma.hole.map(Hole::offset).or(node.moves().next());
             if goal.trivial().is_none() {
                 solver.assume(goal, Proof { bounds, best });
             }
@@ -97,20 +118,24 @@ impl Lemmas {
         }
     }
 
+    /// Lists the lemma that is on this line of the file, so that `find` can use it.
     pub(super) fn index(&mut self, line: usize, lemma: Lemma) {
-        if self.find(&lemma.position, lemma.promise).is_none() {
-            let (key, made) = lemma.promise.at(&lemma.position);
-            self.strongest.insert(key, (made, self.all.len()));
+        let Lemma { position, promise, .. } = lemma;
+        if self.find(&position, promise).is_none() {
+            let makes = promise.margin_to_make(&position);
+            let strongest = Strongest { makes, place: self.all.len() };
+            self.strongest.insert(promise.key(&position), strongest);
         }
-        self.all.push((line, lemma));
+        self.all.push(NumberedLemma { line, lemma });
     }
 
     /// Writes the file in one step, if there is one and it lacks something.
     pub(super) fn save(&mut self) -> std::io::Result<()> {
-        let lines = &self.lines;
-        if let Some(file) = self.file.as_mut().filter(|file| file.saved_lines < lines.len()) {
-            file.store.replace(lines)?;
-            file.saved_lines = lines.len();
+        if let Some(file) = &mut self.file
+            && file.saved_lines < self.lines.len()
+        {
+            file.store.replace(&self.lines)?;
+            file.saved_lines = self.lines.len();
         }
         Ok(())
     }

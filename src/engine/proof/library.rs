@@ -16,6 +16,7 @@ impl Solver {
     /// A solver whose tables take up to this many MiB. It is an error if they do not fit in memory.
     pub fn new(mebibytes: u64) -> anyhow::Result<Solver> {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
+        // In bytes: half for the proofs, and half for the endgame tables.
         let half = mebibytes.saturating_mul(1 << 19);
         Ok(Solver::with_tablebase(half, half)?)
     }
@@ -41,7 +42,8 @@ impl Solver {
             verify: false,
             stop: stop.clone(),
         };
-        Driver::new(&settings, &[game.position()], self, &mut |_| ()).answer(&game.position())
+        let position = game.position();
+        Driver::new(&settings, &[position], self, &mut |_| ()).answer(&position)
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) struct RaceAnswer {
     pub(super) columns: Vec<u8>,
     pub(super) cells: Vec<Vec<Value>>,
     /// What is at stake: p1's `margin`, or his `result` as 1, 0 or -1.
-    pub(super) payoff: &'static str,
+    pub(super) payoff: Payoff,
     /// The chance of each row, which makes sure of an expected payoff of at least `lower`.
     pub(super) p1: Vec<f64>,
     /// The chance of each column, which holds it to at most `upper`.
@@ -24,19 +24,25 @@ pub(super) struct RaceAnswer {
 impl RaceAnswer {
     pub(super) fn new(game: &RaceGame, payoff: Payoff) -> RaceAnswer {
         let numbers = |picks: &[Hole]| picks.iter().map(|pick| pick.number()).collect();
-        let row = |row: &Vec<RaceCell>| row.iter().map(|cell| Value::new(cell.bounds)).collect();
-        let (lower, p1) = game.lower(payoff);
-        let (upper, p2) = game.upper(payoff);
+        let values = |row: &Vec<RaceCell>| row.iter().map(|cell| Value::new(cell.bounds)).collect();
+        let lower = game.lower(payoff);
+        let upper = game.upper(payoff);
         RaceAnswer {
             rows: numbers(&game.rows),
             columns: numbers(&game.columns),
-            cells: game.cells.iter().map(row).collect(),
-            payoff: if payoff == Payoff::Result { "result" } else { "margin" },
-            p1: p1.into_iter().map(tidy).collect(),
-            p2: p2.into_iter().map(tidy).collect(),
-            lower: tidy(lower),
-            upper: tidy(upper),
+            cells: game.cells.iter().map(values).collect(),
+            payoff,
+            p1: lower.mix.into_iter().map(tidy).collect(),
+            p2: upper.mix.into_iter().map(tidy).collect(),
+            lower: tidy(lower.value),
+            upper: tidy(upper.value),
         }
+    }
+
+    /// The pick that a player's strategy gives the best chance.
+    pub(super) fn likeliest_pick(&self, player: Player) -> Option<u8> {
+        let (pick, _) = self.strategy(player).max_by(|(_, a), (_, b)| a.total_cmp(b))?;
+        Some(pick)
     }
 
     /// A player's picks, each with its chance.

@@ -4,54 +4,123 @@
 //! part is found by assuming every guess proved, and then giving up each in turn, the costliest
 //! first, unless the value falls without it.
 
+use std::cmp::Reverse;
+
 use crate::engine::search::{Payoff, RaceGame};
-use crate::engine::solver::Bounds;
+use crate::engine::solver::{Bounds, ProofNumbers};
 use crate::game::{Player, RaceTable};
 
 /// Anything smaller is rounding error.
 const EPSILON: f64 = 1e-8;
 
-/// The goals to settle, each as an outcome and a threshold. There are some until the race is solved.
+/// What is proved of the margin to come in one outcome, and a guess at it.
+#[derive(Clone, Copy)]
+pub(super) struct OutcomeKnowledge {
+    pub(super) bounds: Bounds,
+    pub(super) guess: i32,
+}
+
+/// Whether the mover in an outcome reaches a threshold.
+#[derive(Clone, Copy)]
+pub(super) struct RaceGoal {
+    pub(super) outcome: usize,
+    pub(super) threshold: i32,
+}
+
+/// For each outcome, the least payoff that its `MOVER` gets, and the least that his `OPPONENT` does.
+type Floors = Vec<[i32; 2]>;
+const MOVER: usize = 0;
+const OPPONENT: usize = 1;
+
+/// A floor that is guessed to be higher than is proved.
+struct OpenFloor {
+    outcome: usize,
+    /// `MOVER` or `OPPONENT`.
+    side: usize,
+    proved: i32,
+    guessed: i32,
+}
+
+impl OpenFloor {
+    /// The threshold that the mover must reach, or miss, for this floor to be `height`.
+    fn threshold(&self, height: i32) -> i32 {
+        if self.side == MOVER { height } else { 1 - height }
+    }
+}
+
+/// The goals to settle. There are some until the race is solved.
 ///
-/// `known` has the bounds and the guess for each outcome. `cost` guesses the nodes that it takes to
-/// prove a goal reached, and to prove it missed.
+/// `known` has an item for each outcome. `cost` guesses the nodes that it takes to prove that an
+/// outcome reaches a threshold, and that it misses it.
 pub(super) fn goals(
     table: &RaceTable,
-    known: &[(Bounds, i32)],
+    known: &[OutcomeKnowledge],
     payoff: Payoff,
-    cost: &dyn Fn(usize, i32) -> [f32; 2],
-) -> Vec<(usize, i32)> {
-    // The least payoff that an outcome's mover gets, and the least that his opponent does.
-    let pair = |lower: i32, upper: i32| [payoff.of(lower), payoff.of(-upper)];
-    let proved: Vec<_> = known.iter().map(|(it, _)| pair(it.lower, it.upper)).collect();
-    let guesses = known.iter().map(|&(bounds, guess)| guess.max(bounds.lower).min(bounds.upper));
-    let guessed: Vec<_> = guesses.map(|guess| pair(guess, guess)).collect();
-    let sure_of = |player: Player, least: &[[i32; 2]]| {
-        let bounds = least.iter().map(|&[own, other]| Bounds { lower: own, upper: -other });
-        let game = RaceGame::proved(table, &Vec::from_iter(bounds));
-        if player == Player::P1 { game.lower(payoff).0 } else { -game.upper(payoff).0 }
-    };
-
-    let threshold = |side: usize, least: i32| if side == 0 { least } else { 1 - least };
-    let mut open: Vec<_> = (0..known.len()).flat_map(|at| [(at, 0), (at, 1)]).collect();
-    open.retain(|&(outcome, side)| proved[outcome][side] < guessed[outcome][side]);
-    // Positive floats are in the order of their bits.
-    open.sort_by_cached_key(|&(outcome, side)| {
-        !cost(outcome, threshold(side, guessed[outcome][side]))[side].to_bits()
+    cost: &dyn Fn(usize, i32) -> ProofNumbers,
+) -> Vec<RaceGoal> {
+    let mut guessed = Floors::new();
+    let mut open = Vec::new();
+    for (outcome, &OutcomeKnowledge { bounds, guess }) in known.iter().enumerate() {
+        let proved = floors_of(bounds, payoff);
+        let guess = guess.max(bounds.lower).min(bounds.upper);
+        let hoped = floors_of(Bounds::exactly(guess), payoff);
+        guessed.push(hoped);
+        for side in [MOVER, OPPONENT] {
+            if proved[side] < hoped[side] {
+                open.push(OpenFloor { outcome, side, proved: proved[side], guessed: hoped[side] });
+            }
+        }
+    }
+    open.sort_by_cached_key(|floor| {
+        let numbers = cost(floor.outcome, floor.threshold(floor.guessed));
+        let nodes = if floor.side == MOVER { numbers.proof } else { numbers.disproof };
+        // Positive floats are in the order of their bits.
+        Reverse(nodes.to_bits())
     });
     let mut goals = Vec::new();
     for player in [Player::P1, Player::P2] {
-        let mut assumed = guessed.clone();
-        let aim = sure_of(player, &guessed);
-        for &(outcome, side) in &open {
-            let proved = proved[outcome][side];
-            let guessed = guessed[outcome][side];
-            // Where a win is expected, a draw may do, and is far cheaper.
-            let least = [proved, guessed - 1, guessed].into_iter().find(|&least| {
-                assumed[outcome][side] = least;
-                least == guessed || sure_of(player, &assumed) > aim - EPSILON
-            });
-            goals.extend(least.filter(|&it| it > proved).map(|it| (outcome, threshold(side, it))));
+        let value_to_player = |floors: &Floors| sure_value(table, payoff, player, floors);
+        goals.extend(needed_goals(&open, guessed.clone(), value_to_player));
+    }
+    goals
+}
+
+fn floors_of(margin: Bounds, payoff: Payoff) -> [i32; 2] {
+    [payoff.of(margin.lower), payoff.of(-margin.upper)]
+}
+
+/// The expected payoff that a player can make sure of in the race, given these floors.
+fn sure_value(table: &RaceTable, payoff: Payoff, player: Player, floors: &Floors) -> f64 {
+    let bounds = floors.iter().map(|&[mover, opponent]| Bounds { lower: mover, upper: -opponent });
+    let game = RaceGame::proved(table, &Vec::from_iter(bounds));
+    match player {
+        Player::P1 => game.lower(payoff).value,
+        Player::P2 => -game.upper(payoff).value,
+    }
+}
+
+/// Lowers each open floor in turn, as far as it goes without lowering the `value` of all that are
+/// `assumed`. What is then still above its proof is a goal.
+fn needed_goals(
+    open: &[OpenFloor],
+    mut assumed: Floors,
+    value: impl Fn(&Floors) -> f64,
+) -> Vec<RaceGoal> {
+    let aim = value(&assumed);
+    let mut goals = Vec::new();
+    for floor in open {
+        let mut needed = floor.guessed;
+        // Where a win is expected, a draw may do, and is far cheaper.
+        for lower in [floor.proved, floor.guessed - 1] {
+            assumed[floor.outcome][floor.side] = lower;
+            if value(&assumed) > aim - EPSILON {
+                needed = lower;
+                break;
+            }
+        }
+        assumed[floor.outcome][floor.side] = needed;
+        if needed > floor.proved {
+            goals.push(RaceGoal { outcome: floor.outcome, threshold: floor.threshold(needed) });
         }
     }
     goals
@@ -72,12 +141,17 @@ mod tests {
             [Payoff::Result, Payoff::Margin].into_iter().flat_map(|it| [(it, 0), (it, 3)])
         {
             let truth: Vec<i32> = table.outcomes.iter().map(|_| rng.random_range(-5..=5)).collect();
-            let guess = |margin: &i32| (Bounds::WIDEST, margin + rng.random_range(-error..=error));
+            let guess = |margin: &i32| OutcomeKnowledge {
+                bounds: Bounds::WIDEST,
+                guess: margin + rng.random_range(-error..=error),
+            };
             let mut known: Vec<_> = truth.iter().map(guess).collect();
-            while let Some(&(outcome, threshold)) =
-                goals(table, &known, payoff, &|outcome, _| [outcome as f32; 2]).last()
+            let cost =
+                |outcome, _| ProofNumbers { proof: outcome as f32, disproof: outcome as f32 };
+            while let Some(&RaceGoal { outcome, threshold }) =
+                goals(table, &known, payoff, &cost).last()
             {
-                let bounds = &mut known[outcome].0;
+                let bounds = &mut known[outcome].bounds;
                 assert_eq!(bounds.reaches(threshold), None);
                 if truth[outcome] >= threshold {
                     bounds.lower = threshold
@@ -85,12 +159,12 @@ mod tests {
                     bounds.upper = threshold - 1
                 }
             }
-            let found = RaceGame::proved(table, &Vec::from_iter(known.iter().map(|it| it.0)));
+            let found = RaceGame::proved(table, &Vec::from_iter(known.iter().map(|it| it.bounds)));
             let whole =
                 RaceGame::proved(table, &Vec::from_iter(truth.into_iter().map(Bounds::exactly)));
             assert!(found.is_solved(payoff));
-            assert!((found.lower(payoff).0 - whole.lower(payoff).0).abs() < 1e-7);
-            assert!(error > 0 || known.iter().any(|(bounds, _)| *bounds == Bounds::WIDEST));
+            assert!((found.lower(payoff).value - whole.lower(payoff).value).abs() < 1e-7);
+            assert!(error > 0 || known.iter().any(|it| it.bounds == Bounds::WIDEST));
         }
     }
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::answer::VERSION;
 use super::lemma::Lemma;
-use super::lemmas::Lemmas;
+use super::lemmas::{Lemmas, NumberedLemma};
 use super::observer::Observer;
 use super::pool::{ThreadPool, WorkStatus};
 use super::settings::SolveSettings;
@@ -25,8 +25,10 @@ pub(crate) struct LemmaSelection {
     pub(crate) line: Option<usize>,
     /// Only those at the top, and those that cost up to this many positions.
     pub(crate) most_cost: Option<u64>,
-    /// Only so many of those below the top, drawn with this seed.
-    pub(crate) sample: Option<(usize, u64)>,
+    /// Only so many of those below the top, drawn at random.
+    pub(crate) sample: Option<usize>,
+    /// Decides that draw.
+    pub(crate) seed: u64,
     pub(crate) shard: Shard,
 }
 
@@ -47,24 +49,34 @@ pub(super) struct Rechecked {
 }
 
 impl LemmaSelection {
-    fn of(&self, lemmas: &Lemmas) -> anyhow::Result<Vec<(usize, Lemma)>> {
+    /// The lemmas that are selected, in the order of the file.
+    fn choose_from(&self, lemmas: &Lemmas) -> anyhow::Result<Vec<NumberedLemma>> {
         let mut chosen = lemmas.all.clone();
         if let Some(line) = self.line {
-            chosen.retain(|&(number, _)| number == line);
+            chosen.retain(|numbered| numbered.line == line);
             ensure!(!chosen.is_empty(), "--lemma {line}: that line of the file holds no lemma");
         }
-        chosen.retain(|(_, lemma)| self.most_cost.is_none() || lemma.cost <= self.most_cost);
-        if let Some((count, seed)) = self.sample {
-            let (top, rest): (Vec<_>, Vec<_>) = chosen.iter().partition(|it| it.1.cost.is_none());
-            let count = count.min(rest.len());
-            chosen = rest.into_iter().choose_multiple(&mut Pcg64::seed_from_u64(seed), count);
-            chosen.extend(top);
-            chosen.sort_by_key(|&(line, _)| line);
+        if let Some(most) = self.most_cost {
+            chosen.retain(|numbered| numbered.lemma.cost.is_none_or(|cost| cost <= most));
+        }
+        if let Some(count) = self.sample {
+            chosen = top_and_sample(chosen, count, self.seed);
         }
         ensure!(!chosen.is_empty(), "these flags leave no lemma to check");
         let Shard { number, count } = self.shard;
         Ok(chosen.into_iter().skip(number as usize - 1).step_by(count as usize).collect())
     }
+}
+
+/// All the lemmas at the top and `count` of the others, in the order of the file.
+fn top_and_sample(lemmas: Vec<NumberedLemma>, count: usize, seed: u64) -> Vec<NumberedLemma> {
+    let (top, rest): (Vec<_>, Vec<_>) =
+        lemmas.into_iter().partition(|numbered| numbered.lemma.cost.is_none());
+    let count = count.min(rest.len());
+    let mut chosen = rest.into_iter().choose_multiple(&mut Pcg64::seed_from_u64(seed), count);
+    chosen.extend(top);
+    chosen.sort_by_key(|numbered| numbered.line);
+    chosen
 }
 
 /// Checks the chosen lemmas of a file, and says whether all were confirmed. A false one is an error.
@@ -77,27 +89,35 @@ pub(crate) fn recheck(
     let mut lemmas = Lemmas::read(path, settings.question.rules)?;
     ensure!(!lemmas.all.is_empty(), "{} holds no lemma to check", path.display());
     let watcher = &mut |status: WorkStatus| observer.progress(&status);
-    let chosen = selection.of(&lemmas)?;
+    let chosen = selection.choose_from(&lemmas)?;
     let solver = &settings.solver(&lemmas.positions(), [])?;
     lemmas.assume(solver);
     let pool = &mut ThreadPool::new(solver, 1, &settings.stop, watcher);
     let mut verifier = Verifier::new(pool, settings);
     let mut confirmed = 0;
-    for &(line, Lemma { position, promise, hole, .. }) in &chosen {
-        // Lemmas far apart in the file have other endings.
+    for &NumberedLemma { line, lemma } in &chosen {
+        let Lemma { position, promise, hole, .. } = lemma;
+        // Lemmas far apart in the file have other endings, so a tablebase that fills is emptied.
         if solver.tablebase().used() > solver.tablebase().bytes() / 4 * 3 {
             solver.clear_tablebase();
             verifier = Verifier::new(pool, settings);
         }
         verifier.pool.restart(settings.limits);
-        let tally = verifier.confirm(position, promise, hole, &mut lemmas);
-        let tally = tally.with_context(|| format!("the lemma on line {line}"))?;
-        let checked = tally.map(|it| it.visited);
-        let lemmas = tally.map_or(0, |it| it.lemmas);
-        let nodes = verifier.pool.meter.nodes();
-        let time = verifier.pool.meter.elapsed().as_millis();
-        confirmed += usize::from(checked.is_some());
-        let done = Rechecked { version: VERSION, line, position, checked, lemmas, nodes, time };
+        let tally = verifier
+            .confirm(position, promise, hole, &mut lemmas)
+            .with_context(|| format!("the lemma on line {line}"))?;
+        if tally.is_some() {
+            confirmed += 1;
+        }
+        let done = Rechecked {
+            version: VERSION,
+            line,
+            position,
+            checked: tally.map(|tally| tally.visited),
+            lemmas: tally.map_or(0, |tally| tally.lemmas),
+            nodes: verifier.pool.meter.nodes(),
+            time: verifier.pool.meter.elapsed().as_millis(),
+        };
         if !observer.result(&done)? || settings.stop.is_set() {
             break;
         }

@@ -30,6 +30,29 @@ pub(crate) struct ProofFiles<'a> {
     pub(crate) lemma_cost: Option<u64>,
 }
 
+impl ProofFiles<'_> {
+    fn open_checkpoint(
+        &self,
+        settings: &SolveSettings,
+        subject: &CheckpointSubject,
+    ) -> anyhow::Result<Option<Checkpoint>> {
+        let Some(path) = self.checkpoint else { return Ok(None) };
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let mebibytes = settings.memory >> 20;
+        Checkpoint::open(path, subject.clone(), shard, mebibytes, self.checkpoint_every).map(Some)
+    }
+
+    /// The lemmas to take as given. Only a run that verifies may add to their file.
+    fn open_lemmas(&self, settings: &SolveSettings) -> anyhow::Result<Lemmas> {
+        let rules = settings.question.rules;
+        match self.lemmas {
+            None => Ok(Lemmas::new(rules)),
+            Some(path) if !settings.verify => Lemmas::read(path, rules),
+            Some(path) => Lemmas::open(path, rules, self.lemma_cost.unwrap_or(LEMMA_COST)),
+        }
+    }
+}
+
 /// Solves the positions, or a shard of them, and says whether all that was asked is done.
 pub(crate) fn solve(
     settings: &SolveSettings,
@@ -37,18 +60,10 @@ pub(crate) fn solve(
     positions: &[Position],
     observer: &impl Observer,
 ) -> anyhow::Result<bool> {
-    check(settings, files, positions)?;
-    let rules = settings.question.rules;
-    let shard = files.shard.unwrap_or(Shard::WHOLE);
-    let subject = CheckpointSubject::new(positions, rules);
-    let hash = settings.memory >> 20;
-    let open = |path| Checkpoint::open(path, subject.clone(), shard, hash, files.checkpoint_every);
-    let checkpoint = files.checkpoint.map(open).transpose()?;
-    let lemmas = match files.lemmas {
-        None => Lemmas::new(rules),
-        Some(path) if !settings.verify => Lemmas::read(path, rules)?,
-        Some(path) => Lemmas::open(path, rules, files.lemma_cost.unwrap_or(LEMMA_COST))?,
-    };
+    refuse_conflicts(settings, files, positions)?;
+    let subject = CheckpointSubject::new(positions, settings.question.rules);
+    let checkpoint = files.open_checkpoint(settings, &subject)?;
+    let lemmas = files.open_lemmas(settings)?;
     let saved = files.merge.iter().map(PathBuf::as_path).chain(files.checkpoint);
     let solver = settings.solver(positions, saved)?;
     let watcher = &mut |status: WorkStatus| observer.progress(&status);
@@ -59,11 +74,8 @@ pub(crate) fn solve(
         shards.push(header.shard);
         driver.take_in(header.findings, path)?;
     }
-    if let [first, more @ ..] = &driver.join(&shards)?[..] {
-        let more =
-            if more.is_empty() { String::new() } else { format!(" (and {} more)", more.len()) };
-        observer.note(&format!("Since shard {first}{more} is missing, its work is done here"));
-    }
+    let missing = driver.join(&shards)?;
+    note_missing(&missing, observer);
     if let Some(checkpoint) = checkpoint {
         if let Some(findings) = checkpoint.resume(&solver)? {
             driver.take_in(findings, checkpoint.path())?;
@@ -72,10 +84,7 @@ pub(crate) fn solve(
         driver.save_to(Box::new(checkpoint));
     }
     let done = match files.shard {
-        Some(shard) => driver.work_on(shard).and_then(|answer| {
-            observer.result(&answer)?;
-            Ok(answer.solved)
-        }),
+        Some(shard) => work_on_shard(shard, &mut driver, observer),
         None => answer_all(settings, positions, &mut driver, observer),
     };
     // The work is worth keeping even if the output could not be written.
@@ -83,7 +92,8 @@ pub(crate) fn solve(
     done
 }
 
-fn check(
+/// Refuses flags that do not go with each other, or with the positions.
+fn refuse_conflicts(
     settings: &SolveSettings,
     files: &ProofFiles,
     positions: &[Position],
@@ -95,14 +105,35 @@ fn check(
             "--shard leaves its work for --merge, so it needs --checkpoint and takes no --verify"
         );
     }
-    ensure!(
-        !matches!(settings.question.aim, Aim::Lead(..)) || !positions.iter().any(Position::is_race),
-        "a race has no one margin for --at-least or --at-most; add the two picks, as in \
-         'startpos moves 9 18'"
-    );
+    if let Aim::Lead(..) = settings.question.aim {
+        ensure!(
+            !positions.iter().any(Position::is_race),
+            "a race has no one margin for --at-least or --at-most; add the two picks, as in \
+             'startpos moves 9 18'"
+        );
+    }
     Ok(())
 }
 
+fn note_missing(shards: &[Shard], observer: &impl Observer) {
+    let [first, others @ ..] = shards else { return };
+    let more =
+        if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
+    observer.note(&format!("Since shard {first}{more} is missing, its work is done here"));
+}
+
+/// Does a shard's jobs, and says whether all are settled.
+fn work_on_shard(
+    shard: Shard,
+    driver: &mut Driver,
+    observer: &impl Observer,
+) -> anyhow::Result<bool> {
+    let answer = driver.work_on(shard)?;
+    observer.result(&answer)?;
+    Ok(answer.solved)
+}
+
+/// Gives the observer each position's answer. Says whether all are solved, and checked if asked.
 fn answer_all(
     settings: &SolveSettings,
     positions: &[Position],
@@ -119,7 +150,8 @@ fn answer_all(
         observer.begin(index + 1, count);
         let answer = driver.answer(position)?;
         all_solved &= answer.solved && (answer.checked.is_some() || !settings.verify);
-        if !observer.result(&answer)? {
+        let wants_more = observer.result(&answer)?;
+        if !wants_more {
             return Ok(all_solved && index + 1 == count);
         }
     }

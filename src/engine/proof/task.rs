@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::guess::guess_margin;
-use crate::engine::eval::BEAN;
+use super::guess::{guess_margin, nearest_bean};
 use crate::engine::search::{Payoff, book};
 use crate::engine::solver::{Bounds, Goal, Proof};
 use crate::game::{Hole, Node, PASS, Player, Position, RaceTable, Rules};
@@ -40,6 +39,12 @@ impl Aim {
     }
 }
 
+/// Something to prove: that the mover reaches a goal, or that he misses it.
+pub(super) struct Statement {
+    pub(super) goal: Goal,
+    pub(super) is_reached: bool,
+}
+
 #[derive(Debug)]
 pub(super) struct Task {
     pub(super) position: Position,
@@ -58,14 +63,14 @@ impl Task {
             return vec![Task::new(*position, question, GUESS_NODES)];
         }
         let table = RaceTable::new(question.rules, position);
-        let task = |&after| Task::new(after, question, GUESS_NODES / table.outcomes.len() as u64);
-        let tasks: Vec<Task> = table.outcomes.iter().map(task).collect();
+        let guess_nodes = GUESS_NODES / table.outcomes.len() as u64;
+        let tasks: Vec<Task> =
+            table.outcomes.iter().map(|&after| Task::new(after, question, guess_nodes)).collect();
         if let Some(stored) = book(position, question.rules) {
-            // The book has searched far deeper than a guess can.
-            for cell in table.map(|cell| cell).concat() {
-                _ = tasks[cell.outcome]
-                    .guess
-                    .set((cell.sign * stored(cell.picks).score + BEAN / 2).div_euclid(BEAN));
+            // The book has searched far deeper than a guess can. An outcome's first cell decides.
+            for cell in table.cells() {
+                let guess = nearest_bean(cell.sign * stored(cell.picks).score);
+                _ = tasks[cell.outcome].guess.set(guess);
             }
         }
         tasks
@@ -76,10 +81,12 @@ impl Task {
         Task { position, question, node, lead, guess: OnceCell::new(), guess_nodes }
     }
 
-    /// A guess at the margin to come. The first call takes a search.
+    /// A guess at the margin to come. The first call takes a search. If a lead is asked about,
+    /// that is the guess.
     pub(super) fn guess(&self) -> i32 {
         if let Aim::Lead(player, margin) = self.question.aim {
-            return if player == self.position.mover() { margin } else { -margin } - self.lead;
+            let for_mover = if player == self.position.mover() { margin } else { -margin };
+            return for_mover - self.lead;
         }
         let search = || guess_margin(self.position, self.question.rules, self.guess_nodes);
         *self.guess.get_or_init(search)
@@ -101,7 +108,9 @@ impl Task {
             // The mover at least draws, and he wins.
             Aim::Result => -self.lead..=1 - self.lead,
             Aim::Lead(player, _) => {
-                let threshold = self.guess() + i32::from(player != self.position.mover());
+                // The opponent has his lead if the mover cannot do one bean better.
+                let is_mover = player == self.position.mover();
+                let threshold = if is_mover { self.guess() } else { self.guess() + 1 };
                 threshold..=threshold
             }
         }
@@ -122,31 +131,36 @@ impl Task {
     /// The goal to settle next, given `bounds`. None if they answer the question.
     pub(super) fn next_goal(&self, bounds: Bounds) -> Option<Goal> {
         let open = self.thresholds().filter(|&threshold| bounds.reaches(threshold).is_none());
-        Some(self.goal(open.min_by_key(|threshold| threshold.abs_diff(self.guess()))?))
+        let nearest_to_guess = open.min_by_key(|threshold| threshold.abs_diff(self.guess()))?;
+        Some(self.goal(nearest_to_guess))
     }
 
-    /// What `bounds` that do not answer the question still say, in the form of `statements`. With
-    /// `relevant`, that is what bears on the question. Otherwise it is all that took a search.
-    pub(super) fn partial_statements(&self, bounds: Bounds, relevant: bool) -> Vec<(Goal, bool)> {
-        let both = [(self.goal(bounds.lower), true), (self.goal(bounds.upper + 1), false)];
-        let counts = |(goal, _): &(Goal, bool)| {
-            if relevant {
-                self.thresholds().contains(&goal.threshold)
-            } else {
-                goal.trivial().is_none()
-            }
-        };
-        both.into_iter().filter(counts).collect()
+    /// Whether the answer to the question depends on a goal.
+    pub(super) fn turns_on(&self, goal: Goal) -> bool {
+        self.thresholds().contains(&goal.threshold)
     }
 
-    /// What there is to prove if the margin to come is `margin`: goals, and whether each is reached.
-    pub(super) fn statements(&self, margin: i32) -> Vec<(Goal, bool)> {
+    /// The two statements that together say that the margin to come is within `bounds`.
+    pub(super) fn statements_of(&self, bounds: Bounds) -> Vec<Statement> {
+        vec![self.reached(bounds.lower), self.missed(bounds.upper + 1)]
+    }
+
+    /// What there is to prove, to answer the question, if the margin to come is `margin`.
+    pub(super) fn statements(&self, margin: i32) -> Vec<Statement> {
         let (least, most) = self.thresholds().into_inner();
         match self.question.aim {
-            Aim::Result | Aim::Lead(..) if margin >= most => vec![(self.goal(most), true)],
-            Aim::Result | Aim::Lead(..) if margin < least => vec![(self.goal(least), false)],
-            _ => vec![(self.goal(margin), true), (self.goal(margin + 1), false)],
+            Aim::Result | Aim::Lead(..) if margin >= most => vec![self.reached(most)],
+            Aim::Result | Aim::Lead(..) if margin < least => vec![self.missed(least)],
+            _ => self.statements_of(Bounds::exactly(margin)),
         }
+    }
+
+    fn reached(&self, threshold: i32) -> Statement {
+        Statement { goal: self.goal(threshold), is_reached: true }
+    }
+
+    fn missed(&self, threshold: i32) -> Statement {
+        Statement { goal: self.goal(threshold), is_reached: false }
     }
 }
 
@@ -191,14 +205,18 @@ impl Finding {
 
     /// The line as holes, as far as it is legal.
     pub(super) fn holes(&self, rules: Rules) -> Vec<Hole> {
-        let step = |position: &mut Position, &offset: &usize| {
-            let hole = position.moves().find(|hole| hole.offset() == offset)?;
-            *position = rules.play(position, hole.into()).ok()?;
-            Some(hole)
-        };
-        self.moves().scan(self.position, step).collect()
+        let mut position = self.position;
+        let mut holes = Vec::new();
+        for &offset in self.moves() {
+            let Some(hole) = position.moves().find(|hole| hole.offset() == offset) else { break };
+            let Ok(after) = rules.play(&position, hole.into()) else { break };
+            position = after;
+            holes.push(hole);
+        }
+        holes
     }
 
+    /// The line without its passes.
     fn moves(&self) -> impl Iterator<Item = &usize> {
         self.line.iter().filter(|&&offset| offset != PASS)
     }
@@ -212,9 +230,10 @@ impl Finding {
     /// Whether this could be true at all.
     pub(super) fn is_sane(&self, rules: Rules) -> bool {
         let bounds = self.bounds();
-        bounds.and(Bounds::of(Node::new(&self.position).0, rules)).is_possible()
-            && bounds.and(Bounds::WIDEST) == bounds
-            && self.holes(rules).len() == self.moves().count()
-            && (rules.passing || !self.line.contains(&PASS))
+        let fits_position = bounds.and(Bounds::of(Node::of(&self.position), rules)).is_possible();
+        let is_in_range = bounds.and(Bounds::WIDEST) == bounds;
+        let is_line_legal = self.holes(rules).len() == self.moves().count();
+        let are_passes_legal = rules.passing || !self.line.contains(&PASS);
+        fits_position && is_in_range && is_line_legal && are_passes_legal
     }
 }

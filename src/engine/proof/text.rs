@@ -6,6 +6,7 @@ use super::answer::{Answer, ShardAnswer};
 use super::checker::CheckCounts;
 use super::race::RaceAnswer;
 use super::value::Value;
+use crate::engine::search::Payoff;
 use crate::engine::solver::Bounds;
 use crate::game::Player;
 
@@ -15,10 +16,13 @@ pub(super) fn signed(margin: i32) -> String {
 
 /// A margin, or its bounds.
 pub(super) fn range(bounds: Bounds) -> String {
-    let both = || format!("{}..{}", signed(bounds.lower), signed(bounds.upper));
-    bounds.exact().map_or_else(both, signed)
+    match bounds.exact() {
+        Some(margin) => signed(margin),
+        None => format!("{}..{}", signed(bounds.lower), signed(bounds.upper)),
+    }
 }
 
+/// Writes one line of an answer: a name, and its value in the second column.
 fn field(f: &mut Formatter<'_>, name: &str, value: impl Display) -> fmt::Result {
     writeln!(f, "{name:9} {value}")
 }
@@ -48,24 +52,33 @@ impl Display for Answer {
         }
         field(f, "nodes", self.nodes)?;
         field(f, "time", format_args!("{} ms", self.time))?;
-        match self.check {
-            None => Ok(()),
-            Some(CheckCounts { visited: 0, .. }) if self.solved && self.checked.is_some() => Ok(()),
-            Some(CheckCounts { visited: 0, .. }) => {
-                field(f, "checked", "nothing: none of this is confirmed")
-            }
-            Some(CheckCounts { visited, has_move, .. }) => {
-                let what = if self.race.is_some() {
-                    "the table"
-                } else if has_move && self.best.is_some() {
-                    "the margin and the best move, not the rest of the line"
-                } else {
-                    "the margin"
-                };
-                let given = if self.lemmas > 0 { ", given the lemmas" } else { "" };
-                field(f, "checked", format_args!("{visited} positions{given}: confirmed {what}"))
-            }
+        if let Some(counts) = self.check
+            && let Some(summary) = self.check_summary(counts)
+        {
+            field(f, "checked", summary)?;
         }
+        Ok(())
+    }
+}
+
+impl Answer {
+    /// What the checker confirmed. `None` if the answer left it nothing to check.
+    fn check_summary(&self, counts: CheckCounts) -> Option<String> {
+        if counts.visited == 0 {
+            if self.solved && self.checked.is_some() {
+                return None;
+            }
+            return Some("nothing: none of this is confirmed".to_owned());
+        }
+        let what = if self.race.is_some() {
+            "the table"
+        } else if counts.has_move && self.best.is_some() {
+            "the margin and the best move, not the rest of the line"
+        } else {
+            "the margin"
+        };
+        let given = if self.lemmas > 0 { ", given the lemmas" } else { "" };
+        Some(format!("{} positions{given}: confirmed {what}", counts.visited))
     }
 }
 
@@ -79,31 +92,54 @@ impl Display for ShardAnswer {
 
 impl Display for RaceAnswer {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let cell = |cell: &Value| match self.payoff {
-            "result" => match (&cell.result, cell.lower, cell.upper) {
-                (Some(result), ..) => result.clone(),
-                (None, 0, _) => ">=0".to_owned(),
-                (None, _, 0) => "<=0".to_owned(),
-                _ => "?".to_owned(),
-            },
-            _ => range(cell.bounds()),
-        };
-        let width = self.cells.iter().flatten().map(|value| cell(value).len()).fold(2, usize::max);
-        let row = |texts: &mut dyn Iterator<Item = String>| {
-            texts.map(|text| format!("{text:>width$}")).collect::<Vec<_>>().join(" ")
-        };
-        field(f, "p1 \\ p2", row(&mut self.columns.iter().map(u8::to_string)))?;
-        for (pick, cells) in self.rows.iter().zip(&self.cells) {
-            field(f, &pick.to_string(), row(&mut cells.iter().map(cell)))?;
-        }
+        self.write_table(f)?;
         for player in [Player::P1, Player::P2] {
-            let used = self.strategy(player).filter(|&(_, chance)| chance > 0.0);
-            let picks = used.map(|(pick, chance)| format!("{pick} ({:.1}%)", 100.0 * chance));
-            field(f, &format!("{player} picks"), picks.collect::<Vec<_>>().join(", "))?;
+            field(f, &format!("{player} picks"), self.strategy_text(player))?;
         }
         let upper =
             if self.lower < self.upper { format!("..{:+.3}", self.upper) } else { String::new() };
-        let unit = if self.payoff == "result" { "p1's chance to win less p2's" } else { "beans" };
+        let unit = match self.payoff {
+            Payoff::Result => "p1's chance to win less p2's",
+            Payoff::Margin => "beans",
+        };
         field(f, "expected", format_args!("{:+.3}{upper} ({unit})", self.lower))
     }
+}
+
+impl RaceAnswer {
+    fn write_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let lengths = self.cells.iter().flatten().map(|cell| self.cell_text(cell).len());
+        // A hole's number takes two characters.
+        let width = lengths.max().unwrap_or(0).max(2);
+        field(f, "p1 \\ p2", aligned(self.columns.iter().map(u8::to_string), width))?;
+        for (pick, cells) in self.rows.iter().zip(&self.cells) {
+            let texts = cells.iter().map(|cell| self.cell_text(cell));
+            field(f, &pick.to_string(), aligned(texts, width))?;
+        }
+        Ok(())
+    }
+
+    fn cell_text(&self, cell: &Value) -> String {
+        if self.payoff == Payoff::Margin {
+            return range(cell.bounds());
+        }
+        match &cell.result {
+            Some(result) => result.clone(),
+            None if cell.lower == 0 => ">=0".to_owned(),
+            None if cell.upper == 0 => "<=0".to_owned(),
+            None => "?".to_owned(),
+        }
+    }
+
+    /// The picks that a player uses, each with its chance.
+    fn strategy_text(&self, player: Player) -> String {
+        let used = self.strategy(player).filter(|&(_, chance)| chance > 0.0);
+        let picks = used.map(|(pick, chance)| format!("{pick} ({:.1}%)", 100.0 * chance));
+        picks.collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// A row of a table, with each text at the right of a column of this width.
+fn aligned(texts: impl Iterator<Item = String>, width: usize) -> String {
+    texts.map(|text| format!("{text:>width$}")).collect::<Vec<_>>().join(" ")
 }

@@ -10,9 +10,12 @@ use super::lemma::Promise;
 use super::lemmas::Lemmas;
 use super::pool::{SolveLimits, ThreadPool};
 use super::settings::SolveSettings;
-use super::task::{Finding, Task};
+use super::task::{Finding, Statement, Task};
 use crate::engine::solver::{Bounds, Goal};
 use crate::game::{Hole, Node, Position, Rules};
+
+/// The adviser reports its progress, and looks at the limits, once in this many moves.
+const POLL_EVERY: u64 = 1 << 16;
 
 /// What to check of a task that is not solved.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,17 +56,19 @@ impl<'a, 'b> Verifier<'a, 'b> {
             let rules = self.checker.rules;
             let live = task.node.live();
             let any = Bounds { lower: -live, upper: live };
+            // What is known without a proof, which each confirmed statement narrows.
             let mut bounds = task.node.ending(rules).map_or(any, Bounds::exactly);
             // The move that is printed must be the one that keeps the promise.
             let best = finding.holes(rules).first().copied();
-            for (Goal { threshold, .. }, reached) in statements(task, finding.bounds(), partial) {
-                let promise = promise_of(task, threshold, reached);
+            for statement in statements_to_check(task, finding.bounds(), partial) {
+                let promise = promise_of(task, &statement);
                 let Some(tally) = self.confirm(task.position, promise, best, lemmas)? else {
                     return Ok(None);
                 };
                 total.visited += tally.visited;
                 total.lemmas += tally.lemmas;
-                if reached {
+                let threshold = statement.goal.threshold;
+                if statement.is_reached {
                     total.has_move = true;
                     bounds = bounds.and(Bounds { lower: threshold, ..any });
                 } else {
@@ -90,7 +95,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let rules = self.checker.rules;
         let mut asked = 0u64;
         let adviser = &mut |at: &Position| {
-            if asked.is_multiple_of(1 << 16) {
+            if asked.is_multiple_of(POLL_EVERY) {
                 pool.headline = format!("checking the proof, {asked} moves so far");
                 if !pool.poll(0) {
                     return None;
@@ -118,25 +123,32 @@ impl<'a, 'b> Verifier<'a, 'b> {
 }
 
 /// The mover's promise if he reaches the threshold, and otherwise the opponent's to keep him below.
-fn promise_of(task: &Task, threshold: i32, reached: bool) -> Promise {
+fn promise_of(task: &Task, statement: &Statement) -> Promise {
     let mover = task.position.mover();
-    let margin = task.lead + threshold;
-    if reached {
+    let margin = task.lead + statement.goal.threshold;
+    if statement.is_reached {
         Promise { player: mover, margin }
     } else {
         Promise { player: mover.opponent(), margin: 1 - margin }
     }
 }
 
-fn statements(task: &Task, bounds: Bounds, partial: Partial) -> Vec<(Goal, bool)> {
-    match partial {
+/// What to check of the `bounds` that were found for a task.
+fn statements_to_check(task: &Task, bounds: Bounds, partial: Partial) -> Vec<Statement> {
+    if task.is_answered(bounds) {
         // Any margin within the bounds has the result that was found.
-        _ if task.is_answered(bounds) => task.statements(bounds.lower),
-        Partial::Nothing => Vec::new(),
-        _ => task.partial_statements(bounds, partial == Partial::Relevant),
+        return task.statements(bounds.lower);
     }
+    let mut statements = task.statements_of(bounds);
+    match partial {
+        Partial::Nothing => statements.clear(),
+        Partial::Relevant => statements.retain(|statement| task.turns_on(statement.goal)),
+        Partial::Searched => statements.retain(|statement| statement.goal.trivial().is_none()),
+    }
+    statements
 }
 
+/// The prover's move that keeps his promise. `None` if the solver finds none, or is stopped.
 fn advise(
     pool: &mut ThreadPool,
     position: &Position,
@@ -146,13 +158,8 @@ fn advise(
     let (node, lead) = Node::new(position);
     let goal = Goal::new(node, rules, promise.margin - lead);
     let offset = if goal.trivial() == Some(true) {
-        // Any move would do, but the checker does not know the solver's bounds. Bank beans fast.
-        node.moves().max_by_key(|&offset| {
-            let (next, gain) = node.play(rules, offset);
-            let sure_margin = gain - next.ending(rules).unwrap_or(next.live());
-            let replies = next.board.moves().count();
-            (sure_margin, Reverse(replies))
-        })
+        // Any move would do, but the checker does not know the solver's bounds.
+        quickest_to_bank(node, rules)
     } else {
         let solver = pool.solver;
         let proof = solver.pursue(goal, None, &mut |nodes| pool.poll(nodes));
@@ -162,4 +169,14 @@ fn advise(
         return None;
     }
     offset.map(|offset| Hole::seen_by(position.mover(), offset))
+}
+
+/// The move that makes surest of beans, and among equals leaves the opponent the fewest replies.
+fn quickest_to_bank(node: Node, rules: Rules) -> Option<usize> {
+    node.moves().max_by_key(|&offset| {
+        let (next, gain) = node.play(rules, offset);
+        let most_to_lose = next.ending(rules).unwrap_or(next.live());
+        let replies = next.board.moves().count();
+        (gain - most_to_lose, Reverse(replies))
+    })
 }

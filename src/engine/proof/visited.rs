@@ -9,7 +9,11 @@ use crate::io::{OutOfMemory, Words, check_fits};
 const SLOTS: usize = 3;
 const FIRST_BUCKETS: u64 = 1024;
 const BUCKET_BYTES: u64 = size_of::<Bucket>() as u64;
+/// A slot's note is its stage, above 7 bits for its spare beans.
 const NOTE_BITS: usize = 21;
+const NOTE_MASK: u64 = (1 << NOTE_BITS) - 1;
+/// The word of a bucket that holds its notes.
+const NOTES: usize = 2 * SLOTS;
 /// Keeps a note's count of spare beans positive.
 const SPARE_ZERO: i32 = 64;
 
@@ -36,7 +40,8 @@ impl VisitedKey {
             let is_claimed = position.claimant(hole).is_some();
             let beans = if is_claimed { 0 } else { u64::from(position.beans(hole)) };
             let side = &mut board[hole.index() / 9];
-            *side = *side << 7 | if is_claimed { 127 } else { beans };
+            let field = if is_claimed { 127 } else { beans };
+            *side = *side << 7 | field;
             live += beans;
             has_claims |= is_claimed;
         }
@@ -55,6 +60,12 @@ struct VisitedEntry {
     key: VisitedKey,
     /// With `SPARE_ZERO` added, in 7 bits.
     spare: u64,
+}
+
+impl VisitedEntry {
+    fn is_empty(self) -> bool {
+        self.key.stage == 0
+    }
 }
 
 pub(super) struct Visited {
@@ -83,19 +94,23 @@ impl Visited {
         self.words.as_chunks().0
     }
 
+    /// Stores an entry. Returns `false` if its position is there already, with as little to spare.
     fn put(&mut self, new: VisitedEntry) -> bool {
         let hash = mix(new.key.board, new.key.stage as u32);
+        // Scales the hash to the number of buckets, without a division.
         let index = (u128::from(hash) * self.buckets().len() as u128) >> 64;
         let bucket = &self.buckets()[index as usize];
         let old: [VisitedEntry; SLOTS] = std::array::from_fn(|slot| read(bucket, slot));
-        let own = old.iter().position(|old| old.key == new.key);
-        if own.is_some_and(|slot| old[slot].spare <= new.spare) {
-            return false;
-        }
-        // The later in the game, the less it costs to check a position again.
-        let slot = own.or_else(|| (0..SLOTS).min_by_key(|&slot| old[slot].key.stage)).unwrap_or(0);
+        let slot = match old.iter().position(|entry| entry.key == new.key) {
+            Some(own) if old[own].spare <= new.spare => return false,
+            Some(own) => own,
+            // The later in the game, the less it costs to check a position again.
+            None => (0..SLOTS).min_by_key(|&slot| old[slot].key.stage).unwrap_or(0),
+        };
         write(bucket, slot, new);
-        self.entries += usize::from(old[slot].key.stage == 0);
+        if old[slot].is_empty() {
+            self.entries += 1;
+        }
         true
     }
 
@@ -103,22 +118,27 @@ impl Visited {
     fn grow(&mut self) {
         let bytes = size_of_val(self.buckets()) as u64;
         let room = self.most_bytes.saturating_sub(bytes);
+        // Four times the size while that leaves room to grow again, and then all that is left.
         let wanted = if room >= 16 * bytes { 4 * bytes } else { room };
-        let larger = if wanted > bytes {
-            check_fits(wanted).and_then(|()| Words::new(wanted)).ok()
+        if wanted > bytes
+            && check_fits(wanted).is_ok()
+            && let Ok(words) = Words::new(wanted)
+        {
+            self.move_to(words);
         } else {
-            None
-        };
-        let Some(words) = larger else {
+            // It does not try again.
             self.most_bytes = 0;
-            return;
-        };
+        }
+    }
+
+    /// Puts every entry into this new table.
+    fn move_to(&mut self, words: Words) {
         words.prefer_huge_pages_after(0);
         let old = std::mem::replace(&mut self.words, words);
         self.entries = 0;
         for bucket in old.as_chunks().0 {
             let entries = (0..SLOTS).map(|slot| read(bucket, slot));
-            for entry in entries.filter(|entry| entry.key.stage != 0) {
+            for entry in entries.filter(|entry| !entry.is_empty()) {
                 self.put(entry);
             }
         }
@@ -126,7 +146,7 @@ impl Visited {
 }
 
 fn read(bucket: &Bucket, slot: usize) -> VisitedEntry {
-    let note = bucket[2 * SLOTS].load(Relaxed) >> (NOTE_BITS * slot) & ((1 << NOTE_BITS) - 1);
+    let note = (bucket[NOTES].load(Relaxed) >> (NOTE_BITS * slot)) & NOTE_MASK;
     let board = [0, 1].map(|word| bucket[2 * slot + word].load(Relaxed));
     VisitedEntry { key: VisitedKey { board, stage: note >> 7 }, spare: note & 127 }
 }
@@ -134,9 +154,9 @@ fn read(bucket: &Bucket, slot: usize) -> VisitedEntry {
 fn write(bucket: &Bucket, slot: usize, entry: VisitedEntry) {
     let VisitedKey { board, stage } = entry.key;
     let note = stage << 7 | entry.spare;
-    let notes = &bucket[2 * SLOTS];
+    let notes = &bucket[NOTES];
     let shift = NOTE_BITS * slot;
-    let others = notes.load(Relaxed) & !(((1 << NOTE_BITS) - 1) << shift);
+    let others = notes.load(Relaxed) & !(NOTE_MASK << shift);
     notes.store(others | note << shift, Relaxed);
     bucket[2 * slot].store(board[0], Relaxed);
     bucket[2 * slot + 1].store(board[1], Relaxed);

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use serde::Serialize;
+
 use super::matrix::Equilibrium;
 use super::wdl::{Wdl, WdlModel, within};
 use crate::engine::eval::BEAN;
@@ -21,11 +23,20 @@ pub(crate) struct RaceCell {
 }
 
 /// What a proved value is in.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Payoff {
     Margin,
     /// 1 for a win, 0 for a draw and -1 for a loss.
     Result,
+}
+
+/// An expected payoff that a player is proved to be able to force.
+pub(crate) struct Guarantee {
+    /// As the player in the rows sees it.
+    pub(crate) value: f64,
+    /// The chance that he gives each of his picks.
+    pub(crate) mix: Vec<f64>,
 }
 
 /// A race, with one player's picks in the rows and the other's in the columns.
@@ -101,22 +112,22 @@ impl RaceGame {
     }
 
     /// The expected payoff that the rows are proved to make sure of, and the mix that does it.
-    pub(crate) fn lower(&self, payoff: Payoff) -> (f64, Vec<f64>) {
+    pub(crate) fn lower(&self, payoff: Payoff) -> Guarantee {
         let payoffs = self.payoffs(|cell| payoff.of(cell.bounds.lower).into());
         let equilibrium = Equilibrium::undominated(&payoffs);
-        (equilibrium.value(&payoffs), equilibrium.rows)
+        Guarantee { value: equilibrium.value(&payoffs), mix: equilibrium.rows }
     }
 
     /// The expected payoff that the columns are proved to hold them to, and the mix that does it.
-    pub(crate) fn upper(&self, payoff: Payoff) -> (f64, Vec<f64>) {
+    pub(crate) fn upper(&self, payoff: Payoff) -> Guarantee {
         let payoffs = self.payoffs(|cell| payoff.of(cell.bounds.upper).into());
         let equilibrium = Equilibrium::undominated(&payoffs);
-        (equilibrium.value(&payoffs), equilibrium.columns)
+        Guarantee { value: equilibrium.value(&payoffs), mix: equilibrium.columns }
     }
 
-    /// Whether those two have met, but for rounding.
+    /// Whether `lower` and `upper` have met, but for rounding.
     pub(crate) fn is_solved(&self, payoff: Payoff) -> bool {
-        self.upper(payoff).0 - self.lower(payoff).0 < 1e-7
+        self.upper(payoff).value - self.lower(payoff).value < 1e-7
     }
 
     /// The margins that each player can make sure of with a single pick, whatever the other's is.
@@ -176,8 +187,8 @@ mod tests {
     fn a_cell_that_is_only_not_lost_counts_as_a_draw_from_below() {
         let [won, not_lost] = [1, 0].map(|lower| Bounds { lower, ..Bounds::WIDEST });
         let game = game([[won, Bounds::WIDEST], [Bounds::WIDEST, not_lost]]);
-        assert!((game.lower(Payoff::Result).0 + 1.0 / 3.0).abs() < 1e-9);
-        assert!((game.flipped().upper(Payoff::Result).0 - 1.0 / 3.0).abs() < 1e-9);
+        assert!((game.lower(Payoff::Result).value + 1.0 / 3.0).abs() < 1e-9);
+        assert!((game.flipped().upper(Payoff::Result).value - 1.0 / 3.0).abs() < 1e-9);
         assert_eq!(game.cells[1][1].chances(54)[2], 0.0);
     }
 }
