@@ -35,7 +35,8 @@ pub(crate) struct ChildProcess {
 }
 
 impl ChildProcess {
-    /// The error names the program and the cause. With `logged`, lines are kept for `take_journal`.
+    /// Starts a program. The error names it and the cause. With `logged`, lines are kept for
+    /// `take_journal`.
     pub(crate) fn spawn_with(
         command: &CommandLine,
         limits: &ProcessLimits,
@@ -93,6 +94,7 @@ impl ChildProcess {
         self.timed(watch, ChildProcess::receive)
     }
 
+    /// Repeats an `attempt` that times out, until the stopwatch has run out or the child is stopped.
     fn timed<T>(
         &mut self,
         watch: &mut Stopwatch,
@@ -179,6 +181,7 @@ impl ChildProcess {
     ///
     /// Its output is not read meanwhile, so first `receive` until that is `Closed`.
     pub(crate) fn wait(&mut self, deadline: Instant) -> Option<ExitStatus> {
+        // Most children are gone at once, so the first pauses are short.
         let mut pause = Duration::from_micros(50);
         loop {
             if let Some(status) = self.group.exit_status() {

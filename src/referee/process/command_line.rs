@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf, is_separator};
 use std::process::Command;
 use std::str::FromStr;
 
-use super::programs::find_on;
+use super::programs::{find_installed, find_on};
 #[cfg(unix)]
 use super::split_posix::split;
 #[cfg(windows)]
@@ -57,7 +57,11 @@ impl CommandLine {
 
     /// This very program, which is an engine when it has no arguments.
     pub(crate) fn own() -> io::Result<CommandLine> {
-        Ok(CommandLine::new(std::env::current_exe()?.to_string_lossy(), [""; 0]))
+        Ok(CommandLine::without_arguments(&std::env::current_exe()?.to_string_lossy()))
+    }
+
+    fn without_arguments(program: &str) -> CommandLine {
+        CommandLine { program: program.to_owned(), ..CommandLine::default() }
     }
 
     pub(crate) fn program(&self) -> &str {
@@ -97,13 +101,18 @@ impl CommandLine {
     }
 
     fn on_path(&self, program: &str) -> Option<PathBuf> {
-        let paths = self.env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"));
-        find_on(program, &paths?)
+        match self.env.get("PATH") {
+            Some(own_path) => find_on(program, own_path.as_ref()),
+            None => find_installed(program),
+        }
     }
 
     /// Whether there is one such program. It is not run.
     pub(crate) fn check(&self) -> io::Result<()> {
-        self.locate().map(drop).map_err(|cause| self.error(ErrorKind::NotFound, &cause))
+        match self.locate() {
+            Ok(_) => Ok(()),
+            Err(cause) => Err(self.error(ErrorKind::NotFound, &cause)),
+        }
     }
 
     /// The program's file, if it can be started.
@@ -115,7 +124,7 @@ impl CommandLine {
         }
     }
 
-    /// Without its variables.
+    /// The command that starts it, without its variables.
     pub(super) fn to_command(&self) -> io::Result<Command> {
         let program = self.runnable()?;
         // Systems differ on whether a relative program is taken from the old folder or the new.
@@ -132,6 +141,7 @@ impl CommandLine {
         Ok(command)
     }
 
+    /// The program's file, or why there is not exactly one.
     fn locate(&self) -> Result<PathBuf, String> {
         if let Some(dir) = &self.dir
             && !dir.is_dir()
@@ -255,13 +265,19 @@ impl FromStr for CommandLine {
     fn from_str(text: &str) -> Result<CommandLine, String> {
         // A path with spaces or backslashes needs no second pair of quotes.
         if Path::new(text).is_file() {
-            return Ok(CommandLine::new(text, [""; 0]));
+            return Ok(CommandLine::without_arguments(text));
         }
         let words = split(text)?;
-        let set = Vec::from_iter(words.iter().map_while(|word| assignment(word)));
+        let mut env = BTreeMap::new();
+        let mut rest = words.as_slice();
+        while let [first, others @ ..] = rest
+            && let Some((name, value)) = assignment(first)
+        {
+            env.insert(name.to_owned(), value.to_owned());
+            rest = others;
+        }
         let (program, arguments) =
-            words[set.len()..].split_first().ok_or("expected a command line, found nothing")?;
-        let env = set.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+            rest.split_first().ok_or("expected a command line, found nothing")?;
         Ok(CommandLine { env, ..CommandLine::new(program, arguments) })
     }
 }

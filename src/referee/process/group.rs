@@ -23,7 +23,7 @@ pub(super) struct ProcessGroup {
 }
 
 impl ProcessGroup {
-    /// Its output and its standard error are pipes.
+    /// Starts a program under a guard and a watchdog. Its output and its standard error are pipes.
     pub(super) fn spawn(
         line: &CommandLine,
         limits: &ProcessLimits,
@@ -55,8 +55,9 @@ impl ProcessGroup {
         Ok(group)
     }
 
+    /// How the program ended, or `None` if it still runs.
     pub(super) fn exit_status(&mut self) -> Option<ExitStatus> {
-        let status = self.process.try_wait().ok()??;
+        let Ok(Some(status)) = self.process.try_wait() else { return None };
         self.is_reaped = true;
         if self.is_sandboxed { Some(status_inside(status)) } else { Some(status) }
     }
@@ -82,6 +83,7 @@ impl ProcessGroup {
         }
     }
 
+    /// Kills the program and all that it started. The watchdog and the guard kill as they are dropped.
     pub(super) fn kill(&mut self) {
         self.watchdog = None;
         if !self.is_reaped {
@@ -99,7 +101,7 @@ impl Drop for ProcessGroup {
     }
 }
 
-/// How the program in a sandbox ended. Bubblewrap tells of a signal as a shell does.
+/// How the program in a sandbox ended. Bubblewrap exits with 128 plus a signal, as a shell does.
 fn status_inside(status: ExitStatus) -> ExitStatus {
     #[cfg(unix)]
     if let Some(code @ 129..160) = status.code() {

@@ -23,6 +23,7 @@ impl Guard {
         shell.args(["-c", SCRIPT]).env_clear().process_group(0);
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let guard = Guard { shell: shell.spawn().ok() };
+        // Group 0 is a new one, which the child leads.
         command.process_group(guard.leader().map_or(0, u32::cast_signed));
         Ok(guard)
     }

@@ -111,7 +111,7 @@ pub(super) fn end(process: &mut Child) {
     let _ = process.wait();
 }
 
-/// The standard library does not give out the handle of a child's first thread.
+/// The ids of a process's threads. The standard library gives out no handle of a child's first.
 fn threads_of(process: u32) -> io::Result<Vec<u32>> {
     // SAFETY: the call takes only numbers, and returns a new handle.
     let snapshot = unsafe { owned(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0)) }?;
@@ -131,6 +131,8 @@ fn threads_of(process: u32) -> io::Result<Vec<u32>> {
     Ok(threads)
 }
 
+/// Takes ownership of a new handle, or fails if the call that was to make it did.
+///
 /// # Safety
 ///
 /// `handle` must be what a call that makes a handle has just returned.

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use super::command_line::CommandLine;
 use super::limits::ProcessLimits;
+use super::programs::on_path;
 
 /// V8's young generation takes the room of this many semi-spaces.
 const SEMI_SPACES: u64 = 3;
@@ -43,9 +44,14 @@ pub(super) fn variables(
     variables
 }
 
+/// The heap that fits a memory limit. The rest is for the runtime's own code and stacks.
+pub(crate) fn heap_size(memory: u64) -> u64 {
+    memory.saturating_mul(3) / 4
+}
+
+/// Each variable that tells some runtime of a limit of so many MiB, with its value.
 fn announcements(memory: u64) -> [(&'static str, String); 5] {
-    // The rest is for the runtime's own code and stacks.
-    let heap = memory.saturating_mul(3) / 4;
+    let heap = heap_size(memory);
     [
         ("GOBETA_MEMORY", memory.to_string()),
         ("JAVA_TOOL_OPTIONS", format!("-Xmx{heap}m")),
@@ -62,8 +68,9 @@ fn node_options(heap: u64) -> String {
         let old = heap.saturating_sub(SEMI_SPACES * MAX_SEMI_SPACE).max(heap / 4);
         return format!("--max-old-space-size={old}");
     }
-    // V8 would round any other size up to a power of two.
-    let semi_space = 1 << (heap / 16).clamp(1, MAX_SEMI_SPACE).ilog2();
+    let wanted = (heap / 16).clamp(1, MAX_SEMI_SPACE);
+    // It is rounded down to a power of two, since V8 would round it up to one.
+    let semi_space = 1 << wanted.ilog2();
     let old = heap.saturating_sub(SEMI_SPACES * semi_space).max(1);
     format!("--max-old-space-size={old} --max-semi-space-size={semi_space}")
 }
@@ -72,10 +79,7 @@ fn node_options(heap: u64) -> String {
 fn node_refuses_semi_space() -> bool {
     /// Node's exit code for a flag that it does not take.
     const INVALID_ARGUMENT: i32 = 9;
-    // A relative folder on the PATH could be an entry's.
-    let Some(node) = which::which_global("node").ok().filter(|path| path.is_absolute()) else {
-        return false;
-    };
+    let Some(node) = on_path("node") else { return false };
     let mut command = Command::new(node);
     command.arg("--version").env("NODE_OPTIONS", "--max-semi-space-size=1");
     let ran = command.current_dir("/").stdin(Stdio::null()).output();

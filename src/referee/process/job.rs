@@ -23,7 +23,7 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    /// Output past `most_bytes` is dropped.
+    /// Runs a program until it ends or its `time` is up. Output past `most_bytes` is dropped.
     pub(crate) fn run(
         command: &CommandLine,
         limits: &ProcessLimits,
@@ -32,10 +32,10 @@ impl Job {
     ) -> io::Result<Job> {
         let mut group = ProcessGroup::spawn(command, limits, Stdio::null())?;
         let missing = || io::Error::other("its pipes are missing");
-        let output = group.process.stdout.take().ok_or_else(missing)?;
-        let errors = group.process.stderr.take().ok_or_else(missing)?;
-        let output = thread::Builder::new().spawn(move || drain(output, most_bytes))?;
-        let errors = thread::Builder::new().spawn(move || drain(errors, MAX_MESSAGES))?;
+        let stdout = group.process.stdout.take().ok_or_else(missing)?;
+        let stderr = group.process.stderr.take().ok_or_else(missing)?;
+        let output_reader = thread::Builder::new().spawn(move || drain(stdout, most_bytes))?;
+        let error_reader = thread::Builder::new().spawn(move || drain(stderr, MAX_MESSAGES))?;
         let mut watch = Stopwatch::start(time);
         let mut status = None;
         while status.is_none() && !watch.has_run_out() {
@@ -46,13 +46,14 @@ impl Job {
         let excess = group.excess();
         // What it left running would hold the pipes open.
         group.kill();
-        let output = output.join().unwrap_or(Ok(Vec::new()))?;
-        let errors = errors.join().unwrap_or(Ok(Vec::new()))?;
+        let output = output_reader.join().unwrap_or(Ok(Vec::new()))?;
+        let errors = error_reader.join().unwrap_or(Ok(Vec::new()))?;
         let messages = String::from_utf8_lossy(&errors).into_owned();
         Ok(Job { status, excess, output, messages })
     }
 }
 
+/// Reads a pipe to its end, and returns its first `most_bytes`.
 fn drain(mut pipe: impl Read, most_bytes: u64) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     pipe.by_ref().take(most_bytes).read_to_end(&mut start)?;

@@ -78,5 +78,6 @@ fn copy_link(link: &Path, copy: &Path) -> io::Result<()> {
 /// Making a link takes a privilege on Windows.
 #[cfg(not(unix))]
 fn copy_link(link: &Path, copy: &Path) -> io::Result<()> {
-    fs::copy(link, copy).map(drop)
+    fs::copy(link, copy)?;
+    Ok(())
 }

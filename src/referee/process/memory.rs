@@ -16,6 +16,10 @@ use super::sandbox_usage::SandboxUsage;
 
 /// What a pipe can hold by default.
 const PIPE_BYTES: u64 = 64 << 10;
+/// The unit of the figures in a process's status.
+const KIB: u64 = 1024;
+/// The unit in which a file's blocks are counted, on any file system.
+const BLOCK_BYTES: u64 = 512;
 
 /// Shared memory is in no process's figures unless it is mapped, and it can outlive its maker.
 #[derive(Default)]
@@ -52,7 +56,7 @@ impl Meter {
         self.seen.extend(ids);
         let threads = Vec::from_iter(ids.iter().filter_map(|&id| live_thread(id)));
         let shared = self.shared(&threads, sandbox);
-        let peak = threads.iter().filter_map(|thread| thread.vmhwm).max().unwrap_or(0) << 10;
+        let peak = threads.iter().filter_map(|thread| thread.vmhwm).max().unwrap_or(0) * KIB;
         // This sum counts a shared page once for each process. The fair one is slow to get.
         let at_most = shared.bytes() + threads.iter().map(resident).sum::<u64>();
         if peak <= limit && at_most <= limit {
@@ -69,10 +73,11 @@ impl Meter {
         if used > limit { Some(used) } else { None }
     }
 
+    /// Measures the files, pipes and segments that these processes hold.
     fn shared(&mut self, threads: &[Status], sandbox: Option<SandboxUsage>) -> Shared {
         let mut shared = Shared { sandbox, ..Shared::default() };
         for thread in threads {
-            match Process::new(thread.pid).and_then(|it| it.fd()) {
+            match Process::new(thread.pid).and_then(|process| process.fd()) {
                 Ok(files) => {
                     for file in files.flatten() {
                         self.count_open_file(thread.pid, file, &mut shared);
@@ -89,7 +94,7 @@ impl Meter {
             shared.add_file(path);
         }
         if let Ok(segments) = SharedMemorySegments::current() {
-            for segment in segments.0.iter().filter(|it| self.seen.contains(&it.cpid)) {
+            for segment in segments.0.iter().filter(|segment| self.seen.contains(&segment.cpid)) {
                 shared.segments.insert(segment.shmid, segment.rss + segment.swap);
             }
         }
@@ -122,7 +127,7 @@ impl Meter {
 impl Shared {
     fn add_file(&mut self, path: &Path) {
         if let Ok(file) = fs::metadata(path) {
-            self.files.insert(file.ino(), file.blocks() * 512);
+            self.files.insert(file.ino(), file.blocks() * BLOCK_BYTES);
         }
     }
 
@@ -147,7 +152,7 @@ impl Shared {
         }
         let (major, minor) = map.dev;
         let device = makedev(major.cast_unsigned(), minor.cast_unsigned());
-        let is_scratch = self.sandbox.as_ref().is_some_and(|it| it.devices.contains(&device));
+        let is_scratch = self.sandbox.as_ref().is_some_and(|usage| usage.devices.contains(&device));
         // A private copy of a page is no part of the file.
         let is_shared = map.perms.contains(MMPermissions::SHARED);
         is_shared && (is_scratch || self.files.contains_key(&map.inode))
@@ -174,7 +179,7 @@ fn files_in_flight(id: i32, socket: i32) -> Option<u64> {
     facts.lines().find_map(|line| line.strip_prefix("scm_fds:"))?.trim().parse().ok()
 }
 
-/// A process whose first thread has ended shows its memory only through another.
+/// The status of a thread that shows the process's memory. Its first thread may have ended.
 pub(super) fn live_thread(id: i32) -> Option<Status> {
     if let Some(status) = status_with_memory(id) {
         return Some(status);
@@ -187,13 +192,15 @@ fn status_with_memory(id: i32) -> Option<Status> {
     read::<Status>(id, "status").filter(|status| status.vmrss.is_some())
 }
 
+/// A process's bytes in memory and in swap, with each shared page counted in full.
 fn resident(status: &Status) -> u64 {
-    ((status.vmrss.unwrap_or(0) + status.vmswap.unwrap_or(0)) << 10) + unmapped(status)
+    let kibibytes = status.vmrss.unwrap_or(0) + status.vmswap.unwrap_or(0);
+    kibibytes * KIB + unmapped(status)
 }
 
 /// Page tables and reserved huge pages, which the other figures leave out.
 fn unmapped(status: &Status) -> u64 {
-    (status.vmpte.unwrap_or(0) + status.hugetlbpages.unwrap_or(0)) << 10
+    (status.vmpte.unwrap_or(0) + status.hugetlbpages.unwrap_or(0)) * KIB
 }
 
 /// Whether it has its parent's address space, as from a `vfork` until its `exec`.
@@ -210,13 +217,14 @@ fn borrows_memory(child: &Status) -> bool {
     }
 }
 
+/// Whether its memory has exactly the sizes of its parent's, which suggests that they are one.
 fn has_parents_sizes(child: &Status) -> bool {
     let sizes = |id| fs::read(format!("/proc/{id}/statm")).ok();
     let own = sizes(child.pid);
     own.is_some() && own == sizes(child.ppid)
 }
 
-/// These files hold names, which may be any bytes, and `procfs` gives up on all but UTF-8.
+/// Parses a file of `/proc/ID`. It may hold names that are not UTF-8, on which `procfs` gives up.
 fn read<T: FromRead>(id: i32, file: &str) -> Option<T> {
     let bytes = fs::read(format!("/proc/{id}/{file}")).ok()?;
     T::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()

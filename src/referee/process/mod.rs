@@ -40,6 +40,7 @@ mod words;
 
 pub(crate) use child::ChildProcess;
 pub(crate) use command_line::CommandLine;
+pub(crate) use heap::heap_size;
 pub(crate) use job::Job;
 pub(crate) use limits::{Cores, Excess, ProcessLimits};
 pub(crate) use pipe_error::PipeError;

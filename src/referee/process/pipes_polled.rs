@@ -40,15 +40,15 @@ impl Pipes {
             match input.write(bytes) {
                 Ok(count) if count == bytes.len() => return Ok(()),
                 Ok(count) => *bytes = &bytes[count..],
-                Err(error) if is_passing(&error) => {}
+                Err(error) if is_transient(&error) => {}
                 Err(_) => return Err(PipeError::Closed),
             }
             if Instant::now() > deadline {
                 return Err(PipeError::Timeout);
             }
-            let mut is_listening = unread.len() < MAX_UNREAD;
-            if is_listening && self.take(unread) == Err(PipeError::Closed) {
-                is_listening = false;
+            let mut is_listening = false;
+            if unread.len() < MAX_UNREAD {
+                is_listening = self.take(unread) != Err(PipeError::Closed);
             }
             let input = self.input.as_ref().ok_or(PipeError::Closed)?;
             let mut ends = vec![PollFd::new(input, PollFlags::OUT)];
@@ -69,9 +69,10 @@ impl Pipes {
         self.take(unread)
     }
 
+    /// Adds to `unread` the output that has come, without waiting for any.
     fn take(&mut self, unread: &mut VecDeque<u8>) -> Result<(), PipeError> {
         match self.output.read(&mut self.chunk) {
-            Err(error) if is_passing(&error) => Err(PipeError::Timeout),
+            Err(error) if is_transient(&error) => Err(PipeError::Timeout),
             Ok(0) | Err(_) => Err(PipeError::Closed),
             Ok(count) => {
                 unread.extend(&self.chunk[..count]);
@@ -85,7 +86,7 @@ impl Pipes {
     }
 }
 
-fn is_passing(error: &io::Error) -> bool {
+fn is_transient(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 

@@ -18,6 +18,12 @@ pub(crate) fn find_installed(name: &str) -> Option<PathBuf> {
     find_on(name, &env::var_os("PATH")?)
 }
 
+/// The program of exactly this name on our PATH, unless its folder there is relative.
+pub(super) fn on_path(name: &str) -> Option<PathBuf> {
+    // A relative folder on the PATH could be an entry's.
+    which::which_global(name).ok().filter(|path| path.is_absolute())
+}
+
 /// The name by which a person starts this program here.
 pub(crate) fn local_name(name: &str) -> String {
     let path = env::var_os("PATH").unwrap_or_default();
@@ -33,7 +39,7 @@ pub(super) fn find_on(name: &str, path: &OsStr) -> Option<PathBuf> {
     Some(file)
 }
 
-/// The name under which it was found, and its file.
+/// The name under which a program is found, and its file. The app store's alias is the last resort.
 fn search<'a>(name: &'a str, path: &OsStr) -> Option<(&'a str, PathBuf)> {
     let here = env::current_dir().ok()?;
     let mut alias = None;
@@ -47,6 +53,7 @@ fn search<'a>(name: &'a str, path: &OsStr) -> Option<(&'a str, PathBuf)> {
     alias
 }
 
+/// What else this system may call a program.
 fn other_names(name: &str) -> &'static [&'static str] {
     match WINDOWS_NAMES.iter().find(|(usual, _)| *usual == name) {
         Some((_, others)) if cfg!(windows) => others,

@@ -19,7 +19,8 @@ pub(super) struct SandboxUsage {
 }
 
 impl SandboxUsage {
-    /// `ids` are the sandbox's processes, and its folder started with `copied_bytes` in it.
+    /// What it holds, or the limit that it is over. `ids` are its processes, and its folder started
+    /// with `copied_bytes` in it.
     pub(super) fn measure(
         sandbox: Sandbox,
         copied_bytes: u64,
@@ -59,13 +60,14 @@ fn threads(id: i32) -> u64 {
     fs::metadata(format!("/proc/{id}/task")).map_or(0, |tasks| tasks.nlink().saturating_sub(2))
 }
 
-/// Bubblewrap's first process stays outside, and its second sees our folders while it sets up.
+/// Whether a process has the sandbox's root. Bubblewrap's first process stays outside, and its
+/// second sees our folders while it sets up.
 fn is_inside(id: i32) -> bool {
     let Ok(ours) = fs::metadata("/") else { return false };
     fs::metadata(format!("/proc/{id}/root")).is_ok_and(|root| root.dev() != ours.dev())
 }
 
-/// All in its network namespace, even those that no process has open.
+/// How many sockets a process's network namespace has, even those that no process has open.
 fn sockets(id: i32) -> Option<u64> {
     let counts = fs::read_to_string(format!("/proc/{id}/net/sockstat")).ok()?;
     counts.lines().next()?.strip_prefix("sockets: used ")?.parse().ok()

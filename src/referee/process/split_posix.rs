@@ -9,6 +9,16 @@ use shell_words::{join, quote};
 use super::words::{assignment, with_home};
 use crate::io::excerpt;
 
+/// Where in the command a piece stands.
+#[derive(Clone, Copy)]
+struct PieceContext {
+    starts_word: bool,
+    /// It is between double quotes.
+    is_quoted: bool,
+    /// Its word is `NAME=VALUE`.
+    is_assignment: bool,
+}
+
 /// The words of `text`. What only a running shell could do, such as a pipe, is refused.
 pub(crate) fn split(text: &str) -> Result<Vec<String>, String> {
     let mut expanded = String::new();
@@ -18,9 +28,15 @@ pub(crate) fn split(text: &str) -> Result<Vec<String>, String> {
     let mut is_quoted = false;
     while let Some(first) = rest.chars().next() {
         let (piece, after) = rest.split_at(piece_length(rest, first, is_quoted));
-        match first {
-            '\\' | '\'' => expanded += piece,
-            _ => expanded += &expand(piece, word, rest.len() == word.len(), is_quoted)?,
+        if first == '\\' || first == '\'' {
+            expanded += piece;
+        } else {
+            let context = PieceContext {
+                starts_word: rest.len() == word.len(),
+                is_quoted,
+                is_assignment: assignment(word).is_some(),
+            };
+            expanded += &expand(piece, context)?;
         }
         if first == '"' {
             is_quoted = !is_quoted;
@@ -36,35 +52,49 @@ pub(crate) fn split(text: &str) -> Result<Vec<String>, String> {
 /// The bytes of the next piece: an escape, a string in single quotes, or the text up to either.
 fn piece_length(rest: &str, first: char, is_quoted: bool) -> usize {
     match first {
+        // The backslash, and the whole character after it.
         '\\' => rest.ceil_char_boundary(2),
-        '\'' if !is_quoted => rest[1..].find('\'').map_or(rest.len(), |end| end + 2),
-        _ => rest.find(['\\', '\'', '"', ' ', '\t', '\n']).unwrap_or(rest.len()).max(1),
+        '\'' if !is_quoted => match rest[1..].find('\'') {
+            Some(inside) => inside + "''".len(),
+            None => rest.len(),
+        },
+        _ => {
+            let plain = rest.find(['\\', '\'', '"', ' ', '\t', '\n']).unwrap_or(rest.len());
+            // A quote or a space is a piece by itself.
+            plain.max(1)
+        }
     }
 }
 
-/// Expands one piece of the word that `word` starts with, and quotes what it puts in.
-fn expand(piece: &str, word: &str, is_first: bool, is_quoted: bool) -> Result<String, String> {
-    let is_value = assignment(word).is_some();
-    let names_user = is_first && piece.starts_with('~') && with_home(piece) == piece;
-    let is_operator = !is_quoted && piece.contains(['|', '&', ';', '<', '>']);
-    if names_user || is_operator || ["`", "$(", "$$"].iter().any(|it| piece.contains(it)) {
+/// Expands the `~` and the variables in one piece of a word, and quotes what it puts in.
+fn expand(piece: &str, context: PieceContext) -> Result<String, String> {
+    if needs_shell(piece, context) {
         let found = excerpt(piece);
         return Err(format!(
             "'{found}' needs a shell; put it in single quotes, or write sh -c '...'"
         ));
     }
-    let piece = if is_first && is_value {
+    let with_homes = if context.starts_word && context.is_assignment {
+        // As in `PATH=~/bin:~/tools`.
         piece.split_inclusive(['=', ':']).map(with_quoted_home).collect()
-    } else if is_first {
+    } else if context.starts_word {
         with_quoted_home(piece)
     } else {
         piece.to_owned()
     };
-    let look_up = |name: &str| env::var(name).map(|it| Some(quoted(&it, is_quoted, is_value)));
-    match shellexpand::env_with_context(&piece, look_up) {
+    let look_up = |name: &str| env::var(name).map(|value| Some(quoted(&value, context)));
+    match shellexpand::env_with_context(&with_homes, look_up) {
         Ok(expanded) => Ok(expanded.into_owned()),
         Err(error) => Err(format!("the variable ${} is not set", excerpt(&error.var_name))),
     }
+}
+
+/// Whether a piece has what only a running shell knows, such as `~user`, a pipe or `$(...)`.
+fn needs_shell(piece: &str, context: PieceContext) -> bool {
+    let names_user = context.starts_word && piece.starts_with('~') && with_home(piece) == piece;
+    let has_operator = !context.is_quoted && piece.contains(['|', '&', ';', '<', '>']);
+    let has_substitution = ["`", "$(", "$$"].iter().any(|mark| piece.contains(mark));
+    names_user || has_operator || has_substitution
 }
 
 fn with_quoted_home(text: &str) -> String {
@@ -73,10 +103,11 @@ fn with_quoted_home(text: &str) -> String {
 }
 
 /// A variable's value as it is put in. It is split into words only where a shell would split it.
-fn quoted(value: &str, is_quoted: bool, is_value: bool) -> String {
-    if is_quoted {
+fn quoted(value: &str, context: PieceContext) -> String {
+    if context.is_quoted {
+        // The double quotes are closed before the value, and opened again after it.
         format!("\"{}\"", quote(value))
-    } else if is_value {
+    } else if context.is_assignment {
         quote(value).into_owned()
     } else {
         join(value.split_whitespace())

@@ -72,6 +72,7 @@ impl WordReader<'_> {
                 if !self.rest.starts_with(quote) {
                     return Ok(());
                 }
+                // A doubled quote stands for one.
                 self.take();
             }
             self.word.push(letter);

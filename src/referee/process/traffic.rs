@@ -14,6 +14,8 @@ const TAIL_WIDTH: usize = 400;
 const LOG_WIDTH: usize = 1 << 12;
 /// The bytes that a log keeps of a flood's start, and of its end.
 const LOG_HALF: usize = 124 << 10;
+/// The most bytes that a log adds to a line, with its time and its mark.
+const LOG_PREFIX: usize = 24;
 
 pub(crate) struct LogLine {
     pub(crate) time: Instant,
@@ -26,7 +28,7 @@ pub(crate) struct LogLine {
 impl LogLine {
     /// The most that it takes in a log, with its time.
     fn size(&self) -> usize {
-        self.text.len() + 24
+        self.text.len() + LOG_PREFIX
     }
 }
 
@@ -83,6 +85,7 @@ impl Traffic {
 }
 
 impl Log {
+    /// Adds a line to the start while that has room, and then to the end, which drops its oldest.
     fn push(&mut self, line: LogLine) {
         if self.end.is_empty() && self.start_bytes + line.size() <= LOG_HALF {
             self.start_bytes += line.size();

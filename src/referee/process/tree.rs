@@ -43,6 +43,7 @@ impl ProcessTree {
             }
         }
         let known = self.members.len();
+        // Each that joins may be the parent of another.
         while let Some(place) = new.iter().position(|stat| self.is_ours(stat)) {
             let stat = new.swap_remove(place);
             self.members.insert(stat.pid, stat.starttime);
@@ -59,7 +60,8 @@ impl ProcessTree {
         });
     }
 
-    /// One whose parent ended during this look has another parent by the next, so it is read again.
+    /// Notes which of the `others` need not be read again. One whose parent ended during this look
+    /// has another parent by the next, so it is not noted.
     fn note_strangers(&mut self, others: &[Stat]) {
         let read: HashSet<i32> = others.iter().map(|stat| stat.pid).collect();
         for stat in others {
@@ -111,7 +113,7 @@ impl ProcessTree {
         self.signal(Signal::CONT);
     }
 
-    /// Freezes first, since the children of a process that has died can no longer be traced.
+    /// Kills all. It freezes first, since the children of a dead process can no longer be traced.
     pub(super) fn kill(&mut self) {
         self.freeze();
         self.signal(Signal::KILL);
@@ -126,7 +128,7 @@ impl ProcessTree {
     }
 }
 
-/// `procfs::all_processes` would open every process on the machine, at every look.
+/// The id of every process. `procfs::all_processes` would open each, at every look.
 fn all_ids() -> Option<HashSet<i32>> {
     let items = fs::read_dir("/proc").ok()?.flatten();
     Some(items.filter_map(|item| item.file_name().to_str()?.parse().ok()).collect())
@@ -142,7 +144,7 @@ fn stat(id: i32) -> Option<Stat> {
     read_stat(format!("/proc/{id}/stat"))
 }
 
-/// The file holds the process's name, which may be any bytes.
+/// Parses a `stat` file. It holds the process's name, which may be any bytes.
 fn read_stat(path: impl AsRef<Path>) -> Option<Stat> {
     let bytes = fs::read(path).ok()?;
     Stat::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()

@@ -63,6 +63,7 @@ impl Watchdog {
         unsafe { command.pre_exec(set_up) };
     }
 
+    /// Starts a thread that watches the `child`, if its limits need one.
     pub(super) fn start(
         child: u32,
         group: u32,
@@ -104,7 +105,7 @@ impl Watchdog {
         }
     }
 
-    /// A thread stops only when its system call ends. A long one would take the opponent's core.
+    /// Waits until no thread runs. One in a long system call would take the opponent's core.
     fn await_standstill(&self) {
         let deadline = Instant::now() + MAX_STOPPING;
         let mut pause = Duration::from_micros(50);

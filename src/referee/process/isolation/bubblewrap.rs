@@ -42,8 +42,10 @@ impl BubblewrapVersion {
     /// From a line such as `bubblewrap 0.6.1`.
     fn parse(line: &str) -> Option<BubblewrapVersion> {
         let mut numbers = line.split_whitespace().nth(1)?.split('.');
-        let mut next = || numbers.next()?.parse().ok();
-        Some(BubblewrapVersion([next()?, next()?, next().unwrap_or(0)]))
+        let major = numbers.next()?.parse().ok()?;
+        let minor = numbers.next()?.parse().ok()?;
+        let patch = numbers.next().and_then(|digits| digits.parse().ok()).unwrap_or(0);
+        Some(BubblewrapVersion([major, minor, patch]))
     }
 }
 

@@ -46,8 +46,8 @@ impl Sandbox {
             // A program that cannot be shown is reported when it is started.
             let _ = view.add_program(command, &program);
         }
-        let shown = view.paths.iter().chain(&command.dir);
-        let shown = Vec::from_iter(shown.flat_map(fs::canonicalize));
+        let paths = view.paths.iter().chain(&command.dir);
+        let shown = Vec::from_iter(paths.filter_map(|path| path.canonicalize().ok()));
         for secret in secrets {
             let Some(real) = nearest_real_path(secret) else { continue };
             if let Some(folder) = shown.iter().find(|folder| real.starts_with(folder)) {
@@ -85,10 +85,11 @@ fn try_sandbox() -> Result<(), String> {
     }
 }
 
+/// Runs a command that does nothing in a sandbox. The error is what went wrong.
 fn run_nothing() -> Result<(), String> {
     let nothing = CommandLine::new("/bin/sh", ["-c", ":"]);
-    let launch = launch(Sandbox::FOR_PLAY, &nothing, &ProcessLimits::default());
-    let mut launch = launch.map_err(|error| error.to_string())?;
+    let mut launch = launch(Sandbox::FOR_PLAY, &nothing, &ProcessLimits::default())
+        .map_err(|error| error.to_string())?;
     let ran = launch.command.stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
     if !ran.status.success() {
         return Err(String::from_utf8_lossy(&ran.stderr).trim().to_owned());
@@ -96,9 +97,10 @@ fn run_nothing() -> Result<(), String> {
     Ok(())
 }
 
-/// Bubblewrap tells of a fault only in words.
+/// What to do about bubblewrap's `fault`, of which it tells only in words.
 fn advice(fault: &str) -> &'static str {
-    let is_restricted = fs::read_to_string(APPARMOR_SWITCH).is_ok_and(|it| it.trim() == "1");
+    let is_restricted =
+        fs::read_to_string(APPARMOR_SWITCH).is_ok_and(|switch| switch.trim() == "1");
     let has_sign = APPARMOR_SIGNS.iter().any(|sign| fault.contains(sign));
     if has_sign || (is_restricted && fault.contains("namespace")) {
         APPARMOR_ADVICE

@@ -70,11 +70,11 @@ const SENDING_SIGNALS: [(i64, u8); 6] = [
 ];
 
 /// An argument by its place, and what it is compared with.
-type Test = (u8, SeccompCmpOp, c_int);
+type ArgumentTest = (u8, SeccompCmpOp, c_int);
 
 /// Calls that get the same answer. Each has its cases, and a case holds if all its tests do.
 #[derive(Default)]
-struct Calls(BTreeMap<i64, Vec<Vec<Test>>>);
+struct Calls(BTreeMap<i64, Vec<Vec<ArgumentTest>>>);
 
 #[derive(Default)]
 struct Policy {
@@ -120,6 +120,7 @@ pub(super) fn filters(
 }
 
 impl Policy {
+    /// Forbids the calls that reach out of the sandbox.
     fn keep_inside(&mut self) {
         for &call in ALWAYS_MISSING {
             self.missing.add(call, []);
@@ -135,7 +136,7 @@ impl Policy {
         }
     }
 
-    /// A lock on a file that all sandboxes show is seen by all of them.
+    /// Makes locks do nothing, since one on a file that all sandboxes show is seen by all of them.
     fn keep_apart(&mut self) {
         self.ignored.add(libc::SYS_flock, []);
         for command in [libc::F_SETLK, libc::F_SETLKW, libc::F_OFD_SETLK, libc::F_OFD_SETLKW] {
@@ -143,7 +144,7 @@ impl Policy {
         }
     }
 
-    /// Only SIGCONT wakes a stopped process, so these are all the ways to have it sent.
+    /// Forbids every way to have SIGCONT sent, which alone wakes a stopped process.
     fn keep_frozen(&mut self) {
         for (call, place) in SENDING_SIGNALS {
             self.refused.add(call, [(place, Eq, libc::SIGCONT)]);
@@ -155,6 +156,7 @@ impl Policy {
         self.refused.add(libc::SYS_fcntl, [(1, Eq, F_SETSIG), (2, Eq, libc::SIGCONT)]);
         let parents_end = [(0, Eq, libc::PR_SET_PDEATHSIG), (1, Eq, libc::SIGCONT)];
         self.refused.add(libc::SYS_prctl, parents_end);
+        // The low byte of the flags is the signal for the child's end.
         self.refused.add(libc::SYS_clone, [(0, MaskedEq(0xff), libc::SIGCONT)]);
         // The kernel wakes a group that is orphaned, and a session that loses its terminal.
         // Besides, one signal to the only group stops even a child that is being forked.
@@ -162,6 +164,7 @@ impl Policy {
         self.ignored.add(libc::SYS_setsid, []);
     }
 
+    /// Forbids the ways to hold memory that the watchdog cannot count.
     fn keep_memory_in_sight(&mut self) {
         for &call in HIDING_MEMORY {
             self.missing.add(call, []);
@@ -186,15 +189,17 @@ impl Policy {
 }
 
 impl Calls {
-    /// With no tests, it is every use of the call.
-    fn add(&mut self, call: i64, tests: impl Into<Vec<Test>>) {
+    /// Adds the uses of a call that pass all these tests. With no tests, that is every use.
+    fn add(&mut self, call: i64, tests: impl Into<Vec<ArgumentTest>>) {
         self.0.entry(call).or_default().push(tests.into());
     }
 
+    /// A filter that answers these calls with `errno`, and allows all others.
     fn compile(self, errno: c_int) -> Result<BpfProgram, BackendError> {
         let mut rules = BTreeMap::new();
         for (call, cases) in self.0 {
             if cases.iter().any(Vec::is_empty) {
+                // To `seccompiler`, no rules mean every use of the call.
                 rules.insert(call, Vec::new());
             } else {
                 rules.insert(call, cases.into_iter().map(rule).collect::<Result<_, _>>()?);
@@ -205,8 +210,8 @@ impl Calls {
     }
 }
 
-/// The kernel reads only the low half of these arguments, so the high half must not count.
-fn rule(tests: Vec<Test>) -> Result<SeccompRule, BackendError> {
+/// A rule that holds if all the tests do. Only an argument's low half counts, as for the kernel.
+fn rule(tests: Vec<ArgumentTest>) -> Result<SeccompRule, BackendError> {
     let mut conditions = Vec::new();
     for (place, comparison, value) in tests {
         let half = SeccompCmpArgLen::Dword;
@@ -215,7 +220,7 @@ fn rule(tests: Vec<Test>) -> Result<SeccompRule, BackendError> {
     SeccompRule::new(conditions)
 }
 
-fn has_flags(place: u8, flags: c_int) -> Test {
+fn has_flags(place: u8, flags: c_int) -> ArgumentTest {
     (place, MaskedEq(number(flags)), flags)
 }
 
@@ -230,6 +235,7 @@ fn unknown_calls() -> BpfProgram {
     vec![
         // The call's number is the first word of what a filter is given.
         instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
+        // If it is not past the last, the next instruction is skipped.
         instruction(libc::BPF_JMP | libc::BPF_JGT | libc::BPF_K, LAST_KNOWN_CALL, 1),
         instruction(libc::BPF_RET | libc::BPF_K, missing, 0),
     ]

@@ -24,7 +24,7 @@ const PAGE: u64 = 4096;
 
 /// Each path is from the top of the folder.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct FolderLayout {
     /// Parents come first.
     pub(super) folders: Vec<PathBuf>,
     pub(super) links: Vec<PathBuf>,
@@ -38,11 +38,11 @@ struct FolderItem {
     metadata: Metadata,
 }
 
-impl Layout {
-    /// `None` if the folder can only be shown read-only.
-    pub(super) fn of(top: &Path) -> io::Result<Option<Layout>> {
+impl FolderLayout {
+    /// Decides what is copied and what is mounted. `None` if the folder can only be shown read-only.
+    pub(super) fn of(top: &Path) -> io::Result<Option<FolderLayout>> {
         let Some(items) = list(top, Path::new(""))? else { return Ok(None) };
-        let mut layout = Layout::default();
+        let mut layout = FolderLayout::default();
         let mut files = Vec::new();
         let mut work = work_of(&items);
         let mut waiting = VecDeque::from(items);
@@ -54,6 +54,7 @@ impl Layout {
             } else if item.metadata.is_dir() {
                 match list(top, &item.path) {
                     Ok(Some(items)) if is_affordable(work, &items) => {
+                        // The folder itself now costs as much as a file, and no longer a mount.
                         work = work + work_of(&items) + 1 - MOUNT_WORK;
                         waiting.extend(items);
                         layout.folders.push(item.path);
@@ -66,12 +67,14 @@ impl Layout {
         Ok(Some(layout))
     }
 
+    /// Copies the smallest files while there is room, and mounts the rest.
     fn add_files(&mut self, mut files: Vec<FolderItem>) {
         files.sort_by_key(|file| file.metadata.len());
         let mut room_for_logs = MAX_COPIED_LOGS;
         let mut room_for_others = MAX_COPIED;
         for file in files {
-            let is_log = file.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("log"));
+            let is_log =
+                file.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("log"));
             let room = if is_log { &mut room_for_logs } else { &mut room_for_others };
             let bytes = file.metadata.len().next_multiple_of(PAGE);
             if bytes <= *room {
@@ -92,7 +95,7 @@ fn is_affordable(work: usize, items: &[FolderItem]) -> bool {
     more <= 1 || work + more <= MAX_WORK
 }
 
-/// Until a subfolder has been looked into, it is taken to need a mount.
+/// The work of laying out these items. A subfolder is taken to need a mount, until it is looked into.
 fn work_of(items: &[FolderItem]) -> usize {
     items.iter().map(|item| if item.metadata.is_dir() { MOUNT_WORK } else { 1 }).sum()
 }

@@ -19,14 +19,14 @@ static USUAL_PLACES: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(usual_places);
 pub(super) struct Installed(BTreeSet<PathBuf>);
 
 impl Installed {
-    /// It looks at each start, since gobeta may be installed or removed while a ladder runs.
+    /// Looks anew at each start, since gobeta may be installed or removed while a ladder runs.
     pub(super) fn find(view: &SandboxView) -> Installed {
         let mut places = USUAL_PLACES.clone();
         for path in view.own_paths() {
             places.extend(places_under(path));
         }
         let existing = places.iter().filter(|place| place.exists());
-        Installed(existing.flat_map(fs::canonicalize).collect())
+        Installed(existing.filter_map(|place| place.canonicalize().ok()).collect())
     }
 
     pub(super) fn contains(&self, program: &Path) -> bool {
@@ -58,7 +58,9 @@ fn usual_places() -> BTreeSet<PathBuf> {
         }
     }
     // A tool such as pipx keeps the program and the package in an environment of their own.
-    for program in places.clone().iter().flat_map(fs::canonicalize) {
+    let programs = Vec::from_iter(places.iter().filter_map(|place| place.canonicalize().ok()));
+    for program in programs {
+        // The program is `PREFIX/bin/gobeta`.
         if let Some(prefix) = program.ancestors().nth(2) {
             places.extend(places_under(prefix));
         }
@@ -72,7 +74,7 @@ fn usual_places() -> BTreeSet<PathBuf> {
     places
 }
 
-/// `shown` is an installation's folder, its `lib`, or a folder of Python packages.
+/// Where gobeta could be in an installation's folder, its `lib`, or a folder of Python packages.
 fn places_under(shown: &Path) -> Vec<PathBuf> {
     let mut places = Vec::new();
     for folder in ["bin", "sbin", "games"] {
@@ -107,7 +109,8 @@ fn packages_in(site: &Path) -> Vec<PathBuf> {
 
 /// What is in `folder` with a name that has this start.
 fn children(folder: &Path, start: &str) -> Vec<PathBuf> {
-    let items = fs::read_dir(folder).into_iter().flatten().flatten();
-    let named = items.filter(|item| item.file_name().to_string_lossy().starts_with(start));
+    let Ok(items) = fs::read_dir(folder) else { return Vec::new() };
+    let named =
+        items.flatten().filter(|item| item.file_name().to_string_lossy().starts_with(start));
     named.map(|item| item.path()).collect()
 }

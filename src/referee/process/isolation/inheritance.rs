@@ -51,6 +51,7 @@ pub(super) struct ResourceLimits {
 }
 
 impl ResourceLimits {
+    /// Fails if a hard limit of ours is too low for an entry.
     pub(super) fn for_sandbox(sandbox: Sandbox) -> io::Result<ResourceLimits> {
         for (resource, needed, name) in NEEDED {
             let highest = highest(resource, Some(needed)).unwrap_or(u64::MAX);
@@ -68,14 +69,16 @@ impl ResourceLimits {
             outside.push((resource, Rlimit { current, maximum }));
         }
         for (resource, value) in FIXED {
-            let value = highest(resource, Some(value)).map_or(value, |most| most.min(value));
-            outside.push((resource, Rlimit { current: Some(value), maximum: Some(value) }));
+            let most = highest(resource, Some(value)).unwrap_or(u64::MAX);
+            let fixed = Some(value.min(most));
+            outside.push((resource, Rlimit { current: fixed, maximum: fixed }));
         }
         let most_files = getrlimit(Resource::Nofile).maximum.unwrap_or(u64::MAX);
         Ok(ResourceLimits { outside, open_files: sandbox.open_files.min(most_files) })
     }
 
-    /// The command that sets the rest. Set outside, that on processes would count all the user's.
+    /// The command that sets the other limits inside the sandbox. Set outside, the limit on
+    /// processes would count all the user's.
     pub(super) fn inside(&self, file_size: Option<u64>) -> Vec<String> {
         let mut words = vec![
             "/usr/bin/prlimit".to_owned(),
@@ -101,7 +104,7 @@ fn highest(resource: Resource, wanted: Option<u64>) -> Option<u64> {
     ours.maximum
 }
 
-/// For a child between fork and exec. It keeps its three streams and the `passed` files.
+/// Resets a child between fork and exec. It keeps only its three streams and the `passed` files.
 pub(super) fn disinherit(limits: &ResourceLimits, passed: &[OwnedFd]) -> io::Result<()> {
     close_others_at_exec()?;
     for file in passed {
@@ -116,10 +119,10 @@ pub(super) fn disinherit(limits: &ResourceLimits, passed: &[OwnedFd]) -> io::Res
 }
 
 fn close_others_at_exec() -> io::Result<()> {
-    let first: libc::c_uint = 3;
+    let after_stderr: libc::c_uint = 3;
     let flags = libc::CLOSE_RANGE_CLOEXEC;
     // SAFETY: the call takes only numbers, and with this flag it closes nothing yet.
-    match unsafe { libc::syscall(libc::SYS_close_range, first, libc::c_uint::MAX, flags) } {
+    match unsafe { libc::syscall(libc::SYS_close_range, after_stderr, libc::c_uint::MAX, flags) } {
         0 => Ok(()),
         _ => Err(io::Error::last_os_error()),
     }

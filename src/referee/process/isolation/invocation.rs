@@ -19,6 +19,12 @@ pub(super) struct Invocation {
     stage: Option<Staging>,
 }
 
+/// Whether a file that is copied into the sandbox can be run there.
+pub(super) enum CopyRights {
+    Plain,
+    Executable,
+}
+
 impl Invocation {
     pub(super) fn new() -> Invocation {
         Invocation { arguments: Vec::new(), passed: Vec::new(), stage: Staging::if_root() }
@@ -45,15 +51,19 @@ impl Invocation {
         self.add([Path::new("--dir"), place]);
     }
 
-    pub(super) fn copy(&mut self, file: File, is_executable: bool, place: &Path) {
-        let mode = if is_executable { "0755" } else { "0644" };
+    /// Puts a copy of `file` at `place`.
+    pub(super) fn copy(&mut self, file: File, rights: CopyRights, place: &Path) {
+        let mode = match rights {
+            CopyRights::Executable => "0755",
+            CopyRights::Plain => "0644",
+        };
         let number = self.pass(file);
         self.add(["--perms", mode, "--file", &number]);
         self.add([place]);
     }
 
     pub(super) fn write(&mut self, text: &str, place: &Path) -> io::Result<()> {
-        self.copy(in_memory(text.as_bytes())?, false, place);
+        self.copy(in_memory(text.as_bytes())?, CopyRights::Plain, place);
         Ok(())
     }
 
@@ -67,6 +77,7 @@ impl Invocation {
         Ok(())
     }
 
+    /// The command that runs bubblewrap's `program` with all this, and with nothing else of ours.
     pub(super) fn finish(mut self, program: &Path, limits: ResourceLimits) -> io::Result<Command> {
         let mut command = Command::new(self.reachable(program)?);
         // Bubblewrap's own variables can be read from inside.

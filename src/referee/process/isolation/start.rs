@@ -10,10 +10,10 @@ use std::{env, fs, io};
 
 use super::bubblewrap::Bubblewrap;
 use super::filter::filters;
-use super::folder::Layout;
+use super::folder::FolderLayout;
 use super::hidden::{Installed, PYTHON_STUB};
 use super::inheritance::ResourceLimits;
-use super::invocation::Invocation;
+use super::invocation::{CopyRights, Invocation};
 use super::view::SandboxView;
 use crate::referee::process::command_line::CommandLine;
 use crate::referee::process::heap;
@@ -28,6 +28,7 @@ const PASSWD: &str = "entry:x:1000:1000::/tmp:/bin/sh\n";
 /// Python looks here before its packages, so `import gobeta` says why it fails on any machine.
 const PYTHON_PATH: &str = "/sandbox/python";
 
+/// The command that has bubblewrap start a program in a sandbox of this kind.
 pub(in crate::referee::process) fn launch(
     sandbox: Sandbox,
     line: &CommandLine,
@@ -71,6 +72,7 @@ struct SandboxBuilder {
 }
 
 impl SandboxBuilder {
+    /// Adds the namespaces, the filters and the scratch folders.
     fn isolate(&mut self, limits: &ProcessLimits) -> io::Result<()> {
         self.invocation.add(ISOLATION.split_whitespace());
         // The filters forbid that too, which is all that an old bubblewrap has.
@@ -94,6 +96,7 @@ impl SandboxBuilder {
         Ok(())
     }
 
+    /// Adds a folder in memory, with room for the `copied_bytes` besides what may be written.
     fn add_scratch(&mut self, folder: &str, copied_bytes: u64) {
         if self.bubblewrap.has_sizes() {
             let size = self.sandbox.scratch_bytes() + copied_bytes;
@@ -112,6 +115,7 @@ impl SandboxBuilder {
         self.invocation.write(PASSWD, Path::new("/etc/passwd"))
     }
 
+    /// Covers gobeta's programs, and puts a stub in place of its Python package.
     fn hide(&mut self, installed: &Installed, view: &SandboxView) -> io::Result<()> {
         self.invocation.write(PYTHON_STUB, &Path::new(PYTHON_PATH).join("gobeta.py"))?;
         for path in installed.paths_in(view) {
@@ -127,7 +131,7 @@ impl SandboxBuilder {
         Ok(())
     }
 
-    /// Returns the bytes that are copied into it.
+    /// Adds the program's own folder. Returns the bytes that are copied into it.
     fn add_folder(&mut self, dir: Option<&Path>) -> io::Result<u64> {
         let inside = Path::new(FOLDER);
         let Some(dir) = dir else {
@@ -139,7 +143,7 @@ impl SandboxBuilder {
         };
         let dir = dir.canonicalize()?;
         if self.sandbox.purpose == Purpose::Play
-            && let Some(layout) = Layout::of(&dir)?
+            && let Some(layout) = FolderLayout::of(&dir)?
         {
             self.add_scratch(FOLDER, layout.copied_bytes);
             self.fill_folder(&dir, &layout)?;
@@ -149,7 +153,7 @@ impl SandboxBuilder {
         Ok(0)
     }
 
-    fn fill_folder(&mut self, dir: &Path, layout: &Layout) -> io::Result<()> {
+    fn fill_folder(&mut self, dir: &Path, layout: &FolderLayout) -> io::Result<()> {
         let inside = Path::new(FOLDER);
         for path in &layout.folders {
             self.invocation.folder(&inside.join(path));
@@ -159,7 +163,9 @@ impl SandboxBuilder {
             match File::options().read(true).custom_flags(libc::O_NOFOLLOW).open(&source) {
                 Ok(file) => {
                     let is_executable = file.metadata()?.mode() & 0o111 != 0;
-                    self.invocation.copy(file, is_executable, &inside.join(path));
+                    let rights =
+                        if is_executable { CopyRights::Executable } else { CopyRights::Plain };
+                    self.invocation.copy(file, rights, &inside.join(path));
                 }
                 // The program may never need it.
                 Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use crate::referee::process::programs::on_path;
+
 /// Prints the environment's folder and that of the Python it was made from. If the user has
 /// packages of his own, their base and their folder follow.
 const PYTHON_QUESTION: &str = "import site, sys
@@ -33,7 +35,9 @@ impl Toolchain {
             "node" => &["-p", "path.resolve(process.execPath, '../..')"],
             _ => return Toolchain::of(&program),
         };
-        Some(Toolchain::in_prefix(ask(&program, question)?.first()?, name))
+        let answer = ask(&program, question)?;
+        let prefix = answer.first()?;
+        Some(Toolchain::in_prefix(prefix, name))
     }
 
     /// The one that holds this program, which is not run.
@@ -54,11 +58,13 @@ impl Toolchain {
         Some(toolchain)
     }
 
+    /// The one whose program is `PREFIX/bin/NAME`.
     fn in_prefix(prefix: &Path, name: &str) -> Toolchain {
         let program = prefix.join("bin").join(name);
         Toolchain { paths: installation(&program), program, variables: BTreeMap::new() }
     }
 
+    /// Asks a Python where its environment, its base and the user's own packages are.
     fn of_python(program: &Path) -> Option<Toolchain> {
         let answer = ask(program, &["-E", "-c", PYTHON_QUESTION])?;
         let mut python = Toolchain::in_prefix(answer.first()?, "python3");
@@ -85,11 +91,6 @@ impl Toolchain {
     }
 }
 
-pub(super) fn on_path(name: &str) -> Option<PathBuf> {
-    // A relative folder on the PATH could be an entry's.
-    which::which_global(name).ok().filter(|path| path.is_absolute())
-}
-
 /// The paths that a program prints, one on each line.
 fn ask(program: &Path, question: &[&str]) -> Option<Vec<PathBuf>> {
     let mut command = Command::new(program);
@@ -113,6 +114,7 @@ fn installation(program: &Path) -> Vec<PathBuf> {
     }
 }
 
+/// Whether a folder may hold the user's own files: it holds his home, or is a `.local`.
 fn is_shared(folder: &Path) -> bool {
     let home = env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
     home.starts_with(folder) || folder.ends_with(".local")

@@ -4,7 +4,7 @@
 //! That user cannot enter root's home, or read private files. So before the child gives up root, it
 //! mounts what the sandbox is to show on a stage of its own, with `nobody` in the owner's place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map};
 use std::ffi::{CStr, CString};
 use std::fs::{self, File};
 use std::io;
@@ -31,8 +31,11 @@ const NOBODY: u32 = 65534;
 const STAGE: &CStr = c"/tmp";
 const SYSTEM: [&str; 7] = ["/usr", "/etc", "/dev/null", "/bin", "/sbin", "/lib", "/lib64"];
 
-/// A user and a group.
-type Owner = (u32, u32);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct FileOwner {
+    user: u32,
+    group: u32,
+}
 
 #[derive(Default)]
 pub(super) struct Staging(Vec<Staged>);
@@ -50,7 +53,7 @@ impl Staging {
         if geteuid().is_root() { Some(Staging::default()) } else { None }
     }
 
-    /// Returns the path by which bubblewrap will find it.
+    /// Puts a file or a folder on the stage. Returns the path by which bubblewrap will find it.
     pub(super) fn add(&mut self, path: &Path) -> io::Result<PathBuf> {
         let metadata = fs::metadata(path)?;
         let flags = OpenTreeFlags::OPEN_TREE_CLONE
@@ -62,8 +65,9 @@ impl Staging {
                 path.display()
             ))
         })?;
-        // Some file systems, such as NFS, cannot. What all users may read is still shown.
-        if let Err(error) = give_to_nobody(&tree, (metadata.uid(), metadata.gid())) {
+        let owner = FileOwner { user: metadata.uid(), group: metadata.gid() };
+        // This fails on some file systems, such as NFS. What all users may read is still shown.
+        if let Err(error) = give_to_nobody(&tree, owner) {
             log::debug!("{} keeps its owner in the sandbox: {error}", path.display());
         }
         let place = format!("{}/{}", STAGE.to_string_lossy(), self.0.len());
@@ -72,7 +76,7 @@ impl Staging {
         Ok(place.into())
     }
 
-    /// For a child between fork and exec. It is then root no more.
+    /// Mounts the stage and becomes `nobody`, in a child between fork and exec.
     pub(super) fn enter(&self) -> io::Result<()> {
         if !self.0.is_empty() {
             self.mount_all()?;
@@ -91,6 +95,7 @@ impl Staging {
         Ok(())
     }
 
+    /// Attaches each tree to a new stage, which only this process sees.
     fn mount_all(&self) -> io::Result<()> {
         // SAFETY: the table of open files stays as it is.
         unsafe { unshare_unsafe(UnshareFlags::NEWNS) }?;
@@ -112,19 +117,19 @@ impl Staging {
 /// Whether it is a part of the system that all users may read, and so needs no stage.
 pub(super) fn is_public(real: &Path) -> bool {
     let is_system = SYSTEM.iter().any(|folder| real.starts_with(folder));
-    let others_may_read = |path: &Path| path.metadata().is_ok_and(|it| it.mode() & 0o004 != 0);
+    let others_may_read =
+        |path: &Path| path.metadata().is_ok_and(|facts| facts.mode() & libc::S_IROTH != 0);
     is_system && real.ancestors().all(others_may_read)
 }
 
 /// Makes a read-only, id-mapped mount of `tree`, in which the files of `owner` are `nobody`'s.
-fn give_to_nobody(tree: &OwnedFd, owner: Owner) -> io::Result<()> {
-    static NAMESPACES: Mutex<BTreeMap<Owner, File>> = Mutex::new(BTreeMap::new());
+fn give_to_nobody(tree: &OwnedFd, owner: FileOwner) -> io::Result<()> {
+    static NAMESPACES: Mutex<BTreeMap<FileOwner, File>> = Mutex::new(BTreeMap::new());
     let mut namespaces = NAMESPACES.lock().unwrap_or_else(PoisonError::into_inner);
-    let namespace = match namespaces.remove(&owner) {
-        Some(namespace) => namespace,
-        None => mapping_namespace(owner)?,
+    let namespace = match namespaces.entry(owner) {
+        btree_map::Entry::Occupied(known) => known.into_mut(),
+        btree_map::Entry::Vacant(place) => place.insert(mapping_namespace(owner)?),
     };
-    let namespace = namespaces.entry(owner).or_insert(namespace);
     let attributes = libc::mount_attr {
         attr_set: libc::MOUNT_ATTR_IDMAP | libc::MOUNT_ATTR_RDONLY,
         attr_clr: 0,
@@ -146,7 +151,7 @@ fn give_to_nobody(tree: &OwnedFd, owner: Owner) -> io::Result<()> {
 }
 
 /// A user namespace that maps `owner` to `nobody`. It takes a process to make one.
-fn mapping_namespace(owner: Owner) -> io::Result<File> {
+fn mapping_namespace(owner: FileOwner) -> io::Result<File> {
     let mut command = Command::new("/bin/sh");
     command.args(["-c", "read end"]).env_clear().stdin(Stdio::piped());
     // SAFETY: between fork and exec this makes one system call, which leaves open files as they are.
@@ -158,7 +163,9 @@ fn mapping_namespace(owner: Owner) -> io::Result<File> {
     namespace
 }
 
-fn map_and_open(process: u32, (user, group): Owner) -> io::Result<File> {
+/// Maps `owner` to `nobody` in a process's user namespace, and opens that.
+fn map_and_open(process: u32, owner: FileOwner) -> io::Result<File> {
+    let FileOwner { user, group } = owner;
     fs::write(format!("/proc/{process}/uid_map"), format!("{user} {NOBODY} 1"))?;
     fs::write(format!("/proc/{process}/gid_map"), format!("{group} {NOBODY} 1"))?;
     File::open(format!("/proc/{process}/ns/user"))

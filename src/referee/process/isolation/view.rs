@@ -7,9 +7,10 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::toolchain::{Toolchain, on_path};
+use super::toolchain::Toolchain;
 use super::unprivileged::is_public;
 use crate::referee::process::command_line::CommandLine;
+use crate::referee::process::programs::on_path;
 use crate::referee::process::sandbox::FOLDER;
 
 const SYSTEM: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib64"];
@@ -40,7 +41,7 @@ pub(super) struct SandboxView {
 }
 
 impl SandboxView {
-    /// A tool that is not on our PATH is left out.
+    /// What every sandbox shows, and these tools too. One that is not on our PATH is left out.
     pub(super) fn with_tools(tools: &[String]) -> SandboxView {
         let mut view = COMMON.clone();
         for name in tools {
@@ -132,6 +133,7 @@ impl SandboxView {
         self.variables.extend(toolchain.variables);
     }
 
+    /// Shows a file or a folder, unless it is missing or is shown already.
     fn add_path(&mut self, path: PathBuf) {
         // The user nobody can read a private folder in `/usr` only by a mount of its own.
         let is_shown = match self.paths.iter().rfind(|shown| path.starts_with(shown)) {
@@ -149,6 +151,7 @@ impl SandboxView {
         }
     }
 
+    /// Whether a path is inside anything that is shown.
     fn covers(&self, path: &Path) -> bool {
         self.paths.iter().chain(self.links.keys()).any(|shown| path.starts_with(shown))
     }
