@@ -96,6 +96,7 @@ impl Language {
         }
     }
 
+    /// The lines of the language's row of the table, filled in for its starter.
     fn lines(self, table: &LanguageTable) -> StarterLines {
         let row = table.row(match self {
             Language::Python => "python",
@@ -109,9 +110,9 @@ impl Language {
         let mut blanks = Blanks::default();
         blanks.set("main", [if self == Language::Java { "Bot" } else { source }]);
         blanks.set("sources", [source]);
-        blanks.set("libraries", [""; 0]);
+        blanks.set_empty("libraries");
         blanks.set("classpath", ["classes"]);
-        blanks.set("target", [""; 0]);
+        blanks.set_empty("target");
         blanks.set("program", ["target/release/bot"]);
         // No word of these lines needs quotes.
         let line = |words: &Vec<String>| blanks.fill(words).join(" ");
@@ -121,8 +122,10 @@ impl Language {
 
 /// Whether this is a starter's bot with nothing changed.
 pub(crate) fn is_starter_source(text: &str) -> bool {
-    let mut sources = Language::value_variants().iter().map(|language| language.files()[0].1);
-    sources.any(|source| source.lines().eq(text.lines()))
+    Language::value_variants().iter().any(|language| {
+        let (_, source) = language.files()[0];
+        source.lines().eq(text.lines())
+    })
 }
 
 impl Starter {
@@ -139,13 +142,14 @@ impl Starter {
             None => String::new(),
         };
         let run = as_typed(self.run);
+        let (source_path, _) = self.files[0];
         include_str!("readme.md")
             .replace("SHELL", if cfg!(windows) { "powershell" } else { "sh" })
-            .replace("SOURCE", self.files[0].0)
+            .replace("SOURCE", source_path)
             .replace("NEEDS", self.needs)
             .replace("BUILD\n", &build)
-            .replace("ASK", &printing(["position startpos moves 4 18", "go movetime 100"]))
-            .replace("COUNT", &printing(["position startpos", "perft 5"]))
+            .replace("ASK", &printing("position startpos moves 4 18", "go movetime 100"))
+            .replace("COUNT", &printing("position startpos", "perft 5"))
             .replace("ENGINE", &as_one_word(&run))
             .replace("RUN", &run)
     }
@@ -159,6 +163,7 @@ fn as_typed(line: &str) -> String {
     }
 }
 
+/// A line in the quotes that make it one word in this system's shell.
 fn as_one_word(line: &str) -> String {
     if cfg!(windows) {
         // `cmd` knows no single quotes.
@@ -169,7 +174,7 @@ fn as_one_word(line: &str) -> String {
 }
 
 /// A command that prints two lines.
-fn printing([first, second]: [&str; 2]) -> String {
+fn printing(first: &str, second: &str) -> String {
     if cfg!(windows) {
         format!("'{first}', '{second}'")
     } else {

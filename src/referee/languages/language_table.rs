@@ -10,6 +10,8 @@ use serde::Deserialize;
 /// What a line may hold in braces.
 const BLANKS: [&str; 9] =
     ["main", "stem", "sources", "libraries", "classpath", "target", "program", "memory", "heap"];
+/// The rows that are no language, and so have no endings.
+const BUILD_TOOLS: [&str; 3] = ["cargo", "cmake", "make"];
 
 static BUILT_IN: LazyLock<LanguageTable> = LazyLock::new(|| {
     let rows = toml::from_str(include_str!("languages.toml")).expect("the table is valid TOML");
@@ -75,16 +77,23 @@ impl TryFrom<BTreeMap<String, WrittenRow>> for LanguageTable {
 }
 
 impl LanguageTable {
+    /// The table with these rows changed or added.
     fn with(mut self, rows: BTreeMap<String, WrittenRow>) -> Result<LanguageTable, String> {
         for (name, written) in rows {
             let is_added = !self.0.is_empty() && !self.0.contains_key(&name);
             let row = self.0.entry(name.clone()).or_default();
             row.name.clone_from(&name);
             row.change(written).map_err(|why| format!("the language {name}: {why}"))?;
-            if is_added && row.endings.is_empty() && !["cargo", "cmake", "make"].contains(&&*name) {
+            if is_added && row.endings.is_empty() && !BUILD_TOOLS.contains(&name.as_str()) {
                 return Err(format!("the language {name} needs endings, such as [\"rb\"]"));
             }
         }
+        self.check_endings()?;
+        Ok(self)
+    }
+
+    /// Fails if two languages have one ending.
+    fn check_endings(&self) -> Result<(), String> {
         let mut owners = BTreeMap::new();
         for row in self.rows() {
             for ending in &row.endings {
@@ -93,7 +102,7 @@ impl LanguageTable {
                 }
             }
         }
-        Ok(self)
+        Ok(())
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = &LanguageRow> {
@@ -121,6 +130,7 @@ impl LanguageRow {
         firsts.filter(is_the_machines).map(String::as_str)
     }
 
+    /// Takes over each part that is `written`.
     fn change(&mut self, written: WrittenRow) -> Result<(), String> {
         if let Some(endings) = written.endings {
             let plain = |ending: &String| ending.trim_start_matches(['*', '.']).to_lowercase();
@@ -149,14 +159,22 @@ impl LanguageRow {
     }
 }
 
-fn words(line: &str) -> Result<Vec<String>, String> {
-    for (_, rest) in line.match_indices('{').map(|(at, _)| line.split_at(at + 1)) {
-        let name = rest.split('}').next().unwrap_or_default();
-        let is_word = !name.is_empty() && name.chars().all(|it| it.is_ascii_lowercase());
+/// Fails if a line has a word in braces that is no blank.
+fn check_blanks(line: &str) -> Result<(), String> {
+    for (brace, _) in line.match_indices('{') {
+        let name = line[brace + 1..].split('}').next().unwrap_or_default();
+        let is_word = !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase());
         if is_word && !BLANKS.contains(&name) {
-            return Err(format!("expected one of {{{}}}, found {{{name}}}", BLANKS.join("}, {")));
+            let known = BLANKS.map(|blank| format!("{{{blank}}}")).join(", ");
+            return Err(format!("expected one of {known}, found {{{name}}}"));
         }
     }
+    Ok(())
+}
+
+/// The words of a command line, which no shell will run.
+fn words(line: &str) -> Result<Vec<String>, String> {
+    check_blanks(line)?;
     let words = shell_words::split(line).map_err(|why| format!("cannot read '{line}': {why}"))?;
     match words.iter().find(|word| ["&&", "||", ";", "|", ">"].contains(&word.as_str())) {
         Some(word) => Err(format!("no shell reads '{word}'; give build a list of lines")),
@@ -171,6 +189,11 @@ impl Blanks {
         words: impl IntoIterator<Item = impl Into<String>>,
     ) {
         self.0.insert(blank, words.into_iter().map(Into::into).collect());
+    }
+
+    /// Has a blank give way to no words at all.
+    pub(crate) fn set_empty(&mut self, blank: &'static str) {
+        self.0.insert(blank, Vec::new());
     }
 
     /// A blank that is a whole word becomes any number of words. One that is not set stays.
