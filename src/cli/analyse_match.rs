@@ -13,7 +13,7 @@ use super::output::{print, show};
 use crate::engine::search::Limits;
 use crate::io::{EXIT_INTERRUPTED, Stop, excerpt, stop_on_signals};
 use crate::referee::records::{Archive, Record};
-use crate::referee::report::{PAGE, PageStage, Pages, Selection};
+use crate::referee::report::{Audience, PAGE, PageStage, Pages, Selection};
 use crate::referee::settings::RulesFlags;
 use crate::referee::tournament::{Judging, Tournament};
 use crate::tools::analysis::Reviewer;
@@ -87,7 +87,7 @@ impl MatchArgs {
         }
         if let Some(path) = &self.html {
             let judging = Judging { sprt: plan.and_then(|plan| plan.sprt), ..Judging::default() };
-            let mut pages = Pages::new(judging, replays, false);
+            let mut pages = Pages::new(judging, replays, Audience::Public);
             let page =
                 pages.make(&archive, None, PageStage::Report)?.with_analysis(review.for_page());
             PAGE.write(path, |out| page.write(out))?;
@@ -105,16 +105,16 @@ impl MatchArgs {
         let mut games = Vec::new();
         let mut theirs = 0;
         // A selection may have room for only so many, which others' games must not use up.
-        let mut is_selected = selection.filter(0);
-        let mut is_on_page = selection.filter(0);
+        let mut selected = selection.picker(0);
+        let mut on_page = selection.picker(0);
         let mut page_has_all = true;
         let tournament = Tournament::read_each(archive, |mut game, counted, so_far| {
             // An old version's mistakes are not the present one's.
             [game.p1, game.p2] = counted.engines.map(|engine| so_far.label(engine));
-            let is_on_page = is_on_page(&game);
+            let is_on_page = on_page.takes(&game);
             if self.engine.as_ref().is_none_or(|name| plays(name, &game)) {
                 theirs += 1;
-                if is_selected(&game) {
+                if selected.takes(&game) {
                     page_has_all &= is_on_page;
                     games.push(game);
                 }

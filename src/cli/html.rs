@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::output::say;
 use crate::referee::records::Archive;
-use crate::referee::report::{PAGE, PageStage, Pages, Selection};
+use crate::referee::report::{Audience, PAGE, PageStage, Pages, Selection};
 use crate::referee::tournament::Judging;
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub(super) struct HtmlFlags {
 
     /// Put the engines' commands, options and output on the page, and in --pgn. Do not publish them
     #[arg(long)]
-    pub(super) private: bool,
+    private: bool,
 }
 
 /// The file that `--html` names.
@@ -31,8 +31,12 @@ pub(super) struct PageFile {
 }
 
 impl HtmlFlags {
+    pub(super) fn audience(&self) -> Audience {
+        if self.private { Audience::Private } else { Audience::Public }
+    }
+
     pub(super) fn file(&self, judging: Judging) -> Option<PageFile> {
-        let pages = Pages::new(judging, self.replays.clone().unwrap_or_default(), self.private);
+        let pages = Pages::new(judging, self.replays.clone().unwrap_or_default(), self.audience());
         Some(PageFile { path: self.html.clone()?, pages })
     }
 }

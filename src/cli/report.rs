@@ -61,7 +61,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let view = tournament.view(&judging);
 
     if let Some(path) = &args.pgn {
-        write_pgn(path, &archive, args.results.page.private)?;
+        write_pgn(path, &archive, args.results.page.audience())?;
     }
     if let Some(path) = &args.positions {
         POSITIONS.write(path, |out| write_positions(out, &archive, &tournament))?;

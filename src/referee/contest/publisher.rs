@@ -9,7 +9,7 @@ use super::feedback::{Games, write_feedback};
 use super::marks::write_marks;
 use super::register::ContestRegister;
 use crate::referee::records::{Archive, StopRequest, has_games};
-use crate::referee::report::{PAGE, PGN, PageStage, Pages, STANDINGS, Selection, write_pgn};
+use crate::referee::report::{Audience, PAGE, PGN, PageStage, Pages, STANDINGS, Selection, write_pgn};
 use crate::referee::tournament::Judging;
 
 pub(crate) const PUBLIC: &str = "public";
@@ -35,7 +35,7 @@ impl Publisher {
                 anchor.name.clone_from(alias);
             }
         }
-        let pages = Pages::new(public, Selection::default(), false);
+        let pages = Pages::new(public, Selection::default(), Audience::Public);
         Publisher { out: out.to_owned(), register, judging, pages, blunders: Blunders::read(out) }
     }
 
@@ -76,7 +76,7 @@ impl Publisher {
         let page = self.pages.make(&archive, None, stage)?;
         let public = self.out.join(PUBLIC);
         PAGE.write(&public.join(PAGE_FILE), |out| page.write(out))?;
-        write_pgn(&public.join(PGN_FILE), &archive, false)?;
+        write_pgn(&public.join(PGN_FILE), &archive, Audience::Public)?;
         STANDINGS.write(&public.join(STANDINGS_FILE), |out| page.view.write_standings_csv(out))
     }
 

@@ -9,12 +9,13 @@ use crate::referee::tournament::{Conclusion, Standing, View, percent};
 const PODIUM: usize = 5;
 
 impl View {
+    /// The verdict and the main figures, with the whole text folded beneath.
     pub(crate) fn markdown(&self, fails_on_forfeit: bool) -> Markdown {
         let outcome = self.outcome(code);
         let verdict = match self.conclusion(fails_on_forfeit) {
             Conclusion::Passed if self.sprt.is_none() => outcome,
             Conclusion::Passed => format!("Passed: {outcome}"),
-            Conclusion::Forfeited if self.conclusion(false) == Conclusion::Passed => {
+            Conclusion::Forfeited if self.passes_but_for_forfeits() => {
                 "Failed: games were forfeited".to_owned()
             }
             _ => format!("Failed: {outcome}"),
@@ -30,11 +31,11 @@ impl View {
         Markdown { verdict, lines, details: self.to_string() }
     }
 
-    /// One for the result, and if forfeits fail the match, one for each engine.
+    /// A test for the result, and if forfeits fail the match, one for each engine.
     pub(crate) fn checks(&self, fails_on_forfeit: bool) -> Vec<TestResult> {
         let name = if self.sprt.is_some() { "sequential test" } else { "all games played" };
-        let has_failed = self.conclusion(false) != Conclusion::Passed;
-        let cause = if has_failed { Some(self.cause_of_failure()) } else { None };
+        let cause =
+            if self.passes_but_for_forfeits() { None } else { Some(self.cause_of_failure()) };
         let mut checks = vec![check(name, cause)];
         if !fails_on_forfeit {
             return checks;
@@ -50,6 +51,12 @@ impl View {
         checks
     }
 
+    /// Whether the match passes if forfeits are not held against it.
+    fn passes_but_for_forfeits(&self) -> bool {
+        let fails_on_forfeit = false;
+        self.conclusion(fails_on_forfeit) == Conclusion::Passed
+    }
+
     fn cause_of_failure(&self) -> String {
         let plain = |name: &str| sanitise(name);
         let mut parts = vec![self.outcome(plain)];
@@ -59,7 +66,7 @@ impl View {
         sanitise(parts.join("; "))
     }
 
-    /// Those that no row of the standings has.
+    /// A line about the forfeits that no row of the standings has, if there are any.
     fn other_forfeits(&self) -> Option<String> {
         let listed = self.standings.iter().map(|row| row.forfeits).sum();
         match self.totals.forfeits.saturating_sub(listed) {
@@ -83,14 +90,19 @@ impl View {
         headline.strip_suffix('.').unwrap_or(&headline).to_owned()
     }
 
+    /// The lines that give a duel's score or the first places, and then any test's state.
     fn figures(&self, safe: fn(&str) -> String) -> Vec<String> {
         let mut lines = Vec::new();
-        if let ([pairing], true) = (&self.pairings[..], self.state.is_duel) {
+        if self.state.is_duel
+            && let [pairing] = &self.pairings[..]
+        {
             let counts = pairing.counts;
             let mut line = safe(&pairing.name) + &results(counts.wins, counts.draws, counts.losses);
             if let Some(rating) = pairing.rating {
                 line += &format!(": Elo {}, LOS {}", pairing.shown.elo, percent(Some(rating.los)));
-                line += if rating.padded { ", only as a guide" } else { "" };
+                if rating.padded {
+                    line += ", only as a guide";
+                }
             }
             lines.push(line);
         } else {

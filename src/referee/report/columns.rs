@@ -3,20 +3,22 @@
 use std::fmt::{self, Formatter};
 
 /// A heading and its cells.
-pub(super) struct Column {
+pub(super) struct TextColumn {
     cells: Vec<String>,
     is_text: bool,
 }
 
-impl Column {
+impl TextColumn {
     /// It is set to the right.
-    pub(super) fn of_figures(heading: &str, cells: impl IntoIterator<Item = String>) -> Column {
-        Column { cells: [heading.to_owned()].into_iter().chain(cells).collect(), is_text: false }
+    pub(super) fn of_figures(heading: &str, cells: impl IntoIterator<Item = String>) -> TextColumn {
+        let mut column = TextColumn { cells: vec![heading.to_owned()], is_text: false };
+        column.cells.extend(cells);
+        column
     }
 
     /// It is set to the left.
-    pub(super) fn of_text(heading: &str, cells: impl IntoIterator<Item = String>) -> Column {
-        Column { is_text: true, ..Column::of_figures(heading, cells) }
+    pub(super) fn of_text(heading: &str, cells: impl IntoIterator<Item = String>) -> TextColumn {
+        TextColumn { is_text: true, ..TextColumn::of_figures(heading, cells) }
     }
 
     fn width(&self) -> usize {
@@ -25,10 +27,11 @@ impl Column {
 }
 
 /// Writes a blank line, and then the columns, which are all of one length.
-pub(super) fn write_table(f: &mut Formatter<'_>, columns: &[Column]) -> fmt::Result {
-    let widths = Vec::from_iter(columns.iter().map(Column::width));
+pub(super) fn write_table(f: &mut Formatter<'_>, columns: &[TextColumn]) -> fmt::Result {
+    let widths = Vec::from_iter(columns.iter().map(TextColumn::width));
     writeln!(f)?;
-    for row in 0..columns.first().map_or(0, |column| column.cells.len()) {
+    let height = columns.first().map_or(0, |column| column.cells.len());
+    for row in 0..height {
         let mut cells = Vec::new();
         for (column, &width) in columns.iter().zip(&widths) {
             let cell = &column.cells[row];

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::privacy::forfeit;
+use super::privacy::{Audience, forfeit};
 use crate::game::{Outcome, Player, Turn};
 use crate::referee::records::Record;
 use crate::referee::tournament::percent;
@@ -15,8 +15,8 @@ const MAX_OPENINGS: usize = 10_000;
 /// The forfeits that are listed with their evidence. Any replay has its own.
 const MAX_FORFEITS: usize = 100;
 
-/// p1's wins, the draws, and p2's wins.
-type Results = [u64; 3];
+/// One side's wins, draws and losses.
+type ResultCounts = [u64; 3];
 
 #[derive(Default, Serialize)]
 pub(super) struct Figures {
@@ -37,7 +37,7 @@ pub(super) struct Figures {
 struct EngineFigures {
     /// Its wins, draws and losses as p1, and as p2.
     #[serde(serialize_with = "with_scores")]
-    sides: [Results; 2],
+    sides: [ResultCounts; 2],
     moves: u64,
     /// In milliseconds, as are `longest` and `counted_time`.
     time: f64,
@@ -54,7 +54,8 @@ struct EngineFigures {
 struct OpeningFigures {
     name: String,
     fen: String,
-    results: Results,
+    /// As p1 sees them.
+    results: ResultCounts,
 }
 
 impl Figures {
@@ -64,36 +65,39 @@ impl Figures {
         &mut self,
         record: &Record,
         in_rows: [bool; 2],
-        is_private: bool,
+        audience: Audience,
     ) -> Option<usize> {
-        let result = match record.result {
-            Outcome::Win(Player::P1) => 0,
-            Outcome::Draw => 1,
-            Outcome::Win(Player::P2) => 2,
-        };
-        for (player, own_result) in [(Player::P1, result), (Player::P2, 2 - result)] {
+        for player in [Player::P1, Player::P2] {
             if in_rows[player.index()] {
                 let engine = self.engines.entry(record.name(player).to_owned()).or_default();
-                engine.sides[player.index()][own_result] += 1;
+                count(&mut engine.sides[player.index()], record.result, player);
                 engine.add_moves(record, player);
             }
         }
         if self.forfeits.len() < MAX_FORFEITS {
-            self.forfeits.extend(forfeit(record, is_private));
+            self.forfeits.extend(forfeit(record, audience));
         }
         if !record.termination.is_forfeit() {
-            let game = (&record.p1, &record.p2, record.fen, &record.moves);
-            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(game);
-            self.copies += u64::from(!self.seen.insert(hash));
+            self.count_if_copy(record);
         }
         let place = self.opening(record);
         match place {
-            Some(place) => self.openings[place].results[result] += 1,
+            Some(place) => count(&mut self.openings[place].results, record.result, Player::P1),
             None => self.unlisted += 1,
         }
         place
     }
 
+    fn count_if_copy(&mut self, record: &Record) {
+        let game = (&record.p1, &record.p2, record.fen, &record.moves);
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(game);
+        let is_new = self.seen.insert(hash);
+        if !is_new {
+            self.copies += 1;
+        }
+    }
+
+    /// The place of a game's opening in the list, to which it is added if there is room.
     fn opening(&mut self, record: &Record) -> Option<usize> {
         // With no file of openings, the picks of the race are all that sets games apart.
         let (name, picks) = match (record.opening, record.fen.turn(), &record.moves[..]) {
@@ -112,7 +116,10 @@ impl Figures {
 
 impl EngineFigures {
     fn add_moves(&mut self, record: &Record, player: Player) {
-        for place in (0..record.moves.len()).filter(|&place| record.moves[place].side() == player) {
+        for (place, hole) in record.moves.iter().enumerate() {
+            if hole.side() != player {
+                continue;
+            }
             let time = record.times[place];
             self.moves += 1;
             self.time += time;
@@ -129,13 +136,27 @@ impl EngineFigures {
     }
 }
 
-/// The share of the points in so many wins, draws and losses, as it is written.
-pub(super) fn score([wins, draws, losses]: [u64; 3]) -> String {
-    let games = wins + draws + losses;
-    let share = (wins as f64 + draws as f64 / 2.0) / games as f64;
-    percent(Some(share).filter(|_| games > 0))
+/// Adds a game to the counts of this `side`.
+fn count(counts: &mut ResultCounts, result: Outcome, side: Player) {
+    let [wins, draws, losses] = counts;
+    match result {
+        Outcome::Win(winner) if winner == side => *wins += 1,
+        Outcome::Draw => *draws += 1,
+        Outcome::Win(_) => *losses += 1,
+    }
 }
 
-fn with_scores<S: Serializer>(sides: &[Results; 2], to: S) -> Result<S::Ok, S::Error> {
+/// The share of the points in so many wins, draws and losses, as it is written.
+pub(super) fn score(counts: ResultCounts) -> String {
+    let [wins, draws, losses] = counts;
+    let games = wins + draws + losses;
+    if games == 0 {
+        return percent(None);
+    }
+    let points = wins as f64 + draws as f64 / 2.0;
+    percent(Some(points / games as f64))
+}
+
+fn with_scores<S: Serializer>(sides: &[ResultCounts; 2], to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(sides.map(|results| json!({ "results": results, "score": score(results) })))
 }

@@ -6,9 +6,10 @@ use std::path::Path;
 use super::markdown::is_markdown;
 use super::page::is_page;
 use super::positions::is_positions;
+use super::privacy::Audience;
 use super::spreadsheet::{is_crosstable, is_standings};
 use crate::io::OutputFile;
-use crate::referee::records::{Archive, Pgn, is_pgn};
+use crate::referee::records::{Archive, Pgn, Record, is_pgn};
 use crate::referee::tournament::Tournament;
 
 pub(crate) const PGN: OutputFile = OutputFile::new("--pgn", is_pgn);
@@ -18,13 +19,15 @@ pub(crate) const CROSSTABLE: OutputFile = OutputFile::new("--crosstable-csv", is
 pub(crate) const POSITIONS: OutputFile = OutputFile::new("--positions", is_positions);
 pub(crate) const MARKDOWN: OutputFile = OutputFile::new("--markdown", is_markdown);
 
-/// All the games that count, as ruled.
-pub(crate) fn write_pgn(path: &Path, archive: &Archive, is_private: bool) -> anyhow::Result<()> {
+/// Writes all the games that count, as ruled.
+pub(crate) fn write_pgn(path: &Path, archive: &Archive, audience: Audience) -> anyhow::Result<()> {
+    let is_private = audience == Audience::Private;
     PGN.write(path, |out| {
-        let written = Tournament::read_each(archive, |record, _, _| {
+        let write_game = |record: Record, _, _: &Tournament| {
             let text = Pgn(&record, archive.manifest.as_ref()).text(is_private);
             Ok(out.write_all(text.as_bytes())?)
-        });
-        written.map(drop).map_err(io::Error::other)
+        };
+        Tournament::read_each(archive, write_game).map_err(io::Error::other)?;
+        Ok(())
     })
 }

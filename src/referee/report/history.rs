@@ -22,12 +22,12 @@ pub(super) struct History {
 }
 
 struct Curve {
-    points: Vec<Point>,
+    points: Vec<CurvePoint>,
     /// The games from one point to the next. It is even, so that points fall on whole pairs.
     stride: u64,
 }
 
-struct Point {
+struct CurvePoint {
     games: u64,
     elo: f64,
     margin: f64,
@@ -50,7 +50,7 @@ impl History {
         }
         let curve = self.curves.entry(engines).or_insert(Curve { points: Vec::new(), stride: 2 });
         if tournament.tally().between(p1, p2).count().is_multiple_of(curve.stride) {
-            curve.points.extend(Point::new(tournament, engines, self.sprt));
+            curve.points.extend(CurvePoint::new(tournament, engines, self.sprt));
         }
         if curve.points.len() >= MAX_POINTS {
             curve.stride *= 2;
@@ -68,7 +68,7 @@ impl History {
             let Some(Curve { mut points, .. }) = self.curves.remove(&pairing.engines) else {
                 continue;
             };
-            points.extend(Point::new(tournament, pairing.engines, self.sprt));
+            points.extend(CurvePoint::new(tournament, pairing.engines, self.sprt));
             points.dedup_by_key(|point| point.games);
             // A large field's meetings may be too short to chart.
             let fewest = if view.standings.len() <= SMALL_FIELD { 1 } else { 2 };
@@ -82,11 +82,13 @@ impl History {
 
 /// Whether both engines are the versions whose ratings the standings show.
 fn are_rated(tournament: &Tournament, engines: [usize; 2]) -> bool {
-    let rated = engines.map(|engine| tournament.rated_version(tournament.field().owner(engine)));
-    rated == engines.map(Some)
+    engines.into_iter().all(|engine| {
+        let owner = tournament.field().owner(engine);
+        tournament.rated_version(owner) == Some(engine)
+    })
 }
 
-fn chart(pairing: &Pairing, points: &[Point]) -> Value {
+fn chart(pairing: &Pairing, points: &[CurvePoint]) -> Value {
     json!({
         "engines": [pairing.name, pairing.opponent],
         "pentanomial": pairing.counts.pentanomial,
@@ -95,22 +97,27 @@ fn chart(pairing: &Pairing, points: &[Point]) -> Value {
     })
 }
 
-impl Point {
-    fn new(tournament: &Tournament, engines: [usize; 2], sprt: Option<Sprt>) -> Option<Point> {
+impl CurvePoint {
+    /// How the two engines stand now, if they can be rated.
+    fn new(tournament: &Tournament, engines: [usize; 2], sprt: Option<Sprt>) -> Option<CurvePoint> {
         let rating = tournament.tally().rating(engines)?;
-        Some(Point {
+        let llr = match (sprt, tournament.evidence()) {
+            (Some(sprt), Some(evidence)) => Some(evidence.llr(&sprt)),
+            _ => None,
+        };
+        Some(CurvePoint {
             games: tournament.tally().between(engines[0], engines[1]).count(),
             elo: rating.elo,
             margin: rating.elo_margin,
-            llr: sprt.zip(tournament.evidence()).map(|(sprt, evidence)| evidence.llr(&sprt)),
+            llr,
         })
     }
 }
 
 /// As an array, since a page has thousands. Each figure is there to be drawn, and then to be read.
-impl Serialize for Point {
+impl Serialize for CurvePoint {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Point { games, elo, margin, llr } = *self;
+        let CurvePoint { games, elo, margin, llr } = *self;
         let llr = llr.map(|llr| (llr, format!("{llr:.2}")));
         (games, rounded_elo(elo), rounded_elo(margin), lead(elo, margin), llr).serialize(to)
     }

@@ -6,10 +6,10 @@ use crate::game::{Outcome, Player};
 use crate::referee::records::{Record, Termination};
 use crate::referee::tournament::{Counted, Tournament};
 
-pub(super) struct Listing {
+pub(super) struct ListedGame {
     game: u64,
     /// p1's and then p2's.
-    seats: [Seat; 2],
+    sides: [ListedSide; 2],
     result: Outcome,
     termination: Termination,
     score: [u32; 2],
@@ -20,7 +20,7 @@ pub(super) struct Listing {
     is_mark: bool,
 }
 
-struct Seat {
+struct ListedSide {
     name: String,
     /// From 1.
     version: usize,
@@ -29,23 +29,23 @@ struct Seat {
     has_forfeited: bool,
 }
 
-impl Listing {
+impl ListedGame {
     pub(super) fn new(
         record: &Record,
         counted: Counted,
         tournament: &Tournament,
         opening: Option<usize>,
-    ) -> Listing {
+    ) -> ListedGame {
         let in_rows = tournament.rows_count(counted);
-        let seat = |player: Player| Seat {
+        let side = |player: Player| ListedSide {
             name: record.name(player).to_owned(),
             version: tournament.field().version_number(counted.engines[player.index()]),
             is_in_row: in_rows[player.index()],
             has_forfeited: record.has_forfeited(player),
         };
-        Listing {
+        ListedGame {
             game: record.game,
-            seats: [Player::P1, Player::P2].map(seat),
+            sides: [Player::P1, Player::P2].map(side),
             result: record.result,
             termination: record.termination,
             score: record.score,
@@ -57,17 +57,17 @@ impl Listing {
 }
 
 /// As an array, since a page has thousands. `games.js` names its parts again.
-impl Serialize for Listing {
+impl Serialize for ListedGame {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Listing { game, seats, result, termination, score, moves, opening, is_mark } = self;
+        let ListedGame { game, sides, result, termination, score, moves, opening, is_mark } = self;
         let result = result.to_string();
-        (game, seats, result, termination, score, moves, opening, u8::from(*is_mark)).serialize(to)
+        (game, sides, result, termination, score, moves, opening, u8::from(*is_mark)).serialize(to)
     }
 }
 
-impl Serialize for Seat {
+impl Serialize for ListedSide {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Seat { name, version, is_in_row, has_forfeited } = self;
+        let ListedSide { name, version, is_in_row, has_forfeited } = self;
         (name, version, u8::from(*is_in_row), u8::from(*has_forfeited)).serialize(to)
     }
 }

@@ -20,15 +20,29 @@ pub(crate) struct Markdown {
     pub(crate) details: String,
 }
 
+/// One summary of ours in a file.
+struct SummarySection<'a> {
+    text: &'a str,
+    /// Says which command's it is.
+    key: &'a str,
+    /// The rest of the file.
+    after: &'a str,
+}
+
 impl Markdown {
     /// The first few failures, with the evidence for all of them folded.
     pub(crate) fn of_checks(verdict: String, checks: &[TestResult]) -> Markdown {
-        let failed = || checks.iter().filter_map(|it| it.summary().zip(it.failure.as_ref()));
-        Markdown {
-            verdict,
-            lines: failed().take(MAX_FAILURES).map(|(summary, _)| code(&summary)).collect(),
-            details: failed().map(|(summary, it)| format!("{summary}\n{}", it.details())).collect(),
+        let mut markdown = Markdown { verdict, lines: Vec::new(), details: String::new() };
+        for check in checks {
+            let (Some(summary), Some(failure)) = (check.summary(), &check.failure) else {
+                continue;
+            };
+            if markdown.lines.len() < MAX_FAILURES {
+                markdown.lines.push(code(&summary));
+            }
+            markdown.details += &format!("{summary}\n{}", failure.details());
         }
+        markdown
     }
 }
 
@@ -71,12 +85,12 @@ pub(crate) fn with_section(text: &str, key: &str, summary: &Markdown) -> String 
     let section = format!("{summary}\n{MARK} {key} -->\n\n");
     let mut new = String::new();
     let mut rest = text;
-    while let Some((first, its_key, after)) = first_section(rest) {
-        if its_key == key || its_key.is_empty() {
-            return new + &section + after;
+    while let Some(old) = first_section(rest) {
+        if old.key == key || old.key.is_empty() {
+            return new + &section + old.after;
         }
-        new += first;
-        rest = after;
+        new += old.text;
+        rest = old.after;
     }
     new += rest;
     while !new.is_empty() && !new.ends_with("\n\n") {
@@ -85,19 +99,19 @@ pub(crate) fn with_section(text: &str, key: &str, summary: &Markdown) -> String 
     new + &section
 }
 
-/// The summary of ours with which `text` starts, its key, and what follows it.
-fn first_section(text: &str) -> Option<(&str, &str, &str)> {
+/// The summary of ours with which `text` starts, if it does.
+fn first_section(text: &str) -> Option<SummarySection<'_>> {
     let (_, marked) = text.strip_prefix("### ")?.split_once(&format!("\n\n{MARK} "))?;
     let (key, after) = marked.split_once("-->")?;
     let after = after.trim_start_matches('\n');
-    Some((&text[..text.len() - after.len()], key.trim(), after))
+    Some(SummarySection { text: &text[..text.len() - after.len()], key: key.trim(), after })
 }
 
 /// Whether this is summaries of ours, with nothing around them.
 pub(crate) fn is_markdown(text: &str) -> bool {
     let mut rest = text;
-    while let Some((_, _, after)) = first_section(rest) {
-        rest = after;
+    while let Some(section) = first_section(rest) {
+        rest = section.after;
     }
     rest.trim().is_empty()
 }

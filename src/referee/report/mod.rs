@@ -26,6 +26,7 @@ pub(crate) use junit::{is_junit, write_junit};
 pub(crate) use markdown::{Markdown, code, with_section};
 pub(crate) use page::{PageStage, Pages};
 pub(crate) use positions::write_positions;
+pub(crate) use privacy::Audience;
 pub(crate) use selection::Selection;
 pub(crate) use spreadsheet::{as_text, decimal, mark_heading, or_blank, write_csv};
 pub(crate) use test_result::{TestFailure, TestResult, printable};

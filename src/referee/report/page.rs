@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::figures::Figures;
 use super::history::History;
-use super::listing::Listing;
+use super::listing::ListedGame;
 use super::page_results::results;
-use super::privacy::settings;
+use super::privacy::{Audience, settings};
 use super::replays::{self, Replays};
 use super::selection::Selection;
 use crate::engine::protocol::ROWS;
@@ -74,13 +74,22 @@ impl PageStage {
     fn is_live(self) -> bool {
         matches!(self, PageStage::Running | PageStage::Waiting)
     }
+
+    /// Now, in Unix milliseconds. A report has no time, so that the same games give the same page.
+    fn time_written(self) -> Option<u64> {
+        if self == PageStage::Report {
+            return None;
+        }
+        let now = UNIX_EPOCH.elapsed().ok()?;
+        Some(now.as_millis() as u64)
+    }
 }
 
 /// Makes the pages of one match. Each reuses the replays of the last, which are most of the work.
 pub(crate) struct Pages {
     judging: Judging,
     selection: Selection,
-    is_private: bool,
+    audience: Audience,
     replays: Replays,
     /// As last known. They have first call on the replays.
     forfeits: u64,
@@ -91,7 +100,7 @@ pub(crate) struct Page {
     pub(crate) view: View,
     text: String,
     stage: PageStage,
-    is_private: bool,
+    audience: Audience,
     data: Value,
     /// The steps that all replays share, and then the blocks of games.
     packed: Vec<String>,
@@ -100,11 +109,12 @@ pub(crate) struct Page {
 }
 
 impl Pages {
-    pub(crate) fn new(judging: Judging, selection: Selection, is_private: bool) -> Pages {
-        Pages { judging, selection, is_private, replays: Replays::new(is_private), forfeits: 0 }
+    pub(crate) fn new(judging: Judging, selection: Selection, audience: Audience) -> Pages {
+        Pages { judging, selection, audience, replays: Replays::new(audience), forfeits: 0 }
     }
 
-    /// Reads the games once more. Without their number of `forfeits`, that of the last page is used.
+    /// Makes a page from one more reading of the games. Without their number of `forfeits`, that of
+    /// the last page is used.
     pub(crate) fn make(
         &mut self,
         archive: &Archive,
@@ -112,19 +122,19 @@ impl Pages {
         stage: PageStage,
     ) -> anyhow::Result<Page> {
         let manifest = archive.manifest.as_ref();
-        let is_private = self.is_private;
+        let audience = self.audience;
         let mut figures = Figures::default();
         let mut history = History::new(self.judging.sprt);
-        let mut is_wanted = self.selection.filter(forfeits.unwrap_or(self.forfeits));
+        let mut picker = self.selection.picker(forfeits.unwrap_or(self.forfeits));
         let mut rules = manifest.map(|manifest| manifest.plan.rules);
         let mut games = Vec::new();
         self.replays.restart();
         let tournament = Tournament::read_each(archive, |record, counted, so_far| {
-            let opening = figures.add(&record, so_far.rows_count(counted), is_private);
+            let opening = figures.add(&record, so_far.rows_count(counted), audience);
             history.add(counted, so_far);
             rules.get_or_insert(record.rules);
-            if is_wanted(&record) {
-                games.push(Listing::new(&record, counted, so_far, opening));
+            if picker.takes(&record) {
+                games.push(ListedGame::new(&record, counted, so_far, opening));
                 self.replays.add(record)?;
             }
             Ok(())
@@ -134,16 +144,14 @@ impl Pages {
         let is_open = self.judging.is_open && stage.is_live();
         let view = tournament.view(&Judging { is_open, ..self.judging.clone() });
         self.forfeits = view.totals.forfeits;
-        // A report bears no time, so that the same games always give the same page.
-        let now = UNIX_EPOCH.elapsed().ok().filter(|_| stage != PageStage::Report);
         let data = json!({
             "program": concat!("gobeta ", env!("CARGO_PKG_VERSION")),
             "stage": stage,
-            "written": now.map(|now| now.as_millis() as u64),
+            "written": stage.time_written(),
             "rows": ROWS,
             "primer": PRIMER,
             "rules": rules,
-            "settings": manifest.map(|manifest| settings(manifest, is_private)),
+            "settings": manifest.map(|manifest| settings(manifest, audience)),
             "results": results(&view, stage == PageStage::Running),
             "history": history.finish(&tournament, &view),
             "figures": figures,
@@ -151,7 +159,7 @@ impl Pages {
             "block": replays::BLOCK,
         });
         let text = view.to_string();
-        Ok(Page { view, text, stage, is_private, data, packed, replays: games.len() as u64 })
+        Ok(Page { view, text, stage, audience, data, packed, replays: games.len() as u64 })
     }
 }
 
@@ -164,21 +172,29 @@ impl Page {
 
     /// Fills the template in one pass, so that no engine's text is ever taken for a slot.
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        // A slot is written `@@name@@`, so text and slots take turns.
         for (place, part) in TEMPLATE.split("@@").enumerate() {
-            match part {
-                _ if place % 2 == 0 => out.write_all(part.as_bytes())?,
-                "refresh" if self.stage.is_live() => out.write_all(REFRESH.as_bytes())?,
-                "private" if self.is_private => out.write_all(PRIVATE.as_bytes())?,
-                "refresh" | "private" => {}
-                "style" => out.write_all(STYLE.as_bytes())?,
-                "script" => out.write_all(SCRIPT.as_bytes())?,
-                "summary" => out.write_all(as_html(&self.text).as_bytes())?,
-                "data" => out.write_all(as_script(&self.data)?.as_bytes())?,
-                "packed" => self.write_packed(out)?,
-                _ => return Err(io::Error::other(format!("the template has no slot '{part}'"))),
+            if place.is_multiple_of(2) {
+                out.write_all(part.as_bytes())?;
+            } else {
+                self.write_slot(out, part)?;
             }
         }
         Ok(())
+    }
+
+    fn write_slot(&self, out: &mut dyn Write, slot: &str) -> io::Result<()> {
+        match slot {
+            "refresh" if self.stage.is_live() => out.write_all(REFRESH.as_bytes()),
+            "private" if self.audience == Audience::Private => out.write_all(PRIVATE.as_bytes()),
+            "refresh" | "private" => Ok(()),
+            "style" => out.write_all(STYLE.as_bytes()),
+            "script" => out.write_all(SCRIPT.as_bytes()),
+            "summary" => out.write_all(as_html(&self.text).as_bytes()),
+            "data" => out.write_all(as_script(&self.data)?.as_bytes()),
+            "packed" => self.write_packed(out),
+            _ => Err(io::Error::other(format!("the template has no slot '{slot}'"))),
+        }
     }
 
     fn write_packed(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -42,7 +42,7 @@ pub(super) fn results(view: &View, is_running: bool) -> Value {
         "picksShown": totals.picks_shown,
         "rulings": totals.rulings,
         "standings": standings,
-        "references": Value::from_iter(view.references.iter().map(|it| row(view, it))),
+        "references": Value::from_iter(view.references.iter().map(|reference| row(view, reference))),
         "anchor": view.fit.anchors.first(),
         "hasGroups": view.fit.groups.len() > 1,
         "pairings": view.pairings.len(),
@@ -52,11 +52,14 @@ pub(super) fn results(view: &View, is_running: bool) -> Value {
 
 /// The engine that was entered first, and its opponent.
 fn duel(view: &View) -> Option<[&str; 2]> {
-    let pairing = view.pairings.first().filter(|_| view.state.is_duel)?;
+    if !view.state.is_duel {
+        return None;
+    }
+    let pairing = view.pairings.first()?;
     Some([&pairing.name, &pairing.opponent])
 }
 
-/// Of course a running match lacks games. Its page says how many are left instead.
+/// Why the match has no verdict, unless it is only still running. The page then says what is left.
 fn no_verdict(view: &View, is_running: bool) -> Option<&str> {
     let is_only_unfinished = view.no_result.is_none() && view.missing.is_some();
     if is_running && is_only_unfinished { None } else { view.notes.no_verdict.as_deref() }
@@ -71,9 +74,12 @@ fn test(view: &View) -> Option<Value> {
     }))
 }
 
-/// A test ends when it is decided, so its limit is no plan.
+/// How many games are planned, and left. A test ends when it is decided, so its limit is no plan.
 fn planned(view: &View) -> Option<Value> {
-    let games = view.planned.filter(|_| view.sprt.is_none())?;
+    if view.sprt.is_some() {
+        return None;
+    }
+    let games = view.planned?;
     Some(json!({ "games": games, "left": games.saturating_sub(view.games) }))
 }
 
@@ -90,12 +96,13 @@ fn endings(view: &View) -> Vec<Value> {
     endings
 }
 
-/// Fewer than the forfeits, if both sides forfeited one game.
+/// How many games ended in a forfeit. One that both sides forfeited counts once.
 fn forfeited_games(view: &View) -> u64 {
     let endings = view.totals.terminations.iter();
     endings.filter(|(ending, _)| ending.is_forfeit()).map(|(_, games)| games).sum()
 }
 
+/// One row of the standings.
 fn row(view: &View, row: &Standing) -> Value {
     let stage = row.stage.as_ref();
     let points = |points: Option<f64>| points.map_or(UNKNOWN.to_owned(), tenths);
@@ -142,7 +149,7 @@ fn crosstable_line(view: &View, row: &Standing) -> Value {
     Value::from_iter(places.map(|place| row.against(place).and_then(cell)))
 }
 
-/// `None` if there were no games.
+/// A score against one opponent, or `None` if there were no games.
 fn cell(counts: Counts) -> Option<Value> {
     let Counts { games, wins, draws, losses, score, .. } = counts;
     if games == 0 {

@@ -11,7 +11,7 @@ use crate::referee::tournament::Tournament;
 const HEADER: &str =
     "game,number,position,player,engine,move,score,depth,result,margin,termination";
 
-/// The `tournament` is that of the archive.
+/// Writes a row for each move of each distinct game. The `tournament` is that of the archive.
 pub(crate) fn write_positions(
     out: &mut dyn Write,
     archive: &Archive,
@@ -49,7 +49,7 @@ fn row(game: &Record, index: usize, position: &Position) -> [String; 11] {
     let own = i64::from(game.score[mover.index()]);
     let other = i64::from(game.score[mover.opponent().index()]);
     // Only a game that was played out has a final margin.
-    let margin = (game.termination == Termination::Normal).then_some(own - other);
+    let margin = if game.termination == Termination::Normal { Some(own - other) } else { None };
     [
         game.game.to_string(),
         (index + 1).to_string(),

@@ -1,6 +1,6 @@
 //! What the page says of engines. It gets passed on, so by default it has nothing that could be a secret.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::referee::records::{Forfeit, Manifest, Record};
 use crate::referee::settings::Entry;
@@ -8,39 +8,52 @@ use crate::referee::settings::Entry;
 /// The types of option that can hold no secret.
 const PLAIN: [&str; 3] = ["spin", "check", "combo"];
 
-pub(super) fn settings(manifest: &Manifest, is_private: bool) -> Value {
+/// Who may read a page or a PGN.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Audience {
+    #[default]
+    Public,
+    /// It holds the engines' commands, options and output.
+    Private,
+}
+
+/// The match's settings, as far as this audience may see them.
+pub(super) fn settings(manifest: &Manifest, audience: Audience) -> Value {
     let plan = &manifest.plan;
-    let engine = |engine: &Entry| {
-        let types = manifest.option_types.get(&engine.name);
-        let options = engine.options.iter().filter_map(|(name, value)| {
-            let is_plain = match types {
-                Some(types) => PLAIN.contains(&types.get(name)?.as_str()),
-                None => false,
-            };
-            Some((name, if is_private || is_plain { value.as_str() } else { "(hidden)" }))
-        });
-        json!({
-            "name": engine.name,
-            "limit": engine.limit,
-            "options": Value::from_iter(options),
-            "command": is_private.then(|| engine.command.to_string()),
-        })
-    };
+    let engines = plan.engines.iter().map(|engine| engine_settings(manifest, engine, audience));
     json!({
         "id": manifest.id,
         "start": plan.start.to_string(),
         "adjudicate": plan.adjudicate,
-        "engines": Value::from_iter(plan.engines.iter().map(engine)),
+        "engines": Value::from_iter(engines),
+    })
+}
+
+fn engine_settings(manifest: &Manifest, engine: &Entry, audience: Audience) -> Value {
+    let is_private = audience == Audience::Private;
+    let mut options = Map::new();
+    for (name, value) in &engine.options {
+        let mut is_plain = false;
+        if let Some(types) = manifest.option_types.get(&engine.name) {
+            // An option that the engine does not have is left out.
+            let Some(kind) = types.get(name) else { continue };
+            is_plain = PLAIN.contains(&kind.as_str());
+        }
+        let shown = if is_private || is_plain { value.as_str() } else { "(hidden)" };
+        options.insert(name.clone(), shown.into());
+    }
+    let command = if is_private { Some(engine.command.to_string()) } else { None };
+    json!({
+        "name": engine.name,
+        "limit": engine.limit,
+        "options": options,
+        "command": command,
     })
 }
 
 /// Who forfeited a game and why, if anyone did.
-pub(super) fn forfeit(record: &Record, is_private: bool) -> Option<Value> {
+pub(super) fn forfeit(record: &Record, audience: Audience) -> Option<Value> {
     let offender = record.offender()?;
-    let evidence = |Forfeit { detail, fault, .. }: &Forfeit| match is_private {
-        true => json!({ "detail": detail, "traffic": fault.traffic, "stderr": fault.stderr }),
-        false => json!({ "detail": fault.cause.public() }),
-    };
     Some(json!({
         "game": record.game,
         "player": offender.to_string(),
@@ -48,6 +61,16 @@ pub(super) fn forfeit(record: &Record, is_private: bool) -> Option<Value> {
         "opponent": record.name(offender.opponent()),
         "termination": record.termination,
         "moves": record.moves.len(),
-        "fault": record.fault.as_ref().map(evidence),
+        "fault": record.fault.as_ref().map(|forfeit| evidence(forfeit, audience)),
     }))
+}
+
+fn evidence(forfeit: &Forfeit, audience: Audience) -> Value {
+    let Forfeit { detail, fault, .. } = forfeit;
+    match audience {
+        Audience::Public => json!({ "detail": fault.cause.public() }),
+        Audience::Private => {
+            json!({ "detail": detail, "traffic": fault.traffic, "stderr": fault.stderr })
+        }
+    }
 }

@@ -11,8 +11,8 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::privacy::forfeit;
-use crate::game::{Hand, Hole, Landing, Position, Rules, Turn, trace};
+use super::privacy::{Audience, forfeit};
+use crate::game::{Hand, Hole, Landing, Moment, Player, Position, Rules, Turn, trace};
 use crate::referee::records::Record;
 
 /// The games in a block.
@@ -24,6 +24,7 @@ const COMPRESSION: u8 = 4;
 /// One moment of a move, told by what it changed.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 struct ReplayStep {
+    /// What is added to each hole's cell.
     changes: Vec<i16>,
     #[serde(serialize_with = "hands")]
     hands: Vec<Hand>,
@@ -31,20 +32,34 @@ struct ReplayStep {
 
 #[derive(Default)]
 pub(super) struct Replays {
-    is_private: bool,
+    audience: Audience,
     steps: Vec<ReplayStep>,
     places: HashMap<ReplayStep, usize>,
     /// The blocks that this page has so far.
     ended_blocks: usize,
     /// The games of the block that is being filled.
     waiting: Vec<Record>,
-    /// Each block with a hash of its games, by which a later page knows that it can be kept.
-    blocks: Vec<(u64, String)>,
+    blocks: Vec<PackedBlock>,
+}
+
+struct PackedBlock {
+    /// A hash of its games, by which a later page knows that it can be kept.
+    hash: u64,
+    text: String,
+}
+
+impl ReplayStep {
+    /// The step from the board `before` to a moment.
+    fn between(before: &Position, moment: Moment) -> ReplayStep {
+        let change = |hole| cell(&moment.board, hole) - cell(before, hole);
+        let changes = Hole::all().map(change).collect();
+        ReplayStep { changes, hands: moment.hands }
+    }
 }
 
 impl Replays {
-    pub(super) fn new(is_private: bool) -> Replays {
-        Replays { is_private, ..Replays::default() }
+    pub(super) fn new(audience: Audience) -> Replays {
+        Replays { audience, ..Replays::default() }
     }
 
     /// Begins another page. Steps keep their places, so the old blocks stay valid.
@@ -58,26 +73,31 @@ impl Replays {
         if self.waiting.len() == BLOCK { self.end_block() } else { Ok(()) }
     }
 
+    /// Packs the waiting games, unless the last page had the same block in this place.
     fn end_block(&mut self) -> anyhow::Result<()> {
         let records = std::mem::take(&mut self.waiting);
         let place = self.ended_blocks;
         self.ended_blocks += 1;
         let hasher = BuildHasherDefault::<DefaultHasher>::new();
         let hash = hasher.hash_one(serde_json::to_vec(&records)?);
-        if self.blocks.get(place).is_none_or(|(known, _)| *known != hash) {
-            let block: Vec<Value> = records.iter().map(|record| self.replay(record)).collect();
+        let is_unchanged = self.blocks.get(place).is_some_and(|block| block.hash == hash);
+        if !is_unchanged {
+            let replays: Vec<Value> = records.iter().map(|record| self.replay(record)).collect();
             self.blocks.truncate(place);
-            self.blocks.push((hash, pack(&block)?));
+            self.blocks.push(PackedBlock { hash, text: pack(&replays)? });
         }
         Ok(())
     }
 
+    /// All that the page needs to replay one game.
     fn replay(&mut self, record: &Record) -> Value {
         let positions = record.positions();
-        let moves = positions.iter().zip(&record.moves);
-        let steps = moves.map(|(from, &hole)| self.steps(record.rules, from, hole));
+        let mut steps = Vec::new();
+        for (position, &hole) in positions.iter().zip(&record.moves) {
+            steps.push(self.store_move(record.rules, position, hole));
+        }
         json!({
-            "steps": steps.collect::<Vec<_>>(),
+            "steps": steps,
             "cells": cells(&record.fen),
             "played": record.fen.played(),
             "turns": Value::from_iter(positions.iter().map(turn)),
@@ -88,23 +108,24 @@ impl Replays {
             "times": Value::from_iter(record.times.iter().map(|&time| rounded(time))),
             "proof": record.proof,
             "pickShown": record.pick_shown,
-            "forfeit": forfeit(record, self.is_private),
+            "forfeit": forfeit(record, self.audience),
         })
     }
 
-    fn steps(&mut self, rules: Rules, position: &Position, hole: Hole) -> Vec<usize> {
-        let mut before = cells(position);
+    /// Stores a step for each moment of a move, and returns their places in the list of steps.
+    fn store_move(&mut self, rules: Rules, position: &Position, hole: Hole) -> Vec<usize> {
         let mut places = Vec::new();
+        let mut before = *position;
         for moment in trace(rules, position, hole) {
-            let after = cells(&moment.board);
-            let changes = after.iter().zip(&before).map(|(new, old)| new - old).collect();
-            places.push(self.place_of(ReplayStep { changes, hands: moment.hands }));
+            let after = moment.board;
+            let step = ReplayStep::between(&before, moment);
+            places.push(self.place_of(step));
             before = after;
         }
         places
     }
 
-    /// Stores the step, if it is new.
+    /// A step's place in the list, to which it is added if it is new.
     fn place_of(&mut self, step: ReplayStep) -> usize {
         if let Some(&place) = self.places.get(&step) {
             return place;
@@ -120,17 +141,26 @@ impl Replays {
         self.end_block()?;
         self.blocks.truncate(self.ended_blocks);
         let mut packed = vec![pack(&self.steps)?];
-        packed.extend(self.blocks.iter().map(|(_, block)| block.clone()));
+        packed.extend(self.blocks.iter().map(|block| block.text.clone()));
         Ok(packed)
     }
 }
 
 fn cells(position: &Position) -> Vec<i16> {
-    let claim = |hole| position.claimant(hole).map_or(0, |owner| owner.index() as i16 + 1);
-    Hole::all().map(|hole| i16::from(position.beans(hole)) + CLAIM * claim(hole)).collect()
+    Hole::all().map(|hole| cell(position, hole)).collect()
 }
 
-/// As in a position's notation.
+/// A hole's beans and its claim, as one number.
+fn cell(position: &Position, hole: Hole) -> i16 {
+    let claim = match position.claimant(hole) {
+        None => 0,
+        Some(Player::P1) => CLAIM,
+        Some(Player::P2) => 2 * CLAIM,
+    };
+    i16::from(position.beans(hole)) + claim
+}
+
+/// Whose turn it is, as in a position's notation.
 fn turn(position: &Position) -> String {
     match position.turn() {
         Turn::FirstPick => "race".to_owned(),
@@ -152,11 +182,12 @@ fn hands<S: Serializer>(hands: &[Hand], to: S) -> Result<S::Ok, S::Error> {
     }))
 }
 
-/// Digits that nobody reads would be a large part of the page.
+/// A time to a tenth if it is short, and else whole. More digits would be a large part of the page.
 fn rounded(millis: f64) -> f64 {
     if millis < 10.0 { (millis * 10.0).round() / 10.0 } else { millis.round() }
 }
 
+/// A value as JSON, compressed, in Base64.
 fn pack(value: &impl Serialize) -> anyhow::Result<String> {
     let json = serde_json::to_vec(value)?;
     Ok(BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, COMPRESSION)))

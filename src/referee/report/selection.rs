@@ -33,39 +33,70 @@ enum Choice {
 impl Selection {
     /// Just the games with these numbers, which are in order.
     pub(crate) fn of(numbers: &[u64]) -> Selection {
-        let runs = numbers.chunk_by(|number, next| number + 1 == *next);
-        Selection(Some(runs.map(|run| Choice::Games(run[0]..=run[run.len() - 1])).collect()))
+        let mut choices = Vec::new();
+        for run in numbers.chunk_by(|number, next| number + 1 == *next) {
+            choices.push(Choice::Games(run[0]..=run[run.len() - 1]));
+        }
+        Selection(Some(choices))
     }
 
-    /// Says of each game in turn whether it is wanted. The match has this many `forfeits`.
-    pub(crate) fn filter(&self, forfeits: u64) -> impl FnMut(&Record) -> bool {
-        let mut reserved = forfeits.min(ROOM_FOR_FORFEITS);
-        let mut open = ROOM - reserved;
-        move |record| {
-            let is_forfeit = record.termination.is_forfeit();
-            let Some(choices) = &self.0 else {
-                let room = if is_forfeit && reserved > 0 { &mut reserved } else { &mut open };
-                let has_room = *room > 0;
-                *room = room.saturating_sub(1);
-                return has_room;
-            };
-            choices.iter().any(|choice| match choice {
-                Choice::Games(numbers) => numbers.contains(&record.game),
-                Choice::Forfeits => is_forfeit,
-                Choice::Nothing => false,
-            })
+    /// Begins to pick among the games of a match that has this many `forfeits`.
+    pub(crate) fn picker(&self, forfeits: u64) -> ReplayPicker<'_> {
+        let reserved = forfeits.min(ROOM_FOR_FORFEITS);
+        ReplayPicker { choices: self.0.as_deref(), reserved, open: ROOM - reserved }
+    }
+}
+
+/// Says of each game in turn whether it is replayed.
+pub(crate) struct ReplayPicker<'a> {
+    /// With none, games are taken while there is room.
+    choices: Option<&'a [Choice]>,
+    /// The room that is left for forfeits alone, and for any game.
+    reserved: u64,
+    open: u64,
+}
+
+impl ReplayPicker<'_> {
+    pub(crate) fn takes(&mut self, record: &Record) -> bool {
+        if let Some(choices) = self.choices {
+            return choices.iter().any(|choice| choice.includes(record));
+        }
+        if record.termination.is_forfeit() && self.reserved > 0 {
+            self.reserved -= 1;
+        } else if self.open > 0 {
+            self.open -= 1;
+        } else {
+            return false;
+        }
+        true
+    }
+}
+
+impl Choice {
+    fn includes(&self, record: &Record) -> bool {
+        match self {
+            Choice::Games(numbers) => numbers.contains(&record.game),
+            Choice::Forfeits => record.termination.is_forfeit(),
+            Choice::Nothing => false,
         }
     }
 }
 
+/// Parses `7` or `100-200`.
+fn game_range(input: &str) -> IResult<&str, RangeInclusive<u64>> {
+    let dash = delimited(space0, char('-'), space0);
+    let (rest, first) = number(input)?;
+    let (rest, last) = opt(preceded(dash, number)).parse(rest)?;
+    Ok((rest, first..=last.unwrap_or(first)))
+}
+
+/// Parses one item of the list.
 fn choice(input: &str) -> IResult<&str, Choice> {
-    let numbers = (number, opt(preceded(delimited(space0, char('-'), space0), number)))
-        .map(|(first, last)| first..=last.unwrap_or(first));
     alt((
         value(Choice::Games(1..=u64::MAX), tag_no_case("all")),
         value(Choice::Forfeits, tag_no_case("forfeits")),
         value(Choice::Nothing, tag_no_case("none")),
-        verify(numbers, |games| *games.start() > 0 && !games.is_empty()).map(Choice::Games),
+        verify(game_range, |games| *games.start() > 0 && !games.is_empty()).map(Choice::Games),
     ))
     .parse(input)
 }

@@ -20,46 +20,72 @@ const CORNER: &str = "points against";
 const MONTHS: &str =
     "january february march april may june july august september october november december";
 
+/// A row of the standings as it is put together.
+struct EntrantRow<'a> {
+    name: &'a str,
+    status: &'a str,
+    cells: Vec<String>,
+}
+
 impl View {
     /// One row for each entrant, whether it played or was left out.
     pub(crate) fn write_standings_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut head = self.figure_headings();
+        let mut rows = self.entrant_rows();
+        for row in &mut rows {
+            row.cells.resize(head.len(), String::new());
+        }
         let left_out = &self.contest.left_out;
-        let disqualified = &self.roster.disqualified;
-        let has_status =
-            !disqualified.is_empty() || self.standings.iter().any(|row| row.status.is_some());
+        if !left_out.is_empty() {
+            head.push(LEFT_OUT.to_owned());
+            for row in &mut rows {
+                row.cells.push(or_blank(left_out.get(row.name).map(|why| as_text(why))));
+            }
+        }
+        let has_status = !self.roster.disqualified.is_empty()
+            || self.standings.iter().any(|row| row.status.is_some());
+        if has_status {
+            head.push(STATUS.to_owned());
+            for row in &mut rows {
+                row.cells.push(row.status.to_owned());
+            }
+        }
+        let mut table = vec![head];
+        table.extend(rows.into_iter().map(|row| row.cells));
+        write_csv(out, &table)
+    }
+
+    /// The headings over the cells of `figures_of`.
+    fn figure_headings(&self) -> Vec<String> {
         let mut head = Vec::from_iter(STANDINGS.split(',').map(String::from));
         if !self.stages.is_empty() {
             head.extend(STAGES.map(String::from));
         }
         head.extend(self.references.iter().map(|row| mark_heading(&row.name)));
-        let figures = head.len();
-        if !left_out.is_empty() {
-            head.push(LEFT_OUT.to_owned());
-        }
-        if has_status {
-            head.push(STATUS.to_owned());
-        }
+        head
+    }
 
-        let mut rows = vec![head];
-        let mut add = |mut cells: Vec<String>, name: &str, status: &str| {
-            cells.resize(figures, String::new());
-            if !left_out.is_empty() {
-                cells.push(or_blank(left_out.get(name).map(|why| as_text(why))));
-            }
-            if has_status {
-                cells.push(status.to_owned());
-            }
-            rows.push(cells);
-        };
+    /// The standings, and then by name those who are left out or disqualified and have no row there.
+    fn entrant_rows(&self) -> Vec<EntrantRow<'_>> {
+        let mut rows = Vec::new();
         for row in &self.standings {
-            add(self.figures_of(row), &row.name, row.status.unwrap_or_default());
+            let status = row.status.unwrap_or_default();
+            rows.push(EntrantRow { name: &row.name, status, cells: self.figures_of(row) });
         }
-        let mut unlisted = BTreeMap::from_iter(left_out.keys().map(|name| (name, "left out")));
-        unlisted.extend(disqualified.iter().map(|ruling| (&ruling.name, "disqualified")));
-        for (name, status) in unlisted.into_iter().filter(|(name, _)| self.row(name).is_none()) {
-            add(vec![String::new(), as_text(name)], name, status);
+        let mut absent = BTreeMap::new();
+        for name in self.contest.left_out.keys() {
+            absent.insert(name, "left out");
         }
-        write_csv(out, &rows)
+        for ruling in &self.roster.disqualified {
+            absent.insert(&ruling.name, "disqualified");
+        }
+        for (name, status) in absent {
+            if self.row(name).is_none() {
+                let no_rank = String::new();
+                rows.push(EntrantRow { name, status, cells: vec![no_rank, as_text(name)] });
+            }
+        }
+        rows
     }
 
     fn figures_of(&self, row: &Standing) -> Vec<String> {
@@ -139,7 +165,7 @@ pub(crate) fn is_crosstable(text: &str) -> bool {
     &head[0] == CORNER && head.iter().eq(first_column) && has_only_figures
 }
 
-/// `None` unless there are some, and all are of one length.
+/// The rows of a CSV, or `None` unless there are some and all are of one length.
 fn rows(text: &str) -> Option<Vec<StringRecord>> {
     let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
     let rows: Vec<StringRecord> = reader.into_records().collect::<Result<_, _>>().ok()?;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use super::columns::{Column, write_table};
+use super::columns::{TextColumn, write_table};
 use super::rounds::write_rounds;
 use crate::io::{excerpt, sanitise};
 use crate::referee::stats::Hypothesis;
@@ -92,19 +92,21 @@ impl View {
         for pairing in &self.pairings {
             write_pairing(f, pairing)?;
         }
-        let each = |figure: fn(&Standing) -> String| {
-            let rows = self.standings.iter();
-            Vec::from_iter(rows.map(|row| format!("{} {}", excerpt(&row.name), figure(row))))
-                .join(", ")
-        };
         if self.totals.forfeits > 0 {
-            writeln!(f, "  Forfeits: {}", each(|row| row.forfeits.to_string()))?;
+            writeln!(f, "  Forfeits: {}", self.list_by_engine(|row| row.forfeits.to_string()))?;
         }
         if self.state.is_rated && self.state.is_fitted {
-            writeln!(f, "  Fitted Elo: {}", each(|row| row.shown.elo.clone()))?;
+            writeln!(f, "  Fitted Elo: {}", self.list_by_engine(|row| row.shown.elo.clone()))?;
         }
         write_lines(f, &self.notes.cautions)?;
         if f.alternate() { self.write_crosstable(f) } else { Ok(()) }
+    }
+
+    /// Each engine's name and this figure of its own, as in `ada 2, bo 0`.
+    fn list_by_engine(&self, figure: fn(&Standing) -> String) -> String {
+        let items =
+            self.standings.iter().map(|row| format!("{} {}", excerpt(&row.name), figure(row)));
+        Vec::from_iter(items).join(", ")
     }
 
     fn write_tournament(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -129,65 +131,69 @@ impl View {
 
     fn write_standings(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let rows = &self.standings;
-        let figures = |heading: &str, cell: &dyn Fn(&Standing) -> Option<String>| {
-            Column::of_figures(heading, rows.iter().map(|row| cell(row).unwrap_or(UNKNOWN.into())))
-        };
-        let count = |heading: &str, cell: fn(&Standing) -> u64| {
-            figures(heading, &|row| Some(cell(row).to_string()))
-        };
         let mut columns = vec![
-            figures("", &|row| Some(row.rank()?.to_string())),
-            Column::of_text("Engine", rows.iter().map(|row| excerpt(&row.name))),
+            self.column("", |row| Some(row.rank()?.to_string())),
+            TextColumn::of_text("Engine", rows.iter().map(|row| excerpt(&row.name))),
         ];
         if self.state.shows_reached {
-            columns.push(figures("Reached", &|row| Some(row.stage.as_ref()?.reached.clone())));
+            columns.push(self.column("Reached", |row| Some(row.stage.as_ref()?.reached.clone())));
         }
         if self.state.shows_stage_points {
-            columns.push(figures("Points", &|row| row.stage.as_ref()?.stage_points.map(tenths)));
+            columns.push(self.column("Points", |row| row.stage.as_ref()?.stage_points.map(tenths)));
         }
         if self.state.shows_buchholz {
-            columns.push(figures("Buchholz", &|row| row.stage.as_ref()?.buchholz.map(tenths)));
+            columns.push(self.column("Buchholz", |row| row.stage.as_ref()?.buchholz.map(tenths)));
         }
-        columns.push(figures("Fitted Elo", &|row| Some(row.shown.elo.clone())));
+        columns.push(self.column("Fitted Elo", |row| Some(row.shown.elo.clone())));
         if self.fit.groups.len() > 1 {
-            columns.push(figures("Group", &|row| Some(row.fitted.group?.to_string())));
+            columns.push(self.column("Group", |row| Some(row.fitted.group?.to_string())));
         }
         columns.extend([
-            count("Games", |row| row.games),
-            count("W", |row| row.wins),
-            count("D", |row| row.draws),
-            count("L", |row| row.losses),
-            count("Forfeits", |row| row.forfeits),
+            self.count_column("Games", |row| row.games),
+            self.count_column("W", |row| row.wins),
+            self.count_column("D", |row| row.draws),
+            self.count_column("L", |row| row.losses),
+            self.count_column("Forfeits", |row| row.forfeits),
         ]);
         // A stage's points have those for byes too, and stand in place of the games' own.
         if self.stages.is_empty() {
-            columns.push(figures("Points", &|row| Some(tenths(row.points))));
+            columns.push(self.column("Points", |row| Some(tenths(row.points))));
         }
-        columns.push(figures("Score", &|row| Some(row.shown.score.clone())));
+        columns.push(self.column("Score", |row| Some(row.shown.score.clone())));
         for (place, reference) in self.references.iter().enumerate() {
             let heading = format!("vs {}", excerpt(&reference.name));
-            columns
-                .push(figures(&heading, &|row| Some(percent(row.marks.get(place)?.counts.score))));
+            let score = |row: &Standing| Some(percent(row.marks.get(place)?.counts.score));
+            columns.push(self.column(&heading, score));
         }
         if rows.iter().any(|row| row.status.is_some()) {
             let statuses = rows.iter().map(|row| row.status.unwrap_or_default().to_owned());
-            columns.push(Column::of_text("", statuses));
+            columns.push(TextColumn::of_text("", statuses));
         }
         write_table(f, &columns)
+    }
+
+    /// A column with a figure for each row of the standings, where it is known.
+    fn column(&self, heading: &str, figure: impl Fn(&Standing) -> Option<String>) -> TextColumn {
+        let cells = self.standings.iter().map(|row| figure(row).unwrap_or(UNKNOWN.into()));
+        TextColumn::of_figures(heading, cells)
+    }
+
+    fn count_column(&self, heading: &str, count: fn(&Standing) -> u64) -> TextColumn {
+        self.column(heading, |row| Some(count(row).to_string()))
     }
 
     fn write_crosstable(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let rows = &self.standings;
         let mut columns = vec![
-            Column::of_figures("", (1..=rows.len()).map(|place| place.to_string())),
-            Column::of_text("W-D-L", rows.iter().map(|row| excerpt(&row.name))),
+            TextColumn::of_figures("", (1..=rows.len()).map(|place| place.to_string())),
+            TextColumn::of_text("W-D-L", rows.iter().map(|row| excerpt(&row.name))),
         ];
         for place in 0..rows.len() {
             let cell = |row: &Standing| match row.against(place) {
                 Some(Counts { wins, draws, losses, .. }) => format!("{wins}-{draws}-{losses}"),
                 None => ".".to_owned(),
             };
-            columns.push(Column::of_figures(&(place + 1).to_string(), rows.iter().map(cell)));
+            columns.push(TextColumn::of_figures(&(place + 1).to_string(), rows.iter().map(cell)));
         }
         write_table(f, &columns)
     }
