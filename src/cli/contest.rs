@@ -15,8 +15,8 @@ use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
 use crate::referee::arena::{MatchRun, Pace, Watcher};
 use crate::referee::contest::{
     Admission, Asked, BUILDS, ClassRoster, ContestField, ContestRegister, ContestSettings,
-    Decision, ENTRIES, FEEDBACK, PUBLIC, Publisher, Setup, Submitter, Watch, admit_all,
-    identical_entries,
+    Decision, ENTRIES, FEEDBACK, PUBLIC, Publisher, Setup, Submitter, VersionsToTry, Watch,
+    admit_all, identical_entries,
 };
 use crate::referee::process::Sandbox;
 use crate::referee::records::{
@@ -180,7 +180,9 @@ impl Running<'_> {
             entries.display()
         );
         say(&format!("Building and trying what is new of {} entries", entrants.len()));
-        let admit = || admit_all(&setup.terms, &entrants, self.args.check, &tell);
+        let to_try =
+            if self.args.check { VersionsToTry::NewAndLeftOut } else { VersionsToTry::NewOnly };
+        let admit = || admit_all(&setup.terms, &entrants, to_try, &tell);
         let admissions = unless(&|| self.is_stopped(), admit)?;
         let register = ContestRegister::update(setup, &admissions, class.as_ref())?;
         let mut publisher = Publisher::new(setup.out(), register, is_watched);
@@ -300,7 +302,7 @@ fn check_one(args: &Args) -> anyhow::Result<ExitCode> {
     let entrant = Submitter::of(path);
     let folder = tempfile::tempdir()?;
     let setup = Setup::new(folder.path(), args.asked(), is_trusted)?;
-    let admissions = admit_all(&setup.terms, &[entrant], true, &|_| ())?;
+    let admissions = admit_all(&setup.terms, &[entrant], VersionsToTry::NewAndLeftOut, &|_| ())?;
     for admission in &admissions {
         print(&admission.to_string())?;
     }

@@ -2,6 +2,8 @@
 
 use clap::{Arg, Command};
 
+use crate::referee::contest::{DEFAULT_CLOCK, DEFAULT_GAMES, DEFAULT_MEMORY};
+
 /// Flags that a command accepts, though they are of no use to it.
 const BESIDE_THE_POINT: [(&str, &str); 2] = [
     (
@@ -32,32 +34,6 @@ const USUAL: [(&str, &str); 5] = [
     ("suite", "engine min all json junit markdown movetime depth nodes option simple"),
 ];
 
-/// The flags whose default, or whose use, is another in a contest than in a match.
-const IN_A_CONTEST: [(&str, &str); 10] = [
-    ("out", "The folder for the games and the results [default: DIR]"),
-    (
-        "games",
-        "Games in each meeting, or on a ladder for each entrant [default: 4, or as many as fit a --budget]",
-    ),
-    ("clock", "A clock for the game and an increment for each move, in seconds [default: 10+0.1]"),
-    (
-        "memory",
-        "The most memory for an entry and its children. More forfeits the game [default: 512]",
-    ),
-    (
-        "openings",
-        "A file of openings, or builtin [default: a secret opening for each pair, and the race in half of them]",
-    ),
-    ("seed", "Decides the openings, and all else that is left to chance [default: a secret]"),
-    ("concurrency", "How many games to play at once [default: to suit the machine]"),
-    (
-        "affinity",
-        "Pin each game's engines to cores of their own, from a list such as 2-7 [default: all]",
-    ),
-    ("engine", "An engine of your own that competes with the entrants, given as to match"),
-    ("anchor", "Fix an engine's fitted rating, as in ada=1500 [default: the middle reference]"),
-];
-
 /// With `is_brief`, the help leaves out the flags that few need.
 pub(super) fn fitted(mut program: Command, is_brief: bool) -> Command {
     program = program.mut_subcommand("contest", |contest| contest.mut_args(for_a_contest));
@@ -78,11 +54,36 @@ pub(super) fn fitted(mut program: Command, is_brief: bool) -> Command {
     program
 }
 
+/// Gives a flag another help if its default, or its use, is another in a contest than in a match.
 fn for_a_contest(flag: Arg) -> Arg {
-    match IN_A_CONTEST.iter().find(|(name, _)| flag.get_long() == Some(name)) {
-        Some((_, help)) => flag.help(help),
-        None => flag,
-    }
+    let help: &str = match flag.get_long().unwrap_or_default() {
+        "out" => "The folder for the games and the results [default: DIR]",
+        "games" => &format!(
+            "Games in each meeting, or on a ladder for each entrant \
+             [default: {DEFAULT_GAMES}, or as many as fit a --budget]"
+        ),
+        "clock" => &format!(
+            "A clock for the game and an increment for each move, in seconds \
+             [default: {DEFAULT_CLOCK}]"
+        ),
+        "memory" => &format!(
+            "The most memory for an entry and its children. More forfeits the game \
+             [default: {DEFAULT_MEMORY}]"
+        ),
+        "openings" => {
+            "A file of openings, or builtin \
+             [default: a secret opening for each pair, and the race in half of them]"
+        }
+        "seed" => "Decides the openings, and all else that is left to chance [default: a secret]",
+        "concurrency" => "How many games to play at once [default: to suit the machine]",
+        "affinity" => {
+            "Pin each game's engines to cores of their own, from a list such as 2-7 [default: all]"
+        }
+        "engine" => "An engine of your own that competes with the entrants, given as to match",
+        "anchor" => "Fix an engine's fitted rating, as in ada=1500 [default: the middle reference]",
+        _ => return flag,
+    };
+    flag.help(help.to_owned())
 }
 
 fn hide(command: Command, is_hidden: impl Fn(&str) -> bool) -> Command {

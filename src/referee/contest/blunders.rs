@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::solver::Solver;
 use crate::game::{Hole, Outcome, Player, Position, Rules};
@@ -30,14 +31,25 @@ pub(super) struct Suspect {
     key: String,
 }
 
-/// What was proved of a suspect: the number of the move from 0, the number of a hole that wins, and
-/// whether the move that was made still draws.
-type Finding = (usize, u8, bool);
+/// The move by which a suspect threw a win away.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(from = "StoredThrownWin", into = "StoredThrownWin")]
+struct ThrownWin {
+    /// The move's place in the game, from 0.
+    ply: usize,
+    /// The number of a hole that wins.
+    winning: u8,
+    /// The move that was made still draws.
+    draws: bool,
+}
+
+/// The file has the fields of a `ThrownWin` as an array.
+type StoredThrownWin = (usize, u8, bool);
 
 /// All that has been proved, by the suspects' keys.
 pub(super) struct Blunders {
     path: PathBuf,
-    known: BTreeMap<String, Option<Finding>>,
+    known: BTreeMap<String, Option<ThrownWin>>,
 }
 
 pub(super) struct Blunder {
@@ -49,7 +61,7 @@ pub(super) struct Blunder {
 }
 
 impl Blunders {
-    /// Those of the contest whose games are in `out`.
+    /// What has been proved for the contest whose games are in `out`.
     pub(super) fn read(out: &Path) -> Blunders {
         let path = out.join(FILE);
         let known = std::fs::read(&path).ok().and_then(|text| serde_json::from_slice(&text).ok());
@@ -58,8 +70,9 @@ impl Blunders {
 
     /// Proves what is not known of each entrant's suspects, until he has enough to be shown.
     pub(super) fn prove(&mut self, entrants: &[&[Suspect]]) -> anyhow::Result<()> {
-        let found = entrants.par_iter().map(|suspects| self.prove_for_one(suspects));
-        let found = found.collect::<anyhow::Result<Vec<_>>>()?.concat();
+        let proofs = entrants.par_iter().map(|suspects| self.prove_for_one(suspects));
+        let by_entrant: Vec<_> = proofs.collect::<anyhow::Result<_>>()?;
+        let found = by_entrant.concat();
         if !found.is_empty() {
             self.known.extend(found);
             write_atomically(&self.path, |out| Ok(serde_json::to_writer(out, &self.known)?))?;
@@ -67,10 +80,11 @@ impl Blunders {
         Ok(())
     }
 
+    /// What is newly proved of one entrant's suspects, by their keys.
     fn prove_for_one(
         &self,
         suspects: &[Suspect],
-    ) -> anyhow::Result<Vec<(String, Option<Finding>)>> {
+    ) -> anyhow::Result<Vec<(String, Option<ThrownWin>)>> {
         let mut new = Vec::new();
         let mut blunders = 0;
         for suspect in suspects {
@@ -82,7 +96,9 @@ impl Blunders {
                     finding
                 }
             };
-            blunders += usize::from(finding.is_some());
+            if finding.is_some() {
+                blunders += 1;
+            }
             if blunders == SHOWN {
                 break;
             }
@@ -90,14 +106,16 @@ impl Blunders {
         Ok(new)
     }
 
-    /// The first few that are known.
+    /// The first few blunders that are known among these suspects.
     pub(super) fn among(&self, suspects: &[Suspect]) -> Vec<Blunder> {
-        let blunder = |suspect: &Suspect| {
-            let (number, winning, draws) = (*self.known.get(&suspect.key)?)?;
-            let (position, played) = *suspect.turns().get(number)?;
-            Some(Blunder { game: suspect.game, position, played, winning, draws })
-        };
-        suspects.iter().filter_map(blunder).take(SHOWN).collect()
+        suspects.iter().filter_map(|suspect| self.blunder_of(suspect)).take(SHOWN).collect()
+    }
+
+    fn blunder_of(&self, suspect: &Suspect) -> Option<Blunder> {
+        let finding = *self.known.get(&suspect.key)?;
+        let ThrownWin { ply, winning, draws } = finding?;
+        let (position, played) = *suspect.turns().get(ply)?;
+        Some(Blunder { game: suspect.game, position, played, winning, draws })
     }
 }
 
@@ -120,33 +138,56 @@ impl Suspect {
         turns
     }
 
-    /// Goes back from the end of the game, for as long as the solver can.
-    fn prove(&self, solver: &Solver) -> Option<Finding> {
+    /// Finds the last move that threw a win away. It goes back from the end of the game, for as
+    /// long as the solver's nodes last.
+    fn prove(&self, solver: &Solver) -> Option<ThrownWin> {
         let mut spent = 0;
-        let mut after = |position: &Position, hole: Hole| {
-            let mut poll = |nodes| {
-                spent += nodes;
-                spent < NODES
-            };
-            let next = self.rules.play(position, hole.into()).ok()?;
-            solver.prove_result(&next, self.rules, &mut poll)?.outcome()
-        };
         let win = Outcome::Win(self.player);
-        for (number, (position, played)) in self.turns().into_iter().enumerate().rev() {
+        for (ply, (position, played)) in self.turns().into_iter().enumerate().rev() {
             if position.mover() != self.player || position.is_race() {
                 continue;
             }
-            let outcome = after(&position, played)?;
+            let outcome = self.outcome_after(&position, played, solver, &mut spent)?;
             if outcome == win {
                 continue;
             }
             for other in position.moves() {
-                if after(&position, other)? == win {
-                    return Some((number, other.number(), outcome == Outcome::Draw));
+                if self.outcome_after(&position, other, solver, &mut spent)? == win {
+                    let draws = outcome == Outcome::Draw;
+                    return Some(ThrownWin { ply, winning: other.number(), draws });
                 }
             }
         }
         None
+    }
+
+    /// The result of best play after a move, unless the nodes `spent` on this game run out first.
+    fn outcome_after(
+        &self,
+        position: &Position,
+        hole: Hole,
+        solver: &Solver,
+        spent: &mut u64,
+    ) -> Option<Outcome> {
+        let mut may_go_on = |nodes| {
+            *spent += nodes;
+            *spent < NODES
+        };
+        let next = self.rules.play(position, hole.into()).ok()?;
+        solver.prove_result(&next, self.rules, &mut may_go_on)?.outcome()
+    }
+}
+
+impl From<StoredThrownWin> for ThrownWin {
+    fn from(stored: StoredThrownWin) -> ThrownWin {
+        let (ply, winning, draws) = stored;
+        ThrownWin { ply, winning, draws }
+    }
+}
+
+impl From<ThrownWin> for StoredThrownWin {
+    fn from(thrown: ThrownWin) -> StoredThrownWin {
+        (thrown.ply, thrown.winning, thrown.draws)
     }
 }
 

@@ -2,6 +2,7 @@
 //! another's.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
 use std::fmt::{self, Write};
 use std::fs;
 use std::path::Path;
@@ -23,7 +24,8 @@ pub(super) struct Games {
     pub(super) view: View,
     /// By name, for each entrant who has a version in the match.
     lessons: HashMap<String, Lessons>,
-    has_places: usize,
+    /// How many entrants have a place in the standings.
+    ranked: usize,
 }
 
 /// What the games of one version show.
@@ -31,24 +33,32 @@ pub(super) struct Games {
 struct Lessons {
     /// The folder of its build.
     build: Option<String>,
-    /// How many there were of each kind, and the first one's number and evidence.
-    forfeits: BTreeMap<Termination, (u64, u64, Forfeit)>,
+    forfeits: BTreeMap<Termination, ForfeitsOfKind>,
     rulings: Vec<String>,
     suspects: Vec<Suspect>,
     blunders: Vec<Blunder>,
 }
 
+struct ForfeitsOfKind {
+    count: u64,
+    first_game: u64,
+    /// The evidence from that game.
+    first: Forfeit,
+}
+
 impl Games {
+    /// Reads every game once, and keeps what each shows of the versions that are playing now.
     pub(super) fn read(archive: &Archive, judging: &Judging) -> anyhow::Result<Games> {
         let mut lessons = HashMap::new();
-        for engine in archive.manifest.iter().flat_map(|manifest| &manifest.plan.engines) {
-            lessons.insert(
-                engine.name.clone(),
-                Lessons { build: engine.dir.clone(), ..Lessons::default() },
-            );
+        if let Some(manifest) = &archive.manifest {
+            for engine in &manifest.plan.engines {
+                let empty = Lessons { build: engine.dir.clone(), ..Lessons::default() };
+                lessons.insert(engine.name.clone(), empty);
+            }
         }
         let tournament = Tournament::read_each(archive, |record, counted, so_far| {
-            for (engine, player) in counted.engines.into_iter().zip([Player::P1, Player::P2]) {
+            for player in [Player::P1, Player::P2] {
+                let engine = counted.engines[player.index()];
                 let owner = so_far.field().owner(engine);
                 if let Some(lessons) = lessons.get_mut(&owner.name)
                     && owner.present == Some(engine)
@@ -60,25 +70,24 @@ impl Games {
             Ok(())
         })?;
         let view = tournament.view(judging);
-        let has_places = view.standings.iter().filter(|row| row.rank().is_some()).count();
-        Ok(Games { view, lessons, has_places })
+        let ranked = view.standings.iter().filter(|row| row.rank().is_some()).count();
+        Ok(Games { view, lessons, ranked })
     }
 
-    /// Unless it `may_prove`, it shows only those that are known.
-    pub(super) fn find_blunders(
-        &mut self,
-        known: &mut Blunders,
-        may_prove: bool,
-    ) -> anyhow::Result<()> {
-        if may_prove {
-            known.prove(&Vec::from_iter(self.lessons.values().map(|it| it.suspects.as_slice())))?;
-        }
+    /// Looks for thrown wins in the games that have not been searched yet.
+    pub(super) fn prove_blunders(&self, known: &mut Blunders) -> anyhow::Result<()> {
+        let suspects = self.lessons.values().map(|lessons| lessons.suspects.as_slice());
+        known.prove(&Vec::from_iter(suspects))
+    }
+
+    /// Gives each entrant those of his blunders that are known.
+    pub(super) fn add_blunders(&mut self, known: &Blunders) {
         for lessons in self.lessons.values_mut() {
             lessons.blunders = known.among(&lessons.suspects);
         }
-        Ok(())
     }
 
+    /// Writes the part of an entrant's feedback that comes from the games. `row` is his standing.
     fn write(
         &self,
         out: &mut String,
@@ -89,7 +98,8 @@ impl Games {
         if let Some(why) = self.view.disqualification(name) {
             writeln!(out, "\nIt is disqualified: {}", sanitise(why))?;
         }
-        let Some((row, lessons)) = row.zip(self.lessons.get(name)) else { return Ok(()) };
+        let Some(row) = row else { return Ok(()) };
+        let Some(lessons) = self.lessons.get(name) else { return Ok(()) };
         let is_present = entered.build.is_some() && entered.build == lessons.build;
         // In a match by rounds, an entrant's place is his, whichever version earned it.
         if row.has_played() && (is_present || self.view.state.carries_results) {
@@ -109,7 +119,7 @@ impl Games {
             "\nResults{so_far}: {games} games, {wins} won, {draws} drawn, {losses} lost."
         )?;
         if let Some(place) = row.rank() {
-            writeln!(out, "  Place {place} of {}", self.has_places)?;
+            writeln!(out, "  Place {place} of {}", self.ranked)?;
         }
         if row.fitted.elo.is_some() {
             writeln!(out, "  Rating {}", row.shown.elo)?;
@@ -129,37 +139,44 @@ pub(super) fn write_feedback(
 ) -> anyhow::Result<()> {
     let folder = out.join(FEEDBACK);
     create_folder(&folder)?;
-    let rows = games.iter().flat_map(|games| &games.view.standings);
-    let rows: HashMap<&String, &Standing> = rows.map(|row| (&row.name, row)).collect();
+    let rows = games.map(|games| standings_by_name(&games.view)).unwrap_or_default();
     for (name, entered) in &register.entrants {
         let mut text = entered.admission.clone();
         if let Some(games) = games {
-            games.write(&mut text, name, entered, rows.get(name).copied())?;
+            games.write(&mut text, name, entered, rows.get(name.as_str()).copied())?;
         }
         replace(&folder.join(format!("{name}.txt")), &text)?;
     }
-    for file in fs::read_dir(&folder)? {
+    Ok(mark_withdrawn(&folder, register)?)
+}
+
+pub(super) fn standings_by_name(view: &View) -> HashMap<&str, &Standing> {
+    view.standings.iter().map(|row| (row.name.as_str(), row)).collect()
+}
+
+/// Replaces the feedback of each entrant who is no longer in the register.
+fn mark_withdrawn(folder: &Path, register: &ContestRegister) -> std::io::Result<()> {
+    for file in fs::read_dir(folder)? {
         let path = file?.path();
-        let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".txt"));
-        if let Some(name) = name.filter(|name| !register.entrants.contains_key(*name))
+        if let Some(file_name) = path.file_name().and_then(OsStr::to_str)
+            && let Some(name) = file_name.strip_suffix(".txt")
+            && !register.entrants.contains_key(name)
             && fs::read_to_string(&path).is_ok_and(|old| is_feedback(name, &old))
         {
-            replace(
-                &path,
-                &format!("{name} is withdrawn: the contest no longer has its entry.\n"),
-            )?;
+            let text = format!("{name} is withdrawn: the contest no longer has its entry.\n");
+            replace(&path, &text)?;
         }
     }
     Ok(())
 }
 
-/// The manager may keep files of his own among them.
+/// Whether we wrote this text for that entrant. The manager may keep files of his own beside ours.
 fn is_feedback(name: &str, text: &str) -> bool {
     let verdicts = ["fit to play.", "left out: ", "waiting for the manager: "];
     verdicts.iter().any(|verdict| text.starts_with(&format!("{name} is {verdict}")))
 }
 
-/// Most files are as they were, and each write waits for the disk.
+/// Writes a file only if its text has changed, since each write waits for the disk.
 fn replace(path: &Path, text: &str) -> std::io::Result<()> {
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
@@ -168,12 +185,15 @@ fn replace(path: &Path, text: &str) -> std::io::Result<()> {
 }
 
 impl Lessons {
+    /// Takes in a game in which this version was `player`.
     fn add(&mut self, record: &Record, player: Player) {
         if let Some(forfeit) = &record.fault
             && record.forfeit_stands(player)
         {
-            let first = || (0, record.game, forfeit.clone());
-            self.forfeits.entry(record.termination).or_insert_with(first).0 += 1;
+            let of_kind = self.forfeits.entry(record.termination).or_insert_with(|| {
+                ForfeitsOfKind { count: 0, first_game: record.game, first: forfeit.clone() }
+            });
+            of_kind.count += 1;
         }
         if let Some(ruling) = &record.ruling {
             let result = match record.result {
@@ -199,9 +219,9 @@ impl fmt::Display for Lessons {
         if !self.rulings.is_empty() {
             writeln!(f, "\n{}", self.rulings.join("\n"))?;
         }
-        for (&kind, (count, game, forfeit)) in &self.forfeits {
-            writeln!(f, "\nGames forfeited ({kind}): {count}. The first was game {game}:")?;
-            write_lines(f, "  ", &forfeit.fault.to_string())?;
+        for (&kind, ForfeitsOfKind { count, first_game, first }) in &self.forfeits {
+            writeln!(f, "\nGames forfeited ({kind}): {count}. The first was game {first_game}:")?;
+            write_lines(f, "  ", &first.fault.to_string())?;
             writeln!(f, "  To mend: {}.", advice(kind))?;
         }
         if !self.blunders.is_empty() {

@@ -1,63 +1,109 @@
 //! Who plays in a contest: the entrants as they were admitted, and the references.
 
+use std::collections::HashMap;
+
 use anyhow::ensure;
 
+use super::begun::Begun;
 use super::entries::{Admission, Decision};
 use super::roles::{is_entrant, name_of};
 use super::setup::Setup;
 use crate::engine::search::skill_rating;
-use crate::referee::records::{Contest, Manifest, has_games};
-use crate::referee::settings::{Anchor, Entry, MatchSettings, Role};
+use crate::referee::records::{Contest, Manifest};
+use crate::referee::settings::{Anchor, Entry, MatchSettings, Plan, Role};
 
 /// The engines of a contest's match, and what it adds to the standings.
 pub(crate) struct ContestField {
     engines: Vec<Entry>,
     pub(crate) contest: Contest,
-    has_begun: bool,
+    has_games: bool,
+}
+
+/// What the match so far means for an entrant who is not fit to play now.
+struct MatchSoFar<'a> {
+    /// Each entrant's engine as it last played, by his name.
+    entrants: HashMap<&'a str, &'a Entry>,
+    is_by_rounds: bool,
+    has_had_its_last_round: bool,
+    /// Its first round is still to be paired. Only that one cannot be joined later.
+    holds_places: bool,
+}
+
+impl<'a> MatchSoFar<'a> {
+    fn new(plan: &Plan, played: Option<&'a Manifest>) -> MatchSoFar<'a> {
+        let is_by_rounds = plan.schedule().carries_results();
+        let mut so_far = MatchSoFar {
+            entrants: HashMap::new(),
+            is_by_rounds,
+            has_had_its_last_round: false,
+            holds_places: is_by_rounds,
+        };
+        let Some(played) = played else { return so_far };
+        for engine in played.plan.engines.iter().filter(|engine| is_entrant(engine)) {
+            so_far.entrants.entry(&engine.name).or_insert(engine);
+        }
+        so_far.has_had_its_last_round =
+            played.decisions.end.is_some() && played.plan.schedule().carries_results();
+        so_far.holds_places = is_by_rounds && played.decisions.is_empty();
+        so_far
+    }
+
+    /// Whether his stored engine plays on, in place of what he has sent since.
+    fn keeps_stored_engine(&self, admission: &Admission) -> bool {
+        // What he sends afterwards cannot undo the event. And an upload that cannot be read may be
+        // only half copied, while a walkover could never be taken back.
+        self.has_had_its_last_round || (self.is_by_rounds && admission.is_unreadable())
+    }
 }
 
 impl Setup {
+    /// Who plays, who waits and who is left out, after these admissions.
     pub(crate) fn field(&self, admissions: &[Admission]) -> anyhow::Result<ContestField> {
-        let begun = if has_games(self.out()) { Manifest::read(self.out())? } else { None };
-        let played = Vec::from_iter(begun.iter().flat_map(|it| &it.plan.engines));
-        let has_had_its_last_round = begun.as_ref().is_some_and(|begun| {
-            begun.decisions.end.is_some() && begun.plan.schedule().carries_results()
-        });
-        let is_by_rounds = self.settings.plan.schedule().carries_results();
-        // Only the first round cannot be joined later.
-        let holds_places = is_by_rounds && begun.as_ref().is_none_or(|it| it.decisions.is_empty());
-        let contest = self.references();
-        let has_begun = begun.is_some();
-        let mut field = ContestField { engines: self.own_engines.clone(), contest, has_begun };
+        let played = match Begun::read(self.out())? {
+            Begun::WithGames(manifest) => Some(manifest),
+            Begun::No | Begun::WithoutGames(_) => None,
+        };
+        let so_far = MatchSoFar::new(&self.settings.plan, played.as_ref());
+        let mut field = ContestField {
+            engines: self.own_engines.clone(),
+            contest: self.references(),
+            has_games: played.is_some(),
+        };
         for admission in admissions {
-            let name = &admission.name;
-            let stored = || played.iter().find(|it| it.name == *name && is_entrant(it));
-            match (&admission.decision, stored().map(|stored| self.as_it_played(stored))) {
-                (Decision::Fit(entry), _) => field.engines.push((**entry).clone()),
-                // What he sends afterwards cannot undo the event.
-                (_, Some(entry)) if has_had_its_last_round => field.engines.push(entry),
-                // An upload may be only half copied, and a walkover could never be taken back.
-                (_, Some(entry)) if is_by_rounds && admission.is_unreadable() => {
-                    field.engines.push(entry)
-                }
-                (Decision::Waiting(_), entry)
-                    if entry.is_some() || holds_places && admission.is_muddled() =>
-                {
-                    field.engines.extend(entry);
-                    field.contest.waiting.insert(name.clone());
-                }
-                _ => {
-                    let reason = admission.public_reason().unwrap_or_default();
-                    field.contest.left_out.insert(name.clone(), reason.to_owned());
-                }
-            }
+            self.add_entrant(&mut field, admission, &so_far);
         }
         // A gauntlet's heads are its first engines. A contest keeps the order that it began in.
-        let first = begun.as_ref().and_then(|begun| begun.roster.first_entries().first());
+        let first = played.as_ref().and_then(|played| played.roster.first_entries().first());
         if first.is_none_or(|first| !first.is_reference) {
             field.engines.sort_by_key(|engine| engine.role == Role::Reference);
         }
         Ok(field)
+    }
+
+    /// Adds an entrant as one who plays, waits or is left out.
+    fn add_entrant(&self, field: &mut ContestField, admission: &Admission, so_far: &MatchSoFar) {
+        if let Some(entry) = admission.entry() {
+            field.engines.push(entry.clone());
+            return;
+        }
+        let name = &admission.name;
+        let is_waiting = matches!(admission.decision, Decision::Waiting(_));
+        match so_far.entrants.get(name.as_str()) {
+            Some(stored) if so_far.keeps_stored_engine(admission) => {
+                field.engines.push(self.as_it_played(stored));
+            }
+            Some(stored) if is_waiting => {
+                field.engines.push(self.as_it_played(stored));
+                field.contest.waiting.insert(name.clone());
+            }
+            None if so_far.holds_places && admission.is_muddled() => {
+                field.contest.waiting.insert(name.clone());
+            }
+            _ => {
+                let reason = admission.public_reason().unwrap_or_default();
+                field.contest.left_out.insert(name.clone(), reason.to_owned());
+            }
+        }
     }
 
     /// The match that this field plays.
@@ -67,6 +113,7 @@ impl Setup {
         self.settings.clone().with_field(field.engines.clone())
     }
 
+    /// The references' names, and the one that fixes the ratings.
     fn references(&self) -> Contest {
         // The middle one is the least likely to win or lose every game, and so is the best measured.
         let middle = self.references.get(self.references.len() / 2);
@@ -97,9 +144,9 @@ impl Setup {
 }
 
 impl ContestField {
-    /// Whether it makes a match. One that has begun goes on even if only one entrant is left.
+    /// Whether it makes a match. One that has games goes on even if only one entrant is left.
     pub(crate) fn can_play(&self) -> bool {
-        (self.has_begun || self.engines.len() >= 2)
+        (self.has_games || self.engines.len() >= 2)
             && self.engines.iter().any(|engine| engine.role != Role::Reference)
     }
 }

@@ -3,7 +3,9 @@
 //! `Setup` has the settings. `entries` admits each entrant, and the `ContestRegister` stores how that came
 //! out. From the register and the games, a `Publisher` writes all that anyone reads.
 
+mod begun;
 mod blunders;
+mod defaults;
 mod entries;
 mod feedback;
 mod field;
@@ -16,8 +18,10 @@ mod settings;
 mod setup;
 mod watch;
 
+pub(crate) use defaults::{DEFAULT_CLOCK, DEFAULT_GAMES, DEFAULT_MEMORY};
 pub(crate) use entries::{
-    Admission, BUILDS, ClassRoster, Decision, ENTRIES, Submitter, admit_all, identical_entries,
+    Admission, BUILDS, ClassRoster, Decision, ENTRIES, Submitter, VersionsToTry, admit_all,
+    identical_entries,
 };
 pub(crate) use feedback::FEEDBACK;
 pub(crate) use field::ContestField;

@@ -9,7 +9,9 @@ use super::feedback::{Games, write_feedback};
 use super::marks::write_marks;
 use super::register::ContestRegister;
 use crate::referee::records::{Archive, StopRequest, has_games};
-use crate::referee::report::{Audience, PAGE, PGN, PageStage, Pages, STANDINGS, Selection, write_pgn};
+use crate::referee::report::{
+    Audience, PAGE, PGN, PageStage, Pages, STANDINGS, Selection, write_pgn,
+};
 use crate::referee::tournament::Judging;
 
 pub(crate) const PUBLIC: &str = "public";
@@ -50,28 +52,38 @@ impl Publisher {
     /// Writes everything. Returns how long that took.
     pub(crate) fn publish(&mut self, stage: PageStage) -> anyhow::Result<Duration> {
         let start = Instant::now();
-        let public = self.write_public(stage);
-        self.write_private(stage).and(public).map(|()| start.elapsed())
+        // The feedback is written even if the public files cannot be.
+        let public_outcome = self.write_public(stage);
+        self.write_private(stage)?;
+        public_outcome?;
+        Ok(start.elapsed())
     }
 
-    /// The feedback and the marks.
+    /// Writes the feedback and the marks.
     pub(crate) fn write_private(&mut self, stage: PageStage) -> anyhow::Result<()> {
-        let mut games = None;
-        if has_games(&self.out) {
-            let is_open = self.judging.is_open && stage != PageStage::Ended;
-            let judging = Judging { is_open, ..self.judging.clone() };
-            let mut read = Games::read(&self.archive()?, &judging)?;
-            // Proofs would take a core from the games in play.
-            read.find_blunders(&mut self.blunders, stage != PageStage::Running)?;
-            games = Some(read);
-        }
+        let games = if has_games(&self.out) { Some(self.read_games(stage)?) } else { None };
         write_feedback(&self.out, &self.register, games.as_ref())?;
         write_marks(&self.out, &self.register, games.as_ref().map(|games| &games.view))
     }
 
+    /// The games under the entrants' own names, with the wins that they threw away.
+    fn read_games(&mut self, stage: PageStage) -> anyhow::Result<Games> {
+        let is_open = self.judging.is_open && stage != PageStage::Ended;
+        let judging = Judging { is_open, ..self.judging.clone() };
+        let mut games = Games::read(&self.archive()?, &judging)?;
+        // Proofs would take a core from the games in play.
+        if stage != PageStage::Running {
+            games.prove_blunders(&mut self.blunders)?;
+        }
+        games.add_blunders(&self.blunders);
+        Ok(games)
+    }
+
+    /// Writes the page, the PGN and the standings, under the entrants' aliases.
     fn write_public(&mut self, stage: PageStage) -> anyhow::Result<()> {
         let archive = self.archive()?;
-        let aliases = archive.manifest.as_ref().map(|it| self.register.public_names(it));
+        let aliases =
+            archive.manifest.as_ref().map(|manifest| self.register.public_names(manifest));
         let archive = archive.with_aliases(aliases.unwrap_or_default());
         let page = self.pages.make(&archive, None, stage)?;
         let public = self.out.join(PUBLIC);
@@ -94,5 +106,7 @@ pub(crate) fn republish(out: &Path) -> anyhow::Result<()> {
     let has_new_class = register.class.is_none() && ClassRoster::read(out)?.is_some();
     anyhow::ensure!(!has_new_class, "the contest has not yet read its roster.csv");
     let Some(_idle) = StopRequest::hold_if_idle(out)? else { return Ok(()) };
-    Publisher::new(out, register, false).publish(PageStage::Ended).map(drop)
+    let is_open = false;
+    Publisher::new(out, register, is_open).publish(PageStage::Ended)?;
+    Ok(())
 }

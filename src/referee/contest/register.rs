@@ -51,7 +51,8 @@ impl ContestRegister {
             return Ok(None);
         }
         let read = || from_json(&read_text(&path, MAX_FILE)?.join("\n"), VERSION, |_| ());
-        read().map(Some).with_context(|| format!("cannot read {}", path.display()))
+        let register = read().with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Some(register))
     }
 
     /// Stores these admissions in place of the last.
@@ -68,22 +69,25 @@ impl ContestRegister {
             register.entrants.insert(admission.name.clone(), Entered::new(admission));
         }
         for names in identical_entries(admissions) {
-            for name in &names {
-                let others = names.iter().filter(|other| *other != name).map(|it| it.to_string());
-                register
-                    .entrants
-                    .entry(name.to_string())
-                    .and_modify(|it| it.identical.extend(others));
-            }
+            register.note_identical(&names);
         }
         if let Some(class) = class {
             register.class = Some(class.students.clone());
-            let earlier =
-                ContestRegister::read(out)?.map(|earlier| earlier.aliases).unwrap_or_default();
-            register.aliases = aliases(admissions, earlier);
+            let earlier = ContestRegister::read(out)?.unwrap_or_default();
+            register.aliases = aliases(admissions, earlier.aliases);
         }
         write_atomically(&out.join(FILE), |out| Ok(serde_json::to_writer(out, &register)?))?;
         Ok(register)
+    }
+
+    /// Notes for each of these entrants that the others sent the same files.
+    fn note_identical(&mut self, names: &[&str]) {
+        for &name in names {
+            if let Some(entered) = self.entrants.get_mut(name) {
+                let others = names.iter().copied().filter(|&other| other != name);
+                entered.identical.extend(others.map(str::to_owned));
+            }
+        }
     }
 
     /// The names under which a match is published. With a class, no entrant keeps his own.
@@ -92,16 +96,22 @@ impl ContestRegister {
         if self.class.is_none() {
             return names;
         }
-        let engines = manifest.roster.entries().iter().map(|entry| &entry.engine);
-        let not_entrants =
-            BTreeSet::from_iter(engines.filter(|it| !is_entrant(it)).map(|it| &it.name));
+        let mut not_entrants = BTreeSet::new();
+        for entry in manifest.roster.entries() {
+            if !is_entrant(&entry.engine) {
+                not_entrants.insert(&entry.engine.name);
+            }
+        }
         let mut unlisted = 0;
         for name in BTreeSet::from_iter(manifest.names()).difference(&not_entrants) {
-            let alias = self.aliases.get(*name).filter(|alias| !not_entrants.contains(alias));
-            let alias = alias.cloned().unwrap_or_else(|| {
-                unlisted += 1;
-                format!("(unlisted {unlisted})")
-            });
+            let alias = match self.aliases.get(*name) {
+                // An alias must not pass for another engine's name.
+                Some(alias) if !not_entrants.contains(alias) => alias.clone(),
+                _ => {
+                    unlisted += 1;
+                    format!("(unlisted {unlisted})")
+                }
+            };
             names.insert(name.to_string(), alias);
         }
         names
@@ -122,8 +132,12 @@ impl Entered {
 
 /// An entrant who has no row now keeps his `earlier` alias, unless that has gone to another.
 fn aliases(admissions: &[Admission], mut earlier: Aliases) -> Aliases {
-    let alias_of = |it: &Admission| Some((it.name.clone(), it.student.as_ref()?.alias.clone()));
-    let present = Aliases::from_iter(admissions.iter().filter_map(alias_of));
+    let mut present = Aliases::new();
+    for admission in admissions {
+        if let Some(student) = &admission.student {
+            present.insert(admission.name.clone(), student.alias.clone());
+        }
+    }
     let taken = BTreeSet::from_iter(present.values());
     earlier.retain(|_, alias| !taken.contains(alias));
     earlier.extend(present);

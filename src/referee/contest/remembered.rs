@@ -48,21 +48,26 @@ impl Remembered {
     ) -> anyhow::Result<Asked> {
         let path = out.join(FILE);
         let read = || {
-            let Remembered { mut flags, file: file_then, .. } = if path.exists() {
+            let remembered = if path.exists() {
                 from_json(&read_text(&path, MAX_FILE)?.join("\n"), VERSION, |_| ())?
             } else {
                 Remembered::new(&flags_that_began(begun), &Asked::default(), folder)
             };
-            let file_now = values(file, folder);
-            let has_changed = |key: &str| file_now.get(key) != file_then.get(key);
-            let has_new_limit = LIMITS.into_iter().any(has_changed);
-            flags.retain(|key, _| {
-                !(has_changed(key) || has_new_limit && LIMITS.contains(&key.as_str()))
-            });
-            let flags: Asked = serde_json::from_value(Value::Object(flags))?;
-            anyhow::Ok(flags.with_paths_from(folder))
+            remembered.not_overruled_by(&values(file, folder))
         };
-        read().with_context(|| format!("cannot read {}", path.display()))
+        let flags = read().with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(flags.with_paths_from(folder))
+    }
+
+    /// The flags of which the file says now what it said then.
+    fn not_overruled_by(self, file_now: &Values) -> anyhow::Result<Asked> {
+        let Remembered { mut flags, file: file_then, .. } = self;
+        let has_changed = |key: &str| file_now.get(key) != file_then.get(key);
+        flags.retain(|key, _| !has_changed(key));
+        if LIMITS.into_iter().any(has_changed) {
+            flags.retain(|key, _| !LIMITS.contains(&key.as_str()));
+        }
+        Ok(serde_json::from_value(Value::Object(flags))?)
     }
 
     pub(super) fn exists(out: &Path) -> bool {
@@ -77,7 +82,7 @@ impl Remembered {
     }
 }
 
-/// The settings that are given. A list has each item once, in its last place.
+/// The settings that are given, in the form in which they are stored.
 fn values(asked: &Asked, folder: &Path) -> Values {
     // The contest's folder may be moved.
     let mut asked = asked.clone();
@@ -92,12 +97,29 @@ fn values(asked: &Asked, folder: &Path) -> Values {
         if let Value::Array(items) = value
             && key != "engine"
         {
-            let is_last = |place: &usize| !items[place + 1..].contains(&items[*place]);
-            *items = (0..items.len()).filter(is_last).map(|place| items[place].clone()).collect();
+            *items = without_repeats(items);
         }
     }
-    values.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|it| !it.is_empty()));
+    values.retain(|_, value| is_given(value));
     values
+}
+
+/// Each item once, in its last place.
+fn without_repeats(items: &[Value]) -> Vec<Value> {
+    let mut kept = Vec::new();
+    for item in items {
+        kept.retain(|earlier| earlier != item);
+        kept.push(item.clone());
+    }
+    kept
+}
+
+fn is_given(value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Array(items) => !items.is_empty(),
+        _ => true,
+    }
 }
 
 /// For a contest with no such file: the flags that its `match.json` shows it to have had.

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
+use super::defaults::DEFAULT_BUILD_SECONDS;
 use crate::engine::search::FULL_SKILL;
 use crate::referee::languages::LanguageTable;
 use crate::referee::openings::BUILT_IN;
@@ -26,8 +27,11 @@ pub(crate) struct ContestSettings {
     #[arg(long, value_name = "0,5,10")]
     pub(super) references: Option<Written<Levels>>,
 
-    /// How long one entry may take to build [default: 120]
-    #[arg(long, value_name = "SECONDS")]
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        help = format!("How long one entry may take to build [default: {DEFAULT_BUILD_SECONDS}]")
+    )]
     pub(super) build_time: Option<Within<1, 86_400>>,
 
     /// Keep running, and take in new and changed entries as they land. A new contest is then a ladder
@@ -89,9 +93,9 @@ impl ContestFile {
         let path = folder.join(FILE);
         let mut file = ContestFile::default();
         if path.exists() {
-            let read = read_toml(&path).and_then(ContestFile::parse);
-            file =
-                read.with_context(|| format!("cannot read the settings in {}", path.display()))?;
+            let parsed = read_toml(&path).and_then(ContestFile::parse);
+            file = parsed
+                .with_context(|| format!("cannot read the settings in {}", path.display()))?;
         }
         file.config.folder = folder.to_owned();
         take_paths_from(&mut file.config.shared, folder);
@@ -99,8 +103,10 @@ impl ContestFile {
     }
 
     fn parse(mut table: toml::Table) -> anyhow::Result<ContestFile> {
-        let languages = table.remove(LANGUAGES).map(toml::Value::try_into).transpose();
-        let languages = languages.with_context(|| format!("in [{LANGUAGES}]"))?.unwrap_or_default();
+        let languages = match table.remove(LANGUAGES) {
+            Some(rows) => rows.try_into().with_context(|| format!("in [{LANGUAGES}]"))?,
+            None => LanguageTable::default(),
+        };
         let mut own_keys = keys_of::<ContestSettings>();
         own_keys.push(LANGUAGES.to_owned());
         let config = Config::from_toml(table.clone(), &own_keys)?;
@@ -113,6 +119,7 @@ impl ContestFile {
     }
 }
 
+/// Makes the paths in the settings start from `folder`. The built-in openings are no path.
 fn take_paths_from(settings: &mut SharedSettings, folder: &Path) {
     if let Some(out) = &mut settings.schedule.out {
         *out = folder.join(&out);

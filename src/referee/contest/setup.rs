@@ -1,31 +1,26 @@
-//! A contest's settings in full: the flags, those of earlier runs, the file, and then defaults that
-//! suit strangers' programs.
+//! A contest's settings in full: the flags, those of earlier runs, the file, and then the defaults.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 
+use super::begun::Begun;
+use super::defaults::{DEFAULT_BUILD_SECONDS, DEFAULT_MEMORY, add_defaults};
 use super::entries::{BUILDS, ENTRIES, Terms};
 use super::remembered::Remembered;
 use super::roles::{is_entrant, reference};
-use super::settings::{Asked, ContestFile};
+use super::settings::{Asked, ContestFile, Levels};
 use crate::game::Start;
-use crate::io::{check_fits, random_seed};
 use crate::referee::formats::Format;
 use crate::referee::process::{CommandLine, Sandbox, usable_cores};
-use crate::referee::records::{Manifest, has_games};
+use crate::referee::records::Manifest;
 use crate::referee::settings::{
-    Affinity, Config, EngineSettings, EngineSpec, Entry, MatchSettings, Plan, Role, Scoring,
-    SharedSettings, Switch, Within, Written,
+    Config, EngineSpec, Entry, MatchSettings, Plan, Role, Scoring, Switch, Within, Written,
 };
 
-/// In MiB: for a bot, and for a build.
-const MEMORY: u64 = 512;
+/// In MiB.
 const BUILD_MEMORY: u64 = 2048;
-const BUILD_SECONDS: u64 = 120;
-const GAMES: u64 = 4;
-const CLOCK: &str = "10+0.1";
 
 pub(crate) struct Setup {
     /// With no engines yet.
@@ -41,44 +36,47 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
+    /// Lays the `flags` over all else. With `is_trusted`, entries run with no sandbox.
     pub(crate) fn new(folder: &Path, flags: Asked, is_trusted: bool) -> anyhow::Result<Setup> {
         let folder = std::path::absolute(folder)
             .with_context(|| format!("cannot open {}", folder.display()))?;
         let file = ContestFile::read(&folder)?;
-        let mut flags = flags.with_paths_from(&std::env::current_dir()?);
-        let out = flags.shared.schedule.out.clone().or(file.config.shared.schedule.out.clone());
-        let out = out.unwrap_or(folder.clone());
-        // A contest may have waited for the manager before its first game.
-        let has_begun = has_games(&out) || Remembered::exists(&out);
-        let begun = if has_begun { Manifest::read(&out)? } else { None };
-        let mut is_budgeted = true;
-        if let Some(begun) = &begun {
-            let earlier = Remembered::flags(&out, begun, &file.asked(), &folder)?;
-            is_budgeted = earlier.shared.schedule.budget.is_some();
-            flags = flags.over(earlier);
-        }
-        let mut to_remember = flags.clone();
-        // A budget that comes later limits only the run that it is given to.
-        to_remember.shared.schedule.budget.take_if(|_| !is_budgeted);
-        let remembered = Remembered::new(&to_remember, &file.asked(), &folder);
+        let flags = flags.with_paths_from(&std::env::current_dir()?);
+        let given_out =
+            flags.shared.schedule.out.clone().or(file.config.shared.schedule.out.clone());
+        let out = given_out.unwrap_or(folder.clone());
+        let begun = match Begun::read(&out)? {
+            Begun::No => None,
+            Begun::WithoutGames(manifest) | Begun::WithGames(manifest) => Some(manifest),
+        };
+        let earlier = match &begun {
+            Some(begun) => Some(Remembered::flags(&out, begun, &file.asked(), &folder)?),
+            None => None,
+        };
+        let flags = match &earlier {
+            Some(earlier) => flags.over(earlier.clone()),
+            None => flags,
+        };
+        let lasting_flags = lasting(&flags, earlier.as_ref());
+        let remembered = Remembered::new(&lasting_flags, &file.asked(), &folder);
 
         let plan = begun.as_ref().map(|begun| &begun.plan);
-        let was_trusted = |plan: &Plan| plan.engines.iter().any(|it| is_entrant(it) && !it.sandbox);
-        let is_trusted = is_trusted || plan.is_some_and(was_trusted);
+        let is_trusted = is_trusted || plan.is_some_and(has_trusted_entrant);
         if !is_trusted {
             check_sandbox(&folder)?;
         }
         let own = flags.own.clone().over(file.own.clone());
         let mut config = config_of(&flags)?.over(file.config.clone());
-        let is_watched = own.watch.map_or_else(|| has_no_end(plan, &config), |watch| watch.0);
+        let is_watched = match own.watch {
+            Some(Switch(is_on)) => is_on,
+            None => has_no_end(plan, &config),
+        };
         config.shared.schedule.out = Some(out.clone());
         add_defaults(&mut config, plan, is_watched)?;
 
-        let references = Vec::from_iter(own.references.map(Written::get).unwrap_or_default().0);
-        let mut own_engines = config.entries()?;
-        for &level in &references {
-            own_engines.push(reference(level, &config.shared.engine)?);
-        }
+        let Levels(levels) = own.references.map(Written::get).unwrap_or_default();
+        let references = Vec::from_iter(levels);
+        let own_engines = own_engines(&config, &references)?;
         if let Some(begun) = &begun
             && !Remembered::exists(&out)
         {
@@ -86,11 +84,12 @@ impl Setup {
         }
         let settings = config.settings_for_any_field()?;
         let template = config.shared.engine.for_any_engine()?;
+        let build_seconds = own.build_time.map_or(DEFAULT_BUILD_SECONDS, Within::get);
         let terms = Terms {
             folder,
             languages: file.languages.clone(),
-            build_time: Duration::from_secs(own.build_time.map_or(BUILD_SECONDS, Within::get)),
-            build_memory: usable_cores().map(|_| BUILD_MEMORY),
+            build_time: Duration::from_secs(build_seconds),
+            build_memory: if usable_cores().is_some() { Some(BUILD_MEMORY) } else { None },
             slots: settings.slots_for(u64::MAX)?,
             rules: settings.plan.rules,
             has_race: settings.plan.start == Start::Simultaneous && settings.openings.is_none(),
@@ -121,7 +120,7 @@ impl Setup {
             untried.push("the sandbox, with no network and no files but the entry's".to_owned());
         }
         if !cfg!(target_os = "linux") {
-            untried.push(format!("the memory limit, which is {MEMORY} MiB by default"));
+            untried.push(format!("the memory limit, which is {DEFAULT_MEMORY} MiB by default"));
             untried.push("being frozen while the opponent thinks".to_owned());
             untried.push("Linux's compilers, and its file names, in which case matters".to_owned());
         }
@@ -134,11 +133,36 @@ impl Setup {
     }
 }
 
-/// `match.json` does not say how these two were given, and going on without them would lose games.
+/// The flags that later runs are to have too. A budget that the `earlier` runs lacked is for this
+/// run alone.
+fn lasting(flags: &Asked, earlier: Option<&Asked>) -> Asked {
+    let mut lasting = flags.clone();
+    if earlier.is_some_and(|earlier| earlier.shared.schedule.budget.is_none()) {
+        lasting.shared.schedule.budget = None;
+    }
+    lasting
+}
+
+/// Any engines in the settings, and then gobeta at the level of each reference.
+fn own_engines(config: &Config, references: &[u8]) -> anyhow::Result<Vec<Entry>> {
+    let mut engines = config.entries()?;
+    for &level in references {
+        engines.push(reference(level, &config.shared.engine)?);
+    }
+    Ok(engines)
+}
+
+fn has_trusted_entrant(plan: &Plan) -> bool {
+    plan.engines.iter().any(|engine| is_entrant(engine) && !engine.sandbox)
+}
+
+/// Asks for `--engine` and `--openings` again if the contest began with them. `match.json` does not
+/// say how they were given, and going on without them would lose games.
 fn check_repeats_unknown_flags(begun: &Manifest, config: &Config) -> anyhow::Result<()> {
-    let is_own = |it: &&Entry| !is_entrant(it) && !begun.contest.references.contains(&it.name);
-    if let Some(engine) =
-        begun.plan.engines.iter().find(is_own).filter(|_| config.engines.is_empty())
+    let is_own =
+        |engine: &&Entry| !is_entrant(engine) && !begun.contest.references.contains(&engine.name);
+    if config.engines.is_empty()
+        && let Some(engine) = begun.plan.engines.iter().find(is_own)
     {
         bail!("the contest began with an --engine for {}; give that flag once more", engine.name);
     }
@@ -151,9 +175,8 @@ fn check_repeats_unknown_flags(begun: &Manifest, config: &Config) -> anyhow::Res
 fn config_of(flags: &Asked) -> anyhow::Result<Config> {
     let mut config = Config { shared: flags.shared.clone(), ..Config::default() };
     for (number, words) in (1..).zip(&flags.engine) {
-        config
-            .engines
-            .push(EngineSpec::from_words(words).with_context(|| format!("engine {number}"))?);
+        let engine = EngineSpec::from_words(words).with_context(|| format!("engine {number}"))?;
+        config.engines.push(engine);
     }
     Ok(config)
 }
@@ -164,56 +187,13 @@ fn has_no_end(begun: Option<&Plan>, config: &Config) -> bool {
     begun.is_some_and(is_endless) && config.shared.schedule.budget.is_none()
 }
 
+/// Fails if there is no sandbox here, or if one would show the contest's entries.
 fn check_sandbox(folder: &Path) -> anyhow::Result<()> {
     let trust = "Or pass --trust, to let every entry run as you, with all your files";
     Sandbox::check().map_err(|error| anyhow!("{error}.\n{trust}."))?;
-    let secrets = [ENTRIES, BUILDS].map(|it| folder.join(it));
+    let secrets = [ENTRIES, BUILDS].map(|name| folder.join(name));
     if let Some((_, shown)) = Sandbox::exposed(&CommandLine::default(), &secrets) {
         bail!("every entry can read {}; move the contest out of there", shown.display());
     }
     Ok(())
-}
-
-/// What was left to chance or to a default stays as it is in the plan that was `begun`.
-fn add_defaults(config: &mut Config, begun: Option<&Plan>, is_watched: bool) -> anyhow::Result<()> {
-    let given = &config.shared;
-    let mut defaults = SharedSettings { engine: engine_defaults()?, ..SharedSettings::default() };
-    let mut format = given.schedule.chosen_format()?;
-    if format.is_none() && config.stages.is_empty() {
-        format =
-            begun.map(|plan| plan.format).or(Some(Format::FOR_WATCHING).filter(|_| is_watched));
-        defaults.schedule.format = format;
-    }
-    config.is_open_ended = is_watched && format == Some(Format::FOR_WATCHING);
-    if !config.is_open_ended && given.schedule.budget.is_none() {
-        let games = begun.and_then(|plan| plan.games).unwrap_or(GAMES);
-        defaults.schedule.games = Within::new(games).ok();
-    }
-
-    let game = &mut defaults.game;
-    game.seed = Within::new(begun.map_or_else(random_seed, |plan| plan.seed)).ok();
-    game.fresh_openings = Some(Switch(given.game.openings.is_none()));
-    let is_fresh = Switch::is_on(given.game.fresh_openings.or(game.fresh_openings));
-    game.fresh_races = Some(Switch(is_fresh && begun.is_none_or(|plan| plan.fresh_races)));
-    game.concurrency = Within::new(concurrency()?).ok();
-    game.affinity = usable_cores().map(|_| Written(Affinity::All));
-    config.shared = given.clone().over(defaults);
-    Ok(())
-}
-
-fn engine_defaults() -> anyhow::Result<EngineSettings> {
-    let mut defaults = EngineSettings { restart: Some(Switch(true)), ..EngineSettings::default() };
-    defaults.limit.clock = Some(CLOCK.parse().map_err(anyhow::Error::msg)?);
-    if usable_cores().is_some() {
-        defaults.memory = Within::new(MEMORY).ok();
-        defaults.freeze = Some(Switch(true));
-    }
-    Ok(defaults)
-}
-
-/// A game for each core, but for one that a larger machine keeps for itself, as far as memory goes.
-fn concurrency() -> anyhow::Result<u64> {
-    let cores = std::thread::available_parallelism()?.get() as u64;
-    let most = if cores > 2 { cores - 1 } else { cores };
-    Ok((1..=most).rev().find(|games| check_fits((games * 2 * MEMORY) << 20).is_ok()).unwrap_or(1))
 }

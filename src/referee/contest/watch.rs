@@ -10,13 +10,18 @@ use super::entries::{ENTRIES, is_class_roster};
 /// An upload that has not grown for so long is taken to be whole.
 const QUIET: Duration = Duration::from_secs(2);
 
-/// Each file's path, size and time.
-type Listing = Vec<(PathBuf, u64, Option<SystemTime>)>;
+/// Enough of a file to tell that it has changed.
+#[derive(Clone, PartialEq)]
+struct WatchedFile {
+    path: PathBuf,
+    size: u64,
+    modified: Option<SystemTime>,
+}
 
 pub(crate) struct Watch {
     folder: PathBuf,
-    admitted: Listing,
-    last: Listing,
+    admitted: Vec<WatchedFile>,
+    last: Vec<WatchedFile>,
     looked: Instant,
     has_news: bool,
 }
@@ -29,25 +34,32 @@ impl Watch {
         Watch { folder, last: admitted.clone(), admitted, looked: Instant::now(), has_news: false }
     }
 
+    /// Whether the files differ from those that were admitted, and have stopped changing.
     pub(crate) fn has_news(&mut self) -> bool {
         if !self.has_news && self.looked.elapsed() >= QUIET {
             let now = list(&self.folder);
             self.has_news = now == self.last && now != self.admitted;
-            (self.last, self.looked) = (now, Instant::now());
+            self.last = now;
+            self.looked = Instant::now();
         }
         self.has_news
     }
 }
 
-fn list(folder: &Path) -> Listing {
-    let is_watched =
-        |file: &walkdir::DirEntry| file.file_name() == ENTRIES || is_class_roster(file.file_name());
-    let beside = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
-    let within = |top: walkdir::DirEntry| WalkDir::new(top.path()).sort_by_file_name();
-    let files = beside.into_iter().flatten().filter(is_watched).flat_map(within).flatten();
-    let row = |file: walkdir::DirEntry| {
-        let facts = std::fs::metadata(file.path()).ok()?;
-        Some((file.into_path(), facts.len(), facts.modified().ok()))
-    };
-    files.filter_map(row).collect()
+/// The roster, and all that is in `entries`. What cannot be read is left out.
+fn list(folder: &Path) -> Vec<WatchedFile> {
+    let mut files = Vec::new();
+    let tops = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
+    for top in tops.into_iter().flatten() {
+        if top.file_name() != ENTRIES && !is_class_roster(top.file_name()) {
+            continue;
+        }
+        for file in WalkDir::new(top.path()).sort_by_file_name().into_iter().flatten() {
+            if let Ok(facts) = std::fs::metadata(file.path()) {
+                let modified = facts.modified().ok();
+                files.push(WatchedFile { path: file.into_path(), size: facts.len(), modified });
+            }
+        }
+    }
+    files
 }

@@ -30,7 +30,7 @@ pub(crate) use engine_settings::{EngineSettings, LimitSettings};
 pub(crate) use engine_spec::EngineSpec;
 pub(crate) use entry::{Entry, Limit, OptionTypes, Role};
 pub(crate) use flags::{EngineFlags, GameFlags, MatchFlags};
-pub(crate) use game_settings::Affinity;
+pub(crate) use game_settings::{Affinity, GameSettings};
 pub(crate) use keys::{Keys, keys_of};
 pub(crate) use match_settings::MatchSettings;
 pub(crate) use other_runners::our_form;

@@ -129,7 +129,7 @@ impl fmt::Display for AdmissionEvidence {
     }
 }
 
-/// An entry's own words could steer the terminal of whoever reads them.
+/// Writes each line indented and sanitised, since an entry's own words could steer a terminal.
 pub(crate) fn write_lines(f: &mut fmt::Formatter<'_>, indent: &str, text: &str) -> fmt::Result {
     for line in text.lines() {
         writeln!(f, "{indent}{}", sanitise(line))?;

@@ -1,6 +1,7 @@
 //! The steps of admission, and what of them is known from an earlier run.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::Context;
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use super::layout::{fill_in_program, find_recipe};
 use super::migrate::old_version;
 use super::paths::BUILDS;
 use super::recipe::{BuildStep, Recipe};
-use super::refusal::{Refusal, Setback};
+use super::refusal::Setback;
 use super::sent::Submitter;
 use super::terms::Terms;
 use super::tools::Tools;
@@ -23,23 +24,33 @@ use crate::io::fingerprint;
 use crate::referee::process::Cores;
 use crate::referee::settings::Entry;
 
-/// Builds and tries each version that is new, and with `again`, each that was left out.
+/// Which versions are built and tried.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum VersionsToTry {
+    NewOnly,
+    /// A stored refusal is not believed.
+    NewAndLeftOut,
+}
+
+/// Builds and tries the entrants' versions, several at once.
 ///
 /// `tell` hears of each entrant as he is done. The admissions are in the order of `entrants`.
 pub(crate) fn admit_all(
     terms: &Terms,
     entrants: &[Submitter],
-    again: bool,
+    to_try: VersionsToTry,
     tell: &(dyn Fn(&Admission) + Sync),
 ) -> anyhow::Result<Vec<Admission>> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(terms.slots.len()).build()?;
     let tools = Tools::new(&terms.languages, terms.build_limits(None));
     let admit = |entrant| {
-        let admission = Applicant::new(terms, &tools, entrant, again).admit();
+        let admission = Applicant::new(terms, &tools, entrant, to_try).admit();
         tell(&admission);
         admission
     };
-    Ok(pool.install(|| entrants.par_iter().with_max_len(1).map(admit).collect()))
+    // One entrant to a task, so that a slow build holds up no other.
+    let tasks = entrants.par_iter().with_max_len(1);
+    Ok(pool.install(|| tasks.map(admit).collect()))
 }
 
 /// One entrant on his way through the steps.
@@ -47,8 +58,7 @@ struct Applicant<'a> {
     terms: &'a Terms,
     tools: &'a Tools,
     entrant: &'a Submitter,
-    /// A stored refusal is not believed.
-    again: bool,
+    to_try: VersionsToTry,
     builds: Builds,
     /// A build keeps to these, or it could make another entry late in its trial.
     cores: Option<Cores>,
@@ -57,13 +67,18 @@ struct Applicant<'a> {
 }
 
 impl<'a> Applicant<'a> {
-    fn new(terms: &'a Terms, tools: &'a Tools, entrant: &'a Submitter, again: bool) -> Self {
+    fn new(
+        terms: &'a Terms,
+        tools: &'a Tools,
+        entrant: &'a Submitter,
+        to_try: VersionsToTry,
+    ) -> Self {
         let slot = rayon::current_thread_index().and_then(|thread| terms.slots.get(thread));
         Applicant {
             terms,
             tools,
             entrant,
-            again,
+            to_try,
             builds: Builds(terms.folder.join(BUILDS).join(&entrant.name)),
             cores: slot.cloned().flatten(),
             notes: Vec::new(),
@@ -86,6 +101,7 @@ impl<'a> Applicant<'a> {
         }
     }
 
+    /// Unpacks, builds and tries what he sent. Returns his engine if it passes.
     fn take_steps(&mut self) -> Result<Entry, Setback> {
         if self.terms.reserved_names.contains(&self.entrant.name) {
             return Err(Setback::Waiting("its name is another engine's; rename it".into()));
@@ -104,7 +120,8 @@ impl<'a> Applicant<'a> {
         if let Err(Setback::Refused(_)) = verdict {
             self.tools.check_installed(build.recipe.lacking_tool.as_slice())?;
         }
-        verdict.map(|()| entry)
+        verdict?;
+        Ok(entry)
     }
 
     /// The stored build of these files, if it still stands, or else a new one.
@@ -126,7 +143,7 @@ impl<'a> Applicant<'a> {
         let conditions = self.build_conditions(&recipe);
         if let Some(build) = stored
             && build.conditions == conditions
-            && !(self.again && build.refusal.is_some())
+            && (build.refusal.is_none() || self.to_try == VersionsToTry::NewOnly)
         {
             return Ok(build);
         }
@@ -140,6 +157,7 @@ impl<'a> Applicant<'a> {
         if let Some(build) = builds.iter().find(|build| build.sent.as_deref() == Some(sent)) {
             return Ok(Some(build.clone()));
         }
+        // The others are known only by the hash that format 1 would give these files.
         builds.retain(|build| build.sent.is_none());
         if builds.is_empty() {
             return Ok(None);
@@ -164,36 +182,44 @@ impl<'a> Applicant<'a> {
         fingerprint(lines.into_iter().chain(self.tools.state(&recipe.tools)))
     }
 
+    /// Writes the files into the build's folder, builds them, and stores how that came out.
     fn make(&self, files: &Files, mut build: Build) -> Result<Build, Setback> {
         let folder = self.builds.folder(&build.hash);
-        let write = |files: &Files| {
-            files.write(&folder).with_context(|| format!("cannot write {}", folder.display()))
-        };
         self.builds.forget(&build.hash)?;
-        write(files)?;
+        write_files(files, &folder)?;
         if !build.recipe.build.is_empty() {
-            let limits = self.terms.build_limits(self.cores.clone());
-            let time = self.terms.build_time;
-            let recipe = &build.recipe;
-            let tools = self.tools.known(&recipe.tools).cloned().collect();
-            let mut builder =
-                Builder { recipe, tools, limits: &limits, time, output: String::new() };
-            let built = builder.build(files, &folder);
-            build.output = builder.output;
-            match built {
-                Ok(built) => {
-                    build.refusal = fill_in_program(&mut build.recipe, files, &built).err();
-                    write(&built)?;
-                }
-                Err(Setback::Refused(refusal)) => build.refusal = Some(refusal),
-                Err(waiting) => return Err(waiting),
-            }
+            self.compile(files, &folder, &mut build)?;
         }
         self.builds.store(&build)?;
         Ok(build)
     }
 
-    fn describe(&mut self, Build { recipe, output, refusal, .. }: &Build) {
+    /// Puts what the recipe makes of the files in `folder`. A refusal is noted in `build`.
+    fn compile(&self, files: &Files, folder: &Path, build: &mut Build) -> Result<(), Setback> {
+        let limits = self.terms.build_limits(self.cores.clone());
+        let mut builder = Builder {
+            recipe: &build.recipe,
+            tools: self.tools.known(&build.recipe.tools).cloned().collect(),
+            limits: &limits,
+            time: self.terms.build_time,
+            output: String::new(),
+        };
+        let outcome = builder.build(files, folder);
+        build.output = builder.output;
+        match outcome {
+            Ok(built) => {
+                build.refusal = fill_in_program(&mut build.recipe, files, &built).err();
+                write_files(&built, folder)?;
+            }
+            Err(Setback::Refused(refusal)) => build.refusal = Some(refusal),
+            Err(waiting) => return Err(waiting),
+        }
+        Ok(())
+    }
+
+    /// Notes for his feedback how it is built and started.
+    fn describe(&mut self, build: &Build) {
+        let Build { recipe, output, refusal, .. } = build;
         self.evidence.main.clone_from(&recipe.main);
         self.evidence.build_lines = recipe.build.iter().map(BuildStep::to_string).collect();
         self.evidence.build_output.clone_from(output);
@@ -204,23 +230,25 @@ impl<'a> Applicant<'a> {
         }
     }
 
+    /// Tries the entry. It waits for the manager if it needs a Python package that is missing.
     fn trial(&mut self, entry: &Entry, build: &mut Build) -> Result<(), Setback> {
         let missing = self.tools.missing_packages(build.recipe.packages.keys())?;
-        let is_imported = missing.iter().any(|name| build.recipe.packages[name]);
-        let verdict = if is_imported { None } else { Some(self.verdict(entry, build, &missing)?) };
+        if missing.is_empty() {
+            return self.verdict(entry, build, &missing);
+        }
         let list = Vec::from_iter(missing.iter().map(String::as_str)).join(", ");
         let lack = format!("it requires {list}, which the contest's Python does not have");
         let wait = Setback::Waiting(format!("{lack}; install what you allow with pip"));
-        match verdict {
-            None => Err(wait),
-            Some(Err(refusal)) if !missing.is_empty() && lacks_a_python_module(&refusal) => {
-                Err(wait)
-            }
-            Some(verdict) => {
-                if !missing.is_empty() {
-                    self.notes.push(lack);
-                }
-                Ok(verdict?)
+        let is_imported = missing.iter().any(|name| build.recipe.packages[name]);
+        if is_imported {
+            return Err(wait);
+        }
+        match self.verdict(entry, build, &missing) {
+            Err(Setback::Refused(refusal)) if lacks_a_python_module(&refusal) => Err(wait),
+            Err(waiting @ Setback::Waiting(_)) => Err(waiting),
+            verdict => {
+                self.notes.push(lack);
+                verdict
             }
         }
     }
@@ -231,17 +259,17 @@ impl<'a> Applicant<'a> {
         entry: &Entry,
         build: &mut Build,
         missing: &BTreeSet<String>,
-    ) -> Result<Result<(), Refusal>, Setback> {
+    ) -> Result<(), Setback> {
         let settings = self.trial_settings(entry);
         let lacked = build.passed.get(&settings);
         if build.passed_for_all || lacked.is_some_and(|lacked| missing.is_subset(lacked)) {
-            return Ok(Ok(()));
+            return Ok(());
         }
-        let ours = json!([env!("CARGO_PKG_VERSION"), settings, entry.handshake, entry.timeout]);
-        let tools = self.tools.state(&build.recipe.tools);
-        let causes = fingerprint(tools.into_iter().chain([ours.to_string()]));
-        if let Some(refusal) = build.failed.get(&causes).filter(|_| !self.again) {
-            return Ok(Err(refusal.clone()));
+        let causes = self.causes_of_failure(entry, &build.recipe, &settings);
+        if self.to_try == VersionsToTry::NewOnly
+            && let Some(refusal) = build.failed.get(&causes)
+        {
+            return Err(refusal.clone().into());
         }
 
         let pinned = Entry { cores: self.cores.clone(), ..entry.clone() };
@@ -253,12 +281,20 @@ impl<'a> Applicant<'a> {
             }
             Err(Setback::Refused(refusal)) => {
                 build.failed.insert(causes, refusal.clone());
-                Err(refusal)
+                Err(refusal.into())
             }
             Err(waiting) => return Err(waiting),
         };
         self.builds.store(build)?;
-        Ok(verdict)
+        verdict
+    }
+
+    /// A fingerprint of all that could make a trial fail, so that it is played again after a change.
+    fn causes_of_failure(&self, entry: &Entry, recipe: &Recipe, settings: &str) -> String {
+        let ours = json!([env!("CARGO_PKG_VERSION"), settings, entry.handshake, entry.timeout]);
+        let mut lines = self.tools.state(&recipe.tools);
+        lines.push(ours.to_string());
+        fingerprint(lines)
     }
 
     /// A fingerprint of settings that cannot change once games are played, so a pass then stands.
@@ -268,4 +304,8 @@ impl<'a> Applicant<'a> {
         let game = json!([options, entry.show_pick, self.terms.has_race]);
         fingerprint([limits.to_string(), game.to_string(), self.terms.rules.flags().to_string()])
     }
+}
+
+fn write_files(files: &Files, folder: &Path) -> anyhow::Result<()> {
+    files.write(folder).with_context(|| format!("cannot write {}", folder.display()))
 }

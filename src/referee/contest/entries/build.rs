@@ -83,11 +83,15 @@ impl Builds {
 
     /// The builds that format 1 admitted.
     pub(super) fn of_format_1(&self) -> anyhow::Result<Vec<Build>> {
+        let Ok(listing) = fs::read_dir(&self.0) else { return Ok(Vec::new()) };
         let mut builds = Vec::new();
-        for file in fs::read_dir(&self.0).into_iter().flatten() {
+        for file in listing {
             let name = file?.file_name();
-            if let Some(hash) = name.to_str().and_then(|name| name.strip_suffix(".json")) {
-                builds.extend(self.read(hash)?.filter(|build| build.passed_for_all));
+            if let Some(hash) = name.to_str().and_then(|name| name.strip_suffix(".json"))
+                && let Some(build) = self.read(hash)?
+                && build.passed_for_all
+            {
+                builds.push(build);
             }
         }
         Ok(builds)
@@ -98,6 +102,7 @@ impl Builds {
         Ok(write_atomically(&path, |out| Ok(serde_json::to_writer_pretty(out, build)?))?)
     }
 
+    /// Removes a build's record, so that its folder no longer counts.
     pub(super) fn forget(&self, hash: &str) -> anyhow::Result<()> {
         let path = self.record(hash);
         if path.exists() {

@@ -13,6 +13,7 @@ use crate::referee::client::Failure;
 use crate::referee::process::{CommandLine, Job, ProcessLimits};
 
 /// It works on a copy and sends that back, so a sandbox needs no folder of ours that it can write.
+/// Its arguments are the folder to build in, the build's script, and the folders to discard.
 const IN_SANDBOX: &str = r#"cp -R . /tmp/build; cd /tmp/build; chmod -R u+w .
 (cd "./$1"; /bin/sh -ec "$2") >&2; shift 2; rm -rf -- "$@"; tar -cf - ."#;
 /// A build has no network, and Cargo's programs are looked for in `target`.
@@ -32,16 +33,17 @@ pub(super) struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// `folder` holds the `files`, and is left as it is.
+    /// Returns the files as the build leaves them. `folder` holds the `files`, and is left as it is.
     pub(super) fn build(&mut self, files: &Files, folder: &Path) -> Result<Files, Setback> {
         let built = match self.limits.sandbox {
             Some(_) => self.build_in_sandbox(folder),
             None => self.build_in_the_open(files),
         };
         match built {
+            // What was sent could be unpacked, so the fault is the build's.
             Err(Setback::Refused(Refusal { step: AdmissionStep::Unpack, reason, detail })) => {
-                Err(Refusal::new(AdmissionStep::Build, format!("once built, {reason}"), detail)
-                    .into())
+                let reason = format!("once built, {reason}");
+                Err(Refusal::new(AdmissionStep::Build, reason, detail).into())
             }
             built => built,
         }
@@ -82,6 +84,7 @@ impl Builder<'_> {
         read_built_folder(&copy)
     }
 
+    /// Runs one command of the build, and adds its standard error to `output`.
     fn run(
         &mut self,
         mut command: CommandLine,
@@ -101,6 +104,7 @@ impl Builder<'_> {
         Ok(job)
     }
 
+    /// Refuses the entry if this job of its build failed or went over a limit.
     fn check(&self, job: &Job) -> Result<(), Refusal> {
         let too_heavy = |reason: String| {
             let advice = "Make the build do less, or send what it computes as a file.";

@@ -9,11 +9,13 @@ use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::text::decode;
+use super::text::{decode, single_spaced};
 use crate::io::excerpt;
 
 const FILE: &str = "roster.csv";
 const MAX_MIB: u64 = 4;
+/// The most words of a name that count, since each adds a spelling.
+const MAX_WORDS: usize = 16;
 const HEADINGS: &str = "the headings 'alias' and 'name', 'id' or 'email'";
 /// The headings that are read, without case, spaces or punctuation. Any other column is passed over.
 const NAMES: [&str; 4] = ["name", "fullname", "student", "studentname"];
@@ -60,7 +62,7 @@ pub(crate) struct Identity {
     pub(crate) ids: Vec<String>,
 }
 
-/// A roster that was passed over for its case would publish every name.
+/// Ignores case, since a roster that was passed over would publish every name.
 pub(crate) fn is_class_roster(file_name: &std::ffi::OsStr) -> bool {
     file_name.eq_ignore_ascii_case(FILE)
 }
@@ -68,12 +70,14 @@ pub(crate) fn is_class_roster(file_name: &std::ffi::OsStr) -> bool {
 impl ClassRoster {
     /// The roster in a contest's folder, if it has one.
     pub(crate) fn read(folder: &Path) -> anyhow::Result<Option<ClassRoster>> {
-        let listing = folder.read_dir().into_iter().flatten().flatten();
-        let mut rosters = listing.filter(|file| is_class_roster(&file.file_name()));
-        let Some(path) = rosters.next().map(|file| file.path()) else { return Ok(None) };
+        let Ok(listing) = folder.read_dir() else { return Ok(None) };
+        let mut rosters = listing.flatten().filter(|file| is_class_roster(&file.file_name()));
+        let Some(file) = rosters.next() else { return Ok(None) };
         ensure!(rosters.next().is_none(), "{} has two files called {FILE}", folder.display());
-        let roster = read_file(&path).and_then(|text| ClassRoster::parse(&text));
-        Ok(Some(roster.with_context(|| format!("cannot read {}", path.display()))?))
+        let path = file.path();
+        let parsed = read_file(&path).and_then(|text| ClassRoster::parse(&text));
+        let roster = parsed.with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Some(roster))
     }
 
     fn parse(text: &str) -> anyhow::Result<ClassRoster> {
@@ -105,6 +109,7 @@ impl ClassRoster {
         Ok(roster)
     }
 
+    /// Adds the student of a row. `aliases` are those taken so far, in lower case.
     fn add(&mut self, row: &RosterRow, aliases: &mut BTreeSet<String>) -> anyhow::Result<()> {
         ensure!(
             row.cells.iter().skip(row.headings.len()).all(String::is_empty),
@@ -119,61 +124,72 @@ impl ClassRoster {
         ensure!(aliases.insert(alias.to_lowercase()), "two students have the alias '{alias}'");
 
         let place = self.students.len();
-        let name = row.name();
+        let mut name = row.name();
         for spelling in spellings(&name) {
             self.by_name.entry(spelling).or_default().insert(place);
         }
         for id in row.cells_under(&IDS) {
             self.by_id.entry(id_key(id)).or_default().insert(place);
         }
-        let name = match row.cells_under(&IDS).next() {
-            _ if !name.is_empty() => name,
-            Some(id) => id.to_owned(),
-            None => bail!("expected a name or an id beside the alias '{alias}'"),
-        };
+        if name.is_empty() {
+            let Some(id) = row.cells_under(&IDS).next() else {
+                bail!("expected a name or an id beside the alias '{alias}'");
+            };
+            name = id.to_owned();
+        }
         self.students.push(Student { name, alias: alias.to_owned() });
         Ok(())
     }
 
     /// Each entrant's student, or what the manager must mend before that is sure.
     pub(crate) fn assign(&self, entrants: &[&Identity]) -> Vec<Result<Student, String>> {
-        let claims = Vec::from_iter(entrants.iter().map(|entrant| self.claim(entrant)));
-        let mut claimants = HashMap::<(usize, bool), usize>::new();
-        for claim in claims.iter().flatten() {
-            *claimants.entry((claim.row, claim.is_by_id)).or_default() += 1;
+        let matches = Vec::from_iter(entrants.iter().map(|entrant| self.match_row(entrant)));
+        let mut counts = HashMap::<RowMatch, usize>::new();
+        for &found in matches.iter().flatten() {
+            *counts.entry(found).or_default() += 1;
         }
-        let mut students = Vec::new();
-        for claim in claims {
-            students.push(claim.and_then(|Claim { row, is_by_id }| {
-                // An id outweighs a namesake.
-                let is_outweighed = !is_by_id && claimants.contains_key(&(row, true));
-                if is_outweighed || claimants[&(row, is_by_id)] > 1 {
-                    return Err(format!("its row of {FILE} fits another entry too"));
-                }
-                Ok(self.students[row].clone())
-            }));
-        }
-        students
+        matches.into_iter().map(|found| self.sole_student(found?, &counts)).collect()
     }
 
-    fn claim(&self, entrant: &Identity) -> Result<Claim, String> {
-        let ids = entrant.ids.iter().chain([&entrant.name]);
+    /// The student of a row, unless another entrant fits it as well. `counts` has every match.
+    fn sole_student(
+        &self,
+        found: RowMatch,
+        counts: &HashMap<RowMatch, usize>,
+    ) -> Result<Student, String> {
+        // An id outweighs a namesake.
+        let by_id = RowMatch { row: found.row, is_by_id: true };
+        let is_outweighed = !found.is_by_id && counts.contains_key(&by_id);
+        if is_outweighed || counts[&found] > 1 {
+            return Err(format!("its row of {FILE} fits another entry too"));
+        }
+        Ok(self.students[found.row].clone())
+    }
+
+    /// The one row that has an id of the entrant's, or else his name.
+    fn match_row(&self, entrant: &Identity) -> Result<RowMatch, String> {
         let mut rows = BTreeSet::<usize>::new();
-        rows.extend(ids.filter_map(|id| self.by_id.get(&id_key(id))).flatten());
+        for id in entrant.ids.iter().chain([&entrant.name]) {
+            if let Some(with_id) = self.by_id.get(&id_key(id)) {
+                rows.extend(with_id);
+            }
+        }
         let is_by_id = !rows.is_empty();
-        if !is_by_id {
-            rows.extend(self.by_name.get(&letters(&entrant.name)).into_iter().flatten());
+        if !is_by_id && let Some(with_name) = self.by_name.get(&letters(&entrant.name)) {
+            rows.extend(with_name);
         }
         let advice = "put the entry's name in his row, in a column called 'entry'";
         match Vec::from_iter(rows)[..] {
-            [row] => Ok(Claim { row, is_by_id }),
+            [row] => Ok(RowMatch { row, is_by_id }),
             [] => Err(format!("no row of {FILE} fits it; add the student, or {advice}")),
             _ => Err(format!("more than one row of {FILE} fits it; {advice}")),
         }
     }
 }
 
-struct Claim {
+/// The row that fits an entrant.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct RowMatch {
     row: usize,
     is_by_id: bool,
 }
@@ -184,7 +200,7 @@ struct RosterRow<'a> {
 }
 
 impl RosterRow<'_> {
-    /// Those that are not empty.
+    /// The cells under these headings that are not empty.
     fn cells_under(&self, wanted: &[&str]) -> impl Iterator<Item = &str> {
         let columns = self.headings.iter().zip(&self.cells);
         let columns = columns.filter(|(heading, _)| wanted.contains(&heading.as_str()));
@@ -210,18 +226,17 @@ fn read_file(path: &Path) -> anyhow::Result<String> {
     Ok(text.into_owned())
 }
 
-/// A spreadsheet writes semicolons where the comma is the decimal sign.
+/// The first separator in the line of headings. It is a semicolon where the comma is a decimal sign.
 fn delimiter(text: &str) -> u8 {
-    let first = text
-        .lines()
-        .find(|line| letters(line).contains("alias") && line.contains([',', ';', '\t']))
-        .unwrap_or_default();
-    first.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',')
+    let has_headings =
+        |line: &&str| letters(line).contains("alias") && line.contains([',', ';', '\t']);
+    let headings = text.lines().find(has_headings).unwrap_or_default();
+    headings.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',')
 }
 
 fn read_headings(cells: &[String]) -> anyhow::Result<Vec<String>> {
     let headings = Vec::from_iter(cells.iter().map(|cell| letters(cell)));
-    let has = |wanted: &[&str]| headings.iter().any(|it| wanted.contains(&it.as_str()));
+    let has = |wanted: &[&str]| headings.iter().any(|heading| wanted.contains(&heading.as_str()));
     ensure!(
         has(&NAMES) || has(&LAST_NAMES) || has(&IDS),
         "expected {HEADINGS}, found '{}'",
@@ -230,16 +245,12 @@ fn read_headings(cells: &[String]) -> anyhow::Result<Vec<String>> {
     Ok(headings)
 }
 
-fn single_spaced(cell: &str) -> String {
-    Vec::from_iter(cell.split_whitespace()).join(" ")
-}
-
-/// macOS writes an accent in a file's name apart from its letter.
+/// The letters and digits, in lower case. Accents are joined to them, which macOS writes apart.
 fn letters(text: &str) -> String {
     text.to_lowercase().nfc().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
-/// Moodle's grading worksheet has `Participant 517660` for the number in a download's names.
+/// An id as it is compared. Moodle's worksheet has `Participant 517660` for a download's `517660`.
 fn id_key(id: &str) -> String {
     let id = String::from_iter(id.to_lowercase().nfc());
     id.strip_prefix("participant ").unwrap_or(&id).to_owned()
@@ -247,7 +258,7 @@ fn id_key(id: &str) -> String {
 
 /// The name begun at each of its words, since sites differ on whether the family name comes first.
 fn spellings(name: &str) -> Vec<String> {
-    let mut words = Vec::from_iter(name.split([' ', ',']).map(letters).take(16));
+    let mut words = Vec::from_iter(name.split([' ', ',']).map(letters).take(MAX_WORDS));
     words.retain(|word| !word.is_empty());
     let mut spellings = Vec::new();
     for _ in 0..words.len() {

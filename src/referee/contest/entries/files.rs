@@ -15,11 +15,12 @@ use crate::io::{create_folder, sync_file};
 pub(crate) struct Files(pub(crate) BTreeMap<String, Vec<u8>>);
 
 impl Files {
-    /// Those of files, and not of folders.
+    /// The paths of its files, without those of folders.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
         self.iter().map(|(path, _)| path)
     }
 
+    /// Each file's path and bytes.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let all = self.0.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()));
         all.filter(|(path, _)| !path.ends_with('/'))
@@ -37,15 +38,21 @@ impl Files {
     /// All that is in a folder, at any depth.
     pub(crate) fn under(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
         let folder = folder.to_owned();
-        let from = self.0.range(folder.clone()..).map(|(path, _)| path.as_str());
-        from.take_while(move |path| path.starts_with(&folder))
+        // The paths are sorted, so those in one folder are side by side.
+        let onwards = self.0.range(folder.clone()..).map(|(path, _)| path.as_str());
+        onwards.take_while(move |path| path.starts_with(&folder))
+    }
+
+    /// All that is in the folder of this name, or the file. `path` has no last `/`.
+    pub(crate) fn at_or_under(&self, path: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.under(&format!("{path}/")).chain(self.find(path))
     }
 
     pub(crate) fn has_folder(&self, folder: &str) -> bool {
         self.under(folder).next().is_some()
     }
 
-    /// Empty if there is no such file.
+    /// A file's text, which is empty if there is no such file.
     pub(crate) fn text(&self, path: &str) -> Cow<'_, str> {
         decode(self.0.get(path).map_or(&[], Vec::as_slice))
     }
@@ -74,6 +81,7 @@ impl Files {
         self.hash_with(blake3::Hasher::new_derive_key("gobeta entry, as it was sent"))
     }
 
+    /// The first 16 digits of a hash of every path and its bytes.
     pub(crate) fn hash_with(&self, mut hasher: blake3::Hasher) -> String {
         for (path, bytes) in self.iter() {
             hasher.update(format!("{path}\0{}\0", bytes.len()).as_bytes());
@@ -82,7 +90,7 @@ impl Files {
         hasher.finalize().to_hex()[..16].to_owned()
     }
 
-    /// The same for files that hold the same, whatever their names and line ends.
+    /// A hash that is the same for files that hold the same, whatever their names and line ends.
     pub(crate) fn contents_hash(&self) -> String {
         let mut hashes = Vec::new();
         for (_, bytes) in self.iter() {

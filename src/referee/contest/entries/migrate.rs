@@ -26,6 +26,7 @@ pub(super) struct OldVersion {
 /// Brings a record to today's form. Only a pass is kept: whatever was refused is admitted afresh.
 pub(super) fn upgrade_record(record: &mut Value) {
     let trials = record["trials"].as_object();
+    // A trial that was passed has null in place of a refusal.
     let has_passed = trials.is_some_and(|trials| trials.values().any(Value::is_null));
     if let Some(recipe) = record["recipe"].as_object_mut() {
         let script = recipe.get("build").and_then(Value::as_str);
@@ -40,11 +41,11 @@ pub(super) fn upgrade_record(record: &mut Value) {
     record["passed_for_all"] = json!(has_passed);
 }
 
-/// `None` if format 1 could not have built these files.
+/// The hash and the main file that format 1 gave these files, unless it could not have built them.
 pub(super) fn old_version(mut files: Files) -> Option<OldVersion> {
     normalise_text(&mut files);
-    let settings = files.paths().filter(|path| name_of(path).eq_ignore_ascii_case("entry.toml"));
-    let settings = settings.min_by_key(|path| depth_of(path)).map(str::to_owned);
+    let named = files.paths().filter(|path| name_of(path).eq_ignore_ascii_case("entry.toml"));
+    let settings = named.min_by_key(|path| depth_of(path)).map(str::to_owned);
     let mut command = None;
     let mut top = "";
     if let Some(path) = &settings {
@@ -58,13 +59,19 @@ pub(super) fn old_version(mut files: Files) -> Option<OldVersion> {
         Some(command) => files.put(SCRIPT, format!("{command}\n")),
         None => {
             let path = main_file(&files)?;
-            rearrange(&mut files, &path)?;
+            if ending_of(&path) == "java" {
+                let public = classes(&String::from_utf8_lossy(&files.0[&path]))?.public;
+                rearrange_java(&mut files, &path, public.as_deref().unwrap_or("Bot"));
+            } else {
+                rearrange(&mut files, &path);
+            }
             main = Some(format!("{top}{path}"));
         }
     }
     Some(OldVersion { hash: files.hash_with(blake3::Hasher::new()), main })
 }
 
+/// Takes CRLF and byte-order marks out of sources and scripts.
 fn normalise_text(files: &mut Files) {
     for (path, bytes) in &mut files.0 {
         let ending = path.rsplit(['.', '/']).next().unwrap_or_default().to_lowercase();
@@ -75,7 +82,7 @@ fn normalise_text(files: &mut Files) {
     }
 }
 
-/// The topmost with a starter's name, or else the only source.
+/// The only source, or else the topmost with a starter's name.
 fn main_file(files: &Files) -> Option<String> {
     let is_manifest = |path: &str| name_of(path).eq_ignore_ascii_case("Cargo.toml");
     let is_source = |path: &&str| is_manifest(path) || SOURCES.contains(&ending_of(path).as_str());
@@ -88,16 +95,16 @@ fn main_file(files: &Files) -> Option<String> {
     }
 }
 
-fn rearrange(files: &mut Files, path: &str) -> Option<()> {
+/// Names the main source after its `class`, and takes off any folders around everything.
+fn rearrange_java(files: &mut Files, path: &str, class: &str) {
+    files.rename(path, &format!("{}{class}.java", folder_of(path)));
+    let top = common_folder(&Vec::from_iter(files.paths())).to_owned();
+    files.enter(&top);
+}
+
+/// Makes the folder of the main file the top, and gives that file a starter's name.
+fn rearrange(files: &mut Files, path: &str) {
     let ending = ending_of(path);
-    if ending == "java" {
-        let name = classes(&String::from_utf8_lossy(&files.0[path]))?.public;
-        files
-            .rename(path, &format!("{}{}.java", folder_of(path), name.as_deref().unwrap_or("Bot")));
-        let top = common_folder(&Vec::from_iter(files.paths())).to_owned();
-        files.enter(&top);
-        return Some(());
-    }
     files.enter(folder_of(path));
     let main = if ending == "toml" { "Cargo.toml".to_owned() } else { format!("bot.{ending}") };
     files.rename(name_of(path), &main);
@@ -109,5 +116,4 @@ fn rearrange(files: &mut Files, path: &str) -> Option<()> {
         let kind = if is_module { "module" } else { "commonjs" };
         files.put("package.json", format!("{{ \"type\": \"{kind}\" }}\n"));
     }
-    Some(())
 }

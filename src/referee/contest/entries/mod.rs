@@ -23,7 +23,7 @@ mod trial;
 
 pub(super) use admission::write_lines;
 pub(crate) use admission::{Admission, Decision, identical_entries};
-pub(crate) use admit::admit_all;
+pub(crate) use admit::{VersionsToTry, admit_all};
 pub(crate) use class_roster::ClassRoster;
 pub(super) use class_roster::{Student, is_class_roster};
 pub(crate) use paths::{BUILDS, ENTRIES};

@@ -45,8 +45,10 @@ pub(crate) enum BuildStep {
 impl Recipe {
     /// The tools that it still needs once it is built.
     pub(crate) fn tools_for_games(&self) -> Vec<String> {
-        let script = self.script.iter().flat_map(|script| script.split_whitespace());
-        let words = Vec::from_iter(self.command.iter().map(String::as_str).chain(script));
+        let mut words = Vec::from_iter(self.command.iter().map(String::as_str));
+        if let Some(script) = &self.script {
+            words.extend(script.split_whitespace());
+        }
         self.tools.iter().filter(|tool| words.contains(&tool.as_str())).cloned().collect()
     }
 }

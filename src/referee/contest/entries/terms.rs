@@ -8,7 +8,7 @@ use super::build::Build;
 use super::paths::BUILDS;
 use crate::game::Rules;
 use crate::referee::languages::{Blanks, LanguageTable};
-use crate::referee::process::{CommandLine, Cores, ProcessLimits, Sandbox};
+use crate::referee::process::{CommandLine, Cores, ProcessLimits, Sandbox, heap_size};
 use crate::referee::settings::Entry;
 
 /// In MiB: what an entry is told that it may use, where the system can set no limit.
@@ -44,11 +44,7 @@ impl Terms {
         entry.scratch_copy = !entry.sandbox;
         entry.base.clone_from(&self.folder);
 
-        let mut blanks = Blanks::default();
-        let memory = entry.memory.unwrap_or(UNLIMITED_MEMORY);
-        blanks.set("memory", [memory.to_string()]);
-        // The rest is for the runtime's own code and stacks.
-        blanks.set("heap", [(memory * 3 / 4).to_string()]);
+        let blanks = memory_blanks(entry.memory.unwrap_or(UNLIMITED_MEMORY));
         for (variable, value) in &recipe.env {
             entry.env.push((variable.clone(), blanks.fill_word(value)));
         }
@@ -72,7 +68,15 @@ impl Terms {
     }
 
     pub(super) fn build_limits(&self, cores: Option<Cores>) -> ProcessLimits {
-        let sandbox = self.template.sandbox.then_some(Sandbox::FOR_BUILDS);
+        let sandbox = if self.template.sandbox { Some(Sandbox::FOR_BUILDS) } else { None };
         ProcessLimits { memory: self.build_memory, cores, sandbox, ..ProcessLimits::default() }
     }
+}
+
+/// What a recipe's `{memory}` and `{heap}` stand for, under a limit in MiB.
+fn memory_blanks(memory: u64) -> Blanks {
+    let mut blanks = Blanks::default();
+    blanks.set("memory", [memory.to_string()]);
+    blanks.set("heap", [heap_size(memory).to_string()]);
+    blanks
 }

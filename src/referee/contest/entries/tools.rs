@@ -36,6 +36,8 @@ const APT_PACKAGES: [(&[&str], &str); 11] = [
 ];
 const LIST_PACKAGES: &str = "import importlib.metadata as m
 for it in m.distributions(): print(it.metadata['Name'], it.version)";
+/// In bytes: of what that script prints.
+const MAX_LISTING: u64 = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// It asks the machine each question once.
@@ -92,12 +94,7 @@ impl Tools {
         let mut starts = self.starts.lock().unwrap_or_else(PoisonError::into_inner);
         for tool in self.known(tools) {
             if !starts.contains_key(tool) {
-                let mut command = CommandLine::new("env", [tool, "--version"]);
-                command.tools.push(tool.clone());
-                let job = Job::run(&command, &self.limits, PATIENCE, 0)?;
-                // These are env's and the loader's codes for what cannot be run.
-                let code = job.status.and_then(|status| status.code());
-                starts.insert(tool.clone(), !matches!(code, Some(126 | 127)));
+                starts.insert(tool.clone(), self.can_start(tool)?);
             }
             let install = &self.advice[tool];
             ensure!(starts[tool], "{tool} cannot be run from where it is; install {install}");
@@ -105,12 +102,22 @@ impl Tools {
         Ok(())
     }
 
+    fn can_start(&self, tool: &str) -> std::io::Result<bool> {
+        let mut command = CommandLine::new("env", [tool, "--version"]);
+        command.tools.push(tool.to_owned());
+        let job = Job::run(&command, &self.limits, PATIENCE, 0)?;
+        let code = job.status.and_then(|status| status.code());
+        // These are env's and the loader's codes for what cannot be run.
+        Ok(!matches!(code, Some(126 | 127)))
+    }
+
     /// Lines that change when one of these tools, or a package of Python's, does.
     pub(super) fn state(&self, tools: &[String]) -> Vec<String> {
         let mut lines = Vec::from_iter(tools.iter().filter_map(|tool| self.stamp(tool)));
-        if tools.iter().any(|tool| tool.starts_with("python")) {
-            let packages = self.packages().into_iter().flatten();
-            lines.extend(packages.map(|(name, version)| format!("{name} {version}")));
+        if tools.iter().any(|tool| tool.starts_with("python"))
+            && let Ok(packages) = self.packages()
+        {
+            lines.extend(packages.iter().map(|(name, version)| format!("{name} {version}")));
         }
         lines
     }
@@ -128,18 +135,13 @@ impl Tools {
         Ok(missing)
     }
 
+    /// As `read_stamp`, but it looks only once.
     fn stamp(&self, tool: &str) -> Option<String> {
-        let look = || {
-            let path = find_installed(tool)?;
-            // A program from Windows' app store is a link that cannot be followed.
-            let path = path.canonicalize().unwrap_or(path);
-            let file = path.symlink_metadata().ok()?;
-            Some(format!("{} {} {:?}", path.display(), file.len(), file.modified().ok()))
-        };
         let mut stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
-        stamps.entry(tool.to_owned()).or_insert_with(look).clone()
+        stamps.entry(tool.to_owned()).or_insert_with(|| read_stamp(tool)).clone()
     }
 
+    /// The version of each package of Python's, by its name.
     fn packages(&self) -> anyhow::Result<&BTreeMap<String, String>> {
         let packages = self.packages.get_or_init(|| self.list_packages());
         packages.as_ref().map_err(|why| anyhow!("cannot list Python's packages: {why}"))
@@ -147,7 +149,7 @@ impl Tools {
 
     fn list_packages(&self) -> Result<BTreeMap<String, String>, String> {
         let command = CommandLine::new("python3", ["-c", LIST_PACKAGES]);
-        let job = Job::run(&command, &self.limits, PATIENCE, 1 << 20);
+        let job = Job::run(&command, &self.limits, PATIENCE, MAX_LISTING);
         let job = job.map_err(|error| error.to_string())?;
         if !job.status.is_some_and(|status| status.success()) {
             return Err(job.messages.lines().last().unwrap_or("python3 did not end").to_owned());
@@ -156,6 +158,15 @@ impl Tools {
         let rows = listing.lines().filter_map(|line| line.split_once(' '));
         Ok(rows.map(|(name, version)| (package_key(name), version.to_owned())).collect())
     }
+}
+
+/// The path, size and time of a tool's file, if it is installed.
+fn read_stamp(tool: &str) -> Option<String> {
+    let found = find_installed(tool)?;
+    // A program from Windows' app store is a link that cannot be followed.
+    let path = found.canonicalize().unwrap_or(found);
+    let file = path.symlink_metadata().ok()?;
+    Some(format!("{} {} {:?}", path.display(), file.len(), file.modified().ok()))
 }
 
 /// What to install, and on Linux the command that does it.

@@ -21,18 +21,10 @@ const NO_PYTHON_MODULE: &str = "ModuleNotFoundError";
 /// Plays both sides from an opening, and both sides of the race if the contest `has_race`.
 pub(super) fn try_entry(entry: &Entry, rules: Rules, has_race: bool) -> Result<(), Setback> {
     let mut trial = Trial { entry, rules, dice: Pcg64::seed_from_u64(1), client: None };
-    for is_race in [false, has_race] {
-        let start = if is_race { Position::start(Start::Simultaneous) } else { trial.opening() };
-        for side in [Player::P1, Player::P2] {
-            let mut played = trial.play(start, side);
-            // A busy machine can make any one move late.
-            if played.as_ref().is_err_and(Mishap::is_late_move) {
-                played = trial.play(start, side);
-            }
-            played.map_err(Mishap::setback)?;
-        }
-    }
-    Ok(())
+    let first = trial.opening();
+    trial.play_both_sides(first)?;
+    let second = if has_race { Position::start(Start::Simultaneous) } else { trial.opening() };
+    trial.play_both_sides(second)
 }
 
 /// Whether Python's own last words in a failed trial were of a module that it could not import.
@@ -70,6 +62,19 @@ impl Trial<'_> {
         hole.is_some_and(|hole| game.play(hole.into()).is_ok())
     }
 
+    fn play_both_sides(&mut self, start: Position) -> Result<(), Setback> {
+        for side in [Player::P1, Player::P2] {
+            let mut played = self.play(start, side);
+            // A busy machine can make any one move late.
+            if played.as_ref().is_err_and(Mishap::is_late_move) {
+                played = self.play(start, side);
+            }
+            played.map_err(Mishap::setback)?;
+        }
+        Ok(())
+    }
+
+    /// Plays one game, with the entry on this `side`.
     fn play(&mut self, start: Position, side: Player) -> Result<(), Mishap> {
         let mut client = match self.client.take() {
             Some(client) => client,
@@ -99,6 +104,7 @@ impl Mishap {
         matches!(self, Mishap::Playing(Fault { cause: Failure::Timeout { .. }, .. }))
     }
 
+    /// The refusal that tells the author what to mend, or a wait if the fault is in our settings.
     fn setback(self) -> Setback {
         let (reason, advice, fault) = match self {
             Mishap::Starting(Fault { cause: Failure::Setup { why }, .. }) => {

@@ -42,44 +42,69 @@ pub(super) fn prepare(files: &mut Files) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// A source uses the modules that it declares, and what it names of the entry's own libraries.
 pub(super) fn link(project: &mut Project) {
-    let mut libraries = BTreeMap::new();
-    for manifest in project.manifests(&[MANIFEST]) {
-        let table = read(project, manifest);
-        let name = ["lib", "package"].iter().find_map(|it| table.get(*it)?.get("name")?.as_str());
-        let library = project.source(&format!("{}src/lib.rs", folder_of(manifest)));
-        libraries.extend(name.map(|name| name.replace('-', "_")).zip(library));
-    }
+    let libraries = libraries(project);
     let mut uses = Vec::new();
     for (path, source) in project.in_language("rust") {
         let mut used = Vec::new();
         for line in source.text.lines() {
-            let words = Vec::from_iter(identifiers(line));
-            for pair in words.windows(2) {
-                if pair[0] == "mod" {
-                    used.extend(module(project, path, pair[1]));
-                } else if let Some(library) = libraries.get(pair[0]) {
-                    // Of a library, it uses the modules that it names, or else all.
-                    let named = words.iter().filter_map(|word| module(project, library, word));
-                    let named = Vec::from_iter(named);
-                    used.extend(if named.is_empty() { vec![*library] } else { named });
-                }
-            }
-            if words.last().is_some_and(|word| libraries.contains_key(*word)) && line.contains("::")
-            {
-                used.extend(words.last().and_then(|word| libraries.get(*word)));
-            }
+            used.extend(used_by_line(project, &libraries, path, line));
         }
         uses.push((path, used));
     }
     project.set_uses(uses);
 }
 
+/// The `src/lib.rs` of each package, by the name that code calls it.
+fn libraries<'a>(project: &Project<'a>) -> BTreeMap<String, &'a str> {
+    let mut libraries = BTreeMap::new();
+    for manifest in project.manifests(&[MANIFEST]) {
+        let table = project.toml(manifest);
+        let name_in = |section: &str| table.get(section)?.get("name")?.as_str();
+        if let Some(name) = name_in("lib").or(name_in("package"))
+            && let Some(root) = project.source(&format!("{}src/lib.rs", folder_of(manifest)))
+        {
+            libraries.insert(name.replace('-', "_"), root);
+        }
+    }
+    libraries
+}
+
+/// The sources that one line of the source at `path` uses.
+fn used_by_line<'a>(
+    project: &Project<'a>,
+    libraries: &BTreeMap<String, &'a str>,
+    path: &str,
+    line: &str,
+) -> Vec<&'a str> {
+    let words = Vec::from_iter(identifiers(line));
+    let mut used = Vec::new();
+    for pair in words.windows(2) {
+        if pair[0] == "mod" {
+            used.extend(module(project, path, pair[1]));
+        } else if let Some(&library) = libraries.get(pair[0]) {
+            // Of a library, it uses the modules that it names, or else all.
+            let named =
+                Vec::from_iter(words.iter().filter_map(|word| module(project, library, word)));
+            used.extend(if named.is_empty() { vec![library] } else { named });
+        }
+    }
+    // As in `use engine::*;`, where no word follows the library's name.
+    if line.contains("::")
+        && let Some(&last) = words.last()
+        && let Some(&library) = libraries.get(last)
+    {
+        used.push(library);
+    }
+    used
+}
+
 /// Each package's programs, and each `main` that is in no package.
 pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
     let mut candidates = Vec::new();
     for (path, program) in programs(project) {
-        let named_in = program.is_default.then(|| folder_of(program.manifest));
+        let named_in = if program.is_default { Some(folder_of(program.manifest)) } else { None };
         candidates.push(Candidate { path, is_program: true, named_in });
     }
     for (path, source) in project.in_language("rust") {
@@ -90,12 +115,12 @@ pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
     candidates
 }
 
-/// `None` if it is no package's program.
+/// Has Cargo build the program that starts in `main`. `None` if that is no package's program.
 pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Option<Recipe> {
     let mut programs = programs(project);
     let program = programs.remove(main)?;
     let is_workspace =
-        |folder: &&str| read(project, &format!("{folder}{MANIFEST}")).contains_key("workspace");
+        |folder: &&str| project.toml(&format!("{folder}{MANIFEST}")).contains_key("workspace");
     let home = folder_of(program.manifest);
     let top = folders_above(program.manifest).find(is_workspace).unwrap_or(home);
     let folder = working_folder(project, main, Some(top));
@@ -104,7 +129,8 @@ pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Option<Recipe>
     if top != home {
         target.push(format!("--package={}", program.package));
     }
-    if !programs.is_empty() {
+    let has_other_programs = !programs.is_empty();
+    if has_other_programs {
         target.push(format!("--bin={}", program.name));
     }
     if !program.features.is_empty() {
@@ -121,54 +147,86 @@ pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Option<Recipe>
     Some(recipe)
 }
 
-fn read(project: &Project, manifest: &str) -> toml::Table {
-    project.files.text(manifest).parse().unwrap_or_default()
-}
-
 /// The file of `mod NAME;` in `path`.
 fn module<'a>(project: &Project<'a>, path: &str, name: &str) -> Option<&'a str> {
     let beside = folder_of(path);
     let below = format!("{beside}{}/", stem_of(path));
-    let forms = [&below, beside].map(|it| [format!("{it}{name}.rs"), format!("{it}{name}/mod.rs")]);
-    forms.as_flattened().iter().find_map(|form| project.source(form))
+    for folder in [&below, beside] {
+        for form in [format!("{folder}{name}.rs"), format!("{folder}{name}/mod.rs")] {
+            if let Some(file) = project.source(&form) {
+                return Some(file);
+            }
+        }
+    }
+    None
 }
 
-/// By their sources, as Cargo finds them.
+/// The programs of every package, by their sources.
 fn programs<'a>(project: &Project<'a>) -> BTreeMap<&'a str, Program<'a>> {
     let mut programs = BTreeMap::new();
     for manifest in project.manifests(&[MANIFEST]) {
-        let table = read(project, manifest);
-        let of_package = |key: &str| table.get("package")?.get(key)?.as_str();
-        let Some(package) = of_package("name") else { continue };
-        let home = folder_of(manifest);
-
-        let mut names = BTreeMap::new();
-        names.extend(project.source(&format!("{home}src/main.rs")).map(|path| (path, package)));
-        let bin = format!("{home}src/bin/");
-        for path in project.files.under(&bin).filter_map(|path| project.source(path)) {
-            let inside = &path[bin.len()..];
-            let name = inside.strip_suffix("/main.rs").or(inside.strip_suffix(".rs"));
-            names.extend(name.filter(|name| !name.contains('/')).map(|name| (path, name)));
-        }
-        let mut features = BTreeMap::new();
-        for target in table.get("bin").and_then(toml::Value::as_array).into_iter().flatten() {
-            let text = |key: &str| target.get(key)?.as_str();
-            let Some(name) = text("name") else { continue };
-            let path = text("path").and_then(|path| project.source(&resolve(home, path)?));
-            names.extend(path.map(|path| (path, name)));
-            let required = target.get("required-features").cloned();
-            features.insert(name, required.and_then(|it| it.try_into().ok()).unwrap_or_default());
-        }
-        for (&path, &name) in &names {
-            let program = Program {
-                package: package.to_owned(),
-                manifest,
-                name: name.to_owned(),
-                features: features.remove(name).unwrap_or_default(),
-                is_default: names.len() == 1 || of_package("default-run") == Some(name),
-            };
-            programs.insert(path, program);
-        }
+        programs.extend(programs_of(project, manifest));
     }
     programs
+}
+
+/// The programs of one package: those in Cargo's usual places, and those of its `[[bin]]` tables.
+fn programs_of<'a>(project: &Project<'a>, manifest: &'a str) -> BTreeMap<&'a str, Program<'a>> {
+    let table = project.toml(manifest);
+    let of_package = |key: &str| table.get("package")?.get(key)?.as_str();
+    let Some(package) = of_package("name") else { return BTreeMap::new() };
+    let home = folder_of(manifest);
+
+    let mut names = usual_programs(project, home, package);
+    let mut features = BTreeMap::new();
+    let targets = table.get("bin").and_then(toml::Value::as_array);
+    for target in targets.into_iter().flatten() {
+        let Some(name) = target.get("name").and_then(toml::Value::as_str) else { continue };
+        if let Some(written) = target.get("path").and_then(toml::Value::as_str)
+            && let Some(path) = project.source_from(home, written)
+        {
+            names.insert(path, name);
+        }
+        features.insert(name, required_features(target));
+    }
+
+    let mut programs = BTreeMap::new();
+    for (&path, &name) in &names {
+        let program = Program {
+            package: package.to_owned(),
+            manifest,
+            name: name.to_owned(),
+            features: features.remove(name).unwrap_or_default(),
+            is_default: names.len() == 1 || of_package("default-run") == Some(name),
+        };
+        programs.insert(path, program);
+    }
+    programs
+}
+
+/// The names of `src/main.rs` and of the programs in `src/bin`, by their sources.
+fn usual_programs<'a: 'n, 'n>(
+    project: &Project<'a>,
+    home: &str,
+    package: &'n str,
+) -> BTreeMap<&'a str, &'n str> {
+    let mut names = BTreeMap::new();
+    if let Some(path) = project.source(&format!("{home}src/main.rs")) {
+        names.insert(path, package);
+    }
+    let bin = format!("{home}src/bin/");
+    for path in project.files.under(&bin).filter_map(|path| project.source(path)) {
+        let inside = &path[bin.len()..];
+        if let Some(name) = inside.strip_suffix("/main.rs").or(inside.strip_suffix(".rs"))
+            && !name.contains('/')
+        {
+            names.insert(path, name);
+        }
+    }
+    names
+}
+
+fn required_features(target: &toml::Value) -> Vec<String> {
+    let Some(required) = target.get("required-features") else { return Vec::new() };
+    required.clone().try_into().unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::project::{Candidate, Project, identifiers, quoted};
 use super::roles::{FileRole, has_main_name};
 use crate::io::excerpt;
-use crate::referee::contest::entries::paths::{depth_of, folder_of, resolve};
+use crate::referee::contest::entries::paths::{depth_of, folder_of};
 use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal};
 use crate::referee::languages::is_starter_source;
 
@@ -20,10 +20,13 @@ const KEYWORDS: [&str; 12] = [
 ];
 /// With more programs than this, an entry is no one bot.
 const MAX_CANDIDATES: usize = 500;
+/// How many of its files the refusal of an entry with no program names.
+const FILES_NAMED: usize = 5;
 pub(super) const ADVICE: &str = "Send one bot. Or add an entry.toml that names the file that plays:\n  \
     main = \"src/agent.py\"\nor that says how to build and start it:\n  build = \"make\"\n  \
     command = \"./bot\"";
 
+/// The path of the one candidate that is left when each sign has narrowed them down in turn.
 pub(super) fn choose<'a>(
     project: &Project<'a>,
     candidates: Vec<Candidate<'a>>,
@@ -34,22 +37,28 @@ pub(super) fn choose<'a>(
     let programs = candidates.iter().map(|candidate| candidate.path).collect();
     let chooser = Chooser { project, programs };
     let mut left = chooser.likeliest(candidates);
-    prefer(&mut left, |it| !is_starter_source(&project.sources[it.path].text));
-    let all = left.clone();
-    let is_named = |it: &Candidate| {
-        it.named_in.is_some_and(|folder| all.iter().all(|other| other.path.starts_with(folder)))
-    };
-    prefer(&mut left, is_named);
-    let all = left.clone();
-    prefer(&mut left, |it| !all.iter().any(|other| chooser.is_front_of(other.path, it.path)));
-    // A main file's name decides only near the top. Deeper down it is some part's, or a copy.
-    let top = left.iter().map(|it| depth_of(it.path)).min().unwrap_or_default();
-    prefer(&mut left, |it| has_main_name(it.path) && depth_of(it.path) == top);
+    prefer(&mut left, |candidate| !is_starter_source(&project.sources[candidate.path].text));
+    prefer_named_by_manifest(&mut left);
+    chooser.prefer_fronts(&mut left);
+    prefer_main_name(&mut left);
     match left[..] {
         [] => Err(nothing_to_start(project)),
         [only] => Ok(only.path),
         [first, second, ..] => Err(two_ways(first.path, second.path)),
     }
+}
+
+/// A manifest decides only if all the candidates are in its folder.
+fn prefer_named_by_manifest(left: &mut Vec<Candidate>) {
+    let all = left.clone();
+    let holds_all = |folder: &str| all.iter().all(|other| other.path.starts_with(folder));
+    prefer(left, |candidate| candidate.named_in.is_some_and(holds_all));
+}
+
+/// A main file's name decides only near the top. Deeper down it is some part's, or a copy.
+fn prefer_main_name(left: &mut Vec<Candidate>) {
+    let top = left.iter().map(|candidate| depth_of(candidate.path)).min().unwrap_or_default();
+    prefer(left, |candidate| has_main_name(candidate.path) && depth_of(candidate.path) == top);
 }
 
 /// Keeps those that pass, if any does.
@@ -59,13 +68,15 @@ pub(super) fn prefer<T>(all: &mut Vec<T>, test: impl Fn(&T) -> bool) {
     }
 }
 
+/// The refusal of an entry in which either of two files could be meant.
 pub(super) fn two_ways(first: &str, second: &str) -> Refusal {
     let reason = format!("it could be {} or {}", excerpt(first), excerpt(second));
     Refusal::new(AdmissionStep::Recognise, reason, ADVICE)
 }
 
+/// The refusal of an entry that has no candidate.
 fn nothing_to_start(project: &Project) -> Refusal {
-    let found = Vec::from_iter(project.files.paths().take(5).map(excerpt)).join(", ");
+    let found = Vec::from_iter(project.files.paths().take(FILES_NAMED).map(excerpt)).join(", ");
     if !project.sources.is_empty() {
         let reason = "none of its own sources has a main";
         return Refusal::new(
@@ -95,28 +106,38 @@ impl<'a> Chooser<'_, 'a> {
     /// A bot that seems not to speak it must fail its trial, and not give way to a sparring partner.
     fn likeliest(&self, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
         let has_own_code = self.project.sources.values().any(|source| source.role == FileRole::Own);
-        let mut silent = Vec::new();
+        let mut last_resort = Vec::new();
         for role in [FileRole::Own, FileRole::Tool, FileRole::Spare] {
             if role == FileRole::Spare && has_own_code {
                 break;
             }
             let mut tier = candidates.clone();
             tier.retain(|candidate| self.role(candidate) == role);
-            let speakers = Vec::from_iter(tier.iter().copied().filter(|it| self.speaks(it.path)));
+            let mut speakers = tier.clone();
+            speakers.retain(|candidate| self.speaks(candidate.path));
             if !speakers.is_empty() {
                 return speakers;
             }
-            if tier.iter().any(|it| it.is_program || has_main_name(it.path)) {
-                prefer(&mut tier, |it| it.is_program || has_main_name(it.path));
-                return tier;
+            let mut programs = tier.clone();
+            programs.retain(|candidate| candidate.is_program || has_main_name(candidate.path));
+            if !programs.is_empty() {
+                return programs;
             }
-            if silent.is_empty() {
-                silent = tier;
+            if last_resort.is_empty() {
+                last_resort = tier;
             }
         }
-        silent
+        last_resort
     }
 
+    /// Keeps those that no other candidate is the way in to.
+    fn prefer_fronts(&self, left: &mut Vec<Candidate<'a>>) {
+        let all = left.clone();
+        let has_front = |path| all.iter().any(|other| self.is_front_of(other.path, path));
+        prefer(left, |candidate| !has_front(candidate.path));
+    }
+
+    /// The role that its name suggests, unless a manifest or its code says otherwise.
     fn role(&self, candidate: &Candidate) -> FileRole {
         let source = &self.project.sources[candidate.path];
         // A manifest outweighs a name, unless it is some other project's, in a folder inside.
@@ -143,9 +164,12 @@ impl<'a> Chooser<'_, 'a> {
             if PROTOCOL_WORDS.iter().any(|word| source.text.contains(word)) {
                 return true;
             }
-            // A trainer imports the bot too, but only for its search.
-            let is_followed = |used: &&str| !self.programs.contains(used) || self.runs(path, used);
-            open.extend(source.uses.iter().copied().filter(is_followed));
+            for &used in &source.uses {
+                // A trainer imports the bot too, but only for its search.
+                if !self.programs.contains(used) || self.runs(path, used) {
+                    open.push(used);
+                }
+            }
         }
         false
     }
@@ -158,9 +182,7 @@ impl<'a> Chooser<'_, 'a> {
         }
         for name in self.project.sources[path].text.lines().flat_map(quoted) {
             for file in [name.to_owned(), format!("{}.py", name.replace('.', "/"))] {
-                named.extend(
-                    resolve(folder_of(path), &file).and_then(|it| self.project.source(&it)),
-                );
+                named.extend(self.project.source_from(folder_of(path), &file));
             }
         }
         named
@@ -169,10 +191,12 @@ impl<'a> Chooser<'_, 'a> {
     /// Whether `front` is the way in to `other`: it runs that one, perhaps with its own model.
     fn is_front_of(&self, front: &'a str, other: &'a str) -> bool {
         let is_plausible = has_main_name(front) || !has_main_name(other);
-        let uses = |user: &'a str, used| {
-            self.project.sources[user].uses.contains(&used) || self.named_by(user).contains(&used)
-        };
-        front != other && is_plausible && uses(front, other) && !uses(other, front)
+        front != other && is_plausible && self.loads(front, other) && !self.loads(other, front)
+    }
+
+    /// Whether `user` imports a source, or loads it by its name.
+    fn loads(&self, user: &'a str, used: &'a str) -> bool {
+        self.project.sources[user].uses.contains(&used) || self.named_by(user).contains(&used)
     }
 
     /// Whether `user` calls the part of another program that answers the referee.
@@ -180,54 +204,82 @@ impl<'a> Chooser<'_, 'a> {
         if user.ends_with("__main__.py") {
             return true;
         }
-        let text = &self.project.sources[user].text;
-        let program = &self.project.sources[program].text;
-        let mut entrances = enclosing_names(program);
+        let program_text = &self.project.sources[program].text;
+        let mut entry_points = protocol_functions(program_text);
         // A constructor is called by another name.
-        if entrances.is_empty()
-            || entrances.contains("__init__")
-            || entrances.contains("constructor")
-        {
+        let has_constructor =
+            entry_points.contains("__init__") || entry_points.contains("constructor");
+        if entry_points.is_empty() || has_constructor {
             return true;
         }
-        let guarded = program.lines().skip_while(|line| !line.contains("__main__"));
-        for line in guarded {
-            let is_own_function = |name: &str| program.contains(&format!("\ndef {name}("));
-            let is_bare_method =
-                |name: &str| line.contains(&format!(".{name}()")) && name != "parse_args";
-            entrances
-                .extend(identifiers(line).filter(|it| is_own_function(it) || is_bare_method(it)));
-        }
-        let imports =
-            text.lines().filter(|line| line.contains("import") || line.contains("require"));
-        let imported = BTreeSet::from_iter(imports.flat_map(identifiers));
-        entrances.iter().any(|&name| match name {
-            // It has a `main` of its own.
-            "main" => text.contains(".main") || imported.contains(name),
-            _ => identifiers(text).any(|word| word == name),
-        })
+        entry_points.extend(called_when_main(program_text));
+        let user_text = &self.project.sources[user].text;
+        entry_points.iter().any(|name| mentions(user_text, name))
     }
 }
 
-/// The names of the functions around the protocol's first word, and of those that call them.
-fn enclosing_names(text: &str) -> BTreeSet<&str> {
-    let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
+/// Whether a source names this function of another's.
+fn mentions(text: &str, function: &str) -> bool {
+    if function != "main" {
+        return identifiers(text).any(|word| word == function);
+    }
+    // It has a `main` of its own, so the bare word says nothing.
+    let imports = text.lines().filter(|line| line.contains("import") || line.contains("require"));
+    text.contains(".main") || imports.flat_map(identifiers).any(|word| word == "main")
+}
+
+/// The functions of its own, and the methods, that a script calls under `if __name__ == "__main__"`.
+fn called_when_main(text: &str) -> Vec<&str> {
+    let mut called = Vec::new();
+    for line in text.lines().skip_while(|line| !line.contains("__main__")) {
+        for name in identifiers(line) {
+            let is_own_function = text.contains(&format!("\ndef {name}("));
+            let is_bare_method = line.contains(&format!(".{name}()")) && name != "parse_args";
+            if is_own_function || is_bare_method {
+                called.push(name);
+            }
+        }
+    }
+    called
+}
+
+/// The names of the functions that hold the protocol's words, and of those that call them.
+fn protocol_functions(text: &str) -> BTreeSet<&str> {
+    /// A loop that calls a handler that answers is three deep.
+    const CALL_DEPTH: usize = 3;
     let mut names = BTreeSet::new();
     let mut wanted = BTreeSet::from(PROTOCOL_WORDS);
-    // A loop that calls a handler that answers is three deep.
-    for _ in 0..3 {
-        let mut around: Vec<(usize, Option<&str>)> = Vec::new();
-        for line in &lines {
-            let indent = line.len() - line.trim_start().len();
-            around.retain(|(outer, _)| *outer < indent);
-            if identifiers(line).any(|word| wanted.contains(word)) {
-                names.extend(around.iter().filter_map(|(_, name)| *name));
-            }
-            let head = line.split_once('(').filter(|_| !line.contains("class "));
-            let name = head.and_then(|(head, _)| identifiers(head).last());
-            around.push((indent, name.filter(|name| !KEYWORDS.contains(name))));
-        }
+    for _ in 0..CALL_DEPTH {
+        names.extend(functions_around(text, &wanted));
         wanted.extend(&names);
     }
     names
+}
+
+/// The names of the functions in which any `wanted` word stands, as the indentation shows.
+fn functions_around<'t>(text: &'t str, wanted: &BTreeSet<&str>) -> BTreeSet<&'t str> {
+    struct OuterLine<'t> {
+        indent: usize,
+        function: Option<&'t str>,
+    }
+    let mut names = BTreeSet::new();
+    let mut around: Vec<OuterLine> = Vec::new();
+    for line in text.lines().filter(|line| !line.trim().is_empty()) {
+        let indent = line.len() - line.trim_start().len();
+        around.retain(|outer| outer.indent < indent);
+        if identifiers(line).any(|word| wanted.contains(word)) {
+            names.extend(around.iter().filter_map(|outer| outer.function));
+        }
+        around.push(OuterLine { indent, function: function_begun_by(line) });
+    }
+    names
+}
+
+/// The word before a line's first bracket, if that could name a function that it defines.
+fn function_begun_by(line: &str) -> Option<&str> {
+    if line.contains("class ") {
+        return None;
+    }
+    let (head, _) = line.split_once('(')?;
+    identifiers(head).last().filter(|name| !KEYWORDS.contains(name))
 }

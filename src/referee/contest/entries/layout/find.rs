@@ -11,7 +11,7 @@ use super::working_folder::working_folder;
 use super::{c, cargo, java, javascript, make, python};
 use crate::io::excerpt;
 use crate::referee::contest::entries::files::Files;
-use crate::referee::contest::entries::paths::{ending_of, name_of, relative, resolve, stem_of};
+use crate::referee::contest::entries::paths::{ending_of, name_of, relative, stem_of};
 use crate::referee::contest::entries::recipe::{BuildStep, Recipe, SCRIPT};
 use crate::referee::contest::entries::refusal::{AdmissionStep, Refusal};
 use crate::referee::languages::{Blanks, LanguageRow, LanguageTable};
@@ -19,7 +19,9 @@ use crate::referee::languages::{Blanks, LanguageRow, LanguageTable};
 /// The languages that have a file of their own here. Any other has only its row of the table.
 const KNOWN: [&str; 6] = ["python", "javascript", "c", "cpp", "java", "rust"];
 
-/// Also makes the few changes to the files that this machine needs. `has_tool` says what it has.
+/// How to build and start an entry. `has_tool` says whether this machine has a program.
+///
+/// It also makes the few changes to the files that this machine needs.
 pub(crate) fn find_recipe(
     files: &mut Files,
     languages: &LanguageTable,
@@ -37,6 +39,7 @@ pub(crate) fn find_recipe(
             by_language(files, languages, &settings, has_tool)?
         }
     };
+    // The author knows the file by the name that he gave it.
     if let Some(main) = &mut recipe.main
         && let Some(as_sent) = renamed.remove(main)
     {
@@ -47,14 +50,14 @@ pub(crate) fn find_recipe(
     Ok(recipe)
 }
 
-/// A shell and `make` read neither CRLF nor a byte-order mark, which Windows may have added.
+/// Takes CRLF and byte-order marks out of scripts, since a shell and `make` read neither.
 fn mend_scripts(files: &mut Files) {
     let mut mended = Vec::new();
     for (path, bytes) in files.iter() {
-        let is_script =
-            bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).starts_with(b"#!")
-                || ["sh", "mk"].contains(&ending_of(path).as_str())
-                || name_of(path).to_lowercase().ends_with("makefile");
+        let without_mark = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let is_script = without_mark.starts_with(b"#!")
+            || ["sh", "mk"].contains(&ending_of(path).as_str())
+            || name_of(path).to_lowercase().ends_with("makefile");
         if is_script && !is_fetched(files, path) {
             let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
             if !is_malformed {
@@ -65,7 +68,9 @@ fn mend_scripts(files: &mut Files) {
     files.0.extend(mended);
 }
 
-/// A lone file bears its entrant's name, which could be that of a module of Python's.
+/// Calls a lone source `bot`, since its entrant's name could be that of a module of Python's.
+///
+/// Returns its earlier path by the new one, if it is renamed.
 fn name_lone_source(files: &mut Files, languages: &LanguageTable) -> BTreeMap<String, String> {
     let [only] = Vec::from_iter(files.paths())[..] else { return BTreeMap::new() };
     let only = only.to_owned();
@@ -78,6 +83,7 @@ fn name_lone_source(files: &mut Files, languages: &LanguageTable) -> BTreeMap<St
     BTreeMap::from([(name, only)])
 }
 
+/// The recipe of an entry whose `entry.toml` gives its `command`.
 fn as_written(
     files: &mut Files,
     languages: &LanguageTable,
@@ -104,11 +110,13 @@ fn as_written(
     if recipe.tools.iter().any(|tool| tool.starts_with("python")) {
         let project = Project::new(files, languages);
         let own = project.in_language("python").filter(|(_, source)| source.role == FileRole::Own);
-        recipe.packages = python::packages(&project, folder, &own.map(|(path, _)| path).collect());
+        let own_paths = own.map(|(path, _)| path).collect();
+        recipe.packages = python::packages(&project, folder, &own_paths);
     }
     recipe
 }
 
+/// The recipe that the language of the entry's main file calls for.
 fn by_language(
     files: &mut Files,
     languages: &LanguageTable,
@@ -150,9 +158,10 @@ fn by_language(
     Ok(recipe)
 }
 
+/// The source that plays: the one that `entry.toml` names, or else the one that is chosen.
 fn main_file<'a>(project: &Project<'a>, settings: &SettingsFile) -> Result<&'a str, Refusal> {
     if let Some(main) = &settings.main {
-        let path = resolve(&settings.folder, main).and_then(|path| project.source(&path));
+        let path = project.source_from(&settings.folder, main);
         return path.ok_or_else(|| no_such_source(main));
     }
     let mut candidates = python::candidates(project);
@@ -160,12 +169,7 @@ fn main_file<'a>(project: &Project<'a>, settings: &SettingsFile) -> Result<&'a s
     candidates.extend(make::candidates(project));
     candidates.extend(java::candidates(project));
     candidates.extend(cargo::candidates(project));
-    for (&path, source) in &project.sources {
-        let row = source.language.filter(|row| !KNOWN.contains(&row.name.as_str()));
-        if row.is_some_and(|row| row.main.is_none() || source.has_main) {
-            candidates.push(Candidate { path, is_program: source.has_main, named_in: None });
-        }
-    }
+    candidates.extend(candidates_in_other_languages(project));
     candidates.retain(|candidate| candidate.path.starts_with(&settings.folder));
     candidates.sort_by_key(|candidate| candidate.path);
     // What is wrong with a lone source, its compiler says best.
@@ -176,12 +180,26 @@ fn main_file<'a>(project: &Project<'a>, settings: &SettingsFile) -> Result<&'a s
     }
 }
 
+/// The sources that could start a program, in the languages that have only a row of the table.
+fn candidates_in_other_languages<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
+    let mut candidates = Vec::new();
+    for (&path, source) in &project.sources {
+        if let Some(row) = source.language
+            && !KNOWN.contains(&row.name.as_str())
+            && (row.main.is_none() || source.has_main)
+        {
+            candidates.push(Candidate { path, is_program: source.has_main, named_in: None });
+        }
+    }
+    candidates
+}
+
 fn no_such_source(path: &str) -> Refusal {
     let reason = format!("its main, {}, is no source file of it", excerpt(path));
     Refusal::new(AdmissionStep::Recognise, reason, ADVICE)
 }
 
-/// Its sources are `main`, and the others in its language that are no programs and no tests.
+/// The recipe in a row of the table, for `main` and its language's sources but programs and tests.
 fn by_row<'a>(project: &Project<'a>, row: &LanguageRow, main: &'a str) -> Recipe {
     let folder = working_folder(project, main, None);
     let mut sources = vec![main];
@@ -194,7 +212,7 @@ fn by_row<'a>(project: &Project<'a>, row: &LanguageRow, main: &'a str) -> Recipe
     blanks.set("main", [relative(folder, main)]);
     blanks.set("stem", [stem_of(main)]);
     blanks.set("sources", sources.iter().map(|path| relative(folder, path)));
-    blanks.set("libraries", [""; 0]);
+    blanks.set_empty("libraries");
     let mut recipe = recipe_from(row, &blanks, folder);
     c::avoid_folder_called_bot(project, &mut recipe);
     recipe

@@ -8,7 +8,7 @@ use super::roles::FileRole;
 use super::working_folder::working_folder;
 use crate::referee::contest::entries::files::Files;
 use crate::referee::contest::entries::paths::{
-    common_folder, depth_of, ending_of, folder_of, folders_above, relative,
+    LIST_SEPARATOR, common_folder, ending_of, folder_of, folders_above, name_of, relative,
 };
 use crate::referee::contest::entries::recipe::Recipe;
 use crate::referee::languages::Blanks;
@@ -16,6 +16,13 @@ use crate::referee::languages::Blanks;
 const MANIFESTS: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 const MAIN_CLASS_KEYS: [&str; 4] = ["mainClass", "main.class", "Main-Class", "main-class"];
 const RESOURCES: [&str; 3] = ["resources/", "res/", "src/main/resources/"];
+
+/// A source that declares some class.
+struct Declaration<'a> {
+    file: &'a str,
+    /// With a dot at its end, unless it is empty.
+    package: String,
+}
 
 /// Makes each source UTF-8 with no byte-order mark, and names it after its public class.
 ///
@@ -37,36 +44,16 @@ pub(super) fn prepare(files: &mut Files) -> BTreeMap<String, String> {
     renamed
 }
 
+/// A source uses the file of each class that it names.
 pub(super) fn link(project: &mut Project) {
-    let mut declared = BTreeMap::<String, Vec<(&str, String)>>::new();
-    for (path, source) in project.in_language("java") {
-        let Some(Classes { names, package, .. }) = classes(&source.text) else { continue };
-        let is_test =
-            source.text.contains("import org.junit") || source.text.contains("org.testng");
-        for name in names.into_iter().filter(|_| !is_test) {
-            declared.entry(name).or_default().push((path, package.clone()));
-        }
-    }
+    let declared = declarations(project);
     let mut uses = Vec::new();
     for (path, source) in project.in_language("java") {
         let mut used = Vec::new();
         for word in BTreeSet::from_iter(code_lines(&source.text).flat_map(identifiers)) {
-            let Some(homes) = declared.get(word) else { continue };
-            let likelihood = |(file, package): &&(&str, String)| {
-                let is_imported =
-                    !package.is_empty() && source.text.contains(&format!("{package}{word}"));
-                let closeness = common_folder(&[path, file]).len();
-                let is_named_so =
-                    file.ends_with(&format!("/{word}.java")) || *file == format!("{word}.java");
-                (
-                    *file == path,
-                    is_imported,
-                    closeness,
-                    project.sources[*file].role != FileRole::Spare,
-                    is_named_so,
-                )
-            };
-            used.extend(homes.iter().max_by_key(likelihood).map(|(file, _)| *file));
+            if let Some(declarations) = declared.get(word) {
+                used.extend(likeliest_file(project, path, word, declarations));
+            }
         }
         used.retain(|file| *file != path);
         uses.push((path, used));
@@ -74,18 +61,47 @@ pub(super) fn link(project: &mut Project) {
     project.set_uses(uses);
 }
 
-pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
-    let manifests = project.manifests(&[&MANIFESTS[..], &["MANIFEST.MF", "build.xml"]].concat());
-    let mut named = BTreeMap::new();
-    for manifest in manifests {
-        let text = project.files.text(manifest);
-        for line in text.lines().filter(|line| MAIN_CLASS_KEYS.iter().any(|key| line.contains(key)))
-        {
-            for word in line.split(|it: char| !it.is_alphanumeric() && !"._".contains(it)) {
-                named.insert(word.to_owned(), folder_of(manifest).trim_end_matches("META-INF/"));
-            }
+/// Where each class is declared, by its name. Tests are left out.
+fn declarations<'a>(project: &Project<'a>) -> BTreeMap<String, Vec<Declaration<'a>>> {
+    let mut declared = BTreeMap::<String, Vec<Declaration>>::new();
+    for (file, source) in project.in_language("java") {
+        let is_test =
+            source.text.contains("import org.junit") || source.text.contains("org.testng");
+        if is_test {
+            continue;
+        }
+        let Some(Classes { names, package, .. }) = classes(&source.text) else { continue };
+        for name in names {
+            declared.entry(name).or_default().push(Declaration { file, package: package.clone() });
         }
     }
+    declared
+}
+
+/// Which of the files that declare a class of this name the source `user` means.
+fn likeliest_file<'a>(
+    project: &Project<'a>,
+    user: &str,
+    class: &str,
+    declarations: &[Declaration<'a>],
+) -> Option<&'a str> {
+    let text = &project.sources[user].text;
+    let likeliest = declarations.iter().max_by_key(|declaration| {
+        let Declaration { file, package } = declaration;
+        let is_own = *file == user;
+        let is_imported = !package.is_empty() && text.contains(&format!("{package}{class}"));
+        let closeness = common_folder(&[user, file]).len();
+        let is_in_use = project.sources[*file].role != FileRole::Spare;
+        let is_named_so = name_of(file) == format!("{class}.java");
+        // An earlier sign outweighs all the later ones.
+        (is_own, is_imported, closeness, is_in_use, is_named_so)
+    })?;
+    Some(likeliest.file)
+}
+
+/// Each source that has a `main`.
+pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
+    let named = main_classes_named(project);
     let mut candidates = Vec::new();
     for (path, source) in project.in_language("java").filter(|(_, source)| source.has_main) {
         let named_in = classes(&source.text).and_then(|classes| named.get(&classes.main).copied());
@@ -94,25 +110,52 @@ pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
     candidates
 }
 
-pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
-    let manifests = folders_above(main)
-        .filter(|folder| MANIFESTS.iter().any(|it| project.files.has(&format!("{folder}{it}"))));
-    let folder = working_folder(project, main, manifests.last());
-    let sources = project.reach(main);
-    let separator = if cfg!(windows) { ";" } else { ":" };
+/// Each word on a manifest's line about the main class, with the folder of that project.
+fn main_classes_named<'a>(project: &Project<'a>) -> BTreeMap<String, &'a str> {
+    let names = [&MANIFESTS[..], &["MANIFEST.MF", "build.xml"]].concat();
+    let mut named = BTreeMap::new();
+    for manifest in project.manifests(&names) {
+        let folder = folder_of(manifest).trim_end_matches("META-INF/");
+        for line in project.files.text(manifest).lines() {
+            if !MAIN_CLASS_KEYS.iter().any(|key| line.contains(key)) {
+                continue;
+            }
+            for word in line.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)) {
+                named.insert(word.to_owned(), folder);
+            }
+        }
+    }
+    named
+}
 
-    let is_library = |path: &&str| ending_of(path) == "jar" && !path.ends_with("-wrapper.jar");
-    let jars =
-        Vec::from_iter(project.files.paths().filter(is_library).map(|it| relative(folder, it)));
+/// One call of `javac`, with the sources that `main` uses and every jar of the entry.
+pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
+    let has_manifest =
+        |folder: &&str| MANIFESTS.iter().any(|name| project.files.has(&format!("{folder}{name}")));
+    let topmost_project = folders_above(main).filter(has_manifest).last();
+    let folder = working_folder(project, main, topmost_project);
+    let sources = project.reach(main);
+
+    let mut jars = Vec::new();
+    for path in project.files.paths() {
+        if ending_of(path) == "jar" && !path.ends_with("-wrapper.jar") {
+            jars.push(relative(folder, path));
+        }
+    }
     let mut classpath = vec!["classes".to_owned()];
-    classpath.extend(resource_folders(project, &sources).iter().map(|it| relative(folder, it)));
-    classpath.extend(jars.iter().cloned());
+    for resources in resource_folders(project, &sources) {
+        classpath.push(relative(folder, &resources));
+    }
+    classpath.extend_from_slice(&jars);
 
     let mut blanks = Blanks::default();
-    let libraries = ["-cp".to_owned(), jars.join(separator)];
-    blanks.set("libraries", libraries.into_iter().filter(|_| !jars.is_empty()));
+    if jars.is_empty() {
+        blanks.set_empty("libraries");
+    } else {
+        blanks.set("libraries", ["-cp".to_owned(), jars.join(LIST_SEPARATOR)]);
+    }
     blanks.set("sources", sources.iter().map(|path| relative(folder, path)));
-    blanks.set("classpath", [classpath.join(separator)]);
+    blanks.set("classpath", [classpath.join(LIST_SEPARATOR)]);
     blanks.set("main", classes(&project.sources[main].text).map(|classes| classes.main));
     recipe_from(project.languages.row("java"), &blanks, folder)
 }
@@ -120,17 +163,20 @@ pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
 /// Maven's folders of resources, and the sources' own, from which an editor copies them.
 fn resource_folders(project: &Project, sources: &BTreeSet<&str>) -> BTreeSet<String> {
     let mut folders = BTreeSet::new();
-    let asks = |path: &&str| {
+    let loads_resources = |path: &&str| {
         let text = &project.sources[*path].text;
         text.contains("Resource") || text.contains("ServiceLoader")
     };
-    if !sources.iter().any(asks) {
+    if !sources.iter().any(loads_resources) {
         return folders;
     }
     for path in sources {
-        let package = classes(&project.sources[*path].text).map(|it| it.package.replace('.', "/"));
-        let root =
-            folders_above(path).nth(depth_of(&package.unwrap_or_default())).unwrap_or_default();
+        // The root of the sources is one folder up for each part of the package's name.
+        let depth = match classes(&project.sources[*path].text) {
+            Some(classes) => classes.package.matches('.').count(),
+            None => 0,
+        };
+        let root = folders_above(path).nth(depth).unwrap_or_default();
         folders.insert(root.to_owned());
         for above in folders_above(path) {
             let beside = RESOURCES.map(|name| format!("{above}{name}"));
@@ -140,7 +186,7 @@ fn resource_folders(project: &Project, sources: &BTreeSet<&str>) -> BTreeSet<Str
     folders
 }
 
-/// Without the lines of comments. Strings stay, since one may name a class.
+/// The lines that are no comments. Strings stay, since one may name a class.
 fn code_lines(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.lines().map(str::trim_start);
     lines.filter(|line| {

@@ -1,5 +1,13 @@
 //! The names in a Java source, by which it is compiled and started.
 
+/// In bytes. A longer name of a class would not fit in a file's name.
+const MAX_PUBLIC_NAME: usize = 200;
+/// How each kind of comment and literal opens and closes.
+const SPANS: [(&str, &str); 5] =
+    [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+/// The closing quote of a character, even of one such as `'\u0041'`, comes within so many.
+const MAX_CHARACTER_LITERAL: usize = 8;
+
 pub(crate) struct Classes {
     /// With a dot at its end, unless it is empty.
     pub(crate) package: String,
@@ -11,13 +19,13 @@ pub(crate) struct Classes {
     pub(crate) main: String,
 }
 
-/// `None` if it declares no class.
+/// What a source declares, or `None` if it has no class.
 pub(crate) fn classes(source: &str) -> Option<Classes> {
     let code = without_comments(source);
     let mut package = String::new();
     let mut names = Vec::new();
     let mut public = None;
-    let mut main = None;
+    let mut with_main = None;
     let mut depth = 0;
     for statement in code.split_inclusive(['{', '}', ';']) {
         let words = statement.split(|c: char| !c.is_alphanumeric() && !"_$.".contains(c));
@@ -31,40 +39,49 @@ pub(crate) fn classes(source: &str) -> Option<Classes> {
                         public = Some(name.to_owned());
                     }
                 }
-                (1, "void", "main") if main.is_none() => main = names.last().cloned(),
+                (1, "void", "main") if with_main.is_none() => with_main = names.last().cloned(),
                 _ => {}
             }
         }
-        depth += i32::from(statement.ends_with('{')) - i32::from(statement.ends_with('}'));
+        if statement.ends_with('{') {
+            depth += 1;
+        } else if statement.ends_with('}') {
+            depth -= 1;
+        }
     }
-    let main = format!("{package}{}", main.as_ref().or(public.as_ref()).or(names.last())?);
-    Some(Classes { package, names, public: public.filter(|name| name.len() < 200), main })
+    let main_class = with_main.as_ref().or(public.as_ref()).or(names.last())?;
+    let main = format!("{package}{main_class}");
+    let public = public.filter(|name| name.len() < MAX_PUBLIC_NAME);
+    Some(Classes { package, names, public, main })
 }
 
-/// Also without the text of strings and characters. It serves for C and C++ too.
+/// The code without its comments, strings and characters. It serves for C and C++ too.
 pub(super) fn without_comments(source: &str) -> String {
-    const SPANS: [(&str, &str); 5] =
-        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    // With no escapes left, any quote opens or closes a literal.
     let source = source.replace("\\\\", "").replace("\\\"", "").replace("\\'", "");
     let mut code = String::new();
     let mut rest = source.as_str();
     while let Some(first) = rest.chars().next() {
-        // C++ writes a large number as 1'000, and Rust a lifetime as 'a.
-        let is_lone_quote = first == '\'' && !rest.chars().skip(1).take(8).any(|it| it == '\'');
-        let is_separator = first == '\'' && code.ends_with(|it: char| it.is_ascii_hexdigit());
-        let span = SPANS.iter().find_map(|(open, close)| Some((rest.strip_prefix(open)?, close)));
-        match span.filter(|_| !is_lone_quote && !is_separator) {
-            Some((inside, close)) => {
-                code.push(if *close == "\n" { '\n' } else { ' ' });
-                rest = inside.split_once(close).map_or("", |(_, after)| after);
-            }
-            None => {
-                code.push(first);
-                rest = &rest[first.len_utf8()..];
-            }
+        if let Some((open, close)) = SPANS.into_iter().find(|(open, _)| rest.starts_with(open))
+            && !is_bare_quote(&code, rest)
+        {
+            code.push(if close == "\n" { '\n' } else { ' ' });
+            let inside = &rest[open.len()..];
+            rest = inside.split_once(close).map_or("", |(_, after)| after);
+        } else {
+            code.push(first);
+            rest = &rest[first.len_utf8()..];
         }
     }
     code
+}
+
+/// Whether `rest` starts with a `'` that opens no character, as in C++'s `1'000` or Rust's `'a`.
+fn is_bare_quote(before: &str, rest: &str) -> bool {
+    let Some(after) = rest.strip_prefix('\'') else { return false };
+    let is_closed = after.chars().take(MAX_CHARACTER_LITERAL).any(|c| c == '\'');
+    let follows_digit = before.ends_with(|c: char| c.is_ascii_hexdigit());
+    !is_closed || follows_digit
 }
 
 #[cfg(test)]

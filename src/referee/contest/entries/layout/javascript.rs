@@ -22,26 +22,34 @@ struct StartScript<'a> {
     after: Vec<String>,
 }
 
+/// A source uses each file whose path it has in quotes.
 pub(super) fn link(project: &mut Project) {
     let mut uses = Vec::new();
     for (path, source) in project.in_language("javascript") {
-        let names = source.text.lines().flat_map(quoted);
-        let names = names.filter(|name| name.starts_with('.') || name.ends_with("js"));
-        uses.push((path, names.filter_map(|it| locate(project, folder_of(path), it)).collect()));
+        let mut used = Vec::new();
+        for name in source.text.lines().flat_map(quoted) {
+            if name.starts_with('.') || name.ends_with("js") {
+                used.extend(locate(project, folder_of(path), name));
+            }
+        }
+        uses.push((path, used));
     }
     project.set_uses(uses);
 }
 
+/// The scripts that could be programs, and those that a `package.json` starts.
 pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
     let mut candidates = project.scripts("javascript", &GUARDS);
     for manifest in project.manifests(&[MANIFEST]) {
         let named_in = Some(folder_of(manifest));
         let mut named = Vec::from_iter(starts(project, manifest).iter().map(|start| start.file));
         // `main` is often only the library, which some other script starts.
-        if named.is_empty() {
-            let main = read(project, manifest)["main"].as_str().map(str::to_owned);
-            let main = main.and_then(|main| locate(project, folder_of(manifest), &main));
-            named.extend(main.filter(|main| candidates.iter().any(|it| it.path == *main)));
+        if named.is_empty()
+            && let Some(name) = read(project, manifest)["main"].as_str()
+            && let Some(main) = locate(project, folder_of(manifest), name)
+            && candidates.iter().any(|candidate| candidate.path == main)
+        {
+            named.push(main);
         }
         for path in named {
             candidates.retain(|candidate| candidate.path != path);
@@ -51,6 +59,7 @@ pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
     candidates
 }
 
+/// Has Node run `main`, with any options that `npm start` would give.
 pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
     let manifest = project.nearest(main, &[MANIFEST]);
     let starts = manifest.map(|manifest| starts(project, manifest)).unwrap_or_default();
@@ -74,10 +83,10 @@ pub(super) fn add_manifest(files: &mut Files, main: &str) {
     }
     // With no type, today's Node tells a module by its syntax. One before 20.19 must be told.
     let scripts = files.paths().filter(|path| ending_of(path) == "js");
-    let is_common = |text: &str| text.contains("require(") || text.contains("exports");
-    let has_common = scripts.into_iter().any(|path| is_common(&files.text(path)));
+    let is_common_js = |text: &str| text.contains("require(") || text.contains("exports");
+    let has_common_js = scripts.into_iter().any(|path| is_common_js(&files.text(path)));
     let has_import = files.text(main).lines().any(|line| line.starts_with("import "));
-    let manifest = if has_import && !has_common { "{ \"type\": \"module\" }\n" } else { "{}\n" };
+    let manifest = if has_import && !has_common_js { "{ \"type\": \"module\" }\n" } else { "{}\n" };
     files.put(MANIFEST, manifest);
 }
 
@@ -88,24 +97,34 @@ fn read(project: &Project, manifest: &str) -> Value {
 /// What `npm start` runs, or else the package's commands.
 fn starts<'a>(project: &Project<'a>, manifest: &str) -> Vec<StartScript<'a>> {
     let package = read(project, manifest);
-    let find = |name: &str| locate(project, folder_of(manifest), name);
-    let line = package["scripts"]["start"].as_str().unwrap_or_default();
-    let words = shell_words::split(line).unwrap_or_default();
-    if let [program, words @ ..] = &words[..]
-        && program == "node"
-        && !line.contains(['&', '|', ';', '>'])
-        && let Some(place) = words.iter().position(|word| !word.starts_with('-'))
-        && let Some(file) = find(&words[place])
+    let folder = folder_of(manifest);
+    if let Some(line) = package["scripts"]["start"].as_str()
+        && let Some(start) = plain_start(project, folder, line)
     {
-        let before = words[..place].to_vec();
-        return vec![StartScript { file, before, after: words[place + 1..].to_vec() }];
+        return vec![start];
     }
     let commands = match &package["bin"] {
         Value::Object(commands) => commands.values().collect(),
         command => vec![command],
     };
-    let files = commands.into_iter().filter_map(|command| find(command.as_str()?));
+    let files =
+        commands.into_iter().filter_map(|command| locate(project, folder, command.as_str()?));
     files.map(|file| StartScript { file, before: Vec::new(), after: Vec::new() }).collect()
+}
+
+/// Reads a line such as `node --flag bot.js argument`. One that needs a shell gives `None`.
+fn plain_start<'a>(project: &Project<'a>, folder: &str, line: &str) -> Option<StartScript<'a>> {
+    let words = shell_words::split(line).ok()?;
+    let (program, arguments) = words.split_first()?;
+    if program != "node" || line.contains(['&', '|', ';', '>']) {
+        return None;
+    }
+    let place = arguments.iter().position(|word| !word.starts_with('-'))?;
+    Some(StartScript {
+        file: locate(project, folder, &arguments[place])?,
+        before: arguments[..place].to_vec(),
+        after: arguments[place + 1..].to_vec(),
+    })
 }
 
 /// The file that Node finds by this name.

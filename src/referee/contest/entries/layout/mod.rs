@@ -11,6 +11,7 @@ mod java;
 mod java_names;
 mod javascript;
 mod make;
+mod makefile;
 mod project;
 mod python;
 mod roles;

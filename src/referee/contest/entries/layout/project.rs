@@ -6,11 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::java_names::without_comments;
 use super::roles::{FileRole, role};
 use crate::referee::contest::entries::files::Files;
-use crate::referee::contest::entries::paths::{common_folder, ending_of, folders_above, name_of};
+use crate::referee::contest::entries::paths::{
+    common_folder, ending_of, folders_above, name_of, resolve,
+};
 use crate::referee::contest::entries::recipe::{BuildStep, Recipe};
 use crate::referee::languages::{Blanks, LanguageRow, LanguageTable};
 
-pub(super) const HEADERS: [&str; 7] = ["h", "hpp", "hh", "hxx", "inc", "inl", "tpp"];
+const HEADERS: [&str; 7] = ["h", "hpp", "hh", "hxx", "inc", "inl", "tpp"];
 
 pub(super) struct Project<'a> {
     pub(super) files: &'a Files,
@@ -40,13 +42,19 @@ pub(super) struct Candidate<'a> {
     pub(super) named_in: Option<&'a str>,
 }
 
+impl SourceFile<'_> {
+    /// Whether it is written in the language of this name.
+    pub(super) fn is_in(&self, language: &str) -> bool {
+        self.language.is_some_and(|row| row.name == language)
+    }
+}
+
 impl<'a> Project<'a> {
     /// As yet, no source uses another.
     pub(super) fn new(files: &'a Files, languages: &'a LanguageTable) -> Project<'a> {
         let mut paths = Vec::new();
         for path in files.paths().filter(|path| !is_fetched(files, path)) {
-            let is_header = HEADERS.contains(&ending_of(path).as_str());
-            if is_header || language_of(files, languages, path).is_some() {
+            if is_header(path) || language_of(files, languages, path).is_some() {
                 paths.push(path);
             }
         }
@@ -68,7 +76,7 @@ impl<'a> Project<'a> {
         name: &str,
     ) -> impl Iterator<Item = (&'a str, &SourceFile<'a>)> {
         let all = self.sources.iter().map(|(path, source)| (*path, source));
-        all.filter(move |(_, source)| source.language.is_some_and(|row| row.name == name))
+        all.filter(move |(_, source)| source.is_in(name))
     }
 
     /// The same path, if it is a source's.
@@ -76,6 +84,12 @@ impl<'a> Project<'a> {
         self.sources.get_key_value(path).map(|(path, _)| *path)
     }
 
+    /// The source that `path` leads to from `folder`, if any.
+    pub(super) fn source_from(&self, folder: &str, path: &str) -> Option<&'a str> {
+        self.source(&resolve(folder, path)?)
+    }
+
+    /// Notes for each of these sources which others it uses.
     pub(super) fn set_uses(&mut self, uses: Vec<(&'a str, Vec<&'a str>)>) {
         for (path, used) in uses {
             if let Some(source) = self.sources.get_mut(path) {
@@ -86,14 +100,7 @@ impl<'a> Project<'a> {
 
     /// A source, and all that it uses through any number of others.
     pub(super) fn reach(&self, start: &'a str) -> BTreeSet<&'a str> {
-        let mut reached = BTreeSet::new();
-        let mut open = vec![start];
-        while let Some(path) = open.pop() {
-            if reached.insert(path) {
-                open.extend(&self.sources[path].uses);
-            }
-        }
-        reached
+        reachable(start, |path| self.sources[path].uses.clone())
     }
 
     /// The manifests with one of these names.
@@ -102,21 +109,35 @@ impl<'a> Project<'a> {
         named.filter(|path| !is_fetched(self.files, path)).collect()
     }
 
+    /// A file as TOML. One that cannot be read is empty.
+    pub(super) fn toml(&self, path: &str) -> toml::Table {
+        self.files.text(path).parse().unwrap_or_default()
+    }
+
+    pub(super) fn is_python_package(&self, folder: &str) -> bool {
+        self.files.has(&format!("{folder}__init__.py"))
+    }
+
     /// The nearest file with one of these names, in the folder of `path` or above it.
     pub(super) fn nearest(&self, path: &str, names: &[&str]) -> Option<&'a str> {
-        let find =
-            |folder: &str| names.iter().find_map(|it| self.files.find(&format!("{folder}{it}")));
-        folders_above(path).find_map(find)
+        for folder in folders_above(path) {
+            for name in names {
+                if let Some(file) = self.files.find(&format!("{folder}{name}")) {
+                    return Some(file);
+                }
+            }
+        }
+        None
     }
 
     /// Each script of a language that nothing imports, or that has one of its `guards` for a main part.
     pub(super) fn scripts(&self, language: &str, guards: &[&str]) -> Vec<Candidate<'a>> {
         let mut imported = BTreeSet::<&str>::new();
-        // What only a test imports may still be the bot.
-        for (path, source) in
-            self.in_language(language).filter(|(_, it)| it.role != FileRole::Spare)
-        {
-            imported.extend(source.uses.iter().filter(|used| **used != path));
+        for (path, source) in self.in_language(language) {
+            // What only a test imports may still be the bot.
+            if source.role != FileRole::Spare {
+                imported.extend(source.uses.iter().filter(|used| **used != path));
+            }
         }
         let mut candidates = Vec::new();
         for (path, source) in self.in_language(language) {
@@ -129,6 +150,25 @@ impl<'a> Project<'a> {
         }
         candidates
     }
+}
+
+/// `start`, and every file that is reached from it by any number of steps to the `next` ones.
+pub(super) fn reachable<'a>(
+    start: &'a str,
+    next: impl Fn(&'a str) -> Vec<&'a str>,
+) -> BTreeSet<&'a str> {
+    let mut reached = BTreeSet::new();
+    let mut open = vec![start];
+    while let Some(path) = open.pop() {
+        if reached.insert(path) {
+            open.extend(next(path));
+        }
+    }
+    reached
+}
+
+pub(super) fn is_header(path: &str) -> bool {
+    HEADERS.contains(&ending_of(path).as_str())
 }
 
 /// A recipe from a row of the table. Its commands run in `folder`.
@@ -151,11 +191,16 @@ pub(super) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// What stands between quotes in one line.
-pub(super) fn quoted(line: &str) -> impl Iterator<Item = &str> {
-    ['"', '\'', '`'].into_iter().flat_map(move |quote| line.split(quote).skip(1).step_by(2))
+pub(super) fn quoted(line: &str) -> Vec<&str> {
+    let mut strings = Vec::new();
+    for quote in ['"', '\'', '`'] {
+        // Every second piece is inside a pair of quotes.
+        strings.extend(line.split(quote).skip(1).step_by(2));
+    }
+    strings
 }
 
-/// By its ending. A command often has none, and names its interpreter in its first line.
+/// A file's language, by its ending. A command often has none, and names it in its `#!` line.
 fn language_of<'a>(
     files: &Files,
     languages: &'a LanguageTable,
@@ -164,12 +209,12 @@ fn language_of<'a>(
     if name_of(path).contains('.') {
         return languages.with_ending(&ending_of(path));
     }
-    let first_line = files.0[path].strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
+    let script = files.0[path].strip_prefix(b"#!")?;
+    let first_line = script.split(|byte| *byte == b'\n').next()?;
     let words = Vec::from_iter(identifiers(str::from_utf8(first_line).ok()?));
-    languages.rows().find(|row| {
-        let is_named = |name: &String| words.contains(&name.as_str());
-        row.build.is_empty() && row.command.iter().take(1).chain([&row.name]).any(is_named)
-    })
+    let is_named = |name: &String| words.contains(&name.as_str());
+    let mut interpreted = languages.rows().filter(|row| row.build.is_empty());
+    interpreted.find(|row| is_named(&row.name) || row.command.first().is_some_and(is_named))
 }
 
 fn has_main(language: &LanguageRow, text: &str) -> bool {

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::project::{Candidate, Project, identifiers, quoted, recipe_from};
 use super::working_folder::working_folder;
 use crate::referee::contest::entries::paths::{
-    folder_of, folders_above, name_of, relative, resolve,
+    LIST_SEPARATOR, folder_of, folders_above, name_of, relative, resolve,
 };
 use crate::referee::contest::entries::recipe::Recipe;
+use crate::referee::contest::entries::text::before;
 use crate::referee::languages::Blanks;
 
 /// Modules of Python's own whose names people also give to their files.
@@ -24,6 +25,13 @@ struct Import {
     module: String,
 }
 
+/// A file of the entry that an import finds.
+struct FoundModule<'a> {
+    /// The folder from which it is found.
+    root: String,
+    file: &'a str,
+}
+
 /// A command that `pyproject.toml` installs.
 struct InstalledCommand<'a> {
     manifest_folder: &'a str,
@@ -33,18 +41,20 @@ struct InstalledCommand<'a> {
     function: String,
 }
 
+/// A source uses each file of the entry that it imports.
 pub(super) fn link(project: &mut Project) {
     let mut uses = Vec::new();
     for (path, source) in project.in_language("python") {
         let mut used = Vec::new();
         for import in imports(&source.text) {
-            used.extend(locate(project, path, &import).map(|(_, file)| file));
+            used.extend(locate(project, path, &import).map(|found| found.file));
         }
         uses.push((path, used));
     }
     project.set_uses(uses);
 }
 
+/// The scripts that could be programs, and the commands that a `pyproject.toml` installs.
 pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
     let mut candidates = project.scripts("python", &["\"__main__\"", "'__main__'"]);
     candidates.retain(|candidate| name_of(candidate.path) != "__init__.py");
@@ -56,15 +66,15 @@ pub(super) fn candidates<'a>(project: &Project<'a>) -> Vec<Candidate<'a>> {
     candidates
 }
 
+/// Has Python run `main`: as an installed command, as a module of its package, or as a script.
 pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
     let manifest = project.nearest(main, &["pyproject.toml", "setup.py"]).map(folder_of);
     let folder = working_folder(project, main, manifest);
     let mut roots = import_roots(project, main);
     let mut blanks = Blanks::default();
     let commands = commands(project);
-    if let Some(InstalledCommand { root, module, function, .. }) =
-        commands.iter().find(|it| it.file == main)
-    {
+    if let Some(command) = commands.iter().find(|command| command.file == main) {
+        let InstalledCommand { root, module, function, .. } = command;
         roots.insert(root.clone());
         let code = format!("import sys, {module}; sys.exit({module}.{function}())");
         blanks.set("main", ["-c", &code]);
@@ -77,10 +87,8 @@ pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
     }
     let mut recipe = recipe_from(project.languages.row("python"), &blanks, folder);
     if !roots.is_empty() {
-        let roots = Vec::from_iter(roots.iter().map(|root| relative(folder, root)));
-        recipe
-            .env
-            .insert("PYTHONPATH".to_owned(), roots.join(if cfg!(windows) { ";" } else { ":" }));
+        let paths = Vec::from_iter(roots.iter().map(|root| relative(folder, root)));
+        recipe.env.insert("PYTHONPATH".to_owned(), paths.join(LIST_SEPARATOR));
     }
     recipe.packages = packages(project, main, &project.reach(main));
     recipe
@@ -98,51 +106,75 @@ pub(super) fn packages(
     path: &str,
     sources: &BTreeSet<&str>,
 ) -> BTreeMap<String, bool> {
+    let imported = outside_imports(project, sources);
+    let mut packages = BTreeMap::new();
+    for name in requirements(project, path).iter().filter_map(|line| required_name(line)) {
+        let is_imported = imported.contains(&name);
+        packages.insert(name, is_imported);
+    }
+    packages
+}
+
+/// The lines of the nearest `requirements.txt`, and the dependencies of the nearest `pyproject.toml`.
+fn requirements(project: &Project, path: &str) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(file) = project.nearest(path, &["requirements.txt", "Requirements.txt"]) {
         lines.extend(project.files.text(file).lines().map(str::to_owned));
     }
-    if let Some(file) = project.nearest(path, &["pyproject.toml"]) {
-        let manifest: toml::Table = project.files.text(file).parse().unwrap_or_default();
-        let listed = manifest.get("project").and_then(|it| it.get("dependencies")?.as_array());
-        lines.extend(listed.into_iter().flatten().filter_map(|it| it.as_str().map(str::to_owned)));
+    if let Some(file) = project.nearest(path, &["pyproject.toml"])
+        && let Some(section) = project.toml(file).get("project")
+        && let Some(listed) = section.get("dependencies").and_then(toml::Value::as_array)
+    {
+        lines.extend(listed.iter().filter_map(toml::Value::as_str).map(str::to_owned));
     }
+    lines
+}
+
+/// The packages that these sources import and the entry does not hold.
+fn outside_imports(project: &Project, sources: &BTreeSet<&str>) -> BTreeSet<String> {
     let mut imported = BTreeSet::new();
     for source in sources {
         for import in imports(&project.sources[source].text) {
             if locate(project, source, &import).is_none() {
-                imported.insert(package_key(import.module.split('/').next().unwrap_or_default()));
+                imported.insert(package_key(before(&import.module, '/')));
             }
         }
     }
-    let names = lines.iter().filter_map(|line| required_name(line));
-    names.map(|name| (name.clone(), imported.contains(&name))).collect()
+    imported
 }
 
 /// The package in a line of a `requirements.txt`. An option, an address or a comment has none.
 fn required_name(line: &str) -> Option<String> {
-    let line = line.split('#').next()?.trim();
-    let end = line.find(|it: char| !it.is_ascii_alphanumeric() && !"-_.".contains(it));
+    let line = before(line, '#').trim();
+    let end = line.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
     let (name, rest) = line.split_at(end.unwrap_or(line.len()));
+    let is_name = name.starts_with(|c: char| c.is_ascii_alphanumeric());
+    let is_address = rest.starts_with([':', '+', '/']);
     // After a semicolon comes a condition, such as another system.
-    let is_plain = !rest.starts_with([':', '+', '/']) && !rest.contains(';');
-    (is_plain && name.starts_with(|it: char| it.is_ascii_alphanumeric())).then(|| package_key(name))
+    let has_condition = rest.contains(';');
+    if is_name && !is_address && !has_condition { Some(package_key(name)) } else { None }
 }
 
+/// Every module that a source may import.
 fn imports(text: &str) -> Vec<Import> {
     let mut imports = Vec::new();
-    let mut add = |name: &str| {
-        let module = name.trim_start_matches('.');
-        let dots = name.len() - module.len();
-        // Importing `a.b` runs `a` too.
-        for (end, _) in module.match_indices('.').chain([(module.len(), "")]) {
-            imports.push(Import { dots, module: module[..end].replace('.', "/") });
+    for line in logical_lines(text) {
+        for statement in line.split([';', ':']) {
+            for name in imported_names(statement.trim()) {
+                imports.extend(with_parents(&name));
+            }
         }
-    };
-    let mut lines = text.lines().map(|line| line.split('#').next().unwrap_or_default());
-    while let Some(line) = lines.next() {
-        let mut line = line.to_owned();
-        if line.contains(" import (") && !line.contains(')') {
+    }
+    imports
+}
+
+/// The lines without their comments. An import in brackets becomes one line.
+fn logical_lines(text: &str) -> Vec<String> {
+    let mut joined = Vec::new();
+    let mut lines = text.lines().map(|line| before(line, '#'));
+    while let Some(first) = lines.next() {
+        let mut line = first.to_owned();
+        if first.contains(" import (") && !first.contains(')') {
             for more in lines.by_ref() {
                 line += more;
                 if more.contains(')') {
@@ -150,49 +182,71 @@ fn imports(text: &str) -> Vec<Import> {
                 }
             }
         }
-        for statement in line.split([';', ':']).map(str::trim) {
-            if let Some(list) = statement.strip_prefix("import ") {
-                for name in list.split(',').filter_map(|it| it.split_whitespace().next()) {
-                    add(name);
-                }
-            } else if let Some(rest) = statement.strip_prefix("from ")
-                && let Some((package, names)) = rest.split_once(" import")
-            {
-                let package = package.trim();
-                add(package);
-                let dot = if package.ends_with('.') { "" } else { "." };
-                for name in identifiers(names) {
-                    add(&format!("{package}{dot}{name}"));
-                }
+        joined.push(line);
+    }
+    joined
+}
+
+/// The dotted names that a statement may import. In `from a import b`, `a.b` may be a module too.
+fn imported_names(statement: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    if let Some(list) = statement.strip_prefix("import ") {
+        for item in list.split(',') {
+            // An `as` may follow the name.
+            names.extend(item.split_whitespace().next().map(str::to_owned));
+        }
+    } else if let Some(rest) = statement.strip_prefix("from ")
+        && let Some((package, list)) = rest.split_once(" import")
+    {
+        let package = package.trim();
+        names.push(package.to_owned());
+        let dot = if package.ends_with('.') { "" } else { "." };
+        for name in identifiers(list) {
+            names.push(format!("{package}{dot}{name}"));
+        }
+    }
+    names
+}
+
+/// The module of a dotted name, after each package that holds it: importing `a.b` runs `a` too.
+fn with_parents(name: &str) -> Vec<Import> {
+    let dotted = name.trim_start_matches('.');
+    let dots = name.len() - dotted.len();
+    let parts = Vec::from_iter(dotted.split('.'));
+    (1..=parts.len()).map(|count| Import { dots, module: parts[..count].join("/") }).collect()
+}
+
+/// The file of the entry that an import in the source at `path` finds, if any.
+fn locate<'a>(project: &Project<'a>, path: &str, import: &Import) -> Option<FoundModule<'a>> {
+    let module = &import.module;
+    let package = if module.is_empty() { String::new() } else { format!("{module}/") };
+    for root in search_roots(project, path, import) {
+        for form in [format!("{root}{package}__init__.py"), format!("{root}{module}.py")] {
+            if let Some(file) = project.source(&form) {
+                return Some(FoundModule { root, file });
             }
         }
     }
-    imports
+    None
 }
 
-/// The folder from which an import in `path` finds a file of the entry, and that file.
-fn locate<'a>(project: &Project<'a>, path: &str, import: &Import) -> Option<(String, &'a str)> {
-    let mut roots = Vec::new();
+/// The folders in which an import in the source at `path` is looked for, in order.
+fn search_roots(project: &Project, path: &str, import: &Import) -> Vec<String> {
     if import.dots > 0 {
-        roots.extend(folders_above(path).nth(import.dots - 1).map(str::to_owned));
-    } else if STANDARD.contains(&import.module.as_str()) {
-        roots.push(folder_of(path).to_owned());
-    } else {
-        roots.extend(folders_above(path).map(str::to_owned));
-        for inner in ["src/", "lib/"] {
-            roots.extend(folders_above(path).map(|folder| format!("{folder}{inner}")));
-        }
-        if project.sources.get(path).is_some_and(|source| source.text.contains("sys.path")) {
-            roots.extend(added_folders(project, path));
-        }
+        let root = folders_above(path).nth(import.dots - 1);
+        return Vec::from_iter(root.map(str::to_owned));
     }
-    let module = &import.module;
-    let package = if module.is_empty() { String::new() } else { format!("{module}/") };
-    roots.into_iter().find_map(|root| {
-        let file = project.source(&format!("{root}{package}__init__.py"));
-        let file = file.or_else(|| project.source(&format!("{root}{module}.py")))?;
-        Some((root, file))
-    })
+    if STANDARD.contains(&import.module.as_str()) {
+        return vec![folder_of(path).to_owned()];
+    }
+    let mut roots = Vec::new();
+    for inner in ["", "src/", "lib/"] {
+        roots.extend(folders_above(path).map(|folder| format!("{folder}{inner}")));
+    }
+    if project.sources.get(path).is_some_and(|source| source.text.contains("sys.path")) {
+        roots.extend(added_folders(project, path));
+    }
+    roots
 }
 
 /// The folders that a source names in quotes, as it does to add them to `sys.path`.
@@ -200,9 +254,15 @@ fn added_folders(project: &Project, path: &str) -> Vec<String> {
     let mut folders = Vec::new();
     let lines = project.sources[path].text.lines();
     for line in lines.filter(|line| line.contains("sys.path") || line.contains("__file__")) {
-        let way = Vec::from_iter(quoted(line)).join("/");
-        let ends = folders_above(path).filter_map(|folder| resolve(folder, &way));
-        folders.extend(ends.filter(|end| !end.is_empty()).map(|end| format!("{end}/")));
+        // Its strings are the parts of one path, from a folder that we cannot tell.
+        let way = quoted(line).join("/");
+        for start in folders_above(path) {
+            if let Some(end) = resolve(start, &way)
+                && !end.is_empty()
+            {
+                folders.push(format!("{end}/"));
+            }
+        }
     }
     folders
 }
@@ -211,49 +271,50 @@ fn added_folders(project: &Project, path: &str) -> Vec<String> {
 fn import_roots<'a>(project: &Project<'a>, main: &'a str) -> BTreeSet<String> {
     let mut roots = BTreeSet::new();
     for path in project.reach(main) {
-        for import in imports(&project.sources[path].text).iter().filter(|it| it.dots == 0) {
-            if let Some((root, _)) = locate(project, main, import)
-                && root != folder_of(main)
+        for import in imports(&project.sources[path].text) {
+            if import.dots == 0
+                && let Some(found) = locate(project, main, &import)
+                && found.root != folder_of(main)
             {
-                roots.insert(root);
+                roots.insert(found.root);
             }
         }
     }
     roots
 }
 
-/// The folder above its package, if it must be started as a module of that.
+/// The folder above the package of `main`, if it must be started as a module of that.
 fn package_root<'a>(project: &Project, main: &'a str, roots: &BTreeSet<String>) -> Option<&'a str> {
-    main.strip_suffix(".py")?;
+    if !main.ends_with(".py") {
+        return None;
+    }
     let imports = imports(&project.sources[main].text);
     let dots = imports.iter().map(|import| import.dots).max().unwrap_or_default();
-    let is_package = |folder: &&str| project.files.has(&format!("{folder}__init__.py"));
     if dots > 0 {
-        return folders_above(main)
-            .skip(dots)
-            .find(|folder| folder.is_empty() || !is_package(folder));
+        // A relative import works only in a module.
+        let mut above = folders_above(main).skip(dots);
+        return above.find(|folder| folder.is_empty() || !project.is_python_package(folder));
     }
     // As a script, its neighbours would hide modules of Python's own that have their names.
     let is_sibling = |import: &Import| {
         !STANDARD.contains(&import.module.as_str())
-            && locate(project, main, import).is_some_and(|(root, _)| root == folder_of(main))
+            && locate(project, main, import).is_some_and(|found| found.root == folder_of(main))
     };
     let root = folders_above(main).find(|folder| roots.contains(*folder))?;
     let is_importable = !main[root.len()..].trim_end_matches(".py").contains(['.', ' ', '-']);
-    let is_module = is_package(&folder_of(main)) && !imports.iter().any(is_sibling);
-    (is_module && is_importable).then_some(root)
+    let is_module = project.is_python_package(folder_of(main)) && !imports.iter().any(is_sibling);
+    if is_module && is_importable { Some(root) } else { None }
 }
 
+/// The commands of every `pyproject.toml` whose modules are in the entry.
 fn commands<'a>(project: &Project<'a>) -> Vec<InstalledCommand<'a>> {
     let mut commands = Vec::new();
     for path in project.manifests(&["pyproject.toml"]) {
-        let manifest: toml::Table = project.files.text(path).parse().unwrap_or_default();
-        let poetry = manifest.get("tool").and_then(|tool| tool.get("poetry"));
-        let sections = manifest.get("project").into_iter().chain(poetry);
-        let scripts = sections.filter_map(|section| section.get("scripts")?.as_table()).flatten();
-        for (module, function) in scripts.filter_map(|(_, it)| it.as_str()?.split_once(':')) {
+        let manifest = project.toml(path);
+        for script in scripts(&manifest) {
+            let Some((module, function)) = script.split_once(':') else { continue };
             let import = Import { dots: 0, module: module.replace('.', "/") };
-            if let Some((root, file)) = locate(project, path, &import) {
+            if let Some(FoundModule { root, file }) = locate(project, path, &import) {
                 commands.push(InstalledCommand {
                     manifest_folder: folder_of(path),
                     file,
@@ -265,4 +326,17 @@ fn commands<'a>(project: &Project<'a>) -> Vec<InstalledCommand<'a>> {
         }
     }
     commands
+}
+
+/// Each `module:function` among the scripts of the standard section and of Poetry's.
+fn scripts(manifest: &toml::Table) -> Vec<&str> {
+    let standard = manifest.get("project");
+    let poetry = manifest.get("tool").and_then(|tool| tool.get("poetry"));
+    let mut scripts = Vec::new();
+    for section in [standard, poetry].into_iter().flatten() {
+        if let Some(table) = section.get("scripts").and_then(toml::Value::as_table) {
+            scripts.extend(table.values().filter_map(toml::Value::as_str));
+        }
+    }
+    scripts
 }

@@ -26,7 +26,7 @@ pub(super) enum FileRole {
     Spare,
 }
 
-/// `top` holds all the sources, so its own name says nothing.
+/// What a file is for, by its path. `top` holds all the sources, so its own name says nothing.
 pub(super) fn role(path: &str, top: &str) -> FileRole {
     let folders = words(folder_of(path.strip_prefix(top).unwrap_or(path)));
     let name = words(stem_of(path));
@@ -55,12 +55,13 @@ pub(super) fn has_main_name(path: &str) -> bool {
     MAIN_NAMES.contains(&stem.as_str()) || stem == "my_bot"
 }
 
+/// Whether any of the `words` is in one of the `lists`, each of which has spaces between its words.
 fn has_any(words: &[String], lists: &[&str]) -> bool {
     let mut listed = lists.iter().flat_map(|list| list.split_whitespace());
     listed.any(|listed| words.iter().any(|word| word == listed))
 }
 
-/// In lower case. `RandomBot`, `random_bot` and `randombot` have the same two.
+/// A name's words, in lower case. `RandomBot`, `random_bot` and `randombot` have the same two.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut last = ' ';

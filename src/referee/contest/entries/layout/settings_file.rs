@@ -40,6 +40,7 @@ impl SettingsFile {
         })?;
         settings.folder = folder_of(path).to_owned();
         for value in [&mut settings.main, &mut settings.build, &mut settings.command] {
+            // A blank value counts as none.
             value.take_if(|text| text.trim().is_empty());
         }
         if settings.build.is_some() && settings.command.is_none() {
@@ -52,12 +53,15 @@ impl SettingsFile {
 
     /// The first word of each of its commands.
     pub(super) fn programs(&self) -> Vec<String> {
-        let lines = self.build.iter().chain(&self.command);
-        let commands = lines.flat_map(|lines| lines.split(['\n', ';', '&', '|']));
-        let is_program = |word: &&str| *word != "exec" && !word.contains('=');
-        commands
-            .filter_map(|it| it.split_whitespace().find(is_program))
-            .map(str::to_owned)
-            .collect()
+        let mut programs = Vec::new();
+        for script in self.build.iter().chain(&self.command) {
+            for command in script.split(['\n', ';', '&', '|']) {
+                let mut words = command.split_whitespace();
+                if let Some(program) = words.find(|word| *word != "exec" && !word.contains('=')) {
+                    programs.push(program.to_owned());
+                }
+            }
+        }
+        programs
     }
 }

@@ -21,8 +21,9 @@ pub(super) fn avoid_shell(recipe: &mut Recipe) {
             recipe.build.push(step);
         }
     }
-    if let Some([command]) = recipe.script.as_deref().and_then(plain_commands).as_deref() {
-        recipe.command.clone_from(command);
+    let commands = recipe.script.as_deref().and_then(plain_commands);
+    if let Some([only]) = commands.as_deref() {
+        recipe.command.clone_from(only);
     } else {
         needs_shell = true;
         recipe.command = vec!["sh".to_owned(), SCRIPT.to_owned()];

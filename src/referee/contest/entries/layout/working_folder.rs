@@ -9,27 +9,42 @@ use crate::referee::contest::entries::paths::{
 const OTHER_BASES: [&str; 7] =
     ["__file__", "__dirname", "import.meta", "include", "getResource", "require(", "import "];
 
-/// `manifest` is the folder in which the language's own tool would start it.
+/// The folder from which the paths in the bot's code find its data: the usual one if they do from
+/// there, or else the topmost. `manifest` is where the language's own tool would start it.
 pub(super) fn working_folder<'a>(
     project: &Project<'a>,
     main: &'a str,
     manifest: Option<&'a str>,
 ) -> &'a str {
+    let usual = manifest.unwrap_or_else(|| top_of_code(project));
+    let paths = quoted_paths(project, main);
+    let finds_data = |folder: &str| paths.iter().any(|path| is_data(project, folder, path));
+    if finds_data(usual) {
+        return usual;
+    }
+    folders_above(main).filter(|folder| finds_data(folder)).last().unwrap_or(usual)
+}
+
+/// The deepest folder that holds all but the entry's documents.
+fn top_of_code<'a>(project: &Project<'a>) -> &'a str {
     let needed = Vec::from_iter(project.files.paths().filter(|path| !is_about_the_project(path)));
+    let mut folders = folders_above(common_folder(&needed));
     // A package of Python's is started from outside.
-    let is_package = |folder: &&str| project.files.has(&format!("{folder}__init__.py"));
-    let outside = folders_above(common_folder(&needed)).find(|folder| !is_package(folder));
-    let usual = manifest.or(outside).unwrap_or_default();
+    folders.find(|folder| !project.is_python_package(folder)).unwrap_or_default()
+}
+
+/// The strings in the bot's code that could be paths from its working folder.
+fn quoted_paths<'p, 'a>(project: &'p Project<'a>, main: &'a str) -> Vec<&'p str> {
     let mut paths = Vec::new();
     for source in project.reach(main) {
-        let lines = project.sources[source].text.lines();
-        let lines = lines.filter(|line| !OTHER_BASES.iter().any(|base| line.contains(base)));
-        paths.extend(lines.flat_map(quoted).filter(|path| path.contains(char::is_alphanumeric)));
+        for line in project.sources[source].text.lines() {
+            if !OTHER_BASES.iter().any(|base| line.contains(base)) {
+                paths.extend(quoted(line));
+            }
+        }
     }
-    let mut folders = Vec::from_iter(folders_above(main));
-    folders.push(usual);
-    let finds_data = |folder: &&str| paths.iter().any(|path| is_data(project, folder, path));
-    folders.into_iter().rev().find(finds_data).unwrap_or(usual)
+    paths.retain(|path| path.contains(char::is_alphanumeric));
+    paths
 }
 
 /// Whether a path leads from `folder` to a file that is no source, or to a folder of such files.
@@ -39,15 +54,20 @@ fn is_data(project: &Project, folder: &str, path: &str) -> bool {
         Some((start, _)) => start.rsplit_once('/').map_or("", |(fixed, _)| fixed),
         None => path,
     };
-    let Some(path) = resolve(folder, fixed).filter(|_| !fixed.is_empty()) else { return false };
-    let mut found =
-        project.files.under(&format!("{path}/")).chain(project.files.find(&path)).peekable();
+    if fixed.is_empty() {
+        return false;
+    }
+    let Some(target) = resolve(folder, fixed) else { return false };
+    let mut found = project.files.at_or_under(&target).peekable();
     found.peek().is_some() && found.all(|file| project.source(file).is_none())
 }
 
+/// Whether it is a document or a hidden file, which says nothing of where the bot starts.
 fn is_about_the_project(path: &str) -> bool {
     let name = name_of(path).to_lowercase();
     path.split('/').any(|part| part.starts_with('.'))
         || ending_of(path) == "md"
-        || ["readme", "license", "licence", "requirements"].iter().any(|it| name.starts_with(it))
+        || ["readme", "license", "licence", "requirements"]
+            .iter()
+            .any(|start| name.starts_with(start))
 }

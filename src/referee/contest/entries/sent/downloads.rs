@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use anyhow::anyhow;
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 use super::gradescope::{MAX_METADATA, METADATA, submitters};
 use super::listing::Item;
@@ -77,14 +77,16 @@ pub(super) fn open_download(thing: &Thing) -> anyhow::Result<Option<Vec<Upload>>
     let uploads = take_uploads(&mut children)?;
     // One bot's own files could be named as Canvas names them.
     let students = BTreeSet::from_iter(uploads.iter().map(|upload| &upload.student.name));
+    let is_mostly_uploads = uploads.len() > children.len();
+    let is_of_a_class = students.len() > 1 || name.contains("submissions");
     let is_sure = uploads.iter().any(|upload| upload.site != Site::Canvas)
-        || uploads.len() > children.len() && (students.len() > 1 || name.contains("submissions"));
-    Ok(is_sure.then_some(uploads))
+        || (is_mostly_uploads && is_of_a_class);
+    Ok(if is_sure { Some(uploads) } else { None })
 }
 
+/// The upload that a thing is, if it is named as Moodle or Canvas would name one.
 fn by_pattern(thing: &Thing) -> Option<Upload> {
-    let mut patterns = COMPILED.iter();
-    let (site, parts) = patterns.find_map(|(site, it)| Some((*site, it.captures(&thing.name)?)))?;
+    let (site, parts) = first_match(&thing.name)?;
     let part = |name| parts.name(name).map(|part| part.as_str());
     let mut items = Vec::new();
     // Without a file, it is a text or a link that he typed in.
@@ -98,16 +100,27 @@ fn by_pattern(thing: &Thing) -> Option<Upload> {
     }
     let ids = Vec::from_iter(part("id").map(str::to_owned));
     let student = Identity { name: part("name")?.to_owned(), ids };
-    Some(Upload { site, student, serial: part("serial").and_then(|it| it.parse().ok()), items })
+    let serial = part("serial").and_then(|digits| digits.parse().ok());
+    Some(Upload { site, student, serial, items })
 }
 
+/// The site of the first pattern that fits a name, and the name's parts.
+fn first_match(name: &str) -> Option<(Site, Captures<'_>)> {
+    for (site, pattern) in COMPILED.iter() {
+        if let Some(parts) = pattern.captures(name) {
+            return Some((*site, parts));
+        }
+    }
+    None
+}
+
+/// Takes Gradescope's folders and its metadata out of `things`, if both are there.
 fn take_gradescope(things: &mut Vec<Thing>) -> anyhow::Result<Vec<Upload>> {
-    let serial = |thing: &Thing| thing.name.strip_prefix("submission_")?.parse::<u64>().ok();
     let metadata = things.iter().find(|thing| thing.name == METADATA && !thing.is_folder);
     let Some(metadata) = metadata.and_then(|thing| thing.items.first()) else {
         return Ok(Vec::new());
     };
-    if things.iter().all(|thing| serial(thing).is_none()) {
+    if things.iter().all(|thing| gradescope_serial(thing).is_none()) {
         return Ok(Vec::new());
     }
     let bytes = metadata.read(MAX_METADATA).map_err(|_| anyhow!("cannot read its {METADATA}"))?;
@@ -116,20 +129,30 @@ fn take_gradescope(things: &mut Vec<Thing>) -> anyhow::Result<Vec<Upload>> {
 
     let mut uploads = Vec::new();
     for thing in std::mem::take(things) {
-        let serial = serial(&thing);
-        if serial.is_none() {
-            things.extend(Some(thing).filter(|thing| thing.name != METADATA));
-            continue;
-        }
-        let unknown = || vec![Identity { name: thing.name.clone(), ids: Vec::new() }];
-        for student in submitters.remove(&thing.name).unwrap_or_else(unknown) {
-            let items = thing.items.clone();
-            uploads.push(Upload { site: Site::Gradescope, student, serial, items });
+        if let Some(serial) = gradescope_serial(&thing) {
+            let unknown = || vec![Identity { name: thing.name.clone(), ids: Vec::new() }];
+            for student in submitters.remove(&thing.name).unwrap_or_else(unknown) {
+                let items = thing.items.clone();
+                uploads.push(Upload {
+                    site: Site::Gradescope,
+                    student,
+                    serial: Some(serial),
+                    items,
+                });
+            }
+        } else if thing.name != METADATA {
+            things.push(thing);
         }
     }
     Ok(uploads)
 }
 
+/// The number in a name such as `submission_1234`.
+fn gradescope_serial(thing: &Thing) -> Option<u64> {
+    thing.name.strip_prefix("submission_")?.parse().ok()
+}
+
+/// An upload for each repository, if the folder of this name is a clone from GitHub Classroom.
 fn github_uploads(name: &str, children: &[Thing]) -> Option<Vec<Upload>> {
     let prefix = format!("{}-", name.strip_suffix(GITHUB_SUFFIX)?);
     let repositories = Vec::from_iter(children.iter().filter(|child| child.is_folder));

@@ -55,59 +55,35 @@ struct Parcel {
 #[derive(Default)]
 struct FoundEntrants {
     named: BTreeMap<String, Submitter>,
-    /// By site and id, and then by download.
-    students: BTreeMap<(Site, String), (Identity, BTreeMap<String, Parcel>)>,
+    /// By site and id.
+    students: BTreeMap<(Site, String), Uploader>,
+}
+
+/// One student of one site.
+struct Uploader {
+    identity: Identity,
+    /// By the download's name.
+    parcels: BTreeMap<String, Parcel>,
 }
 
 impl Submitter {
-    /// Those of the contest in `folder`, in the order of their names.
+    /// The entrants of the contest in `folder`, in the order of their names.
     pub(crate) fn all(
         folder: &Path,
         roster: Option<&ClassRoster>,
     ) -> anyhow::Result<Vec<Submitter>> {
         let entries = folder.join(ENTRIES);
-        let things = Thing::all_in(&entries);
-        let things = things.with_context(|| format!("cannot read {}", entries.display()))?;
+        let things = Thing::all_in(&entries)
+            .with_context(|| format!("cannot read {}", entries.display()))?;
         let builds = folder.join(BUILDS);
         let known = Register::read(&builds)?;
-        let mut field = FoundEntrants::default();
-        let mut others = Vec::new();
-        for thing in things {
-            // Games may rest on the name that format 1 gave it, which knew no download.
-            let old_name = name_of_format_1(thing.stem());
-            if has_build_of_format_1(&builds.join(&old_name)) {
-                field.add_thing(old_name, thing);
-            } else {
-                others.push(thing);
-            }
-        }
-        match take_uploads(&mut others) {
-            Ok(uploads) => field.add_uploads(LOOSE, uploads),
-            Err(error) => field.add_unreadable(LOOSE, &error.to_string(), &known),
-        }
-        for thing in others {
-            match open_download(&thing) {
-                Ok(Some(uploads)) => field.add_uploads(&thing.name, uploads),
-                Ok(None) if known.downloads.contains_key(&thing.name) => {
-                    field.add_unreadable(&thing.name, "it is no longer a whole download", &known);
-                }
-                Ok(None) => field.add_thing(entrant_name(thing.stem()), thing),
-                Err(error) => field.add_unreadable(&thing.name, &error.to_string(), &known),
-            }
-        }
-        let mut entrants = field.into_entrants();
+        let mut entrants = FoundEntrants::among(things, &builds, &known).into_entrants();
         let register = register_of(&entrants);
         if register != known {
             register.store(&builds)?;
         }
         if let Some(roster) = roster {
-            let students = roster.assign(&Vec::from_iter(entrants.iter().map(|it| &it.identity)));
-            for (entrant, student) in entrants.iter_mut().zip(students) {
-                match student {
-                    Ok(student) => entrant.student = Some(student),
-                    Err(muddle) => entrant.muddle = Some(muddle),
-                }
-            }
+            assign_students(&mut entrants, roster);
         }
         Ok(entrants)
     }
@@ -140,6 +116,7 @@ impl Submitter {
         self.parcels.push(Parcel { origin: thing.name, items: thing.items, ..Parcel::default() });
     }
 
+    /// What he sent, unpacked. He waits for the manager if several things bear his name and differ.
     pub(crate) fn files(&self, languages: &LanguageTable) -> Result<Files, Setback> {
         if let Some(muddle) = &self.muddle {
             return Err(Setback::Waiting(muddle.clone()));
@@ -148,11 +125,8 @@ impl Submitter {
         if let [parcel] = parcels[..] {
             return parcel.files(languages);
         }
-        let mut copies = parcels.iter().map(|parcel| parcel.files(languages).ok());
-        if let Some(first) = copies.next().flatten()
-            && copies.all(|other| other.is_some_and(|other| other.hash() == first.hash()))
-        {
-            return Ok(first);
+        if let Some(files) = files_if_alike(&parcels, languages) {
+            return Ok(files);
         }
         let origins = Vec::from_iter(parcels.iter().map(|parcel| excerpt(&parcel.origin)));
         Err(Setback::Waiting(format!("it could be {}; keep only one", origins.join(" or "))))
@@ -165,21 +139,27 @@ impl Submitter {
 
     /// All but a report that lies beside his code.
     fn parcels_with_code(&self) -> Vec<&Parcel> {
-        let with_code = Vec::from_iter(self.parcels.iter().filter(|it| !is_report(&it.origin)));
+        let with_code =
+            Vec::from_iter(self.parcels.iter().filter(|parcel| !is_report(&parcel.origin)));
         if with_code.is_empty() { self.parcels.iter().collect() } else { with_code }
     }
 }
 
 impl Parcel {
     fn files(&self, languages: &LanguageTable) -> Result<Files, Setback> {
-        if self.site != Some(Site::Canvas) {
-            return unpack(&self.items, languages);
+        match self.site {
+            Some(Site::Canvas) => self.files_from_canvas(languages),
+            _ => unpack(&self.items, languages),
         }
+    }
+
+    /// Unpacks the items without the numbers that Canvas has added to their names.
+    fn files_from_canvas(&self, languages: &LanguageTable) -> Result<Files, Setback> {
         // The items are in the order of their upload, so the latest of each name stays.
         let mut latest = BTreeMap::new();
         for item in &self.items {
             let mut item = item.clone();
-            let original = NUMBERED.replace(&item.path, "$1$2").into_owned();
+            let original = without_number(&item.path);
             let is_source = languages.with_ending(&ending_of(&original)).is_some();
             if is_source || archive_ending(&original).is_some() {
                 item.path = original;
@@ -187,12 +167,13 @@ impl Parcel {
             latest.insert(item.path.clone(), item);
         }
         let mut files = unpack(&Vec::from_iter(latest.into_values()), languages)?;
+        // Other files, such as data, lose their numbers only now that the code can be read.
         for item in &self.items {
             let Some(parts) = NUMBERED.captures(&item.path) else { continue };
             // The number is the student's own if his code has it too, as in `net-2.bin`.
             let start = format!("{}-", &parts[1]);
             if !files.paths().any(|path| files.text(path).contains(&start)) {
-                files.rename(&item.path, &NUMBERED.replace(&item.path, "$1$2"));
+                files.rename(&item.path, &without_number(&item.path));
             }
         }
         Ok(files)
@@ -200,32 +181,69 @@ impl Parcel {
 }
 
 impl FoundEntrants {
+    /// Sorts the things in `entries` into downloads and single entries.
+    fn among(things: Vec<Thing>, builds: &Path, known: &Register) -> FoundEntrants {
+        let mut found = FoundEntrants::default();
+        let mut others = Vec::new();
+        for thing in things {
+            // Games may rest on the name that format 1 gave it, which knew no download.
+            let old_name = name_of_format_1(thing.stem());
+            if has_build_of_format_1(&builds.join(&old_name)) {
+                found.add_thing(old_name, thing);
+            } else {
+                others.push(thing);
+            }
+        }
+        match take_uploads(&mut others) {
+            Ok(uploads) => found.add_uploads(LOOSE, uploads),
+            Err(error) => found.add_unreadable(LOOSE, &error.to_string(), known),
+        }
+        for thing in others {
+            match open_download(&thing) {
+                Ok(Some(uploads)) => found.add_uploads(&thing.name, uploads),
+                Ok(None) if known.downloads.contains_key(&thing.name) => {
+                    found.add_unreadable(&thing.name, "it is no longer a whole download", known);
+                }
+                Ok(None) => found.add_thing(entrant_name(thing.stem()), thing),
+                Err(error) => found.add_unreadable(&thing.name, &error.to_string(), known),
+            }
+        }
+        found
+    }
+
+    /// The entrant of this name, who is added if he is new.
     fn entrant(&mut self, name: String) -> &mut Submitter {
         self.named.entry(name.clone()).or_insert_with(|| Submitter::named(name))
     }
 
+    /// Adds a thing as the entry of the entrant of this name.
     fn add_thing(&mut self, name: String, thing: Thing) {
-        let student = take_uploads(&mut vec![thing.clone()]).into_iter().flatten().next();
+        // It may be named as a site names an upload.
+        let uploads = take_uploads(&mut vec![thing.clone()]).unwrap_or_default();
+        let upload = uploads.into_iter().next();
         let entrant = self.entrant(name);
         // A name that was kept or cut short must still find his row of the roster.
-        if entrant.name != thing.stem() || student.is_some() {
+        if entrant.name != thing.stem() || upload.is_some() {
             entrant.identity.ids.push(entrant.name.clone());
         }
-        entrant.identity.name = thing.stem().to_owned();
-        if let Some(Upload { student, .. }) = student {
-            entrant.identity.name = student.name;
-            entrant.identity.ids.extend(student.ids);
+        match upload {
+            Some(Upload { student, .. }) => {
+                entrant.identity.name = student.name;
+                entrant.identity.ids.extend(student.ids);
+            }
+            None => entrant.identity.name = thing.stem().to_owned(),
         }
         entrant.add_thing(thing);
     }
 
+    /// Adds each upload to its student's parcel of this download, the earliest first.
     fn add_uploads(&mut self, download: &str, mut uploads: Vec<Upload>) {
         uploads.sort_by_key(|upload| upload.serial);
         for Upload { site, student, serial, items } in uploads {
             let id = student.ids.first().unwrap_or(&student.name).clone();
-            let (_, parcels) =
-                self.students.entry((site, id)).or_insert((student, BTreeMap::new()));
-            let parcel = parcels.entry(download.to_owned()).or_default();
+            let new = Uploader { identity: student, parcels: BTreeMap::new() };
+            let uploader = self.students.entry((site, id)).or_insert(new);
+            let parcel = uploader.parcels.entry(download.to_owned()).or_default();
             // Each of Gradescope's folders is a whole submission.
             if site == Site::Gradescope {
                 parcel.items.clear();
@@ -252,35 +270,76 @@ impl FoundEntrants {
         }
     }
 
+    /// Makes an entrant of each student too, and returns all in the order of their names.
     fn into_entrants(mut self) -> Vec<Submitter> {
         let students = std::mem::take(&mut self.students);
-        let mut namesakes = HashMap::<_, usize>::new();
-        for ((site, _), (student, _)) in &students {
-            *namesakes.entry((*site, student.name.clone())).or_default() += 1;
+        let mut namesakes = HashMap::<(Site, String), usize>::new();
+        for ((site, _), uploader) in &students {
+            *namesakes.entry((*site, uploader.identity.name.clone())).or_default() += 1;
         }
-        for ((site, id), (student, parcels)) in students {
+        for ((site, id), Uploader { identity, parcels }) in students {
+            let has_namesake = namesakes[&(site, identity.name.clone())] > 1;
             // Moodle calls everyone so when the marking is anonymous.
-            let is_shared = namesakes[&(site, student.name.clone())] > 1
-                || ["", "Participant"].contains(&student.name.as_str());
-            let name = match site {
-                _ if !is_shared => student.name.clone(),
-                // An address or a student's number is not for publishing.
-                Site::Gradescope => format!("{} {}", student.name, &fingerprint([id])[10..]),
-                _ => format!("{} {id}", student.name),
+            let is_anonymous = ["", "Participant"].contains(&identity.name.as_str());
+            let needs_id = has_namesake || is_anonymous;
+            let name = if needs_id {
+                name_with_id(&identity.name, site, id)
+            } else {
+                identity.name.clone()
             };
             let entrant = self.entrant(entrant_name(&name));
-            entrant.identity = student;
-            if is_shared {
+            entrant.identity = identity;
+            if needs_id {
                 entrant.identity.ids.push(entrant.name.clone());
             }
             entrant.downloads.extend(parcels.keys().cloned());
-            let latest = parcels.values().map(|parcel| parcel.serial).max().flatten();
+            let latest = parcels.values().filter_map(|parcel| parcel.serial).max();
             entrant.parcels.extend(parcels.into_values().filter(|parcel| parcel.serial == latest));
         }
         self.named.into_values().collect()
     }
 }
 
+/// A name that tells a student from his namesakes.
+fn name_with_id(name: &str, site: Site, id: String) -> String {
+    if site == Site::Gradescope {
+        // An address or a student's number is not for publishing, so six digits of a hash stand in.
+        format!("{name} {}", &fingerprint([id])[10..])
+    } else {
+        format!("{name} {id}")
+    }
+}
+
+/// `bot.py` for `bot-1.py`.
+fn without_number(path: &str) -> String {
+    NUMBERED.replace(path, "$1$2").into_owned()
+}
+
+/// The files of the parcels, if all can be unpacked and hold the same.
+fn files_if_alike(parcels: &[&Parcel], languages: &LanguageTable) -> Option<Files> {
+    let (first, others) = parcels.split_first()?;
+    let files = first.files(languages).ok()?;
+    for other in others {
+        if other.files(languages).ok()?.hash() != files.hash() {
+            return None;
+        }
+    }
+    Some(files)
+}
+
+/// Gives each entrant his row of the roster, or the reason why he has none.
+fn assign_students(entrants: &mut [Submitter], roster: &ClassRoster) {
+    let identities = Vec::from_iter(entrants.iter().map(|entrant| &entrant.identity));
+    let students = roster.assign(&identities);
+    for (entrant, student) in entrants.iter_mut().zip(students) {
+        match student {
+            Ok(student) => entrant.student = Some(student),
+            Err(muddle) => entrant.muddle = Some(muddle),
+        }
+    }
+}
+
+/// Who is in each download.
 fn register_of(entrants: &[Submitter]) -> Register {
     let mut register = Register::new();
     for entrant in entrants {

@@ -9,6 +9,8 @@ use crate::referee::contest::entries::class_roster::Identity;
 pub(super) const METADATA: &str = "submission_metadata.yml";
 /// In bytes. It also holds the output of every test of every submission.
 pub(super) const MAX_METADATA: u64 = 200 << 20;
+/// The parser's number for a value that has no anchor.
+const NO_ANCHOR: usize = 0;
 
 /// The students of each folder. A student's first id is his address, if he has one.
 pub(super) fn submitters(metadata: &str) -> Result<HashMap<String, Vec<Identity>>, String> {
@@ -44,18 +46,9 @@ impl EventReceiver for MetadataReader {
         match event {
             Event::MappingStart(..) => self.open.push(Level::Map(None)),
             Event::SequenceStart(..) => self.open.push(Level::List),
-            Event::MappingEnd | Event::SequenceEnd => {
-                if let Some((folder, None)) = self.submitter_field() {
-                    let student = std::mem::take(&mut self.student);
-                    self.folders.entry(folder).or_default().push(student);
-                }
-                self.open.pop();
-                if let Some(Level::Map(key)) = self.open.last_mut() {
-                    *key = None;
-                }
-            }
+            Event::MappingEnd | Event::SequenceEnd => self.close_level(),
             Event::Scalar(text, _, anchor, _) => {
-                if anchor != 0 {
+                if anchor != NO_ANCHOR {
                     self.anchors.insert(anchor, text.clone());
                 }
                 self.scalar(text);
@@ -69,30 +62,47 @@ impl EventReceiver for MetadataReader {
 }
 
 impl MetadataReader {
+    /// Ends a map or a list. If it was a submitter's, he is added to his folder.
+    fn close_level(&mut self) {
+        if let Some(folder) = self.folder_of_submitter()
+            && let Some(Level::Map(None)) = self.open.last()
+        {
+            let student = std::mem::take(&mut self.student);
+            self.folders.entry(folder).or_default().push(student);
+        }
+        self.open.pop();
+        // It was the value of this key, so another key comes next.
+        if let Some(Level::Map(key)) = self.open.last_mut() {
+            *key = None;
+        }
+    }
+
+    /// Takes a map's next key, or the value of its last.
     fn scalar(&mut self, text: String) {
-        let field = self.submitter_field().and_then(|(_, field)| field);
-        let Some(Level::Map(key)) = self.open.last_mut() else { return };
-        if key.take().is_none() {
-            *key = Some(text);
+        let Some(Level::Map(pending)) = self.open.last_mut() else { return };
+        let Some(key) = pending.take() else {
+            *pending = Some(text);
+            return;
+        };
+        let is_null = ["", "~", "null"].contains(&text.as_str());
+        if is_null || self.folder_of_submitter().is_none() {
             return;
         }
-        match field.as_deref() {
-            // YAML's ways to write no value.
-            _ if ["", "~", "null"].contains(&text.as_str()) => {}
-            Some(":name") => self.student.name = text,
-            Some(":email") => self.student.ids.insert(0, text),
-            Some(":sid") => self.student.ids.push(text),
+        match key.as_str() {
+            ":name" => self.student.name = text,
+            ":email" => self.student.ids.insert(0, text),
+            ":sid" => self.student.ids.push(text),
             _ => {}
         }
     }
 
-    /// Inside one submitter: his folder, and the key that has been read.
-    fn submitter_field(&self) -> Option<(String, Option<String>)> {
+    /// The folder whose submitter is being read, if the innermost map is a submitter's.
+    fn folder_of_submitter(&self) -> Option<String> {
         match &self.open[..] {
-            [Level::Map(Some(folder)), Level::Map(Some(key)), Level::List, Level::Map(field)]
+            [Level::Map(Some(folder)), Level::Map(Some(key)), Level::List, Level::Map(_)]
                 if key == ":submitters" =>
             {
-                Some((folder.clone(), field.clone()))
+                Some(folder.clone())
             }
             _ => None,
         }

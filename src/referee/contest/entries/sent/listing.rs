@@ -45,6 +45,13 @@ pub(super) enum Content {
     HardLink(String),
 }
 
+/// How a tar is packed.
+#[derive(Clone, Copy)]
+enum Compression {
+    None,
+    Gzip,
+}
+
 pub(super) trait Source: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> Source for T {}
@@ -87,13 +94,15 @@ impl Item {
     pub(super) fn list_archive(&self, sweep: LitterSweep) -> Result<Vec<Item>, Setback> {
         let mut source: Box<dyn Source> = match &self.content {
             Content::File(path) => {
-                Box::new(BufReader::new(File::open(path).map_err(|it| unreadable(path, it))?))
+                let file = File::open(path).map_err(|error| unreadable(path, error))?;
+                Box::new(BufReader::new(file))
             }
             _ => Box::new(Cursor::new(self.read(MAX_MIB << 20)?)),
         };
         match archive_ending(&self.path) {
             Some(".zip") => list_zip(source),
-            ending => list_tar(&mut source, ending != Some(".tar"), sweep),
+            Some(".tar") => list_tar(&mut source, Compression::None, sweep),
+            _ => list_tar(&mut source, Compression::Gzip, sweep),
         }
     }
 }
@@ -104,18 +113,9 @@ pub(super) fn list_folder(
     prefix: &str,
     sweep: LitterSweep,
 ) -> Result<Vec<Item>, Setback> {
-    // These can hold a hundred thousand files, so they are not even listed.
-    let is_skipped = |found: &DirEntry| {
-        let name = found.file_name().to_string_lossy();
-        let is_environment = sweep == LitterSweep::Thorough
-            && found.file_type().is_dir()
-            && OF_ENVIRONMENTS.contains(&&*name)
-            && found.path().with_file_name("pyvenv.cfg").exists();
-        is_system_litter(&name) || is_environment
-    };
     let mut items = Vec::new();
     let walk = WalkDir::new(top).min_depth(1).sort_by_file_name().into_iter();
-    for found in walk.filter_entry(|found| !is_skipped(found)) {
+    for found in walk.filter_entry(|found| !is_skipped(found, sweep)) {
         let found = found.map_err(|error| unreadable(top, error))?;
         let inside = found.path().strip_prefix(top).unwrap_or(found.path());
         let path = format!("{prefix}{}", inside.to_string_lossy());
@@ -125,12 +125,23 @@ pub(super) fn list_folder(
         } else if kind.is_file() {
             items.push(item(&path, Content::File(found.into_path())));
         } else if kind.is_symlink() {
-            let target = fs::read_link(found.path()).map_err(|it| unreadable(found.path(), it))?;
+            let target =
+                fs::read_link(found.path()).map_err(|error| unreadable(found.path(), error))?;
             items.push(item(&path, Content::SymbolicLink(target.to_string_lossy().into_owned())));
         }
         check_count(items.len())?;
     }
     Ok(items)
+}
+
+/// Litter that can hold a hundred thousand files, and so is not even listed.
+fn is_skipped(found: &DirEntry, sweep: LitterSweep) -> bool {
+    let name = found.file_name().to_string_lossy();
+    let is_environment = sweep == LitterSweep::Thorough
+        && found.file_type().is_dir()
+        && OF_ENVIRONMENTS.contains(&name.as_ref())
+        && found.path().with_file_name("pyvenv.cfg").exists();
+    is_system_litter(&name) || is_environment
 }
 
 fn list_zip(source: Box<dyn Source>) -> Result<Vec<Item>, Setback> {
@@ -145,7 +156,8 @@ fn list_zip(source: Box<dyn Source>) -> Result<Vec<Item>, Setback> {
         drop(file);
         let content = if is_link {
             let file = archive.by_index(index).map_err(damaged)?;
-            Content::SymbolicLink(io::read_to_string(file.take(MAX_PATH as u64)).map_err(damaged)?)
+            let target = io::read_to_string(file.take(MAX_PATH as u64)).map_err(damaged)?;
+            Content::SymbolicLink(target)
         } else if path.ends_with(['/', '\\']) {
             Content::Folder
         } else {
@@ -159,21 +171,16 @@ fn list_zip(source: Box<dyn Source>) -> Result<Vec<Item>, Setback> {
 /// A tar can only be read in order, so it is read once for its names and once for all but its litter.
 fn list_tar(
     source: &mut dyn Source,
-    is_gzip: bool,
+    compression: Compression,
     sweep: LitterSweep,
 ) -> Result<Vec<Item>, Setback> {
-    let mut paths = Vec::new();
-    for file in open_tar(source, is_gzip)?.entries().map_err(damaged)? {
-        let file = file.map_err(damaged)?;
-        check_size(file.raw_file_position().saturating_add(file.size()), MAX_TAR_MIB << 20)?;
-        paths.push(plain(&String::from_utf8_lossy(&file.path_bytes())));
-        check_count(paths.len())?;
-    }
+    let paths = paths_in_tar(source, compression)?;
     let litter = Litter::among(&Vec::from_iter(paths.iter().map(String::as_str)), sweep);
 
     let mut items = Vec::new();
     let mut room = MAX_MIB << 20;
-    for (file, path) in open_tar(source, is_gzip)?.entries().map_err(damaged)?.zip(&paths) {
+    let mut archive = open_tar(source, compression)?;
+    for (file, path) in archive.entries().map_err(damaged)?.zip(&paths) {
         let mut file = file.map_err(damaged)?;
         if litter.holds(path) {
             continue;
@@ -197,12 +204,27 @@ fn list_tar(
     Ok(items)
 }
 
-fn open_tar(source: &mut dyn Source, is_gzip: bool) -> Result<tar::Archive<impl Read>, Setback> {
+/// The path of each member of a tar, in order.
+fn paths_in_tar(source: &mut dyn Source, compression: Compression) -> Result<Vec<String>, Setback> {
+    let mut paths = Vec::new();
+    for file in open_tar(source, compression)?.entries().map_err(damaged)? {
+        let file = file.map_err(damaged)?;
+        let end = file.raw_file_position().saturating_add(file.size());
+        check_size(end, MAX_TAR_MIB << 20)?;
+        paths.push(plain(&String::from_utf8_lossy(&file.path_bytes())));
+        check_count(paths.len())?;
+    }
+    Ok(paths)
+}
+
+fn open_tar(
+    source: &mut dyn Source,
+    compression: Compression,
+) -> Result<tar::Archive<impl Read>, Setback> {
     source.rewind().map_err(damaged)?;
-    let reader: Box<dyn Read> = if is_gzip {
-        Box::new(flate2::read::MultiGzDecoder::new(source))
-    } else {
-        Box::new(source)
+    let reader: Box<dyn Read> = match compression {
+        Compression::None => Box::new(source),
+        Compression::Gzip => Box::new(flate2::read::MultiGzDecoder::new(source)),
     };
     Ok(tar::Archive::new(reader.take(MAX_TAR_MIB << 20)))
 }
@@ -211,6 +233,7 @@ fn item(written: &str, content: Content) -> Item {
     Item { path: plain(written), content }
 }
 
+/// A path with `/` between its parts, and no `./` before them.
 fn plain(written: &str) -> String {
     let path = written.replace('\\', "/");
     match path.strip_prefix("./") {

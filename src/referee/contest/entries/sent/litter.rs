@@ -69,7 +69,7 @@ pub(super) fn is_litter(name: &str) -> bool {
         || name.ends_with(":Zone.Identifier")
         || name.starts_with(".#")
         || name.starts_with("~$")
-        || name.starts_with('#') && name.ends_with('#')
+        || (name.starts_with('#') && name.ends_with('#'))
         || BACKUP_ENDINGS.contains(&ending_of(name).as_str())
 }
 
@@ -87,6 +87,7 @@ pub(super) struct Litter {
 }
 
 impl Litter {
+    /// Finds the litter that the files at these paths give away.
     pub(super) fn among(paths: &[&str], sweep: LitterSweep) -> Litter {
         let mut litter = Litter { sweep, marked: HashSet::new(), checked: HashSet::new() };
         let all = HashSet::<&str>::from_iter(paths.iter().copied());
@@ -94,33 +95,43 @@ impl Litter {
             let folder = folder_of(path);
             let beside = |name: &str| format!("{folder}{name}");
             match name_of(path) {
-                ".cargo-checksum.json" => _ = litter.checked.insert(folder.to_owned()),
+                ".cargo-checksum.json" => {
+                    litter.checked.insert(folder.to_owned());
+                }
                 "pyvenv.cfg" => litter.marked.extend(OF_ENVIRONMENTS.map(beside)),
                 "history" if folder.ends_with("/conda-meta/") => {
                     litter.mark_folder(folder.trim_end_matches("conda-meta/"));
                 }
+                // CMake built in this folder, and it has no sources.
                 "CMakeCache.txt" if !all.contains(beside("CMakeLists.txt").as_str()) => {
                     litter.mark_folder(folder);
                 }
                 name => {
-                    let built = BUILD_FOLDERS.iter().find(|(manifest, _)| *manifest == name);
-                    litter.marked.extend(built.map(|(_, folder)| beside(folder)));
+                    for (manifest, built) in BUILD_FOLDERS {
+                        if name == manifest {
+                            litter.marked.insert(beside(built));
+                        }
+                    }
                 }
             }
         }
         litter
     }
 
+    /// The top folder is never marked.
     fn mark_folder(&mut self, folder: &str) {
-        self.marked.extend(folder.strip_suffix('/').map(str::to_owned));
+        if let Some(path) = folder.strip_suffix('/') {
+            self.marked.insert(path.to_owned());
+        }
     }
 
+    /// Whether the file or folder at this path is litter.
     pub(super) fn holds(&self, path: &str) -> bool {
         if path.split('/').any(is_system_litter) {
             return true;
         }
         if self.sweep == LitterSweep::Light
-            || folders_above(path).any(|it| self.checked.contains(it))
+            || folders_above(path).any(|folder| self.checked.contains(folder))
         {
             return false;
         }

@@ -13,7 +13,7 @@ const MAX_NAME: usize = 255;
 /// The longest chain of links that is followed.
 const MAX_LINKS: usize = 16;
 
-/// Of two items with one path, the later holds. Each link becomes a copy of what it leads to.
+/// Reads the items. Of two with one path, the later holds, and a link becomes a copy of its target.
 pub(super) fn read_items(items: &[Item]) -> Result<Files, Setback> {
     if items.len() > MAX_FILES {
         return Err(too_large());
@@ -44,8 +44,7 @@ pub(super) fn read_items(items: &[Item]) -> Result<Files, Setback> {
         links.insert(path, target);
     }
     for (path, target) in &links {
-        let chain = std::iter::successors(Some(target), |target| links.get(*target));
-        reader.copy(chain.take(MAX_LINKS).last().unwrap_or(target), path)?;
+        reader.copy(end_of_chain(&links, target), path)?;
     }
     let files = reader.files;
     if let Some(path) = files.paths().find(|path| files.has_folder(&format!("{path}/"))) {
@@ -53,6 +52,15 @@ pub(super) fn read_items(items: &[Item]) -> Result<Files, Setback> {
         return Err(refuse(reason, "Pack it again."));
     }
     Ok(files)
+}
+
+/// Where `target` leads, if it is itself one of the `links`.
+fn end_of_chain<'a>(links: &'a BTreeMap<String, String>, mut target: &'a str) -> &'a str {
+    for _ in 1..MAX_LINKS {
+        let Some(next) = links.get(target) else { break };
+        target = next;
+    }
+    target
 }
 
 struct Reader {
@@ -70,8 +78,7 @@ impl Reader {
 
     /// Copies a file or a folder, if it is there.
     fn copy(&mut self, from: &str, to: &str) -> Result<(), Setback> {
-        let inside = self.files.under(&format!("{from}/"));
-        let originals = Vec::from_iter(inside.chain(self.files.find(from)).map(str::to_owned));
+        let originals = Vec::from_iter(self.files.at_or_under(from).map(str::to_owned));
         for original in originals {
             let path = format!("{to}{}", &original[from.len()..]);
             checked(&path)?;
@@ -81,11 +88,13 @@ impl Reader {
     }
 }
 
-/// A path in its plain form.
+/// A path in its plain form, unless no file of an entry may have it.
 fn checked(written: &str) -> Result<String, Setback> {
     let fault = match resolve("", written) {
         None => "leads out of it",
-        Some(path) if path.len() > MAX_PATH || path.split('/').any(|it| it.len() > MAX_NAME) => {
+        Some(path)
+            if path.len() > MAX_PATH || path.split('/').any(|part| part.len() > MAX_NAME) =>
+        {
             "is too long"
         }
         Some(path) if path.contains('\0') => "is no name",

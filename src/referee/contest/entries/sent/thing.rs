@@ -57,13 +57,16 @@ impl Thing {
     /// Its name without a file's ending.
     pub(super) fn stem(&self) -> &str {
         let name = &self.name;
+        if self.is_folder {
+            return name;
+        }
         match archive_ending(name) {
-            _ if self.is_folder => name,
             Some(ending) => &name[..name.len() - ending.len()],
             None => name.rsplit_once('.').map_or(name, |(stem, _)| stem),
         }
     }
 
+    /// Whether it could be an entry: it is neither hidden nor litter.
     fn counts(&self) -> bool {
         !self.name.starts_with('.') && !is_litter(&self.name)
     }
@@ -71,18 +74,16 @@ impl Thing {
 
 /// An archive's items, by the first parts of their paths.
 fn grouped(items: Vec<Item>) -> Vec<Thing> {
-    let mut things = BTreeMap::<(String, bool), Vec<Item>>::new();
+    // A file and a folder may have one name.
+    let mut things = BTreeMap::<(String, bool), Thing>::new();
     for Item { path, content } in items {
-        let (key, path) = match path.split_once('/') {
-            Some((name, inside)) => ((name.to_owned(), true), inside.to_owned()),
-            None => ((path.clone(), false), path),
-        };
-        let items = things.entry(key).or_default();
-        if !path.is_empty() {
-            items.push(Item { path, content });
+        let is_folder = path.contains('/');
+        let (name, inside) = path.split_once('/').unwrap_or((&path, &path));
+        let empty = Thing { name: name.to_owned(), is_folder, items: Vec::new() };
+        let thing = things.entry((name.to_owned(), is_folder)).or_insert(empty);
+        if !inside.is_empty() {
+            thing.items.push(Item { path: inside.to_owned(), content });
         }
     }
-    let things =
-        things.into_iter().map(|((name, is_folder), items)| Thing { name, is_folder, items });
-    things.filter(Thing::counts).collect()
+    things.into_values().filter(Thing::counts).collect()
 }

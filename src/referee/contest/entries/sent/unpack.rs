@@ -15,19 +15,15 @@ use crate::referee::languages::LanguageTable;
 pub(crate) const MAX_BUILT_TAR: u64 = (MAX_MIB + 32) << 20;
 /// How many archives deep an entry may lie.
 const MAX_NESTING: usize = 3;
+const NESTING_OF_FORMAT_1: usize = 2;
 
+/// The files of an entry, without their packing.
 pub(super) fn unpack(sent: &[Item], languages: &LanguageTable) -> Result<Files, Setback> {
     let mut items = swept(sent.to_vec(), LitterSweep::Thorough)?;
     for _ in 0..MAX_NESTING {
         let Some(place) = packed_code(&items, languages)? else { break };
         let archive = items.remove(place);
-        let inside = swept(archive.list_archive(LitterSweep::Thorough)?, LitterSweep::Thorough)?;
-        items.retain(|item| !is_own_report(item));
-        if items.iter().any(Item::is_file) {
-            items.extend(moved_to(inside, folder_of(&archive.path)));
-        } else {
-            items = inside;
-        }
+        items = with_contents_of(&archive, items)?;
     }
     if items.iter().any(|item| item.is_file() && !is_own_report(item)) {
         items.retain(|item| !is_own_report(item));
@@ -43,10 +39,21 @@ pub(super) fn unpack(sent: &[Item], languages: &LanguageTable) -> Result<Files, 
     Ok(files)
 }
 
+/// What an archive holds, with any files but reports that lay `beside` it.
+fn with_contents_of(archive: &Item, mut beside: Vec<Item>) -> Result<Vec<Item>, Setback> {
+    let inside = swept(archive.list_archive(LitterSweep::Thorough)?, LitterSweep::Thorough)?;
+    beside.retain(|item| !is_own_report(item));
+    if !beside.iter().any(Item::is_file) {
+        return Ok(inside);
+    }
+    beside.extend(moved_to(inside, folder_of(&archive.path)));
+    Ok(beside)
+}
+
 /// As builds of format 1 took them: with all but the system's litter, and in any folder.
 pub(super) fn unpack_as_format_1(sent: &[Item]) -> Result<Files, Setback> {
     let mut items = swept(sent.to_vec(), LitterSweep::Light)?;
-    for _ in 0..2 {
+    for _ in 0..NESTING_OF_FORMAT_1 {
         if let [only] = Vec::from_iter(items.iter().filter(|item| item.is_file()))[..]
             && archive_ending(&only.path).is_some()
         {
@@ -74,12 +81,12 @@ fn swept(sent: Vec<Item>, sweep: LitterSweep) -> Result<Vec<Item>, Setback> {
             _ => items.push(item),
         }
     }
-    let litter = Litter::among(&Vec::from_iter(items.iter().map(|it| it.path.as_str())), sweep);
+    let litter = Litter::among(&Vec::from_iter(items.iter().map(|item| item.path.as_str())), sweep);
     items.retain(|item| !litter.holds(&item.path));
     Ok(items)
 }
 
-/// Cargo checks that a vendored crate has all its files, and its manual too.
+/// Whether it is a report, and no manual of a vendored crate, which Cargo would miss.
 fn is_own_report(item: &Item) -> bool {
     is_report(&item.path) && !item.path.contains("vendor/")
 }
@@ -99,38 +106,43 @@ fn packed_code(items: &[Item], languages: &LanguageTable) -> Result<Option<usize
         (Some(first), Some(second)) => {
             let [first, second] = [first, second].map(|place| excerpt(&items[place].path));
             let reason = format!("it could be {first} or {second}");
-            Err(Refusal::new(
-                AdmissionStep::Unpack,
-                reason,
-                "Send one archive, with all that the bot needs.",
-            ))
+            let advice = "Send one archive, with all that the bot needs.";
+            Err(Refusal::new(AdmissionStep::Unpack, reason, advice))
         }
         (only, _) => Ok(only),
     }
 }
 
-/// An archive's items, put beside the files that came with it.
+/// An archive's items, put in `folder` without any one folder that is around them all.
 fn moved_to(mut items: Vec<Item>, folder: &str) -> Vec<Item> {
-    let first = items.first().and_then(|item| item.path.split_inclusive('/').next());
-    let mut wrapper = first.unwrap_or_default().to_owned();
-    if !wrapper.ends_with('/') || items.iter().any(|item| !item.path.starts_with(&wrapper)) {
-        wrapper.clear();
-    }
+    let wrapper = sole_folder(items.iter().map(|item| item.path.as_str())).unwrap_or_default();
     for item in &mut items {
         item.path = format!("{folder}{}", &item.path[wrapper.len()..]);
     }
     items
 }
 
+/// The folder at the top that holds all these paths, if there is one.
+fn sole_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> Option<String> {
+    let (name, _) = paths.next()?.split_once('/')?;
+    let folder = format!("{name}/");
+    if paths.all(|path| path.starts_with(&folder)) { Some(folder) } else { None }
+}
+
 /// The one folder that holds everything, unless the code knows it by its name.
 fn wrapper(files: &Files) -> Option<String> {
-    let (name, _) = files.paths().next()?.split_once('/')?;
-    let folder = format!("{name}/");
-    if files.paths().any(|path| !path.starts_with(&folder)) {
-        return None;
-    }
+    let folder = sole_folder(files.paths())?;
     let is_package =
-        ["__init__.py", "__main__.py"].iter().any(|it| files.has(&(folder.clone() + it)));
+        files.has(&format!("{folder}__init__.py")) || files.has(&format!("{folder}__main__.py"));
+    if is_package || is_mentioned(files, folder.trim_end_matches('/')) {
+        None
+    } else {
+        Some(folder)
+    }
+}
+
+/// Whether any file imports a package of this name, or has a path through such a folder.
+fn is_mentioned(files: &Files, name: &str) -> bool {
     let mentions = [
         format!("from {name}."),
         format!("from {name} import"),
@@ -141,8 +153,6 @@ fn wrapper(files: &Files) -> Option<String> {
         format!("'{name}/"),
         format!("./{name}/"),
     ];
-    let is_mentioned = files.iter().any(|(_, bytes)| {
-        str::from_utf8(bytes).is_ok_and(|text| mentions.iter().any(|it| text.contains(it)))
-    });
-    if is_package || is_mentioned { None } else { Some(folder) }
+    let mut texts = files.iter().filter_map(|(_, bytes)| str::from_utf8(bytes).ok());
+    texts.any(|text| mentions.iter().any(|mention| text.contains(mention)))
 }
