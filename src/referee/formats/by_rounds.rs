@@ -7,11 +7,13 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Context;
 
+use super::field::Field;
 use super::ledger::Ledger;
 use super::ranking::{Merit, RankedBy, Ranking, places};
 use super::round::{Meeting, Round};
-use super::round_length::Demand;
+use super::round_length::{ToCome, games_of, grown_length, length_of_new_round};
 use super::schedule::{NextStep, Outlook, Schedule};
+use super::score::MeetingScore;
 use super::situation::{Load, Pair, Presence, Situation};
 use super::stage::{PairingRequest, RoundFormat, Stage};
 use super::stage_table::StageTable;
@@ -28,35 +30,38 @@ struct PlannedStage {
     format: &'static dyn RoundFormat,
 }
 
-/// Some meetings that are still to be paired, all of one stage.
-struct ToCome<'a> {
-    stage: &'a PlannedStage,
-    meetings: u64,
-    are_ties: bool,
-}
-
 impl PlannedStage {
-    /// How it stands after these rounds. It has at least so many `entrants`.
+    /// How it stands after these rounds, if it begins with so many `entrants`.
     fn table(&self, rounds: &[Round], entrants: usize, ledger: &Ledger) -> StageTable {
         let planned = self.format.rounds(&self.settings, entrants);
         StageTable::new(self.settings.format.name(), planned, rounds, ledger)
     }
 
-    /// All its meetings, if it begins with so many entrants.
-    fn all_to_come(&self, entrants: usize) -> ToCome<'_> {
-        let table = self.table(&[], entrants, &Ledger::default());
-        let meetings = self.format.meetings_to_come(&table, entrants);
-        ToCome { stage: self, meetings, are_ties: self.format.is_bracket() }
+    /// The meetings that it has yet to pair among so many entrants, if it stands as in `table`.
+    fn to_come(&self, table: &StageTable, entrants: usize) -> ToCome {
+        ToCome {
+            meetings: self.format.meetings_to_come(table, entrants),
+            most_games: self.settings.games,
+            are_ties: self.format.is_bracket(),
+        }
+    }
+
+    /// Whether a meeting whose games are all played needs another pair.
+    fn is_level(&self, score: &MeetingScore) -> bool {
+        self.format.is_level(&self.settings, score)
     }
 }
 
 impl ByRounds {
     /// Each stage must have passed `Stage::check_for_rounds`.
     pub(crate) fn new(stages: &[Stage]) -> ByRounds {
-        let planned = |&settings: &Stage| {
-            Some(PlannedStage { settings, format: settings.format.by_rounds()? })
-        };
-        ByRounds { stages: stages.iter().filter_map(planned).collect(), waiting: None }
+        let mut planned = Vec::new();
+        for &settings in stages {
+            if let Some(format) = settings.format.by_rounds() {
+                planned.push(PlannedStage { settings, format });
+            }
+        }
+        ByRounds { stages: planned, waiting: None }
     }
 
     /// The schedule of a match that is one such stage.
@@ -87,9 +92,12 @@ impl ByRounds {
         if !is_played_out || self.has_ended(situation, &tables) {
             return None;
         }
-        let next_of_stage = self.pair(situation, &tables, tables.len().max(1), load);
-        rounds
-            .push(next_of_stage.or_else(|| self.pair(situation, &tables, tables.len() + 1, load))?);
+        let current_stage = tables.len().max(1);
+        let next_stage = tables.len() + 1;
+        let next_round = self
+            .next_round(situation, &tables, current_stage, load)
+            .or_else(|| self.next_round(situation, &tables, next_stage, load))?;
+        rounds.push(next_round);
         Some(rounds)
     }
 
@@ -106,9 +114,8 @@ impl ByRounds {
             && situation.free_pair == round.next_pair()
             && round.meetings.iter().any(has_games);
         let to_come = self.to_come(round.stage, table, table.seeds.len());
-        let demand = demand(round.width(), table.is_bracket, &to_come);
-        let most = self.stages[round.stage - 1].settings.games;
-        match load.room.map(|room| demand.grown(room, round.games, most)) {
+        let grown = load.room.map(|room| grown_length(round, &to_come, room));
+        match grown {
             Some(games) if can_grow && games > round.games => round.games = games,
             _ => round.filling = None,
         }
@@ -119,7 +126,7 @@ impl ByRounds {
         let stage = &self.stages[round.stage - 1];
         let scores = table.rounds.last().into_iter().flatten();
         for (meeting, score) in round.meetings.iter_mut().zip(scores) {
-            if stage.format.is_level(&stage.settings, score) {
+            if stage.is_level(score) {
                 meeting.tiebreaks.push(free_pair);
                 free_pair += 1;
             }
@@ -127,7 +134,7 @@ impl ByRounds {
     }
 
     /// The next round of the stage of this number, if that stage has one.
-    fn pair(
+    fn next_round(
         &self,
         situation: &Situation<'_>,
         tables: &[StageTable],
@@ -142,45 +149,38 @@ impl ByRounds {
             return None;
         }
         // Until the manager has mended it, nobody knows whether such an entry is one at all.
-        let is_unknown =
-            |name: &&str| situation.field.named(name).is_some_and(|it| it.present.is_none());
-        if field.iter().any(is_unknown) {
+        let mut entrants = field.iter().filter_map(|name| situation.field.named(name));
+        if entrants.any(|entrant| entrant.present.is_none()) {
             return None;
         }
-        let lot = [situation.seed, situation.decisions.rounds.len() as u64];
-        let request = PairingRequest { stage: &stage.settings, field: &field, table, lot };
+        let request = PairingRequest {
+            stage: &stage.settings,
+            field: &field,
+            table,
+            seed: situation.seed,
+            stream: situation.decisions.rounds.len() as u64,
+        };
         let meetings = stage.format.pair(&request)?;
 
         let known: HashSet<&str> = table.seeds.iter().map(String::as_str).collect();
-        let seeds = field.iter().filter(|name| !known.contains(*name));
+        let newcomers = field.iter().filter(|name| !known.contains(*name));
         let mut round = Round {
             stage: number,
             number: table.rounds.len() as u64 + 1,
-            seeds: seeds.map(|&name| name.to_owned()).collect(),
+            seeds: newcomers.map(|&name| name.to_owned()).collect(),
             first_pair: situation.free_pair,
             games: 2,
             filling: None,
             meetings,
         };
         if load.budget.is_some() && situation.decisions.rounds.is_empty() {
+            // No pace is known yet, so it is lengthened later.
             round.filling = load.budget;
         } else {
-            round.games = self.length(&round, table, field.len(), load);
+            let to_come = self.to_come(number, table, field.len());
+            round.games = length_of_new_round(&round, table, to_come, load.room);
         }
         Some(round)
-    }
-
-    /// The games of each meeting in a new round of the stage that stands as in `table`.
-    fn length(&self, round: &Round, table: &StageTable, entrants: usize, load: &Load<'_>) -> u64 {
-        let stage = &self.stages[round.stage - 1];
-        let is_bracket = stage.format.is_bracket();
-        let mut to_come = self.to_come(round.stage, table, entrants);
-        to_come[0].meetings = to_come[0].meetings.saturating_sub(round.width());
-        let share =
-            load.room.map(|room| demand(round.width(), is_bracket, &to_come).share(room, 0));
-        // Where points add up, one long round and the luck of its draw would outweigh all the others.
-        let first_round = if is_bracket { None } else { table.games.first().copied() };
-        [stage.settings.games, share, first_round].into_iter().flatten().min().unwrap_or(2)
     }
 
     /// Who may play in the stage of this number, the best first.
@@ -191,49 +191,51 @@ impl ByRounds {
         number: usize,
     ) -> Vec<&'a str> {
         let stage = &self.stages[number - 1];
-        let own = tables.get(number - 1);
+        let own_table = tables.get(number - 1);
         // Only a first stage takes late entries, and a bracket takes none.
-        if number == 1 && own.is_none_or(|own| !own.is_bracket) {
+        if number == 1 && own_table.is_none_or(|table| !table.is_bracket) {
             return situation.field.competitors().map(|entrant| entrant.name.as_str()).collect();
         }
-        if let Some(own) = own {
-            let seeds = own.seeds.iter().map(String::as_str);
+        if let Some(table) = own_table {
+            let seeds = table.seeds.iter().map(String::as_str);
             return seeds.filter(|name| situation.field.competes(name)).collect();
         }
-        let before = tables.last().into_iter().flat_map(|table| &table.standings);
-        let mut field = Vec::from_iter(before.map(|placing| placing.name.as_str()));
+        // It has not begun, so it takes the best of the stage before.
+        let Some(before) = tables.last() else { return Vec::new() };
+        let mut field =
+            Vec::from_iter(before.standings.iter().map(|placing| placing.name.as_str()));
         field.retain(|name| situation.presence_of(name) == Presence::Present);
         field.truncate(stage.settings.qualifiers(field.len()));
         field
     }
 
     /// What is to be paired in the stage of this number, and then in each stage after it.
-    fn to_come(&self, number: usize, table: &StageTable, entrants: usize) -> Vec<ToCome<'_>> {
-        let stage = &self.stages[number - 1];
-        let meetings = stage.format.meetings_to_come(table, entrants);
-        let mut all = vec![ToCome { stage, meetings, are_ties: stage.format.is_bracket() }];
+    fn to_come(&self, number: usize, table: &StageTable, entrants: usize) -> Vec<ToCome> {
+        let mut all = vec![self.stages[number - 1].to_come(table, entrants)];
         all.extend(self.stages_to_come(number, entrants));
         all
     }
 
-    /// The same for the stages after the first `begun`, which leave so many entrants.
-    fn stages_to_come(&self, begun: usize, mut entrants: usize) -> Vec<ToCome<'_>> {
+    /// What is to be paired in each stage after the first `begun`, which leave so many entrants.
+    fn stages_to_come(&self, begun: usize, mut entrants: usize) -> Vec<ToCome> {
         let mut all = Vec::new();
         for stage in &self.stages[begun..] {
             entrants = stage.settings.qualifiers(entrants);
-            all.push(stage.all_to_come(entrants));
+            let empty_table = stage.table(&[], entrants, &Ledger::default());
+            all.push(stage.to_come(&empty_table, entrants));
         }
         all
     }
 
     /// Whether an earlier run ended the event, and no ruling has since opened it again.
     fn has_ended(&self, situation: &Situation<'_>, tables: &[StageTable]) -> bool {
-        let (Some(table), Some(_)) = (tables.last(), situation.decisions.end) else {
+        if situation.decisions.end.is_none() {
             return false;
-        };
+        }
+        let Some(table) = tables.last() else { return false };
         let stage = &self.stages[tables.len() - 1];
         let last_round = table.rounds.last().map_or(&[][..], Vec::as_slice);
-        let has_level_tie = last_round.iter().any(|it| stage.format.is_level(&stage.settings, it));
+        let has_level_tie = last_round.iter().any(|tie| stage.is_level(tie));
         let has_ties_to_pair = table.is_bracket
             && table.rounds_left() > 0
             && last_round.iter().any(|tie| tie.winner.is_some());
@@ -245,22 +247,6 @@ impl ByRounds {
 
 fn games_left(tables: &[StageTable]) -> u64 {
     tables.iter().flat_map(StageTable::meetings).map(|score| score.games_left).sum()
-}
-
-/// The games of these meetings, unless a stage has no limit.
-fn games_of(to_come: &[ToCome<'_>]) -> Option<u64> {
-    let mut games = 0u64;
-    for ToCome { stage, meetings, .. } in to_come {
-        games = games.saturating_add(stage.settings.games?.saturating_mul(*meetings));
-    }
-    Some(games)
-}
-
-fn demand(width: u64, is_bracket: bool, to_come: &[ToCome<'_>]) -> Demand {
-    let later = to_come.iter().map(|it| it.meetings).sum();
-    let later_ties: u64 = to_come.iter().filter(|it| it.are_ties).map(|it| it.meetings).sum();
-    let ties_now = if is_bracket { width } else { 0 };
-    Demand { width, later, ties: later_ties + ties_now }
 }
 
 /// Ends each meeting that has games left, and an entrant who no longer competes.
@@ -276,23 +262,60 @@ fn give_walkovers(rounds: &mut [Round], tables: &[StageTable], situation: &Situa
 
 /// The pairs of the stored rounds that have a game to play now, the last first.
 fn unplayed_pairs(situation: &Situation<'_>) -> Vec<Pair> {
-    let ready = |name: &String| {
-        situation.field.named(name).filter(|entrant| entrant.competes())?.ready_engine()
-    };
     let mut unplayed = Vec::new();
     for round in &situation.decisions.rounds {
         for (place, (meeting, pairs)) in round.pairs().into_iter().enumerate() {
-            let engines = Vec::from_iter(meeting.names().filter_map(ready));
-            let (&[first, second], []) = (&engines[..], &meeting.absent[..]) else { continue };
+            let Some(engines) = ready_engines(meeting, situation.field) else { continue };
             for (turn, number) in pairs.into_iter().enumerate() {
+                // The race alternates by round, by meeting, and within a meeting.
                 let has_race = (round.number as usize + place + turn).is_multiple_of(2);
-                unplayed.push(situation.numbered_pair(number, [first, second], has_race));
+                unplayed.push(situation.numbered_pair(number, engines, has_race));
             }
         }
     }
-    unplayed.retain(|pair| pair.is_due != [false; 2]);
+    unplayed.retain(|pair| pair.is_due.contains(&true));
     unplayed.sort_unstable_by_key(|pair| Reverse(pair.number));
     unplayed
+}
+
+/// The two engines of a meeting, if it is no bye or walkover and both can play now.
+fn ready_engines(meeting: &Meeting, field: &Field) -> Option<[usize; 2]> {
+    if !meeting.absent.is_empty() {
+        return None;
+    }
+    let first = field.named(&meeting.engine)?;
+    let second = field.named(meeting.opponent.as_ref()?)?;
+    if !first.competes() || !second.competes() {
+        return None;
+    }
+    Some([first.ready_engine()?, second.ready_engine()?])
+}
+
+/// What each entrant that has a row is ranked by: the last stage that it reached, and how it
+/// stands there.
+fn merits(situation: &Situation<'_>, tables: &[StageTable]) -> Vec<Merit> {
+    let mut last_placings = HashMap::new();
+    for (number, table) in (1..).zip(tables) {
+        for placing in &table.standings {
+            last_placings.insert(placing.name.as_str(), (number, table, placing));
+        }
+    }
+    let mut merits = Vec::new();
+    for (place, entrant) in situation.field.entrants().iter().enumerate() {
+        let last_placing = last_placings.get(entrant.name.as_str());
+        let has_row = entrant.competes() || last_placing.is_some();
+        if !has_row || entrant.is_reference {
+            continue;
+        }
+        let presence = situation.presence(entrant, &entrant.versions);
+        let mut merit = Merit { entrant: place, presence, main: [0, 0], tie_breaks: Vec::new() };
+        if let Some(&(number, table, placing)) = last_placing {
+            merit.main = [number, table.merit(placing)];
+            merit.tie_breaks = table.tie_breaks(placing);
+        }
+        merits.push(merit);
+    }
+    merits
 }
 
 impl Schedule for ByRounds {
@@ -336,42 +359,22 @@ impl Schedule for ByRounds {
 
     /// By the last stage that each entrant reached, and how it stands there.
     fn rank(&self, situation: &Situation<'_>, tables: &[StageTable], _: &Fit) -> Ranking {
-        let mut reached = HashMap::new();
-        for (number, table) in (1..).zip(tables) {
-            for placing in &table.standings {
-                let merit = ([number, table.merit(placing)], table.tie_breaks(placing));
-                reached.insert(placing.name.as_str(), merit);
-            }
-        }
-        let mut merits = Vec::new();
-        for (place, entrant) in situation.field.entrants().iter().enumerate() {
-            let has_row = entrant.competes() || reached.contains_key(entrant.name.as_str());
-            if has_row && !entrant.is_reference {
-                let (main, tie_breaks) = reached.remove(entrant.name.as_str()).unwrap_or_default();
-                let presence = situation.presence(entrant, &entrant.versions);
-                merits.push(Merit { entrant: place, presence, main, tie_breaks });
-            }
-        }
-        let has_winner = tables.last().is_some_and(|table| {
-            let first = if table.is_bracket {
-                table.last_tie().and_then(|tie| tie.winner.as_ref())
-            } else {
-                table.standings.first().map(|placing| &placing.name)
-            };
-            first.is_some_and(|name| situation.presence_of(name) == Presence::Present)
-        });
+        let leader = tables.last().and_then(StageTable::leader);
+        let has_winner =
+            leader.is_some_and(|name| situation.presence_of(name) == Presence::Present);
         let order = match tables {
             [] => "the rounds that are to come".to_owned(),
             [only] => only.order().to_owned(),
             _ => "the stage reached, then by that stage's own order".to_owned(),
         };
-        Ranking { places: places(merits), ranked_by: RankedBy::Stages, order, has_winner }
+        let places = places(merits(situation, tables));
+        Ranking { places, ranked_by: RankedBy::Stages, order, has_winner }
     }
 
     fn stages(&self, situation: &Situation<'_>) -> Vec<StageTable> {
-        let begun = situation.decisions.rounds.chunk_by(|a, b| a.stage == b.stage);
+        let rounds_by_stage = situation.decisions.rounds.chunk_by(|a, b| a.stage == b.stage);
         let mut tables = Vec::new();
-        for (rounds, stage) in begun.zip(&self.stages) {
+        for (rounds, stage) in rounds_by_stage.zip(&self.stages) {
             let mut table = stage.table(rounds, rounds[0].seeds.len(), situation.ledger);
             stage.format.settle(&stage.settings, &mut table, situation);
             table.sort_standings(situation);
@@ -388,8 +391,13 @@ impl Schedule for ByRounds {
             field.truncate(stage.settings.qualifiers(field.len()));
             let new_table = stage.table(&[], field.len(), situation.ledger);
             let table = tables.get(number - 1).unwrap_or(&new_table);
-            let lot = [situation.seed, 0];
-            let request = PairingRequest { stage: &stage.settings, field: &field, table, lot };
+            let request = PairingRequest {
+                stage: &stage.settings,
+                field: &field,
+                table,
+                seed: situation.seed,
+                stream: 0,
+            };
             let checked = stage.format.check(&request);
             if self.stages.len() > 1 {
                 checked.with_context(|| format!("stage {number}"))?;

@@ -32,7 +32,14 @@ struct Deal {
     /// How many pairs have been dealt, to any shard.
     dealt: u64,
     /// The last round and part that had a game when this run began.
-    begun: (u64, usize),
+    begun: RoundPart,
+}
+
+/// A part of a round. They compare in the order of play.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct RoundPart {
+    round: u64,
+    part: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -94,48 +101,45 @@ impl Dealt {
         pairs
     }
 
+    /// Who meets, with each meeting's sides and its place in the deal.
     fn pairings(&self, situation: &Situation<'_>) -> Vec<DealtPairing> {
         let field = situation.field;
-        let first_places: HashMap<&String, usize> = field.first_names.iter().zip(0..).collect();
-        let first_meetings = each_two(field.first_names.len()).filter(|&it| (self.meets)(it));
-        let first_order: HashMap<[usize; 2], u64> = first_meetings.zip(0..).collect();
-        let seniority = |place: usize| {
-            let name = &field.entrants()[place].name;
-            (first_places.get(name).copied().unwrap_or(usize::MAX), name)
-        };
+        let name_at = |place: usize| &field.entrants()[place].name;
+        let first_roster: HashMap<&String, usize> = field.first_names.iter().zip(0..).collect();
+        // Late entries come after the whole of the first roster.
+        let seniority =
+            |place: usize| first_roster.get(name_at(place)).copied().unwrap_or(usize::MAX);
+        let first_meetings =
+            each_two(field.first_names.len()).filter(|&places| (self.meets)(places));
+        let first_starts: HashMap<[usize; 2], u64> = first_meetings.zip(0..).collect();
 
         let mut pairings = Vec::new();
         for mut entrants in self.meetings(field) {
-            entrants.sort_by_key(|&place| seniority(place));
-            let [(first_place, first_name), (second_place, second_name)] = entrants.map(seniority);
-            pairings.push(match first_order.get(&[first_place, second_place]) {
-                Some(&start) => {
-                    DealtPairing { entrants, start, step: first_order.len() as u64, part: 0 }
-                }
-                None => {
-                    let hash = fingerprint([first_name.clone(), second_name.clone()]);
-                    let hash = u64::from_str_radix(&hash, 16).unwrap_or_default();
-                    DealtPairing { entrants, start: hash % 1_000_000_007 + 1, step: 1, part: 0 }
-                }
-            });
+            entrants.sort_by_key(|&place| (seniority(place), name_at(place)));
+            let (start, step) = match first_starts.get(&entrants.map(seniority)) {
+                Some(&start) => (start, first_starts.len() as u64),
+                None => (start_by_names(entrants.map(name_at)), 1),
+            };
+            pairings.push(DealtPairing { entrants, start, step, part: 0 });
         }
         pairings
     }
 
-    fn make_deal(&self, situation: &Situation<'_>, has_budget: bool) -> Deal {
+    /// The order of play from its start, and how far the stored games have come in it.
+    fn make_deal(&self, situation: &Situation<'_>, load: &Load<'_>) -> Deal {
         let mut pairings = self.pairings(situation);
         let competitors = situation.field.competitors().count();
         let do_all_meet = pairings.len() == each_two(competitors).count();
-        if has_budget && do_all_meet {
+        if load.budget.is_some() && do_all_meet {
             divide_into_parts(situation, &mut pairings);
         }
         let parts: HashMap<[usize; 2], usize> =
             pairings.iter().map(|pairing| (sorted(pairing.entrants), pairing.part)).collect();
-        let mut begun = (0, 0);
+        let mut begun = RoundPart::default();
         for (_, game) in situation.ledger.games().filter(|(_, game)| !game.is_mark) {
             let entrants = game.engines.map(|engine| situation.field.place_of_owner(engine));
             let part = parts.get(&sorted(entrants)).copied().unwrap_or(0);
-            begun = begun.max((game.round, part));
+            begun = begun.max(RoundPart { round: game.round, part });
         }
         Deal { pairings, dealt: 0, begun }
     }
@@ -147,34 +151,114 @@ impl Dealt {
         if !is_in_shard(place, shard) {
             return None;
         }
-        let [first, second] = pairing.entrants.map(|place| field.entrants()[place].ready_engine());
-        let engines @ [first, second] = [first?, second?];
-        let stored = [[first, second], [second, first]].map(|it| ledger.number_of(round, it));
+        let first = field.entrants()[pairing.entrants[0]].ready_engine()?;
+        let second = field.entrants()[pairing.entrants[1]].ready_engine()?;
+        let engines = [first, second];
+        let first_game = ledger.number_of(round, [first, second]);
+        let second_game = ledger.number_of(round, [second, first]);
+        // An odd number of games ends with half a pair.
         let has_second_game = self.games != Some(2 * round - 1);
-        let is_due = [stored[0].is_none(), stored[1].is_none() && has_second_game];
-        if is_due == [false; 2] {
+        let is_due = [first_game.is_none(), second_game.is_none() && has_second_game];
+        if !is_due.contains(&true) {
             return None;
         }
-        let is_place_fixed = !field.has_changed && field.references().next().is_none();
-        let number = match stored[0].or(stored[1]) {
+        let is_place_fixed = !field.has_changed && !field.has_references();
+        let number = match first_game.or(second_game) {
             Some(game) => Some(game.div_ceil(2)),
             None if is_place_fixed => Some(place + 1),
             None => None,
         };
-        // Every entrant has the same starts against a reference.
-        let offsets =
-            engines.into_iter().filter(|&it| !self.is_marking || field.owner(it).is_reference);
-        let has_race = (round + offsets.sum::<usize>() as u64).is_multiple_of(2);
-        Some(Pair { number, round, engines, is_due, has_race })
+        Some(Pair {
+            number,
+            round,
+            engines,
+            is_due,
+            has_race: self.has_race(field, engines, round),
+        })
     }
+
+    /// The race alternates from round to round, and from one opponent to the next.
+    fn has_race(&self, field: &Field, engines: [usize; 2], round: u64) -> bool {
+        let mut turn = round;
+        for engine in engines {
+            // Every entrant has the same starts against a reference.
+            if !self.is_marking || field.owner(engine).is_reference {
+                turn += engine as u64;
+            }
+        }
+        turn.is_multiple_of(2)
+    }
+
+    /// Deals on until it comes to a pair that this shard has left to play.
+    fn deal_next(&self, deal: &mut Deal, situation: &Situation<'_>, load: &Load<'_>) -> NextStep {
+        let mut passed_over = 0;
+        while let Some((round, index)) = deal.upcoming() {
+            if self.games.is_some_and(|games| round > games.div_ceil(2)) {
+                break;
+            }
+            // What has been begun is finished, so that nobody is left short.
+            if let Some(pairs) = deal.new_batch(round, index)
+                && !self.may_begin_batch(pairs, situation, load)
+            {
+                break;
+            }
+            deal.dealt += 1;
+            if let Some(pair) = self.pair(situation, deal.pairings[index], round) {
+                return NextStep::Play(pair);
+            }
+            if round > deal.begun.round {
+                passed_over += 1;
+            }
+            // With no limit on the rounds, meetings that all wait would be dealt for ever.
+            if self.games.is_none() && passed_over >= deal.pairings.len() {
+                break;
+            }
+        }
+        NextStep::Wait
+    }
+
+    /// Whether the budget, if there is one, lets a batch of so many pairs begin now.
+    fn may_begin_batch(&self, pairs: u64, situation: &Situation<'_>, load: &Load<'_>) -> bool {
+        if load.room.is_none() {
+            return true;
+        }
+        // The later that a batch is judged, the better the pace is known.
+        let is_needed_soon = load.in_play.len() <= 2 * load.slots;
+        let games_of_pair = self.games.map_or(2, |games| games.min(2));
+        is_needed_soon && situation.fits(load, games_of_pair * pairs)
+    }
+
+    /// The games of one shard, stored or not.
+    fn games_of_shard(&self, situation: &Situation<'_>, games: u64) -> u64 {
+        let mut total = 0;
+        for pairing in self.pairings(situation) {
+            for round in 0..games.div_ceil(2) {
+                if is_in_shard(pairing.start + round * pairing.step, situation.shard) {
+                    let games_left = games - 2 * round;
+                    total += games_left.min(2);
+                }
+            }
+        }
+        total
+    }
+}
+
+/// The place in the first round of a meeting that the first roster did not have.
+fn start_by_names(names: [&String; 2]) -> u64 {
+    // Any large number would do, but shards of any version must agree on it.
+    const PLACES: u64 = 1_000_000_007;
+    let digits = fingerprint(names.map(String::clone));
+    let hash = u64::from_str_radix(&digits, 16).unwrap_or_default();
+    hash % PLACES + 1
 }
 
 fn is_in_shard(place: u64, shard: Shard) -> bool {
     place % shard.count == shard.number - 1
 }
 
-fn sorted([first, second]: [usize; 2]) -> [usize; 2] {
-    [first.min(second), first.max(second)]
+pub(super) fn sorted(mut places: [usize; 2]) -> [usize; 2] {
+    places.sort_unstable();
+    places
 }
 
 /// With the competitors in a ring, a part is the meetings of those who are so far apart.
@@ -192,74 +276,40 @@ fn divide_into_parts(situation: &Situation<'_>, pairings: &mut [DealtPairing]) {
 }
 
 impl Deal {
-    /// The round and the pairing that come next. There is none if nobody meets.
+    /// The round, and the index of the pairing, that come next. There is none if nobody meets.
     fn upcoming(&self) -> Option<(u64, usize)> {
+        if self.pairings.is_empty() {
+            return None;
+        }
         let width = self.pairings.len() as u64;
-        Some((self.dealt.checked_div(width)? + 1, (self.dealt % width) as usize))
+        let round = self.dealt / width + 1;
+        let index = (self.dealt % width) as usize;
+        Some((round, index))
     }
 
-    /// The pairs that are played together or not at all, if such a batch begins with this pairing.
+    /// How many pairs a batch has, if one that is not yet begun begins with the pairing at `index`.
+    ///
+    /// A batch is played whole or not at all. It is a part of the first round, or a whole later round.
     fn new_batch(&self, round: u64, index: usize) -> Option<u64> {
-        let part = self.pairings[index].part;
         if round > 1 {
-            let is_new = index == 0 && round > self.begun.0;
+            let is_new = index == 0 && round > self.begun.round;
             return if is_new { Some(self.pairings.len() as u64) } else { None };
         }
+        let part = self.pairings[index].part;
         let begins_part = index == 0 || self.pairings[index - 1].part != part;
+        let is_new = begins_part && RoundPart { round, part } > self.begun;
+        if !is_new {
+            return None;
+        }
         let pairs = self.pairings[index..].partition_point(|pairing| pairing.part == part);
-        let is_new = begins_part && (round, part) > self.begun;
-        if is_new { Some(pairs as u64) } else { None }
-    }
-}
-
-impl Dealt {
-    fn deal_next(&self, deal: &mut Deal, situation: &Situation<'_>, load: &Load<'_>) -> NextStep {
-        let games_of_pair = self.games.map_or(2, |games| games.min(2));
-        let mut passed_over = 0;
-        while let Some((round, index)) = deal.upcoming() {
-            if self.games.is_some_and(|games| round > games.div_ceil(2)) {
-                break;
-            }
-            // What has been begun is finished, so that nobody is left short. The later that a
-            // new batch is judged, the better the pace is known.
-            if load.room.is_some()
-                && let Some(pairs) = deal.new_batch(round, index)
-                && (load.in_play.len() > 2 * load.slots
-                    || !situation.fits(load, games_of_pair * pairs))
-            {
-                break;
-            }
-            deal.dealt += 1;
-            if let Some(pair) = self.pair(situation, deal.pairings[index], round) {
-                return NextStep::Play(pair);
-            }
-            // With no limit on the rounds, meetings that all wait would be dealt for ever.
-            passed_over += usize::from(round > deal.begun.0);
-            if self.games.is_none() && passed_over >= deal.pairings.len() {
-                break;
-            }
-        }
-        NextStep::Wait
-    }
-
-    /// The games of one shard, stored or not.
-    fn games_of_shard(&self, situation: &Situation<'_>, games: u64) -> u64 {
-        let mut total = 0;
-        for pairing in self.pairings(situation) {
-            for round in 0..games.div_ceil(2) {
-                if is_in_shard(pairing.start + round * pairing.step, situation.shard) {
-                    total += (games - 2 * round).min(2);
-                }
-            }
-        }
-        total
+        Some(pairs as u64)
     }
 }
 
 impl Schedule for Dealt {
     fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> NextStep {
         let made = self.deal.take();
-        let mut deal = made.unwrap_or_else(|| self.make_deal(situation, load.budget.is_some()));
+        let mut deal = made.unwrap_or_else(|| self.make_deal(situation, load));
         let step = self.deal_next(&mut deal, situation, load);
         self.deal = Some(deal);
         step
@@ -303,7 +353,8 @@ impl Schedule for Dealt {
 
     fn needed(&self, field: &Field) -> Vec<usize> {
         let mut meetings = self.meetings(field);
-        let mut needed = meetings.next().map_or(Vec::new(), Vec::from);
+        let Some(first_meeting) = meetings.next() else { return Vec::new() };
+        let mut needed = first_meeting.to_vec();
         for meeting in meetings {
             needed.retain(|place| meeting.contains(place));
         }

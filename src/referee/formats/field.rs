@@ -54,9 +54,8 @@ impl Entrant {
 impl Field {
     /// The entrant of this name. A new one is withdrawn until it is told otherwise.
     pub(crate) fn enter(&mut self, name: &str) -> &mut Entrant {
-        let place = self.place_of(name).unwrap_or(self.entrants.len());
-        if place == self.entrants.len() {
-            self.by_name.insert(name.to_owned(), place);
+        if !self.by_name.contains_key(name) {
+            self.by_name.insert(name.to_owned(), self.entrants.len());
             self.entrants.push(Entrant {
                 name: name.to_owned(),
                 status: Status::Withdrawn,
@@ -65,7 +64,7 @@ impl Field {
                 present: None,
             });
         }
-        &mut self.entrants[place]
+        &mut self.entrants[self.by_name[name]]
     }
 
     /// Gives an entrant another version, and returns that engine's number.
@@ -88,6 +87,10 @@ impl Field {
         self.entrants.iter().filter(|entrant| entrant.is_reference && entrant.is_in())
     }
 
+    pub(crate) fn has_references(&self) -> bool {
+        self.references().next().is_some()
+    }
+
     /// How many versions there are, of all entrants together.
     pub(crate) fn engines(&self) -> usize {
         self.owners.len()
@@ -105,6 +108,7 @@ impl Field {
         self.named(name).is_some_and(Entrant::competes)
     }
 
+    /// The place in the field of the entrant that this engine is a version of.
     pub(crate) fn place_of_owner(&self, engine: usize) -> usize {
         self.owners[engine]
     }

@@ -26,9 +26,12 @@ impl RoundFormat for Knockout {
     }
 
     fn meetings_to_come(&self, table: &StageTable, entrants: usize) -> u64 {
-        let has_survivor = |tie: &&MeetingScore| tie.decided_by != Some(Decider::Nobody);
-        let survivors = table.rounds.last().map(|ties| ties.iter().filter(has_survivor).count());
-        survivors.unwrap_or(entrants).saturating_sub(1) as u64
+        let survivors = match table.rounds.last() {
+            Some(ties) => ties.iter().filter(|tie| tie.decided_by != Some(Decider::Nobody)).count(),
+            None => entrants,
+        };
+        // Each meeting puts one of them out.
+        survivors.saturating_sub(1) as u64
     }
 
     fn pair(&self, request: &PairingRequest<'_>) -> Option<Vec<Meeting>> {
@@ -59,10 +62,17 @@ impl RoundFormat for Knockout {
             let next_round = table.rounds.get(round + 1).map(|ties| names_in(ties));
             let is_final = round as u64 + 1 == table.planned_rounds;
             for score in &mut table.rounds[round] {
+                // Each round merges neighbouring ties, and so halves their numbers.
                 score.tie = first_ties.get(&score.engine).map(|tie| tie >> round.min(63));
                 if score.games_left == 0 && !self.is_level(stage, score) {
                     decide(score, &seeds);
-                    confirm(score, next_round.as_ref(), is_final, situation);
+                    confirm(score, next_round.as_ref(), situation);
+                    if is_final {
+                        confirm_champion(score, situation);
+                    }
+                    if score.winner.is_none() {
+                        score.decided_by = Some(Decider::Nobody);
+                    }
                 } else if let Some(names) = &next_round {
                     keep_who_went_on(score, names);
                 }
@@ -87,13 +97,18 @@ impl RoundFormat for Knockout {
 
 /// The first round among the `seeds`, the best first. The best have the byes.
 fn first_round(seeds: &[&str]) -> Vec<Meeting> {
+    // Each doubling puts a new seed beside every old one: the worst beside the best, and so on.
     let mut bracket = vec![0];
     while bracket.len() < seeds.len() {
-        let last = 2 * bracket.len() - 1;
-        bracket = bracket.iter().flat_map(|&seed| [seed, last - seed]).collect();
+        let worst = 2 * bracket.len() - 1;
+        bracket = bracket.iter().flat_map(|&seed| [seed, worst - seed]).collect();
     }
-    let tie = |&[high, low]: &[usize; 2]| Meeting::new(seeds[high], seeds.get(low).copied());
-    bracket.as_chunks().0.iter().map(tie).collect()
+    let mut meetings = Vec::new();
+    let (ties, _) = bracket.as_chunks::<2>();
+    for &[high, low] in ties {
+        meetings.push(Meeting::new(seeds[high], seeds.get(low).copied()));
+    }
+    meetings
 }
 
 /// The name of the round that leaves so many to play, itself included.
@@ -108,8 +123,14 @@ fn round_name(left: u64) -> String {
 
 /// Each entrant's tie in the first round, which fixes its whole path through the bracket.
 fn first_ties(table: &StageTable) -> HashMap<String, usize> {
-    let ties = table.rounds.first().into_iter().flatten().enumerate();
-    ties.flat_map(|(tie, score)| score.names().map(move |name| (name.clone(), tie))).collect()
+    let mut ties = HashMap::new();
+    let Some(first_round) = table.rounds.first() else { return ties };
+    for (tie, score) in first_round.iter().enumerate() {
+        for name in score.names() {
+            ties.insert(name.clone(), tie);
+        }
+    }
+    ties
 }
 
 fn names_in(ties: &[MeetingScore]) -> HashSet<String> {
@@ -150,27 +171,29 @@ fn decide(score: &mut MeetingScore, seeds: &HashMap<String, usize>) {
 fn confirm(
     score: &mut MeetingScore,
     next_round: Option<&HashSet<String>>,
-    is_final: bool,
     situation: &Situation<'_>,
 ) {
-    match next_round {
-        Some(names) => keep_who_went_on(score, names),
-        None => score.winner = score.winner.take().filter(|name| situation.field.competes(name)),
+    if let Some(names) = next_round {
+        keep_who_went_on(score, names);
+    } else if let Some(winner) = &score.winner
+        && !situation.field.competes(winner)
+    {
+        score.winner = None;
     }
-    // Byes and walkovers can carry an entrant to the final, but nobody wins it without playing.
-    if is_final {
-        score.winner =
-            score.winner.take().filter(|it| situation.presence_of(it) == Presence::Present);
-    }
-    if score.winner.is_none() {
-        score.decided_by = Some(Decider::Nobody);
+}
+
+/// Byes and walkovers can carry an entrant to the final, but nobody wins it without playing.
+fn confirm_champion(score: &mut MeetingScore, situation: &Situation<'_>) {
+    if let Some(winner) = &score.winner
+        && situation.presence_of(winner) != Presence::Present
+    {
+        score.winner = None;
     }
 }
 
 /// A round that has begun stands, whatever a ruling has since made of the tie before it.
 fn keep_who_went_on(score: &mut MeetingScore, next_round: &HashSet<String>) {
-    let there = score.names().zip(score.is_absent).filter(|(_, is_absent)| !is_absent);
-    let went_on = there.map(|(name, _)| name).find(|name| next_round.contains(*name)).cloned();
+    let went_on = score.present_names().find(|name| next_round.contains(*name)).cloned();
     let was_contested = score.games_left == 0 && score.has_started == [true; 2];
     if went_on.is_some() && went_on != score.winner && was_contested {
         score.decided_by = Some(Decider::ResultBeforeRuling);

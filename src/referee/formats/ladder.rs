@@ -75,7 +75,8 @@ impl Schedule for Ladder {
     }
 
     fn outlook(&self, situation: &Situation<'_>, _: &[StageTable]) -> Outlook {
-        let engines = Vec::from_iter(situation.field.competitors().filter_map(|it| it.present));
+        let engines =
+            Vec::from_iter(situation.field.competitors().filter_map(|entrant| entrant.present));
         let to_link = games_to_link(situation, &engines);
         let to_quota = match (situation.decisions.end, self.quota) {
             (Some(_), _) => Some(0),
@@ -100,6 +101,7 @@ impl Schedule for Ladder {
     }
 }
 
+/// What is left to play of the pair of this number. Every other pair has the race.
 fn pair(situation: &Situation<'_>, number: u64, engines: [usize; 2]) -> Pair {
     situation.numbered_pair(number, engines, number % 2 == 1)
 }
@@ -124,14 +126,20 @@ fn games_to_link(situation: &Situation<'_>, engines: &[usize]) -> u64 {
 
 /// The fewest games that would give each of these engines its quota.
 fn games_to_quota(situation: &Situation<'_>, engines: &[usize], quota: u64) -> u64 {
-    let lacks = |&engine: &usize| quota.saturating_sub(situation.tally.overall(engine).count());
-    let most = engines.iter().map(lacks).max().unwrap_or(0);
-    let in_all = engines.iter().map(lacks).fold(0, u64::saturating_add);
     if engines.len() < 2 {
         return 0;
     }
+    let mut most_lacking = 0;
+    let mut all_lacking = 0u64;
+    for &engine in engines {
+        let lacking = quota.saturating_sub(situation.tally.overall(engine).count());
+        most_lacking = most_lacking.max(lacking);
+        all_lacking = all_lacking.saturating_add(lacking);
+    }
+    // A game counts for two engines.
+    let games = most_lacking.max(all_lacking / 2);
     // Games come in pairs, so this rounds up to an even number.
-    most.max(in_all / 2).saturating_add(1) / 2 * 2
+    games.saturating_add(1) / 2 * 2
 }
 
 impl LadderRun {
@@ -142,9 +150,10 @@ impl LadderRun {
         let mut unfinished = Vec::new();
         for (number, game) in ledger.games().rev() {
             let [p1, p2] = game.engines;
-            let sides = if number % 2 == 1 { [p1, p2] } else { [p2, p1] };
-            let rest = pair(situation, number.div_ceil(2), sides);
-            if rest.is_due.contains(&true) && sides.iter().all(|engine| engines.contains(engine)) {
+            let sides_in_first_game = if number % 2 == 1 { [p1, p2] } else { [p2, p1] };
+            let rest = pair(situation, number.div_ceil(2), sides_in_first_game);
+            let can_both_play = engines.contains(&p1) && engines.contains(&p2);
+            if rest.is_due.contains(&true) && can_both_play {
                 unfinished.push(rest);
             }
         }
@@ -155,6 +164,15 @@ impl LadderRun {
     fn in_play(&self, load: &Load<'_>) -> Vec<[usize; 2]> {
         let rung = |engine: usize| self.engines.iter().position(|&other| other == engine);
         load.in_play.values().filter_map(|&[p1, p2]| Some([rung(p1)?, rung(p2)?])).collect()
+    }
+
+    /// How many games each rung has in play.
+    fn games_in_play(&self, load: &Load<'_>) -> Vec<u64> {
+        let mut games = vec![0; self.engines.len()];
+        for rung in self.in_play(load).into_iter().flatten() {
+            games[rung] += 1;
+        }
+        games
     }
 
     /// Brings the ratings up to date, and gives the rungs from the weakest up. Equals go by lot.
@@ -173,10 +191,7 @@ impl LadderRun {
         quota: u64,
     ) -> Option<[usize; 2]> {
         let count = self.engines.len();
-        let mut busy = vec![0; count];
-        for rung in self.in_play(load).into_iter().flatten() {
-            busy[rung] += 1;
-        }
+        let busy = self.games_in_play(load);
         // Each rung's games, with those in play.
         let mut games = Vec::new();
         for (rung, &engine) in self.engines.iter().enumerate() {
@@ -193,21 +208,24 @@ impl LadderRun {
         let needs = needs(belief, &gaps, count);
         // Games in play will tell much of what another would.
         let mut worth = Vec::new();
-        for (&games, &busy) in games.iter().zip(&busy) {
-            let share = if games < quota { 1.0 } else { SURPLUS };
-            worth.push(share / (1.0 + busy as f64));
+        for rung in 0..count {
+            let share = if games[rung] < quota { 1.0 } else { SURPLUS };
+            worth.push(share / (1.0 + busy[rung] as f64));
         }
 
         // Nobody waits for a first pair, or falls far behind on a poor start.
-        let least = 2 + (situation.tally.games() / count as u64 / 2).min(quota);
-        let most = if fewest < least { least.min(quota) } else { quota };
-        let due = ranking.iter().copied().filter(|&rung| games[rung] < most);
+        let half_of_mean = situation.tally.games() / count as u64 / 2;
+        let least = 2 + half_of_mean.min(quota);
+        let due_below = if fewest < least { least.min(quota) } else { quota };
+        let due = ranking.iter().copied().filter(|&rung| games[rung] < due_below);
 
         let mut candidates = Vec::new();
         for needy in best(NEEDIEST, due, |&rung| needs[rung] * worth[rung]) {
             let others = ranking.iter().copied().filter(|&other| other != needy);
-            let likely = best(LIKELIEST, others, |&it| worth[it] * promise(belief, [needy, it]));
-            candidates.extend(likely.into_iter().map(|other| [needy, other]));
+            let rough_merit = |&other: &usize| worth[other] * promise(belief, [needy, other]);
+            for other in best(LIKELIEST, others, rough_merit) {
+                candidates.push([needy, other]);
+            }
         }
         let merit = |&[a, b]: &[usize; 2]| worth[a] * worth[b] * gain(belief, &gaps, [a, b]);
         best(1, candidates.into_iter(), merit).pop()
@@ -227,7 +245,9 @@ impl LadderRun {
         let belief = &self.belief;
         let neighbours = ranking.windows(2).map(|rungs| [rungs[0], rungs[1]]);
         let unlinked = neighbours.filter(|&[a, b]| leaders[a] != leaders[b]);
-        best(1, unlinked, |&[a, b]| belief.rating(a) - belief.rating(b)).pop()
+        let nearness =
+            |&[weaker, stronger]: &[usize; 2]| belief.rating(weaker) - belief.rating(stronger);
+        best(1, unlinked, nearness).pop()
     }
 }
 
@@ -235,14 +255,16 @@ impl LadderRun {
 /// all that are about as far.
 fn gaps(belief: &Belief, ranking: &[usize]) -> Vec<Gap> {
     let mut gaps = Vec::new();
-    for apart in (0..).map(|power| 1 << power).take_while(|&apart| apart < ranking.len()) {
+    let mut apart = 1;
+    while apart < ranking.len() {
         for (&a, &b) in ranking.iter().zip(&ranking[apart..]) {
             let variance = belief.variance([a, b]).max(f64::MIN_POSITIVE);
-            let lead = (belief.rating(a) - belief.rating(b)).powi(2) / variance;
+            let z_squared = (belief.rating(a) - belief.rating(b)).powi(2) / variance;
             // Heavier in the tails than the normal density, so that no gap is ever taken as settled.
-            let density = (1.0 + lead / 4.0).powi(-2) / variance.sqrt();
+            let density = (1.0 + z_squared / 4.0).powi(-2) / variance.sqrt();
             gaps.push(Gap { rungs: [a, b], weight: density * apart as f64 });
         }
+        apart *= 2;
     }
     gaps
 }
@@ -267,15 +289,18 @@ fn promise(belief: &Belief, rungs: [usize; 2]) -> f64 {
 
 /// The doubt that a pair between these two would take from all the gaps.
 fn gain(belief: &Belief, gaps: &[Gap], rungs: [usize; 2]) -> f64 {
-    let moves = belief.covariance_with_gap(rungs);
+    // The pair's result moves each rating in proportion to this.
+    let shifts = belief.covariance_with_gap(rungs);
+    let weighted_shift =
+        |gap: &Gap| gap.weight * (shifts[gap.rungs[0]] - shifts[gap.rungs[1]]).powi(2);
+    let total_shift: f64 = gaps.iter().map(weighted_shift).sum();
     let information = 2.0 * belief.information(rungs);
-    let moved = |gap: &Gap| gap.weight * (moves[gap.rungs[0]] - moves[gap.rungs[1]]).powi(2);
-    gaps.iter().map(moved).sum::<f64>() * information / (1.0 + information * belief.variance(rungs))
+    total_shift * information / (1.0 + information * belief.variance(rungs))
 }
 
 /// At most so many, the best first. Equals keep their order.
 fn best<T>(count: usize, all: impl Iterator<Item = T>, merit: impl Fn(&T) -> f64) -> Vec<T> {
-    let mut all = Vec::from_iter(all.map(|item| (merit(&item), item)));
-    all.sort_by(|a, b| b.0.total_cmp(&a.0));
-    all.into_iter().take(count).map(|(_, item)| item).collect()
+    let mut with_merits = Vec::from_iter(all.map(|item| (merit(&item), item)));
+    with_merits.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    with_merits.into_iter().take(count).map(|(_, item)| item).collect()
 }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use mwmatching::{Matching, SENTINEL};
 
-use super::dealt::each_two;
+use super::dealt::{each_two, sorted};
 use super::lot::by_lot;
 
 /// Wider gaps in half points are scaled down, since the matching adds up their squares in 32 bits.
@@ -32,8 +32,8 @@ impl Unmet {
         Unmet { entrants, barred: HashSet::new() }
     }
 
-    pub(super) fn bar(&mut self, [first, second]: [usize; 2]) {
-        self.barred.insert([first.min(second), first.max(second)]);
+    pub(super) fn bar(&mut self, meeting: [usize; 2]) {
+        self.barred.insert(sorted(meeting));
     }
 
     /// A bye counts as a meeting with oneself.
@@ -41,8 +41,8 @@ impl Unmet {
         self.bar([entrant, entrant]);
     }
 
-    fn allows(&self, [first, second]: [usize; 2]) -> bool {
-        !self.barred.contains(&[first.min(second), first.max(second)])
+    fn allows(&self, meeting: [usize; 2]) -> bool {
+        !self.barred.contains(&sorted(meeting))
     }
 
     /// What is left after this round.
@@ -56,11 +56,15 @@ impl Unmet {
 
     /// The most meetings that are barred to any one entrant, or to the bye.
     fn most_barred(&self) -> usize {
+        let bye = self.entrants;
         let mut counts = vec![0; self.entrants + 1];
         for &[first, second] in &self.barred {
-            if first != second || self.has_bye() {
+            if first != second {
                 counts[first] += 1;
-                counts[if first == second { self.entrants } else { second }] += 1;
+                counts[second] += 1;
+            } else if self.has_bye() {
+                counts[first] += 1;
+                counts[bye] += 1;
             }
         }
         counts.into_iter().max().unwrap_or(0)
@@ -85,25 +89,33 @@ impl Unmet {
         if self.entrants > MAX_SEARCHED || rounds > self.entrants as u64 {
             return None;
         }
-        (0..TRIES).find_map(|attempt| {
-            let mut left = self.clone();
-            let mut drawn = Vec::new();
-            for rounds_left in (1..=rounds).rev() {
-                let round = left.draw_round(attempt, rounds_left)?;
-                left = left.after(&round);
-                drawn.push(round);
-            }
-            Some(drawn)
-        })
+        (0..TRIES).find_map(|attempt| self.draw_once(rounds, attempt))
     }
 
+    /// One attempt to draw so many rounds, one after another.
+    fn draw_once(&self, rounds: u64, attempt: u64) -> Option<Vec<Partners>> {
+        let mut left = self.clone();
+        let mut drawn = Vec::new();
+        for rounds_left in (1..=rounds).rev() {
+            let round = left.draw_round(attempt, rounds_left)?;
+            left = left.after(&round);
+            drawn.push(round);
+        }
+        Some(drawn)
+    }
+
+    /// A round that pairs everyone, if there is one: the heaviest under weights that go by lot.
     fn draw_round(&self, seed: u64, stream: u64) -> Option<Partners> {
+        // In the matching, the bye is a seat after those of the entrants.
         let bye = self.entrants;
-        let seats = self.entrants + usize::from(self.has_bye());
-        let is_open = |&[first, second]: &[usize; 2]| {
-            self.allows([first, if second == bye { first } else { second }])
-        };
-        let open = Vec::from_iter(each_two(seats).filter(is_open));
+        let seats = if self.has_bye() { self.entrants + 1 } else { self.entrants };
+        let mut open = Vec::new();
+        for [first, second] in each_two(seats) {
+            let meeting = if second == bye { [first, first] } else { [first, second] };
+            if self.allows(meeting) {
+                open.push([first, second]);
+            }
+        }
         let weights = by_lot(open.len(), seed, stream);
         let edges = open.iter().zip(weights).map(|(&[a, b], weight)| (a, b, 1 + weight as i32));
         let mut partners = heaviest(edges, seats);
@@ -120,42 +132,68 @@ impl Unmet {
     /// The round in which the sum of the squares of the gaps in `halves` is the least. The bye goes
     /// to the last in the `order` without whom the others can be paired. That order has the most first.
     pub(super) fn closest(&self, order: &[usize], halves: &[f64]) -> Option<Partners> {
-        let count = order.len();
-        let scale = (MAX_GAP / (halves[*order.first()?] - halves[*order.last()?])).min(1.0);
+        let widest_gap = halves[*order.first()?] - halves[*order.last()?];
+        let scale = (MAX_GAP / widest_gap).min(1.0);
         let scaled = Vec::from_iter(order.iter().map(|&entrant| (halves[entrant] * scale) as i64));
-        // Two who are further apart than this have someone between them whose meeting they can swap
-        // with, at no loss: each of the two has met too few to forbid them all.
-        let reach = 4 * self.most_barred() + 2;
-        let near = (0..count).flat_map(|a| (a + 1..count.min(a + reach + 1)).map(move |b| [a, b]));
-        let mut open =
-            Vec::from_iter(near.filter(|places| self.allows(places.map(|it| order[it]))));
 
-        let bye = if self.has_bye() { Some(self.last_who_can_rest(order, &open)?) } else { None };
-        open.retain(|places| bye.is_none_or(|bye| !places.contains(&bye)));
+        let mut open = self.near_meetings(order);
+        let mut bye = None;
+        if self.has_bye() {
+            let resting = self.last_who_can_rest(order, &open)?;
+            open.retain(|places| !places.contains(&resting));
+            bye = Some(resting);
+        }
+        // The cheapest meetings are to be the heaviest, and every weight positive.
         let cost = |[a, b]: [usize; 2]| (scaled[a] - scaled[b]).pow(2) as i32;
-        let most = open.iter().copied().map(cost).max().unwrap_or(0) + 1;
-        let mut by_place = heaviest(open.iter().map(|&[a, b]| (a, b, most - cost([a, b]))), count);
+        let ceiling = open.iter().copied().map(cost).max().unwrap_or(0) + 1;
+        let edges = open.iter().map(|&[a, b]| (a, b, ceiling - cost([a, b])));
+        let mut by_place = heaviest(edges, order.len());
         if let Some(bye) = bye {
             by_place[bye] = bye;
         }
-        let mut partners = vec![0; count];
+        if by_place.contains(&SENTINEL) {
+            return None;
+        }
+
+        let mut partners = vec![0; order.len()];
         for (place, partner) in by_place.into_iter().enumerate() {
-            partners[order[place]] = *order.get(partner)?;
+            partners[order[place]] = order[partner];
         }
         Some(partners)
     }
 
-    /// A place in the `order`. The `open` meetings are of such places too.
+    /// The meetings that are allowed and that the closest round may need, as places in the `order`.
+    fn near_meetings(&self, order: &[usize]) -> Vec<[usize; 2]> {
+        // Two who are further apart than this have someone between them whose meeting they can swap
+        // with, at no loss: each of the two has met too few to forbid them all.
+        let reach = 4 * self.most_barred() + 2;
+        let mut near = Vec::new();
+        for first in 0..order.len() {
+            let end = order.len().min(first + reach + 1);
+            for second in first + 1..end {
+                if self.allows([order[first], order[second]]) {
+                    near.push([first, second]);
+                }
+            }
+        }
+        near
+    }
+
+    /// The last place in the `order` that may have the bye, and leave the others a way to be paired
+    /// by the `open` meetings. Those are of such places too.
     fn last_who_can_rest(&self, order: &[usize], open: &[[usize; 2]]) -> Option<usize> {
+        // The bye is one more seat. The later a place is, the heavier is its edge to that seat.
         let bye = order.len();
         let may_rest = (0..bye).filter(|&place| self.allows([order[place]; 2]));
         let byes = may_rest.map(|place| (place, bye, 1 + place as i32));
-        let partners = heaviest(open.iter().map(|&[a, b]| (a, b, 1)).chain(byes), bye + 1);
-        Some(partners[bye]).filter(|&place| place != SENTINEL)
+        let meetings = open.iter().map(|&[a, b]| (a, b, 1));
+        let resting = heaviest(meetings.chain(byes), bye + 1)[bye];
+        if resting == SENTINEL { None } else { Some(resting) }
     }
 }
 
-/// The heaviest matching among those that pair the most. One who is left over has `SENTINEL`.
+/// Each seat's partner in the heaviest matching among those that pair the most. An edge is two
+/// seats and a weight. One who is left over has `SENTINEL`.
 fn heaviest(edges: impl Iterator<Item = (usize, usize, i32)>, seats: usize) -> Vec<usize> {
     let mut partners = Matching::new(edges.collect()).max_cardinality().solve();
     partners.resize(seats, SENTINEL);

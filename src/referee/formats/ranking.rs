@@ -64,6 +64,7 @@ pub(super) struct Merit {
 }
 
 impl Merit {
+    /// Entrants are level if this is equal.
     fn level(&self) -> (Presence, [i64; 2]) {
         (self.presence, self.main)
     }
@@ -73,8 +74,13 @@ impl Merit {
         if self.level() != ahead.level() {
             return None;
         }
-        let differs = self.tie_breaks.iter().zip(&ahead.tie_breaks).find(|(own, its)| own != its);
-        Some(differs.map_or(TieBreak::Shared, |((name, _), _)| *name))
+        for (own, theirs) in self.tie_breaks.iter().zip(&ahead.tie_breaks) {
+            if own != theirs {
+                let (tie_break, _) = *own;
+                return Some(tie_break);
+            }
+        }
+        Some(TieBreak::Shared)
     }
 }
 
@@ -92,7 +98,8 @@ pub(super) fn places(mut merits: Vec<Merit>) -> Vec<Place> {
             places.push(Place { entrant, rank: None, tie_break: None });
             continue;
         }
-        let tie_break = merits[..index].last().and_then(|ahead| merit.tie_break(ahead));
+        let entrant_ahead = merits[..index].last();
+        let tie_break = entrant_ahead.and_then(|ahead| merit.tie_break(ahead));
         if tie_break != Some(TieBreak::Shared) {
             rank = index + 1;
         }
@@ -112,15 +119,31 @@ pub(super) fn rank_by_rating(situation: &Situation<'_>, fit: &Fit) -> Ranking {
         if !entrant.competes() {
             continue;
         }
-        // Rounded, so that the last digits part nobody.
+        let score = tally.overall(engine).score().unwrap_or(-1.0);
+        // Whoever is rated comes first. Figures are rounded, so that the last digits part nobody.
         let main = match fit.engines[engine].elo {
             Some(elo) if is_by_rating => [1, whole(elo * 1e4)],
-            _ => [0, whole(tally.overall(engine).score().unwrap_or(-1.0) * 1e15)],
+            _ => [0, whole(score * 1e15)],
         };
         let presence = situation.presence(entrant, &[engine]);
         merits.push(Merit { entrant: place, presence, main, tie_breaks: Vec::new() });
         engines.push(engine);
     }
+    add_tie_breaks(&mut merits, &engines, tally);
+
+    let can_compare = is_by_rating || fit.groups.len() <= 1;
+    let has_winner = can_compare && merits.iter().any(|merit| merit.presence == Presence::Present);
+    let basis = if is_by_rating { "rating" } else { "score" };
+    Ranking {
+        places: places(merits),
+        ranked_by: if is_by_rating { RankedBy::Rating } else { RankedBy::Score },
+        order: format!("{basis}, then head-to-head, Sonneborn-Berger, wins, fewest forfeits"),
+        has_winner,
+    }
+}
+
+/// Gives each merit the tie-breaks of its engine, which has the same index in `engines`.
+fn add_tie_breaks(merits: &mut [Merit], engines: &[usize], tally: &Tally) {
     let mut order = Vec::from_iter(0..merits.len());
     order.sort_by_key(|&index| merits[index].level());
     let levels = Vec::from_iter(order.chunk_by(|&a, &b| merits[a].level() == merits[b].level()));
@@ -129,16 +152,6 @@ pub(super) fn rank_by_rating(situation: &Situation<'_>, fit: &Fit) -> Ranking {
         for &index in level {
             merits[index].tie_breaks = tie_breaks(tally, engines[index], &rivals);
         }
-    }
-
-    let can_compare = is_by_rating || fit.groups.len() <= 1;
-    let has_winner = can_compare && merits.iter().any(|it| it.presence == Presence::Present);
-    let basis = if is_by_rating { "rating" } else { "score" };
-    Ranking {
-        places: places(merits),
-        ranked_by: if is_by_rating { RankedBy::Rating } else { RankedBy::Score },
-        order: format!("{basis}, then head-to-head, Sonneborn-Berger, wins, fewest forfeits"),
-        has_winner,
     }
 }
 

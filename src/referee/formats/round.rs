@@ -61,13 +61,14 @@ impl Decisions {
 
     /// Whether they fit a match of so many stages. A file may have been edited.
     pub(crate) fn fit(&self, stages: usize) -> bool {
-        let mut stage = 0;
+        let mut last_stage = 0;
         for round in &self.rounds {
-            let follows_on = round.stage == stage.max(1) || round.stage == stage + 1;
+            let is_same_stage = last_stage > 0 && round.stage == last_stage;
+            let follows_on = is_same_stage || round.stage == last_stage + 1;
             if !follows_on || round.stage > stages || !round.has_sound_numbers() {
                 return false;
             }
-            stage = round.stage;
+            last_stage = round.stage;
         }
         true
     }
@@ -104,13 +105,17 @@ impl Round {
     /// The first pair after all of its own.
     pub(super) fn next_pair(&self) -> u64 {
         let after_dealt = self.first_pair + self.width() * (self.games / 2);
-        self.tiebreaks().map(|pair| pair + 1).fold(after_dealt, u64::max)
+        match self.tiebreaks().max() {
+            Some(last_tiebreak) => after_dealt.max(last_tiebreak + 1),
+            None => after_dealt,
+        }
     }
 
     fn tiebreaks(&self) -> impl Iterator<Item = u64> {
         self.meetings.iter().flat_map(|meeting| meeting.tiebreaks.iter().copied())
     }
 
+    /// Whether its numbers count from 1, and are too small for any sum of them to overflow.
     fn has_sound_numbers(&self) -> bool {
         const NUMBER_LIMIT: u64 = 1 << 40;
         const GAMES_LIMIT: u64 = 1 << 32;
@@ -136,9 +141,5 @@ impl Meeting {
     pub(crate) fn new(engine: &str, opponent: Option<&str>) -> Meeting {
         let opponent = opponent.map(str::to_owned);
         Meeting { engine: engine.to_owned(), opponent, ..Meeting::default() }
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
-        [&self.engine].into_iter().chain(&self.opponent)
     }
 }

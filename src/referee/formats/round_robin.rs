@@ -43,9 +43,12 @@ impl RoundFormat for RoundRobin {
                 met.insert([opponent, score.engine.as_str()]);
             }
         }
-        let all = each_two(field.len()).map(|places| places.map(|place| field[place]));
-        let unmet = all.filter(|names| !met.contains(names));
-        let meetings = Vec::from_iter(unmet.map(|[name, other]| Meeting::new(name, Some(other))));
-        Some(meetings).filter(|meetings| !meetings.is_empty())
+        let mut meetings = Vec::new();
+        for [first, second] in each_two(field.len()) {
+            if !met.contains(&[field[first], field[second]]) {
+                meetings.push(Meeting::new(field[first], Some(field[second])));
+            }
+        }
+        if meetings.is_empty() { None } else { Some(meetings) }
     }
 }

@@ -81,7 +81,8 @@ impl MeetingScore {
             score.points[0] = points_without_play(games);
             score.decided_by = Some(Decider::Bye);
         } else if !meeting.absent.is_empty() {
-            let gift = points_without_play(std::mem::take(&mut score.games_left));
+            let gift = points_without_play(score.games_left);
+            score.games_left = 0;
             for side in (0..2).filter(|&side| !score.is_absent[side]) {
                 score.points[side] += gift;
             }
@@ -112,13 +113,22 @@ impl MeetingScore {
         [&self.engine].into_iter().chain(&self.opponent)
     }
 
+    /// Those who had not left before the meeting ended.
+    pub(super) fn present_names(&self) -> impl Iterator<Item = &String> {
+        let sides = self.names().zip(self.is_absent);
+        sides.filter(|&(_, is_absent)| !is_absent).map(|(name, _)| name)
+    }
+
     /// Whether it is a bye, or a walkover before any game.
     pub(super) fn is_unplayed(&self) -> bool {
         self.games == 0 && self.games_left == 0
     }
 }
 
-/// One pair won and the rest drawn. Every game won would outweigh any real result.
+/// The points for so many games that are not played: one pair won and the rest drawn.
+/// Every game won would outweigh any real result.
 fn points_without_play(games: u64) -> f64 {
-    (games + games.min(2)) as f64 / 2.0
+    let won = games.min(2);
+    let drawn = games - won;
+    won as f64 + drawn as f64 / 2.0
 }

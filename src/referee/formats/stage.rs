@@ -61,8 +61,9 @@ pub(crate) struct PairingRequest<'a> {
     pub(crate) field: &'a [&'a str],
     /// The stage so far. Before its first round it has none.
     pub(crate) table: &'a StageTable,
-    /// A seed and a stream, for whatever is drawn by lot.
-    pub(crate) lot: [u64; 2],
+    /// With the `stream`, it fixes whatever is drawn by lot.
+    pub(crate) seed: u64,
+    pub(crate) stream: u64,
 }
 
 /// A format that is played round by round. By default it ranks by points.
@@ -174,9 +175,9 @@ impl Stage {
         (self.format.0.schedule)(self)
     }
 
-    /// How many of a field go on to it.
-    pub(super) fn qualifiers(&self, field: usize) -> usize {
-        self.best.map_or(field, |best| best.min(field as u64) as usize)
+    /// How many of so many entrants go on to it.
+    pub(super) fn qualifiers(&self, entrants: usize) -> usize {
+        self.best.map_or(entrants, |best| best.min(entrants as u64) as usize)
     }
 
     /// Refuses a stage that cannot be played round by round.

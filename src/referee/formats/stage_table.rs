@@ -88,11 +88,11 @@ impl StageTable {
     /// Each meeting as each of its entrants sees it.
     pub(super) fn sides(&self) -> Vec<Side> {
         let places = self.seed_places();
+        let seed_of = |name: &String| places.get(name.as_str()).copied();
         let mut sides = Vec::new();
         for (round, scores) in self.rounds.iter().enumerate() {
             for score in scores {
-                let seeds = [Some(&score.engine), score.opponent.as_ref()]
-                    .map(|name| places.get(name?.as_str()).copied());
+                let seeds = [seed_of(&score.engine), score.opponent.as_ref().and_then(seed_of)];
                 for side in 0..2 {
                     let Some(seed) = seeds[side] else { continue };
                     sides.push(Side {
@@ -118,11 +118,14 @@ impl StageTable {
         }
     }
 
+    /// Puts the best first.
     pub(super) fn sort_standings(&mut self, situation: &Situation<'_>) {
         let mut standings = std::mem::take(&mut self.standings);
         standings.sort_by_cached_key(|placing| {
-            let tie_breaks = Vec::from_iter(self.tie_breaks(placing).iter().map(|it| it.1));
-            Reverse((situation.presence_of(&placing.name), self.merit(placing), tie_breaks))
+            let presence = situation.presence_of(&placing.name);
+            let tie_breaks =
+                Vec::from_iter(self.tie_breaks(placing).iter().map(|&(_, value)| value));
+            Reverse((presence, self.merit(placing), tie_breaks))
         });
         self.standings = standings;
     }
@@ -148,6 +151,15 @@ impl StageTable {
             "the round reached"
         } else {
             "points, then Buchholz, then Sonneborn-Berger"
+        }
+    }
+
+    /// Whoever is first on points, or has won a bracket's last tie.
+    pub(super) fn leader(&self) -> Option<&str> {
+        if self.is_bracket {
+            self.last_tie()?.winner.as_deref()
+        } else {
+            Some(&self.standings.first()?.name)
         }
     }
 

@@ -40,7 +40,7 @@ impl RoundFormat for Swiss {
     }
 
     fn pair(&self, request: &PairingRequest<'_>) -> Option<Vec<Meeting>> {
-        let PairingRequest { field, table, lot: [seed, stream], .. } = *request;
+        let PairingRequest { field, table, seed, stream, .. } = *request;
         if table.rounds_left() == 0 || field.len() < 2 {
             return None;
         }
@@ -79,14 +79,15 @@ impl RoundFormat for Swiss {
         for side in &sides {
             let placing = &mut table.standings[side.seed];
             // A round without play is against a dummy with the entrant's own points, up to a limit.
-            let opponent = match side.opponent {
+            let opponents_points = match side.opponent {
                 Some(opponent) if !side.is_unplayed => adjusted[opponent],
                 Some(opponent) => placing.points.min(adjusted[opponent]),
                 None => placing.points.min(all_drawn),
             };
-            placing.add_opponent(opponent, side.points);
+            placing.add_opponent(opponents_points, side.points);
             rounds_missed[side.seed] = rounds_missed[side.seed].saturating_sub(1);
         }
+        // So is each round in which an entrant was not paired at all.
         for (placing, missed) in table.standings.iter_mut().zip(rounds_missed) {
             placing.buchholz += missed as f64 * placing.points.min(all_drawn);
         }
@@ -102,7 +103,8 @@ fn adjusted_points(table: &StageTable, sides: &[Side]) -> Vec<f64> {
     }
     let mut adjusted = Vec::new();
     for (placing, &first) in table.standings.iter().zip(&first_missed) {
-        adjusted.push(placing.points + table.games[first..].iter().sum::<u64>() as f64 / 2.0);
+        let games_missed: u64 = table.games[first..].iter().sum();
+        adjusted.push(placing.points + games_missed as f64 / 2.0);
     }
     // A round that it was paired for and lost by a walkover stays lost.
     for side in sides.iter().filter(|side| side.round >= first_missed[side.seed]) {
@@ -116,21 +118,18 @@ fn unmet(request: &PairingRequest<'_>) -> Unmet {
     let PairingRequest { field, table, .. } = request;
     let places: HashMap<&str, usize> = field.iter().copied().zip(0..).collect();
     let mut unmet = Unmet::new(field.len());
+    let place_of = |name: &String| places.get(name.as_str()).copied();
     for score in table.meetings() {
-        let sides = Vec::from_iter(score.names().map(|name| places.get(name.as_str()).copied()));
-        if let [Some(first), Some(second)] = sides[..]
-            && !score.is_unplayed()
+        if !score.is_unplayed()
+            && let Some(first) = place_of(&score.engine)
+            && let Some(second) = score.opponent.as_ref().and_then(place_of)
         {
             unmet.bar([first, second]);
         }
         // Whoever has had points without playing gets no bye.
         if matches!(score.decided_by, Some(Decider::Bye | Decider::Walkover)) {
-            for (place, is_absent) in sides.into_iter().zip(score.is_absent) {
-                if let Some(place) = place
-                    && !is_absent
-                {
-                    unmet.bar_bye(place);
-                }
+            for place in score.present_names().filter_map(place_of) {
+                unmet.bar_bye(place);
             }
         }
     }
@@ -161,6 +160,8 @@ fn meetings(field: &[&str], order: &[usize], partners: &Partners) -> Vec<Meeting
         }
     }
     let bye = order.iter().find(|&&entrant| partners[entrant] == entrant);
-    meetings.extend(bye.map(|&entrant| Meeting::new(field[entrant], None)));
+    if let Some(&entrant) = bye {
+        meetings.push(Meeting::new(field[entrant], None));
+    }
     meetings
 }
