@@ -27,9 +27,25 @@ pub(super) struct HeadToHead {
     pub(super) results: Results,
 }
 
+/// An anchor: an engine whose Elo is given.
+#[derive(Clone, Copy)]
+pub(crate) struct FixedElo {
+    pub(crate) engine: usize,
+    pub(crate) elo: f64,
+}
+
+/// What is assumed of the ratings before any game.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Prior {
+    /// Nothing. The maximum then exists only if every part of the group has taken points from the rest.
+    Flat,
+    /// They are normal, and as wide as the field.
+    Normal,
+}
+
 /// The first engine's value less the second's.
-pub(super) fn gap([first, second]: [usize; 2], values: &[f64]) -> f64 {
-    values[first] - values[second]
+pub(super) fn gap(engines: [usize; 2], values: &[f64]) -> f64 {
+    values[engines[0]] - values[engines[1]]
 }
 
 /// The score that the ratings expect of the first engine against the second.
@@ -37,7 +53,11 @@ pub(super) fn expected(engines: [usize; 2], ratings: &[f64]) -> f64 {
     1.0 / (1.0 + (-gap(engines, ratings)).exp())
 }
 
-/// The ratings at the maximum. Its methods give `None` if results are too lopsided to compute with.
+/// The results are too lopsided to compute with.
+#[derive(Debug)]
+pub(super) struct Lopsided;
+
+/// The ratings at the maximum.
 pub(super) struct RatingModel<'a> {
     pub(super) meetings: &'a [HeadToHead],
     pub(super) ratings: Vec<f64>,
@@ -49,24 +69,25 @@ pub(super) struct RatingModel<'a> {
 }
 
 impl<'a> RatingModel<'a> {
-    /// `anchors` are engines with their Elo. Without a prior, the maximum exists only if every
-    /// part of the group has taken points from the rest.
+    /// Rates the engines below `size`.
     pub(super) fn fit(
         size: usize,
         meetings: &'a [HeadToHead],
-        anchors: &[(usize, f64)],
-        has_prior: bool,
-    ) -> Option<RatingModel<'a>> {
-        let start = anchors.iter().map(|(_, elo)| elo / ELO / anchors.len() as f64).sum();
+        anchors: &[FixedElo],
+        prior: Prior,
+    ) -> Result<RatingModel<'a>, Lopsided> {
+        let has_prior = prior == Prior::Normal;
+        let mean_of_anchors =
+            anchors.iter().map(|anchor| anchor.elo / ELO / anchors.len() as f64).sum();
         let mut model = RatingModel {
             meetings,
-            ratings: vec![start; size],
+            ratings: vec![mean_of_anchors; size],
             precision: if has_prior { FIRST_SPREAD.powi(-2) } else { 0.0 },
             has_anchors: !anchors.is_empty(),
             is_fixed: vec![false; size],
             pattern: Sparsity::new(size, meetings.iter().map(|meeting| meeting.engines)),
         };
-        for &(engine, elo) in anchors {
+        for &FixedElo { engine, elo } in anchors {
             model.ratings[engine] = elo / ELO;
             model.is_fixed[engine] = true;
         }
@@ -78,7 +99,7 @@ impl<'a> RatingModel<'a> {
         if has_prior {
             model.fit_prior()?;
         }
-        Some(model)
+        Ok(model)
     }
 
     /// The prior's deviation, in Elo.
@@ -86,31 +107,32 @@ impl<'a> RatingModel<'a> {
         if self.precision > 0.0 { Some(ELO / self.precision.sqrt()) } else { None }
     }
 
-    pub(super) fn information(&self) -> Option<Information<'_>> {
+    /// The Fisher information of the ratings as they now are.
+    pub(super) fn information(&self) -> Result<Information<'_>, Lopsided> {
         let weights = self.meetings.iter().map(|meeting| {
             let score = expected(meeting.engines, &self.ratings);
             (meeting.engines, meeting.results.count() as f64 * score * (1.0 - score))
         });
-        Information::new(&self.pattern, weights, self.precision, &self.is_fixed)
+        Information::new(&self.pattern, weights, self.precision, &self.is_fixed).ok_or(Lopsided)
     }
 
-    /// Newton's method.
-    fn maximise(&mut self) -> Option<()> {
+    /// Moves the ratings to the maximum, by Newton's method.
+    fn maximise(&mut self) -> Result<(), Lopsided> {
         for _ in 0..MAX_STEPS {
             let step = self.information()?.solve(self.gradient());
             let gaps = self.meetings.iter().map(|meeting| gap(meeting.engines, &step).abs());
             let longest = gaps.fold(0.0, f64::max);
             // The curvature changes by at most e^x over a gap of x, so this share never overshoots.
             let share = if longest > 0.0 { longest.ln_1p() / longest } else { 1.0 };
-            for (rating, step) in self.ratings.iter_mut().zip(step) {
-                *rating += share * step;
+            for (rating, change) in self.ratings.iter_mut().zip(step) {
+                *rating += share * change;
             }
             // The next step would be about the square of this one.
             if longest < 1e-6 {
                 break;
             }
         }
-        Some(())
+        Ok(())
     }
 
     /// Each engine's points less those that are expected of it, and the pull of the prior.
@@ -127,18 +149,24 @@ impl<'a> RatingModel<'a> {
     }
 
     /// Makes the prior as wide as the field, by MacKay's update.
-    fn fit_prior(&mut self) -> Option<()> {
+    fn fit_prior(&mut self) -> Result<(), Lopsided> {
         let mut settled = 0.0;
         for _ in 0..MAX_STEPS {
             settled = self.settled()?;
             let squares = spread(&self.ratings) + FIRST_WEIGHT * FIRST_SPREAD.powi(2);
             let precision = ((settled + FIRST_WEIGHT) / squares).min(LEAST_SPREAD.powi(-2));
-            if (precision / self.precision - 1.0).abs() < 0.02 {
+            let relative_change = (precision / self.precision - 1.0).abs();
+            if relative_change < 0.02 {
                 break;
             }
             self.precision = precision;
             self.maximise()?;
         }
+        self.widen_prior(settled)
+    }
+
+    /// Makes up for a field that looks narrower than it is, if games have `settled` so many ratings.
+    fn widen_prior(&mut self, settled: f64) -> Result<(), Lopsided> {
         let width = self.precision.powf(-0.5) / LEAST_SPREAD;
         let unsettled = (1.0 - settled / (self.ratings.len() as f64 - 1.0)).max(0.0);
         let widening = width.powf(WIDENING * unsettled.sqrt()).min(MOST_WIDENING);
@@ -147,14 +175,14 @@ impl<'a> RatingModel<'a> {
     }
 
     /// How many ratings the games have settled, and not the prior.
-    fn settled(&self) -> Option<f64> {
+    fn settled(&self) -> Result<f64, Lopsided> {
         let size = self.ratings.len();
         let information = self.information()?;
         let covariance = information.covariance();
         let variances: f64 = (0..size).map(|engine| covariance.variance(engine)).sum();
         // The prior is about the mean, so what all the ratings share of their doubt does not count.
         let shared = mean(&information.solve(vec![1.0; size]));
-        Some((size as f64 - 1.0 - self.precision * (variances - shared)).max(0.0))
+        Ok((size as f64 - 1.0 - self.precision * (variances - shared)).max(0.0))
     }
 }
 

@@ -24,7 +24,9 @@ pub(super) struct Matrix<'a> {
 }
 
 /// The lower triangular L for which L Lᵀ is a given matrix.
-pub(super) struct Factor<'a>(Matrix<'a>);
+pub(super) struct Factor<'a> {
+    lower: Matrix<'a>,
+}
 
 impl Sparsity {
     /// The matrix has entries on its diagonal and at these `links`. They are ordered by minimum degree.
@@ -82,18 +84,24 @@ fn eliminate(neighbours: &mut [Vec<usize>]) -> Vec<usize> {
             let theirs = &mut neighbours[other];
             left.remove(&(theirs.len(), other));
             theirs.retain(|&known| known != row);
-            for &known in theirs.iter() {
-                is_linked[known] = true;
-            }
-            theirs.extend(own.iter().filter(|&&new| new != other && !is_linked[new]));
-            for &known in theirs.iter() {
-                is_linked[known] = false;
-            }
+            add_neighbours(other, theirs, &own, &mut is_linked);
             left.insert((theirs.len(), other));
         }
         neighbours[row] = own;
     }
     order
+}
+
+/// Gives a `row` those of the `new` neighbours that it lacks.
+/// `is_linked` is room to work in, and is all false before and after.
+fn add_neighbours(row: usize, neighbours: &mut Vec<usize>, new: &[usize], is_linked: &mut [bool]) {
+    for &known in neighbours.iter() {
+        is_linked[known] = true;
+    }
+    neighbours.extend(new.iter().filter(|&&other| other != row && !is_linked[other]));
+    for &known in neighbours.iter() {
+        is_linked[known] = false;
+    }
 }
 
 impl<'a> Matrix<'a> {
@@ -116,7 +124,7 @@ impl<'a> Matrix<'a> {
         self.columns[column][place] += value;
     }
 
-    /// `None` unless the matrix is positive definite.
+    /// The Cholesky factor, column by column from the left. `None` unless the matrix is positive definite.
     pub(super) fn factor(mut self) -> Option<Factor<'a>> {
         let pattern = &self.pattern.columns;
         let size = pattern.len();
@@ -128,6 +136,7 @@ impl<'a> Matrix<'a> {
             for (&row, &value) in pattern[column].iter().zip(&self.columns[column]) {
                 work[row] = value;
             }
+            // Takes off what each finished column with an entry in this row accounts for.
             for (earlier, place) in std::mem::take(&mut due[column]) {
                 let rows = &pattern[earlier][place..];
                 let values = &self.columns[earlier][place..];
@@ -148,18 +157,19 @@ impl<'a> Matrix<'a> {
                 due[first].push((column, 0));
             }
         }
-        Some(Factor(self))
+        Some(Factor { lower: self })
     }
 }
 
 impl<'a> Factor<'a> {
     /// The vector that the matrix turns into `wanted`.
     pub(super) fn solve(&self, wanted: &[f64]) -> Vec<f64> {
-        let Matrix { pattern, diagonal, columns } = &self.0;
+        let Matrix { pattern, diagonal, columns } = &self.lower;
         let mut work = vec![0.0; wanted.len()];
         for (&place, &value) in pattern.places.iter().zip(wanted) {
             work[place] = value;
         }
+        // Forward substitution with L, and then back substitution with Lᵀ.
         for (column, rows) in pattern.columns.iter().enumerate() {
             work[column] /= diagonal[column];
             let scale = -work[column];
@@ -174,7 +184,7 @@ impl<'a> Factor<'a> {
 
     /// The entries of the matrix's inverse that lie on the pattern, by Takahashi's recurrence.
     pub(super) fn inverse(&self) -> Matrix<'a> {
-        let Matrix { pattern, diagonal, columns } = &self.0;
+        let Matrix { pattern, diagonal, columns } = &self.lower;
         let mut inverse = pattern.zeros();
         // One column of the factor, spread out, and its product with the inverse so far.
         let mut spread = vec![0.0; diagonal.len()];
@@ -207,7 +217,7 @@ impl<'a> Factor<'a> {
 /// These rows as a range, if none is skipped. Most of the work is on such columns.
 fn as_range(rows: &[usize]) -> Option<std::ops::Range<usize>> {
     let range = *rows.first()?..*rows.last()? + 1;
-    Some(range).filter(|range| range.len() == rows.len())
+    if range.len() == rows.len() { Some(range) } else { None }
 }
 
 /// Adds a multiple of a sparse column to a dense one.

@@ -42,28 +42,33 @@ impl Clusters {
     /// One more point to an engine moves the rating by that engine's `influence`.
     pub(super) fn margin(&self, influence: &[f64], variance: f64) -> f64 {
         // Copies that pull opposite ways are kept apart, so that they cannot narrow the margin.
-        let mut lines = vec![[0.0; 2]; self.lines];
-        let mut errors = vec![0.0; self.openings];
-        let mut weights = vec![0.0; self.openings];
+        let mut line_weights = vec![[0.0; 2]; self.lines];
+        let mut opening_errors = vec![0.0; self.openings];
+        let mut opening_weights = vec![0.0; self.openings];
         let mut independent = 0.0;
         for Residual { game, error, deviation } in &self.games {
             let pull = gap(game.engines, influence);
             let weight = pull.abs() * deviation;
             independent += weight * weight;
-            lines[game.line][usize::from(pull > 0.0)] += weight;
-            errors[game.opening] += pull * error;
-            weights[game.opening] += weight;
+            let direction = if pull > 0.0 { 1 } else { 0 };
+            line_weights[game.line][direction] += weight;
+            opening_errors[game.opening] += pull * error;
+            opening_weights[game.opening] += weight;
         }
-        let total: f64 = weights.iter().sum();
-        let repeated = sum_of_squares(lines.as_flattened());
+        let total: f64 = opening_weights.iter().sum();
+        let repeated = sum_of_squares(line_weights.as_flattened());
         let mut deviation = variance.sqrt();
-        if repeated > independent * (1.0 + 1e-9) {
-            let games = total * total / repeated;
-            deviation *= (repeated / independent).sqrt() * student_factor(games);
+        // Without copies, the two sums differ only by rounding.
+        let has_copies = repeated > independent * (1.0 + 1e-9);
+        if has_copies {
+            let effective_games = total * total / repeated;
+            deviation *= (repeated / independent).sqrt() * student_factor(effective_games);
         }
         if self.shares_openings && total > 0.0 {
-            let openings = total * total / sum_of_squares(&weights);
-            deviation = deviation.max(sum_of_squares(&errors).sqrt() * student_factor(openings));
+            let effective_openings = total * total / sum_of_squares(&opening_weights);
+            let by_openings =
+                sum_of_squares(&opening_errors).sqrt() * student_factor(effective_openings);
+            deviation = deviation.max(by_openings);
         }
         Z * deviation
     }

@@ -39,6 +39,7 @@ impl Rating {
         if kinds == 0 {
             return None;
         }
+        // Results that are all alike have no spread, so they get half a worst and half a best one.
         if kinds == 1 {
             weights[0] += 0.5;
             weights[N - 1] += 0.5;
@@ -47,12 +48,14 @@ impl Rating {
         let (mean, deviation) = moments(&weights);
         let error = deviation / total.sqrt();
         // An interval can reach past a perfect score, which has no Elo. No real score is this near.
-        let edge = (0.25 / (total * games_in::<N>())).min(mean).min(1.0 - mean);
-        let bounded = |score: f64| elo(score.clamp(edge, 1.0 - edge));
+        let games = total * games_in::<N>();
+        let edge = (0.25 / games).min(mean).min(1.0 - mean);
+        let bounded_elo = |score: f64| elo(score.clamp(edge, 1.0 - edge));
+        let width_of_interval = bounded_elo(mean + Z * error) - bounded_elo(mean - Z * error);
         let scale = NELO_SCALE / (deviation * games_in::<N>().sqrt());
         Some(Rating {
             elo: elo(mean),
-            elo_margin: widening * (bounded(mean + Z * error) - bounded(mean - Z * error)) / 2.0,
+            elo_margin: widening * width_of_interval / 2.0,
             nelo: (mean - 0.5) * scale,
             nelo_margin: widening * Z * error * scale,
             los: libm::erfc((0.5 - mean) / (widening * error * SQRT_2)) / 2.0,

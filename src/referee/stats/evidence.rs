@@ -72,6 +72,7 @@ impl Evidence {
         }
     }
 
+    /// Takes in the pair of this round, once those of all earlier rounds are in.
     pub(crate) fn add(&mut self, round: u64, pair: [Observation; 2]) {
         self.waiting.insert(round, pair);
         while let Some(pair) = self.waiting.remove(&(self.taken() + 1)) {
@@ -86,13 +87,17 @@ impl Evidence {
         }
     }
 
-    fn take(&mut self, pair @ [first, second]: [Observation; 2]) {
+    /// Counts the pair whose turn it is.
+    fn take(&mut self, pair: [Observation; 2]) {
+        let [first, second] = pair;
         self.all[first.halves_of(self.engine) + second.halves_of(self.engine)] += 1;
         let has_forfeit = first.is_forfeit || second.is_forfeit;
         if has_forfeit {
             self.forfeited += 1;
         }
-        self.alike += u64::from(first.line == second.line);
+        if first.line == second.line {
+            self.alike += 1;
+        }
         // A few games make many pairs, so it is the games that must be new.
         if pair.iter().all(|game| self.counted.has(self.engine, game)) {
             self.repeats_in_a_row += 1;
@@ -106,15 +111,21 @@ impl Evidence {
         self.review();
     }
 
-    /// From time to time, finds out whether the test still learns.
+    /// Each time that the pairs have doubled, finds out whether the test still learns.
     fn review(&mut self) {
-        let later = self.taken() - 1;
+        let after_first = self.taken() - 1;
+        // The review at one step only notes the sizes, for the next to compare with.
         let step = FIRST_REVIEW / 2;
-        if later.is_multiple_of(step) && (later / step).is_power_of_two() {
-            let sizes = [self.counted.effective_size(), self.played_out.effective_size()];
-            let before = std::mem::replace(&mut self.reviewed, sizes);
-            self.is_stalled = sizes.iter().zip(before).any(|(&now, then)| now < MIN_GROWTH * then);
+        let is_due = after_first.is_multiple_of(step) && (after_first / step).is_power_of_two();
+        if !is_due {
+            return;
         }
+        let [counted_before, played_out_before] = self.reviewed;
+        let counted = self.counted.effective_size();
+        let played_out = self.played_out.effective_size();
+        self.is_stalled =
+            counted < MIN_GROWTH * counted_before || played_out < MIN_GROWTH * played_out_before;
+        self.reviewed = [counted, played_out];
     }
 
     fn taken(&self) -> u64 {
@@ -137,7 +148,10 @@ impl Evidence {
     pub(crate) fn verdict(&self, sprt: &Sprt) -> Result<Option<Hypothesis>, Withheld> {
         let llr = self.llr(sprt);
         let Some(verdict) = sprt.verdict(llr) else {
-            return self.why_undecided().map_or(Ok(None), Err);
+            return match self.why_undecided() {
+                Some(withheld) => Err(withheld),
+                None => Ok(None),
+            };
         };
         // An engine may forfeit only games that it is losing, so both views must agree.
         if sprt.verdict(self.played_out.llr(sprt)) != Some(verdict) {
@@ -151,7 +165,7 @@ impl Evidence {
     }
 
     fn why_undecided(&self) -> Option<Withheld> {
-        let is_exhausted = self.is_stalled || self.only_repeats();
+        let is_exhausted = self.is_exhausted();
         if self.is_mostly_forfeits() {
             Some(Withheld::Forfeits)
         } else if self.alike == self.taken() && (is_exhausted || self.alike >= PAIRS_ALIKE) {
@@ -169,20 +183,22 @@ impl Evidence {
             Ok(verdict) => return verdict.is_some(),
             Err(withheld) => withheld,
         };
-        let contradicts = |llr| match (sprt.verdict(llr), sprt.verdict(self.llr(sprt))) {
+        let own_verdict = sprt.verdict(self.llr(sprt));
+        let contradicts = |other_llr| match (sprt.verdict(other_llr), own_verdict) {
             (Some(theirs), Some(ours)) => theirs != ours,
             _ => false,
         };
-        let is_exhausted = self.is_stalled || self.only_repeats();
         withheld == Withheld::Alike
             || self.is_mostly_forfeits()
-            || is_exhausted && self.taken() > openings
+            || (self.is_exhausted() && self.taken() > openings)
             || contradicts(self.played_out.llr(sprt))
             || contradicts(sprt.llr(&self.all))
     }
 
-    fn only_repeats(&self) -> bool {
-        self.repeats_in_a_row >= MIN_REPEATS.max(self.counted.openings())
+    /// Whether more pairs from the same openings have stopped adding anything.
+    fn is_exhausted(&self) -> bool {
+        let only_repeats = self.repeats_in_a_row >= MIN_REPEATS.max(self.counted.openings());
+        self.is_stalled || only_repeats
     }
 
     fn is_mostly_forfeits(&self) -> bool {

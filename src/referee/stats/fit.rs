@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::bradley_terry::{HeadToHead, RatingModel};
+use super::bradley_terry::{FixedElo, HeadToHead, Prior, RatingModel};
 use super::groups::Groups;
 use super::margins::estimates;
 use super::results::Results;
@@ -55,7 +55,7 @@ pub(crate) struct FitRequest<'a> {
     /// For each engine, whether it stands for an entrant in the standings. The rest are old versions.
     pub(crate) is_listed: &'a [bool],
     /// Engines whose Elo is given. Each comes once.
-    pub(crate) anchors: &'a [(usize, f64)],
+    pub(crate) anchors: &'a [FixedElo],
     /// Pairing by results makes the plain maximum too wide, even where there is one.
     pub(crate) is_paired_by_results: bool,
 }
@@ -76,7 +76,7 @@ pub(crate) struct Fit {
 struct GroupGames {
     meetings: Vec<HeadToHead>,
     games: Vec<Observation>,
-    anchors: Vec<(usize, f64)>,
+    anchors: Vec<FixedElo>,
 }
 
 impl Fit {
@@ -89,25 +89,25 @@ impl Fit {
         let FitRequest { tally, is_listed, .. } = *request;
         let has_listed = |set: &Vec<usize>| set.iter().any(|&engine| is_listed[engine]);
         let mut anchors = request.anchors.to_vec();
-        anchors.retain(|&(engine, _)| tally.overall(engine).count() > 0);
+        anchors.retain(|anchor| tally.overall(anchor.engine).count() > 0);
 
         let mut fit = Fit::none(is_listed.len(), Unrated::NoGames);
         let mut links = Groups::new(is_listed.len());
         for pairing in tally.pairings() {
             links.link(pairing);
+            // This stands only if the fit of their group fails.
             for engine in pairing {
                 fit.engines[engine] = Fitted::unrated(Unrated::OneSided);
             }
         }
         fit.connected = links.sets().into_iter().filter(has_listed).collect();
-        for &(engine, _) in &anchors {
-            links.link([engine, anchors[0].0]);
+        for anchor in &anchors {
+            links.link([anchor.engine, anchors[0].engine]);
         }
         fit.groups = links.sets().into_iter().filter(has_listed).collect();
 
-        for (place, games) in
-            split(tally, &fit.groups, &anchors, is_listed.len()).iter().enumerate()
-        {
+        let games_by_group = split(tally, &fit.groups, &anchors, is_listed.len());
+        for (place, games) in games_by_group.iter().enumerate() {
             fit.rate_group(place, games, request);
         }
         fit
@@ -118,22 +118,26 @@ impl Fit {
         matches!(&self.groups[..], [all] if self.engines[all[0]].elo.is_some())
     }
 
+    /// Rates the group at this place in `groups`, unless its results are too lopsided.
     fn rate_group(&mut self, place: usize, games: &GroupGames, request: &FitRequest<'_>) {
         let members = &self.groups[place];
         let size = members.len();
-        let has_prior = request.is_paired_by_results || !games.has_maximum(size);
-        let Some(model) = RatingModel::fit(size, &games.meetings, &games.anchors, has_prior) else {
+        let needs_prior = request.is_paired_by_results || !games.has_maximum(size);
+        let prior = if needs_prior { Prior::Normal } else { Prior::Flat };
+        let Ok(model) = RatingModel::fit(size, &games.meetings, &games.anchors, prior) else {
             return;
         };
         let is_listed = Vec::from_iter(members.iter().map(|&engine| request.is_listed[engine]));
-        let Some(estimates) = estimates(&model, &games.games, &is_listed) else { return };
+        let Ok(estimates) = estimates(&model, &games.games, &is_listed) else { return };
         for (&engine, estimate) in members.iter().zip(estimates) {
             self.engines[engine] = Fitted::rated(estimate.elo, estimate.margin, place + 1);
         }
-        for &(member, elo) in &games.anchors {
-            self.engines[members[member]] = Fitted::rated(elo, 0.0, place + 1);
+        for anchor in &games.anchors {
+            self.engines[members[anchor.engine]] = Fitted::rated(anchor.elo, 0.0, place + 1);
         }
-        self.prior = self.prior.into_iter().chain(model.prior()).reduce(f64::max);
+        if let Some(width) = model.prior() {
+            self.prior = Some(self.prior.map_or(width, |widest| widest.max(width)));
+        }
     }
 }
 
@@ -141,7 +145,7 @@ impl Fit {
 fn split(
     tally: &Tally,
     groups: &[Vec<usize>],
-    anchors: &[(usize, f64)],
+    anchors: &[FixedElo],
     engines: usize,
 ) -> Vec<GroupGames> {
     let mut group_of = vec![None; engines];
@@ -165,9 +169,9 @@ fn split(
             all[group].games.push(Observation { engines: renumber(game.engines), ..*game });
         }
     }
-    for &(engine, elo) in anchors {
+    for &FixedElo { engine, elo } in anchors {
         if let Some(group) = group_of[engine] {
-            all[group].anchors.push((place_in_group[engine], elo));
+            all[group].anchors.push(FixedElo { engine: place_in_group[engine], elo });
         }
     }
     all
@@ -176,9 +180,10 @@ fn split(
 impl GroupGames {
     /// Whether finite ratings are the most likely: every part has taken points from the rest.
     fn has_maximum(&self, size: usize) -> bool {
-        let takes = |results: &Results| results.wins() + results.draws() > 0;
-        let gives = |results: &Results| results.losses() + results.draws() > 0;
-        self.reaches_all(size, takes, gives) && self.reaches_all(size, gives, takes)
+        let took_points = |results: &Results| results.wins() + results.draws() > 0;
+        let gave_points = |results: &Results| results.losses() + results.draws() > 0;
+        self.reaches_all(size, took_points, gave_points)
+            && self.reaches_all(size, gave_points, took_points)
     }
 
     /// Whether the first engine leads to every other. A meeting leads on from its first engine if
@@ -199,8 +204,8 @@ impl GroupGames {
             }
         }
         // The gaps between anchors are known, so they lead to each other.
-        for &(anchor, _) in &self.anchors {
-            leads_to[anchor].extend(self.anchors.iter().map(|&(other, _)| other));
+        for anchor in &self.anchors {
+            leads_to[anchor.engine].extend(self.anchors.iter().map(|other| other.engine));
         }
         let mut is_reached = vec![false; size];
         let mut open = vec![0];

@@ -39,30 +39,23 @@ impl<'a> Information<'a> {
         }
         let factor = matrix.factor()?;
 
-        let mut doubt_of_mean = vec![0.0; is_fixed.len()];
-        if precision > 0.0 && is_fixed.contains(&true) {
-            let free = Vec::from_iter(is_fixed.iter().map(|&is_fixed| f64::from(!is_fixed)));
-            let moves = factor.solve(&free);
-            let share = precision / is_fixed.len() as f64;
-            let scale = (share / (1.0 - share * moves.iter().sum::<f64>())).sqrt();
-            doubt_of_mean = moves.iter().map(|by| scale * by).collect();
-        }
+        let doubt_of_mean = doubt_of_mean(&factor, precision, is_fixed);
         Some(Information { factor, is_fixed, doubt_of_mean })
     }
 
     /// How far each rating moves if each engine has so many more `points`.
     pub(super) fn solve(&self, mut points: Vec<f64>) -> Vec<f64> {
-        for (points, &is_fixed) in points.iter_mut().zip(self.is_fixed) {
+        for (engine, &is_fixed) in self.is_fixed.iter().enumerate() {
             if is_fixed {
-                *points = 0.0;
+                points[engine] = 0.0;
             }
         }
         let along_mean: f64 = points.iter().zip(&self.doubt_of_mean).map(|(a, b)| a * b).sum();
-        let mut moves = self.factor.solve(&points);
-        for (by, doubt) in moves.iter_mut().zip(&self.doubt_of_mean) {
-            *by += along_mean * doubt;
+        let mut shifts = self.factor.solve(&points);
+        for (shift, doubt) in shifts.iter_mut().zip(&self.doubt_of_mean) {
+            *shift += along_mean * doubt;
         }
-        moves
+        shifts
     }
 
     /// The covariance of one rating with each.
@@ -77,6 +70,21 @@ impl<'a> Information<'a> {
     }
 }
 
+/// The column that `Information` keeps under this name, for a prior of this `precision`.
+fn doubt_of_mean(factor: &Factor<'_>, precision: f64, is_fixed: &[bool]) -> Vec<f64> {
+    let has_prior_and_anchors = precision > 0.0 && is_fixed.contains(&true);
+    if !has_prior_and_anchors {
+        return vec![0.0; is_fixed.len()];
+    }
+    let point_to_each_free =
+        Vec::from_iter(is_fixed.iter().map(|&is_fixed| if is_fixed { 0.0 } else { 1.0 }));
+    let shifts = factor.solve(&point_to_each_free);
+    let total_shift: f64 = shifts.iter().sum();
+    let share = precision / is_fixed.len() as f64;
+    let scale = (share / (1.0 - share * total_shift)).sqrt();
+    shifts.iter().map(|shift| scale * shift).collect()
+}
+
 impl Covariance<'_> {
     pub(super) fn variance(&self, engine: usize) -> f64 {
         if self.information.is_fixed[engine] {
@@ -86,7 +94,8 @@ impl Covariance<'_> {
     }
 
     /// The variance of the gap between two engines that met.
-    pub(super) fn variance_of_gap(&self, engines @ [first, second]: [usize; 2]) -> f64 {
+    pub(super) fn variance_of_gap(&self, engines: [usize; 2]) -> f64 {
+        let [first, second] = engines;
         let doubt = &self.information.doubt_of_mean;
         let shared = self.inverse.at(engines) + doubt[first] * doubt[second];
         self.variance(first) + self.variance(second) - 2.0 * shared

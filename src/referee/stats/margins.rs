@@ -1,6 +1,6 @@
 //! The 95% margins of fitted ratings.
 
-use super::bradley_terry::{HeadToHead, RatingModel, expected, gap, mean, spread};
+use super::bradley_terry::{HeadToHead, Lopsided, RatingModel, expected, gap, mean, spread};
 use super::clusters::Clusters;
 use super::elo::{ELO, Z};
 use super::sample::Observation;
@@ -23,7 +23,7 @@ pub(super) fn estimates(
     model: &RatingModel<'_>,
     games: &[Observation],
     is_listed: &[bool],
-) -> Option<Vec<RatingEstimate>> {
+) -> Result<Vec<RatingEstimate>, Lopsided> {
     let information = model.information()?;
     let covariance = information.covariance();
     let shares = shares_of_origin(model, is_listed);
@@ -40,8 +40,8 @@ pub(super) fn estimates(
     for (engine, rating) in model.ratings.iter().enumerate() {
         let margin = if is_listed[engine] {
             let mut influence = information.column(engine);
-            for (influence, on_origin) in influence.iter_mut().zip(&covariance_with_origin) {
-                *influence -= on_origin;
+            for (on_rating, on_origin) in influence.iter_mut().zip(&covariance_with_origin) {
+                *on_rating -= on_origin;
             }
             clusters.margin(&influence, sandwich(model, &variances, &influence))
         } else {
@@ -52,7 +52,7 @@ pub(super) fn estimates(
         let margin = (ELO * margin * 1e6).round() / 1e6;
         estimates.push(RatingEstimate { elo: ELO * (rating - origin), margin });
     }
-    Some(estimates)
+    Ok(estimates)
 }
 
 /// Each engine's share in the average that is taken as 0. With anchors there is no such average.
@@ -93,7 +93,7 @@ fn sandwich(model: &RatingModel<'_>, variances: &[f64], influence: &[f64]) -> f6
     // So far the rating would move, if the prior's width were wrong by its likely error.
     let middle = mean(&model.ratings);
     let stretch: f64 =
-        influence.iter().zip(&model.ratings).map(|(by, it)| by * (it - middle)).sum();
+        influence.iter().zip(&model.ratings).map(|(pull, rating)| pull * (rating - middle)).sum();
     let by_width = (WIDTH_ERROR * 2.0 * model.precision * stretch).powi(2);
     by_games + by_prior + by_width
 }
@@ -102,13 +102,15 @@ fn sandwich(model: &RatingModel<'_>, variances: &[f64], influence: &[f64]) -> f6
 mod tests {
     use rand::{Rng, SeedableRng};
 
+    use super::super::bradley_terry::{FixedElo, Prior};
     use super::super::elo::{Rating, expected_score};
     use super::super::results::Results;
     use super::*;
 
     /// Rates games of which none repeats or shares its opening with another pair.
     fn rate(size: usize, meetings: &[HeadToHead], anchor: Option<usize>) -> Vec<[f64; 2]> {
-        let model = RatingModel::fit(size, meetings, anchor.map(|it| (it, 0.0)).as_slice(), false);
+        let anchor = anchor.map(|engine| FixedElo { engine, elo: 0.0 });
+        let model = RatingModel::fit(size, meetings, anchor.as_slice(), Prior::Flat);
         let rated = estimates(&model.unwrap(), &[], &vec![true; size]).unwrap();
         rated.into_iter().map(|RatingEstimate { elo, margin }| [elo, margin]).collect()
     }

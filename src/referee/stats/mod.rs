@@ -22,11 +22,13 @@ mod tally;
 mod yardstick;
 
 pub(crate) use belief::Belief;
+pub(crate) use bradley_terry::FixedElo;
 pub(crate) use elo::Rating;
 pub(crate) use evidence::{Evidence, Withheld};
 pub(crate) use fit::{Fit, FitRequest, Fitted, Unrated};
 pub(crate) use groups::Groups;
 pub(crate) use hypotheses::{EloScale, Sprt};
 pub(crate) use results::Results;
+pub(crate) use sample::Observation;
 pub(crate) use sprt::Hypothesis;
 pub(crate) use tally::{GameResult, Tally};

@@ -24,13 +24,15 @@ pub(crate) struct Observation {
 }
 
 impl Observation {
+    /// The half points that one of its two engines took.
     pub(super) fn halves_of(&self, engine: usize) -> usize {
         if self.engines[0] == engine { self.halves } else { 2 - self.halves }
     }
 
     /// The same for games that repeat each other with `engine` on the same side.
     pub(super) fn key(&self, engine: usize) -> usize {
-        2 * self.line + usize::from(self.engines[0] == engine)
+        let is_p1 = self.engines[0] == engine;
+        if is_p1 { 2 * self.line + 1 } else { 2 * self.line }
     }
 }
 
@@ -54,6 +56,7 @@ struct Cluster {
 }
 
 impl Cluster {
+    /// What it adds to the three sums from which the spread between openings follows.
     fn products(self) -> [f64; 3] {
         [self.results * self.results, self.results * self.halves, self.halves * self.halves]
     }
@@ -78,6 +81,7 @@ impl<const N: usize> ResultSample<N> {
         self.counts[halves] += 1;
         for game in games {
             let copies = self.copies.entry(game.key(engine)).or_default();
+            // From n² to (n + 1)².
             self.squared_copies += 2.0 * f64::from(*copies) + 1.0;
             *copies += 1;
         }
@@ -100,6 +104,7 @@ impl<const N: usize> ResultSample<N> {
         self.counts.iter().sum()
     }
 
+    /// Whether a copy of this game, with `engine` on the same side, is in already.
     pub(super) fn has(&self, engine: usize, game: &Observation) -> bool {
         self.copies.contains_key(&game.key(engine))
     }
@@ -117,6 +122,7 @@ impl<const N: usize> ResultSample<N> {
         self.len() as f64 / self.design_effect()
     }
 
+    /// How many of these results are worth one that is independent.
     fn design_effect(&self) -> f64 {
         self.copies() * self.widening().powi(2)
     }
@@ -132,24 +138,39 @@ impl<const N: usize> ResultSample<N> {
 
     /// The factor on the margin that is left once the counts are divided by `copies`.
     fn widening(&self) -> f64 {
-        let size = self.len() as f64;
         let copies = self.copies();
         let by_games = if copies > 1.0 { student_factor(self.games() / copies) } else { 1.0 };
+        match self.widening_by_openings() {
+            Some(by_openings) => by_games.max(by_openings),
+            None => by_games,
+        }
+    }
+
+    /// That factor, if each opening is taken as one unit. `None` where the openings tell nothing.
+    fn widening_by_openings(&self) -> Option<f64> {
         // One start is the whole of what is measured, and no sample of the openings.
         if self.openings() < 2 || self.openings() == self.len() {
-            return by_games;
+            return None;
         }
-        let results = || (0..N).map(|halves| (halves as f64, self.counts[halves] as f64));
-        let mean = results().map(|(halves, count)| halves * count).sum::<f64>() / size;
-        let spread: f64 = results().map(|(halves, count)| (halves - mean).powi(2) * count).sum();
+        let size = self.len() as f64;
+        let mut all_halves = 0.0;
+        for (halves, &count) in self.counts.iter().enumerate() {
+            all_halves += halves as f64 * count as f64;
+        }
+        let mean = all_halves / size;
+        let mut spread = 0.0;
+        for (halves, &count) in self.counts.iter().enumerate() {
+            spread += (halves as f64 - mean).powi(2) * count as f64;
+        }
         if spread == 0.0 {
-            return by_games;
+            return None;
         }
-        let [sizes, mixed, sums] = self.products;
-        let clustered = (sums - 2.0 * mean * mixed + mean * mean * sizes).max(0.0);
-        let by_openings =
-            (clustered / spread / copies).sqrt() * student_factor(size * size / sizes);
-        by_games.max(by_openings)
+        // The sum over the openings of (halves - mean × results)², multiplied out.
+        let [results_squared, mixed, halves_squared] = self.products;
+        let clustered =
+            (halves_squared - 2.0 * mean * mixed + mean * mean * results_squared).max(0.0);
+        let effective_openings = size * size / results_squared;
+        Some((clustered / spread / self.copies()).sqrt() * student_factor(effective_openings))
     }
 }
 
@@ -161,6 +182,7 @@ pub(super) struct Samples {
 }
 
 impl Samples {
+    /// Counts a game of `engine`. It has a `partner` if it completes a pair.
     pub(super) fn add(&mut self, engine: usize, game: Observation, partner: Option<Observation>) {
         match partner {
             Some(partner) => self.pairs.add(engine, &[game, partner]),

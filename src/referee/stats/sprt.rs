@@ -43,11 +43,17 @@ impl Sprt {
         let counts = counts.map(|count| (count as f64).max(UNSEEN));
         let total: f64 = counts.iter().sum();
         let seen = counts.map(|count| count / total);
-        let [h0, h1] = [self.elo0, self.elo1].map(|elo| match self.model {
-            EloScale::Logistic => fit(&seen, scores().map(|score| score - expected_score(elo))),
-            EloScale::Normalized => fit_ratio(&seen, elo / NELO_SCALE * games_in::<N>().sqrt()),
-        });
+        let h0 = self.chances_at(self.elo0, &seen);
+        let h1 = self.chances_at(self.elo1, &seen);
         (0..N).map(|kind| counts[kind] * (h1[kind] / h0[kind]).ln()).sum()
+    }
+
+    /// The chances that best fit `seen` among those that give this Elo.
+    fn chances_at<const N: usize>(&self, elo: f64, seen: &[f64; N]) -> [f64; N] {
+        match self.model {
+            EloScale::Logistic => fit(seen, scores().map(|score| score - expected_score(elo))),
+            EloScale::Normalized => fit_ratio(seen, elo / NELO_SCALE * games_in::<N>().sqrt()),
+        }
     }
 }
 
@@ -56,13 +62,16 @@ impl Sprt {
 /// They are `seen / (1 + x * gap)`, for the one Lagrange multiplier `x` that keeps all positive.
 fn fit<const N: usize>(seen: &[f64; N], gaps: [f64; N]) -> [f64; N] {
     let chances = |x: f64| std::array::from_fn(|kind| seen[kind] / (1.0 + x * gaps[kind]));
-    let mut low = -1.0 / gaps.into_iter().fold(f64::MIN_POSITIVE, f64::max);
-    let mut high = -1.0 / gaps.into_iter().fold(-f64::MIN_POSITIVE, f64::min);
+    let highest_gap = gaps.into_iter().fold(f64::MIN_POSITIVE, f64::max);
+    let lowest_gap = gaps.into_iter().fold(-f64::MIN_POSITIVE, f64::min);
+    // `x` is found by bisection, between the two poles at which a chance becomes infinite.
+    let mut low = -1.0 / highest_gap;
+    let mut high = -1.0 / lowest_gap;
     // Any more halvings could land on a pole.
     for _ in 0..50 {
         let x = low.midpoint(high);
-        let at: [f64; N] = chances(x);
-        let average: f64 = at.iter().zip(gaps).map(|(chance, gap)| chance * gap).sum();
+        let at_x: [f64; N] = chances(x);
+        let average: f64 = at_x.iter().zip(gaps).map(|(chance, gap)| chance * gap).sum();
         if average > 0.0 { low = x } else { high = x }
     }
     chances(low.midpoint(high))
@@ -82,8 +91,10 @@ fn fit_ratio<const N: usize>(seen: &[f64; N], ratio: f64) -> [f64; N] {
         let tangent = |score: f64| {
             score - 0.5 - ratio * (deviation + (score - mean).powi(2) / deviation) / 2.0
         };
-        let last = std::mem::replace(&mut chances, fit(seen, scores().map(tangent)));
-        if last.iter().zip(chances).all(|(last, next)| (last - next).abs() < 1e-10) {
+        let next = fit(seen, scores().map(tangent));
+        let has_settled = (0..N).all(|kind| (chances[kind] - next[kind]).abs() < 1e-10);
+        chances = next;
+        if has_settled {
             break;
         }
     }

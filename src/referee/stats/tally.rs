@@ -32,9 +32,18 @@ pub(crate) struct Tally {
     games: Vec<Observation>,
     /// The numbers of the openings and of the lines of play, by their hashes.
     openings: HashMap<u64, usize>,
-    lines: HashMap<(usize, u64, usize, bool), usize>,
+    lines: HashMap<LineKey, usize>,
     /// The games whose partner has not come, by their pair and their engines.
     unpaired: HashMap<(u64, [usize; 2]), Observation>,
+}
+
+/// What games share if they went and ended alike.
+#[derive(PartialEq, Eq, Hash)]
+struct LineKey {
+    opening: usize,
+    moves: u64,
+    halves: usize,
+    is_forfeit: bool,
 }
 
 #[derive(Default)]
@@ -83,7 +92,7 @@ impl Tally {
         let next_opening = self.openings.len();
         let opening = *self.openings.entry(result.opening).or_insert(next_opening);
         let next_line = self.lines.len();
-        let key = (opening, result.moves, result.halves, is_forfeit);
+        let key = LineKey { opening, moves: result.moves, halves: result.halves, is_forfeit };
         let line = *self.lines.entry(key).or_insert(next_line);
         Observation { engines: result.engines, opening, line, halves: result.halves, is_forfeit }
     }
@@ -102,7 +111,7 @@ impl Tally {
     }
 
     pub(crate) fn between(&self, engine: usize, opponent: usize) -> Results {
-        let results = self.engines.get(engine).and_then(|it| it.by_opponent.get(&opponent));
+        let results = self.engines.get(engine).and_then(|counts| counts.by_opponent.get(&opponent));
         results.copied().unwrap_or_default()
     }
 
@@ -114,9 +123,15 @@ impl Tally {
 
     /// The engines that have met, each two once and the lower first.
     pub(crate) fn pairings(&self) -> impl Iterator<Item = [usize; 2]> {
-        let both_ways = (0..self.engines.len())
-            .flat_map(|engine| self.opponents(engine).map(move |(other, _)| [engine, other]));
-        both_ways.filter(|[first, second]| first < second)
+        let mut pairings = Vec::new();
+        for (engine, counts) in self.engines.iter().enumerate() {
+            for &opponent in counts.by_opponent.keys() {
+                if engine < opponent {
+                    pairings.push([engine, opponent]);
+                }
+            }
+        }
+        pairings.into_iter()
     }
 
     /// The rating of a pairing's first engine, which is the lower, against its second.

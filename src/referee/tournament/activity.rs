@@ -54,7 +54,8 @@ impl Activity {
 }
 
 impl NoResult {
-    /// Judges the `engines` that have had so many `games`. No game is played without the `needed`.
+    /// The engine that leaves the match without a result, if one does. An engine is idle once it has had
+    /// so many `games` without a move. A result takes two `engines` that are not, and all of the `needed`.
     pub(super) fn find(
         field: &Field,
         activity: &[Activity],
@@ -66,25 +67,34 @@ impl NoResult {
             |&engine: &usize| !activity[engine].has_moved && activity[engine].games >= games;
         let idle = Vec::from_iter(engines.iter().copied().filter(is_idle));
         let idle_and_needed = Vec::from_iter(needed.iter().copied().filter(is_idle));
-        if idle_and_needed.is_empty() && engines.len() - idle.len() >= 2 {
+        let active = engines.len() - idle.len();
+        if idle_and_needed.is_empty() && active >= 2 {
             return None;
         }
         // An engine whose opponent forfeits at once has had no turn, and is not to blame.
         let suspects = [idle_and_needed, idle].concat();
-        let has_forfeited = |&&engine: &&usize| activity[engine].last_forfeit.is_some();
-        let engine = *suspects.iter().find(has_forfeited).or(suspects.first())?;
+        let forfeiter = suspects.iter().find(|&&engine| activity[engine].last_forfeit.is_some());
+        let engine = *forfeiter.or(suspects.first())?;
         let last_forfeit = activity[engine].last_forfeit.clone();
         Some(NoResult { engine: field.owner(engine).name.clone(), last_forfeit })
     }
 
-    /// In words. If it `is_private`, it may quote the engine.
-    pub(crate) fn note(&self, is_private: bool) -> String {
+    /// In words that are fit to publish.
+    pub(crate) fn public_note(&self) -> String {
+        self.note(|forfeit| &forfeit.cause)
+    }
+
+    /// In words that may quote the engine.
+    pub(crate) fn private_note(&self) -> String {
+        self.note(|forfeit| &forfeit.detail)
+    }
+
+    fn note(&self, cause_of: fn(&LastForfeit) -> &str) -> String {
         let name = excerpt(&self.engine);
         let note = format!("{name} never made a move, so the match has no result");
-        let Some(LastForfeit { game, termination, cause, detail }) = &self.last_forfeit else {
-            return note;
-        };
-        let cause = sanitise(if is_private { detail } else { cause });
+        let Some(forfeit) = &self.last_forfeit else { return note };
+        let LastForfeit { game, termination, .. } = forfeit;
+        let cause = sanitise(cause_of(forfeit));
         format!("{note}; its last forfeit was game {game} ({termination}): {cause}")
     }
 }

@@ -31,13 +31,17 @@ impl Extent {
         !self.shards.is_empty()
     }
 
+    /// The shards that no game is from, in words.
     pub(super) fn missing_shards(&self) -> Option<String> {
-        let absent = |&[count, _]: &[u64; 2]| {
-            let numbers = (1..=count).filter(|&number| !self.shards.contains(&[count, number]));
-            Vec::from_iter(numbers.take(SHOWN + 1).map(|number| format!("{number}/{count}")))
-        };
-        // The match may have been split in more ways than one.
-        list("shard", self.shards.iter().map(absent).min_by_key(Vec::len)?)
+        // The match may have been split in more ways than one. The split that lacks least is named.
+        let absent_by_split = self.shards.iter().map(|&[count, _]| self.absent_shards(count));
+        list("shard", absent_by_split.min_by_key(Vec::len)?)
+    }
+
+    /// The first shards that no game is from, if the match was split into so many.
+    fn absent_shards(&self, count: u64) -> Vec<String> {
+        let absent = (1..=count).filter(|&number| !self.shards.contains(&[count, number]));
+        absent.take(SHOWN + 1).map(|number| format!("{number}/{count}")).collect()
     }
 
     /// The numbers that are absent below the highest. Unless all `pairs_are_whole`, a pair of the
@@ -59,9 +63,13 @@ impl Extent {
     }
 }
 
+/// Such as `game 3, 7-9`, with dots for the item after the first `SHOWN`. `None` if there are none.
 fn list(noun: &str, mut items: Vec<String>) -> Option<String> {
-    if let Some(more) = items.get_mut(SHOWN) {
-        *more = "...".to_owned();
+    if items.is_empty() {
+        return None;
     }
-    if items.is_empty() { None } else { Some(format!("{noun} {}", items.join(", "))) }
+    if items.len() > SHOWN {
+        items[SHOWN] = "...".to_owned();
+    }
+    Some(format!("{noun} {}", items.join(", ")))
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::referee::settings::Anchor;
 use crate::referee::stats::{Fitted, Rating};
 
 /// What stands for a figure that is not known.
@@ -36,14 +37,17 @@ pub(super) fn pairing_elo(rating: Option<Rating>) -> String {
     rating.map_or(UNKNOWN.into(), |rating| lead(rating.elo, rating.elo_margin))
 }
 
-/// Without anchors a fitted rating is a lead over the average, and has a sign.
-pub(super) fn fitted_elo(fitted: Fitted, has_anchors: bool, is_anchor: bool) -> String {
+/// Without `anchors` a fitted rating is a lead over the average, and has a sign.
+pub(super) fn fitted_elo(fitted: Fitted, anchors: &[Anchor]) -> String {
     let (Some(elo), Some(margin)) = (fitted.elo, fitted.elo_margin) else { return UNKNOWN.into() };
-    if is_anchor {
-        format!("{:.1} (anchor)", rounded_elo(elo))
-    } else if has_anchors {
-        format!("{:.1} +/- {:.1}", rounded_elo(elo), rounded_elo(margin))
-    } else {
+    if anchors.is_empty() {
         lead(elo, margin)
+    } else {
+        format!("{:.1} +/- {:.1}", rounded_elo(elo), rounded_elo(margin))
     }
+}
+
+/// The rating of an engine that fixes the scale.
+pub(super) fn anchor_elo(fitted: Fitted) -> String {
+    fitted.elo.map_or(UNKNOWN.into(), |elo| format!("{:.1} (anchor)", rounded_elo(elo)))
 }

@@ -21,6 +21,7 @@ pub(super) fn winner(view: &View, has_winner: bool) -> Option<String> {
     }
 }
 
+/// The headline of a view whose notes and winner are filled in.
 pub(super) fn of(view: &View, has_winner: bool) -> Sentence {
     if view.games == 0 {
         return Sentence::of("No game has been played yet.");
@@ -38,21 +39,29 @@ pub(super) fn of(view: &View, has_winner: bool) -> Sentence {
     }
     let is_over = view.state.is_over && view.notes.no_verdict.is_none();
     if let Some(bracket) = view.stages.last().filter(|stage| stage.is_bracket) {
-        return of_bracket(bracket, view.winner.is_some(), is_over);
+        return of_bracket(view, bracket, is_over);
     }
-    match (&leaders(view)[..], &view.standings[..]) {
-        (_, [first, second]) if view.state.is_duel => of_duel(first, second),
-        ([], _) => Sentence::of("Nobody has a place."),
-        _ if view.fit.ranked_by == RankedBy::Score && view.fit.groups.len() > 1 => {
-            let Standing { name, shown, .. } = &view.standings[0];
-            let score = &shown.score;
-            Sentence::about(name).words(format!(
-                " has the best score, {score}, but some engines cannot be compared."
-            ))
-        }
-        _ if is_over && !has_winner => Sentence::of("Nobody who played is left to win."),
-        ([leader], _) => of_leader(view, leader),
-        (several, _) => of_shared_lead(several, is_over),
+    if view.state.is_duel
+        && let [first, second] = &view.standings[..]
+    {
+        return of_duel(first, second);
+    }
+    let leaders = leaders(view);
+    if leaders.is_empty() {
+        return Sentence::of("Nobody has a place.");
+    }
+    if view.fit.ranked_by == RankedBy::Score && view.fit.groups.len() > 1 {
+        let Standing { name, shown, .. } = leaders[0];
+        let score = &shown.score;
+        return Sentence::about(name)
+            .words(format!(" has the best score, {score}, but some engines cannot be compared."));
+    }
+    if is_over && !has_winner {
+        return Sentence::of("Nobody who played is left to win.");
+    }
+    match leaders[..] {
+        [leader] => of_leader(view, leader),
+        _ => of_shared_lead(&leaders, is_over),
     }
 }
 
@@ -61,6 +70,7 @@ fn leaders(view: &View) -> Vec<&Standing> {
     view.standings.iter().take_while(|row| row.rank() == Some(1)).collect()
 }
 
+/// The headline of a sequential test, if the match is one.
 fn of_test(view: &View) -> Option<Sentence> {
     let test = view.sprt.as_ref()?;
     let pairing = view.pairings.first()?;
@@ -80,24 +90,29 @@ fn of_test(view: &View) -> Option<Sentence> {
 }
 
 fn of_duel(first: &Standing, second: &Standing) -> Sentence {
+    let Some(rating) = first.rating else {
+        return Sentence::of("Every game was forfeited, so nobody is rated.");
+    };
     let about = Sentence::about(&first.name);
-    match first.rating {
-        None => Sentence::of("Every game was forfeited, so nobody is rated."),
-        _ if first.wins == first.games && first.games == 1 => about.words(" won the only game."),
-        _ if first.wins == first.games => about.words(format!(" won all {} games.", first.games)),
-        _ if first.score <= second.score => {
-            about.words(" and ").name(&second.name).words(" are level.")
-        }
-        Some(rating) if rating.los > CERTAIN && !rating.padded => {
-            about.words(" is stronger than ").name(&second.name).words(".")
-        }
-        Some(_) => about.words(" is ahead of ").name(&second.name).words(", but not for certain."),
+    let has_won_all = first.wins == first.games;
+    if has_won_all && first.games == 1 {
+        about.words(" won the only game.")
+    } else if has_won_all {
+        about.words(format!(" won all {} games.", first.games))
+    } else if first.score <= second.score {
+        about.words(" and ").name(&second.name).words(" are level.")
+    } else if rating.los > CERTAIN && !rating.padded {
+        about.words(" is stronger than ").name(&second.name).words(".")
+    } else {
+        about.words(" is ahead of ").name(&second.name).words(", but not for certain.")
     }
 }
 
-fn of_bracket(bracket: &StageTable, has_winner: bool, is_over: bool) -> Sentence {
-    let last_tie = bracket.last_tie();
-    if let Some(tie) = last_tie.filter(|tie| has_winner && tie.winner.is_some()) {
+fn of_bracket(view: &View, bracket: &StageTable, is_over: bool) -> Sentence {
+    if view.winner.is_some()
+        && let Some(tie) = bracket.last_tie()
+        && tie.winner.is_some()
+    {
         return of_final(tie);
     }
     if is_over {
@@ -111,12 +126,16 @@ fn of_bracket(bracket: &StageTable, has_winner: bool, is_over: bool) -> Sentence
 
 fn of_final(tie: &MeetingScore) -> Sentence {
     let winner = tie.winner.as_deref().unwrap_or_default();
-    let side = usize::from(winner != tie.engine);
     let sentence = Sentence::about(winner);
     let Some(loser) = tie.names().find(|name| *name != winner) else {
         return sentence.words(" won, as nobody was left to play in the final.");
     };
-    let points = format!("{}-{}", tie.points[side], tie.points[1 - side]);
+    let [engines_points, opponents_points] = tie.points;
+    let points = if winner == tie.engine {
+        format!("{engines_points}-{opponents_points}")
+    } else {
+        format!("{opponents_points}-{engines_points}")
+    };
     let how = match tie.decided_by {
         Some(Decider::Walkover) => " by a walkover.".to_owned(),
         Some(Decider::Beans) => format!(" on beans, {} ahead after {points}.", tie.beans.abs()),

@@ -42,16 +42,19 @@ impl Lineup {
             field.enter(&entries[entry].engine.name).present = Some(engine_of_entry[entry]);
         }
         field.first_names =
-            roster.first_entries().iter().map(|it| it.engine.name.clone()).collect();
+            roster.first_entries().iter().map(|entry| entry.engine.name.clone()).collect();
         field.has_changed = roster.changes > 0;
         Lineup { field, engine_of_entry, entry_of_engine }
     }
 
     /// The engine that a game names. Its `entry` says which version, unless that is another name's.
     pub(super) fn engine(&self, name: &str, entry: usize) -> Option<usize> {
-        let by_entry = self.engine_of_entry.get(entry).copied();
-        let by_entry = by_entry.filter(|&engine| self.field.owner(engine).name == name);
-        by_entry.or_else(|| self.field.named(name)?.present)
+        if let Some(&engine) = self.engine_of_entry.get(entry)
+            && self.field.owner(engine).name == name
+        {
+            return Some(engine);
+        }
+        self.field.named(name)?.present
     }
 
     /// The engine of this name, in a match that has no roster. A new name enters.

@@ -4,11 +4,13 @@
 //! the rounds and the standings. It knows nothing of processes, and writes no file.
 
 mod activity;
+mod counting;
 mod extent;
 mod figures;
 mod headline;
 mod lineup;
 mod notes;
+mod outlook;
 mod pairing;
 mod ratings;
 mod reading;

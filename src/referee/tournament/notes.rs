@@ -32,9 +32,10 @@ pub(super) fn of(view: &View, order: &str) -> Notes {
     }
 }
 
+/// Why these games name no winner, if they do not.
 fn no_verdict(view: &View) -> Option<String> {
     if let Some(no_result) = &view.no_result {
-        Some(no_result.note(false) + ".")
+        Some(no_result.public_note() + ".")
     } else if let Some(missing) = &view.missing {
         Some(format!("There is no verdict while these are missing: {missing}."))
     } else if view.state.has_surplus {
@@ -44,19 +45,15 @@ fn no_verdict(view: &View) -> Option<String> {
     }
 }
 
+/// Who has come late, waits, has left or has been replaced.
 fn roster(view: &View) -> Vec<String> {
     let [withdrawn, replaced] = if view.state.keeps_games {
         ["Withdrawn, with their games still counted", "Entered in more than one version"]
     } else {
         ["Withdrawn, and not counted", "Counted only in their present version"]
     };
-    let first_stage = view.stages.first();
-    let can_still_join = view.stages.len() <= 1
-        && !view.state.is_over
-        && first_stage.is_none_or(|it| !it.is_bracket);
-    let plays =
-        |name: &String| can_still_join || first_stage.is_none_or(|it| it.seeds.contains(name));
-    let (late, too_late) = view.roster.late.iter().cloned().partition(plays);
+    let (late, too_late) =
+        view.roster.late.iter().cloned().partition(|name| is_in_time(view, name));
     let waiting = Vec::from_iter(view.contest.waiting.iter().cloned());
 
     let mut notes = Vec::new();
@@ -77,9 +74,17 @@ fn roster(view: &View) -> Vec<String> {
     notes
 }
 
+/// Whether a late entry has been paired, or still can be.
+fn is_in_time(view: &View, name: &String) -> bool {
+    let Some(first_stage) = view.stages.first() else { return true };
+    let can_still_join = view.stages.len() == 1 && !view.state.is_over && !first_stage.is_bracket;
+    can_still_join || first_stage.seeds.contains(name)
+}
+
 /// Each stage that ended short of its rounds.
 fn short_stages(view: &View) -> Vec<String> {
-    let ended = view.stages.len().saturating_sub(usize::from(!view.state.is_over));
+    let begun = view.stages.len();
+    let ended = if view.state.is_over { begun } else { begun.saturating_sub(1) };
     let mut notes = Vec::new();
     for table in &view.stages[..ended] {
         let played = table.rounds.len() as u64;
@@ -115,6 +120,7 @@ fn rulings(view: &View) -> Vec<String> {
     notes
 }
 
+/// Which ratings rest on the prior alone, or cannot be compared.
 fn cautions(view: &View) -> Vec<String> {
     let mut cautions = Vec::new();
     // In a large field that is paired by results, some always win or lose every game.
@@ -153,6 +159,7 @@ fn holds(view: &View, anchor: &Anchor) -> bool {
     rows.any(|row| row.name == anchor.name && row.fitted.elo_margin == Some(0.0))
 }
 
+/// How the ratings were made, what the standings go by, and what broke each tie.
 fn method(view: &View, order: &str) -> Vec<String> {
     let mut lines = Vec::new();
     if view.state.is_rated {
@@ -177,12 +184,15 @@ fn method(view: &View, order: &str) -> Vec<String> {
     lines
 }
 
+/// What the ratings are relative to, as the end of a sentence.
 fn scale(view: &View) -> String {
-    let anchors = view.fit.anchors.iter().filter(|anchor| holds(view, anchor));
-    let fixed =
-        anchors.map(|anchor| format!("{} is fixed at {}", excerpt(&anchor.name), anchor.elo));
-    let fixed = Vec::from_iter(fixed).join(", ");
-    match (fixed.is_empty(), view.fit.groups.len() > 1) {
+    let mut clauses = Vec::new();
+    for anchor in view.fit.anchors.iter().filter(|anchor| holds(view, anchor)) {
+        clauses.push(format!("{} is fixed at {}", excerpt(&anchor.name), anchor.elo));
+    }
+    let fixed = clauses.join(", ");
+    let has_several_groups = view.fit.groups.len() > 1;
+    match (fixed.is_empty(), has_several_groups) {
         (true, true) => "each group averages 0".to_owned(),
         (true, false) => "they average 0".to_owned(),
         (false, true) => fixed + ", and other groups average 0",
@@ -190,6 +200,7 @@ fn scale(view: &View) -> String {
     }
 }
 
+/// What a sequential test leaves out, and what keeps it from a verdict.
 fn test(view: &View) -> Vec<String> {
     let mut notes = Vec::new();
     let Some(test) = &view.sprt else { return notes };
@@ -220,6 +231,7 @@ fn test(view: &View) -> Vec<String> {
     notes
 }
 
+/// Such as `a, b and c`. Past `MAX_NAMES` the rest are only counted.
 fn list(names: &[String]) -> String {
     let mut words = Vec::from_iter(names.iter().take(MAX_NAMES).map(|name| excerpt(name)));
     if names.len() > MAX_NAMES {

@@ -38,8 +38,8 @@ impl Tournament {
     pub(crate) fn prepare(&mut self) {
         let ledger = &self.history.ledger;
         let has_game = |round: &Round| {
-            let mut pairs = round.pairs().into_iter().flat_map(|(_, pairs)| pairs);
-            pairs.any(|pair| ledger.pair(pair).iter().any(Option::is_some))
+            let mut numbers = round.pairs().into_iter().flat_map(|(_meeting, numbers)| numbers);
+            numbers.any(|pair| ledger.pair(pair).iter().any(Option::is_some))
         };
         let decisions = &mut self.history.manifest.decisions;
         if decisions.end.is_none() {
@@ -59,7 +59,7 @@ impl Tournament {
 
     /// The games of all shards together, if the plan alone fixes their number.
     pub(crate) fn fixed_size(&self) -> Option<u64> {
-        let is_fixed = self.schedule.is_dealt() && self.field().references().count() == 0;
+        let is_fixed = self.schedule.is_dealt() && !self.field().has_references();
         if is_fixed { self.schedule.size(self.stored().plan.engines.len()) } else { None }
     }
 
@@ -82,7 +82,8 @@ impl Tournament {
         End { games: self.games(), budget: budget.map(|budget| budget.as_secs_f64()) }
     }
 
-    /// `slots` games are played at once. With a `budget`, there is `room` for so many more.
+    /// What is to happen next, if `slots` games are played at once.
+    /// With a `budget`, there is `room` for so many more.
     pub(crate) fn next(
         &mut self,
         slots: usize,
@@ -111,6 +112,7 @@ impl Tournament {
         }
     }
 
+    /// The next pair against a reference, while any is left.
     fn next_mark(&mut self) -> Option<Pair> {
         if self.marks_due.is_none() {
             self.marks_due = Some(self.marks_left().into_iter().rev().collect());
@@ -118,15 +120,18 @@ impl Tournament {
         self.marks_due.as_mut()?.pop()
     }
 
+    /// The first free number for a pair. Shard K of N has the numbers K, K + N, K + 2N and so on.
+    fn free_pair_of_shard(&self) -> u64 {
+        let shard = self.history.manifest.shard;
+        let free = self.history.situation().free_pair;
+        let of_other_shards = (shard.number + shard.count - free % shard.count) % shard.count;
+        free + of_other_shards
+    }
+
     /// Numbers a pair, and takes its games to be in play.
     fn hand_out(&mut self, pair: Pair) -> Vec<Assignment> {
+        let number = pair.number.unwrap_or_else(|| self.free_pair_of_shard());
         let history = &mut self.history;
-        let number = pair.number.unwrap_or_else(|| {
-            // Each shard numbers its pairs from its own share of the numbers.
-            let shard = history.manifest.shard;
-            let free = history.situation().free_pair;
-            free + (shard.number + shard.count - free % shard.count) % shard.count
-        });
         history.last_pair = history.last_pair.max(number);
         let stored_game = history.ledger.pair(number).into_iter().flatten().next();
         let has_race = stored_game.map_or(pair.has_race, |game| game.has_race);
@@ -156,13 +161,17 @@ impl Tournament {
     /// Call it when a run has nothing more to play. If the plan alone does not show that the match
     /// is over, the manifest now says so. Returns whether it has changed.
     pub(crate) fn close(&mut self, budget: Option<Duration>) -> bool {
-        let is_anyone_waiting = self.field().competitors().any(|it| it.status == Status::Waiting);
+        let is_anyone_waiting =
+            self.field().competitors().any(|entrant| entrant.status == Status::Waiting);
         let is_held_up = is_anyone_waiting && self.outlook().planned != Some(self.games());
-        if is_held_up || self.schedule.is_dealt() && budget.is_none() {
+        let does_plan_show_end = self.schedule.is_dealt() && budget.is_none();
+        if is_held_up || does_plan_show_end {
             return false;
         }
         let end = Some(self.end(budget));
-        std::mem::replace(&mut self.history.manifest.decisions.end, end) != end
+        let has_changed = self.history.manifest.decisions.end != end;
+        self.history.manifest.decisions.end = end;
+        has_changed
     }
 }
 

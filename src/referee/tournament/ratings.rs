@@ -6,7 +6,7 @@ use super::state::Tournament;
 use crate::io::excerpt;
 use crate::referee::formats::Entrant;
 use crate::referee::settings::Anchor;
-use crate::referee::stats::{Fit, FitRequest, Tally, Unrated};
+use crate::referee::stats::{Fit, FitRequest, FixedElo, Tally, Unrated};
 
 /// The most names that an error lists.
 const SHOWN: usize = 20;
@@ -18,17 +18,18 @@ impl Tournament {
         if !self.schedule.carries_results() {
             return entrant.present;
         }
-        let has_played = |&engine: &usize| self.history.activity[engine].games > 0;
-        let newest_first =
-            entrant.present.into_iter().chain(entrant.versions.iter().rev().copied());
-        newest_first.clone().find(has_played).or(newest_first.clone().next())
+        let mut newest_first = Vec::from_iter(entrant.present);
+        newest_first.extend(entrant.versions.iter().rev());
+        let with_games =
+            newest_first.iter().find(|&&engine| self.history.activity[engine].games > 0);
+        with_games.or(newest_first.first()).copied()
     }
 
     /// Refuses an anchor that names no engine of the match.
     pub(crate) fn check_anchors(&self, anchors: &[Anchor]) -> anyhow::Result<()> {
-        let is_rated = |entrant: &&Entrant| self.rated_version(entrant).is_some();
-        let names =
-            Vec::from_iter(self.field().entrants().iter().filter(is_rated).map(|it| &it.name));
+        let entrants = self.field().entrants().iter();
+        let rated = entrants.filter(|entrant| self.rated_version(entrant).is_some());
+        let names = Vec::from_iter(rated.map(|entrant| &entrant.name));
         let Some(unknown) = anchors.iter().find(|anchor| !names.contains(&&anchor.name)) else {
             return Ok(());
         };
@@ -50,14 +51,12 @@ impl Tournament {
         if history.totals.are_all_forfeits() {
             return Fit::none(field.engines(), Unrated::Forfeits);
         }
-        let engine_of = |anchor: &Anchor| self.rated_version(field.named(&anchor.name)?);
-        let anchors =
-            Vec::from_iter(anchors.iter().filter_map(|it| Some((engine_of(it)?, it.elo))));
+        let anchors = self.anchored_engines(anchors);
         if history.tally.games() == 0 {
             return self.fit_to(&history.marks, &anchors);
         }
         let (of_references, of_entrants): (Vec<_>, Vec<_>) =
-            anchors.into_iter().partition(|&(engine, _)| field.owner(engine).is_reference);
+            anchors.into_iter().partition(|anchor| field.owner(anchor.engine).is_reference);
         let mut fit = self.fit_to(&history.tally, &of_entrants);
         let references =
             Vec::from_iter(field.references().filter_map(|reference| reference.present));
@@ -70,7 +69,20 @@ impl Tournament {
         fit
     }
 
-    fn fit_to(&self, tally: &Tally, anchors: &[(usize, f64)]) -> Fit {
+    /// The engine that each anchor names, where there is one.
+    fn anchored_engines(&self, anchors: &[Anchor]) -> Vec<FixedElo> {
+        let mut fixed = Vec::new();
+        for anchor in anchors {
+            if let Some(entrant) = self.field().named(&anchor.name)
+                && let Some(engine) = self.rated_version(entrant)
+            {
+                fixed.push(FixedElo { engine, elo: anchor.elo });
+            }
+        }
+        fixed
+    }
+
+    fn fit_to(&self, tally: &Tally, anchors: &[FixedElo]) -> Fit {
         let field = self.field();
         let mut is_listed = vec![false; field.engines()];
         for entrant in field.entrants() {

@@ -148,7 +148,8 @@ impl Standing {
     /// Its results against the entrant at this place in the standings, from 0, if they met.
     pub(crate) fn against(&self, place: usize) -> Option<Counts> {
         let found = self.against.binary_search_by_key(&place, |&(other, _)| other).ok()?;
-        Some(self.against[found].1)
+        let (_, counts) = self.against[found];
+        Some(counts)
     }
 
     /// Whether it has any game, in the event or against a reference.

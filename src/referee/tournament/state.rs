@@ -1,26 +1,20 @@
-//! The `Tournament` itself: it takes in games, and says how far the match has come.
+//! The `Tournament` itself: it takes in games, and says which of them count.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::activity::{Activity, NoResult};
+use super::counting::{PLAYERS, counted_game, game_result};
 use super::extent::Extent;
 use super::lineup::Lineup;
 use super::totals::Totals;
-use crate::game::{MAX_BEANS, Outcome, Player};
 use crate::io::Shard;
-use crate::referee::formats::{
-    CountedGame, Dealt, Field, Ledger, Outlook, Pair, Schedule, Situation, StageTable, Status,
-};
+use crate::referee::formats::{Field, Ledger, Pair, Schedule, Situation};
 use crate::referee::records::{Manifest, Record, Rulings, Termination};
 use crate::referee::settings::Plan;
-use crate::referee::stats::{Evidence, GameResult, Sprt, Tally};
+use crate::referee::stats::{Evidence, Observation, Sprt, Tally};
 
-const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
 /// A match that would have no result ends once the engine has had so many games without a move.
 const GAMES_WITHOUT_A_MOVE: u64 = 10;
-/// The games against each reference, where the plan sets no limit to the games.
-const MARKING_GAMES: u64 = 4;
 
 pub(crate) struct Tournament {
     pub(super) history: EventHistory,
@@ -88,15 +82,8 @@ impl Tournament {
         let lineup = Lineup::new(&manifest, &rulings);
         let schedule = manifest.plan.schedule();
         let field = &lineup.field;
-        let has_references = field.references().next().is_some();
-        let needed = if has_references { Vec::new() } else { schedule.needed(field) };
-        let first_of_two = match field.entrants() {
-            [] => Some(0),
-            _ if field.competitors().count() == 2 => {
-                field.competitors().next().and_then(|it| it.present)
-            }
-            _ => None,
-        };
+        let needed = if field.has_references() { Vec::new() } else { schedule.needed(field) };
+        let evidence = tested_engine(field).map(Evidence::new);
         let history = EventHistory {
             activity: vec![Activity::default(); field.engines()],
             manifest,
@@ -110,10 +97,13 @@ impl Tournament {
             extent: Extent::default(),
             last_pair: 0,
         };
-        let end = history.manifest.decisions.end.map(|end| end.games);
+        let planned_at_start = match history.manifest.decisions.end {
+            Some(end) => Some(end.games),
+            None => schedule.size(2),
+        };
         Tournament {
-            planned_at_start: end.or_else(|| history.manifest.plan.schedule().size(2)),
-            evidence: first_of_two.map(Evidence::new),
+            planned_at_start,
+            evidence,
             history,
             schedule,
             marks_due: None,
@@ -143,25 +133,30 @@ impl Tournament {
         for (engine, player) in engines.into_iter().zip(PLAYERS) {
             history.activity[engine].add(record, player);
         }
-        history.ledger.add(record.game, played(record, engines, round, is_mark));
+        history.ledger.add(record.game, counted_game(record, engines, round, is_mark));
         let result = game_result(record, engines);
         if is_mark {
             history.marks.add(&result);
         } else {
-            let pair = history.tally.add(&result);
-            let is_current = engines.iter().all(|&engine| history.lineup.field.is_current(engine));
-            let planned =
-                if history.has_plan { self.planned_at_start } else { history.extent.planned };
-            if is_current && let Some(evidence) = &mut self.evidence {
-                if let Some(pair) = pair {
-                    evidence.add(round, pair);
-                }
-                if planned == Some(history.ledger.len()) {
-                    evidence.finish();
-                }
+            let completed_pair = history.tally.add(&result);
+            if engines.iter().all(|&engine| self.field().is_current(engine)) {
+                self.add_evidence(round, completed_pair);
             }
         }
         Some(Counted { engines, is_mark })
+    }
+
+    /// Tells the sequential test of a game in this round, and of the pair that it completed, if any.
+    fn add_evidence(&mut self, round: u64, completed_pair: Option<[Observation; 2]>) {
+        let Some(evidence) = &mut self.evidence else { return };
+        if let Some(pair) = completed_pair {
+            evidence.add(round, pair);
+        }
+        let history = &self.history;
+        let planned = if history.has_plan { self.planned_at_start } else { history.extent.planned };
+        if planned == Some(history.ledger.len()) {
+            evidence.finish();
+        }
     }
 
     /// A game's engines and its round, unless the roster has no such engines.
@@ -174,10 +169,12 @@ impl Tournament {
             return Some(([p1, p2], slot.round));
         }
         // The engine that was entered first is p1 in the odd games.
-        lineup.engine_by_name(if record.game % 2 == 1 { &record.p1 } else { &record.p2 });
+        let entered_first = if record.game % 2 == 1 { &record.p1 } else { &record.p2 };
+        lineup.engine_by_name(entered_first);
         let engines = [&record.p1, &record.p2].map(|name| lineup.engine_by_name(name));
         activity.resize(lineup.field.engines(), Activity::default());
-        Some((engines, record.slot.map_or(record.game.div_ceil(2), |slot| slot.round)))
+        let round = record.slot.map_or(record.game.div_ceil(2), |slot| slot.round);
+        Some((engines, round))
     }
 
     /// Absent for games that are away from their folder.
@@ -198,6 +195,7 @@ impl Tournament {
         &self.history.tally
     }
 
+    /// What a sequential test goes by, unless more than two compete.
     pub(crate) fn evidence(&self) -> Option<&Evidence> {
         let evidence = self.evidence.as_ref()?;
         if self.field().competitors().count() <= 2 { Some(evidence) } else { None }
@@ -230,8 +228,11 @@ impl Tournament {
     /// For p1 and for p2, whether that entrant's row of the standings counts a game.
     /// A game against a reference counts only in the reference's row.
     pub(crate) fn rows_count(&self, game: Counted) -> [bool; 2] {
-        let is_reference = |engine| self.field().owner(engine).is_reference;
-        game.engines.map(|engine| game.is_mark == is_reference(engine) && self.is_in_row(engine))
+        game.engines.map(|engine| {
+            let is_reference = self.field().owner(engine).is_reference;
+            let is_for_its_row = if game.is_mark { is_reference } else { !is_reference };
+            is_for_its_row && self.is_in_row(engine)
+        })
     }
 
     /// An entrant's name, with the version's number if another version has the entrant's row.
@@ -274,158 +275,26 @@ impl Tournament {
         self.no_result(GAMES_WITHOUT_A_MOVE).is_some() || self.test_has_ended(openings)
     }
 
+    /// Whether its test is decided, or can learn nothing more from so many `openings`.
     /// No test ends a shard early.
-    fn test_has_ended(&self, openings: u64) -> bool {
+    pub(super) fn test_has_ended(&self, openings: u64) -> bool {
         let is_whole = !self.is_shard() && !self.history.extent.is_sharded();
         match (self.plan().and_then(|plan| plan.sprt), self.evidence()) {
             (Some(test), Some(evidence)) if is_whole => evidence.has_ended(&test, openings),
             _ => false,
         }
     }
-
-    pub(super) fn stages(&self) -> Vec<StageTable> {
-        self.schedule.stages(&self.history.situation())
-    }
-
-    /// How many games this run's match or shard is to have, and what the whole match lacks.
-    pub(crate) fn outlook(&self) -> Outlook {
-        self.outlook_with(&self.stages())
-    }
-
-    pub(super) fn outlook_with(&self, stages: &[StageTable]) -> Outlook {
-        if !self.history.has_plan {
-            return self.outlook_of_loose_games();
-        }
-        let situation = self.history.situation();
-        let mut outlook = self.schedule.outlook(&situation, stages);
-        if self.is_shard() {
-            outlook.planned = self.schedule.share(&situation);
-        }
-        if self.test_has_ended(0) {
-            outlook.missing = None;
-        }
-        let pairs_left = self.marks_left().into_iter();
-        let marks_left = pairs_left.flat_map(|pair| pair.is_due).filter(|&is_due| is_due).count();
-        let marks = self.history.marks.games() + marks_left as u64;
-        outlook.planned = outlook.planned.map(|planned| planned.saturating_add(marks));
-        if outlook.missing.is_none() && marks_left > 0 {
-            outlook.missing = Some(format!("{marks_left} of the games against references"));
-        }
-        if let Some(lost) = self.games_lost_since_the_end() {
-            outlook.planned = outlook.planned.map(|planned| planned.max(self.games() + lost));
-            outlook.missing = Some(format!("{lost} of the games that were played"));
-        } else if self.schedule.is_dealt() && outlook.planned.is_some() {
-            outlook.missing = outlook.missing.map(|count| self.missing_in_detail(Some(count)));
-        }
-        outlook
-    }
-
-    fn outlook_of_loose_games(&self) -> Outlook {
-        let planned = self.history.extent.planned;
-        let missing = match planned.map(|planned| planned.saturating_sub(self.games())) {
-            Some(0) => None,
-            lacking => {
-                let count = lacking.map(|games| format!("{games} of the planned games"));
-                Some(self.missing_in_detail(count))
-            }
-        };
-        Outlook { planned, is_exact: true, missing }
-    }
-
-    /// The shards and the games that are missing, around their `count` in words.
-    fn missing_in_detail(&self, count: Option<String>) -> String {
-        let EventHistory { extent, manifest, has_plan, .. } = &self.history;
-        let mut parts = Vec::from_iter(extent.missing_shards());
-        parts.extend(count);
-        // After a change of roster, the games' numbers have gaps of their own.
-        let field = self.field();
-        if !field.has_changed && field.entrants().iter().all(|it| it.status == Status::Playing) {
-            let pairs_are_whole = *has_plan && manifest.plan.games.is_none_or(|it| it % 2 == 0);
-            parts.extend(extent.missing_numbers(pairs_are_whole));
-        }
-        if !has_plan {
-            parts.push("the match's folder, which says where it ended".to_owned());
-        }
-        parts.join("; ")
-    }
-
-    /// How many fewer games there are than when the match ended, if someone has deleted any.
-    fn games_lost_since_the_end(&self) -> Option<u64> {
-        let end = self.history.manifest.decisions.end?;
-        let has_disqualified = self.history.rulings.disqualified().next().is_some();
-        let may_count_fewer = self.schedule.is_dealt() && has_disqualified;
-        Some(end.games.saturating_sub(self.games())).filter(|&lost| lost > 0 && !may_count_fewer)
-    }
-
-    /// The pairs against references that are not stored.
-    pub(super) fn marks_left(&self) -> Vec<Pair> {
-        let field = self.field();
-        if field.references().next().is_none() {
-            return Vec::new();
-        }
-        let EventHistory { manifest, activity, .. } = &self.history;
-        let marking = Dealt::marking(manifest.plan.games.unwrap_or(MARKING_GAMES));
-        let mut pairs = marking.pairs_left(&self.history.situation());
-        // A version that lands after the last round plays nothing, so its entrant's marks stand.
-        if self.schedule.carries_results() && manifest.decisions.end.is_some() {
-            let is_too_late = |&engine: &usize| {
-                let versions = &field.owner(engine).versions;
-                activity[engine].games == 0 && versions.iter().any(|&it| activity[it].games > 0)
-            };
-            pairs.retain(|pair| !pair.engines.iter().any(is_too_late));
-        }
-        pairs
-    }
 }
 
-/// p1's half points.
-fn halves(result: Outcome) -> usize {
-    match result {
-        Outcome::Win(Player::P2) => 0,
-        Outcome::Draw => 1,
-        Outcome::Win(Player::P1) => 2,
+/// The engine whose lead a sequential test would judge: the first of two competitors.
+fn tested_engine(field: &Field) -> Option<usize> {
+    // Without a roster, the engines are yet to enter.
+    if field.entrants().is_empty() {
+        return Some(0);
     }
-}
-
-fn game_result(record: &Record, engines: [usize; 2]) -> GameResult {
-    GameResult {
-        pair: record.game.div_ceil(2),
-        engines,
-        halves: halves(record.result),
-        opening: hash(record.fen),
-        moves: hash(&record.moves),
-        forfeited: PLAYERS.map(|player| record.has_forfeited(player)),
-        forfeit_stands: PLAYERS.map(|player| record.forfeit_stands(player)),
-    }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
-}
-
-fn played(record: &Record, engines: [usize; 2], round: u64, is_mark: bool) -> CountedGame {
-    CountedGame {
-        engines,
-        round,
-        halves: halves(record.result),
-        beans: beans(record),
-        started: PLAYERS.map(|player| record.has_moved(player) || !record.forfeit_stands(player)),
-        has_race: record.fen.is_race(),
-        is_mark,
-    }
-}
-
-/// p1's lead in beans, as it counts in a level tie.
-fn beans(record: &Record) -> i64 {
-    let sign = halves(record.result) as i64 - 1;
-    if record.ruling.as_ref().is_some_and(|ruling| ruling.original != record.result) {
-        return sign;
-    }
-    match (record.termination, record.proof) {
-        (Termination::Normal, _) => i64::from(record.score[0]) - i64::from(record.score[1]),
-        (Termination::Adjudicated, Some([least, most])) => 0.max(least).min(most).into(),
-        (Termination::Adjudicated, None) => sign,
-        // Or an engine could limit a loss by crashing.
-        _ => sign * i64::from(MAX_BEANS),
+    let competitors = Vec::from_iter(field.competitors());
+    match competitors[..] {
+        [first, _] => first.present,
+        _ => None,
     }
 }

@@ -42,9 +42,13 @@ impl Totals {
             Outcome::Win(Player::P2) => self.p2_wins += 1,
         }
         *self.terminations.entry(record.termination).or_default() += 1;
-        self.picks_shown += u64::from(record.pick_shown);
+        if record.pick_shown {
+            self.picks_shown += 1;
+        }
         for player in [Player::P1, Player::P2] {
-            self.forfeits += u64::from(record.has_forfeited(player));
+            if record.has_forfeited(player) {
+                self.forfeits += 1;
+            }
         }
         if let Some(ruling) = record.ruling.clone() {
             self.rulings.push(RuledGame {

@@ -187,18 +187,20 @@ impl View {
         if fails_on_forfeit && self.totals.forfeits > 0 {
             return Conclusion::Forfeited;
         }
-        match self.sprt.as_ref().map(|test| test.verdict) {
-            Some(Some(Hypothesis::H1)) => Conclusion::Passed,
-            Some(Some(Hypothesis::H0)) => Conclusion::H0,
-            None if self.state.is_complete => Conclusion::Passed,
-            Some(None) | None => Conclusion::Undecided,
+        let Some(test) = &self.sprt else {
+            return if self.state.is_complete { Conclusion::Passed } else { Conclusion::Undecided };
+        };
+        match test.verdict {
+            Some(Hypothesis::H1) => Conclusion::Passed,
+            Some(Hypothesis::H0) => Conclusion::H0,
+            None => Conclusion::Undecided,
         }
     }
 
     /// An error if the match has no result.
     pub(crate) fn check_result(&self) -> anyhow::Result<()> {
         match &self.no_result {
-            Some(no_result) => Err(anyhow::Error::msg(no_result.note(true))),
+            Some(no_result) => Err(anyhow::Error::msg(no_result.private_note())),
             None => Ok(()),
         }
     }
@@ -219,6 +221,7 @@ impl View {
     }
 }
 
+/// The best score first, and those without a game last.
 fn by_score(rows: &[Standing]) -> Vec<&Standing> {
     let mut rows = Vec::from_iter(rows);
     rows.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));

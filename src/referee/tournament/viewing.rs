@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::figures::{Shown, fitted_elo, pairing_elo, percent};
+use super::figures::{Shown, anchor_elo, fitted_elo, pairing_elo, percent};
 use super::standing::{Mark, Rank, StagePlace, Standing, VersionRow};
 use super::state::Tournament;
 use super::view::{Pairing, RosterChanges, Scale, Test, VERSION, View, ViewState};
@@ -38,17 +38,17 @@ impl Tournament {
             given => given.to_vec(),
         };
         let no_result = self.no_result(1);
+        let has_result = no_result.is_none();
         let stages = self.stages();
         let outlook = self.outlook_with(&stages);
-        let fit = self.fit(&anchors, no_result.is_none());
+        let fit = self.fit(&anchors, has_result);
         let ranking = self.schedule.rank(&history.situation(), &stages, &fit);
         let mut state = self.state(&outlook, &stages, judging.is_open);
-        state.is_rated = no_result.is_none() && !history.totals.are_all_forfeits();
+        state.is_rated = has_result && !history.totals.are_all_forfeits();
         state.is_fitted = !state.is_duel || !anchors.is_empty();
 
         let viewer = Viewer { tournament: self, anchors: &anchors, fit: &fit, state };
         let hypotheses = judging.sprt.unwrap_or_default();
-        let has_result = no_result.is_none();
         let is_whole = outlook.missing.is_none() && !state.has_surplus;
         let mut view = View {
             version: VERSION,
@@ -61,7 +61,11 @@ impl Tournament {
             no_result,
             totals: history.totals.clone(),
             standings: viewer.standings(&ranking, &stages, has_result),
-            references: self.field().references().map(|it| viewer.reference_row(it)).collect(),
+            references: self
+                .field()
+                .references()
+                .map(|reference| viewer.reference_row(reference))
+                .collect(),
             fit: viewer.scale(&ranking),
             pairings: viewer.pairings(&hypotheses),
             hypotheses,
@@ -79,11 +83,12 @@ impl Tournament {
         view
     }
 
+    /// How far the match has come, and which columns it needs. `view` fills in what rests on ratings.
     fn state(&self, outlook: &Outlook, stages: &[StageTable], is_open: bool) -> ViewState {
         let games = self.games();
         let has_surplus = outlook.planned.is_some_and(|planned| games > planned);
         let has_its_share = self.is_shard() && outlook.planned == Some(games);
-        let is_complete = has_its_share || outlook.missing.is_none() && !has_surplus;
+        let is_complete = has_its_share || (outlook.missing.is_none() && !has_surplus);
         let field = self.field();
         let is_dealt = self.schedule.is_dealt();
         ViewState {
@@ -91,9 +96,7 @@ impl Tournament {
             is_over: is_complete && outlook.planned.is_some() && !is_open,
             has_surplus,
             is_plan_exact: outlook.is_exact,
-            is_duel: is_dealt
-                && field.competitors().count() <= 2
-                && field.references().count() == 0,
+            is_duel: is_dealt && field.competitors().count() <= 2 && !field.has_references(),
             keeps_games: !is_dealt,
             carries_results: self.schedule.carries_results(),
             shows_reached: stages.len() > 1 || stages.iter().any(|stage| stage.is_bracket),
@@ -103,6 +106,7 @@ impl Tournament {
         }
     }
 
+    /// How the sequential test stands. Only a match that is whole and has a result gets a verdict.
     fn test(&self, sprt: &Sprt, is_whole: bool, has_result: bool) -> Test {
         let activity = &self.history.activity;
         let mut test = Test {
@@ -131,7 +135,7 @@ impl Tournament {
     fn roster_changes(&self) -> RosterChanges {
         let field = self.field();
         let left_out = &self.history.manifest.contest.left_out;
-        let first: HashSet<&String> = field.first_names.iter().collect();
+        let first_names: HashSet<&String> = field.first_names.iter().collect();
         let mut changes = RosterChanges::default();
         for entrant in field.entrants().iter().filter(|entrant| !entrant.is_reference) {
             let name = &entrant.name;
@@ -141,11 +145,8 @@ impl Tournament {
             if entrant.is_in() && entrant.versions.len() > 1 {
                 changes.replaced.push(name.clone());
             }
-            if entrant.is_in()
-                && entrant.present.is_some()
-                && !first.is_empty()
-                && !first.contains(name)
-            {
+            let is_late = !first_names.is_empty() && !first_names.contains(name);
+            if is_late && entrant.is_in() && entrant.present.is_some() {
                 changes.late.push(name.clone());
             }
         }
@@ -190,7 +191,12 @@ impl Viewer<'_> {
 
     /// The versions whose games an entrant's row counts.
     fn counted(&self, entrant: &Entrant) -> Vec<usize> {
-        entrant.versions.iter().copied().filter(|&it| self.tournament.is_in_row(it)).collect()
+        entrant
+            .versions
+            .iter()
+            .copied()
+            .filter(|&engine| self.tournament.is_in_row(engine))
+            .collect()
     }
 
     /// An entrant's results in this tally, and its ratings.
@@ -205,17 +211,19 @@ impl Viewer<'_> {
             row.rating = if self.state.is_rated { tally.overall_rating(engine) } else { None };
             row.fitted = self.fit.engines[engine];
         }
-        let elo = if self.state.is_fitted {
-            let is_anchor = self.anchors.iter().any(|anchor| anchor.name == entrant.name);
-            let is_fixed = is_anchor && row.fitted.elo_margin == Some(0.0);
-            fitted_elo(row.fitted, !self.anchors.is_empty(), is_fixed)
-        } else {
+        let is_anchor = self.anchors.iter().any(|anchor| anchor.name == entrant.name);
+        let elo = if !self.state.is_fitted {
             pairing_elo(row.rating)
+        } else if is_anchor && row.fitted.elo_margin == Some(0.0) {
+            anchor_elo(row.fitted)
+        } else {
+            fitted_elo(row.fitted, self.anchors)
         };
         row.shown = Shown { elo, score: percent(row.score) };
         row
     }
 
+    /// Why an entrant plays no more, or not now.
     fn status(&self, entrant: &Entrant) -> Option<&'static str> {
         let left_out = &self.tournament.history.manifest.contest.left_out;
         match entrant.status {
@@ -227,9 +235,11 @@ impl Viewer<'_> {
         }
     }
 
-    /// None where old versions do not count, nor for a lone version that carries a stage's points.
+    /// A row for each of an entrant's versions. There are none where old versions do not count, nor for
+    /// a lone version that carries a stage's points.
     fn versions(&self, entrant: &Entrant) -> Vec<VersionRow> {
-        if !self.state.keeps_games || self.state.carries_results && entrant.versions.len() < 2 {
+        let is_lone_carrier = self.state.carries_results && entrant.versions.len() < 2;
+        if !self.state.keeps_games || is_lone_carrier {
             return Vec::new();
         }
         let rated = self.tournament.rated_version(entrant);
@@ -237,11 +247,12 @@ impl Viewer<'_> {
             games: self.tournament.tally().overall(engine).count(),
             fitted: self.fit.engines[engine],
             is_present: rated == Some(engine),
-            shown_elo: fitted_elo(self.fit.engines[engine], !self.anchors.is_empty(), false),
+            shown_elo: fitted_elo(self.fit.engines[engine], self.anchors),
         };
         entrant.versions.iter().map(version).collect()
     }
 
+    /// An entrant's results against each reference.
     fn marks(&self, entrant: &Entrant) -> Vec<Mark> {
         let Some(engine) = self.tournament.rated_version(entrant) else { return Vec::new() };
         let mut marks = Vec::new();
@@ -274,53 +285,65 @@ impl Viewer<'_> {
     /// Those of the event, and then those with references.
     fn pairings(&self, hypotheses: &Sprt) -> Vec<Pairing> {
         let history = &self.tournament.history;
-        let field = self.tournament.field();
         let mut pairings = Vec::new();
         for tally in [&history.tally, &history.marks] {
-            for engines @ [first, second] in tally.pairings() {
-                let results = tally.between(first, second);
-                let rating = if self.state.is_rated { tally.rating(engines) } else { None };
-                let has_versions = self.state.keeps_games
-                    && engines.iter().any(|&engine| field.owner(engine).versions.len() > 1);
-                pairings.push(Pairing {
-                    name: field.owner(first).name.clone(),
-                    counts: results.into(),
-                    rating,
-                    opponent: field.owner(second).name.clone(),
-                    llr: rating.map(|_| tally.llr(engines, hypotheses)),
-                    versions: if has_versions {
-                        Some(engines.map(|it| field.version_number(it)))
-                    } else {
-                        None
-                    },
-                    engines,
-                    shown: Shown { elo: pairing_elo(rating), score: percent(results.score()) },
-                });
+            for engines in tally.pairings() {
+                pairings.push(self.pairing(tally, engines, hypotheses));
             }
         }
         pairings
     }
 
-    fn scale(&self, ranking: &Ranking) -> Scale {
+    fn pairing(&self, tally: &Tally, engines: [usize; 2], hypotheses: &Sprt) -> Pairing {
         let field = self.tournament.field();
-        let has_row: HashSet<usize> = ranking.places.iter().map(|place| place.entrant).collect();
-        let name_if_listed = |&engine: &usize| {
-            let owner = field.owner(engine);
-            let is_listed = has_row.contains(&field.place_of_owner(engine))
-                && self.tournament.rated_version(owner) == Some(engine);
-            if is_listed { Some(owner.name.clone()) } else { None }
+        let [first, second] = engines;
+        let results = tally.between(first, second);
+        let rating = if self.state.is_rated { tally.rating(engines) } else { None };
+        let llr = if rating.is_some() { Some(tally.llr(engines, hypotheses)) } else { None };
+        let has_versions = engines.iter().any(|&engine| field.owner(engine).versions.len() > 1);
+        let versions = if self.state.keeps_games && has_versions {
+            Some(engines.map(|engine| field.version_number(engine)))
+        } else {
+            None
         };
-        let named = |sets: &[Vec<usize>]| {
-            sets.iter().map(|set| set.iter().filter_map(name_if_listed).collect()).collect()
-        };
+        Pairing {
+            name: field.owner(first).name.clone(),
+            counts: results.into(),
+            rating,
+            opponent: field.owner(second).name.clone(),
+            llr,
+            versions,
+            engines,
+            shown: Shown { elo: pairing_elo(rating), score: percent(results.score()) },
+        }
+    }
+
+    /// What the fitted ratings are relative to, and which of them compare.
+    fn scale(&self, ranking: &Ranking) -> Scale {
+        let with_rows: HashSet<usize> = ranking.places.iter().map(|place| place.entrant).collect();
+        let names = |engines: &Vec<usize>| self.listed_names(engines, &with_rows);
         Scale {
             anchor: self.anchors.first().cloned(),
             anchors: self.anchors.to_vec(),
             prior: self.fit.prior,
-            groups: named(&self.fit.groups),
-            connected: named(&self.fit.connected),
+            groups: self.fit.groups.iter().map(names).collect(),
+            connected: self.fit.connected.iter().map(names).collect(),
             ranked_by: ranking.ranked_by,
         }
+    }
+
+    /// The names of those `engines` whose ratings are shown by the entrants `with_rows`.
+    fn listed_names(&self, engines: &[usize], with_rows: &HashSet<usize>) -> Vec<String> {
+        let field = self.tournament.field();
+        let mut names = Vec::new();
+        for &engine in engines {
+            let owner = field.owner(engine);
+            let has_row = with_rows.contains(&field.place_of_owner(engine));
+            if has_row && self.tournament.rated_version(owner) == Some(engine) {
+                names.push(owner.name.clone());
+            }
+        }
+        names
     }
 }
 
