@@ -27,14 +27,20 @@ pub(crate) struct Opening {
 /// The openings of a file. They stay text until they are played, which is the smaller form.
 pub(crate) struct Openings {
     text: String,
-    /// Where each starts in `text`, and its line in the file.
-    places: Vec<[u32; 2]>,
+    places: Vec<OpeningPlace>,
     rules: Rules,
     start: Start,
     /// The first line that holds p1's pick and not p2's.
     pub(crate) fixed_pick: Option<usize>,
     /// It has a line that names the rules.
     pub(crate) has_rules: bool,
+}
+
+struct OpeningPlace {
+    /// Where it starts in the text of all the openings.
+    offset: u32,
+    /// Its line in the file.
+    line: u32,
 }
 
 impl Openings {
@@ -65,13 +71,14 @@ impl Openings {
         Ok(openings)
     }
 
+    /// Keeps what is `written` on this line of the file, if it is an opening.
     fn add(&mut self, line: u32, written: &str) -> anyhow::Result<()> {
         self.has_rules |= names_rules(written, self.rules)?;
         let Some(position) = parse_opening(written, self.rules, self.start)? else { return Ok(()) };
         if matches!(position.turn(), Turn::SecondPick(_)) {
             self.fixed_pick.get_or_insert(line as usize);
         }
-        self.places.push([u32::try_from(self.text.len())?, line]);
+        self.places.push(OpeningPlace { offset: u32::try_from(self.text.len())?, line });
         self.text.push_str(written);
         self.text.push('\n');
         Ok(())
@@ -81,15 +88,17 @@ impl Openings {
         self.places.len()
     }
 
-    pub(crate) fn get(&self, place: usize) -> Option<Opening> {
-        let [offset, line] = self.places.get(place)?.map(|number| number as usize);
-        let written = self.text[offset..].lines().next()?;
-        let position = parse_opening(written, self.rules, self.start).ok()??;
-        Some(Opening { line: Some(line), position })
+    pub(crate) fn get(&self, index: usize) -> Option<Opening> {
+        let place = self.places.get(index)?;
+        let written = self.text[place.offset as usize..].lines().next()?;
+        let Ok(Some(position)) = parse_opening(written, self.rules, self.start) else {
+            return None;
+        };
+        Some(Opening { line: Some(place.line as usize), position })
     }
 
     pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
-        (0..self.len()).filter_map(|place| Some(self.get(place)?.position))
+        (0..self.len()).filter_map(|index| self.get(index)).map(|opening| opening.position)
     }
 
     /// It depends on the positions alone, and not on how they are written.
@@ -146,8 +155,8 @@ pub(crate) fn parse_game(
     let mut game = Game::new(rules, first);
     game.play_all(list.moves).map_err(|(step, why)| {
         let number = game.len() + 1;
-        let hint =
-            if number == 2 && game.position().is_race() { "" } else { "; is --start right?" };
+        let is_second_pick = number == 2 && game.position().is_race();
+        let hint = if is_second_pick { "" } else { "; is --start right?" };
         anyhow!("expected a legal move, found '{step}' as move {number}: {why}{hint}")
     })?;
     if let Some(word) = list.unreadable {
@@ -158,52 +167,64 @@ pub(crate) fn parse_game(
 
 /// Rewrites a line as the `position` command that it stands for.
 fn as_command(line: &str) -> anyhow::Result<Option<String>> {
+    let before_comment = line.split('#').next().unwrap_or_default();
     // A spreadsheet quotes a cell that has commas, and pads a row with separators.
-    let text = line.split('#').next().unwrap_or_default().to_ascii_lowercase().replace('"', " ");
-    let text = text.trim_matches(is_padding);
+    let unquoted = before_comment.to_ascii_lowercase().replace('"', " ");
+    let mut text = unquoted.trim_matches(is_padding);
     if text.is_empty() {
         return Ok(None);
     }
-    let mut bare = text;
     for word in ["position", "fen", "startpos"] {
-        bare = bare.strip_prefix(word).unwrap_or(bare).trim_start();
+        text = text.strip_prefix(word).unwrap_or(text).trim_start();
     }
-    if bare.contains('/') {
-        let before_semicolon = bare.split(';').next().unwrap_or_default();
+    let is_position = text.contains('/');
+    if is_position {
+        let before_semicolon = text.split(';').next().unwrap_or_default();
         let mut words = Vec::from_iter(before_semicolon.split_whitespace());
-        // In EPD, operations follow the position, and each ends with a semicolon. The first word
-        // of letters is the turn.
-        let is_name = |&place: &usize| words[place].starts_with(char::is_alphabetic);
-        let opcode = (0..words.len()).filter(is_name).nth(1);
-        if let Some(place) = opcode
-            && words[place] != "moves"
-            && line.contains(';')
+        // In EPD, operations follow the position, and each ends with a semicolon.
+        if line.contains(';')
+            && let Some(place) = first_operation(&words)
         {
             words.truncate(place);
         }
         return Ok(Some(format!("position fen {}", words.join(" "))));
     }
-    let words = bare.split(is_padding).filter(|word| !["", "moves", "..."].contains(word));
-    Ok(Some(format!("position startpos moves {}", without_numbers(words.collect())?.join(" "))))
+    let words = text.split(is_padding).filter(|word| !["", "moves", "..."].contains(word));
+    let moves = without_numbers(words.collect())?;
+    Ok(Some(format!("position startpos moves {}", moves.join(" "))))
+}
+
+/// Where the operations of an EPD line begin among its words, unless moves follow the position.
+fn first_operation(words: &[&str]) -> Option<usize> {
+    let mut of_letters =
+        (0..words.len()).filter(|&place| words[place].starts_with(char::is_alphabetic));
+    // The first word of letters is the turn.
+    let second = of_letters.nth(1)?;
+    if words[second] == "moves" { None } else { Some(second) }
 }
 
 /// Drops move numbers such as `2.` and `2...`. One that could be a hole is refused, not lost.
 fn without_numbers(words: Vec<&str>) -> anyhow::Result<Vec<&str>> {
-    let number = |word: &str| word.strip_suffix('.')?.trim_end_matches('.').parse::<u32>().ok();
-    let mut last = None;
+    let mut last_number = None;
     for (place, &word) in words.iter().enumerate() {
-        let Some(this) = number(word) else { continue };
-        let step = last.and_then(|last| this.checked_sub(last));
-        last = Some(this);
-        let has_move = words.get(place + 1).is_some_and(|next| number(next).is_none());
-        let counts_on = place == 0 || step == Some(1) || step == Some(0) && word.ends_with("..");
+        let Some(number) = move_number(word) else { continue };
+        let step = last_number.and_then(|last| number.checked_sub(last));
+        last_number = Some(number);
+        let has_move = words.get(place + 1).is_some_and(|next| move_number(next).is_none());
+        let is_for_reply = step == Some(0) && word.ends_with("..");
+        let counts_on = place == 0 || step == Some(1) || is_for_reply;
         ensure!(
             counts_on && has_move,
             "expected a hole, or the next move number and a move, found '{word}'; write a hole \
              without a dot"
         );
     }
-    Ok(words.into_iter().filter(|word| number(word).is_none()).collect())
+    Ok(words.into_iter().filter(|word| move_number(word).is_none()).collect())
+}
+
+/// The number in a word such as `2.` or `2...`.
+fn move_number(word: &str) -> Option<u32> {
+    word.strip_suffix('.')?.trim_end_matches('.').parse().ok()
 }
 
 #[cfg(test)]

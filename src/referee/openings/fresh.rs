@@ -1,6 +1,6 @@
 //! An opening for one pair of games. Without the seed, no number of others tell anything of it.
 
-use anyhow::Context;
+use anyhow::bail;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -22,24 +22,33 @@ pub(crate) fn fresh_opening(
     let search = LevelSearch { start, rules, turns: 8, depth: 10, within: 4, seed };
     let mut random = random_for(seed, pair);
     let engine = Engine::new(1)?;
-    let mut drawn = (0..PATIENCE).filter_map(|_| search.wander(&mut random));
-    let level = drawn.find(|position| !position.is_over() && search.is_level(position, &engine));
-    level.context("found no level opening under these rules; give --openings")
+    for _ in 0..PATIENCE {
+        if let Some(position) = search.random_position(&mut random)
+            && !position.is_over()
+            && search.is_level(&position, &engine)
+        {
+            return Ok(position);
+        }
+    }
+    bail!("found no level opening under these rules; give --openings")
 }
 
 /// A board for the race. Both sides are alike, and every hole has a bean, so every pick is legal.
 pub(crate) fn fresh_race(seed: u64, pair: u64) -> anyhow::Result<Position> {
     let mut random = random_for(seed, pair);
     let mut beans = [1; SIDE];
-    for _ in SIDE..MAX_BEANS as usize / 2 {
+    let beans_left = MAX_BEANS as usize / 2 - SIDE;
+    for _ in 0..beans_left {
         beans[random.random_range(0..SIDE)] += 1;
     }
     let side = beans.map(|count: u8| count.to_string()).join(",");
     Ok(format!("{side}/{side} race 0").parse()?)
 }
 
+/// The random numbers of one pair. They are seeded by a hash, so that they give nothing of `seed` away.
 fn random_for(seed: u64, pair: u64) -> Pcg64 {
-    Pcg64::from_seed(blake3::hash(&[seed, pair].map(u64::to_le_bytes).concat()).into())
+    let bytes = [seed.to_le_bytes(), pair.to_le_bytes()].concat();
+    Pcg64::from_seed(blake3::hash(&bytes).into())
 }
 
 #[cfg(test)]

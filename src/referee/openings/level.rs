@@ -56,13 +56,13 @@ impl LevelSearch {
             // Games are played from both sides, so a position and its mirror are one opening.
             let mut batch = Vec::new();
             for _ in 0..drawn {
-                if let Some(position) = self.wander(&mut random)
+                if let Some(position) = self.random_position(&mut random)
                     && seen.insert(position.board().words())
                 {
                     batch.push(position);
                 }
             }
-            let level = pool.install(|| self.sift(&batch, engines));
+            let level = pool.install(|| self.level_ones(&batch, engines));
             misses = if level.is_empty() { misses + drawn } else { 0 };
             found.extend(level);
             found.truncate(count);
@@ -71,7 +71,8 @@ impl LevelSearch {
         Ok(found)
     }
 
-    pub(super) fn wander(&self, random: &mut Pcg64) -> Option<Position> {
+    /// The position after the race and so many random turns, unless the game ends sooner.
+    pub(super) fn random_position(&self, random: &mut Pcg64) -> Option<Position> {
         let mut position = Position::start(self.start);
         while position.is_race() || position.played() < self.turns {
             let hole = position.moves().choose(random)?;
@@ -80,15 +81,17 @@ impl LevelSearch {
         Some(position)
     }
 
-    fn sift(&self, batch: &[Position], engines: &[Engine]) -> Vec<Position> {
-        let shares = batch.par_chunks(batch.len().div_ceil(engines.len()).max(1)).zip(engines);
+    /// The positions of a batch that are level, in its order. Each engine searches a share.
+    fn level_ones(&self, batch: &[Position], engines: &[Engine]) -> Vec<Position> {
+        let share_size = batch.len().div_ceil(engines.len()).max(1);
+        let shares = batch.par_chunks(share_size).zip(engines);
         let level = shares.flat_map_iter(|(share, engine)| {
             share.iter().filter(|position| self.is_level(position, engine))
         });
         level.copied().collect()
     }
 
-    /// Scores swing from one depth to the next, so two must agree.
+    /// Whether a search finds it level. Scores swing from one depth to the next, so two must agree.
     pub(super) fn is_level(&self, position: &Position, engine: &Engine) -> bool {
         engine.clear();
         let is_within = |depth: u64, beans: i32| {

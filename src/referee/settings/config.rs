@@ -60,12 +60,13 @@ impl Config {
     ) -> anyhow::Result<Config> {
         let mut config = Config::default();
         for (number, keys) in (1..).zip(take_sections(&mut table, "engine")?) {
-            let engine = EngineSpec::from_keys(&keys).with_context(|| format!("engine {number}"));
-            config.engines.push(engine?);
+            let engine =
+                EngineSpec::from_keys(&keys).with_context(|| format!("engine {number}"))?;
+            config.engines.push(engine);
         }
         for (number, keys) in (1..).zip(take_sections(&mut table, "stage")?) {
-            let stage = keys.check(&STAGE_KEYS.map(String::from)).and_then(|()| keys.read());
-            config.stages.push(stage.with_context(|| format!("stage {number}"))?);
+            let stage = read_stage(&keys).with_context(|| format!("stage {number}"))?;
+            config.stages.push(stage);
         }
         let keys = Keys::from_toml(table);
         keys.check(&[&keys_of::<SharedSettings>(), other_keys].concat())?;
@@ -100,11 +101,12 @@ impl Config {
         self.settings_for_any_field()?.with_field(entries)
     }
 
-    /// The same with no engines yet, checked as far as they can be without.
+    /// The settings of a match with no engines yet, checked as far as they can be without.
     pub(crate) fn settings_for_any_field(&self) -> anyhow::Result<MatchSettings> {
         MatchSettings::new(self.plan()?, &self.shared)
     }
 
+    /// The plan that the settings come to, as yet without engines or openings.
     fn plan(&self) -> anyhow::Result<Plan> {
         let SharedSettings { schedule, scoring, game, .. } = &self.shared;
         let sprt = scoring.test(None)?;
@@ -146,7 +148,7 @@ impl Config {
         })
     }
 
-    /// A stage that does not say has so many `games`.
+    /// Each `[[stage]]`, over the shared settings. One that does not say has so many `games`.
     fn stages(&self, games: Option<u64>) -> anyhow::Result<Vec<Stage>> {
         ensure!(
             self.stages.is_empty() || self.shared.schedule.chosen_format()?.is_none(),
@@ -157,13 +159,19 @@ impl Config {
         for (number, own) in (1..).zip(&self.stages) {
             let schedule = own.schedule.clone().over(self.shared.schedule.clone());
             let stage = Stage { best: own.best.map(Within::get), ..schedule.to_stage(games)? };
-            let heeded = own.schedule.check_heeded_by(&[stage.format]);
-            let checked = heeded.and_then(|()| stage.check_for_rounds(number == 1));
-            checked.with_context(|| format!("stage {number}"))?;
+            let which_stage = || format!("stage {number}");
+            let is_first = number == 1;
+            own.schedule.check_heeded_by(&[stage.format]).with_context(which_stage)?;
+            stage.check_for_rounds(is_first).with_context(which_stage)?;
             stages.push(stage);
         }
         Ok(stages)
     }
+}
+
+fn read_stage(keys: &Keys) -> anyhow::Result<StageSettings> {
+    keys.check(&STAGE_KEYS.map(String::from))?;
+    keys.read()
 }
 
 /// Takes each `[[NAME]]` out of a file's table.

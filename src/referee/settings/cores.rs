@@ -17,13 +17,16 @@ pub(super) fn share_cores(
         Some(Affinity::Only(cores)) => cores.clone(),
     };
     check_usable(&shared)?;
-    let count = shared.0.len();
+    let Cores(cores) = shared;
+    let count = cores.len();
     ensure!(count >= games, "--affinity has {count} cores for {games} games; lower --concurrency");
-    let shares = shared.0.chunks(count / games).take(games);
+    let shares = cores.chunks(count / games).take(games);
     Ok(shares.map(|share| Some(Cores(share.to_vec()))).collect())
 }
 
-pub(super) fn check_usable(Cores(cores): &Cores) -> anyhow::Result<()> {
+/// Refuses a core that this process may not run on.
+pub(super) fn check_usable(wanted: &Cores) -> anyhow::Result<()> {
+    let Cores(cores) = wanted;
     let Cores(usable) = usable()?;
     if let Some(core) = cores.iter().find(|core| !usable.contains(core)) {
         bail!("expected one of the cores {usable:?}, found {core}");

@@ -17,25 +17,36 @@ pub(crate) fn differences(there: &impl Serialize, here: &impl Serialize) -> Vec<
 
 /// The differences between the values that `path` leads to.
 fn within(path: &str, there: &Value, here: &Value) -> Vec<String> {
-    let noun = if path.ends_with("stages") { "stage" } else { "engine" };
+    let mut found = Vec::new();
+    if there == here {
+        return found;
+    }
     match (there, here) {
-        _ if there == here => Vec::new(),
-        (Value::Object(a), Value::Object(b)) => {
-            let key = |key: &String| {
-                within(&format!("{path} {}", key.escape_debug()), &there[key], &here[key])
-            };
-            a.keys().chain(b.keys()).flat_map(key).collect()
+        (Value::Object(keys_there), Value::Object(keys_here)) => {
+            for key in keys_there.keys().chain(keys_here.keys()) {
+                let inner_path = format!("{path} {}", key.escape_debug());
+                found.extend(within(&inner_path, &there[key], &here[key]));
+            }
         }
-        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
-            let engine = |(number, (a, b))| within(&format!("{noun} {number}"), a, b);
-            (1..).zip(a.iter().zip(b)).flat_map(engine).collect()
-        }
-        (Value::Array(a), Value::Array(b)) => {
-            vec![format!("{} {noun}s there, and {} here", a.len(), b.len())]
+        (Value::Array(items_there), Value::Array(items_here)) => {
+            let noun = if path.ends_with("stages") { "stage" } else { "engine" };
+            let count = items_there.len();
+            if count != items_here.len() {
+                return vec![format!("{count} {noun}s there, and {} here", items_here.len())];
+            }
+            for place in 0..count {
+                let inner_path = format!("{noun} {}", place + 1);
+                found.extend(within(&inner_path, &there[place], &here[place]));
+            }
         }
         _ => {
-            let text = |it: &Value| if it.is_null() { "not set".into() } else { it.to_string() };
-            vec![format!("{} is {} there, and {} here", path.trim_start(), text(there), text(here))]
+            let setting = path.trim_start();
+            found.push(format!("{setting} is {} there, and {} here", shown(there), shown(here)));
         }
     }
+    found
+}
+
+fn shown(value: &Value) -> String {
+    if value.is_null() { "not set".to_owned() } else { value.to_string() }
 }

@@ -135,7 +135,7 @@ impl EngineSettings {
             grace: all.grace.map_or(default.grace, Within::get),
             unlisted_options: Switch::is_on(all.unlisted_options),
             env: all.env.into_iter().map(|Variable(name, value)| (name, value)).collect(),
-            writes: all.writes.into_iter().map(|pattern| pattern.get().0).collect(),
+            writes: all.writes.into_iter().map(|Written(FilePattern(matcher))| matcher).collect(),
             simple: Switch::is_on(all.simple),
             show_pick: Switch::is_on(all.show_pick),
             memory: all.memory.map(Within::get),
@@ -187,14 +187,18 @@ impl EngineSettings {
 impl LimitSettings {
     /// Limits go together: an engine on `depth=3` should not also get the others' movetime.
     fn over(self, under: LimitSettings) -> LimitSettings {
-        let only_clock = LimitSettings { clock: self.clock, ..LimitSettings::default() };
+        let has_other_limit =
+            self.movetime.is_some() || self.depth.is_some() || self.nodes.is_some();
+        if has_other_limit {
+            return self;
+        }
         match self.clock {
-            None if self == only_clock => under,
+            None => under,
             // `inf` takes the clock away, and leaves any other limit.
-            Some(Written(clock)) if self == only_clock && clock.is_infinite() => {
+            Some(Written(clock)) if clock.is_infinite() => {
                 LimitSettings { clock: self.clock, ..under }
             }
-            _ => self,
+            Some(_) => self,
         }
     }
 

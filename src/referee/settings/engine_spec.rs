@@ -76,8 +76,10 @@ impl EngineSpec {
         entry.cores.clone_from(&self.cores);
         if entry.sandbox {
             Sandbox::check()?;
-            let is_hidden = |word: &&String| entry.dir.is_none() && Path::new(word).is_file();
-            if let Some(file) = entry.command.arguments().iter().find(is_hidden) {
+            let arguments = entry.command.arguments();
+            if entry.dir.is_none()
+                && let Some(file) = arguments.iter().find(|word| Path::new(word).is_file())
+            {
                 bail!("its sandbox would hide {}; give it a folder with dir=DIR", excerpt(file));
             }
         }

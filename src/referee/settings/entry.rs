@@ -146,7 +146,7 @@ impl Entry {
     /// The name of an engine that is given none.
     pub(crate) fn program_name(&self) -> String {
         let file = Path::new(self.command.program()).file_name().unwrap_or_default();
-        excerpt(&file.to_string_lossy()).chars().take(60).collect()
+        shortened_name(&file.to_string_lossy())
     }
 
     /// Where its own `dir` is.
@@ -173,7 +173,7 @@ impl Entry {
     }
 
     pub(crate) fn limits(&self) -> ProcessLimits {
-        let sandbox = self.sandbox.then_some(Sandbox::FOR_PLAY);
+        let sandbox = if self.sandbox { Some(Sandbox::FOR_PLAY) } else { None };
         ProcessLimits {
             memory: self.memory,
             freeze: self.freeze,
@@ -205,12 +205,19 @@ impl Limit {
     }
 }
 
+/// A text as a name: printable, and with room for a number within the longest name.
+pub(super) fn shortened_name(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 60;
+    excerpt(text).chars().take(MAX_CHARACTERS).collect()
+}
+
+/// Reads a command line in the form in which it is stored.
 fn printed<'de, D: Deserializer<'de>>(from: D) -> Result<CommandLine, D::Error> {
     CommandLine::from_printed(&String::deserialize(from)?)
         .ok_or_else(|| D::Error::custom("expected a command line"))
 }
 
-/// Their order is no part of a match's settings.
+/// Stores names and values as a map, since their order is no part of a match's settings.
 mod as_map {
     use std::collections::BTreeMap;
 

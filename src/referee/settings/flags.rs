@@ -42,7 +42,9 @@ pub(crate) struct MatchFlags {
 }
 
 /// The words after each `--engine`.
-struct EngineWords(Vec<Vec<String>>);
+struct EngineWords {
+    by_engine: Vec<Vec<String>>,
+}
 
 impl EngineFlags {
     pub(crate) fn config(&self) -> anyhow::Result<Config> {
@@ -61,7 +63,7 @@ impl GameFlags {
     /// Each `--engine` with its keys, but for its name.
     pub(crate) fn engine_words(&self) -> Vec<String> {
         let mut all = Vec::new();
-        for words in &self.engine.engines.0 {
+        for words in &self.engine.engines.by_engine {
             all.push("--engine".to_owned());
             all.extend(words.iter().filter(|word| !word.starts_with("name=")).cloned());
         }
@@ -77,7 +79,7 @@ impl GameFlags {
 impl MatchFlags {
     /// The words after each `--engine`, and the other flags.
     pub(crate) fn parts(&self) -> (Vec<Vec<String>>, SharedSettings) {
-        (self.engines.0.clone(), self.shared.clone())
+        (self.engines.by_engine.clone(), self.shared.clone())
     }
 
     pub(crate) fn config(&self) -> anyhow::Result<Config> {
@@ -85,10 +87,14 @@ impl MatchFlags {
     }
 }
 
+/// The words of a command line that would give these settings, but for the keys `without`.
 fn as_flags(settings: &impl Serialize, without: &[&str]) -> Vec<String> {
     let Ok(Value::Object(keys)) = serde_json::to_value(settings) else { return Vec::new() };
     let mut words = Vec::new();
-    for (key, value) in keys.into_iter().filter(|(key, _)| !without.contains(&key.as_str())) {
+    for (key, value) in keys {
+        if without.contains(&key.as_str()) {
+            continue;
+        }
         let values = match value {
             Value::Array(repeated) => repeated,
             Value::Null | Value::Bool(false) => Vec::new(),
@@ -105,7 +111,7 @@ fn as_flags(settings: &impl Serialize, without: &[&str]) -> Vec<String> {
     words
 }
 
-/// A switch has nothing after its flag.
+/// A value as it is typed after its flag. A switch has nothing there.
 fn typed_after_flag(value: &Value) -> Option<String> {
     match value {
         Value::Bool(_) => None,
@@ -120,9 +126,10 @@ fn typed_after_flag(value: &Value) -> Option<String> {
 impl EngineWords {
     fn config(&self, shared: SharedSettings) -> anyhow::Result<Config> {
         let mut config = Config { shared, ..Config::default() };
-        for (number, words) in (1..).zip(&self.0) {
-            let engine = EngineSpec::from_words(words).with_context(|| format!("engine {number}"));
-            config.engines.push(engine?);
+        for (number, words) in (1..).zip(&self.by_engine) {
+            let engine =
+                EngineSpec::from_words(words).with_context(|| format!("engine {number}"))?;
+            config.engines.push(engine);
         }
         Ok(config)
     }
@@ -147,7 +154,8 @@ impl clap::Args for EngineWords {
 impl clap::FromArgMatches for EngineWords {
     fn from_arg_matches(matches: &ArgMatches) -> Result<EngineWords, clap::Error> {
         let engines = matches.get_occurrences::<String>("engine").into_iter().flatten();
-        Ok(EngineWords(engines.map(|words| words.cloned().collect()).collect()))
+        let by_engine = engines.map(|words| words.cloned().collect()).collect();
+        Ok(EngineWords { by_engine })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -13,7 +13,9 @@ const LISTS: [&str; 5] = ["option", "env", "writes", "anchor", "args"];
 
 /// A key is the name of its flag. Of two values for one key, the later holds.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Keys(Table);
+pub(crate) struct Keys {
+    table: Table,
+}
 
 /// The keys of the settings that are fields of `T`.
 pub(crate) fn keys_of<T: clap::Args>() -> Vec<String> {
@@ -22,13 +24,15 @@ pub(crate) fn keys_of<T: clap::Args>() -> Vec<String> {
 }
 
 impl Keys {
+    /// The keys of a file or of one of its sections, with each list and table taken item by item.
     pub(crate) fn from_toml(table: Table) -> Keys {
         let mut keys = Keys::default();
         for (key, value) in table {
             match (key.as_str(), value) {
                 ("options" | "option" | "env", Value::Table(table)) => {
+                    let list = if key == "env" { "env" } else { "option" };
                     for (name, value) in table {
-                        keys.assign(key.trim_end_matches('s'), name, value);
+                        keys.assign(list, name, value);
                     }
                 }
                 // A list of arguments is one value, whose items are not split again.
@@ -50,41 +54,47 @@ impl Keys {
         // Other runners take the command as `cmd=`, anywhere among the keys.
         let starts_with_command = !words.iter().any(|word| word.starts_with("cmd="));
         for (place, word) in words.iter().enumerate() {
-            let (key, value) = match word.split_once('=') {
-                _ if place == 0 && starts_with_command => ("command", word.as_str()),
-                Some(key_and_value) => key_and_value,
-                None => (word.as_str(), ""),
+            let (key, value) = if place == 0 && starts_with_command {
+                ("command", word.as_str())
+            } else {
+                word.split_once('=').unwrap_or((word, ""))
             };
             keys.set(key, value.into());
         }
         keys
     }
 
+    /// Takes in a key, which may be short for another, or add to a list.
     fn set(&mut self, key: &str, value: Value) {
-        match (key, key.split_once('.')) {
-            ("threads", _) => self.assign("option", "Threads".into(), value),
-            ("hash", _) => self.assign("option", "Hash".into(), value),
-            (_, Some((list @ ("option" | "env"), name))) => self.assign(list, name.into(), value),
-            ("tc", _) => self.set("clock", value),
-            ("cmd", _) => self.set("command", value),
+        if let Some((list @ ("option" | "env"), name)) = key.split_once('.') {
+            self.assign(list, name.into(), value);
+            return;
+        }
+        match key {
+            "threads" => self.assign("option", "Threads".into(), value),
+            "hash" => self.assign("option", "Hash".into(), value),
+            "tc" => self.set("clock", value),
+            "cmd" => self.set("command", value),
             _ if LISTS.contains(&key) => {
-                if let Value::Array(list) = self.0.entry(key).or_insert(Value::Array(Vec::new())) {
-                    list.push(value);
+                let list = self.table.entry(key).or_insert(Value::Array(Vec::new()));
+                if let Value::Array(items) = list {
+                    items.push(value);
                 }
             }
             _ => {
-                self.0.insert(key.to_owned(), value);
+                self.table.insert(key.to_owned(), value);
             }
         }
     }
 
+    /// Adds a name and its value to the list of options or of variables.
     fn assign(&mut self, list: &str, name: String, value: Value) {
         self.set(list, Value::Array(vec![name.into(), value]));
     }
 
     /// Refuses a key that is none of `known`, with what it may have been meant as.
     pub(crate) fn check(&self, known: &[String]) -> anyhow::Result<()> {
-        let Some((key, value)) = self.0.iter().find(|(key, _)| !known.contains(key)) else {
+        let Some((key, value)) = self.table.iter().find(|(key, _)| !known.contains(key)) else {
             return Ok(());
         };
         let key = excerpt(key);
@@ -108,15 +118,18 @@ impl Keys {
 
     /// Reads the keys that `T` has fields for, and passes over the others.
     pub(crate) fn read<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
-        self.0.clone().try_into().map_err(|error| self.name_the_key::<T>(error))
+        self.table.clone().try_into().map_err(|error| self.name_the_key::<T>(error))
     }
 
     /// The error of the first key that cannot be read by itself.
     fn name_the_key<T: DeserializeOwned>(&self, of_all: toml::de::Error) -> anyhow::Error {
-        for (key, value) in &self.0 {
-            if let Err(error) = Table::from_iter([(key.clone(), value.clone())]).try_into::<T>() {
-                let literal = value.clone().try_into::<Literal>();
-                let shown = literal.map_or_else(|_| value.to_string(), |it| it.to_string());
+        for (key, value) in &self.table {
+            let alone = Table::from_iter([(key.clone(), value.clone())]);
+            if let Err(error) = alone.try_into::<T>() {
+                let shown = match value.clone().try_into::<Literal>() {
+                    Ok(literal) => literal.to_string(),
+                    Err(_) => value.to_string(),
+                };
                 return anyhow!("cannot read '{key}={}': {}", excerpt(&shown), error.message());
             }
         }

@@ -11,6 +11,7 @@ use super::entry::{Entry, Role};
 use super::game_settings::Affinity;
 use super::other_runners::our_form;
 use super::plan::Plan;
+use super::schedule_settings::{MatchBudget, Title};
 use super::scoring::Scoring;
 use super::shared::SharedSettings;
 use super::value::{Switch, Within, Written};
@@ -49,16 +50,18 @@ impl MatchSettings {
         let keeps_logs = Switch::is_on(schedule.log);
         ensure!(keeps_logs || schedule.log_limit.is_none(), "--log-limit needs --log");
         let shard = schedule.shard.map_or(Shard::WHOLE, Written::get);
-        let budget = schedule.budget.map(|budget| budget.get().0);
+        let budget = schedule.budget.map(|Written(MatchBudget(time))| time);
         check_format(&plan, shard, budget)?;
-        let openings =
-            game.openings.as_deref().map(|path| read_openings(path, &plan)).transpose()?;
+        let openings = match &game.openings {
+            Some(path) => Some(read_openings(path, &plan)?),
+            None => None,
+        };
         plan.openings = openings.as_ref().map(Openings::fingerprint);
         Ok(MatchSettings {
             plan,
             out: schedule.out,
             budget,
-            title: schedule.title.map(|title| title.get().0),
+            title: schedule.title.map(|Written(Title(title))| title),
             shard,
             log_limit: if keeps_logs {
                 Some(schedule.log_limit.map_or(LOG_LIMIT, Within::get))
@@ -96,7 +99,9 @@ impl MatchSettings {
             "expected fewer --heads than the {count} engines, found {heads}"
         );
         let total = plan.schedule().size(count);
-        if let (Some(total), None) = (total, self.budget) {
+        if self.budget.is_none()
+            && let Some(total) = total
+        {
             ensure!(total <= MAX_GAMES, "expected at most {MAX_GAMES} games in all, found {total}");
         }
         self.check_sandboxes()?;
@@ -106,7 +111,8 @@ impl MatchSettings {
             if let Some(cores) = &engine.cores {
                 check_usable(cores)?;
             }
-            self.check_load(engine, 1)?;
+            let threads = 1;
+            self.check_load(engine, threads)?;
         }
         Ok(self)
     }
@@ -122,10 +128,7 @@ impl MatchSettings {
         if !self.plan.engines.iter().any(|engine| engine.limit.is_timed()) {
             return Ok(());
         }
-        let machine = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
-        let count = |cores: &Option<Cores>| cores.as_ref().map(|cores| cores.0.len());
-        let pinned = count(&engine.cores).or_else(|| self.slots.iter().map(count).sum());
-        let cores = pinned.unwrap_or(machine).min(machine);
+        let cores = self.cores_for(engine);
         let games = self.slots.len();
         let needed = games.saturating_mul(threads);
         ensure!(
@@ -135,6 +138,20 @@ impl MatchSettings {
             engine.name
         );
         Ok(())
+    }
+
+    /// How many cores an engine has for all the games that are played at once.
+    fn cores_for(&self, engine: &Entry) -> usize {
+        let of_machine = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
+        if let Some(Cores(own)) = &engine.cores {
+            return own.len().min(of_machine);
+        }
+        let mut pinned = 0;
+        for slot in &self.slots {
+            let Some(Cores(cores)) = slot else { return of_machine };
+            pinned += cores.len();
+        }
+        pinned.min(of_machine)
     }
 
     /// Refuses a sandbox that would hold what it is there to hide.
@@ -159,7 +176,8 @@ impl MatchSettings {
         Ok(())
     }
 
-    /// Both engines play a fixed pick as p1, so the one that is p2 second would know it.
+    /// Refuses an opening that fixes only p1's pick. Both engines play it as p1, so the one that is p2
+    /// second would know it.
     fn check_picks_are_secret(&self) -> anyhow::Result<()> {
         if let (Some(openings), Some(path)) = (&self.openings, &self.openings_file)
             && let Some(line) = openings.fixed_pick

@@ -7,11 +7,8 @@ use std::path::Path;
 
 use anyhow::ensure;
 
-use super::entry::Entry;
+use super::entry::{Entry, shortened_name};
 use crate::io::excerpt;
-
-/// Leaves room for a number within the longest name.
-const MAX_CHARACTERS: usize = 60;
 
 /// May give better names to some engines that would share one.
 type Refinement = fn(&[&Entry]) -> Vec<String>;
@@ -23,25 +20,39 @@ pub(super) fn name_all(entries: &mut [Entry]) -> anyhow::Result<()> {
     for entry in entries.iter_mut().filter(|entry| !entry.is_named) {
         entry.name = entry.program_name();
     }
-    for refine in REFINEMENTS {
-        for namesakes in namesakes(entries) {
-            let names = refine(&Vec::from_iter(namesakes.iter().map(|&place| &entries[place])));
-            if names.iter().any(|name| *name != names[0]) {
-                for (place, name) in namesakes.into_iter().zip(names) {
-                    entries[place].name = excerpt(&name).chars().take(MAX_CHARACTERS).collect();
-                }
-            }
+    for refinement in REFINEMENTS {
+        for places in namesakes(entries) {
+            refine(entries, &places, refinement);
         }
     }
-    let names = Vec::from_iter(entries.iter().map(|entry| entry.name.clone()));
-    for (number, entry) in (1..).zip(entries.iter_mut()) {
-        if !entry.is_named && names.iter().filter(|name| **name == entry.name).count() > 1 {
-            entry.name = format!("{}-{number}", entry.name);
-        }
-    }
+    number_namesakes(entries);
     check(entries)
 }
 
+/// Gives the namesakes at these `places` the refinement's names, if those tell any of them apart.
+fn refine(entries: &mut [Entry], places: &[usize], refinement: Refinement) {
+    let namesakes = Vec::from_iter(places.iter().map(|&place| &entries[place]));
+    let names = refinement(&namesakes);
+    if names.iter().all(|name| *name == names[0]) {
+        return;
+    }
+    for (&place, name) in places.iter().zip(names) {
+        entries[place].name = shortened_name(&name);
+    }
+}
+
+/// Adds its number to each engine that was given no name, and still shares one.
+fn number_namesakes(entries: &mut [Entry]) {
+    let names = Vec::from_iter(entries.iter().map(|entry| entry.name.clone()));
+    for (number, entry) in (1..).zip(entries) {
+        let bearers = names.iter().filter(|name| **name == entry.name).count();
+        if !entry.is_named && bearers > 1 {
+            entry.name = format!("{}-{number}", entry.name);
+        }
+    }
+}
+
+/// Refuses a name that is blank, is not fit to print, or comes twice.
 fn check(entries: &[Entry]) -> anyhow::Result<()> {
     let mut taken = HashSet::new();
     for Entry { name, .. } in entries {
@@ -78,23 +89,30 @@ fn script(entry: &Entry) -> Option<&str> {
     None
 }
 
-/// `new.py` and `old.py`.
+/// Names each after its script: `new.py` and `old.py`.
 fn by_script(entries: &[&Entry]) -> Vec<String> {
-    let name = |entry: &&Entry| match script(entry).and_then(|it| Path::new(it).file_name()) {
-        Some(file) => file.to_string_lossy().into_owned(),
-        None => entry.name.clone(),
-    };
-    entries.iter().map(name).collect()
+    let mut names = Vec::new();
+    for entry in entries {
+        match script(entry).and_then(|path| Path::new(path).file_name()) {
+            Some(file) => names.push(file.to_string_lossy().into_owned()),
+            None => names.push(entry.name.clone()),
+        }
+    }
+    names
 }
 
-/// `new` and `old`, for `new/target/bot` and `old/target/bot`.
+/// Names each after the nearest folder in which their paths differ: `new` and `old`, for
+/// `new/target/bot` and `old/target/bot`.
 fn by_folder(entries: &[&Entry]) -> Vec<String> {
     let paths = Vec::from_iter(entries.iter().map(|entry| folders_upwards(entry)));
     let deepest = paths.iter().map(Vec::len).max().unwrap_or(0);
     let differ = |&depth: &usize| paths.iter().any(|path| path.get(depth) != paths[0].get(depth));
     let depth = (0..deepest).find(differ).unwrap_or(deepest);
-    let folders = paths.iter().map(|path| path.get(depth));
-    folders.zip(entries).map(|(folder, entry)| folder.unwrap_or(&entry.name).clone()).collect()
+    let mut names = Vec::new();
+    for (entry, path) in entries.iter().zip(&paths) {
+        names.push(path.get(depth).unwrap_or(&entry.name).clone());
+    }
+    names
 }
 
 /// The folders above an engine's script or program, as they were typed, the nearest first.
@@ -105,28 +123,41 @@ fn folders_upwards(entry: &Entry) -> Vec<String> {
     folders.map(|folder| folder.to_string_lossy().into_owned()).collect()
 }
 
-/// `gobeta depth=3` and `gobeta depth=5`.
+/// Adds to each name the numbers that not all of them have: `gobeta depth=3` and `gobeta depth=5`.
 fn by_numbers(entries: &[&Entry]) -> Vec<String> {
-    let all = Vec::from_iter(entries.iter().map(|entry| numbers(entry)));
+    let numbers_of_each = Vec::from_iter(entries.iter().map(|entry| numbers(entry)));
     let mut names = Vec::new();
-    for (entry, own) in entries.iter().zip(&all) {
-        let telling = own.iter().filter(|word| all.iter().any(|other| !other.contains(word)));
-        let words = Vec::from_iter([&entry.name].into_iter().chain(telling).map(String::as_str));
-        names.push(words.join(" "));
+    for (entry, own) in entries.iter().zip(&numbers_of_each) {
+        let mut name = entry.name.clone();
+        for word in own {
+            let is_common = numbers_of_each.iter().all(|other| other.contains(word));
+            if !is_common {
+                name += &format!(" {word}");
+            }
+        }
+        names.push(name);
     }
     names
 }
 
 /// An engine's limits, and its options that are numbers, each as `KEY=VALUE`.
-fn numbers(Entry { limit, options, .. }: &Entry) -> Vec<String> {
-    let mut words = Vec::from_iter(limit.clock.map(|clock| format!("clock={clock}")));
-    for (key, value) in
-        [("movetime", limit.movetime), ("depth", limit.depth), ("nodes", limit.nodes)]
-    {
-        words.extend(value.map(|value| format!("{key}={value}")));
+fn numbers(entry: &Entry) -> Vec<String> {
+    let limit = entry.limit;
+    let mut words = Vec::new();
+    if let Some(clock) = limit.clock {
+        words.push(format!("clock={clock}"));
     }
-    // A long number could be a secret.
-    let numeric = options.iter().filter(|(_, value)| value.parse::<i16>().is_ok());
-    words.extend(numeric.map(|(name, value)| format!("{name}={value}")));
+    let counts = [("movetime", limit.movetime), ("depth", limit.depth), ("nodes", limit.nodes)];
+    for (key, count) in counts {
+        if let Some(count) = count {
+            words.push(format!("{key}={count}"));
+        }
+    }
+    for (name, value) in &entry.options {
+        // A long number could be a secret.
+        if value.parse::<i16>().is_ok() {
+            words.push(format!("{name}={value}"));
+        }
+    }
     words
 }

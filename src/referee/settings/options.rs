@@ -27,15 +27,17 @@ pub(crate) struct OptionList(pub(crate) Vec<EngineOption>);
 impl EngineOption {
     fn new(name: &str, value: String) -> Result<EngineOption, String> {
         // A line break would smuggle in a second command.
-        if name.trim().is_empty() || [name, &value].iter().any(|it| it.contains(char::is_control)) {
+        let has_control = name.contains(char::is_control) || value.contains(char::is_control);
+        if name.trim().is_empty() || has_control {
             return Err("expected an option and its value on one line".to_owned());
         }
-        let sets_it =
-            |flag: &&str| flag.trim_start_matches("no-").replace('-', "") == option_key(name);
-        match ["leftovers", "start", "passing", "no-first-turn-claims"].into_iter().find(sets_it) {
-            Some(flag) => Err(format!("{name} is for the whole match; set it with --{flag}")),
-            None => Ok(EngineOption(name.trim().to_owned(), value)),
+        for flag in ["leftovers", "start", "passing", "no-first-turn-claims"] {
+            let key_of_flag = flag.trim_start_matches("no-").replace('-', "");
+            if key_of_flag == option_key(name) {
+                return Err(format!("{name} is for the whole match; set it with --{flag}"));
+            }
         }
+        Ok(EngineOption(name.trim().to_owned(), value))
     }
 }
 
@@ -94,8 +96,17 @@ impl<'de> Deserialize<'de> for Variable {
     }
 }
 
-/// The flags that are short for an option, with that option and the name of its value.
-const SHORTHANDS: [[&str; 3]; 2] = [["threads", "Threads", "N"], ["hash", "Hash", "MIB"]];
+/// A flag that is short for an option.
+struct Shorthand {
+    flag: &'static str,
+    option: &'static str,
+    value_name: &'static str,
+}
+
+const SHORTHANDS: [Shorthand; 2] = [
+    Shorthand { flag: "threads", option: "Threads", value_name: "N" },
+    Shorthand { flag: "hash", option: "Hash", value_name: "MIB" },
+];
 
 /// Three flags add to one list, which a derived reader could not keep in order.
 impl clap::Args for OptionList {
@@ -106,9 +117,11 @@ impl clap::Args for OptionList {
             .value_parser(EngineOption::from_str)
             .action(ArgAction::Append)
             .help("Set an option in the engines that list it. May be repeated");
-        let shorthands = SHORTHANDS.map(|[name, option, value]| {
-            let help = format!("Set the option {option}");
-            flag(name).value_name(value).value_parser(value_parser!(u64)).help(help)
+        let shorthands = SHORTHANDS.map(|shorthand| {
+            flag(shorthand.flag)
+                .value_name(shorthand.value_name)
+                .value_parser(value_parser!(u64))
+                .help(format!("Set the option {}", shorthand.option))
         });
         command.arg(option).args(shorthands)
     }
@@ -123,9 +136,9 @@ impl clap::FromArgMatches for OptionList {
         let places = matches.indices_of("option").into_iter().flatten();
         let options = matches.get_many::<EngineOption>("option").into_iter().flatten().cloned();
         let mut by_place = BTreeMap::from_iter(places.zip(options));
-        for [flag, option, _] in SHORTHANDS {
-            if let (Some(place), Some(value)) =
-                (matches.index_of(flag), matches.get_one::<u64>(flag))
+        for Shorthand { flag, option, .. } in SHORTHANDS {
+            if let Some(place) = matches.index_of(flag)
+                && let Some(value) = matches.get_one::<u64>(flag)
             {
                 by_place.insert(place, EngineOption(option.to_owned(), value.to_string()));
             }

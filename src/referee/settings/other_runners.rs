@@ -54,9 +54,9 @@ const KEYS: &[(&str, &str)] = &[
 
 /// What to write for this word of a command line, if it is one of theirs.
 pub(crate) fn our_form(word: &str) -> Option<String> {
-    let start = word.split('=').next()?;
-    let name = start.trim_start_matches('-');
-    let dashes = start.len() - name.len();
+    let typed = word.split('=').next()?;
+    let name = typed.trim_start_matches('-');
+    let dashes = typed.len() - name.len();
     let table = match dashes {
         0 if word.contains('=') => KEYS,
         1 => FLAGS,
@@ -67,5 +67,5 @@ pub(crate) fn our_form(word: &str) -> Option<String> {
     };
     let mark = if dashes == 0 { "=" } else { "" };
     let (_, ours) = table.iter().find(|(theirs, _)| *theirs == name)?;
-    Some(format!("for {start}{mark}, write {ours}"))
+    Some(format!("for {typed}{mark}, write {ours}"))
 }

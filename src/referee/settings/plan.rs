@@ -100,29 +100,31 @@ impl Plan {
 
     /// The settings that ask for its schedule again. Stages are only ever asked for by a file.
     pub(crate) fn schedule_settings(&self) -> ScheduleSettings {
-        let games = self.games.and_then(|games| Within::new(games).ok());
-        let settings = ScheduleSettings { games, ..ScheduleSettings::default() };
+        let mut settings = ScheduleSettings {
+            games: self.games.and_then(|games| Within::new(games).ok()),
+            ..ScheduleSettings::default()
+        };
         if !self.stages.is_empty() {
             return settings;
         }
-        let if_heeded = |key, value: Option<u64>| if self.format.heeds(key) { value } else { None };
-        let heads = if_heeded(FormatKey::Heads, Some(self.heads as u64));
-        let rounds = if_heeded(FormatKey::Rounds, self.rounds);
-        let tiebreak_pairs = if_heeded(FormatKey::TiebreakPairs, Some(self.tiebreak_pairs));
-        ScheduleSettings {
-            format: Some(self.format),
-            heads: heads.and_then(|heads| Within::new(heads).ok()),
-            rounds: rounds.and_then(|rounds| Within::new(rounds).ok()),
-            tiebreak_pairs: tiebreak_pairs.and_then(|pairs| Within::new(pairs).ok()),
-            ..settings
+        settings.format = Some(self.format);
+        if self.format.heeds(FormatKey::Heads) {
+            settings.heads = Within::new(self.heads as u64).ok();
         }
+        if self.format.heeds(FormatKey::Rounds) {
+            settings.rounds = self.rounds.and_then(|rounds| Within::new(rounds).ok());
+        }
+        if self.format.heeds(FormatKey::TiebreakPairs) {
+            settings.tiebreak_pairs = Within::new(self.tiebreak_pairs).ok();
+        }
+        settings
     }
 
     /// A budget never changes a plan. Where it has left the games open, they stay as they began.
     pub(crate) fn keep_games_of(&mut self, begun: &Plan) {
         self.games = self.games.or(begun.games);
-        for (stage, begun) in self.stages.iter_mut().zip(&begun.stages) {
-            stage.games = stage.games.or(begun.games);
+        for (stage, as_begun) in self.stages.iter_mut().zip(&begun.stages) {
+            stage.games = stage.games.or(as_begun.games);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::{Deserialize, Serialize};
 
@@ -140,9 +140,11 @@ impl ScheduleSettings {
             (FormatKey::TiebreakPairs, "--tiebreak-pairs", self.tiebreak_pairs.is_some(), ""),
         ] {
             let is_heeded = formats.iter().any(|format| format.heeds(key));
-            let heeding = Format::all().into_iter().filter(|format| format.heeds(key));
-            let names = Vec::from_iter(heeding.map(Format::name)).join(" or ");
-            ensure!(is_heeded || !is_given, "{flag} needs --format {names}{tip}");
+            if is_given && !is_heeded {
+                let heeding = Format::all().into_iter().filter(|format| format.heeds(key));
+                let names = Vec::from_iter(heeding.map(Format::name)).join(" or ");
+                bail!("{flag} needs --format {names}{tip}");
+            }
         }
         Ok(())
     }
@@ -157,8 +159,10 @@ impl FromStr for MatchBudget {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<MatchBudget, &'static str> {
-        let time = humantime::parse_duration(text.trim()).ok().filter(|time| !time.is_zero());
-        time.map(MatchBudget).ok_or("expected a time with its unit, such as 90s, 45m, 2h or 3days")
+        match humantime::parse_duration(text.trim()) {
+            Ok(time) if !time.is_zero() => Ok(MatchBudget(time)),
+            _ => Err("expected a time with its unit, such as 90s, 45m, 2h or 3days"),
+        }
     }
 }
 

@@ -43,7 +43,10 @@ pub(crate) struct Scoring {
 
 /// The first engine's lead under H0, and under H1.
 #[derive(Clone, Copy, Debug)]
-struct Hypotheses([f64; 2]);
+struct Hypotheses {
+    elo0: f64,
+    elo1: f64,
+}
 
 /// An engine whose rating is given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,8 +70,9 @@ impl Scoring {
 
     /// The test that is asked for, if any. What is left out comes from a match's `stored` test.
     pub(crate) fn test(&self, stored: Option<Sprt>) -> anyhow::Result<Option<Sprt>> {
-        let given = self.sprt.map(|Written(Hypotheses(leads))| leads);
-        let Some([elo0, elo1]) = given.or(stored.map(|test| [test.elo0, test.elo1])) else {
+        let given = self.sprt.map(Written::get);
+        let of_stored = stored.map(|test| Hypotheses { elo0: test.elo0, elo1: test.elo1 });
+        let Some(Hypotheses { elo0, elo1 }) = given.or(of_stored) else {
             if self.alpha.is_some() || self.beta.is_some() || self.sprt_model.is_some() {
                 bail!("--alpha, --beta and --sprt-model need a test; add --sprt ELO0,ELO1");
             }
@@ -105,16 +109,19 @@ impl FromStr for Hypotheses {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Hypotheses, &'static str> {
-        let number = |text: &str| text.trim().parse().ok();
-        text.split_once(',')
-            .and_then(|(elo0, elo1)| Some(Hypotheses([number(elo0)?, number(elo1)?])))
-            .ok_or("expected two numbers with a comma between them, such as 0,5")
+        if let Some((first, second)) = text.split_once(',')
+            && let Ok(elo0) = first.trim().parse()
+            && let Ok(elo1) = second.trim().parse()
+        {
+            return Ok(Hypotheses { elo0, elo1 });
+        }
+        Err("expected two numbers with a comma between them, such as 0,5")
     }
 }
 
 impl fmt::Display for Hypotheses {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.0[0], self.0[1])
+        write!(f, "{},{}", self.elo0, self.elo1)
     }
 }
 
@@ -122,12 +129,13 @@ impl FromStr for Anchor {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Anchor, &'static str> {
-        let read = |(name, elo): (&str, &str)| {
-            let elo = elo.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_ANCHOR)?;
-            Some(Anchor { name: name.trim().to_owned(), elo })
-        };
-        let anchor = text.rsplit_once('=').and_then(read);
-        anchor.ok_or("expected a name and a rating from -100000 to 100000, such as old=1500")
+        if let Some((name, rating)) = text.rsplit_once('=')
+            && let Ok(elo) = rating.trim().parse::<f64>()
+            && elo.abs() <= MAX_ANCHOR
+        {
+            return Ok(Anchor { name: name.trim().to_owned(), elo });
+        }
+        Err("expected a name and a rating from -100000 to 100000, such as old=1500")
     }
 }
 

@@ -44,39 +44,68 @@ impl FromStr for TimeControl {
     }
 }
 
+/// Reads `inf`, `MOVES/MIN:SEC+INC` with any part but the seconds left out, or `hgSEC` for an hourglass.
 fn parse(text: &str) -> Option<TimeControl> {
-    let is_infinite = |text: &str| ["inf", "infinite"].contains(&text.trim());
-    if is_infinite(text) {
+    if means_infinite(text) {
         return Some(TimeControl::default());
     }
-    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
-    let seconds = |text: &str| number(text.trim().strip_suffix('s').unwrap_or(text));
-    let millis = |seconds: f64| {
-        let millis = (seconds * 1000.0).round();
-        (millis <= MAX_MILLIS as f64).then_some(millis as u64)
-    };
-    let (moves, rest) = text.split_once('/').unwrap_or(("inf", text));
+    let (moves_text, rest) = text.split_once('/').unwrap_or(("inf", text));
     // cutechess takes 0 moves for the whole game.
-    let moves = if is_infinite(moves) { None } else { NonZeroU32::new(moves.trim().parse().ok()?) };
-    let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-    let hourglass = time.trim().strip_prefix("hg");
-    let time = hourglass.unwrap_or(time);
-    let (minutes, time) = time.split_once(':').unwrap_or(("0", time));
-    let base = millis(60.0 * number(minutes)? + seconds(time)?)?;
-    let increment = millis(seconds(increment)?)?;
-    let is_sound =
-        base + increment > 0 && (hourglass.is_none() || moves.is_none() && increment == 0);
-    is_sound.then_some(TimeControl { base, increment, moves, hourglass: hourglass.is_some() })
+    let moves = if means_infinite(moves_text) { 0 } else { moves_text.trim().parse().ok()? };
+    let moves = NonZeroU32::new(moves);
+
+    let (time_text, increment_text) = rest.split_once('+').unwrap_or((rest, "0"));
+    let after_hourglass = time_text.trim().strip_prefix("hg");
+    let hourglass = after_hourglass.is_some();
+    let base = to_millis(parse_time(after_hourglass.unwrap_or(time_text))?)?;
+    let increment = to_millis(parse_seconds(increment_text)?)?;
+
+    let has_time = base + increment > 0;
+    let is_base_alone = moves.is_none() && increment == 0;
+    if !has_time || (hourglass && !is_base_alone) {
+        return None;
+    }
+    Some(TimeControl { base, increment, moves, hourglass })
+}
+
+fn means_infinite(text: &str) -> bool {
+    matches!(text.trim(), "inf" | "infinite")
+}
+
+/// The seconds in `SEC` or `MIN:SEC`.
+fn parse_time(text: &str) -> Option<f64> {
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    Some(60.0 * parse_amount(minutes)? + parse_seconds(seconds)?)
+}
+
+/// They may have an `s` after them.
+fn parse_seconds(text: &str) -> Option<f64> {
+    parse_amount(text.trim().strip_suffix('s').unwrap_or(text))
+}
+
+/// A number that is not negative.
+fn parse_amount(text: &str) -> Option<f64> {
+    let number: f64 = text.trim().parse().ok()?;
+    if number >= 0.0 { Some(number) } else { None }
+}
+
+/// `None` if it is longer than can be set.
+fn to_millis(seconds: f64) -> Option<u64> {
+    let millis = (seconds * 1000.0).round();
+    if millis <= MAX_MILLIS as f64 { Some(millis as u64) } else { None }
 }
 
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [base, increment] = [self.base, self.increment].map(|millis| millis as f64 / 1000.0);
-        match self.moves {
-            _ if self.is_infinite() => write!(f, "inf"),
-            _ if self.hourglass => write!(f, "hg{base}"),
-            Some(moves) => write!(f, "{moves}/{base}+{increment}"),
-            None => write!(f, "{base}+{increment}"),
+        if self.is_infinite() {
+            write!(f, "inf")
+        } else if self.hourglass {
+            write!(f, "hg{base}")
+        } else if let Some(moves) = self.moves {
+            write!(f, "{moves}/{base}+{increment}")
+        } else {
+            write!(f, "{base}+{increment}")
         }
     }
 }
