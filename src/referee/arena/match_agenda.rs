@@ -38,7 +38,7 @@ pub(super) fn load(
     store.recover(&id, |mut record| {
         tournament.add(&mut record)?;
         visit(&record);
-        Some(Pgn(&record, tournament.manifest()).to_string())
+        Some(Pgn { record: &record, manifest: tournament.manifest() }.to_string())
     })?;
     Ok(tournament)
 }
@@ -136,7 +136,8 @@ impl Agenda for MatchAgenda<'_> {
         self.pace.add(time);
         // No ruling can be of a game that has only just ended, so it is stored as it was played.
         self.tournament.add(&mut record);
-        self.unstored_pgn += &Pgn(&record, self.tournament.manifest()).to_string();
+        self.unstored_pgn +=
+            &Pgn { record: &record, manifest: self.tournament.manifest() }.to_string();
         self.unstored.push(record);
         Ok(())
     }

@@ -31,6 +31,14 @@ struct ArchiveSource {
     manifest: Option<Manifest>,
 }
 
+/// A source that has a manifest.
+#[derive(Clone, Copy)]
+struct KnownSource<'a> {
+    /// As the user gave it.
+    path: &'a Path,
+    manifest: &'a Manifest,
+}
+
 /// What is remembered while the games are read, to refuse those that do not belong together.
 #[derive(Default)]
 struct Seen<'a> {
@@ -84,14 +92,14 @@ impl Archive {
 
     /// The first folder's manifest, with what the others add to it.
     fn whole_manifest(&self) -> anyhow::Result<Option<Manifest>> {
-        let mut known = self.manifests();
+        let mut known = self.known_sources();
         let Some(first) = known.next() else { return Ok(None) };
-        let mut whole = first.1.clone();
+        let mut whole = first.manifest.clone();
         whole.shard = Shard::WHOLE;
-        for (path, manifest) in known {
-            check_same_match(first, (path, manifest))?;
-            whole.plan.games = whole.plan.games.max(manifest.plan.games);
-            whole.title = whole.title.or(manifest.title.clone());
+        for other in known {
+            check_same_match(first, other)?;
+            whole.plan.games = whole.plan.games.max(other.manifest.plan.games);
+            whole.title = whole.title.or(other.manifest.title.clone());
         }
         Ok(Some(whole))
     }
@@ -106,25 +114,29 @@ impl Archive {
         self
     }
 
-    fn manifests(&self) -> impl Iterator<Item = (&Path, &Manifest)> {
-        self.sources.iter().filter_map(|it| Some((it.given.as_path(), it.manifest.as_ref()?)))
+    fn known_sources(&self) -> impl Iterator<Item = KnownSource<'_>> {
+        self.sources.iter().filter_map(|source| {
+            let manifest = source.manifest.as_ref()?;
+            Some(KnownSource { path: &source.given, manifest })
+        })
     }
 
     /// Refuses folders that were played with different builds of an engine.
     pub(crate) fn check_same_engines(&self) -> anyhow::Result<()> {
-        let mut known = self.manifests();
-        let Some((first, ours)) = known.next() else { return Ok(()) };
-        for (path, theirs) in known {
-            for (place, engine) in ours.plan.engines.iter().enumerate() {
-                let [ours, theirs] = [ours, theirs].map(|it| it.roster.version(place));
-                if let Some(file) = ours.changes(theirs).next() {
+        let mut known = self.known_sources();
+        let Some(first) = known.next() else { return Ok(()) };
+        for other in known {
+            for (place, engine) in first.manifest.plan.engines.iter().enumerate() {
+                let ours = first.manifest.roster.version(place);
+                let theirs = other.manifest.roster.version(place);
+                if let Some(file) = ours.first_change(theirs) {
                     bail!(
                         "{} was played with another {} than {}: {file} is different; run the \
                          older shard again with --extend, or add --same-engines if the two play \
                          the same",
-                        path.display(),
+                        other.path.display(),
                         excerpt(&engine.name),
-                        first.display()
+                        first.path.display()
                     );
                 }
             }
@@ -163,28 +175,33 @@ impl Archive {
         Ok(())
     }
 
-    /// Folders were compared by their settings. A file alone has only its games' id to go by.
+    /// Refuses a game of another match, or one that cannot be judged away from its folder.
+    /// Folders were compared by their settings, but a file alone has only its games' id to go by.
     fn check_belongs<'a>(
         &self,
         record: &Record,
         source: &'a ArchiveSource,
         seen: &mut Seen<'a>,
     ) -> anyhow::Result<()> {
-        let first_game = seen.first.as_ref().map(|(game, _)| game);
-        let expected = match self.manifests().next() {
-            Some((folder, manifest)) => Some((&manifest.id, folder)),
-            None => seen.first.as_ref().map(|(game, file)| (&game.match_id, *file)),
-        };
-        if let Some((id, first)) = expected
-            && *id != record.match_id
-            && self.manifests().all(|(_, manifest)| manifest.id != record.match_id)
+        let id = &record.match_id;
+        if let Some(first_folder) = self.known_sources().next() {
+            if self.known_sources().all(|known| known.manifest.id != *id) {
+                let first_game = seen.first.as_ref().map(|(game, _)| game);
+                let difference = difference(first_game, record);
+                return Err(mismatch(&source.games, first_folder.path, &difference));
+            }
+        } else if let Some((first_game, first_file)) = &seen.first
+            && first_game.match_id != *id
         {
-            return Err(mismatch(&source.games, first, &difference(first_game, record)));
+            let difference = difference(Some(first_game), record);
+            return Err(mismatch(&source.games, first_file, &difference));
         }
-        seen.first.get_or_insert_with(|| (record.clone(), &source.games));
+        if seen.first.is_none() {
+            seen.first = Some((record.clone(), &source.games));
+        }
 
         let roster_has_changed = record.slot.is_some_and(|slot| slot.changes > 0)
-            || self.manifests().any(|(_, manifest)| manifest.roster.changes > 0);
+            || self.known_sources().any(|known| known.manifest.roster.changes > 0);
         ensure!(
             source.manifest.is_some() || !roster_has_changed,
             "{} is from a match whose roster changed, and only its {MANIFEST} says which games \
@@ -214,6 +231,7 @@ impl Archive {
 }
 
 impl<'a> Seen<'a> {
+    /// Refuses a game that has been seen before, and went another way then.
     fn check_same_run(&mut self, record: &Record, path: &'a Path) -> anyhow::Result<()> {
         let Record { game, p1, p2, fen, moves, result, .. } = record;
         let play = self.games.hasher().hash_one((p1, p2, fen, moves, result));
@@ -229,29 +247,30 @@ impl<'a> Seen<'a> {
     }
 }
 
-fn check_same_match(
-    (first, ours): (&Path, &Manifest),
-    (path, theirs): (&Path, &Manifest),
-) -> anyhow::Result<()> {
+/// Refuses two folders that are not shards or copies of one match.
+fn check_same_match(first: KnownSource<'_>, other: KnownSource<'_>) -> anyhow::Result<()> {
+    let ours = first.manifest;
+    let theirs = other.manifest;
     let first_engines = |manifest: &Manifest| {
         Vec::from_iter(manifest.roster.first_entries().iter().map(|entry| entry.engine.clone()))
     };
-    let began = settings::difference(&first_engines(ours), &first_engines(theirs));
-    let rest = settings::difference(&ours.plan.fixed(), &theirs.plan.fixed());
-    if let Some(difference) = began.or(rest) {
-        return Err(mismatch(path, first, &difference));
+    let in_first_engines = settings::difference(&first_engines(ours), &first_engines(theirs));
+    let in_plan = settings::difference(&ours.plan.fixed(), &theirs.plan.fixed());
+    if let Some(difference) = in_first_engines.or(in_plan) {
+        return Err(mismatch(other.path, first.path, &difference));
     }
-    let [path, first] = [path, first].map(Path::display);
+    let path = other.path.display();
+    let first_path = first.path.display();
     if let Some(difference) = settings::difference(&ours.plan.engines, &theirs.plan.engines) {
         bail!(
-            "{path} has another roster than {first}: {difference}; run each with the same engines \
+            "{path} has another roster than {first_path}: {difference}; run each with the same engines \
              and --extend"
         );
     }
     let has_changed = ours.roster.changes > 0 || theirs.roster.changes > 0;
     ensure!(
         !has_changed || ours.shard.count == theirs.shard.count,
-        "{path} and {first} are split differently, and number their games differently since the \
+        "{path} and {first_path} are split differently, and number their games differently since the \
          roster changed; report on each alone"
     );
     Ok(())
@@ -259,21 +278,26 @@ fn check_same_match(
 
 /// How two matches differ, as far as a game of each shows it.
 fn difference(ours: Option<&Record>, theirs: &Record) -> String {
-    let engines = |game: &Record| BTreeSet::from([excerpt(&game.p1), excerpt(&game.p2)]);
-    let both = |game: &Record| Vec::from_iter(engines(game)).join(" and ");
-    let rules = |game: &Record| serde_json::to_string(&game.rules).unwrap_or_default();
     match ours {
         Some(ours) if ours.rules != theirs.rules => {
+            let rules = |game: &Record| serde_json::to_string(&game.rules).unwrap_or_default();
             format!("the rules are {} there, and {} here", rules(ours), rules(theirs))
         }
-        Some(ours) if engines(ours) != engines(theirs) => {
-            format!("{} play there, and {} here", both(ours), both(theirs))
+        Some(ours) if names(ours) != names(theirs) => {
+            let there = names(ours).join(" and ");
+            let here = names(theirs).join(" and ");
+            format!("{there} play there, and {here} here")
         }
         _ => format!(
             "game {} has other settings or builds, which only the folders can show",
             theirs.game
         ),
     }
+}
+
+/// The names of a game's engines, sorted and fit to print.
+fn names(game: &Record) -> Vec<String> {
+    Vec::from_iter(BTreeSet::from([excerpt(&game.p1), excerpt(&game.p2)]))
 }
 
 fn mismatch(path: &Path, first: &Path, difference: &str) -> anyhow::Error {

@@ -11,8 +11,24 @@ use std::time::{Duration, SystemTime};
 const CLOCK_TICK: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
-pub(super) struct FileHashes(Mutex<HashMap<(PathBuf, u64), (Stamp, String)>>);
+pub(super) struct FileHashes {
+    known: Mutex<HashMap<HashedPart, KnownHash>>,
+}
 
+/// The first `most` bytes of a file.
+#[derive(PartialEq, Eq, Hash)]
+struct HashedPart {
+    path: PathBuf,
+    most: u64,
+}
+
+struct KnownHash {
+    /// That of the file when it was read.
+    stamp: Stamp,
+    hash: String,
+}
+
+/// What the system says of a file, which changes if the file does.
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
     size: u64,
@@ -24,11 +40,11 @@ impl FileHashes {
     /// The hash of a file's first `most` bytes.
     pub(super) fn of(&self, path: &Path, facts: &Metadata, most: u64) -> io::Result<String> {
         let stamp = Stamp::of(facts);
-        let key = (path.to_owned(), most);
-        if let Some((known, hash)) = self.known().get(&key)
-            && *known == stamp
+        let part = HashedPart { path: path.to_owned(), most };
+        if let Some(known) = self.known().get(&part)
+            && known.stamp == stamp
         {
-            return Ok(hash.clone());
+            return Ok(known.hash.clone());
         }
         let age = stamp.touched.and_then(|time| time.elapsed().ok());
         // Only up to its size, since a file of the kernel's has none and may never end.
@@ -42,16 +58,17 @@ impl FileHashes {
             Err(error) => return Err(error),
         };
         if age.is_none_or(|age| age >= CLOCK_TICK) {
-            self.known().insert(key, (stamp, hash.clone()));
+            self.known().insert(part, KnownHash { stamp, hash: hash.clone() });
         }
         Ok(hash)
     }
 
-    fn known(&self) -> MutexGuard<'_, HashMap<(PathBuf, u64), (Stamp, String)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn known(&self) -> MutexGuard<'_, HashMap<HashedPart, KnownHash>> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
+/// The hash of a file's first so many bytes, as 32 hexadecimal digits.
 pub(super) fn hash_of_start(path: &Path, bytes: u64) -> io::Result<String> {
     let mut hasher = blake3::Hasher::new();
     hasher.update_reader(File::open(path)?.take(bytes))?;

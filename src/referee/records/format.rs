@@ -25,7 +25,7 @@ pub(super) fn is_output(path: &Path) -> bool {
     names.iter().any(|name| path.ends_with(name)) && path.with_file_name(LOCK).exists()
 }
 
-/// A device has no length, and may have no end either.
+/// Whether it is a file that is not empty. A device has no length, and may have no end either.
 pub(super) fn has_content(path: &Path) -> bool {
     std::fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-/// In blocks of 64.
 #[derive(Clone, Default)]
-pub(crate) struct GameSet(BTreeMap<u64, u64>);
+pub(crate) struct GameSet {
+    /// Bit B of block N stands for game 64N + B.
+    blocks: BTreeMap<u64, u64>,
+}
 
 impl GameSet {
     /// Returns whether it is new.
     pub(crate) fn insert(&mut self, game: u64) -> bool {
-        let block = self.0.entry(game / 64).or_default();
+        let block = self.blocks.entry(game / 64).or_default();
         let bit = 1 << (game % 64);
         let is_new = *block & bit == 0;
         *block |= bit;
@@ -18,16 +20,18 @@ impl GameSet {
     }
 
     /// The runs of numbers that are absent below the highest.
-    pub(crate) fn gaps(&self) -> impl Iterator<Item = RangeInclusive<u64>> {
-        let games = self.0.iter().flat_map(|(&block, &bits)| {
-            (0..64).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| 64 * block + bit)
-        });
-        let mut last = 0;
-        let gaps = games.map(move |game| {
-            let gap = last + 1..=game - 1;
-            last = game;
-            gap
-        });
-        gaps.filter(|gap| !gap.is_empty())
+    pub(crate) fn gaps(&self) -> Vec<RangeInclusive<u64>> {
+        let mut gaps = Vec::new();
+        let mut expected = 1;
+        for (&block, &bits) in &self.blocks {
+            for bit in (0..64).filter(|bit| bits & (1 << bit) != 0) {
+                let game = 64 * block + bit;
+                if game > expected {
+                    gaps.push(expected..=game - 1);
+                }
+                expected = game + 1;
+            }
+        }
+        gaps
     }
 }

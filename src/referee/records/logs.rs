@@ -27,14 +27,14 @@ pub(crate) struct Logs {
 impl Logs {
     pub(crate) fn open(out: &Path, limit: u64) -> anyhow::Result<Logs> {
         let folder = out.join(LOGS);
-        let files = fs::create_dir_all(&folder).and_then(|()| fs::read_dir(&folder));
-        let files =
-            files.with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        let cannot_make = || format!("cannot make the folder {}", folder.display());
+        fs::create_dir_all(&folder).with_context(cannot_make)?;
+        let files = fs::read_dir(&folder).with_context(cannot_make)?;
         let mut bytes = 0;
         for file in files.flatten() {
             let name = file.path().display().to_string();
             ensure!(!is_in_the_way(&file.path()), "--log would replace {name}; use another --out");
-            bytes += file.metadata().map_or(0, |it| it.len());
+            bytes += file.metadata().map_or(0, |facts| facts.len());
         }
         Ok(Logs { folder, limit, bytes: AtomicU64::new(bytes) })
     }
@@ -60,15 +60,20 @@ impl Logs {
             writeln!(text, "# {}: {}", fault.player, fault.detail)?;
         }
         let name = self.folder.display();
-        let size = text.len() as u64;
-        let grow = |bytes| Some(bytes + size).filter(|&bytes| bytes <= self.limit << 20);
         ensure!(
-            self.bytes.fetch_update(Relaxed, Relaxed, grow).is_ok(),
+            self.reserve(text.len() as u64),
             "{name} has reached {} MiB, so games go unlogged; raise --log-limit",
             self.limit
         );
         fs::write(self.folder.join(format!("{game}.log")), text)
             .with_context(|| format!("cannot write a log in {name}"))
+    }
+
+    /// Counts so many more bytes if they fit the limit, and returns whether they did.
+    fn reserve(&self, size: u64) -> bool {
+        let most_bytes = self.limit << 20;
+        let grow = |bytes| if bytes + size <= most_bytes { Some(bytes + size) } else { None };
+        self.bytes.fetch_update(Relaxed, Relaxed, grow).is_ok()
     }
 }
 

@@ -109,7 +109,8 @@ impl Manifest {
             "expected the engines of its roster in its settings, found others"
         );
         for (place, stage) in plan.stages.iter().enumerate() {
-            stage.check_for_rounds(place == 0)?;
+            let is_first = place == 0;
+            stage.check_for_rounds(is_first)?;
         }
         ensure!(
             decisions.fit(plan.stages_by_rounds()),
@@ -127,11 +128,13 @@ impl Manifest {
 
     /// A game's slot, which an older record may leave to be worked out.
     pub(crate) fn slot_of(&self, record: &Record) -> Option<Slot> {
-        record.slot.or_else(|| {
-            let one_round = Plan { engines: Vec::new(), games: Some(1), ..self.plan.clone() };
-            let meetings = one_round.schedule().size(self.roster.first_entries().len())?;
-            self.roster.first_slot(record, meetings)
-        })
+        if record.slot.is_some() {
+            return record.slot;
+        }
+        // With one game to a meeting, a match has as many games as a round has meetings.
+        let one_game_each = Plan { engines: Vec::new(), games: Some(1), ..self.plan.clone() };
+        let meetings = one_game_each.schedule().size(self.roster.first_entries().len())?;
+        self.roster.first_slot(record, meetings)
     }
 
     /// Every entrant's name that it holds, whether or not the entrant plays.
@@ -143,7 +146,7 @@ impl Manifest {
     /// Puts each entrant's alias wherever it has the name.
     pub(super) fn rename(&mut self, aliases: &Aliases) {
         let renamed = |name: String| aliases.get(&name).cloned().unwrap_or(name);
-        let rename = |name: &mut String| *name = renamed(std::mem::take(name));
+        let rename = |name: &mut String| *name = renamed(name.clone());
         for engine in &mut self.plan.engines {
             rename(&mut engine.name);
         }

@@ -48,13 +48,16 @@ impl Mentions {
             return None;
         }
         let bytes = fs::read(path).ok()?;
-        if bytes.contains(&0) {
+        let is_binary = bytes.contains(&0);
+        if is_binary {
             return if is_program { Mentions::of_program(&bytes) } else { None };
         }
-        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SCRIPT)]);
+        let start = &bytes[..bytes.len().min(MAX_SCRIPT)];
+        let text = String::from_utf8_lossy(start);
         Some(Mentions::of_text(&text, form(&name, &text, kind)))
     }
 
+    /// The printable strings of a compiled program. `None` if it is gobeta.
     fn of_program(bytes: &[u8]) -> Option<Mentions> {
         let mut text = String::new();
         for run in bytes.split(|byte| !matches!(byte, b' '..=b'~')) {
@@ -105,7 +108,8 @@ impl Mentions {
     /// Whether the name is quoted or beside a slash, and so is no word of a sentence.
     pub(super) fn has_as_path(&self, name: &str) -> bool {
         self.surroundings(name).any(|[before, after]| {
-            before == '/' || after == '/' || QUOTES.contains(&before) && QUOTES.contains(&after)
+            let is_quoted = QUOTES.contains(&before) && QUOTES.contains(&after);
+            before == '/' || after == '/' || is_quoted
         })
     }
 
@@ -137,26 +141,31 @@ impl Mentions {
     /// The letters before and after each place where `word` stands whole.
     fn surroundings<'a>(&'a self, word: &'a str) -> impl Iterator<Item = [char; 2]> + 'a {
         // Most words are absent, which `contains` finds out far sooner.
-        let text = if !word.is_empty() && self.text.contains(word) { &self.text } else { "" };
+        let is_present = !word.is_empty() && self.text.contains(word);
+        let text = if is_present { &self.text } else { "" };
         text.match_indices(word).filter_map(move |(start, _)| {
             let before = text[..start].chars().next_back().unwrap_or('\n');
             let mut rest = text[start + word.len()..].chars();
             let after = rest.next().unwrap_or('\n');
             let has_ending = after == '.' && rest.next().is_some_and(is_of_a_word);
             let is_whole = !is_of_a_word(before) && !is_of_a_word(after) && !has_ending;
-            if is_whole && !word.is_empty() { Some([before, after]) } else { None }
+            if is_present && is_whole { Some([before, after]) } else { None }
         })
     }
 }
 
+/// The form of a file of text, by its `#!` line if it has one, and otherwise by its name.
 fn form(name: &str, text: &str, kind: FileKind) -> Form {
-    let interpreter = text.lines().next().filter(|line| line.starts_with("#!"));
-    match interpreter {
-        Some(line) if line.split_whitespace().any(|word| word.ends_with("sh")) => Form::Shell,
-        Some(_) => Form::Script,
-        None if kind != FileKind::Code => Form::Settings,
-        None if matches!(ending(name), "" | "bash" | "bat" | "cmd" | "sh" | "zsh") => Form::Shell,
-        None => Form::Script,
+    let first_line = text.lines().next().unwrap_or_default();
+    if first_line.starts_with("#!") {
+        let is_for_shell = first_line.split_whitespace().any(|word| word.ends_with("sh"));
+        if is_for_shell { Form::Shell } else { Form::Script }
+    } else if kind != FileKind::Code {
+        Form::Settings
+    } else if matches!(ending(name), "" | "bash" | "bat" | "cmd" | "sh" | "zsh") {
+        Form::Shell
+    } else {
+        Form::Script
     }
 }
 

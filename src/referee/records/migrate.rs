@@ -22,34 +22,39 @@ pub(super) fn record(record: &mut Value) {
     let ready = record["termination"] != "handshake";
     if let Some(fault) = record.get_mut("fault").and_then(Value::as_object_mut) {
         let detail = fault.get("detail").and_then(Value::as_str).unwrap_or_default();
-        // A quote may hold the engine's own words.
-        let is_public = |word: &&str| !word.starts_with(['\'', '"']) && !word.contains(['/', '\\']);
-        let text = Vec::from_iter(detail.split(' ').take_while(is_public)).join(" ");
-        let text = text.trim_end_matches(", found").to_owned();
+        let text = public_part(detail);
         fault.insert("cause".into(), json!({"kind": "other", "text": text}));
         fault.entry("ready").or_insert(ready.into());
     }
 }
 
+/// A forfeit's detail up to its first quote or path, which may hold the engine's own words.
+fn public_part(detail: &str) -> String {
+    let is_public = |word: &&str| !word.starts_with(['\'', '"']) && !word.contains(['/', '\\']);
+    let words = Vec::from_iter(detail.split(' ').take_while(is_public));
+    words.join(" ").trim_end_matches(", found").to_owned()
+}
+
 /// Before version 5, so many games stood for no limit.
 const ENDLESS: u64 = 1_000_000_000;
 
+/// Brings a manifest of any older version into today's form.
 pub(super) fn manifest(manifest: &mut Value) {
     if manifest["version"].as_u64() < Some(4) {
         add_roster(manifest);
     }
     if let Some(plan) = manifest.get_mut("settings") {
-        open_the_games(plan);
+        remove_endless_limit(plan);
         let stages = plan.get_mut("stages").and_then(Value::as_array_mut);
         for stage in stages.into_iter().flatten() {
-            open_the_games(stage);
+            remove_endless_limit(stage);
         }
     }
     mark_references(manifest);
 }
 
-fn open_the_games(plan_or_stage: &mut Value) {
-    if plan_or_stage["games"].as_u64() >= Some(ENDLESS) {
+fn remove_endless_limit(plan_or_stage: &mut Value) {
+    if plan_or_stage["games"].as_u64().is_some_and(|games| games >= ENDLESS) {
         plan_or_stage["games"] = Value::Null;
     }
 }
@@ -89,22 +94,24 @@ fn add_roster(manifest: &mut Value) {
 /// are still the same, `was` becomes the version that the entry has `now`.
 pub(crate) fn rehash(was: &mut Version, entry: &Entry, now: &Version) {
     let is_checksum = |hash: &String| hash.contains(':');
-    if !was.0.is_empty() && !was.0.values().any(is_checksum) {
+    if !was.files.is_empty() && !was.files.values().any(is_checksum) {
         return;
     }
     let launch = entry.launch();
-    for (word, hash) in &mut was.0 {
+    for (word, hash) in &mut was.files {
         let mut paths = launch.find(word).into_iter().chain([launch.path(word)]);
-        if paths.any(|path| checksum(path).is_ok_and(|it| it == *hash)) {
-            *hash = now.0.get(word).cloned().unwrap_or_default();
+        let is_unchanged = paths.any(|path| checksum(path).is_ok_and(|sum| sum == *hash));
+        if is_unchanged {
+            *hash = now.files.get(word).cloned().unwrap_or_default();
         }
     }
-    was.0.retain(|_, hash| !hash.is_empty());
-    if was.0.iter().all(|(word, hash)| now.0.get(word) == Some(hash)) {
+    was.files.retain(|_, hash| !hash.is_empty());
+    if was.files.iter().all(|(word, hash)| now.files.get(word) == Some(hash)) {
         was.clone_from(now);
     }
 }
 
+/// A file's size and CRC-32, as older versions stored them.
 fn checksum(path: PathBuf) -> io::Result<String> {
     let size = path.metadata()?.len();
     let mut file = File::open(path)?.take(size);

@@ -55,18 +55,24 @@ fn words(text: &str, launch: &CommandLine) -> Vec<String> {
         _ => launch.env.get(name).cloned().or_else(|| std::env::var(name).ok()),
     };
     let mut words = vec![text.to_owned()];
-    for command in text.split(OPERATORS) {
-        let command =
-            shellexpand::full_with_context_no_errors(command, || variable("HOME"), variable);
+    for written in text.split(OPERATORS) {
+        let expanded =
+            shellexpand::full_with_context_no_errors(written, || variable("HOME"), variable);
         // A dot that begins a command reads a script, and is no folder.
-        let command = command.trim_start().trim_start_matches(". ");
+        let command = expanded.trim_start().trim_start_matches(". ");
         // On Windows a backslash is part of a path, and escapes nothing.
         let command = if cfg!(windows) { &command.replace('\\', "/") } else { command };
         words.extend(shell_words::split(command).unwrap_or_default());
     }
-    let parts = words.iter().flat_map(|word| word.split(LIST_MARKS)).map(str::to_owned);
-    let parts = Vec::from_iter(parts);
-    // Java takes `lib/*` for the files in that folder. The root is a sign of division, or no entry's.
-    let all = words.iter().chain(&parts).map(|word| word.strip_suffix("/*").unwrap_or(word));
-    all.filter(|word| !word.trim_matches(is_separator).is_empty()).map(str::to_owned).collect()
+    let parts = words.iter().flat_map(|word| word.split(LIST_MARKS));
+    let mut paths = Vec::new();
+    for word in words.iter().map(String::as_str).chain(parts) {
+        // Java takes `lib/*` for the files in that folder.
+        let path = word.strip_suffix("/*").unwrap_or(word);
+        // The root is a sign of division, or no entry's.
+        if !path.trim_matches(is_separator).is_empty() {
+            paths.push(path.to_owned());
+        }
+    }
+    paths
 }

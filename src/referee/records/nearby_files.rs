@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::fs::{self, Metadata};
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
@@ -67,7 +68,10 @@ pub(super) fn nearby_files(
     while sources_read < MAX_SOURCES
         && let Some(file) = finder.unread.pop_front()
     {
-        sources_read += usize::from(finder.read(&file));
+        let was_searched = finder.read(&file);
+        if was_searched {
+            sources_read += 1;
+        }
     }
     if sources_read == 0 {
         return None;
@@ -79,14 +83,14 @@ struct Finder<'a> {
     launch: &'a CommandLine,
     skips: &'a dyn Fn(&str, &Path) -> bool,
     unread: VecDeque<EngineFile>,
-    listings: HashMap<PathBuf, Rc<Listing>>,
+    listings: HashMap<PathBuf, Rc<FolderContents>>,
     mentioned: BTreeMap<String, EngineFile>,
     /// Models whose full names occur nowhere.
     guessed: BTreeMap<String, EngineFile>,
 }
 
 #[derive(Default)]
-struct Listing {
+struct FolderContents {
     files: Vec<EngineFile>,
     folders: Vec<String>,
 }
@@ -113,8 +117,8 @@ enum Tie {
 impl Finder<'_> {
     /// Takes what a file mentions. Returns whether it could be searched.
     fn read(&mut self, file: &EngineFile) -> bool {
-        let is_installed = is_installed(file);
-        if file.kind == FileKind::Writing || is_installed && !is_script(&file.path) {
+        let is_installed_binary = is_installed(file) && !is_script(&file.path);
+        if file.kind == FileKind::Writing || is_installed_binary {
             return false;
         }
         let Some(mentions) = Mentions::read(&file.path, file.kind) else { return false };
@@ -134,6 +138,7 @@ impl Finder<'_> {
         true
     }
 
+    /// Takes the files of a folder that the `source` uses, and looks in the folders that it has a tie to.
     fn look_in(&mut self, folder: &Path, tie: Tie, source: &SearchedFile, depth: usize) {
         let listing = self.list(folder);
         let tie = if listing.files.len() > MAX_WHOLE_FOLDER { Tie::Shared } else { tie };
@@ -148,8 +153,8 @@ impl Finder<'_> {
             return;
         }
         for name in &listing.folders {
-            if let Some(tie) = source.tie_to(name, tie) {
-                self.look_in(&folder.join(name), tie, source, depth + 1);
+            if let Some(inner_tie) = source.tie_to(name, tie) {
+                self.look_in(&folder.join(name), inner_tie, source, depth + 1);
             }
         }
     }
@@ -187,6 +192,7 @@ impl Finder<'_> {
         }
     }
 
+    /// Takes the file that the engine has this path for, unless it is the system's or is left out.
     fn take_if_there(&mut self, name: &Path) {
         let name = tidy(name).display().to_string();
         let path = self.launch.path(&name);
@@ -209,6 +215,7 @@ impl Finder<'_> {
         parts.any(|part| !part.is_empty() && (self.skips)(part, &self.launch.path(part)))
     }
 
+    /// Notes a file as part of the engine, and as one to be searched in its turn.
     fn take(&mut self, file: EngineFile) {
         if file.kind != FileKind::Writing && !self.mentioned.contains_key(&file.name) {
             self.unread.push_back(file.clone());
@@ -217,14 +224,12 @@ impl Finder<'_> {
     }
 
     /// What a folder holds, in order. Hidden files and the folders of matches are left out.
-    fn list(&mut self, folder: &Path) -> Rc<Listing> {
+    fn list(&mut self, folder: &Path) -> Rc<FolderContents> {
         if let Some(listing) = self.listings.get(folder) {
             return Rc::clone(listing);
         }
-        let mut listing = Listing::default();
-        let entries = fs::read_dir(self.our_path(folder)).into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        for file_name in BTreeSet::from_iter(names) {
+        let mut listing = FolderContents::default();
+        for file_name in names_in(&self.our_path(folder)) {
             let name = folder.join(&file_name).display().to_string();
             let path = self.launch.path(&name);
             if file_name.starts_with('.') || (self.skips)(&name, &path) {
@@ -247,14 +252,16 @@ impl Finder<'_> {
         let Ok(folder) = fs::canonicalize(self.our_path(folder)) else { return true };
         let working = self.our_path(Path::new(""));
         let common = [Some(working), std::env::home_dir(), Some(std::env::temp_dir())];
-        let mut common = common.into_iter().flatten().flat_map(fs::canonicalize);
-        common.any(|common| common.starts_with(&folder)) || is_on_the_path(&folder)
+        let mut real_paths = common.into_iter().flatten().flat_map(fs::canonicalize);
+        real_paths.any(|path| path.starts_with(&folder)) || is_on_the_path(&folder)
     }
 
+    /// Our path for a folder of the engine's. It is never empty, so it can be listed.
     fn our_path(&self, folder: &Path) -> PathBuf {
         Path::new(".").join(self.launch.path("")).join(folder)
     }
 
+    /// The files that were mentioned, and those that were guessed.
     /// An engine that names its model has no use for the others of that sort.
     fn finish(self, named: &[EngineFile]) -> Vec<EngineFile> {
         let known = self.mentioned.values().chain(named);
@@ -288,17 +295,19 @@ impl SearchedFile<'_> {
         }
     }
 
-    /// Code beside an engine is often another engine, so a bare word is too little to go by.
+    /// Whether it runs or imports the code of this name. Code beside an engine is often another
+    /// engine, so a bare word is too little to go by.
     fn runs(&self, name: &str, tie: Tie) -> bool {
         let mentions = &self.mentions;
         match mentions.form {
             Form::Compiled => false,
             Form::Script => {
                 let is_module = tie == Tie::Package || mentions.imports(stem(name));
-                is_module && ending(name) == ending(self.name) || mentions.has_as_path(name)
+                let is_same_language = ending(name) == ending(self.name);
+                (is_module && is_same_language) || mentions.has_as_path(name)
             }
             Form::Shell | Form::Settings => {
-                mentions.has_as_path(name) || name.contains('.') && mentions.has_word(name)
+                mentions.has_as_path(name) || (name.contains('.') && mentions.has_word(name))
             }
         }
     }
@@ -317,16 +326,18 @@ impl SearchedFile<'_> {
             || self.mentions.has_start(first_word)
     }
 
-    /// `None` if the engine has nothing to do with a folder. `outer` is its tie to the one above.
+    /// How closely a folder belongs to the engine, if it does at all. `outer` is the tie to the one above.
     fn tie_to(&self, folder: &str, outer: Tie) -> Option<Tie> {
         let mentions = &self.mentions;
-        if FileKind::of(Path::new(folder), false) == FileKind::Writing {
+        let is_executable = false;
+        if FileKind::of(Path::new(folder), is_executable) == FileKind::Writing {
             // Among a training run's logs there may be the model that it made.
-            Some(Tie::Shared).filter(|_| mentions.has_name(folder) || mentions.has_as_path(folder))
+            let is_mentioned = mentions.has_name(folder) || mentions.has_as_path(folder);
+            if is_mentioned { Some(Tie::Shared) } else { None }
         } else if outer == Tie::Package || mentions.imports(folder) {
             Some(Tie::Package)
         } else if outer == Tie::Data
-            || mentions.form != Form::Compiled && mentions.has_as_path(folder)
+            || (mentions.form != Form::Compiled && mentions.has_as_path(folder))
         {
             Some(Tie::Data)
         } else if mentions.has_name(folder) {
@@ -335,6 +346,12 @@ impl SearchedFile<'_> {
             None
         }
     }
+}
+
+/// The names in a folder, as far as they can be read.
+fn names_in(folder: &Path) -> BTreeSet<String> {
+    let Ok(entries) = fs::read_dir(folder) else { return BTreeSet::new() };
+    entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
 /// A path without its `./`.
@@ -346,7 +363,7 @@ fn tidy(path: &Path) -> PathBuf {
 fn is_installed(file: &EngineFile) -> bool {
     let is_found_by_name = file.path.is_absolute() && !file.name.contains(std::path::is_separator);
     is_of_the_system(&file.path)
-        || is_found_by_name && file.path.parent().is_some_and(is_on_the_path)
+        || (is_found_by_name && file.path.parent().is_some_and(is_on_the_path))
 }
 
 fn is_of_the_system(path: &Path) -> bool {
@@ -359,10 +376,9 @@ fn is_on_the_path(folder: &Path) -> bool {
 }
 
 fn is_script(path: &Path) -> bool {
+    let Ok(mut file) = fs::File::open(path) else { return false };
     let mut start = [0; 2];
-    let read =
-        fs::File::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start));
-    read.is_ok() && start == *b"#!"
+    file.read_exact(&mut start).is_ok() && start == *b"#!"
 }
 
 #[cfg(unix)]

@@ -23,11 +23,15 @@ const TAGS: &str = "Event Site Date Round White Black Result BlackTimeControl FE
     Score SetUp Termination TimeControl Variant WhiteTimeControl";
 
 /// A game, and its match's manifest if that is known. It displays as it may be published.
-pub(crate) struct Pgn<'a>(pub(crate) &'a Record, pub(crate) Option<&'a Manifest>);
+pub(crate) struct Pgn<'a> {
+    pub(crate) record: &'a Record,
+    pub(crate) manifest: Option<&'a Manifest>,
+}
 
 impl fmt::Display for Pgn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text(false))
+        let is_private = false;
+        f.write_str(&self.text(is_private))
     }
 }
 
@@ -37,32 +41,21 @@ impl Pgn<'_> {
         let mut text = String::new();
         for (tag, value) in self.seven_tag_roster().into_iter().chain(self.other_tags()) {
             let value: String = sanitise(value).chars().take(MAX_VALUE).collect();
-            text += &format!("[{tag} \"{}\"]\n", value.replace('\\', "\\\\").replace('"', "\\\""));
+            let escaped = value.replace('\\', "\\\\").replace('"', "\\\"");
+            text += &format!("[{tag} \"{escaped}\"]\n");
         }
-        let mut tokens = moves(self.0);
-        tokens.extend(ending(self.0, is_private));
-        tokens.push(result(self.0.result).to_owned());
-        // The first token starts a new line, which leaves an empty one after the tags.
-        let mut column = WIDTH;
-        for token in tokens {
-            let length = token.chars().count();
-            if column + 1 + length <= WIDTH {
-                text.push(' ');
-                column += 1 + length;
-            } else {
-                text.push('\n');
-                column = length;
-            }
-            text += &token;
-        }
-        text + "\n\n"
+        let mut tokens = moves(self.record);
+        tokens.extend(ending(self.record, is_private));
+        tokens.push(result(self.record.result).to_owned());
+        format!("{text}{}\n\n", wrapped(&tokens))
     }
 
     fn seven_tag_roster(&self) -> [(&'static str, String); 7] {
-        let &Pgn(record, manifest) = self;
+        let Pgn { record, manifest } = *self;
         let title = manifest.and_then(|manifest| manifest.title.clone());
         let event = title.unwrap_or_else(|| excerpt(&format!("gobeta match {}", record.match_id)));
-        let date = self.start().map(|start| timestamp(start)[..10].replace('-', "."));
+        let date =
+            self.start().map(|start| timestamp(start)[.."YYYY-MM-DD".len()].replace('-', "."));
         [
             ("Event", event),
             ("Site", "?".into()),
@@ -76,7 +69,7 @@ impl Pgn<'_> {
 
     /// The standard wants them in ASCII order.
     fn other_tags(&self) -> BTreeMap<&'static str, String> {
-        let &Pgn(record, manifest) = self;
+        let record = self.record;
         let ended =
             if record.ruling.is_some() { Termination::Adjudicated } else { record.termination };
         let mut tags = BTreeMap::from([
@@ -92,34 +85,67 @@ impl Pgn<'_> {
         if let Some(ruling) = &record.ruling {
             tags.insert("OriginalResult", result(ruling.original).into());
         }
-        if let (Some(start), Some(millis)) = (self.start(), record.duration) {
-            let stamp = |time| timestamp(time).replace('Z', " UTC");
-            let hours = millis / 3_600_000;
-            let minutes = millis / 60_000 % 60;
-            let seconds = millis / 1000 % 60;
-            tags.insert("GameDuration", format!("{hours:02}:{minutes:02}:{seconds:02}"));
-            tags.insert("GameEndTime", stamp(start + Duration::from_millis(millis.into())));
-            tags.insert("GameStartTime", stamp(start));
-        }
-        let limit = |name| Some(manifest?.plan.engines.iter().find(|it| it.name == name)?.limit);
-        if let (Some(white), Some(black)) = (limit(record.p1.as_str()), limit(record.p2.as_str())) {
-            let standard = standard_control(white);
-            if standard == standard_control(black)
-                && let Some(shared) = standard
-            {
-                tags.insert("TimeControl", shared);
-            } else {
-                tags.insert("TimeControl", "?".into());
-                tags.insert("WhiteTimeControl", exact_control(white));
-                tags.insert("BlackTimeControl", exact_control(black));
-            }
-        }
+        tags.extend(self.time_tags().into_iter().flatten());
+        tags.extend(self.time_control_tags());
         tags
     }
 
-    fn start(&self) -> Option<std::time::SystemTime> {
-        humantime::parse_rfc3339(self.0.started.as_ref()?).ok()
+    /// When the game was played, if the record says.
+    fn time_tags(&self) -> Option<[(&'static str, String); 3]> {
+        let start = self.start()?;
+        let millis = self.record.duration?;
+        let end = start + Duration::from_millis(millis.into());
+        let hours = millis / 3_600_000;
+        let minutes = millis / 60_000 % 60;
+        let seconds = millis / 1000 % 60;
+        Some([
+            ("GameDuration", format!("{hours:02}:{minutes:02}:{seconds:02}")),
+            ("GameEndTime", timestamp(end).replace('Z', " UTC")),
+            ("GameStartTime", timestamp(start).replace('Z', " UTC")),
+        ])
     }
+
+    /// One tag if the standard has a form that fits both sides, and otherwise one more for each.
+    fn time_control_tags(&self) -> Vec<(&'static str, String)> {
+        let Some(white) = self.limit_of(&self.record.p1) else { return Vec::new() };
+        let Some(black) = self.limit_of(&self.record.p2) else { return Vec::new() };
+        match (standard_control(white), standard_control(black)) {
+            (Some(whites), Some(blacks)) if whites == blacks => vec![("TimeControl", whites)],
+            _ => vec![
+                ("TimeControl", "?".into()),
+                ("WhiteTimeControl", exact_control(white)),
+                ("BlackTimeControl", exact_control(black)),
+            ],
+        }
+    }
+
+    fn limit_of(&self, name: &str) -> Option<Limit> {
+        let engine = self.manifest?.plan.engines.iter().find(|engine| engine.name == name)?;
+        Some(engine.limit)
+    }
+
+    fn start(&self) -> Option<std::time::SystemTime> {
+        humantime::parse_rfc3339(self.record.started.as_ref()?).ok()
+    }
+}
+
+/// The tokens in lines of at most `WIDTH`, each after a line break. The first of those leaves an
+/// empty line after the tags.
+fn wrapped(tokens: &[String]) -> String {
+    let mut text = String::new();
+    let mut column = WIDTH;
+    for token in tokens {
+        let length = token.chars().count();
+        if column + 1 + length <= WIDTH {
+            text.push(' ');
+            column += 1 + length;
+        } else {
+            text.push('\n');
+            column = length;
+        }
+        text += token;
+    }
+    text
 }
 
 /// Whether this is PGN that gobeta wrote, with no tag, comment or annotation added.
@@ -163,25 +189,30 @@ fn result(outcome: Outcome) -> &'static str {
     }
 }
 
-/// The standard's form, if it has one. It knows only whole seconds, and no time for each move.
+/// A limit in the standard's form, if it has one. That knows only whole seconds, and no time for each move.
 fn standard_control(limit: Limit) -> Option<String> {
-    if limit.clock.is_none() && limit.movetime.is_none() {
+    if !limit.is_timed() {
         return Some("-".into());
     }
     let clock = limit.clock?;
-    let seconds =
-        |millis: u64| (millis > 0 && millis.is_multiple_of(1000)).then_some(millis / 1000);
-    let base = seconds(clock.base)?;
+    let base = whole_seconds(clock.base)?;
+    if clock.hourglass {
+        return Some(format!("*{base}"));
+    }
     match (clock.moves, clock.increment) {
-        _ if clock.hourglass => Some(format!("*{base}")),
         (None, 0) => Some(base.to_string()),
-        (None, increment) => Some(format!("{base}+{}", seconds(increment)?)),
+        (None, increment) => Some(format!("{base}+{}", whole_seconds(increment)?)),
         (Some(moves), 0) => Some(format!("{moves}/{base}")),
         (Some(_), _) => None,
     }
 }
 
-/// As cutechess writes it.
+/// `None` unless it is a whole number of seconds above 0.
+fn whole_seconds(millis: u64) -> Option<u64> {
+    if millis > 0 && millis.is_multiple_of(1000) { Some(millis / 1000) } else { None }
+}
+
+/// A limit as cutechess writes it.
 fn exact_control(limit: Limit) -> String {
     match (limit.clock, limit.movetime) {
         (Some(clock), _) => clock.to_string().trim_end_matches("+0").to_owned(),
@@ -190,7 +221,7 @@ fn exact_control(limit: Limit) -> String {
     }
 }
 
-/// The words of a comment on a forfeit or a ruling, each short enough for a line.
+/// The words of a comment on a forfeit or a ruling. If it `is_private`, it may quote the engine.
 fn ending(record: &Record, is_private: bool) -> Vec<String> {
     let mut sentences = Vec::new();
     if let Some(forfeit) = &record.fault
@@ -207,8 +238,14 @@ fn ending(record: &Record, is_private: bool) -> Vec<String> {
     if text.is_empty() {
         return Vec::new();
     }
+    comment_words(&text)
+}
+
+/// A text as a comment in braces, cut into words that are each short enough for a line.
+fn comment_words(text: &str) -> Vec<String> {
     // A brace would end the comment, and readers take a line that starts with [ for a tag.
-    let comment = format!("{{{}}}", text.replace(['{', '['], "(").replace(['}', ']'], ")"));
+    let safe_text = text.replace(['{', '['], "(").replace(['}', ']'], ")");
+    let comment = format!("{{{safe_text}}}");
     let mut words = Vec::new();
     for word in comment.split_whitespace() {
         for piece in Vec::from_iter(word.chars()).chunks(WIDTH - 1) {
@@ -222,14 +259,7 @@ fn ending(record: &Record, is_private: bool) -> Vec<String> {
 
 /// A move's score in beans, its depth and its time, as cutechess writes them: `{+1.25/9 0.052s}`.
 fn comment(record: &Record, ply: usize) -> String {
-    let score = match (record.mates.get(ply).copied().flatten(), record.evals[ply]) {
-        (Some(plies), _) => {
-            Some(format!("{}M{}", if plies < 0 { '-' } else { '+' }, plies.unsigned_abs()))
-        }
-        (None, Some(0)) => Some("0.00".to_owned()),
-        (None, score) => score.map(|score| format!("{:+.2}", f64::from(score) / 100.0)),
-    };
-    let search = match (score, record.depths[ply]) {
+    let search = match (score(record, ply), record.depths[ply]) {
         (Some(score), Some(depth)) => format!("{score}/{depth} "),
         (Some(score), None) => score + " ",
         (None, _) => String::new(),
@@ -245,6 +275,18 @@ fn comment(record: &Record, ply: usize) -> String {
     format!("{{{search}{:.digits$}s}}", millis / 1000.0)
 }
 
+/// A move's score, in beans or as a mate, if the engine gave one.
+fn score(record: &Record, ply: usize) -> Option<String> {
+    if let Some(&Some(plies)) = record.mates.get(ply) {
+        let sign = if plies < 0 { '-' } else { '+' };
+        return Some(format!("{sign}M{}", plies.unsigned_abs()));
+    }
+    match record.evals[ply]? {
+        0 => Some("0.00".to_owned()),
+        hundredths => Some(format!("{:+.2}", f64::from(hundredths) / 100.0)),
+    }
+}
+
 /// The standard's own words.
 fn termination(termination: Termination) -> &'static str {
     match termination {
@@ -256,7 +298,8 @@ fn termination(termination: Termination) -> &'static str {
     }
 }
 
-/// A move of p2's has a number, as in `2...`, unless it comes straight after one of p1's.
+/// The moves with their numbers and comments. Without comments, a move of p2's that comes
+/// straight after one of p1's has no number. Otherwise it has one such as `2...`.
 fn moves(record: &Record) -> Vec<String> {
     let has_comments = record.started.is_some();
     let mut tokens = Vec::new();

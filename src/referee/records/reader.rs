@@ -26,6 +26,7 @@ pub(super) fn read_games(
         if text.is_empty() {
             continue;
         }
+        // Only the last line may be torn.
         if let Some(error) = torn {
             return Err(error);
         }
@@ -47,7 +48,10 @@ pub(super) fn read_games(
 /// Whether this is the start of a JSON object. A power cut may leave zeros where the rest belongs.
 fn is_torn(text: &str) -> bool {
     let written = text.trim_end_matches('\0');
-    written.is_empty()
-        || written.starts_with('{')
-            && serde_json::from_str::<IgnoredAny>(written).is_err_and(|error| error.is_eof())
+    if written.is_empty() {
+        return true;
+    }
+    let ends_too_soon =
+        serde_json::from_str::<IgnoredAny>(written).is_err_and(|error| error.is_eof());
+    written.starts_with('{') && ends_too_soon
 }

@@ -208,6 +208,7 @@ impl Record {
         }
     }
 
+    /// Notes that the game starts now.
     pub(crate) fn begin(&mut self) {
         self.started = Some(timestamp(SystemTime::now()));
     }
@@ -248,7 +249,8 @@ impl Record {
         let lengths = [self.times.len(), self.depths.len(), self.evals.len(), self.nodes.len()];
         ensure!(lengths == [self.moves.len(); 4], "expected a time, depth, eval and nodes a move");
         ensure!(self.game < 1 << 62, "expected a lower game number, found {}", self.game);
-        self.replay().map(drop)
+        self.replay()?;
+        Ok(())
     }
 
     pub(crate) fn replay(&self) -> anyhow::Result<Game> {
@@ -288,7 +290,7 @@ impl Record {
 
     /// Whether the player forfeited, and no ruling has set that aside by giving it more than it had.
     pub(crate) fn forfeit_stands(&self, player: Player) -> bool {
-        let is_as_played = self.ruling.as_ref().is_none_or(|it| it.original == self.result);
+        let is_as_played = self.ruling.as_ref().is_none_or(|ruling| ruling.original == self.result);
         self.has_forfeited(player)
             && (is_as_played || self.result == Outcome::Win(player.opponent()))
     }
@@ -299,7 +301,8 @@ impl Record {
 
     /// The player who forfeited without getting ready, so that no game took place.
     pub(crate) fn absentee(&self) -> Option<Player> {
-        self.fault.as_ref().filter(|fault| !fault.ready).map(|fault| fault.player)
+        let forfeit = self.fault.as_ref()?;
+        if forfeit.ready { None } else { Some(forfeit.player) }
     }
 }
 

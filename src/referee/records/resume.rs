@@ -71,12 +71,14 @@ impl Resume {
         };
         // Games may have been moved away, or be in the other shards, of which this must stay one.
         let is_shard = old.shard != Shard::WHOLE;
-        let is_bound =
-            has_games || !folder.join(GAMES).exists() || is_shard && old.roster.changes > 0;
-        match self.carry_on(old, new.clone(), scanner) {
-            resumed if is_bound => {
-                resumed.with_context(|| format!("{name} holds a match with different settings"))
-            }
+        let are_games_moved = !folder.join(GAMES).exists();
+        let is_bound = has_games || are_games_moved || (is_shard && old.roster.changes > 0);
+        let resumed = self.carry_on(old, new.clone(), scanner);
+        if is_bound {
+            return resumed
+                .with_context(|| format!("{name} holds a match with different settings"));
+        }
+        match resumed {
             Ok(resumed) if is_shard => Ok(resumed),
             // Until a game is played there is nothing to mix up, so a mistake can be put right.
             _ => Ok(Resumed::afresh(new)),
@@ -114,7 +116,7 @@ impl Resume {
         let is_longer = (old.plan.games, old.plan.rounds) != (new.plan.games, new.plan.rounds);
         new.decisions = old.decisions;
         // Once the last round is over, no entry or withdrawal brings another.
-        if is_longer || has_new_roster && !schedule.carries_results() {
+        if is_longer || (has_new_roster && !schedule.carries_results()) {
             new.decisions.end = None;
         }
         new.id = old.id;
@@ -128,12 +130,14 @@ impl Resume {
         self.extend || self.is_contest
     }
 
+    /// Whether this run may make these changes to the roster.
     fn allows(self, changes: &[Change]) -> bool {
         let is_of_file =
             |change: &Change| matches!(change, Change::NewVersion { file: Some(_), .. });
-        self.extend || self.is_contest && !changes.iter().any(is_of_file)
+        self.extend || (self.is_contest && !changes.iter().any(is_of_file))
     }
 
+    /// Refuses a change of plan or of shard, but for more games or rounds where those are allowed.
     fn check_plan(self, old: &Manifest, new: &Manifest) -> anyhow::Result<()> {
         // Heads may come and go, as long as nobody changes sides.
         let heads = if self.may_extend() { old.plan.heads } else { new.plan.heads };
@@ -158,9 +162,9 @@ impl Resume {
             _ => {}
         }
         let played = old.decisions.rounds.len() as u64;
+        let keeps_played_rounds = new.plan.rounds.is_some_and(|rounds| rounds >= played);
         ensure!(
-            new.plan.rounds == old.plan.rounds
-                || new.plan.rounds >= Some(played) && self.may_extend(),
+            new.plan.rounds == old.plan.rounds || (keeps_played_rounds && self.may_extend()),
             "--rounds has changed; add --extend with {played} rounds or more, or {REPEAT}"
         );
         Ok(())
@@ -197,20 +201,26 @@ fn refusal(old: &Plan, new: &Plan, news: &[String]) -> String {
 
 /// A file that shows that games were played here, such as `games.jsonl.gz`.
 fn other_file(folder: &Path) -> Option<String> {
-    let is_ours = |file: &String| {
-        let is_copy = |ours: &&str| file.strip_prefix(ours).is_some_and(|it| it.starts_with('.'));
-        [PGN, RULINGS].contains(&file.as_str())
-            || [GAMES, PGN, MANIFEST, RULINGS].iter().any(is_copy)
-    };
     let files = fs::read_dir(folder).ok()?.flatten().filter(|file| has_content(&file.path()));
-    files.filter_map(|file| file.file_name().into_string().ok()).filter(is_ours).min()
+    let names = files.filter_map(|file| file.file_name().into_string().ok());
+    names.filter(|name| is_trace_of_games(name)).min()
+}
+
+/// Whether this is the name of the PGN or the rulings, or of a copy of any of a match's files.
+fn is_trace_of_games(name: &str) -> bool {
+    let originals = [GAMES, PGN, MANIFEST, RULINGS];
+    let is_copy = originals.iter().any(|original| name.starts_with(&format!("{original}.")));
+    name == PGN || name == RULINGS || is_copy
 }
 
 /// An engine that stays, and was a head of the gauntlet and is none now, or the reverse.
 fn changes_sides<'a>(old: &Plan, new: &'a Plan) -> Option<&'a str> {
     for (place, engine) in new.engines.iter().enumerate() {
-        let old_place = old.engines.iter().position(|old| old.name == engine.name);
-        if old_place.is_some_and(|old_place| (old_place < old.heads()) != (place < new.heads())) {
+        let old_place = old.engines.iter().position(|was| was.name == engine.name);
+        let Some(old_place) = old_place else { continue };
+        let was_head = old_place < old.heads();
+        let is_head = place < new.heads();
+        if was_head != is_head {
             return Some(&engine.name);
         }
     }
@@ -243,9 +253,10 @@ fn shared_change<'a>(new: &Manifest, changes: &'a [Change]) -> Option<&'a str> {
     for change in changes {
         let Change::NewVersion { name, file: Some(file) } = change else { continue };
         let place = new.plan.engines.iter().position(|engine| engine.name == *name)?;
-        if let Some(hash) = new.roster.version(place).0.get(file) {
+        if let Some(hash) = new.roster.version(place).files.get(file) {
             *sharers.entry((file.as_str(), hash)).or_default() += 1;
         }
     }
-    sharers.into_iter().find(|&(_, count)| count >= 3).map(|((file, _), _)| file)
+    let ((file, _hash), _count) = sharers.into_iter().find(|&(_, count)| count >= 3)?;
+    Some(file)
 }

@@ -54,14 +54,28 @@ impl Change {
             Change::NewVersion { name, file } => {
                 let effect =
                     if is_dealt { "and plays its games again" } else { "with a rating of its own" };
-                let why = file.as_ref().map_or(String::new(), |it| format!(": {it} is different"));
-                format!("{name} is a new version, {effect}{why}")
+                match file {
+                    Some(file) => format!("{name} is a new version, {effect}: {file} is different"),
+                    None => format!("{name} is a new version, {effect}"),
+                }
             }
             Change::Withdraws(name) if is_dealt => {
                 format!("{name} is withdrawn, and its games no longer count")
             }
             Change::Withdraws(name) => format!("{name} is withdrawn, and its games still count"),
         }
+    }
+}
+
+impl RosterEntry {
+    /// Whether it has the settings of an `old` entry, and with a `scanner`, the files too.
+    fn is_same_as(&self, old: &RosterEntry, scanner: Option<&Scanner>) -> bool {
+        self.engine.has_settings_of(&old.engine) && self.changed_file(old, scanner).is_none()
+    }
+
+    /// A file by which it differs from an `old` entry. Without a `scanner` there is none.
+    fn changed_file(&self, old: &RosterEntry, scanner: Option<&Scanner>) -> Option<String> {
+        scanner?.change(&self.engine, &old.version, &self.version)
     }
 }
 
@@ -101,11 +115,14 @@ impl Roster {
 
     /// Whether it fits a plan with these engines. A file may have been edited.
     pub(super) fn fits(&self, engines: &[Entry]) -> bool {
-        let names = self.playing.iter().map(|&entry| Some(&self.entries.get(entry)?.engine.name));
-        let different = HashSet::<&String>::from_iter(engines.iter().map(|engine| &engine.name));
+        let names: HashSet<&String> = engines.iter().map(|engine| &engine.name).collect();
+        let is_entry_of = |entry: usize, engine: &Entry| {
+            self.entries.get(entry).is_some_and(|entry| entry.engine.name == engine.name)
+        };
         (2..=self.entries.len()).contains(&self.first)
-            && different.len() == engines.len()
-            && names.eq(engines.iter().map(|engine| Some(&engine.name)))
+            && names.len() == engines.len()
+            && self.playing.len() == engines.len()
+            && self.playing.iter().zip(engines).all(|(&entry, engine)| is_entry_of(entry, engine))
     }
 
     pub(super) fn rename(&mut self, rename: impl Fn(&mut String)) {
@@ -120,8 +137,10 @@ impl Roster {
         let mut taken = BTreeSet::from_iter(named.map(|engine| engine.name.clone()));
         let mut newcomers = Vec::new();
         for engine in engines.iter_mut().filter(|engine| !engine.is_named) {
-            let all = self.playing.iter().map(|&entry| &self.entries[entry]).chain(&self.entries);
-            let mut free = all.map(|old| &old.engine).filter(|old| !taken.contains(&old.name));
+            let playing = self.playing.iter().map(|&entry| &self.entries[entry]);
+            let playing_first = playing.chain(&self.entries);
+            let mut free =
+                playing_first.map(|old| &old.engine).filter(|old| !taken.contains(&old.name));
             match free.find(|old| engine.has_settings_of(old)) {
                 Some(old) => {
                     engine.name.clone_from(&old.name);
@@ -150,39 +169,41 @@ impl Roster {
         now: &Roster,
         scanner: Option<&Scanner>,
     ) -> Vec<Change> {
-        let mut known = self.entries_by_name();
+        let mut unclaimed = self.entries_by_name();
         let before = std::mem::take(&mut self.playing);
         let mut changes = Vec::new();
         for (engine, current) in engines.iter().zip(&now.entries) {
             let name = engine.name.clone();
-            let versions = known.remove(&name).unwrap_or_default();
+            let versions = unclaimed.remove(&name).unwrap_or_default();
             for &old in &versions {
                 rehash(&mut self.entries[old].version, engine, &current.version);
             }
-            let changed_file =
-                |old: usize| scanner?.change(engine, &self.entries[old].version, &current.version);
-            let is_same = |&old: &usize| {
-                engine.has_settings_of(&self.entries[old].engine) && changed_file(old).is_none()
-            };
-            let same = versions.iter().copied().find(is_same);
-            match (same, versions.first()) {
-                (Some(old), _) if before.contains(&old) => {}
-                (Some(_), _) => changes.push(Change::Returns(name)),
-                (None, Some(&latest)) => {
-                    changes.push(Change::NewVersion { name, file: changed_file(latest) });
-                }
-                (None, None) => changes.push(Change::Enters(name)),
-            }
             let entry = RosterEntry { engine: engine.clone(), ..current.clone() };
-            self.playing.push(same.unwrap_or(self.entries.len()));
-            match same {
-                Some(old) => self.entries[old] = entry,
-                None => self.entries.push(entry),
+            let same = versions.iter().find(|&&old| entry.is_same_as(&self.entries[old], scanner));
+            if let Some(&old) = same {
+                if !before.contains(&old) {
+                    changes.push(Change::Returns(name));
+                }
+                self.playing.push(old);
+                self.entries[old] = entry;
+                continue;
+            }
+            match versions.first() {
+                Some(&latest) => {
+                    let file = entry.changed_file(&self.entries[latest], scanner);
+                    changes.push(Change::NewVersion { name, file });
+                }
+                None => changes.push(Change::Enters(name)),
+            }
+            self.playing.push(self.entries.len());
+            self.entries.push(entry);
+        }
+        for &old in &before {
+            let name = &self.entries[old].engine.name;
+            if unclaimed.contains_key(name) {
+                changes.push(Change::Withdraws(name.clone()));
             }
         }
-        let names_before = before.iter().map(|&old| &self.entries[old].engine.name);
-        let gone = names_before.filter(|&name| known.contains_key(name));
-        changes.extend(gone.cloned().map(Change::Withdraws));
         if self.playing != before {
             self.changes = self.changes.saturating_add(1);
         }
@@ -201,9 +222,10 @@ impl Roster {
     /// The slot that a game's number and names give under the first roster, whose rounds had so
     /// many `meetings`. Games were stored without one until that roster changed.
     pub(super) fn first_slot(&self, record: &Record, meetings: u64) -> Option<Slot> {
-        let entry = |name: &str| self.first_entries().iter().position(|it| it.engine.name == name);
+        let place_of =
+            |name: &str| self.first_entries().iter().position(|entry| entry.engine.name == name);
         let pairs_before = (record.game - 1) / 2;
         let round = pairs_before.checked_div(meetings)? + 1;
-        Some(Slot { round, entries: [entry(&record.p1)?, entry(&record.p2)?], changes: 0 })
+        Some(Slot { round, entries: [place_of(&record.p1)?, place_of(&record.p2)?], changes: 0 })
     }
 }

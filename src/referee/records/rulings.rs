@@ -82,7 +82,9 @@ impl Rulings {
         for (number, text) in (1..).zip(lines(folder)?) {
             if !text.trim().is_empty() {
                 let place = || format!("{}:{number}: cannot read this ruling", path.display());
-                self.take(from_json(&text, VERSION, |_| ()).with_context(place)?);
+                let no_migration = |_: &mut serde_json::Value| ();
+                let line = from_json(&text, VERSION, no_migration).with_context(place)?;
+                self.take(line);
             }
         }
         Ok(())
@@ -176,6 +178,7 @@ fn lines(folder: &Path) -> anyhow::Result<Vec<String>> {
     Ok(if path.exists() { read_text(&path, MAX_FILE)? } else { Vec::new() })
 }
 
+/// A fingerprint of a game, which another that is played under its number does not share.
 fn identity(record: &Record) -> String {
     let game = [record.match_id.clone(), record.started.clone().unwrap_or_default()];
     fingerprint(game.into_iter().chain(record.moves.iter().map(ToString::to_string)))
@@ -187,19 +190,26 @@ fn with_aliases(text: &str, aliases: &Aliases) -> String {
     let mut rest = text;
     let mut is_in_word = false;
     while let Some(first) = rest.chars().next() {
-        let begins_with = |name: &str| {
-            rest.split_at_checked(name.len()).is_some_and(|(start, after)| {
-                start.eq_ignore_ascii_case(name) && !after.starts_with(char::is_alphanumeric)
-            })
-        };
-        let names = aliases.iter().filter(|(name, _)| !is_in_word && begins_with(name));
-        let (length, written) = match names.max_by_key(|(name, _)| name.len()) {
-            Some((name, alias)) if !name.is_empty() => (name.len(), alias.as_str()),
-            _ => (first.len_utf8(), &rest[..first.len_utf8()]),
-        };
-        new += written;
+        let length;
+        if !is_in_word && let Some((name, alias)) = name_at_start(rest, aliases) {
+            new += alias;
+            length = name.len();
+        } else {
+            new.push(first);
+            length = first.len_utf8();
+        }
         is_in_word = rest[..length].ends_with(char::is_alphanumeric);
         rest = &rest[length..];
     }
     new
+}
+
+/// The longest name that the text begins with as whole words, and its alias.
+fn name_at_start<'a>(text: &str, aliases: &'a Aliases) -> Option<(&'a String, &'a String)> {
+    let begins_with = |name: &str| {
+        let Some((start, after)) = text.split_at_checked(name.len()) else { return false };
+        start.eq_ignore_ascii_case(name) && !after.starts_with(char::is_alphanumeric)
+    };
+    let found = aliases.iter().filter(|(name, _)| !name.is_empty() && begins_with(name));
+    found.max_by_key(|(name, _)| name.len())
 }

@@ -12,14 +12,16 @@ use super::format::{CONTEST_LOCK, LOCK, MANIFEST, STOP};
 use super::lock::{lock, open_to_add};
 use crate::io::create_folder;
 
-pub(crate) struct StopRequest(PathBuf);
+pub(crate) struct StopRequest {
+    path: PathBuf,
+}
 
 impl StopRequest {
     /// For the run that holds the folder's lock. What an earlier run left is not meant for it.
     pub(crate) fn listen(folder: &Path) -> StopRequest {
         let path = folder.join(STOP);
         let _ = fs::remove_file(&path);
-        StopRequest(path)
+        StopRequest { path }
     }
 
     /// For a contest, which counts as running between its matches too, while it keeps the file.
@@ -37,20 +39,18 @@ impl StopRequest {
     }
 
     pub(crate) fn is_made(&self) -> bool {
-        self.0.exists()
+        self.path.exists()
     }
 
-    /// Returns once the match has stopped, and says whether one was running.
+    /// Asks the match in a folder to stop. Returns once it has, and says whether one was running.
     pub(crate) fn make(folder: &Path) -> anyhow::Result<bool> {
         let name = folder.display();
         ensure!(
-            [LOCK, CONTEST_LOCK, MANIFEST].iter().any(|name| folder.join(name).exists()),
+            [LOCK, CONTEST_LOCK, MANIFEST].iter().any(|file| folder.join(file).exists()),
             "{name} has no {MANIFEST}; give the --out folder of a match"
         );
         let mut was_running = false;
-        let is_held =
-            |name| anyhow::Ok(folder.join(name).exists() && lock(folder, name)?.is_none());
-        while is_held(CONTEST_LOCK)? || is_held(LOCK)? {
+        while is_held(folder, CONTEST_LOCK)? || is_held(folder, LOCK)? {
             // Made again each time, since a run that is only starting clears it.
             open_to_add(&folder.join(STOP))?;
             was_running = true;
@@ -59,4 +59,9 @@ impl StopRequest {
         let _ = fs::remove_file(folder.join(STOP));
         Ok(was_running)
     }
+}
+
+/// Whether a run holds the lock of this name.
+fn is_held(folder: &Path, name: &str) -> anyhow::Result<bool> {
+    Ok(folder.join(name).exists() && lock(folder, name)?.is_none())
 }

@@ -26,12 +26,14 @@ impl Store {
 
     /// Locks a folder that is there, unless a match is running in it.
     pub(crate) fn open_if_idle(folder: &Path) -> anyhow::Result<Option<Store>> {
-        Ok(lock(folder, LOCK)?.map(|lock| Store { folder: folder.to_owned(), _lock: lock }))
+        let Some(held) = lock(folder, LOCK)? else { return Ok(None) };
+        Ok(Some(Store { folder: folder.to_owned(), _lock: held }))
     }
 
-    /// Returns once it is on the disk itself. This one step is the whole of a change of roster or
-    /// of a new round, so a kill cannot leave half of either.
+    /// Stores the manifest, and returns once it is on the disk itself. This one step is the whole of a
+    /// change of roster or of a new round, so a kill cannot leave half of either.
     pub(crate) fn write_manifest(&self, manifest: &Manifest) -> anyhow::Result<()> {
+        // A manifest without this file beside it would mean that the games were moved away.
         open_to_add(&self.folder.join(GAMES))?;
         Ok(manifest.write(&self.folder)?)
     }
@@ -47,35 +49,45 @@ impl Store {
         if !has_content(&path) {
             return Ok(());
         }
+        let is_torn = self.remake_pgn(|record| {
+            ensure!(
+                record.match_id == id,
+                "game {} in {} is from another match; take it out, or use another --out",
+                record.game,
+                path.display()
+            );
+            Ok(count(record))
+        })?;
+        if is_torn || !is_as_written(&path)? {
+            rewrite_games(&path)?;
+        }
+        Ok(())
+    }
+
+    /// Writes the PGN anew, with the text that `pgn_of` gives for each stored game.
+    /// Returns whether the games end with a torn line.
+    fn remake_pgn(
+        &self,
+        mut pgn_of: impl FnMut(Record) -> anyhow::Result<Option<String>>,
+    ) -> anyhow::Result<bool> {
         let mut read = Ok(false);
         let written = write_atomically(&self.folder.join(PGN), |pgn| {
             // Every game is read even if the PGN fails, since an error in the games matters more.
             let mut written = Ok(());
-            read = read_games(&path, |record, _| {
-                ensure!(
-                    record.match_id == id,
-                    "game {} in {} is from another match; take it out, or use another --out",
-                    record.game,
-                    path.display()
-                );
-                if let Some(text) = count(record)
+            read = read_games(&self.folder.join(GAMES), |record, _| {
+                if let Some(text) = pgn_of(record)?
                     && written.is_ok()
                 {
                     written = pgn.write_all(text.as_bytes());
                 }
                 Ok(())
             });
+            // Any error keeps the old PGN in its place.
             if read.is_ok() { written } else { Err(io::ErrorKind::InvalidData.into()) }
         });
         let is_torn = read?;
         written?;
-        if is_torn || !is_as_written(&path)? {
-            write_atomically(&path, |out| {
-                let copied = read_games(&path, |_, line| Ok(writeln!(out, "{line}")?));
-                copied.map(drop).map_err(io::Error::other)
-            })?;
-        }
-        Ok(())
+        Ok(is_torn)
     }
 
     /// For a PGN that could not be made again, and would now be wrong.
@@ -104,6 +116,14 @@ impl Store {
         let pgn_file = open_to_add(&self.folder.join(PGN))?;
         add_whole(&pgn_file, pgn.as_bytes()).with_context(|| failed(PGN))
     }
+}
+
+/// Writes a file of games again as we would have, without blank lines or a torn last one.
+fn rewrite_games(path: &Path) -> io::Result<()> {
+    write_atomically(path, |out| {
+        read_games(path, |_, line| Ok(writeln!(out, "{line}")?)).map_err(io::Error::other)?;
+        Ok(())
+    })
 }
 
 /// Adds all of `bytes` or none.

@@ -30,11 +30,16 @@ const LOG_BLOCK: u64 = 4096;
 /// What tools keep beside the sources.
 const CACHES: [&str; 4] = ["__pycache__", ".git", ".mypy_cache", ".DS_Store"];
 /// The key and value by which a version says that it has the nearby files. Older ones have none.
-const SEARCHED: (&str, &str) = (".", "searched");
+const SEARCHED_KEY: &str = ".";
+const SEARCHED_VALUE: &str = "searched";
 
 /// Files go by the paths that the engine has for them, so a whole event may be moved.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Version(pub(super) BTreeMap<String, String>);
+#[serde(transparent)]
+pub(crate) struct Version {
+    /// Each file's `Fingerprint`, as text.
+    pub(super) files: BTreeMap<String, String>,
+}
 
 /// What a version stores of one file.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,35 +76,40 @@ impl fmt::Display for Fingerprint<'_> {
 }
 
 impl Version {
-    /// The files that have changed or gone, and then those that have come, as far as the two
-    /// versions alone show it.
-    pub(super) fn changes<'a>(&'a self, now: &'a Version) -> impl Iterator<Item = &'a str> {
-        self.differences(now).filter(move |file| match (self.get(file), now.get(file)) {
-            // Two sizes of a log cannot be compared without the log.
-            (Some(Fingerprint::Data { size, .. }), Some(Fingerprint::Data { size: other, .. })) => {
-                size == other
-            }
-            (Some(Fingerprint::Data { .. }), _) | (_, Some(Fingerprint::Data { .. })) => false,
-            (Some(Fingerprint::Named { hash }), Some(Fingerprint::Nearby { hash: other, .. }))
-            | (Some(Fingerprint::Nearby { hash: other, .. }), Some(Fingerprint::Named { hash })) => {
-                !hash.contains(other)
-            }
-            (Some(_), Some(_)) => true,
-            _ => self.is_searched() == now.is_searched(),
-        })
+    /// A file that has changed or gone, or else one that has come, as far as the two versions alone show it.
+    pub(super) fn first_change<'a>(&'a self, now: &'a Version) -> Option<&'a str> {
+        self.differences(now).find(|file| self.is_sure_change(file, now))
     }
 
+    /// Whether a file that is stored differently in `now` must itself be different.
+    fn is_sure_change(&self, file: &str, now: &Version) -> bool {
+        use Fingerprint::{Data, Named, Nearby};
+        match (self.get(file), now.get(file)) {
+            // Two sizes of a log cannot be compared without the log.
+            (Some(Data { size, .. }), Some(Data { size: other, .. })) => size == other,
+            (Some(Data { .. }), _) | (_, Some(Data { .. })) => false,
+            // It was found in two ways. A word that names several files has all their hashes.
+            (Some(Named { hash: hashes }), Some(Nearby { hash, .. }))
+            | (Some(Nearby { hash, .. }), Some(Named { hash: hashes })) => !hashes.contains(hash),
+            (Some(_), Some(_)) => true,
+            // Only one has it, which tells nothing if only one looked for nearby files.
+            _ => self.is_searched() == now.is_searched(),
+        }
+    }
+
+    /// The files that the two versions store differently. One that both have comes twice.
     fn differences<'a>(&'a self, now: &'a Version) -> impl Iterator<Item = &'a str> {
-        let files = self.0.keys().chain(now.0.keys()).map(String::as_str);
-        files.filter(|&file| file != SEARCHED.0 && self.0.get(file) != now.0.get(file))
+        let files = self.files.keys().chain(now.files.keys()).map(String::as_str);
+        files.filter(|&file| file != SEARCHED_KEY && self.files.get(file) != now.files.get(file))
     }
 
     fn get(&self, file: &str) -> Option<Fingerprint<'_>> {
-        self.0.get(file).map(|text| Fingerprint::from_stored(text))
+        self.files.get(file).map(|text| Fingerprint::from_stored(text))
     }
 
+    /// Whether it has the nearby files too.
     fn is_searched(&self) -> bool {
-        self.0.contains_key(SEARCHED.0)
+        self.files.contains_key(SEARCHED_KEY)
     }
 }
 
@@ -134,6 +144,7 @@ impl Scanner {
         Scanner { outputs: outputs.into_iter().chain(streams).collect(), ..Scanner::default() }
     }
 
+    /// An entry's version, as its files are now.
     pub(crate) fn version(&self, entry: &Entry) -> anyhow::Result<Version> {
         let mut version = Version::default();
         // An update of gobeta or of an interpreter must not make new versions of a contest's engines.
@@ -144,7 +155,7 @@ impl Scanner {
         for NamedFile { file, facts, .. } in &named {
             let hash = self.hash(&file.path, facts, u64::MAX)?;
             // A word may name both a file here and a program on the PATH.
-            let known = version.0.entry(file.name.clone()).or_default();
+            let known = version.files.entry(file.name.clone()).or_default();
             if !known.contains(&hash) {
                 *known += &hash;
             }
@@ -155,10 +166,10 @@ impl Scanner {
         }
         let search = self.search(entry, &named, &version);
         let Some(found) = &search.found else { return Ok(version) };
-        version.0.insert(SEARCHED.0.to_owned(), SEARCHED.1.to_owned());
+        version.files.insert(SEARCHED_KEY.to_owned(), SEARCHED_VALUE.to_owned());
         for file in found {
             if let Some(fingerprint) = self.fingerprint(file)? {
-                version.0.entry(file.name.clone()).or_insert(fingerprint);
+                version.files.entry(file.name.clone()).or_insert(fingerprint);
             }
         }
         Ok(version)
@@ -173,6 +184,7 @@ impl Scanner {
         Some(file.escape_debug().to_string())
     }
 
+    /// Whether a file that `was` and `now` store differently makes another version.
     fn has_changed(&self, entry: &Entry, file: &str, was: &Version, now: &Version) -> bool {
         let launch = entry.launch();
         let path = launch.path(file);
@@ -202,7 +214,7 @@ impl Scanner {
         })
     }
 
-    /// The limits are checked before any file is read.
+    /// The files that an entry's settings name. The limits are checked before any file is read.
     fn named(&self, entry: &Entry) -> anyhow::Result<Vec<NamedFile>> {
         let launch = entry.launch();
         let mut files = Vec::new();
@@ -214,12 +226,7 @@ impl Scanner {
         }
         let mut bytes = 0;
         for (word, root) in named_files(entry) {
-            let name = |path: &Path| match path.strip_prefix(&root) {
-                Ok(rest) if rest != Path::new("") => {
-                    Path::new(&word).join(rest).display().to_string()
-                }
-                _ => word.clone(),
-            };
+            let name = |path: &Path| name_under(&word, &root, path);
             let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
             let walk =
                 walk.filter_entry(|found| !self.skips(entry, &name(found.path()), found.path()));
@@ -256,9 +263,7 @@ impl Scanner {
         let mut found =
             nearby_files(&launch, &sources, &|name, path| self.skips(entry, name, path));
         if let Some(found) = &mut found {
-            let paths = named.iter().flat_map(|named| fs::canonicalize(&named.file.path));
-            let mut known = HashSet::<PathBuf>::from_iter(paths);
-            found.retain(|file| fs::canonicalize(&file.path).is_ok_and(|path| known.insert(path)));
+            remove_known(found, named);
         }
         let search = Arc::new(Search { named: version.clone(), dir: launch.dir, found });
         searches.insert(entry.name.clone(), Arc::clone(&search));
@@ -295,16 +300,37 @@ impl Scanner {
     }
 }
 
+/// The engine's own path for a file at or under `root`, which is what it means by `word`.
+fn name_under(word: &str, root: &Path, path: &Path) -> String {
+    match path.strip_prefix(root) {
+        Ok(rest) if rest != Path::new("") => Path::new(word).join(rest).display().to_string(),
+        _ => word.to_owned(),
+    }
+}
+
+/// Takes out the files that are named as well, and each that has come before by another path.
+fn remove_known(found: &mut Vec<EngineFile>, named: &[NamedFile]) {
+    let mut known: HashSet<PathBuf> =
+        named.iter().flat_map(|named| fs::canonicalize(&named.file.path)).collect();
+    found.retain(|file| match fs::canonicalize(&file.path) {
+        Ok(real_path) => known.insert(real_path),
+        Err(_) => false,
+    });
+}
+
+/// Whether one of an entry's `writes` matches this file, or a folder that it is in.
 fn is_declared(entry: &Entry, glob: &globset::GlobMatcher, path: &Path) -> bool {
     let full = std::path::absolute(path).unwrap_or_default();
     let dir = std::path::absolute(entry.dir.as_deref().unwrap_or(".")).unwrap_or_default();
     // The folders above the engine's are no part of it, so they must not match `*log*`.
-    let start = match full.strip_prefix(dir) {
-        _ if Path::new(glob.glob().glob()).is_absolute() => &full,
-        Ok(inside) => inside,
-        Err(_) => Path::new(full.file_name().unwrap_or_default()),
+    let to_match = if Path::new(glob.glob().glob()).is_absolute() {
+        &full
+    } else if let Ok(inside) = full.strip_prefix(dir) {
+        inside
+    } else {
+        Path::new(full.file_name().unwrap_or_default())
     };
-    start.ancestors().any(|part| part != Path::new("") && glob.is_match(part))
+    to_match.ancestors().any(|part| part != Path::new("") && glob.is_match(part))
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
@@ -328,7 +354,11 @@ fn is_rewritten(path: &Path, old_size: u64, old_hash: &str) -> bool {
     if size < old_size || !starts_alike {
         return true;
     }
-    size > old_size && old_size < LOG_BLOCK && !ends_a_line(path, old_size).unwrap_or(false)
+    if size == old_size {
+        return false;
+    }
+    let has_grown_as_log = old_size >= LOG_BLOCK || ends_a_line(path, old_size).unwrap_or(false);
+    !has_grown_as_log
 }
 
 /// Whether a line ends just before `offset`.

@@ -24,7 +24,8 @@ pub(crate) fn write_pgn(path: &Path, archive: &Archive, audience: Audience) -> a
     let is_private = audience == Audience::Private;
     PGN.write(path, |out| {
         let write_game = |record: Record, _, _: &Tournament| {
-            let text = Pgn(&record, archive.manifest.as_ref()).text(is_private);
+            let pgn = Pgn { record: &record, manifest: archive.manifest.as_ref() };
+            let text = pgn.text(is_private);
             Ok(out.write_all(text.as_bytes())?)
         };
         Tournament::read_each(archive, write_game).map_err(io::Error::other)?;
