@@ -289,7 +289,8 @@ impl Deal {
 
     /// How many pairs a batch has, if one that is not yet begun begins with the pairing at `index`.
     ///
-    /// A batch is played whole or not at all. It is a part of the first round, or a whole later round.
+    /// A batch is played whole or not at all. It is a part of the first round, or a whole later
+    /// round.
     fn new_batch(&self, round: u64, index: usize) -> Option<u64> {
         if round > 1 {
             let is_new = index == 0 && round > self.begun.round;

@@ -45,7 +45,8 @@ pub(crate) fn fresh_race(seed: u64, pair: u64) -> anyhow::Result<Position> {
     Ok(format!("{side}/{side} race 0").parse()?)
 }
 
-/// The random numbers of one pair. They are seeded by a hash, so that they give nothing of `seed` away.
+/// The random numbers of one pair. They are seeded by a hash, so that they give nothing of `seed`
+/// away.
 fn random_for(seed: u64, pair: u64) -> Pcg64 {
     let bytes = [seed.to_le_bytes(), pair.to_le_bytes()].concat();
     Pcg64::from_seed(blake3::hash(&bytes).into())

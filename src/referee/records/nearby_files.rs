@@ -138,7 +138,8 @@ impl Finder<'_> {
         true
     }
 
-    /// Takes the files of a folder that the `source` uses, and looks in the folders that it has a tie to.
+    /// Takes the files of a folder that the `source` uses, and looks in the folders that it has a
+    /// tie to.
     fn look_in(&mut self, folder: &Path, tie: Tie, source: &SearchedFile, depth: usize) {
         let listing = self.list(folder);
         let tie = if listing.files.len() > MAX_WHOLE_FOLDER { Tie::Shared } else { tie };
@@ -326,7 +327,8 @@ impl SearchedFile<'_> {
             || self.mentions.has_start(first_word)
     }
 
-    /// How closely a folder belongs to the engine, if it does at all. `outer` is the tie to the one above.
+    /// How closely a folder belongs to the engine, if it does at all. `outer` is the tie to the one
+    /// above.
     fn tie_to(&self, folder: &str, outer: Tie) -> Option<Tie> {
         let mentions = &self.mentions;
         let is_executable = false;

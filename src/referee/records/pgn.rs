@@ -189,7 +189,8 @@ fn result(outcome: Outcome) -> &'static str {
     }
 }
 
-/// A limit in the standard's form, if it has one. That knows only whole seconds, and no time for each move.
+/// A limit in the standard's form, if it has one. That knows only whole seconds, and no time for
+/// each move.
 fn standard_control(limit: Limit) -> Option<String> {
     if !limit.is_timed() {
         return Some("-".into());

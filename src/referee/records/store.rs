@@ -30,8 +30,8 @@ impl Store {
         Ok(Some(Store { folder: folder.to_owned(), _lock: held }))
     }
 
-    /// Stores the manifest, and returns once it is on the disk itself. This one step is the whole of a
-    /// change of roster or of a new round, so a kill cannot leave half of either.
+    /// Stores the manifest, and returns once it is on the disk itself. This one step is the whole
+    /// of a change of roster or of a new round, so a kill cannot leave half of either.
     pub(crate) fn write_manifest(&self, manifest: &Manifest) -> anyhow::Result<()> {
         // A manifest without this file beside it would mean that the games were moved away.
         open_to_add(&self.folder.join(GAMES))?;

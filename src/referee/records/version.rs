@@ -76,7 +76,8 @@ impl fmt::Display for Fingerprint<'_> {
 }
 
 impl Version {
-    /// A file that has changed or gone, or else one that has come, as far as the two versions alone show it.
+    /// A file that has changed or gone, or else one that has come, as far as the two versions alone
+    /// show it.
     pub(super) fn first_change<'a>(&'a self, now: &'a Version) -> Option<&'a str> {
         self.differences(now).find(|file| self.is_sure_change(file, now))
     }

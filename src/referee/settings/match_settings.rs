@@ -176,8 +176,8 @@ impl MatchSettings {
         Ok(())
     }
 
-    /// Refuses an opening that fixes only p1's pick. Both engines play it as p1, so the one that is p2
-    /// second would know it.
+    /// Refuses an opening that fixes only p1's pick. Both engines play it as p1, so the one that is
+    /// p2 second would know it.
     fn check_picks_are_secret(&self) -> anyhow::Result<()> {
         if let (Some(openings), Some(path)) = (&self.openings, &self.openings_file)
             && let Some(line) = openings.fixed_pick

@@ -44,7 +44,8 @@ impl FromStr for TimeControl {
     }
 }
 
-/// Reads `inf`, `MOVES/MIN:SEC+INC` with any part but the seconds left out, or `hgSEC` for an hourglass.
+/// Reads `inf`, `MOVES/MIN:SEC+INC` with any part but the seconds left out, or `hgSEC` for an
+/// hourglass.
 fn parse(text: &str) -> Option<TimeControl> {
     if means_infinite(text) {
         return Some(TimeControl::default());

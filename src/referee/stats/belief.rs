@@ -151,7 +151,8 @@ impl Belief {
         self.covariance[first].iter().zip(&self.covariance[second]).map(|(a, b)| a - b).collect()
     }
 
-    /// The Fisher information of one game about the gap between two engines, allowing for the doubt in the gap.
+    /// The Fisher information of one game about the gap between two engines, allowing for the doubt
+    /// in the gap.
     pub(crate) fn information(&self, engines: [usize; 2]) -> f64 {
         let [first, second] = engines;
         // The probit approximation: a gap that is in doubt predicts as a smaller one would.

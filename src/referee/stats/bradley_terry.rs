@@ -37,7 +37,8 @@ pub(crate) struct FixedElo {
 /// What is assumed of the ratings before any game.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Prior {
-    /// Nothing. The maximum then exists only if every part of the group has taken points from the rest.
+    /// Nothing. The maximum then exists only if every part of the group has taken points from the
+    /// rest.
     Flat,
     /// They are normal, and as wide as the field.
     Normal,
@@ -165,7 +166,8 @@ impl<'a> RatingModel<'a> {
         self.widen_prior(settled)
     }
 
-    /// Makes up for a field that looks narrower than it is, if games have `settled` so many ratings.
+    /// Makes up for a field that looks narrower than it is, if games have `settled` so many
+    /// ratings.
     fn widen_prior(&mut self, settled: f64) -> Result<(), Lopsided> {
         let width = self.precision.powf(-0.5) / LEAST_SPREAD;
         let unsettled = (1.0 - settled / (self.ratings.len() as f64 - 1.0)).max(0.0);

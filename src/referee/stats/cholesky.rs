@@ -124,7 +124,8 @@ impl<'a> Matrix<'a> {
         self.columns[column][place] += value;
     }
 
-    /// The Cholesky factor, column by column from the left. `None` unless the matrix is positive definite.
+    /// The Cholesky factor, column by column from the left. `None` unless the matrix is positive
+    /// definite.
     pub(super) fn factor(mut self) -> Option<Factor<'a>> {
         let pattern = &self.pattern.columns;
         let size = pattern.len();

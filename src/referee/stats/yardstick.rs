@@ -76,7 +76,8 @@ impl Fit {
         self.rate_references(marks, references, &largest, 0.0);
     }
 
-    /// Rates each reference by its games against the `field`. Their margins take in the scale's own.
+    /// Rates each reference by its games against the `field`. Their margins take in the scale's
+    /// own.
     fn rate_references(
         &mut self,
         marks: &Tally,

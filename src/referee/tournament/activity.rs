@@ -54,8 +54,9 @@ impl Activity {
 }
 
 impl NoResult {
-    /// The engine that leaves the match without a result, if one does. An engine is idle once it has had
-    /// so many `games` without a move. A result takes two `engines` that are not, and all of the `needed`.
+    /// The engine that leaves the match without a result, if one does. An engine is idle once it
+    /// has had so many `games` without a move. A result takes two `engines` that are not, and all
+    /// of the `needed`.
     pub(super) fn find(
         field: &Field,
         activity: &[Activity],

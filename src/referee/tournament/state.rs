@@ -146,7 +146,8 @@ impl Tournament {
         Some(Counted { engines, is_mark })
     }
 
-    /// Tells the sequential test of a game in this round, and of the pair that it completed, if any.
+    /// Tells the sequential test of a game in this round, and of the pair that it completed, if
+    /// any.
     fn add_evidence(&mut self, round: u64, completed_pair: Option<[Observation; 2]>) {
         let Some(evidence) = &mut self.evidence else { return };
         if let Some(pair) = completed_pair {

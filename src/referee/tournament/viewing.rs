@@ -83,7 +83,8 @@ impl Tournament {
         view
     }
 
-    /// How far the match has come, and which columns it needs. `view` fills in what rests on ratings.
+    /// How far the match has come, and which columns it needs. `view` fills in what rests on
+    /// ratings.
     fn state(&self, outlook: &Outlook, stages: &[StageTable], is_open: bool) -> ViewState {
         let games = self.games();
         let has_surplus = outlook.planned.is_some_and(|planned| games > planned);
@@ -235,8 +236,8 @@ impl Viewer<'_> {
         }
     }
 
-    /// A row for each of an entrant's versions. There are none where old versions do not count, nor for
-    /// a lone version that carries a stage's points.
+    /// A row for each of an entrant's versions. There are none where old versions do not count, nor
+    /// for a lone version that carries a stage's points.
     fn versions(&self, entrant: &Entrant) -> Vec<VersionRow> {
         let is_lone_carrier = self.state.carries_results && entrant.versions.len() < 2;
         if !self.state.keeps_games || is_lone_carrier {
