@@ -16,26 +16,33 @@ pub(super) struct Adjudicator {
     most_beans: i32,
 }
 
+/// The result of a game under best play.
+pub(super) struct Adjudication {
+    pub(super) outcome: Outcome,
+    /// The lower and upper bounds on p1's final margin that prove it.
+    pub(super) bounds: [i32; 2],
+}
+
 impl Adjudicator {
     pub(super) fn new(most_beans: u8, rules: Rules) -> io::Result<Adjudicator> {
         let solver = Solver::with_bytes(TABLE_BYTES).map_err(io::Error::other)?;
         Ok(Adjudicator { solver, rules, most_beans: most_beans.into() })
     }
 
-    /// The result, and the bounds on p1's final margin that prove it.
-    pub(super) fn prove(&self, position: &Position) -> Option<(Outcome, [i32; 2])> {
+    /// `None` in a race, with too many live beans, or if the nodes run out.
+    pub(super) fn prove(&self, position: &Position) -> Option<Adjudication> {
         let (node, _) = Node::new(position);
         if position.is_race() || node.live() > self.most_beans {
             return None;
         }
         self.solver.clear();
         let mut spent = 0;
-        let mut poll = |nodes| {
+        let mut has_nodes_left = |nodes| {
             spent += nodes;
             spent < NODES
         };
-        let bounds = self.solver.prove_result(position, self.rules, &mut poll)?;
-        Some((bounds.outcome()?, [bounds.lower, bounds.upper]))
+        let bounds = self.solver.prove_result(position, self.rules, &mut has_nodes_left)?;
+        Some(Adjudication { outcome: bounds.outcome()?, bounds: [bounds.lower, bounds.upper] })
     }
 }
 
@@ -67,7 +74,8 @@ mod tests {
             for _ in 0..if rules.passing { 30 } else { 300 } {
                 let mut position = Position::start(Start::Simultaneous);
                 while let Some(hole) = position.moves().choose(&mut random) {
-                    if let Some((outcome, [lower, upper])) = adjudicator.prove(&position) {
+                    if let Some(Adjudication { outcome, bounds }) = adjudicator.prove(&position) {
+                        let [lower, upper] = bounds;
                         let margin = minimax(position, rules);
                         assert!((lower..=upper).contains(&margin), "{position}");
                         assert_eq!(outcome, Outcome::from_margin(margin), "{position}");

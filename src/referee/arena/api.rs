@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::bail;
 
 use super::play::MatchRun;
+use super::watcher::WarningLogger;
 use crate::engine::eval::Simd;
 use crate::game::Rules;
 use crate::io::Stop;
@@ -47,12 +48,14 @@ pub struct Match {
 impl Match {
     /// All play all among these command lines. It still needs a folder, and a movetime or nodes.
     pub fn new(commands: impl IntoIterator<Item = impl Into<String>>) -> Match {
-        let mut new = Match::from(Config::default());
+        let mut new_match = Match::from(Config::default());
         for command in commands {
-            let command = new.checked("a command", command.into().parse::<CommandLine>());
-            new.config.engines.extend(command.map(EngineSpec::from));
+            let parsed = command.into().parse::<CommandLine>();
+            if let Some(command_line) = new_match.checked("a command", parsed) {
+                new_match.config.engines.push(EngineSpec::from(command_line));
+            }
         }
-        new
+        new_match
     }
 
     /// The match in a TOML file, which can hold any setting that `gobeta match --config` reads.
@@ -107,7 +110,7 @@ impl Match {
         Ok(self.play_to_view(stop)?.by_score().into_iter().cloned().collect())
     }
 
-    /// The same, with all that is known of the results.
+    /// As `play`, but returns all that is known of the results.
     pub(crate) fn play_to_view(&self, stop: &Stop) -> anyhow::Result<View> {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
         if let Some(mistake) = &self.mistake {
@@ -119,7 +122,8 @@ impl Match {
         let settings = config.settings()?;
         let scanner = Scanner::new([]);
         let run = MatchRun::new(&settings, &scanner, stop);
-        let view = run.play(&mut ())?.view(&run.judging());
+        let tournament = run.play(&mut WarningLogger)?;
+        let view = tournament.view(&run.judging());
         if !stop.is_set() {
             view.check_result()?;
         }

@@ -40,14 +40,17 @@ pub(crate) struct Fixtures<'a> {
 }
 
 impl Contestant {
-    /// Each of the plan's engines. `is_needed` is asked of each place.
+    /// One for each of the plan's engines. `is_needed` is asked of each one's place in the plan.
     pub(crate) fn all(manifest: &Manifest, is_needed: impl Fn(usize) -> bool) -> Vec<Contestant> {
-        let contestant = |(place, entry): (usize, &Entry)| Contestant {
-            entry: entry.clone(),
-            version: Arc::new(manifest.roster.version(place).clone()),
-            is_needed: is_needed(place),
-        };
-        manifest.plan.engines.iter().enumerate().map(contestant).collect()
+        let mut contestants = Vec::new();
+        for (place, entry) in manifest.plan.engines.iter().enumerate() {
+            contestants.push(Contestant {
+                entry: entry.clone(),
+                version: Arc::new(manifest.roster.version(place).clone()),
+                is_needed: is_needed(place),
+            });
+        }
+        contestants
     }
 }
 
@@ -73,25 +76,28 @@ impl<'a> Fixtures<'a> {
         record.match_id.clone_from(&self.match_id);
         record.slot = Some(slot);
         record.planned = self.planned;
-        record.shard = Some(*shard).filter(|&shard| shard != Shard::WHOLE);
+        record.shard = if *shard == Shard::WHOLE { None } else { Some(*shard) };
         Fixture { record, contestants, has_race }
     }
 
-    /// With no openings, every game is from the plan's start.
+    /// Rounds count from 1, and go round the openings. With none, it is the plan's start.
     fn opening(&self, round: u64) -> Opening {
-        let place = self.order[((round - 1) % self.order.len() as u64) as usize];
-        let opening = self.settings.openings.as_ref().and_then(|openings| openings.get(place));
-        opening
-            .unwrap_or(Opening { line: None, position: Position::start(self.settings.plan.start) })
+        let place_in_order = (round - 1) % self.order.len() as u64;
+        let place_in_list = self.order[place_in_order as usize];
+        if let Some(openings) = &self.settings.openings
+            && let Some(opening) = openings.get(place_in_list)
+        {
+            return opening;
+        }
+        Opening { line: None, position: Position::start(self.settings.plan.start) }
     }
 }
 
-/// What wastes games. The figures allow for it.
-pub(crate) fn opening_warnings(
-    MatchSettings { plan, openings, .. }: &MatchSettings,
-) -> Vec<String> {
+/// Warns of openings that would waste games: there are too few, or they are for other rules.
+pub(crate) fn opening_warnings(settings: &MatchSettings) -> Vec<String> {
     const REPEATS: &str =
         "so games may repeat, and add nothing; see --openings builtin, and 'gobeta openings'";
+    let MatchSettings { plan, openings, .. } = settings;
     let mut warnings = Vec::new();
     let Some(openings) = openings else {
         let has_one_start = !plan.fresh_openings && plan.start == Start::Alternating;

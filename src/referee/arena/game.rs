@@ -24,9 +24,11 @@ pub(super) fn play_game(
             break;
         }
         let position = game.position();
-        if let Some((outcome, bounds)) = adjudicator.and_then(|it| it.prove(&position)) {
-            record.result = outcome;
-            record.proof = Some(bounds);
+        if let Some(adjudicator) = adjudicator
+            && let Some(adjudication) = adjudicator.prove(&position)
+        {
+            record.result = adjudication.outcome;
+            record.proof = Some(adjudication.bounds);
             record.termination = Termination::Adjudicated;
             break;
         }
@@ -36,8 +38,10 @@ pub(super) fn play_game(
     record.score = game.score();
     // An engine may have gone over its limit since its last move, and so before the other's fault.
     let offender = forfeit.as_ref().map(|forfeit| forfeit.player);
-    for player in PLAYERS.into_iter().filter(|&player| Some(player) != offender) {
-        if let Err(fault) = clients[player.index()].check_memory() {
+    for player in PLAYERS {
+        if Some(player) != offender
+            && let Err(fault) = clients[player.index()].check_memory()
+        {
             forfeit = Some(Box::new(Forfeit::in_play(player, fault)));
             break;
         }
@@ -47,6 +51,7 @@ pub(super) fn play_game(
     }
 }
 
+/// Has the mover's engine make one move, and records it.
 fn play_move(
     client: &mut Client,
     game: &mut Game,
@@ -55,7 +60,9 @@ fn play_move(
 ) -> Result<(), Box<Forfeit>> {
     let position = game.position();
     let is_second_pick = matches!(position.turn(), Turn::SecondPick(_));
-    record.pick_shown |= is_second_pick && client.entry.show_pick;
+    if is_second_pick && client.entry.show_pick {
+        record.pick_shown = true;
+    }
     match client.play(game, clocks) {
         Ok(answer) => {
             record.push(answer);

@@ -116,6 +116,7 @@ impl Agenda for MatchAgenda<'_> {
         loop {
             match self.tournament.next(slots.len(), *budget, self.pace.room(in_play)) {
                 Upcoming::Games(games) => {
+                    // A match that had ended has more games after all, and its folder must say so.
                     if self.is_stored_as_ended && self.tournament.stored().decisions.end.is_none() {
                         self.store_manifest()?;
                     }
@@ -147,7 +148,8 @@ impl Agenda for MatchAgenda<'_> {
             return Ok(());
         }
         let games = std::mem::take(&mut self.unstored);
-        self.store.append(&games, &std::mem::take(&mut self.unstored_pgn))?;
+        let pgn = std::mem::take(&mut self.unstored_pgn);
+        self.store.append(&games, &pgn)?;
         self.watcher.played(&games, &self.tournament, &self.pace);
         Ok(())
     }

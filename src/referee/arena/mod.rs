@@ -21,7 +21,7 @@ pub(crate) use agenda::Agenda;
 pub use api::Match;
 pub(crate) use fixture::{Contestant, Fixture, Fixtures, opening_warnings};
 pub(crate) use handshake::shake_hands;
-pub(crate) use overrule::{Overruled, disqualify, overrule, update_pgn};
+pub(crate) use overrule::{Overruled, disqualify, overrule, reinstate, update_pgn};
 pub(crate) use pace::{Pace, rounded};
 pub(crate) use play::{MatchRun, play_one_game};
 pub(crate) use referee::Venue;

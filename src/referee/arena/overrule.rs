@@ -30,13 +30,18 @@ pub(crate) fn overrule(
     let archive = Archive::open(&[folder.to_owned()])?;
     let mut tournament = Tournament::new(Some(manifest), archive.rulings.clone());
     let mut found = None;
+    let mut counts = false;
     archive.each_game(|mut record, _| {
-        let played = if record.game == game { Some(record.clone()) } else { None };
-        let counts = tournament.add(&mut record).is_some();
-        found = found.take().or(played.map(|played| (played, counts)));
+        if record.game == game && found.is_none() {
+            // The tournament applies the rulings to the record, so it is copied first.
+            found = Some(record.clone());
+            counts = tournament.add(&mut record).is_some();
+        } else {
+            tournament.add(&mut record);
+        }
         Ok(())
     })?;
-    let Some((played, counts)) = found else {
+    let Some(played) = found else {
         let hint =
             if shard.count > 1 { format!("; it is only shard {shard}") } else { String::new() };
         bail!("{} has no game {game}{hint}", folder.display());
@@ -51,13 +56,26 @@ pub(crate) fn overrule(
     Ok(Overruled { played, was_relied_on: tournament.rests_on(game) })
 }
 
-/// Disqualifies an entrant, or takes that back. An error changes nothing.
-pub(crate) fn disqualify(
-    folder: &Path,
-    name: &str,
-    disqualified: bool,
-    why: &str,
-) -> anyhow::Result<()> {
+/// Takes an entrant's place away. An error changes nothing.
+pub(crate) fn disqualify(folder: &Path, name: &str, why: &str) -> anyhow::Result<()> {
+    check_entrant(folder, name)?;
+    // Rulings that cannot be read must not be added to.
+    Rulings::read(folder)?;
+    let subject = RulingSubject::Entrant { entrant: name.to_owned(), disqualified: true };
+    Rulings::add(folder, subject, why)
+}
+
+/// Takes a disqualification back. An error changes nothing.
+pub(crate) fn reinstate(folder: &Path, name: &str, why: &str) -> anyhow::Result<()> {
+    check_entrant(folder, name)?;
+    let is_disqualified = Rulings::read(folder)?.is_disqualified(name);
+    ensure!(is_disqualified, "{} is not disqualified", excerpt(name));
+    let subject = RulingSubject::Entrant { entrant: name.to_owned(), disqualified: false };
+    Rulings::add(folder, subject, why)
+}
+
+/// Refuses a name that has no place in the match to lose or to get back.
+fn check_entrant(folder: &Path, name: &str) -> anyhow::Result<()> {
     let manifest = manifest_of(folder)?;
     let shown = excerpt(name);
     ensure!(
@@ -67,9 +85,7 @@ pub(crate) fn disqualify(
     );
     let is_reference = manifest.contest.references.iter().any(|reference| reference == name);
     ensure!(!is_reference, "{shown} is a reference, and has no place to lose");
-    let was_disqualified = Rulings::read(folder)?.is_disqualified(name);
-    ensure!(disqualified || was_disqualified, "{shown} is not disqualified");
-    Rulings::add(folder, RulingSubject::Entrant { entrant: name.to_owned(), disqualified }, why)
+    Ok(())
 }
 
 /// Makes the folder's PGN agree with its rulings. If that fails, the PGN is gone, and not wrong.
@@ -77,10 +93,11 @@ pub(crate) fn update_pgn(folder: &Path) -> anyhow::Result<()> {
     // A match that is running does this itself.
     let Some(store) = Store::open_if_idle(folder)? else { return Ok(()) };
     let loaded = manifest_of(folder).and_then(|manifest| load(&store, manifest, |_| ()));
-    if loaded.is_err() {
+    if let Err(error) = loaded {
         store.remove_pgn();
+        return Err(error);
     }
-    loaded.map(drop)
+    Ok(())
 }
 
 fn manifest_of(folder: &Path) -> anyhow::Result<Manifest> {

@@ -53,11 +53,13 @@ impl Pace {
 
     /// Takes in a game of an earlier run. They come in the order in which they ended.
     pub(super) fn add_stored(&mut self, record: &Record) {
-        let start = record.started.as_deref().and_then(|it| humantime::parse_rfc3339(it).ok());
-        let (Some(start), Some(millis)) = (start, record.duration) else { return };
+        let (Some(started), Some(millis)) = (&record.started, record.duration) else { return };
+        let Ok(start) = humantime::parse_rfc3339(started) else { return };
         let time = Duration::from_millis(millis.into());
         let end = start + time;
-        self.spent += end.duration_since(start.max(self.last_end)).unwrap_or_default();
+        // Games overlap, so only the time since the last one ended is new.
+        let new_since = start.max(self.last_end);
+        self.spent += end.duration_since(new_since).unwrap_or_default();
         self.last_end = self.last_end.max(end);
         self.earlier_runs.add(time);
     }
@@ -99,12 +101,16 @@ impl Pace {
 
     /// The time for so many more games, or for a match without a limit, if that can be told.
     pub(crate) fn time_left(&self, games: Option<u64>) -> Option<Duration> {
-        let needed = games.zip(self.per_game()).map(|(games, game)| self.time_for(games, game));
-        needed.into_iter().chain(self.budget_left()).min()
+        let (Some(games), Some(per_game)) = (games, self.per_game()) else {
+            return self.budget_left();
+        };
+        let needed = self.time_for(games, per_game);
+        Some(self.budget_left().map_or(needed, |left| left.min(needed)))
     }
 
-    fn time_for(&self, games: u64, game: Duration) -> Duration {
-        game.saturating_mul(games.div_ceil(self.slots as u64).try_into().unwrap_or(u32::MAX))
+    fn time_for(&self, games: u64, per_game: Duration) -> Duration {
+        let games_of_a_slot = games.div_ceil(self.slots as u64);
+        per_game.saturating_mul(games_of_a_slot.try_into().unwrap_or(u32::MAX))
     }
 
     /// What is to come, in words. So many `games` are left, if that is known.
@@ -121,30 +127,39 @@ impl Pace {
         } else {
             format!("about {games}")
         };
-        let all_sides = plan.engines.iter().map(longest).sum::<Option<Duration>>();
-        let longest_game = all_sides.map(|all| all * 2 / plan.engines.len() as u32);
-        let time = match (self.per_game(), longest_game) {
-            (Some(game), _) => format!(", in about {}", rounded(self.time_for(games, game))),
-            (_, Some(game)) => format!(", in up to about {}", rounded(self.time_for(games, game))),
-            _ => String::new(),
+        let time = if let Some(per_game) = self.per_game() {
+            format!(", in about {}", rounded(self.time_for(games, per_game)))
+        } else if let Some(per_game) = longest_game(plan) {
+            format!(", in up to about {}", rounded(self.time_for(games, per_game)))
+        } else {
+            String::new()
         };
         let cut = budget.map_or(String::new(), |time| format!(", cut to fit {time}"));
         format!("To play: {count} games, {} at a time{time}{cut}", self.slots)
     }
 }
 
+/// The time that the limits allow for a game between two average engines, if all are timed.
+fn longest_game(plan: &Plan) -> Option<Duration> {
+    let mut all_engines = Duration::ZERO;
+    for entry in &plan.engines {
+        all_engines += time_allowed(entry)?;
+    }
+    Some(all_engines * 2 / plan.engines.len() as u32)
+}
+
 /// The time that an engine's limits give it for a game. A depth or a count of nodes gives none.
-fn longest(entry: &Entry) -> Option<Duration> {
-    let Entry { limit, .. } = entry;
-    let on_clock = limit.clock.map(|clock| {
+fn time_allowed(entry: &Entry) -> Option<Duration> {
+    let by_clock = entry.limit.clock.map(|clock| {
         let periods = clock.moves.map_or(1, |moves| MOVES.div_ceil(moves.get().into()));
         clock.base * periods + clock.increment * MOVES
     });
-    let times = on_clock.into_iter().chain(limit.movetime.map(|millis| millis * MOVES));
-    times.min().map(Duration::from_millis)
+    let by_movetime = entry.limit.movetime.map(|millis| millis * MOVES);
+    let millis = [by_clock, by_movetime].into_iter().flatten().min()?;
+    Some(Duration::from_millis(millis))
 }
 
-/// In its two largest units.
+/// A time in its two largest units, as in `3h 20m`.
 pub(crate) fn rounded(time: Duration) -> String {
     let seconds = time.as_secs_f64().ceil() as u64;
     let minutes = seconds / 60;

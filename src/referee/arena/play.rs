@@ -50,7 +50,10 @@ impl<'a> MatchRun<'a> {
         asked.contest = self.contest.clone();
         let store = Store::open(out)?;
         let mut resumed = self.resume.reconcile(out, asked, self.scanner)?;
-        let logs = settings.log_limit.map(|limit| Logs::open(out, limit)).transpose()?;
+        let logs = match settings.log_limit {
+            Some(limit) => Some(Logs::open(out, limit)?),
+            None => None,
+        };
         let venue = Venue { plan: &settings.plan, scanner: self.scanner, logs, stop: self.stop };
         self.check_engines(&mut resumed, &venue, Rulings::read(out)?)?;
 
@@ -64,7 +67,8 @@ impl<'a> MatchRun<'a> {
                 agenda.tournament.check()?;
             }
             agenda.store_manifest()?;
-            agenda.announce(&resumed.news, &std::mem::take(&mut warnings));
+            agenda.announce(&resumed.news, &warnings);
+            warnings.clear();
             agenda.pace.begin();
             let end = runner.run(&mut agenda)?;
             if !agenda.has_new_rulings() {
@@ -117,13 +121,17 @@ pub(crate) fn play_one_game(
     ensure!(count == 2, "one game is played between two engines, but there are {count}");
     let scanner = Scanner::new([]);
     let manifest = Manifest::new(&settings.plan, settings.shard, &scanner)?;
-    let contestants = Contestant::all(&manifest, |_| false);
+    let is_needed = |_| false;
+    let contestants = Contestant::all(&manifest, is_needed);
     greet_for_games(&Vec::from_iter(&contestants), settings, stop)?;
     let slot = Slot { round: 1, entries: [0, 1], changes: 0 };
     let players = [0, 1].map(|place| contestants[place].clone());
+    // Each run has a seed of its own, so half of the runs get a race.
     let has_race = settings.plan.seed.is_multiple_of(2);
     let fixture = Fixtures::new(settings, &manifest).make(1, slot, players, has_race);
     let venue = Venue { plan: &settings.plan, scanner: &scanner, logs: None, stop };
     let warn = |warning| log::warn!("{warning}");
-    Referee::new(&venue, settings.slots[0].as_ref(), &warn)?.play(fixture, stop)
+    let cores = settings.slots[0].as_ref();
+    let mut referee = Referee::new(&venue, cores, &warn)?;
+    referee.play(fixture, stop)
 }

@@ -8,7 +8,7 @@ use super::adjudicator::Adjudicator;
 use super::fixture::{Contestant, Fixture};
 use super::game::{PLAYERS, play_game};
 use super::handshake::not_ready;
-use crate::game::{Position, Start};
+use crate::game::{Player, Position, Start};
 use crate::io::Stop;
 use crate::referee::client::{Client, Failure, Fault};
 use crate::referee::openings::{fresh_opening, fresh_race};
@@ -38,13 +38,14 @@ pub(super) struct Referee<'a> {
 }
 
 /// An engine that is ready for a game, or why it is not.
-type Seat = Result<Client, Fault>;
+type EngineSeat = Result<Client, Fault>;
 
 impl Venue<'_> {
     /// Refuses an engine that is no longer the version that the match began with.
     pub(super) fn check_version(&self, contestant: &Contestant) -> anyhow::Result<()> {
         let Contestant { entry, version, .. } = contestant;
-        let Some(file) = self.scanner.change(entry, version, &self.scanner.version(entry)?) else {
+        let version_now = self.scanner.version(entry)?;
+        let Some(file) = self.scanner.change(entry, version, &version_now) else {
             return Ok(());
         };
         bail!(
@@ -63,8 +64,11 @@ impl<'a> Referee<'a> {
         warn: &'a dyn Fn(String),
     ) -> anyhow::Result<Referee<'a>> {
         let plan = venue.plan;
-        let adjudicator = plan.adjudicate.map(|beans| Adjudicator::new(beans, plan.rules));
-        Ok(Referee { venue, cores, warn, idle: Vec::new(), adjudicator: adjudicator.transpose()? })
+        let adjudicator = match plan.adjudicate {
+            Some(most_beans) => Some(Adjudicator::new(most_beans, plan.rules)?),
+            None => None,
+        };
+        Ok(Referee { venue, cores, warn, idle: Vec::new(), adjudicator })
     }
 
     /// Plays a game. It is `None` if `over` or the match's stop cut it short, which is nobody's loss.
@@ -85,14 +89,16 @@ impl<'a> Referee<'a> {
         match &mut seats {
             [Ok(p1), Ok(p2)] => play_game([p1, p2], &mut record, self.adjudicator.as_ref(), over),
             [Err(fault), other] => {
-                let forfeit = Forfeit::before_play(PLAYERS[0], fault.clone());
+                let forfeit = Forfeit::before_play(Player::P1, fault.clone());
                 record.forfeit(Forfeit { both: other.is_err(), ..forfeit });
             }
-            [_, Err(fault)] => record.forfeit(Forfeit::before_play(PLAYERS[1], fault.clone())),
+            [_, Err(fault)] => record.forfeit(Forfeit::before_play(Player::P2, fault.clone())),
         }
         record.duration = start.elapsed().as_millis().try_into().ok();
         if is_cut_short() {
-            self.idle.extend(seats.into_iter().flatten().filter(Client::is_running));
+            for client in seats.into_iter().flatten() {
+                self.keep_if_running(client);
+            }
             return Ok(None);
         }
         self.wind_up(&record, start, seats, &contestants)?;
@@ -111,7 +117,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Finds or starts each engine's process. Those of other engines quit first.
-    fn seat(&mut self, contestants: &[Contestant; 2]) -> [Seat; 2] {
+    fn seat(&mut self, contestants: &[Contestant; 2]) -> [EngineSeat; 2] {
         let mut kept = contestants.each_ref().map(|contestant| self.take_idle(&contestant.entry));
         self.dismiss_idle();
         [0, 1].map(|side| match kept[side].take() {
@@ -125,23 +131,22 @@ impl<'a> Referee<'a> {
         &mut self,
         record: &Record,
         start: Instant,
-        seats: [Seat; 2],
+        seats: [EngineSeat; 2],
         contestants: &[Contestant; 2],
     ) -> anyhow::Result<()> {
         let mut lines = Vec::new();
-        for ((player, seat), contestant) in PLAYERS.into_iter().zip(seats).zip(contestants) {
+        for (player, seat) in PLAYERS.into_iter().zip(seats) {
+            let contestant = &contestants[player.index()];
             self.venue.check_version(contestant)?;
             match seat {
                 Ok(mut client) => {
                     lines.extend(client.take_log().into_iter().map(|line| (player, line)));
-                    if client.is_running() {
-                        self.idle.push(client);
-                    }
+                    self.keep_if_running(client);
                 }
                 Err(fault) if ends_match(contestant, &fault) => {
                     return Err(not_ready(&contestant.entry, &fault));
                 }
-                Err(fault) => lines.extend(fault.as_log().map(|line| (player, line))),
+                Err(fault) => lines.extend(fault.as_log().into_iter().map(|line| (player, line))),
             }
         }
         if let Some(logs) = &self.venue.logs
@@ -152,12 +157,20 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
+    fn keep_if_running(&mut self, client: Client) {
+        if client.is_running() {
+            self.idle.push(client);
+        }
+    }
+
+    /// The entry's process from the last game, if it may play another.
     fn take_idle(&mut self, entry: &Entry) -> Option<Client> {
         if entry.restart {
             return None;
         }
-        let is_it = |it: &Client| it.entry.name == entry.name && it.entry.options == entry.options;
-        let place = self.idle.iter().position(is_it)?;
+        let place = self.idle.iter().position(|client| {
+            client.entry.name == entry.name && client.entry.options == entry.options
+        })?;
         let mut client = self.idle.swap_remove(place);
         if let Err(fault) = client.check_memory() {
             self.warn_of_restart(entry, &fault);
@@ -170,7 +183,8 @@ impl<'a> Referee<'a> {
         for client in self.idle.drain(..) {
             let name = client.entry.name.clone();
             let grace = client.entry.grace;
-            if !client.quit() {
+            let ended_in_time = client.quit();
+            if !ended_in_time {
                 (self.warn)(format!(
                     "{name} was killed {grace} ms after quit; if it needs longer, raise --grace"
                 ));
@@ -178,33 +192,41 @@ impl<'a> Referee<'a> {
         }
     }
 
-    fn start(&self, entry: &Entry) -> Seat {
-        let entry = Entry { cores: entry.cores.clone().or(self.cores.cloned()), ..entry.clone() };
-        Client::start_with(&entry, self.venue.logs.is_some(), self.venue.stop)
+    fn start(&self, entry: &Entry) -> EngineSeat {
+        let cores = entry.cores.as_ref().or(self.cores).cloned();
+        let pinned = Entry { cores, ..entry.clone() };
+        let is_logged = self.venue.logs.is_some();
+        Client::start_with(&pinned, is_logged, self.venue.stop)
     }
 
-    /// What an engine did after its last game is no part of this one, so it is then started anew.
-    fn get_ready(&self, seat: Seat, contestant: &Contestant) -> Seat {
-        let ready = |mut client: Client| client.new_game(self.venue.plan.rules).map(|()| client);
+    /// Readies an engine for a game. If that fails, it is started anew when the match needs it, or
+    /// when it has played before: what it did after its last game is no part of this one.
+    fn get_ready(&self, seat: EngineSeat, contestant: &Contestant) -> EngineSeat {
         let mut has_played = seat.as_ref().is_ok_and(Client::has_played);
-        let mut seat = seat.and_then(ready);
+        let mut attempt = self.new_game(seat);
         for _ in 1..STARTS {
-            let Err(fault) = &seat else { break };
+            let Err(fault) = &attempt else { break };
             let is_excused = has_played && !matches!(fault.cause, Failure::Memory { .. });
             let gets_another_start = is_excused || ends_match(contestant, fault);
             if !gets_another_start || self.venue.stop.is_set() {
                 break;
             }
             self.warn_of_restart(&contestant.entry, fault);
-            seat = self.start(&contestant.entry).and_then(ready);
+            attempt = self.new_game(self.start(&contestant.entry));
             has_played = false;
         }
-        seat
+        attempt
+    }
+
+    fn new_game(&self, seat: EngineSeat) -> EngineSeat {
+        let mut client = seat?;
+        client.new_game(self.venue.plan.rules)?;
+        Ok(client)
     }
 
     fn warn_of_restart(&self, entry: &Entry, fault: &Fault) {
-        let Entry { name, .. } = entry;
-        let Fault { cause, .. } = fault;
+        let name = &entry.name;
+        let cause = &fault.cause;
         (self.warn)(format!("{name} is restarted, as it failed between games: {cause}"));
     }
 }

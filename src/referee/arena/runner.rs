@@ -84,16 +84,16 @@ impl Runner<'_> {
                 scope.spawn(move |_| thread.work());
             }
             drop(sender);
-            let mut dispatcher = GameDealer {
+            let mut dealer = GameDealer {
                 agenda,
                 fixtures: Some(fixtures),
                 messages,
                 in_play: 0,
                 warned: HashSet::new(),
             };
-            let end = self.dispatch(&mut dispatcher, &signals);
+            let end = self.deal(&mut dealer, &signals);
             signals.over.set();
-            dispatcher.wait_for_referees();
+            dealer.wait_for_referees();
             end
         })?;
         if end == RunEnd::CutShort && self.is_asked_to_stop() {
@@ -106,28 +106,27 @@ impl Runner<'_> {
         self.stop_request.is_some_and(StopRequest::is_made)
     }
 
-    fn dispatch(
-        &self,
-        dispatcher: &mut GameDealer<'_>,
-        signals: &Signals,
-    ) -> anyhow::Result<RunEnd> {
+    /// Hands out games and takes them back, until the run ends.
+    fn deal(&self, dealer: &mut GameDealer<'_>, signals: &Signals) -> anyhow::Result<RunEnd> {
         loop {
             if self.venue.stop.is_set() {
                 return Ok(RunEnd::CutShort);
             }
-            if dispatcher.agenda.has_ended() {
+            if dealer.agenda.has_ended() {
                 return Ok(RunEnd::Finished);
             }
-            if dispatcher.agenda.wants_pause() || self.is_asked_to_stop() {
+            if dealer.agenda.wants_pause() || self.is_asked_to_stop() {
                 signals.pause.set();
-                dispatcher.fixtures = None;
+                dealer.fixtures = None;
             }
-            dispatcher.hand_out(self.slots.len() + BACKLOG)?;
-            if dispatcher.in_play == 0 && dispatcher.fixtures.is_some() {
+            dealer.hand_out(self.slots.len() + BACKLOG)?;
+            // A paused run ends only when its referees have gone, and closed the channel.
+            let is_paused = dealer.fixtures.is_none();
+            if dealer.in_play == 0 && !is_paused {
                 return Ok(RunEnd::Finished);
             }
-            match dispatcher.messages.recv_timeout(POLL) {
-                Ok(first) => dispatcher.take_batch(first)?,
+            match dealer.messages.recv_timeout(POLL) {
+                Ok(first) => dealer.take_batch(first)?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ok(RunEnd::CutShort),
             }
@@ -187,7 +186,7 @@ impl GameDealer<'_> {
         }
     }
 
-    /// The engines are quitting, and may be slow to.
+    /// Passes on warnings until every referee has ended. Its engines may be slow to quit.
     fn wait_for_referees(mut self) {
         self.fixtures = None;
         while let Ok(message) = self.messages.recv() {
@@ -229,7 +228,7 @@ impl RefereeThread<'_> {
     }
 
     fn say(&self, message: Message) {
-        // The dispatcher listens until every referee has ended.
+        // The dealer listens until every referee has ended.
         let _ = self.messages.send(message);
     }
 }

@@ -24,5 +24,7 @@ pub(crate) trait Watcher {
     }
 }
 
-/// Only logs the warnings.
-impl Watcher for () {}
+/// A watcher that only logs the warnings.
+pub(super) struct WarningLogger;
+
+impl Watcher for WarningLogger {}

@@ -6,8 +6,10 @@ use crate::engine::protocol::Go;
 use crate::game::Player;
 use crate::referee::settings::{Entry, Limit};
 
-/// p1's and p2's.
-pub(crate) struct Clocks([PlayerClock; 2]);
+pub(crate) struct Clocks {
+    /// p1's and p2's.
+    players: [PlayerClock; 2],
+}
 
 struct PlayerClock {
     limit: Limit,
@@ -19,22 +21,19 @@ struct PlayerClock {
 
 impl Clocks {
     pub(crate) fn new(entries: [&Entry; 2]) -> Clocks {
-        Clocks(entries.map(|&Entry { limit, margin, .. }| {
-            let credit = limit.clock.map(|control| millis(control.initial() + margin));
-            PlayerClock { limit, margin: millis(margin), credit, moves: 0 }
-        }))
+        Clocks { players: entries.map(PlayerClock::new) }
     }
 
     /// How long the next move may take before it loses, if it is timed.
     pub(super) fn allowance(&self, mover: Player) -> Option<Duration> {
-        let clock = &self.0[mover.index()];
+        let clock = &self.players[mover.index()];
         let per_move = clock.limit.movetime.map(|movetime| millis(movetime) + clock.margin);
-        clock.credit.into_iter().chain(per_move).min()
+        [clock.credit, per_move].into_iter().flatten().min()
     }
 
     /// Takes the time of a move from the mover's clock.
     pub(crate) fn spend(&mut self, mover: Player, time: Duration) {
-        let clock = &mut self.0[mover.index()];
+        let clock = &mut self.players[mover.index()];
         let ends_period = clock.moves_to_go() == Some(1);
         clock.moves += 1;
         if let (Some(credit), Some(control)) = (&mut clock.credit, clock.limit.clock) {
@@ -42,14 +41,15 @@ impl Clocks {
             let gain = control.increment + top_up;
             *credit = credit.saturating_sub(time) + millis(gain);
         }
-        let other = &mut self.0[mover.opponent().index()];
+        let other = &mut self.players[mover.opponent().index()];
         if other.limit.clock.is_some_and(|control| control.hourglass) {
             other.credit = other.credit.map(|credit| credit + time);
         }
     }
 
+    /// The `go` that tells the mover its limits and both clocks.
     pub(crate) fn go(&self, mover: Player) -> Go {
-        let own = &self.0[mover.index()];
+        let own = &self.players[mover.index()];
         let mut go = Go {
             movetime: own.limit.movetime.map(signed),
             depth: own.limit.depth.map(signed),
@@ -58,9 +58,11 @@ impl Clocks {
         };
         if own.credit.is_some() {
             // UGI wants all four fields, so an opponent without a clock is shown with the mover's.
-            let clocks = self.0.each_ref().map(|it| if it.credit.is_some() { it } else { own });
-            go.time = clocks.map(PlayerClock::shown);
-            go.increment = clocks.map(|clock| Some(signed(clock.limit.clock?.increment)));
+            for (side, clock) in self.players.iter().enumerate() {
+                let clock = if clock.credit.is_some() { clock } else { own };
+                go.time[side] = clock.shown();
+                go.increment[side] = clock.limit.clock.map(|control| signed(control.increment));
+            }
             go.movestogo = own.moves_to_go().map(signed);
         }
         go
@@ -68,15 +70,22 @@ impl Clocks {
 }
 
 impl PlayerClock {
+    fn new(entry: &Entry) -> PlayerClock {
+        let Entry { limit, margin, .. } = *entry;
+        let credit = limit.clock.map(|control| millis(control.initial() + margin));
+        PlayerClock { limit, margin: millis(margin), credit, moves: 0 }
+    }
+
     /// The moves until the clock is topped up, if it ever is.
     fn moves_to_go(&self) -> Option<u32> {
         let moves = self.limit.clock?.moves?;
         Some(moves.get() - self.moves % moves)
     }
 
-    /// Never 0, which some engines take for no clock at all.
+    /// The milliseconds left, as the engine is told them. Never 0, which some take for no clock.
     fn shown(&self) -> Option<i64> {
-        Some(signed(self.credit?.saturating_sub(self.margin).as_millis()).max(1))
+        let left = self.credit?.saturating_sub(self.margin);
+        Some(signed(left.as_millis()).max(1))
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) enum Failure {
     Signal { number: i32 },
     #[error("closed a pipe")]
     ClosedPipe,
-    #[error("{awaited} in {millis} ms{}", .hint.map(|it| format!("; {it}")).unwrap_or_default())]
+    #[error("{awaited} in {millis} ms{}", .hint.map(|hint| format!("; {hint}")).unwrap_or_default())]
     Timeout { awaited: Awaited, deadline: Deadline, millis: u64, hint: Option<Hint> },
     #[error("expected a hole after bestmove, found '{word}'{}", glue_hint(.word))]
     NoHole { word: String },
@@ -93,7 +93,8 @@ impl Failure {
         }
     }
 
-    /// Whether SIGHUP, SIGINT or SIGTERM ended it, or ended the program under a shell.
+    /// Whether SIGHUP (1), SIGINT (2) or SIGTERM (15) ended it. A shell around the program exits
+    /// with 128 more than the signal's number.
     pub(super) fn was_told_to_stop(&self) -> bool {
         matches!(
             self,
@@ -114,10 +115,21 @@ impl From<ExitStatus> for Failure {
 
 impl Fault {
     /// The evidence as lines of a log, for an engine whose own log ended with it.
-    pub(crate) fn as_log(&self) -> impl Iterator<Item = LogLine> {
-        let traffic = self.traffic.iter().filter_map(|it| Some((it.chars().next()?, it.get(2..)?)));
-        let lines = traffic.chain(self.stderr.iter().map(|line| ('!', line.as_str())));
-        lines.map(|(mark, text)| LogLine { time: Instant::now(), mark, text: text.to_owned() })
+    pub(crate) fn as_log(&self) -> Vec<LogLine> {
+        let log_line = |mark, text: &str| LogLine { time: Instant::now(), mark, text: text.into() };
+        let mut log = Vec::new();
+        for line in &self.traffic {
+            // Each is a mark, a space and the text.
+            if let Some(mark) = line.chars().next()
+                && let Some(text) = line.get(2..)
+            {
+                log.push(log_line(mark, text));
+            }
+        }
+        for line in &self.stderr {
+            log.push(log_line('!', line));
+        }
+        log
     }
 }
 
@@ -149,6 +161,7 @@ fn signal_name(number: i32) -> String {
     String::new()
 }
 
+/// Advice for a word such as `3info`, which is a hole with the next line run into it.
 fn glue_hint(word: &str) -> &'static str {
     let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_glued = rest != word && ["bestmove", "info"].contains(&rest);

@@ -13,10 +13,21 @@ use crate::referee::settings::Entry;
 /// The most options that are kept, and the longest, in bytes. A flood of them then costs no memory.
 const MAX_OPTIONS: usize = 8192;
 const MAX_LENGTH: usize = 4096;
+/// A listed name is suggested if it is within this many edits of the one given.
+const MAX_TYPOS: usize = 2;
 
-/// By key: each one's name as the engine spells it, and all that follows the word `type`.
 #[derive(Clone, Default)]
-pub(crate) struct Options(BTreeMap<String, (String, String)>);
+pub(crate) struct Options {
+    by_key: BTreeMap<String, ListedOption>,
+}
+
+#[derive(Clone)]
+struct ListedOption {
+    /// As the engine spells it.
+    name: String,
+    /// All that follows the word `type`.
+    kind: String,
+}
 
 /// An option of type `spin` that states its default and both its bounds.
 pub(crate) struct Spin {
@@ -48,17 +59,27 @@ fn number_after<T: FromStr>(key: &str, words: &[&str]) -> Option<T> {
 
 impl Options {
     pub(crate) fn spins(&self) -> Vec<Spin> {
-        self.0.values().filter_map(|(name, kind)| Spin::parse(name, kind)).collect()
+        self.by_key.values().filter_map(|option| Spin::parse(&option.name, &option.kind)).collect()
     }
 
     /// The threads that it searches with, as this entry.
     pub(crate) fn threads(&self, entry: &Entry) -> usize {
-        let given = self.taken(entry).find(|(name, _)| option_key(name) == "threads");
+        let mut threads = self.threads_given(entry);
         // A frozen engine's own choice takes cores from no opponent, and must not stop a contest.
-        let listed = self.spins().into_iter().find(|spin| option_key(&spin.name) == "threads");
-        let default = if entry.freeze { None } else { listed.map(|spin| spin.default) };
-        let threads = given.and_then(|(_, value)| value.trim().parse().ok()).or(default);
-        threads.and_then(|it| it.try_into().ok()).unwrap_or(1)
+        if threads.is_none() && !entry.freeze {
+            threads = self.threads_by_default();
+        }
+        usize::try_from(threads.unwrap_or(1)).unwrap_or(1)
+    }
+
+    fn threads_given(&self, entry: &Entry) -> Option<i64> {
+        let (_, value) = self.taken(entry).find(|(name, _)| option_key(name) == "threads")?;
+        value.trim().parse().ok()
+    }
+
+    fn threads_by_default(&self) -> Option<i64> {
+        let option = self.by_key.get("threads")?;
+        Some(Spin::parse(&option.name, &option.kind)?.default)
     }
 
     /// The type of each of the entry's options that it is sent. It is empty for an unlisted one.
@@ -67,8 +88,8 @@ impl Options {
     }
 
     fn type_of(&self, name: &str) -> String {
-        let listed = self.0.get(&option_key(name));
-        let word = listed.and_then(|(_, kind)| kind.split_whitespace().next());
+        let listed = self.by_key.get(&option_key(name));
+        let word = listed.and_then(|option| option.kind.split_whitespace().next());
         excerpt(word.unwrap_or_default()).to_ascii_lowercase()
     }
 
@@ -82,9 +103,9 @@ impl Options {
 
     /// Takes an `option` line of the handshake.
     pub(super) fn add(&mut self, name: String, mut kind: String) {
-        if self.0.len() < MAX_OPTIONS && name.len() <= MAX_LENGTH {
+        if self.by_key.len() < MAX_OPTIONS && name.len() <= MAX_LENGTH {
             kind.truncate(kind.floor_char_boundary(MAX_LENGTH));
-            self.0.insert(option_key(&name), (name, kind));
+            self.by_key.insert(option_key(&name), ListedOption { name, kind });
         }
     }
 
@@ -100,33 +121,40 @@ impl Options {
             // An engine that lists a rule may have another default than ours.
             if must_be_told || self.lists(name) {
                 let advice = "; the match's rules need it, unless the engine is simple";
-                commands.extend(self.command(entry, name, &value).map_err(|why| why + advice)?);
+                let command = self.command(entry, name, &value).map_err(|why| why + advice)?;
+                commands.extend(command);
             }
         }
         Ok(commands)
     }
 
     fn lists(&self, name: &str) -> bool {
-        self.0.contains_key(&option_key(name))
+        self.by_key.contains_key(&option_key(name))
     }
 
+    /// The `setoption` for one option, or `None` for a button that is not to be pressed.
     fn command(&self, entry: &Entry, name: &str, value: &str) -> Result<Option<Command>, String> {
-        let (name, value) = match self.0.get(&option_key(name)) {
-            Some((name, kind)) => {
-                let wrong = |it| format!("it wants {it} for the option {name}, not '{value}'");
-                (name.as_str(), in_form(kind, value).map_err(wrong)?)
+        let Some(option) = self.by_key.get(&option_key(name)) else {
+            if !entry.unlisted_options {
+                return Err(format!("it does not list the option {name}{}", self.tip(name)));
             }
-            None if entry.unlisted_options => (name, Some(value.to_owned())),
-            None => return Err(format!("it does not list the option {name}{}", self.tip(name))),
+            return Ok(Some(Command::SetOption { name: name.to_owned(), value: value.to_owned() }));
         };
-        Ok(value.map(|value| Command::SetOption { name: name.to_owned(), value }))
+        match in_form(&option.kind, value) {
+            Ok(Some(value)) => Ok(Some(Command::SetOption { name: option.name.clone(), value })),
+            Ok(None) => Ok(None),
+            Err(wanted) => {
+                Err(format!("it wants {wanted} for the option {}, not '{value}'", option.name))
+            }
+        }
     }
 
+    /// What to do about a name that is not listed. It may be a slip for one that is.
     fn tip(&self, name: &str) -> String {
         let distance = |key: &str| strsim::damerau_levenshtein(key, &option_key(name));
-        match self.0.iter().min_by_key(|(key, _)| distance(key)) {
-            Some((key, (near, _))) if distance(key) <= 2 => {
-                format!(" (did you mean {}?)", excerpt(near))
+        match self.by_key.iter().min_by_key(|(key, _)| distance(key)) {
+            Some((key, nearest)) if distance(key) <= MAX_TYPOS => {
+                format!(" (did you mean {}?)", excerpt(&nearest.name))
             }
             _ => " (if it takes it all the same, give it the key unlisted-options)".to_owned(),
         }
@@ -135,9 +163,12 @@ impl Options {
 
 /// Refuses an option that was given for all engines, and that none of them takes.
 pub(crate) fn check_shared_options(engines: &[(&Entry, &Options)]) -> anyhow::Result<()> {
+    let any_takes = |name: &str| {
+        engines.iter().any(|(entry, options)| entry.unlisted_options || options.lists(name))
+    };
     for (entry, options) in engines {
         for (name, _) in &entry.options {
-            if !engines.iter().any(|(entry, it)| entry.unlisted_options || it.lists(name)) {
+            if !any_takes(name) {
                 bail!("no engine lists the option {name}{}", options.tip(name));
             }
         }
@@ -183,10 +214,13 @@ fn as_switch(value: &str) -> Result<bool, String> {
     }
 }
 
+/// The value as a number within the `min` and `max` among `words`, or else what is wanted.
 fn as_spin(words: &[&str], value: &str) -> Result<i128, String> {
     let min: Option<i128> = number_after("min", words);
     let max: Option<i128> = number_after("max", words);
-    if let Ok(number) = value.trim().trim_end_matches(".0").parse()
+    // A tuner or a spreadsheet may write a whole number as `5.0`.
+    let digits = value.trim().trim_end_matches(".0");
+    if let Ok(number) = digits.parse()
         && min.is_none_or(|min| min <= number)
         && max.is_none_or(|max| max >= number)
     {
@@ -197,9 +231,11 @@ fn as_spin(words: &[&str], value: &str) -> Result<i128, String> {
     Err(format!("a whole number{from}{to}"))
 }
 
+/// The choice among `words` that the value names, as the engine spells it, or else what is wanted.
 fn as_choice(words: &[&str], value: &str) -> Result<String, String> {
-    let choices = words.split(|word| *word == "var").skip(1).map(|words| words.join(" "));
-    let choices = Vec::from_iter(choices);
+    // The words are `combo default A var A var B C`, so a choice follows each `var`.
+    let after_each_var = words.split(|word| *word == "var").skip(1);
+    let choices = Vec::from_iter(after_each_var.map(|choice| choice.join(" ")));
     let exact = choices.iter().find(|choice| *choice == value);
     let in_any_case = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value.trim()));
     match exact.or(in_any_case) {

@@ -63,10 +63,20 @@ fn failure_to_start(error: io::Error) -> Failure {
     }
 }
 
+/// The words of an engine's error, without `info string`, cut short and safe to print.
+fn error_text(line: &str) -> String {
+    let text = match parse_reply(line) {
+        Ok(Reply::Text(text)) => text,
+        _ => line.to_owned(),
+    };
+    sanitise(String::from_iter(text.chars().take(ERROR_CHARS)))
+}
+
 impl Client {
     /// Once `stop` is set, every wait fails.
     pub(crate) fn start(entry: &Entry, stop: &Stop) -> Result<Client, Fault> {
-        Client::start_with(entry, false, stop)
+        let logged = false;
+        Client::start_with(entry, logged, stop)
     }
 
     /// As `start`. With `logged`, all its lines are kept for `take_log`.
@@ -101,6 +111,7 @@ impl Client {
         self.options.clone().unwrap_or_default()
     }
 
+    /// Learns the engine's options, sets those of the entry and the rules, and begins a game.
     fn handshake(&mut self, rules: Rules, exchange: &mut Exchange) -> Result<Options, Fault> {
         let mut options = Options::default();
         self.send(&[Command::Ugi], Awaited::UgiOk, exchange)?;
@@ -113,6 +124,7 @@ impl Client {
         }
         let commands =
             options.commands(&self.entry, rules).map_err(|why| Failure::Setup { why })?;
+        // An error counts against the options only if some were sent.
         let has_options = !commands.is_empty();
         let refusal =
             |error| Failure::Setup { why: format!("it answered its options with '{error}'") };
@@ -131,7 +143,8 @@ impl Client {
         Ok(options)
     }
 
-    /// Sends `commands` and `isready`. Lines before `readyok` are dropped, but for the first error.
+    /// Sends `commands` and `isready`, and waits for `readyok`. Returns the first error that the
+    /// engine reported before that, if any.
     fn get_ready(
         &mut self,
         mut commands: Vec<Command>,
@@ -146,10 +159,7 @@ impl Client {
                 Ok(Reply::ReadyOk) => return Ok(error),
                 // It may be glued to a line that the engine never finished.
                 _ if line.trim_end().ends_with("readyok") => return Ok(error),
-                reply if error.is_none() && is_error(&line) => {
-                    let text = if let Ok(Reply::Text(text)) = reply { text } else { line };
-                    error = Some(sanitise(String::from_iter(text.chars().take(ERROR_CHARS))));
-                }
+                _ if error.is_none() && is_error(&line) => error = Some(error_text(&line)),
                 Ok(Reply::BestMove(_)) => exchange.hint = Some(Hint::Early),
                 _ => {}
             }
@@ -184,15 +194,18 @@ impl Client {
         Ok(PlayedMove { hole, time, info })
     }
 
-    /// It never says `startpos`, on which engines may disagree.
+    /// The `position` command for a game. It never says `startpos`, on which engines may disagree.
     fn position(&self, game: &Game) -> Command {
+        // A simple engine knows no rules, so it gets the position itself and no moves to replay.
         let mut start = game.position();
         let mut moves = Vec::new();
         if !self.entry.simple {
             start = game.start();
             moves.extend(game.moves());
         }
-        if matches!(game.position().turn(), Turn::SecondPick(_)) && !self.entry.show_pick {
+        let is_second_pick = matches!(game.position().turn(), Turn::SecondPick(_));
+        if is_second_pick && !self.entry.show_pick {
+            // p1's pick is hidden, whether it is the first move or part of the position.
             match moves.first_mut() {
                 Some(pick) => *pick = Move::Sealed,
                 None => start = start.sealed(),
@@ -201,22 +214,24 @@ impl Client {
         Command::Position(Origin::Fen(start), moves.into())
     }
 
+    /// Reads up to `bestmove`. Returns its hole, and what the `info` lines before it came to.
     fn best_move(&mut self, exchange: &mut Exchange) -> Result<(Hole, Info), Fault> {
         let mut info = Info::default();
-        let word = loop {
+        let word_in_place_of_hole = loop {
             let line = self.receive(exchange)?;
             match parse_reply(&line) {
                 Ok(Reply::BestMove(Some(hole))) => return Ok((hole, info)),
                 Ok(Reply::BestMove(None)) => break "none".to_owned(),
                 Err(BadReply::Move(word)) => break word,
                 _ if line.contains("bestmove") => exchange.hint = Some(Hint::Glued),
-                Ok(Reply::Info(line)) => info.update(&line),
+                Ok(Reply::Info(newer)) => info.update(&newer),
                 _ => {}
             }
         };
-        Err(self.fail(Failure::NoHole { word }))
+        Err(self.fail(Failure::NoHole { word: word_in_place_of_hole }))
     }
 
+    /// Sends `commands`, after which the exchange awaits `answer`.
     fn send(
         &mut self,
         commands: &[Command],
@@ -225,7 +240,9 @@ impl Client {
     ) -> Result<(), Fault> {
         let lines = Vec::from_iter(commands.iter().map(Command::to_string)).join("\n");
         exchange.awaited = Awaited::Read;
-        self.child.send_timed(&lines, &mut exchange.watch).map_err(|it| self.lost(it, exchange))?;
+        self.child
+            .send_timed(&lines, &mut exchange.watch)
+            .map_err(|error| self.lost(error, exchange))?;
         exchange.awaited = answer;
         Ok(())
     }
@@ -243,7 +260,9 @@ impl Client {
     ) -> Result<Duration, Fault> {
         let started = Instant::now();
         let exchange = &mut Exchange::start(Deadline::Timeout, limit);
-        self.child.send_timed(lines, &mut exchange.watch).map_err(|it| self.lost(it, exchange))?;
+        self.child
+            .send_timed(lines, &mut exchange.watch)
+            .map_err(|error| self.lost(error, exchange))?;
         self.hear(answer, limit)?;
         Ok(started.elapsed())
     }
@@ -273,7 +292,7 @@ impl Client {
         if error == PipeError::Timeout && self.child.wait(Instant::now()).is_none() {
             let unfinished = self.child.unfinished_line();
             let is_answer =
-                ["ugiok", "readyok", "bestmove"].iter().any(|it| unfinished.contains(it));
+                ["ugiok", "readyok", "bestmove"].iter().any(|word| unfinished.contains(word));
             let hint = if is_answer { Some(Hint::Unfinished) } else { exchange.hint };
             let Exchange { awaited, deadline, .. } = *exchange;
             let millis = exchange.limit.as_millis() as u64;
@@ -320,23 +339,25 @@ impl Client {
         self.thaw();
         let _ = self.child.send(Command::Quit, Instant::now());
         self.child.close_input();
-        self.await_exit(Duration::from_millis(self.entry.grace)).is_some()
-            || self.child.is_stopped()
+        let grace = Duration::from_millis(self.entry.grace);
+        self.await_exit(grace).is_some() || self.child.is_stopped()
     }
 
+    /// Waits for the engine to exit, and then briefly for its helpers to close its output.
+    /// `None` if it is still running after `limit`.
     fn await_exit(&mut self, limit: Duration) -> Option<ExitStatus> {
         let mut watch = Stopwatch::start(limit);
         let mut status = None;
         loop {
             let until = watch.next_look();
-            let error = self.skip_lines(until);
+            let is_output_closed = self.skip_lines(until) == PipeError::Closed;
             if status.is_none() {
                 status = self.child.wait(until);
                 if status.is_some() {
                     watch.shorten(EXIT_WAIT);
                 }
             }
-            let has_ended = status.is_some() && error == PipeError::Closed;
+            let has_ended = status.is_some() && is_output_closed;
             if has_ended || watch.has_run_out() || self.child.is_stopped() {
                 return status;
             }
