@@ -19,8 +19,10 @@ pub(crate) fn read_positions(
     let name = path.display();
     let mut positions = Vec::new();
     for (line, text) in (1..).zip(read_text(path, MAX_FILE)?) {
-        positions
-            .extend(parse_game(&text, rules, start).with_context(|| format!("{name}:{line}"))?);
+        let parsed = parse_game(&text, rules, start).with_context(|| format!("{name}:{line}"))?;
+        if let Some(position) = parsed {
+            positions.push(position);
+        }
     }
     ensure!(!positions.is_empty(), "{name}: expected a position on each line, found none");
     Ok(positions)

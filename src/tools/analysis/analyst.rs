@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
+use super::beans::Beans;
 use super::race::RaceMatrix;
 use crate::engine::search::{Engine, Limits, RaceGame, Report, Request};
 use crate::game::{Hole, Player, Position, Rules};
@@ -59,8 +60,8 @@ impl Analyst<'_> {
         let rules = self.rules;
         let player = position.mover();
         let moves = self.choices(position);
-        let race =
-            moves.first().and_then(|pick| Some(RaceMatrix::new(pick.race.as_ref()?, player)));
+        let race_game = moves.first().and_then(|pick| pick.race.as_ref());
+        let race = race_game.map(|game| RaceMatrix::new(game, player));
         Survey { version: VERSION, fen: *position, rules, player, moves, race }
     }
 
@@ -101,9 +102,11 @@ impl Analyst<'_> {
         choices
     }
 
+    /// The best of the moves in `only`, from a single search.
     pub(super) fn best_of(&self, position: &Position, only: Vec<Hole>) -> Option<RatedMove> {
         let request = self.request(position, only, 1);
-        RatedMove::new(&self.engine.search(&request, &Stop::default(), &mut |_| ())?)
+        let report = self.engine.search(&request, &Stop::default(), &mut |_| ())?;
+        RatedMove::new(&report)
     }
 
     fn request(&self, position: &Position, only: Vec<Hole>, lines: usize) -> Request {
@@ -117,6 +120,7 @@ impl Analyst<'_> {
         let lines = if only.is_empty() { position.moves().count() } else { only.len() };
         let request = self.request(position, only, lines);
         let mut choices = Vec::<RatedMove>::new();
+        // A report on a move replaces any earlier one on that move.
         let mut note = |report: &Report| {
             choices.retain(|choice| Some(&choice.hole) != report.line.first());
             choices.extend(RatedMove::new(report));
@@ -144,9 +148,16 @@ impl RatedMove {
         })
     }
 
+    /// A move whose worth is known without a search.
+    pub(super) fn known(hole: Hole, worth: Beans) -> RatedMove {
+        let Beans { hundredths: score, exact } = worth;
+        RatedMove { hole, score, exact, depth: 0, line: Vec::new(), wdl: None, race: None }
+    }
+
     /// Whether this is a pick that the equilibrium plays.
     pub(super) fn is_in_the_mix(&self) -> bool {
-        let mut picks = self.race.iter().flat_map(|race| race.rows.iter().zip(&race.mixes().rows));
+        let Some(race) = &self.race else { return false };
+        let mut picks = race.rows.iter().zip(&race.mixes().rows);
         picks.any(|(&pick, &chance)| pick == self.hole && chance > 0.0)
     }
 }

@@ -51,15 +51,16 @@ impl PhaseCosts {
 }
 
 impl ClockUse {
-    /// `late` is the losses on time and their points, which are among `all` the points lost.
+    /// The engine called `name` lost `all_points` in these games. Of those, `points_on_time` went
+    /// in the games that it `lost_on_time`.
     pub(super) fn new(
         name: &str,
         games: &[Reviewed],
         plan: Option<&Plan>,
-        late: (u64, f64),
-        all: f64,
+        lost_on_time: u64,
+        points_on_time: f64,
+        all_points: f64,
     ) -> ClockUse {
-        let (lost_on_time, points_on_time) = late;
         let phases = costs_by_phase(name, games, plan);
         let excess: f64 = phases.iter().map(PhaseCosts::excess).sum();
         let points = points_on_time + excess.max(0.0);
@@ -69,21 +70,23 @@ impl ClockUse {
             lost_on_time,
             moves_in_trouble: phases.iter().map(|phase| phase.in_trouble.moves).sum(),
             points,
-            to_blame: points > BLAME * all,
+            to_blame: points > BLAME * all_points,
         }
     }
 }
 
+/// What an engine's moves cost, in time trouble and out of it. Only a plan tells its clock.
 fn costs_by_phase(
     name: &str,
     games: &[Reviewed],
     plan: Option<&Plan>,
 ) -> [PhaseCosts; Phase::ALL.len()] {
     let mut phases = [PhaseCosts::default(); Phase::ALL.len()];
+    let Some(plan) = plan else { return phases };
     for game in games {
         let Some(player) = game.player(name) else { continue };
-        let trouble = plan.and_then(|plan| trouble(game, plan)).unwrap_or_default();
-        for (annotation, is_short) in game.moves.iter().zip(trouble) {
+        let Some(in_trouble) = trouble(game, plan) else { continue };
+        for (annotation, is_short) in game.moves.iter().zip(in_trouble) {
             if annotation.player != player {
                 continue;
             }

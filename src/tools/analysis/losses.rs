@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::clock::ClockUse;
-use super::mistake::{Kind, Mistake, Phase, weight, worth};
+use super::mistake::{Gravity, Kind, Mistake, Phase, worth};
 use super::review::Annotation;
 use super::reviewed::Reviewed;
 use crate::game::{Outcome, Player};
@@ -62,15 +62,16 @@ impl Losses {
                 Outcome::Win(winner) if winner == player => wins += 1,
                 Outcome::Win(_) => losses += 1,
             }
-            for lapse in game.mistakes().map(Lapse::of_move).chain(Lapse::of_forfeit(game)) {
-                let is_own = lapse.player == player;
-                kinds[lapse.kind as usize].add(is_own, lapse);
-                phases[lapse.phase as usize].add(is_own, lapse);
+            let mut lapses = Vec::from_iter(game.mistakes().map(Lapse::of_move));
+            lapses.extend(Lapse::of_forfeit(game));
+            for lapse in lapses {
+                kinds[lapse.kind as usize].add(lapse, player);
+                phases[lapse.phase as usize].add(lapse, player);
             }
         }
         let late = kinds[Kind::Time as usize].own;
-        let all = phases.iter().map(|row| row.own.points).sum();
-        let clock = ClockUse::new(name, games, plan, (late.mistakes, late.points), all);
+        let all_points = phases.iter().map(|row| row.own.points).sum();
+        let clock = ClockUse::new(name, games, plan, late.mistakes, late.points, all_points);
         kinds.retain(|row| row.own.mistakes > 0);
         kinds.sort_by(|a, b| b.own.points.total_cmp(&a.own.points));
         kinds.sort_by_key(|row| row.name == Kind::Other);
@@ -101,22 +102,22 @@ impl Lapse {
     /// A forfeit throws away all that the position was still worth.
     fn of_forfeit(game: &Reviewed) -> Option<Lapse> {
         let record = &game.record;
-        let (score, exact) = game.end?;
+        let for_mover = game.end?;
         let player = record.offender()?;
         if record.result != Outcome::Win(player.opponent()) {
             return None;
         }
         let end = record.positions().pop()?;
-        let score = if end.mover() == player { score } else { -score };
+        let for_offender = if end.mover() == player { for_mover } else { for_mover.negated() };
         let kind = if record.termination == Termination::Time { Kind::Time } else { Kind::Forfeit };
-        let points = worth(&end, (score, exact));
+        let points = worth(&end, for_offender);
         let phase = Phase::of(&end);
         let moves_before = record.moves.len();
         Some(Lapse { game: record.game, moves_before, player, kind, phase, cost: 0, points })
     }
 
-    fn weight(&self) -> (i32, i32) {
-        weight(self.points, self.cost)
+    fn gravity(&self) -> Gravity {
+        Gravity::new(self.points, self.cost)
     }
 }
 
@@ -128,12 +129,14 @@ fn rows<T: Copy>(names: &[T]) -> Vec<Row<T>> {
 }
 
 impl<T> Row<T> {
-    fn add(&mut self, is_own: bool, lapse: Lapse) {
+    /// Counts a lapse of a game in which the engine was `own_side`.
+    fn add(&mut self, lapse: Lapse, own_side: Player) {
+        let is_own = lapse.player == own_side;
         let total = if is_own { &mut self.own } else { &mut self.opponents };
         total.mistakes += 1;
         total.cost += i64::from(lapse.cost);
         total.points += lapse.points;
-        if is_own && self.worst.is_none_or(|worst| lapse.weight() > worst.weight()) {
+        if is_own && self.worst.is_none_or(|worst| lapse.gravity() > worst.gravity()) {
             self.worst = Some(lapse);
         }
     }

@@ -7,12 +7,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::analyst::VERSION;
+use super::beans::Beans;
 use super::losses::{Losses, Row, Total};
 use super::mistake::{Kind, Mistake, Phase};
 use super::page;
 use super::review::Annotation;
 use super::reviewed::{Reviewed, Reviewer};
-use super::text::Beans;
 use crate::engine::eval::BEAN;
 use crate::io::excerpt;
 use crate::referee::records::Record;
@@ -60,7 +60,7 @@ impl Reviewer {
 impl MatchReview {
     /// A line for each engine and the costliest moves of all. `None` if there is only one engine.
     pub(crate) fn overview(&self) -> Option<Overview<'_>> {
-        if self.engines.len() > 1 { Some(Overview(&self.engines)) } else { None }
+        if self.engines.len() > 1 { Some(Overview { engines: &self.engines }) } else { None }
     }
 
     /// What `analysis.js` draws.
@@ -70,16 +70,18 @@ impl MatchReview {
 }
 
 /// Several engines on one screen.
-pub(crate) struct Overview<'a>(&'a [Losses]);
+pub(crate) struct Overview<'a> {
+    engines: &'a [Losses],
+}
 
 impl fmt::Display for Overview<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut costliest = Vec::new();
-        for engine in self.0 {
+        for engine in self.engines {
             write_headline(f, engine)?;
             costliest.extend(engine.costliest.iter().map(|mistake| (&engine.name, mistake)));
         }
-        costliest.sort_by_key(|(_, mistake)| Reverse(mistake.weight()));
+        costliest.sort_by_key(|(_, mistake)| Reverse(mistake.gravity()));
         costliest.truncate(MOVES_IN_OVERVIEW);
         if !costliest.is_empty() {
             writeln!(f, "\nThe costliest moves\n{MISTAKE_COLUMNS}  Engine, kind, and position")?;
@@ -134,7 +136,7 @@ fn write_headline(f: &mut Formatter<'_>, engine: &Losses) -> fmt::Result {
 fn write_mistake(f: &mut Formatter<'_>, mistake: &Mistake, whose: &str) -> fmt::Result {
     let Mistake { game, annotation, points, kind, .. } = *mistake;
     let Annotation { number, fen, hole, best, cost, exact, .. } = annotation;
-    let cost = Beans(cost, exact);
+    let cost = Beans { hundredths: cost, exact };
     let basis = if exact { "proved" } else { "estimate" };
     write!(f, "{game:>5}  {number:>4}  {hole:>4}  {best:>6}  {points:>6.1}  {cost:>6}")?;
     writeln!(f, "  {basis:<8}  {whose}{}: {fen}", kind.words())

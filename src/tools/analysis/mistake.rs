@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::beans::Beans;
 use super::review::Annotation;
 use crate::engine::eval::BEAN;
-use crate::game::{Hole, Node, Position, Rules};
+use crate::game::{Hole, Node, Player, Position, Rules};
 
 /// A move is a mistake if it costs this much of a point, or this many beans.
 const LEAST_POINTS: f64 = 0.1;
@@ -52,7 +53,9 @@ impl Mistake {
     /// `None` if the move cost too little to tell from the search's noise.
     pub(super) fn of(game: u64, rules: Rules, annotation: &Annotation) -> Option<Mistake> {
         let Annotation { fen, score, best_score, cost, exact, .. } = *annotation;
-        let points = worth(&fen, (best_score, exact)) - worth(&fen, (score, exact));
+        let before = worth(&fen, Beans { hundredths: best_score, exact });
+        let after = worth(&fen, Beans { hundredths: score, exact });
+        let points = before - after;
         if points < LEAST_POINTS && cost < LEAST_BEANS * BEAN {
             return None;
         }
@@ -65,23 +68,36 @@ impl Mistake {
         })
     }
 
-    pub(super) fn weight(&self) -> (i32, i32) {
-        weight(self.points, self.annotation.cost)
+    pub(super) fn gravity(&self) -> Gravity {
+        Gravity::new(self.points, self.annotation.cost)
     }
 }
 
 /// Orders mistakes by the points as they are shown, and then by the beans.
-pub(super) fn weight(points: f64, cost: i32) -> (i32, i32) {
-    ((points * 10.0).round() as i32, cost)
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Gravity {
+    tenths_of_a_point: i32,
+    cost: i32,
 }
 
-/// The mover's expected result, from a score and whether it is proved.
-pub(super) fn worth(position: &Position, (score, exact): (i32, bool)) -> f64 {
-    // A race's exact score is an average over the picks, and settles no result.
-    if exact && !position.is_race() {
-        return f64::from(score.signum() + 1) / 2.0;
+impl Gravity {
+    pub(super) fn new(points: f64, cost: i32) -> Gravity {
+        Gravity { tenths_of_a_point: (points * 10.0).round() as i32, cost }
     }
-    1.0 / (1.0 + libm::exp(-f64::from(score) / f64::from(BEAN) / SCALE))
+}
+
+/// The result that a player can expect from a `lead` in this position, from 0 for a loss to 1.
+pub(super) fn worth(position: &Position, lead: Beans) -> f64 {
+    // A race's exact score is an average over the picks, and settles no result.
+    if lead.exact && !position.is_race() {
+        return match lead.hundredths {
+            1.. => 1.0,
+            0 => 0.5,
+            ..0 => 0.0,
+        };
+    }
+    let beans = f64::from(lead.hundredths) / f64::from(BEAN);
+    1.0 / (1.0 + libm::exp(-beans / SCALE))
 }
 
 impl Phase {
@@ -89,16 +105,18 @@ impl Phase {
 
     pub(super) fn of(position: &Position) -> Phase {
         if position.is_race() {
-            Phase::Race
-        } else if Node::new(position).0.live() > ENDING {
-            Phase::Middle
-        } else {
-            Phase::Ending
+            return Phase::Race;
         }
+        let (node, _) = Node::new(position);
+        if node.live() > ENDING { Phase::Middle } else { Phase::Ending }
     }
 
     pub(super) fn words(self) -> &'static str {
-        ["The race", "The middle", "The ending"][self as usize]
+        match self {
+            Phase::Race => "The race",
+            Phase::Middle => "The middle",
+            Phase::Ending => "The ending",
+        }
     }
 }
 
@@ -114,27 +132,20 @@ impl Kind {
         if fen.is_race() {
             return Kind::Pick;
         }
-        let after = |from: &Position, hole: Hole| rules.play(from, hole.into()).unwrap_or(*from);
-        let claims = |from: &Position, hole| {
-            let to = after(from, hole);
-            Hole::all().any(|it| from.claimant(it) != to.claimant(it))
-        };
-        let allows = |hole| {
-            let to = after(&fen, hole);
-            to.mover() != player && to.moves().any(|reply| claims(&to, reply))
-        };
-        let lead = |hole| {
-            let to = after(&fen, hole);
-            let beans = |it| i32::from(to.beans(it));
-            let signed = |it| Some(if to.claimant(it)? == player { beans(it) } else { -beans(it) });
-            Hole::all().filter_map(signed).sum::<i32>()
-        };
-        match (claims(&fen, hole), claims(&fen, best)) {
-            (false, true) => Kind::MissedClaim,
-            (true, _) => Kind::WrongClaim,
-            _ if allows(hole) && !allows(best) => Kind::AllowedClaim,
-            _ if lead(hole) < lead(best) => Kind::LostBeans,
-            _ => Kind::Other,
+        let after_played = after(rules, &fen, hole);
+        let after_best = after(rules, &fen, best);
+        if has_new_claim(&fen, &after_played) {
+            Kind::WrongClaim
+        } else if has_new_claim(&fen, &after_best) {
+            Kind::MissedClaim
+        } else if opponent_can_claim(rules, &after_played, player)
+            && !opponent_can_claim(rules, &after_best, player)
+        {
+            Kind::AllowedClaim
+        } else if lead_in_claims(&after_played, player) < lead_in_claims(&after_best, player) {
+            Kind::LostBeans
+        } else {
+            Kind::Other
         }
     }
 
@@ -150,6 +161,35 @@ impl Kind {
             Kind::Other => "Other, deeper mistakes",
         }
     }
+}
+
+/// The position after a move. An illegal one changes nothing.
+fn after(rules: Rules, position: &Position, hole: Hole) -> Position {
+    rules.play(position, hole.into()).unwrap_or(*position)
+}
+
+fn has_new_claim(before: &Position, after: &Position) -> bool {
+    Hole::all().any(|hole| before.claimant(hole) != after.claimant(hole))
+}
+
+/// Whether the opponent of `player` is to move, and has a move that claims a hole.
+fn opponent_can_claim(rules: Rules, position: &Position, player: Player) -> bool {
+    let claims = |reply| has_new_claim(position, &after(rules, position, reply));
+    position.mover() != player && position.moves().any(claims)
+}
+
+/// The beans in `player`'s claims, less those in the opponent's.
+fn lead_in_claims(position: &Position, player: Player) -> i32 {
+    let mut lead = 0;
+    for hole in Hole::all() {
+        let beans = i32::from(position.beans(hole));
+        match position.claimant(hole) {
+            Some(owner) if owner == player => lead += beans,
+            Some(_) => lead -= beans,
+            None => {}
+        }
+    }
+    lead
 }
 
 #[cfg(test)]

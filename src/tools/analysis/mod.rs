@@ -1,6 +1,7 @@
 //! What the search thinks of every move of a position, of a game and of a match.
 
 mod analyst;
+mod beans;
 mod clock;
 mod ending;
 mod losses;
@@ -13,7 +14,7 @@ mod reviewed;
 mod text;
 
 pub(crate) use analyst::{Analyst, RatedMove};
+pub(crate) use beans::Beans;
 pub(crate) use ending::Ending;
 pub(crate) use review::Played;
 pub(crate) use reviewed::Reviewer;
-pub(crate) use text::Beans;

@@ -2,18 +2,18 @@
 
 use serde_json::{Map, Value, json};
 
+use super::beans::Beans;
 use super::losses::{Losses, Row};
 use super::mistake::Mistake;
 use super::review::Annotation;
 use super::reviewed::Reviewed;
-use super::text::Beans;
 use crate::engine::eval::BEAN;
 use crate::game::Player;
 
 pub(super) fn analysis(engines: &[Losses], games: &[Reviewed], legend: &str) -> Value {
     let mut by_number = Map::new();
     for game in games {
-        let mistakes = Value::from_iter(game.mistakes().map(|it| mistake(&it)));
+        let mistakes = Value::from_iter(game.mistakes().map(|made| mistake(&made)));
         let review = json!({ "scores": scores(game), "mistakes": mistakes });
         by_number.insert(game.record.game.to_string(), review);
     }
@@ -36,6 +36,7 @@ fn losses(losses: &Losses) -> Value {
     })
 }
 
+/// One row of a table of losses, under the heading `words`.
 fn share<T>(row: &Row<T>, words: &str) -> Value {
     json!({
         "words": words,
@@ -53,7 +54,7 @@ fn mistake(mistake: &Mistake) -> Value {
         "number": number,
         "hole": hole.number(),
         "best": best.number(),
-        "beans": Beans(cost, exact).to_string(),
+        "beans": Beans { hundredths: cost, exact }.to_string(),
         "exact": exact,
         "kind": mistake.kind.words(),
     })
@@ -69,11 +70,14 @@ fn costly_move(costly: &Mistake) -> Value {
 /// p1's score before each move, and at the end.
 fn scores(game: &Reviewed) -> Vec<i32> {
     let for_p1 = |mover, score: i32| if mover == Player::P1 { score } else { -score };
-    let mut scores = Vec::from_iter(game.moves.iter().map(|it| for_p1(it.player, it.best_score)));
+    let mut scores = Vec::new();
+    for annotation in &game.moves {
+        scores.push(for_p1(annotation.player, annotation.best_score));
+    }
     if let Some(last) = game.record.positions().last()
-        && let Some((score, _)) = game.end
+        && let Some(end) = game.end
     {
-        scores.push(for_p1(last.mover(), score));
+        scores.push(for_p1(last.mover(), end.hundredths));
     }
     scores
 }

@@ -34,14 +34,14 @@ impl RaceMatrix {
     pub(super) fn new(game: &RaceGame, mover: Player) -> RaceMatrix {
         let game = if mover == Player::P1 { game } else { &game.flipped() };
         let numbers = |holes: &[Hole]| holes.iter().map(|hole| hole.number()).collect();
-        let cell = |&RaceCell { score, bounds }: &RaceCell| {
-            let proved = bounds.outcome().is_some();
-            MatrixCell { score, proved, lower: bounds.lower, upper: bounds.upper }
-        };
+        let mut cells = Vec::new();
+        for row in &game.cells {
+            cells.push(row.iter().map(MatrixCell::new).collect());
+        }
         RaceMatrix {
             rows: numbers(&game.rows),
             columns: numbers(&game.columns),
-            cells: game.cells.iter().map(|row| row.iter().map(cell).collect()).collect(),
+            cells,
             p1: game.mixes().rows.clone(),
             p2: game.mixes().columns.clone(),
         }
@@ -49,11 +49,20 @@ impl RaceMatrix {
 }
 
 impl MatrixCell {
+    fn new(cell: &RaceCell) -> MatrixCell {
+        let RaceCell { score, bounds } = *cell;
+        let proved = bounds.outcome().is_some();
+        MatrixCell { score, proved, lower: bounds.lower, upper: bounds.upper }
+    }
+
+    /// `*` if the result is proved, and `~` if it is only proved that one player does not lose.
     fn mark(&self) -> char {
-        match *self {
-            MatrixCell { proved: true, .. } => '*',
-            MatrixCell { lower: 0, .. } | MatrixCell { upper: 0, .. } => '~',
-            _ => ' ',
+        if self.proved {
+            '*'
+        } else if self.lower == 0 || self.upper == 0 {
+            '~'
+        } else {
+            ' '
         }
     }
 }

@@ -6,6 +6,7 @@
 use serde::Serialize;
 
 use super::analyst::{Analyst, RatedMove, VERSION, as_number};
+use super::beans::Beans;
 use super::ending::Ending;
 use crate::engine::eval::BEAN;
 use crate::game::{Game, Hole, Outcome, Player, Position, Rules};
@@ -52,83 +53,88 @@ pub(super) struct Annotation {
     pub(super) exact: bool,
 }
 
+/// A game with each move judged.
+pub(super) struct AnnotatedGame {
+    pub(super) moves: Vec<Annotation>,
+    /// The mover's final margin where play stopped.
+    pub(super) end: Option<Beans>,
+}
+
 impl Analyst<'_> {
     /// `tick` counts off the moves.
     pub(crate) fn review(&self, played: Played, tick: &dyn Fn()) -> Review {
         let Played { names: [p1, p2], game, ending } = played;
-        let (annotated, _) = self.annotate(&game, Self::choices_given, tick);
-        let turning_point = annotated.iter().rfind(|it| it.changes_result()).map(|it| it.number);
-        Review {
-            version: VERSION,
-            p1,
-            p2,
-            rules: self.rules,
-            moves: annotated,
-            turning_point,
-            ending,
-        }
+        let moves = self.annotate(&game, Self::choices_given, tick).moves;
+        let last_change = moves.iter().rfind(|annotation| annotation.changes_result());
+        let turning_point = last_change.map(|annotation| annotation.number);
+        Review { version: VERSION, p1, p2, rules: self.rules, moves, turning_point, ending }
     }
 
-    /// Each move, as `choices` judges it, and the `value` of the last position.
+    /// Judges each move, from the last to the first. `rate_moves` rates the moves of a position,
+    /// and is given the worth of the one that was played, if that is known.
     pub(super) fn annotate(
         &self,
         game: &Game,
-        choices: fn(&Self, &Position, Option<RatedMove>) -> Vec<RatedMove>,
+        rate_moves: fn(&Self, &Position, Option<RatedMove>) -> Vec<RatedMove>,
         tick: &dyn Fn(),
-    ) -> (Vec<Annotation>, Option<(i32, bool)>) {
+    ) -> AnnotatedGame {
         let positions = Vec::from_iter(game.positions());
-        let moves = Vec::from_iter(game.holes());
-        let end = positions.last().and_then(|end| self.value(end));
-        let mut annotated = Vec::new();
-        let mut ahead = end;
-        for (index, (&fen, &hole)) in positions.iter().zip(&moves).enumerate().rev() {
+        let holes = Vec::from_iter(game.holes());
+        let end = positions.last().and_then(|last| self.value(last));
+        let mut moves = Vec::new();
+        // What the position after the move is worth to the player who is then to move.
+        let mut value_after = end;
+        for (index, &hole) in holes.iter().enumerate().rev() {
+            let position = positions[index];
+            let mut played = None;
             // A pick is made blind, so it is not judged by how the race then fell out.
-            let known = ahead.filter(|_| !fen.is_race()).map(|(score, exact)| RatedMove {
-                hole,
-                score: if positions[index + 1].mover() == fen.mover() { score } else { -score },
-                exact,
-                depth: 0,
-                line: Vec::new(),
-                wdl: None,
-                race: None,
-            });
-            let choices = choices(self, &fen, known);
-            let annotation = Annotation::new(index + 1, fen, hole, &choices);
-            ahead = annotation.as_ref().map(|annotation| (annotation.best_score, annotation.exact));
-            annotated.extend(annotation);
+            if !position.is_race()
+                && let Some(value) = value_after
+            {
+                let moves_again = positions[index + 1].mover() == position.mover();
+                let for_mover = if moves_again { value } else { value.negated() };
+                played = Some(RatedMove::known(hole, for_mover));
+            }
+            let choices = rate_moves(self, &position, played);
+            let annotation = Annotation::new(index + 1, position, hole, &choices);
+            value_after = annotation.as_ref().map(Annotation::best_value);
+            moves.extend(annotation);
             tick();
         }
-        annotated.reverse();
-        (annotated, end)
+        moves.reverse();
+        AnnotatedGame { moves, end }
     }
 
     /// One move by itself, without what the rest of its game showed.
     pub(super) fn annotate_again(&self, first: &Annotation) -> Option<Annotation> {
         let Annotation { number, fen, hole, .. } = *first;
-        Annotation::new(number, fen, hole, &self.best_two(&fen, self.best_of(&fen, vec![hole])))
+        let played = self.best_of(&fen, vec![hole]);
+        let choices = self.best_two(&fen, played);
+        Annotation::new(number, fen, hole, &choices)
     }
 
-    /// The mover's final margin, and whether it is proved.
-    fn value(&self, position: &Position) -> Option<(i32, bool)> {
+    /// The mover's final margin.
+    fn value(&self, position: &Position) -> Option<Beans> {
         if position.is_over() {
             let score = self.rules.score(position);
-            let mover = position.mover();
-            let [own, other] = [mover, mover.opponent()].map(|player| score[player.index()] as i32);
-            return Some(((own - other) * BEAN, true));
+            let own = score[position.mover().index()] as i32;
+            let other = score[position.mover().opponent().index()] as i32;
+            return Some(Beans { hundredths: (own - other) * BEAN, exact: true });
         }
         let choices = self.choices(position);
-        Some((choices.first()?.score, choices.iter().all(|choice| choice.exact)))
+        let exact = choices.iter().all(|choice| choice.exact);
+        Some(Beans { hundredths: choices.first()?.score, exact })
     }
 }
 
 impl Annotation {
     fn new(number: usize, fen: Position, hole: Hole, choices: &[RatedMove]) -> Option<Annotation> {
-        let first = choices.first()?;
-        let played = choices.iter().find(|it| it.hole == hole)?;
+        let highest = choices.first()?;
+        let played = choices.iter().find(|choice| choice.hole == hole)?;
         // A mix is for the chance of winning, so none of its picks is a mistake, whatever its margin.
-        let first = choices.iter().find(|pick| pick.is_in_the_mix()).unwrap_or(first);
-        let best =
-            if played.score >= first.score || played.is_in_the_mix() { played } else { first };
+        let advised = choices.iter().find(|pick| pick.is_in_the_mix()).unwrap_or(highest);
+        let is_as_good = played.score >= advised.score || played.is_in_the_mix();
+        let best = if is_as_good { played } else { advised };
         Some(Annotation {
             number,
             player: fen.mover(),
@@ -142,11 +148,18 @@ impl Annotation {
         })
     }
 
+    /// What the position before the move is worth to the mover.
+    fn best_value(&self) -> Beans {
+        Beans { hundredths: self.best_score, exact: self.exact }
+    }
+
     /// The results that the best move and the played one lead to, to the nearest bean.
     pub(super) fn results(&self) -> [Outcome; 2] {
-        let sign = if self.player == Player::P1 { 1 } else { -1 };
-        let beans = |score: i32| (score + score.signum() * BEAN / 2) / BEAN;
-        [self.best_score, self.score].map(|score| Outcome::from_margin(sign * beans(score)))
+        [self.best_score, self.score].map(|score| {
+            // A half rounds away from zero.
+            let beans = (score + score.signum() * BEAN / 2) / BEAN;
+            Outcome::from_margin(if self.player == Player::P1 { beans } else { -beans })
+        })
     }
 
     fn changes_result(&self) -> bool {

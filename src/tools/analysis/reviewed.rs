@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use super::analyst::Analyst;
+use super::beans::Beans;
 use super::mistake::Mistake;
-use super::review::Annotation;
+use super::review::{AnnotatedGame, Annotation};
 use crate::engine::search::{Engine, Limits};
 use crate::game::{Player, Rules};
 use crate::io::{Stop, check_fits};
@@ -20,18 +21,43 @@ const DEEPER: u64 = 4;
 pub(super) struct Reviewed {
     pub(super) record: Record,
     pub(super) moves: Vec<Annotation>,
-    /// The mover's score where play stopped, and whether it is proved.
-    pub(super) end: Option<(i32, bool)>,
+    /// The mover's final margin where play stopped.
+    pub(super) end: Option<Beans>,
 }
 
 impl Reviewed {
+    /// The side that an engine had in this game, if it played in it.
     pub(super) fn player(&self, engine: &str) -> Option<Player> {
         [Player::P1, Player::P2].into_iter().find(|&player| self.record.name(player) == engine)
     }
 
-    pub(super) fn mistakes(&self) -> impl Iterator<Item = Mistake> {
-        self.moves.iter().filter_map(|it| Mistake::of(self.record.game, self.record.rules, it))
+    /// Puts a new judgement of a move in place of the old one.
+    fn correct(&mut self, new: Annotation) {
+        if let Some(old) = self.moves.iter_mut().find(|old| old.number == new.number) {
+            *old = new;
+        }
     }
+
+    pub(super) fn mistakes(&self) -> impl Iterator<Item = Mistake> {
+        let Record { game, rules, .. } = self.record;
+        self.moves.iter().filter_map(move |annotation| Mistake::of(game, rules, annotation))
+    }
+}
+
+/// An engine's gravest mistakes, at most `count`, each with the place of its game.
+fn worst_moves(games: &[Reviewed], engine: &str, count: usize) -> Vec<(usize, Mistake)> {
+    let mut worst = Vec::new();
+    for (place, game) in games.iter().enumerate() {
+        let Some(player) = game.player(engine) else { continue };
+        for mistake in game.mistakes() {
+            if mistake.annotation.player == player {
+                worst.push((place, mistake));
+            }
+        }
+    }
+    worst.sort_by_key(|(_, mistake)| Reverse(mistake.gravity()));
+    worst.truncate(count);
+    worst
 }
 
 /// An engine for each thread. Each job starts afresh, so their number changes no result.
@@ -55,7 +81,7 @@ impl Reviewer {
         Ok(Reviewer { pool, engines, limits, stop })
     }
 
-    /// `None` once it is stopped.
+    /// An analyst with this thread's engine, cleared. `None` once the review is stopped.
     fn analyst(&self, rules: Rules, limits: Limits) -> Option<Analyst<'_>> {
         let engine = self.engines.get(self.pool.current_thread_index()?)?;
         if self.stop.is_set() {
@@ -69,7 +95,8 @@ impl Reviewer {
     pub(super) fn review(&self, games: Vec<Record>, tick: &(dyn Fn() + Sync)) -> Vec<Reviewed> {
         let review = |record: Record| {
             let analyst = self.analyst(record.rules, self.limits.clone())?;
-            let (moves, end) = analyst.annotate(&record.replay().ok()?, Analyst::best_two, &|| ());
+            let game = record.replay().ok()?;
+            let AnnotatedGame { moves, end } = analyst.annotate(&game, Analyst::best_two, &|| ());
             tick();
             Some(Reviewed { record, moves, end })
         };
@@ -84,33 +111,32 @@ impl Reviewer {
         engine: &str,
         count: usize,
     ) -> Vec<Mistake> {
-        let mut worst = Vec::new();
-        for (place, game) in games.iter().enumerate() {
-            let own =
-                game.mistakes().filter(|it| Some(it.annotation.player) == game.player(engine));
-            worst.extend(own.map(|mistake| (place, mistake)));
-        }
-        worst.sort_by_key(|(_, mistake)| Reverse(mistake.weight()));
-        worst.truncate(count.saturating_mul(2));
-        let again = |(place, Mistake { annotation: first, .. }): (usize, Mistake)| {
-            if first.exact || first.fen.is_race() {
-                return (place, first);
-            }
-            let analyst = self.analyst(games[place].record.rules, self.harder());
-            (place, analyst.and_then(|it| it.annotate_again(&first)).unwrap_or(first))
-        };
-        let checked: Vec<_> = self.pool.install(|| worst.into_par_iter().map(again).collect());
+        // There are twice as many, since some will turn out to have cost less.
+        let candidates = worst_moves(games, engine, count.saturating_mul(2));
+        let checked: Vec<Annotation> = self.pool.install(|| {
+            let again = |(place, mistake): &(usize, Mistake)| {
+                self.second_look(mistake.annotation, games[*place].record.rules)
+            };
+            candidates.par_iter().map(again).collect()
+        });
         let mut mistakes = Vec::new();
-        for (place, annotation) in checked {
-            let Reviewed { record, moves, .. } = &mut games[place];
-            if let Some(first) = moves.iter_mut().find(|it| it.number == annotation.number) {
-                *first = annotation;
-            }
-            mistakes.extend(Mistake::of(record.game, record.rules, &annotation));
+        for (&(place, _), annotation) in candidates.iter().zip(checked) {
+            let game = &mut games[place];
+            game.correct(annotation);
+            mistakes.extend(Mistake::of(game.record.game, game.record.rules, &annotation));
         }
-        mistakes.sort_by_key(|mistake| Reverse(mistake.weight()));
+        mistakes.sort_by_key(|mistake| Reverse(mistake.gravity()));
         mistakes.truncate(count);
         mistakes
+    }
+
+    /// Judges a move again with a longer search. A proved cost or a pick stays as it `first` was.
+    fn second_look(&self, first: Annotation, rules: Rules) -> Annotation {
+        if first.exact || first.fen.is_race() {
+            return first;
+        }
+        let Some(analyst) = self.analyst(rules, self.harder()) else { return first };
+        analyst.annotate_again(&first).unwrap_or(first)
     }
 
     fn harder(&self) -> Limits {

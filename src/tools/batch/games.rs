@@ -48,7 +48,9 @@ impl Batch {
     /// Starts every game again.
     pub(crate) fn reset(&mut self) -> BatchStep {
         self.positions.fill(self.start);
-        self.show(vec![false; self.positions.len()], vec![0; self.positions.len()])
+        let done = vec![false; self.positions.len()];
+        let margins = vec![0; self.positions.len()];
+        self.show(done, margins)
     }
 
     /// Makes one move in each game. After an error, no game has changed.
@@ -81,9 +83,12 @@ impl Batch {
     fn show(&self, done: Vec<bool>, margins: Vec<i8>) -> BatchStep {
         let positions = &self.positions;
         BatchStep {
-            observations: positions.iter().map(|it| observe(it, it.mover())).collect(),
+            observations: positions
+                .iter()
+                .map(|position| observe(position, position.mover()))
+                .collect(),
             masks: positions.iter().map(action_mask).collect(),
-            players: positions.iter().map(|it| it.mover().index() as u8).collect(),
+            players: positions.iter().map(|position| position.mover().index() as u8).collect(),
             done,
             margins,
         }

@@ -31,6 +31,7 @@ impl Detail {
                 let words = Vec::from_iter(line.split_whitespace());
                 let start = words.iter().position(|&word| word == "score")?;
                 let has_unit = matches!(words.get(start + 1), Some(&"cp" | &"mate"));
+                // `score cp 12`, or only `score 12`.
                 let length = if has_unit { 3 } else { 2 };
                 let score = words.get(start..start + length)?;
                 Some(format!("info ... {} ...", Pattern::quote(&score.join(" "))))
@@ -38,6 +39,12 @@ impl Detail {
             Detail::Nothing => None,
         }
     }
+}
+
+/// A `<` line of a transcript.
+struct Expectation<'a> {
+    line: usize,
+    pattern: &'a Pattern,
 }
 
 /// The changes to a file, while they are worked out.
@@ -72,10 +79,11 @@ impl Draft {
         for (line, action) in &transcript.steps {
             match action {
                 Action::Expect(_) if recording.met.binary_search(line).is_ok() => {}
-                Action::Expect(pattern) => run.push((*line, pattern)),
+                Action::Expect(pattern) => run.push(Expectation { line: *line, pattern }),
                 Action::Send(_) | Action::Close if !run.is_empty() => {
-                    let before = heard.partition_point(|heard| heard.after < *line);
-                    self.align(std::mem::take(&mut run), heard.drain(..before).collect());
+                    let count_before = heard.partition_point(|heard| heard.after < *line);
+                    let heard_before = heard.drain(..count_before).collect();
+                    self.align(std::mem::take(&mut run), heard_before);
                 }
                 _ => {}
             }
@@ -87,66 +95,88 @@ impl Draft {
         }
     }
 
-    fn align(&mut self, mut run: Vec<(usize, &Pattern)>, mut heard: VecDeque<Heard>) {
+    /// Pairs a run of expectations with the lines heard, and edits the file where they differ.
+    fn align(&mut self, mut run: Vec<Expectation<'_>>, mut heard: VecDeque<Heard>) {
         // A `readyok` may stand anywhere among a search's lines, so it stays where it is.
-        run.retain(|(_, pattern)| !takes_readyok(pattern, &mut heard));
-        let wanted = run.iter().filter(|(_, pattern)| wants_answer(pattern)).count();
+        run.retain(|expected| !takes_readyok(expected.pattern, &mut heard));
+        let wanted = run.iter().filter(|expected| wants_answer(expected.pattern)).count();
         let answers = heard.iter().filter(|line| is_counted(line)).count();
         // How many more answers there are than expectations for them.
         let mut surplus = answers as isize - wanted as isize;
-        for (place, &(line, pattern)) in run.iter().enumerate() {
-            let next = run.get(place + 1).map(|&(_, next)| next);
-            let found = self.partner(pattern, next, &mut heard, &mut surplus);
+        for (place, expected) in run.iter().enumerate() {
+            let Expectation { line, pattern } = *expected;
+            if !wants_answer(pattern) {
+                self.add_answers_before(pattern, &mut heard, &mut surplus);
+            }
+            let next_pattern = run.get(place + 1).map(|next| next.pattern);
+            let found = self.partner(pattern, next_pattern, &mut heard, &mut surplus);
             self.replace(line, pattern, found);
         }
-        for answer in heard.iter().filter(|heard| heard.is_answer) {
+        for answer in heard.iter().filter(|line| line.is_answer) {
             self.add(answer);
         }
     }
 
-    /// Takes the line that `pattern` now stands for, if any, and adds the new answers before it.
-    fn partner(
+    /// Adds the surplus answers that came before the chatter that `pattern` still matches.
+    fn add_answers_before(
         &mut self,
         pattern: &Pattern,
-        next: Option<&Pattern>,
         heard: &mut VecDeque<Heard>,
         surplus: &mut isize,
-    ) -> Option<Heard> {
-        // New answers may stand before the skipped line that the pattern still matches.
-        while let Some(answer) = heard.iter().position(is_counted)
-            && let Some(own) = heard.iter().position(|it| pattern.matches(&it.text))
-            && (!wants_answer(pattern) && *surplus > 0 && answer < own)
+    ) {
+        while *surplus > 0
+            && let Some(first_answer) = heard.iter().position(is_counted)
+            && let Some(first_match) = heard.iter().position(|line| pattern.matches(&line.text))
+            && first_answer < first_match
         {
             *surplus -= 1;
-            for answer in heard.drain(..=answer).filter(|line| line.is_answer) {
+            for answer in heard.drain(..=first_answer).filter(|line| line.is_answer) {
                 self.add(&answer);
             }
         }
+    }
+
+    /// Takes the line that `pattern` now stands for, if any, and adds the new answers before it.
+    /// `surplus` is how many more answers are left than expectations for them.
+    fn partner(
+        &mut self,
+        pattern: &Pattern,
+        next_pattern: Option<&Pattern>,
+        heard: &mut VecDeque<Heard>,
+        surplus: &mut isize,
+    ) -> Option<Heard> {
         loop {
             let place = candidate(pattern, heard)?;
-            let line = heard.drain(..=place).next_back()?;
-            if pattern.matches(&line.text) || !wants_answer(pattern) {
-                return Some(line);
-            }
-            if is_counted(&line) && *surplus < 0 && next.is_some_and(|it| it.matches(&line.text)) {
-                *surplus += 1;
-                heard.push_front(line);
-                return None;
-            }
-            if !line.is_answer || (is_counted(&line) && *surplus <= 0) {
+            // The lines before it are chatter that nothing expects.
+            heard.drain(..place);
+            let line = heard.pop_front()?;
+            if pattern.matches(&line.text) || !wants_answer(pattern) || !line.is_answer {
                 return Some(line);
             }
             if is_counted(&line) {
+                let fits_next = next_pattern.is_some_and(|next| next.matches(&line.text));
+                if *surplus < 0 && fits_next {
+                    // An answer is missing, and it is this pattern's.
+                    *surplus += 1;
+                    heard.push_front(line);
+                    return None;
+                }
+                if *surplus <= 0 {
+                    // No answer is new, so this one has changed.
+                    return Some(line);
+                }
                 *surplus -= 1;
             }
             self.add(&line);
         }
     }
 
+    /// Adds an expectation for an answer that had none.
     fn add(&mut self, heard: &Heard) {
         self.reached = self.reached.max(heard.after);
+        self.refuse_if_error(heard);
         let mut lines = self.summary(heard);
-        lines.push(self.expectation(&Pattern::quote(&heard.text), heard, false));
+        lines.push(self.expectation(&Pattern::quote(&heard.text), heard));
         self.edits[self.reached - 1].added.extend(lines);
     }
 
@@ -156,50 +186,58 @@ impl Draft {
         if self.described != Some(heard.after) {
             for info in &heard.summary {
                 if let Some(pattern) = self.detail.pattern(info) {
-                    lines.push(self.expectation(&pattern, heard, false));
+                    lines.push(self.expectation(&pattern, heard));
                 }
             }
         }
         lines
     }
 
-    /// The line that expects `heard` by `pattern`. It may be an error only in place of another.
-    fn expectation(&mut self, pattern: &str, heard: &Heard, replaces_error: bool) -> String {
-        if is_error(&heard.text) && !replaces_error {
+    /// An error is blessed only in place of another, since it usually means a wrong command.
+    fn refuse_if_error(&mut self, heard: &Heard) {
+        if is_error(&heard.text) && self.refusal.is_none() {
             let cause = format!(
                 "not blessed, since the engine answered with an error: '{}'; mend the command, or \
                  if the error is meant, expect it with a '<' line of your own",
                 printable(&heard.text)
             );
-            self.refusal.get_or_insert(TestFailure::new(Some(heard.after), cause));
+            self.refusal = Some(TestFailure::new(Some(heard.after), cause));
         }
+    }
+
+    /// The line that expects `heard` by `pattern`.
+    fn expectation(&mut self, pattern: &str, heard: &Heard) -> String {
         self.has_info |= verb(pattern) == "info";
         format!("< {}", with_wildcards(pattern, heard.is_timed))
     }
 
+    /// Makes the expectation on `line` fit what was `found` for it, or removes it if nothing was.
     fn replace(&mut self, line: usize, pattern: &Pattern, found: Option<Heard>) {
         self.reached = line;
-        let text = found.as_ref().map(|heard| &heard.text);
-        if let Some(heard) = &found
-            && verb(&heard.text) == "info"
-        {
-            self.described = Some(heard.after);
-        }
-        if text.is_some_and(|text| pattern.matches(text)) {
-            return;
-        }
         // A comment belongs on a line of its own, but one that was put here must not be lost.
-        let has_mark = |text: &String| text.split_whitespace().any(|word| word.starts_with('#'));
-        let bare = if text.is_some_and(has_mark) { None } else { pattern.before_comment() };
+        let mut without_comment = pattern.before_comment();
         let mut replacement = Vec::new();
         if let Some(heard) = &found {
-            let (updated, _) = bare.as_ref().unwrap_or(pattern).updated(&heard.text);
+            if verb(&heard.text) == "info" {
+                self.described = Some(heard.after);
+            }
+            if pattern.matches(&heard.text) {
+                return;
+            }
+            // If the engine itself says a `#`, the pattern's is no comment.
+            if heard.text.split_whitespace().any(|word| word.starts_with('#')) {
+                without_comment = None;
+            }
+            if !pattern.names_error() {
+                self.refuse_if_error(heard);
+            }
+            let (updated, _) = without_comment.as_ref().unwrap_or(pattern).updated(&heard.text);
             replacement = self.summary(heard);
-            replacement.push(self.expectation(&updated, heard, pattern.names_error()));
+            replacement.push(self.expectation(&updated, heard));
         }
         let edit = &mut self.edits[line - 1];
         edit.replacement = Some(replacement);
-        edit.saves_comment = bare.is_some();
+        edit.saves_comment = without_comment.is_some();
     }
 }
 
@@ -218,7 +256,8 @@ fn wants_answer(pattern: &Pattern) -> bool {
     !is_chatter(pattern.first_word())
 }
 
-/// An error or a forbidden `info` line must be expected too, but no answer's pattern can stand for it.
+/// Whether it is an answer proper. An error or a forbidden `info` line must be expected too, but no
+/// answer's pattern can stand for it.
 fn is_counted(heard: &Heard) -> bool {
     heard.is_answer && !is_chatter(&verb(&heard.text))
 }
@@ -248,7 +287,8 @@ fn with_wildcards(pattern: &str, is_timed: bool) -> String {
     let mut words: Vec<&str> = Vec::new();
     for word in pattern.split_whitespace() {
         let is_figure = word.parse::<f64>().is_ok();
-        match words.last().copied() {
+        let word_before = words.last().copied();
+        match word_before {
             Some("pv") if is_timed && is_figure => {
                 words.push("...");
                 break;

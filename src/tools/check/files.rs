@@ -26,19 +26,19 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted))
 }
 
-/// Each file named, and the `.ugi` files under each folder, once each. A folder with none stays.
+/// Each file named, and the `.ugi` files under each folder, once each.
+/// A folder with none is listed itself, so that it fails as a test.
 pub(crate) fn find_files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         let advice = "name a .ugi file or a folder of them";
-        let facts = fs::metadata(path);
-        let facts = facts.with_context(|| format!("cannot find {} ({advice})", path.display()))?;
-        let before = files.len();
-        if facts.is_dir() {
-            files.extend(transcripts_under(path)?);
-        }
-        if files.len() == before {
+        let metadata = fs::metadata(path)
+            .with_context(|| format!("cannot find {} ({advice})", path.display()))?;
+        let inside = if metadata.is_dir() { transcripts_under(path)? } else { Vec::new() };
+        if inside.is_empty() {
             files.push(path.clone());
+        } else {
+            files.extend(inside);
         }
     }
     let mut seen = HashSet::new();
@@ -130,7 +130,7 @@ fn bless_file(
         let cause = "not blessed, since it changed meanwhile or is not a plain file";
         bail!(TestFailure::new(None, cause));
     }
-    let mut tried = Vec::new();
+    let mut last_tried = Vec::new();
     let mut outcome = Ok(());
     for detail in Detail::FULLEST_FIRST {
         let mut draft = Draft::new(lines.len(), detail);
@@ -138,7 +138,7 @@ fn bless_file(
             draft.bless(transcript, recording.clone())?;
         }
         let new = edited(&old, &draft.edits);
-        if new == tried {
+        if new == last_tried {
             continue;
         }
         // After a failure, less detail must not let an answer that varies pass by luck.
@@ -147,12 +147,13 @@ fn bless_file(
         if outcome.is_ok() {
             return Ok(write_atomically(path, |out| out.write_all(&new))?);
         }
-        tried = new;
+        last_tried = new;
     }
     outcome
 }
 
-/// A second run keeps a crash, a hang or an answer that varies from being blessed.
+/// Replays the new text so many times. That keeps a crash, a hang or an answer that varies from
+/// being blessed.
 fn try_out(path: &Path, text: &[u8], runs: usize, subject: &Subject) -> anyhow::Result<()> {
     for transcript in parse(path, &lines_of(text))? {
         for _ in 0..runs {

@@ -37,11 +37,21 @@ pub(crate) struct Spread {
 impl Spread {
     fn of(mut times: Vec<Duration>) -> Spread {
         times.sort();
-        let at = |percent: usize| {
-            let rank = (times.len() * percent).div_ceil(100);
-            times.get(rank.saturating_sub(1)).map_or(0.0, |time| time.as_secs_f64() * 1e3)
-        };
-        Spread { tries: times.len(), median_ms: at(50), p99_ms: at(99), worst_ms: at(100) }
+        Spread {
+            tries: times.len(),
+            median_ms: percentile_ms(&times, 50),
+            p99_ms: percentile_ms(&times, 99),
+            worst_ms: percentile_ms(&times, 100),
+        }
+    }
+}
+
+/// The time that so many `percent` of the `sorted` times do not exceed, or 0 if there are none.
+fn percentile_ms(sorted: &[Duration], percent: usize) -> f64 {
+    let rank = (sorted.len() * percent).div_ceil(100);
+    match sorted.get(rank.saturating_sub(1)) {
+        Some(time) => time.as_secs_f64() * 1e3,
+        None => 0.0,
     }
 }
 
@@ -120,6 +130,7 @@ fn time_stream(client: &mut Client, pairs: u64) -> Result<Duration, Fault> {
     for sent in (0..pairs).step_by(BATCH as usize) {
         let count = BATCH.min(pairs - sent) as usize;
         client.ask(pair.repeat(count).trim_end(), "response", PATIENCE)?;
+        // `ask` has read the first response.
         for _ in 1..count {
             client.hear("response", PATIENCE)?;
         }
@@ -135,7 +146,7 @@ fn repeat(tries: u32, mut time: impl FnMut() -> Result<Duration, Fault>) -> Resu
     Ok(Spread::of(times))
 }
 
-/// In the alternating start, where no book can answer for the search.
+/// Begins a game in the alternating start, where no book can answer for the search.
 fn new_game(client: &mut Client) -> Result<Duration, Fault> {
     client.new_game(Rules::default())?;
     let start = Position::start(Start::Alternating);

@@ -42,17 +42,27 @@ impl Token {
     }
 }
 
+/// Reads one word of a pattern. A backslash before it makes it stand for itself.
 fn token(word: &str) -> IResult<&str, Token> {
-    let literal = |word: &str| Token::Word(word.to_owned());
-    let choice = is_not("|{}").map(|text| range(text).map_or_else(|_| literal(text), |ok| ok.1));
-    all_consuming(alt((
-        value(Token::AnyWord, (char('*'), eof)),
-        value(Token::AnyWords, (tag("..."), eof)),
-        delimited(char('{'), separated_list1(char('|'), choice), char('}')).map(Token::OneOf),
-        preceded(char('\\'), verify(rest, |text: &str| !text.is_empty())).map(literal),
-        preceded(not(char('{')), rest).map(literal),
-    )))
-    .parse(word)
+    let any_word = value(Token::AnyWord, (char('*'), eof));
+    let any_words = value(Token::AnyWords, (tag("..."), eof));
+    let choices = separated_list1(char('|'), is_not("|{}").map(choice));
+    let one_of = delimited(char('{'), choices, char('}')).map(Token::OneOf);
+    let escaped = preceded(char('\\'), verify(rest, |text: &str| !text.is_empty())).map(literal);
+    let plain = preceded(not(char('{')), rest).map(literal);
+    all_consuming(alt((any_word, any_words, one_of, escaped, plain))).parse(word)
+}
+
+fn literal(word: &str) -> Token {
+    Token::Word(word.to_owned())
+}
+
+/// One of the alternatives in braces: a range of numbers, or else a word.
+fn choice(text: &str) -> Token {
+    match range(text) {
+        Ok((_, range)) => range,
+        Err(_) => literal(text),
+    }
 }
 
 fn range(text: &str) -> IResult<&str, Token> {
@@ -60,21 +70,30 @@ fn range(text: &str) -> IResult<&str, Token> {
     bounds.map(|(low, high)| Token::Between(low..=high)).parse(text)
 }
 
-/// Each word as it was written, and what it means.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Pattern(Vec<(String, Token)>);
+pub(crate) struct Pattern {
+    terms: Vec<PatternTerm>,
+}
+
+/// One word of a pattern, as it was written, and what it means.
+#[derive(Clone, Debug, PartialEq)]
+struct PatternTerm {
+    written: String,
+    token: Token,
+}
 
 impl Pattern {
     pub(crate) fn matches(&self, line: &str) -> bool {
         let words: Vec<&str> = line.split_whitespace().collect();
         // Most lines differ in their first word.
-        if let Some((_, token)) = self.0.first()
+        if let Some(term) = self.terms.first()
             && let Some(word) = words.first()
-            && !token.accepts(word)
+            && !term.token.accepts(word)
         {
             return false;
         }
-        self.misses(&words)[0][0] == Some(0)
+        let misses_in_all = self.misses(&words)[0][0];
+        misses_in_all == Some(0)
     }
 
     /// As `matches`, but an error must be named, so that no wildcard swallows it.
@@ -88,13 +107,13 @@ impl Pattern {
     }
 
     pub(super) fn first_word(&self) -> &str {
-        self.0.first().map_or("", |(written, _)| written)
+        self.terms.first().map_or("", |term| &term.written)
     }
 
     /// The words before the first that starts with `#`, if one does.
     pub(super) fn before_comment(&self) -> Option<Pattern> {
-        let place = self.0.iter().position(|(written, _)| written.starts_with('#'))?;
-        Some(Pattern(self.0[..place].to_vec()))
+        let place = self.terms.iter().position(|term| term.written.starts_with('#'))?;
+        Some(Pattern { terms: self.terms[..place].to_vec() })
     }
 
     /// The nearest pattern that matches `line`, and how many words had to change for it.
@@ -103,17 +122,19 @@ impl Pattern {
         let misses = self.misses(&words);
         let Some(changed) = misses[0][0] else { return (Pattern::quote(line), usize::MAX) };
         let mut updated = Vec::new();
-        let mut at = 0;
-        for (index, (written, token)) in self.0.iter().enumerate() {
-            if *token == Token::AnyWords {
-                while misses[index + 1][at] != misses[index][at] {
-                    at += 1;
+        let mut next_word = 0;
+        for (index, term) in self.terms.iter().enumerate() {
+            if term.token == Token::AnyWords {
+                // It takes words until the later tokens can match the rest at no further cost.
+                while misses[index + 1][next_word] != misses[index][next_word] {
+                    next_word += 1;
                 }
-                updated.push(written.clone());
+                updated.push(term.written.clone());
             } else {
-                let word = words[at];
-                updated.push(if token.accepts(word) { written.clone() } else { escape(word) });
-                at += 1;
+                let word = words[next_word];
+                let still_fits = term.token.accepts(word);
+                updated.push(if still_fits { term.written.clone() } else { escape(word) });
+                next_word += 1;
             }
         }
         (updated.join(" "), changed.into())
@@ -131,9 +152,9 @@ impl Pattern {
     /// A table as for an edit distance. At `[t][w]` is the fewest tokens that must change for those
     /// from `t` on to match the words from `w` on. It is `None` if no change would do.
     fn misses(&self, words: &[&str]) -> Vec<Vec<Option<u16>>> {
-        let mut misses = vec![vec![None; words.len() + 1]; self.0.len() + 1];
-        misses[self.0.len()][words.len()] = Some(0);
-        for (index, (_, token)) in self.0.iter().enumerate().rev() {
+        let mut misses = vec![vec![None; words.len() + 1]; self.terms.len() + 1];
+        misses[self.terms.len()][words.len()] = Some(0);
+        for (index, PatternTerm { token, .. }) in self.terms.iter().enumerate().rev() {
             for at in (0..=words.len()).rev() {
                 misses[index][at] = match (token, words.get(at)) {
                     (Token::AnyWords, None) => misses[index + 1][at],
@@ -152,8 +173,9 @@ impl Pattern {
     }
 }
 
+/// The word as a pattern must write it, so that it is taken for no wildcard.
 fn escape(word: &str) -> String {
-    let is_literal = token(word).is_ok_and(|(_, read)| read == Token::Word(word.to_owned()));
+    let is_literal = token(word).is_ok_and(|(_, read)| read == literal(word));
     // A control character must not reach a file that people will print.
     if word.contains(char::is_control) {
         "*".to_owned()
@@ -168,9 +190,9 @@ impl FromStr for Pattern {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Pattern, NotationError> {
-        let mut tokens = Vec::new();
+        let mut terms = Vec::new();
         for word in text.split_whitespace() {
-            if tokens.len() == MAX_WORDS {
+            if terms.len() == MAX_WORDS {
                 return Err(NotationError::expected(
                     &format!("no more than {MAX_WORDS} words"),
                     word,
@@ -179,19 +201,19 @@ impl FromStr for Pattern {
             let Ok((_, token)) = token(word) else {
                 return Err(NotationError::expected("alternatives such as {a|b|1..9}", word));
             };
-            tokens.push((word.to_owned(), token));
+            terms.push(PatternTerm { written: word.to_owned(), token });
         }
-        if tokens.is_empty() {
+        if terms.is_empty() {
             Err(NotationError::expected("a line", ""))
         } else {
-            Ok(Pattern(tokens))
+            Ok(Pattern { terms })
         }
     }
 }
 
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words: Vec<&str> = self.0.iter().map(|(written, _)| written.as_str()).collect();
+        let words: Vec<&str> = self.terms.iter().map(|term| term.written.as_str()).collect();
         f.pad(&words.join(" "))
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
+use anyhow::bail;
+
 use super::pattern::Pattern;
 use super::session::{CheckSession, LINE_COST, MAX_KEPT, is_chatter, verb};
 use super::subject::Subject;
@@ -42,10 +44,12 @@ pub(super) fn record(transcript: &Transcript, subject: &Subject) -> anyhow::Resu
         is_timed: false,
         ended: false,
     };
-    for (at, (line, action)) in transcript.steps.iter().enumerate() {
-        recorder.act(*line, action, &transcript.steps[at + 1..]).map_err(|found| {
-            recorder.session.fail(*line, format!("expected an answer to bless, found {found}"))
-        })?;
+    for (place, (line, action)) in transcript.steps.iter().enumerate() {
+        let later = &transcript.steps[place + 1..];
+        if let Err(found) = recorder.act(*line, action, later) {
+            let cause = format!("expected an answer to bless, found {found}");
+            bail!(recorder.session.fail(*line, cause));
+        }
     }
     Ok(recorder.recording)
 }
@@ -55,6 +59,7 @@ struct Recorder<'a> {
     recording: Recording,
     /// The transcript's line that was sent last.
     last_sent: usize,
+    /// The bytes that the lines heard take up.
     kept: usize,
     /// How many of the lines heard are too early to meet the next expectation.
     looked_at: usize,
@@ -66,7 +71,15 @@ struct Recorder<'a> {
     ended: bool,
 }
 
+/// Actions of a transcript, each with its line.
 type Steps = [(usize, Action)];
+
+/// How the listening for some line ended.
+enum Listened {
+    Enough,
+    /// That line never came.
+    InVain(PipeError),
+}
 
 impl<'a> Recorder<'a> {
     /// The error is what came in place of an answer.
@@ -92,87 +105,98 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
+    /// Sends a command, and notes all that the engine says to it.
     fn send(&mut self, command: &'a str, later: &Steps) -> Result<(), String> {
         self.session.send(command)?;
         if !self.runs_on {
             self.looked_at = self.recording.heard.len();
         }
         let verb = verb(command);
-        let lower = command.to_ascii_lowercase();
-        let has = |names: &[&str]| lower.split_whitespace().any(|word| names.contains(&word));
         match verb.as_str() {
             "quit" => return self.read_to_end(),
             "stop" => self.runs_on = false,
-            "go" | "perft" => {
-                self.runs_on |= lower == "go" || has(&["infinite"]) || fate(later) == Fate::Stopped;
-            }
+            "go" | "perft" => self.runs_on |= is_endless(command) || fate(later) == Fate::Stopped,
             _ => {}
         }
         if verb == "go" {
             // Only a search that ends by a count alone gets as far in every run.
-            self.is_timed =
-                self.runs_on || !has(&["depth", "nodes"]) || has(&["movetime", "p1time", "p2time"]);
+            self.is_timed = self.runs_on || !has_only_counts(command);
         }
         if !self.runs_on && self.session.owed().is_some() {
-            match self.listen(|session, _| session.owed().is_none())? {
-                None => {}
-                Some(PipeError::Timeout)
-                    if self.session.is_searching() && fate(later) != Fate::Awaited =>
-                {
-                    self.runs_on = true;
-                }
-                Some(error) => return Err(self.explain(error)),
+            self.await_owed_answers(later)?;
+        }
+        if verb == "isready" { self.await_readyok() } else { self.catch_up(later) }
+    }
+
+    /// A search that outlasts the wait may run on, unless the transcript needs it to end by itself.
+    fn await_owed_answers(&mut self, later: &Steps) -> Result<(), String> {
+        match self.listen(|session, _| session.owed().is_none())? {
+            Listened::Enough => Ok(()),
+            Listened::InVain(PipeError::Timeout)
+                if self.session.is_searching() && fate(later) != Fate::Awaited =>
+            {
+                self.runs_on = true;
+                Ok(())
             }
+            Listened::InVain(error) => Err(self.explain(error)),
         }
-        // The answer to an `isready` shows that the engine has said all that it will.
-        let is_extra = verb != "isready";
-        if is_extra {
-            self.session.send("isready")?;
+    }
+
+    fn await_readyok(&mut self) -> Result<(), String> {
+        match self.listen(|_, line| is_readyok(line))? {
+            Listened::Enough => Ok(()),
+            Listened::InVain(error) => Err(self.explain(error)),
         }
-        match self.listen(|_, line| line.trim().eq_ignore_ascii_case("readyok"))? {
-            None if is_extra => _ = self.recording.heard.pop(),
-            None => {}
-            Some(PipeError::Closed) if is_extra && expects_the_end(later) => self.read_to_end()?,
-            Some(error) => return Err(self.explain(error)),
+    }
+
+    /// Sends an `isready` of its own. The answer shows that the engine has said all that it will,
+    /// and is left out of the recording.
+    fn catch_up(&mut self, later: &Steps) -> Result<(), String> {
+        self.session.send("isready")?;
+        match self.listen(|_, line| is_readyok(line))? {
+            Listened::Enough => {
+                self.recording.heard.pop();
+                Ok(())
+            }
+            Listened::InVain(PipeError::Closed) if expects_the_end(later) => self.read_to_end(),
+            Listened::InVain(error) => Err(self.explain(error)),
         }
-        Ok(())
     }
 
     /// Gives a running search the time to say what `pattern` expects. If it never does, it is stale.
     fn look_for(&mut self, pattern: &Pattern, line: usize) -> Result<(), String> {
         let mut fresh = self.recording.heard.iter().skip(self.looked_at);
-        self.looked_at = match fresh.position(|heard| pattern.matches(&heard.text)) {
-            Some(place) => self.looked_at + place + 1,
-            None => match self.listen(|_, text| pattern.matches(text))? {
-                None => self.recording.heard.len(),
-                Some(PipeError::Timeout) => return Ok(()),
-                Some(error) => return Err(self.explain(error)),
-            },
-        };
+        if let Some(place) = fresh.position(|heard| pattern.matches(&heard.text)) {
+            self.looked_at += place + 1;
+        } else {
+            match self.listen(|_, text| pattern.matches(text))? {
+                Listened::Enough => self.looked_at = self.recording.heard.len(),
+                Listened::InVain(PipeError::Timeout) => return Ok(()),
+                Listened::InVain(error) => return Err(self.explain(error)),
+            }
+        }
         self.recording.met.push(line);
         Ok(())
     }
 
-    /// By the end of the output every command must have had its answer.
+    /// Notes all the rest of the output. By its end every command must have had its answer.
     fn read_to_end(&mut self) -> Result<(), String> {
         self.ended = true;
-        match self.listen(|_, _| false)? {
-            Some(PipeError::Timeout) => Err(self.explain(PipeError::Timeout)),
-            Some(error) if self.session.owed().is_some() => Err(self.explain(error)),
+        let never_enough = |_: &CheckSession, _: &str| false;
+        match self.listen(never_enough)? {
+            Listened::InVain(PipeError::Timeout) => Err(self.explain(PipeError::Timeout)),
+            Listened::InVain(error) if self.session.owed().is_some() => Err(self.explain(error)),
             _ => Ok(()),
         }
     }
 
     /// Notes lines until one is `enough`, or gives the reason why none came. The error is a flood.
-    fn listen(
-        &mut self,
-        enough: impl Fn(&CheckSession, &str) -> bool,
-    ) -> Result<Option<PipeError>, String> {
+    fn listen(&mut self, enough: impl Fn(&CheckSession, &str) -> bool) -> Result<Listened, String> {
         let until = Instant::now() + self.session.subject.timeout;
         while self.kept <= MAX_KEPT {
             let text = match self.session.client.receive_line(until) {
                 Ok(text) => text,
-                Err(error) => return Ok(Some(error)),
+                Err(error) => return Ok(Listened::InVain(error)),
             };
             self.kept += text.len() + LINE_COST;
             let is_answer = self.session.is_answer(&text);
@@ -183,32 +207,59 @@ impl<'a> Recorder<'a> {
             let heard = Heard { text, after, is_answer, is_timed: self.is_timed, summary };
             self.recording.heard.push(heard);
             if done {
-                return Ok(None);
+                return Ok(Listened::Enough);
             }
         }
         Err(format!("over {} MiB of output", MAX_KEPT >> 20))
     }
 
+    /// Says what came in place of a line, and which answer the engine still owes.
     fn explain(&mut self, error: PipeError) -> String {
-        let owed = self.session.owed().map(|word| format!(", with a {word} still owed"));
-        self.session.explain(error, self.session.subject.timeout) + &owed.unwrap_or_default()
+        let found = self.session.explain(error, self.session.subject.timeout);
+        match self.session.owed() {
+            Some(word) => format!("{found}, with a {word} still owed"),
+            None => found,
+        }
     }
+}
+
+/// Whether a `go` or a `perft` asks for a search that only a `stop` ends.
+fn is_endless(command: &str) -> bool {
+    command.eq_ignore_ascii_case("go") || has_any_word(command, &["infinite"])
+}
+
+/// Whether a `go` is limited by a depth or by nodes, and by no time.
+fn has_only_counts(go: &str) -> bool {
+    has_any_word(go, &["depth", "nodes"]) && !has_any_word(go, &["movetime", "p1time", "p2time"])
+}
+
+fn has_any_word(command: &str, wanted: &[&str]) -> bool {
+    command.to_ascii_lowercase().split_whitespace().any(|word| wanted.contains(&word))
+}
+
+fn is_readyok(line: &str) -> bool {
+    line.trim().eq_ignore_ascii_case("readyok")
 }
 
 /// What the search that has just ended said last: the score of each rank, and its nodes.
 fn summary(heard: &[Heard]) -> Vec<String> {
     let mut lines = Vec::new();
-    let mut ranks = HashSet::new();
+    let mut scored_ranks = HashSet::new();
     let mut has_nodes = false;
-    for line in heard.iter().rev().take_while(|line| verb(&line.text) != "bestmove") {
-        if verb(&line.text) != "info" || line.is_answer {
+    // From the last line back to the end of the search before.
+    for line in heard.iter().rev() {
+        let verb = verb(&line.text);
+        if verb == "bestmove" {
+            break;
+        }
+        if verb != "info" || line.is_answer {
             continue;
         }
+        // What follows `string` is free text.
         let words =
             Vec::from_iter(line.text.split_whitespace().take_while(|&word| word != "string"));
-        let rank = words.iter().skip_while(|&&word| word != "multipv").nth(1).unwrap_or(&"1");
-        let is_last_score = words.contains(&"score") && ranks.insert(*rank);
-        let is_last_count = words.contains(&"nodes") && !has_nodes && ranks.is_empty();
+        let is_last_score = words.contains(&"score") && scored_ranks.insert(rank(&words));
+        let is_last_count = words.contains(&"nodes") && !has_nodes && scored_ranks.is_empty();
         has_nodes |= words.contains(&"nodes");
         if is_last_score || is_last_count {
             lines.push(line.text.clone());
@@ -216,6 +267,14 @@ fn summary(heard: &[Heard]) -> Vec<String> {
     }
     lines.reverse();
     lines
+}
+
+/// The word after `multipv` in an `info` line. A line without one is of the first rank.
+fn rank<'a>(words: &[&'a str]) -> &'a str {
+    match words.windows(2).find(|pair| pair[0] == "multipv") {
+        Some(pair) => pair[1],
+        None => "1",
+    }
 }
 
 /// Whether the transcript has no more to say to the engine, and means it to end.

@@ -23,11 +23,11 @@ pub(super) enum Mode {
 
 /// The error is a `TestFailure` if the engine departs from the transcript.
 pub(super) fn replay(transcript: &Transcript, subject: &Subject, mode: Mode) -> anyhow::Result<()> {
-    let last = transcript.steps.last().map(|&(line, _)| line);
-    let Some(last) = last.filter(|_| transcript.expects_something()) else {
+    let last_line = transcript.steps.last().map(|&(line, _)| line);
+    if !transcript.expects_something() {
         let cause = "the transcript expects nothing; add a '<' line, or run with --bless";
-        bail!(TestFailure::new(last, cause));
-    };
+        bail!(TestFailure::new(last_line, cause));
+    }
     let mut replay = Replay {
         session: CheckSession::start(subject)?,
         mode,
@@ -42,18 +42,29 @@ pub(super) fn replay(transcript: &Transcript, subject: &Subject, mode: Mode) -> 
         replay.act(action).map_err(|cause| replay.session.fail(*line, cause))?;
     }
     let has_exited = transcript.steps.iter().any(|(_, action)| matches!(action, Action::Exit(_)));
-    if mode == Mode::Strict && !has_exited {
-        replay.quit().map_err(|cause| replay.session.fail(last, cause))?;
+    if mode == Mode::Strict
+        && !has_exited
+        && let Some(line) = last_line
+    {
+        replay.quit().map_err(|cause| replay.session.fail(line, cause))?;
     }
     Ok(())
+}
+
+/// Where the `readyok` for an `isready` may come.
+#[derive(Clone, Copy, PartialEq)]
+enum ReadyOrder {
+    /// In its place among the other answers.
+    Ordered,
+    /// It was asked for during a search, so it may come before or after the search's lines.
+    Unordered,
 }
 
 struct Replay<'a> {
     session: CheckSession<'a>,
     mode: Mode,
-    /// Each `isready` whose answer the transcript has yet to pass, and whether it was sent during
-    /// a search. Such an answer is *unordered*: it may come before or after the search's lines.
-    isreadys: VecDeque<bool>,
+    /// Each `isready` whose answer the transcript has yet to pass.
+    isreadys: VecDeque<ReadyOrder>,
     /// How many of them are answered. Answers look alike, so the first to come is the first one's.
     readyoks: usize,
     /// Lines that came before an unordered `readyok`, and are still to be looked at.
@@ -68,7 +79,10 @@ impl<'a> Replay<'a> {
         match action {
             Action::Send(command) => {
                 if verb(command) == "isready" {
-                    self.isreadys.push_back(self.session.is_searching());
+                    let is_searching = self.session.is_searching();
+                    let order =
+                        if is_searching { ReadyOrder::Unordered } else { ReadyOrder::Ordered };
+                    self.isreadys.push_back(order);
                 }
                 self.session.send(command)?;
                 self.last_sent = Instant::now();
@@ -107,13 +121,15 @@ impl<'a> Replay<'a> {
 
     fn expect(&mut self, pattern: &Pattern) -> Result<(), String> {
         let (until, limit) = self.deadline();
-        let line = match self.isreadys.front() {
-            Some(true) if pattern.first_word() == "readyok" => self.unordered_readyok(until),
-            _ => self.next_answer(Some(pattern), until),
+        let is_unordered = self.isreadys.front() == Some(&ReadyOrder::Unordered);
+        let line = if is_unordered && pattern.first_word() == "readyok" {
+            self.unordered_readyok(until)
+        } else {
+            self.next_answer(Some(pattern), until)
         };
         let found = match line {
             Ok(line) if !pattern.expects(&line) => quoted(&line),
-            Ok(line) if self.tidy && !line.split(' ').eq(line.split_whitespace()) => {
+            Ok(line) if self.tidy && has_stray_spaces(&line) => {
                 format!("{}, which has stray spaces or tabs", quoted(&line))
             }
             Ok(_) => return Ok(()),
@@ -126,7 +142,7 @@ impl<'a> Replay<'a> {
     /// are too many to keep, it returns the latest instead.
     fn unordered_readyok(&mut self, until: Instant) -> Result<String, PipeError> {
         let mut kept: usize = self.overtaken.iter().map(|line| line.len() + LINE_COST).sum();
-        while !self.pass_unordered_readyok() {
+        while !self.pass_readyok(ReadyOrder::Unordered) {
             let Some(line) = self.receive(until)? else { continue };
             kept += line.len() + LINE_COST;
             if kept > MAX_KEPT {
@@ -137,18 +153,10 @@ impl<'a> Replay<'a> {
         Ok("readyok".to_owned())
     }
 
-    fn pass_ordered_readyok(&mut self) -> bool {
-        self.pass_readyok(false)
-    }
-
-    fn pass_unordered_readyok(&mut self) -> bool {
-        self.pass_readyok(true)
-    }
-
     /// Passes the oldest `readyok` of one kind, and says whether one had come.
-    fn pass_readyok(&mut self, is_unordered: bool) -> bool {
-        let place = self.isreadys.iter().take(self.readyoks).position(|&it| it == is_unordered);
-        let Some(place) = place else { return false };
+    fn pass_readyok(&mut self, kind: ReadyOrder) -> bool {
+        let mut answered = self.isreadys.iter().take(self.readyoks);
+        let Some(place) = answered.position(|&order| order == kind) else { return false };
         self.readyoks -= 1;
         self.isreadys.remove(place);
         true
@@ -158,10 +166,10 @@ impl<'a> Replay<'a> {
     fn receive(&mut self, until: Instant) -> Result<Option<String>, PipeError> {
         let line = self.session.client.receive_line(until)?;
         if line.trim() == "readyok"
-            && let Some(&is_unordered) = self.isreadys.get(self.readyoks)
+            && let Some(&order) = self.isreadys.get(self.readyoks)
         {
             self.readyoks += 1;
-            if is_unordered {
+            if order == ReadyOrder::Unordered {
                 return Ok(None);
             }
         }
@@ -184,9 +192,10 @@ impl<'a> Replay<'a> {
             };
             let Some(line) = next else { continue };
             if line.trim() == "readyok" {
-                self.pass_ordered_readyok();
+                self.pass_readyok(ReadyOrder::Ordered);
             }
-            if self.session.is_answer(&line) || wanted.is_some_and(|it| it.expects(&line)) {
+            if self.session.is_answer(&line) || wanted.is_some_and(|pattern| pattern.expects(&line))
+            {
                 return Ok(line);
             }
         }
@@ -204,7 +213,11 @@ impl<'a> Replay<'a> {
     fn expect_exit(&mut self, code: i32) -> Result<(), String> {
         let (until, limit) = self.deadline();
         let mut extra = self.next_answer(None, until).ok();
-        if extra.is_none() && self.pass_unordered_readyok() && self.session.is_answer("readyok") {
+        // An unordered `readyok` is never among those lines, but it must be expected too.
+        if extra.is_none()
+            && self.pass_readyok(ReadyOrder::Unordered)
+            && self.session.is_answer("readyok")
+        {
             extra = Some("readyok".to_owned());
         }
         if let Some(line) = extra {
@@ -217,6 +230,12 @@ impl<'a> Replay<'a> {
         };
         Err(format!("expected the engine to exit with {code}, found {found}"))
     }
+}
+
+/// Whether it has anything but single spaces between its words, or any at its ends.
+fn has_stray_spaces(line: &str) -> bool {
+    let between_spaces = line.split(' ');
+    !between_spaces.eq(line.split_whitespace())
 }
 
 fn quoted(line: &str) -> String {

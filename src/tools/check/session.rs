@@ -41,14 +41,14 @@ impl<'a> CheckSession<'a> {
 
     pub(super) fn send(&mut self, command: &'a str) -> Result<(), String> {
         let verb = verb(command);
-        let counts = matches!(&*verb, "perft" | "split");
+        let is_perft = matches!(&*verb, "perft" | "split");
         if verb == "go" {
             self.bestmoves_owed += 1;
         }
-        if counts || matches!(&*verb, "query" | "movelist") {
+        if is_perft || matches!(&*verb, "query" | "movelist") {
             self.responses_owed += 1;
         }
-        self.is_counting |= counts;
+        self.is_counting |= is_perft;
         self.last_command = command;
         match self.client.send_line(command, Instant::now() + self.subject.timeout) {
             Err(PipeError::Timeout) => Err("the engine has stopped reading its input".to_owned()),
@@ -65,9 +65,12 @@ impl<'a> CheckSession<'a> {
             "response" => self.responses_owed = self.responses_owed.saturating_sub(1),
             _ => {}
         }
-        self.is_counting &= self.responses_owed > 0;
-        let is_skipped = is_chatter(&verb) && !is_error(line)
-            || self.skipped.iter().any(|pattern| pattern.expects(line));
+        if self.responses_owed == 0 {
+            self.is_counting = false;
+        }
+        let is_harmless_chatter = is_chatter(&verb) && !is_error(line);
+        let is_skipped =
+            is_harmless_chatter || self.skipped.iter().any(|pattern| pattern.expects(line));
         !is_skipped || self.forbidden.iter().any(|pattern| pattern.matches(line))
     }
 
@@ -102,7 +105,8 @@ impl<'a> CheckSession<'a> {
     pub(super) fn fail(&mut self, line: usize, text: String) -> TestFailure {
         let mut failure = TestFailure::from(self.client.fail(Failure::Other { text }));
         // A search's lines can push the command that caused them out of sight.
-        if !self.last_command.is_empty() && !failure.traffic.iter().any(|it| it.starts_with('>')) {
+        let shows_a_command = failure.traffic.iter().any(|shown| shown.starts_with('>'));
+        if !self.last_command.is_empty() && !shows_a_command {
             let command = format!("> {}", printable(self.last_command));
             failure.traffic.splice(..0, [command, "...".to_owned()]);
         }

@@ -40,14 +40,14 @@ impl Transcript {
         first: usize,
     ) -> Result<Transcript, TestFailure> {
         let mut steps = Vec::new();
-        let mut closed = false;
+        let mut is_input_closed = false;
         for (number, line) in (first..).zip(lines) {
             let refuse = |cause| TestFailure::new(Some(number), cause);
             let Some(action) = action(line.as_ref().trim()).map_err(refuse)? else { continue };
-            if closed && matches!(action, Action::Send(_)) {
+            if is_input_closed && matches!(action, Action::Send(_)) {
                 return Err(refuse(NotationError::expected("no more input after its end", ">")));
             }
-            closed |= matches!(action, Action::Close | Action::Exit(_));
+            is_input_closed |= matches!(action, Action::Close | Action::Exit(_));
             steps.push((number, action));
         }
         Ok(Transcript { steps })
@@ -69,7 +69,9 @@ impl Transcript {
             let closing = lines_left.find(|(_, line)| fence.is_closed_by(line));
             let end = closing.map_or(lines.len(), |(end, _)| end);
             if fence.is_ugi {
-                transcripts.push(Transcript::parse(&lines[start + 1..end], start + 2)?);
+                let first_inside = start + 1;
+                // Line numbers count from 1.
+                transcripts.push(Transcript::parse(&lines[first_inside..end], first_inside + 1)?);
             }
         }
         Ok(transcripts)
@@ -92,26 +94,32 @@ struct Fence<'a> {
 }
 
 impl Fence<'_> {
+    /// The fence, if this line opens one.
     fn opened_by(line: &str) -> Option<Fence<'_>> {
-        // The block may be the start of an item of a list.
+        // The block may be the start of an item of a list, or be in a quotation.
         let text = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-+*.)> \t".contains(c));
+        let prefix = line.strip_suffix(text)?;
         let mark = text.chars().next().filter(|mark| "`~".contains(*mark))?;
         let info = text.trim_start_matches(mark);
-        let marks = &text[..text.len() - info.len()];
+        let marks = text.strip_suffix(info)?;
+        let is_inline_code = mark == '`' && info.contains(mark);
+        if marks.len() < 3 || is_inline_code {
+            return None;
+        }
         // Tools differ in what they put around the language: `ugi title`, `ugi,x` or `{.ugi}`.
         let mut words = info.split(|c: char| c.is_whitespace() || ",:{}.".contains(c));
         let language = words.find(|word| !word.is_empty()).unwrap_or_default();
         let is_ugi = language.eq_ignore_ascii_case("ugi");
-        let is_quoted = line[..line.len() - text.len()].contains('>');
-        let is_inline = mark == '`' && info.contains(mark);
-        (marks.len() >= 3 && !is_inline).then_some(Fence { marks, is_ugi, is_quoted })
+        Some(Fence { marks, is_ugi, is_quoted: prefix.contains('>') })
     }
 
+    /// Whether the line is nothing but the fence's marks, and has at least as many.
     fn is_closed_by(&self, line: &str) -> bool {
         line.starts_with(self.marks) && line.chars().all(|mark| self.marks.starts_with(mark))
     }
 }
 
+/// Reads one line. It is `None` if the line asks for nothing, as a comment does.
 fn action(line: &str) -> Result<Option<Action>, NotationError> {
     match line.split_at_checked(1) {
         Some((">", text)) => Ok(Some(Action::Send(text.trim_start().to_owned()))),
@@ -122,11 +130,12 @@ fn action(line: &str) -> Result<Option<Action>, NotationError> {
     }
 }
 
+/// Reads what follows a `!`. A version that is understood gives no action.
 fn directive(text: &str) -> Result<Option<Action>, NotationError> {
     let (name, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     let rest = rest.trim_start();
     let millis = || whole::<u32>(rest, "milliseconds").map(|ms| Duration::from_millis(ms.into()));
-    Ok(Some(match (name.to_ascii_lowercase().as_str(), rest) {
+    let action = match (name.to_ascii_lowercase().as_str(), rest) {
         ("within", _) => Action::Within(millis()?),
         ("silence", _) => Action::Silence(millis()?),
         ("skip", _) => Action::Skip(rest.parse()?),
@@ -146,7 +155,8 @@ fn directive(text: &str) -> Result<Option<Action>, NotationError> {
             let what = "within, silence, skip, forbid, tidy, close, exit or version";
             return Err(NotationError::expected(what, name));
         }
-    }))
+    };
+    Ok(Some(action))
 }
 
 /// Reads all of `text` as one number.

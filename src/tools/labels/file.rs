@@ -59,7 +59,7 @@ fn check_size(bytes: u64) -> anyhow::Result<()> {
 
 /// The text as UTF-8, with a line feed after each line.
 fn read_lines(source: impl Read) -> anyhow::Result<String> {
-    // A pipe has no size to ask for.
+    // A pipe has no size to ask for, so one byte too many is read, to show that there are more.
     let allowed = (MAX_FILE << 20) + 1;
     let mut source = source.take(allowed);
     let mut text = String::new();
@@ -73,7 +73,8 @@ fn read_lines(source: impl Read) -> anyhow::Result<String> {
         text.push_str(&line.text);
         text.push('\n');
     }
-    check_size(allowed - source.limit())?;
+    let bytes_read = allowed - source.limit();
+    check_size(bytes_read)?;
     Ok(text)
 }
 
@@ -109,7 +110,7 @@ fn is_heading(cell: &str) -> bool {
 }
 
 impl CsvHeader {
-    /// A title may stand above the header, but a position may not.
+    /// The header, if the text is a CSV. A title may stand above it, but a position may not.
     fn find(text: &str, rules: Rules, start: Start) -> Option<CsvHeader> {
         for (number, line) in (1..).zip(text.lines()) {
             if let Some(header) = CsvHeader::parse(line, number) {
@@ -125,6 +126,7 @@ impl CsvHeader {
         None
     }
 
+    /// The header, if `line` is one. It is the last of so many `lines`.
     fn parse(line: &str, lines: usize) -> Option<CsvHeader> {
         if line.trim_start().starts_with('#') {
             return None;
@@ -139,6 +141,7 @@ impl CsvHeader {
     }
 
     fn read_column(&self, text: &str, name: &str) -> anyhow::Result<Vec<Position>> {
+        // All that follows the header's line.
         let rows = text.splitn(self.lines + 1, '\n').last().unwrap_or_default();
         let mut positions = Vec::new();
         for row in csv_reader(rows, self.delimiter).into_records() {

@@ -72,7 +72,12 @@ impl fmt::Display for Label {
         }
         for scored in &self.moves {
             let mark = if scored.exact { " exact" } else { "" };
-            write!(f, "; {} {:+}{mark}", scored.hole, Beans(scored.score, scored.exact))?;
+            write!(
+                f,
+                "; {} {:+}{mark}",
+                scored.hole,
+                Beans { hundredths: scored.score, exact: scored.exact }
+            )?;
         }
         Ok(())
     }

@@ -33,7 +33,8 @@ impl Labeller {
     pub(crate) fn new(limits: Limits, threads: usize, hash: u64) -> anyhow::Result<Labeller> {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
         let threads = pool.current_num_threads();
-        check_fits(hash.saturating_mul(1 << 20).saturating_mul(threads as u64))?;
+        let bytes_each = hash.saturating_mul(1 << 20);
+        check_fits(bytes_each.saturating_mul(threads as u64))?;
         let mut engines = Vec::new();
         for _ in 0..threads {
             // With a seed, the engine does not ask the system for one at each search.

@@ -98,18 +98,21 @@ impl SelfPlay {
             if stop.is_set() {
                 return None;
             }
-            game.play(self.draw(&label, &mut dice)?.into()).ok()?;
+            let hole = self.draw(&label, &mut dice)?;
+            game.play(hole.into()).ok()?;
             labels.push(label);
         }
         Some(LabelledGame { game, labels })
     }
 
-    /// By way of a hash, so that neighbouring seeds share no games.
+    /// The random numbers of one game. They come by way of a hash, so that neighbouring seeds share
+    /// no games.
     fn dice(&self, number: u64) -> Pcg64 {
         let words = [self.seed.to_le_bytes(), number.to_le_bytes()];
         Pcg64::from_seed(blake3::hash(words.as_flattened()).into())
     }
 
+    /// Draws a move by a softmax of the scores.
     fn draw(&self, label: &Label, dice: &mut Pcg64) -> Option<Hole> {
         let best = label.moves.first()?.score;
         let drawn = label.moves.choose_weighted(dice, |scored| {

@@ -27,6 +27,9 @@ pub(super) enum PlayerCommand {
     Quit,
 }
 
+/// A command is suggested if it is within this many edits of what was typed.
+const MAX_TYPOS: usize = 2;
+
 const WORDS: [(&str, PlayerCommand); 11] = [
     ("hint", PlayerCommand::Hint),
     ("undo", PlayerCommand::Undo),
@@ -72,16 +75,22 @@ fn path(text: &str) -> PathBuf {
     text.into()
 }
 
+/// What to tell a person who has typed a word that is neither a command nor a hole.
 fn advice(word: &str) -> String {
     if word.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()) {
         return format!("There is no hole {word}: they are numbered 1 to 18.");
     }
-    let names = WORDS.map(|(name, _)| name).into_iter().filter(|name| name.len() > 1);
-    let distance = |name: &&str| {
-        if name.starts_with(word) { 0 } else { strsim::damerau_levenshtein(name, word) }
-    };
-    match names.min_by_key(distance).filter(|name| distance(name) <= 2) {
-        Some(name) => format!("There is no command '{word}'. Did you mean '{name}'?"),
-        None => format!("There is no command '{word}'. Type a hole's number, or 'help'."),
+    let names = WORDS.map(|(name, _)| name);
+    let whole_words = names.into_iter().filter(|name| name.len() > 1);
+    match whole_words.min_by_key(|name| typos(word, name)) {
+        Some(name) if typos(word, name) <= MAX_TYPOS => {
+            format!("There is no command '{word}'. Did you mean '{name}'?")
+        }
+        _ => format!("There is no command '{word}'. Type a hole's number, or 'help'."),
     }
+}
+
+/// How many edits would make `word` into `name`. The start of the name needs none.
+fn typos(word: &str, name: &str) -> usize {
+    if name.starts_with(word) { 0 } else { strsim::damerau_levenshtein(name, word) }
 }

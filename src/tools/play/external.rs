@@ -23,15 +23,18 @@ impl<'a> ExternalEngine<'a> {
         rules: Rules,
     ) -> io::Result<ExternalEngine<'a>> {
         let name = &entry.name;
-        let mut client = Client::start(entry, &Stop::default()).map_err(|it| explain(name, &it))?;
+        let mut client =
+            Client::start(entry, &Stop::default()).map_err(|fault| explain(name, &fault))?;
         client.new_game(rules).map_err(|fault| explain(name, &fault))?;
         Ok(ExternalEngine { name, flags, client, clocks: Clocks::new([entry; 2]) })
     }
 
     /// Makes the next move of `game`. The error is what would forfeit a game of a match.
     pub(super) fn play(&mut self, game: &mut Game) -> io::Result<Hole> {
-        let answer = self.client.play(game, &mut self.clocks);
-        Ok(answer.map_err(|fault| explain(self.name, &fault))?.hole)
+        match self.client.play(game, &mut self.clocks) {
+            Ok(answer) => Ok(answer.hole),
+            Err(fault) => Err(explain(self.name, &fault)),
+        }
     }
 
     pub(crate) fn quit(self) {

@@ -7,6 +7,8 @@ use rustyline::{Config, DefaultEditor};
 
 use crate::io::{LineBuffer, MAX_LINE, excerpt};
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 pub(crate) enum Input {
     Edited(Box<DefaultEditor>),
     Plain(LineBuffer),
@@ -30,6 +32,7 @@ impl Input {
             Input::Edited(editor) => match editor.readline(prompt) {
                 Ok(line) => Ok(Some(line)),
                 Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
+                // Bytes that are not UTF-8 make a line that is no command, and the game goes on.
                 Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
                     Ok(Some(char::REPLACEMENT_CHARACTER.into()))
                 }
@@ -39,7 +42,8 @@ impl Input {
                 write!(out, "{prompt}")?;
                 out.flush()?;
                 let line = lines.read(&mut io::stdin().lock())?.or_else(|| lines.finish());
-                let line = line.map(|line| line.text.trim_start_matches('\u{feff}').to_owned());
+                let line =
+                    line.map(|line| line.text.trim_start_matches(BYTE_ORDER_MARK).to_owned());
                 // No terminal has echoed the line into the output.
                 writeln!(out, "{}", excerpt(line.as_deref().unwrap_or_default().trim()))?;
                 Ok(line)

@@ -12,6 +12,9 @@ use crate::engine::search::{Engine, FULL_SKILL, Limits, Request};
 use crate::game::{Hole, NotationError, Position, Rules};
 use crate::io::Stop;
 
+/// The search of a move at the highest level.
+const MOST_NODES: u64 = 3_000_000;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Difficulty {
@@ -50,7 +53,8 @@ impl FromStr for Difficulty {
 
     fn from_str(text: &str) -> Result<Difficulty, NotationError> {
         let unknown = |_| NotationError::expected("beginner, easy, medium, hard or master", text);
-        ValueEnum::from_str(text.trim(), true).map_err(unknown)
+        let ignore_case = true;
+        ValueEnum::from_str(text.trim(), ignore_case).map_err(unknown)
     }
 }
 
@@ -79,10 +83,11 @@ impl Opponent {
     ) -> Option<Hole> {
         // What a hint has left in the table must not make the level stronger.
         self.engine.clear();
-        let plain = Request::new(position, rules, Limits::nodes(3_000_000));
+        let plain = Request::new(position, rules, Limits::nodes(MOST_NODES));
         let request =
             Request { seed: self.dice.random(), use_book: true, skill: level.skill(), ..plain };
-        self.engine.search(&request, &Stop::default(), &mut |_| {})?.line.first().copied()
+        let report = self.engine.search(&request, &Stop::default(), &mut |_| {})?;
+        report.line.first().copied()
     }
 }
 

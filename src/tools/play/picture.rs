@@ -16,25 +16,34 @@ pub(super) fn colour(player: Player) -> Style {
 
 /// The board with `near`'s side at the bottom, and a number over each hole.
 pub(super) fn board(position: &Position, near: Player) -> String {
-    let number = |hole: Hole| format!("{FAINT}{hole:>4}   {FAINT:#}");
-    let rows = lines(near, number).into_iter().zip(lines(near, |hole| cell(position, hole, None)));
-    rows.map(|(numbers, holes)| format!("{numbers}\n{holes}\n")).collect()
+    let number_lines = lines(near, |hole| format!("{FAINT}{hole:>4}   {FAINT:#}"));
+    let hole_lines = lines(near, |hole| cell(position, hole, None));
+    let mut picture = String::new();
+    for (numbers, holes) in number_lines.iter().zip(&hole_lines) {
+        picture += &format!("{numbers}\n{holes}\n");
+    }
+    picture
 }
 
 /// The board in the course of a move, with a mark where each hand is.
 pub(super) fn lap(position: &Position, hands: &[Hand], near: Player) -> String {
-    let hand = |hole| hands.iter().find(|hand| hand.at == hole).map(|hand| hand.player);
-    lines(near, |hole| cell(position, hole, hand(hole))).map(|line| line + "\n").concat()
+    let hand_at = |hole| hands.iter().find(|hand| hand.at == hole).map(|hand| hand.player);
+    let hole_lines = lines(near, |hole| cell(position, hole, hand_at(hole)));
+    hole_lines.join("\n") + "\n"
 }
 
+/// The board's three rows, with `near`'s side at the bottom, and each hole as `draw` shows it.
 fn lines(near: Player, draw: impl Fn(Hole) -> String) -> [String; 3] {
-    // Half a turn of the board puts each of p2's holes where p1's matching one was.
-    let seen = |hole: Hole| Hole::seen_by(near, hole.index());
     ROWS.map(|row| {
-        let cells: Vec<String> =
-            row.into_iter().filter_map(Hole::new).map(seen).map(&draw).collect();
+        let mut cells = Vec::new();
+        for hole in row.into_iter().filter_map(Hole::new) {
+            // Half a turn of the board puts each of p2's holes where p1's matching one was.
+            cells.push(draw(Hole::seen_by(near, hole.index())));
+        }
+        let (left, right) = cells.split_at(row.len() / 2);
+        // Each player has half of the middle row.
         let divider = if row == ROWS[1] { '|' } else { ' ' };
-        format!("    {} {divider} {}", cells[..3].join(" "), cells[3..].join(" "))
+        format!("    {} {divider} {}", left.join(" "), right.join(" "))
     })
 }
 

@@ -8,7 +8,9 @@ use super::saved_game::SavedGame;
 use crate::io::{EXIT_INTERRUPTED, on_signals};
 
 #[derive(Clone, Default)]
-pub(crate) struct ResumeCommand(Arc<Mutex<String>>);
+pub(crate) struct ResumeCommand {
+    text: Arc<Mutex<String>>,
+}
 
 impl ResumeCommand {
     /// One that a signal prints too, whether laps are being shown or the engine is thinking.
@@ -23,15 +25,16 @@ impl ResumeCommand {
         resume
     }
 
+    /// Brings the command up to date with the game. It is empty unless one is under way.
+    ///
     /// `external` is the flags that choose another program as the opponent.
     pub(super) fn note(&self, saved: &SavedGame, external: Option<&str>) {
-        let game = &saved.game;
-        let SavedGame { person, level, .. } = saved;
+        let SavedGame { person, level, game } = saved;
         let position = game.position();
         let opponent = external.map_or(format!("--level {level}"), str::to_owned);
         let flags = format!("--side {person} {opponent} {}", game.rules().flags());
         let is_under_way = !(position.is_over() || position.is_race() || game.len() == 0);
-        let mut text = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut text = self.text.lock().unwrap_or_else(PoisonError::into_inner);
         text.clear();
         if is_under_way {
             *text = format!("To go on from here:\n  gobeta play {flags} --position '{position}'\n");
@@ -39,6 +42,6 @@ impl ResumeCommand {
     }
 
     pub(super) fn text(&self) -> String {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.text.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::opponent::Difficulty;
@@ -54,15 +54,19 @@ impl SavedGame {
 
     /// The number of moves, not counting a pick that the engine keeps secret.
     fn known_moves(&self) -> usize {
-        let secret = self.person == Player::P2 && self.game.position().is_race();
-        self.game.len().saturating_sub(secret.into())
+        let has_secret_pick = self.person == Player::P2 && self.game.position().is_race();
+        if has_secret_pick { self.game.len().saturating_sub(1) } else { self.game.len() }
     }
 
     pub(super) fn save(&self, path: &Path) -> io::Result<()> {
-        let SavedGame { person: side, level, ref game } = *self;
-        let moves = game.holes().take(self.known_moves()).map(Hole::number).collect();
-        let saved =
-            Json { version: VERSION, side, level, rules: game.rules(), fen: game.start(), moves };
+        let saved = Json {
+            version: VERSION,
+            side: self.person,
+            level: self.level,
+            rules: self.game.rules(),
+            fen: self.game.start(),
+            moves: self.game.holes().take(self.known_moves()).map(Hole::number).collect(),
+        };
         write_atomically(path, |out| writeln!(out, "{}", serde_json::to_string(&saved)?))
     }
 
@@ -78,10 +82,10 @@ impl SavedGame {
         ensure!(fen.turn() != Turn::SecondPick(Move::Sealed), "expected p1's real pick, found '?'");
         let mut holes = Vec::new();
         for number in moves {
-            let hole = Hole::new(number);
-            holes.push(
-                hole.with_context(|| format!("expected a hole from 1 to 18, found '{number}'"))?,
-            );
+            let Some(hole) = Hole::new(number) else {
+                bail!("expected a hole from 1 to 18, found '{number}'");
+            };
+            holes.push(hole);
         }
         let mut game = Game::new(rules, fen);
         game.play_all(holes).map_err(|(hole, why)| {

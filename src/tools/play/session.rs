@@ -13,7 +13,7 @@ use super::saved_game::SavedGame;
 use super::{command, picture};
 use crate::engine::search::Limits;
 use crate::game::{
-    Hole, Landing, Leftovers, Moment, Outcome, PRIMER, Player, Position, Turn, trace,
+    Hole, Landing, Leftovers, Moment, Outcome, PRIMER, Player, Position, SIDE, Turn, trace,
 };
 use crate::io::{excerpt, sanitise};
 use crate::tools::analysis::{Analyst, Beans, RatedMove};
@@ -61,7 +61,7 @@ impl PlaySession<'_> {
     fn welcome(&mut self) -> io::Result<()> {
         let SavedGame { person, level, .. } = self.saved;
         let first = Hole::seen_by(person, 0);
-        let last = Hole::seen_by(person, 8);
+        let last = Hole::seen_by(person, SIDE - 1);
         match &self.external {
             Some(external) => {
                 writeln!(self.out, "Sulus Aidi, against the engine {}.", external.name)?
@@ -106,12 +106,12 @@ impl PlaySession<'_> {
 
     fn prompt(&self) -> String {
         let position = self.saved.game.position();
-        let holes: Vec<String> = position.moves().map(|hole| hole.to_string()).collect();
-        match holes.join(" ") {
-            _ if position.is_over() => "Game over (undo, save, quit)> ".to_owned(),
-            holes if position.is_race() => format!("Your pick ({holes})> "),
-            holes => format!("Your move ({holes})> "),
+        if position.is_over() {
+            return "Game over (undo, save, quit)> ".to_owned();
         }
+        let holes: Vec<String> = position.moves().map(|hole| hole.to_string()).collect();
+        let what = if position.is_race() { "pick" } else { "move" };
+        format!("Your {what} ({})> ", holes.join(" "))
     }
 
     fn play(&mut self, hole: Hole) -> io::Result<()> {
@@ -125,7 +125,7 @@ impl PlaySession<'_> {
 
     /// Ends with the board, and with the person to move unless the game is over.
     fn let_engine_move(&mut self) -> io::Result<()> {
-        self.note();
+        self.update_resume_command();
         while self.saved.game.position().mover() != self.saved.person {
             let before = self.saved.game.position();
             let Some(hole) = self.engine_move()? else { break };
@@ -155,13 +155,14 @@ impl PlaySession<'_> {
     }
 
     /// Must follow each change to the game.
-    fn note(&self) {
-        self.resume.note(&self.saved, self.external.as_ref().map(|external| &*external.flags));
+    fn update_resume_command(&self) {
+        let flags = self.external.as_ref().map(|external| external.flags.as_str());
+        self.resume.note(&self.saved, flags);
     }
 
     /// Says what was played, and shows it lap by lap.
     fn tell(&mut self, before: &Position, hole: Hole) -> io::Result<()> {
-        self.note();
+        self.update_resume_command();
         let mover = before.mover();
         let style = picture::colour(mover);
         let headline = match before.turn() {
@@ -176,7 +177,9 @@ impl PlaySession<'_> {
         let moments = trace(self.saved.game.rules(), before, hole);
         for (number, moment) in (1..).zip(&moments) {
             if number <= MAX_LAPS_SHOWN || number == moments.len() {
-                self.show(moment, (!before.is_race()).then_some(number))?;
+                // In the race both hands sow at once, so the moments are not laps.
+                let lap = if before.is_race() { None } else { Some(number) };
+                self.show(moment, lap)?;
             } else if number == MAX_LAPS_SHOWN + 1 {
                 writeln!(self.out, "  The sowing goes on. Here is its end.")?;
             }
@@ -205,6 +208,7 @@ impl PlaySession<'_> {
         Ok(())
     }
 
+    /// Draws the board between the two scores, and gives the result if there is one.
     fn draw(&mut self) -> io::Result<()> {
         let position = self.saved.game.position();
         let person = self.saved.person;
@@ -228,14 +232,19 @@ impl PlaySession<'_> {
             }
             None => return Ok(()),
         };
+        writeln!(self.out, "{} {result}", self.why_it_ended())
+    }
+
+    /// A sentence on why a finished game is over.
+    fn why_it_ended(&self) -> String {
+        let position = self.saved.game.position();
         let is_stuck = position.board().moves().is_empty();
-        let is_passing = self.saved.game.rules().passing;
-        if is_stuck && !is_passing {
-            writeln!(self.out, "{} has nothing to lift. {result}", position.mover())
+        if is_stuck && !self.saved.game.rules().passing {
+            format!("{} has nothing to lift.", position.mover())
         } else if is_stuck && position.board().live_beans() == [0, 0] {
-            writeln!(self.out, "Neither player has anything to lift. {result}")
+            "Neither player has anything to lift.".to_owned()
         } else {
-            writeln!(self.out, "Nobody has claimed a hole in 200 turns. {result}")
+            "Nobody has claimed a hole in 200 turns.".to_owned()
         }
     }
 
@@ -257,7 +266,7 @@ impl PlaySession<'_> {
             _ => String::new(),
         };
         let how = if exact { "is" } else { "should be near" };
-        let margin = Beans(score, exact);
+        let margin = Beans { hundredths: score, exact };
         writeln!(self.out, "Try {hole}{claim}. With best play, your final lead {how} {margin:+}.")
     }
 
@@ -271,9 +280,7 @@ impl PlaySession<'_> {
 
     /// A failure is told to the person, and the game goes on.
     fn save(&mut self, path: Option<PathBuf>) -> io::Result<()> {
-        let unused =
-            || (1..).map(|n| PathBuf::from(format!("gobeta-{n}.json"))).find(|it| !it.exists());
-        let path = path.or_else(|| self.file.clone()).or_else(unused).unwrap_or_default();
+        let path = path.or_else(|| self.file.clone()).unwrap_or_else(unused_file);
         let name = sanitise(path.display());
         if path.exists() && self.file.as_ref() != Some(&path) {
             return writeln!(self.out, "Not saved: {name} exists already. Give another name.");
@@ -293,4 +300,10 @@ impl PlaySession<'_> {
             self.external.as_ref().map_or(String::new(), |external| format!(" {}", external.flags));
         writeln!(self.out, "  gobeta play --resume {word}{flags}\n  gobeta analyse {word}")
     }
+}
+
+/// The first of `gobeta-1.json`, `gobeta-2.json` and so on that does not exist.
+fn unused_file() -> PathBuf {
+    let mut paths = (1..).map(|number| PathBuf::from(format!("gobeta-{number}.json")));
+    paths.find(|path| !path.exists()).unwrap_or_default()
 }

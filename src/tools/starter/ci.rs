@@ -10,12 +10,13 @@ const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 
 /// Each file's path and text.
 pub(super) fn files(starter: &Starter) -> [(&'static str, String); 2] {
+    let (source, _) = starter.files[0];
     let output = starter.output.unwrap_or_default();
-    // Cargo may be set to share one folder between all builds.
     let build = starter.build.unwrap_or(": # There is nothing to build.");
+    // Cargo may be set to share one folder between all builds.
     let build = build.replace("cargo build", "cargo build --target-dir target");
     let script = include_str!("ci/ci.sh")
-        .replace("@SOURCE@", starter.files[0].0)
+        .replace("@SOURCE@", source)
         .replace("@OUTPUT@", output)
         .replace("@BUILD@", &build)
         .replace("@RUN@", starter.run)

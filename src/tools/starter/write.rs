@@ -50,22 +50,24 @@ fn write_all_or_none(files: &[(PathBuf, String)]) -> anyhow::Result<()> {
             made.push(path);
             file.write_all(text.as_bytes())
         });
-        if written.is_err() {
-            for path in &made {
-                let _ = fs::remove_file(path);
+        if let Err(error) = written {
+            for made_path in &made {
+                let _ = fs::remove_file(made_path);
             }
+            return Err(error).with_context(|| format!("cannot write {}", path.display()));
         }
-        written.with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
 }
 
-/// Even by a link that leads nowhere.
+/// Whether anything has this name, even a link that leads nowhere.
 fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
 fn create(path: &Path) -> io::Result<File> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
     File::create_new(path)
 }

@@ -9,7 +9,7 @@ use crate::referee::settings::GameFlags;
 impl TuningState {
     /// The command line of a sequential test of the values against the starting ones.
     pub(crate) fn confirmation(&self, flags: &GameFlags, folder: &Path) -> String {
-        let starts = Vec::from_iter(self.parameters.iter().map(|it| it.start));
+        let starts = Vec::from_iter(self.parameters.iter().map(|parameter| parameter.start));
         let mut words = vec!["gobeta".to_owned(), "match".to_owned()];
         for (name, values) in [("tuned", &self.values), ("start", &starts)] {
             words.extend(flags.engine_words());
@@ -23,16 +23,16 @@ impl TuningState {
             words.extend(["--openings", BUILT_IN].map(String::from));
         }
         // With the run's seed it would replay the openings that the values were fitted on first.
-        let seed = self.settings.as_ref().map_or(1, |plan| plan.seed).wrapping_add(1);
+        let own_seed = self.settings.as_ref().map_or(1, |plan| plan.seed);
+        let seed = own_seed.wrapping_add(1).to_string();
         let out = folder.join("confirm").display().to_string();
-        words.extend(
-            ["--seed", &seed.to_string(), "--sprt", "0,10", "--out", &out].map(String::from),
-        );
-        Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
+        words.extend(["--seed", &seed, "--sprt", "0,10", "--out", &out].map(String::from));
+        let quoted = Vec::from_iter(words.iter().map(|word| quote(word)));
+        quoted.join(" ")
     }
 }
 
-/// `KEY=VALUE` needs no quotes after a command's name.
+/// The word as a shell must be given it. `KEY=VALUE` needs no quotes after a command's name.
 fn quote(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "=.,_+-/".contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {

@@ -52,12 +52,7 @@ fn from_row(line: &str) -> anyhow::Result<Option<ParameterRequest>> {
     if stated.is_some() {
         rest = &rest[1..];
     }
-    let mut figures = Vec::new();
-    for cell in rest {
-        let figure = cell.parse::<f64>();
-        figures
-            .push(figure.with_context(|| format!("expected a number, found '{}'", excerpt(cell)))?);
-    }
+    let mut figures = parse_figures(rest)?;
     let is_from_zamar = stated.is_none() && figures.len() == 6;
     if is_from_zamar {
         figures.pop();
@@ -80,6 +75,15 @@ fn from_row(line: &str) -> anyhow::Result<Option<ParameterRequest>> {
     }
     request.check()?;
     Ok(Some(request))
+}
+
+fn parse_figures(cells: &[String]) -> anyhow::Result<Vec<f64>> {
+    let mut figures = Vec::new();
+    for cell in cells {
+        let complaint = || format!("expected a number, found '{}'", excerpt(cell));
+        figures.push(cell.parse::<f64>().with_context(complaint)?);
+    }
+    Ok(figures)
 }
 
 /// A spreadsheet may have saved the row with another separator, and with empty cells at its end.

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 use crate::io::fingerprint;
 use crate::referee::settings::{Entry, Plan};
 
-/// It held only a hash of its settings. If `plan` has that hash, those were its settings.
-pub(super) fn state(state: &mut Value, plan: &Plan) {
-    let engines = Vec::from_iter(plan.engines.iter().map(engine)).join(",");
+/// Version 1 held only a hash of its settings. If `plan`, written as version 1 wrote it, has that
+/// hash, then those were its settings.
+pub(super) fn restore_settings(state: &mut Value, plan: &Plan) {
+    let engines = Vec::from_iter(plan.engines.iter().map(engine_as_hashed)).join(",");
     let keys = "start leftovers passing? first_turn_claims? openings in_order seed sprt adjudicate";
     let hashed = format!(
         r#"{{"engines":[{engines}],"games":0,"gauntlet":false,{}}}"#,
@@ -18,17 +19,21 @@ pub(super) fn state(state: &mut Value, plan: &Plan) {
     }
 }
 
-fn engine(entry: &Entry) -> String {
-    let mut value = json!(entry);
-    if let Some(keys) = value.as_object_mut() {
-        keys.retain(|key, it| {
-            key == "show_pick" || key == "options" || *it != false && *it != json!({})
+/// The JSON of an entry as version 1 wrote it, with its keys in their order of then.
+fn engine_as_hashed(entry: &Entry) -> String {
+    let mut object = json!(entry);
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|key, value| {
+            let is_always_written = key == "show_pick" || key == "options";
+            let is_unset = *value == false || *value == json!({});
+            is_always_written || !is_unset
         });
     }
-    let limit = members(&value["limit"], "clock movetime depth nodes");
+    let first = members(&object, "name command options");
+    let limit = members(&object["limit"], "clock movetime depth nodes");
     let rest =
-        members(&value, "margin timeout show_pick simple? dir? env? memory? restart? freeze?");
-    format!(r#"{{{},"limit":{{{limit}}},{rest}}}"#, members(&value, "name command options"))
+        members(&object, "margin timeout show_pick simple? dir? env? memory? restart? freeze?");
+    format!(r#"{{{first},"limit":{{{limit}}},{rest}}}"#)
 }
 
 /// These members of an object, in this order. One with a question mark is left out if it is not set.

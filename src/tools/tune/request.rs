@@ -50,7 +50,7 @@ impl ParameterRequest {
             !self.name.is_empty() && !has_bad_character,
             "expected the name of an option, found '{name}'"
         );
-        for number in [start, min, max].into_iter().chain(c_end).chain(r_end) {
+        for number in [start, min, max, c_end.unwrap_or_default(), r_end.unwrap_or_default()] {
             ensure!(
                 number.abs() < MAX_NUMBER,
                 "expected numbers of at most 15 digits for {name}, found {number}"
@@ -145,7 +145,8 @@ impl FromStr for ParameterRequest {
         }
         request.check()?;
         ensure!(
-            request.numbers != Numbers::Whole || request.c_end.is_none_or(|it| it >= MIN_C_END),
+            request.numbers != Numbers::Whole
+                || request.c_end.is_none_or(|c_end| c_end >= MIN_C_END),
             "expected a C_END of 0.5 or more, since a smaller step seldom changes a whole number; \
              to tune decimals, write START with a point, as in 1.0"
         );

@@ -2,17 +2,20 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::slice;
 use std::time::Instant;
 
 use anyhow::ensure;
 
 use super::schedule::Tuner;
+use super::spsa::Parameter;
 use super::state::TuningState;
 use super::wanted::{Wanted, resolve};
 use crate::io::{Shard, Stop};
 use crate::referee::arena::{
     Contestant, Fixtures, Runner, Venue, Watcher, opening_warnings, shake_hands,
 };
+use crate::referee::client::Options;
 use crate::referee::records::{Manifest, Scanner, lock_folder};
 use crate::referee::settings::MatchSettings;
 
@@ -26,51 +29,70 @@ pub(crate) fn tune(
     progress: &dyn Fn(&TuningState),
 ) -> anyhow::Result<Option<TuningState>> {
     let plan = &settings.plan;
-    let engine = &plan.engines[..1];
-    let Some(listed) = shake_hands(engine, plan.rules, 1, |_| true, stop)?.pop().flatten() else {
+    let engine = &plan.engines[0];
+    let at_once = 1;
+    let Some(listed) = shake_hands(slice::from_ref(engine), plan.rules, at_once, stop)?.pop()
+    else {
         return Ok(None);
     };
-    let parameters = &resolve(wanted, &engine[0], &listed.spins())?;
+    let parameters = &resolve(wanted, engine, &listed.spins())?;
     let _lock = lock_folder(folder)?;
     let scanner = &Scanner::new([]);
     let manifest = &Manifest::new(plan, Shard::WHOLE, scanner)?;
     let state = TuningState::open(folder, manifest, parameters, scanner)?;
 
-    // One copy must take the least value of each parameter, and the other the greatest.
-    let mut extremes = plan.engines.clone();
-    for parameter in parameters {
-        for (entry, value) in extremes.iter_mut().zip([parameter.min, parameter.max]) {
-            entry.set_option(&parameter.name, parameter.text(value));
-        }
-    }
-    shake_hands(&extremes, plan.rules, settings.slots.len(), |_| true, stop)?;
-    for entry in &extremes {
-        settings.check_load(entry, listed.threads(entry))?;
-    }
+    try_extremes(settings, parameters, &listed, stop)?;
     for warning in opening_warnings(settings) {
         watcher.warn(&warning);
     }
 
     progress(&state);
+    let is_needed = |_| true;
     let mut tuner = Tuner {
         state,
         folder,
         settings,
         fixtures: Fixtures::new(settings, manifest),
-        contestants: Contestant::all(manifest, |_| true),
+        contestants: Contestant::all(manifest, is_needed),
         watcher,
         progress,
         in_play: HashMap::new(),
         saved: Instant::now(),
     };
     let venue = Venue { plan, scanner, logs: None, stop };
-    let played =
-        Runner { venue: &venue, slots: &settings.slots, stop_request: None }.run(&mut tuner);
+    let runner = Runner { venue: &venue, slots: &settings.slots, stop_request: None };
+    let played = runner.run(&mut tuner);
     if tuner.state.done > 0 {
         tuner.save()?;
     }
     played?;
-    let TuningState { skipped, late, done, .. } = tuner.state;
+    check_forfeits(&tuner.state, tuner.watcher)?;
+    Ok(Some(tuner.state))
+}
+
+/// Makes sure that the engine takes the least value of every parameter, and the greatest.
+fn try_extremes(
+    settings: &MatchSettings,
+    parameters: &[Parameter],
+    listed: &Options,
+    stop: &Stop,
+) -> anyhow::Result<()> {
+    let mut extremes = settings.plan.engines.clone();
+    for parameter in parameters {
+        for (entry, value) in extremes.iter_mut().zip([parameter.min, parameter.max]) {
+            entry.set_option(&parameter.name, parameter.text(value));
+        }
+    }
+    shake_hands(&extremes, settings.plan.rules, settings.slots.len(), stop)?;
+    for entry in &extremes {
+        settings.check_load(entry, listed.threads(entry))?;
+    }
+    Ok(())
+}
+
+/// Refuses a run in which most games were forfeited, and warns of any that were lost on time.
+fn check_forfeits(state: &TuningState, watcher: &mut dyn Watcher) -> anyhow::Result<()> {
+    let TuningState { skipped, late, done, .. } = *state;
     ensure!(2 * skipped <= done, "{skipped} of {done} pairs were forfeited, so nothing is tuned");
     ensure!(
         late <= done.max(1),
@@ -79,7 +101,7 @@ pub(crate) fn tune(
     );
     if late > 0 {
         let warning = format!("{late} games were lost on time, which counts against their values");
-        tuner.watcher.warn(&warning);
+        watcher.warn(&warning);
     }
-    Ok(Some(tuner.state))
+    Ok(())
 }

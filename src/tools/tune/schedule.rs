@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
 use super::plot::write_plot;
-use super::spsa::{Parameter, Probe};
+use super::spsa::Probe;
 use super::state::{PLOT, TuningState};
 use crate::game::{Outcome, Player};
 use crate::io::write_atomically;
@@ -51,22 +51,19 @@ impl Agenda for Tuner<'_> {
         if round > *pairs || self.in_play.len() >= self.settings.slots.len() {
             return Ok(Vec::new());
         }
+        // The halves of the seed are swapped, so that neighbouring seeds share no rounds.
         let rng = &mut Pcg64::seed_from_u64(self.settings.plan.seed.rotate_left(32) ^ round);
         let mut probes = Vec::new();
         for (parameter, &value) in parameters.iter().zip(values) {
             probes.push(parameter.probe(value, round, *pairs, rng));
         }
-        let contestant = |side: usize| {
-            let mut contestant = self.contestants[side].clone();
-            for (name, value) in options(parameters, &probes, side) {
-                contestant.entry.set_option(&name, value);
-            }
-            contestant
-        };
+        let has_race = round % 2 == 1;
         let mut games = Vec::new();
+        // The two copies change sides for the pair's second game.
         for (game, entries) in [(2 * round - 1, [0, 1]), (2 * round, [1, 0])] {
             let slot = Slot { round, entries, changes: 0 };
-            games.push(self.fixtures.make(game, slot, entries.map(contestant), round % 2 == 1));
+            let contestants = entries.map(|copy| self.contestant(copy, &probes));
+            games.push(self.fixtures.make(game, slot, contestants, has_race));
         }
         self.in_play.insert(round, PairInPlay { probes, first_lead: None });
         Ok(games)
@@ -77,13 +74,12 @@ impl Agenda for Tuner<'_> {
         let Some(PairInPlay { probes, first_lead }) = self.in_play.remove(&slot.round) else {
             return Ok(());
         };
-        let side = |player: Player| slot.entries[player.index()];
+        let copy_of = |player: Player| slot.entries[player.index()];
         if let Some(forfeit) = &game.fault {
             let has_moved = game.moves.iter().any(|hole| hole.side() == forfeit.player);
             // A value may fairly lose on time, but any other forfeit is a bug.
             if game.termination != Termination::Time || !has_moved {
-                let values = options(&self.state.parameters, &probes, side(forfeit.player));
-                let values = Vec::from_iter(values.iter().map(|(name, it)| format!("{name}={it}")));
+                let values = self.assignments(copy_of(forfeit.player), &probes);
                 self.state.skipped += 1;
                 self.state.update(&probes, 0);
                 bail!(
@@ -95,9 +91,10 @@ impl Agenda for Tuner<'_> {
             }
             self.state.late += 1;
         }
+        // The first copy's lead in this game.
         let lead = match game.result {
             Outcome::Draw => 0,
-            Outcome::Win(winner) if side(winner) == 0 => 1,
+            Outcome::Win(winner) if copy_of(winner) == 0 => 1,
             Outcome::Win(_) => -1,
         };
         let Some(first_lead) = first_lead else {
@@ -119,17 +116,24 @@ impl Agenda for Tuner<'_> {
 }
 
 impl Tuner<'_> {
+    /// The first or the second copy of the engine, with the values that it is to try.
+    fn contestant(&self, copy: usize, probes: &[Probe]) -> Contestant {
+        let mut contestant = self.contestants[copy].clone();
+        for (parameter, probe) in self.state.parameters.iter().zip(probes) {
+            contestant.entry.set_option(&parameter.name, parameter.text(probe.values[copy]));
+        }
+        contestant
+    }
+
+    /// `NAME=VALUE` for each value that a copy tries.
+    fn assignments(&self, copy: usize, probes: &[Probe]) -> Vec<String> {
+        let probed = self.state.parameters.iter().zip(probes);
+        probed.map(|(parameter, probe)| parameter.assignment(probe.values[copy])).collect()
+    }
+
     pub(super) fn save(&mut self) -> anyhow::Result<()> {
         self.saved = Instant::now();
         self.state.save(self.folder)?;
         Ok(write_atomically(&self.folder.join(PLOT), |out| write_plot(out, &self.state))?)
     }
-}
-
-fn options(parameters: &[Parameter], probes: &[Probe], side: usize) -> Vec<(String, String)> {
-    let mut options = Vec::new();
-    for (parameter, probe) in parameters.iter().zip(probes) {
-        options.push((parameter.name.clone(), parameter.text(probe.values[side])));
-    }
-    options
 }

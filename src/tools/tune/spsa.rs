@@ -63,25 +63,28 @@ impl Parameter {
 
     /// The probe around `value` for pair number `pair` of `pairs`, from 1.
     pub(super) fn probe(&self, value: f64, pair: u64, pairs: u64, rng: &mut impl Rng) -> Probe {
-        let k = pair as f64;
-        let n = pairs as f64;
-        let mut c = self.c_end * (n / k).powf(GAMMA);
+        let pair = pair as f64;
+        let pairs = pairs as f64;
+        // Spall's c and a. Both shrink through the run, and end at `c_end` and `r_end * c_end²`.
+        let mut perturbation = self.c_end * (pairs / pair).powf(GAMMA);
+        let damping = DAMPED * pairs;
+        let last_gain = self.r_end * self.c_end.powi(2);
+        let gain = last_gain * ((damping + pairs) / (damping + pair)).powf(ALPHA);
         if !self.is_float {
             // OpenBench raises it too.
-            c = c.max(MIN_C_END);
+            perturbation = perturbation.max(MIN_C_END);
         }
         let first_goes_up: bool = rng.random();
         if !first_goes_up {
-            c = -c;
+            perturbation = -perturbation;
         }
-        let a = self.r_end * self.c_end.powi(2) * ((DAMPED * n + n) / (DAMPED * n + k)).powf(ALPHA);
-        let mut values = [self.clamp(value + c), self.clamp(value - c)];
+        let mut values = [self.clamp(value + perturbation), self.clamp(value - perturbation)];
         // Rounding at random lets a change of less than one still be felt.
         let dither: f64 = rng.random();
         if !self.is_float {
             values = values.map(|value| (value + dither).floor());
         }
-        Probe { values, step: a / c }
+        Probe { values, step: gain / perturbation }
     }
 
     pub(super) fn clamp(&self, value: f64) -> f64 {

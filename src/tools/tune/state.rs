@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::migrate;
+use super::migrate::restore_settings;
 use super::spsa::{Parameter, Probe};
 use crate::io::{read_text, write_atomically};
 use crate::referee::records::{Manifest, Scanner, Version, from_json, rehash};
@@ -48,22 +49,8 @@ impl TuningState {
         parameters: &[Parameter],
         scanner: &Scanner,
     ) -> anyhow::Result<TuningState> {
+        let new = TuningState::new(manifest, parameters);
         let path = folder.join(FILE);
-        let plan = &manifest.plan;
-        let files = manifest.roster.version(0);
-        let values = Vec::from_iter(parameters.iter().map(|it| it.start));
-        let new = TuningState {
-            version: VERSION,
-            settings: Some(plan.clone()),
-            files: files.clone(),
-            parameters: parameters.to_vec(),
-            pairs: plan.games.unwrap_or_default().div_ceil(2),
-            done: 0,
-            skipped: 0,
-            late: 0,
-            history: vec![(0, values.clone())],
-            values,
-        };
         if !path.exists() {
             let plot = folder.join(PLOT);
             ensure!(
@@ -75,26 +62,51 @@ impl TuningState {
         }
         let text = read_text(&path, MAX_FILE)?.join("\n");
         let name = path.display();
-        let mut old: TuningState = from_json(&text, VERSION, |it| migrate::state(it, plan))
-            .with_context(|| format!("cannot read {name}"))?;
+        let migrate = |json: &mut Value| restore_settings(json, &manifest.plan);
+        let mut old: TuningState =
+            from_json(&text, VERSION, migrate).with_context(|| format!("cannot read {name}"))?;
         ensure!(
             old.is_same_run(&new)?,
             "{name} is of another engine, other settings or other parameters; repeat its command \
              to resume, or use another --out"
         );
-        rehash(&mut old.files, &plan.engines[0], files);
-        if let Some(file) = scanner.change(&plan.engines[0], &old.files, files) {
+        let engine = &manifest.plan.engines[0];
+        rehash(&mut old.files, engine, &new.files);
+        if let Some(file) = scanner.change(engine, &old.files, &new.files) {
             bail!(
                 "{file} has changed since {name} was saved; put it back, give writes=GLOB if the \
                  engine writes it, or use another --out"
             );
         }
-        let lists = || old.history.iter().map(|point| &point.1).chain([&old.values]);
-        ensure!(
-            lists().all(|list| list.len() == parameters.len()),
-            "{name} is damaged: expected a value for each parameter"
-        );
+        ensure!(old.has_every_value(), "{name} is damaged: expected a value for each parameter");
         Ok(TuningState { files: new.files, ..old })
+    }
+
+    fn new(manifest: &Manifest, parameters: &[Parameter]) -> TuningState {
+        let values = Vec::from_iter(parameters.iter().map(|parameter| parameter.start));
+        TuningState {
+            version: VERSION,
+            settings: Some(manifest.plan.clone()),
+            files: manifest.roster.version(0).clone(),
+            parameters: parameters.to_vec(),
+            pairs: manifest.plan.games.unwrap_or_default().div_ceil(2),
+            done: 0,
+            skipped: 0,
+            late: 0,
+            history: vec![(0, values.clone())],
+            values,
+        }
+    }
+
+    /// Whether each parameter has a value, now and at each point of the history.
+    fn has_every_value(&self) -> bool {
+        let count = self.parameters.len();
+        self.values.len() == count && self.history.iter().all(|(_, values)| values.len() == count)
+    }
+
+    fn settings_but_for_games(&self) -> Option<Plan> {
+        let plan = self.settings.clone()?;
+        Some(Plan { games: None, ..plan })
     }
 
     /// Whether this stored run has the settings, the parameters and the length of the `new` one.
@@ -102,17 +114,16 @@ impl TuningState {
         // JSON may change a number's last digit, so the new parameters go through it too.
         let stored_form = serde_json::to_string(&new.parameters)?;
         let parameters: Vec<Parameter> = serde_json::from_str(&stored_form)?;
-        let but_for_games =
-            |it: &TuningState| it.settings.clone().map(|plan| Plan { games: None, ..plan });
-        let has_same_settings = difference(&but_for_games(self), &but_for_games(new)).is_none();
+        let has_same_settings =
+            difference(&self.settings_but_for_games(), &new.settings_but_for_games()).is_none();
         Ok(has_same_settings && self.parameters == parameters && self.pairs == new.pairs)
     }
 
     /// Takes in a pair in which the first engine won `lead` more games than it lost.
     pub(super) fn update(&mut self, probes: &[Probe], lead: i32) {
-        for ((value, parameter), probe) in self.values.iter_mut().zip(&self.parameters).zip(probes)
-        {
-            *value = parameter.clamp(*value + probe.step * f64::from(lead));
+        for (place, probe) in probes.iter().enumerate() {
+            let moved = self.values[place] + probe.step * f64::from(lead);
+            self.values[place] = self.parameters[place].clamp(moved);
         }
         self.done += 1;
         if self.done.is_multiple_of(self.pairs.div_ceil(POINTS)) || self.done == self.pairs {

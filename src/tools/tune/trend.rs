@@ -21,6 +21,7 @@ pub(crate) struct Trend<'a> {
 impl TuningState {
     /// The values that were still moving one way, and had room to go on.
     pub(crate) fn trends(&self) -> Vec<Trend<'_>> {
+        // The chance of a false alarm is shared among the parameters, and their two directions.
         let tail = FALSE_ALARMS / 2.0 / self.parameters.len() as f64;
         let threshold = -Normal::standard().inverse_cdf(tail);
         let mut trends = Vec::new();
@@ -39,11 +40,14 @@ impl TuningState {
     /// Whether the engine would be sent anything else than at the start.
     pub(crate) fn has_changed_a_value(&self) -> bool {
         let mut pairs = self.parameters.iter().zip(&self.values);
-        pairs.any(|(it, &value)| it.nearest(value) != it.nearest(it.start))
+        pairs.any(|(parameter, &value)| {
+            parameter.nearest(value) != parameter.nearest(parameter.start)
+        })
     }
 }
 
-/// How far the second half of the path went, if that is more than chance.
+/// How far the second half of the path went, if that is more than chance. The `threshold` for that
+/// is in standard deviations.
 fn late_drift(path: &[f64], threshold: f64) -> Option<f64> {
     let second_half = &path[path.len() / 2..];
     let late = second_half.last()? - second_half.first()?;

@@ -114,8 +114,11 @@ fn describe(spins: &[Spin]) -> String {
     format!("The engine lists {} spin options: {}", spins.len(), names.join(", "))
 }
 
-/// Brackets stand for themselves, since the cells of a table are named as in `psq[1][2]`.
+/// Matches option keys. Brackets stand for themselves, since the cells of a table are named as in
+/// `psq[1][2]`.
 fn glob(pattern: &str) -> anyhow::Result<globset::GlobMatcher> {
-    let literal = globset::escape(&option_key(pattern));
-    Ok(globset::Glob::new(&literal.replace("[*]", "*").replace("[?]", "?"))?.compile_matcher())
+    // Everything is escaped, and then the two wildcards are freed again.
+    let escaped = globset::escape(&option_key(pattern));
+    let with_wildcards = escaped.replace("[*]", "*").replace("[?]", "?");
+    Ok(globset::Glob::new(&with_wildcards)?.compile_matcher())
 }

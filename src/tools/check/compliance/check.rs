@@ -49,16 +49,19 @@ impl Check {
 
     pub(crate) fn run(&self, subject: &Subject, seed: u64) -> anyhow::Result<TestResult> {
         TestResult::of(format!("{}: {}", self.name, self.about), || match self.script {
-            Script::Fixed(script) => play(script, subject),
-            Script::Generated(write) => play(&write(seed), subject),
+            Script::Fixed(script) => run_script(script, subject),
+            Script::Generated(write) => run_script(&write(seed), subject),
             Script::Refereed(games) => games.run(subject, seed),
         })
     }
 }
 
-fn play(script: &str, subject: &Subject) -> anyhow::Result<()> {
+/// Completes a script to a transcript, and replays it.
+fn run_script(script: &str, subject: &Subject) -> anyhow::Result<()> {
     let handshake = if script.lines().any(|line| line == "> ugi") { "" } else { HANDSHAKE };
     let start = Position::start(Start::Alternating).to_string();
-    let script = format!("{PRELUDE}{handshake}{script}").replace("START", &start);
-    replay(&Transcript::parse(&Vec::from_iter(script.lines()), 1)?, subject, Mode::Lenient)
+    let text = format!("{PRELUDE}{handshake}{script}").replace("START", &start);
+    let lines = Vec::from_iter(text.lines());
+    let transcript = Transcript::parse(&lines, 1)?;
+    replay(&transcript, subject, Mode::Lenient)
 }

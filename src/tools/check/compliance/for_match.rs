@@ -16,7 +16,7 @@ pub(super) const PROTOCOL: &[Check] = &[
         advice: "answer 'ugi' with 'ugiok' and 'isready' with 'readyok', pass over 'uginewgame', \
                  and flush the output after every line",
         script: untimed(Quick, || {
-            one_move_each().into_iter().map(|it| Takeover { moves: 0, ..it }).collect()
+            one_move_each().into_iter().map(|part| Takeover { moves: 0, ..part }).collect()
         }),
     },
     Check {
@@ -149,20 +149,26 @@ const fn timed(terms: MoveTerms, parts: fn() -> Vec<Takeover>) -> Script {
     Script::Refereed(Refereed { terms, timing: Timing::Strict, parts })
 }
 
+/// The game after `opening` from `start`, in which the engine is to make so many `moves` as `side`.
 fn part(start: &str, opening: &[Hole], side: Player, moves: usize) -> Option<Takeover> {
     let mut game = Game::new(Rules::default(), start.parse().ok()?);
     game.play_all(opening.iter().copied()).ok()?;
     Some(Takeover { game, side, moves })
 }
 
-/// With no move to replay, an engine's wrong rules cannot be taken for another fault.
+/// The first move, as p1 and as p2. With no move to replay, an engine's wrong rules cannot be taken
+/// for another fault.
 fn one_move_each() -> Vec<Takeover> {
     PLAYERS.into_iter().flat_map(|side| part(&format!("{BOARD} {side}"), &[], side, 1)).collect()
 }
 
+/// So many `pairs` of games to their end, with the engine once on each side.
 fn whole_games(start: &str, opening: &[Hole], pairs: usize) -> Vec<Takeover> {
-    let sides = PLAYERS.repeat(pairs).into_iter();
-    sides.flat_map(|side| part(start, opening, side, usize::MAX)).collect()
+    let mut parts = Vec::new();
+    for side in PLAYERS.repeat(pairs) {
+        parts.extend(part(start, opening, side, usize::MAX));
+    }
+    parts
 }
 
 /// A move after every race, and then whole games.

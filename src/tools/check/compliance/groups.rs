@@ -25,34 +25,46 @@ pub(crate) struct Group {
     pub(crate) checks: Vec<Check>,
 }
 
+impl Group {
+    fn required(title: &'static str, checks: &[Check]) -> Group {
+        Group { title, required: true, checks: checks.into() }
+    }
+
+    fn optional(title: &'static str, checks: &[Check]) -> Group {
+        Group { title, required: false, checks: checks.into() }
+    }
+}
+
 /// What the `target` relies on. With none, all of the protocol is tried, and what no game needs is optional.
 pub(crate) fn groups(target: Option<Target>) -> Vec<Group> {
-    let group =
-        |title, required, checks: &[Check]| Group { title, required, checks: checks.into() };
     let ugi = Check::read_all(include_str!("ugi.ugi"));
-    let rules = group("The rules, through plain UGI", true, random_games::RULES);
+    let rules = Group::required("The rules, through plain UGI", random_games::RULES);
     match target {
         None => {
             let (searching, needed): (Vec<Check>, Vec<Check>) =
                 ugi.iter().partition(|check| DURING_A_SEARCH.contains(&check.name));
-            let searching = group(
-                "Commands during a search (optional, since no match sends them)",
-                false,
-                &searching,
-            );
-            vec![group("Plain UGI", true, &needed), rules, searching, additions()]
+            vec![
+                Group::required("Plain UGI", &needed),
+                rules,
+                Group::optional(
+                    "Commands during a search (optional, since no match sends them)",
+                    &searching,
+                ),
+                additions(),
+            ]
         }
-        Some(Target::Ugi) => vec![group("Plain UGI", true, &ugi), rules, additions()],
+        Some(Target::Ugi) => vec![Group::required("Plain UGI", &ugi), rules, additions()],
         Some(Target::Match) => vec![
-            group("What gobeta match sends", true, for_match::PROTOCOL),
-            group("The rules, by the moves that it makes", true, for_match::RULES),
-            group("The end of a match (optional)", false, for_match::EXIT),
+            Group::required("What gobeta match sends", for_match::PROTOCOL),
+            Group::required("The rules, by the moves that it makes", for_match::RULES),
+            Group::optional("The end of a match (optional)", for_match::EXIT),
         ],
         Some(Target::Cutegames) => {
             let mut sent = Check::read_all(include_str!("cutegames.ugi"));
-            let openings = group("Its openings (optional)", false, sent.pop().as_slice());
+            // The file's last check is that of the openings.
+            let openings = Group::optional("Its openings (optional)", sent.pop().as_slice());
             sent.extend(ugi.iter().filter(|check| SENT_BY_CUTEGAMES.contains(&check.name)));
-            vec![group("What cutegames sends", true, &sent), rules, openings]
+            vec![Group::required("What cutegames sends", &sent), rules, openings]
         }
     }
 }
@@ -61,5 +73,5 @@ fn additions() -> Group {
     let mut checks = Check::read_all(include_str!("additions.ugi"));
     // The queries follow the three ways to set a position.
     checks.splice(3..3, random_games::QUERIES.iter().copied());
-    Group { title: "gobeta's additions (optional)", required: false, checks }
+    Group::optional("gobeta's additions (optional)", &checks)
 }

@@ -3,8 +3,6 @@
 //! Plain UGI cannot show a board. But an engine that sows wrongly soon picks an empty hole, or ends
 //! the game at another time or with another result.
 
-use std::fmt::Write;
-
 use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -56,11 +54,8 @@ pub(super) const RULES: &[Check] = &[
                 "1,1,1,1,1,1,1,1,1/1,1,1,1,1,1,1,1,1 p1 199",
                 "1,1,1,1,1,1,1,1,1/4*,1,1,1,1,1,1,1,1 p1 199",
             ];
-            games(
-                seed,
-                &starts.iter().flat_map(|start| start.parse()).collect::<Vec<_>>(),
-                ugi_questions,
-            )
+            let positions = Vec::from_iter(starts.iter().flat_map(|start| start.parse()));
+            games(seed, &positions, ugi_questions)
         }),
     },
 ];
@@ -100,6 +95,7 @@ pub(super) const QUERIES: &[Check] = &[
     },
 ];
 
+/// Each of the two starts, for three games.
 fn both_starts() -> Vec<Position> {
     [Start::Simultaneous, Start::Alternating].map(Position::start).repeat(3)
 }
@@ -112,6 +108,7 @@ fn question(query: &str, answer: impl std::fmt::Display) -> String {
 /// The lines that test what an engine makes of a position.
 type Questions = fn(&Position) -> String;
 
+/// All that plain UGI can ask: whether the game is over, and then its result, or a legal move.
 fn ugi_questions(position: &Position) -> String {
     let mut lines = format!("> query gameover\n< response {}\n", position.is_over());
     lines += &match position.outcome(Leftovers::Uncounted) {
@@ -166,8 +163,10 @@ impl Writer {
         Writer { script: String::new(), dice: Pcg64::seed_from_u64(seed), questions }
     }
 
+    /// Sets a position by the words of `command`, and asks the questions about it.
     fn ask(&mut self, command: &str, position: &Position) {
-        let _ = write!(self.script, "> position {command}\n{}", (self.questions)(position));
+        self.script += &format!("> position {command}\n");
+        self.script += &(self.questions)(position);
     }
 
     /// Plays `opening` and then at random, asking about every position on the way.
@@ -176,9 +175,10 @@ impl Writer {
         self.ask(origin, &position);
         let mut command = format!("{origin} moves");
         let mut opening = opening.iter().copied();
-        while let Some(hole) = opening.next().or_else(|| position.moves().choose(&mut self.dice))
-            && let Ok(next) = position.play(hole.into())
-        {
+        loop {
+            let hole = opening.next().or_else(|| position.moves().choose(&mut self.dice));
+            let Some(hole) = hole else { break };
+            let Ok(next) = position.play(hole.into()) else { break };
             position = next;
             command += &format!(" {hole}");
             self.ask(&command, &position);

@@ -45,6 +45,7 @@ pub(super) enum Timing {
 }
 
 /// A game for the engine to take over, against an opponent who moves at random.
+#[derive(Clone)]
 pub(super) struct Takeover {
     pub(super) game: Game,
     pub(super) side: Player,
@@ -57,7 +58,8 @@ impl Refereed {
         let mut client = start(&self.entry(subject))?;
         let mut dice = Pcg64::seed_from_u64(seed);
         if self.timing == Timing::Steady {
-            return Ok(self.check_steady(&mut client, subject.margin / 5, &mut dice)?);
+            let noise = subject.margin / 5;
+            return Ok(self.check_steady(&mut client, noise, &mut dice)?);
         }
         for part in (self.parts)() {
             play(&mut client, part, &mut dice)?;
@@ -65,6 +67,8 @@ impl Refereed {
         Ok(())
     }
 
+    /// Fails if the engine overruns its movetime by more than it overruns one of 1 ms.
+    ///
     /// One part within `noise` is enough, since a busy machine can delay any single move.
     fn check_steady(
         &self,
@@ -74,13 +78,10 @@ impl Refereed {
     ) -> Result<(), TestFailure> {
         let movetime = client.entry.limit.movetime.unwrap_or(1);
         let mut growth = Duration::ZERO;
-        let mut lateness = |part, millis| {
-            client.entry.limit.movetime = Some(millis);
-            play(client, part, dice).map(|time| time.saturating_sub(Duration::from_millis(millis)))
-        };
-        for (short, long) in (self.parts)().into_iter().zip((self.parts)()) {
-            let at_first = lateness(short, 1)?;
-            growth = lateness(long, movetime)?.saturating_sub(at_first);
+        for part in (self.parts)() {
+            let late_when_short = lateness(client, part.clone(), 1, dice)?;
+            let late_when_long = lateness(client, part, movetime, dice)?;
+            growth = late_when_long.saturating_sub(late_when_short);
             if growth <= noise {
                 return Ok(());
             }
@@ -123,24 +124,32 @@ fn offer_option(entry: &mut Entry, name: &str, value: u64) {
     }
 }
 
-/// Returns the time of the engine's last move.
+/// Plays a part at `movetime` ms a move, and returns by how much the last move overran that.
+fn lateness(
+    client: &mut Client,
+    part: Takeover,
+    movetime: u64,
+    dice: &mut Pcg64,
+) -> Result<Duration, TestFailure> {
+    client.entry.limit.movetime = Some(movetime);
+    let time = play(client, part, dice)?;
+    Ok(time.saturating_sub(Duration::from_millis(movetime)))
+}
+
+/// Plays a part against random moves, and returns the time of the engine's last move.
 fn play(client: &mut Client, part: Takeover, dice: &mut Pcg64) -> Result<Duration, TestFailure> {
-    let Takeover { mut game, side, mut moves } = part;
+    let Takeover { mut game, side, moves: mut moves_left } = part;
     client.new_game(game.rules())?;
-    // An engine that reads the wrong clock then takes far too long.
-    let limit = Limit { clock: "3600".parse().ok(), ..Limit::default() };
-    let mut entries = [&client.entry, &Entry { limit, ..client.entry.clone() }];
-    entries.swap(0, side.index());
-    let mut clocks = Clocks::new(entries);
+    let mut clocks = clocks_against_an_hour(&client.entry, side);
     let mut time = Duration::ZERO;
     loop {
         let position = game.position();
-        let Some(random) = position.moves().choose(dice) else { break };
-        if moves == 0 {
+        let Some(random_move) = position.moves().choose(dice) else { break };
+        if moves_left == 0 {
             break;
         }
         if position.mover() != side {
-            game.play(random.into()).map_err(|why| TestFailure::new(None, why))?;
+            game.play(random_move.into()).map_err(|why| TestFailure::new(None, why))?;
             continue;
         }
         let answer = client.play(&mut game, &mut clocks).map_err(|fault| {
@@ -148,7 +157,17 @@ fn play(client: &mut Client, part: Takeover, dice: &mut Pcg64) -> Result<Duratio
             TestFailure { cause, ..fault.into() }
         })?;
         time = answer.time;
-        moves -= 1;
+        moves_left -= 1;
     }
     Ok(time)
+}
+
+/// The opponent has an hour, so an engine that reads the wrong clock takes far too long.
+fn clocks_against_an_hour(engine: &Entry, side: Player) -> Clocks {
+    let limit = Limit { clock: "3600".parse().ok(), ..Limit::default() };
+    let opponent = Entry { limit, ..engine.clone() };
+    match side {
+        Player::P1 => Clocks::new([engine, &opponent]),
+        Player::P2 => Clocks::new([&opponent, engine]),
+    }
 }

@@ -42,15 +42,18 @@ impl Suite {
     fn parse(lines: &[String], name: impl Display) -> anyhow::Result<Suite> {
         let mut suite = Suite { rules: Rules::default(), problems: Vec::new() };
         let mut columns = None;
-        for (line, text) in (1..).zip(lines).filter(|(_, text)| has_content(text)) {
-            suite.take(line, text, &mut columns).with_context(|| format!("{name}:{line}"))?;
+        for (line, text) in (1..).zip(lines) {
+            if has_content(text) {
+                suite.take(line, text, &mut columns).with_context(|| format!("{name}:{line}"))?;
+            }
         }
         ensure!(columns.is_some(), "{name}: expected {HEADER}, found none");
         ensure!(!suite.problems.is_empty(), "{name}: expected positions, found only the header");
         Ok(suite)
     }
 
-    /// A title may stand above the header, and files that were joined repeat theirs.
+    /// Takes in one line: the rules, a header, a position, or a title above the header. Files that
+    /// were joined repeat their headers.
     fn take(
         &mut self,
         line: usize,
@@ -82,8 +85,9 @@ impl Suite {
         }
         writeln!(out, "position\t{}\tgrade", RESULTS.join("\t"))?;
         for Problem { position, holes, grade, .. } in &self.problems {
-            let holes = holes.each_ref().map(|holes| spaced(holes)).join("\t");
-            writeln!(out, "{position}\t{holes}\t{}", grade.as_deref().unwrap_or_default())?;
+            let [wins, draws, losses] = holes.each_ref().map(|holes| spaced(holes));
+            let grade = grade.as_deref().unwrap_or_default();
+            writeln!(out, "{position}\t{wins}\t{draws}\t{losses}\t{grade}")?;
         }
         Ok(())
     }
@@ -95,12 +99,27 @@ pub(crate) fn is_suite(text: &str) -> bool {
     lines.next() == Some("position\twins\tdraws\tlosses\tgrade") && lines.all(has_board)
 }
 
+/// The words of a cell, which spaces or commas may part.
+fn listed_words(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
+}
+
+/// Reads a word under this `heading` as a move in `position`.
+fn legal_move(word: &str, position: &Position, heading: &'static str) -> anyhow::Result<Hole> {
+    // A data frame writes a column that has gaps as decimals.
+    let number = word.strip_suffix(".0").unwrap_or(word);
+    let hole: Hole = number.parse().context(heading)?;
+    position.check(hole).map_err(|why| anyhow!("expected a legal move, found {hole}: {why}"))?;
+    Ok(hole)
+}
+
 /// A spreadsheet pads an empty row with separators, and may quote a comment.
 fn has_content(line: &str) -> bool {
     let text = line.trim_start_matches(is_padding);
     !text.is_empty() && !text.starts_with('#')
 }
 
+/// A board is two sides of nine holes, so it has a slash and 16 commas.
 fn has_board(line: &str) -> bool {
     line.contains('/') && line.matches(',').count() >= 16
 }
@@ -119,6 +138,7 @@ impl Columns {
         Some(Columns { separator, position: find("position")?, results, grade: find("grade") })
     }
 
+    /// Reads the row `text`, which is on this `line` of its file.
     fn problem(&self, line: usize, text: &str, rules: Rules) -> anyhow::Result<Problem> {
         let cells = cells(text, self.separator);
         // An editor may have trimmed the tabs before empty cells at the end.
@@ -137,14 +157,8 @@ impl Columns {
             grade: grade.filter(|grade| !grade.is_empty()),
         };
         for (result, column) in self.results.into_iter().enumerate() {
-            let words = cell(column).split(|c: char| c.is_whitespace() || c == ',');
-            for word in words.filter(|word| !word.is_empty()) {
-                // A data frame writes a column that has gaps as decimals.
-                let number = word.strip_suffix(".0").unwrap_or(word);
-                let hole: Hole = number.parse().context(RESULTS[result])?;
-                position
-                    .check(hole)
-                    .map_err(|why| anyhow!("expected a legal move, found {hole}: {why}"))?;
+            for word in listed_words(cell(column)) {
+                let hole = legal_move(word, &position, RESULTS[result])?;
                 ensure!(
                     problem.result(hole).is_none(),
                     "expected each hole once, found {hole} twice"

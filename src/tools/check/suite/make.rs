@@ -47,6 +47,7 @@ impl SuiteMaker {
             solver: Solver::with_bytes(SOLVER_HASH << 20)?,
             engine: Engine::new(ENGINE_HASH)?,
             nodes,
+            // These add up to `count`, with any remainder going to the hardest grades.
             wanted: std::array::from_fn(|grade| (count + grade) / GRADES),
             found: Default::default(),
             seen: HashSet::new(),
@@ -66,9 +67,13 @@ impl SuiteMaker {
         }
         let positions: Vec<Position> = game.positions().take(game.len()).collect();
         let mut earliest: [Option<Problem>; GRADES] = Default::default();
-        for position in positions.into_iter().rev().filter(|it| it.moves().count() > 1) {
+        for position in positions.into_iter().rev() {
+            let legal_moves = position.moves().count();
+            if legal_moves <= 1 {
+                continue;
+            }
             let Some(mut problem) = self.prove(position, game.rules()) else { break };
-            let can_err = problem.right().len() < position.moves().count();
+            let can_err = problem.right().len() < legal_moves;
             if can_err && !self.seen.contains(&position) {
                 let grade = self.grade(&problem, game.rules());
                 problem.grade = Some(grade.name().to_owned());
@@ -89,7 +94,7 @@ impl SuiteMaker {
         Suite { rules, problems: self.found.concat() }
     }
 
-    /// `None` in a race, and if the nodes run out.
+    /// Sorts a position's moves by their proved results. `None` in a race, or if the nodes run out.
     fn prove(&self, position: Position, rules: Rules) -> Option<Problem> {
         if position.is_race() {
             return None;
@@ -108,12 +113,13 @@ impl SuiteMaker {
         Some(Problem { line: 0, position, holes, grade: None })
     }
 
+    /// The result under best play. `None` if the nodes `spent`, which it adds to, reach the limit.
     fn outcome(&self, position: &Position, rules: Rules, spent: &mut u64) -> Option<Outcome> {
-        let mut poll = |nodes| {
+        let mut has_nodes_left = |nodes| {
             *spent += nodes;
             *spent < self.nodes
         };
-        let bounds = self.solver.prove_result(position, rules, &mut poll)?;
+        let bounds = self.solver.prove_result(position, rules, &mut has_nodes_left)?;
         bounds.outcome()
     }
 

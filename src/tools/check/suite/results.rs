@@ -104,6 +104,7 @@ impl PositionRow {
         }
     }
 
+    /// Whether some engines are right here and others not.
     pub(super) fn differs(&self) -> bool {
         self.answers.windows(2).any(|pair| pair[0].right != pair[1].right)
     }
@@ -150,10 +151,10 @@ impl SuiteScore {
         let mut places = HashMap::new();
         for row in rows {
             let Some(grade) = &row.grade else { continue };
-            let place = *places.entry(grade).or_insert(grades.len());
-            if place == grades.len() {
+            let place = *places.entry(grade).or_insert_with(|| {
                 grades.push(GradeScore { grade: grade.clone(), right: 0, total: 0 });
-            }
+                grades.len() - 1
+            });
             grades[place].total += 1;
             if row.answers[engine].right {
                 grades[place].right += 1;
