@@ -1,6 +1,5 @@
 //! `gobeta analyse`: every move of a position or of a file of them, or the cost of every move of a game or a match.
 
-use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -9,9 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use clap::value_parser;
 use indicatif::ProgressBar;
-use serde::Serialize;
 
-use super::analyse_match::{MatchAnalysis, MatchArgs};
+use super::analyse_match::{MatchAnalysis, MatchReviewFlags};
+use super::output::show;
 use crate::engine::search::{Engine, Limits};
 use crate::game::{Game, Player, Position, Rules, Start};
 use crate::io::Stop;
@@ -29,6 +28,10 @@ const NODES_IN_A_GAME: u64 = 200_000;
 /// In a match, the moves that were not played share one search.
 const NODES_IN_A_MATCH: u64 = 10_000;
 
+/// The MiB of tables when `--hash` is not given. In a match, each thread has that much.
+const HASH_OF_ONE_SEARCH: u64 = 64;
+const HASH_IN_A_MATCH: u64 = 4;
+
 /// A file's labels are printed after this many positions for each thread.
 const POSITIONS_AT_ONCE: usize = 128;
 
@@ -44,7 +47,7 @@ Examples:
 /// Score every move of a position, or find the mistakes in a game or a whole match
 #[derive(clap::Args)]
 #[command(alias = "analyze", after_help = AFTER_HELP)]
-pub(super) struct Args {
+pub(super) struct AnalyseArgs {
     /// A position, a list of moves, a game saved by `gobeta play`, or the folders of a match
     /// [default: the start]
     #[arg(value_name = "WHAT")]
@@ -92,7 +95,7 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
-    for_match: MatchArgs,
+    for_match: MatchReviewFlags,
 }
 
 enum AnalysedSubject {
@@ -100,21 +103,22 @@ enum AnalysedSubject {
     Game(Played),
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &AnalyseArgs) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.file {
         args.label_file(path)?;
         return Ok(ExitCode::SUCCESS);
     }
-    if args.for_match.is_given() || args.game.is_none() && args.names_a_match() {
+    let is_whole_match = args.game.is_none() && args.names_a_match();
+    if args.for_match.is_given() || is_whole_match {
         ensure!(!args.words.is_empty(), "expected the --out folder of a match, found nothing");
-        return args.for_match.run(args.job());
+        return args.for_match.run(args.match_analysis());
     }
     let subject = args.subject()?;
-    let engine = Engine::new(args.hash.unwrap_or(64))?;
+    let engine = Engine::new(args.hash.unwrap_or(HASH_OF_ONE_SEARCH))?;
     match subject {
         AnalysedSubject::Position(position) => {
             let analyst = args.analyst(&engine, Rules::default(), NODES_IN_A_POSITION);
-            print(&analyst.survey(&position), args.json)?;
+            show(&analyst.survey(&position), args.json)?;
         }
         AnalysedSubject::Game(played) => {
             let rules = played.game.rules();
@@ -127,13 +131,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             let bar = ProgressBar::new(played.game.len() as u64);
             let review = analyst.review(played, &|| bar.inc(1));
             bar.finish_and_clear();
-            print(&review, args.json)?;
+            show(&review, args.json)?;
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-impl Args {
+impl AnalyseArgs {
     /// Prints one line for each position, in the file's order.
     fn label_file(&self, path: &Path) -> anyhow::Result<()> {
         let rules = self.rules.rules();
@@ -164,38 +168,50 @@ impl Args {
         Analyst { engine, rules, limits: self.limits(nodes), threads }
     }
 
-    fn limits(&self, nodes: u64) -> Limits {
+    /// The limits that the flags give, or else `default_nodes`.
+    fn limits(&self, default_nodes: u64) -> Limits {
         let movetime = self.movetime.map(Duration::from_millis);
         let asked = Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() };
-        if asked.is_unbounded() { Limits::nodes(nodes) } else { asked }
+        if asked.is_unbounded() { Limits::nodes(default_nodes) } else { asked }
     }
 
     /// Words that can be read as moves are moves, even if a folder has that name.
     fn names_a_match(&self) -> bool {
-        self.words.first().is_some_and(|it| Path::new(it).is_dir() || it.ends_with(".jsonl"))
-            && parse_game(&self.words.join(" "), self.rules.rules(), self.start).is_err()
+        let Some(first) = self.words.first() else { return false };
+        let may_hold_games = Path::new(first).is_dir() || first.ends_with(".jsonl");
+        may_hold_games && self.words_as_position().is_err()
     }
 
-    fn job(&self) -> MatchAnalysis {
+    /// `None` if there are no words.
+    fn words_as_position(&self) -> anyhow::Result<Option<Position>> {
+        parse_game(&self.words.join(" "), self.rules.rules(), self.start)
+    }
+
+    fn words_as_paths(&self) -> Vec<PathBuf> {
+        self.words.iter().map(PathBuf::from).collect()
+    }
+
+    fn match_analysis(&self) -> MatchAnalysis {
         let nodes = if self.game.is_some() { NODES_IN_A_GAME } else { NODES_IN_A_MATCH };
         MatchAnalysis {
-            folders: self.words.iter().map(PathBuf::from).collect(),
+            folders: self.words_as_paths(),
             game: self.game,
             rules: self.rules,
             limits: self.limits(nodes),
             threads: self.threads_or_cores(),
-            hash: self.hash.unwrap_or(4),
+            hash: self.hash.unwrap_or(HASH_IN_A_MATCH),
             json: self.json,
         }
     }
 
+    /// What the words name: a game of a match, a position, or a saved game.
     fn subject(&self) -> anyhow::Result<AnalysedSubject> {
         if let Some(number) = self.game {
-            return recorded(&Vec::from_iter(self.words.iter().map(PathBuf::from)), number);
+            return recorded(&self.words_as_paths(), number);
         }
         let first = self.words.first().map_or("", String::as_str);
         let is_numbers = first.starts_with(|c: char| c.is_ascii_digit());
-        match parse_game(&self.words.join(" "), self.rules.rules(), self.start) {
+        match self.words_as_position() {
             Ok(position) => {
                 Ok(AnalysedSubject::Position(position.unwrap_or(Position::start(self.start))))
             }
@@ -209,6 +225,7 @@ impl Args {
     }
 }
 
+/// The game of this number in a match's folders.
 fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<AnalysedSubject> {
     let mut found = None;
     let mut last = 0;
@@ -226,11 +243,14 @@ fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<AnalysedSubject>
     Ok(AnalysedSubject::Game(Played { names: [record.p1, record.p2], game, ending }))
 }
 
-fn saved(SavedGame { person, game, .. }: SavedGame) -> AnalysedSubject {
-    let name = |player| if player == person { "you" } else { "the engine" }.to_owned();
-    let names = [Player::P1, Player::P2].map(name);
+fn saved(saved_game: SavedGame) -> AnalysedSubject {
+    let SavedGame { person, game, .. } = saved_game;
+    let names = match person {
+        Player::P1 => ["you", "the engine"],
+        Player::P2 => ["the engine", "you"],
+    };
     let ending = Ending::by_the_rules(&game);
-    AnalysedSubject::Game(Played { names, game, ending })
+    AnalysedSubject::Game(Played { names: names.map(String::from), game, ending })
 }
 
 fn write_labels(out: &mut impl Write, labels: &[Label], json: bool) -> anyhow::Result<()> {
@@ -239,10 +259,4 @@ fn write_labels(out: &mut impl Write, labels: &[Label], json: bool) -> anyhow::R
         writeln!(out, "{line}")?;
     }
     Ok(out.flush()?)
-}
-
-fn print(analysis: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {
-    let text =
-        if json { serde_json::to_string_pretty(analysis)? + "\n" } else { analysis.to_string() };
-    Ok(io::stdout().write_all(text.as_bytes())?)
 }

@@ -1,7 +1,6 @@
 //! `gobeta analyse DIR`: why an engine lost the games of a match, and the page that shows it.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::ensure;
 use indicatif::ProgressBar;
 
-use super::output::{print, show};
+use super::output::{note, print, show};
 use crate::engine::search::Limits;
 use crate::io::{EXIT_INTERRUPTED, Stop, excerpt, stop_on_signals};
 use crate::referee::records::{Archive, Record};
@@ -18,10 +17,14 @@ use crate::referee::settings::RulesFlags;
 use crate::referee::tournament::{Judging, Tournament};
 use crate::tools::analysis::Reviewer;
 
+const DEFAULT_TOP: usize = 10;
+/// The most engines that an error lists.
+const LISTED: usize = 20;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "For a match")]
 #[group(id = "for_a_match")]
-pub(super) struct MatchArgs {
+pub(super) struct MatchReviewFlags {
     /// Go through this engine's games, and show its mistakes in full [default: an overview of all]
     #[arg(long, value_name = "NAME")]
     engine: Option<String>,
@@ -50,7 +53,7 @@ pub(super) struct MatchAnalysis {
     pub(super) json: bool,
 }
 
-impl MatchArgs {
+impl MatchReviewFlags {
     pub(super) fn is_given(&self) -> bool {
         self.engine.is_some() || self.games.is_some() || self.top.is_some() || self.html.is_some()
     }
@@ -74,7 +77,7 @@ impl MatchArgs {
 
         let progress = GameCounter::new(games.len());
         let plan = archive.manifest.as_ref().map(|manifest| &manifest.plan);
-        let top = self.top.unwrap_or(10);
+        let top = self.top.unwrap_or(DEFAULT_TOP);
         let review = reviewer.review_match(games, plan, &engines, top, &|| progress.tick());
         progress.bar.finish_and_clear();
         let wants_details = job.json || self.top.is_some();
@@ -88,53 +91,53 @@ impl MatchArgs {
         if let Some(path) = &self.html {
             let judging = Judging { sprt: plan.and_then(|plan| plan.sprt), ..Judging::default() };
             let mut pages = Pages::new(judging, replays, Audience::Public);
-            let page =
-                pages.make(&archive, None, PageStage::Report)?.with_analysis(review.for_page());
+            let report = pages.make(&archive, None, PageStage::Report)?;
+            let page = report.with_analysis(review.for_page());
             PAGE.write(path, |out| page.write(out))?;
         }
         if stop.is_set() {
             let done = progress.done.into_inner();
-            let _ =
-                writeln!(io::stderr(), "Interrupted, after {done} of {} games.", progress.total);
+            note(format!("Interrupted, after {done} of {} games.", progress.total));
             return Ok(ExitCode::from(EXIT_INTERRUPTED));
         }
         Ok(ExitCode::SUCCESS)
     }
 
+    /// Reads the games that `--engine` and the `selection` ask for.
     fn choose(&self, archive: &Archive, selection: Selection) -> anyhow::Result<Chosen> {
         let mut games = Vec::new();
-        let mut theirs = 0;
-        // A selection may have room for only so many, which others' games must not use up.
-        let mut selected = selection.picker(0);
-        let mut on_page = selection.picker(0);
+        let mut candidates = 0;
+        // A selection may have room for only so many games. The page spends that room on all the
+        // games of the match, and the analysis only on those of `--engine`.
+        let reserved_for_forfeits = 0;
+        let mut for_analysis = selection.picker(reserved_for_forfeits);
+        let mut for_page = selection.picker(reserved_for_forfeits);
         let mut page_has_all = true;
         let tournament = Tournament::read_each(archive, |mut game, counted, so_far| {
-            // An old version's mistakes are not the present one's.
+            // An old version's mistakes are not the present one's, so each has a label of its own.
             [game.p1, game.p2] = counted.engines.map(|engine| so_far.label(engine));
-            let is_on_page = on_page.takes(&game);
+            let is_on_page = for_page.takes(&game);
             if self.engine.as_ref().is_none_or(|name| plays(name, &game)) {
-                theirs += 1;
-                if selected.takes(&game) {
+                candidates += 1;
+                if for_analysis.takes(&game) {
                     page_has_all &= is_on_page;
                     games.push(game);
                 }
             }
             Ok(())
         })?;
-        let labels = (0..tournament.field().engines()).map(|engine| tournament.label(engine));
-        let mut seen = HashSet::new();
-        let names = Vec::from_iter(labels.filter(|label| seen.insert(label.clone())));
-        let mut engines = self.engines_among(&names)?;
-        ensure!(!games.is_empty(), "expected games to analyse, found none of {theirs} chosen");
-        if games.len() < theirs {
-            let _ = writeln!(io::stderr(), "Analysing {} of {theirs} games.", games.len());
+        let mut engines = self.engines_among(&distinct_labels(&tournament))?;
+        ensure!(!games.is_empty(), "expected games to analyse, found none of {candidates} chosen");
+        if games.len() < candidates {
+            note(format!("Analysing {} of {candidates} games.", games.len()));
         }
         engines.retain(|name| games.iter().any(|game| plays(name, game)));
-        games.sort_by_key(|game| game.game);
+        games.sort_by_key(|record| record.game);
         let replays = if page_has_all {
             selection.clone()
         } else {
-            Selection::of(&Vec::from_iter(games.iter().map(|game| game.game)))
+            let numbers = Vec::from_iter(games.iter().map(|record| record.game));
+            Selection::of(&numbers)
         };
         Ok(Chosen { games, engines, replays })
     }
@@ -142,7 +145,8 @@ impl MatchArgs {
     /// The engines to judge, of those that a match has.
     fn engines_among(&self, names: &[String]) -> anyhow::Result<Vec<String>> {
         let Some(name) = &self.engine else { return Ok(names.to_vec()) };
-        let known = Vec::from_iter(names.iter().take(20).map(|name| excerpt(name))).join(", ");
+        let listed = Vec::from_iter(names.iter().take(LISTED).map(|known| excerpt(known)));
+        let known = listed.join(", ");
         ensure!(names.contains(name), "no engine is called '{}'; they are: {known}", excerpt(name));
         Ok(vec![name.clone()])
     }
@@ -174,9 +178,22 @@ impl GameCounter {
         self.bar.inc(1);
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
         if self.bar.is_hidden() && done.is_multiple_of(self.total.div_ceil(10)) {
-            let _ = writeln!(io::stderr(), "{done}/{} games", self.total);
+            note(format!("{done}/{} games", self.total));
         }
     }
+}
+
+/// The label of each engine of the match, once each and in order.
+fn distinct_labels(tournament: &Tournament) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let mut labels = Vec::new();
+    for engine in 0..tournament.field().engines() {
+        let label = tournament.label(engine);
+        if seen.insert(label.clone()) {
+            labels.push(label);
+        }
+    }
+    labels
 }
 
 fn plays(name: &str, game: &Record) -> bool {

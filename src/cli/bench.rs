@@ -10,7 +10,7 @@ use crate::engine::search::{bench, bench_net};
 /// Search fixed positions to a fixed depth. The node count is the same on every machine
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta bench --depth 22")]
-pub(super) struct Args {
+pub(super) struct BenchArgs {
     /// How deep to search each position
     #[arg(long, default_value_t = 22, value_parser = clap::value_parser!(u64).range(1..=100))]
     depth: u64,
@@ -24,7 +24,7 @@ pub(super) struct Args {
     net: bool,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &BenchArgs) -> anyhow::Result<ExitCode> {
     let mut out = io::stdout();
     let simd = Simd::chosen();
     if args.net {

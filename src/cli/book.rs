@@ -11,7 +11,7 @@ use crate::tools::train::{book, proved};
 #[command(
     after_help = "Examples:\n  gobeta book > race.book\n  gobeta book --lemmas race.lemmas > race.proved"
 )]
-pub(super) struct Args {
+pub(super) struct BookArgs {
     /// Nodes to search for each distinct outcome. One within a bean of level gets 16 times as many
     #[arg(long, default_value_t = 2_000_000)]
     nodes: u64,
@@ -22,8 +22,11 @@ pub(super) struct Args {
     lemmas: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let text = args.lemmas.as_deref().map_or_else(|| book(args.nodes), proved)?;
+pub(super) fn run(args: &BookArgs) -> anyhow::Result<ExitCode> {
+    let text = match &args.lemmas {
+        Some(path) => proved(path)?,
+        None => book(args.nodes)?,
+    };
     write!(io::stdout(), "{text}")?;
     Ok(ExitCode::SUCCESS)
 }

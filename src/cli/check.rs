@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
 
 use anyhow::ensure;
 use indicatif::ProgressBar;
@@ -11,6 +10,7 @@ use indicatif::ProgressBar;
 use super::subject::{SubjectFlags, say};
 use crate::referee::report::TestResult;
 use crate::tools::check::{check_files, find_files};
+use crate::tools::labels::cores;
 
 /// With more files than this, those that passed are only counted.
 const LISTED: usize = 20;
@@ -42,7 +42,7 @@ Examples:
 /// Run transcripts of commands and expected answers, each against a fresh engine
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
-pub(super) struct Args {
+pub(super) struct CheckArgs {
     /// Transcripts, folders to search for .ugi files, or Markdown pages with ugi blocks
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -59,7 +59,7 @@ pub(super) struct Args {
     bless: bool,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &CheckArgs) -> anyhow::Result<ExitCode> {
     // A path may follow `--engine CMD` too, so the flag cannot take the words after it as keys.
     let mut keys = Vec::new();
     let mut paths = Vec::new();
@@ -75,12 +75,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     subject.shake_hands()?;
     subject.check_options()?;
 
-    let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+    let jobs = args.jobs.map_or_else(cores, usize::from);
     let bar = ProgressBar::new(files.len() as u64);
     let tests = check_files(&files, &subject, jobs, args.bless, || bar.inc(1))?;
     bar.finish_and_clear();
+    let lists_passes = tests.len() <= LISTED;
     for test in &tests {
-        show(test, tests.len() <= LISTED);
+        show(test, lists_passes);
     }
     let failed = tests.iter().filter(|test| test.failure.is_some()).count();
     let blessed = tests.iter().filter(|test| test.blessed).count();

@@ -5,7 +5,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -52,15 +52,9 @@ impl CiCall {
 
     /// Replaces an earlier run's result, or refuses a file that is not ours to replace.
     pub(super) fn begin(&self) -> anyhow::Result<()> {
-        // What is written to a pipe, or added to a job's summary, cannot be taken back.
-        let if_replaced = |path: &Option<PathBuf>| {
-            path.clone().filter(|path| {
-                !is_job_summary(path) && (path.is_file() || path.is_dir() || !path.exists())
-            })
-        };
         let flags = CiFlags {
-            junit: if_replaced(&self.flags.junit),
-            markdown: if_replaced(&self.flags.markdown),
+            junit: self.flags.junit.clone().filter(|path| can_be_written_anew(path)),
+            markdown: self.flags.markdown.clone().filter(|path| can_be_written_anew(path)),
         };
         flags.write_failure(self.command, "it has not finished")
     }
@@ -83,7 +77,6 @@ impl CiFlags {
         checks: &[TestResult],
         markdown: &Markdown,
     ) -> anyhow::Result<()> {
-        // If one cannot be written, the other still is.
         let junit_written = match &self.junit {
             Some(path) => JUNIT.write(path, |out| write_junit(out, command, checks)),
             None => Ok(()),
@@ -106,15 +99,26 @@ impl CiFlags {
 
 fn write_markdown(path: &Path, command: &str, summary: &Markdown) -> anyhow::Result<()> {
     if is_job_summary(path) {
-        let added = File::options().create(true).append(true).open(path).and_then(|mut file| {
-            let gap = if file.metadata()?.len() > 0 { "\n" } else { "" };
-            write!(file, "{gap}{}", with_section("", command, summary))
-        });
-        return added.with_context(|| format!("cannot write {}", path.display()));
+        let section = with_section("", command, summary);
+        return append(path, &section).with_context(|| format!("cannot write {}", path.display()));
     }
     MARKDOWN.check(path)?;
     let old = if path.is_file() { fs::read_to_string(path)? } else { String::new() };
-    MARKDOWN.write(path, |out| out.write_all(with_section(&old, command, summary).as_bytes()))
+    let new = with_section(&old, command, summary);
+    MARKDOWN.write(path, |out| out.write_all(new.as_bytes()))
+}
+
+/// Adds a section to a file, with a blank line after any text that is there.
+fn append(path: &Path, section: &str) -> io::Result<()> {
+    let mut file = File::options().create(true).append(true).open(path)?;
+    let gap = if file.metadata()?.len() > 0 { "\n" } else { "" };
+    write!(file, "{gap}{section}")
+}
+
+/// What is written to a pipe, or added to a job's summary, cannot be taken back.
+fn can_be_written_anew(path: &Path) -> bool {
+    let is_pipe_or_device = path.exists() && !path.is_file() && !path.is_dir();
+    !is_pipe_or_device && !is_job_summary(path)
 }
 
 fn is_job_summary(path: &Path) -> bool {

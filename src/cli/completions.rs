@@ -13,13 +13,13 @@ Examples:
 /// Print a script that completes gobeta's commands and flags in a shell
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(super) struct Args {
+pub(super) struct CompletionsArgs {
     /// The shell to write it for
     #[arg(ignore_case = true)]
     shell: Shell,
 }
 
-pub(super) fn run(args: &Args, mut command: clap::Command) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &CompletionsArgs, mut command: clap::Command) -> anyhow::Result<ExitCode> {
     // Written straight to a closed pipe, the script would cause a panic.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "gobeta", &mut script);

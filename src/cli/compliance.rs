@@ -25,7 +25,7 @@ Examples:
 /// Test whether an engine speaks the protocol and knows the rules, and say how to fix it
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(super) struct Args {
+pub(super) struct ComplianceArgs {
     #[command(flatten)]
     subject: SubjectFlags,
 
@@ -62,7 +62,7 @@ fn names_for(target: Option<Target>) -> Vec<&'static str> {
     groups(target).iter().flat_map(|group| &group.checks).map(|check| check.name).collect()
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &ComplianceArgs) -> anyhow::Result<ExitCode> {
     let names = names_for(args.target);
     if let Some(name) = args.only.iter().find(|name| !names.contains(&name.as_str())) {
         bail!("expected one of {}, found '{name}'; is --for right?", names.join(", "));
@@ -80,7 +80,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 /// The checks of one engine, as they are run and printed.
 struct Examination<'a> {
-    args: &'a Args,
+    args: &'a ComplianceArgs,
     subject: &'a Subject,
     /// The checks that passed, and the required checks that failed.
     tests: Vec<TestResult>,
@@ -96,7 +96,7 @@ struct Examination<'a> {
 }
 
 impl<'a> Examination<'a> {
-    fn new(args: &'a Args, subject: &'a Subject) -> Examination<'a> {
+    fn new(args: &'a ComplianceArgs, subject: &'a Subject) -> Examination<'a> {
         Examination {
             args,
             subject,
@@ -112,7 +112,9 @@ impl<'a> Examination<'a> {
     fn run(&mut self) -> anyhow::Result<()> {
         let only = &self.args.only;
         'groups: for mut group in groups(self.args.target) {
-            group.checks.retain(|check| only.is_empty() || only.iter().any(|it| it == check.name));
+            if !only.is_empty() {
+                group.checks.retain(|check| only.iter().any(|name| name == check.name));
+            }
             for (place, check) in group.checks.iter().enumerate() {
                 let test = check.run(self.subject, self.args.seed)?;
                 if place == 0 {
@@ -164,11 +166,13 @@ impl<'a> Examination<'a> {
         self.try_simple(check)
     }
 
+    /// Whether a crash with the same last words has been shown. If not, this one is noted.
     fn is_repeated_crash(&mut self, failure: &TestFailure) -> bool {
         let Some(last_words) = failure.stderr.last() else { return false };
         failure.is_crash() && !self.crashes.insert(last_words.clone())
     }
 
+    /// At the first failure for a match, learns whether the key `simple` would have passed it.
     fn try_simple(&mut self, check: &Check) -> anyhow::Result<()> {
         let is_for_match = self.args.target == Some(Target::Match);
         if is_for_match && !self.subject.needs_the_referee() && self.simple_helps.is_none() {
@@ -202,11 +206,12 @@ fn say_failure(check: &Check, failure: &TestFailure) {
     say_row("FAIL", check, check.about);
     say(format_args!("        {}", failure.cause));
     let mut recent = failure.clone();
-    recent.traffic.drain(..failure.traffic.len().saturating_sub(TRAFFIC));
+    let older_lines = failure.traffic.len().saturating_sub(TRAFFIC);
+    recent.traffic.drain(..older_lines);
     for line in recent.details().lines() {
         say(format_args!("      {line}"));
     }
-    // The advice of those checks tells of flushing already.
+    // The advice of the checks that all others need tells of flushing already.
     let flush = if failure.is_timeout() && !check.is_needed_by_all() {
         "flush the output after every line, and "
     } else {

@@ -6,6 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use crossbeam_channel::RecvTimeoutError;
 
 use super::r#match::{Progress, publishing};
 use super::output::{self, print, warn};
@@ -42,7 +43,7 @@ one is waiting for the manager.";
 /// Run a contest from a folder of entries: build them, play in a sandbox, publish, and give feedback
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(super) struct Args {
+pub(super) struct ContestArgs {
     /// Has a folder, archive or source file for each entrant in DIR/entries. The same command resumes
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -75,7 +76,7 @@ pub(super) struct Args {
 
 /// A contest that is being run.
 struct Running<'a> {
-    args: &'a Args,
+    args: &'a ContestArgs,
     setup: Setup,
     stop: Stop,
     request: StopRequest,
@@ -88,7 +89,7 @@ struct ContestProgress<'a> {
     watch: Option<&'a mut Watch>,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &ContestArgs) -> anyhow::Result<ExitCode> {
     let folder = &args.folder;
     let entries = folder.join(ENTRIES);
     if args.check && !entries.is_dir() {
@@ -105,10 +106,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .with_context(|| format!("cannot run the contest in {}", folder.display()))?;
     let running = Running { args, setup, stop: Stop::default(), request };
     stop_on_signals(running.stop.clone());
-    if running.setup.is_watched && !args.check { running.watch() } else { running.once() }
+    if running.is_watched() { running.watch() } else { running.once() }
 }
 
-impl Args {
+impl ContestArgs {
     fn asked(&self) -> Asked {
         let (engine, shared) = self.settings.parts();
         Asked { shared, own: self.own.clone(), engine }
@@ -117,7 +118,7 @@ impl Args {
 
 impl Running<'_> {
     fn once(&self) -> anyhow::Result<ExitCode> {
-        let (admissions, mut publisher) = self.admit(false)?;
+        let (admissions, mut publisher) = self.admit()?;
         if self.args.check {
             // A roster that is new must not leave real names there.
             if has_games(self.setup.out()) {
@@ -133,22 +134,22 @@ impl Running<'_> {
     /// Ends only when it is stopped, or for a fault that it began with.
     fn watch(&self) -> anyhow::Result<ExitCode> {
         let out = self.setup.out();
-        let mut last: Option<Publisher> = None;
+        let mut last_publisher: Option<Publisher> = None;
         while !self.is_stopped() {
             let mut watch = Watch::start(self.setup.folder());
             let rulings = Rulings::stamp(out);
-            match self.admit(true) {
-                Ok((admissions, publisher)) => {
-                    let publisher = last.insert(publisher);
+            match self.admit() {
+                Ok((admissions, mut publisher)) => {
                     let field = self.setup.field(&admissions)?;
                     if field.can_play() {
-                        self.play(&field, publisher, Some(&mut watch))?;
+                        self.play(&field, &mut publisher, Some(&mut watch))?;
                     } else if has_games(out) {
                         publisher.publish(PageStage::Waiting)?;
                     }
+                    last_publisher = Some(publisher);
                 }
                 // A roster that is being edited must not end the ladder.
-                Err(error) if last.is_some() => warn(sanitise(format!("{error:#}"))),
+                Err(error) if last_publisher.is_some() => warn(sanitise(format!("{error:#}"))),
                 Err(error) => return Err(error),
             }
             if !watch.has_news() && !self.is_stopped() {
@@ -158,10 +159,17 @@ impl Running<'_> {
                 thread::sleep(POLL);
             }
         }
-        if let Some(publisher) = last.as_mut().filter(|_| has_games(out)) {
+        if let Some(publisher) = &mut last_publisher
+            && has_games(out)
+        {
             publisher.publish(PageStage::Ended)?;
         }
         Ok(interrupted())
+    }
+
+    /// Whether it goes on, and takes in entries as they come.
+    fn is_watched(&self) -> bool {
+        self.setup.is_watched && !self.args.check
     }
 
     fn is_stopped(&self) -> bool {
@@ -169,7 +177,8 @@ impl Running<'_> {
     }
 
     /// Builds and tries what is new, and writes the feedback.
-    fn admit(&self, is_watched: bool) -> anyhow::Result<(Vec<Admission>, Publisher)> {
+    fn admit(&self) -> anyhow::Result<(Vec<Admission>, Publisher)> {
+        let is_watched = self.is_watched();
         let setup = &self.setup;
         let class = ClassRoster::read(setup.folder())?;
         let entrants = Submitter::all(setup.folder(), class.as_ref())?;
@@ -183,7 +192,7 @@ impl Running<'_> {
         let to_try =
             if self.args.check { VersionsToTry::NewAndLeftOut } else { VersionsToTry::NewOnly };
         let admit = || admit_all(&setup.terms, &entrants, to_try, &tell);
-        let admissions = unless(&|| self.is_stopped(), admit)?;
+        let admissions = exit_if_stopped_during(&|| self.is_stopped(), admit)?;
         let register = ContestRegister::update(setup, &admissions, class.as_ref())?;
         let mut publisher = Publisher::new(setup.out(), register, is_watched);
         publisher.write_private(PageStage::Running)?;
@@ -204,24 +213,31 @@ impl Running<'_> {
         say(&format!("The results are kept up to date in {}", setup.out().join(PUBLIC).display()));
         let scanner = Scanner::new([]);
         let mut run = MatchRun::new(&settings, &scanner, &self.stop);
-        let Args { extend, same_engines, .. } = *self.args;
+        let ContestArgs { extend, same_engines, .. } = *self.args;
         run.resume = Resume { extend, same_engines, is_contest: true };
         run.contest.clone_from(&field.contest);
         let judging = Judging { is_open: watch.is_some(), ..run.judging() };
-        let (played, has_opened) = publishing(
+        let mut has_opened = false;
+        let played = publishing(
             || publisher.publish(PageStage::Running),
             |news| {
                 let progress = Progress::new(judging.clone(), news);
                 let mut watcher = ContestProgress { progress, setup, watch };
-                (run.play(&mut watcher), watcher.progress.has_opened)
+                let played = run.play(&mut watcher);
+                has_opened = watcher.progress.has_opened;
+                played
             },
         )?;
+        // Even after an error, the page must not go on saying that the games are running.
         let goes_on = judging.is_open && played.is_ok();
         let stage = if goes_on { PageStage::Waiting } else { PageStage::Ended };
-        let published = if has_opened { publisher.publish(stage).map(drop) } else { Ok(()) };
+        let publishing_error = if has_opened { publisher.publish(stage).err() } else { None };
         let view = played?.view(&judging);
         self.args.printed.show(&view)?;
-        published.map(|()| view)
+        match publishing_error {
+            Some(error) => Err(error),
+            None => Ok(view),
+        }
     }
 }
 
@@ -251,28 +267,33 @@ impl Watcher for ContestProgress<'_> {
 }
 
 /// Exits in the middle of `work` once it `is_stopped`. A build or a trial is safe to kill.
-fn unless<T>(is_stopped: &(dyn Fn() -> bool + Sync), work: impl FnOnce() -> T) -> T {
+fn exit_if_stopped_during<T>(
+    is_stopped: &(dyn Fn() -> bool + Sync),
+    work: impl FnOnce() -> T,
+) -> T {
     let (working, ended) = crossbeam_channel::bounded::<()>(0);
     thread::scope(|scope| {
         scope.spawn(move || {
-            while ended.recv_timeout(POLL).is_err_and(|error| error.is_timeout()) {
+            while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
                 if is_stopped() {
                     say("Interrupted. The same command resumes.");
                     std::process::exit(EXIT_INTERRUPTED.into());
                 }
             }
         });
+        // It is dropped when the work ends, which ends that thread.
         let _working = working;
         work()
     })
 }
 
+/// Says which entries are identical, and how many may play.
 fn sum_up(admissions: &[Admission], setup: &Setup) {
     for names in identical_entries(admissions) {
         say(&format!("These sent identical files: {}", names.join(", ")));
     }
     let fit = admissions.iter().filter_map(Admission::entry).count();
-    let is_waiting = |it: &&Admission| matches!(it.decision, Decision::Waiting(_));
+    let is_waiting = |admission: &&Admission| matches!(admission.decision, Decision::Waiting(_));
     let waiting = admissions.iter().filter(is_waiting).count();
     let mut counts = format!("{fit} fit to play, {} left out", admissions.len() - fit - waiting);
     if waiting > 0 {
@@ -281,6 +302,7 @@ fn sum_up(admissions: &[Admission], setup: &Setup) {
     say(&format!("{counts}. Each has a file in {}", setup.out().join(FEEDBACK).display()));
 }
 
+/// The exit code of `--check`: the worst of the entries'.
 fn check_code(admissions: &[Admission]) -> ExitCode {
     let code = |admission: &Admission| match admission.decision {
         Decision::Fit(_) => 0,
@@ -291,11 +313,11 @@ fn check_code(admissions: &[Admission]) -> ExitCode {
 }
 
 /// An entrant's own check. It leaves nothing behind.
-fn check_one(args: &Args) -> anyhow::Result<ExitCode> {
+fn check_one(args: &ContestArgs) -> anyhow::Result<ExitCode> {
     let path = args.folder.canonicalize()?;
     // What lies among a contest's entries is a stranger's, and runs in the open only if trusted.
     let is_own = !path.ancestors().skip(1).any(|folder| folder.ends_with(ENTRIES));
-    let is_trusted = args.trust || is_own && Sandbox::check().is_err();
+    let is_trusted = args.trust || (is_own && Sandbox::check().is_err());
     if is_trusted && !args.trust {
         say("There is no sandbox here, so the entry runs as you, with all your files");
     }
@@ -313,7 +335,8 @@ fn check_one(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(check_code(&admissions))
 }
 
-fn tell(Admission { name, decision, notes, .. }: &Admission) {
+fn tell(admission: &Admission) {
+    let Admission { name, decision, notes, .. } = admission;
     match decision {
         Decision::Fit(_) => say(&format!("  {name}: fit to play")),
         Decision::LeftOut(refusal) => say(&format!("  {name}: left out: {}", refusal.reason)),
@@ -324,7 +347,7 @@ fn tell(Admission { name, decision, notes, .. }: &Admission) {
     }
 }
 
-/// The line may hold the name of an entrant's file.
+/// A line on standard error, made safe, since it may hold the name of an entrant's file.
 fn say(line: &str) {
-    output::say(&sanitise(line));
+    output::note(sanitise(line));
 }

@@ -1,15 +1,17 @@
 //! `gobeta` with no command: the engine on standard input and output.
 
-use crate::engine::command_loop;
-use std::io::{self, BufReader, IsTerminal, Write};
+use std::io::{self, BufReader, IsTerminal};
 use std::process::ExitCode;
+
+use super::output::note;
+use crate::engine::command_loop;
 
 const HINT: &str =
     "This is a UGI engine: type 'help' for its commands, or run 'gobeta play' for a game.";
 
 pub(super) fn run() -> anyhow::Result<ExitCode> {
     if io::stdin().is_terminal() {
-        let _ = writeln!(io::stderr(), "{HINT}");
+        note(HINT);
     }
     exit_when_stdout_closes();
     command_loop::run(BufReader::new(io::stdin()), io::stdout())?;
@@ -28,7 +30,8 @@ fn exit_when_stdout_closes() {
         let stdout = io::stdout();
         // Linux reports an error or a hang-up unasked. macOS watches only for what is asked, cannot
         // poll a terminal, and takes a socket that is closed one way for a hang-up.
-        let is_pipe = fstat(&stdout).is_ok_and(|it| FileType::from_raw_mode(it.st_mode).is_fifo());
+        let is_pipe =
+            fstat(&stdout).is_ok_and(|stat| FileType::from_raw_mode(stat.st_mode).is_fifo());
         let asked = if is_pipe { PollFlags::HUP } else { PollFlags::empty() };
         let mut watched = [PollFd::new(&stdout, asked)];
         while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}

@@ -34,24 +34,28 @@ const USUAL: [(&str, &str); 5] = [
     ("suite", "engine min all json junit markdown movetime depth nodes option simple"),
 ];
 
-/// With `is_brief`, the help leaves out the flags that few need.
-pub(super) fn fitted(mut program: Command, is_brief: bool) -> Command {
+/// The program with the whole help of each command, but for the flags that are of no use to it.
+pub(super) fn fitted(mut program: Command) -> Command {
     program = program.mut_subcommand("contest", |contest| contest.mut_args(for_a_contest));
-    for (name, flags) in BESIDE_THE_POINT {
-        program =
-            program.mut_subcommand(name, |command| hide(command, |flag| is_among(flag, flags)));
-    }
-    if !is_brief {
-        return program;
-    }
-    for (name, flags) in USUAL {
-        program = program.mut_subcommand(name, |command| {
-            let rest = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            let command = command.after_help(format!("--help lists every flag.\n\n{rest}"));
-            hide(command, |flag| !is_among(flag, flags))
-        });
+    for (name, useless) in BESIDE_THE_POINT {
+        let is_useless = |flag: &str| is_among(flag, useless);
+        program = program.mut_subcommand(name, |command| hide(command, is_useless));
     }
     program
+}
+
+/// The program with the help of `-h`, which leaves out the flags that few need.
+pub(super) fn abridged(mut program: Command) -> Command {
+    for (name, usual) in USUAL {
+        program = program.mut_subcommand(name, |command| show_only(command, usual));
+    }
+    program
+}
+
+fn show_only(command: Command, flags: &str) -> Command {
+    let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let after_help = format!("--help lists every flag.\n\n{examples}");
+    hide(command.after_help(after_help), |flag| !is_among(flag, flags))
 }
 
 /// Gives a flag another help if its default, or its use, is another in a contest than in a match.
@@ -86,10 +90,12 @@ fn for_a_contest(flag: Arg) -> Arg {
     flag.help(help.to_owned())
 }
 
+/// Hides each flag whose long name `is_hidden`.
 fn hide(command: Command, is_hidden: impl Fn(&str) -> bool) -> Command {
-    command.mut_args(
-        |flag| if flag.get_long().is_some_and(&is_hidden) { flag.hide(true) } else { flag },
-    )
+    command.mut_args(|flag| match flag.get_long() {
+        Some(name) if is_hidden(name) => flag.hide(true),
+        _ => flag,
+    })
 }
 
 fn is_among(flag: &str, flags: &str) -> bool {

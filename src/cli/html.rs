@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::output::say;
+use super::output::note;
 use crate::referee::records::Archive;
 use crate::referee::report::{Audience, PAGE, PageStage, Pages, Selection};
 use crate::referee::tournament::Judging;
@@ -49,11 +49,17 @@ impl PageFile {
             return Ok(Duration::ZERO);
         }
         let start = Instant::now();
-        let page =
-            self.pages.make(&Archive::open(&[folder.to_owned()])?, None, PageStage::Running)?;
+        let archive = Archive::open(&[folder.to_owned()])?;
+        let page = self.pages.make(&archive, None, PageStage::Running)?;
         let work = start.elapsed();
         PAGE.write(&self.path, |out| page.write(out))?;
         Ok(work)
+    }
+
+    /// Writes the last page of the match in `folder`. `forfeits` is as for `write`.
+    pub(super) fn finish(&mut self, folder: &Path, forfeits: Option<u64>) -> anyhow::Result<()> {
+        let archive = Archive::open(&[folder.to_owned()])?;
+        self.write(&archive, forfeits, PageStage::Ended)
     }
 
     /// `forfeits` is how many the archive holds, if that is known.
@@ -68,7 +74,7 @@ impl PageFile {
         let replays = page.replays;
         let games = page.view.games;
         if replays < games {
-            say(&format!("The page replays {replays} of {games} games; --replays chooses them."));
+            note(format!("The page replays {replays} of {games} games; --replays chooses them."));
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ use crate::tools::check::latency::{Latencies, Spread, Workload, measure};
 /// Measure how quickly an engine answers over pipes, and its peak memory
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta latency --tries 100 --movetime 1000")]
-pub(super) struct Args {
+pub(super) struct LatencyArgs {
     /// The engine's command line [default: this program]
     #[arg(long, value_name = "CMD")]
     engine: Option<CommandLine>,
@@ -47,7 +47,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &LatencyArgs) -> anyhow::Result<ExitCode> {
     let mut engine = match &args.engine {
         Some(command) => Entry::from(command.clone()),
         None => Entry::from(CommandLine::own()?),
@@ -91,16 +91,18 @@ impl fmt::Display for LatencyReport {
             let Spread { tries, median_ms, p99_ms, worst_ms } = spread;
             writeln!(out, "{name:20}{tries:7}{median_ms:11.3}{p99_ms:11.3}{worst_ms:11.3}")?;
         }
-        let memory =
-            |peak: Option<f64>| peak.map_or("unknown".to_owned(), |it| format!("{it:.1} MiB"));
         let commands = figures.commands;
         let speed = figures.commands_per_second;
         let peak = memory(figures.peak_mib_after_commands);
         writeln!(out, "\n{commands} commands: {speed:.0} a second, peak memory {peak}")?;
-        writeln!(
-            out,
-            "a search of {movetime} ms: peak memory {}",
-            memory(figures.peak_mib_after_search)
-        )
+        let peak = memory(figures.peak_mib_after_search);
+        writeln!(out, "a search of {movetime} ms: peak memory {peak}")
+    }
+}
+
+fn memory(mebibytes: Option<f64>) -> String {
+    match mebibytes {
+        Some(mebibytes) => format!("{mebibytes:.1} MiB"),
+        None => "unknown".to_owned(),
     }
 }

@@ -1,14 +1,14 @@
 //! Chooses the subcommand, and turns an error into an exit code.
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::ci::CiCall;
-use super::help::fitted;
-use super::output::{EXIT_ERROR, complain};
+use super::help::{abridged, fitted};
+use super::output::{EXIT_ERROR, complain, note};
 use super::{
     analyse, bench, check, completions, compliance, contest, engine, latency, make_suite, r#match,
     openings, overrule, perft, play, report, solve, starter, stop, suite, tune,
@@ -34,53 +34,59 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum CliCommand {
-    Match(Box<r#match::Args>),
-    Contest(Box<contest::Args>),
-    Openings(openings::Args),
-    Report(report::Args),
-    Overrule(overrule::Args),
-    Stop(stop::Args),
-    Tune(tune::Args),
-    Solve(solve::Args),
-    Play(play::Args),
-    Analyse(analyse::Args),
-    Starter(starter::Args),
-    Check(check::Args),
-    Compliance(compliance::Args),
-    Suite(Box<suite::Args>),
-    MakeSuite(make_suite::Args),
-    Latency(latency::Args),
-    Bench(bench::Args),
-    Perft(perft::Args),
-    Completions(completions::Args),
+    Match(Box<r#match::MatchArgs>),
+    Contest(Box<contest::ContestArgs>),
+    Openings(openings::OpeningsArgs),
+    Report(report::ReportArgs),
+    Overrule(overrule::OverruleArgs),
+    Stop(stop::StopArgs),
+    Tune(tune::TuneArgs),
+    Solve(solve::SolveArgs),
+    Play(play::PlayArgs),
+    Analyse(analyse::AnalyseArgs),
+    Starter(starter::StarterArgs),
+    Check(check::CheckArgs),
+    Compliance(compliance::ComplianceArgs),
+    Suite(Box<suite::SuiteArgs>),
+    MakeSuite(make_suite::MakeSuiteArgs),
+    Latency(latency::LatencyArgs),
+    Bench(bench::BenchArgs),
+    Perft(perft::PerftArgs),
+    Completions(completions::CompletionsArgs),
     #[cfg(feature = "train")]
-    Train(train::Args),
+    Train(train::TrainArgs),
     #[cfg(feature = "train")]
-    TrainGuide(train_guide::Args),
+    TrainGuide(train_guide::TrainGuideArgs),
     #[cfg(feature = "train")]
-    TrainWdl(train_wdl::Args),
+    TrainWdl(train_wdl::TrainWdlArgs),
     #[cfg(feature = "train")]
-    Book(book::Args),
+    Book(book::BookArgs),
 }
 
-/// Prints help or a wrong call, with our form of any word that is another runner's.
-fn refuse(error: &clap::Error, ci: &CiCall) -> ExitCode {
+/// Prints the help, or what is wrong with the call. `words` are those after the program's name.
+fn refuse(error: &clap::Error, words: &[OsString], ci: &CiCall) -> ExitCode {
     let _ = error.print();
     if !error.use_stderr() {
         return ExitCode::SUCCESS;
     }
     ci.fail(error.to_string().trim_start_matches("error: "));
-    let words: Vec<String> = std::env::args_os().map(|it| it.to_string_lossy().into()).collect();
-    if words.get(1).is_some_and(|command| command == "match" || command == "report") {
-        let mut tips = Vec::new();
-        for tip in words.iter().filter_map(|word| our_form(word)) {
-            if !tips.contains(&tip) {
-                let _ = writeln!(io::stderr(), "  tip: {tip}");
-                tips.push(tip);
-            }
-        }
+    if words.first().is_some_and(|command| command == "match" || command == "report") {
+        give_tips(words);
     }
     ExitCode::from(EXIT_ERROR)
+}
+
+/// Gives our form of each word that is another runner's. No tip is given twice.
+fn give_tips(words: &[OsString]) {
+    let mut given = Vec::new();
+    for word in words {
+        if let Some(tip) = our_form(&word.to_string_lossy())
+            && !given.contains(&tip)
+        {
+            note(format!("  tip: {tip}"));
+            given.push(tip);
+        }
+    }
 }
 
 /// Runs the program. It is public only for the binary's sake.
@@ -91,13 +97,14 @@ pub fn main() -> ExitCode {
     let ci = CiCall::new(&words);
     let command = match parse(&words) {
         Ok(command) => command,
-        Err(error) => return refuse(&error, &ci),
+        Err(error) => return refuse(&error, &words, &ci),
     };
     match ci.begin().and_then(|()| run(command)) {
         Ok(code) => code,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            ci.fail(&complain(&error));
+            let message = complain(&error);
+            ci.fail(&message);
             ExitCode::from(EXIT_ERROR)
         }
     }
@@ -109,8 +116,11 @@ fn parse(words: &[OsString]) -> Result<Option<CliCommand>, clap::Error> {
     if words.is_empty() {
         return Ok(None);
     }
-    let is_brief = words.iter().any(|word| word == "-h");
-    let matches = fitted(Cli::command(), is_brief).try_get_matches()?;
+    let mut program = fitted(Cli::command());
+    if words.iter().any(|word| word == "-h") {
+        program = abridged(program);
+    }
+    let matches = program.try_get_matches()?;
     Ok(Cli::from_arg_matches(&matches)?.command)
 }
 
@@ -140,9 +150,7 @@ fn run(command: Option<CliCommand>) -> anyhow::Result<ExitCode> {
         Some(CliCommand::Latency(args)) => latency::run(&args),
         Some(CliCommand::Bench(args)) => bench::run(&args),
         Some(CliCommand::Perft(args)) => perft::run(&args),
-        Some(CliCommand::Completions(args)) => {
-            completions::run(&args, fitted(Cli::command(), false))
-        }
+        Some(CliCommand::Completions(args)) => completions::run(&args, fitted(Cli::command())),
         #[cfg(feature = "train")]
         Some(CliCommand::Train(args)) => train::run(&args),
         #[cfg(feature = "train")]

@@ -16,7 +16,7 @@ use crate::tools::check::suite::SuiteMaker;
 /// Prove positions from a match's games, and write them as a file for 'gobeta suite'
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta make-suite games --positions 100 --out mine.tsv")]
-pub(super) struct Args {
+pub(super) struct MakeSuiteArgs {
     /// The folders of a match or of its shards, or files of games
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -40,7 +40,7 @@ pub(super) struct Args {
     rules: RulesFlags,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &MakeSuiteArgs) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.out {
         SUITE.check(path)?;
     }

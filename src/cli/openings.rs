@@ -16,7 +16,7 @@ use crate::referee::settings::RulesFlags;
 /// Write distinct positions that a search finds level, one on each line
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta openings 500 --threads 4 --out level.txt")]
-pub(super) struct Args {
+pub(super) struct OpeningsArgs {
     /// How many positions to write
     #[arg(value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     count: u32,
@@ -57,11 +57,11 @@ pub(super) struct Args {
     hash: u64,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &OpeningsArgs) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.out {
         OPENINGS.check(path)?;
     }
-    let Args { start, turns, depth, within, seed, .. } = *args;
+    let OpeningsArgs { start, turns, depth, within, seed, .. } = *args;
     let rules = args.rules.rules();
     let search = LevelSearch { start, rules, turns, depth, within, seed };
     let mut engines = Vec::new();

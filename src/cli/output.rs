@@ -17,7 +17,8 @@ pub(super) const JUNIT: OutputFile = OutputFile::new("--junit", is_junit);
 pub(super) const OPENINGS: OutputFile = OutputFile::new("--out", is_list).also_handmade();
 pub(super) const SUITE: OutputFile = OutputFile::new("--out", is_suite).also_handmade();
 #[cfg(feature = "train")]
-pub(super) const GUIDE: OutputFile = OutputFile::new("--out", |it| it.starts_with("gobeta guide "));
+pub(super) const GUIDE: OutputFile =
+    OutputFile::new("--out", |text| text.starts_with("gobeta guide "));
 
 /// Prints a result as JSON, or as text.
 pub(super) fn show(value: &(impl Serialize + Display), json: bool) -> anyhow::Result<()> {
@@ -28,7 +29,8 @@ pub(super) fn show(value: &(impl Serialize + Display), json: bool) -> anyhow::Re
 
 /// As `show`, for one of many results, whose JSON takes a line. Says whether anyone is still reading.
 pub(super) fn show_next(value: &(impl Serialize + Display), json: bool) -> io::Result<bool> {
-    print(&if json { serde_json::to_string(value)? + "\n" } else { value.to_string() })
+    let text = if json { serde_json::to_string(value)? + "\n" } else { value.to_string() };
+    print(&text)
 }
 
 /// Prints `text`, and says whether anyone is still reading.
@@ -36,30 +38,27 @@ pub(super) fn show_next(value: &(impl Serialize + Display), json: bool) -> io::R
 /// A reader that leaves early, as `head` does, must not turn the exit code into a success.
 pub(super) fn print(text: &str) -> io::Result<bool> {
     match io::stdout().write_all(text.as_bytes()) {
+        Ok(()) => Ok(true),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
-        written => written.map(|()| true),
+        Err(error) => Err(error),
     }
 }
 
-/// A line on standard error. If that is closed, it is no reason to stop.
-pub(super) fn say(line: &str) {
-    let _ = writeln!(io::stderr(), "{line}");
+/// Tells the person something on standard error. If that is closed, it is no reason to stop.
+pub(super) fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
 }
 
 pub(super) fn warn(warning: String) {
-    say(&format!("warning: {warning}"));
+    note(format!("warning: {warning}"));
 }
 
 /// Prints an error, and returns its words.
 pub(super) fn complain(error: &anyhow::Error) -> String {
+    let message = with_advice(format!("{error:#}"));
     // Any error may quote a file or a name. Some take several lines to point at the fault.
-    let lines = Vec::from_iter(with_advice(format!("{error:#}")).lines().map(sanitise));
-    let words = lines.join("\n");
-    say(&format!("error: {words}"));
+    let safe_lines = Vec::from_iter(message.lines().map(sanitise));
+    let words = safe_lines.join("\n");
+    note(format!("error: {words}"));
     words
-}
-
-/// Tells the person something on standard error, apart from the results. That may be closed.
-pub(super) fn note(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
 }

@@ -8,7 +8,7 @@ use clap::ArgGroup;
 use super::output::{print, warn};
 use crate::game::{Outcome, Player};
 use crate::io::excerpt;
-use crate::referee::arena::{Overruled, disqualify, overrule, update_pgn};
+use crate::referee::arena::{Overruled, disqualify, overrule, reinstate, update_pgn};
 use crate::referee::contest::republish;
 
 const AFTER_HELP: &str = "\
@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 #[command(group(ArgGroup::new("subject").required(true).args(["game", "disqualify", "reinstate"])))]
-pub(super) struct Args {
+pub(super) struct OverruleArgs {
     /// The folder of a match or a contest, which may be running
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -30,7 +30,7 @@ pub(super) struct Args {
     game: Option<u64>,
 
     /// p1win, p2win or draw; or 1-0, 0-1 or 1/2-1/2
-    #[arg(long, value_name = "R", value_parser = result, conflicts_with_all = ["disqualify", "reinstate"])]
+    #[arg(long, value_name = "R", value_parser = parse_result, conflicts_with_all = ["disqualify", "reinstate"])]
     result: Option<Outcome>,
 
     /// Take an entrant's place away. It plays no more, whatever it sends
@@ -46,7 +46,7 @@ pub(super) struct Args {
     why: String,
 }
 
-fn result(text: &str) -> Result<Outcome, &'static str> {
+fn parse_result(text: &str) -> Result<Outcome, &'static str> {
     match text {
         "1-0" => Ok(Outcome::Win(Player::P1)),
         "0-1" => Ok(Outcome::Win(Player::P2)),
@@ -55,16 +55,17 @@ fn result(text: &str) -> Result<Outcome, &'static str> {
     }
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &OverruleArgs) -> anyhow::Result<ExitCode> {
     let folder = &args.folder;
     let mut text = String::new();
-    if let Some((game, result)) = args.game.zip(args.result) {
-        text = describe(&overrule(folder, game, result, &args.why)?, result);
+    if let (Some(game), Some(result)) = (args.game, args.result) {
+        let overruled = overrule(folder, game, result, &args.why)?;
+        text = describe(&overruled, result);
     } else if let Some(name) = &args.disqualify {
-        disqualify(folder, name, true, &args.why)?;
+        disqualify(folder, name, &args.why)?;
         text = format!("{} is disqualified.\n", excerpt(name));
     } else if let Some(name) = &args.reinstate {
-        disqualify(folder, name, false, &args.why)?;
+        reinstate(folder, name, &args.why)?;
         text = format!("{} is no longer disqualified.\n", excerpt(name));
     }
     // The ruling stands, so nothing from here on is an error.

@@ -33,7 +33,7 @@ Examples:
 /// Play against the engine, and see every move lap by lap
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(super) struct Args {
+pub(super) struct PlayArgs {
     /// How well the engine plays [default: beginner]
     #[arg(long, ignore_case = true)]
     level: Option<Difficulty>,
@@ -71,7 +71,7 @@ pub(super) struct Args {
     seed: Option<u64>,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &PlayArgs) -> anyhow::Result<ExitCode> {
     let mut saved = match &args.resume {
         Some(path) => SavedGame::load(path)?,
         None => {
@@ -85,9 +85,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let pace = args.pace.unwrap_or(if io::stdout().is_terminal() { PACE } else { 0 });
     let entry = entry(&args.engine)?;
     let mut stream = anstream::stdout();
-    let flags = sanitise(format!("--engine {}", shell_words::join(&args.engine)));
-    let start = |entry| ExternalEngine::start(entry, flags, saved.game.rules());
-    let external = entry.as_ref().map(start).transpose()?;
+    let mut external = None;
+    if let Some(entry) = &entry {
+        let flags = sanitise(format!("--engine {}", shell_words::join(&args.engine)));
+        external = Some(ExternalEngine::start(entry, flags, saved.game.rules())?);
+    }
     // The line editor takes Ctrl-C for itself when it is made, so it must come first.
     let mut input = Input::open();
     let mut session = PlaySession {
@@ -117,7 +119,7 @@ fn entry(words: &[String]) -> anyhow::Result<Option<Entry>> {
     Ok(config.entries()?.pop())
 }
 
-fn first_position(args: &Args) -> anyhow::Result<Position> {
+fn first_position(args: &PlayArgs) -> anyhow::Result<Position> {
     let text = args.position.as_deref().unwrap_or_default();
     let given =
         parse_opening(text, args.rules.rules(), args.start).context("cannot use --position")?;

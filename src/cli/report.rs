@@ -17,7 +17,7 @@ use crate::referee::tournament::{Judging, Tournament};
 #[command(
     after_help = "Examples:\n  gobeta report games\n  gobeta report games --html report.html\n  gobeta report shards/* --json"
 )]
-pub(super) struct Args {
+pub(super) struct ReportArgs {
     /// The --out folders of one match, or files of its games
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
@@ -45,7 +45,7 @@ pub(super) struct Args {
     scoring: Scoring,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &ReportArgs) -> anyhow::Result<ExitCode> {
     for (kind, path) in [(PGN, &args.pgn), (POSITIONS, &args.positions)] {
         if let Some(path) = path {
             kind.check(path)?;

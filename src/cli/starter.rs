@@ -11,7 +11,7 @@ use crate::tools::starter::write_starter;
 /// Write a bot that plays at once, for you to improve
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta starter python mybot --ci")]
-pub(super) struct Args {
+pub(super) struct StarterArgs {
     /// The bot needs nothing beyond this language
     #[arg(ignore_case = true)]
     language: Language,
@@ -25,7 +25,7 @@ pub(super) struct Args {
     ci: bool,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &StarterArgs) -> anyhow::Result<ExitCode> {
     let readme = write_starter(args.language, &args.folder, args.ci)?;
     print(&format!("Wrote a bot in {}.\n\n{readme}", sanitise(args.folder.display())))?;
     Ok(ExitCode::SUCCESS)

@@ -52,7 +52,8 @@ impl SubjectFlags {
         tests: &[TestResult],
     ) -> anyhow::Result<()> {
         say(totals);
-        let word = if tests.iter().all(|it| it.failure.is_none()) { "Passed" } else { "Failed" };
+        let word =
+            if tests.iter().all(|test| test.failure.is_none()) { "Passed" } else { "Failed" };
         let markdown = Markdown::of_checks(format!("{word}: {command}, {totals}"), tests);
         self.ci.write(command, tests, &markdown)
     }

@@ -26,7 +26,7 @@ Examples:
 /// Score an engine's moves against proved results
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(super) struct Args {
+pub(super) struct SuiteArgs {
     /// A tab-separated table, with the header: position wins draws losses [default: the
     /// built-in suite]
     file: Option<PathBuf>,
@@ -63,14 +63,16 @@ impl FromStr for Minimum {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Minimum, Self::Err> {
-        let minimum = match text.strip_suffix('%') {
-            Some(number) => {
-                let share = number.trim().parse().ok();
-                share.filter(|share| (0.0..=100.0).contains(share)).map(Minimum::Percent)
-            }
-            None => text.parse().ok().map(Minimum::Count),
-        };
-        minimum.ok_or("expected a whole number of positions, or a share from 0% to 100%")
+        if let Ok(count) = text.parse() {
+            return Ok(Minimum::Count(count));
+        }
+        if let Some(number) = text.strip_suffix('%')
+            && let Ok(percent) = number.trim().parse::<f64>()
+            && (0.0..=100.0).contains(&percent)
+        {
+            return Ok(Minimum::Percent(percent));
+        }
+        Err("expected a whole number of positions, or a share from 0% to 100%")
     }
 }
 
@@ -84,8 +86,11 @@ impl Minimum {
     }
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let suite = args.file.as_deref().map_or_else(Suite::built_in, Suite::read)?;
+pub(super) fn run(args: &SuiteArgs) -> anyhow::Result<ExitCode> {
+    let suite = match &args.file {
+        Some(path) => Suite::read(path)?,
+        None => Suite::built_in()?,
+    };
     let source = args.file.as_deref().unwrap_or(Path::new("the built-in suite"));
     args.rules.agree(suite.rules, source)?;
     let mut config = args.engines.config()?;
@@ -93,7 +98,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         config.engines.push(CommandLine::own()?.into());
     }
     let entries = config.entries()?;
-    shake_hands(&entries, suite.rules, 1, |_| true, &Stop::default())?;
+    let at_once = 1;
+    shake_hands(&entries, suite.rules, at_once, &Stop::default())?;
 
     let bar = ProgressBar::new((suite.problems.len() * entries.len()) as u64);
     let bar = bar.with_finish(ProgressFinish::AndClear);

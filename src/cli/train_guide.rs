@@ -11,7 +11,7 @@ use crate::tools::train::train_guide;
 /// Train the net that steers the solver, from nothing
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta train-guide --out src/engine/solver/guide.net")]
-pub(super) struct Args {
+pub(super) struct TrainGuideArgs {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -25,7 +25,7 @@ pub(super) struct Args {
     seed: u64,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &TrainGuideArgs) -> anyhow::Result<ExitCode> {
     GUIDE.check(&args.out)?;
     let bar = ProgressBar::new(args.rounds.into());
     let file = train_guide(args.rounds, args.seed, &mut |error| {

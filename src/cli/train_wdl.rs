@@ -10,13 +10,13 @@ use crate::tools::train::fit_wdl;
 /// Fit the model behind ShowWDL to a match's scores and results, and check the built-in one
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta train-wdl games")]
-pub(super) struct Args {
+pub(super) struct TrainWdlArgs {
     /// The --out folders of one match
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &TrainWdlArgs) -> anyhow::Result<ExitCode> {
     print(&fit_wdl(&Archive::open(&args.folders)?)?)?;
     Ok(ExitCode::SUCCESS)
 }

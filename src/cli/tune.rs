@@ -8,7 +8,8 @@ use anyhow::ensure;
 use indicatif::ProgressBar;
 
 use super::output::{note, print, warn};
-use crate::io::{EXIT_INTERRUPTED, Stop, sanitise, stop_on_signals};
+use super::verdict::interrupted;
+use crate::io::{Stop, sanitise, stop_on_signals};
 use crate::referee::arena::Watcher;
 use crate::referee::settings::{GameFlags, Within};
 use crate::tools::tune::{TuningState, Wanted, read_list, tune};
@@ -30,7 +31,7 @@ Examples:
 /// Tune an engine's numeric options by SPSA, in games against itself
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(super) struct Args {
+pub(super) struct TuneArgs {
     #[command(flatten)]
     settings: GameFlags,
 
@@ -59,10 +60,10 @@ impl Watcher for ProgressBar {
     }
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &TuneArgs) -> anyhow::Result<ExitCode> {
     let mut config = args.settings.config()?;
     ensure!(config.engines.len() == 1, "expected one --engine, which plays itself");
-    config.engines.extend_from_within(..);
+    config.engines.push(config.engines[0].clone());
     for (engine, name) in config.engines.iter_mut().zip(["plus", "minus"]) {
         engine.name = Some(name.to_owned());
     }
@@ -77,7 +78,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let progress = |state: &TuningState| {
         let TuningState { done, pairs, .. } = *state;
         bar.set_position(done);
-        let is_first = !has_begun.replace(true);
+        let is_first = !has_begun.get();
+        has_begun.set(true);
         let is_due = done.is_multiple_of(pairs.div_ceil(PROGRESS_LINES)) || done == pairs;
         if bar.is_hidden() && (is_first || is_due) {
             note(format_args!("{done}/{pairs} pairs: {}", so_far(state)));
@@ -94,21 +96,22 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             return Ok(ExitCode::SUCCESS);
         }
     }
-    note("Interrupted. The same command resumes.");
-    Ok(ExitCode::from(EXIT_INTERRUPTED))
+    Ok(interrupted())
 }
 
-fn wanted(args: &Args) -> anyhow::Result<Vec<Wanted>> {
+fn wanted(args: &TuneArgs) -> anyhow::Result<Vec<Wanted>> {
     let mut wanted = Vec::new();
     if let Some(path) = &args.params {
-        wanted.extend(read_list(path, args.games.get())?.into_iter().map(Wanted::Given));
+        for request in read_list(path, args.games.get())? {
+            wanted.push(Wanted::Given(request));
+        }
     }
     wanted.extend_from_slice(&args.param);
     Ok(wanted)
 }
 
 /// Says what to do after a finished run.
-fn advise(state: &TuningState, args: &Args) {
+fn advise(state: &TuningState, args: &TuneArgs) {
     let trends = state.trends();
     let mut moving = Vec::new();
     for trend in &trends {
@@ -133,6 +136,7 @@ fn advise(state: &TuningState, args: &Args) {
     }
 }
 
+/// The values as they now stand, for a line of progress.
 fn so_far(state: &TuningState) -> String {
     let mut values = Vec::new();
     for (parameter, value) in state.parameters.iter().zip(&state.values) {

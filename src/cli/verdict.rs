@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::output::{EXIT_ERROR, complain, say};
+use super::output::{EXIT_ERROR, complain, note};
 use crate::io::EXIT_INTERRUPTED;
 use crate::referee::tournament::{Conclusion, View};
 
@@ -24,8 +24,8 @@ pub(super) fn exit_code(view: &View, fails_on_forfeit: bool) -> ExitCode {
     })
 }
 
-/// Says so, and gives the code.
+/// Says that the run was interrupted, and gives the code for that.
 pub(super) fn interrupted() -> ExitCode {
-    say("Interrupted. The same command resumes.");
+    note("Interrupted. The same command resumes.");
     ExitCode::from(EXIT_INTERRUPTED)
 }

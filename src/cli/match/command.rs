@@ -14,8 +14,7 @@ use crate::cli::verdict::{exit_code, interrupted};
 use crate::game::{Outcome, Player};
 use crate::io::{EXIT_INTERRUPTED, Stop, random_seed, stop_on_signals};
 use crate::referee::arena::{MatchRun, play_one_game};
-use crate::referee::records::{Archive, Resume, Scanner};
-use crate::referee::report::PageStage;
+use crate::referee::records::{Resume, Scanner};
 use crate::referee::settings::{Config, MatchFlags, MatchSettings, Within};
 use crate::referee::tournament::View;
 
@@ -37,7 +36,7 @@ Exit codes:
 /// Referee a match or a tournament between engines, and record every game
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(crate) struct Args {
+pub(crate) struct MatchArgs {
     #[command(flatten)]
     settings: MatchFlags,
 
@@ -56,9 +55,12 @@ pub(crate) struct Args {
     results: ResultFlags,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let file = args.config.as_deref().map(Config::read).transpose()?;
-    let config = args.settings.config()?.over(file.unwrap_or_default());
+pub(crate) fn run(args: &MatchArgs) -> anyhow::Result<ExitCode> {
+    let from_file = match &args.config {
+        Some(path) => Config::read(path)?,
+        None => Config::default(),
+    };
+    let config = args.settings.config()?.over(from_file);
     let stop = Stop::default();
     stop_on_signals(stop.clone());
     if args.psyleague {
@@ -75,42 +77,50 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 /// Plays the match with its progress shown, and then prints and writes its results.
-fn referee(args: &Args, settings: &MatchSettings, stop: &Stop) -> anyhow::Result<View> {
+fn referee(args: &MatchArgs, settings: &MatchSettings, stop: &Stop) -> anyhow::Result<View> {
     let scanner = Scanner::new(args.results.paths());
     let mut run = MatchRun::new(settings, &scanner, stop);
     run.resume = args.resume;
     let judging = run.judging();
-    let mut page = args.results.page.file(judging.clone()).zip(settings.out.clone());
-    let (played, has_opened) = publishing(
-        || page.as_mut().map_or(Ok(Duration::ZERO), |(file, out)| file.update(out)),
-        |news| {
-            let mut progress = Progress::new(judging.clone(), news);
-            (run.play(&mut progress), progress.has_opened)
-        },
-    )?;
-    // Even after an error, the page must not go on saying that the match is running.
-    let forfeits = played.as_ref().ok().map(|tournament| tournament.forfeits());
-    let published = match page {
-        Some((mut file, out)) if has_opened => Archive::open(&[out])
-            .and_then(|archive| file.write(&archive, forfeits, PageStage::Ended)),
-        _ => Ok(()),
+    let mut page = args.results.page.file(judging.clone());
+    let update_page = || match (&mut page, &settings.out) {
+        (Some(page), Some(out)) => page.update(out),
+        _ => Ok(Duration::ZERO),
     };
+    let mut has_opened = false;
+    let played = publishing(update_page, |news| {
+        let mut progress = Progress::new(judging.clone(), news);
+        let played = run.play(&mut progress);
+        has_opened = progress.has_opened;
+        played
+    })?;
+    // Even after an error, the page must not go on saying that the match is running.
+    let mut published = Ok(());
+    if has_opened && let (Some(page), Some(out)) = (&mut page, &settings.out) {
+        let forfeits = played.as_ref().ok().map(|tournament| tournament.forfeits());
+        published = page.finish(out, forfeits);
+    }
     let view = played?.view(&judging);
     args.results.printed.show(&view)?;
     args.results.write(&view, settings.scoring.fails_on_forfeit())?;
-    published.map(|()| view)
+    published?;
+    Ok(view)
 }
 
 /// One game, and its result as that league manager reads it. A forfeit is a result, so it exits with 0.
 fn psyleague(mut config: Config, stop: &Stop) -> anyhow::Result<ExitCode> {
     // Each game of a league is a run of its own, and must not repeat the last one's opening.
-    config.shared.game.seed = config.shared.game.seed.or(Within::new(random_seed()).ok());
+    if config.shared.game.seed.is_none() {
+        config.shared.game.seed = Within::new(random_seed()).ok();
+    }
     let Some(game) = play_one_game(&config.settings()?, stop)? else {
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     };
     let players = [Player::P1, Player::P2];
+    // The best rank is 0, and a draw gives it to both.
+    let rank = |player: Player| if game.result == Outcome::Win(player.opponent()) { 1 } else { 0 };
     let result = json!({
-        "ranks": players.map(|player| u8::from(game.result == Outcome::Win(player.opponent()))),
+        "ranks": players.map(rank),
         "errors": players.map(|player| u8::from(game.has_forfeited(player))),
         "test_data": { "moves": game.moves.len(), "termination": game.termination },
         "player_data": game.score.map(|beans| json!({ "beans": beans })),

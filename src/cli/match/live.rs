@@ -28,27 +28,39 @@ pub(crate) fn publishing<T>(
         let thread = thread::Builder::new().name("page".into());
         let started = thread.spawn_scoped(scope, move || keep_up(publish, &heard, &ended));
         started.context("cannot start a thread for the page")?;
+        // It is dropped when the play ends, which ends that thread.
         let _playing = playing;
         Ok(play(news))
     })
 }
 
+/// Publishes after news, and then rests, until the play has `ended`.
+///
 /// A page that cannot be written is no reason to stop the games. It is tried again.
 fn keep_up(
     mut publish: impl FnMut() -> anyhow::Result<Duration>,
     news: &Receiver<()>,
     ended: &Receiver<()>,
 ) {
-    let mut is_up_to_date = true;
-    while !is_up_to_date || news.recv().is_ok() {
+    let mut must_retry = false;
+    while must_retry || news.recv().is_ok() {
         let start = Instant::now();
-        let published = publish();
-        if is_up_to_date && let Err(error) = &published {
-            warn(format!("the page is out of date: {}", sanitise(format!("{error:#}"))));
-        }
-        is_up_to_date = published.is_ok();
-        let work = published.unwrap_or_else(|_| start.elapsed());
-        if ended.recv_timeout(MIN_PAUSE.max(work * REST)) != Err(RecvTimeoutError::Timeout) {
+        let work = match publish() {
+            Ok(work) => {
+                must_retry = false;
+                work
+            }
+            Err(error) => {
+                if !must_retry {
+                    warn(format!("the page is out of date: {}", sanitise(format!("{error:#}"))));
+                }
+                must_retry = true;
+                start.elapsed()
+            }
+        };
+        let pause = MIN_PAUSE.max(work * REST);
+        let has_ended = ended.recv_timeout(pause) != Err(RecvTimeoutError::Timeout);
+        if has_ended {
             return;
         }
     }

@@ -4,6 +4,6 @@ mod command;
 mod live;
 mod progress;
 
-pub(super) use command::{Args, run};
+pub(super) use command::{MatchArgs, run};
 pub(super) use live::publishing;
 pub(super) use progress::Progress;

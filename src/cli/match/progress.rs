@@ -12,6 +12,8 @@ use crate::referee::tournament::{Judging, Tournament};
 
 /// The ratings of a large field are slow to fit, so a pause is this many times as long as the last fit.
 const REST: u32 = 30;
+const BETWEEN_LINES: Duration = Duration::from_secs(1);
+const BETWEEN_REDRAWS: Duration = Duration::from_millis(100);
 const ADVICE: &str =
     "'gobeta compliance --for match --engine CMD' shows what an engine must change.";
 
@@ -50,6 +52,11 @@ impl Progress {
     /// A closed standard error is no reason to stop a match.
     fn say(&self, line: &str) {
         let _ = self.bar.suspend(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
+    }
+
+    /// If the channel is full, the publisher has been asked already.
+    fn ask_to_publish(&self) {
+        let _ = self.news.try_send(());
     }
 
     fn tell_of_forfeit(&mut self, record: &Record) {
@@ -97,7 +104,7 @@ impl Watcher for Progress {
             self.bar.set_length(planned);
         }
         if self.has_opened {
-            let _ = self.news.try_send(());
+            self.ask_to_publish();
         } else if done > 0 {
             let planned = planned.map_or(String::new(), |planned| format!(" of {planned}"));
             self.say(&format!("Resuming after {done}{planned} games"));
@@ -109,10 +116,10 @@ impl Watcher for Progress {
         for record in games {
             self.tell_of_forfeit(record);
         }
-        let _ = self.news.try_send(());
+        self.ask_to_publish();
         self.bar.set_position(tournament.games());
         let is_last = self.bar.length() == Some(tournament.games());
-        let pause = Duration::from_millis(if self.bar.is_hidden() { 1000 } else { 100 });
+        let pause = if self.bar.is_hidden() { BETWEEN_LINES } else { BETWEEN_REDRAWS };
         if !is_last && self.shown.is_some_and(|shown| shown.elapsed() < pause) {
             return;
         }
@@ -130,7 +137,7 @@ impl Watcher for Progress {
     }
 
     fn tell(&mut self, news: &str) {
-        let _ = self.news.try_send(());
+        self.ask_to_publish();
         self.say(news);
     }
 

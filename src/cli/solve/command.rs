@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use super::console::Console;
-use super::flags::Args;
+use super::flags::SolveArgs;
 use crate::engine::proof::{
     self, Aim, LemmaSelection, ProofFiles, Question, SolveLimits, SolveSettings,
 };
@@ -19,16 +19,16 @@ use crate::tools::positions::read_positions;
 /// A limit ran out, or the run was interrupted.
 const EXIT_UNSOLVED: u8 = 3;
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let has_none = args.position.is_empty() && args.file.is_none() && args.merge.is_empty();
-    let done = match &args.lemmas {
-        Some(path) if has_none => args.recheck(path)?,
+pub(crate) fn run(args: &SolveArgs) -> anyhow::Result<ExitCode> {
+    let has_work = !args.position.is_empty() || args.file.is_some() || !args.merge.is_empty();
+    let is_finished = match &args.lemmas {
+        Some(path) if !has_work => args.recheck(path)?,
         _ => args.solve(&args.positions()?)?,
     };
-    Ok(if done { ExitCode::SUCCESS } else { ExitCode::from(EXIT_UNSOLVED) })
+    Ok(if is_finished { ExitCode::SUCCESS } else { ExitCode::from(EXIT_UNSOLVED) })
 }
 
-impl Args {
+impl SolveArgs {
     fn positions(&self) -> anyhow::Result<Vec<Position>> {
         if let Some(path) = &self.file {
             return read_positions(path, self.rules.rules(), self.start);
@@ -65,6 +65,7 @@ impl Args {
         }
     }
 
+    /// Returns whether every position was solved.
     fn solve(&self, positions: &[Position]) -> anyhow::Result<bool> {
         let files = ProofFiles {
             checkpoint: self.checkpoint.as_deref(),
@@ -77,6 +78,7 @@ impl Args {
         proof::solve(&self.settings(), &files, positions, &Console::new(self.json))
     }
 
+    /// Checks the lemmas of a file again, and returns whether that was finished.
     fn recheck(&self, path: &Path) -> anyhow::Result<bool> {
         ensure!(self.verify, "expected a position or --file, or --verify to check the lemmas");
         ensure!(self.checkpoint.is_none(), "a check of lemmas has no --checkpoint; use --shard");

@@ -11,26 +11,38 @@ use serde::Serialize;
 use crate::cli::output::{print, show_next};
 use crate::engine::proof::{Observer, WorkStatus};
 
+const BETWEEN_LINES: Duration = Duration::from_secs(5);
+const BETWEEN_REDRAWS: Duration = Duration::from_millis(200);
+
 pub(super) struct Console {
     json: bool,
     bar: ProgressBar,
     pause: Duration,
     shown: Cell<Instant>,
-    /// Which position this is, and how many there are.
-    place: Cell<(usize, usize)>,
+    /// Which position this is, from 1, and how many there are.
+    number: Cell<usize>,
+    count: Cell<usize>,
 }
 
 impl Console {
     pub(super) fn new(json: bool) -> Console {
         let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        let pause = Duration::from_millis(if bar.is_hidden() { 5000 } else { 200 });
-        Console { json, bar, pause, shown: Cell::new(Instant::now()), place: Cell::new((1, 1)) }
+        let pause = if bar.is_hidden() { BETWEEN_LINES } else { BETWEEN_REDRAWS };
+        Console {
+            json,
+            bar,
+            pause,
+            shown: Cell::new(Instant::now()),
+            number: Cell::new(1),
+            count: Cell::new(1),
+        }
     }
 }
 
 impl Observer for Console {
     fn begin(&self, number: usize, count: usize) {
-        self.place.set((number, count));
+        self.number.set(number);
+        self.count.set(count);
     }
 
     fn progress(&self, status: &WorkStatus) {
@@ -39,9 +51,9 @@ impl Observer for Console {
             return;
         }
         self.shown.set(Instant::now());
-        let place = match self.place.get() {
-            (_, 1) => String::new(),
-            (number, count) => format!("position {number} of {count}: "),
+        let place = match self.count.get() {
+            1 => String::new(),
+            count => format!("position {} of {count}: ", self.number.get()),
         };
         let line =
             format!("{place}{} s, {} nodes: {headline}", elapsed.as_secs(), HumanCount(*nodes));
@@ -59,7 +71,10 @@ impl Observer for Console {
     }
 
     fn result(&self, result: &(impl Serialize + Display)) -> io::Result<bool> {
-        let gap = if self.place.get().0 > 1 && !self.json { "\n" } else { "" };
-        self.bar.suspend(|| print(gap).and_then(|_| show_next(result, self.json)))
+        let gap = if self.number.get() > 1 && !self.json { "\n" } else { "" };
+        self.bar.suspend(|| {
+            print(gap)?;
+            show_next(result, self.json)
+        })
     }
 }

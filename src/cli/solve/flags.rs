@@ -23,7 +23,7 @@ Exit codes: 0 solved, 2 an error, 3 unsolved (a limit ran out, or Ctrl-C), 130 C
 /// Prove a position's final margin under best play, with a best move and a line
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(crate) struct Args {
+pub(crate) struct SolveArgs {
     /// A position or 'startpos', which 'moves ...' may follow. A race gives its value and its table
     #[arg(value_name = "FEN", required_unless_present_any = ["file", "merge", "lemmas"], conflicts_with = "file")]
     pub(super) position: Vec<String>,

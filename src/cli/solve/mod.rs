@@ -5,4 +5,4 @@ mod console;
 mod flags;
 
 pub(super) use command::run;
-pub(super) use flags::Args;
+pub(super) use flags::SolveArgs;
