@@ -10,7 +10,7 @@ use clap::builder::PossibleValuesParser;
 use super::subject::{SubjectFlags, say};
 use crate::referee::report::{TestFailure, TestResult};
 use crate::tools::check::Subject;
-use crate::tools::check::compliance::{Check, Group, Target, groups};
+use crate::tools::check::compliance::{Check, Group, TargetRunner, groups};
 
 /// How many lines of traffic are shown with a failure.
 const TRAFFIC: usize = 8;
@@ -31,7 +31,7 @@ pub(super) struct ComplianceArgs {
 
     /// Test only what this runner sends. With ugi, require all of plain UGI
     #[arg(long = "for", value_name = "RUNNER", ignore_case = true)]
-    target: Option<Target>,
+    target: Option<TargetRunner>,
 
     /// The engine's settings, as in a match, such as option.Hash=64 or simple
     #[arg(value_name = "KEY=VALUE")]
@@ -52,13 +52,13 @@ pub(super) struct ComplianceArgs {
 
 fn names() -> PossibleValuesParser {
     let mut names = BTreeSet::new();
-    for &target in Target::value_variants() {
+    for &target in TargetRunner::value_variants() {
         names.extend(names_for(Some(target)));
     }
     PossibleValuesParser::new(names)
 }
 
-fn names_for(target: Option<Target>) -> Vec<&'static str> {
+fn names_for(target: Option<TargetRunner>) -> Vec<&'static str> {
     groups(target).iter().flat_map(|group| &group.checks).map(|check| check.name).collect()
 }
 
@@ -68,7 +68,7 @@ pub(super) fn run(args: &ComplianceArgs) -> anyhow::Result<ExitCode> {
         bail!("expected one of {}, found '{name}'; is --for right?", names.join(", "));
     }
     let subject = args.subject.subject(&args.keys)?;
-    if subject.needs_the_referee() && args.target != Some(Target::Match) {
+    if subject.needs_the_referee() && args.target != Some(TargetRunner::Match) {
         bail!("simple and show-pick need --for match");
     }
     subject.check_options()?;
@@ -174,7 +174,7 @@ impl<'a> Examination<'a> {
 
     /// At the first failure for a match, learns whether the key `simple` would have passed it.
     fn try_simple(&mut self, check: &Check) -> anyhow::Result<()> {
-        let is_for_match = self.args.target == Some(Target::Match);
+        let is_for_match = self.args.target == Some(TargetRunner::Match);
         if is_for_match && !self.subject.needs_the_referee() && self.simple_helps.is_none() {
             let test = check.run(&self.subject.as_simple(), self.args.seed)?;
             self.simple_helps = Some(test.failure.is_none());
@@ -188,8 +188,8 @@ impl<'a> Examination<'a> {
         let verdict = match self.args.target {
             // A few checks cannot show that an engine is fit.
             _ if self.is_fit && !self.args.only.is_empty() => "",
-            Some(Target::Ugi) if self.is_fit => ": it speaks all of plain UGI",
-            Some(Target::Ugi) => ": it does not speak all of plain UGI",
+            Some(TargetRunner::Ugi) if self.is_fit => ": it speaks all of plain UGI",
+            Some(TargetRunner::Ugi) => ": it does not speak all of plain UGI",
             _ if !self.is_fit => ": not fit to enter",
             _ if failed > 0 => ": fit to enter, but it fails --strict",
             _ => ": fit to enter",

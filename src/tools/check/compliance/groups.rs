@@ -12,7 +12,7 @@ const DURING_A_SEARCH: [&str; 4] = ["infinite", "stop", "idle-stop", "busy-isrea
 
 /// A program that an engine is to play under. `Ugi` is any program that may send all of plain UGI.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Target {
+pub(crate) enum TargetRunner {
     Match,
     Cutegames,
     Ugi,
@@ -36,7 +36,7 @@ impl Group {
 }
 
 /// What the `target` relies on. With none, all of the protocol is tried, and what no game needs is optional.
-pub(crate) fn groups(target: Option<Target>) -> Vec<Group> {
+pub(crate) fn groups(target: Option<TargetRunner>) -> Vec<Group> {
     let ugi = Check::read_all(include_str!("ugi.ugi"));
     let rules = Group::required("The rules, through plain UGI", random_games::RULES);
     match target {
@@ -53,13 +53,13 @@ pub(crate) fn groups(target: Option<Target>) -> Vec<Group> {
                 additions(),
             ]
         }
-        Some(Target::Ugi) => vec![Group::required("Plain UGI", &ugi), rules, additions()],
-        Some(Target::Match) => vec![
+        Some(TargetRunner::Ugi) => vec![Group::required("Plain UGI", &ugi), rules, additions()],
+        Some(TargetRunner::Match) => vec![
             Group::required("What gobeta match sends", for_match::PROTOCOL),
             Group::required("The rules, by the moves that it makes", for_match::RULES),
             Group::optional("The end of a match (optional)", for_match::EXIT),
         ],
-        Some(Target::Cutegames) => {
+        Some(TargetRunner::Cutegames) => {
             let mut sent = Check::read_all(include_str!("cutegames.ugi"));
             // The file's last check is that of the openings.
             let openings = Group::optional("Its openings (optional)", sent.pop().as_slice());

@@ -7,4 +7,4 @@ mod random_games;
 mod refereed;
 
 pub(crate) use check::Check;
-pub(crate) use groups::{Group, Target, groups};
+pub(crate) use groups::{Group, TargetRunner, groups};
