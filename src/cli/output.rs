@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 
 use serde::Serialize;
 
-use crate::io::{OutputFile, sanitise, with_advice};
+use crate::io::{OutputFile, advice_for, sanitise};
 use crate::referee::openings::is_list;
 use crate::referee::report::is_junit;
 use crate::tools::check::suite::is_suite;
@@ -55,7 +55,7 @@ pub(super) fn warn(warning: String) {
 
 /// Prints an error, and returns its words.
 pub(super) fn complain(error: &anyhow::Error) -> String {
-    let message = with_advice(format!("{error:#}"));
+    let message = format!("{error:#}{}", advice_for(error.as_ref()));
     // Any error may quote a file or a name. Some take several lines to point at the fault.
     let safe_lines = Vec::from_iter(message.lines().map(sanitise));
     let words = safe_lines.join("\n");

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
+use super::advice::with_advice;
+
 const PREFIX: &str = ".gobeta-";
 const SUFFIX: &str = ".tmp";
 const TIME_TO_RENAME: Duration = Duration::from_secs(2);
@@ -24,23 +26,29 @@ pub(crate) fn write_atomically(
 /// Finds out whether a file can be put at `path`, and changes nothing.
 pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
     match fs::metadata(path) {
-        Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(old) if old.is_dir() => Err(explain(io::ErrorKind::IsADirectory.into(), path)),
+        // A device or a pipe is written to where it is.
         Ok(old) if !old.is_file() => Ok(()),
-        _ => temporary(folder_of(&resolve(path))).map(drop),
+        _ => match temporary(folder_of(&resolve(path))) {
+            Ok(_removed_on_drop) => Ok(()),
+            Err(error) => Err(explain(error, path)),
+        },
     }
-    .map_err(|error| explain(error, path))
 }
 
+/// The same kind of error, in words that name the file.
 fn explain(error: io::Error, path: &Path) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+    let message = format!("cannot write {}: {}", path.display(), with_advice(&error));
+    io::Error::new(error.kind(), message)
 }
 
-/// A link stays a link, to the new contents.
+/// The file that `path` leads to. Replacing that leaves a link a link, to the new contents.
 fn resolve(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
-/// Made as any new file is, so that the umask decides who may read it.
+/// A temporary file in `folder`. It is made as any new file is, so that the umask decides who may
+/// read it.
 fn temporary(folder: &Path) -> io::Result<NamedTempFile> {
     clear_temporaries(folder);
     tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, create_in_use)
@@ -68,7 +76,8 @@ fn create_in_use(path: &Path) -> io::Result<File> {
 
 /// Removes what killed runs left. A file that is still being written stays.
 fn clear_temporaries(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    let Ok(entries) = fs::read_dir(folder) else { return };
+    for entry in entries.flatten() {
         let is_ours = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
         if entry.file_name().to_str().is_some_and(is_ours)
             && entry.file_type().is_ok_and(|kind| kind.is_file())
@@ -80,6 +89,7 @@ fn clear_temporaries(folder: &Path) {
     }
 }
 
+/// Fills a temporary file beside `path`, syncs it, and renames it to `path`.
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -130,15 +140,20 @@ fn write(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io
     writer.flush()
 }
 
+/// The folder that holds `path`. For a bare name it is the current one.
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
+    }
 }
 
 /// Makes a folder and any that are missing above it, so that they survive a power cut.
 pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
-    // Its own parent is synced in any case, since a run that was killed may have made it.
-    let missing = path.ancestors().skip(1).take_while(|it| !it.exists() && *it != Path::new(""));
-    let new = Vec::from_iter(missing.chain([path]));
+    let is_missing = |folder: &&Path| *folder != Path::new("") && !folder.exists();
+    let mut new: Vec<&Path> = path.ancestors().skip(1).take_while(is_missing).collect();
+    // It counts as new even if it exists, since a run that was killed may have made it.
+    new.push(path);
     fs::create_dir_all(path)?;
     for folder in new {
         sync_folder(folder_of(folder))?;

@@ -7,20 +7,26 @@ use procfs::ProcessCGroup;
 
 /// The lowest limit on `groups` and on those above them, in bytes. They lie under `mount`.
 pub(super) fn memory_limit(groups: &[ProcessCGroup], mount: &Path) -> Option<u64> {
-    let lowest = |group: &ProcessCGroup| {
-        let (mount, file) = match &group.controllers[..] {
-            // Version 2 names no controller.
-            [] => (mount.to_owned(), "memory.max"),
-            names => (mount.join(names.join(",")), "memory.limit_in_bytes"),
-        };
-        let above = Path::new(group.pathname.trim_start_matches('/')).ancestors();
-        let limits = above.flat_map(|group| fs::read_to_string(mount.join(group).join(file)));
-        limits.flat_map(|limit| limit.trim().parse::<u64>()).min()
+    groups.iter().filter_map(|group| limit_on(group, mount)).min()
+}
+
+/// The lowest limit on one group and on those above it. `None` if it does not control memory.
+fn limit_on(group: &ProcessCGroup, mount: &Path) -> Option<u64> {
+    let (root, file) = match &group.controllers[..] {
+        // Version 2 names no controller.
+        [] => (mount.to_owned(), "memory.max"),
+        names if names.iter().any(|name| name == "memory") => {
+            (mount.join(names.join(",")), "memory.limit_in_bytes")
+        }
+        _ => return None,
     };
-    let has_memory = |group: &&ProcessCGroup| {
-        group.controllers.is_empty() || group.controllers.iter().any(|name| name == "memory")
-    };
-    groups.iter().filter(has_memory).filter_map(lowest).min()
+    let folders = Path::new(group.pathname.trim_start_matches('/')).ancestors();
+    folders.filter_map(|folder| read_limit(&root.join(folder).join(file))).min()
+}
+
+/// `None` if the file is missing, or says `max`.
+fn read_limit(path: &Path) -> Option<u64> {
+    fs::read_to_string(path).ok()?.trim().parse().ok()
 }
 
 #[cfg(test)]

@@ -75,6 +75,18 @@ impl<R: Read> LineReader<R> {
     pub(crate) fn has_line_ready(&self) -> bool {
         !self.ready.is_empty() || self.source.buffer().contains(&b'\n')
     }
+
+    /// Makes each part of a line ready. Of a line that was cut, only the first is kept.
+    fn split_at_lone_crs(&mut self, line: &TextLine) {
+        for part in line.text.split('\r') {
+            // Files that were joined end to end have a byte-order mark on later lines too.
+            let text = part.trim_start_matches('\u{feff}').to_owned();
+            self.ready.push_back(TextLine { text, cut: line.cut });
+            if line.cut {
+                break;
+            }
+        }
+    }
 }
 
 impl<R: Read> Iterator for LineReader<R> {
@@ -82,14 +94,12 @@ impl<R: Read> Iterator for LineReader<R> {
 
     fn next(&mut self) -> Option<io::Result<TextLine>> {
         if self.ready.is_empty() {
-            let TextLine { text, cut } = match self.buffer.read(&mut self.source) {
-                Ok(line) => line.or_else(|| self.buffer.finish())?,
+            let line = match self.buffer.read(&mut self.source) {
+                Ok(Some(line)) => line,
+                Ok(None) => self.buffer.finish()?,
                 Err(error) => return Some(Err(error)),
             };
-            // Files that were joined end to end have a mark on later lines too.
-            let line =
-                |text: &str| TextLine { text: text.trim_start_matches('\u{feff}').into(), cut };
-            self.ready.extend(text.split('\r').take(if cut { 1 } else { usize::MAX }).map(line));
+            self.split_at_lone_crs(&line);
         }
         self.ready.pop_front().map(Ok)
     }

@@ -55,6 +55,7 @@ impl Lock {
         Lock::take(&path.join(".lock"), path)
     }
 
+    /// Locks `lock_file`. If another run holds it, the error names what is `guarded`.
     fn take(lock_file: &Path, guarded: &Path) -> anyhow::Result<Lock> {
         let Some(file) = try_lock(lock_file)? else {
             let name = guarded.display();

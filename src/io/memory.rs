@@ -17,9 +17,8 @@ pub(crate) struct Words(MmapRaw);
 impl Words {
     /// The owner of several tables calls [`check_fits`] first, for all of them at once.
     pub(crate) fn new(bytes: u64) -> Result<Words, OutOfMemory> {
-        let size = usize::try_from(bytes).ok();
-        let map =
-            size.and_then(|size| MmapMut::map_anon(size).ok()).ok_or(OutOfMemory { bytes })?;
+        let size = usize::try_from(bytes).map_err(|_| OutOfMemory { bytes })?;
+        let map = MmapMut::map_anon(size).map_err(|_| OutOfMemory { bytes })?;
         Ok(Words(map.into()))
     }
 
@@ -59,26 +58,43 @@ impl Deref for Words {
     }
 }
 
-/// The system promises more than it has, and kills the process that takes it at its word.
+/// Refuses more memory than is free. The system itself would promise it, and then kill the process
+/// that takes it at its word.
 pub(crate) fn check_fits(bytes: u64) -> Result<(), OutOfMemory> {
-    if free_bytes().is_none_or(|free| bytes <= free) { Ok(()) } else { Err(OutOfMemory { bytes }) }
+    match free_bytes() {
+        Some(free) if bytes > free => Err(OutOfMemory { bytes }),
+        _ => Ok(()),
+    }
 }
 
 /// The memory that is free, within a container's limit.
 #[cfg(target_os = "linux")]
 fn free_bytes() -> Option<u64> {
-    use procfs::{Current, Meminfo, process::Process};
-    let free = Meminfo::current().ok().and_then(|memory| memory.mem_available);
-    let groups = Process::myself().and_then(|process| process.cgroups()).ok();
-    let limit = groups.and_then(|it| super::cgroup::memory_limit(&it.0, "/sys/fs/cgroup".as_ref()));
+    use procfs::{Current, Meminfo};
+    let on_machine = Meminfo::current().ok().and_then(|memory| memory.mem_available);
+    [on_machine, room_in_container()].into_iter().flatten().min()
+}
+
+/// What a container's limit leaves for tables. `None` if there is no such limit.
+#[cfg(target_os = "linux")]
+fn room_in_container() -> Option<u64> {
+    let process = procfs::process::Process::myself().ok()?;
+    let procfs::ProcessCGroups(groups) = process.cgroups().ok()?;
+    let limit = super::cgroup::memory_limit(&groups, "/sys/fs/cgroup".as_ref())?;
     // The rest of the program lives within the same limit.
-    let room = limit.map(|limit| limit.saturating_sub(limit / 16 + (16 << 20)));
-    free.into_iter().chain(room).min()
+    let for_the_rest = limit / 16 + (16 << 20);
+    Some(limit.saturating_sub(for_the_rest))
 }
 
 #[cfg(not(target_os = "linux"))]
 fn free_bytes() -> Option<u64> {
     None
+}
+
+/// The place among `length` that a hash stands for. It scales the hash, which spares a division.
+#[inline(always)]
+pub(crate) fn place_of_hash(hash: u64, length: usize) -> usize {
+    ((u128::from(hash) * length as u128) >> 64) as usize
 }
 
 /// Starts loading a word into the cache.

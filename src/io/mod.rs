@@ -26,7 +26,7 @@ mod stopwatch;
 mod text_file;
 
 #[cfg(feature = "referee")]
-pub(crate) use advice::with_advice;
+pub(crate) use advice::{advice_for, with_advice};
 #[cfg(feature = "referee")]
 pub(crate) use atomic::sync_file;
 #[cfg(feature = "referee")]
@@ -37,7 +37,7 @@ pub(crate) use fingerprint::fingerprint;
 pub(crate) use lines::{LineBuffer, LineReader, MAX_LINE, TextLine};
 #[cfg(feature = "referee")]
 pub(crate) use lock::{Lock, try_lock};
-pub(crate) use memory::{OutOfMemory, Words, check_fits, prefetch};
+pub(crate) use memory::{OutOfMemory, Words, check_fits, place_of_hash, prefetch};
 #[cfg(feature = "referee")]
 pub(crate) use output_file::OutputFile;
 pub(crate) use sanitise::{escape_xml, excerpt, expected, sanitise};

@@ -54,9 +54,11 @@ impl OutputFile {
             write_atomically(path, fill)?;
         }
         #[cfg(unix)]
-        if path.is_file() {
+        if path.is_file()
+            && let Ok(sum) = self.checksum(path)
+        {
             // Some file systems have no attributes.
-            let _ = self.checksum(path).and_then(|sum| xattr::set_deref(path, ATTRIBUTE, &sum));
+            let _ = xattr::set_deref(path, ATTRIBUTE, &sum);
         }
         Ok(())
     }
@@ -73,6 +75,7 @@ impl OutputFile {
         }
     }
 
+    /// As `check`. `new` is what will be written, where that is known and matters.
     fn check_for(&self, path: &Path, new: Option<&[u8]>) -> anyhow::Result<()> {
         let flag = self.flag;
         let file = path.display();
@@ -81,37 +84,48 @@ impl OutputFile {
             "{flag} would replace {file}, which is not as {flag} wrote it; give {flag} another \
              file, or delete that one"
         );
-        if let Some(folder) = path.parent().filter(|it| *it != Path::new("") && !it.exists()) {
+        if let Some(folder) = path.parent()
+            && folder != Path::new("")
+            && !folder.exists()
+        {
             create_folder(folder).with_context(|| format!("cannot write {file}"))?;
         }
         Ok(check_writable(path)?)
     }
 
+    /// Whether nothing of value is lost by writing to `path`.
     fn may_replace(&self, path: &Path, new: Option<&[u8]>) -> io::Result<bool> {
         if !path.is_file() {
             return Ok(true);
         }
         if fs::metadata(path)?.len() == 0 {
             // `mktemp` makes an empty file to be written to, but a match's records start empty too.
-            return Ok(path.extension().is_none_or(|it| it != "jsonl"));
+            return Ok(path.extension().is_none_or(|extension| extension != "jsonl"));
         }
         let fits = |old: &[u8]| (self.fits)(&String::from_utf8_lossy(old));
         #[cfg(unix)]
         if let Ok(Some(stored)) = xattr::get_deref(path, ATTRIBUTE) {
-            // The kinds that people write too share one flag.
-            let is_unchanged = stored == self.checksum(path)?;
-            return Ok(is_unchanged && (!self.is_also_handmade || fits(&fs::read(path)?)));
+            if stored != self.checksum(path)? {
+                return Ok(false);
+            }
+            // The kinds that people write too share one flag, so only the form tells them apart.
+            return Ok(!self.is_also_handmade || fits(&fs::read(path)?));
         }
         let old = fs::read(path)?;
         Ok(fits(&old) && new.is_none_or(|new| new == old))
     }
 
+    /// What the attribute holds: this flag, and a CRC of the file's contents.
     #[cfg(unix)]
     fn checksum(&self, path: &Path) -> io::Result<Vec<u8>> {
         use std::io::{BufRead, BufReader};
         let mut file = BufReader::new(fs::File::open(path)?);
         let mut hasher = crc32fast::Hasher::new();
-        while let bytes @ [_, ..] = file.fill_buf()? {
+        loop {
+            let bytes = file.fill_buf()?;
+            if bytes.is_empty() {
+                break;
+            }
             hasher.update(bytes);
             let length = bytes.len();
             file.consume(length);

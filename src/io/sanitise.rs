@@ -10,11 +10,10 @@ pub(crate) fn sanitise(text: impl Display) -> String {
 /// The start of some untrusted text, made safe to quote on one line.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 64;
-    let mut chars = text.chars();
-    let sanitised =
-        |c: char| if c.is_control() || c.is_whitespace() && c != ' ' { '\u{fffd}' } else { c };
-    let start: String = chars.by_ref().take(LONGEST).map(sanitised).collect();
-    if chars.next().is_some() { start + "..." } else { start }
+    let is_unsafe = |c: char| c.is_control() || (c.is_whitespace() && c != ' ');
+    let start: String = text.chars().take(LONGEST).collect();
+    let ellipsis = if start.len() < text.len() { "..." } else { "" };
+    start.replace(is_unsafe, "\u{fffd}") + ellipsis
 }
 
 /// An error's text: what belongs somewhere, and the first word of what was `found` there.
@@ -25,7 +24,8 @@ pub(crate) fn expected(what: &str, found: &str) -> String {
     }
 }
 
-/// For text without control characters. XML allows two more characters in no form.
+/// Escapes text that has no control characters. U+FFFE and U+FFFF are replaced, since XML allows
+/// them in no form.
 pub(crate) fn escape_xml(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     text.replace('"', "&quot;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")

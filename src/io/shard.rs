@@ -20,11 +20,14 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Shard, String> {
-        let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
-        text.split_once('/')
-            .and_then(|(part, count)| Some(Shard { number: number(part)?, count: number(count)? }))
-            .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .ok_or_else(|| expected("I/N, with I from 1 to N", text))
+        if let Some((number, count)) = text.split_once('/')
+            && let Ok(number) = number.trim().parse::<u32>()
+            && let Ok(count) = count.trim().parse::<u32>()
+            && (1..=count).contains(&number)
+        {
+            return Ok(Shard { number: number.into(), count: count.into() });
+        }
+        Err(expected("I/N, with I from 1 to N", text))
     }
 }
 

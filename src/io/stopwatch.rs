@@ -13,19 +13,20 @@ const PAUSE: Duration = Duration::from_millis(50);
 pub(crate) struct Stopwatch {
     limit: Duration,
     elapsed: Duration,
-    read: Instant,
+    last_reading: Instant,
     paused: bool,
 }
 
 impl Stopwatch {
     pub(crate) fn start(limit: Duration) -> Stopwatch {
-        Stopwatch { limit, elapsed: Duration::ZERO, read: Instant::now(), paused: false }
+        Stopwatch { limit, elapsed: Duration::ZERO, last_reading: Instant::now(), paused: false }
     }
 
+    /// Takes a reading, and returns the time so far without the pauses.
     pub(crate) fn elapsed(&mut self) -> Duration {
         let now = Instant::now();
-        let gap = now - self.read;
-        self.read = now;
+        let gap = now - self.last_reading;
+        self.last_reading = now;
         if gap < PAUSE {
             self.elapsed += gap;
         } else {
@@ -39,7 +40,8 @@ impl Stopwatch {
         if !self.has_run_out() {
             self.elapsed();
         }
-        self.read + self.limit.saturating_sub(self.elapsed).min(TICK)
+        let left = self.limit.saturating_sub(self.elapsed);
+        self.last_reading + left.min(TICK)
     }
 
     /// Leaves at most this much more time.

@@ -44,7 +44,7 @@ pub(crate) fn text_lines<E: From<TextError>>(
     if file.metadata().map_err(unreadable)?.len() > limit {
         return Err(too_large());
     }
-    // A pipe has no size to ask for.
+    // A pipe has no size to ask for. It is too large if it yields the byte after the limit.
     let mut source = file.take(limit + 1);
     for (number, line) in (1..).zip(LineReader::new(&mut source)) {
         let line = line.map_err(unreadable)?;

@@ -4,11 +4,11 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::game::{Hole, Position, mix};
-use crate::io::{OutOfMemory, Words, check_fits};
+use crate::io::{OutOfMemory, Words, check_fits, place_of_hash};
 
 const SLOTS: usize = 3;
 const FIRST_BUCKETS: u64 = 1024;
-const BUCKET_BYTES: u64 = size_of::<Bucket>() as u64;
+const BUCKET_BYTES: u64 = size_of::<VisitedBucket>() as u64;
 /// A slot's note is its stage, above 7 bits for its spare beans.
 const NOTE_BITS: usize = 21;
 const NOTE_MASK: u64 = (1 << NOTE_BITS) - 1;
@@ -18,7 +18,7 @@ const NOTES: usize = 2 * SLOTS;
 const SPARE_ZERO: i32 = 64;
 
 /// A cache line: a two-word board for each slot, then a word of their notes.
-type Bucket = [AtomicU64; 8];
+type VisitedBucket = [AtomicU64; 8];
 
 /// All that the rest of a game depends on, but for who moves. The solver has a key of its own, so
 /// that one mistake cannot fool both.
@@ -90,16 +90,14 @@ impl Visited {
         self.put(VisitedEntry { key, spare: (spare + SPARE_ZERO) as u64 })
     }
 
-    fn buckets(&self) -> &[Bucket] {
+    fn buckets(&self) -> &[VisitedBucket] {
         self.words.as_chunks().0
     }
 
     /// Stores an entry. Returns `false` if its position is there already, with as little to spare.
     fn put(&mut self, new: VisitedEntry) -> bool {
         let hash = mix(new.key.board, new.key.stage as u32);
-        // Scales the hash to the number of buckets, without a division.
-        let index = (u128::from(hash) * self.buckets().len() as u128) >> 64;
-        let bucket = &self.buckets()[index as usize];
+        let bucket = &self.buckets()[place_of_hash(hash, self.buckets().len())];
         let old: [VisitedEntry; SLOTS] = std::array::from_fn(|slot| read(bucket, slot));
         let slot = match old.iter().position(|entry| entry.key == new.key) {
             Some(own) if old[own].spare <= new.spare => return false,
@@ -145,13 +143,13 @@ impl Visited {
     }
 }
 
-fn read(bucket: &Bucket, slot: usize) -> VisitedEntry {
+fn read(bucket: &VisitedBucket, slot: usize) -> VisitedEntry {
     let note = (bucket[NOTES].load(Relaxed) >> (NOTE_BITS * slot)) & NOTE_MASK;
     let board = [0, 1].map(|word| bucket[2 * slot + word].load(Relaxed));
     VisitedEntry { key: VisitedKey { board, stage: note >> 7 }, spare: note & 127 }
 }
 
-fn write(bucket: &Bucket, slot: usize, entry: VisitedEntry) {
+fn write(bucket: &VisitedBucket, slot: usize, entry: VisitedEntry) {
     let VisitedKey { board, stage } = entry.key;
     let note = stage << 7 | entry.spare;
     let notes = &bucket[NOTES];

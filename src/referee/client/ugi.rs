@@ -10,7 +10,7 @@ use super::failure::{Awaited, Deadline, Failure, Fault, Hint};
 use super::options::Options;
 use crate::engine::protocol::{BadReply, Command, Info, Origin, Reply, is_error, parse_reply};
 use crate::game::{Game, Hole, Move, Rules, Turn};
-use crate::io::{Stop, Stopwatch, excerpt, sanitise};
+use crate::io::{Stop, Stopwatch, excerpt, sanitise, with_advice};
 use crate::referee::process::{ChildProcess, Excess, LogLine, PipeError};
 use crate::referee::settings::Entry;
 
@@ -54,7 +54,7 @@ impl Exchange {
 
 /// A program that is missing or cannot run is the entry's fault. Any other error is the machine's.
 fn failure_to_start(error: io::Error) -> Failure {
-    let why = error.to_string();
+    let why = with_advice(&error);
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::InvalidData => {
             Failure::Start { why }

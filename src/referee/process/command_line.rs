@@ -234,7 +234,7 @@ impl CommandLine {
         }
         match error.kind() {
             kind @ ErrorKind::NotFound => self.error(kind, "the loader that it needs is missing"),
-            kind => self.error(kind, &with_advice(error.to_string())),
+            kind => self.error(kind, &with_advice(&error)),
         }
     }
 

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::command_line::CommandLine;
 use super::heap;
 use super::limits::ProcessLimits;
+use crate::io::with_advice;
 
 pub(super) struct Launch {
     pub(super) command: Command,
@@ -36,7 +37,7 @@ impl Launch {
             line.runnable()?;
             let copy = private_folder()?;
             copy_folder(dir, copy.path()).map_err(|error| {
-                io::Error::other(format!("cannot copy {}: {error}", dir.display()))
+                io::Error::other(format!("cannot copy {}: {}", dir.display(), with_advice(&error)))
             })?;
             line.dir = Some(copy.path().to_owned());
             scratch_copy = Some(copy);

@@ -9,6 +9,7 @@ use super::bubblewrap::{Bubblewrap, OLDEST};
 use super::inheritance::ResourceLimits;
 use super::start::launch;
 use super::view::SandboxView;
+use crate::io::with_advice;
 use crate::referee::process::command_line::CommandLine;
 use crate::referee::process::limits::ProcessLimits;
 use crate::referee::process::sandbox::Sandbox;
@@ -78,7 +79,7 @@ fn try_sandbox() -> Result<(), String> {
         Some(version) => format!("bubblewrap {version}"),
         None => "bubblewrap".to_owned(),
     };
-    ResourceLimits::for_sandbox(Sandbox::FOR_PLAY).map_err(|error| error.to_string())?;
+    ResourceLimits::for_sandbox(Sandbox::FOR_PLAY).map_err(|error| with_advice(&error))?;
     match run_nothing() {
         Ok(()) => Ok(()),
         Err(fault) => Err(format!("{name} failed ({fault}). {}", advice(&fault))),
@@ -89,8 +90,8 @@ fn try_sandbox() -> Result<(), String> {
 fn run_nothing() -> Result<(), String> {
     let nothing = CommandLine::new("/bin/sh", ["-c", ":"]);
     let mut launch = launch(Sandbox::FOR_PLAY, &nothing, &ProcessLimits::default())
-        .map_err(|error| error.to_string())?;
-    let ran = launch.command.stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
+        .map_err(|error| with_advice(&error))?;
+    let ran = launch.command.stdin(Stdio::null()).output().map_err(|error| with_advice(&error))?;
     if !ran.status.success() {
         return Err(String::from_utf8_lossy(&ran.stderr).trim().to_owned());
     }

@@ -26,6 +26,8 @@ use rustix::thread::{
     UnshareFlags, set_thread_groups, set_thread_res_gid, set_thread_res_uid, unshare_unsafe,
 };
 
+use crate::io::with_advice;
+
 const NOBODY: u32 = 65534;
 /// It hides the real folder from this one child, which needs only the system's files besides.
 const STAGE: &CStr = c"/tmp";
@@ -60,8 +62,9 @@ impl Staging {
             | OpenTreeFlags::OPEN_TREE_CLOEXEC
             | OpenTreeFlags::AT_RECURSIVE;
         let tree = open_tree(CWD, path, flags).map_err(|error| {
+            let cause = with_advice(&error.into());
             io::Error::other(format!(
-                "cannot mount {} for the user nobody: {error}",
+                "cannot mount {} for the user nobody: {cause}",
                 path.display()
             ))
         })?;
