@@ -55,8 +55,10 @@ static LAPS: [LapEffect; 4096] = {
 };
 
 impl LapEffect {
+    /// The lap that lifts `beans` from the hole `origin`, and what ending on so many there brings.
     const fn new(origin: usize, beans: usize) -> LapEffect {
         let mut added = [0u64; 2];
+        // Adding the negative of the beans empties the hole.
         added[origin / SIDE] = ((beans as u64) << shift(origin)).wrapping_neg();
         let mut step = 1;
         while step <= beans {
@@ -77,12 +79,14 @@ impl LapEffect {
     }
 }
 
+/// The first bit of a hole's field in its side's word.
 const fn shift(hole: usize) -> usize {
     FIELD_BITS * (hole % SIDE)
 }
 
 /// The sum of a word's fields, which must be under 128.
 pub(crate) fn field_sum(word: u64) -> i32 {
+    // The product adds all the fields up in the last one.
     ((word.wrapping_mul(ONES) >> shift(SIDE - 1)) & FIELD) as i32
 }
 
@@ -94,7 +98,9 @@ fn first_flag(flags: u64) -> usize {
 
 /// The count bits of every claimed field.
 fn claimed_counts(word: u64) -> u64 {
-    (word & FLAGS) - ((word & FLAGS) >> 6)
+    // In each claimed field this is 64 less 1, which is the six bits under the flag.
+    let flags = word & FLAGS;
+    flags - (flags >> 6)
 }
 
 /// The board as the player to move sees it: his holes are 0 to 8, and his opponent's 9 to 17.
@@ -112,13 +118,20 @@ impl Board {
     pub(crate) fn new(holes: [(u8, bool); HOLES]) -> Board {
         let mut words = [0; 2];
         for (hole, (beans, claimed)) in holes.into_iter().enumerate() {
-            words[hole / SIDE] |= (u64::from(beans) + CLAIMED * u64::from(claimed)) << shift(hole);
+            let flag = if claimed { CLAIMED } else { 0 };
+            words[hole / SIDE] |= (u64::from(beans) + flag) << shift(hole);
         }
         Board { mine: words[0], theirs: words[1] }
     }
 
+    /// A board from each hole's count, with nothing claimed.
+    pub(crate) fn unclaimed(counts: [u8; HOLES]) -> Board {
+        Board::new(counts.map(|beans| (beans, false)))
+    }
+
     /// The inverse of `words`.
-    pub(crate) fn from_words([mine, theirs]: [u64; 2]) -> Board {
+    pub(crate) fn from_words(words: [u64; 2]) -> Board {
+        let [mine, theirs] = words;
         Board { mine, theirs }
     }
 
@@ -155,11 +168,13 @@ impl Board {
     #[inline(always)]
     pub(crate) fn first_claim(self) -> Option<usize> {
         let [mine, theirs] = self.words().map(|word| first_flag(word & FLAGS));
-        self.has_claims().then_some(if mine < SIDE { mine } else { SIDE + theirs })
+        let first = if mine < SIDE { mine } else { SIDE + theirs };
+        if self.has_claims() { Some(first) } else { None }
     }
 
     /// The beans in the mover's claims, and in his opponent's.
     pub(crate) fn claimed_beans(self) -> [i32; 2] {
+        // A player's claims lie on the other side.
         [self.theirs, self.mine].map(|word| field_sum(word & claimed_counts(word)))
     }
 
@@ -178,13 +193,17 @@ impl Board {
 
     /// The field of the opponent's side that was claimed on the way to `after`, or 9 if none was.
     pub(crate) fn claim_made(self, after: Board) -> usize {
+        // `after` is seen by the opponent, so that side is its `mine`.
         first_flag((self.theirs ^ after.mine) & FLAGS)
     }
 
     /// The holes that the mover may lift.
     pub(crate) fn moves(self) -> Moves {
+        let counts = self.mine & !FLAGS;
         // Adding 63 carries into the flag bit of every field that is not empty.
-        Moves(((self.mine & !FLAGS) + (FLAGS - ONES)) & FLAGS & !self.mine)
+        let with_beans = (counts + (FLAGS - ONES)) & FLAGS;
+        let unclaimed = !self.mine;
+        Moves(with_beans & unclaimed)
     }
 
     /// Plays a whole turn from one of `moves`, and returns the board as the opponent sees it.
@@ -223,11 +242,14 @@ pub(crate) struct Relay {
 }
 
 impl Relay {
+    /// A turn that is about to lift one of the mover's holes.
     #[inline(always)]
     pub(crate) fn new(board: Board, hole: usize) -> Relay {
-        Relay { board, row: ROWS * hole + ((board.mine >> (FIELD_BITS * hole)) & FIELD) as usize }
+        let field = (board.mine >> (FIELD_BITS * hole)) & FIELD;
+        Relay { board, row: ROWS * hole + field as usize }
     }
 
+    /// What follows from the hole last reached.
     #[inline(always)]
     fn lap(&self) -> &'static LapEffect {
         &LAPS[self.row % LAPS.len()]
@@ -244,6 +266,7 @@ impl Relay {
         self.lap().goes_on
     }
 
+    /// Whether the last lap made four in an unclaimed hole of the opponent's.
     pub(crate) fn would_claim(&self) -> bool {
         self.lap().claim != 0
     }
@@ -267,10 +290,14 @@ pub(crate) struct Moves(u64);
 pub(crate) const PASS: usize = SIDE;
 
 impl Moves {
-    /// These moves, or `PASS` if there are none. The top bit lies where a tenth flag would round to.
+    pub(crate) const NONE: Moves = Moves(0);
+
+    /// These moves, or `PASS` if there are none, without a branch. `first_flag` reads the top bit
+    /// as a tenth field, and so as `PASS`.
     #[inline(always)]
     pub(crate) fn or_pass(self) -> Moves {
-        Moves(self.0 | u64::from(self.is_empty()) << 63)
+        let pass = u64::from(self.is_empty()) << 63;
+        Moves(self.0 | pass)
     }
 
     pub(crate) fn is_empty(self) -> bool {
@@ -297,6 +324,7 @@ impl Iterator for Moves {
             return None;
         }
         let hole = first_flag(self.0);
+        // Clears the lowest bit.
         self.0 &= self.0 - 1;
         Some(hole)
     }

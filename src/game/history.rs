@@ -40,7 +40,10 @@ impl Game {
 
     /// The position now.
     pub fn position(&self) -> Position {
-        self.history.last().map_or(self.start, |&(_, position)| position)
+        match self.history.last() {
+            Some(&(_, after)) => after,
+            None => self.start,
+        }
     }
 
     /// The moves so far.
@@ -50,7 +53,8 @@ impl Game {
 
     /// Makes a move. An illegal one changes nothing.
     pub fn play(&mut self, step: Move) -> Result<(), IllegalMove> {
-        self.history.push((step, self.rules.play(&self.position(), step)?));
+        let after = self.rules.play(&self.position(), step)?;
+        self.history.push((step, after));
         Ok(())
     }
 
@@ -103,7 +107,8 @@ impl Game {
         moves: impl IntoIterator<Item = impl Into<Move>>,
     ) -> Result<(), (Move, IllegalMove)> {
         let moves = moves.into_iter().map(Into::into);
-        self.history.reserve(moves.size_hint().0);
+        let (at_least, _) = moves.size_hint();
+        self.history.reserve(at_least);
         for step in moves {
             self.play(step).map_err(|why| (step, why))?;
         }

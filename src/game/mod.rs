@@ -25,7 +25,7 @@ pub(crate) use node::{Child, Children, NO_CLAIM, Node, mix};
 pub use notation::NotationError;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use perft::BATCH;
-pub(crate) use perft::{Batch, Kernel, perft};
+pub(crate) use perft::{BoardBatch, Kernel, perft};
 pub use position::{IllegalMove, Leftovers, Outcome, Position, Start, Turn};
 pub(crate) use primer::PRIMER;
 pub(crate) use race_table::RaceTable;

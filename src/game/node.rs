@@ -65,9 +65,11 @@ impl Node {
         }
     }
 
+    /// As `play`, for a move that is no pass and may claim.
     #[inline(always)]
     fn sow(self, offset: usize) -> (Node, i32) {
         let mut board = self.board.play(offset);
+        // The board is now seen by the opponent, and so is the lead that it gives.
         let gain = -board.bank();
         (self.followed_by(board), gain)
     }
@@ -88,6 +90,7 @@ impl Node {
         }
     }
 
+    /// The beans that are in no claim.
     #[inline(always)]
     pub(crate) fn live(self) -> i32 {
         let [mine, theirs] = self.board.words();
@@ -97,7 +100,8 @@ impl Node {
     /// If the game is over, what the leftovers add to the mover's margin, in beans.
     #[inline(always)]
     pub(crate) fn ending(self, rules: Rules) -> Option<i32> {
-        let is_stuck = self.board.moves().is_empty() && !(rules.passing && self.live() > 0);
+        // Under passing a player without a move is stuck only if no bean is live.
+        let is_stuck = self.board.moves().is_empty() && (!rules.passing || self.live() == 0);
         if !is_stuck && self.turns < MAX_TURNS_UNCLAIMED {
             return None;
         }
@@ -116,11 +120,16 @@ impl Node {
 
 /// Hashes a board's two words and a count.
 #[inline(always)]
-pub(crate) fn mix([mine, theirs]: [u64; 2], count: u32) -> u64 {
-    fn fold(a: u64, b: u64) -> u64 {
-        let product = u128::from(a) * u128::from(b);
-        (product >> 64) as u64 ^ product as u64
-    }
-    let first = fold(mine ^ 0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15);
-    fold(first.wrapping_add(count.into()) ^ theirs, 0xD6E8_FEB8_6659_FD93)
+pub(crate) fn mix(words: [u64; 2], count: u32) -> u64 {
+    let [mine, theirs] = words;
+    // The constants are only well-mixed bits, such as those of pi and the golden ratio.
+    let first = folded_product(mine ^ 0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15);
+    folded_product(first.wrapping_add(count.into()) ^ theirs, 0xD6E8_FEB8_6659_FD93)
+}
+
+/// The two halves of the 128-bit product, one XORed into the other, as in wyhash.
+#[inline(always)]
+fn folded_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    (product >> 64) as u64 ^ product as u64
 }

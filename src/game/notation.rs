@@ -8,7 +8,7 @@ use nom::bytes::complete::{tag_no_case, take_till};
 use nom::character::complete::{char, digit1, space0, u8 as byte};
 use nom::combinator::{all_consuming, map_opt, opt, value};
 use nom::multi::separated_list1;
-use nom::sequence::{delimited, preceded};
+use nom::sequence::{delimited, preceded, separated_pair};
 use nom::{IResult, Parser};
 
 use super::board::{Board, MAX_BEANS};
@@ -52,7 +52,7 @@ fn side(input: &str) -> IResult<&str, Vec<(&str, bool)>> {
     separated_list1(delimited(space0, char(','), space0), count).parse(input)
 }
 
-/// Reads all of `text` with `parser`.
+/// Reads all of `text` with `parser`. An error says that it expected `what`.
 fn whole<'a, T>(
     text: &'a str,
     what: &str,
@@ -64,7 +64,7 @@ fn whole<'a, T>(
     }
 }
 
-/// Splits off the next word.
+/// Splits off the next word. As in nom, what is left comes first, and then the word.
 fn word(input: &str) -> (&str, &str) {
     let parsed: IResult<&str, &str> = take_till(char::is_whitespace).parse(input.trim_start());
     parsed.unwrap_or((input, ""))
@@ -73,16 +73,18 @@ fn word(input: &str) -> (&str, &str) {
 /// Reads `HOLES_1_TO_9/HOLES_10_TO_18`, and returns what follows it.
 fn board(text: &str) -> Result<(&str, Board), NotationError> {
     let shape = "a board of nine counts, '/' and nine counts";
-    let (rest, (first, _, second)) = (side, delimited(space0, char('/'), space0), side)
+    let slash = delimited(space0, char('/'), space0);
+    let (rest, (first, second)) = separated_pair(side, slash, side)
         .parse(text)
         .map_err(|_| NotationError::expected(shape, text))?;
-    if first.len() != SIDE || second.len() != SIDE || rest.starts_with(|c: char| !c.is_whitespace())
-    {
+    let ends_here = rest.is_empty() || rest.starts_with(char::is_whitespace);
+    if first.len() != SIDE || second.len() != SIDE || !ends_here {
         return Err(NotationError::expected(shape, text));
     }
     let mut holes = [(0, false); HOLES];
-    for (hole, (digits, claimed)) in holes.iter_mut().zip(first.into_iter().chain(second)) {
-        *hole = (whole(digits, "a count of at most 54 beans", byte)?, claimed);
+    for (hole, (digits, claimed)) in first.into_iter().chain(second).enumerate() {
+        let beans = whole(digits, "a count of at most 54 beans", byte)?;
+        holes[hole] = (beans, claimed);
     }
     let total: u32 = holes.iter().map(|&(beans, _)| u32::from(beans)).sum();
     if total > MAX_BEANS {
@@ -117,13 +119,10 @@ impl FromStr for Position {
         let (rest, board) = board(text.trim())?;
         let (rest, turn_word) = word(rest);
         let turn = whole(turn_word, "a turn (p1, p2, race, race:HOLE or race:?)", turn)?;
-        let (rest, played) = match word(rest) {
-            (rest, "") => (rest, 0),
-            (rest, digits) => {
-                let what = "the number of turns played, from 0 to 4294967295";
-                (rest, whole(digits, what, nom::character::complete::u32)?)
-            }
-        };
+        let (rest, digits) = word(rest);
+        let what = "the number of turns played, from 0 to 4294967295";
+        let played =
+            if digits.is_empty() { 0 } else { whole(digits, what, nom::character::complete::u32)? };
         if !rest.trim().is_empty() {
             return Err(NotationError::expected("the end of the position", rest));
         }

@@ -10,10 +10,10 @@ use super::ruleset::Rules;
 pub(crate) const BATCH: usize = 96;
 
 /// Room for the boards after all their moves, and for a vector that is written past the last.
-pub(crate) type Batch = [Board; 9 * BATCH + 4];
+pub(crate) type BoardBatch = [Board; 9 * BATCH + 4];
 
 /// Plays every move of some boards, and returns the boards that follow, in any order.
-pub(crate) type Kernel = dyn for<'a> FnMut(&[Board], &'a mut Batch) -> &'a mut [Board];
+pub(crate) type Kernel = dyn for<'a> FnMut(&[Board], &'a mut BoardBatch) -> &'a mut [Board];
 
 /// The number of ways to play `depth` moves, or `None` if `stopped` said so first.
 pub(crate) fn perft(
@@ -36,20 +36,27 @@ pub(crate) fn perft(
         let mut levels = vec![[Board::default(); _]; depth as usize];
         return count(rules, &[position.board()], &mut levels, kernel, stopped);
     }
-    let after = position.moves().filter_map(|hole| rules.play(position, hole.into()).ok());
-    let mut paths = |next| perft(rules, &next, depth - 1, kernel, stopped);
-    after.map(|next| if stopped() { None } else { paths(next) }).sum()
+    let mut paths = 0;
+    for hole in position.moves() {
+        let Ok(after) = rules.play(position, hole.into()) else { continue };
+        if stopped() {
+            return None;
+        }
+        paths += perft(rules, &after, depth - 1, kernel, stopped)?;
+    }
+    Some(paths)
 }
 
 /// Counts the paths from up to `BATCH` boards, with one of `levels` for each move to go.
 fn count(
     rules: Rules,
     boards: &[Board],
-    levels: &mut [Batch],
+    levels: &mut [BoardBatch],
     kernel: &mut Kernel,
     stopped: &dyn Fn() -> bool,
 ) -> Option<u64> {
     let (level, deeper) = levels.split_first_mut()?;
+    // So that the last moves are really played, though only their number is used.
     let after = black_box(kernel(boards, level));
     if deeper.is_empty() {
         return Some(after.len() as u64);
@@ -59,6 +66,12 @@ fn count(
             *board = board.flipped();
         }
     }
-    let paths = |batch| if stopped() { None } else { count(rules, batch, deeper, kernel, stopped) };
-    after.chunks(BATCH).map(paths).sum()
+    let mut paths = 0;
+    for batch in after.chunks(BATCH) {
+        if stopped() {
+            return None;
+        }
+        paths += count(rules, batch, deeper, kernel, stopped)?;
+    }
+    Some(paths)
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::board::Board;
+use super::board::{Board, Moves};
 use super::hole::{Hole, Move, Player};
 use super::race::Race;
 
@@ -158,8 +158,8 @@ impl Position {
     /// The holes that the mover may lift or pick, in rising order.
     pub fn moves(&self) -> impl Iterator<Item = Hole> + use<> {
         let mover = self.mover();
-        let open = !self.is_over();
-        self.board().moves().filter(move |_| open).map(move |offset| Hole::seen_by(mover, offset))
+        let offsets = if self.is_over() { Moves::NONE } else { self.board().moves() };
+        offsets.map(move |offset| Hole::seen_by(mover, offset))
     }
 
     /// The position after a move under the default rules. [`Rules::play`](crate::Rules::play) knows all.
@@ -208,6 +208,12 @@ impl Position {
         }
         let [p1, p2] = self.score(leftovers);
         Some(Outcome::from_margin(p1 as i32 - p2 as i32))
+    }
+
+    /// p1's turn on a board of these counts, which add up to `MAX_BEANS` at most.
+    #[cfg(feature = "train")]
+    pub(crate) fn from_counts(counts: [u8; super::hole::HOLES]) -> Position {
+        Position { board: Board::unclaimed(counts), turn: Turn::Play(Player::P1), played: 0 }
     }
 
     /// The board as the mover sees it.

@@ -16,7 +16,7 @@ pub(super) struct RacingHand {
 /// A race between two ticks.
 pub(crate) struct Race {
     pub(super) holes: [u8; HOLES],
-    pub(super) hands: [RacingHand; 2],
+    hands: [RacingHand; 2],
     first_to_stop: Option<Player>,
 }
 
@@ -29,6 +29,10 @@ impl Race {
             RacingHand { at, beans: std::mem::take(&mut holes[at]), laps: 0 }
         });
         Race { holes, hands, first_to_stop: None }
+    }
+
+    pub(super) fn hand(&self, player: Player) -> RacingHand {
+        self.hands[player.index()]
     }
 
     /// Drops one bean from each moving hand, and says whether either still moves.
@@ -45,7 +49,8 @@ impl Race {
                 continue;
             }
             hand.laps += 1;
-            if self.holes[hand.at] == 1 || hand.laps == MAX_LAPS {
+            let was_empty = self.holes[hand.at] == 1;
+            if was_empty || hand.laps == MAX_LAPS {
                 self.first_to_stop.get_or_insert(player);
             } else {
                 hand.beans = std::mem::take(&mut self.holes[hand.at]);
@@ -57,7 +62,7 @@ impl Race {
     /// Runs to the end, and returns the board as p1 sees it, with the player who moves first.
     pub(crate) fn finish(mut self) -> (Board, Player) {
         while self.tick() {}
-        let board = Board::new(self.holes.map(|beans| (beans, false)));
+        let board = Board::unclaimed(self.holes);
         (board, self.first_to_stop.unwrap_or(Player::P1))
     }
 }

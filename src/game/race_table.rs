@@ -39,18 +39,19 @@ impl RaceTable {
     ) -> RaceTable {
         let columns: Vec<Hole> = position.picks(player.opponent()).collect();
         let mut outcomes = Vec::<Position>::new();
-        let mut cell = |row: Hole, column: Hole| {
-            let picks = [row.min(column), row.max(column)];
-            let after = rules.hand_on(&position.after_race(picks));
-            let known = outcomes.iter().position(|known| known.board() == after.board());
-            let outcome = known.unwrap_or_else(|| {
-                outcomes.push(after);
-                outcomes.len() - 1
-            });
-            Cell { picks, outcome, sign: if after.mover() == player { 1 } else { -1 } }
-        };
-        let row = |&row| columns.iter().map(|&column| cell(row, column)).collect();
-        let cells = rows.iter().map(row).collect();
+        let mut cells = Vec::with_capacity(rows.len());
+        for &row in &rows {
+            let mut row_cells = Vec::with_capacity(columns.len());
+            for &column in &columns {
+                // p1's holes have the lower numbers.
+                let picks = [row.min(column), row.max(column)];
+                let after = rules.hand_on(&position.after_race(picks));
+                let outcome = find_or_add(&mut outcomes, after);
+                let sign = if after.mover() == player { 1 } else { -1 };
+                row_cells.push(Cell { picks, outcome, sign });
+            }
+            cells.push(row_cells);
+        }
         RaceTable { rows, columns, outcomes, cells }
     }
 
@@ -63,4 +64,13 @@ impl RaceTable {
     pub(crate) fn map<T>(&self, value: impl Fn(Cell) -> T) -> Vec<Vec<T>> {
         self.cells.iter().map(|row| row.iter().copied().map(&value).collect()).collect()
     }
+}
+
+/// The place of the outcome that looks like `after` to its mover. It is added if there is none.
+fn find_or_add(outcomes: &mut Vec<Position>, after: Position) -> usize {
+    if let Some(place) = outcomes.iter().position(|known| known.board() == after.board()) {
+        return place;
+    }
+    outcomes.push(after);
+    outcomes.len() - 1
 }

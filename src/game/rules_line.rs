@@ -5,7 +5,7 @@
 use anyhow::{bail, ensure};
 
 use super::position::Leftovers;
-use super::ruleset::{Rules, VARIANTS};
+use super::ruleset::{NO_FIRST_TURN_CLAIMS, PASSING, Rules};
 use crate::io::{expected, is_padding};
 
 /// Only a file of results says this, since only results depend on it.
@@ -25,7 +25,8 @@ pub(crate) fn rules_line_of_results(rules: Rules) -> Option<String> {
     match rules.leftovers {
         Leftovers::Uncounted => rules_line(rules),
         Leftovers::Owner => {
-            Some(format!("{} {OWNER}", rules_line(rules).unwrap_or("rules".into())))
+            let line = rules_line(rules).unwrap_or("rules".into());
+            Some(format!("{line} {OWNER}"))
         }
     }
 }
@@ -41,21 +42,22 @@ pub(crate) fn names_rules(line: &str, rules: Rules) -> anyhow::Result<bool> {
     Ok(true)
 }
 
-/// The rules that such a line names, with these `leftovers` unless it says otherwise.
-pub(crate) fn named_rules(line: &str, mut leftovers: Leftovers) -> anyhow::Result<Option<Rules>> {
+/// The rules that such a line names, with these `leftovers` unless it says otherwise. `None` if it
+/// is some other line.
+pub(crate) fn named_rules(line: &str, leftovers: Leftovers) -> anyhow::Result<Option<Rules>> {
     let before_comment = line.split('#').next().unwrap_or_default();
     let mut words = before_comment.split(is_padding).filter(|word| !word.is_empty());
     if !words.next().is_some_and(|word| word.eq_ignore_ascii_case("rules")) {
         return Ok(None);
     }
-    let mut named = VARIANTS.map(|_| false);
+    let mut rules = Rules::default().with_leftovers(leftovers);
     for word in words {
-        match VARIANTS.iter().position(|known| word.eq_ignore_ascii_case(known)) {
-            Some(place) => named[place] = true,
-            None if word.eq_ignore_ascii_case(OWNER) => leftovers = Leftovers::Owner,
-            None => bail!(expected(&VARIANTS.join(" or "), word)),
+        match word.to_ascii_lowercase().as_str() {
+            PASSING => rules.passing = true,
+            NO_FIRST_TURN_CLAIMS => rules.first_turn_claims = false,
+            OWNER => rules.leftovers = Leftovers::Owner,
+            _ => bail!(expected(&format!("{PASSING} or {NO_FIRST_TURN_CLAIMS}"), word)),
         }
     }
-    let rules = Rules::default().with_leftovers(leftovers);
-    Ok(Some(rules.with_passing(named[0]).with_first_turn_claims(!named[1])))
+    Ok(Some(rules))
 }

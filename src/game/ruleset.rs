@@ -7,7 +7,9 @@ use super::hole::Move;
 use super::position::{IllegalMove, Leftovers, Outcome, Position, Turn, turned_to};
 use crate::io::as_text;
 
-pub(crate) const VARIANTS: [&str; 2] = ["passing", "no-first-turn-claims"];
+// The variants, in the words of the flags.
+pub(super) const PASSING: &str = "passing";
+pub(super) const NO_FIRST_TURN_CLAIMS: &str = "no-first-turn-claims";
 
 /// The rules on which the sources differ. The default is Courlander's game.
 ///
@@ -28,18 +30,23 @@ pub struct Rules {
     #[serde(with = "as_text")]
     pub leftovers: Leftovers,
     /// A player with no legal move is skipped, and the game goes on until neither can move.
-    #[serde(default, skip_serializing_if = "is::<false>")]
+    #[serde(default, skip_serializing_if = "is_false")]
     pub passing: bool,
     /// If not, the turn that first disturbs the board claims nothing: a four is lifted and sown on.
-    #[serde(default = "yes", skip_serializing_if = "is::<true>")]
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
     pub first_turn_claims: bool,
 }
 
 // A file names these two only where they differ from the default, which keeps old ids and readers.
-fn is<const VALUE: bool>(flag: &bool) -> bool {
-    *flag == VALUE
+fn is_false(flag: &bool) -> bool {
+    !*flag
 }
 
+fn is_true(flag: &bool) -> bool {
+    *flag
+}
+
+/// The default of `first_turn_claims`, for serde.
 fn yes() -> bool {
     true
 }
@@ -84,8 +91,9 @@ impl Rules {
         if let (Turn::Play(mover), Move::Hole(hole)) = (position.turn, step)
             && self.bars_claims(position.board, position.played)
         {
-            after.board =
-                turned_to(mover.opponent(), position.board().play_without_claims(hole.offset()));
+            // `Position::play` may have claimed, so the turn is sown again.
+            let sown = position.board().play_without_claims(hole.offset());
+            after.board = turned_to(mover.opponent(), sown);
         }
         Ok(self.hand_on(&after))
     }
@@ -100,7 +108,8 @@ impl Rules {
         self.hand_on(position).outcome(self.leftovers)
     }
 
-    /// The position after any pass. Its own methods, which know no passing, are right about it.
+    /// Gives the turn to the opponent if the mover must pass. `Position` knows no passing, so its
+    /// methods are right only about a position that has been through this.
     #[inline]
     pub(crate) fn hand_on(self, position: &Position) -> Position {
         let passed = Position { turn: Turn::Play(position.mover().opponent()), ..*position };
@@ -115,18 +124,23 @@ impl Rules {
 
     /// Where these rules leave Courlander's play, in the words of the flags.
     pub(crate) fn variants(self) -> Vec<&'static str> {
-        let differs = [self.passing, !self.first_turn_claims];
-        VARIANTS
-            .into_iter()
-            .zip(differs)
-            .filter_map(|(word, is_on)| is_on.then_some(word))
-            .collect()
+        let mut words = Vec::new();
+        if self.passing {
+            words.push(PASSING);
+        }
+        if !self.first_turn_claims {
+            words.push(NO_FIRST_TURN_CLAIMS);
+        }
+        words
     }
 
     /// The flags that ask for these rules.
     pub(crate) fn flags(self) -> String {
-        let flags = format!("--leftovers {}", self.leftovers);
-        self.variants().iter().fold(flags, |flags, word| format!("{flags} --{word}"))
+        let mut flags = format!("--leftovers {}", self.leftovers);
+        for word in self.variants() {
+            flags += &format!(" --{word}");
+        }
+        flags
     }
 
     /// The name of these rules in the race book. Under passing, leftovers are too rare to count.

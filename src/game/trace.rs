@@ -84,6 +84,7 @@ pub(crate) fn trace(rules: Rules, position: &Position, hole: Hole) -> Vec<Moment
     }
 }
 
+/// The end of each lap of an alternating turn that starts at `from`.
 fn trace_turn(rules: Rules, position: &Position, mut from: Hole) -> Vec<Moment> {
     let player = position.mover();
     let may_claim = !rules.bars_claims(position.board, position.played);
@@ -96,12 +97,12 @@ fn trace_turn(rules: Rules, position: &Position, mut from: Hole) -> Vec<Moment> 
         let board = Position { board: turned_to(player.opponent(), after), ..before };
         let lifted = before.beans(from);
         let at = hole_at(from.index() + usize::from(lifted));
-        let landing = match (before.claimant(at), board.claimant(at)) {
-            _ if goes_on && lap < MAX_LAPS => Landing::Relay,
-            _ if goes_on => Landing::Limit,
-            (Some(_), _) => Landing::OldClaim,
-            (None, Some(_)) => Landing::NewClaim,
-            (None, None) => Landing::Empty,
+        let landing = if !goes_on {
+            last_landing(&before, &board, at)
+        } else if lap < MAX_LAPS {
+            Landing::Relay
+        } else {
+            Landing::Limit
         };
         let hand = Hand { player, from, lifted, at, holding: 0, landing: Some(landing) };
         moments.push(Moment { board, hands: vec![hand] });
@@ -114,6 +115,17 @@ fn trace_turn(rules: Rules, position: &Position, mut from: Hole) -> Vec<Moment> 
     moments
 }
 
+/// Why a turn ended at the hole `at`, from the boards before and after its last lap.
+fn last_landing(before: &Position, after: &Position, at: Hole) -> Landing {
+    if before.claimant(at).is_some() {
+        Landing::OldClaim
+    } else if after.claimant(at).is_some() {
+        Landing::NewClaim
+    } else {
+        Landing::Empty
+    }
+}
+
 /// The lifting of both picks, and then each tick at which either hand ends a lap.
 fn trace_race(position: &Position, picks: [Hole; 2]) -> Vec<Moment> {
     let mut race = Race::new(position.board, picks);
@@ -123,23 +135,17 @@ fn trace_race(position: &Position, picks: [Hole; 2]) -> Vec<Moment> {
     while !hands.is_empty() {
         race.tick();
         for hand in &mut hands {
-            let now = race.hands[hand.player.index()];
-            hand.at = hole_at(now.at);
-            hand.holding -= 1;
-            hand.landing = match now.beans {
-                _ if hand.holding > 0 => None,
-                1.. => Some(Landing::Relay),
-                0 if race.holes[now.at] == 1 => Some(Landing::Empty),
-                0 => Some(Landing::Limit),
-            };
+            hand.follow(&race);
         }
         if hands.iter().any(|hand| hand.landing.is_some()) {
             moments.push(race_moment(position, &race, &hands));
         }
-        for hand in hands.iter_mut().filter(|hand| hand.landing.is_some()) {
-            *hand = Hand::lifting(hand.player, hand.at, race.hands[hand.player.index()].beans);
+        for hand in &mut hands {
+            if hand.landing.is_some() {
+                *hand = Hand::lifting(hand.player, hand.at, race.hand(hand.player).beans);
+            }
         }
-        hands.retain(|hand| race.hands[hand.player.index()].beans > 0);
+        hands.retain(|hand| race.hand(hand.player).beans > 0);
     }
     moments
 }
@@ -148,12 +154,13 @@ fn race_moment(position: &Position, race: &Race, hands: &[Hand]) -> Moment {
     let mut holes = race.holes;
     // The race lifts in the tick that ends a lap, and a moment comes just before that.
     for hand in hands.iter().filter(|hand| hand.landing == Some(Landing::Relay)) {
-        holes[hand.at.index()] = race.hands[hand.player.index()].beans;
+        holes[hand.at.index()] = race.hand(hand.player).beans;
     }
-    let board = Position { board: Board::new(holes.map(|beans| (beans, false))), ..*position };
+    let board = Position { board: Board::unclaimed(holes), ..*position };
     Moment { board, hands: hands.to_vec() }
 }
 
+/// The hole at this place, counted from hole 1 and round the board as often as need be.
 fn hole_at(index: usize) -> Hole {
     Hole::seen_by(Player::P1, index)
 }
@@ -161,6 +168,23 @@ fn hole_at(index: usize) -> Hole {
 impl Hand {
     fn lifting(player: Player, from: Hole, lifted: u8) -> Hand {
         Hand { player, from, lifted, at: from, holding: lifted, landing: None }
+    }
+
+    /// Drops the bean that this player dropped in the race's last tick.
+    fn follow(&mut self, race: &Race) {
+        let racing = race.hand(self.player);
+        self.at = hole_at(racing.at);
+        self.holding -= 1;
+        self.landing = if self.holding > 0 {
+            None
+        } else if racing.beans > 0 {
+            // The race has lifted for the next lap already.
+            Some(Landing::Relay)
+        } else if race.holes[racing.at] == 1 {
+            Some(Landing::Empty)
+        } else {
+            Some(Landing::Limit)
+        };
     }
 }
 

@@ -27,6 +27,7 @@ impl Moves {
     }
 }
 
+/// 1 for each field whose flag is set, and 0 for the others.
 #[inline(always)]
 fn unpack_flags(word: u64) -> [u8; SIDE] {
     unpack((word & FLAGS) >> 6)
@@ -38,6 +39,7 @@ fn unpack(word: u64) -> [u8; SIDE] {
     let halves = (word & 0x0fff_ffff) | (word & 0x00ff_ffff_f000_0000) << 4;
     let quarters = (halves & 0x0000_3fff_0000_3fff) | (halves & 0x0fff_c000_0fff_c000) << 2;
     let eighths = (quarters & 0x007f_007f_007f_007f) | (quarters & 0x3f80_3f80_3f80_3f80) << 1;
+    // The ninth field starts at bit 56, and stays in the last byte.
     let mut bytes = [(word >> 56) as u8; SIDE];
     bytes[..8].copy_from_slice(&eighths.to_le_bytes());
     bytes

@@ -55,17 +55,17 @@ impl Simd {
     pub(crate) fn from_environment() -> Result<Simd, String> {
         let text = std::env::var_os(VARIABLE).unwrap_or_default();
         let text = text.to_string_lossy();
-        let cap = match NAMES.iter().find(|(_, name)| text.trim().eq_ignore_ascii_case(name)) {
+        let word = text.trim();
+        let widest_allowed = match NAMES.iter().find(|(_, name)| word.eq_ignore_ascii_case(name)) {
             Some(&(set, _)) => set,
-            None if text.trim().is_empty() => Set::Avx512,
+            None if word.is_empty() => Set::Avx512,
             None => {
-                return Err(format!(
-                    "{VARIABLE}: {}",
-                    expected("scalar, avx2, avx512 or neon", &text)
-                ));
+                let cause = expected("scalar, avx2, avx512 or neon", word);
+                return Err(format!("{VARIABLE}: {cause}"));
             }
         };
-        Ok(Simd::available().filter(|simd| simd.0 <= cap).last().unwrap_or(Simd::SCALAR))
+        let allowed = Simd::available().filter(|simd| simd.set() <= widest_allowed);
+        Ok(allowed.last().unwrap_or(Simd::SCALAR))
     }
 
     /// The set in use. Every way into the crate has refused a bad environment before this is asked.
@@ -125,6 +125,7 @@ pub(crate) fn with_widest<R>(work: impl FnOnce() -> R) -> R {
 
 impl fmt::Display for Simd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(NAMES[self.0 as usize].1)
+        let (_, name) = NAMES[self.set() as usize];
+        f.pad(name)
     }
 }

@@ -11,6 +11,7 @@ use super::weights::{HIDDEN, Head, OUTPUTS, PAIRS, ROW_ONE, Rows, WIDTH, Weight,
 /// Undoes the interleaving of 128-bit halves that the pack instructions do.
 const IN_ORDER: i32 = 0b11_01_10_00;
 
+/// The same as `scalar::run`, whose four steps it follows.
 #[target_feature(enable = "avx2")]
 pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
     let zero = _mm256_setzero_si256();
@@ -19,8 +20,11 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
     let clip = |sum| _mm256_sll_epi16(_mm256_min_epi16(_mm256_max_epi16(sum, zero), one), shift);
     let biases: [__m256i; WIDTH / 16] = cast(head.biases);
     let mut pairs = [zero; PAIRS / 32];
-    // Half of the pairs at a time, so that their sums stay in registers.
+    // 1 and 2. Sum the rows of the active inputs, clip the sums, and multiply their two halves pair
+    // by pair. It takes half of the pairs at a time, so that their sums stay in registers.
     for (half, pairs) in pairs.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+        // Where in a row each of the eight sums lies: four vectors of first factors, then the four
+        // that they are paired with.
         let place = |index: usize| 4 * half + index % 4 + index / 4 * (PAIRS / 16);
         let mut sums: [__m256i; 8] = from_fn(|index| biases[place(index)]);
         for input in inputs.iter() {
@@ -39,6 +43,7 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
         }
     }
 
+    // 3. The hidden layer, four pairs at a time, clipped at zero.
     // Broadcasts are cheapest from memory, and `black_box` keeps the compiler from using shuffles.
     let pairs: [i32; PAIRS / 4] = cast(pairs);
     let mut hidden: [__m256i; HIDDEN / 8] = cast(head.hidden_biases);
@@ -55,6 +60,7 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
         *words = _mm256_permute4x64_epi64::<IN_ORDER>(packed);
     }
 
+    // 4. The outputs, two hidden units at a time.
     let units: [i32; HIDDEN / 2] = cast(units);
     let mut outputs: [__m256i; OUTPUTS / 8] = cast(head.output_biases);
     for (&two, weights) in std::hint::black_box(&units).iter().zip(&head.output_weights) {

@@ -39,6 +39,7 @@ pub(crate) struct Evaluation {
 impl Evaluation {
     /// How likely a move is to be the best, on a logarithmic scale.
     pub(crate) fn policy(&self, offset: u8) -> i32 {
+        // The remainder changes nothing, and spares a bounds check.
         self.outputs[usize::from(offset) % OUTPUTS] / (OUTPUT_ONE / POLICY_ONE)
     }
 }
@@ -55,9 +56,12 @@ impl Net {
 
     /// Has the system bring in the weights now, so that no search waits for them.
     pub(crate) fn warm(&self) {
-        let pages = self.bytes().into_iter().flat_map(|part| part.iter().step_by(4096));
-        for byte in pages {
-            std::hint::black_box(*std::hint::black_box(byte));
+        const PAGE: usize = 4096;
+        for part in self.bytes() {
+            for byte in part.iter().step_by(PAGE) {
+                // A read that the compiler can neither foresee nor leave out.
+                std::hint::black_box(*std::hint::black_box(byte));
+            }
         }
     }
 
@@ -67,6 +71,7 @@ impl Net {
         let inputs = Inputs::new(node, children);
         let outputs = self.run(Simd::chosen(), rules, bucket(node.live()), &inputs);
         let live = node.live() * BEAN;
+        // An output is a share of the live beans.
         let beans = |output: i32| {
             (i64::from(output) * i64::from(live) / i64::from(OUTPUT_ONE * ALL_LIVE)) as i32
         };
@@ -75,6 +80,7 @@ impl Net {
         Evaluation { estimate: Estimate { value, uncertainty }, outputs }
     }
 
+    /// The raw outputs, from the weights for these rules and this bucket of live beans.
     #[inline(always)]
     pub(crate) fn run(
         &self,
@@ -86,11 +92,13 @@ impl Net {
         let head = &self.heads[bucket][rule_set(rules)];
         match &self.body {
             Body::Bytes(rows) => run(simd, &rows[phase(bucket)], head, inputs),
+            // An old file may have only one phase.
             Body::Words(rows) => run(simd, &rows[phase(bucket).min(rows.len() - 1)], head, inputs),
         }
     }
 }
 
+/// Runs the kernel for this instruction set.
 #[inline(always)]
 fn run<W: Weight>(simd: Simd, rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
     match simd.set() {

@@ -1,10 +1,10 @@
 //! A net as a file: a header line, each phase's rows, and the heads, little-endian.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use bytemuck::{Zeroable, must_cast, pod_collect_to_vec};
 
 use super::weights::{BUCKETS, Body, Head, Net, PHASES, RULE_SETS, Rows, WIDTH, phase};
@@ -30,7 +30,8 @@ compile_error!("gobeta's net needs a little-endian processor");
 
 /// The body of a file that is compiled in.
 pub(super) const fn decode_body(file: &[u8]) -> [Rows<i8>; PHASES] {
-    match file.split_at(HEADER.len()).1.split_first_chunk::<BODY>() {
+    let (_header, weights) = file.split_at(HEADER.len());
+    match weights.split_first_chunk::<BODY>() {
         Some((body, heads)) if heads.len() == HEADS => must_cast(*body),
         _ => panic!("the built-in net has the wrong size"),
     }
@@ -42,26 +43,24 @@ pub(super) const fn decode_heads(file: &[u8]) -> [[Head; RULE_SETS.len()]; BUCKE
 }
 
 impl Net {
+    /// Reads a net of any format.
     pub(crate) fn load(path: &Path) -> anyhow::Result<Net> {
         let name = path.display();
-        let mut file = Vec::new();
         // A pipe or a device might never answer.
         let is_file = path.metadata().with_context(|| format!("cannot read {name}"))?.is_file();
         ensure!(is_file, "{name} is not a net: expected a plain file");
-        let most = (PHASES + 1) * OLD_PHASE;
-        let read =
-            File::open(path).and_then(|source| source.take(most as u64).read_to_end(&mut file));
-        read.with_context(|| format!("cannot read {name}"))?;
-        let found =
-            FORMATS.iter().find_map(|&(header, size)| Some((file.strip_prefix(header)?, size)));
-        let (weights, size) =
-            found.with_context(|| format!("{name} is not a net of format 1 to 4"))?;
+        let file = read_start(path).with_context(|| format!("cannot read {name}"))?;
+        let Some(&(header, size)) = FORMATS.iter().find(|(header, _)| file.starts_with(header))
+        else {
+            bail!("{name} is not a net of format 1 to 4");
+        };
+        let weights = &file[header.len()..];
         let fault = if weights.len() < size { "cut short" } else { "too long" };
         ensure!(
             weights.len() == size,
             "{name} is not a net: it is {fault}, as its format has {size} bytes of weights"
         );
-        if !file.starts_with(HEADER) {
+        if header != HEADER {
             return Ok(Net::from_old_phases(weights));
         }
         let (body, heads) = weights.split_at(BODY);
@@ -71,18 +70,24 @@ impl Net {
         })
     }
 
-    /// Such a net plays alike under all rules.
+    /// The net in the weights of a file of formats 1 to 3. It plays alike under all rules.
     fn from_old_phases(weights: &[u8]) -> Net {
-        let split = |bytes: &[u8]| {
-            let (rows, rest) = bytes.split_at(size_of::<Rows<i16>>());
+        let mut rows = Vec::new();
+        let mut phase_heads = Vec::new();
+        for old_phase in weights.chunks(OLD_PHASE) {
+            let (its_rows, its_head) = old_phase.split_at(size_of::<Rows<i16>>());
+            rows.extend_from_slice(its_rows);
+            // Those formats have no biases, which come first in a head, and so stay zero.
             let mut head = Head::zeroed();
-            bytemuck::bytes_of_mut(&mut head)[size_of::<[i16; WIDTH]>()..].copy_from_slice(rest);
-            (rows.to_vec(), [head; RULE_SETS.len()])
-        };
-        let (rows, heads): (Vec<_>, Vec<_>) = weights.chunks(OLD_PHASE).map(split).unzip();
+            let after_biases = &mut bytemuck::bytes_of_mut(&mut head)[size_of::<[i16; WIDTH]>()..];
+            after_biases.copy_from_slice(its_head);
+            phase_heads.push([head; RULE_SETS.len()]);
+        }
+        // A file with one phase uses it for all.
+        let last_phase = phase_heads.len() - 1;
         Net {
-            body: Body::Words(pod_collect_to_vec(&rows.concat())),
-            heads: (0..BUCKETS).map(|bucket| heads[phase(bucket).min(heads.len() - 1)]).collect(),
+            body: Body::Words(pod_collect_to_vec(&rows)),
+            heads: (0..BUCKETS).map(|bucket| phase_heads[phase(bucket).min(last_phase)]).collect(),
         }
     }
 
@@ -92,4 +97,12 @@ impl Net {
         let [body, heads] = self.bytes();
         [HEADER, body, heads].concat()
     }
+}
+
+/// A file's bytes, up to a length that is more than any net has.
+fn read_start(path: &Path) -> io::Result<Vec<u8>> {
+    let most = (PHASES + 1) * OLD_PHASE;
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -29,9 +29,12 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
+    /// The inputs for a node, given all its children. It has no branches.
     #[inline(always)]
     pub(crate) fn new(node: Node, children: &[Child]) -> Inputs {
         let mut active = [0; HOLES + 9];
+        // Going backwards, the claim ahead of a hole is the one last passed. For the last holes it
+        // is the first on the board.
         let mut ahead = node.board.first_claim().unwrap_or(HOLES) as u16;
         for (hole, input) in active[..HOLES].iter_mut().enumerate().rev() {
             let [first, step] = STATES[usize::from(node.board.field(hole))];
@@ -40,6 +43,7 @@ impl Inputs {
         }
         for (input, child) in active[HOLES..].iter_mut().zip(children) {
             let gain = (child.gain.clamp(-MAX_GAIN, MAX_GAIN) + MAX_GAIN) as u8;
+            // The states are the nine claims, and from `NO_CLAIM` on the gains.
             let state = child.claim + gain * u8::from(child.claim == NO_CLAIM);
             *input = FIRST_MOVE as u16 + u16::from(9 * state + child.offset);
         }

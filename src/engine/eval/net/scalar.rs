@@ -3,7 +3,9 @@
 use super::inputs::Inputs;
 use super::weights::{Head, OUTPUTS, PAIR_ONE, PAIRS, ROW_ONE, Rows, Weight};
 
+/// The net's outputs for these inputs.
 pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i32; OUTPUTS] {
+    // 1. Sum the rows of the active inputs.
     let mut sums = head.biases;
     for input in inputs.iter() {
         for (sum, weight) in sums.iter_mut().zip(&rows.0[input]) {
@@ -11,18 +13,23 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
         }
     }
 
+    // 2. Clip the sums, and multiply their two halves pair by pair.
     const DIVISOR: i32 = ROW_ONE as i32 * ROW_ONE as i32 / PAIR_ONE;
     let clipped = |index: usize| i32::from(sums[index].clamp(0, ROW_ONE >> W::SHIFT) << W::SHIFT);
     let pairs: [i16; PAIRS] = std::array::from_fn(|pair| {
-        ((clipped(pair) * clipped(PAIRS + pair) + DIVISOR / 2) / DIVISOR) as i16
+        let product = clipped(pair) * clipped(PAIRS + pair);
+        // Rounded to the nearest.
+        ((product + DIVISOR / 2) / DIVISOR) as i16
     });
 
+    // 3. The hidden layer, four pairs at a time, clipped at zero.
     let mut hidden = head.hidden_biases;
     for (four, weights) in pairs.as_chunks().0.iter().zip(&head.hidden_weights) {
         add_products(&mut hidden, four, weights);
     }
     let units = hidden.map(|unit| unit.clamp(0, i16::MAX.into()) as i16);
 
+    // 4. The outputs, two hidden units at a time.
     let mut outputs = head.output_biases;
     for (two, weights) in units.as_chunks().0.iter().zip(&head.output_weights) {
         add_products(&mut outputs, two, weights);

@@ -39,20 +39,27 @@ pub(crate) const BUCKETS: usize = 14;
 pub(crate) const RULE_SETS: [Rules; 3] =
     [Rules::STANDARD, Rules::OWNER, Rules::STANDARD.with_passing(true)];
 
+/// The bucket of a count of live beans: 0 for up to 4, 1 for 5 to 8, and so on.
 #[inline(always)]
 pub(crate) fn bucket(live: i32) -> usize {
     ((live.max(1) - 1) as usize / 4).min(BUCKETS - 1)
 }
 
+/// The phase that a bucket lies in, which is the number of limits that it is past.
 #[inline(always)]
 pub(crate) fn phase(bucket: usize) -> usize {
-    PHASE_LIMITS.iter().filter(|&&most| 4 * bucket as i32 >= most).count()
+    let beans_below = 4 * bucket as i32;
+    PHASE_LIMITS.iter().filter(|&&limit| beans_below >= limit).count()
 }
 
 /// The place in `RULE_SETS`. Under passing, leftovers are too rare to count.
 #[inline(always)]
 pub(crate) fn rule_set(rules: Rules) -> usize {
-    if rules.passing { 2 } else { usize::from(rules.leftovers == Leftovers::Owner) }
+    match rules.leftovers {
+        _ if rules.passing => 2,
+        Leftovers::Uncounted => 0,
+        Leftovers::Owner => 1,
+    }
 }
 
 /// The first layer's rows for each phase, which all rules share, and a small head for each bucket
@@ -86,7 +93,8 @@ impl Weight for i16 {
     const SHIFT: u32 = 0;
 }
 
-/// A loop, because `array::map` may not be inlined, which makes a kernel ten times as slow.
+/// The weights in 16 bits. It is a loop, because `array::map` may not be inlined, which makes
+/// a kernel ten times as slow.
 #[inline(always)]
 pub(super) fn widen<W: Weight, const N: usize>(weights: &[W; N]) -> [i16; N] {
     let mut wide = [0; N];

@@ -8,7 +8,7 @@ use crate::game::{Board, Child, Children, FLAGS, MAX_LAPS, NO_CLAIM, Node, ONES}
 
 const SIDE_BITS: u64 = 63;
 
-/// Whether a vector has a lane for each move.
+/// Whether a vector has a lane for each move. It has eight, so not all nine holes may be moves.
 #[inline(always)]
 pub(super) fn has_room(node: Node) -> bool {
     node.board.moves().flags() != FLAGS
@@ -17,7 +17,9 @@ pub(super) fn has_room(node: Node) -> bool {
 /// As `Node::expand`, where there is room.
 #[target_feature(enable = "avx512bw,avx512dq,bmi2,popcnt")]
 pub(super) fn expand(node: Node, children: &mut Children) {
+    // A vector with one value in every lane.
     let all = |value: u64| cast([value; 8]);
+    // A table to look up 0 to 3 times `unit` in.
     let multiples = |unit: u64| cast([0, unit, 2 * unit, 3 * unit, 0, 0, 0, 0]);
     let times_seven = |count| _mm512_sub_epi64(_mm512_slli_epi64::<3>(count), count);
     // One bean for each hole after a place, on either side. A shift past 63 gives zero.
@@ -26,17 +28,20 @@ pub(super) fn expand(node: Node, children: &mut Children) {
         [_mm512_sllv_epi64(all(ONES << 7), place), _mm512_sllv_epi64(all(ONES), far)]
     };
 
+    // Give each legal move's offset a lane, from the first lane on.
     let moves = _pext_u64(node.board.moves().flags(), FLAGS) as u16;
-    let lanes =
+    let packed =
         _mm512_maskz_compress_epi32(moves, cast([0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 0, 0, 0]));
-    let lanes = _mm512_cvtepu32_epi64(_mm512_castsi512_si256(lanes));
+    let offsets = _mm512_cvtepu32_epi64(_mm512_castsi512_si256(packed));
     let mut sides = node.board.words().map(all);
-    let mut place = times_seven(lanes);
+    let mut place = times_seven(offsets);
     // Spare lanes play the first hole, which may be a claim.
     let mut beans = _mm512_and_si512(_mm512_srlv_epi64(sides[0], place), all(63));
     let mut ahead = after(place);
     let mut claims = 0;
     for _ in 0..MAX_LAPS {
+        // Sow a lap: lift the beans, add one to every hole after the old place and one for each
+        // whole round of the board, and take one from every hole after the new place.
         let far = _mm512_sub_epi64(place, all(SIDE_BITS));
         let lifted = [_mm512_sllv_epi64(beans, place), _mm512_sllv_epi64(beans, far)];
         let end = _mm512_add_epi64(place, times_seven(beans));
@@ -51,11 +56,13 @@ pub(super) fn expand(node: Node, children: &mut Children) {
         }
         ahead = beyond;
 
+        // Read the last hole's field. Four on the far side claims, and any other from 2 to 63
+        // goes on.
         let is_far = _mm512_cmpge_epu64_mask(place, all(SIDE_BITS));
         let far = _mm512_sub_epi64(place, all(SIDE_BITS));
-        let last =
+        let from_last =
             _mm512_mask_srlv_epi64(_mm512_srlv_epi64(sides[0], place), is_far, sides[1], far);
-        let last = _mm512_and_si512(last, all(127));
+        let last = _mm512_and_si512(from_last, all(127));
         claims = _mm512_mask_cmpeq_epu64_mask(is_far, last, all(4));
         let goes_on =
             _mm512_mask_cmplt_epu64_mask(!claims, _mm512_sub_epi64(last, all(2)), all(62));
@@ -66,12 +73,15 @@ pub(super) fn expand(node: Node, children: &mut Children) {
         beans = _mm512_maskz_mov_epi64(goes_on, last);
     }
 
+    // Set the flag of each claim, and find its offset.
     let far = _mm512_sub_epi64(place, all(SIDE_BITS));
     sides[1] = _mm512_or_si512(sides[1], _mm512_maskz_sllv_epi64(claims, all(64), far));
     // Multiplying by 9363/65536 divides by seven.
-    let claim = _mm512_mulhi_epu16(far, all(9363));
-    let claim = _mm512_mask_mov_epi64(all(NO_CLAIM.into()), claims, claim);
-    // As in `Board::bank`. The top bit of a word has taken what fell off its end, and is cleared.
+    let far_offset = _mm512_mulhi_epu16(far, all(9363));
+    let claim = _mm512_mask_mov_epi64(all(NO_CLAIM.into()), claims, far_offset);
+
+    // Empty the claims and add up their beans, as in `Board::bank`. The top bit of a word has taken
+    // what fell off its end, and is cleared.
     let mut banked = sides;
     for (side, banked) in sides.iter_mut().zip(&mut banked) {
         let flags = _mm512_and_si512(*side, all(FLAGS));
@@ -81,12 +91,12 @@ pub(super) fn expand(node: Node, children: &mut Children) {
     }
     let gains = _mm512_sub_epi64(banked[1], banked[0]);
 
-    let [mine, theirs, lanes, gains, claim]: [[u64; 8]; 5] =
-        cast([sides[0], sides[1], lanes, gains, claim]);
+    let [mine, theirs, offsets, gains, claim]: [[u64; 8]; 5] =
+        cast([sides[0], sides[1], offsets, gains, claim]);
     for index in 0..moves.count_ones().min(8) as usize {
         children.push(Child {
             node: node.followed_by(Board::from_words([theirs[index], mine[index]])),
-            offset: lanes[index] as u8,
+            offset: offsets[index] as u8,
             gain: gains[index] as i8,
             claim: claim[index] as u8,
         });

@@ -14,6 +14,7 @@ pub(crate) fn expand(node: Node, children: &mut Children) {
     expand_in(Simd::chosen(), node, children);
 }
 
+/// As `expand`, in this instruction set.
 #[inline(always)]
 pub(super) fn expand_in(simd: Simd, node: Node, children: &mut Children) {
     match simd.set() {
