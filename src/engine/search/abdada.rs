@@ -13,6 +13,7 @@ impl InProgress {
         InProgress([const { AtomicU32::new(0) }; SLOTS])
     }
 
+    /// A hash's slot, and the mark that stands for it there. No mark is 0, which is an empty slot.
     fn place(&self, hash: u64) -> (&AtomicU32, u32) {
         (&self.0[hash as usize % SLOTS], (hash >> 32) as u32 | 1)
     }
@@ -28,6 +29,7 @@ impl InProgress {
     }
 
     pub(super) fn leave(&self, hash: u64) {
-        self.place(hash).0.store(0, Relaxed);
+        let (slot, _) = self.place(hash);
+        slot.store(0, Relaxed);
     }
 }

@@ -55,12 +55,12 @@ pub(crate) fn bench(
 pub(crate) fn bench_net() -> anyhow::Result<[f64; 2]> {
     let mut inputs = Vec::new();
     for text in POSITIONS {
-        gather(Node::new(&text.parse()?).0, 3, &mut inputs);
+        gather(Node::of(&text.parse()?), 3, &mut inputs);
     }
     Ok([Simd::SCALAR, Simd::chosen()].map(|simd| evaluations_a_second(simd, &inputs)))
 }
 
-/// The quickest of many short rounds is the one that the system disturbed least.
+/// Times many short rounds, and goes by the quickest, which the system disturbed least.
 fn evaluations_a_second(simd: Simd, all_inputs: &[Inputs]) -> f64 {
     let mut quickest = Duration::MAX;
     for _ in 0..20 {

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::engine::eval::Estimate;
-use crate::io::{OutOfMemory, Words, prefetch};
+use crate::io::{OutOfMemory, Words, place_of_hash, prefetch};
 
 /// A word is 38 bits of the hash, over 12 of uncertainty and 14 of value.
 const CHECK_SHIFT: u32 = 26;
@@ -35,7 +35,7 @@ impl Cache {
 
     #[inline(always)]
     fn slot(&self, hash: u64) -> &AtomicU64 {
-        &self.words[((u128::from(hash) * self.words.len() as u128) >> 64) as usize]
+        &self.words[place_of_hash(hash, self.words.len())]
     }
 
     #[inline(always)]
@@ -45,6 +45,7 @@ impl Cache {
 
     #[inline(always)]
     pub(super) fn get(&self, hash: u64) -> Option<Estimate> {
+        // If the word is for this hash, its check bits cancel, and leave only the two fields.
         let fields = self.slot(hash).load(Relaxed) ^ (hash << CHECK_SHIFT);
         if fields >> CHECK_SHIFT != 0 {
             return None;
@@ -56,8 +57,8 @@ impl Cache {
     }
 
     #[inline(always)]
-    pub(super) fn put(&self, hash: u64, Estimate { value, uncertainty }: Estimate) {
-        let fields = (uncertainty << VALUE_BITS) + value + VALUE_OFFSET;
+    pub(super) fn put(&self, hash: u64, estimate: Estimate) {
+        let fields = (estimate.uncertainty << VALUE_BITS) + estimate.value + VALUE_OFFSET;
         self.slot(hash).store(hash << CHECK_SHIFT | fields as u64, Relaxed);
     }
 }

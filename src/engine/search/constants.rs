@@ -25,8 +25,12 @@ macro_rules! constants {
             pub(crate) fn find(&mut self, key: &str) -> Option<(&mut i32, RangeInclusive<i32>)> {
                 let all = [$((stringify!($name), &mut self.$name, $range),)*];
                 let key = key.replace('_', "");
-                let (_, value, range) = all.into_iter().find(|it| it.0.replace('_', "") == key)?;
-                Some((value, range))
+                for (name, value, range) in all {
+                    if name.replace('_', "") == key {
+                        return Some((value, range));
+                    }
+                }
+                None
             }
         }
     };

@@ -6,6 +6,7 @@ use std::thread::{self, ScopedJoinHandle};
 use super::constants::Constants;
 use super::ending::{EndingSearch, allowance};
 use super::helper;
+use super::limits::OutOfBudget;
 use super::request::{Report, Request, holes_of};
 use super::tree::{INFINITY, Line, MAX_DEPTH, SharedSearch, Tree};
 use crate::engine::eval::BEAN;
@@ -34,6 +35,7 @@ struct Root<'a> {
     moves: Vec<RootMove>,
 }
 
+/// Searches with as many threads as are asked for, and returns the chosen move's report.
 pub(super) fn best_move(
     request: &Request,
     shared: SharedSearch<'_>,
@@ -45,6 +47,7 @@ pub(super) fn best_move(
     let last_depth = if forced { 1 } else { MAX_DEPTH };
     thread::scope(|scope| {
         let mut helpers = Vec::new();
+        // A helper starts at depth 2, so none is made once that is out of reach.
         while helpers.len() < wanted_helpers
             && shared.budget.allows(2, 1.0)
             && let Some(helper) = helper::spawn(scope, move || help(request, shared))
@@ -61,7 +64,8 @@ pub(super) fn best_move(
 fn help(request: &Request, shared: SharedSearch<'_>) -> Option<Report> {
     let mut root = Root::new(request, shared);
     for depth in 2..=MAX_DEPTH {
-        if !shared.budget.allows(depth, f64::MAX) || !root.search(depth, 1) {
+        // Only the main thread decides when a move has had its share of the clock.
+        if !shared.budget.allows(depth, f64::MAX) || root.search(depth, 1).is_err() {
             break;
         }
     }
@@ -80,10 +84,17 @@ fn conclude(lines: Vec<Report>, progress: &mut dyn FnMut(Report)) -> Option<Repo
 
 /// The move that was searched deepest. A main thread that had to wait for a core is far behind.
 fn deepest(own: Report, helped: impl Iterator<Item = Report>) -> Report {
-    helped.fold(own, |best, other| if other.depth > best.depth { other } else { best })
+    let mut best = own;
+    for other in helped {
+        if other.depth > best.depth {
+            best = other;
+        }
+    }
+    best
 }
 
-/// How much of its time a move gets when it has been best for this many depths.
+/// How much of its time a move gets when it has been best for this many depths: from 1.4 times the
+/// usual for a new best move, down to 0.6 for one that is long settled.
 fn time_scale(settled_for: u32) -> f64 {
     1.4 - 0.1 * f64::from(settled_for.min(8))
 }
@@ -91,7 +102,8 @@ fn time_scale(settled_for: u32) -> f64 {
 /// What a live bean is worth for its own sake. A player who is behind wants the game to stay open,
 /// since that is where the opponent can go wrong.
 fn contempt(constants: &Constants, score: i32) -> i32 {
-    ((constants.contempt_below - score) / (BEAN / 2)).clamp(0, constants.contempt)
+    let half_beans_behind = (constants.contempt_below - score) / (BEAN / 2);
+    half_beans_behind.clamp(0, constants.contempt)
 }
 
 impl<'a> Root<'a> {
@@ -99,13 +111,22 @@ impl<'a> Root<'a> {
     fn new(request: &Request, shared: SharedSearch<'a>) -> Root<'a> {
         let (node, lead) = Node::new(&request.position);
         let mut tree = Tree::new(shared);
-        let score = |hole: Hole| {
+        let candidates = request.candidates();
+        let mut moves = Vec::with_capacity(candidates.len());
+        for hole in candidates {
             let (child, gain) = node.play(request.rules, hole.offset());
             let lead = (lead + gain) * BEAN;
             let score = lead - tree.static_eval(child);
-            RootMove { hole, child, lead, score, bonus: 0, depth: 1, line: Line::new() }
-        };
-        let mut moves: Vec<RootMove> = request.candidates().into_iter().map(score).collect();
+            moves.push(RootMove {
+                hole,
+                child,
+                lead,
+                score,
+                bonus: 0,
+                depth: 1,
+                line: Line::new(),
+            });
+        }
         moves.sort_by_key(|root| Reverse(root.score));
         if request.contempt
             && let Some(best) = moves.first()
@@ -127,11 +148,12 @@ impl<'a> Root<'a> {
         let (node, lead) = Node::new(&request.position);
         let mut ending = EndingSearch::new(shared, node, lead, &request.candidates());
         let lines = request.lines.min(self.moves.len());
+        // The depths for which the best move has stayed the same.
         let mut settled_for = 0;
-        let mut nodes = 0;
+        let mut last_depths_nodes = 0;
         for depth in 1..=last_depth {
             let RootMove { hole: favourite, score, bonus, .. } = *self.moves.first()?;
-            let allowance = allowance(shared, depth, nodes);
+            let allowance = allowance(shared, depth, last_depths_nodes);
             if let Some(mut proved) = ending.solve(allowance, lines, favourite, score - bonus) {
                 for report in &mut proved {
                     report.depth = depth;
@@ -145,11 +167,11 @@ impl<'a> Root<'a> {
             let before = shared.budget.nodes();
             if depth == last_depth
                 || !shared.budget.allows(depth + 1, time_scale(settled_for))
-                || !self.search(depth + 1, lines)
+                || self.search(depth + 1, lines).is_err()
             {
                 break;
             }
-            nodes = shared.budget.nodes() - before;
+            last_depths_nodes = shared.budget.nodes() - before;
             settled_for = if self.moves[0].hole == favourite { settled_for + 1 } else { 0 };
         }
         shared.budget.close();
@@ -157,8 +179,9 @@ impl<'a> Root<'a> {
             return conclude(self.final_lines(lines, &ending)?, progress);
         }
         // Helpers look for one move only, so with more lines they help through the table alone.
-        let helped = helpers.into_iter().filter_map(|helper| helper.join().ok()?);
-        Some(ending.correct(deepest(self.report(0)?, helped)))
+        let helped = helpers.into_iter().filter_map(|helper| helper.join().ok().flatten());
+        let choice = deepest(self.report(0)?, helped);
+        Some(ending.correct(choice))
     }
 
     /// The best `lines` moves as they stand, the chosen one first. A depth that was cut short, or
@@ -176,26 +199,25 @@ impl<'a> Root<'a> {
         Some(reports)
     }
 
-    /// Finds the best `lines` moves at `depth`. False if the budget ran out first.
-    fn search(&mut self, depth: u32, lines: usize) -> bool {
+    /// Finds the best `lines` moves at `depth`.
+    fn search(&mut self, depth: u32, lines: usize) -> Result<(), OutOfBudget> {
         for rank in 0..lines {
-            if self.search_rank(depth, rank).is_none() {
-                return false;
-            }
+            self.search_rank(depth, rank)?;
         }
         self.moves[..lines].sort_by_key(|root| Reverse(root.score));
-        true
+        Ok(())
     }
 
-    /// Brings the best of the moves from `rank` on to that rank. `None` if it was cut short, which
-    /// leaves the best so far there.
-    fn search_rank(&mut self, depth: u32, rank: usize) -> Option<()> {
+    /// Brings the best of the moves from `rank` on to that rank. If it is cut short, it leaves the
+    /// best so far there.
+    fn search_rank(&mut self, depth: u32, rank: usize) -> Result<(), OutOfBudget> {
         let score = self.aspiration_search(rank, depth)?;
         self.promote(rank, rank, depth, score);
         for index in rank + 1..self.moves.len() {
             let to_beat = self.moves[rank].score;
             let is_late = index > rank + 1 && depth > 4;
-            let reduced = depth - if is_late { self.constants.root_reduction as u32 } else { 0 };
+            let reduced =
+                if is_late { depth - self.constants.root_reduction as u32 } else { depth };
             // Each cheaper search must find it better before the next is made.
             if reduced != depth && !self.beats(index, reduced, to_beat)? {
                 continue;
@@ -208,49 +230,67 @@ impl<'a> Root<'a> {
                 self.promote(index, rank, depth, score);
             }
         }
-        Some(())
+        Ok(())
     }
 
-    /// Whether a move scores more than `to_beat`. `None` if the budget ran out.
-    fn beats(&mut self, index: usize, depth: u32, to_beat: i32) -> Option<bool> {
-        Some(self.score(index, depth, to_beat, to_beat + 1)? > to_beat)
+    /// Whether a move scores more than `to_beat`, by a search with a null window.
+    fn beats(&mut self, index: usize, depth: u32, to_beat: i32) -> Result<bool, OutOfBudget> {
+        let score = self.score(index, depth, to_beat, to_beat + 1)?;
+        Ok(score > to_beat)
     }
 
     /// A move's score, looked for first in a narrow window around its last one.
-    fn aspiration_search(&mut self, index: usize, depth: u32) -> Option<i32> {
+    fn aspiration_search(&mut self, index: usize, depth: u32) -> Result<i32, OutOfBudget> {
         let guess = self.moves[index].score;
         let reach = if depth > 3 { self.constants.aspiration_window } else { INFINITY };
         let mut alpha = guess - reach;
         let mut beta = guess + reach;
         loop {
-            match self.score(index, depth, alpha, beta)? {
-                score if score <= alpha => alpha = score - (beta - alpha),
-                score if score >= beta => beta = score + (beta - alpha),
-                score => return Some(score),
+            let score = self.score(index, depth, alpha, beta)?;
+            // The side that failed moves past the score, by the window's whole width.
+            let width = beta - alpha;
+            if score <= alpha {
+                alpha = score - width;
+            } else if score >= beta {
+                beta = score + width;
+            } else {
+                return Ok(score);
             }
         }
     }
 
-    /// A move's score, searched within a window. `None` if the budget ran out.
-    fn score(&mut self, index: usize, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
+    /// A move's score, searched within a window.
+    fn score(
+        &mut self,
+        index: usize,
+        depth: u32,
+        alpha: i32,
+        beta: i32,
+    ) -> Result<i32, OutOfBudget> {
         let RootMove { child, lead, .. } = self.moves[index];
-        Some(lead - self.tree.value(child, depth as i32 - 1, lead - beta, lead - alpha)?)
+        // The tree gives the opponent's margin to come, so the window is turned round.
+        let for_opponent = self.tree.value(child, depth as i32 - 1, lead - beta, lead - alpha);
+        Ok(lead - for_opponent.ok_or(OutOfBudget)?)
     }
 
     /// Records the search just made of a move, and moves it up to `rank`.
     fn promote(&mut self, index: usize, rank: usize, depth: u32, score: i32) {
         let line = self.tree.line().clone();
-        let follow = |node: Node, &offset: &u8| node.play(self.rules, offset.into()).0;
-        let end = line.iter().fold(self.moves[index].child, follow);
-        let bonus = if end.board.moves().is_empty() && !self.rules.passing {
-            0
-        } else {
-            self.tree.contempt * end.live()
-        };
+        let bonus = self.contempt_at_end(self.moves[index].child, &line);
         self.moves[index] = RootMove { score, bonus, depth, line, ..self.moves[index] };
         self.moves[rank..=index].rotate_right(1);
     }
 
+    /// What contempt added to the score of a line. A game that is over gets none.
+    fn contempt_at_end(&self, mut node: Node, line: &Line) -> i32 {
+        for &offset in line {
+            (node, _) = node.play(self.rules, offset.into());
+        }
+        let is_over = node.board.moves().is_empty() && !self.rules.passing;
+        if is_over { 0 } else { self.tree.contempt * node.live() }
+    }
+
+    /// The report on the move at this place, from 0. Its score is without contempt.
     fn report(&self, rank: usize) -> Option<Report> {
         let root = self.moves.get(rank)?;
         Some(Report {

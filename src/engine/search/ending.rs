@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 
+use super::limits::OutOfBudget;
 use super::request::{Report, holes_of};
 use super::tree::{MAX_DEPTH, SharedSearch};
 use super::wdl::{WdlModel, per_mille, within};
@@ -60,7 +61,24 @@ impl<'a> EndingSearch<'a> {
             return None;
         }
         self.allowance = nodes;
+        // `false` sorts first.
         self.moves.sort_by_key(|candidate| candidate.hole != favourite);
+        self.prove_best(lines, guess).ok()?;
+        let mut reports = Vec::new();
+        for (index, proved) in self.moves.iter().take(lines).enumerate() {
+            reports.push(Report {
+                rank: index + 1,
+                score: proved.margin.lower * BEAN,
+                exact: true,
+                line: holes_of(proved.hole, proved.line.iter().copied()),
+                ..Report::default()
+            });
+        }
+        Some(reports)
+    }
+
+    /// Brings the best `lines` moves to the front, in order, and proves their exact margins.
+    fn prove_best(&mut self, lines: usize, guess: i32) -> Result<(), OutOfBudget> {
         self.secure_result()?;
         for rank in 0..lines {
             self.moves[rank..].sort_by_key(|candidate| Reverse(candidate.margin.lower));
@@ -73,14 +91,7 @@ impl<'a> EndingSearch<'a> {
                 }
             }
         }
-        let report = |(rank, candidate): (usize, &ProvedMove)| Report {
-            rank: rank + 1,
-            score: candidate.margin.lower * BEAN,
-            exact: true,
-            line: holes_of(candidate.hole, candidate.line.iter().copied()),
-            ..Report::default()
-        };
-        Some(self.moves.iter().take(lines).enumerate().map(report).collect())
+        Ok(())
     }
 
     /// The search's choice, unless the proofs so far show another move to be safer.
@@ -88,85 +99,93 @@ impl<'a> EndingSearch<'a> {
         let Some(own) = self.moves.iter().find(|own| Some(&own.hole) == choice.line.first()) else {
             return choice;
         };
-        // A sure win beats any hope of one, but a sure draw only beats a move that cannot win.
-        let is_safer = |other: &&ProvedMove| match other.margin.lower {
-            1.. => own.margin.lower < 1,
-            0 => own.margin.lower < 0 && own.margin.upper < 1,
-            _ => own.margin.upper < 0 && other.margin.upper >= 0,
+        let safer_moves = self.moves.iter().filter(|other| is_safer(other.margin, own.margin));
+        let (margin, line) = match safer_moves.max_by_key(|other| other.margin.lower) {
+            Some(safest) => (safest.margin, vec![safest.hole]),
+            None => (own.margin, choice.line),
         };
-        let (margin, line) =
-            match self.moves.iter().filter(is_safer).max_by_key(|other| other.margin.lower) {
-                Some(safer) => (safer.margin, vec![safer.hole]),
-                None => (own.margin, choice.line),
-            };
         let score = choice.score.max(margin.lower * BEAN).min(margin.upper * BEAN);
         let chances = within(WdlModel::BUILT_IN.chances(score, self.root.live()), margin);
         Report { score, line, wdl: Some(per_mille(chances)), ..choice }
     }
 
     /// Looks for a move that wins, or else draws. That costs far less than a margin does.
-    fn secure_result(&mut self) -> Option<()> {
+    fn secure_result(&mut self) -> Result<(), OutOfBudget> {
         for goal in [1, 0] {
             for index in 0..self.moves.len() {
                 if self.reaches(index, goal)? {
-                    return Some(());
+                    return Ok(());
                 }
             }
         }
-        Some(())
+        Ok(())
     }
 
-    /// Whether a move makes sure of a final margin of `goal`. `None` if the turn ran out.
-    fn reaches(&mut self, index: usize, goal: i32) -> Option<bool> {
+    /// Whether a move makes sure of a final margin of `goal`.
+    fn reaches(&mut self, index: usize, goal: i32) -> Result<bool, OutOfBudget> {
         let ProvedMove { child, lead, margin, .. } = &mut self.moves[index];
         if margin.reaches(goal).is_none() {
             let SharedSearch { solver, rules, .. } = self.shared;
             let mut poll = poll(self.shared, &mut self.allowance)?;
-            let proof = solver.prove(*child, rules, *lead - goal + 1, &mut poll);
+            // The move falls short if the opponent can win back this much of its lead.
+            let threshold = *lead - goal + 1;
+            let proof = solver.prove(*child, rules, threshold, &mut poll);
             *margin = margin.and(proof.bounds.taken_from(*lead));
         }
-        margin.reaches(goal)
+        margin.reaches(goal).ok_or(OutOfBudget)
     }
 
-    /// Proves a move's exact margin. `None` if the turn ran out.
-    fn find_margin(&mut self, index: usize, guess: i32) -> Option<i32> {
+    /// Proves a move's exact margin.
+    fn find_margin(&mut self, index: usize, guess: i32) -> Result<i32, OutOfBudget> {
         let ProvedMove { child, lead, margin, line, .. } = &mut self.moves[index];
         let SharedSearch { solver, rules, .. } = self.shared;
-        let solution = solver.find_margin(
-            *child,
-            rules,
-            *lead - guess,
-            &mut poll(self.shared, &mut self.allowance)?,
-        );
+        let mut poll = poll(self.shared, &mut self.allowance)?;
+        let solution = solver.find_margin(*child, rules, *lead - guess, &mut poll);
         *margin = margin.and(solution.bounds.taken_from(*lead));
         *line = if solution.bounds.exact().is_some() { solution.line } else { Vec::new() };
-        margin.exact()
+        margin.exact().ok_or(OutOfBudget)
+    }
+}
+
+/// Whether a move with the bounds `other` is to be preferred to the search's `own`.
+///
+/// A sure win beats any hope of one, but a sure draw only beats a move that cannot win. A move
+/// that might lose only beats one that is sure to.
+fn is_safer(other: Bounds, own: Bounds) -> bool {
+    match other.lower {
+        1.. => own.lower < 1,
+        0 => own.lower < 0 && own.upper < 1,
+        _ => own.upper < 0 && other.upper >= 0,
     }
 }
 
 /// The solver's nodes after a depth that took `nodes`. After the last depth it may have them all.
 pub(super) fn allowance(shared: SharedSearch<'_>, depth: u32, nodes: u64) -> u64 {
     let share = nodes.saturating_mul(shared.constants.solver_share as u64) / 100;
-    if depth == MAX_DEPTH { u64::MAX } else { share + 256 * u64::from(depth) }
+    // The first depths take too few nodes for a share of them to be of use.
+    let least = 256 * u64::from(depth);
+    if depth == MAX_DEPTH { u64::MAX } else { share + least }
 }
 
-/// Counts the solver's nodes, and stops it when the allowance or the budget runs out. `None` if
-/// one of them already has.
+/// Counts the solver's nodes, and stops it when the allowance or the budget runs out. It is an
+/// error if one of them already has.
 pub(super) fn poll(
     shared: SharedSearch<'_>,
     allowance: &mut u64,
-) -> Option<impl FnMut(u64) -> bool> {
+) -> Result<impl FnMut(u64) -> bool, OutOfBudget> {
     let mut goes_on = move |nodes| {
         shared.budget.count(nodes);
         *allowance = allowance.saturating_sub(nodes);
         *allowance > 0 && shared.budget.nodes_left() > STEP && !shared.budget.is_spent()
     };
-    if goes_on(0) { Some(goes_on) } else { None }
+    if goes_on(0) { Ok(goes_on) } else { Err(OutOfBudget) }
 }
 
 /// Whether a proof in about `nodes` is likely enough to try for. Claims drain the board, so each
 /// one brings more beans within reach.
 pub(super) fn is_within_reach(shared: SharedSearch<'_>, node: Node, nodes: u64) -> bool {
     let claims = (0..18).filter(|&hole| node.board.is_claimed(hole)).count() as i32;
-    node.live() <= nodes.max(1).ilog2() as i32 + 2 * claims.min(5) - shared.constants.solver_caution
+    // One more bean for each doubling of the nodes, and two for each of the first five claims.
+    let reach = nodes.max(1).ilog2() as i32 + 2 * claims.min(5);
+    node.live() <= reach - shared.constants.solver_caution
 }

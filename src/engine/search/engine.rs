@@ -43,12 +43,14 @@ impl Engine {
     /// they do not fit in memory.
     pub fn new(mebibytes: u64) -> anyhow::Result<Engine> {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
-        let bytes = mebibytes.max(1).saturating_mul(1 << 20);
-        check_fits(bytes)?;
+        const MIB: u64 = 1 << 20;
+        let total = mebibytes.max(1).saturating_mul(MIB);
+        check_fits(total)?;
         // The net and the program count too, unless that would leave the tables too little.
-        let bytes = bytes - (bytes.saturating_sub(4 << 20) / 2).min(6 << 20);
+        let for_program = (total.saturating_sub(4 * MIB) / 2).min(6 * MIB);
+        let bytes = total - for_program;
         // A cache that outgrows the processor's is slower than the net.
-        let cached = (bytes / 4).min(4 << 20);
+        let cached = (bytes / 4).min(4 * MIB);
         Ok(Engine {
             table: TranspositionTable::new(bytes / 2 - cached)?,
             cache: Cache::new(cached)?,
@@ -153,8 +155,9 @@ impl Engine {
         if let Some(choice) = choice {
             by_rank.insert(choice.rank, choice);
         }
-        // In a tiny search, the figures of every depth would be much of the work.
-        let live = Node::new(&request.position).0.live();
+        // Only these get their figures: in a tiny search, those of every depth would be much of
+        // the work.
+        let live = Node::of(&request.position).live();
         by_rank.into_values().map(|report| self.with_figures(report, live, &budget)).collect()
     }
 
@@ -177,7 +180,7 @@ impl Engine {
         }
         let request = &*skill::weakened(request);
         let budget = Budget::new(&request.limits, stop);
-        let live = Node::new(&request.position).0.live();
+        let live = Node::of(&request.position).live();
         let complete = |report| self.with_figures(report, live, &budget);
         let choice = self.choose(request, &budget, &mut |report| progress(&complete(report)))?;
         Some(complete(choice))
@@ -205,6 +208,7 @@ impl Engine {
         self.choose(request, &Budget::new(&request.limits, &Stop::default()), &mut |_| ())
     }
 
+    /// Runs the search that fits the position: a pick in the race, or an alternating turn.
     fn choose(
         &self,
         request: &Request,
@@ -227,7 +231,9 @@ impl Engine {
             in_progress: in_progress.as_ref(),
         };
         if request.position.is_race() {
-            pick::pick(request, net.is_some(), shared, progress)
+            // The book is of the built-in net, so an engine with another one searches instead.
+            let use_book = request.use_book && net.is_none();
+            pick::pick(&Request { use_book, ..request.clone() }, shared, progress)
         } else {
             self.table.next_search();
             deepen::best_move(request, shared, progress)

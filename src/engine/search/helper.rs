@@ -10,20 +10,23 @@ pub(super) fn spawn<'scope, T: Send + 'scope>(
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Option<ScopedJoinHandle<'scope, T>> {
     #[cfg(target_os = "linux")]
-    let core = rustix::thread::sched_getcpu();
-    #[cfg(target_os = "linux")]
-    let stay = work;
-    #[cfg(target_os = "linux")]
-    let work = move || {
-        if let Err(error) = leave(core) {
-            log::debug!("a helper stays on core {core}: {error}");
-        }
-        stay()
-    };
+    let work = away_from_this_core(work);
     let helper = thread::Builder::new().spawn_scoped(scope, work).ok();
     // It cannot leave this core before it has run.
     thread::yield_now();
     helper
+}
+
+/// The same work, which first leaves the core that the caller is on now.
+#[cfg(target_os = "linux")]
+fn away_from_this_core<T>(work: impl FnOnce() -> T) -> impl FnOnce() -> T {
+    let core = rustix::thread::sched_getcpu();
+    move || {
+        if let Err(error) = leave(core) {
+            log::debug!("a helper stays on core {core}: {error}");
+        }
+        work()
+    }
 }
 
 /// Moves this thread off `core`, and leaves it free to go anywhere afterwards.

@@ -25,10 +25,11 @@ pub(crate) struct Clock {
 impl Clock {
     /// The time to aim for, and the time never to pass.
     fn soft_and_hard(self) -> (Duration, Duration) {
-        // The increment comes only after the move, so it cannot raise the ceiling.
+        // Even of a clock that is nearly out, a quarter is usable.
         let usable = self.remaining - RESERVE.min(self.remaining * 3 / 4);
         let shares = self.moves_to_go.map_or(SHARES, |moves| moves.clamp(1, SHARES)) as u32;
         let soft = usable / shares + self.increment / 2;
+        // The increment comes only after the move, so it cannot raise the ceiling.
         let hard = (soft * 3).min(usable / 2);
         (soft.min(hard), hard)
     }
@@ -70,6 +71,9 @@ impl Limits {
     }
 }
 
+/// The work was cut short, for lack of time or nodes or by a stop.
+pub(super) struct OutOfBudget;
+
 /// A running search's account of time and nodes, which its threads share.
 pub(super) struct Budget {
     since: Instant,
@@ -85,11 +89,11 @@ pub(super) struct Budget {
 
 impl Budget {
     pub(super) fn new(limits: &Limits, stop: &Stop) -> Budget {
-        let (soft, hard) = limits.clock.map(Clock::soft_and_hard).unzip();
+        let (soft, hard_on_clock) = limits.clock.map(Clock::soft_and_hard).unzip();
         Budget {
             since: limits.since.unwrap_or_else(Instant::now),
             soft,
-            hard: hard.into_iter().chain(limits.movetime).min(),
+            hard: [hard_on_clock, limits.movetime].into_iter().flatten().min(),
             max_depth: limits.depth.unwrap_or(u64::MAX),
             max_nodes: limits.nodes.unwrap_or(u64::MAX),
             nodes: AtomicU64::new(0),

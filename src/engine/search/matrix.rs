@@ -15,62 +15,30 @@ pub(crate) struct Equilibrium {
 impl Equilibrium {
     /// Solves the game with these rows of payoffs, of which there is at least one.
     pub(crate) fn of(payoffs: &[Vec<f64>]) -> Equilibrium {
-        let height = payoffs.len();
-        let width = payoffs.first().map_or(0, Vec::len);
-        let lowest = payoffs.iter().flatten().copied().fold(f64::INFINITY, f64::min);
-
-        // With all payoffs positive: maximise the sum of y, with `payoffs * y <= 1` and `y >= 0`.
-        let last = width + height;
-        let mut tableau = vec![vec![0.0; last + 1]; height + 1];
-        for (index, (row, payoffs)) in tableau.iter_mut().zip(payoffs).enumerate() {
-            for (cell, payoff) in row.iter_mut().zip(payoffs) {
-                *cell = payoff - lowest + 1.0;
-            }
-            row[width + index] = 1.0;
-            row[last] = 1.0;
-        }
-        tableau[height][..width].fill(-1.0);
-        let mut basis: Vec<usize> = (width..last).collect();
-
-        // Taking the lowest variable each time keeps the method from cycling. The count of steps
-        // is only a guard against rounding.
+        let mut tableau = Tableau::new(payoffs);
+        // Taking the lowest variable each time keeps the method from cycling (Bland's rule). The
+        // count of steps is only a guard against rounding.
         for _ in 0..1000 {
-            let Some(column) = (0..last).find(|&c| tableau[height][c] < -EPSILON) else { break };
-            let ratio = |row: usize| tableau[row][last] / tableau[row][column];
-            let open = (0..height).filter(|&row| tableau[row][column] > EPSILON);
-            let tightest = open.clone().map(ratio).fold(f64::INFINITY, f64::min);
-            let tied = open.filter(|&row| ratio(row) <= tightest + EPSILON);
-            let Some(row) = tied.min_by_key(|&row| basis[row]) else { break };
-            pivot(&mut tableau, row, column);
-            basis[row] = column;
+            let Some(column) = tableau.entering_column() else { break };
+            let Some(row) = tableau.leaving_row(column) else { break };
+            tableau.pivot(row, column);
         }
-
-        let weight = |column| basis.iter().position(|&b| b == column).map(|row| tableau[row][last]);
-        Equilibrium {
-            rows: normalised(tableau[height][width..last].to_vec()),
-            columns: normalised((0..width).map(|column| weight(column).unwrap_or(0.0)).collect()),
-        }
+        tableau.equilibrium()
     }
 
     /// As `of`, with no weight on a row or column that another beats somewhere, and nowhere loses to.
     pub(crate) fn undominated(payoffs: &[Vec<f64>]) -> Equilibrium {
-        let width = payoffs.first().map_or(0, Vec::len);
-        let losses: Vec<Vec<f64>> =
-            (0..width).map(|column| payoffs.iter().map(|row| -row[column]).collect()).collect();
+        let by_column = for_column_player(payoffs);
         let rows = undominated(payoffs);
-        let columns = undominated(&losses);
-        let row = |&row: &usize| columns.iter().map(|&column| payoffs[row][column]).collect();
-        let kept = Equilibrium::of(&rows.iter().map(row).collect::<Vec<_>>());
-        let spread = |count: usize, places: &[usize], chances: Vec<f64>| {
-            let mut all = vec![0.0; count];
-            for (&place, chance) in places.iter().zip(chances) {
-                all[place] = chance;
-            }
-            all
-        };
+        let columns = undominated(&by_column);
+        let mut smaller_game = Vec::new();
+        for &row in &rows {
+            smaller_game.push(columns.iter().map(|&column| payoffs[row][column]).collect());
+        }
+        let kept = Equilibrium::of(&smaller_game);
         Equilibrium {
-            rows: spread(payoffs.len(), &rows, kept.rows),
-            columns: spread(width, &columns, kept.columns),
+            rows: spread(kept.rows, &rows, payoffs.len()),
+            columns: spread(kept.columns, &columns, by_column.len()),
         }
     }
 
@@ -85,26 +53,121 @@ impl Equilibrium {
     }
 }
 
+/// The game as a linear program, in which y is the column player's strategy, not yet scaled.
+///
+/// With all payoffs made positive: maximise the sum of y, with `payoffs * y <= 1` and `y >= 0`.
+struct Tableau {
+    /// A row for each row of the game, then the objective. Each has a cell for each column of the
+    /// game, one for each slack variable, and then the right-hand side.
+    cells: Vec<Vec<f64>>,
+    /// For each row of the game, the variable that it is solved for.
+    basis: Vec<usize>,
+    /// The game's rows and columns.
+    height: usize,
+    width: usize,
+}
+
+impl Tableau {
+    fn new(payoffs: &[Vec<f64>]) -> Tableau {
+        let height = payoffs.len();
+        let width = payoffs.first().map_or(0, Vec::len);
+        let variables = width + height;
+        let lowest = payoffs.iter().flatten().copied().fold(f64::INFINITY, f64::min);
+        let mut cells = vec![vec![0.0; variables + 1]; height + 1];
+        for row in 0..height {
+            for column in 0..width {
+                cells[row][column] = payoffs[row][column] - lowest + 1.0;
+            }
+            cells[row][width + row] = 1.0;
+            cells[row][variables] = 1.0;
+        }
+        cells[height][..width].fill(-1.0);
+        Tableau { cells, basis: (width..variables).collect(), height, width }
+    }
+
+    /// The objective's cell for each variable.
+    fn objective(&self) -> &[f64] {
+        &self.cells[self.height][..self.width + self.height]
+    }
+
+    fn right_side(&self, row: usize) -> f64 {
+        self.cells[row][self.width + self.height]
+    }
+
+    /// The lowest variable that would improve the objective. `None` at the optimum.
+    fn entering_column(&self) -> Option<usize> {
+        self.objective().iter().position(|&cell| cell < -EPSILON)
+    }
+
+    /// The row that limits that variable most. Of equals, it is the one with the lowest variable.
+    fn leaving_row(&self, column: usize) -> Option<usize> {
+        let limit = |row: usize| self.right_side(row) / self.cells[row][column];
+        let limiting = (0..self.height).filter(|&row| self.cells[row][column] > EPSILON);
+        let tightest = limiting.clone().map(limit).fold(f64::INFINITY, f64::min);
+        let tied = limiting.filter(|&row| limit(row) <= tightest + EPSILON);
+        tied.min_by_key(|&row| self.basis[row])
+    }
+
+    /// Solves `row` for the variable of `column`, and takes that variable out of the other rows.
+    fn pivot(&mut self, row: usize, column: usize) {
+        let divisor = self.cells[row][column];
+        let solved: Vec<f64> = self.cells[row].iter().map(|cell| cell / divisor).collect();
+        for other in &mut self.cells {
+            let factor = other[column];
+            for (cell, solved_cell) in other.iter_mut().zip(&solved) {
+                *cell -= factor * solved_cell;
+            }
+        }
+        self.cells[row] = solved;
+        self.basis[row] = column;
+    }
+
+    /// The columns' weights are the solution. The rows' are that of the dual program, which the
+    /// objective holds under the slack variables.
+    fn equilibrium(&self) -> Equilibrium {
+        let mut columns = vec![0.0; self.width];
+        for (row, &variable) in self.basis.iter().enumerate() {
+            if variable < self.width {
+                columns[variable] = self.right_side(row);
+            }
+        }
+        let rows = self.objective()[self.width..].to_vec();
+        Equilibrium { rows: normalised(rows), columns: normalised(columns) }
+    }
+}
+
+/// The same game with the other player in the rows, and so with the payoffs negated.
+fn for_column_player(payoffs: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let width = payoffs.first().map_or(0, Vec::len);
+    let negated_column = |column: usize| payoffs.iter().map(|row| -row[column]).collect();
+    (0..width).map(negated_column).collect()
+}
+
+/// The places of the rows that no other dominates.
 fn undominated(rows: &[Vec<f64>]) -> Vec<usize> {
-    let beats = |a: &Vec<f64>, b: &Vec<f64>| a != b && a.iter().zip(b).all(|(a, b)| a >= b);
-    (0..rows.len()).filter(|&row| !rows.iter().any(|other| beats(other, &rows[row]))).collect()
+    let is_dominated = |row: &[f64]| rows.iter().any(|other| dominates(other, row));
+    (0..rows.len()).filter(|&place| !is_dominated(&rows[place])).collect()
+}
+
+/// Whether `a` is better than `b` somewhere, and nowhere worse.
+fn dominates(a: &[f64], b: &[f64]) -> bool {
+    a != b && a.iter().zip(b).all(|(a, b)| a >= b)
+}
+
+/// A list of `count` chances, with these at their `places` and 0 elsewhere.
+fn spread(chances: Vec<f64>, places: &[usize], count: usize) -> Vec<f64> {
+    let mut all = vec![0.0; count];
+    for (&place, chance) in places.iter().zip(chances) {
+        all[place] = chance;
+    }
+    all
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-fn pivot(tableau: &mut [Vec<f64>], row: usize, column: usize) {
-    let unit: Vec<f64> = tableau[row].iter().map(|cell| cell / tableau[row][column]).collect();
-    for other in tableau.iter_mut() {
-        let factor = other[column];
-        for (cell, unit) in other.iter_mut().zip(&unit) {
-            *cell -= factor * unit;
-        }
-    }
-    tableau[row] = unit;
-}
-
+/// The weights as chances that add up to 1. One that is only rounding error becomes 0.
 fn normalised(mut weights: Vec<f64>) -> Vec<f64> {
     for weight in weights.iter_mut().filter(|weight| **weight < EPSILON) {
         *weight = 0.0;

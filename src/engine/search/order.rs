@@ -3,7 +3,14 @@
 use crate::engine::eval::{Evaluation, Net};
 use crate::game::{Child, Node, Rules};
 
-/// Yields each move with its gap in policy to the best of those the net ordered.
+/// A move, and how far its policy is below that of the best of those that the net ordered.
+#[derive(Clone, Copy)]
+pub(super) struct OrderedMove {
+    pub(super) child: Child,
+    pub(super) gap: i32,
+}
+
+/// Yields a node's moves, the most promising first.
 ///
 /// The table's move often settles the node, so the net is not asked until another is wanted.
 pub(super) struct Order<'a> {
@@ -14,11 +21,14 @@ pub(super) struct Order<'a> {
     children: &'a mut [Child],
     yielded: usize,
     evaluation: Option<Evaluation>,
+    /// The table's move is among the children, and so is the first.
     hinted: bool,
+    /// The policy of the first move that the net ordered.
     top: Option<i32>,
 }
 
 impl<'a> Order<'a> {
+    /// `hint` is the offset of the table's move, and `evaluation` is the node's, if it is at hand.
     #[inline(always)]
     pub(super) fn new(
         net: &'a Net,
@@ -46,16 +56,18 @@ impl<'a> Order<'a> {
 }
 
 impl Iterator for Order<'_> {
-    type Item = (Child, i32);
+    type Item = OrderedMove;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<(Child, i32)> {
+    fn next(&mut self) -> Option<OrderedMove> {
         let rank = self.yielded;
         let count = self.children.len();
         let child = *self.children.get(rank)?;
         self.yielded += 1;
-        if (rank == 0 && self.hinted) || (self.top.is_none() && rank + 1 == count) {
-            return Some((child, 0));
+        let is_tables_move = rank == 0 && self.hinted;
+        let has_no_rival = self.top.is_none() && rank + 1 == count;
+        if is_tables_move || has_no_rival {
+            return Some(OrderedMove { child, gap: 0 });
         }
         let evaluation = match &mut self.evaluation {
             Some(evaluation) => evaluation,
@@ -65,7 +77,10 @@ impl Iterator for Order<'_> {
         let keyed =
             |index: usize| evaluation.policy(self.children[index].offset) << 4 | index as i32;
         let best = (rank..count).map(keyed).max()?;
-        self.children.swap(rank, best as usize & 15);
-        Some((self.children[rank], *self.top.get_or_insert(best >> 4) - (best >> 4)))
+        let index = best as usize & 15;
+        let policy = best >> 4;
+        self.children.swap(rank, index);
+        let top = *self.top.get_or_insert(policy);
+        Some(OrderedMove { child: self.children[rank], gap: top - policy })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads the first pick, so the second cannot depend on it.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
@@ -16,14 +17,12 @@ use super::race_game::{RaceCell, RaceGame};
 use super::request::{Report, Request};
 use super::tree::{INFINITY, MAX_DEPTH, SharedSearch, Tree};
 use super::wdl::per_mille;
-use crate::engine::eval::BEAN;
 use crate::engine::solver::Bounds;
 use crate::game::{Node, Player, RaceTable};
 
-/// The book is of the built-in net, so an engine that `has_own_net` searches instead.
+/// Draws a pick, by the book if it may and otherwise by a search.
 pub(super) fn pick(
     request: &Request,
-    has_own_net: bool,
     shared: SharedSearch<'_>,
     progress: &mut dyn FnMut(Report),
 ) -> Option<Report> {
@@ -31,7 +30,6 @@ pub(super) fn pick(
     let races =
         RaceTable::with_rows(request.rules, position, position.mover(), request.candidates());
     if request.use_book
-        && !has_own_net
         && let Some(stored) = book(position, request.rules)
     {
         let sign = if position.mover() == Player::P1 { 1 } else { -1 };
@@ -53,7 +51,7 @@ fn deepen(
         shared.table.clear();
     }
     shared.table.next_search();
-    let outcomes: Vec<Node> = races.outcomes.iter().map(|after| Node::new(after).0).collect();
+    let outcomes: Vec<Node> = races.outcomes.iter().map(Node::of).collect();
     let forced = request.is_forced(races.rows.len());
     let mut best = None;
     for depth in 1..=MAX_DEPTH {
@@ -61,35 +59,26 @@ fn deepen(
             break;
         }
         let before = shared.budget.nodes();
-        let Some((values, seldepth)) = search_all(&outcomes, shared, depth, request.helpers())
+        let Some(SearchedOutcomes { values, seldepth }) =
+            search_all(&outcomes, shared, depth, request.helpers())
         else {
             break;
         };
         let allowance = ending::allowance(shared, depth, shared.budget.nodes() - before);
         let proved = solve_all(&outcomes, shared, allowance);
         let exact = proved.is_some();
-        let game = race_game(races, &proved.unwrap_or(values), exact);
-        best = announce(
-            request,
-            game,
-            Report { depth, seldepth, exact, ..Report::default() },
-            progress,
-        );
+        let cells: Vec<RaceCell> = match proved {
+            Some(margins) => margins.into_iter().map(RaceCell::proved).collect(),
+            None => values.into_iter().map(|value| RaceCell::new(value, Bounds::WIDEST)).collect(),
+        };
+        let game = RaceGame::from_outcomes(races, &cells);
+        let basis = Report { depth, seldepth, exact, ..Report::default() };
+        best = announce(request, game, basis, progress);
         if exact {
             break;
         }
     }
     best
-}
-
-/// The matrix game in which each distinct outcome has its value.
-fn race_game(races: &RaceTable, values: &[i32], are_proved: bool) -> RaceGame {
-    let cells = races.map(|cell| {
-        let score = values[cell.outcome];
-        let bounds = if are_proved { Bounds::exactly(score / BEAN) } else { Bounds::WIDEST };
-        RaceCell::new(score, bounds).signed(cell.sign)
-    });
-    RaceGame::new(races, cells)
 }
 
 /// Tells `progress` of as many picks as were asked for, and returns the one that was drawn.
@@ -107,27 +96,27 @@ fn announce(
 }
 
 /// Every pick with its expected margin: first the one drawn from the equilibrium, then the others
-/// from best to worst.
+/// from best to worst. Each report takes its other fields from `basis`.
 fn choose(request: &Request, game: RaceGame, basis: Report) -> Vec<Report> {
-    // Two players with one seed must not draw alike.
-    let stream = request.position.mover().index() as u64;
-    let dice = rand_pcg::Pcg64::seed_from_u64(request.seed ^ stream << 63).random();
+    let dice = rand_pcg::Pcg64::seed_from_u64(request.movers_seed()).random();
     let drawn = draw(&game.mixes().rows, dice);
 
     let mut rows = Vec::from_iter(0..game.rows.len());
-    rows.sort_by_key(|&row| (Some(row) != drawn, -game.prospects(row).0));
+    rows.sort_by_key(|&row| {
+        let is_passed_over = Some(row) != drawn;
+        (is_passed_over, Reverse(game.expected_score(row)))
+    });
     // The value of a mix depends on how winning is weighed against the margin.
     let exact = basis.exact && game.pure_bounds().exact().is_some();
     let game = Arc::new(game);
     let mut reports = Vec::new();
     for row in rows {
-        let (score, chances) = game.prospects(row);
         reports.push(Report {
             rank: reports.len() + 1,
-            score,
+            score: game.expected_score(row),
             exact,
             line: vec![game.rows[row]],
-            wdl: Some(per_mille(chances)),
+            wdl: Some(per_mille(game.expected_chances(row))),
             race: Some(Arc::clone(&game)),
             ..basis
         });
@@ -146,15 +135,23 @@ fn draw(chances: &[f64], mut dice: f64) -> Option<usize> {
     None
 }
 
-/// The value of each outcome, and the deepest ply reached. `None` if the budget ran out.
+struct SearchedOutcomes {
+    values: Vec<i32>,
+    /// The deepest ply reached.
+    seldepth: u32,
+}
+
+/// Searches each outcome to a depth, with the threads taking them in turn. `None` if the budget
+/// ran out.
 fn search_all(
     outcomes: &[Node],
     shared: SharedSearch<'_>,
     depth: u32,
     helpers: usize,
-) -> Option<(Vec<i32>, u32)> {
+) -> Option<SearchedOutcomes> {
     let values: Vec<AtomicI32> = outcomes.iter().map(|_| AtomicI32::new(0)).collect();
     let next = AtomicUsize::new(0);
+    // Gives the deepest ply that one thread reached.
     let work = || {
         let mut tree = Tree::new(shared);
         loop {
@@ -168,28 +165,35 @@ fn search_all(
         }
     };
     // Shallow depths are over sooner than a thread starts.
-    let helpers = if depth > 4 { helpers } else { 0 };
+    let wanted_helpers = if depth > 4 { helpers } else { 0 };
     let seldepth = thread::scope(|scope| {
-        let helpers: Vec<_> = (0..helpers).map_while(|_| helper::spawn(scope, work)).collect();
+        let mut threads = Vec::new();
+        while threads.len() < wanted_helpers
+            && let Some(thread) = helper::spawn(scope, work)
+        {
+            threads.push(thread);
+        }
         let mut seldepth = work()?;
-        for helper in helpers {
-            seldepth = seldepth.max(helper.join().ok()??);
+        for thread in threads {
+            let reached = thread.join().ok().flatten()?;
+            seldepth = seldepth.max(reached);
         }
         Some(seldepth)
     })?;
-    Some((values.into_iter().map(AtomicI32::into_inner).collect(), seldepth as u32))
+    let values = values.into_iter().map(AtomicI32::into_inner).collect();
+    Some(SearchedOutcomes { values, seldepth: seldepth as u32 })
 }
 
-/// The exact value of each outcome. `None` if that takes more nodes than allowed.
+/// The exact margin of each outcome, in beans. `None` if that takes more nodes than allowed.
 fn solve_all(outcomes: &[Node], shared: SharedSearch<'_>, mut allowance: u64) -> Option<Vec<i32>> {
     if !ending::is_within_reach(shared, *outcomes.first()?, allowance) {
         return None;
     }
-    let mut poll = ending::poll(shared, &mut allowance)?;
-    let mut values = Vec::new();
+    let mut poll = ending::poll(shared, &mut allowance).ok()?;
+    let mut margins = Vec::new();
     for &node in outcomes {
         let solution = shared.solver.find_margin(node, shared.rules, 0, &mut poll);
-        values.push(solution.bounds.exact()? * BEAN);
+        margins.push(solution.bounds.exact()?);
     }
-    Some(values)
+    Some(margins)
 }

@@ -14,6 +14,7 @@ impl Constants {
     #[inline(always)]
     pub(super) fn depth_needed(&self, estimate: Estimate, beta: i32, depth: i32) -> i32 {
         let Estimate { value, uncertainty } = estimate;
+        // In hundredths of the uncertainty, times `PLY`.
         let margin = if value < beta {
             self.futility_base * PLY + self.futility_per_ply * depth
         } else {
@@ -23,7 +24,9 @@ impl Constants {
         if distance * 100 * PLY > uncertainty.saturating_mul(margin) {
             0
         } else if depth > PLY {
-            depth - (distance * self.distance_reduction / (10 * uncertainty + 100)).min(depth / 2)
+            // The 100 keeps a tiny uncertainty from making any distance look great.
+            let reduction = distance * self.distance_reduction / (10 * uncertainty + 100);
+            depth - reduction.min(depth / 2)
         } else {
             depth
         }
@@ -39,9 +42,12 @@ impl Constants {
         beta: i32,
         depth: i32,
     ) -> bool {
-        let margin = self.shallow_entry_margin * (depth - entry.depth).max(0);
+        let depth_lacking = (depth - entry.depth).max(0);
+        // In hundredths of the uncertainty, times `PLY`.
+        let margin = self.shallow_entry_margin * depth_lacking;
+        let distance = (entry.value - beta).abs();
         entry.settles(depth - self.shallow_entry_reach, beta)
-            && (entry.value - beta).abs() * 100 * PLY >= margin * (estimate.uncertainty + 10)
+            && distance * 100 * PLY >= margin * (estimate.uncertainty + 10)
     }
 
     /// A leaf's value, moved towards what its parent's estimate implies. The search picks the moves

@@ -55,6 +55,11 @@ impl RaceCell {
         RaceCell { score: score.max(bounds.lower * BEAN).min(bounds.upper * BEAN), bounds }
     }
 
+    /// A cell whose margin is proved to be so many beans.
+    pub(super) fn proved(margin: i32) -> RaceCell {
+        RaceCell::new(margin * BEAN, Bounds::exactly(margin))
+    }
+
     /// With a `sign` of -1, the cell as the other player sees it.
     #[must_use]
     pub(crate) fn signed(self, sign: i32) -> RaceCell {
@@ -76,15 +81,21 @@ impl Payoff {
 impl RaceGame {
     /// From the cells that `table.map` gives.
     pub(crate) fn new(table: &RaceTable, cells: Vec<Vec<RaceCell>>) -> RaceGame {
-        let live = table.outcomes.first().map_or(0, |after| Node::new(after).0.live());
+        let live = table.outcomes.first().map_or(0, |after| Node::of(after).live());
         let rows = table.rows.clone();
         let columns = table.columns.clone();
         RaceGame { rows, columns, cells, live, mixes: OnceLock::new() }
     }
 
+    /// From a cell for each outcome, as its mover sees it.
+    pub(super) fn from_outcomes(table: &RaceTable, outcomes: &[RaceCell]) -> RaceGame {
+        RaceGame::new(table, table.map(|cell| outcomes[cell.outcome].signed(cell.sign)))
+    }
+
     /// From only the bounds on the margin of each outcome's mover.
     pub(crate) fn proved(table: &RaceTable, bounds: &[Bounds]) -> RaceGame {
-        RaceGame::new(table, table.map(|at| RaceCell::new(0, bounds[at.outcome]).signed(at.sign)))
+        let outcomes = Vec::from_iter(bounds.iter().map(|&bounds| RaceCell::new(0, bounds)));
+        RaceGame::from_outcomes(table, &outcomes)
     }
 
     /// The same race and the same mixes, with the other player in the rows.
@@ -132,23 +143,33 @@ impl RaceGame {
 
     /// The margins that each player can make sure of with a single pick, whatever the other's is.
     pub(crate) fn pure_bounds(&self) -> Bounds {
-        let row = |row: &Vec<RaceCell>| row.iter().map(|cell| cell.bounds.lower).min();
-        let column = |at: usize| self.cells.iter().map(|row| row[at].bounds.upper).max();
-        let lower = self.cells.iter().filter_map(row).max();
-        let upper = (0..self.columns.len()).filter_map(column).min();
-        lower.zip(upper).map_or(Bounds::WIDEST, |(lower, upper)| Bounds { lower, upper })
+        let worst_of_row = |row: &Vec<RaceCell>| row.iter().map(|cell| cell.bounds.lower).min();
+        let best_of_column = |at: usize| self.cells.iter().map(|row| row[at].bounds.upper).max();
+        let lower = self.cells.iter().filter_map(worst_of_row).max();
+        let upper = (0..self.columns.len()).filter_map(best_of_column).min();
+        match (lower, upper) {
+            (Some(lower), Some(upper)) => Bounds { lower, upper },
+            _ => Bounds::WIDEST,
+        }
     }
 
-    /// A row's expected margin and chances, against the other player's mix.
-    pub(super) fn prospects(&self, row: usize) -> (i32, Wdl) {
-        let mean = |of: &dyn Fn(RaceCell) -> f64| -> f64 {
-            let cells = self.cells[row].iter().zip(&self.mixes().columns);
-            cells.map(|(&cell, chance)| of(cell) * chance).sum()
-        };
-        let chances = [0, 1, 2].map(|result| mean(&|cell| cell.chances(self.live)[result]));
-        (mean(&|cell| cell.score.into()).round() as i32, chances)
+    /// A row's expected margin against the other player's mix, in hundredths of a bean.
+    pub(super) fn expected_score(&self, row: usize) -> i32 {
+        self.mean_of_row(row, |cell| cell.score.into()).round() as i32
     }
 
+    /// A row's chances against the other player's mix.
+    pub(super) fn expected_chances(&self, row: usize) -> Wdl {
+        std::array::from_fn(|result| self.mean_of_row(row, |cell| cell.chances(self.live)[result]))
+    }
+
+    /// The mean of a row's values, each weighted by the chance of its column.
+    fn mean_of_row(&self, row: usize, value: impl Fn(RaceCell) -> f64) -> f64 {
+        let cells = self.cells[row].iter().zip(&self.mixes().columns);
+        cells.map(|(&cell, chance)| value(cell) * chance).sum()
+    }
+
+    /// The matrix that has this payoff for each cell.
     fn payoffs(&self, payoff: impl Fn(&RaceCell) -> f64) -> Vec<Vec<f64>> {
         self.cells.iter().map(|row| row.iter().map(&payoff).collect()).collect()
     }

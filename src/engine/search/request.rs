@@ -37,12 +37,11 @@ pub(crate) struct Request {
 impl Request {
     /// One thread, one line, every move and no book.
     pub(crate) fn new(position: Position, rules: Rules, limits: Limits) -> Request {
-        let only = Vec::new();
         Request {
             position,
             rules,
             limits,
-            only,
+            only: Vec::new(),
             threads: 1,
             lines: 1,
             seed: 1,
@@ -61,11 +60,17 @@ impl Request {
         if self.threads > 1 { self.threads.min(*CORES) - 1 } else { 0 }
     }
 
+    /// The seed with its top bit flipped for p2, so that two players with one seed draw apart.
+    pub(super) fn movers_seed(&self) -> u64 {
+        self.seed ^ ((self.position.mover().index() as u64) << 63)
+    }
+
     /// Whether to save the time by moving at once, with this many moves to choose from.
     pub(super) fn is_forced(&self, moves: usize) -> bool {
         moves == 1 && self.limits.is_timed() && !self.scores_only_move
     }
 
+    /// The legal moves that the search may choose among.
     pub(super) fn candidates(&self) -> Vec<Hole> {
         let allowed = |hole: &Hole| self.only.is_empty() || self.only.contains(hole);
         self.position.moves().filter(allowed).collect()
@@ -100,10 +105,13 @@ pub struct Report {
 
 /// A move and the play after it, given as offsets that each player sees from his own side.
 pub(super) fn holes_of(first: Hole, replies: impl Iterator<Item = usize>) -> Vec<Hole> {
-    let movers = [first.side().opponent(), first.side()].into_iter().cycle();
-    let replies = movers
-        .zip(replies)
-        .filter(|&(_, offset)| offset != PASS)
-        .map(|(mover, offset)| Hole::seen_by(mover, offset));
-    std::iter::once(first).chain(replies).collect()
+    let mut holes = vec![first];
+    let mut mover = first.side();
+    for offset in replies {
+        mover = mover.opponent();
+        if offset != PASS {
+            holes.push(Hole::seen_by(mover, offset));
+        }
+    }
+    holes
 }

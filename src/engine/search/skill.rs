@@ -32,12 +32,12 @@ pub(super) fn weakened(request: &Request) -> Cow<'_, Request> {
         return Cow::Borrowed(request);
     }
     // A node knows nothing of p1's pick, so p2's cannot depend on it.
-    let (node, _) = Node::new(&request.position);
-    let stream = request.position.mover().index() as u64;
-    let mut dice = Pcg64::seed_from_u64(request.seed ^ node.hash() ^ stream << 63);
+    let node = Node::of(&request.position);
+    let mut dice = Pcg64::seed_from_u64(request.movers_seed() ^ node.hash());
 
     let mut only = request.candidates();
     only.shuffle(&mut dice);
+    // One move is always noticed, and each other with a chance of `skill` in `SEES_ALL`.
     let mut noticed = 1;
     for _ in 1..only.len() {
         if dice.random_range(0..SEES_ALL) < request.skill {
@@ -47,8 +47,8 @@ pub(super) fn weakened(request: &Request) -> Cow<'_, Request> {
     only.truncate(noticed);
     only.sort();
 
-    let depth = Some(request.limits.depth.unwrap_or(u64::MAX).min(horizon(request.skill)));
-    let limits = Limits { depth, ..request.limits.clone() };
+    let depth = request.limits.depth.unwrap_or(u64::MAX).min(horizon(request.skill));
+    let limits = Limits { depth: Some(depth), ..request.limits.clone() };
     Cow::Owned(Request { only, limits, threads: 1, use_book: false, ..request.clone() })
 }
 

@@ -5,7 +5,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
-use crate::io::{OutOfMemory, Words, prefetch};
+use crate::io::{OutOfMemory, Words, place_of_hash, prefetch};
 
 const BUCKET: usize = 4;
 const CHECK_SHIFT: u32 = 42;
@@ -35,8 +35,9 @@ pub(super) struct TableEntry {
 impl TableEntry {
     /// Whether this answers if the node, searched to `depth`, reaches `beta`.
     pub(super) fn settles(self, depth: i32, beta: i32) -> bool {
-        let open = if self.value >= beta { Bound::AtMost } else { Bound::AtLeast };
-        self.depth >= depth && self.bound != open
+        // "At most" cannot show that the node reaches `beta`, nor "at least" that it fails to.
+        let useless = if self.value >= beta { Bound::AtMost } else { Bound::AtLeast };
+        self.depth >= depth && self.bound != useless
     }
 
     /// Value, depth, offset and bound in 16, 9, 4 and 2 bits. Age, game and check lie above them.
@@ -47,6 +48,7 @@ impl TableEntry {
             | (self.bound as u64) << 29
     }
 
+    /// The inverse of `pack`.
     fn unpack(word: u64) -> TableEntry {
         let bound = match (word >> 29) & 3 {
             1 => Bound::AtLeast,
@@ -80,6 +82,8 @@ impl TranspositionTable {
         self.words.warm();
     }
 
+    /// Forgets every entry, by taking the next number for the game. Only when the numbers start
+    /// again are the words wiped.
     pub(super) fn clear(&self) {
         let game = self.game.load(Relaxed);
         if game == LAST_GAME {
@@ -98,24 +102,29 @@ impl TranspositionTable {
         self.age.load(Relaxed) == 0
     }
 
+    /// Makes every entry one search older. The age runs from 1 to `AGES`, since 0 means fresh.
     pub(super) fn next_search(&self) {
         self.age.store(self.age.load(Relaxed) % AGES + 1, Relaxed);
     }
 
     #[inline(always)]
     fn bucket(&self, hash: u64) -> &[AtomicU64; BUCKET] {
-        let buckets = self.words.as_chunks().0;
-        &buckets[((u128::from(hash) * buckets.len() as u128) >> 64) as usize]
+        let (buckets, _) = self.words.as_chunks();
+        &buckets[place_of_hash(hash, buckets.len())]
     }
 
     /// What the top of a word holds if it is this game's entry for `hash`.
     #[inline(always)]
     fn tag(&self, hash: u64) -> u64 {
-        hash << CHECK_SHIFT >> GAME_SHIFT | u64::from(self.game.load(Relaxed))
+        // The hash's low bits, since its high ones chose the bucket.
+        let check = hash << CHECK_SHIFT;
+        (check >> GAME_SHIFT) | u64::from(self.game.load(Relaxed))
     }
 
     fn is_of_this_game(&self, word: u64) -> bool {
-        (word >> GAME_SHIFT) as u8 & LAST_GAME == self.game.load(Relaxed)
+        // `LAST_GAME` is all ones, and so is the mask too.
+        let game = (word >> GAME_SHIFT) as u8 & LAST_GAME;
+        game == self.game.load(Relaxed)
     }
 
     #[inline(always)]
@@ -135,16 +144,23 @@ impl TranspositionTable {
     pub(super) fn put(&self, hash: u64, entry: TableEntry) {
         let tag = self.tag(hash);
         let age = self.age.load(Relaxed) % AGES;
-        let worth = |slot: &&AtomicU64| match slot.load(Relaxed) {
-            word if word >> GAME_SHIFT == tag => i32::MIN,
-            word if !self.is_of_this_game(word) => i32::MIN + 1,
-            word => {
-                let searches_ago = age.wrapping_sub((word >> AGE_SHIFT) as u8) % AGES;
-                TableEntry::unpack(word).depth - 8 * i32::from(searches_ago)
-            }
-        };
+        let worth = |slot: &&AtomicU64| self.worth_keeping(slot.load(Relaxed), tag, age);
         if let Some(slot) = self.bucket(hash).iter().min_by_key(worth) {
             slot.store(tag << GAME_SHIFT | u64::from(age) << AGE_SHIFT | entry.pack(), Relaxed);
+        }
+    }
+
+    /// What is lost if the entry with this `tag` and `age` is stored over `word`.
+    #[inline(always)]
+    fn worth_keeping(&self, word: u64, tag: u64, age: u8) -> i32 {
+        if word >> GAME_SHIFT == tag {
+            i32::MIN
+        } else if !self.is_of_this_game(word) {
+            i32::MIN + 1
+        } else {
+            // Each search since it was stored counts as two plies less.
+            let searches_ago = age.wrapping_sub((word >> AGE_SHIFT) as u8) % AGES;
+            TableEntry::unpack(word).depth - 8 * i32::from(searches_ago)
         }
     }
 

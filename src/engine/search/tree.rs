@@ -6,7 +6,7 @@ use super::abdada::InProgress;
 use super::cache::Cache;
 use super::constants::Constants;
 use super::limits::Budget;
-use super::order::Order;
+use super::order::{Order, OrderedMove};
 use super::prune::PLY;
 use super::table::{Bound, TableEntry, TranspositionTable};
 use crate::engine::eval::{BEAN, Net, expand, with_widest};
@@ -82,6 +82,7 @@ impl<'a> Tree<'a> {
         if self.halted { None } else { Some(value) }
     }
 
+    /// Searches a child of the root to a depth in whole plies, and counts its nodes in the budget.
     fn start(&mut self, node: Node, depth: i32, alpha: i32, beta: i32) -> i32 {
         self.expected[1] = None;
         let value = self.search(node, depth * PLY, alpha, beta, 1);
@@ -95,6 +96,7 @@ impl<'a> Tree<'a> {
         &self.lines[1]
     }
 
+    /// Counts the nodes so far in the budget, and halts the search if that is spent.
     #[cold]
     fn poll(&mut self) {
         let budget = self.shared.budget;
@@ -103,12 +105,14 @@ impl<'a> Tree<'a> {
         self.next_poll = POLL.min(budget.nodes_left());
     }
 
+    /// A node's hash under these rules, so that the tables keep its values under others apart.
     fn hash(&self, node: Node) -> u64 {
-        node.hash().wrapping_add(
-            self.shared.rules.leftovers as u64 + 2 * u64::from(self.shared.rules.passing),
-        )
+        let rules = self.shared.rules;
+        let rules_number = rules.leftovers as u64 + 2 * u64::from(rules.passing);
+        node.hash().wrapping_add(rules_number)
     }
 
+    /// A node's value: `visit`, compiled for the processor's widest instructions.
     fn search(&mut self, node: Node, depth: i32, alpha: i32, beta: i32, ply: usize) -> i32 {
         with_widest(
             #[inline(always)]
@@ -126,6 +130,7 @@ impl<'a> Tree<'a> {
         if let Some(margin) = node.ending(rules) {
             return margin * BEAN;
         }
+        // No margin to come is wider than the live beans.
         let live = node.live() * BEAN;
         if live <= alpha {
             return live;
@@ -135,7 +140,8 @@ impl<'a> Tree<'a> {
         if rules.passing && node.board.moves().is_empty() {
             // A pass costs no depth, and the net is never asked about it.
             self.expected[ply + 1] = self.expected[ply].map(|value| -value);
-            let value = -self.search(node.play(rules, PASS).0, depth, -beta, -alpha, ply + 1);
+            let (passed, _) = node.play(rules, PASS);
+            let value = -self.search(passed, depth, -beta, -alpha, ply + 1);
             self.extend_line(ply, PASS as u8);
             return value;
         }
@@ -147,13 +153,13 @@ impl<'a> Tree<'a> {
             estimate
         } else {
             expand(node, &mut children);
-            let estimate = evaluation.insert(net.evaluate(rules, node, &children)).estimate;
-            cache.put(hash, estimate);
-            estimate
+            let fresh = evaluation.insert(net.evaluate(rules, node, &children));
+            cache.put(hash, fresh.estimate);
+            fresh.estimate
         };
-        let bonus =
-            if ply.is_multiple_of(2) { self.contempt } else { -self.contempt } * node.live();
-        estimate.value = (estimate.value + bonus).clamp(-live, live);
+        // The root's mover is to move at the even plies.
+        let contempt = if ply.is_multiple_of(2) { self.contempt } else { -self.contempt };
+        estimate.value = (estimate.value + contempt * node.live()).clamp(-live, live);
         let on_pv = beta - alpha > 1;
         let depth = if on_pv { depth } else { constants.depth_needed(estimate, beta, depth) };
         if depth <= 0 || ply >= MAX_PLY {
@@ -174,18 +180,17 @@ impl<'a> Tree<'a> {
             cache.prefetch(self.hash(child.node));
         }
         let known = table.get(hash);
-        if let Some(entry) =
-            known.filter(|&it| !on_pv && constants.trusts(it, estimate, beta, depth))
+        if let Some(entry) = known
+            && !on_pv
+            && constants.trusts(entry, estimate, beta, depth)
         {
             return entry.value;
         }
         let hint = known.map_or(NO_MOVE, |entry| entry.offset);
         let moves = Order::new(net, rules, node, &mut children, evaluation, hint);
         let Some(best) = self.try_moves(moves, depth, alpha, beta, ply) else { return 0 };
-        table.put(
-            hash,
-            TableEntry { offset: if best.offset == NO_MOVE { hint } else { best.offset }, ..best },
-        );
+        let offset = if best.offset == NO_MOVE { hint } else { best.offset };
+        table.put(hash, TableEntry { offset, ..best });
         best.value
     }
 
@@ -202,31 +207,35 @@ impl<'a> Tree<'a> {
     ) -> Option<TableEntry> {
         let constants = self.shared.constants;
         let on_pv = beta - alpha > 1;
-        let next = depth - PLY;
+        let child_depth = depth - PLY;
         let mut best =
             TableEntry { value: -INFINITY, bound: Bound::AtMost, depth, offset: NO_MOVE };
-        let in_progress = self.shared.in_progress.filter(|_| depth >= SHARED_DEPTH);
-        // ABDADA: moves that another thread is on are deferred. By the time they come up, the table may have them.
-        let mut deferred = ArrayVec::<(Child, i32), 9>::new();
+        let in_progress = if depth >= SHARED_DEPTH { self.shared.in_progress } else { None };
+        // ABDADA: moves that another thread is on are deferred. By the time they come up, the table
+        // may have them.
+        let mut deferred = ArrayVec::<OrderedMove, 9>::new();
         for rank in 0.. {
-            let wanted =
-                |&(_, gap): &(Child, i32)| rank == 0 || on_pv || !constants.is_pruned(gap, depth);
-            let fresh = moves.next().filter(wanted);
-            let Some((child, gap)) = fresh.or_else(|| deferred.pop_at(0)) else { break };
+            let may_prune = rank > 0 && !on_pv;
+            let fresh = match moves.next() {
+                Some(next) if may_prune && constants.is_pruned(next.gap, depth) => None,
+                next => next,
+            };
+            let Some(next) = fresh.or_else(|| deferred.pop_at(0)) else { break };
+            let OrderedMove { child, gap } = next;
             let value = if rank == 0 {
-                self.search_move(child, next, alpha, beta, ply)?
+                self.search_move(child, child_depth, alpha, beta, ply)?
             } else if let Some(in_progress) = in_progress {
                 let hash = child.node.hash();
                 if fresh.is_some() && in_progress.contains(hash) {
-                    deferred.push((child, gap));
+                    deferred.push(next);
                     continue;
                 }
                 in_progress.enter(hash);
-                let value = self.search_late_move(child, gap, next, alpha, beta, ply);
+                let value = self.search_late_move(child, gap, child_depth, alpha, beta, ply);
                 in_progress.leave(hash);
                 value?
             } else {
-                self.search_late_move(child, gap, next, alpha, beta, ply)?
+                self.search_late_move(child, gap, child_depth, alpha, beta, ply)?
             };
             best.value = best.value.max(value);
             if value >= beta {
@@ -283,9 +292,10 @@ impl<'a> Tree<'a> {
         let gain = i32::from(child.gain) * BEAN;
         self.expected[ply + 1] = self.expected[ply].map(|value| gain - value);
         let value = gain - self.search(child.node, depth, gain - beta, gain - alpha, ply + 1);
-        (!self.halted).then_some(value)
+        if self.halted { None } else { Some(value) }
     }
 
+    /// Makes the best line from `ply` this move, and then the best line from the next ply.
     fn extend_line(&mut self, ply: usize, offset: u8) {
         let (above, below) = self.lines.split_at_mut(ply + 1);
         above[ply].clear();

@@ -20,23 +20,30 @@ impl WdlModel {
     /// From `gobeta train-wdl`.
     pub(crate) const BUILT_IN: WdlModel = WdlModel { scale: [0.496, 1.289, 0.042], draw: 0.461 };
 
+    /// The mover's chances, given his score and the live beans.
     pub(crate) fn chances(self, score: i32, live: i32) -> Wdl {
         let [full, power, growth] = self.scale;
         let lead = f64::from(score) / f64::from(BEAN);
         let scale = full * libm::pow(f64::from(live) / 54.0, power) + growth * lead.abs();
-        let [win, loss] =
-            [lead, -lead].map(|lead| 1.0 / (1.0 + libm::exp((self.draw - lead) / scale)));
+        let chance_to_win = |lead: f64| 1.0 / (1.0 + libm::exp((self.draw - lead) / scale));
+        let win = chance_to_win(lead);
+        let loss = chance_to_win(-lead);
         [win, 1.0 - win - loss, loss]
     }
 }
 
 /// The chances when the sign of the final margin is proved.
 pub(crate) fn certain(margin: i32) -> Wdl {
-    [margin > 0, margin == 0, margin < 0].map(|holds| f64::from(u8::from(holds)))
+    match margin {
+        1.. => [1.0, 0.0, 0.0],
+        0 => [0.0, 1.0, 0.0],
+        ..0 => [0.0, 0.0, 1.0],
+    }
 }
 
 /// The chances without the results that proved bounds on the margin rule out.
-pub(super) fn within([win, draw, loss]: Wdl, margin: Bounds) -> Wdl {
+pub(super) fn within(chances: Wdl, margin: Bounds) -> Wdl {
+    let [win, draw, loss] = chances;
     match (margin.lower.signum(), margin.upper.signum()) {
         (lower, upper) if lower == upper => certain(lower),
         (0, _) => [win, draw + loss, 0.0],
@@ -46,7 +53,8 @@ pub(super) fn within([win, draw, loss]: Wdl, margin: Bounds) -> Wdl {
 }
 
 /// In thousandths, which add up to 1,000.
-pub(crate) fn per_mille([win, _, loss]: Wdl) -> [u32; 3] {
+pub(crate) fn per_mille(chances: Wdl) -> [u32; 3] {
+    let [win, _, loss] = chances;
     let win = (1000.0 * win).round() as u32;
     let loss = ((1000.0 * loss).round() as u32).min(1000 - win);
     [win, 1000 - win - loss, loss]
