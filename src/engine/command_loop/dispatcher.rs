@@ -8,7 +8,7 @@ use crossbeam_channel::{Receiver, never, select_biased};
 use super::channel::receive;
 use super::output::Output;
 use super::queue::{MAX_BYTES, MAX_COMMANDS, Queue};
-use super::reader::{Batch, Incoming};
+use super::reader::{CommandBatch, Incoming};
 use super::session::{Effect, Session};
 use super::worker::{JobResult, Worker, WorkerEvent};
 use crate::engine::protocol::{Command, Info, Reply};
@@ -21,6 +21,12 @@ struct RunningJob {
     unbounded: bool,
     /// An unbounded search that ends by itself keeps its answer until it is stopped.
     held: Option<JobResult>,
+}
+
+impl RunningJob {
+    fn waits_for_stop(&self) -> bool {
+        self.unbounded && !self.stop.is_set()
+    }
 }
 
 /// Which jobs to stop while the waiting commands are carried out.
@@ -56,15 +62,17 @@ impl<W: Write> Dispatcher<W> {
         }
     }
 
-    pub(super) fn run(mut self, batches: &Receiver<Batch>) -> io::Result<()> {
+    /// Takes each command that has been read, and otherwise waits for the worker or the reader.
+    /// It ends at `quit` or the end of input.
+    pub(super) fn run(mut self, batches: &Receiver<CommandBatch>) -> io::Result<()> {
         let events = self.worker.events.clone();
         let paused = never();
-        let mut batch = Vec::<Incoming>::new().into_iter();
+        let mut commands = Vec::<Incoming>::new().into_iter();
         let mut read_at = Instant::now();
         loop {
             self.make_room()?;
             if !self.queue.is_full()
-                && let Some(incoming) = batch.next()
+                && let Some(incoming) = commands.next()
             {
                 match incoming.command {
                     Ok(Command::Quit) => return self.drain(Stopping::All),
@@ -81,20 +89,21 @@ impl<W: Write> Dispatcher<W> {
             select_biased! {
                 recv(events) -> event => self.hear(event.map_err(io::Error::other)?)?,
                 recv(batches) -> received => {
-                    let Ok((commands, at)) = received else {
+                    let Ok(batch) = received else {
                         return self.drain(Stopping::Unbounded);
                     };
-                    batch = commands.into_iter();
-                    read_at = at;
+                    commands = batch.commands.into_iter();
+                    read_at = batch.read_at;
                 }
             }
         }
     }
 
-    /// A full queue pauses reading. Behind an unbounded search, its `stop` could then never come.
+    /// Stops an unbounded search if the queue behind it is full. A full queue pauses reading, so
+    /// its `stop` could never come.
     fn make_room(&mut self) -> io::Result<()> {
-        let endless = |job: &RunningJob| job.unbounded && !job.stop.is_set();
-        while self.queue.is_full() && self.running.as_ref().is_some_and(endless) {
+        while self.queue.is_full() && self.running.as_ref().is_some_and(RunningJob::waits_for_stop)
+        {
             self.output.send(&Reply::error(format_args!(
                 "the queue of waiting commands is full ({MAX_COMMANDS} commands or {} MiB), so \
                  the search was stopped; expected 'stop' sooner",
@@ -108,10 +117,11 @@ impl<W: Write> Dispatcher<W> {
     /// Answers everything that has been read, and reads nothing meanwhile.
     fn drain(&mut self, stopping: Stopping) -> io::Result<()> {
         self.stopping = stopping;
-        if self.running.as_ref().is_some_and(|job| self.must_stop(job.unbounded)) {
+        if self.running.as_ref().is_some_and(|job| self.must_stop(job)) {
             self.stop_running()?;
         }
         while self.running.is_some() {
+            // A job that is not stopped may take long, so what is written must not wait for it.
             if stopping != Stopping::All {
                 self.output.flush()?;
             }
@@ -122,10 +132,15 @@ impl<W: Write> Dispatcher<W> {
         self.output.flush()
     }
 
-    fn must_stop(&self, unbounded: bool) -> bool {
-        self.stopping == Stopping::All || (self.stopping == Stopping::Unbounded && unbounded)
+    fn must_stop(&self, job: &RunningJob) -> bool {
+        match self.stopping {
+            Stopping::Nothing => false,
+            Stopping::Unbounded => job.unbounded,
+            Stopping::All => true,
+        }
     }
 
+    /// Tells the running job to stop. If it was only holding its answer, that is given now.
     fn stop_running(&mut self) -> io::Result<()> {
         let Some(job) = &mut self.running else { return Ok(()) };
         job.stop.set();
@@ -135,13 +150,14 @@ impl<W: Write> Dispatcher<W> {
         }
     }
 
+    /// Passes on what the worker says, or holds an answer that must wait for `stop`.
     fn hear(&mut self, event: WorkerEvent) -> io::Result<()> {
         match (event, &mut self.running) {
             (WorkerEvent::Progress(report), _) => self.send_report(report),
             (WorkerEvent::Paths(hole, paths), _) => {
                 self.output.send(&Reply::Text(format!("{hole}: {paths}")))
             }
-            (WorkerEvent::Finished(answer), Some(job)) if job.unbounded && !job.stop.is_set() => {
+            (WorkerEvent::Finished(answer), Some(job)) if job.waits_for_stop() => {
                 job.held = Some(answer);
                 Ok(())
             }
@@ -167,8 +183,10 @@ impl<W: Write> Dispatcher<W> {
         Ok(())
     }
 
+    /// Answers a command, or starts its job. No job may be running.
     fn carry_out(&mut self, incoming: Incoming, read_at: Instant) -> io::Result<()> {
-        match self.session.apply(incoming.command, read_at.max(self.free_since)) {
+        let its_turn_came = read_at.max(self.free_since);
+        match self.session.apply(incoming.command, its_turn_came) {
             Effect::Replies(replies) => {
                 self.free_since = Instant::now();
                 for reply in &replies {
@@ -178,11 +196,12 @@ impl<W: Write> Dispatcher<W> {
             }
             Effect::WorkerJob(job) => {
                 let stop = Stop::default();
-                let unbounded = job.is_unbounded();
-                if self.must_stop(unbounded) {
+                let running =
+                    RunningJob { stop: stop.clone(), unbounded: job.is_unbounded(), held: None };
+                if self.must_stop(&running) {
                     stop.set();
                 }
-                self.running = Some(RunningJob { stop: stop.clone(), unbounded, held: None });
+                self.running = Some(running);
                 let sent = self.worker.jobs.send((job, stop));
                 sent.map_err(|_| io::Error::other("the search thread has ended"))
             }

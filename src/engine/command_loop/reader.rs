@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 use std::thread;
 use std::time::Instant;
 
-use crossbeam_channel::{Receiver, bounded};
+use crossbeam_channel::{Receiver, Sender, bounded};
 
 use super::channel::send;
 use crate::engine::protocol::{BadCommand, Command, parse_command};
@@ -21,28 +21,36 @@ pub(super) struct Incoming {
 }
 
 /// The commands that one read brought, and when. They cross between threads together.
-pub(super) type Batch = (Vec<Incoming>, Instant);
+pub(super) struct CommandBatch {
+    pub(super) commands: Vec<Incoming>,
+    pub(super) read_at: Instant,
+}
 
 /// Starts the reader. The channel closes at the end of input.
-pub(super) fn spawn(input: impl BufRead + Send + 'static) -> io::Result<Receiver<Batch>> {
+pub(super) fn spawn(input: impl BufRead + Send + 'static) -> io::Result<Receiver<CommandBatch>> {
     let (sender, batches) = bounded(READ_AHEAD);
-    thread::Builder::new().name("reader".into()).spawn(move || {
-        let mut lines = LineReader::new(input);
-        let mut batch = Vec::new();
-        while let Some(line) = lines.next() {
-            batch.extend(incoming(&line));
-            if lines.has_line_ready() || batch.is_empty() {
-                continue;
-            }
-            if send(&sender, (std::mem::take(&mut batch), Instant::now())).is_err() || line.is_err()
-            {
-                break;
-            }
-        }
-    })?;
+    thread::Builder::new().name("reader".into()).spawn(move || read_batches(input, &sender))?;
     Ok(batches)
 }
 
+/// Sends the commands of `input` until it ends or fails, or nobody listens.
+fn read_batches(input: impl BufRead, sender: &Sender<CommandBatch>) {
+    let mut lines = LineReader::new(input);
+    let mut commands = Vec::new();
+    while let Some(line) = lines.next() {
+        commands.extend(incoming(&line));
+        if lines.has_line_ready() || commands.is_empty() {
+            continue;
+        }
+        let batch =
+            CommandBatch { commands: std::mem::take(&mut commands), read_at: Instant::now() };
+        if send(sender, batch).is_err() || line.is_err() {
+            break;
+        }
+    }
+}
+
+/// `None` for a blank line or a comment. A failure to read becomes a bad command, to be reported.
 fn incoming(line: &io::Result<TextLine>) -> Option<Incoming> {
     match line {
         Ok(line) => {

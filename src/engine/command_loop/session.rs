@@ -9,12 +9,11 @@ use super::state::{GameState, illegal, is_sealed, legal_moves};
 use super::worker::WorkerJob;
 use crate::engine::eval::Net;
 use crate::engine::protocol::{
-    BadCommand, Command, EngineOptions, Go, MoveList, Origin, Query, Reply, Verb, diagram,
-    option_key,
+    BadCommand, Command, EngineOptions, Go, Origin, Query, Reply, Verb, diagram, option_key,
 };
-use crate::engine::search::{Clock, Engine, FULL_SKILL, Limits, Request};
+use crate::engine::search::{Clock, Engine, Limits, Request};
 use crate::game::{IllegalMove, Player, Position};
-use crate::io::{random_seed, sanitise};
+use crate::io::sanitise;
 
 /// What the overhead leaves of any time. Without it, `go movetime 1` would not search at all.
 const LEAST_TIME: Duration = Duration::from_micros(250);
@@ -63,15 +62,11 @@ impl Session {
                     Origin::StartPos => Position::start(self.options.start),
                     Origin::Fen(position) => position,
                 };
-                errors(self.game.set(self.options.rules, Ok(start), &moves))
+                errors(self.game.set(self.options.rules, start, &moves))
             }
-            Ok(Command::Moves(moves)) => errors(self.game.play_on(self.options.rules, Ok(&moves))),
+            Ok(Command::Moves(moves)) => errors(self.game.play_on(self.options.rules, &moves)),
             Ok(Command::Query(query)) => vec![self.answer(query)],
-            Ok(Command::Show) => {
-                let position = self.game.position();
-                let lines = diagram(position).into_iter().chain([format!("fen {position}")]);
-                lines.map(Reply::Text).collect()
-            }
+            Ok(Command::Show) => self.show(),
             Ok(Command::Help) => HELP.iter().map(|&line| Reply::Text(line.to_owned())).collect(),
             Ok(Command::IsReady) => {
                 // Runners wait for this answer before they start a clock.
@@ -96,10 +91,8 @@ impl Session {
             Some(Verb::Query | Verb::Perft | Verb::MoveList) => {
                 vec![Reply::error(cause), no_response()]
             }
-            Some(Verb::Position) => {
-                errors(self.game.set(self.options.rules, Err(cause), &MoveList::default()))
-            }
-            Some(Verb::Moves) => errors(self.game.play_on(self.options.rules, Err(cause))),
+            Some(Verb::Position) => errors(self.game.refuse_position(cause)),
+            Some(Verb::Moves) => errors(self.game.refuse_moves(cause)),
             _ => vec![Reply::error(cause)],
         }
     }
@@ -139,6 +132,7 @@ impl Session {
         Ok(())
     }
 
+    /// Replaces the engine with one of `hash` MiB, which keeps the net.
     fn resize(&mut self, hash: u64) -> Result<(), String> {
         let Ok(engine) = Engine::new(hash) else {
             let kept = self.options.hash;
@@ -148,6 +142,13 @@ impl Session {
         };
         self.engine = Arc::new(engine.with_net(self.engine.own_net()));
         Ok(())
+    }
+
+    fn show(&self) -> Vec<Reply> {
+        let position = self.game.position();
+        let mut lines = diagram(position).to_vec();
+        lines.push(format!("fen {position}"));
+        lines.into_iter().map(Reply::Text).collect()
     }
 
     fn answer(&self, query: Query) -> Reply {
@@ -184,53 +185,48 @@ impl Session {
         for &hole in &go.searchmoves {
             position.check(hole).map_err(|why| illegal(&position, hole.into(), why))?;
         }
-        let options = &self.options;
-
+        let limits = Limits { since: Some(since), ..self.limits(&go, position.mover()) };
         let request = Request {
-            position,
-            rules: options.rules,
-            limits: Limits { since: Some(since), ..self.limits(&go, position.mover()) },
             only: go.searchmoves,
-            threads: options.threads as usize,
-            lines: options.multi_pv as usize,
-            seed: if options.seed == 0 && (position.is_race() || options.skill < FULL_SKILL) {
-                random_seed()
-            } else {
-                options.seed
-            },
-            use_book: options.own_book,
-            contempt: options.multi_pv == 1 && !go.infinite,
-            scores_only_move: false,
-            skill: options.skill,
-            constants: options.constants,
+            // Several lines, or a search without end, are for analysis.
+            contempt: self.options.multi_pv == 1 && !go.infinite,
+            ..self.options.request(position, self.options.rules, limits)
         };
         Ok(Some(WorkerJob::Search(Arc::clone(&self.engine), request.into())))
     }
 
+    /// The limits that a `go` sets for the mover.
     fn limits(&self, go: &Go, mover: Player) -> Limits {
         if go.infinite {
             return Limits::default();
         }
-        let count = |number: i64| u64::try_from(number).unwrap_or(0);
-        let usable = |millis| match count(millis) {
-            0 => Duration::ZERO,
-            millis => Duration::from_millis(millis.saturating_sub(self.options.move_overhead))
-                .max(LEAST_TIME),
-        };
-        let increment = Duration::from_millis(go.increment[mover.index()].map_or(0, count));
-        let moves_to_go = go.movestogo.map(count).filter(|&moves| moves > 0);
+        let increment = go.increment[mover.index()].map_or(0, at_least_zero);
+        let clock = go.time[mover.index()].map(|time| Clock {
+            remaining: self.usable_time(time),
+            increment: Duration::from_millis(increment),
+            moves_to_go: go.movestogo.map(at_least_zero).filter(|&moves| moves > 0),
+        });
         Limits {
             since: None,
-            clock: go.time[mover.index()].map(|time| Clock {
-                remaining: usable(time),
-                increment,
-                moves_to_go,
-            }),
-            movetime: go.movetime.map(usable),
-            depth: go.depth.map(count),
-            nodes: go.nodes.map(count),
+            clock,
+            movetime: go.movetime.map(|time| self.usable_time(time)),
+            depth: go.depth.map(at_least_zero),
+            nodes: go.nodes.map(at_least_zero),
         }
     }
+
+    /// What `MoveOverhead` leaves of a time.
+    fn usable_time(&self, millis: i64) -> Duration {
+        if millis <= 0 {
+            return Duration::ZERO;
+        }
+        let left = at_least_zero(millis).saturating_sub(self.options.move_overhead);
+        Duration::from_millis(left).max(LEAST_TIME)
+    }
+}
+
+fn at_least_zero(number: i64) -> u64 {
+    u64::try_from(number).unwrap_or(0)
 }
 
 fn handshake() -> Vec<Reply> {
@@ -241,6 +237,7 @@ fn handshake() -> Vec<Reply> {
     identity.into_iter().chain(EngineOptions::advertised()).chain([Reply::UgiOk]).collect()
 }
 
+/// The replies to a command that says nothing unless it fails.
 fn errors(done: Result<(), String>) -> Vec<Reply> {
     match done {
         Ok(()) => Vec::new(),
@@ -248,6 +245,7 @@ fn errors(done: Result<(), String>) -> Vec<Reply> {
     }
 }
 
+/// `response none`.
 fn no_response() -> Reply {
     Reply::response(None::<u64>)
 }

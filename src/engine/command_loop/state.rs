@@ -3,14 +3,23 @@
 use crate::engine::protocol::MoveList;
 use crate::game::{Game, IllegalMove, Move, NotationError, Outcome, Player, Position, Rules, Turn};
 
-/// Why the runner now believes in another position than ours.
-#[derive(Clone)]
-struct RefusedPosition {
+/// Why a `position` or `moves` was refused.
+struct GameFault {
     cause: String,
     /// Who made the illegal move, if that was the fault.
     offender: Option<Player>,
-    /// A whole `position` was refused, so later moves have nothing to follow.
-    of_position: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum GameCommand {
+    Position,
+    Moves,
+}
+
+/// Why the runner now believes in another position than ours.
+struct RefusedPosition {
+    command: GameCommand,
+    fault: GameFault,
 }
 
 pub(super) struct GameState {
@@ -31,7 +40,7 @@ impl GameState {
     /// The position, unless it is stale. Then the error that made it so.
     pub(super) fn current(&self) -> Result<Position, String> {
         match &self.refusal {
-            Some(refusal) => Err(refusal.cause.clone()),
+            Some(refusal) => Err(refusal.fault.cause.clone()),
             None => Ok(self.position),
         }
     }
@@ -45,37 +54,52 @@ impl GameState {
     pub(super) fn set(
         &mut self,
         rules: Rules,
-        start: Result<Position, String>,
+        start: Position,
         moves: &MoveList,
     ) -> Result<(), String> {
-        let played =
-            start.map_err(|cause| (cause, None)).and_then(|start| play(rules, start, moves));
-        self.settle(played, true)
+        self.settle(GameCommand::Position, play(rules, start, moves))
     }
 
     /// Carries out a `moves` command.
-    pub(super) fn play_on(
-        &mut self,
-        rules: Rules,
-        moves: Result<&MoveList, String>,
-    ) -> Result<(), String> {
-        if let Some(RefusedPosition { cause, of_position: true, .. }) = &self.refusal {
-            return Err(format!("expected 'position', found 'moves' after a refused one: {cause}"));
-        }
-        let played = moves
-            .map_err(|cause| (cause, None))
-            .and_then(|moves| play(rules, self.position, moves));
-        self.settle(played, false)
+    pub(super) fn play_on(&mut self, rules: Rules, moves: &MoveList) -> Result<(), String> {
+        self.settle(GameCommand::Moves, play(rules, self.position, moves))
     }
 
-    fn settle(&mut self, played: Result<Position, Fault>, of_position: bool) -> Result<(), String> {
+    /// Takes note of a `position` command that could not be read, and gives its error.
+    pub(super) fn refuse_position(&mut self, cause: String) -> Result<(), String> {
+        self.settle(GameCommand::Position, Err(GameFault { cause, offender: None }))
+    }
+
+    /// Takes note of a `moves` command that could not be read, and gives its error.
+    pub(super) fn refuse_moves(&mut self, cause: String) -> Result<(), String> {
+        self.settle(GameCommand::Moves, Err(GameFault { cause, offender: None }))
+    }
+
+    /// Takes the position that a command led to, or else remembers its fault and gives its cause.
+    fn settle(
+        &mut self,
+        command: GameCommand,
+        played: Result<Position, GameFault>,
+    ) -> Result<(), String> {
+        // After a whole `position` was refused, moves have nothing to follow.
+        if command == GameCommand::Moves
+            && let Some(earlier) = &self.refusal
+            && earlier.command == GameCommand::Position
+        {
+            let cause = &earlier.fault.cause;
+            return Err(format!("expected 'position', found 'moves' after a refused one: {cause}"));
+        }
         match played {
-            Ok(position) => *self = GameState::new(position),
-            Err((cause, offender)) => {
-                self.refusal = Some(RefusedPosition { cause, offender, of_position })
+            Ok(position) => {
+                *self = GameState::new(position);
+                Ok(())
+            }
+            Err(fault) => {
+                let cause = fault.cause.clone();
+                self.refusal = Some(RefusedPosition { command, fault });
+                Err(cause)
             }
         }
-        self.current().map(|_| ())
     }
 
     /// Runners never check a move, so a refusal must end the game or they would loop for ever.
@@ -83,22 +107,23 @@ impl GameState {
         self.refusal.is_some() || self.position.is_over()
     }
 
+    /// How the game came out. An illegal move loses it.
     pub(super) fn outcome(&self, rules: Rules) -> Option<Outcome> {
         match &self.refusal {
-            Some(refusal) => refusal.offender.map(|player| Outcome::Win(player.opponent())),
+            Some(refusal) => refusal.fault.offender.map(|player| Outcome::Win(player.opponent())),
             None => rules.outcome(&self.position),
         }
     }
 }
 
-/// A cause, and the player who forfeits by it.
-type Fault = (String, Option<Player>);
-
-fn play(rules: Rules, start: Position, list: &MoveList) -> Result<Position, Fault> {
+/// The position after the moves.
+fn play(rules: Rules, start: Position, list: &MoveList) -> Result<Position, GameFault> {
     let mut game = Game::new(rules, start);
     let played = game.play_all(list.moves.iter().copied());
     let position = game.position();
-    played.map_err(|(step, why)| fault(&position, illegal(&position, step, why)))?;
+    if let Err((step, why)) = played {
+        return Err(fault(&position, illegal(&position, step, why)));
+    }
     match &list.unreadable {
         Some(word) => {
             let cause = NotationError::expected(&expected_move(&position), word);
@@ -108,9 +133,10 @@ fn play(rules: Rules, start: Position, list: &MoveList) -> Result<Position, Faul
     }
 }
 
-fn fault(position: &Position, cause: String) -> Fault {
+/// A bad move in this position. It is the mover's fault, unless he had no move to make.
+fn fault(position: &Position, cause: String) -> GameFault {
     let offender = if takes_a_move(position) { Some(position.mover()) } else { None };
-    (cause, offender)
+    GameFault { cause, offender }
 }
 
 pub(super) fn is_sealed(position: &Position) -> bool {
@@ -127,6 +153,7 @@ pub(super) fn legal_moves(position: &Position) -> Option<String> {
     if holes.is_empty() { None } else { Some(holes.join(" ")) }
 }
 
+/// What an error says was expected in this position.
 fn expected_move(position: &Position) -> String {
     match legal_moves(position) {
         Some(holes) if takes_a_move(position) => format!("a legal move ({holes})"),
@@ -134,6 +161,7 @@ fn expected_move(position: &Position) -> String {
     }
 }
 
+/// The error for an illegal move.
 pub(super) fn illegal(position: &Position, step: Move, why: IllegalMove) -> String {
     format!("expected {}, found '{step}': {why}", expected_move(position))
 }

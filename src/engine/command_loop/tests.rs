@@ -13,7 +13,7 @@ use crate::engine::search::Request;
 fn request(script: &str, since: Instant) -> Request {
     let mut session = Session::new().unwrap();
     let batches = reader::spawn(io::Cursor::new(script.to_owned())).unwrap();
-    let commands = batches.iter().flat_map(|(batch, _)| batch);
+    let commands = batches.iter().flat_map(|batch| batch.commands);
     let mut effects: Vec<Effect> = commands.map(|it| session.apply(it.command, since)).collect();
     let Some(Effect::WorkerJob(WorkerJob::Search(_, request))) = effects.pop() else {
         panic!("{script}")
@@ -48,7 +48,7 @@ fn play_has_contempt_and_analysis_has_none() {
 #[test]
 fn the_commands_of_one_read_cross_as_one_batch() {
     let batches = reader::spawn(&b"ugi\n\nisready\nshow\n# the end\n"[..]).unwrap();
-    assert_eq!(batches.iter().map(|(batch, _)| batch.len()).collect::<Vec<_>>(), [3]);
+    assert_eq!(batches.iter().map(|batch| batch.commands.len()).collect::<Vec<_>>(), [3]);
 }
 
 #[test]

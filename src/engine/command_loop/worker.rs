@@ -50,17 +50,22 @@ impl Worker {
         let (jobs, inbox) = bounded::<(WorkerJob, Stop)>(1);
         // A job has at most a few events for each depth.
         let (outbox, events) = unbounded();
-        thread::Builder::new().name("search".into()).spawn(move || {
-            while let Ok((job, stop)) = receive(&inbox) {
-                let tell = |event| {
-                    if outbox.send(event).is_err() {
-                        stop.set();
-                    }
-                };
-                tell(WorkerEvent::Finished(work(job, &stop, &tell)));
-            }
-        })?;
+        thread::Builder::new().name("search".into()).spawn(move || serve(&inbox, &outbox))?;
         Ok(Worker { jobs, events })
+    }
+}
+
+/// Does one job after another, until the dispatcher is gone.
+fn serve(inbox: &Receiver<(WorkerJob, Stop)>, outbox: &Sender<WorkerEvent>) {
+    while let Ok((job, stop)) = receive(inbox) {
+        let tell = |event| {
+            // With nobody left to listen, the job is of no use.
+            if outbox.send(event).is_err() {
+                stop.set();
+            }
+        };
+        let result = work(job, &stop, &tell);
+        tell(WorkerEvent::Finished(result));
     }
 }
 
@@ -75,6 +80,7 @@ fn work(job: WorkerJob, stop: &Stop, tell: &dyn Fn(WorkerEvent)) -> JobResult {
     }
 }
 
+/// Searches, tells of each report that says something new, and returns the move.
 fn search(
     engine: &Engine,
     request: &Request,
@@ -85,15 +91,18 @@ fn search(
     let mut told = BTreeMap::<usize, Report>::new();
     let mut last_rank = 0;
     let choice = engine.search(request, stop, &mut |report| {
-        if !told.get(&report.rank).is_some_and(|last| says_the_same(last, report)) {
+        let is_repeat = told.get(&report.rank).is_some_and(|last| says_the_same(last, report));
+        if !is_repeat {
             tell(WorkerEvent::Progress(report.clone()));
             told.insert(report.rank, report.clone());
             last_rank = report.rank;
         }
     })?;
     let hole = choice.line.first().copied();
-    // The choice is the last line reported, and is repeated only if it would not be.
-    if last_rank != 1 || !told.get(&1).is_some_and(|last| says_the_same(last, &choice)) {
+    // Runners take the last line for the choice.
+    let was_told_last =
+        last_rank == 1 && told.get(&1).is_some_and(|last| says_the_same(last, &choice));
+    if !was_told_last {
         tell(WorkerEvent::Progress(choice));
     }
     hole
@@ -107,7 +116,8 @@ fn says_the_same(one: &Report, other: &Report) -> bool {
         && one.line == other.line
 }
 
-/// `None` if it was stopped.
+/// Counts the ways to play `depth` moves, and tells of each first move's share. `None` if it was
+/// stopped.
 fn count_paths(
     rules: Rules,
     position: &Position,

@@ -128,7 +128,7 @@ impl fmt::Display for MoveList {
         for step in self.moves.iter() {
             write!(f, " {step}")?;
         }
-        for word in self.unreadable.iter() {
+        if let Some(word) = &self.unreadable {
             write!(f, " {word}")?;
         }
         Ok(())

@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{map_opt, opt, rest, verify};
 use nom::multi::{many0, many1};
-use nom::sequence::{preceded, terminated};
+use nom::sequence::preceded;
 
 use super::command::{Command, Go, MoveList, Origin, Query};
 use super::words::{Parsed, end, explain, keyword, required, typed, until, word};
@@ -73,15 +73,20 @@ pub(crate) fn parse_command(line: &TextLine) -> Option<Result<Command, BadComman
     if text.trim().is_empty() {
         return None;
     }
-    let refuse = |verb, cause: NotationError| BadCommand { verb, cause: cause.to_string() };
-    Some(match parsed {
-        Ok((rest, verb)) => arguments(verb, rest).map_err(|cause| refuse(Some(verb), cause)),
-        Err(_) if text.contains('\0') => Err(BadCommand {
-            verb: None,
-            cause: "expected UTF-8 text, found NUL bytes (UTF-16 needs a byte-order mark)".into(),
-        }),
-        Err(failure) => Err(refuse(None, explain(failure))),
-    })
+    match parsed {
+        Ok((rest, verb)) => Some(
+            arguments(verb, rest)
+                .map_err(|cause| BadCommand { verb: Some(verb), cause: cause.to_string() }),
+        ),
+        Err(failure) => {
+            let cause = if text.contains('\0') {
+                "expected UTF-8 text, found NUL bytes (UTF-16 needs a byte-order mark)".to_owned()
+            } else {
+                explain(failure).to_string()
+            };
+            Some(Err(BadCommand { verb: None, cause }))
+        }
+    }
 }
 
 fn verb(input: &str) -> Parsed<'_, Verb> {
@@ -89,6 +94,7 @@ fn verb(input: &str) -> Parsed<'_, Verb> {
     map_opt(word, find).map(|&(_, verb)| verb).parse(input)
 }
 
+/// Reads all that follows a verb, to the end of the line.
 fn arguments(verb: Verb, input: &str) -> Result<Command, NotationError> {
     let parsed = match verb {
         Verb::Ugi => Ok((input, Command::Ugi)),
@@ -117,51 +123,52 @@ fn arguments(verb: Verb, input: &str) -> Result<Command, NotationError> {
     Ok(command)
 }
 
+/// `name NAME [value VALUE]`. Both may be several words.
 fn set_option(input: &str) -> Parsed<'_, Command> {
-    let name = required("an option's name", verify(until("value"), |name: &str| !name.is_empty()));
-    let value = opt(preceded(keyword("value"), rest));
-    (required("'name'", keyword("name")), name, value)
-        .map(|(_, name, value): (_, &str, Option<&str>)| Command::SetOption {
-            name: name.to_owned(),
-            value: value.unwrap_or_default().trim().to_owned(),
-        })
-        .parse(input)
+    let (input, _) = required("'name'", keyword("name")).parse(input)?;
+    let some_words = verify(until("value"), |name: &str| !name.is_empty());
+    let (input, name) = required("an option's name", some_words).parse(input)?;
+    let (input, value) = opt(preceded(keyword("value"), rest)).parse(input)?;
+    let value = value.unwrap_or_default().trim();
+    Ok((input, Command::SetOption { name: name.to_owned(), value: value.to_owned() }))
 }
 
+/// `startpos` or `fen POSITION`, and then perhaps `moves` and the moves.
 fn position(input: &str) -> Result<Command, NotationError> {
     // Runners put `fen` before every line of an openings file, even one that says `startpos`.
     let startpos = (opt(keyword("fen")), keyword("startpos")).map(|_| None);
     let fen = preceded(keyword("fen"), until("moves")).map(Some);
     let moves = alt((end.map(|_| MoveList::default()), preceded(keyword("moves"), move_list)));
-    let (_, (fen, moves)) = (
-        required("'startpos' or 'fen'", alt((startpos, fen))),
-        required("'moves' or the end of the line", moves),
-    )
-        .parse(input)
-        .map_err(explain)?;
-    let origin = match fen {
+    let (input, fen_text) =
+        required("'startpos' or 'fen'", alt((startpos, fen))).parse(input).map_err(explain)?;
+    let (_, list) =
+        required("'moves' or the end of the line", moves).parse(input).map_err(explain)?;
+    let origin = match fen_text {
         Some(text) => Origin::Fen(text.parse()?),
         None => Origin::StartPos,
     };
-    Ok(Command::Position(origin, moves))
+    Ok(Command::Position(origin, list))
 }
 
 /// The rest of the line as moves. The word `moves` may come again among them.
 fn move_list(input: &str) -> Parsed<'_, MoveList> {
     let step = alt((typed.map(Some), keyword("moves").map(|_| None)));
-    terminated((many0(step), opt(word)), rest)
-        .map(|(steps, unreadable)| MoveList {
-            moves: steps.into_iter().flatten().collect(),
-            unreadable: unreadable.map(|word| excerpt(word).into()),
-        })
-        .parse(input)
+    let (input, steps) = many0(step).parse(input)?;
+    let (_ignored, unreadable) = opt(word).parse(input)?;
+    let list = MoveList {
+        moves: steps.into_iter().flatten().collect(),
+        unreadable: unreadable.map(|word| excerpt(word).into()),
+    };
+    Ok(("", list))
 }
 
+/// The limits of a `go`, in any order.
 fn go(mut input: &str) -> Parsed<'_, Command> {
     const LIMITS: &str =
         "p1time, p2time, p1inc, p2inc, movestogo, movetime, depth, nodes, searchmoves or infinite";
     let mut go = Go::default();
     while let Ok((after, name)) = word(input) {
+        // Most words name a limit, whose number is read below.
         let limit = match name.to_ascii_lowercase().as_str() {
             "p1time" => &mut go.time[0],
             "p2time" => &mut go.time[1],
@@ -185,7 +192,9 @@ fn go(mut input: &str) -> Parsed<'_, Command> {
             }
             _ => break,
         };
-        (input, *limit) = required("a whole number of 64 bits", typed).map(Some).parse(after)?;
+        let (rest, number) = required("a whole number of 64 bits", typed).parse(after)?;
+        input = rest;
+        *limit = Some(number);
     }
     let (rest, _) = required(LIMITS, end).parse(input)?;
     Ok((rest, Command::Go(Box::new(go))))

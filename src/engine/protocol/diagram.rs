@@ -9,12 +9,17 @@ pub(crate) const ROWS: [[u8; 6]; 3] =
 /// Three lines of bean counts. Protocol lines have single spaces, so dots line the columns up.
 pub(crate) fn diagram(position: &Position) -> [String; 3] {
     ROWS.map(|row| {
-        let cells = row.into_iter().filter_map(Hole::new).map(|hole| {
-            let mark = if position.claimant(hole).is_some() { "*" } else { "" };
-            format!("{:.>3}", format!("{}{mark}", position.beans(hole)))
-        });
-        let cells: Vec<String> = cells.collect();
+        let holes = row.into_iter().filter_map(Hole::new);
+        let cells: Vec<String> = holes.map(|hole| cell(position, hole)).collect();
+        // The middle row belongs half to each player.
         let divider = if row == ROWS[1] { "|" } else { "." };
         format!("{} {divider} {}", cells[..3].join(" "), cells[3..].join(" "))
     })
+}
+
+/// A hole's beans and its claim mark, padded with dots to three characters.
+fn cell(position: &Position, hole: Hole) -> String {
+    let mark = if position.claimant(hole).is_some() { "*" } else { "" };
+    let text = format!("{}{mark}", position.beans(hole));
+    format!("{text:.>3}")
 }

@@ -13,4 +13,6 @@ pub(crate) use command_parser::{BadCommand, Verb, parse_command};
 pub(crate) use diagram::{ROWS, diagram};
 pub(crate) use reply::{Info, Reply};
 pub(crate) use reply_parser::{BadReply, is_error, parse_reply};
+#[cfg(feature = "python")]
+pub(crate) use setting::HASH;
 pub(crate) use setting::{EngineOptions, option_key, variant_options};

@@ -61,19 +61,22 @@ pub(crate) enum ScoreBound {
 }
 
 impl Info {
+    fn has_score(&self) -> bool {
+        self.score.is_some() || self.mate.is_some()
+    }
+
     /// Takes in a later line of the same search. A score keeps the depth of its own line.
     pub(crate) fn update(&mut self, line: &Info) {
-        let has_score = |info: &Info| info.score.is_some() || info.mate.is_some();
         if line.multipv.is_some_and(|rank| rank > 1) {
             return;
         }
         self.nodes = line.nodes.or(self.nodes);
-        if has_score(line) && line.bound.is_none() {
+        if line.has_score() && line.bound.is_none() {
             self.depth = line.depth;
             self.score = line.score;
             self.mate = line.mate;
             self.wdl = line.wdl;
-        } else if !has_score(self) {
+        } else if !self.has_score() {
             self.depth = line.depth.or(self.depth);
         }
     }
@@ -105,13 +108,6 @@ impl fmt::Display for Reply {
 
 impl fmt::Display for Info {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fn field(
-            f: &mut fmt::Formatter<'_>,
-            name: &str,
-            value: Option<impl fmt::Display>,
-        ) -> fmt::Result {
-            value.map_or(Ok(()), |value| write!(f, " {name} {value}"))
-        }
         write!(f, "info")?;
         field(f, "depth", self.depth)?;
         field(f, "seldepth", self.seldepth)?;
@@ -128,10 +124,20 @@ impl fmt::Display for Info {
         field(f, "nps", self.nps)?;
         field(f, "time", self.time)?;
         field(f, "hashfull", self.hashfull)?;
-        field(f, "pv", self.pv.first())?;
-        for hole in self.pv.iter().skip(1) {
+        if !self.pv.is_empty() {
+            write!(f, " pv")?;
+        }
+        for hole in &self.pv {
             write!(f, " {hole}")?;
         }
         Ok(())
+    }
+}
+
+/// Writes a part of an `info` line, if it has a value.
+fn field(f: &mut fmt::Formatter<'_>, name: &str, value: Option<impl fmt::Display>) -> fmt::Result {
+    match value {
+        Some(value) => write!(f, " {name} {value}"),
+        None => Ok(()),
     }
 }

@@ -41,47 +41,57 @@ pub(crate) fn parse_reply(line: &str) -> Result<Reply, BadReply> {
 /// Whether a line is an engine's complaint: our `info string error: …`, UGI's
 /// `info string position error …`, or the `Unknown command` of many engines.
 pub(crate) fn is_error(line: &str) -> bool {
-    let is = |name: &'static str| {
-        verify(word, move |it: &str| it.trim_end_matches(':').eq_ignore_ascii_case(name))
-    };
-    let unknown = || alt((is("unknown"), preceded(is("no"), is("such"))));
-    let text = || alt((is("error"), preceded(unknown(), alt((is("command"), is("option"))))));
-    let info = preceded((is("info"), is("string")), alt((text(), preceded(word, is("error")))));
-    alt((text(), info)).parse(line).is_ok()
+    // No complaint needs more than five words to be told.
+    let words = line.split_whitespace().take(5);
+    let lowered = Vec::from_iter(words.map(|word| word.trim_end_matches(':').to_ascii_lowercase()));
+    match &Vec::from_iter(lowered.iter().map(String::as_str))[..] {
+        ["info", "string", _, "error", ..] => true,
+        ["info", "string", text @ ..] | text => matches!(
+            text,
+            ["error", ..]
+                | ["unknown", "command" | "option", ..]
+                | ["no", "such", "command" | "option", ..]
+        ),
+    }
 }
 
-/// What follows the move, such as `ponder`, is of no use to us.
+/// Reads the word after `bestmove`. What follows it, such as `ponder`, is of no use to us.
 fn best_move(found: &str) -> Result<Reply, BadReply> {
     if ["none", "(none)", "0000"].iter().any(|none| found.eq_ignore_ascii_case(none)) {
         return Ok(Reply::BestMove(None));
     }
-    found
-        .parse()
-        .map(|hole| Reply::BestMove(Some(hole)))
-        .map_err(|_| BadReply::Move(excerpt(found)))
+    match found.parse() {
+        Ok(hole) => Ok(Reply::BestMove(Some(hole))),
+        Err(_) => Err(BadReply::Move(excerpt(found))),
+    }
 }
 
+/// The rest of the line.
 fn text(input: &str) -> Parsed<'_, String> {
     rest.map(|text: &str| text.trim().to_owned()).parse(input)
 }
 
+/// `option name NAME type KIND`.
 fn option(input: &str) -> Parsed<'_, Reply> {
-    (keyword("option"), keyword("name"), until("type"), opt(word), text)
-        .map(|(_, _, name, _, kind)| Reply::Option { name: name.to_owned(), kind })
-        .parse(input)
+    let (input, name) =
+        preceded((keyword("option"), keyword("name")), until("type")).parse(input)?;
+    let (input, kind) = preceded(opt(keyword("type")), text).parse(input)?;
+    Ok((input, Reply::Option { name: name.to_owned(), kind }))
 }
 
 /// A score, which an engine may print with a fraction or beyond 32 bits.
-fn centi(input: &str) -> Parsed<'_, i32> {
+fn score_in_hundredths(input: &str) -> Parsed<'_, i32> {
     verify(typed::<f64>, |score: &f64| score.is_finite())
         .map(|score: f64| score.round() as i32)
         .parse(input)
 }
 
+/// The parts of an `info` line, in any order. One that is unknown or unreadable is skipped.
 fn info(mut input: &str) -> Parsed<'_, Info> {
     let mut info = Info::default();
     while let Ok((after, name)) = word(input) {
         input = after;
+        // Most words name a count, which is read below.
         let count = match name.to_ascii_lowercase().as_str() {
             "depth" => &mut info.depth,
             "seldepth" => &mut info.seldepth,
@@ -92,7 +102,7 @@ fn info(mut input: &str) -> Parsed<'_, Info> {
             "hashfull" => &mut info.hashfull,
             // These words come in any order, and some engines leave out `cp`.
             "score" | "cp" => {
-                let (rest, score) = opt(centi).parse(after)?;
+                let (rest, score) = opt(score_in_hundredths).parse(after)?;
                 input = rest;
                 info.score = score.or(info.score);
                 continue;
@@ -101,9 +111,12 @@ fn info(mut input: &str) -> Parsed<'_, Info> {
                 (input, info.mate) = opt(typed).parse(after)?;
                 continue;
             }
-            bound @ ("lowerbound" | "upperbound") => {
-                info.bound =
-                    Some(if bound == "lowerbound" { ScoreBound::Lower } else { ScoreBound::Upper });
+            "lowerbound" => {
+                info.bound = Some(ScoreBound::Lower);
+                continue;
+            }
+            "upperbound" => {
+                info.bound = Some(ScoreBound::Upper);
                 continue;
             }
             "wdl" => {

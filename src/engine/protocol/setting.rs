@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::reply::Reply;
-use crate::engine::search::{Constants, FULL_SKILL};
-use crate::game::{NotationError, Rules, Start};
-use crate::io::excerpt;
+use crate::engine::search::{Constants, FULL_SKILL, Limits, Request};
+use crate::game::{NotationError, Position, Rules, Start};
+use crate::io::{excerpt, random_seed};
 
-const HASH: RangeInclusive<u64> = 1..=1 << 20;
+/// In MiB.
+pub(crate) const HASH: RangeInclusive<u64> = 1..=1 << 20;
 const THREADS: RangeInclusive<u64> = 1..=256;
 const MULTI_PV: RangeInclusive<u64> = 1..=9;
 const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
@@ -58,30 +59,57 @@ impl Default for EngineOptions {
     }
 }
 
+/// Why an option was not set.
+enum OptionError {
+    NoSuchOption,
+    BadValue(NotationError),
+}
+
+impl From<NotationError> for OptionError {
+    fn from(cause: NotationError) -> OptionError {
+        OptionError::BadValue(cause)
+    }
+}
+
 impl EngineOptions {
+    /// The search of a position that these options ask for.
+    pub(crate) fn request(&self, position: Position, rules: Rules, limits: Limits) -> Request {
+        // A seed of 0 asks for a new one each time, which only the race and a lower skill use.
+        let uses_chance = position.is_race() || self.skill < FULL_SKILL;
+        Request {
+            threads: self.threads as usize,
+            lines: self.multi_pv as usize,
+            seed: if self.seed == 0 && uses_chance { random_seed() } else { self.seed },
+            use_book: self.own_book,
+            skill: self.skill,
+            constants: self.constants,
+            ..Request::new(position, rules, limits)
+        }
+    }
+
     /// These options with one changed, or why it cannot be.
     pub(crate) fn with(mut self, name: &str, value: &str) -> Result<EngineOptions, String> {
         let key = option_key(name);
         if key == "evalfile" {
-            self.eval_file = if value == NO_TEXT { "" } else { value }.to_owned();
+            self.eval_file = if value == NO_TEXT { String::new() } else { value.to_owned() };
             return Ok(self);
         }
-        let outcome = self.set(&key, value);
-        let cause = match (outcome, value.split_whitespace().nth(1)) {
-            (Ok(false), _) => {
+        let second_word = value.split_whitespace().nth(1);
+        let cause = match (self.set(&key, value), second_word) {
+            (Err(OptionError::NoSuchOption), _) => {
                 let names: Vec<&str> = EngineOptions::kinds().map(|(name, _)| name).collect();
                 return Err(format!("expected {}, found '{}'", names.join(", "), excerpt(name)));
             }
             // Each value is one word, so a second is the fault, whatever the first.
             (_, Some(extra)) => NotationError::expected("one value", extra),
-            (Err(cause), None) => cause,
-            (Ok(true), None) => return Ok(self),
+            (Err(OptionError::BadValue(cause)), None) => cause,
+            (Ok(()), None) => return Ok(self),
         };
         Err(format!("option {}: {cause}", excerpt(name)))
     }
 
-    /// Sets an option whose value is one word, and says whether there is such an option.
-    fn set(&mut self, key: &str, value: &str) -> Result<bool, NotationError> {
+    /// Sets an option whose value is one word.
+    fn set(&mut self, key: &str, value: &str) -> Result<(), OptionError> {
         match key {
             "hash" => self.hash = number(value, HASH)?,
             "threads" => self.threads = number(value, THREADS)?,
@@ -102,22 +130,26 @@ impl EngineOptions {
                 Some((constant, range)) if cfg!(feature = "train") => {
                     *constant = number(value, range)?
                 }
-                _ => return Ok(false),
+                _ => return Err(OptionError::NoSuchOption),
             },
         }
-        Ok(true)
+        Ok(())
     }
 
     /// The `option` lines of the handshake.
     pub(crate) fn advertised() -> impl Iterator<Item = Reply> {
-        let constants = Constants::ALL.iter().filter(|_| cfg!(feature = "train"));
-        let constants = constants.map(|(name, default, range)| {
-            (*name, format!("spin default {default} min {} max {}", range.start(), range.end()))
-        });
-        let all = EngineOptions::kinds().chain(constants);
-        all.map(|(name, kind)| Reply::Option { name: name.to_owned(), kind })
+        let mut kinds = Vec::from_iter(EngineOptions::kinds());
+        if cfg!(feature = "train") {
+            for (name, default, range) in Constants::ALL {
+                let kind =
+                    format!("spin default {default} min {} max {}", range.start(), range.end());
+                kinds.push((name, kind));
+            }
+        }
+        kinds.into_iter().map(|(name, kind)| Reply::Option { name: name.to_owned(), kind })
     }
 
+    /// Each option's name, and what follows `type` in its line of the handshake.
     fn kinds() -> impl Iterator<Item = (&'static str, String)> {
         let defaults = EngineOptions::default();
         let spin = |default: u64, range: RangeInclusive<u64>| {
@@ -169,10 +201,13 @@ fn number<T>(text: &str, range: RangeInclusive<T>) -> Result<T, NotationError>
 where
     T: FromStr + PartialOrd + Display,
 {
-    text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        let what = format!("a whole number from {} to {}", range.start(), range.end());
-        NotationError::expected(&what, text)
-    })
+    if let Ok(number) = text.parse()
+        && range.contains(&number)
+    {
+        return Ok(number);
+    }
+    let what = format!("a whole number from {} to {}", range.start(), range.end());
+    Err(NotationError::expected(&what, text))
 }
 
 fn switch(text: &str) -> Result<bool, NotationError> {

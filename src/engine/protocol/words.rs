@@ -70,6 +70,7 @@ pub(super) fn required<'a, T>(
     cut(context(what, parser))
 }
 
+/// The end of the line, after any white space.
 pub(super) fn end(input: &str) -> Parsed<'_, &str> {
     preceded(take_while(char::is_whitespace), eof).parse(input)
 }
@@ -83,6 +84,7 @@ pub(super) fn until<'a>(stop: &'static str) -> impl Fn(&'a str) -> Parsed<'a, &'
         {
             rest = after;
         }
-        Ok((rest, input[..input.len() - rest.len()].trim()))
+        let passed = &input[..input.len() - rest.len()];
+        Ok((rest, passed.trim()))
     }
 }
