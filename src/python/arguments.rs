@@ -13,12 +13,11 @@ use super::errors::value_error;
 use crate::engine::search::Limits;
 use crate::referee::settings::MAX_MILLIS;
 
-/// In MiB.
-pub(super) const HASH: RangeInclusive<u64> = 1..=1 << 20;
-
 /// An argument that is not yet checked.
 pub(super) type Argument<'py> = Bound<'py, PyAny>;
 
+/// A whole number within `range`. Another number is a `ValueError`, and anything else, a bool too,
+/// is a `TypeError`.
 pub(super) fn number(name: &str, value: &Argument, range: RangeInclusive<u64>) -> PyResult<u64> {
     let is_whole = value.hasattr("__index__")? && !value.is_instance_of::<PyBool>();
     if is_whole
@@ -67,10 +66,11 @@ pub(super) struct LimitArguments<'py>(Argument<'py>, Argument<'py>, Argument<'py
 impl LimitArguments<'_> {
     /// `None` if no limit is given.
     pub(super) fn read(&self) -> PyResult<Option<Limits>> {
+        let LimitArguments(time, depth, nodes) = self;
         let limits = Limits {
-            movetime: movetime(&self.0)?,
-            depth: optional_number("depth", &self.1, 1..=u64::MAX)?,
-            nodes: optional_number("nodes", &self.2, 1..=u64::MAX)?,
+            movetime: movetime(time)?,
+            depth: optional_number("depth", depth, 1..=u64::MAX)?,
+            nodes: optional_number("nodes", nodes, 1..=u64::MAX)?,
             ..Limits::default()
         };
         Ok(if limits.is_unbounded() { None } else { Some(limits) })

@@ -5,8 +5,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 /// Unlike `bytes`, it gives an array that may be written to.
-pub(super) type Column<'py> = Bound<'py, PyByteArray>;
+pub(super) type ByteColumn<'py> = Bound<'py, PyByteArray>;
 
-pub(super) fn column<'py>(py: Python<'py>, values: &[impl NoUninit]) -> Column<'py> {
+pub(super) fn column<'py>(py: Python<'py>, values: &[impl NoUninit]) -> ByteColumn<'py> {
     PyByteArray::new(py, bytemuck::cast_slice(values))
 }

@@ -14,7 +14,6 @@ use crate::engine::eval::Net;
 use crate::engine::protocol::{EngineOptions, option_key};
 use crate::engine::search::{Engine, Report, Request};
 use crate::game::SIDE;
-use crate::io::random_seed;
 
 /// The options that say which game is played, as `option_key` writes them.
 const GAME_OPTIONS: [&str; 4] = ["start", "leftovers", "passing", "firstturnclaims"];
@@ -28,7 +27,7 @@ pub(super) struct PyEngine {
 
 /// The fields of `gobeta.Line`.
 #[derive(IntoPyObject)]
-struct Line {
+struct PyLine {
     score: i32,
     wdl: (u32, u32, u32),
     pv: Vec<u32>,
@@ -71,11 +70,11 @@ impl PyEngine {
         game: &Bound<'_, PyGame>,
         limits: LimitArguments,
         multipv: &Argument,
-    ) -> PyResult<Vec<Line>> {
+    ) -> PyResult<Vec<PyLine>> {
         let lines = optional_number("multipv", multipv, 1..=SIDE as u64)?;
         let lines = lines.unwrap_or(self.options.multi_pv) as usize;
         let request = Request { lines, scores_only_move: true, ..self.request(game, &limits)? };
-        Ok(self.search(game.py(), &request)?.iter().map(Line::new).collect())
+        Ok(self.search(game.py(), &request)?.iter().map(PyLine::new).collect())
     }
 
     fn clear(&self) -> PyResult<()> {
@@ -85,21 +84,14 @@ impl PyEngine {
 }
 
 impl PyEngine {
-    /// It copies the position, so another thread may change the game during the search.
+    /// The search that the options ask for. It copies the position, so another thread may
+    /// change the game during the search.
     fn request(&self, game: &Bound<'_, PyGame>, limits: &LimitArguments) -> PyResult<Request> {
         let Some(limits) = limits.read()? else {
             return Err(value_error("expected a limit: movetime, depth or nodes"));
         };
-        let game = &game.try_borrow()?.0;
-        let options = &self.options;
-        Ok(Request {
-            threads: options.threads as usize,
-            seed: if options.seed == 0 { random_seed() } else { options.seed },
-            use_book: options.own_book,
-            skill: options.skill,
-            constants: options.constants,
-            ..Request::new(game.position(), game.rules(), limits)
-        })
+        let game = &game.try_borrow()?.game;
+        Ok(self.options.request(game.position(), game.rules(), limits))
     }
 
     fn search(&self, py: Python<'_>, request: &Request) -> PyResult<Vec<Report>> {
@@ -115,9 +107,9 @@ impl PyEngine {
     }
 }
 
-impl Line {
-    fn new(report: &Report) -> Line {
-        Line {
+impl PyLine {
+    fn new(report: &Report) -> PyLine {
+        PyLine {
             score: report.score,
             wdl: report.wdl.unwrap_or_default().into(),
             pv: report.line.iter().map(|hole| hole.number().into()).collect(),

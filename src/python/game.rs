@@ -15,7 +15,9 @@ use crate::game::{Game, Hole, IllegalMove, Landing, Move, Position, Rules, SIDE,
 /// It starts from `fen`, or else from the opening position of `start`.
 #[pyclass(name = "Game", module = "gobeta", eq)]
 #[derive(Clone, PartialEq)]
-pub(super) struct PyGame(pub(super) Game);
+pub(super) struct PyGame {
+    pub(super) game: Game,
+}
 
 /// A move as Python has it.
 #[derive(IntoPyObject)]
@@ -47,12 +49,12 @@ impl PyGame {
             (Some(fen), None) => parse("fen", fen)?,
             (Some(_), Some(_)) => return Err(value_error("expected fen or start, found both")),
         };
-        Ok(PyGame(Game::new(rules, position)))
+        Ok(PyGame { game: Game::new(rules, position) })
     }
 
     /// The holes that the mover may lift or pick, in rising order.
     fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let holes: ArrayVec<u8, SIDE> = self.0.position().moves().map(Hole::number).collect();
+        let holes: ArrayVec<u8, SIDE> = self.position().moves().map(Hole::number).collect();
         PyList::new(py, holes)
     }
 
@@ -61,12 +63,12 @@ impl PyGame {
     /// An illegal move raises IllegalMoveError, and changes nothing.
     fn push(&mut self, r#move: &Argument) -> PyResult<()> {
         let step = read_move(r#move)?;
-        self.0.play(step).map_err(|why| self.illegal(step, why))
+        self.game.play(step).map_err(|why| self.illegal(step, why))
     }
 
     /// Takes back the last move, and returns it.
     fn pop(&mut self) -> PyResult<PyMove> {
-        match self.0.undo() {
+        match self.game.undo() {
             Some(step) => Ok(step.into()),
             None => Err(PyIndexError::new_err("there is no move to take back")),
         }
@@ -79,34 +81,34 @@ impl PyGame {
 
     /// A game from this position as the mover may know it: with no moves, and p1's pick sealed.
     fn sealed(&self) -> PyGame {
-        PyGame(Game::new(self.0.rules(), self.0.position().sealed()))
+        PyGame { game: Game::new(self.game.rules(), self.position().sealed()) }
     }
 
     /// The position, in the protocol's notation.
     fn fen(&self) -> String {
-        self.0.position().to_string()
+        self.position().to_string()
     }
 
     /// Whether the game is over.
     fn is_over(&self) -> bool {
-        self.0.position().is_over()
+        self.position().is_over()
     }
 
     /// "p1win", "p2win" or "draw", or None if the game is not over.
     fn result(&self) -> Option<String> {
-        self.0.outcome().map(|outcome| outcome.to_string())
+        self.game.outcome().map(|outcome| outcome.to_string())
     }
 
     /// p1's and p2's score.
     fn score(&self) -> (u32, u32) {
-        self.0.score().into()
+        self.game.score().into()
     }
 
     /// The beans in each hole, by its number.
     fn beans<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let beans = PyDict::new(py);
         for hole in Hole::all() {
-            beans.set_item(hole.number(), self.0.position().beans(hole))?;
+            beans.set_item(hole.number(), self.position().beans(hole))?;
         }
         Ok(beans)
     }
@@ -115,7 +117,7 @@ impl PyGame {
     fn claims<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let claims = PyDict::new(py);
         for hole in Hole::all() {
-            if let Some(owner) = self.0.position().claimant(hole) {
+            if let Some(owner) = self.position().claimant(hole) {
                 claims.set_item(hole.number(), owner.to_string())?;
             }
         }
@@ -125,10 +127,11 @@ impl PyGame {
     /// The laps that a move would sow, each as (first hole, beans, last hole, landing).
     fn laps(&self, r#move: &Argument) -> PyResult<Vec<(u8, u8, u8, &'static str)>> {
         let step = read_move(r#move)?;
-        self.0.rules().play(&self.0.position(), step).map_err(|why| self.illegal(step, why))?;
+        // A sealed pick sows no laps, but must be legal too.
+        self.game.rules().play(&self.position(), step).map_err(|why| self.illegal(step, why))?;
         let Move::Hole(hole) = step else { return Ok(Vec::new()) };
         let mut laps = Vec::new();
-        for lap in self.0.laps(hole).map_err(|why| self.illegal(step, why))? {
+        for lap in self.game.laps(hole).map_err(|why| self.illegal(step, why))? {
             laps.push((lap.from.number(), lap.beans, lap.to.number(), landing_name(lap.landing)));
         }
         Ok(laps)
@@ -137,19 +140,19 @@ impl PyGame {
     /// Who is to move or to pick: "p1" or "p2". The players do not always alternate.
     #[getter]
     fn turn(&self) -> String {
-        self.0.position().mover().to_string()
+        self.position().mover().to_string()
     }
 
     /// The moves so far.
     #[getter]
     fn moves(&self) -> Vec<PyMove> {
-        self.0.moves().map(PyMove::from).collect()
+        self.game.moves().map(PyMove::from).collect()
     }
 
     /// The rules, as the keywords that ask for them.
     #[getter]
     fn rules<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let rules = self.0.rules();
+        let rules = self.game.rules();
         let keywords = PyDict::new(py);
         keywords.set_item("leftovers", rules.leftovers.to_string())?;
         keywords.set_item("passing", rules.passing)?;
@@ -158,12 +161,12 @@ impl PyGame {
     }
 
     fn __str__(&self) -> String {
-        picture::text(&self.0)
+        picture::text(&self.game)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let mut arguments = format!("'{}'", self.fen());
-        if self.0.rules() != Rules::default() {
+        if self.game.rules() != Rules::default() {
             for (name, value) in self.rules(py)? {
                 arguments += &format!(", {name}={}", value.repr()?);
             }
@@ -172,13 +175,15 @@ impl PyGame {
     }
 
     fn _repr_svg_(&self) -> String {
-        picture::svg(&self.0)
+        picture::svg(&self.game)
     }
 
     // A pickle holds the first position, the rules and the moves, as the constructor and `push`
     // take them. So it is checked as it is read, and does not depend on how a game is stored.
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((String,), Bound<'py, PyDict>)> {
-        Ok(((self.0.start().to_string(),), self.rules(py)?))
+        let fen = self.game.start().to_string();
+        let positional = (fen,);
+        Ok((positional, self.rules(py)?))
     }
 
     fn __getstate__(&self) -> Vec<PyMove> {
@@ -194,6 +199,10 @@ impl PyGame {
 }
 
 impl PyGame {
+    pub(super) fn position(&self) -> Position {
+        self.game.position()
+    }
+
     fn illegal(&self, step: Move, why: IllegalMove) -> PyErr {
         IllegalMoveError::new_err(format!("cannot play {step} in {}: {why}", self.fen()))
     }
@@ -218,6 +227,7 @@ fn read_first_turn_claims(value: &Argument) -> PyResult<bool> {
 
 /// A hole's number, or a word of the protocol.
 fn read_move(value: &Argument) -> PyResult<Move> {
+    // Python counts True as the number 1.
     let is_bool = value.is_instance_of::<PyBool>();
     if !is_bool && let Some(hole) = value.extract().ok().and_then(Hole::new) {
         return Ok(hole.into());

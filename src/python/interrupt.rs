@@ -22,6 +22,7 @@ pub(super) fn interruptible<T: Send>(
 ) -> PyResult<T> {
     let deadline = time.map(|time| Instant::now() + time);
     let stop = &Stop::default();
+    // Nothing is sent. The work says that it has ended by closing the channel.
     let (working, ended) = bounded::<()>(0);
     py.detach(|| {
         thread::scope(|scope| {
@@ -34,7 +35,8 @@ pub(super) fn interruptible<T: Send>(
             let waited = wait(&ended, deadline);
             stop.set();
             let done = worker.join().unwrap_or_else(|panic| resume_unwind(panic));
-            waited.map(|()| done)
+            waited?;
+            Ok(done)
         })
     })
 }
@@ -44,10 +46,14 @@ fn wait(ended: &Receiver<()>, deadline: Option<Instant>) -> PyResult<()> {
     loop {
         let next_look = Instant::now() + PERIOD;
         let until = deadline.map_or(next_look, |deadline| deadline.min(next_look));
-        if ended.recv_deadline(until) != Err(RecvTimeoutError::Timeout) || until < next_look {
+        let has_ended = ended.recv_deadline(until) != Err(RecvTimeoutError::Timeout);
+        let is_past_deadline = until < next_look;
+        if has_ended || is_past_deadline {
             return Ok(());
         }
         // There is nothing to ask of an interpreter that is shutting down.
-        Python::try_attach(|py| py.check_signals()).transpose()?;
+        if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
+            return Err(raised);
+        }
     }
 }

@@ -4,11 +4,12 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use super::arguments::{Argument, HASH, LimitArguments, number, optional_number, parse};
-use super::columns::{Column, column};
+use super::arguments::{Argument, LimitArguments, number, optional_number, parse};
+use super::columns::{ByteColumn, column};
 use super::errors::library_error;
 use super::game::PyGame;
 use super::interrupt::interruptible;
+use crate::engine::protocol::HASH;
 use crate::engine::search::Limits;
 use crate::game::{Game, Rules};
 use crate::io::random_seed;
@@ -28,20 +29,20 @@ pub(super) struct Effort<'py>(LimitArguments<'py>, Argument<'py>, Argument<'py>)
 #[derive(IntoPyObject)]
 pub(super) struct LabelArrays<'py> {
     fens: Vec<String>,
-    observations: Column<'py>,
-    masks: Column<'py>,
-    scores: Column<'py>,
-    exact: Column<'py>,
-    nodes: Column<'py>,
+    observations: ByteColumn<'py>,
+    masks: ByteColumn<'py>,
+    scores: ByteColumn<'py>,
+    exact: ByteColumn<'py>,
+    nodes: ByteColumn<'py>,
 }
 
 /// The fields of `gobeta.SelfPlay`.
 #[derive(IntoPyObject)]
 pub(super) struct SelfPlayArrays<'py> {
     labels: LabelArrays<'py>,
-    games: Column<'py>,
-    actions: Column<'py>,
-    margins: Column<'py>,
+    games: ByteColumn<'py>,
+    actions: ByteColumn<'py>,
+    margins: ByteColumn<'py>,
 }
 
 /// A position that is given as text has the rules of `first`.
@@ -55,7 +56,7 @@ pub(super) fn label<'py>(
     let labeller = effort.labeller()?;
     let mut games = Vec::new();
     for (index, position) in positions.try_iter()?.enumerate() {
-        games.push(read_position(index, &position?, first.0.rules())?);
+        games.push(read_position(index, &position?, first.game.rules())?);
         py.check_signals()?;
     }
     let columns = interruptible(py, None, |stop| {
@@ -82,7 +83,7 @@ pub(super) fn selfplay<'py>(
     let py = games.py();
     let count = number("games", games, 1..=MAX_GAMES)? as usize;
     let seed = optional_number("seed", seed, 0..=u64::MAX)?.unwrap_or_else(random_seed);
-    let plan = SelfPlay { rules: first.0.rules(), start: first.0.position(), temperature, seed };
+    let plan = SelfPlay { rules: first.game.rules(), start: first.position(), temperature, seed };
     let labeller = effort.labeller()?;
     let mut columns = SelfPlayColumns::default();
     let played = interruptible(py, None, |stop| {
@@ -97,9 +98,10 @@ pub(super) fn selfplay<'py>(
     })
 }
 
+/// Item `index` of the positions, as a game with no moves. Text gets these `rules`.
 fn read_position(index: usize, position: &Argument, rules: Rules) -> PyResult<Game> {
     if let Ok(game) = position.cast::<PyGame>() {
-        let game = &game.try_borrow()?.0;
+        let game = &game.try_borrow()?.game;
         return Ok(Game::new(game.rules(), game.position()));
     }
     let name = format!("positions[{index}]");

@@ -2,10 +2,11 @@
 
 use pyo3::prelude::*;
 
-use super::arguments::{self, Argument, HASH, number};
+use super::arguments::{self, Argument, number};
 use super::errors::library_error;
 use super::game::PyGame;
 use super::interrupt::interruptible;
+use crate::engine::protocol::HASH;
 use crate::engine::solver::Solver;
 
 /// The fields of `gobeta.Solution`.
@@ -26,7 +27,7 @@ pub(super) fn solve(
     hash: &Argument,
 ) -> PyResult<Solution> {
     let py = game.py();
-    let game = game.try_borrow()?.0.clone();
+    let game = game.try_borrow()?.game.clone();
     let time = arguments::movetime(movetime)?;
     let solver = Solver::new(number("hash", hash, HASH)?).map_err(library_error)?;
     let answer = interruptible(py, time, |stop| {
