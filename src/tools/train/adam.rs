@@ -8,6 +8,9 @@ const WARM_UP_STEPS: f32 = 100.0;
 /// Added to each gradient, so that the means of unused inputs never become subnormal and slow.
 const FLOOR: f32 = 1e-12;
 
+/// Keeps the step small where the gradient has always been about zero.
+const EPSILON: f32 = 1e-4;
+
 /// The optimiser of a model `M`, which is nothing but `f32` weights.
 pub(super) struct Adam<M> {
     /// The gradient of the loss, summed since the last step.
@@ -40,10 +43,12 @@ impl<M: Pod> Adam<M> {
         self.descend(model, rate, |gradient| *gradient);
     }
 
+    /// One step of AdamW. `read` gives each gradient, and may clear it.
     #[inline(always)]
     fn descend(&mut self, model: &mut M, rate: f32, read: impl Fn(&mut f32) -> f32) {
         self.steps += 1;
         let rate = rate * (self.steps as f32 / WARM_UP_STEPS).min(1.0);
+        // The means start at zero, and this makes up for it.
         let unbiased =
             (1.0 - SQUARE_KEPT.powi(self.steps)).sqrt() / (1.0 - MEAN_KEPT.powi(self.steps));
         let decay = self.decay;
@@ -54,12 +59,13 @@ impl<M: Pod> Adam<M> {
             let gradient = read(gradient) + FLOOR;
             *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * gradient;
             *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * gradient * gradient;
-            let change = unbiased * *mean / (square.sqrt() + 1e-4) + decay * *weight;
+            let change = unbiased * *mean / (square.sqrt() + EPSILON) + decay * *weight;
             *weight = (*weight - rate * change).clamp(-most, most);
         }
     }
 }
 
+/// All of a model's weights, as one list.
 pub(super) fn weights(model: &mut impl Pod) -> &mut [f32] {
     cast_slice_mut(std::slice::from_mut(model))
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::progress::progress;
@@ -38,7 +39,7 @@ pub(crate) fn book(nodes: u64) -> anyhow::Result<String> {
 pub(crate) fn proved(lemmas: &Path) -> anyhow::Result<String> {
     let lemmas = Lemmas::read(lemmas, Rules::STANDARD)?;
     let start = Position::start(Start::Simultaneous);
-    let mut cells = RaceTable::new(Rules::STANDARD, &start).map(|cell| cell).concat();
+    let mut cells = Vec::from_iter(RaceTable::new(Rules::STANDARD, &start).cells());
     cells.sort_by_key(|cell| cell.outcome);
     cells.dedup_by_key(|cell| cell.outcome);
     let mut text = String::from(
@@ -59,18 +60,27 @@ pub(crate) fn proved(lemmas: &Path) -> anyhow::Result<String> {
 fn search_races(rules: Rules, nodes: u64) -> anyhow::Result<Vec<Vec<i32>>> {
     let table = RaceTable::new(rules, &Position::start(Start::Simultaneous));
     let bar = progress(format!("races, {}", rules.book_name()), table.outcomes.len());
-    let score = |&after| {
-        let engine = Engine::new(128)?;
-        let search = |nodes| {
-            let request = Request::new(after, rules, Limits::nodes(nodes));
-            Ok(engine.search_quietly(&request).context("a race left no move")?.score)
-        };
-        let first: i32 = search(nodes)?;
-        bar.inc(1);
-        if first.abs() <= BEAN { search(nodes.saturating_mul(LEVEL_EFFORT)) } else { Ok(first) }
-    };
     let outcomes = table.outcomes.par_iter().with_max_len(1);
-    let scores: Vec<i32> = outcomes.map(score).collect::<anyhow::Result<_>>()?;
+    let scores = outcomes.map(|&after| search_outcome(after, rules, nodes, &bar));
+    let scores: Vec<i32> = scores.collect::<anyhow::Result<_>>()?;
     bar.finish_and_clear();
     Ok(table.map(|cell| cell.sign * scores[cell.outcome]))
+}
+
+/// The mover's score after a race. If it is about level, it is searched again with more nodes.
+fn search_outcome(
+    after: Position,
+    rules: Rules,
+    nodes: u64,
+    bar: &ProgressBar,
+) -> anyhow::Result<i32> {
+    let engine = Engine::new(128)?;
+    let search = |nodes| -> anyhow::Result<i32> {
+        let request = Request::new(after, rules, Limits::nodes(nodes));
+        let report = engine.search_quietly(&request).context("a race left no move")?;
+        Ok(report.score)
+    };
+    let first = search(nodes)?;
+    bar.inc(1);
+    if first.abs() <= BEAN { search(nodes.saturating_mul(LEVEL_EFFORT)) } else { Ok(first) }
 }

@@ -19,7 +19,7 @@ impl Excluded {
         self.boards.contains(&key(position))
     }
 
-    /// `None` if nothing is excluded.
+    /// A CRC of the boards. `None` if nothing is excluded.
     pub(super) fn checksum(&self) -> Option<u32> {
         let boards = Vec::from_iter(self.boards.iter().copied());
         if boards.is_empty() {
@@ -30,5 +30,5 @@ impl Excluded {
 }
 
 fn key(position: &Position) -> [u64; 2] {
-    Node::new(position).0.board.words()
+    Node::of(position).board.words()
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 
 use super::recipe::PARTS;
 use super::sample::{self, Sample};
@@ -12,6 +12,7 @@ use crate::io::{Lock, read_text, write_atomically};
 
 /// How `run.txt` starts, before its version and the flags.
 const HEADER: &str = "gobeta training";
+const VERSION: u32 = 4;
 /// Flags of versions 2 and 3 that chose among nets which are now one.
 const OLD_FLAGS: [&str; 4] =
     [" --leftovers uncounted", " --leftovers owner", " --passing", " --refine"];
@@ -28,20 +29,14 @@ impl Folder {
         let path = dir.join("run.txt");
         let _alone = Lock::on_folder(dir)?;
         if path.exists() {
-            let lines = read_text(&path, 1).with_context(|| path.display().to_string())?;
-            let words = Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace()));
-            let theirs = words.join(" ");
-            let mut migrated = theirs.clone();
-            for flag in OLD_FLAGS {
-                migrated = migrated.replace(flag, "");
-            }
+            let theirs = read_words(&path)?;
             ensure!(
-                (1..=4).any(|version| migrated == format!("{HEADER} {version}: {flags}")),
+                is_same_run(&theirs, flags),
                 "{} holds another run ({theirs:?}); use a new folder",
                 dir.display()
             );
         } else {
-            save(&path, format!("{HEADER} 4: {flags}\n").as_bytes())?;
+            save(&path, format!("{HEADER} {VERSION}: {flags}\n").as_bytes())?;
         }
         Ok(Folder { dir: dir.to_owned(), _alone })
     }
@@ -62,35 +57,35 @@ impl Folder {
         Ok(None)
     }
 
-    fn net(&self, number: usize) -> PathBuf {
+    fn net_path(&self, number: usize) -> PathBuf {
         self.dir.join(format!("{number:03}.net"))
     }
 
     /// The last of the first `count` nets that has been made, and its number.
     pub(super) fn latest_net(&self, count: usize) -> anyhow::Result<Option<(usize, Net)>> {
-        let Some(number) = (1..=count).rev().find(|&number| self.net(number).exists()) else {
+        let Some(number) = (1..=count).rev().find(|&number| self.net_path(number).exists()) else {
             return Ok(None);
         };
-        match Net::load(&self.net(number)) {
+        match Net::load(&self.net_path(number)) {
             Ok(net) => Ok(Some((number, net))),
             Err(why) => Err(anyhow!("{why:#}; go on in a new folder, with --from an earlier net")),
         }
     }
 
     pub(super) fn save_net(&self, number: usize, net: &Net) -> anyhow::Result<()> {
-        save(&self.net(number), &net.encode())
+        save(&self.net_path(number), &net.encode())
     }
 
     pub(super) fn save_result(&self, net: &Net) -> anyhow::Result<()> {
         save(&self.dir.join("gobeta.net"), &net.encode())
     }
 
-    fn part(&self, number: usize, part: usize) -> PathBuf {
+    fn games_path(&self, number: usize, part: usize) -> PathBuf {
         self.dir.join(format!("{number:03}-{part:02}.games"))
     }
 
     pub(super) fn has_games(&self, number: usize, part: usize) -> bool {
-        self.part(number, part).exists()
+        self.games_path(number, part).exists()
     }
 
     pub(super) fn save_games(
@@ -99,23 +94,42 @@ impl Folder {
         part: usize,
         samples: &[Sample],
     ) -> anyhow::Result<()> {
-        save(&self.part(number, part), &sample::to_file(samples))
+        save(&self.games_path(number, part), &sample::to_file(samples))
     }
 
     pub(super) fn games(&self, number: usize, part: usize) -> anyhow::Result<Vec<Sample>> {
-        let path = self.part(number, part);
-        fs::read(&path).ok().and_then(|file| sample::from_file(&file)).with_context(|| {
-            let path = path.display();
-            format!("{path} is missing or damaged; go on in a new folder, with --from the last net")
-        })
+        let path = self.games_path(number, part);
+        if let Ok(file) = fs::read(&path)
+            && let Some(samples) = sample::from_file(&file)
+        {
+            return Ok(samples);
+        }
+        let name = path.display();
+        bail!("{name} is missing or damaged; go on in a new folder, with --from the last net")
     }
 
     /// Frees the disk of a generation's games. One that stays does no harm.
     pub(super) fn forget_games(&self, number: usize) {
         for part in 0..PARTS {
-            let _ = fs::remove_file(self.part(number, part));
+            let _ = fs::remove_file(self.games_path(number, part));
         }
     }
+}
+
+/// The words of a small file, with single spaces between them.
+fn read_words(path: &Path) -> anyhow::Result<String> {
+    let lines = read_text(path, 1).with_context(|| path.display().to_string())?;
+    let words = Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace()));
+    Ok(words.join(" "))
+}
+
+/// Whether the words of a `run.txt`, of any version, are those of a run with these flags.
+fn is_same_run(words: &str, flags: &str) -> bool {
+    let mut migrated = words.to_owned();
+    for flag in OLD_FLAGS {
+        migrated = migrated.replace(flag, "");
+    }
+    (1..=VERSION).any(|version| migrated == format!("{HEADER} {version}: {flags}"))
 }
 
 fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {

@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+/// Adds `from`, times `factor`, to `to`.
 #[inline(always)]
 pub(super) fn add<const N: usize>(to: &mut [f32; N], from: &[f32; N], factor: f32) {
     for index in 0..N {
@@ -9,7 +10,8 @@ pub(super) fn add<const N: usize>(to: &mut [f32; N], from: &[f32; N], factor: f3
     }
 }
 
-/// Sums in sixteen columns, an order that vector instructions of any width can keep.
+/// The dot product. It sums in sixteen columns, an order that vector instructions of any width
+/// can keep.
 #[inline(always)]
 pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
     let mut sums = [0.0; 16];

@@ -6,8 +6,10 @@ use rand_pcg::Pcg64;
 use super::pass::Loss;
 use super::step::{Example, Trainer};
 use crate::engine::eval::Net;
-use crate::engine::eval::net::weights::{PHASES, bucket};
+use crate::engine::eval::net::weights::PHASES;
 use crate::game::FLAGS;
+
+const WANTED_STEPS: usize = 768;
 
 /// The new net, and a line on its error. Each phase's positions come newest first.
 ///
@@ -19,11 +21,13 @@ pub(super) fn learn(
     rng: &mut Pcg64,
 ) -> (Net, String) {
     // A step visits every weight, so batches are as large as still leaves enough steps.
-    let size = (phases.iter().map(Vec::len).sum::<usize>() / 768).clamp(1024, 8192);
+    let positions: usize = phases.iter().map(Vec::len).sum();
+    let size = (positions / WANTED_STEPS).clamp(1024, 8192);
     let mut held_out = Vec::new();
     let mut batches = Vec::new();
     for (phase, examples) in phases.iter_mut().enumerate() {
-        // Whole games are held out, since the labels within one game are alike.
+        // One position in fifty is held out. They are of whole games, since the labels within one
+        // game are alike.
         let count = (examples.len() / 50).min(20_000);
         let (newest, rest) = examples.split_at_mut(count);
         held_out.push(newest);
@@ -34,11 +38,9 @@ pub(super) fn learn(
     let mut trainer = Trainer::new(net);
     let steps = batches.len();
     for (done, (phase, batch)) in batches.into_iter().enumerate() {
-        // Positions with the same claims use the same weights, which then stay in the cache.
-        batch.sort_by_cached_key(|(sample, rules)| {
-            (bucket(sample.node().live()), *rules, sample.board.words().map(|side| side & FLAGS))
-        });
-        trainer.step(phase, batch, rate * (steps - done) as f32 / steps as f32);
+        sort_for_cache(batch);
+        let rate_now = rate * (steps - done) as f32 / steps as f32;
+        trainer.step(phase, batch, rate_now);
     }
     let mut losses = Vec::new();
     for (phase, examples) in held_out.iter().enumerate() {
@@ -47,4 +49,12 @@ pub(super) fn learn(
     }
     let summary = format!("held-out loss of values and moves: {}", losses.join("; "));
     (trainer.finish(), summary)
+}
+
+/// Brings together the positions that use the same weights, which then stay in the cache.
+fn sort_for_cache(batch: &mut [Example]) {
+    batch.sort_by_cached_key(|example| {
+        let claims = example.sample.board.words().map(|side| side & FLAGS);
+        (example.bucket(), example.rule_set, claims)
+    });
 }

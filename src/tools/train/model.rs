@@ -18,13 +18,13 @@ pub(super) const BYTE_ONE: f32 = (ROW_ONE >> i8::SHIFT) as f32;
 pub(super) const MAX_ROW: f32 = 127.0 / BYTE_ONE;
 pub(super) const MAX_WEIGHT: f32 = 127.0 / HIDDEN_WEIGHT_ONE as f32;
 
-pub(super) type Rows = [[f32; WIDTH]; INPUTS];
+pub(super) type ModelRows = [[f32; WIDTH]; INPUTS];
 pub(super) type Heads = [ModelHead; RULE_SETS.len()];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Model {
-    pub(super) rows: [Rows; PHASES],
+    pub(super) rows: [ModelRows; PHASES],
     pub(super) heads: [Heads; BUCKETS],
 }
 
@@ -39,7 +39,7 @@ pub(super) struct ModelHead {
 }
 
 impl Model {
-    /// Parts that learn in common start alike.
+    /// A model with random weights. Parts that learn in common start alike.
     pub(super) fn random(rng: &mut impl Rng) -> Box<Model> {
         let mut model = zeroed_box::<Model>();
         let mut head = ModelHead::zeroed();
@@ -62,17 +62,10 @@ impl Model {
     }
 
     pub(super) fn from_net(net: &Net) -> Box<Model> {
-        fn widen<W: Weight>(to: &mut [Rows], from: &[weights::Rows<W>]) {
-            for (to, from) in to.iter_mut().zip(from.iter().cycle()) {
-                for (to, &from) in to.as_flattened_mut().iter_mut().zip(from.0.as_flattened()) {
-                    *to = f32::from(from.into()) / f32::from(ROW_ONE >> W::SHIFT);
-                }
-            }
-        }
         let mut model: Box<Model> = zeroed_box();
         match &net.body {
-            Body::Bytes(rows) => widen(&mut model.rows, rows),
-            Body::Words(rows) => widen(&mut model.rows, rows),
+            Body::Bytes(rows) => rows_to_floats(&mut model.rows, rows),
+            Body::Words(rows) => rows_to_floats(&mut model.rows, rows),
         }
         for (to, from) in model.heads.as_flattened_mut().iter_mut().zip(net.heads.as_flattened()) {
             *to = ModelHead::from_integers(from);
@@ -80,16 +73,28 @@ impl Model {
         model
     }
 
+    /// The net that the engine runs, with each weight rounded to an integer.
     pub(super) fn quantised(&self) -> Net {
         let mut body: Vec<weights::Rows<i8>> = zeroed_vec(PHASES);
-        for (to, from) in body.iter_mut().zip(&self.rows) {
-            for (to, from) in to.0.as_flattened_mut().iter_mut().zip(from.as_flattened()) {
-                *to = to_byte(*from);
+        for (bytes, floats) in body.iter_mut().zip(&self.rows) {
+            for (byte, &float) in bytes.0.as_flattened_mut().iter_mut().zip(floats.as_flattened()) {
+                *byte = to_byte(float);
             }
         }
         let heads =
             self.heads.iter().map(|heads| heads.each_ref().map(ModelHead::quantised)).collect();
         Net { body: Body::Bytes(body.into()), heads }
+    }
+}
+
+/// Fills each phase's rows from a net's. A net with one phase gives it to all.
+fn rows_to_floats<W: Weight>(phases: &mut [ModelRows], of_net: &[weights::Rows<W>]) {
+    let one = f32::from(ROW_ONE >> W::SHIFT);
+    for (floats, integers) in phases.iter_mut().zip(of_net.iter().cycle()) {
+        for (float, &integer) in floats.as_flattened_mut().iter_mut().zip(integers.0.as_flattened())
+        {
+            *float = f32::from(integer.into()) / one;
+        }
     }
 }
 
@@ -102,6 +107,7 @@ pub(super) fn to_byte(weight: f32) -> i8 {
 }
 
 impl ModelHead {
+    /// The inverse of `quantised`, but for rounding.
     #[inline(always)]
     pub(super) fn from_integers(head: &weights::Head) -> ModelHead {
         let hidden =
@@ -121,6 +127,7 @@ impl ModelHead {
         }
     }
 
+    /// This head in integers, with the weights grouped as the vector instructions read them.
     #[inline(always)]
     pub(super) fn quantised(&self) -> weights::Head {
         let scaled = |weight: f32, one: i32| {

@@ -20,9 +20,14 @@ pub(super) struct Generation {
 /// How many generations' games each net learns from.
 pub(super) const WINDOW: usize = 3;
 
-/// The default rules have three quarters of the games.
+/// The rules of a part's games. Of every eight parts, six have the default ones.
 pub(super) fn rules_of(part: usize) -> Rules {
-    RULE_SETS[(part % 8).saturating_sub(5)]
+    let [standard, owner, passing] = RULE_SETS;
+    match part % 8 {
+        6 => owner,
+        7 => passing,
+        _ => standard,
+    }
 }
 
 /// Generations over which each pair of numbers moves evenly from its first to its second.
@@ -41,16 +46,30 @@ const CYCLES: [Cycle; 2] = [
     Cycle { generations: 40.0, positions: [1.6; 2], nodes: [70.0; 2], rate: [0.0015, 0.0001] },
 ];
 
-/// A net that has been trained skips the first cycle.
-pub(super) fn generations(scale: f64, is_trained: bool) -> Vec<Generation> {
-    let cycles = CYCLES.iter().skip(is_trained.into());
-    cycles.flat_map(|cycle| cycle.generations(scale.sqrt())).collect()
+/// What a run starts from.
+#[derive(Clone, Copy)]
+pub(super) enum FirstNet {
+    Random,
+    Trained,
+}
+
+/// The generations of a run that plays `scale` times the usual number of positions.
+pub(super) fn generations(scale: f64, first: FirstNet) -> Vec<Generation> {
+    let cycles = match first {
+        FirstNet::Random => &CYCLES[..],
+        FirstNet::Trained => &CYCLES[1..],
+    };
+    // Both the number of generations and the size of each grow by this.
+    let stretch = scale.sqrt();
+    cycles.iter().flat_map(|cycle| cycle.generations(stretch)).collect()
 }
 
 impl Cycle {
+    /// Its generations, with `stretch` times as many, each with `stretch` times the positions.
     fn generations(&self, stretch: f64) -> impl Iterator<Item = Generation> {
         let count = (self.generations * stretch).ceil();
         (0..count as usize).map(move |number| {
+            // How far through the cycle the middle of this generation is, from 0 to 1.
             let done = (number as f64 + 0.5) / count;
             let between = |[first, last]: [f64; 2]| first + (last - first) * done;
             Generation {

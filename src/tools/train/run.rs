@@ -14,12 +14,12 @@ use super::folder::Folder;
 use super::learn::learn;
 use super::model::Model;
 use super::progress::progress;
-use super::recipe::{Generation, PARTS, WINDOW, generations, rules_of};
+use super::recipe::{FirstNet, Generation, PARTS, WINDOW, generations, rules_of};
 use super::selfplay;
 use super::settings::TrainingSettings;
 use super::step::Example;
 use crate::engine::eval::Net;
-use crate::engine::eval::net::weights::{PHASES, bucket, phase, rule_set};
+use crate::engine::eval::net::weights::{PHASES, phase, rule_set};
 use crate::io::check_fits;
 
 /// Carries out whatever part of the recipe is not yet in the folder.
@@ -27,17 +27,22 @@ pub(crate) fn train(settings: &TrainingSettings) -> anyhow::Result<()> {
     let scale = settings.scale()?;
     let excluded = settings.excluded()?;
     let from = settings.from.as_deref().map(Net::load).transpose()?;
-    let is_trained = true;
-    let most = generations(scale, is_trained).last().map_or(0, |last| last.positions);
-    check_fits((most * PARTS * WINDOW * size_of::<Example>()) as u64)
-        .context("the games to learn from would not fit; lower --scale")?;
+    check_memory(scale)?;
     let folder = Folder::open(&settings.out, &settings.flags(&excluded)?)?;
-    let first = folder.old_net()?.or(from);
-    let generations = generations(scale, first.is_some());
+    let trained = folder.old_net()?.or(from);
+    let start = if trained.is_some() { FirstNet::Trained } else { FirstNet::Random };
+    let generations = generations(scale, start);
     let run = Run { seed: settings.seed, folder, generations, excluded };
-    let first = first.unwrap_or_else(|| Model::random(&mut run.rng(0, PARTS)).quantised());
+    let first = trained.unwrap_or_else(|| Model::random(&mut run.rng(0, PARTS)).quantised());
     let pool = ThreadPoolBuilder::new().num_threads(settings.threads.into()).build()?;
     pool.install(|| run.train(first))
+}
+
+/// Refuses a scale at which the games that the last net learns from would not fit in memory.
+fn check_memory(scale: f64) -> anyhow::Result<()> {
+    let in_part = generations(scale, FirstNet::Trained).last().map_or(0, |last| last.positions);
+    let bytes = in_part * PARTS * WINDOW * size_of::<Example>();
+    check_fits(bytes as u64).context("the games to learn from would not fit; lower --scale")
 }
 
 struct Run {
@@ -72,11 +77,13 @@ impl Run {
         self.folder.save_result(&net)
     }
 
-    /// Each piece of work has a stream of its own, so threads and restarts change nothing.
+    /// The random numbers for a piece of a generation's work: a part of its games, or with `PARTS`
+    /// its learning. Each has a stream of its own, so threads and restarts change nothing.
     fn rng(&self, number: usize, piece: usize) -> Pcg64 {
         Pcg64::seed_from_u64(self.seed.rotate_left(32) ^ (number << 20 | piece) as u64)
     }
 
+    /// Plays and saves the parts of a generation's games that are not yet in the folder.
     fn play(&self, number: usize, net: &Arc<Net>) -> anyhow::Result<()> {
         let Some(generation) = self.generations.get(number - 1) else { return Ok(()) };
         let parts = (0..PARTS).into_par_iter().with_max_len(1);
@@ -87,13 +94,15 @@ impl Run {
         })
     }
 
+    /// Trains `net` on the games of this generation and those just before it.
     fn learn(&self, number: usize, net: &Net) -> anyhow::Result<(Net, String)> {
         let mut phases: [Vec<Example>; PHASES] = Default::default();
         for played in (1..=number).rev().take(WINDOW) {
             for part in 0..PARTS {
-                let rules = rule_set(rules_of(part)) as u8;
+                let rule_set = rule_set(rules_of(part)) as u8;
                 for sample in self.folder.games(played, part)? {
-                    phases[phase(bucket(sample.node().live()))].push((sample, rules));
+                    let example = Example { sample, rule_set };
+                    phases[phase(example.bucket())].push(example);
                 }
             }
         }

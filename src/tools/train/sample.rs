@@ -35,12 +35,17 @@ pub(super) fn to_file(samples: &[Sample]) -> Vec<u8> {
 
 /// `None` if the file is damaged or of another format.
 pub(super) fn from_file(file: &[u8]) -> Option<Vec<Sample>> {
-    let (records, []) = file.strip_prefix(HEADER)?.as_chunks::<SIZE>() else { return None };
+    let (records, left_over) = file.strip_prefix(HEADER)?.as_chunks::<SIZE>();
+    if !left_over.is_empty() {
+        return None;
+    }
     records.iter().map(read_sample).collect()
 }
 
+/// `None` if the board has too many beans, or the best move is illegal.
 fn read_sample(record: &[u8; SIZE]) -> Option<Sample> {
     let [fields @ .., best, low, high] = *record;
+    // A field is a hole's count, plus 64 if it is claimed.
     let beans: u32 = fields.iter().map(|field| u32::from(field % 64)).sum();
     if beans > MAX_BEANS {
         return None;

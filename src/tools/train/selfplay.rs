@@ -21,6 +21,8 @@ const HINDSIGHT: f32 = 0.85;
 const BLUNDER: f64 = 0.04;
 /// With a wider margin to come, a game soon ends, or goes back to its last random move.
 const LOPSIDED: i32 = 7 * BEAN;
+/// The chance that it does so, at each such position.
+const LOPSIDED_ENDS: f64 = 0.35;
 /// The solver labels the rest of a game from this many live beans.
 const SOLVED_BEANS: i32 = 7;
 
@@ -74,7 +76,10 @@ struct SelfPlayer<'a> {
 }
 
 impl SelfPlayer<'_> {
-    /// Games are decided while they are level, so most of the work is kept there.
+    /// Plays a game from a position, with a random move now and then, and labels what it visits.
+    ///
+    /// Games are decided while they are level, so most of the work is kept there: one that has
+    /// become lopsided goes back to its last random move, and makes the better one.
     fn play_game(&mut self, mut position: Position, rng: &mut Pcg64) -> anyhow::Result<()> {
         let rules = self.rules;
         let mut visits = Vec::<Visit>::new();
@@ -83,7 +88,8 @@ impl SelfPlayer<'_> {
         while let Some(mut visit) = self.visit(position, rng) {
             let best = visit.report.line.first().copied().context("a search gave no move")?;
             let is_lopsided = (visit.report.score - visit.lead).abs() > LOPSIDED;
-            let chance_to_end = if is_lopsided { 0.35 } else { chance_to_drop(visit.node) };
+            let chance_to_end =
+                if is_lopsided { LOPSIDED_ENDS } else { chance_to_drop(visit.node) };
             let is_over = visit.report.exact || rng.random_bool(chance_to_end);
             let hole = match position.moves().choose(rng) {
                 Some(random) if rng.random_bool(BLUNDER) => random,
@@ -94,14 +100,15 @@ impl SelfPlayer<'_> {
                 instead = Some(rules.play(&position, best.into())?);
             }
             visits.push(visit);
-            position = if !is_over {
-                rules.play(&position, hole.into())?
+            if !is_over {
+                position = rules.play(&position, hole.into())?;
             } else if is_lopsided && let Some(level) = instead.take() {
-                label(&std::mem::take(&mut visits), self.samples);
-                level
+                label(&visits, self.samples);
+                visits.clear();
+                position = level;
             } else {
                 break;
-            };
+            }
         }
         label(&visits, self.samples);
         Ok(())
@@ -140,6 +147,7 @@ impl SelfPlayer<'_> {
             }
             let (next, gain) = node.play(self.rules, offset);
             node = next;
+            // What is left of the margin, as the next mover sees it.
             margin = gain - margin;
         }
         Some((exact, first))
@@ -155,8 +163,9 @@ fn chance_to_drop(node: Node) -> f64 {
 /// Either start, or now and then a smaller board, and then some random moves, which stop at
 /// an excluded position.
 fn opening(rules: Rules, excluded: &Excluded, rng: &mut Pcg64) -> anyhow::Result<Position> {
+    // In twentieths: two, three and fifteen.
     let mut position = match rng.random_range(0..20) {
-        0..2 => rules.hand_on(&scattered(rng)?),
+        0..2 => rules.hand_on(&scattered(rng)),
         2..5 => Position::start(Start::Alternating),
         _ => Position::start(Start::Simultaneous),
     };
@@ -170,13 +179,13 @@ fn opening(rules: Rules, excluded: &Excluded, rng: &mut Pcg64) -> anyhow::Result
     Ok(position)
 }
 
-fn scattered(rng: &mut Pcg64) -> anyhow::Result<Position> {
-    let mut holes = [0u32; 18];
+/// A board with a random number of beans, each in a random hole.
+fn scattered(rng: &mut Pcg64) -> Position {
+    let mut counts = [0; 18];
     for _ in 0..rng.random_range(6..=MAX_BEANS) {
-        holes[rng.random_range(0..18)] += 1;
+        counts[rng.random_range(0..18)] += 1;
     }
-    let holes = holes.map(|beans| beans.to_string());
-    Ok(format!("{}/{} p1", holes[..9].join(","), holes[9..].join(",")).parse()?)
+    Position::from_counts(counts)
 }
 
 /// Works back from the end of a game, blending each search's score with what came of its move.

@@ -52,6 +52,7 @@ impl TrainingSettings {
         let mut flags = format!("--seed {} --scale {}", self.seed, self.scale);
         if let Some(path) = &self.from {
             let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+            // What follows the header line.
             let weights = file.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default();
             flags += &format!(" --from a net with CRC {:08x}", crc32fast::hash(weights));
         }

@@ -6,15 +6,26 @@
 use bytemuck::{Pod, Zeroable, zeroed_box};
 
 use super::adam::{Adam, weights};
-use super::model::{Heads, MAX_ROW, MAX_WEIGHT, Model, ModelHead, Rows, to_byte};
+use super::model::{Heads, MAX_ROW, MAX_WEIGHT, Model, ModelHead, ModelRows, to_byte};
 use super::pass::{Loss, Pass};
 use super::sample::Sample;
 use crate::engine::eval::net::inputs::{AHEAD, BLOCK};
 use crate::engine::eval::net::weights::{self as integers, BUCKETS, PHASES, WIDTH, bucket, phase};
 use crate::engine::eval::{Net, with_widest};
 
-/// A sample, and the place of its rules in `RULE_SETS`.
-pub(super) type Example = (Sample, u8);
+/// A sample, and the rules that it was played under.
+pub(super) struct Example {
+    pub(super) sample: Sample,
+    /// A place in `RULE_SETS`.
+    pub(super) rule_set: u8,
+}
+
+impl Example {
+    #[inline(always)]
+    pub(super) fn bucket(&self) -> usize {
+        bucket(self.sample.node().live())
+    }
+}
 
 const DECAY: f32 = 0.05;
 /// The learning rate of a group of rows, of one head or the heads of one bucket, and of all the
@@ -28,12 +39,12 @@ type Block = [[f32; WIDTH]; BLOCK];
 pub(super) struct Trainer {
     model: Box<Model>,
     /// What all phases have learned in common, which is not yet in `model`.
-    shared: Box<Rows>,
+    shared: Box<ModelRows>,
     /// One phase's rows and the heads as the net would hold them, so that it learns to bear rounding.
     rounded_rows: Box<integers::Rows<i8>>,
     rounded_heads: Box<[Heads; BUCKETS]>,
-    rows: [Adam<Rows>; PHASES],
-    all_phases: Adam<Rows>,
+    rows: [Adam<ModelRows>; PHASES],
+    all_phases: Adam<ModelRows>,
     all_claims_ahead: Adam<Block>,
     heads: [Adam<Heads>; BUCKETS],
     all_rules: [Adam<ModelHead>; BUCKETS],
@@ -56,6 +67,7 @@ impl Trainer {
         }
     }
 
+    /// The net as it has been trained, with what the phases share added to each.
     pub(super) fn finish(mut self) -> Net {
         for rows in self.model.rows.iter_mut() {
             add_to(rows, &*self.shared);
@@ -68,29 +80,24 @@ impl Trainer {
         self.round(phase);
         let share = 1.0 / examples.len() as f32;
         let mut mean = Loss::default();
-        for (sample, rules) in examples {
-            let head = &self.rounded_heads[bucket(sample.node().live())][usize::from(*rules)];
-            let (Loss { value, policy }, _) =
-                Pass::new(&self.rounded_rows, head, sample).loss(sample);
-            mean.value += value * share;
-            mean.policy += policy * share;
+        for example in examples {
+            let head = &self.rounded_heads[example.bucket()][usize::from(example.rule_set)];
+            let pass = Pass::new(&self.rounded_rows, head, &example.sample);
+            let (loss, _gradients) = pass.loss(&example.sample);
+            mean.value += loss.value * share;
+            mean.policy += loss.policy * share;
         }
         mean
     }
 
+    /// Moves the weights of a phase down the gradient of a batch.
     pub(super) fn step(&mut self, phase: usize, batch: &[Example], rate: f32) {
         with_widest(
             #[inline(always)]
             || {
                 self.round(phase);
-                for (sample, rules) in batch {
-                    let bucket = bucket(sample.node().live());
-                    let rules = usize::from(*rules);
-                    let head = &self.rounded_heads[bucket][rules];
-                    let pass = Pass::new(&self.rounded_rows, head, sample);
-                    let total = &mut self.heads[bucket].gradient[rules];
-                    let (_, gradients) = pass.loss(sample);
-                    pass.back(head, &gradients, &mut self.all_phases.gradient, total);
+                for example in batch {
+                    self.add_gradients(example);
                 }
                 self.step_rows(phase, rate);
                 self.step_heads(phase, rate);
@@ -98,13 +105,26 @@ impl Trainer {
         );
     }
 
+    /// Adds an example's gradients to those of the rows, and to those of its head.
+    #[inline(always)]
+    fn add_gradients(&mut self, example: &Example) {
+        let bucket = example.bucket();
+        let rule_set = usize::from(example.rule_set);
+        let head = &self.rounded_heads[bucket][rule_set];
+        let pass = Pass::new(&self.rounded_rows, head, &example.sample);
+        let (_loss, gradients) = pass.loss(&example.sample);
+        let head_gradient = &mut self.heads[bucket].gradient[rule_set];
+        pass.back(head, &gradients, &mut self.all_phases.gradient, head_gradient);
+    }
+
+    /// Fills `rounded_rows` and `rounded_heads` for a phase.
     #[inline(always)]
     fn round(&mut self, phase: usize) {
         let parts = self.model.rows[phase].as_flattened().iter().zip(self.shared.as_flattened());
         for (byte, (own, shared)) in self.rounded_rows.0.as_flattened_mut().iter_mut().zip(parts) {
             *byte = to_byte(own + shared);
         }
-        for bucket in buckets(phase) {
+        for bucket in buckets_of(phase) {
             for (rounded, head) in
                 self.rounded_heads[bucket].iter_mut().zip(&self.model.heads[bucket])
             {
@@ -113,6 +133,8 @@ impl Trainer {
         }
     }
 
+    /// Moves the rows by three gradients: that of a state whatever claim is ahead, that of an input
+    /// in all phases, and that of the input in this phase.
     #[inline(always)]
     fn step_rows(&mut self, phase: usize, rate: f32) {
         for block in &self.all_phases.gradient.as_chunks::<BLOCK>().0[..AHEAD] {
@@ -125,15 +147,17 @@ impl Trainer {
             add_to(block, &*change);
         }
         self.all_phases.step_and_keep(&mut self.shared, GROUP_RATE * rate);
-        // The one gradient that is in use stays in the cache.
+        // The phase's optimiser borrows the same gradient, so that only one is in the cache.
         std::mem::swap(&mut self.rows[phase].gradient, &mut self.all_phases.gradient);
         self.rows[phase].step(rows, rate);
         std::mem::swap(&mut self.rows[phase].gradient, &mut self.all_phases.gradient);
     }
 
+    /// Moves a phase's heads by three gradients: that of all of them, that of a bucket under all
+    /// rules, and each head's own.
     #[inline(always)]
     fn step_heads(&mut self, phase: usize, rate: f32) {
-        for bucket in buckets(phase) {
+        for bucket in buckets_of(phase) {
             for gradient in self.heads[bucket].gradient.iter() {
                 add_to(&mut *self.all_rules[bucket].gradient, gradient);
                 add_to(&mut *self.all_buckets[phase].gradient, gradient);
@@ -141,7 +165,7 @@ impl Trainer {
         }
         let mut common = ModelHead::zeroed();
         self.all_buckets[phase].step(&mut common, ALL_HEADS_RATE * rate);
-        for bucket in buckets(phase) {
+        for bucket in buckets_of(phase) {
             let mut change = common;
             self.all_rules[bucket].step(&mut change, HEAD_RATE * rate);
             let heads = &mut self.model.heads[bucket];
@@ -153,10 +177,11 @@ impl Trainer {
     }
 }
 
-fn buckets(of: usize) -> impl Iterator<Item = usize> {
-    (0..BUCKETS).filter(move |&bucket| phase(bucket) == of)
+fn buckets_of(wanted_phase: usize) -> impl Iterator<Item = usize> {
+    (0..BUCKETS).filter(move |&bucket| phase(bucket) == wanted_phase)
 }
 
+/// Adds each weight of `from` to the same one of `to`.
 #[inline(always)]
 fn add_to<M: Pod>(to: &mut M, from: &M) {
     let from: &[f32] = bytemuck::cast_slice(std::slice::from_ref(from));

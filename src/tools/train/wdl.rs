@@ -42,17 +42,7 @@ pub(crate) fn fit_wdl(archive: &Archive) -> anyhow::Result<String> {
     let count = forecasts.len();
     let mut text = format!("{count} scores fit scale: {scale:.3?}, draw: {draw:.3}\n\n");
     text += "Built-in model  Scores  Win: said  seen  Draw: said  seen\n";
-    let mut bins = [Bin::default(); 10];
-    for Forecast { score, live, result } in forecasts {
-        let chances = WdlModel::BUILT_IN.chances(score, live);
-        let bin = &mut bins[((10.0 * chances[WIN]) as usize).min(9)];
-        bin.count += 1.0;
-        bin.wins_said += chances[WIN];
-        bin.wins_seen += f64::from(result == WIN);
-        bin.draws_said += chances[DRAW];
-        bin.draws_seen += f64::from(result == DRAW);
-    }
-    for (place, bin) in bins.iter().enumerate() {
+    for (place, bin) in bins(&forecasts).iter().enumerate() {
         if bin.count == 0.0 {
             continue;
         }
@@ -64,11 +54,31 @@ pub(crate) fn fit_wdl(archive: &Archive) -> anyhow::Result<String> {
     Ok(text)
 }
 
+/// The forecasts, summed by the tenth in which the built-in model puts their chance of a win.
+fn bins(forecasts: &[Forecast]) -> [Bin; 10] {
+    let mut bins = [Bin::default(); 10];
+    for forecast in forecasts {
+        let chances = WdlModel::BUILT_IN.chances(forecast.score, forecast.live);
+        let tenth = ((10.0 * chances[WIN]) as usize).min(9);
+        let bin = &mut bins[tenth];
+        bin.count += 1.0;
+        bin.wins_said += chances[WIN];
+        bin.draws_said += chances[DRAW];
+        match forecast.result {
+            WIN => bin.wins_seen += 1.0,
+            DRAW => bin.draws_seen += 1.0,
+            _ => {}
+        }
+    }
+    bins
+}
+
+/// The scores of a match's games that were played out, after the race and before the ending.
 fn read(archive: &Archive) -> anyhow::Result<Vec<Forecast>> {
     let mut forecasts = Vec::new();
     Tournament::read_each(archive, |record, _, _| {
         for (position, score) in record.positions().iter().zip(&record.evals) {
-            let live = Node::new(position).0.live();
+            let live = Node::of(position).live();
             let result = match record.result {
                 Outcome::Draw => DRAW,
                 Outcome::Win(winner) if winner == position.mover() => WIN,
@@ -102,19 +112,20 @@ fn fit(forecasts: &[Forecast]) -> WdlModel {
 }
 
 /// The model's three terms of scale, and its width of a draw.
-type Point = [f64; 4];
+type ModelPoint = [f64; 4];
 
-fn model_at([scale @ .., draw]: Point) -> WdlModel {
+fn model_at(point: ModelPoint) -> WdlModel {
+    let [scale @ .., draw] = point;
     WdlModel { scale, draw }
 }
 
 /// The first point one step away whose loss is less than `to_beat`, with that loss.
 fn better_neighbour(
-    from: Point,
+    from: ModelPoint,
     to_beat: f64,
     step: f64,
     forecasts: &[Forecast],
-) -> Option<(Point, f64)> {
+) -> Option<(ModelPoint, f64)> {
     for axis in 0..from.len() {
         for change in [step, -step] {
             let mut point = from;
@@ -129,7 +140,7 @@ fn better_neighbour(
 }
 
 /// The negative log-likelihood of the results.
-fn loss(point: Point, forecasts: &[Forecast]) -> f64 {
+fn loss(point: ModelPoint, forecasts: &[Forecast]) -> f64 {
     let model = model_at(point);
     let mut sum = 0.0;
     for forecast in forecasts {
