@@ -12,9 +12,11 @@ pub(crate) const MAX_BEANS: u32 = 54;
 /// Endless relays exist, so a turn ends after this many laps.
 pub(crate) const MAX_LAPS: u32 = 1000;
 
-const FIELD_BITS: usize = 7;
-const CLAIMED: u64 = 64;
-const FIELD: u64 = 127;
+pub(crate) const FIELD_BITS: usize = 7;
+/// The claim flag of the lowest field.
+pub(crate) const CLAIMED: u64 = 64;
+/// All the bits of the lowest field.
+pub(crate) const FIELD: u64 = 127;
 /// The low bit of every field.
 pub(crate) const ONES: u64 = 0x0102_0408_1020_4081;
 /// The claim flag of every field.

@@ -79,7 +79,7 @@ impl Confirmed {
         let is_confirmed = self.waits.get(&layer) == Some(&0);
         if !is_confirmed {
             let go_on = &mut || !self.stop.is_set();
-            self.tablebase.build(node, self.rules, go_on).ok_or(Unconfirmed::Missing)?;
+            self.tablebase.build(node, self.rules, go_on).map_err(|_| Unconfirmed::Missing)?;
             with_widest(
                 #[inline(always)]
                 || self.confirm(layer),

@@ -19,34 +19,40 @@ pub(super) struct Layer {
 
 /// Where the rows for each count of the front half start.
 #[derive(Clone, Copy)]
-pub(super) struct RowStarts([u32; MAX_LIVE + 1]);
+pub(super) struct RowStarts {
+    by_count: [u32; MAX_LIVE + 1],
+}
 
 enum Margins {
     Small(Vec<i8>),
     Large(MmapMut),
 }
 
-impl Layer {
-    /// A layer that is yet to be filled. None if it is too large, or the system refuses the memory.
-    pub(super) fn new(layout: &LayerLayout, live: usize) -> Option<Layer> {
-        let mut starts = [0; MAX_LIVE + 1];
-        let mut entries = 0;
-        for (count, start) in starts.iter_mut().enumerate().take(live + 1) {
-            *start = u32::try_from(entries).ok()?;
-            entries += 2 * layout.front.ways(count) * layout.back.ways(live - count);
-        }
+impl Margins {
+    /// None if the system refuses the memory.
+    fn zeroed(entries: usize) -> Option<Margins> {
         if entries < HUGE_PAGE {
-            return Some(Layer {
-                rows: RowStarts(starts),
-                margins: Margins::Small(vec![0; entries]),
-            });
+            return Some(Margins::Small(vec![0; entries]));
         }
         let map = MmapMut::map_anon(entries).ok()?;
         #[cfg(target_os = "linux")]
         if let Err(error) = map.advise(memmap2::Advice::HugePage) {
             log::debug!("no huge pages: {error}");
         }
-        Some(Layer { rows: RowStarts(starts), margins: Margins::Large(map) })
+        Some(Margins::Large(map))
+    }
+}
+
+impl Layer {
+    /// A layer that is yet to be filled. None if it is too large, or the system refuses the memory.
+    pub(super) fn new(layout: &LayerLayout, live: usize) -> Option<Layer> {
+        let mut by_count = [0; MAX_LIVE + 1];
+        let mut entries = 0;
+        for (count, start) in by_count[..=live].iter_mut().enumerate() {
+            *start = u32::try_from(entries).ok()?;
+            entries += layout.entries_with(count, live - count);
+        }
+        Some(Layer { rows: RowStarts { by_count }, margins: Margins::zeroed(entries)? })
     }
 
     #[inline(always)]
@@ -72,11 +78,12 @@ impl RowStarts {
         &self,
         layout: &LayerLayout,
         count: usize,
-        back: usize,
+        back_rank: usize,
         player: usize,
     ) -> Range<usize> {
         let length = layout.front.ways(count);
-        let start = self.0[count] as usize + (2 * back + player) * length;
+        let rows_before = 2 * back_rank + player;
+        let start = self.by_count[count] as usize + rows_before * length;
         start..start + length
     }
 }

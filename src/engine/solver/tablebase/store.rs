@@ -11,14 +11,23 @@ use super::layer::Layer;
 use super::layout::{LayerLayout, MAX_LIVE, claims_of};
 use super::sweep::Sweep;
 use crate::engine::eval::with_widest;
-use crate::game::{Board, FLAGS, Leftovers, Node, Rules};
+use crate::game::{Board, CLAIMED, FIELD_BITS, HOLES, Leftovers, Node, Rules, SIDE};
 
-/// A side's claims, as `number` gives them, are under this.
+/// Every `side_number` is under this.
 const SIDES: usize = 1024;
+/// The rules that a table depends on: with or without passing, and either kind of leftovers.
+const RULE_SETS: usize = 4;
+/// A claim takes this many beans out of play.
+const CLAIM_BEANS: usize = 4;
 /// What a table costs besides its margins, in entries: the time to set up a sweep, and the memory.
 const OVERHEAD: usize = 512;
 
+/// Places that are each filled at most once, and read without a lock.
 type Slots<T> = Box<[OnceLock<Box<T>>]>;
+
+/// A layer has no table, does not fit in memory, is being built by another thread, or was given up.
+#[derive(Debug)]
+pub(crate) struct NotBuilt;
 
 pub(crate) struct Tablebase {
     /// By the rules and player 0's side, and then by player 1's.
@@ -40,17 +49,16 @@ struct EndgameTable {
 impl Tablebase {
     /// It holds nothing yet, and will take up to `bytes`.
     pub(crate) fn new(bytes: u64) -> Tablebase {
-        Tablebase {
-            tables: slots(if bytes == 0 { 0 } else { 4 * SIDES }),
-            bytes,
-            free: bytes.into(),
-        }
+        let groups = if bytes == 0 { 0 } else { RULE_SETS * SIDES };
+        Tablebase { tables: empty_slots(groups), bytes, free: AtomicU64::new(bytes) }
     }
 
+    /// The most memory that it may take.
     pub(crate) fn bytes(&self) -> u64 {
         self.bytes
     }
 
+    /// The bytes that it has taken.
     pub(crate) fn used(&self) -> u64 {
         self.bytes - self.free.load(Relaxed)
     }
@@ -63,14 +71,17 @@ impl Tablebase {
             return None;
         }
         let (claims, player) = claims_of(node.board);
-        let [first, second] = place(claims, rules);
-        let EndgameTable { layout, layers, .. } =
-            &**self.tables.get(first)?.get()?[second].get()?;
-        let layer = layers[live].get()?;
-        let [front, back] = layout.halves(node.board, player);
-        let (count, front) = layout.front.rank(front);
-        let (_, back) = layout.back.rank(back);
-        layer.margins().get(layer.rows.row(layout, count, back, player).start + front)
+        let [group_index, table_index] = place(claims, rules);
+        let group = self.tables.get(group_index)?.get()?;
+        let table = group[table_index].get()?;
+        let layer = table.layers[live].get()?;
+
+        let layout = &table.layout;
+        let [front_beans, back_beans] = layout.halves(node.board, player);
+        let front = layout.front.index(front_beans);
+        let back = layout.back.index(back_beans);
+        let row = layer.rows.row(layout, front.count, back.rank, player);
+        layer.margins().get(row.start + front.rank)
     }
 
     /// Notes that a search has spent as long on nodes like this one as `entries` take to build, and
@@ -83,49 +94,71 @@ impl Tablebase {
         go_on: &mut dyn FnMut() -> bool,
     ) {
         let live = node.live() as usize;
-        let Some(table) = self.table(node.board, rules).filter(|_| live <= MAX_LIVE) else {
+        if live > MAX_LIVE {
             return;
-        };
+        }
+        let Some(table) = self.table(node.board, rules) else { return };
         let earned = table.earned[live].fetch_add(entries, Relaxed) + entries;
         // The less memory is left, the more a layer must be needed.
-        let share = self.free.load(Relaxed) as f32 / self.bytes as f32;
-        let worth = (earned as f32 * share) as usize;
-        if worth >= table.missing(live) && self.extend(table, live, go_on).is_none() {
+        let free_share = self.free.load(Relaxed) as f32 / self.bytes as f32;
+        let worth = (earned as f32 * free_share) as usize;
+        if worth < table.missing(live) {
+            return;
+        }
+        if self.extend(table, live, go_on).is_err() {
+            // It must be paid for again before the next try.
             table.earned[live].store(0, Relaxed);
         }
     }
 
-    /// Builds a node's layer. None if it has no table, does not fit, or is given up.
+    /// Builds a node's layer, whether or not it has been paid for.
     pub(crate) fn build(
         &self,
         node: Node,
         rules: Rules,
         go_on: &mut dyn FnMut() -> bool,
-    ) -> Option<()> {
-        let live = Some(node.live() as usize).filter(|&live| live <= MAX_LIVE)?;
-        self.extend(self.table(node.board, rules)?, live, go_on)
+    ) -> Result<(), NotBuilt> {
+        let live = node.live() as usize;
+        if live > MAX_LIVE {
+            return Err(NotBuilt);
+        }
+        let table = self.table(node.board, rules).ok_or(NotBuilt)?;
+        self.extend(table, live, go_on)
     }
 
-    /// The table for a board's claims. None without a claim, or without memory.
+    /// The table for a board's claims, which is made at first use. None without a claim, or without
+    /// memory.
     fn table(&self, board: Board, rules: Rules) -> Option<&EndgameTable> {
-        let claims = claims_of(board).0;
-        let [first, second] = place(claims, rules);
-        let row = made(self.tables.get(first)?, || {
-            self.take(SIDES * size_of::<OnceLock<Box<EndgameTable>>>()).map(|()| slots(SIDES))
-        })?;
-        made(&row[second], || {
-            let layout = LayerLayout::new(claims)?;
-            self.take(size_of::<EndgameTable>())?;
-            let (layers, earned, building) = Default::default();
-            Some(EndgameTable { layout, rules, layers, earned, building })
+        let (claims, _player) = claims_of(board);
+        let [group_index, table_index] = place(claims, rules);
+        let group = get_or_make(self.tables.get(group_index)?, || self.new_group())?;
+        get_or_make(&group[table_index], || self.new_table(claims, rules))
+    }
+
+    /// The slots for the tables that share their rules and player 0's side. None without memory.
+    fn new_group(&self) -> Option<Slots<EndgameTable>> {
+        let bytes = SIDES * size_of::<OnceLock<Box<EndgameTable>>>();
+        if self.reserve(bytes) { Some(empty_slots(SIDES)) } else { None }
+    }
+
+    /// A table with no layers. None without a claim, or without memory.
+    fn new_table(&self, claims: [u64; 2], rules: Rules) -> Option<EndgameTable> {
+        let layout = LayerLayout::new(claims)?;
+        if !self.reserve(size_of::<EndgameTable>()) {
+            return None;
+        }
+        Some(EndgameTable {
+            layout,
+            rules,
+            layers: Default::default(),
+            earned: Default::default(),
+            building: Mutex::new(()),
         })
     }
 
-    fn take(&self, bytes: usize) -> Option<()> {
-        self.free
-            .fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes as u64))
-            .ok()
-            .map(drop)
+    /// Counts `bytes` as used, or returns `false` if so many are not free.
+    fn reserve(&self, bytes: usize) -> bool {
+        self.free.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes as u64)).is_ok()
     }
 
     /// Builds a table's layers up to `live`, and those of other tables that they lead to.
@@ -134,37 +167,60 @@ impl Tablebase {
         table: &EndgameTable,
         live: usize,
         go_on: &mut dyn FnMut() -> bool,
-    ) -> Option<()> {
+    ) -> Result<(), NotBuilt> {
         if table.layers[live].get().is_some() {
-            return Some(());
+            return Ok(());
         }
         if table.missing(live) as u64 > self.free.load(Relaxed) {
-            return None;
+            return Err(NotBuilt);
         }
         // A thread that would have to wait here searches on instead.
-        let _alone = table.building.try_lock().ok()?;
-        let EndgameTable { layout, rules, layers, .. } = table;
+        let Ok(_lock) = table.building.try_lock() else { return Err(NotBuilt) };
         let mut smaller = Vec::new();
-        for (live, slot) in layers.iter().enumerate().take(live + 1) {
-            if slot.get().is_none() {
-                if let Some(left) = live.checked_sub(4) {
-                    for claimed in with_one_more(layout.claims) {
-                        self.extend(self.table(claimed, *rules)?, left, go_on)?;
-                    }
-                }
-                let probe = &|node| *self.entry(node, *rules).expect("its layer was just built");
-                let sweep = Sweep { layout, rules: *rules, smaller: &smaller, probe };
-                let layer = self.fill(&sweep, go_on)?;
-                slot.get_or_init(|| layer);
+        for (beans, slot) in table.layers[..=live].iter().enumerate() {
+            if let Some(layer) = slot.get() {
+                smaller.push(layer);
+                continue;
             }
-            smaller.extend(slot.get());
+            self.extend_after_claims(table, beans, go_on)?;
+            let layer = self.next_layer(table, &smaller, go_on).ok_or(NotBuilt)?;
+            smaller.push(slot.get_or_init(|| layer));
         }
-        Some(())
+        Ok(())
     }
 
-    fn fill(&self, sweep: &Sweep, go_on: &mut dyn FnMut() -> bool) -> Option<Layer> {
-        let bytes = sweep.layout.entries(sweep.smaller.len());
-        self.take(bytes)?;
+    /// Builds the layers of other tables that a new claim can lead to from a table's layer for `live`.
+    fn extend_after_claims(
+        &self,
+        table: &EndgameTable,
+        live: usize,
+        go_on: &mut dyn FnMut() -> bool,
+    ) -> Result<(), NotBuilt> {
+        if live < CLAIM_BEANS {
+            return Ok(());
+        }
+        for board in with_one_more(table.layout.claims) {
+            let other = self.table(board, table.rules).ok_or(NotBuilt)?;
+            self.extend(other, live - CLAIM_BEANS, go_on)?;
+        }
+        Ok(())
+    }
+
+    /// Works out the layer that follows a table's `smaller` ones, once all that it leads to is built.
+    /// None if it does not fit, or is given up.
+    fn next_layer(
+        &self,
+        table: &EndgameTable,
+        smaller: &[&Layer],
+        go_on: &mut dyn FnMut() -> bool,
+    ) -> Option<Layer> {
+        let bytes = table.layout.entries(smaller.len());
+        if !self.reserve(bytes) {
+            return None;
+        }
+        let rules = table.rules;
+        let probe = &|node| *self.entry(node, rules).expect("its layer was just built");
+        let sweep = Sweep { layout: &table.layout, rules, smaller, probe };
         let layer = with_widest(
             #[inline(always)]
             || sweep.run(go_on),
@@ -196,29 +252,42 @@ impl EndgameTable {
     }
 }
 
-fn slots<T>(count: usize) -> Slots<T> {
+fn empty_slots<T>(count: usize) -> Slots<T> {
     std::iter::repeat_with(OnceLock::new).take(count).collect()
 }
 
-fn made<T>(slot: &OnceLock<Box<T>>, make: impl FnOnce() -> Option<T>) -> Option<&T> {
-    let found = slot.get().or_else(|| make().map(|new| slot.get_or_init(|| Box::new(new))));
-    found.map(Box::as_ref)
+/// What a slot holds. An empty one is first filled by `make`, unless that fails.
+fn get_or_make<T>(slot: &OnceLock<Box<T>>, make: impl FnOnce() -> Option<T>) -> Option<&T> {
+    if let Some(found) = slot.get() {
+        return Some(found);
+    }
+    let new = make()?;
+    Some(slot.get_or_init(|| Box::new(new)))
 }
 
+/// Where a table is kept: the index of its group, and its own index within that.
 #[inline(always)]
 fn place(claims: [u64; 2], rules: Rules) -> [usize; 2] {
-    // Modulo 1023 a flag lands on its bit's place modulo 10, which differs for all nine.
-    let number = |flags: u64| (flags % (SIDES as u64 - 1)) as usize;
-    let rules = 2 * usize::from(rules.passing) + usize::from(rules.leftovers == Leftovers::Owner);
-    [rules * SIDES + number(claims[0]), number(claims[1])]
+    let owner_keeps = rules.leftovers == Leftovers::Owner;
+    // The two rules are the two bits of a number under `RULE_SETS`.
+    let rule_set = 2 * usize::from(rules.passing) + usize::from(owner_keeps);
+    [rule_set * SIDES + side_number(claims[0]), side_number(claims[1])]
+}
+
+/// Packs a side's claim flags into ten bits, so that each set of claims has a number of its own.
+#[inline(always)]
+fn side_number(flags: u64) -> usize {
+    // Modulo 1023, bit n becomes bit n % 10. That differs for all nine flags.
+    (flags % (SIDES as u64 - 1)) as usize
 }
 
 /// An empty board for each claim that can be added to these.
 fn with_one_more(claims: [u64; 2]) -> impl Iterator<Item = Board> {
-    let flags = (0..18).map(|hole| (hole / 9, FLAGS & 127 << (7 * (hole % 9))));
-    flags.filter(move |&(side, flag)| claims[side] & flag == 0).map(move |(side, flag)| {
+    let board = Board::from_words(claims);
+    let unclaimed = (0..HOLES).filter(move |&hole| !board.is_claimed(hole));
+    unclaimed.map(move |hole| {
         let mut words = claims;
-        words[side] |= flag;
+        words[hole / SIDE] |= CLAIMED << (FIELD_BITS * (hole % SIDE));
         Board::from_words(words)
     })
 }
