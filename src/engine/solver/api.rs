@@ -1,6 +1,6 @@
 //! The solver as its callers see it, with the tables that it keeps from proof to proof.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::bounds::Bounds;
 use super::goal::Goal;
@@ -17,6 +17,12 @@ use super::tablebase::Tablebase;
 use super::tables::Tables;
 use crate::game::{Node, Position, Rules};
 use crate::io::{OutOfMemory, check_fits};
+
+/// The highest cost that a fact can have.
+const HIGHEST_COST: u32 = 7;
+/// An export leaves out the facts that cost less than this, and the hints with a smaller number.
+const LEAST_EXPORTED_COST: u32 = 2;
+const LEAST_EXPORTED_NUMBER: f32 = 256.0;
 
 /// Proves what games are worth under best play.
 ///
@@ -42,9 +48,10 @@ impl Solver {
     /// A solver that takes `bytes` for its search, and up to `endings` more for endgame tables.
     pub(crate) fn with_tablebase(bytes: u64, endings: u64) -> Result<Solver, OutOfMemory> {
         check_fits(bytes.saturating_add(endings))?;
-        let table = ProofTable::new(bytes - bytes / 8)?;
-        let hints = Hints::new(bytes / 8)?;
-        let tablebase = Arc::new(Tablebase::new(endings)).into();
+        let for_hints = bytes / 8;
+        let table = ProofTable::new(bytes - for_hints)?;
+        let hints = Hints::new(for_hints)?;
+        let tablebase = Mutex::new(Arc::new(Tablebase::new(endings)));
         Ok(Solver { tables: Tables { table, hints, tablebase } })
     }
 
@@ -78,6 +85,7 @@ impl Solver {
     pub(crate) fn clear(&self) {
         self.clear_tablebase();
         self.tables.table.clear();
+        // Hints of other epochs are ignored, so they need erasing only when the epochs start again.
         if self.tables.table.epoch() == 1 {
             self.tables.hints.clear();
         }
@@ -93,7 +101,8 @@ impl Solver {
         self.pursue(Goal::new(node, rules, threshold), None, poll)
     }
 
-    /// Bounds on p1's final margin that settle the result of a position after the race.
+    /// Bounds on p1's final margin that settle the result of a position after the race. None if
+    /// the poll stops the search first.
     pub(crate) fn prove_result(
         &self,
         position: &Position,
@@ -103,9 +112,12 @@ impl Solver {
         let (node, lead) = Node::new(position);
         let mut bounds = Bounds::WIDEST;
         // Does the mover win? If not, does he draw?
-        for margin in [1, 0] {
-            bounds = bounds.and(self.prove(node, rules, margin - lead, poll).bounds);
-            if bounds.reaches(margin - lead)? {
+        for final_margin in [1, 0] {
+            let threshold = final_margin - lead;
+            let proof = self.prove(node, rules, threshold, poll);
+            bounds = bounds.and(proof.bounds);
+            let is_reached = bounds.reaches(threshold)?;
+            if is_reached {
                 break;
             }
         }
@@ -128,16 +140,17 @@ impl Solver {
         let mut prover = Prover::new(&self.tables, None, poll);
         let mut proof = self.known(node, rules);
         while proof.bounds.exact().is_none() {
+            // The open question that is nearest to the guess.
             let threshold = guess.clamp(proof.bounds.lower + 1, proof.bounds.upper);
-            proof = proof.and(Some(prover.prove(Goal::new(node, rules, threshold))));
-            if proof.bounds.reaches(threshold).is_none() {
-                return NodeSolution {
-                    bounds: proof.bounds,
-                    line: proof.best.into_iter().collect(),
-                };
+            let found = prover.prove(Goal::new(node, rules, threshold));
+            proof = proof.and(Some(found));
+            let was_stopped = proof.bounds.reaches(threshold).is_none();
+            if was_stopped {
+                return NodeSolution { bounds: proof.bounds, line: Vec::from_iter(proof.best) };
             }
         }
-        NodeSolution { bounds: proof.bounds, line: line::follow(&mut prover, node, rules, proof) }
+        let line = line::follow(&mut prover, node, rules, proof);
+        NodeSolution { bounds: proof.bounds, line }
     }
 
     /// A line in which both players keep to what was proved.
@@ -157,12 +170,13 @@ impl Solver {
     }
 
     /// Stores a settled goal's proof among the costliest, which are replaced last and exported.
-    pub(crate) fn keep(&self, goal: Goal, Proof { bounds, best }: Proof) {
-        if let Some(offset) = best
+    pub(crate) fn keep(&self, goal: Goal, proof: Proof) {
+        let bounds = proof.bounds;
+        if let Some(offset) = proof.best
             && bounds.reaches(goal.threshold).is_some()
         {
             let key = Key::new(goal.node, goal.rules);
-            self.tables.table.put(&key, Fact { bounds, offset, cost: 7 });
+            self.tables.table.put(&key, Fact { bounds, offset, cost: HIGHEST_COST });
         }
     }
 
@@ -175,19 +189,21 @@ impl Solver {
 
     /// The costly part of what the solver knows, which lets another take up its work.
     pub(crate) fn export(&self) -> impl Iterator<Item = Saved> {
-        let hints = self.tables.hints.export(self.tables.table.epoch(), 256.0);
+        let facts = self.tables.table.export(LEAST_EXPORTED_COST).map(SavedEntry::Fact);
+        let hints = self.tables.hints.export(self.tables.table.epoch(), LEAST_EXPORTED_NUMBER);
         let hints = hints.map(|(hash, numbers)| SavedEntry::Hint(hash, numbers));
-        self.tables.table.export(2).map(SavedEntry::Fact).chain(hints).map(Saved::from)
+        facts.chain(hints).map(Saved::from)
     }
 
     /// Takes in a part of an `export`, on trust. Returns `false` for one that cannot be true.
     pub(crate) fn import(&self, saved: Saved) -> bool {
-        match saved.into() {
+        match SavedEntry::from(saved) {
+            SavedEntry::Fact(fact) => self.tables.table.import(fact),
             SavedEntry::Hint(hash, numbers) => {
+                // A hint only steers, so none can be false.
                 self.tables.hints.store(self.tables.table.epoch(), hash, numbers);
+                true
             }
-            SavedEntry::Fact(fact) => return self.tables.table.import(fact),
         }
-        true
     }
 }

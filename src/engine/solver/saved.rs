@@ -1,7 +1,7 @@
 //! The records in which the solver's tables are saved. Checkpoints hold these, so their meaning
 //! must not change.
 
-use super::hints::{SIZES_BITS, pack, unpack};
+use super::hints::{TAG_SHIFT, pack, unpack};
 use super::numbers::ProofNumbers;
 
 /// A record as it is saved.
@@ -10,7 +10,7 @@ pub(crate) type Saved = [u64; 3];
 /// The last word of a hint. That of a fact has only 21 bits.
 const HINT: u64 = 1 << 63;
 /// Marks a hint's numbers as damped. In older files they are in nodes.
-const DAMPED: u64 = 1 << SIZES_BITS;
+const DAMPED: u64 = 1 << TAG_SHIFT;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum SavedEntry {
@@ -31,13 +31,14 @@ impl From<SavedEntry> for Saved {
 
 impl From<Saved> for SavedEntry {
     fn from(saved: Saved) -> SavedEntry {
-        match saved {
-            [hash, sizes, HINT] if sizes & DAMPED != 0 => SavedEntry::Hint(hash, unpack(sizes)),
-            [hash, sizes, HINT] => {
-                SavedEntry::Hint(hash, ProofNumbers::damped(unpack(sizes).bits(), false))
-            }
-            words => SavedEntry::Fact(words),
+        let [hash, packed, HINT] = saved else { return SavedEntry::Fact(saved) };
+        let mut numbers = unpack(packed);
+        if packed & DAMPED == 0 {
+            // The file does not say whether the goal was in an ending.
+            let is_ending = false;
+            numbers = ProofNumbers::damped(numbers.bits(), is_ending);
         }
+        SavedEntry::Hint(hash, numbers)
     }
 }
 

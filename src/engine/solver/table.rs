@@ -16,12 +16,30 @@ use super::key::Key;
 use crate::game::Node;
 use crate::io::{OutOfMemory, Words, prefetch};
 
+/// The entries of a bucket.
 const SLOTS: usize = 3;
+/// Where a bucket has its header, its facts, and the first word of its keys.
+const HEADER: usize = 0;
+const FACTS: usize = 1;
+const KEYS: usize = 2;
+
+/// A packed fact holds, from its low end: the lower bound, the upper bound, the offset and the cost.
 const FACT_BITS: usize = 21;
-const FACT: u64 = (1 << FACT_BITS) - 1;
+const FACT_MASK: u64 = (1 << FACT_BITS) - 1;
+const UPPER_SHIFT: u32 = 7;
+const OFFSET_SHIFT: u32 = 14;
+const COST_SHIFT: u32 = 18;
+const BOUND_MASK: u32 = 127;
+const OFFSET_MASK: u32 = 15;
+/// Is added to a packed bound, so that it is never negative.
+const BOUND_BIAS: i32 = 64;
+
 /// A header holds the epoch above this bit. Below, it counts writes, and is odd during one.
 const EPOCH_SHIFT: u32 = 40;
+const WRITES_MASK: u64 = (1 << EPOCH_SHIFT) - 1;
+const LOCKED: u64 = 1;
 const LAST_EPOCH: u64 = u64::MAX >> EPOCH_SHIFT;
+
 /// The buckets in use at first, and the nodes that earn one more.
 const FIRST_BUCKETS: usize = 4096;
 const NODES_PER_BUCKET: u64 = 12;
@@ -43,17 +61,24 @@ pub(super) struct Fact {
 impl Fact {
     #[inline(always)]
     fn pack(self) -> u64 {
-        let [lower, upper] = [self.bounds.lower, self.bounds.upper].map(|b| (b + 64) as u64);
-        lower | upper << 7 | (self.offset as u64) << 14 | u64::from(self.cost) << 18
+        let lower = (self.bounds.lower + BOUND_BIAS) as u64;
+        let upper = (self.bounds.upper + BOUND_BIAS) as u64;
+        let offset = self.offset as u64;
+        let cost = u64::from(self.cost);
+        lower | (upper << UPPER_SHIFT) | (offset << OFFSET_SHIFT) | (cost << COST_SHIFT)
     }
 
+    /// One slot's fact, from a bucket's word of `facts`.
     #[inline(always)]
     fn unpack(facts: u64, slot: usize) -> Fact {
-        let bits = (facts >> (FACT_BITS * slot) & FACT) as u32;
-        let [lower, upper] = [bits, bits >> 7].map(|field| (field & 127) as i32 - 64);
-        Fact { bounds: Bounds { lower, upper }, offset: bits as usize >> 14 & 15, cost: bits >> 18 }
+        let bits = packed_fact(facts, slot) as u32;
+        let lower = (bits & BOUND_MASK) as i32 - BOUND_BIAS;
+        let upper = ((bits >> UPPER_SHIFT) & BOUND_MASK) as i32 - BOUND_BIAS;
+        let offset = ((bits >> OFFSET_SHIFT) & OFFSET_MASK) as usize;
+        Fact { bounds: Bounds { lower, upper }, offset, cost: bits >> COST_SHIFT }
     }
 
+    /// What two facts about one node say together.
     #[inline(always)]
     fn and(self, other: Fact) -> Fact {
         let offset =
@@ -78,16 +103,17 @@ impl ProofTable {
     pub(super) fn new(bytes: u64) -> Result<ProofTable, OutOfMemory> {
         let words = Words::new(bytes.max(size_of::<Bucket>() as u64))?;
         words.prefer_huge_pages_after(FIRST_BUCKETS * size_of::<Bucket>());
-        let used = FIRST_BUCKETS.min(words.as_chunks::<8>().0.len()).into();
+        let buckets = size_of_val(&*words) / size_of::<Bucket>();
         Ok(ProofTable {
             words,
             epoch: AtomicU64::new(1),
-            used,
-            owed: 0.into(),
+            used: AtomicUsize::new(FIRST_BUCKETS.min(buckets)),
+            owed: AtomicU64::new(0),
             growing: Mutex::new(()),
         })
     }
 
+    /// Has the system hand over the memory now.
     pub(super) fn warm(&self) {
         self.words.warm();
     }
@@ -97,61 +123,84 @@ impl ProofTable {
         self.epoch.load(Relaxed)
     }
 
+    /// Forgets every entry, by starting a new epoch.
     pub(super) fn clear(&self) {
         let epoch = self.epoch.load(Relaxed);
         if epoch == LAST_EPOCH {
-            for [header, ..] in self.buckets().iter().filter(|b| b[0].load(Relaxed) != 0) {
-                header.fetch_and((1 << EPOCH_SHIFT) - 1, Relaxed);
+            self.erase_epochs();
+            self.epoch.store(1, Relaxed);
+        } else {
+            self.epoch.store(epoch + 1, Relaxed);
+        }
+        self.used.fetch_min(FIRST_BUCKETS, Relaxed);
+    }
+
+    /// Puts every bucket in epoch 0, so that no old entry comes back when the epochs start again.
+    fn erase_epochs(&self) {
+        for bucket in self.buckets() {
+            // Writing to a bucket that was never used would make the system hand over its page.
+            if bucket[HEADER].load(Relaxed) != 0 {
+                bucket[HEADER].fetch_and(WRITES_MASK, Relaxed);
             }
         }
-        self.epoch.store(epoch % LAST_EPOCH + 1, Relaxed);
-        self.used.fetch_min(FIRST_BUCKETS, Relaxed);
     }
 
     /// Makes room for what a search of `nodes` finds, as far as the memory goes.
     pub(super) fn grow(&self, nodes: u64) {
-        let room = || (self.buckets().len() - self.used.load(Relaxed)) as u64;
-        if room() == 0 {
+        if self.unused_buckets() == 0 {
             return;
         }
-        self.owed.fetch_add(room().min(nodes / NODES_PER_BUCKET), Relaxed);
-        if let Ok(_alone) = self.growing.try_lock() {
-            for _ in 0..room().min(self.owed.swap(0, Relaxed)) {
-                self.add_bucket();
-            }
+        let earned = self.unused_buckets().min(nodes / NODES_PER_BUCKET);
+        self.owed.fetch_add(earned, Relaxed);
+        // If another thread is adding buckets, these stay owed until a later call.
+        let Ok(_lock) = self.growing.try_lock() else { return };
+        let owed = self.owed.swap(0, Relaxed);
+        for _ in 0..owed.min(self.unused_buckets()) {
+            self.add_bucket();
         }
+    }
+
+    fn unused_buckets(&self) -> u64 {
+        (self.buckets().len() - self.used.load(Relaxed)) as u64
     }
 
     /// Takes one more bucket into use, and moves to it the entries that now belong there.
     fn add_bucket(&self) {
         let new = self.used.fetch_add(1, Relaxed);
-        let old = &self.buckets()[new - (1 << new.ilog2())];
-        let split = || {
-            for slot in 0..SLOTS {
-                let key = key_in(old, slot);
-                let facts = old[1].load(Relaxed);
-                if key.words != NO_KEY && self.index(&key) == new {
-                    self.put(&key, Fact::unpack(facts, slot));
-                    fill(old, slot, NO_KEY, 0);
-                }
-            }
-        };
-        while !self.write(old, split) {
+        // Until now, its keys went to the same index without the top bit: see `index`.
+        let top_bit = 1 << new.ilog2();
+        let old = &self.buckets()[new - top_bit];
+        while !self.try_write(old, || self.move_entries(old, new)) {
             std::thread::yield_now();
+        }
+    }
+
+    /// Takes out of the locked bucket `old` the entries whose index is `new`, and puts them there.
+    fn move_entries(&self, old: &Bucket, new: usize) {
+        for slot in 0..SLOTS {
+            let key = Key::of(key_words(old, slot));
+            if key.words != NO_KEY && self.index(&key) == new {
+                self.put(&key, Fact::unpack(old[FACTS].load(Relaxed), slot));
+                empty_slot(old, slot);
+            }
         }
     }
 
     #[inline(always)]
     fn buckets(&self) -> &[Bucket] {
-        self.words.as_chunks().0
+        let (buckets, _rest) = self.words.as_chunks();
+        buckets
     }
 
+    /// The index of a key's bucket: as many low bits of its hash as the count in use has, or one bit
+    /// fewer if that bucket is not yet in use.
     #[inline(always)]
     fn index(&self, key: &Key) -> usize {
         let used = self.used.load(Relaxed);
         let mask = usize::MAX >> used.leading_zeros();
         let index = key.hash as usize & mask;
-        select_unpredictable(index < used, index, index & mask >> 1)
+        let without_top_bit = index & (mask >> 1);
+        select_unpredictable(index < used, index, without_top_bit)
     }
 
     #[inline(always)]
@@ -161,113 +210,156 @@ impl ProofTable {
 
     #[inline(always)]
     pub(super) fn prefetch(&self, key: &Key) {
-        prefetch(&self.bucket(key)[0]);
+        prefetch(&self.bucket(key)[HEADER]);
     }
 
+    /// A node's fact. It takes no lock, so a read that overlaps a write finds nothing.
     #[inline(always)]
     pub(super) fn get(&self, key: &Key) -> Option<Fact> {
         let bucket = self.bucket(key);
-        let header = bucket[0].load(Acquire);
+        let header = bucket[HEADER].load(Acquire);
         let slot = find(bucket, key)?;
-        let facts = bucket[1].load(Relaxed);
+        let facts = bucket[FACTS].load(Relaxed);
+        // The entry must be read before the header is read again.
         fence(Acquire);
-        let whole = header & 1 == 0 && bucket[0].load(Relaxed) == header;
-        let current = header >> EPOCH_SHIFT == self.epoch.load(Relaxed);
-        if whole && current { Some(Fact::unpack(facts, slot)) } else { None }
+        let is_whole = header & LOCKED == 0 && bucket[HEADER].load(Relaxed) == header;
+        let is_current = header >> EPOCH_SHIFT == self.epoch.load(Relaxed);
+        if is_whole && is_current { Some(Fact::unpack(facts, slot)) } else { None }
     }
 
-    /// Adds to the node's own entry, or else replaces the cheapest.
+    /// Adds to the node's own entry, or else replaces the cheapest. The fact is dropped if another
+    /// thread is writing to the bucket.
     #[inline(always)]
     pub(super) fn put(&self, key: &Key, fact: Fact) {
         let bucket = self.bucket(key);
-        self.write(bucket, || {
-            let facts = bucket[1].load(Relaxed);
-            let (slot, fact) = match find(bucket, key) {
+        self.try_write(bucket, || {
+            let facts = bucket[FACTS].load(Relaxed);
+            let (slot, to_store) = match find(bucket, key) {
                 Some(slot) => (slot, Fact::unpack(facts, slot).and(fact)),
-                None => (cheapest(facts), fact),
+                None => (cheapest_slot(facts), fact),
             };
-            fill(bucket, slot, key.words, fact.pack());
+            fill_slot(bucket, slot, key.words, to_store.pack());
         });
     }
 
     /// Changes a bucket under its lock, or gives way to another writer and returns `false`.
+    /// A bucket of another epoch is emptied first.
     #[inline(always)]
-    fn write(&self, bucket: &Bucket, change: impl FnOnce()) -> bool {
-        let header = bucket[0].load(Relaxed) & !1;
-        if bucket[0].compare_exchange(header, header | 1, Acquire, Relaxed).is_err() {
+    fn try_write(&self, bucket: &Bucket, change: impl FnOnce()) -> bool {
+        let unlocked = bucket[HEADER].load(Relaxed) & !LOCKED;
+        if bucket[HEADER].compare_exchange(unlocked, unlocked | LOCKED, Acquire, Relaxed).is_err() {
             return false;
         }
+        // A reader that sees any of the change must also see the lock.
         fence(Release);
         let epoch = self.epoch.load(Relaxed);
-        if header >> EPOCH_SHIFT != epoch {
+        if unlocked >> EPOCH_SHIFT != epoch {
             for slot in 0..SLOTS {
-                fill(bucket, slot, NO_KEY, 0);
+                empty_slot(bucket, slot);
             }
         }
         change();
-        let writes = header.wrapping_add(2) & ((1 << EPOCH_SHIFT) - 1);
-        bucket[0].store(epoch << EPOCH_SHIFT | writes, Release);
+        // The next even count unlocks the bucket, and tells readers that it has changed.
+        let writes = unlocked.wrapping_add(2) & WRITES_MASK;
+        bucket[HEADER].store((epoch << EPOCH_SHIFT) | writes, Release);
         true
     }
 
-    /// The key and the packed fact of each entry with at least this `cost`.
-    pub(super) fn export(&self, cost: u32) -> impl Iterator<Item = [u64; 3]> {
-        let used = &self.buckets()[..self.used.load(Relaxed)];
-        let slots = used.iter().flat_map(|bucket| (0..SLOTS).map(move |s| (bucket, s)));
-        let costly =
-            slots.filter(move |(b, slot)| Fact::unpack(b[1].load(Relaxed), *slot).cost >= cost);
-        costly.filter_map(|(bucket, slot)| {
-            let key = key_in(bucket, slot);
+    /// The key and the packed fact of each entry that has at least `least_cost`.
+    pub(super) fn export(&self, least_cost: u32) -> impl Iterator<Item = [u64; 3]> {
+        let slots = self.used.load(Relaxed) * SLOTS;
+        (0..slots).filter_map(move |number| {
+            let bucket = &self.buckets()[number / SLOTS];
+            let slot = number % SLOTS;
+            if Fact::unpack(bucket[FACTS].load(Relaxed), slot).cost < least_cost {
+                return None;
+            }
+            let key = Key::of(key_words(bucket, slot));
             // Looking the key up again leaves out other epochs, and anything torn.
-            self.get(&key).map(|fact| [key.words[0], key.words[1], fact.pack()])
+            let fact = self.get(&key)?;
+            Some([key.words[0], key.words[1], fact.pack()])
         })
     }
 
-    /// Refuses a fact that goes against the rules, or against the table's own.
-    pub(super) fn import(&self, [mine, theirs, fact]: [u64; 3]) -> bool {
+    /// Takes in an entry of an `export`. Returns `false`, and stores nothing, if it goes against the
+    /// rules or against what the table holds.
+    pub(super) fn import(&self, entry: [u64; 3]) -> bool {
         // These facts were costly, so they get all the room at once.
         self.grow(u64::MAX);
+        let [mine, theirs, packed] = entry;
         let key = Key::of([mine, theirs]);
-        let fact = Fact::unpack(fact, 0);
+        let fact = Fact::unpack(packed, 0);
         let Some((board, rules)) = key.board() else { return false };
-        let known = self.get(&key).map_or(fact, |known| known.and(fact)).bounds;
-        let fits = known.and(Bounds::of(Node { board, turns: 0 }, rules)).is_possible()
-            && board.moves().or_pass().any(|offset| offset == fact.offset);
-        if fits {
-            self.put(&key, fact);
+
+        let mut bounds = fact.bounds.and(Bounds::of(Node { board, turns: 0 }, rules));
+        if let Some(stored) = self.get(&key) {
+            bounds = bounds.and(stored.bounds);
         }
-        fits
+        let is_legal = board.moves().or_pass().any(|offset| offset == fact.offset);
+        if !bounds.is_possible() || !is_legal {
+            return false;
+        }
+        self.put(&key, fact);
+        true
     }
 }
 
+/// One slot's bits of a bucket's word of `facts`.
 #[inline(always)]
-fn key_in(bucket: &Bucket, slot: usize) -> Key {
-    Key::of([2, 3].map(|word| bucket[word + 2 * slot].load(Relaxed)))
+fn packed_fact(facts: u64, slot: usize) -> u64 {
+    (facts >> (FACT_BITS * slot)) & FACT_MASK
 }
 
+/// The two words of the key in a slot.
 #[inline(always)]
-fn fill(bucket: &Bucket, slot: usize, key: [u64; 2], fact: u64) {
-    let facts = bucket[1].load(Relaxed);
+fn key_words(bucket: &Bucket, slot: usize) -> [u64; 2] {
+    let first = KEYS + 2 * slot;
+    [bucket[first].load(Relaxed), bucket[first + 1].load(Relaxed)]
+}
+
+/// Writes a key and its packed fact into a slot of a locked bucket.
+#[inline(always)]
+fn fill_slot(bucket: &Bucket, slot: usize, key: [u64; 2], fact: u64) {
     let shift = FACT_BITS * slot;
-    bucket[1].store(facts & !(FACT << shift) | fact << shift, Relaxed);
-    bucket[2 + 2 * slot].store(key[0], Relaxed);
-    bucket[3 + 2 * slot].store(key[1], Relaxed);
+    let other_facts = bucket[FACTS].load(Relaxed) & !(FACT_MASK << shift);
+    bucket[FACTS].store(other_facts | (fact << shift), Relaxed);
+    let first = KEYS + 2 * slot;
+    bucket[first].store(key[0], Relaxed);
+    bucket[first + 1].store(key[1], Relaxed);
 }
 
+#[inline(always)]
+fn empty_slot(bucket: &Bucket, slot: usize) {
+    fill_slot(bucket, slot, NO_KEY, 0);
+}
+
+/// The slot that holds a key.
+///
+/// The processor cannot predict which one does, so all are compared without a branch.
 #[inline(always)]
 fn find(bucket: &Bucket, key: &Key) -> Option<usize> {
-    let word = |index: usize| bucket[index].load(Relaxed);
-    let holds =
-        |slot| (word(2 + 2 * slot) ^ key.words[0]) | (word(3 + 2 * slot) ^ key.words[1]) == 0;
-    let found = (0..SLOTS).fold(0, |found, slot| found | u32::from(holds(slot)) << slot);
-    if found == 0 { None } else { Some(found.trailing_zeros() as usize) }
+    // Bit n is set if slot n holds the key.
+    let mut matches = 0;
+    for slot in 0..SLOTS {
+        let stored = key_words(bucket, slot);
+        let differing_bits = (stored[0] ^ key.words[0]) | (stored[1] ^ key.words[1]);
+        matches |= u32::from(differing_bits == 0) << slot;
+    }
+    if matches == 0 { None } else { Some(matches.trailing_zeros() as usize) }
 }
 
-/// The cost is the top of a fact, and an empty slot is all zeros.
+/// The slot to replace: an empty one, or else one whose fact cost the least.
+///
+/// That is the least packed fact, since the cost is its top and an empty slot is all zeros.
 #[inline(always)]
-fn cheapest(facts: u64) -> usize {
-    let ranked = (0..SLOTS).map(|slot| (facts >> (FACT_BITS * slot) & FACT) << 2 | slot as u64);
-    ranked.fold(u64::MAX, u64::min) as usize & 3
+fn cheapest_slot(facts: u64) -> usize {
+    // Each fact gets its slot as two more low bits, so that `min` finds the slot without a branch.
+    let mut least = u64::MAX;
+    for slot in 0..SLOTS {
+        let fact_and_slot = (packed_fact(facts, slot) << 2) | slot as u64;
+        least = least.min(fact_and_slot);
+    }
+    (least & 0b11) as usize
 }
 
 #[cfg(test)]

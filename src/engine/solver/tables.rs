@@ -1,5 +1,6 @@
 //! What the solver's threads share.
 
+use std::cmp::Reverse;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::bounds::Bounds;
@@ -24,21 +25,36 @@ impl Tables {
 
     /// What is known of a node without a search.
     pub(super) fn known(&self, tablebase: &Tablebase, node: Node, rules: Rules) -> Proof {
-        let any = node.moves().next().filter(|_| node.ending(rules).is_none());
-        let stored = || self.table.get(&Key::new(node, rules)).map(Proof::from);
-        let found = any.and_then(|_| look_up(tablebase, node, rules)).or_else(stored);
-        Proof { bounds: Bounds::of(node, rules), best: any }.and(found)
+        let any_move = if node.ending(rules).is_some() { None } else { node.moves().next() };
+        let from_rules = Proof { bounds: Bounds::of(node, rules), best: any_move };
+        if any_move.is_some()
+            && let Some(exact) = look_up(tablebase, node, rules)
+        {
+            return from_rules.and(Some(exact));
+        }
+        let stored = self.table.get(&Key::new(node, rules));
+        from_rules.and(stored.map(Proof::from))
     }
+}
+
+/// A move as the tablebase rates it. The greatest is the best: the fields are compared in order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TablebaseMove {
+    margin: i32,
+    /// Of equal moves, the one that leaves the least to play for keeps lines short.
+    live_after: Reverse<i32>,
+    offset: usize,
 }
 
 /// A node's margin and best move, if it is in the tablebase. Its successors then are too.
 fn look_up(tablebase: &Tablebase, node: Node, rules: Rules) -> Option<Proof> {
     tablebase.entry(node, rules)?;
-    let worth = |offset| {
+    let moves = node.moves().filter_map(|offset| {
         let (next, gain) = node.play(rules, offset);
-        // Of equal moves, the one that leaves the least to play for keeps lines short.
-        Some((gain - i32::from(*tablebase.entry(next, rules)?), -next.live(), offset))
-    };
-    let (margin, _, offset) = node.moves().filter_map(worth).max()?;
-    Some(Proof { bounds: Bounds::exactly(margin), best: Some(offset) })
+        let opponents_margin = i32::from(*tablebase.entry(next, rules)?);
+        let margin = gain - opponents_margin;
+        Some(TablebaseMove { margin, live_after: Reverse(next.live()), offset })
+    });
+    let best = moves.max()?;
+    Some(Proof { bounds: Bounds::exactly(best.margin), best: Some(best.offset) })
 }
