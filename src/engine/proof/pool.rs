@@ -46,6 +46,7 @@ impl WorkMeter {
         self.since.elapsed()
     }
 
+    /// Whether a limit has been reached, or the work has been told to stop.
     pub(super) fn is_spent(&self) -> bool {
         self.stop.is_set()
             || self.limits.nodes.is_some_and(|most| self.nodes() >= most)
@@ -91,7 +92,7 @@ impl<'a> ThreadPool<'a> {
         self.meter = WorkMeter::new(limits, self.meter.stop.clone());
     }
 
-    /// The main thread's poll.
+    /// The main thread's poll: counts nodes, shows the status, and says whether to go on.
     pub(super) fn poll(&mut self, nodes: u64) -> bool {
         let go_on = self.meter.count(nodes);
         show(self.watcher, &self.headline, &self.meter);
@@ -100,32 +101,49 @@ impl<'a> ThreadPool<'a> {
 
     /// Searches until the goal is settled, a limit is reached, or `pause` says so.
     pub(super) fn pursue(&mut self, goal: Goal, pause: &dyn Fn(&WorkMeter) -> bool) -> Proof {
-        let ThreadPool { solver, ref helpers, ref meter, ref headline, ref mut watcher } = *self;
-        let done = &Stop::default();
-        let work = |thread: usize, also: &mut dyn FnMut() -> bool| {
-            let poll = &mut |nodes| meter.count(nodes) && !done.is_set() && also();
-            let proof = solver.pursue(goal, helpers.is_some().then_some(thread), poll);
-            done.set();
-            proof
+        let meter = &self.meter;
+        let pursuit = Pursuit { solver: self.solver, goal, meter, done: Stop::default() };
+        let mut main_goes_on = || {
+            show(self.watcher, &self.headline, meter);
+            !pause(meter)
         };
-        let mut own = || {
-            work(0, &mut || {
-                show(*watcher, headline, meter);
-                !pause(meter)
-            })
-        };
-        let Some(helpers) = helpers else { return own() };
-        let (sender, proofs) = channel();
-        let own = helpers.in_place_scope(|scope| {
+        let Some(helpers) = &self.helpers else { return pursuit.search(None, &mut main_goes_on) };
+
+        let (sender, helpers_proofs) = channel();
+        let mut proof = helpers.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, helper| {
-                _ = sender.send(work(1 + helper.index(), &mut || true));
+                let found = pursuit.search(Some(1 + helper.index()), &mut || true);
+                _ = sender.send(found);
             });
-            own()
+            pursuit.search(Some(0), &mut main_goes_on)
         });
-        proofs.try_iter().fold(own, |proof, other| proof.and(Some(other)))
+        for found in helpers_proofs.try_iter() {
+            proof = proof.and(Some(found));
+        }
+        proof
     }
 }
 
+/// What the threads share while they work on one goal.
+struct Pursuit<'a> {
+    solver: &'a Solver,
+    goal: Goal,
+    meter: &'a WorkMeter,
+    /// The first thread to finish sets it, which stops the others.
+    done: Stop,
+}
+
+impl Pursuit<'_> {
+    /// One thread's search, which `go_on` can also stop. A thread that works alone has no number.
+    fn search(&self, thread: Option<usize>, go_on: &mut dyn FnMut() -> bool) -> Proof {
+        let poll = &mut |nodes| self.meter.count(nodes) && !self.done.is_set() && go_on();
+        let proof = self.solver.pursue(self.goal, thread, poll);
+        self.done.set();
+        proof
+    }
+}
+
+/// Tells the watcher how the work is going.
 fn show(watcher: &mut dyn FnMut(WorkStatus), headline: &str, meter: &WorkMeter) {
     watcher(WorkStatus { headline, nodes: meter.nodes(), elapsed: meter.elapsed() });
 }

@@ -32,11 +32,11 @@ impl SolveSettings {
         positions: &[Position],
         checkpoints: impl IntoIterator<Item = &'a Path>,
     ) -> anyhow::Result<Solver> {
-        let bits = positions.iter().map(useful_memory_bits).max().unwrap_or(0);
-        let bytes = self.memory.min(1 << bits.min(62));
-        let sizes = checkpoints.into_iter().flat_map(std::fs::metadata).map(|file| file.len());
-        let saved = sizes.fold(0, u64::saturating_add) / size_of::<Saved>() as u64;
-        let search = saved.saturating_mul(BYTES_FOR_ENTRY).clamp(bytes / 2, bytes);
+        let useful_bits = positions.iter().map(useful_memory_bits).max().unwrap_or(0);
+        // The cap only keeps the shift from overflowing.
+        let bytes = self.memory.min(1 << useful_bits.min(62));
+        let for_checkpoints = saved_entries(checkpoints).saturating_mul(BYTES_FOR_ENTRY);
+        let search = for_checkpoints.clamp(bytes / 2, bytes);
         let Ok(solver) = Solver::with_tablebase(search, bytes - search) else {
             let hash = self.memory >> 20;
             bail!("{hash} MiB do not fit in the free memory; give a smaller --hash");
@@ -46,9 +46,21 @@ impl SolveSettings {
     }
 }
 
+/// About how many entries these checkpoints hold, going by their sizes. A missing file has none.
+fn saved_entries<'a>(checkpoints: impl IntoIterator<Item = &'a Path>) -> u64 {
+    let mut bytes: u64 = 0;
+    for path in checkpoints {
+        if let Ok(metadata) = std::fs::metadata(path) {
+            bytes = bytes.saturating_add(metadata.len());
+        }
+    }
+    bytes / size_of::<Saved>() as u64
+}
+
 /// The most memory that a position's proof is given, in bytes, as a power of two.
 fn useful_memory_bits(position: &Position) -> i32 {
-    let (node, _) = Node::new(position);
+    let node = Node::of(position);
+    // Each live bean doubles it, from 16 KiB with a claim on the board and from 4 MiB without.
     let headroom = if node.board.has_claims() { 14 } else { 22 };
     node.live() + headroom
 }

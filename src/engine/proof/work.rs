@@ -53,6 +53,7 @@ impl<'a> Work<'a> {
                 from.display(),
                 new.position
             );
+            // A line is kept only if it was followed for all that is now known.
             if new.followed && new.bounds() == old.bounds() {
                 *old = new;
             }
@@ -60,11 +61,13 @@ impl<'a> Work<'a> {
         Ok(())
     }
 
+    /// Writes the checkpoint, if there is one.
     pub(super) fn save(&mut self) -> anyhow::Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
         checkpoint.save(self.findings.values().cloned().collect(), self.pool.solver)
     }
 
+    /// What has been found of a task's position, brought up to date with what the solver knows.
     pub(super) fn finding(&mut self, task: &Task) -> &mut Finding {
         let known = self.pool.solver.known(task.node, task.question.rules);
         let new = || Finding::new(task.position, known);
@@ -80,9 +83,10 @@ impl<'a> Work<'a> {
     /// Works on a goal of one of a race's outcomes for a while.
     pub(super) fn take_shared_turn(&mut self, task: &Task, goal: Goal) -> anyhow::Result<()> {
         let nodes = TURN.max(self.finding(task).nodes / 4);
-        if !self.settle(task, goal, nodes)? && task.question.aim == Aim::Margin {
-            for from_below in [true, false] {
-                self.climb(task, goal, &mut Climb::new(from_below), nodes / CLIMBING_SHARE, None)?;
+        let is_settled = self.settle(task, goal, nodes)?;
+        if !is_settled && task.question.aim == Aim::Margin {
+            for mut climb in [Climb::upward(), Climb::downward()] {
+                self.climb(task, goal, &mut climb, nodes / CLIMBING_SHARE, None)?;
             }
         }
         Ok(())
@@ -91,7 +95,7 @@ impl<'a> Work<'a> {
     /// Works on a position after the race until it is answered, or a limit runs out.
     pub(super) fn solve(&mut self, task: &Task) -> anyhow::Result<()> {
         let mut climbs = [Climb::upward(), Climb::downward()];
-        let mut spent_on = HashMap::<i32, u64>::new();
+        let mut spent_by_threshold = HashMap::<i32, u64>::new();
         while !self.pool.meter.is_spent()
             && let Some(goal) = task.next_goal(self.finding(task).bounds())
         {
@@ -100,36 +104,52 @@ impl<'a> Work<'a> {
             if task.question.aim != Aim::Margin {
                 needed.retain(|climb| climb.from_below == task.is_expected(goal));
             }
-            let spent_on_goal = spent_on.entry(goal.threshold).or_default();
-            self.show(task, &self.open_goal(goal, *spent_on_goal), needed[0]);
-
-            let spent = self.finding(task).nodes;
-            let nodes = spent.clamp(TURN, LONG / 4);
-            let before = self.pool.meter.nodes();
-            self.settle(task, goal, nodes)?;
-            *spent_on_goal += self.pool.meter.nodes() - before;
-
-            let open = self.open_goal(goal, *spent_on_goal);
-            let divisor = if spent < LONG { CLIMBING_SHARE } else { LONG_CLIMBING_SHARE };
-            let share = nodes / divisor;
-            for climb in needed {
-                self.climb(task, goal, climb, share, Some(&open))?;
-            }
+            let spent_on_goal = spent_by_threshold.entry(goal.threshold).or_default();
+            self.take_turn(task, goal, needed, spent_on_goal)?;
         }
         self.follow_line(task);
         Ok(())
     }
 
+    /// Works on a goal for a while, and then on each of its `climbs`, of which there is at least one.
+    /// The nodes for the goal itself are added to `spent_on_goal`.
+    fn take_turn(
+        &mut self,
+        task: &Task,
+        goal: Goal,
+        climbs: Vec<&mut Climb>,
+        spent_on_goal: &mut u64,
+    ) -> anyhow::Result<()> {
+        self.show(task, &self.open_goal(goal, *spent_on_goal), climbs[0]);
+
+        // A turn is as long as all the work before it, within limits.
+        let spent_on_task = self.finding(task).nodes;
+        let nodes = spent_on_task.clamp(TURN, LONG / 4);
+        let before = self.pool.meter.nodes();
+        self.settle(task, goal, nodes)?;
+        *spent_on_goal += self.pool.meter.nodes() - before;
+
+        let open = self.open_goal(goal, *spent_on_goal);
+        let share = if spent_on_task < LONG { CLIMBING_SHARE } else { LONG_CLIMBING_SHARE };
+        for climb in climbs {
+            self.climb(task, goal, climb, nodes / share, Some(&open))?;
+        }
+        Ok(())
+    }
+
+    /// How a goal stands after `nodes` have been spent on it.
     fn open_goal(&self, goal: Goal, nodes: u64) -> OpenGoal {
         OpenGoal { goal, nodes, numbers: self.pool.solver.numbers(goal) }
     }
 
+    /// Sets the progress line.
     fn show(&mut self, task: &Task, open: &OpenGoal, climb: &Climb) {
         let bounds = self.finding(task).bounds();
         self.pool.headline = headline(task, bounds, open, climb);
     }
 
-    /// Spends up to `nodes` on the steps towards a goal. The headline has them if that is `shown`.
+    /// Spends up to `nodes` on the steps towards a goal. If the goal is `shown`, the progress line
+    /// follows each step.
     fn climb(
         &mut self,
         task: &Task,
@@ -181,6 +201,7 @@ impl<'a> Work<'a> {
         Ok(proof)
     }
 
+    /// Finds the line of play for an answered task, unless it has one. A limit can cut it short.
     fn follow_line(&mut self, task: &Task) {
         if !self.is_answered(task) || self.finding(task).followed {
             return;
