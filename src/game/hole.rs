@@ -21,6 +21,9 @@ pub enum Player {
 }
 
 impl Player {
+    /// p1 and p2, in that order.
+    pub(crate) const BOTH: [Player; 2] = [Player::P1, Player::P2];
+
     /// The other player.
     #[must_use]
     pub fn opponent(self) -> Player {

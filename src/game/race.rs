@@ -38,7 +38,7 @@ impl Race {
     /// Drops one bean from each moving hand, and says whether either still moves.
     pub(crate) fn tick(&mut self) -> bool {
         // p1 comes first, and so wins a tie. Moving hands never share a hole.
-        for (hand, player) in self.hands.iter_mut().zip([Player::P1, Player::P2]) {
+        for (hand, player) in self.hands.iter_mut().zip(Player::BOTH) {
             if hand.beans == 0 {
                 continue;
             }

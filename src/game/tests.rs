@@ -88,7 +88,7 @@ fn sealing_hides_a_first_pick_and_nothing_else() {
 fn each_player_picks_among_his_own_holes_with_beans() {
     let race: Position = "1,0,2,0,0,0,0,0,0/0,3,0,0,0,0,0,0,1 race".parse().unwrap();
     let picks = |player| race.picks(player).map(Hole::number).collect::<Vec<_>>();
-    assert_eq!([Player::P1, Player::P2].map(picks), [[1, 3], [11, 18]]);
+    assert_eq!(Player::BOTH.map(picks), [[1, 3], [11, 18]]);
 }
 
 #[test]

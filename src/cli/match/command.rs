@@ -116,12 +116,11 @@ fn psyleague(mut config: Config, stop: &Stop) -> anyhow::Result<ExitCode> {
     let Some(game) = play_one_game(&config.settings()?, stop)? else {
         return Ok(ExitCode::from(EXIT_INTERRUPTED));
     };
-    let players = [Player::P1, Player::P2];
     // The best rank is 0, and a draw gives it to both.
     let rank = |player: Player| if game.result == Outcome::Win(player.opponent()) { 1 } else { 0 };
     let result = json!({
-        "ranks": players.map(rank),
-        "errors": players.map(|player| u8::from(game.has_forfeited(player))),
+        "ranks": Player::BOTH.map(rank),
+        "errors": Player::BOTH.map(|player| u8::from(game.has_forfeited(player))),
         "test_data": { "moves": game.moves.len(), "termination": game.termination },
         "player_data": game.score.map(|beans| json!({ "beans": beans })),
     });

@@ -78,7 +78,7 @@ pub(super) fn goals(
         Reverse(nodes.to_bits())
     });
     let mut goals = Vec::new();
-    for player in [Player::P1, Player::P2] {
+    for player in Player::BOTH {
         let value_to_player = |floors: &Floors| sure_value(table, payoff, player, floors);
         goals.extend(needed_goals(&open, guessed.clone(), value_to_player));
     }

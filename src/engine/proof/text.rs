@@ -93,7 +93,7 @@ impl Display for ShardAnswer {
 impl Display for RaceAnswer {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.write_table(f)?;
-        for player in [Player::P1, Player::P2] {
+        for player in Player::BOTH {
             field(f, &format!("{player} picks"), self.strategy_text(player))?;
         }
         let upper =

@@ -6,8 +6,6 @@ use crate::io::Stop;
 use crate::referee::client::{Client, Clocks};
 use crate::referee::records::{Forfeit, Record, Termination};
 
-pub(super) const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
-
 /// Plays until the result is in the record, or until `over` is set.
 pub(super) fn play_game(
     mut clients: [&mut Client; 2],
@@ -38,7 +36,7 @@ pub(super) fn play_game(
     record.score = game.score();
     // An engine may have gone over its limit since its last move, and so before the other's fault.
     let offender = forfeit.as_ref().map(|forfeit| forfeit.player);
-    for player in PLAYERS {
+    for player in Player::BOTH {
         if Some(player) != offender
             && let Err(fault) = clients[player.index()].check_memory()
         {

@@ -6,7 +6,7 @@ use anyhow::bail;
 
 use super::adjudicator::Adjudicator;
 use super::fixture::{Contestant, Fixture};
-use super::game::{PLAYERS, play_game};
+use super::game::play_game;
 use super::handshake::not_ready;
 use crate::game::{Player, Position, Start};
 use crate::io::Stop;
@@ -135,7 +135,7 @@ impl<'a> Referee<'a> {
         contestants: &[Contestant; 2],
     ) -> anyhow::Result<()> {
         let mut lines = Vec::new();
-        for (player, seat) in PLAYERS.into_iter().zip(seats) {
+        for (player, seat) in Player::BOTH.into_iter().zip(seats) {
             let contestant = &contestants[player.index()];
             self.venue.check_version(contestant)?;
             match seat {

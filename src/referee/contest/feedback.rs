@@ -57,7 +57,7 @@ impl Games {
             }
         }
         let tournament = Tournament::read_each(archive, |record, counted, so_far| {
-            for player in [Player::P1, Player::P2] {
+            for player in Player::BOTH {
                 let engine = counted.engines[player.index()];
                 let owner = so_far.field().owner(engine);
                 if let Some(lessons) = lessons.get_mut(&owner.name)

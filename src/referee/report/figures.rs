@@ -67,7 +67,7 @@ impl Figures {
         in_rows: [bool; 2],
         audience: Audience,
     ) -> Option<usize> {
-        for player in [Player::P1, Player::P2] {
+        for player in Player::BOTH {
             if in_rows[player.index()] {
                 let engine = self.engines.entry(record.name(player).to_owned()).or_default();
                 count(&mut engine.sides[player.index()], record.result, player);

@@ -45,7 +45,7 @@ impl ListedGame {
         };
         ListedGame {
             game: record.game,
-            sides: [Player::P1, Player::P2].map(side),
+            sides: Player::BOTH.map(side),
             result: record.result,
             termination: record.termination,
             score: record.score,

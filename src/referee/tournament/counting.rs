@@ -7,8 +7,6 @@ use crate::referee::formats::CountedGame;
 use crate::referee::records::{Record, Termination};
 use crate::referee::stats::GameResult;
 
-pub(super) const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
-
 /// p1's half points.
 fn halves(result: Outcome) -> usize {
     match result {
@@ -26,8 +24,8 @@ pub(super) fn game_result(record: &Record, engines: [usize; 2]) -> GameResult {
         halves: halves(record.result),
         opening: hash(record.fen),
         moves: hash(&record.moves),
-        forfeited: PLAYERS.map(|player| record.has_forfeited(player)),
-        forfeit_stands: PLAYERS.map(|player| record.forfeit_stands(player)),
+        forfeited: Player::BOTH.map(|player| record.has_forfeited(player)),
+        forfeit_stands: Player::BOTH.map(|player| record.forfeit_stands(player)),
     }
 }
 
@@ -47,7 +45,8 @@ pub(super) fn counted_game(
         round,
         halves: halves(record.result),
         beans: beans(record),
-        started: PLAYERS.map(|player| record.has_moved(player) || !record.forfeit_stands(player)),
+        started: Player::BOTH
+            .map(|player| record.has_moved(player) || !record.forfeit_stands(player)),
         has_race: record.fen.is_race(),
         is_mark,
     }

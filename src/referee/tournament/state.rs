@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::activity::{Activity, NoResult};
-use super::counting::{PLAYERS, counted_game, game_result};
+use super::counting::{counted_game, game_result};
 use super::extent::Extent;
 use super::lineup::Lineup;
 use super::totals::Totals;
+use crate::game::Player;
 use crate::io::Shard;
 use crate::referee::formats::{Field, Ledger, Pair, Schedule, Situation};
 use crate::referee::records::{Manifest, Record, Rulings, Termination};
@@ -130,7 +131,7 @@ impl Tournament {
         }
         history.rulings.apply(record);
         history.totals.add(record);
-        for (engine, player) in engines.into_iter().zip(PLAYERS) {
+        for (engine, player) in engines.into_iter().zip(Player::BOTH) {
             history.activity[engine].add(record, player);
         }
         history.ledger.add(record.game, counted_game(record, engines, round, is_mark));

@@ -45,7 +45,7 @@ impl Totals {
         if record.pick_shown {
             self.picks_shown += 1;
         }
-        for player in [Player::P1, Player::P2] {
+        for player in Player::BOTH {
             if record.has_forfeited(player) {
                 self.forfeits += 1;
             }

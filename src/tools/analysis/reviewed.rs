@@ -28,7 +28,7 @@ pub(super) struct Reviewed {
 impl Reviewed {
     /// The side that an engine had in this game, if it played in it.
     pub(super) fn player(&self, engine: &str) -> Option<Player> {
-        [Player::P1, Player::P2].into_iter().find(|&player| self.record.name(player) == engine)
+        Player::BOTH.into_iter().find(|&player| self.record.name(player) == engine)
     }
 
     /// Puts a new judgement of a move in place of the old one.

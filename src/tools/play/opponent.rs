@@ -119,7 +119,7 @@ mod tests {
             }
             Rules::STANDARD.outcome(&position) == Some(Outcome::Win(learner))
         };
-        [Player::P1, Player::P2].into_iter().cycle().take(400).filter(won).count()
+        Player::BOTH.into_iter().cycle().take(400).filter(won).count()
     }
 
     #[test]

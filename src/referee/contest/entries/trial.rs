@@ -63,7 +63,7 @@ impl Trial<'_> {
     }
 
     fn play_both_sides(&mut self, start: Position) -> Result<(), Setback> {
-        for side in [Player::P1, Player::P2] {
+        for side in Player::BOTH {
             let mut played = self.play(start, side);
             // A busy machine can make any one move late.
             if played.as_ref().is_err_and(Mishap::is_late_move) {

@@ -6,7 +6,6 @@ use super::refereed::MoveTerms::{Clock, Depth, Movetime, Nodes, Quick, WithOptio
 use super::refereed::{MoveTerms, Refereed, Takeover, Timing};
 use crate::game::{Game, Hole, Player, Position, Rules, Start};
 
-const PLAYERS: [Player; 2] = [Player::P1, Player::P2];
 const BOARD: &str = "3,3,3,3,3,3,3,3,3/3,3,3,3,3,3,3,3,3";
 
 pub(super) const PROTOCOL: &[Check] = &[
@@ -159,13 +158,16 @@ fn part(start: &str, opening: &[Hole], side: Player, moves: usize) -> Option<Tak
 /// The first move, as p1 and as p2. With no move to replay, an engine's wrong rules cannot be taken
 /// for another fault.
 fn one_move_each() -> Vec<Takeover> {
-    PLAYERS.into_iter().flat_map(|side| part(&format!("{BOARD} {side}"), &[], side, 1)).collect()
+    Player::BOTH
+        .into_iter()
+        .flat_map(|side| part(&format!("{BOARD} {side}"), &[], side, 1))
+        .collect()
 }
 
 /// So many `pairs` of games to their end, with the engine once on each side.
 fn whole_games(start: &str, opening: &[Hole], pairs: usize) -> Vec<Takeover> {
     let mut parts = Vec::new();
-    for side in PLAYERS.repeat(pairs) {
+    for side in Player::BOTH.repeat(pairs) {
         parts.extend(part(start, opening, side, usize::MAX));
     }
     parts
