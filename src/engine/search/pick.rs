@@ -20,7 +20,8 @@ use super::wdl::per_mille;
 use crate::engine::solver::Bounds;
 use crate::game::{Node, Player, RaceTable};
 
-/// Draws a pick, by the book if it may and otherwise by a search.
+/// Values each pair of picks, from the book or else by a search, and draws a pick at random from
+/// the equilibrium of that matrix game.
 pub(super) fn pick(
     request: &Request,
     shared: SharedSearch<'_>,
@@ -30,13 +31,21 @@ pub(super) fn pick(
     let races =
         RaceTable::with_rows(request.rules, position, position.mover(), request.candidates());
     if request.use_book
-        && let Some(stored) = book(position, request.rules)
+        && let Some(game) = game_from_book(request, &races)
     {
-        let sign = if position.mover() == Player::P1 { 1 } else { -1 };
-        let cells = races.map(|cell| stored(cell.picks).signed(sign));
-        return announce(request, RaceGame::new(&races, cells), Report::default(), progress);
+        return announce(request, game, Report::default(), progress);
     }
     deepen(request, &races, shared, progress)
+}
+
+/// The race with the book's value in each cell, as the mover sees it. `None` if the book lacks it.
+fn game_from_book(request: &Request, races: &RaceTable) -> Option<RaceGame> {
+    let value_for_p1 = book(&request.position, request.rules)?;
+    let cells = races.map(|cell| match request.position.mover() {
+        Player::P1 => value_for_p1(cell.picks),
+        Player::P2 => value_for_p1(cell.picks).for_opponent(),
+    });
+    Some(RaceGame::new(races, cells))
 }
 
 /// Searches every outcome of the race, one depth after another, with a turn for the solver after each.

@@ -60,11 +60,10 @@ impl RaceCell {
         RaceCell::new(margin * BEAN, Bounds::exactly(margin))
     }
 
-    /// With a `sign` of -1, the cell as the other player sees it.
+    /// The cell as the other player sees it.
     #[must_use]
-    pub(crate) fn signed(self, sign: i32) -> RaceCell {
-        let other = RaceCell { score: -self.score, bounds: self.bounds.taken_from(0) };
-        if sign > 0 { self } else { other }
+    pub(super) fn for_opponent(self) -> RaceCell {
+        RaceCell { score: -self.score, bounds: self.bounds.taken_from(0) }
     }
 
     fn chances(self, live: i32) -> Wdl {
@@ -89,7 +88,11 @@ impl RaceGame {
 
     /// From a cell for each outcome, as its mover sees it.
     pub(super) fn from_outcomes(table: &RaceTable, outcomes: &[RaceCell]) -> RaceGame {
-        RaceGame::new(table, table.map(|cell| outcomes[cell.outcome].signed(cell.sign)))
+        let cells = table.map(|cell| {
+            let for_mover = outcomes[cell.outcome];
+            if cell.sign > 0 { for_mover } else { for_mover.for_opponent() }
+        });
+        RaceGame::new(table, cells)
     }
 
     /// From only the bounds on the margin of each outcome's mover.
@@ -101,7 +104,7 @@ impl RaceGame {
     /// The same race and the same mixes, with the other player in the rows.
     #[must_use]
     pub(crate) fn flipped(&self) -> RaceGame {
-        let column = |at: usize| self.cells.iter().map(|row| row[at].signed(-1)).collect();
+        let column = |at: usize| self.cells.iter().map(|row| row[at].for_opponent()).collect();
         let Equilibrium { rows, columns } = self.mixes().clone();
         RaceGame {
             rows: self.columns.clone(),
