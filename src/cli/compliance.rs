@@ -169,7 +169,11 @@ impl<'a> Examination<'a> {
     /// Whether a crash with the same last words has been shown. If not, this one is noted.
     fn is_repeated_crash(&mut self, failure: &TestFailure) -> bool {
         let Some(last_words) = failure.stderr.last() else { return false };
-        failure.is_crash() && !self.crashes.insert(last_words.clone())
+        if !failure.is_crash() {
+            return false;
+        }
+        let is_new = self.crashes.insert(last_words.clone());
+        !is_new
     }
 
     /// At the first failure for a match, learns whether the key `simple` would have passed it.

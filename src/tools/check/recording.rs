@@ -199,6 +199,7 @@ impl<'a> Recorder<'a> {
                 Err(error) => return Ok(Listened::InVain(error)),
             };
             self.kept += text.len() + LINE_COST;
+            self.session.hear(&text);
             let is_answer = self.session.is_answer(&text);
             let done = enough(&self.session, &text);
             let ends_by_count = verb(&text) == "bestmove" && !self.is_timed;

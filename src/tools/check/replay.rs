@@ -194,6 +194,7 @@ impl<'a> Replay<'a> {
             if line.trim() == "readyok" {
                 self.pass_readyok(ReadyOrder::Ordered);
             }
+            self.session.hear(&line);
             if self.session.is_answer(&line) || wanted.is_some_and(|pattern| pattern.expects(&line))
             {
                 return Ok(line);

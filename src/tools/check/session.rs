@@ -57,10 +57,9 @@ impl<'a> CheckSession<'a> {
         }
     }
 
-    /// Takes note of a line, and says whether a transcript must expect it.
-    pub(super) fn is_answer(&mut self, line: &str) -> bool {
-        let verb = verb(line);
-        match verb.as_str() {
+    /// Takes note of a line from the engine, which may be one that it owed.
+    pub(super) fn hear(&mut self, line: &str) {
+        match verb(line).as_str() {
             "bestmove" => self.bestmoves_owed = self.bestmoves_owed.saturating_sub(1),
             "response" => self.responses_owed = self.responses_owed.saturating_sub(1),
             _ => {}
@@ -68,7 +67,11 @@ impl<'a> CheckSession<'a> {
         if self.responses_owed == 0 {
             self.is_counting = false;
         }
-        let is_harmless_chatter = is_chatter(&verb) && !is_error(line);
+    }
+
+    /// Whether a transcript must expect this line.
+    pub(super) fn is_answer(&self, line: &str) -> bool {
+        let is_harmless_chatter = is_chatter(&verb(line)) && !is_error(line);
         let is_skipped =
             is_harmless_chatter || self.skipped.iter().any(|pattern| pattern.expects(line));
         !is_skipped || self.forbidden.iter().any(|pattern| pattern.matches(line))

@@ -60,6 +60,7 @@ impl FromStr for Difficulty {
 
 impl fmt::Display for Difficulty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A formatter is a serde serializer too, so this prints the variant's name as in JSON.
         self.serialize(f)
     }
 }
