@@ -80,7 +80,7 @@ pub(super) fn run(args: &ReportArgs) -> anyhow::Result<ExitCode> {
 }
 
 fn judging(scoring: &Scoring, tournament: &Tournament) -> anyhow::Result<Judging> {
-    let sprt = scoring.test(tournament.own_test())?;
+    let sprt = scoring.sequential_test(tournament.own_test())?;
     let count = tournament.field().competitors().count();
     ensure!(sprt.is_none() || count <= 2, "--sprt compares two engines, but there are {count}");
     let anchors = scoring.anchors();

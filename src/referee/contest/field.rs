@@ -74,7 +74,8 @@ impl Setup {
         }
         // A gauntlet's heads are its first engines. A contest keeps the order that it began in.
         let first = played.as_ref().and_then(|played| played.roster.first_entries().first());
-        if first.is_none_or(|first| !first.is_reference) {
+        let began_with_reference = first.is_some_and(|first| first.is_reference);
+        if !began_with_reference {
             field.engines.sort_by_key(|engine| engine.role == Role::Reference);
         }
         Ok(field)

@@ -192,8 +192,9 @@ impl ByRounds {
     ) -> Vec<&'a str> {
         let stage = &self.stages[number - 1];
         let own_table = tables.get(number - 1);
+        let is_begun_bracket = own_table.is_some_and(|table| table.is_bracket);
         // Only a first stage takes late entries, and a bracket takes none.
-        if number == 1 && own_table.is_none_or(|table| !table.is_bracket) {
+        if number == 1 && !is_begun_bracket {
             return situation.field.competitors().map(|entrant| entrant.name.as_str()).collect();
         }
         if let Some(table) = own_table {

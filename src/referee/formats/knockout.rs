@@ -1,5 +1,5 @@
 //! The knockout. The best two seeds can meet only in the final, the best four only in the
-//! semi-finals, and so on.
+//! semi-finals, and so on. A *tie* is a meeting in the bracket, and not a draw.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -26,8 +26,9 @@ impl RoundFormat for Knockout {
     }
 
     fn meetings_to_come(&self, table: &StageTable, entrants: usize) -> u64 {
+        // Each tie of the latest round leaves one survivor at most.
         let survivors = match table.rounds.last() {
-            Some(ties) => ties.iter().filter(|tie| tie.decided_by != Some(Decider::Nobody)).count(),
+            Some(ties) => ties.iter().filter(|tie| has_survivor(tie)).count(),
             None => entrants,
         };
         // Each meeting puts one of them out.
@@ -93,6 +94,11 @@ impl RoundFormat for Knockout {
             && score.points[0] == score.points[1]
             && score.tiebreak_pairs < stage.tiebreak_pairs
     }
+}
+
+/// Whether one side of the tie goes on, or will once it has been played.
+fn has_survivor(tie: &MeetingScore) -> bool {
+    tie.decided_by != Some(Decider::Nobody)
 }
 
 /// The first round among the `seeds`, the best first. The best have the byes.

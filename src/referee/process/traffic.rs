@@ -33,6 +33,7 @@ impl LogLine {
 }
 
 pub(super) struct Traffic {
+    /// The last lines, each after its mark, which is as in a `LogLine`.
     tail: VecDeque<(char, String)>,
     log: Option<Log>,
 }

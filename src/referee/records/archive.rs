@@ -42,10 +42,20 @@ struct KnownSource<'a> {
 /// What is remembered while the games are read, to refuse those that do not belong together.
 #[derive(Default)]
 struct Seen<'a> {
-    /// The first game, and its file.
-    first: Option<(Record, &'a Path)>,
-    /// By a game's number: a hash of how it went, and its file.
-    games: HashMap<u64, (u64, &'a Path)>,
+    first: Option<FirstGame<'a>>,
+    /// By their numbers.
+    games: HashMap<u64, SeenGame<'a>>,
+}
+
+struct FirstGame<'a> {
+    record: Record,
+    file: &'a Path,
+}
+
+struct SeenGame<'a> {
+    /// A hash of how it went.
+    hash: u64,
+    file: &'a Path,
 }
 
 impl Archive {
@@ -159,11 +169,15 @@ impl Archive {
                 path.display()
             );
             read_games(path, |mut record, _| {
-                self.check_belongs(&record, source, &mut seen)?;
+                self.check_match_id(&record, path, seen.first.as_ref())?;
+                self.check_roster_is_known(&record, source)?;
+                if seen.first.is_none() {
+                    seen.first = Some(FirstGame { record: record.clone(), file: path });
+                }
                 if !self.put_on_whole_roster(&mut record, source) {
                     return Ok(());
                 }
-                seen.check_same_run(&record, path)?;
+                seen.add(&record, path)?;
                 for name in [&mut record.p1, &mut record.p2] {
                     if let Some(alias) = self.aliases.get(name) {
                         name.clone_from(alias);
@@ -175,31 +189,31 @@ impl Archive {
         Ok(())
     }
 
-    /// Refuses a game of another match, or one that cannot be judged away from its folder.
-    /// Folders were compared by their settings, but a file alone has only its games' id to go by.
-    fn check_belongs<'a>(
+    /// Refuses a game of another match. It must have the id of one of the folders or, if only files
+    /// were given, that of the first game.
+    fn check_match_id(
         &self,
         record: &Record,
-        source: &'a ArchiveSource,
-        seen: &mut Seen<'a>,
+        file: &Path,
+        first_game: Option<&FirstGame<'_>>,
     ) -> anyhow::Result<()> {
         let id = &record.match_id;
-        if let Some(first_folder) = self.known_sources().next() {
-            if self.known_sources().all(|known| known.manifest.id != *id) {
-                let first_game = seen.first.as_ref().map(|(game, _)| game);
-                let difference = difference(first_game, record);
-                return Err(mismatch(&source.games, first_folder.path, &difference));
+        let (has_right_id, compared_with) = match (self.known_sources().next(), first_game) {
+            (Some(folder), _) => {
+                (self.known_sources().any(|known| known.manifest.id == *id), folder.path)
             }
-        } else if let Some((first_game, first_file)) = &seen.first
-            && first_game.match_id != *id
-        {
-            let difference = difference(Some(first_game), record);
-            return Err(mismatch(&source.games, first_file, &difference));
+            (None, Some(first)) => (first.record.match_id == *id, first.file),
+            (None, None) => return Ok(()),
+        };
+        if has_right_id {
+            return Ok(());
         }
-        if seen.first.is_none() {
-            seen.first = Some((record.clone(), &source.games));
-        }
+        let first_record = first_game.map(|first| &first.record);
+        Err(mismatch(file, compared_with, &difference(first_record, record)))
+    }
 
+    /// Refuses a game that is away from its folder, if the match's roster has changed.
+    fn check_roster_is_known(&self, record: &Record, source: &ArchiveSource) -> anyhow::Result<()> {
         let roster_has_changed = record.slot.is_some_and(|slot| slot.changes > 0)
             || self.known_sources().any(|known| known.manifest.roster.changes > 0);
         ensure!(
@@ -231,16 +245,16 @@ impl Archive {
 }
 
 impl<'a> Seen<'a> {
-    /// Refuses a game that has been seen before, and went another way then.
-    fn check_same_run(&mut self, record: &Record, path: &'a Path) -> anyhow::Result<()> {
+    /// Remembers a game. Refuses it if it has been seen before, and went another way then.
+    fn add(&mut self, record: &Record, path: &'a Path) -> anyhow::Result<()> {
         let Record { game, p1, p2, fen, moves, result, .. } = record;
-        let play = self.games.hasher().hash_one((p1, p2, fen, moves, result));
-        let (known, other) = *self.games.entry(*game).or_insert((play, path));
+        let hash = self.games.hasher().hash_one((p1, p2, fen, moves, result));
+        let earlier = self.games.entry(*game).or_insert(SeenGame { hash, file: path });
         ensure!(
-            known == play,
+            earlier.hash == hash,
             "game {game} went one way in {} and another in {}, so they are of different runs; \
              give only one of them",
-            other.display(),
+            earlier.file.display(),
             path.display()
         );
         Ok(())

@@ -142,6 +142,7 @@ impl Termination {
 
 impl fmt::Display for Termination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A formatter is a serde serializer too, so this prints the variant's name as in JSON.
         self.serialize(f)
     }
 }

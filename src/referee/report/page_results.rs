@@ -24,7 +24,7 @@ pub(super) fn results(view: &View, is_running: bool) -> Value {
         "duel": duel(view),
         "headline": view.headline.pieces(),
         "noVerdict": no_verdict(view, is_running),
-        "test": test(view),
+        "test": sequential_test(view),
         "state": view.state,
         "notes": view.notes,
         "isPadded": view.state.is_duel && view.standings.iter().any(is_padded),
@@ -65,7 +65,8 @@ fn no_verdict(view: &View, is_running: bool) -> Option<&str> {
     if is_running && is_only_unfinished { None } else { view.notes.no_verdict.as_deref() }
 }
 
-fn test(view: &View) -> Option<Value> {
+/// How the sequential test stands, if the match has one.
+fn sequential_test(view: &View) -> Option<Value> {
     let test = view.sprt.as_ref()?;
     Some(json!({
         "line": view.test_line(),

@@ -109,7 +109,7 @@ impl Config {
     /// The plan that the settings come to, as yet without engines or openings.
     fn plan(&self) -> anyhow::Result<Plan> {
         let SharedSettings { schedule, scoring, game, .. } = &self.shared;
-        let sprt = scoring.test(None)?;
+        let sprt = scoring.sequential_test(None)?;
         let default_games = if sprt.is_some() {
             Some(GAMES_OF_A_TEST)
         } else if schedule.budget.is_some() || self.is_open_ended {

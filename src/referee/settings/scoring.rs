@@ -69,7 +69,7 @@ impl Scoring {
     }
 
     /// The test that is asked for, if any. What is left out comes from a match's `stored` test.
-    pub(crate) fn test(&self, stored: Option<Sprt>) -> anyhow::Result<Option<Sprt>> {
+    pub(crate) fn sequential_test(&self, stored: Option<Sprt>) -> anyhow::Result<Option<Sprt>> {
         let given = self.sprt.map(Written::get);
         let of_stored = stored.map(|test| Hypotheses { elo0: test.elo0, elo1: test.elo1 });
         let Some(Hypotheses { elo0, elo1 }) = given.or(of_stored) else {

@@ -46,6 +46,7 @@ pub(crate) enum Unrated {
 
 impl fmt::Display for Unrated {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A formatter is a serde serializer too, so this prints the variant's name as in JSON.
         self.serialize(f)
     }
 }

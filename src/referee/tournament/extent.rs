@@ -1,6 +1,6 @@
 //! Which shards and which numbers a set of games has, to say what it lacks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::referee::records::{GameSet, Record};
 use crate::referee::stats::Sprt;
@@ -11,8 +11,8 @@ const SHOWN: usize = 8;
 #[derive(Default)]
 pub(super) struct Extent {
     numbers: GameSet,
-    /// Each shard's count and number.
-    shards: BTreeSet<[u64; 2]>,
+    /// The numbers of the shards that have a game, by how many shards their split has.
+    splits: BTreeMap<u64, BTreeSet<u64>>,
     /// The games of the whole match and its test, as the records give them.
     pub(super) planned: Option<u64>,
     pub(super) sprt: Option<Sprt>,
@@ -23,25 +23,22 @@ impl Extent {
     pub(super) fn add(&mut self, record: &Record) -> bool {
         self.planned = self.planned.max(record.planned);
         self.sprt = record.sprt;
-        self.shards.extend(record.shard.map(|shard| [shard.count, shard.number]));
+        if let Some(shard) = record.shard {
+            self.splits.entry(shard.count).or_default().insert(shard.number);
+        }
         self.numbers.insert(record.game)
     }
 
     pub(super) fn is_sharded(&self) -> bool {
-        !self.shards.is_empty()
+        !self.splits.is_empty()
     }
 
     /// The shards that no game is from, in words.
     pub(super) fn missing_shards(&self) -> Option<String> {
         // The match may have been split in more ways than one. The split that lacks least is named.
-        let absent_by_split = self.shards.iter().map(|&[count, _]| self.absent_shards(count));
+        let absent_by_split =
+            self.splits.iter().map(|(&count, present)| absent_shards(count, present));
         list("shard", absent_by_split.min_by_key(Vec::len)?)
-    }
-
-    /// The first shards that no game is from, if the match was split into so many.
-    fn absent_shards(&self, count: u64) -> Vec<String> {
-        let absent = (1..=count).filter(|&number| !self.shards.contains(&[count, number]));
-        absent.take(SHOWN + 1).map(|number| format!("{number}/{count}")).collect()
     }
 
     /// The numbers that are absent below the highest. Unless all `pairs_are_whole`, a pair of the
@@ -61,6 +58,13 @@ impl Extent {
         }
         list("game", runs)
     }
+}
+
+/// The shards from 1 to `count` that are not `present`, each written like `2/5`.
+fn absent_shards(count: u64, present: &BTreeSet<u64>) -> Vec<String> {
+    let absent = (1..=count).filter(|number| !present.contains(number));
+    // One more than is shown tells `list` to end with dots.
+    absent.take(SHOWN + 1).map(|number| format!("{number}/{count}")).collect()
 }
 
 /// Such as `game 3, 7-9`, with dots for the item after the first `SHOWN`. `None` if there are none.

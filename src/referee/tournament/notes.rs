@@ -28,7 +28,7 @@ pub(super) fn of(view: &View, order: &str) -> Notes {
         } else {
             Vec::new()
         },
-        test: test(view),
+        test: sequential_test(view),
     }
 }
 
@@ -201,7 +201,7 @@ fn scale(view: &View) -> String {
 }
 
 /// What a sequential test leaves out, and what keeps it from a verdict.
-fn test(view: &View) -> Vec<String> {
+fn sequential_test(view: &View) -> Vec<String> {
     let mut notes = Vec::new();
     let Some(test) = &view.sprt else { return notes };
     if view.no_result.is_some() {

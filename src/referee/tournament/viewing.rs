@@ -69,7 +69,7 @@ impl Tournament {
             fit: viewer.scale(&ranking),
             pairings: viewer.pairings(&hypotheses),
             hypotheses,
-            sprt: judging.sprt.map(|sprt| self.test(&sprt, is_whole, has_result)),
+            sprt: judging.sprt.map(|sprt| self.sequential_test(&sprt, is_whole, has_result)),
             title: history.manifest.title.clone(),
             stages,
             roster: self.roster_changes(),
@@ -108,7 +108,7 @@ impl Tournament {
     }
 
     /// How the sequential test stands. Only a match that is whole and has a result gets a verdict.
-    fn test(&self, sprt: &Sprt, is_whole: bool, has_result: bool) -> Test {
+    fn sequential_test(&self, sprt: &Sprt, is_whole: bool, has_result: bool) -> Test {
         let activity = &self.history.activity;
         let mut test = Test {
             llr: 0.0,

@@ -219,8 +219,10 @@ impl RosterRow<'_> {
 fn read_file(path: &Path) -> anyhow::Result<String> {
     ensure!(path.is_file(), "expected a file");
     let mut bytes = Vec::new();
-    File::open(path)?.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_MIB << 20, "expected at most {MAX_MIB} MiB");
+    let limit = MAX_MIB << 20;
+    // One byte past the limit is enough to show that the file is too large.
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= limit, "expected at most {MAX_MIB} MiB");
     let text = decode(&bytes);
     ensure!(!text.contains('\0'), "expected text; save the spreadsheet as CSV");
     Ok(text.into_owned())

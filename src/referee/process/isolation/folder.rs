@@ -102,6 +102,7 @@ fn work_of(items: &[FolderItem]) -> usize {
 
 /// What is in a folder, by name, unless that is too much.
 fn list(top: &Path, folder: &Path) -> io::Result<Option<Vec<FolderItem>>> {
+    // One item past the limit is enough to show that there are too many.
     let found = Vec::from_iter(fs::read_dir(top.join(folder))?.take(MAX_ITEMS + 1));
     if found.len() > MAX_ITEMS {
         return Ok(None);

@@ -69,6 +69,7 @@ impl Item {
 
     /// A file's bytes, unless there are more than `room`.
     pub(super) fn read(&self, room: u64) -> Result<Vec<u8>, Setback> {
+        // A stated size may be wrong, so up to one byte too many is read, for the last check to see.
         let mut bytes = Vec::new();
         match &self.content {
             Content::File(path) => {
