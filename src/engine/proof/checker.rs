@@ -2,12 +2,13 @@
 //!
 //! It tries every move of the opponent, and asks an adviser for the prover's. It trusts no advice. A
 //! line ends only when the game does, when the prover could lose every live bean and still have his
-//! margin, in an endgame table that it has confirmed, or at a lemma. Every game is finite, so a walk
-//! that meets no other end is a proof, and no lemma can rest on itself.
+//! margin, at a toll or in an endgame table that it has confirmed, or at a lemma. Every game is
+//! finite, so a walk that meets no other end is a proof, and no lemma can rest on itself.
 
 use super::confirmed::{Confirmed, Unconfirmed};
 use super::lemma::{Lemma, Promise};
 use super::lemmas::Lemmas;
+use super::tolls::{WrongToll, confirmed_toll};
 use super::visited::{Visited, VisitedKey};
 use crate::engine::solver::MAX_LIVE;
 use crate::game::{Hole, Node, Position, Rules};
@@ -19,7 +20,7 @@ pub(super) enum CheckFailure {
     NoMemory,
     /// The advice was illegal here, or the margin is out of reach from here.
     Broken(Position),
-    /// An endgame table is wrong, at or after this position.
+    /// An endgame table or a toll is wrong, at or after this position.
     WrongTable(Position),
     Unsaved(std::io::Error),
 }
@@ -101,9 +102,11 @@ impl ProofWalk<'_> {
         if spare >= at_stake {
             return Ok(());
         }
-        // The start may rest on no table or lemma, since its move is part of what is checked.
+        // The start may rest on no toll, table or lemma, since its move is part of what is checked.
         if self.is_at_start() {
             self.first = Some(Lemma { position, promise, hole: None, cost: None });
+        } else if spare >= at_stake - self.opponents_toll(&position)? {
+            return Ok(());
         } else if self.checker.is_in_table(&position, key, promise, spare)? {
             return Ok(());
         }
@@ -127,6 +130,12 @@ impl ProofWalk<'_> {
         let Promise { player, margin } = self.promise;
         let score = self.checker.rules.score(position).map(u32::cast_signed);
         score[player.index()] - score[player.opponent().index()] - margin
+    }
+
+    /// By how much the opponent must fall short of gaining every live bean.
+    fn opponents_toll(&self, position: &Position) -> Result<i32, CheckFailure> {
+        confirmed_toll(position, self.promise.player.opponent(), self.checker.rules)
+            .map_err(|WrongToll| CheckFailure::WrongTable(*position))
     }
 
     /// Takes a lemma as given, or else queues the adviser's move.
@@ -222,13 +231,16 @@ impl Checker {
         if key.live() > MAX_LIVE as i32 {
             return Ok(false);
         }
-        let sign = if position.mover() == promise.player { 1 } else { -1 };
-        match self.tables.margin(Node::of(position)) {
-            Ok(margin) if spare + sign * margin >= 0 => Ok(true),
-            Ok(_) => Err(CheckFailure::Broken(*position)),
-            Err(Unconfirmed::Missing) => Ok(false),
-            Err(Unconfirmed::Wrong) => Err(CheckFailure::WrongTable(*position)),
+        let for_mover = match self.tables.margin(Node::of(position)) {
+            Ok(margin) => margin,
+            Err(Unconfirmed::Missing) => return Ok(false),
+            Err(Unconfirmed::Wrong) => return Err(CheckFailure::WrongTable(*position)),
+        };
+        let for_prover = if position.mover() == promise.player { for_mover } else { -for_mover };
+        if spare + for_prover < 0 {
+            return Err(CheckFailure::Broken(*position));
         }
+        Ok(true)
     }
 }
 

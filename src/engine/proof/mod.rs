@@ -30,6 +30,7 @@ mod run;
 mod settings;
 mod task;
 mod text;
+mod tolls;
 mod value;
 mod verify;
 mod visited;

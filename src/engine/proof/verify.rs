@@ -113,8 +113,8 @@ impl<'a, 'b> Verifier<'a, 'b> {
                 bail!("the checker rejects the proof for '{start}', at '{at}'; {cause}")
             }
             Err(CheckFailure::WrongTable(at)) => bail!(
-                "the checker rejects the endgame table for '{at}'; this is a fault in gobeta or in \
-                 the machine's memory, so please report it"
+                "the checker rejects the endgame table or the toll for '{at}'; this is a fault in \
+                 gobeta or in the machine's memory, so please report it"
             ),
             Err(CheckFailure::NoMemory) => bail!("no memory is left for the checker"),
             Err(CheckFailure::Unsaved(error)) => Err(error.into()),
@@ -158,7 +158,7 @@ fn advise(
     let (node, lead) = Node::new(position);
     let goal = Goal::new(node, rules, promise.margin - lead);
     let offset = if goal.trivial() == Some(true) {
-        // Any move would do, but the checker does not know the solver's bounds.
+        // Any move would do, but the checker does not know all of the solver's bounds.
         quickest_to_bank(node, rules)
     } else {
         let solver = pool.solver;

@@ -1,6 +1,7 @@
 //! What is known of a margin, and what can be known of it without a search.
 
-use crate::game::{FLAGS, Leftovers, MAX_BEANS, Node, ONES, Rules};
+use super::toll::toll;
+use crate::game::{FLAGS, Leftovers, MAX_BEANS, Node, Rules};
 
 /// A margin lies from `lower` to `upper`, both included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,7 +21,7 @@ impl Bounds {
 
     /// The margin, if it is known.
     pub(crate) fn exact(self) -> Option<i32> {
-        (self.lower == self.upper).then_some(self.lower)
+        if self.lower == self.upper { Some(self.lower) } else { None }
     }
 
     /// Whether any margin lies within them. Only false claims can make it otherwise.
@@ -31,7 +32,8 @@ impl Bounds {
     /// Whether the margin is at least `threshold`, if that is known.
     #[inline(always)]
     pub(crate) fn reaches(self, threshold: i32) -> Option<bool> {
-        (self.lower >= threshold || self.upper < threshold).then_some(self.lower >= threshold)
+        let is_known = self.lower >= threshold || self.upper < threshold;
+        if is_known { Some(self.lower >= threshold) } else { None }
     }
 
     /// What two sets of bounds on one margin say together.
@@ -56,58 +58,21 @@ impl Bounds {
         }
         let live = node.live();
         let [mine, theirs] = node.board.words();
-        if rules.passing && node.board.has_claims() {
-            return Bounds {
-                lower: -most_with_passing(live, theirs, mine),
-                upper: most_with_passing(live, mine, theirs),
-            };
+        // Under passing, a game with a claim goes on until no bean is left over.
+        let has_no_leftovers = rules.passing && node.board.has_claims();
+        if rules.leftovers == Leftovers::Owner && !has_no_leftovers {
+            return Bounds { lower: -live, upper: live };
         }
-        match rules.leftovers {
-            Leftovers::Owner => Bounds { lower: -live, upper: live },
-            Leftovers::Uncounted => {
-                Bounds { lower: -most(live, theirs, mine), upper: most(live, mine, theirs) }
-            }
-        }
+        let most_without_scoring = if has_no_leftovers { -live } else { 0 };
+        let most_gain = |near: u64, far: u64| {
+            if can_score(live, far) { live - toll(near, rules) } else { most_without_scoring }
+        };
+        Bounds { lower: -most_gain(theirs, mine), upper: most_gain(mine, theirs) }
     }
 }
 
-/// The most that the player on the `near` side can gain, when leftovers count for nobody.
-///
-/// He scores only on the far side, and no lap passes a claim without leaving a bean. So for each of
-/// the opponent's claims, either the beans before it never cross, at a cost of one each, or it gets
-/// a bean, at a cost of two.
-#[inline(always)]
-fn most(live: i32, near: u64, far: u64) -> i32 {
-    if can_score(live, far) { live - toll(near, 2) } else { 0 }
-}
-
-/// As `most`, with passing and a claim on the board: every live bean then ends in a claim.
-#[inline(always)]
-fn most_with_passing(live: i32, near: u64, far: u64) -> i32 {
-    // Each of the opponent's claims gets a bean, unless the earlier ones took all that lay before it.
-    if can_score(live, far) { live - 2 * toll(near, 1) } else { -live }
-}
-
-/// Without a claim a player scores nothing, and it takes four beans to make one.
+/// A player scores only in claims on the `far` side, and it takes four beans to make one.
 #[inline(always)]
 fn can_score(live: i32, far: u64) -> bool {
     live >= 4 || far & FLAGS != 0
-}
-
-/// The least that the opponent's claims on a player's `side` cost him, where a bean that stays before
-/// a claim costs one and a claim that gets a bean costs `each`.
-///
-/// With b(i) beans before claim i, that is t(i) = min(b(i), t(i - 1) + `each`), from t(0) = 0.
-#[inline(always)]
-fn toll(side: u64, each: i32) -> i32 {
-    // A product with `ONES` holds running sums.
-    let stuck = (side & !FLAGS).wrapping_mul(ONES);
-    let mut claims = side & FLAGS;
-    let mut least = 0;
-    while claims != 0 {
-        let before = (stuck >> (claims.trailing_zeros() - 6)) as i32 & 127;
-        least = before.min(least + each);
-        claims &= claims - 1;
-    }
-    least
 }

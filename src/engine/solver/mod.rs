@@ -18,6 +18,7 @@ mod tablebase;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod toll;
 
 pub use api::Solver;
 pub(crate) use bounds::Bounds;
@@ -26,3 +27,4 @@ pub(crate) use numbers::ProofNumbers;
 pub(crate) use proof::Proof;
 pub(crate) use saved::Saved;
 pub(crate) use tablebase::{MAX_LIVE, Tablebase};
+pub(crate) use toll::{MAX_STRETCH, toll};

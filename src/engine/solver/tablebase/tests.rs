@@ -7,6 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::store::Tablebase;
+use crate::engine::solver::Bounds;
 use crate::engine::solver::tests::{RULES, minimax};
 use crate::game::{Node, Position, Rules};
 
@@ -51,6 +52,33 @@ fn over_100_000_positions_under_each_rule_set_agree_with_minimax() {
             let entry = tablebase.entry(node, rules).map(|&entry| lead + i32::from(entry));
             assert_eq!(entry, Some(margin), "{position} {rules:?}");
         }
+    }
+}
+
+/// The tables use no bounds, and reach more beans than minimax can. Claims late on a side have
+/// long stretches before them.
+#[test]
+fn no_margin_in_a_table_beats_a_toll() {
+    let rng = &mut Pcg64::seed_from_u64(3);
+    for rules in [Rules::STANDARD, Rules::STANDARD.with_passing(true)] {
+        let mut tight = 0;
+        for claims in [
+            &[3, 8, 9, 10, 11, 12, 13][..],
+            &[5, 9, 10, 11, 12, 13, 17],
+            &[6, 7, 10, 12, 13, 14, 15],
+        ] {
+            let tablebase = Tablebase::new(1 << 28);
+            for _ in 0..20_000 {
+                let beans = rng.random_range(1..=12);
+                let node = Node::of(&rules.hand_on(&position(rng, claims, beans)));
+                tablebase.build(node, rules, &mut || true).unwrap();
+                let margin = i32::from(*tablebase.entry(node, rules).unwrap());
+                let Bounds { lower, upper } = Bounds::of(node, rules);
+                assert!((lower..=upper).contains(&margin), "{node:?} {rules:?}");
+                tight += u32::from(margin == upper && upper < node.live() - 2);
+            }
+        }
+        assert!(tight > 100, "{tight}");
     }
 }
 
