@@ -36,10 +36,15 @@ pub(super) fn run<W: Weight>(rows: &Rows<W>, head: &Head, inputs: &Inputs) -> [i
     let pairs: [i32; PAIRS / 4] = cast(pairs);
     let mut parts = [[zero; HIDDEN / 16]; 4];
     parts[0] = cast(head.hidden_biases);
-    for (index, &four) in std::hint::black_box(&pairs).iter().enumerate() {
-        let weights: [__m512i; HIDDEN / 16] = cast(head.hidden_weights[index]);
-        for (units, weights) in parts[index % 4].iter_mut().zip(weights) {
-            *units = _mm512_dpbusd_epi32(*units, _mm512_set1_epi32(four), weights);
+    let (fours, _) = std::hint::black_box(&pairs).as_chunks::<4>();
+    let (weights, _) = head.hidden_weights.as_chunks::<4>();
+    for (fours, weights) in fours.iter().zip(weights) {
+        for part in 0..4 {
+            let four = _mm512_set1_epi32(fours[part]);
+            let weights: [__m512i; HIDDEN / 16] = cast(weights[part]);
+            for (units, weights) in parts[part].iter_mut().zip(weights) {
+                *units = _mm512_dpbusd_epi32(*units, four, weights);
+            }
         }
     }
     let mut units = [_mm256_setzero_si256(); HIDDEN / 16];
