@@ -19,7 +19,7 @@ const CLIMBING_SHARE: u64 = 16;
 /// A goal that has taken this many nodes may be out of reach, so the climb then gets more. It never
 /// gets all: a weaker margin can be harder to prove than the rest of the goal is.
 const LONG: u64 = 1 << 30;
-const LONG_CLIMBING_SHARE: u64 = 3;
+const LONG_CLIMBING_SHARE: u64 = 8;
 
 /// Where work is saved from time to time.
 pub(super) trait Saver: Sync {
@@ -76,6 +76,7 @@ impl<'a> Work<'a> {
         finding
     }
 
+    /// Whether what is known by now answers a task. Its finding is first brought up to date.
     pub(super) fn is_answered(&mut self, task: &Task) -> bool {
         task.is_answered(self.finding(task).bounds())
     }
