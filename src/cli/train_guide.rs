@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use super::output::GUIDE;
 use crate::tools::train::train_guide;
 
-/// Train the net that steers the solver, from nothing
+/// Train the net that steers the solver
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gobeta train-guide --out src/engine/solver/guide.net")]
 pub(super) struct TrainGuideArgs {
@@ -16,11 +16,11 @@ pub(super) struct TrainGuideArgs {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
-    /// Rounds of 65,536 samples
-    #[arg(long, value_name = "N", default_value_t = 10000, value_parser = clap::value_parser!(u32).range(1..))]
+    /// Rounds of 131,072 positions
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
 
-    /// Decides the samples and the first weights
+    /// Decides the positions and the first weights
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 }

@@ -18,11 +18,9 @@ use super::tables::Tables;
 use crate::game::{Node, Position, Rules};
 use crate::io::{OutOfMemory, check_fits};
 
-/// The highest cost that a fact can have.
-const HIGHEST_COST: u32 = 7;
-/// An export leaves out the facts that cost less than this, and the hints with a smaller number.
+/// An export leaves out the facts that cost less than this, and the hints with less work.
 const LEAST_EXPORTED_COST: u32 = 2;
-const LEAST_EXPORTED_NUMBER: f32 = 256.0;
+const LEAST_EXPORTED_WORK: u32 = 6;
 
 /// Proves what games are worth under best play.
 ///
@@ -164,9 +162,12 @@ impl Solver {
         if let Some(reached) = known.bounds.reaches(goal.threshold) {
             return ProofNumbers::settled(reached).in_nodes();
         }
-        let key = Key::new(goal.node, goal.rules);
-        let hint = self.tables.hints.get(self.tables.table.epoch(), &key, goal.threshold);
-        hint.unwrap_or_else(|| Guide::built_in().guess(&goal)).in_nodes()
+        let hash = Key::new(goal.node, goal.rules).goal_hash(goal.threshold);
+        let numbers = match self.tables.hint(hash) {
+            Some(hint) => hint.numbers,
+            None => Guide::built_in().guess(&goal),
+        };
+        numbers.in_nodes()
     }
 
     /// Stores a settled goal's proof among the costliest, which are replaced last and exported.
@@ -176,7 +177,7 @@ impl Solver {
             && bounds.reaches(goal.threshold).is_some()
         {
             let key = Key::new(goal.node, goal.rules);
-            self.tables.table.put(&key, Fact { bounds, offset, cost: HIGHEST_COST });
+            self.tables.table.put(&key, Fact { bounds, offset, cost: Fact::HIGHEST_COST });
         }
     }
 
@@ -190,8 +191,8 @@ impl Solver {
     /// The costly part of what the solver knows, which lets another take up its work.
     pub(crate) fn export(&self) -> impl Iterator<Item = Saved> {
         let facts = self.tables.table.export(LEAST_EXPORTED_COST).map(SavedEntry::Fact);
-        let hints = self.tables.hints.export(self.tables.table.epoch(), LEAST_EXPORTED_NUMBER);
-        let hints = hints.map(|(hash, numbers)| SavedEntry::Hint(hash, numbers));
+        let hints = self.tables.hints.export(self.tables.table.epoch(), LEAST_EXPORTED_WORK);
+        let hints = hints.map(|(hash, hint)| SavedEntry::Hint(hash, hint));
         facts.chain(hints).map(Saved::from)
     }
 
@@ -199,9 +200,9 @@ impl Solver {
     pub(crate) fn import(&self, saved: Saved) -> bool {
         match SavedEntry::from(saved) {
             SavedEntry::Fact(fact) => self.tables.table.import(fact),
-            SavedEntry::Hint(hash, numbers) => {
+            SavedEntry::Hint(hash, hint) => {
                 // A hint only steers, so none can be false.
-                self.tables.hints.store(self.tables.table.epoch(), hash, numbers);
+                self.tables.put_hint(hash, hint);
                 true
             }
         }

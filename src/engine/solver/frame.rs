@@ -6,10 +6,14 @@ use arrayvec::ArrayVec;
 
 use super::bounds::Bounds;
 use super::goal::Goal;
+use super::guide::Guide;
+use super::hints::Hint;
 use super::key::Key;
 use super::numbers::{ProofNumbers, smaller};
-use super::table::{Fact, ProofTable};
+use super::table::Fact;
 use super::tablebase::Tablebase;
+use super::tables::Tables;
+use crate::game::{Child, Children};
 
 /// A move is given up for the next best once it looks this many times as hard, and then some.
 const SLACK: f32 = 1.05;
@@ -20,6 +24,10 @@ const HOPELESS: f32 = 8.0;
 const HOPELESS_SLACK: f32 = 6.0;
 /// A visit that would end at once may go on until its numbers have grown by this factor.
 const ROOM: f32 = 1.4;
+/// Where a disproof looks under this size, and a proof this many times as large, the order of the
+/// moves matters too little to pay for asking the guide.
+const EASY_SIZE: f32 = 100.0;
+const EASY_ODDS: f32 = 64.0;
 
 /// A move whose worth is still open.
 #[derive(Clone, Copy)]
@@ -27,23 +35,59 @@ pub(super) struct OpenMove {
     pub(super) goal: Goal,
     pub(super) key: Key,
     pub(super) numbers: ProofNumbers,
-    /// It has been searched before, so its own children may have hints.
-    pub(super) seen: bool,
+    /// About how many nodes have gone into it. If any have, its own moves may have hints.
+    pub(super) nodes: u64,
     pub(super) offset: u8,
     gain: i8,
 }
 
 impl OpenMove {
+    /// The goal that a search starts from. Earlier searches may have left hints under it.
     pub(super) fn root(goal: Goal) -> OpenMove {
-        let key = Key::new(goal.node, goal.rules);
-        OpenMove { goal, key, numbers: ProofNumbers::UNLIMITED, seen: true, offset: 0, gain: 0 }
+        OpenMove { nodes: 1, ..OpenMove::new(goal, 0, 0) }
     }
+
+    #[inline(always)]
+    fn new(goal: Goal, offset: u8, gain: i8) -> OpenMove {
+        let key = Key::new(goal.node, goal.rules);
+        OpenMove { goal, key, numbers: ProofNumbers::UNLIMITED, nodes: 0, offset, gain }
+    }
+
+    #[inline(always)]
+    pub(super) fn was_searched(&self) -> bool {
+        self.nodes > 0
+    }
+
+    #[inline(always)]
+    fn is_easily_missed(&self) -> bool {
+        let ProofNumbers { proof, disproof } = self.numbers;
+        disproof < EASY_SIZE && proof > disproof * EASY_ODDS
+    }
+
+    #[inline(always)]
+    fn goal_hash(&self) -> u64 {
+        self.key.goal_hash(self.goal.threshold)
+    }
+
+    /// A factor of 1 or 2 on how hard the move looks, as good as random. It is 1 if `salt` is 0.
+    #[inline(always)]
+    fn bias(&self, salt: u64) -> f32 {
+        let coin = self.key.hash.wrapping_mul(salt) >> 63;
+        (1 + coin) as f32
+    }
+}
+
+/// A move whose margin is in an endgame table. It is read later, so that the reads overlap.
+struct TabledMove<'a> {
+    offset: u8,
+    gain: i8,
+    margin: &'a i8,
 }
 
 #[derive(Default)]
 pub(super) struct Frame {
     pub(super) key: Key,
-    pub(super) threshold: i32,
+    threshold: i32,
     pub(super) open: ArrayVec<OpenMove, 9>,
     /// The open move that is being searched.
     pub(super) current: usize,
@@ -52,7 +96,7 @@ pub(super) struct Frame {
     /// ...but not before the search has counted this many nodes.
     pub(super) stay_until: u64,
     pub(super) entered_at: u64,
-    /// About how many nodes went into its moves on earlier visits.
+    /// About how many nodes went into it on earlier visits.
     earlier_nodes: u64,
     /// The best that its settled moves are worth.
     best: Bounds,
@@ -61,62 +105,94 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// Starts on a goal that is not trivial, keeps the moves that are not, and counts those played.
+    /// Starts on the goal after a move, and returns the number of moves that this took to play.
+    ///
+    /// The moves that nothing settles are left open, each with its proof numbers.
     #[inline(always)]
-    pub(super) fn expand(
-        &mut self,
-        from: &OpenMove,
-        table: &ProofTable,
-        tablebase: &Tablebase,
-    ) -> u64 {
+    pub(super) fn start(&mut self, from: &OpenMove, tables: &Tables, endings: &Tablebase) -> u64 {
         self.key = from.key;
         self.threshold = from.goal.threshold;
         self.best = Bounds::exactly(i32::MIN);
         self.earlier_nodes = 0;
         self.open.clear();
-        let mut played = 0;
-        let mut entries = ArrayVec::<(u8, i8, &i8), 9>::new();
-        for offset in from.goal.node.moves() {
-            let (goal, gain) = from.goal.after(offset);
-            let offset = offset as u8;
-            let gain = gain as i8;
-            played += 1;
+        let mut children = Children::new();
+        from.goal.play_all(&mut children);
+        self.open_moves(from, &children, tables, endings);
+        let settled_nodes = self.consult(tables);
+        if from.was_searched() {
+            self.recall(tables);
+            let open_nodes: u64 = self.open.iter().map(|child| child.nodes).sum();
+            self.earlier_nodes = settled_nodes + open_nodes;
+        } else if from.is_easily_missed() {
+            self.share_out(from.numbers);
+        } else {
+            for child in &mut self.open {
+                child.numbers = Guide::built_in().guess(&child.goal);
+            }
+        }
+        children.len() as u64
+    }
+
+    /// Gives the open moves equal parts of the node's own numbers, in place of guesses of their own.
+    #[inline(always)]
+    fn share_out(&mut self, numbers: ProofNumbers) {
+        let part = numbers.disproof / self.open.len() as f32;
+        for child in &mut self.open {
+            child.numbers = ProofNumbers { proof: part, disproof: numbers.proof };
+        }
+    }
+
+    /// Counts in the moves that bounds or endgame tables settle, and opens the others.
+    #[inline(always)]
+    fn open_moves(
+        &mut self,
+        from: &OpenMove,
+        children: &[Child],
+        tables: &Tables,
+        endings: &Tablebase,
+    ) {
+        let mut tabled = ArrayVec::<TabledMove, 9>::new();
+        for &Child { node, offset, gain, .. } in children {
+            let goal = from.goal.reply(node, gain.into());
             if goal.trivial().is_some() {
-                if self.count_in(offset, gain, goal.bounds) {
-                    self.open.clear();
-                    return played;
+                self.count_in(offset, gain, goal.bounds);
+                if self.is_reached() {
+                    return self.open.clear();
                 }
-            } else if let Some(entry) = tablebase.entry(goal.node, goal.rules) {
-                entries.push((offset, gain, entry));
+            } else if let Some(margin) = endings.entry(node, goal.rules) {
+                tabled.push(TabledMove { offset, gain, margin });
             } else {
-                let key = Key::new(goal.node, goal.rules);
-                let numbers = ProofNumbers::UNLIMITED;
-                self.open.push(OpenMove { goal, key, numbers, seen: false, offset, gain });
+                self.open.push(OpenMove::new(goal, offset, gain));
             }
         }
         // In a large table each of these waits for its page to be found. Side by side, they overlap.
-        for child in self.open.iter() {
-            table.prefetch(&child.key);
+        for child in &self.open {
+            tables.table.prefetch(&child.key);
+            if from.was_searched() {
+                tables.hints.prefetch(child.goal_hash());
+            }
         }
-        let mut reached = false;
-        for (offset, gain, &margin) in entries {
-            reached = self.count_in(offset, gain, Bounds::exactly(margin.into()));
+        for TabledMove { offset, gain, margin } in tabled {
+            self.count_in(offset, gain, Bounds::exactly((*margin).into()));
         }
-        if reached {
+        if self.is_reached() {
             self.open.clear();
         }
-        played
     }
 
-    /// Counts in a move that is settled, and says whether it reaches the goal.
+    /// Counts in a move that is settled, given the bounds on the opponent's margin `after` it.
     #[inline(always)]
-    fn count_in(&mut self, offset: u8, gain: i8, after: Bounds) -> bool {
+    fn count_in(&mut self, offset: u8, gain: i8, after: Bounds) {
         let worth = after.taken_from(gain.into());
         if worth.lower > self.best.lower {
             self.best.lower = worth.lower;
             self.offset = offset;
         }
         self.best.upper = self.best.upper.max(worth.upper);
+    }
+
+    #[inline(always)]
+    fn is_reached(&self) -> bool {
         self.best.lower >= self.threshold
     }
 
@@ -124,36 +200,70 @@ impl Frame {
     #[inline(always)]
     pub(super) fn settle(&mut self, index: usize, after: Bounds) {
         let OpenMove { offset, gain, .. } = self.open[index];
-        if self.count_in(offset, gain, after) {
+        self.count_in(offset, gain, after);
+        if self.is_reached() {
             self.open.clear();
         } else {
             self.open.swap_remove(index);
         }
     }
 
-    /// Closes the moves that the table settles. `again` says that the node was searched before.
+    /// Closes the moves that the table settles, and returns about how many nodes they had taken.
     #[inline(always)]
-    pub(super) fn consult(&mut self, table: &ProofTable, again: bool) {
+    pub(super) fn consult(&mut self, tables: &Tables) -> u64 {
+        let mut nodes = 0;
+        // Backwards, since closing a move puts the last one in its place.
         for index in (0..self.open.len()).rev() {
-            let Some(OpenMove { goal, key, .. }) = self.open.get(index) else { return };
-            if let Some(fact) = table.get(key)
-                && fact.bounds.reaches(goal.threshold).is_some()
+            let Some(child) = self.open.get(index) else { break };
+            if let Some(fact) = tables.table.get(&child.key)
+                && fact.bounds.reaches(child.goal.threshold).is_some()
             {
-                self.earlier_nodes += u64::from(again) * (3 << (3 * fact.cost));
+                nodes += fact.nodes();
                 self.settle(index, fact.bounds);
+            }
+        }
+        nodes
+    }
+
+    /// Gives each open move the numbers that it was last put aside with, or else a first guess.
+    #[inline(always)]
+    pub(super) fn recall(&mut self, tables: &Tables) {
+        for child in &mut self.open {
+            if let Some(hint) = tables.hint(child.goal_hash()) {
+                child.numbers = hint.numbers;
+                child.nodes = hint.nodes();
+            } else if !child.was_searched() {
+                child.numbers = Guide::built_in().guess(&child.goal);
             }
         }
     }
 
+    /// Notes the proof numbers in the hints and in the parent. The search has counted `now` nodes.
+    #[inline(always)]
+    pub(super) fn put_aside(&self, tables: &Tables, parent: Option<&mut Frame>, now: u64) {
+        let numbers = self.numbers().capped();
+        let nodes = self.nodes(now);
+        tables.put_hint(self.key.goal_hash(self.threshold), Hint::new(numbers, nodes));
+        if let Some(parent) = parent {
+            let child = &mut parent.open[parent.current];
+            child.numbers = numbers;
+            child.nodes = nodes;
+        }
+    }
+
+    /// About how many nodes it has taken on all its visits, when the search has counted `now`.
+    #[inline(always)]
+    fn nodes(&self, now: u64) -> u64 {
+        self.earlier_nodes + (now - self.entered_at)
+    }
+
     /// What has been proved, once no move is open.
     #[inline(always)]
-    pub(super) fn fact(&self, nodes: u64) -> Fact {
+    pub(super) fn fact(&self, now: u64) -> Fact {
         // The moves that were not needed may be worth anything.
-        let reached = self.best.lower >= self.threshold;
-        let upper = if reached { Bounds::WIDEST.upper } else { self.best.upper };
-        let cost = (nodes - self.entered_at + self.earlier_nodes).max(1).ilog2() / 3;
+        let upper = if self.is_reached() { Bounds::WIDEST.upper } else { self.best.upper };
         let bounds = Bounds { upper, ..self.best }.and(Bounds::WIDEST);
-        Fact { bounds, offset: self.offset.into(), cost: cost.min(7) }
+        Fact { bounds, offset: self.offset.into(), cost: Fact::cost_of(self.nodes(now)) }
     }
 
     #[inline(always)]
@@ -169,30 +279,46 @@ impl Frame {
     pub(super) fn choose(&mut self, numbers: ProofNumbers, salt: u64) -> ProofNumbers {
         let is_hopeless = numbers.disproof * HOPELESS < numbers.proof;
         let salt = select_unpredictable(is_hopeless, salt, 0);
-        let bias = |child: &OpenMove| (1 + (child.key.hash.wrapping_mul(salt) >> 63)) as f32;
-        let mut best = 0;
+        let slack = select_unpredictable(is_hopeless, HOPELESS_SLACK, SLACK);
+        let runner_up = self.take_easiest(salt);
+        let child = &self.open[self.current];
+
+        // The child's disproof is this node's proof. It must stay easier than the runner-up's.
+        let overtaken_at = (runner_up * slack + SLACK_NODES) / child.bias(salt);
+        // The child's proof is a part of this node's disproof, beside those of the other moves.
+        let other_moves = numbers.disproof - child.numbers.proof;
+        let limit = ProofNumbers {
+            proof: self.limit.disproof - other_moves,
+            disproof: smaller(overtaken_at, self.limit.proof),
+        };
+        // A biased choice, or a stay past this node's limit, must still get some work done.
+        if child.numbers.passes(limit) { with_room(limit, child.numbers) } else { limit }
+    }
+
+    /// Makes current the open move that looks easiest to succeed with. Returns how hard the next
+    /// easiest looks. It has no branch on the numbers, since none could be foreseen.
+    #[inline(always)]
+    fn take_easiest(&mut self, salt: u64) -> f32 {
+        let mut easiest = 0;
         let mut least = f32::INFINITY;
         let mut second = f32::INFINITY;
         for (index, child) in self.open.iter().enumerate() {
-            let size = child.numbers.disproof * bias(child);
-            second = smaller(second, select_unpredictable(size < least, least, size));
-            best = select_unpredictable(size < least, index, best);
+            let size = child.numbers.disproof * child.bias(salt);
+            let is_least = size < least;
+            second = smaller(second, select_unpredictable(is_least, least, size));
+            easiest = select_unpredictable(is_least, index, easiest);
             least = smaller(least, size);
         }
-        self.current = best;
-        let child = &self.open[best];
-        let slack = select_unpredictable(is_hopeless, HOPELESS_SLACK, SLACK);
-        let second_best = (second * slack + SLACK_NODES) / bias(child);
-        let proof = self.limit.disproof - (numbers.disproof - child.numbers.proof);
-        let limit = ProofNumbers { proof, disproof: smaller(second_best, self.limit.proof) };
-        if !child.numbers.passes(limit) {
-            return limit;
-        }
-        // A biased choice, or a stay past this node's limit, must still get some work done.
-        let room = |size: f32, limit: f32| limit.max(size * ROOM + SLACK_NODES);
-        ProofNumbers {
-            proof: room(child.numbers.proof, proof),
-            disproof: room(child.numbers.disproof, limit.disproof),
-        }
+        self.current = easiest;
+        second
+    }
+}
+
+/// The limit, raised where it would not let these numbers grow.
+#[inline(always)]
+fn with_room(limit: ProofNumbers, numbers: ProofNumbers) -> ProofNumbers {
+    ProofNumbers {
+        proof: limit.proof.max(numbers.proof * ROOM + SLACK_NODES),
+        disproof: limit.disproof.max(numbers.disproof * ROOM + SLACK_NODES),
     }
 }

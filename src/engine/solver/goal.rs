@@ -1,7 +1,8 @@
 //! A question for the solver, and the questions that it leads to.
 
 use super::bounds::Bounds;
-use crate::game::{Node, Rules};
+use crate::engine::eval::expand;
+use crate::game::{Child, Children, NO_CLAIM, Node, Rules};
 
 /// An ending has fewer live beans than this.
 const ENDING_BEANS: i32 = 20;
@@ -27,7 +28,28 @@ impl Goal {
     #[inline(always)]
     pub(crate) fn after(&self, offset: usize) -> (Goal, i32) {
         let (node, gain) = self.node.play(self.rules, offset);
-        (Goal::new(node, self.rules, gain - self.threshold + 1), gain)
+        (self.reply(node, gain), gain)
+    }
+
+    /// The opponent's goal in the `node` that a move with this `gain` leaves him.
+    #[inline(always)]
+    pub(super) fn reply(&self, node: Node, gain: i32) -> Goal {
+        Goal::new(node, self.rules, gain - self.threshold + 1)
+    }
+
+    /// Plays every move, side by side where the processor can.
+    #[inline(always)]
+    pub(super) fn play_all(&self, children: &mut Children) {
+        let Goal { node, rules, .. } = *self;
+        let is_ordinary_turn =
+            !node.board.moves().is_empty() && !rules.bars_claims(node.board, node.turns);
+        if is_ordinary_turn {
+            return expand(node, children);
+        }
+        for offset in node.moves() {
+            let (node, gain) = node.play(rules, offset);
+            children.push(Child { node, offset: offset as u8, gain: gain as i8, claim: NO_CLAIM });
+        }
     }
 
     /// The opponent's goals after each move, in the order of the offsets.

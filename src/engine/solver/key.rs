@@ -27,6 +27,14 @@ pub(super) struct Key {
 }
 
 impl Key {
+    /// The hash of the goal to reach `threshold` in this node.
+    #[inline(always)]
+    pub(super) fn goal_hash(&self, threshold: i32) -> u64 {
+        // This is 2^64 over the golden ratio, whose multiples lie far apart.
+        let scattered = (threshold as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.hash.wrapping_add(scattered)
+    }
+
     #[inline(always)]
     pub(super) fn new(node: Node, rules: Rules) -> Key {
         let [mut mine, mut theirs] = node.board.words();

@@ -16,7 +16,7 @@ const MOST_BITS: f32 = 100.0;
 /// The search takes this share of the bits of the likelier proof, and of the gap to the other. Taken
 /// in full, a guess jumps so far with each move that the search is mostly changing its mind.
 const SIZE_SHARE: f32 = 0.85;
-const GAP_SHARE: f32 = 0.45;
+const GAP_SHARE: f32 = 0.55;
 /// In an ending the gap says more about who succeeds.
 const ENDING_GAP_SHARE: f32 = 0.95;
 
@@ -25,27 +25,30 @@ impl ProofNumbers {
     pub(crate) const UNLIMITED: ProofNumbers =
         ProofNumbers { proof: f32::INFINITY, disproof: f32::INFINITY };
 
+    /// The numbers of a goal that is known to be `reached`, or known to be missed.
     pub(crate) fn settled(reached: bool) -> ProofNumbers {
-        let (proof, disproof) = if reached { (0.0, f32::INFINITY) } else { (f32::INFINITY, 0.0) };
-        ProofNumbers { proof, disproof }
+        if reached {
+            ProofNumbers { proof: 0.0, disproof: f32::INFINITY }
+        } else {
+            ProofNumbers { proof: f32::INFINITY, disproof: 0.0 }
+        }
     }
 
     /// The proof numbers of a goal from its children's: one must be missed, or all must be reached.
     #[inline(always)]
     pub(crate) fn of(children: impl Iterator<Item = ProofNumbers>) -> ProofNumbers {
-        children.fold(ProofNumbers::settled(false), |sum, child| ProofNumbers {
-            proof: smaller(child.disproof, sum.proof),
-            disproof: sum.disproof + child.proof,
-        })
+        let mut numbers = ProofNumbers::settled(false);
+        for child in children {
+            numbers.proof = smaller(child.disproof, numbers.proof);
+            numbers.disproof += child.proof;
+        }
+        numbers
     }
 
-    /// Powers of two within 7%, by way of a float's own exponent: the same on every machine.
+    /// The numbers that have about these base 2 logarithms.
     #[inline(always)]
-    pub(crate) fn from_bits([proof, disproof]: [f32; 2]) -> ProofNumbers {
-        let size = |bits: f32| {
-            f32::from_bits(((bits.clamp(0.0, MOST_BITS) + 127.0) * (1 << 23) as f32) as u32)
-        };
-        ProofNumbers { proof: size(proof), disproof: size(disproof) }
+    pub(crate) fn from_bits(bits: [f32; 2]) -> ProofNumbers {
+        ProofNumbers { proof: rough_exp2(bits[0]), disproof: rough_exp2(bits[1]) }
     }
 
     /// The numbers that the search works with, from the bits of a guess in nodes.
@@ -53,7 +56,8 @@ impl ProofNumbers {
     pub(super) fn damped(bits: [f32; 2], is_ending: bool) -> ProofNumbers {
         let least = smaller(bits[0], bits[1]);
         let gap_share = select_unpredictable(is_ending, ENDING_GAP_SHARE, GAP_SHARE);
-        ProofNumbers::from_bits(bits.map(|bits| SIZE_SHARE * least + gap_share * (bits - least)))
+        let damp = |bits: f32| SIZE_SHARE * least + gap_share * (bits - least);
+        ProofNumbers::from_bits([damp(bits[0]), damp(bits[1])])
     }
 
     /// Undoes the damping of the likelier proof, and keeps the order of all numbers.
@@ -65,18 +69,18 @@ impl ProofNumbers {
 
     /// The inverse of `from_bits`.
     pub(crate) fn bits(self) -> [f32; 2] {
-        [self.proof, self.disproof].map(|size| size.to_bits() as f32 / (1 << 23) as f32 - 127.0)
+        [rough_log2(self.proof), rough_log2(self.disproof)]
     }
 
     /// Within the largest guess, so that what is not settled never looks it.
     #[inline(always)]
     #[must_use]
     pub(super) fn capped(self) -> ProofNumbers {
-        let most = ProofNumbers::from_bits([MOST_BITS; 2]).proof;
+        let most = rough_exp2(MOST_BITS);
         ProofNumbers { proof: smaller(self.proof, most), disproof: smaller(self.disproof, most) }
     }
 
-    /// The proof numbers of the likelier proof.
+    /// The number of the likelier proof.
     pub(crate) fn least(self) -> f32 {
         smaller(self.proof, self.disproof)
     }
@@ -86,6 +90,21 @@ impl ProofNumbers {
     pub(crate) fn passes(self, limit: ProofNumbers) -> bool {
         self.proof >= limit.proof || self.disproof >= limit.disproof
     }
+}
+
+// Read as an integer, a float is close to its own logarithm: its exponent plus `EXPONENT_BIAS`, in
+// units of `EXPONENT_ONE`. That is within 7%, is quick, and is the same on every machine.
+const EXPONENT_BIAS: f32 = 127.0;
+const EXPONENT_ONE: f32 = (1 << 23) as f32;
+
+#[inline(always)]
+fn rough_exp2(bits: f32) -> f32 {
+    let exponent = bits.clamp(0.0, MOST_BITS) + EXPONENT_BIAS;
+    f32::from_bits((exponent * EXPONENT_ONE) as u32)
+}
+
+fn rough_log2(size: f32) -> f32 {
+    size.to_bits() as f32 / EXPONENT_ONE - EXPONENT_BIAS
 }
 
 /// As `f32::min`, in one instruction, for numbers that are never NaN.

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use super::frame::{Frame, OpenMove};
 use super::goal::Goal;
-use super::guide::Guide;
 use super::numbers::ProofNumbers;
 use super::proof::{Poll, Proof};
 use super::table::Fact;
@@ -18,8 +17,9 @@ use crate::engine::eval::with_widest;
 
 /// The nodes between two polls.
 const POLL_EVERY: u64 = 256;
-/// The nodes between two looks at what other threads have done.
-const SHARE_EVERY: u64 = 4096;
+/// The nodes between two looks at what other threads have done. A thread that looks more often
+/// keeps leaving its work for theirs.
+const SHARE_EVERY: u64 = 1 << 16;
 /// In an ending, lines are long and thin, and walking down one again costs more than a better
 /// choice of move saves. So each visit gets at least this many nodes.
 const ENDING_STAY: u64 = 60;
@@ -49,6 +49,7 @@ pub(super) struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     pub(super) fn new(tables: &'a Tables, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
+        // The first thread's salt is 0, and the others' lie far apart.
         let salt = thread.map(|thread| (thread as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
         let tablebase = tables.tablebase().clone();
         Prover {
@@ -79,6 +80,7 @@ impl<'a> Prover<'a> {
         known.and(fact.map(Proof::from))
     }
 
+    /// Searches from the path as it stands. Returns the root's fact, or None if it is stopped.
     #[inline(always)]
     fn run(&mut self) -> Option<Fact> {
         loop {
@@ -88,6 +90,8 @@ impl<'a> Prover<'a> {
             let (above, below) = self.frames.split_at_mut(self.depth - 1);
             let parent = above.last_mut();
             let frame = &mut below[0];
+
+            // The node is settled.
             if frame.open.is_empty() {
                 let fact = frame.fact(self.nodes);
                 self.tables.table.put(&frame.key, fact);
@@ -96,23 +100,21 @@ impl<'a> Prover<'a> {
                 self.depth -= 1;
                 continue;
             }
+
+            // Another node now looks more promising.
             let numbers = frame.numbers();
-            if let Some(parent) = parent
-                && self.nodes >= frame.stay_until
-                && numbers.passes(frame.limit)
-            {
-                put_aside(self.tables, frame, Some(parent));
+            if parent.is_some() && self.nodes >= frame.stay_until && numbers.passes(frame.limit) {
+                frame.put_aside(self.tables, parent, self.nodes);
                 self.depth -= 1;
                 continue;
             }
+
+            // The search goes one move deeper.
             let limit = frame.choose(numbers, self.salt.unwrap_or(0));
             let child = frame.open[frame.current];
             let spent = self.nodes - frame.entered_at;
             self.enter(&child, limit, spent / STAY_SHARE);
-            if (child.key.hash >> 40).is_multiple_of(SAMPLE)
-                && child.goal.node.live() <= MAX_LIVE as i32
-                && !self.earn_table(&child.goal)
-            {
+            if counts_towards_table(&child) && !self.earn_table(&child.goal) {
                 return None;
             }
         }
@@ -126,26 +128,11 @@ impl<'a> Prover<'a> {
         }
         let frame = &mut self.frames[self.depth];
         self.depth += 1;
-        let stay = stay + ENDING_STAY * u64::from(child.goal.is_ending());
+        let extra_stay = if child.goal.is_ending() { ENDING_STAY } else { 0 };
         frame.limit = limit;
         frame.entered_at = self.nodes;
-        frame.stay_until = self.nodes + stay;
-        self.nodes += frame.expand(child, &self.tables.table, &self.tablebase);
-        if child.seen {
-            for next in &frame.open {
-                self.tables.hints.prefetch(&next.key, next.goal.threshold);
-            }
-            frame.consult(&self.tables.table, true);
-            for next in &mut frame.open {
-                recall(self.tables, next);
-            }
-        } else {
-            // Guessing first fills the wait for the table.
-            for next in &mut frame.open {
-                next.numbers = Guide::built_in().guess(&next.goal);
-            }
-            frame.consult(&self.tables.table, false);
-        }
+        frame.stay_until = self.nodes + stay + extra_stay;
+        self.nodes += frame.start(child, self.tables, &self.tablebase);
     }
 
     /// Counts a visit towards the endgame table that would have spared it, and says whether to go on.
@@ -178,16 +165,18 @@ impl<'a> Prover<'a> {
         go_on
     }
 
+    /// Puts aside every node on the path, from the deepest up, without leaving any.
     fn leave_hints(&mut self) {
         for depth in (0..self.depth).rev() {
             let (above, below) = self.frames.split_at_mut(depth);
-            put_aside(self.tables, &below[0], above.last_mut());
+            below[0].put_aside(self.tables, above.last_mut(), self.nodes);
         }
     }
 
     /// Tells the poll of the nodes since it was last called, and returns its answer.
     fn report(&mut self) -> bool {
-        let fresh = self.nodes - std::mem::replace(&mut self.polled_at, self.nodes);
+        let fresh = self.nodes - self.polled_at;
+        self.polled_at = self.nodes;
         self.tables.table.grow(fresh);
         (self.poll)(fresh)
     }
@@ -197,10 +186,8 @@ impl<'a> Prover<'a> {
         for depth in 0..self.depth - 1 {
             let frame = &mut self.frames[depth];
             let current = frame.open[frame.current].offset;
-            frame.consult(&self.tables.table, true);
-            for child in frame.open.iter_mut() {
-                recall(self.tables, child);
-            }
+            frame.consult(self.tables);
+            frame.recall(self.tables);
             let Some(index) = frame.open.iter().position(|child| child.offset == current) else {
                 self.depth = depth + 1;
                 return;
@@ -210,29 +197,12 @@ impl<'a> Prover<'a> {
     }
 }
 
-/// Notes a frame's proof numbers in the hints and in its parent.
+/// Whether a visit is among those that are counted towards an endgame table.
 #[inline(always)]
-fn put_aside(tables: &Tables, frame: &Frame, parent: Option<&mut Frame>) {
-    let numbers = frame.numbers().capped();
-    tables.hints.put(tables.table.epoch(), &frame.key, frame.threshold, numbers);
-    if let Some(parent) = parent {
-        let child = &mut parent.open[parent.current];
-        child.numbers = numbers;
-        child.seen = true;
-    }
-}
-
-/// Gives a move the proof numbers that it was last put aside with, or else a first guess.
-#[inline(always)]
-fn recall(tables: &Tables, child: &mut OpenMove) {
-    match tables.hints.get(tables.table.epoch(), &child.key, child.goal.threshold) {
-        Some(numbers) => {
-            child.numbers = numbers;
-            child.seen = true;
-        }
-        None if child.seen => {}
-        None => child.numbers = Guide::built_in().guess(&child.goal),
-    }
+fn counts_towards_table(child: &OpenMove) -> bool {
+    // These bits of the hash do not choose the node's bucket.
+    let is_sampled = (child.key.hash >> 40).is_multiple_of(SAMPLE);
+    is_sampled && child.goal.node.live() <= MAX_LIVE as i32
 }
 
 impl Drop for Prover<'_> {

@@ -1,7 +1,7 @@
 //! The records in which the solver's tables are saved. Checkpoints hold these, so their meaning
 //! must not change.
 
-use super::hints::{TAG_SHIFT, pack, unpack};
+use super::hints::{Hint, MOST_WORK, WORK_SHIFT, pack_numbers, unpack_numbers};
 use super::numbers::ProofNumbers;
 
 /// A record as it is saved.
@@ -10,21 +10,26 @@ pub(crate) type Saved = [u64; 3];
 /// The last word of a hint. That of a fact has only 21 bits.
 const HINT: u64 = 1 << 63;
 /// Marks a hint's numbers as damped. In older files they are in nodes.
-const DAMPED: u64 = 1 << TAG_SHIFT;
+const DAMPED: u64 = 1 << WORK_SHIFT;
+/// A hint's work lies above that mark. In older files it is 0.
+const SAVED_WORK_SHIFT: u32 = WORK_SHIFT + 1;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum SavedEntry {
     /// A key and a packed fact.
     Fact([u64; 3]),
-    /// A goal's hash, and its numbers.
-    Hint(u64, ProofNumbers),
+    /// A goal's hash, and its hint.
+    Hint(u64, Hint),
 }
 
 impl From<SavedEntry> for Saved {
     fn from(record: SavedEntry) -> Saved {
         match record {
             SavedEntry::Fact(words) => words,
-            SavedEntry::Hint(hash, numbers) => [hash, DAMPED | pack(numbers), HINT],
+            SavedEntry::Hint(hash, Hint { numbers, work }) => {
+                let packed = (u64::from(work) << SAVED_WORK_SHIFT) | DAMPED | pack_numbers(numbers);
+                [hash, packed, HINT]
+            }
         }
     }
 }
@@ -32,13 +37,14 @@ impl From<SavedEntry> for Saved {
 impl From<Saved> for SavedEntry {
     fn from(saved: Saved) -> SavedEntry {
         let [hash, packed, HINT] = saved else { return SavedEntry::Fact(saved) };
-        let mut numbers = unpack(packed);
+        let mut numbers = unpack_numbers(packed);
         if packed & DAMPED == 0 {
             // The file does not say whether the goal was in an ending.
             let is_ending = false;
             numbers = ProofNumbers::damped(numbers.bits(), is_ending);
         }
-        SavedEntry::Hint(hash, numbers)
+        let work = (packed >> SAVED_WORK_SHIFT) as u32 & MOST_WORK;
+        SavedEntry::Hint(hash, Hint { numbers, work })
     }
 }
 
@@ -48,9 +54,15 @@ mod tests {
 
     #[test]
     fn a_hint_in_nodes_is_damped_once() {
-        let old = [7, pack(ProofNumbers::from_bits([20.0, 40.0])), HINT];
-        let damped = SavedEntry::Hint(7, ProofNumbers::from_bits([17.0, 26.0]));
+        let old = [7, pack_numbers(ProofNumbers::from_bits([20.0, 40.0])), HINT];
+        let damped = SavedEntry::Hint(7, Hint::new(ProofNumbers::from_bits([17.0, 28.0]), 1));
         assert_eq!(SavedEntry::from(old), damped);
         assert_eq!(SavedEntry::from(Saved::from(SavedEntry::from(old))), damped);
+    }
+
+    #[test]
+    fn a_hint_keeps_its_work() {
+        let hint = || SavedEntry::Hint(7, Hint::new(ProofNumbers::from_bits([3.0, 9.0]), u64::MAX));
+        assert_eq!(SavedEntry::from(Saved::from(hint())), hint());
     }
 }

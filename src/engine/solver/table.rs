@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 use super::bounds::Bounds;
+use super::hints::EPOCH_BITS;
 use super::key::Key;
 use crate::game::Node;
 use crate::io::{OutOfMemory, Words, prefetch};
@@ -35,7 +36,7 @@ const OFFSET_MASK: u32 = 15;
 const BOUND_BIAS: i32 = 64;
 
 /// A header holds the epoch above this bit. Below, it counts writes, and is odd during one.
-const EPOCH_SHIFT: u32 = 40;
+const EPOCH_SHIFT: u32 = u64::BITS - EPOCH_BITS;
 const WRITES_MASK: u64 = (1 << EPOCH_SHIFT) - 1;
 const LOCKED: u64 = 1;
 const LAST_EPOCH: u64 = u64::MAX >> EPOCH_SHIFT;
@@ -59,6 +60,19 @@ pub(super) struct Fact {
 }
 
 impl Fact {
+    pub(super) const HIGHEST_COST: u32 = 7;
+
+    #[inline(always)]
+    pub(super) fn cost_of(nodes: u64) -> u32 {
+        (nodes.max(1).ilog2() / 3).min(Fact::HIGHEST_COST)
+    }
+
+    /// A typical count of nodes for its cost.
+    #[inline(always)]
+    pub(super) fn nodes(self) -> u64 {
+        3 << (3 * self.cost)
+    }
+
     #[inline(always)]
     fn pack(self) -> u64 {
         let lower = (self.bounds.lower + BOUND_BIAS) as u64;

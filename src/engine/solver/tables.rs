@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::bounds::Bounds;
-use super::hints::Hints;
+use super::hints::{Hint, Hints};
 use super::key::Key;
 use super::proof::Proof;
 use super::table::ProofTable;
@@ -21,6 +21,17 @@ pub(super) struct Tables {
 impl Tables {
     pub(super) fn tablebase(&self) -> MutexGuard<'_, Arc<Tablebase>> {
         self.tablebase.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The hint for the goal with this hash. Hints are forgotten with the facts.
+    #[inline(always)]
+    pub(super) fn hint(&self, hash: u64) -> Option<Hint> {
+        self.hints.get(self.table.epoch(), hash)
+    }
+
+    #[inline(always)]
+    pub(super) fn put_hint(&self, hash: u64, hint: Hint) {
+        self.hints.put(self.table.epoch(), hash, hint);
     }
 
     /// What is known of a node without a search.

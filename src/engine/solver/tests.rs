@@ -12,7 +12,6 @@ use super::guide::Guide;
 use super::key::Key;
 use super::proof::NodeSolution;
 use super::table::{Fact, ProofTable};
-use crate::engine::eval::Simd;
 use crate::game::{Hole, Node, PASS, Player, Position, Rules};
 
 pub(super) const RULES: [Rules; 4] = [
@@ -203,23 +202,18 @@ fn a_solver_that_forgets_repeats_itself() {
 }
 
 #[test]
-fn the_guide_gives_the_same_numbers_on_every_path() {
+fn the_guide_mostly_knows_on_which_side_of_the_margin_a_goal_lies() {
     assert!(include_bytes!("guide.net").starts_with(super::guide::HEADER));
-    let guide = Guide::built_in();
-    let rng = &mut Pcg64::seed_from_u64(4);
-    for round in 0..2000 {
-        let node = Node::new(&random_position(rng, round % 41, round % 7, 0)).0;
-        let goal = Goal::new(node, RULES[round as usize % 4], rng.random_range(-40..40));
-        for simd in Simd::to_compare() {
-            assert_eq!(
-                simd.run(
-                    #[inline(always)]
-                    || guide.run(&goal)
-                ),
-                guide.run(&goal)
-            );
+    let mut verdicts = Vec::new();
+    for (node, margin) in solved(54) {
+        for threshold in [margin - 3, margin + 4] {
+            let numbers =
+                Guide::built_in().numbers(&Goal::new(node, Rules::STANDARD, threshold), 0);
+            verdicts.push((numbers.proof < numbers.disproof) == (margin >= threshold));
         }
     }
+    let right = verdicts.iter().filter(|&&is_right| is_right).count();
+    assert!(verdicts.len() >= 40 && right * 10 >= verdicts.len() * 8, "{verdicts:?}");
 }
 
 #[test]

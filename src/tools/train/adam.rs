@@ -1,4 +1,4 @@
-//! AdamW, as both learners use it.
+//! The optimiser, AdamW.
 
 use bytemuck::{Pod, cast_slice_mut, zeroed_box};
 

@@ -3,20 +3,21 @@
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
-use super::pass::Loss;
-use super::step::{Example, Trainer};
+use super::example::sort_for_cache;
+use super::play_example::{PlayExample, PlayLoss};
+use super::step::Trainer;
 use crate::engine::eval::Net;
 use crate::engine::eval::net::weights::PHASES;
-use crate::game::FLAGS;
 
 const WANTED_STEPS: usize = 768;
+const WEIGHT_DECAY: f32 = 0.05;
 
 /// The new net, and a line on its error. Each phase's positions come newest first.
 ///
 /// The learning rate falls evenly from `rate` to zero, which leaves a settled net to play with.
 pub(super) fn learn(
     net: &Net,
-    phases: &mut [Vec<Example>; PHASES],
+    phases: &mut [Vec<PlayExample>; PHASES],
     rate: f32,
     rng: &mut Pcg64,
 ) -> (Net, String) {
@@ -35,7 +36,7 @@ pub(super) fn learn(
         batches.extend(rest.chunks_mut(size).map(|batch| (phase, batch)));
     }
     batches.shuffle(rng);
-    let mut trainer = Trainer::new(net);
+    let mut trainer = Trainer::new(net, WEIGHT_DECAY);
     let steps = batches.len();
     for (done, (phase, batch)) in batches.into_iter().enumerate() {
         sort_for_cache(batch);
@@ -44,17 +45,19 @@ pub(super) fn learn(
     }
     let mut losses = Vec::new();
     for (phase, examples) in held_out.iter().enumerate() {
-        let Loss { value, policy } = trainer.loss(phase, examples);
+        let PlayLoss { value, policy } = mean(&trainer.losses(phase, examples));
         losses.push(format!("{value:.3} and {policy:.3}"));
     }
     let summary = format!("held-out loss of values and moves: {}", losses.join("; "));
-    (trainer.finish(), summary)
+    (trainer.net(), summary)
 }
 
-/// Brings together the positions that use the same weights, which then stay in the cache.
-fn sort_for_cache(batch: &mut [Example]) {
-    batch.sort_by_cached_key(|example| {
-        let claims = example.sample.board.words().map(|side| side & FLAGS);
-        (example.bucket(), example.rule_set, claims)
-    });
+fn mean(losses: &[PlayLoss]) -> PlayLoss {
+    let share = 1.0 / losses.len() as f32;
+    let mut mean = PlayLoss::default();
+    for loss in losses {
+        mean.value += loss.value * share;
+        mean.policy += loss.policy * share;
+    }
+    mean
 }

@@ -2,6 +2,7 @@
 
 mod adam;
 mod book;
+mod example;
 mod excluded;
 mod folder;
 mod guide;
@@ -9,6 +10,7 @@ mod layers;
 mod learn;
 mod model;
 mod pass;
+mod play_example;
 mod progress;
 mod recipe;
 mod run;

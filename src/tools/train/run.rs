@@ -9,15 +9,16 @@ use rand_pcg::Pcg64;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
+use super::example::Example;
 use super::excluded::Excluded;
 use super::folder::Folder;
 use super::learn::learn;
 use super::model::Model;
+use super::play_example::PlayExample;
 use super::progress::progress;
 use super::recipe::{FirstNet, Generation, PARTS, WINDOW, generations, rules_of};
 use super::selfplay;
 use super::settings::TrainingSettings;
-use super::step::Example;
 use crate::engine::eval::Net;
 use crate::engine::eval::net::weights::{PHASES, phase, rule_set};
 use crate::io::check_fits;
@@ -41,7 +42,7 @@ pub(crate) fn train(settings: &TrainingSettings) -> anyhow::Result<()> {
 /// Refuses a scale at which the games that the last net learns from would not fit in memory.
 fn check_memory(scale: f64) -> anyhow::Result<()> {
     let in_part = generations(scale, FirstNet::Trained).last().map_or(0, |last| last.positions);
-    let bytes = in_part * PARTS * WINDOW * size_of::<Example>();
+    let bytes = in_part * PARTS * WINDOW * size_of::<PlayExample>();
     check_fits(bytes as u64).context("the games to learn from would not fit; lower --scale")
 }
 
@@ -96,12 +97,12 @@ impl Run {
 
     /// Trains `net` on the games of this generation and those just before it.
     fn learn(&self, number: usize, net: &Net) -> anyhow::Result<(Net, String)> {
-        let mut phases: [Vec<Example>; PHASES] = Default::default();
+        let mut phases: [Vec<PlayExample>; PHASES] = Default::default();
         for played in (1..=number).rev().take(WINDOW) {
             for part in 0..PARTS {
                 let rule_set = rule_set(rules_of(part)) as u8;
                 for sample in self.folder.games(played, part)? {
-                    let example = Example { sample, rule_set };
+                    let example = PlayExample { sample, rule_set };
                     phases[phase(example.bucket())].push(example);
                 }
             }

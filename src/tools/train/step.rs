@@ -6,28 +6,13 @@
 use bytemuck::{Pod, Zeroable, zeroed_box};
 
 use super::adam::{Adam, weights};
+use super::example::Example;
 use super::model::{Heads, MAX_ROW, MAX_WEIGHT, Model, ModelHead, ModelRows, to_byte};
-use super::pass::{Loss, Pass};
-use super::sample::Sample;
+use super::pass::Pass;
 use crate::engine::eval::net::inputs::{AHEAD, BLOCK};
-use crate::engine::eval::net::weights::{self as integers, BUCKETS, PHASES, WIDTH, bucket, phase};
+use crate::engine::eval::net::weights::{self as integers, BUCKETS, PHASES, WIDTH, phase};
 use crate::engine::eval::{Net, with_widest};
 
-/// A sample, and the rules that it was played under.
-pub(super) struct Example {
-    pub(super) sample: Sample,
-    /// A place in `RULE_SETS`.
-    pub(super) rule_set: u8,
-}
-
-impl Example {
-    #[inline(always)]
-    pub(super) fn bucket(&self) -> usize {
-        bucket(self.sample.node().live())
-    }
-}
-
-const DECAY: f32 = 0.05;
 /// The learning rate of a group of rows, of one head or the heads of one bucket, and of all the
 /// heads of a phase, against that of a single row.
 const GROUP_RATE: f32 = 0.5;
@@ -52,46 +37,47 @@ pub(super) struct Trainer {
 }
 
 impl Trainer {
-    pub(super) fn new(net: &Net) -> Trainer {
+    /// Starts from a net. Its weights shrink at each step by `decay` times the learning rate.
+    pub(super) fn new(net: &Net, decay: f32) -> Trainer {
         Trainer {
             model: Model::from_net(net),
             shared: zeroed_box(),
             rounded_rows: zeroed_box(),
             rounded_heads: zeroed_box(),
-            rows: std::array::from_fn(|_| Adam::new(DECAY, 2.0 * MAX_ROW)),
+            rows: std::array::from_fn(|_| Adam::new(decay, 2.0 * MAX_ROW)),
             all_phases: Adam::new(0.0, MAX_ROW),
             all_claims_ahead: Adam::new(0.0, MAX_ROW),
-            heads: std::array::from_fn(|_| Adam::new(DECAY, MAX_WEIGHT)),
+            heads: std::array::from_fn(|_| Adam::new(decay, MAX_WEIGHT)),
             all_rules: std::array::from_fn(|_| Adam::new(0.0, MAX_WEIGHT)),
             all_buckets: std::array::from_fn(|_| Adam::new(0.0, MAX_WEIGHT)),
         }
     }
 
     /// The net as it has been trained, with what the phases share added to each.
-    pub(super) fn finish(mut self) -> Net {
-        for rows in self.model.rows.iter_mut() {
+    pub(super) fn net(&self) -> Net {
+        let mut model: Box<Model> = zeroed_box();
+        add_to(&mut *model, &*self.model);
+        for rows in model.rows.iter_mut() {
             add_to(rows, &*self.shared);
         }
-        self.model.quantised()
+        model.quantised()
     }
 
-    /// The mean loss on positions of one phase.
-    pub(super) fn loss(&mut self, phase: usize, examples: &[Example]) -> Loss {
+    /// The loss on each of some examples of one phase.
+    pub(super) fn losses<E: Example>(&mut self, phase: usize, examples: &[E]) -> Vec<E::Loss> {
         self.round(phase);
-        let share = 1.0 / examples.len() as f32;
-        let mut mean = Loss::default();
+        let mut losses = Vec::new();
         for example in examples {
-            let head = &self.rounded_heads[example.bucket()][usize::from(example.rule_set)];
-            let pass = Pass::new(&self.rounded_rows, head, &example.sample);
-            let (loss, _gradients) = pass.loss(&example.sample);
-            mean.value += loss.value * share;
-            mean.policy += loss.policy * share;
+            let head = &self.rounded_heads[example.bucket()][example.rule_set()];
+            let pass = Pass::new(&self.rounded_rows, head, example.inputs());
+            let (loss, _gradients) = example.loss(&pass.outputs);
+            losses.push(loss);
         }
-        mean
+        losses
     }
 
     /// Moves the weights of a phase down the gradient of a batch.
-    pub(super) fn step(&mut self, phase: usize, batch: &[Example], rate: f32) {
+    pub(super) fn step(&mut self, phase: usize, batch: &[impl Example], rate: f32) {
         with_widest(
             #[inline(always)]
             || {
@@ -107,14 +93,15 @@ impl Trainer {
 
     /// Adds an example's gradients to those of the rows, and to those of its head.
     #[inline(always)]
-    fn add_gradients(&mut self, example: &Example) {
+    fn add_gradients<E: Example>(&mut self, example: &E) {
         let bucket = example.bucket();
-        let rule_set = usize::from(example.rule_set);
+        let rule_set = example.rule_set();
         let head = &self.rounded_heads[bucket][rule_set];
-        let pass = Pass::new(&self.rounded_rows, head, &example.sample);
-        let (_loss, gradients) = pass.loss(&example.sample);
+        let pass = Pass::new(&self.rounded_rows, head, example.inputs());
+        let (_loss, gradients) = example.loss(&pass.outputs);
+        let gradients = &gradients[..E::OUTPUTS_USED];
         let head_gradient = &mut self.heads[bucket].gradient[rule_set];
-        pass.back(head, &gradients, &mut self.all_phases.gradient, head_gradient);
+        pass.back(head, gradients, &mut self.all_phases.gradient, head_gradient);
     }
 
     /// Fills `rounded_rows` and `rounded_heads` for a phase.

@@ -7,7 +7,7 @@
 
 use std::borrow::Cow;
 
-use super::file::{decode_body, decode_heads};
+use super::file::{HEADER, decode_body, decode_heads};
 use super::inputs::Inputs;
 #[cfg(target_arch = "aarch64")]
 use super::neon;
@@ -48,7 +48,7 @@ impl Net {
     pub(crate) fn built_in() -> &'static Net {
         const FILE: &[u8] = include_bytes!("gobeta.net");
         static NET: Net = Net {
-            body: Body::Bytes(Cow::Borrowed(&decode_body(FILE))),
+            body: Body::Bytes(Cow::Borrowed(&decode_body(FILE, HEADER))),
             heads: Cow::Borrowed(&decode_heads(FILE)),
         };
         &NET

@@ -9,7 +9,7 @@ use bytemuck::{Zeroable, must_cast, pod_collect_to_vec};
 
 use super::weights::{BUCKETS, Body, Head, Net, PHASES, RULE_SETS, Rows, WIDTH, phase};
 
-const HEADER: &[u8] = b"gobeta net 4\n";
+pub(super) const HEADER: &[u8] = b"gobeta net 4\n";
 const BODY: usize = PHASES * size_of::<Rows<i8>>();
 const HEADS: usize = BUCKETS * RULE_SETS.len() * size_of::<Head>();
 
@@ -28,18 +28,18 @@ const FORMATS: [(&[u8], usize); 5] = [
 #[cfg(target_endian = "big")]
 compile_error!("gobeta's net needs a little-endian processor");
 
-/// The body of a file that is compiled in.
-pub(super) const fn decode_body(file: &[u8]) -> [Rows<i8>; PHASES] {
-    let (_header, weights) = file.split_at(HEADER.len());
+/// The body of a file that is compiled in, and starts with this `header`.
+pub(crate) const fn decode_body(file: &[u8], header: &[u8]) -> [Rows<i8>; PHASES] {
+    let (_header, weights) = file.split_at(header.len());
     match weights.split_first_chunk::<BODY>() {
         Some((body, heads)) if heads.len() == HEADS => must_cast(*body),
-        _ => panic!("the built-in net has the wrong size"),
+        _ => panic!("a built-in net has the wrong size"),
     }
 }
 
 /// The heads of a file that is compiled in.
-pub(super) const fn decode_heads(file: &[u8]) -> [[Head; RULE_SETS.len()]; BUCKETS] {
-    must_cast(*file.last_chunk::<HEADS>().expect("the built-in net should have heads"))
+pub(crate) const fn decode_heads(file: &[u8]) -> [[Head; RULE_SETS.len()]; BUCKETS] {
+    must_cast(*file.last_chunk::<HEADS>().expect("a built-in net should have heads"))
 }
 
 impl Net {

@@ -1,7 +1,8 @@
-//! Trains the solver's guide from nothing, on its own guesses further down would-be proof trees.
+//! Trains the solver's guide, on its own guesses further down would-be proof trees.
 
-mod model;
+mod example;
 mod rounds;
+mod start;
 mod walk;
 
 pub(crate) use rounds::train_guide;

@@ -1,83 +1,88 @@
-//! Trains the solver's guide from nothing, on its own guesses further down would-be proof trees.
+//! Trains the guide in rounds. It learns from one round's examples while it makes the next's.
 
-use bytemuck::zeroed_box;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
-use super::model::Learner;
-use super::walk::{self, Sample};
-use crate::engine::solver::guide::{Guide, HEADER, PARTS, part_for};
+use super::example::GuideExample;
+use super::start::first_net;
+use super::walk::Walker;
+use crate::engine::eval::net::weights::{PHASES, phase};
+use crate::engine::solver::guide::{Guide, HEADER};
+use crate::tools::train::example::{Example, sort_for_cache};
+use crate::tools::train::step::Trainer;
 
-const BATCH: usize = 1024;
-/// The samples that are made with one state of the guide.
-const ROUND: usize = 64 * BATCH;
-const PEAK_RATE: f32 = 0.005;
-/// One model learns from every sample for this share of the rounds. Each part then starts from it.
-const SHARED: u32 = 8;
+const BATCH: usize = 8192;
+/// The examples that are made with one state of the guide.
+const ROUND: usize = 16 * BATCH;
+/// So many of a round's examples in each phase measure the error, before they are learned from.
+const MEASURED: usize = 256;
+const PEAK_RATE: f32 = 0.0018;
+const WEIGHT_DECAY: f32 = 0.02;
 
 /// Returns the guide's file. `progress` is told of each round's root mean square error.
 pub(crate) fn train_guide(rounds: u32, seed: u64, progress: &mut dyn FnMut(f32)) -> Vec<u8> {
     let rng = &mut Pcg64::seed_from_u64(seed);
-    let mut learners = vec![Learning::new(Learner::new(rng))];
-    let mut samples = make_samples(&guide(&learners), rng);
+    let trainer = Trainer::new(&first_net(rng), WEIGHT_DECAY);
+    let mut learner = GuideLearner { trainer, waiting: Default::default() };
+    let mut guide = learner.guide();
+    let mut examples = make_examples(&guide, rng);
     for round in 0..rounds {
-        if round == rounds / SHARED {
-            learners = (0..PARTS).map(|_| Learning::new(learners[0].learner.copy())).collect();
-        }
-        let guide = guide(&learners);
+        learner.take_in(examples);
+        progress(learner.error());
         let rate = PEAK_RATE * (1.0 - round as f32 / rounds as f32);
-        let (next, error) =
-            rayon::join(|| make_samples(&guide, rng), || learn(&mut learners, &samples, rate));
-        progress(error);
-        samples = next;
+        (examples, guide) = rayon::join(|| make_examples(&guide, rng), || learner.learn(rate));
     }
-    [HEADER, bytemuck::bytes_of(&*guide(&learners))].concat()
+    let [body, heads] = guide.net.bytes();
+    [HEADER, body, heads].concat()
 }
 
-/// A learner, and the samples that wait to fill its next batch.
-struct Learning {
-    learner: Learner,
-    waiting: Vec<Sample>,
+fn make_examples(guide: &Guide, rng: &mut Pcg64) -> Vec<GuideExample> {
+    let mut walker = Walker { guide, rng, examples: Vec::new() };
+    while walker.examples.len() < ROUND {
+        walker.walk_a_game();
+    }
+    walker.examples.shuffle(walker.rng);
+    walker.examples
 }
 
-impl Learning {
-    fn new(learner: Learner) -> Learning {
-        Learning { learner, waiting: Vec::new() }
-    }
+struct GuideLearner {
+    trainer: Trainer,
+    /// The examples of each phase that have not been learned from, the newest last.
+    waiting: [Vec<GuideExample>; PHASES],
 }
 
-fn guide(learners: &[Learning]) -> Box<Guide> {
-    let mut guide: Box<Guide> = zeroed_box();
-    for (part, learning) in guide.parts.iter_mut().zip(learners.iter().cycle()) {
-        *part = *learning.learner.part();
+impl GuideLearner {
+    fn guide(&self) -> Guide {
+        Guide { net: self.trainer.net() }
     }
-    guide
-}
 
-fn make_samples(guide: &Guide, rng: &mut Pcg64) -> Vec<Sample> {
-    let mut samples = Vec::new();
-    while samples.len() < ROUND {
-        walk::game(guide, rng, &mut samples);
+    fn take_in(&mut self, examples: Vec<GuideExample>) {
+        for example in examples {
+            self.waiting[phase(example.bucket())].push(example);
+        }
     }
-    samples.shuffle(rng);
-    samples
-}
 
-/// Returns the root mean square error.
-fn learn(learners: &mut [Learning], samples: &[Sample], rate: f32) -> f32 {
-    for sample in samples {
-        let (goal, _) = sample;
-        let part = part_for(goal) % learners.len();
-        learners[part].waiting.push(*sample);
+    /// The root mean square error on the newest examples.
+    fn error(&mut self) -> f32 {
+        let mut squares = Vec::new();
+        for (phase, waiting) in self.waiting.iter().enumerate() {
+            let newest = &waiting[waiting.len().saturating_sub(MEASURED)..];
+            squares.extend(self.trainer.losses(phase, newest));
+        }
+        (squares.iter().sum::<f32>() / squares.len() as f32).sqrt()
     }
-    let mut loss = 0.0;
-    let mut count = 0;
-    for Learning { learner, waiting } in learners {
-        loss += waiting.chunks_exact(BATCH).map(|batch| learner.step(batch, rate)).sum::<f32>();
-        let used = waiting.len() / BATCH * BATCH;
-        waiting.drain(..used);
-        count += used;
+
+    /// Learns from every whole batch that waits, with the phases in turn, and returns the new guide.
+    fn learn(&mut self, rate: f32) -> Guide {
+        while self.waiting.iter().any(|waiting| waiting.len() >= BATCH) {
+            for (phase, waiting) in self.waiting.iter_mut().enumerate() {
+                let Some(left) = waiting.len().checked_sub(BATCH) else { continue };
+                let mut batch = waiting.split_off(left);
+                sort_for_cache(&mut batch);
+                self.trainer.step(phase, &batch, rate);
+            }
+        }
+        self.guide()
     }
-    (loss / count as f32).sqrt()
 }
