@@ -105,9 +105,9 @@ impl ProofWalk<'_> {
         // The start may rest on no toll, table or lemma, since its move is part of what is checked.
         if self.is_at_start() {
             self.first = Some(Lemma { position, promise, hole: None, cost: None });
-        } else if spare >= at_stake - self.opponents_toll(&position)? {
-            return Ok(());
-        } else if self.checker.is_in_table(&position, key, promise, spare)? {
+        } else if spare >= at_stake - self.opponents_toll(&position)?
+            || self.checker.is_in_table(&position, key, promise, spare)?
+        {
             return Ok(());
         }
         if position.mover() == promise.player {
