@@ -31,7 +31,7 @@ struct PlannedStage {
 }
 
 impl PlannedStage {
-    /// How it stands after these rounds, if it begins with so many `entrants`.
+    /// The stage's table after these `rounds`, if it begins with so many `entrants`.
     fn table(&self, rounds: &[Round], entrants: usize, ledger: &Ledger) -> StageTable {
         let planned = self.format.rounds(&self.settings, entrants);
         StageTable::new(self.settings.format.name(), planned, rounds, ledger)
@@ -69,7 +69,9 @@ impl ByRounds {
         Box::new(ByRounds::new(&[stage]))
     }
 
-    /// The rounds as they are to be from now on, if anything is left to decide.
+    /// Makes the next decision, and returns all the rounds with that change. In order of priority,
+    /// it gives walkovers, adds games to the last round, or pairs a new round. `None` if there is
+    /// nothing to decide now.
     fn decide(&self, situation: &Situation<'_>, load: &Load<'_>) -> Option<Vec<Round>> {
         let tables = self.stages(situation);
         let mut rounds = situation.decisions.rounds.clone();
@@ -83,7 +85,7 @@ impl ByRounds {
             if round.filling.is_none() {
                 self.add_tiebreaks(round, table, situation.free_pair);
             } else if is_played_out {
-                self.fill(round, table, situation, load);
+                self.lengthen_or_close(round, table, situation, load);
             }
         }
         if rounds != situation.decisions.rounds {
@@ -101,8 +103,9 @@ impl ByRounds {
         Some(rounds)
     }
 
-    /// Lengthens a first round towards its share of the budget, or else closes it for good.
-    fn fill(
+    /// Gives each meeting of a first round more games, towards the round's share of the time
+    /// budget. If the round cannot grow, clears its `filling`, which fixes its length for good.
+    fn lengthen_or_close(
         &self,
         round: &mut Round,
         table: &StageTable,
@@ -121,8 +124,10 @@ impl ByRounds {
         }
     }
 
-    /// Gives each level tie of the last round one more pair.
+    /// Gives each drawn knockout meeting of the last round one more pair of games. The new pairs
+    /// are numbered from `free_pair` on.
     fn add_tiebreaks(&self, round: &mut Round, table: &StageTable, mut free_pair: u64) {
+        // Stages are numbered from 1.
         let stage = &self.stages[round.stage - 1];
         let scores = table.rounds.last().into_iter().flatten();
         for (meeting, score) in round.meetings.iter_mut().zip(scores) {
@@ -133,7 +138,8 @@ impl ByRounds {
         }
     }
 
-    /// The next round of the stage of this number, if that stage has one.
+    /// Pairs the next round of the stage of this `number`, which counts from 1. `None` if there is
+    /// no such stage, if it is over, or if it must wait for an entrant.
     fn next_round(
         &self,
         situation: &Situation<'_>,
@@ -169,7 +175,7 @@ impl ByRounds {
             number: table.rounds.len() as u64 + 1,
             seeds: newcomers.map(|&name| name.to_owned()).collect(),
             first_pair: situation.free_pair,
-            games: 2,
+            games: 2, // One pair, until its length is known.
             filling: None,
             meetings,
         };
@@ -183,7 +189,7 @@ impl ByRounds {
         Some(round)
     }
 
-    /// Who may play in the stage of this number, the best first.
+    /// Who may play in the stage of this `number`, which counts from 1. The best come first.
     fn field<'a>(
         &self,
         situation: &Situation<'a>,
@@ -210,7 +216,7 @@ impl ByRounds {
         field
     }
 
-    /// What is to be paired in the stage of this number, and then in each stage after it.
+    /// What is to be paired in the stage of this `number`, from 1, and then in each later stage.
     fn to_come(&self, number: usize, table: &StageTable, entrants: usize) -> Vec<ToCome> {
         let mut all = vec![self.stages[number - 1].to_come(table, entrants)];
         all.extend(self.stages_to_come(number, entrants));
@@ -246,11 +252,13 @@ impl ByRounds {
     }
 }
 
+/// The games of the stored rounds that are still to be played.
 fn games_left(tables: &[StageTable]) -> u64 {
     tables.iter().flat_map(StageTable::meetings).map(|score| score.games_left).sum()
 }
 
-/// Ends each meeting that has games left, and an entrant who no longer competes.
+/// Marks as absent those who no longer compete, in each meeting that has games left. That ends the
+/// meeting as a walkover.
 fn give_walkovers(rounds: &mut [Round], tables: &[StageTable], situation: &Situation<'_>) {
     let meetings = rounds.iter_mut().flat_map(|round| &mut round.meetings);
     for (meeting, score) in meetings.zip(tables.iter().flat_map(StageTable::meetings)) {
@@ -384,6 +392,7 @@ impl Schedule for ByRounds {
         tables
     }
 
+    /// Refuses the event if the current stage, or a later one, could not be played by its field.
     fn check(&self, situation: &Situation<'_>) -> anyhow::Result<()> {
         let tables = self.stages(situation);
         let current = tables.len().max(1);

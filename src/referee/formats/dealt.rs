@@ -59,6 +59,7 @@ pub(super) fn each_two(places: usize) -> impl Iterator<Item = [usize; 2]> {
 }
 
 impl Dealt {
+    /// A schedule of so many `games` for each two places of the roster that `meets` accepts.
     pub(super) fn new(
         games: Option<u64>,
         meets: impl Fn([usize; 2]) -> bool + Send + 'static,
@@ -101,7 +102,10 @@ impl Dealt {
         pairs
     }
 
-    /// Who meets, with each meeting's sides and its place in the deal.
+    /// Who meets, with each meeting's sides and its place in the order of play.
+    ///
+    /// The meetings of the first roster keep the places that they had then, and a later one gets
+    /// its place from a hash of its names. So shards agree, whichever changes of roster they saw.
     fn pairings(&self, situation: &Situation<'_>) -> Vec<DealtPairing> {
         let field = situation.field;
         let name_at = |place: usize| &field.entrants()[place].name;
@@ -144,7 +148,8 @@ impl Dealt {
         Deal { pairings, dealt: 0, begun }
     }
 
-    /// What this shard has left to play of a meeting's pair in a round.
+    /// What is left to play of a meeting's pair in a `round`, which counts from 1. `None` if the
+    /// pair is another shard's, if an engine cannot play now, or if its games are all stored.
     fn pair(&self, situation: &Situation<'_>, pairing: DealtPairing, round: u64) -> Option<Pair> {
         let Situation { field, ledger, shard, .. } = *situation;
         let place = pairing.start + (round - 1) * pairing.step;
@@ -163,6 +168,7 @@ impl Dealt {
             return None;
         }
         let is_place_fixed = !field.has_changed && !field.has_references();
+        // Games 2N - 1 and 2N are pair N. Places count from 0, and pairs from 1.
         let number = match first_game.or(second_game) {
             Some(game) => Some(game.div_ceil(2)),
             None if is_place_fixed => Some(place + 1),
@@ -177,7 +183,8 @@ impl Dealt {
         })
     }
 
-    /// The race alternates from round to round, and from one opponent to the next.
+    /// Whether the pair of these engines in this round is one that begins with the race. That
+    /// alternates from round to round, and from one opponent to the next.
     fn has_race(&self, field: &Field, engines: [usize; 2], round: u64) -> bool {
         let mut turn = round;
         for engine in engines {
@@ -189,7 +196,8 @@ impl Dealt {
         turn.is_multiple_of(2)
     }
 
-    /// Deals on until it comes to a pair that this shard has left to play.
+    /// Moves on through the order of play to the next pair that this shard has left to play.
+    /// Returns `Wait` if the rounds or the budget have run out, or if no meeting can play now.
     fn deal_next(&self, deal: &mut Deal, situation: &Situation<'_>, load: &Load<'_>) -> NextStep {
         let mut passed_over = 0;
         while let Some((round, index)) = deal.upcoming() {
@@ -223,12 +231,13 @@ impl Dealt {
             return true;
         }
         // The later that a batch is judged, the better the pace is known.
+        // So it waits until no more than one pair for each slot is in play.
         let is_needed_soon = load.in_play.len() <= 2 * load.slots;
         let games_of_pair = self.games.map_or(2, |games| games.min(2));
         is_needed_soon && situation.fits(load, games_of_pair * pairs)
     }
 
-    /// The games of one shard, stored or not.
+    /// How many games this shard has, stored or not, if each meeting has so many `games`.
     fn games_of_shard(&self, situation: &Situation<'_>, games: u64) -> u64 {
         let mut total = 0;
         for pairing in self.pairings(situation) {
@@ -252,6 +261,8 @@ fn start_by_names(names: [&String; 2]) -> u64 {
     hash % PLACES + 1
 }
 
+/// Whether the pair at this place in the order of play, from 0, is the shard's. Shards are numbered
+/// from 1, and take the pairs in turn.
 fn is_in_shard(place: u64, shard: Shard) -> bool {
     place % shard.count == shard.number - 1
 }
@@ -261,7 +272,9 @@ pub(super) fn sorted(mut places: [usize; 2]) -> [usize; 2] {
     places
 }
 
-/// With the competitors in a ring, a part is the meetings of those who are so far apart.
+/// Sorts the pairings into parts, each of which gives every competitor as many games. The
+/// competitors are seated in a ring by lot, and a part is the meetings of those who sit the same
+/// distance apart.
 fn divide_into_parts(situation: &Situation<'_>, pairings: &mut [DealtPairing]) {
     let entrants = situation.field.entrants();
     let places = Vec::from_iter((0..entrants.len()).filter(|&place| entrants[place].competes()));
@@ -352,6 +365,7 @@ impl Schedule for Dealt {
         engines.iter().all(|&engine| field.is_current(engine)) && (is_mark || (self.meets)(places))
     }
 
+    /// The places of the entrants who are in every meeting.
     fn needed(&self, field: &Field) -> Vec<usize> {
         let mut meetings = self.meetings(field);
         let Some(first_meeting) = meetings.next() else { return Vec::new() };

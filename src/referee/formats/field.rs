@@ -83,6 +83,7 @@ impl Field {
         self.entrants.iter().filter(|entrant| entrant.competes())
     }
 
+    /// The reference players that are still in: they measure the others, and do not compete.
     pub(crate) fn references(&self) -> impl Iterator<Item = &Entrant> {
         self.entrants.iter().filter(|entrant| entrant.is_reference && entrant.is_in())
     }
@@ -96,6 +97,7 @@ impl Field {
         self.owners.len()
     }
 
+    /// The index in `entrants` of the entrant of this name.
     pub(crate) fn place_of(&self, name: &str) -> Option<usize> {
         self.by_name.get(name).copied()
     }
@@ -104,6 +106,7 @@ impl Field {
         self.place_of(name).map(|place| &self.entrants[place])
     }
 
+    /// Whether there is an entrant of this name that can be paired, and can win.
     pub(crate) fn competes(&self, name: &str) -> bool {
         self.named(name).is_some_and(Entrant::competes)
     }
@@ -113,6 +116,7 @@ impl Field {
         self.owners[engine]
     }
 
+    /// The entrant that this engine is a version of.
     pub(crate) fn owner(&self, engine: usize) -> &Entrant {
         &self.entrants[self.owners[engine]]
     }

@@ -14,6 +14,7 @@ impl Format {
     pub(crate) const GAUNTLET: Format = Format::of(&RULES);
 }
 
+/// Each of the first `heads` entrants meets each of the rest.
 fn schedule(stage: Stage) -> Box<dyn Schedule> {
     let Stage { games, heads, .. } = stage;
     Box::new(Dealt::new(games, move |[first, second]| first < heads && heads <= second))

@@ -21,6 +21,7 @@ inventory::submit!(FormatRules {
 struct Knockout;
 
 impl RoundFormat for Knockout {
+    /// Each round halves the field, which byes first fill up to a power of two.
     fn rounds(&self, _: &Stage, entrants: usize) -> u64 {
         entrants.next_power_of_two().ilog2().into()
     }
@@ -52,6 +53,7 @@ impl RoundFormat for Knockout {
         Some(meetings.collect())
     }
 
+    /// Names the winner of each tie that is over, and counts the rounds that each entrant has won.
     fn settle(&self, stage: &Stage, table: &mut StageTable, situation: &Situation<'_>) {
         table.is_bracket = true;
         table.round_names = (1..=table.planned_rounds).rev().map(round_name).collect();
@@ -66,8 +68,8 @@ impl RoundFormat for Knockout {
                 // Each round merges neighbouring ties, and so halves their numbers.
                 score.tie = first_ties.get(&score.engine).map(|tie| tie >> round.min(63));
                 if score.games_left == 0 && !self.is_level(stage, score) {
-                    decide(score, &seeds);
-                    confirm(score, next_round.as_ref(), situation);
+                    name_winner(score, &seeds);
+                    confirm_winner(score, next_round.as_ref(), situation);
                     if is_final {
                         confirm_champion(score, situation);
                     }
@@ -101,7 +103,7 @@ fn has_survivor(tie: &MeetingScore) -> bool {
     tie.decided_by != Some(Decider::Nobody)
 }
 
-/// The first round among the `seeds`, the best first. The best have the byes.
+/// The first round among the `seeds`, which come best first. The best have the byes.
 fn first_round(seeds: &[&str]) -> Vec<Meeting> {
     // Each doubling puts a new seed beside every old one: the worst beside the best, and so on.
     let mut bracket = vec![0];
@@ -143,7 +145,8 @@ fn names_in(ties: &[MeetingScore]) -> HashSet<String> {
     ties.iter().flat_map(MeetingScore::names).cloned().collect()
 }
 
-/// A side cannot go on if it is not there, or if it started none of the games that were played.
+/// For the engine and for its opponent, whether that side may go on to the next round. It must be
+/// present, and have started one of the games if any was played.
 fn can_go_on(score: &MeetingScore) -> [bool; 2] {
     let is_paired = [true, score.opponent.is_some()];
     [0, 1].map(|side| {
@@ -151,8 +154,10 @@ fn can_go_on(score: &MeetingScore) -> [bool; 2] {
     })
 }
 
-/// Names the winner of a tie that has no more to play, by the tie alone.
-fn decide(score: &mut MeetingScore, seeds: &HashMap<String, usize>) {
+/// Names the winner of a tie that has no more to play: the only side that can go on, or else the
+/// one ahead on points, then on beans, then by seed. Names nobody if neither can go on.
+fn name_winner(score: &mut MeetingScore, seeds: &HashMap<String, usize>) {
+    // `Greater` if the engine is ahead, and `Less` if its opponent is.
     let lead = match can_go_on(score) {
         [false, false] => return,
         [true, false] => Ordering::Greater,
@@ -166,6 +171,7 @@ fn decide(score: &mut MeetingScore, seeds: &HashMap<String, usize>) {
         }
         [true, true] => {
             score.decided_by = Some(Decider::Seed);
+            // The better seed has the lower number.
             let opponents_seed = score.opponent.as_ref().and_then(|name| seeds.get(name));
             opponents_seed.cmp(&seeds.get(&score.engine))
         }
@@ -173,8 +179,9 @@ fn decide(score: &mut MeetingScore, seeds: &HashMap<String, usize>) {
     score.winner = if lead.is_lt() { score.opponent.clone() } else { Some(score.engine.clone()) };
 }
 
-/// The winner goes on only if it is in the next round, or before that is paired, if it still competes.
-fn confirm(
+/// Corrects a tie's winner by what has happened since. If the next round is paired, the winner is
+/// whoever is in it. Until then, a winner who no longer competes is struck out.
+fn confirm_winner(
     score: &mut MeetingScore,
     next_round: Option<&HashSet<String>>,
     situation: &Situation<'_>,
@@ -188,7 +195,8 @@ fn confirm(
     }
 }
 
-/// Byes and walkovers can carry an entrant to the final, but nobody wins it without playing.
+/// Strikes out the winner of the final if it has left, or has never played. Byes and walkovers can
+/// carry an entrant that far.
 fn confirm_champion(score: &mut MeetingScore, situation: &Situation<'_>) {
     if let Some(winner) = &score.winner
         && situation.presence_of(winner) != Presence::Present
@@ -197,7 +205,8 @@ fn confirm_champion(score: &mut MeetingScore, situation: &Situation<'_>) {
     }
 }
 
-/// A round that has begun stands, whatever a ruling has since made of the tie before it.
+/// Makes the tie's winner the side that is in the `next_round`, or nobody if neither is. A round
+/// that has begun stands, even if a ruling has since changed the result of this tie.
 fn keep_who_went_on(score: &mut MeetingScore, next_round: &HashSet<String>) {
     let went_on = score.present_names().find(|name| next_round.contains(*name)).cloned();
     let was_contested = score.games_left == 0 && score.has_started == [true; 2];

@@ -53,6 +53,8 @@ struct Gap {
 }
 
 impl Schedule for Ladder {
+    /// Finishes a half-played pair if there is one. Otherwise plays the pair that tells most, or,
+    /// once quota or budget are used up, one that links engines whose ratings do not yet compare.
     fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> NextStep {
         // A pair that waited would be chosen by results that are out of date.
         if load.in_play.len() >= load.slots {
@@ -92,16 +94,19 @@ impl Schedule for Ladder {
         Outlook { planned, is_exact: false, missing }
     }
 
+    /// Each entrant has its quota, and a game counts for two of them.
     fn size(&self, entrants: usize) -> Option<u64> {
         Some(self.quota?.saturating_mul(entrants as u64) / 2)
     }
 
+    /// Each pair is chosen by the results so far, so something rests on all but the latest.
     fn rests_on(&self, situation: &Situation<'_>, pair: u64) -> bool {
-        pair + 1 < situation.free_pair
+        let next_pair = pair + 1;
+        next_pair < situation.free_pair
     }
 }
 
-/// What is left to play of the pair of this number. Every other pair has the race.
+/// What is left to play of the pair of this number. The odd-numbered pairs begin with the race.
 fn pair(situation: &Situation<'_>, number: u64, engines: [usize; 2]) -> Pair {
     situation.numbered_pair(number, engines, number % 2 == 1)
 }
@@ -143,6 +148,7 @@ fn games_to_quota(situation: &Situation<'_>, engines: &[usize], quota: u64) -> u
 }
 
 impl LadderRun {
+    /// Starts a run among the engines that can play now, and finds their half-played pairs.
     fn new(situation: &Situation<'_>) -> LadderRun {
         let Situation { field, ledger, .. } = *situation;
         let engines = Vec::from_iter(field.competitors().filter_map(Entrant::ready_engine));
@@ -183,7 +189,8 @@ impl LadderRun {
         ranking
     }
 
-    /// The pair that tells most. `None` once every engine has had its games.
+    /// The two rungs whose pair of games would tell most about the ranking. `None` once every
+    /// engine has had its `quota` of games.
     fn choose(
         &mut self,
         situation: &Situation<'_>,
@@ -206,16 +213,17 @@ impl LadderRun {
         let belief = &self.belief;
         let gaps = gaps(belief, &ranking);
         let needs = needs(belief, &gaps, count);
-        // Games in play will tell much of what another would.
+        // What one more game is worth to each rung. Those in play will tell much of what it would.
         let mut worth = Vec::new();
         for rung in 0..count {
             let share = if games[rung] < quota { 1.0 } else { SURPLUS };
             worth.push(share / (1.0 + busy[rung] as f64));
         }
 
-        // Nobody waits for a first pair, or falls far behind on a poor start.
-        let half_of_mean = situation.tally.games() / count as u64 / 2;
-        let least = 2 + half_of_mean.min(quota);
+        // Whoever has fewer than the `least` games goes first, so that nobody waits for a first
+        // pair, or falls far behind on a poor start. Each game counts for two engines in the mean.
+        let quarter_of_mean = situation.tally.games() / count as u64 / 2;
+        let least = 2 + quarter_of_mean.min(quota);
         let due_below = if fewest < least { least.min(quota) } else { quota };
         let due = ranking.iter().copied().filter(|&rung| games[rung] < due_below);
 
@@ -231,7 +239,8 @@ impl LadderRun {
         best(1, candidates.into_iter(), merit).pop()
     }
 
-    /// The nearest two in rating whom no games link. Ratings compare only once there are none.
+    /// The two rungs that are nearest in rating, of those that no chain of games links. `None` if
+    /// all are linked, and only then do all the ratings compare.
     fn bridge(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> Option<[usize; 2]> {
         let mut links = links(situation);
         for rungs in self.in_play(load) {
@@ -245,14 +254,15 @@ impl LadderRun {
         let belief = &self.belief;
         let neighbours = ranking.windows(2).map(|rungs| [rungs[0], rungs[1]]);
         let unlinked = neighbours.filter(|&[a, b]| leaders[a] != leaders[b]);
+        // This is the gap negated, so that the smallest gap is the best.
         let nearness =
             |&[weaker, stronger]: &[usize; 2]| belief.rating(weaker) - belief.rating(stronger);
         best(1, unlinked, nearness).pop()
     }
 }
 
-/// The gaps to the next in the `ranking`, to the second, to the fourth and so on. Each stands for
-/// all that are about as far.
+/// The gaps from each rung to those 1, 2, 4, 8... places further on in the `ranking`. Each stands
+/// for all that are about as far, and weighs more the likelier its order is wrong.
 fn gaps(belief: &Belief, ranking: &[usize]) -> Vec<Gap> {
     let mut gaps = Vec::new();
     let mut apart = 1;
@@ -269,7 +279,7 @@ fn gaps(belief: &Belief, ranking: &[usize]) -> Vec<Gap> {
     gaps
 }
 
-/// How much of the doubt in the gaps lies with each rung.
+/// For each rung, how much it needs games: its part of the uncertainty in the `gaps`.
 fn needs(belief: &Belief, gaps: &[Gap], rungs: usize) -> Vec<f64> {
     let mut needs = vec![0.0; rungs];
     for gap in gaps {
@@ -281,13 +291,14 @@ fn needs(belief: &Belief, gaps: &[Gap], rungs: usize) -> Vec<f64> {
     needs
 }
 
-/// A quick guess at the gain: the share of the doubt between these two that a pair would take.
+/// A quick guess at `gain`: it grows with the share of the variance between these two that a pair
+/// of games would remove.
 fn promise(belief: &Belief, rungs: [usize; 2]) -> f64 {
     let learned = belief.information(rungs) * belief.variance(rungs);
     learned / (1.0 + 2.0 * learned)
 }
 
-/// The doubt that a pair between these two would take from all the gaps.
+/// How much a pair of games between these two would lower the weighted variance of the `gaps`.
 fn gain(belief: &Belief, gaps: &[Gap], rungs: [usize; 2]) -> f64 {
     // The pair's result moves each rating in proportion to this.
     let shifts = belief.covariance_with_gap(rungs);
@@ -298,7 +309,7 @@ fn gain(belief: &Belief, gaps: &[Gap], rungs: [usize; 2]) -> f64 {
     total_shift * information / (1.0 + information * belief.variance(rungs))
 }
 
-/// At most so many, the best first. Equals keep their order.
+/// The `count` items with the highest `merit`, the best first. Equals keep their order.
 fn best<T>(count: usize, all: impl Iterator<Item = T>, merit: impl Fn(&T) -> f64) -> Vec<T> {
     let mut with_merits = Vec::from_iter(all.map(|item| (merit(&item), item)));
     with_merits.sort_by(|(a, _), (b, _)| b.total_cmp(a));

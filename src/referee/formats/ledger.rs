@@ -31,6 +31,7 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
+    /// Records the game of this number.
     pub(crate) fn add(&mut self, number: u64, game: CountedGame) {
         self.games.insert(number, game);
         self.numbers.entry((game.round, game.engines)).or_insert(number);
@@ -64,6 +65,8 @@ impl Ledger {
         self.numbers.get(&(round, engines)).copied()
     }
 
+    /// Whether the engine has started a game of the event. A forfeit before its first move is no
+    /// start.
     pub(super) fn has_started(&self, engine: usize) -> bool {
         self.started.contains(&engine)
     }

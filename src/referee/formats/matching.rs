@@ -28,15 +28,17 @@ pub(super) struct Unmet {
 }
 
 impl Unmet {
+    /// A field in which anyone may meet anyone.
     pub(super) fn new(entrants: usize) -> Unmet {
         Unmet { entrants, barred: HashSet::new() }
     }
 
+    /// Forbids these two to meet.
     pub(super) fn bar(&mut self, meeting: [usize; 2]) {
         self.barred.insert(sorted(meeting));
     }
 
-    /// A bye counts as a meeting with oneself.
+    /// Forbids this entrant a bye, which counts as a meeting with oneself.
     pub(super) fn bar_bye(&mut self, entrant: usize) {
         self.bar([entrant, entrant]);
     }
@@ -45,7 +47,7 @@ impl Unmet {
         !self.barred.contains(&sorted(meeting))
     }
 
-    /// What is left after this round.
+    /// Who may still meet once this round has been played.
     pub(super) fn after(&self, round: &Partners) -> Unmet {
         let mut left = self.clone();
         for (entrant, &partner) in round.iter().enumerate() {
@@ -78,10 +80,12 @@ impl Unmet {
     pub(super) fn lasts(&self, rounds: u64) -> bool {
         // By Dirac's theorem, a pairing exists as long as each may meet half of the field.
         let half = self.entrants.div_ceil(2) as u64;
-        rounds == 0 || self.most_barred() as u64 + rounds <= half || self.draw(rounds).is_some()
+        let is_certain = rounds == 0 || self.most_barred() as u64 + rounds <= half;
+        is_certain || self.draw(rounds).is_some()
     }
 
-    /// So many rounds in which nobody meets twice, whatever the scores.
+    /// Draws so many rounds in which nobody meets twice, whatever the scores. `None` if no way was
+    /// found, or if the field is too large to search.
     ///
     /// Each draw depends only on what is unmet and on the rounds that are left. So once a way has
     /// been found, the rest of it is found again after its first round has been played.
@@ -129,8 +133,11 @@ impl Unmet {
         Some(partners)
     }
 
-    /// The round in which the sum of the squares of the gaps in `halves` is the least. The bye goes
-    /// to the last in the `order` without whom the others can be paired. That order has the most first.
+    /// The round that pairs entrants closest in score, or `None` if not all can be paired.
+    ///
+    /// `halves` has each entrant's half points, and `order` lists the entrants from the most down.
+    /// The sum of the squared gaps between partners is made least. The bye goes to the last in the
+    /// `order` without whom the others can be paired.
     pub(super) fn closest(&self, order: &[usize], halves: &[f64]) -> Option<Partners> {
         let widest_gap = halves[*order.first()?] - halves[*order.last()?];
         let scale = (MAX_GAP / widest_gap).min(1.0);
@@ -179,8 +186,8 @@ impl Unmet {
         near
     }
 
-    /// The last place in the `order` that may have the bye, and leave the others a way to be paired
-    /// by the `open` meetings. Those are of such places too.
+    /// The last place in the `order` that may have the bye, and still leave the others a way to be
+    /// paired. The `open` meetings are those allowed, also as places in the `order`.
     fn last_who_can_rest(&self, order: &[usize], open: &[[usize; 2]]) -> Option<usize> {
         // The bye is one more seat. The later a place is, the heavier is its edge to that seat.
         let bye = order.len();
@@ -200,7 +207,8 @@ fn heaviest(edges: impl Iterator<Item = (usize, usize, i32)>, seats: usize) -> V
     partners
 }
 
-/// The sum of the squares of the gaps in `halves`, counted from both sides.
+/// How badly a round matches scores: the sum over the entrants of the squared gap to the partner,
+/// in half points.
 pub(super) fn unevenness(round: &Partners, halves: &[f64]) -> f64 {
     round.iter().zip(halves).map(|(&partner, own)| (own - halves[partner]).powi(2)).sum()
 }

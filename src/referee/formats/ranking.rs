@@ -64,12 +64,13 @@ pub(super) struct Merit {
 }
 
 impl Merit {
-    /// Entrants are level if this is equal.
+    /// What it is ranked by before any tie-break. Two entrants are level if this is equal.
     fn level(&self) -> (Presence, [i64; 2]) {
         (self.presence, self.main)
     }
 
-    /// What parts it from the one `ahead`, if the two are level.
+    /// The first tie-break that puts it behind the one `ahead`, or `Shared` if none does. `None` if
+    /// the two are not level.
     fn tie_break(&self, ahead: &Merit) -> Option<TieBreak> {
         if self.level() != ahead.level() {
             return None;
@@ -119,6 +120,7 @@ pub(super) fn rank_by_rating(situation: &Situation<'_>, fit: &Fit) -> Ranking {
         if !entrant.competes() {
             continue;
         }
+        // An engine without a game comes below any real score.
         let score = tally.overall(engine).score().unwrap_or(-1.0);
         // Whoever is rated comes first. Figures are rounded, so that the last digits part nobody.
         let main = match fit.engines[engine].elo {
@@ -174,7 +176,8 @@ fn tie_breaks(tally: &Tally, engine: usize, rivals: &HashSet<usize>) -> Vec<(Tie
     ]
 }
 
-/// Points come in halves, and their products in quarters.
+/// Points as a whole number of quarters, so that they compare exactly. Points come in halves, and
+/// the products in Sonneborn-Berger in quarters.
 pub(super) fn quarters(points: f64) -> i64 {
     whole(4.0 * points)
 }

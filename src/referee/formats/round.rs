@@ -59,7 +59,8 @@ impl Decisions {
         *self == Decisions::default()
     }
 
-    /// Whether they fit a match of so many stages. A file may have been edited.
+    /// Whether the stored rounds are valid for a match of so many stages: their stages go up from 1
+    /// without a gap, and their numbers are in range. A file may have been edited.
     pub(crate) fn fit(&self, stages: usize) -> bool {
         let mut last_stage = 0;
         for round in &self.rounds {
@@ -80,12 +81,13 @@ impl Decisions {
 }
 
 impl Round {
-    /// How many of its meetings are no byes.
+    /// How many of its meetings have two entrants, and so have games.
     pub(super) fn width(&self) -> u64 {
         self.meetings.iter().filter(|meeting| meeting.opponent.is_some()).count() as u64
     }
 
-    /// Each meeting, with the numbers of its pairs.
+    /// Each meeting, with the numbers of its pairs of games. The numbers are dealt to the meetings
+    /// in turn, so those of one meeting are `width` apart. A bye has none.
     pub(crate) fn pairs(&self) -> Vec<(&Meeting, Vec<u64>)> {
         let width = self.width();
         let mut first = self.first_pair;
@@ -111,6 +113,7 @@ impl Round {
         }
     }
 
+    /// The numbers of the extra pairs that its drawn knockout meetings were given.
     fn tiebreaks(&self) -> impl Iterator<Item = u64> {
         self.meetings.iter().flat_map(|meeting| meeting.tiebreaks.iter().copied())
     }

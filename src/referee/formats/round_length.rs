@@ -23,7 +23,7 @@ struct Demand {
     ties: u64,
 }
 
-/// The games of these meetings, unless a stage has no limit.
+/// The most games that these meetings can have in all. `None` if a stage has no limit.
 pub(super) fn games_of(to_come: &[ToCome]) -> Option<u64> {
     let mut games = 0u64;
     for stage in to_come {
@@ -63,7 +63,7 @@ pub(super) fn grown_length(round: &Round, to_come: &[ToCome], room: u64) -> u64 
 }
 
 impl Demand {
-    /// That of a `round` and of what is `to_come` after it, beginning with its own stage.
+    /// The demand of a `round` and of what is `to_come` after it, beginning with its own stage.
     fn new(round: &Round, to_come: &[ToCome]) -> Demand {
         let width = round.width();
         let mut later = 0;
@@ -77,7 +77,10 @@ impl Demand {
         Demand { width, later, ties }
     }
 
-    /// The games for each meeting, if there is `room` for so many beyond the `played` of each.
+    /// An equal share of the budget for each meeting, as an even number of games, and at least 2.
+    ///
+    /// The budget has `room` for so many more games, and each meeting of the round has `played` so
+    /// many already. One pair is first set aside for each tie.
     fn share(&self, room: u64, played: u64) -> u64 {
         let games_to_share = (room + played * self.width).saturating_sub(2 * self.ties);
         let meetings = (self.width + self.later).max(1);

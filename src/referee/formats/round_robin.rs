@@ -34,6 +34,7 @@ impl RoundFormat for RoundRobin {
         table.rounds_left() * each_two(entrants).count() as u64
     }
 
+    /// One round of all who have not met yet. `None` if all have.
     fn pair(&self, request: &PairingRequest<'_>) -> Option<Vec<Meeting>> {
         let PairingRequest { field, table, .. } = request;
         let mut met = HashSet::new();

@@ -31,6 +31,7 @@ pub(crate) trait Schedule: Send {
     /// Who meets next. It is asked ahead of results, while games are in play.
     fn next(&mut self, situation: &Situation<'_>, load: &Load<'_>) -> NextStep;
 
+    /// How many games the event is to have, and what it still lacks.
     fn outlook(&self, situation: &Situation<'_>, stages: &[StageTable]) -> Outlook;
 
     /// The games of a whole event among so many entrants, unless there is no limit.
@@ -73,7 +74,8 @@ pub(crate) trait Schedule: Send {
         true
     }
 
-    /// The places in the field of those without whom no game can be played.
+    /// The places in the field of those without whom no game can be played. By default those are
+    /// both competitors if there are only two, and otherwise nobody.
     fn needed(&self, field: &Field) -> Vec<usize> {
         let competitors = field.competitors().filter_map(|entrant| field.place_of(&entrant.name));
         let competitors = Vec::from_iter(competitors);

@@ -50,7 +50,8 @@ pub(crate) enum Decider {
 }
 
 impl MeetingScore {
-    /// The meeting has these `pairs`, in a round whose meetings are of so many `games`.
+    /// Scores a meeting from the games of its `pairs` in the ledger. Each meeting of its round has
+    /// so many `games`, which fixes the points for a bye.
     pub(super) fn new(
         meeting: &Meeting,
         pairs: &[u64],
@@ -91,7 +92,8 @@ impl MeetingScore {
         score
     }
 
-    /// Counts the game of this number, in which the side `p1` of the meeting is p1.
+    /// Counts the game of this number, or counts it as left if it has not been played. `p1` is the
+    /// side that is p1 in it: 0 for the engine, and 1 for the opponent.
     fn add_game(&mut self, ledger: &Ledger, number: u64, p1: usize) {
         let Some(game) = ledger.game(number) else {
             self.games_left += 1;

@@ -74,7 +74,7 @@ impl Situation<'_> {
         }
     }
 
-    /// The same for a name, going by all its versions.
+    /// How the entrant of this name has taken part, going by all its versions.
     pub(super) fn presence_of(&self, name: &str) -> Presence {
         let entrant = self.field.named(name);
         entrant.map_or(Presence::Unplaced, |entrant| self.presence(entrant, &entrant.versions))

@@ -99,7 +99,7 @@ pub(crate) trait RoundFormat: Sync {
 }
 
 impl Format {
-    /// In the order of their names.
+    /// Every registered format, in the order of their names.
     pub(crate) fn all() -> Vec<Format> {
         let mut all = Vec::from_iter(inventory::iter::<FormatRules>.into_iter().map(Format));
         all.sort_by_key(|format| format.name());
@@ -114,10 +114,12 @@ impl Format {
         self.0.name
     }
 
+    /// Whether this format has that setting.
     pub(crate) fn heeds(self, key: FormatKey) -> bool {
         self.0.keys.contains(&key)
     }
 
+    /// How it is played round by round. `None` if it cannot be.
     pub(super) fn by_rounds(self) -> Option<&'static dyn RoundFormat> {
         self.0.rounds
     }
@@ -175,7 +177,7 @@ impl Stage {
         (self.format.0.schedule)(self)
     }
 
-    /// How many of so many entrants go on to it.
+    /// How many go on to this stage, if the one before has so many `entrants`.
     pub(super) fn qualifiers(&self, entrants: usize) -> usize {
         self.best.map_or(entrants, |best| best.min(entrants as u64) as usize)
     }

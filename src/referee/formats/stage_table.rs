@@ -109,7 +109,9 @@ impl StageTable {
         sides
     }
 
-    /// Works out Buchholz and Sonneborn-Berger, with a walkover as a meeting like any other.
+    /// Adds up each entrant's Buchholz and Sonneborn-Berger tie-breaks from its opponents' points.
+    /// A walkover counts like any other meeting. The standings must still be in the order of the
+    /// seeds.
     pub(super) fn weigh_opponents(&mut self) {
         for side in self.sides() {
             let Some(opponent) = side.opponent else { continue };
@@ -135,6 +137,7 @@ impl StageTable {
         if self.is_bracket { placing.rounds_won as i64 } else { quarters(placing.points) }
     }
 
+    /// What parts entrants of equal `merit`, in the order in which it is tried. More is better.
     pub(super) fn tie_breaks(&self, placing: &Placing) -> Vec<(TieBreak, i64)> {
         if self.is_bracket {
             return Vec::new();
@@ -191,6 +194,7 @@ impl Placing {
     }
 }
 
+/// The score of each meeting of a round.
 fn scores(round: &Round, ledger: &Ledger) -> Vec<MeetingScore> {
     let meetings = round.pairs().into_iter();
     meetings

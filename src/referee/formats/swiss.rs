@@ -29,6 +29,7 @@ const MAX_ROUNDS: u64 = 1024;
 struct Swiss;
 
 impl RoundFormat for Swiss {
+    /// The rounds that were asked for, or else as many as a knockout would have.
     fn rounds(&self, stage: &Stage, entrants: usize) -> u64 {
         // So many leave at most one entrant who has won every meeting.
         let halvings = entrants.next_power_of_two().ilog2().into();
@@ -39,6 +40,7 @@ impl RoundFormat for Swiss {
         table.rounds_left() * (entrants / 2) as u64
     }
 
+    /// Pairs those who are closest in points and have not met. Equals are ordered by lot.
     fn pair(&self, request: &PairingRequest<'_>) -> Option<Vec<Meeting>> {
         let PairingRequest { field, table, seed, stream, .. } = *request;
         if table.rounds_left() == 0 || field.len() < 2 {
@@ -50,7 +52,7 @@ impl RoundFormat for Swiss {
             Vec::from_iter(field.iter().map(|name| 2.0 * points.get(name).unwrap_or(&0.0)));
         let mut order = by_lot(field.len(), seed, stream);
         order.sort_by(|&a, &b| halves[b].total_cmp(&halves[a]));
-        let partners = choose(&unmet(request), &order, &halves, table.rounds_left())?;
+        let partners = choose_round(&unmet(request), &order, &halves, table.rounds_left())?;
         Some(meetings(field, &order, &partners))
     }
 
@@ -70,6 +72,7 @@ impl RoundFormat for Swiss {
         )
     }
 
+    /// Adds up the Buchholz and Sonneborn-Berger tie-breaks, with FIDE's rules for unplayed rounds.
     fn settle(&self, _: &Stage, table: &mut StageTable, _: &Situation<'_>) {
         table.shows_buchholz = true;
         let sides = table.sides();
@@ -94,12 +97,16 @@ impl RoundFormat for Swiss {
     }
 }
 
-/// Each seed's points, as its opponents' tie-breaks count them: the rounds in which it was not
-/// paired, after the last that it was there for, are drawn.
+/// Each seed's points, as its opponents' tie-breaks count them. Once an entrant has left, each
+/// round in which it was not paired counts as drawn, so that its opponents do not suffer for it.
 fn adjusted_points(table: &StageTable, sides: &[Side]) -> Vec<f64> {
+    // For each seed, the round after the last that it was there for.
     let mut first_missed = vec![0; table.seeds.len()];
-    for side in sides.iter().filter(|side| !(side.is_absent && side.is_unplayed)) {
-        first_missed[side.seed] = side.round + 1;
+    for side in sides {
+        let missed_whole_meeting = side.is_absent && side.is_unplayed;
+        if !missed_whole_meeting {
+            first_missed[side.seed] = side.round + 1;
+        }
     }
     let mut adjusted = Vec::new();
     for (placing, &first) in table.standings.iter().zip(&first_missed) {
@@ -136,8 +143,15 @@ fn unmet(request: &PairingRequest<'_>) -> Unmet {
     unmet
 }
 
-/// The closest pairing, unless it would leave no way to pair the rounds after it.
-fn choose(unmet: &Unmet, order: &[usize], halves: &[f64], rounds_left: u64) -> Option<Partners> {
+/// The round that pairs those closest in points, if the later rounds can still be paired after it.
+/// Otherwise the most even of some drawn rounds that allow that, or failing those, the closest
+/// after all. `None` if not even this round can be paired.
+fn choose_round(
+    unmet: &Unmet,
+    order: &[usize],
+    halves: &[f64],
+    rounds_left: u64,
+) -> Option<Partners> {
     let leaves_a_way = |round: &Partners| unmet.after(round).lasts(rounds_left - 1);
     let closest = unmet.closest(order, halves)?;
     if leaves_a_way(&closest) {
