@@ -35,6 +35,7 @@ pub(crate) struct NoResult {
 }
 
 impl Activity {
+    /// Takes in a game that the engine played as this `player`.
     pub(super) fn add(&mut self, record: &Record, player: Player) {
         self.games += 1;
         self.was_ready |= record.absentee() != Some(player);
@@ -54,9 +55,11 @@ impl Activity {
 }
 
 impl NoResult {
-    /// The engine that leaves the match without a result, if one does. An engine is idle once it
-    /// has had so many `games` without a move. A result takes two `engines` that are not, and all
-    /// of the `needed`.
+    /// The engine to blame, if the match has no result because engines do not move.
+    ///
+    /// An engine is idle once it has had so many `games` without a move. There is a result, and
+    /// this returns `None`, if at least two of the `engines` are active and none of the `needed` is
+    /// idle.
     pub(super) fn find(
         field: &Field,
         activity: &[Activity],
@@ -80,16 +83,17 @@ impl NoResult {
         Some(NoResult { engine: field.owner(engine).name.clone(), last_forfeit })
     }
 
-    /// In words that are fit to publish.
+    /// Why the match has no result, in words that are fit to publish.
     pub(crate) fn public_note(&self) -> String {
         self.note(|forfeit| &forfeit.cause)
     }
 
-    /// In words that may quote the engine.
+    /// Why the match has no result, in words that may quote the engine.
     pub(crate) fn private_note(&self) -> String {
         self.note(|forfeit| &forfeit.detail)
     }
 
+    /// Why the match has no result. `cause_of` picks the wording of the last forfeit's cause.
     fn note(&self, cause_of: fn(&LastForfeit) -> &str) -> String {
         let name = excerpt(&self.engine);
         let note = format!("{name} never made a move, so the match has no result");

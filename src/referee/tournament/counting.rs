@@ -52,7 +52,8 @@ pub(super) fn counted_game(
     }
 }
 
-/// p1's lead in beans, as it counts in a level tie.
+/// p1's lead in beans, which decides a knockout meeting that is level on points. A win with no
+/// known margin, such as one by a ruling, counts as one bean.
 fn beans(record: &Record) -> i64 {
     let sign = match record.result {
         Outcome::Win(Player::P1) => 1,

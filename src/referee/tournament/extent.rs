@@ -19,7 +19,7 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    /// Returns whether the game is new.
+    /// Notes a game's number and its shard. Returns `false` if that number was there already.
     pub(super) fn add(&mut self, record: &Record) -> bool {
         self.planned = self.planned.max(record.planned);
         self.sprt = record.sprt;
@@ -41,8 +41,10 @@ impl Extent {
         list("shard", absent_by_split.min_by_key(Vec::len)?)
     }
 
-    /// The numbers that are absent below the highest. Unless all `pairs_are_whole`, a pair of the
-    /// last round has no second game.
+    /// The game numbers that are absent below the highest, in words. `None` if there are none.
+    ///
+    /// Unless `pairs_are_whole`, the last round's pairs have no second game, so a lone even number
+    /// that is absent is not reported.
     pub(super) fn missing_numbers(&self, pairs_are_whole: bool) -> Option<String> {
         let mut runs = Vec::new();
         for gap in self.numbers.gaps() {

@@ -37,7 +37,8 @@ pub(super) fn pairing_elo(rating: Option<Rating>) -> String {
     rating.map_or(UNKNOWN.into(), |rating| lead(rating.elo, rating.elo_margin))
 }
 
-/// Without `anchors` a fitted rating is a lead over the average, and has a sign.
+/// A fitted rating and its margin, as text. Without `anchors` it is a lead over the average, and
+/// has a sign.
 pub(super) fn fitted_elo(fitted: Fitted, anchors: &[Anchor]) -> String {
     let (Some(elo), Some(margin)) = (fitted.elo, fitted.elo_margin) else { return UNKNOWN.into() };
     if anchors.is_empty() {

@@ -89,6 +89,7 @@ fn of_test(view: &View) -> Option<Sentence> {
     )
 }
 
+/// The headline of a match between two. `first` is the one that is ranked first.
 fn of_duel(first: &Standing, second: &Standing) -> Sentence {
     let Some(rating) = first.rating else {
         return Sentence::of("Every game was forfeited, so nobody is rated.");
@@ -108,6 +109,7 @@ fn of_duel(first: &Standing, second: &Standing) -> Sentence {
     }
 }
 
+/// The headline of a knockout: who won its final, or else how far it has come.
 fn of_bracket(view: &View, bracket: &StageTable, is_over: bool) -> Sentence {
     if view.winner.is_some()
         && let Some(tie) = bracket.last_tie()
@@ -120,10 +122,12 @@ fn of_bracket(view: &View, bracket: &StageTable, is_over: bool) -> Sentence {
             "Nobody won the knockout, as whoever would have won it has left, or never played.",
         );
     }
-    let round = bracket.round_names.get(bracket.rounds.len() - 1).map_or("", String::as_str);
+    let latest = bracket.rounds.len() - 1;
+    let round = bracket.round_names.get(latest).map_or("", String::as_str);
     Sentence::of(format!("The knockout has reached the {round}."))
 }
 
+/// Says who won the final, against whom and how. The `tie` must have a winner.
 fn of_final(tie: &MeetingScore) -> Sentence {
     let winner = tie.winner.as_deref().unwrap_or_default();
     let sentence = Sentence::about(winner);
@@ -145,6 +149,7 @@ fn of_final(tie: &MeetingScore) -> Sentence {
     sentence.words(" won the final against ").name(loser).words(how)
 }
 
+/// The headline when one entrant is first alone: its score, and how it stands to the second.
 fn of_leader(view: &View, leader: &Standing) -> Sentence {
     let verb = if view.winner.is_some() { "won" } else { "leads" };
     let merit = match leader.stage.as_ref().and_then(|stage| stage.stage_points) {
@@ -173,12 +178,14 @@ fn of_leader(view: &View, leader: &Standing) -> Sentence {
     }
 }
 
-/// Whether two fitted ratings are further apart than both their margins together.
+/// Whether two fitted ratings are further apart than both their margins together. `None` if either
+/// is unrated.
 fn is_clearly_ahead(first: &Standing, second: &Standing) -> Option<bool> {
     let gap = first.fitted.elo? - second.fitted.elo?;
     Some(gap > first.fitted.elo_margin? + second.fitted.elo_margin?)
 }
 
+/// The headline when several entrants are first together.
 fn of_shared_lead(leaders: &[&Standing], is_over: bool) -> Sentence {
     let share = if is_over { " share first place." } else { " share the lead." };
     if leaders.len() > MAX_LEADERS {
@@ -192,6 +199,7 @@ fn of_shared_lead(leaders: &[&Standing], is_over: bool) -> Sentence {
     sentence.words(share)
 }
 
+/// The tie-break's name in a sentence. `None` if the place is shared.
 pub(super) fn tie_break_words(tie_break: TieBreak) -> Option<&'static str> {
     match tie_break {
         TieBreak::Buchholz => Some("Buchholz"),

@@ -13,6 +13,7 @@ pub(super) struct Lineup {
 }
 
 impl Lineup {
+    /// Enters everyone that the manifest names, with its status, and numbers all their versions.
     pub(super) fn new(manifest: &Manifest, rulings: &Rulings) -> Lineup {
         let Manifest { plan, roster, contest, .. } = manifest;
         let entries = roster.entries();
@@ -47,7 +48,8 @@ impl Lineup {
         Lineup { field, engine_of_entry, entry_of_engine }
     }
 
-    /// The engine that a game names. Its `entry` says which version, unless that is another name's.
+    /// The engine that a game's record means by this `name` and roster `entry`. If that entry is
+    /// another name's, it is the name's present version. `None` if there is none.
     pub(super) fn engine(&self, name: &str, entry: usize) -> Option<usize> {
         if let Some(&engine) = self.engine_of_entry.get(entry)
             && self.field.owner(engine).name == name
@@ -57,7 +59,8 @@ impl Lineup {
         self.field.named(name)?.present
     }
 
-    /// The engine of this name, in a match that has no roster. A new name enters.
+    /// The engine of this name, in a match that has no roster. A new name is first added to the
+    /// field.
     pub(super) fn engine_by_name(&mut self, name: &str) -> usize {
         if let Some(engine) = self.field.named(name).and_then(|entrant| entrant.present) {
             return engine;
@@ -69,6 +72,7 @@ impl Lineup {
         engine
     }
 
+    /// The index of this engine's entry in the roster.
     pub(super) fn entry(&self, engine: usize) -> usize {
         self.entry_of_engine[engine]
     }

@@ -11,7 +11,7 @@ const MAX_NAMES: usize = 8;
 /// In a larger field only the first ties are explained.
 const SMALL_FIELD: usize = 10;
 
-/// The standings go by this `order`, in words.
+/// All the notes on a view. `order` says in words what the standings are ranked by.
 pub(super) fn of(view: &View, order: &str) -> Notes {
     Notes {
         no_verdict: no_verdict(view),
@@ -81,7 +81,7 @@ fn is_in_time(view: &View, name: &String) -> bool {
     can_still_join || first_stage.seeds.contains(name)
 }
 
-/// Each stage that ended short of its rounds.
+/// A note for each stage that ended with fewer rounds than were planned.
 fn short_stages(view: &View) -> Vec<String> {
     let begun = view.stages.len();
     let ended = if view.state.is_over { begun } else { begun.saturating_sub(1) };
@@ -98,12 +98,14 @@ fn short_stages(view: &View) -> Vec<String> {
     notes
 }
 
+/// A note for each entry that the contest left out, with the reason.
 fn left_out(view: &View) -> Vec<String> {
     let note =
         |(name, why): (&String, &String)| format!("Left out: {}: {}", excerpt(name), sanitise(why));
     view.contest.left_out.iter().map(note).collect()
 }
 
+/// A note for each game whose result an arbiter has set.
 fn rulings(view: &View) -> Vec<String> {
     let mut notes = Vec::new();
     for ruled in &view.totals.rulings {
@@ -146,15 +148,15 @@ fn cautions(view: &View) -> Vec<String> {
     if view.fit.groups.len() > 1 {
         cautions.push("Ratings can be compared only within a group.".to_owned());
     }
-    for anchor in view.fit.anchors.iter().filter(|anchor| !holds(view, anchor)) {
+    for anchor in view.fit.anchors.iter().filter(|anchor| !fixes_scale(view, anchor)) {
         let name = excerpt(&anchor.name);
         cautions.push(format!("The anchor, {name}, has no games that could fix the scale."));
     }
     cautions
 }
 
-/// Whether an anchor fixes any rating.
-fn holds(view: &View, anchor: &Anchor) -> bool {
+/// Whether an anchor really fixes the scale. Its row then has a rating with a margin of 0.
+fn fixes_scale(view: &View, anchor: &Anchor) -> bool {
     let mut rows = view.standings.iter().chain(&view.references);
     rows.any(|row| row.name == anchor.name && row.fitted.elo_margin == Some(0.0))
 }
@@ -187,7 +189,7 @@ fn method(view: &View, order: &str) -> Vec<String> {
 /// What the ratings are relative to, as the end of a sentence.
 fn scale(view: &View) -> String {
     let mut clauses = Vec::new();
-    for anchor in view.fit.anchors.iter().filter(|anchor| holds(view, anchor)) {
+    for anchor in view.fit.anchors.iter().filter(|anchor| fixes_scale(view, anchor)) {
         clauses.push(format!("{} is fixed at {}", excerpt(&anchor.name), anchor.elo));
     }
     let fixed = clauses.join(", ");

@@ -27,6 +27,7 @@ impl Tournament {
         if self.is_shard() {
             outlook.planned = self.schedule.share(&situation);
         }
+        // The number of openings is not known here, so all are taken to have been tried.
         if self.test_has_ended(0) {
             outlook.missing = None;
         }
@@ -66,7 +67,7 @@ impl Tournament {
         Outlook { planned, is_exact: true, missing }
     }
 
-    /// The shards and the games that are missing, around their `count` in words.
+    /// Lists in words what is missing: the shards, the `count` of games, and the games' numbers.
     fn missing_in_detail(&self, count: Option<String>) -> String {
         let EventHistory { extent, manifest, has_plan, .. } = &self.history;
         let mut parts = Vec::from_iter(extent.missing_shards());
@@ -85,7 +86,8 @@ impl Tournament {
         parts.join("; ")
     }
 
-    /// How many fewer games there are than when the match ended, if someone has deleted any.
+    /// How many games have been deleted since the match ended. `None` if none has, if it has not
+    /// ended, or if a disqualification could explain the lower count.
     fn games_lost_since_the_end(&self) -> Option<u64> {
         let end = self.history.manifest.decisions.end?;
         let has_disqualified = self.history.rulings.disqualified().next().is_some();

@@ -32,9 +32,10 @@ impl Tournament {
         &self.history.manifest
     }
 
-    /// Call it once the stored games are in, and before the first new one.
+    /// Drops the last rounds if they have no game yet, so that they are paired again by the roster
+    /// and the rulings as they now are.
     ///
-    /// A round without a game is paired again, by the roster and the rulings as they now are.
+    /// Call it once the stored games are in, and before the first new one.
     pub(crate) fn prepare(&mut self) {
         let ledger = &self.history.ledger;
         let has_game = |round: &Round| {
@@ -78,6 +79,7 @@ impl Tournament {
         self.stored().decisions.end == Some(self.end(budget))
     }
 
+    /// What would be stored if the match ended now, under this budget.
     fn end(&self, budget: Option<Duration>) -> End {
         End { games: self.games(), budget: budget.map(|budget| budget.as_secs_f64()) }
     }
@@ -124,11 +126,13 @@ impl Tournament {
     fn free_pair_of_shard(&self) -> u64 {
         let shard = self.history.manifest.shard;
         let free = self.history.situation().free_pair;
+        // How far it is from there to the next number that is this shard's.
         let of_other_shards = (shard.number + shard.count - free % shard.count) % shard.count;
         free + of_other_shards
     }
 
-    /// Numbers a pair, and takes its games to be in play.
+    /// Turns a pair into the games that are due, and notes that they are in play. A pair without a
+    /// number gets the next free one.
     fn hand_out(&mut self, pair: Pair) -> Vec<Assignment> {
         let number = pair.number.unwrap_or_else(|| self.free_pair_of_shard());
         let history = &mut self.history;
@@ -158,8 +162,10 @@ impl Tournament {
         assignments
     }
 
-    /// Call it when a run has nothing more to play. If the plan alone does not show that the match
-    /// is over, the manifest now says so. Returns whether it has changed.
+    /// Notes in the manifest that the match has ended, unless the plan alone shows that, or a
+    /// waiting entrant still has games to play. Returns whether the manifest has changed.
+    ///
+    /// Call it when a run has nothing more to play.
     pub(crate) fn close(&mut self, budget: Option<Duration>) -> bool {
         let is_anyone_waiting =
             self.field().competitors().any(|entrant| entrant.status == Status::Waiting);

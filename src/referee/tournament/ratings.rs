@@ -12,8 +12,8 @@ use crate::referee::stats::{Fit, FitRequest, FixedElo, Tally, Unrated};
 const SHOWN: usize = 20;
 
 impl Tournament {
-    /// The version whose rating an entrant's row shows. One that has played nothing does not take
-    /// that from the versions whose points it has taken over.
+    /// The version whose rating an entrant's row shows, which is usually the present one. Where
+    /// versions take over each other's points, it is the newest that has played, if any has.
     pub(crate) fn rated_version(&self, entrant: &Entrant) -> Option<usize> {
         if !self.schedule.carries_results() {
             return entrant.present;
@@ -41,7 +41,8 @@ impl Tournament {
         )
     }
 
-    /// The event's games decide every gap. References only say where on their scale the field lies.
+    /// Fits every engine's rating. The gaps between entrants come from the event's games alone. The
+    /// games against references only place the field on the references' scale.
     pub(super) fn fit(&self, anchors: &[Anchor], has_result: bool) -> Fit {
         let field = self.field();
         let history = &self.history;
@@ -82,6 +83,7 @@ impl Tournament {
         fixed
     }
 
+    /// Fits ratings to the games of this one tally.
     fn fit_to(&self, tally: &Tally, anchors: &[FixedElo]) -> Fit {
         let field = self.field();
         let mut is_listed = vec![false; field.engines()];

@@ -9,11 +9,13 @@ use crate::referee::records::{Archive, Record};
 const MAX_NAMES: usize = 1024;
 
 impl Tournament {
+    /// The tournament with all the archive's games in it.
     pub(crate) fn read(archive: &Archive) -> anyhow::Result<Tournament> {
         Tournament::read_each(archive, |_, _, _| Ok(()))
     }
 
-    /// The same. `visit` gets each game that counts, as ruled, with the tournament up to and with it.
+    /// As `read`, but calls `visit` for each game that counts. It gets the record with any ruling
+    /// applied, and the tournament just after that game was added.
     pub(crate) fn read_each(
         archive: &Archive,
         mut visit: impl FnMut(Record, Counted, &Tournament) -> anyhow::Result<()>,

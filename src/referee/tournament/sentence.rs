@@ -24,15 +24,18 @@ impl Sentence {
         Sentence::default().name(name)
     }
 
+    /// A sentence that begins with these words of our own.
     pub(super) fn of(words: impl Into<String>) -> Sentence {
         Sentence::default().words(words)
     }
 
+    /// Appends words of our own.
     pub(super) fn words(mut self, words: impl Into<String>) -> Sentence {
         self.0.push(Piece::Words(words.into()));
         self
     }
 
+    /// Appends a name, which is text from a user.
     pub(super) fn name(mut self, name: &str) -> Sentence {
         self.0.push(Piece::Name(name.to_owned()));
         self

@@ -157,6 +157,7 @@ impl Standing {
         self.games > 0 || self.marks.iter().any(|mark| mark.counts.games > 0)
     }
 
+    /// What put it behind the row before it, if the two are level.
     pub(crate) fn tie_break(&self) -> Option<TieBreak> {
         self.place?.tie_break
     }

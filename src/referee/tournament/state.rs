@@ -61,6 +61,7 @@ pub(crate) struct Counted {
 }
 
 impl EventHistory {
+    /// All that a schedule needs to know of it.
     pub(super) fn situation(&self) -> Situation<'_> {
         let Manifest { plan, decisions, shard, .. } = &self.manifest;
         Situation {
@@ -98,6 +99,7 @@ impl Tournament {
             extent: Extent::default(),
             last_pair: 0,
         };
+        // Only a sequential test needs this, and that is between two engines.
         let planned_at_start = match history.manifest.decisions.end {
             Some(end) => Some(end.games),
             None => schedule.size(2),
@@ -161,7 +163,8 @@ impl Tournament {
         }
     }
 
-    /// A game's engines and its round, unless the roster has no such engines.
+    /// A game's engines, p1 first, and its round. `None` if the roster has no such engines. In a
+    /// match without a roster, this adds any new name to the field.
     fn identify(&mut self, record: &Record) -> Option<([usize; 2], u64)> {
         let EventHistory { manifest, lineup, activity, has_plan, .. } = &mut self.history;
         if *has_plan {
@@ -227,8 +230,8 @@ impl Tournament {
         self.schedule.carries_results() || self.field().owner(engine).present == Some(engine)
     }
 
-    /// For p1 and for p2, whether that entrant's row of the standings counts a game.
-    /// A game against a reference counts only in the reference's row.
+    /// For p1 and for p2, whether that entrant's row of the standings counts this game. A game
+    /// against a reference counts only in the reference's row.
     pub(crate) fn rows_count(&self, game: Counted) -> [bool; 2] {
         game.engines.map(|engine| {
             let is_reference = self.field().owner(engine).is_reference;
@@ -253,7 +256,8 @@ impl Tournament {
         is_of_event && self.schedule.rests_on(&self.history.situation(), game.div_ceil(2))
     }
 
-    /// The engine that leaves the match without a result, of those that have had so many `games`.
+    /// The engine to blame, if the match has no result because one has had so many `games` without
+    /// making a move. `None` if the match has a result.
     pub(super) fn no_result(&self, games: u64) -> Option<NoResult> {
         let EventHistory { activity, has_plan, totals, .. } = &self.history;
         if totals.terminations.keys().all(|&how| how == Termination::Normal) {

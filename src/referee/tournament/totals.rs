@@ -61,7 +61,8 @@ impl Totals {
         }
     }
 
-    /// Such games give points, and say nothing of anyone's strength.
+    /// Whether there are games, and every one was forfeited. They then say nothing of anyone's
+    /// strength.
     pub(super) fn are_all_forfeits(&self) -> bool {
         !self.terminations.is_empty() && self.terminations.keys().all(|how| how.is_forfeit())
     }

@@ -180,6 +180,8 @@ pub(crate) enum Conclusion {
 }
 
 impl View {
+    /// Whether the match passes as a test, or why it does not. With `fails_on_forfeit`, any forfeit
+    /// fails it.
     pub(crate) fn conclusion(&self, fails_on_forfeit: bool) -> Conclusion {
         if self.no_result.is_some() {
             return Conclusion::NoResult;
@@ -224,7 +226,9 @@ impl View {
 /// The best score first, and those without a game last.
 fn by_score(rows: &[Standing]) -> Vec<&Standing> {
     let mut rows = Vec::from_iter(rows);
-    rows.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
+    const BELOW_ANY_SCORE: f64 = -1.0;
+    let score = |row: &Standing| row.score.unwrap_or(BELOW_ANY_SCORE);
+    rows.sort_by(|a, b| score(b).total_cmp(&score(a)));
     rows
 }
 

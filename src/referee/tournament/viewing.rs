@@ -30,6 +30,7 @@ struct Viewer<'a> {
 }
 
 impl Tournament {
+    /// All that the outputs say of the match as it now stands: standings, ratings, test and notes.
     pub(crate) fn view(&self, judging: &Judging) -> View {
         let history = &self.history;
         let contest = history.manifest.contest.clone();
@@ -37,6 +38,7 @@ impl Tournament {
             [] => contest.anchor.as_slice().to_vec(),
             given => given.to_vec(),
         };
+        // Here one game without a move is enough. A run waits for more before it gives up.
         let no_result = self.no_result(1);
         let has_result = no_result.is_none();
         let stages = self.stages();
@@ -133,6 +135,7 @@ impl Tournament {
         test
     }
 
+    /// Who has come late, been withdrawn, had a new version or been disqualified.
     fn roster_changes(&self) -> RosterChanges {
         let field = self.field();
         let left_out = &self.history.manifest.contest.left_out;
@@ -159,6 +162,8 @@ impl Tournament {
 }
 
 impl Viewer<'_> {
+    /// A full row for each place of the `ranking`. Unless the match `has_result`, no row has a
+    /// rank.
     fn standings(
         &self,
         ranking: &Ranking,
@@ -186,6 +191,7 @@ impl Viewer<'_> {
         rows
     }
 
+    /// The row of a reference player, from its games against the entrants.
     fn reference_row(&self, reference: &Entrant) -> Standing {
         self.row(reference, &self.tournament.history.marks)
     }
@@ -236,8 +242,9 @@ impl Viewer<'_> {
         }
     }
 
-    /// A row for each of an entrant's versions. There are none where old versions do not count, nor
-    /// for a lone version that carries a stage's points.
+    /// A row for each of an entrant's versions. There are none where the games of old versions do
+    /// not count, nor for an entrant with a single version in a match that is played round by
+    /// round.
     fn versions(&self, entrant: &Entrant) -> Vec<VersionRow> {
         let is_lone_carrier = self.state.carries_results && entrant.versions.len() < 2;
         if !self.state.keeps_games || is_lone_carrier {
@@ -267,7 +274,8 @@ impl Viewer<'_> {
         marks
     }
 
-    /// An entrant's results against each other row, in the games that both rows count.
+    /// An entrant's results against each other row, by that row's index, in the games that both
+    /// rows count. `rows` maps each entrant's place in the field to the index of its row.
     fn against(&self, entrant: &Entrant, rows: &HashMap<usize, usize>) -> BTreeMap<usize, Results> {
         let tournament = self.tournament;
         let mut against = BTreeMap::<usize, Results>::new();
@@ -283,7 +291,7 @@ impl Viewer<'_> {
         against
     }
 
-    /// Those of the event, and then those with references.
+    /// The results of each two engines that met: first in the event, and then against references.
     fn pairings(&self, hypotheses: &Sprt) -> Vec<Pairing> {
         let history = &self.tournament.history;
         let mut pairings = Vec::new();
@@ -295,6 +303,8 @@ impl Viewer<'_> {
         pairings
     }
 
+    /// The results of the first of two engines against the second, with its rating and test
+    /// statistic.
     fn pairing(&self, tally: &Tally, engines: [usize; 2], hypotheses: &Sprt) -> Pairing {
         let field = self.tournament.field();
         let [first, second] = engines;
@@ -333,7 +343,8 @@ impl Viewer<'_> {
         }
     }
 
-    /// The names of those `engines` whose ratings are shown by the entrants `with_rows`.
+    /// The entrants' names for these `engines`. It leaves out each entrant that is not among those
+    /// `with_rows` in the standings, and each version whose rating its row does not show.
     fn listed_names(&self, engines: &[usize], with_rows: &HashSet<usize>) -> Vec<String> {
         let field = self.tournament.field();
         let mut names = Vec::new();
