@@ -28,6 +28,7 @@ pub(crate) struct Belief {
 }
 
 impl Belief {
+    /// A belief about the `present` engines that has seen no game. Call `update` before asking it.
     pub(crate) fn new(lineages: Vec<Vec<usize>>, present: Vec<usize>) -> Belief {
         let places = present.iter().copied().zip(0..).collect();
         let ratings = Vec::new();
@@ -49,7 +50,8 @@ impl Belief {
         self.seen = games.len();
     }
 
-    /// How many of the `games` the last full fit is to cover.
+    /// How many of the `games` the latest full fit is to cover. Full fits fall at fixed counts of
+    /// games, so that the belief does not depend on when it was updated.
     fn games_of_full_fit(&self, games: &[Observation]) -> usize {
         let mut due = self.fitted.unwrap_or_else(|| {
             // Only a full fit can take in the games of those who are no longer present.
@@ -93,6 +95,7 @@ impl Belief {
             engines.sort_unstable();
             met.entry(engines).or_default().games[game.halves_of(engines[0])] += 1;
         }
+        // Made-up draws keep each version near the one before it.
         for versions in self.lineages.iter().flat_map(|lineage| lineage.windows(2)) {
             let [_, draws, _] = &mut met.entry([versions[0], versions[1]]).or_default().games;
             *draws += KINSHIP;
@@ -105,12 +108,14 @@ impl Belief {
         self.seen = games.len();
     }
 
+    /// Sets the present engines' ratings and covariance from a fit to these meetings.
     fn fit_meetings(&mut self, meetings: &[HeadToHead]) -> Result<(), Lopsided> {
         let Some(last_engine) = self.lineages.iter().flatten().max() else {
             self.reset();
             return Ok(());
         };
-        let model = RatingModel::fit(last_engine + 1, meetings, &[], Prior::Normal)?;
+        let engine_count = last_engine + 1;
+        let model = RatingModel::fit(engine_count, meetings, &[], Prior::Normal)?;
         let information = model.information()?;
         let of_present =
             |all: &[f64]| Vec::from_iter(self.present.iter().map(|&engine| all[engine]));
@@ -120,7 +125,7 @@ impl Belief {
         Ok(())
     }
 
-    /// With nothing to go by, everyone is in equal doubt.
+    /// Forgets all: every rating is 0, with a variance of 1 and no covariance.
     fn reset(&mut self) {
         let size = self.present.len();
         self.ratings = vec![0.0; size];

@@ -70,7 +70,8 @@ pub(super) struct RatingModel<'a> {
 }
 
 impl<'a> RatingModel<'a> {
-    /// Rates the engines below `size`.
+    /// Finds the most likely ratings of the engines numbered below `size`. The `anchors` keep the
+    /// ratings that they are given.
     pub(super) fn fit(
         size: usize,
         meetings: &'a [HeadToHead],
@@ -103,7 +104,7 @@ impl<'a> RatingModel<'a> {
         Ok(model)
     }
 
-    /// The prior's deviation, in Elo.
+    /// The prior's standard deviation, in Elo. `None` if there is no prior.
     pub(super) fn prior(&self) -> Option<f64> {
         if self.precision > 0.0 { Some(ELO / self.precision.sqrt()) } else { None }
     }
@@ -136,7 +137,8 @@ impl<'a> RatingModel<'a> {
         Ok(())
     }
 
-    /// Each engine's points less those that are expected of it, and the pull of the prior.
+    /// The slope of the log-probability along each rating: the engine's points less those that are
+    /// expected of it, plus the prior's pull towards the mean.
     fn gradient(&self) -> Vec<f64> {
         let middle = mean(&self.ratings);
         let pulls = self.ratings.iter().map(|rating| self.precision * (middle - rating));
@@ -166,8 +168,9 @@ impl<'a> RatingModel<'a> {
         self.widen_prior(settled)
     }
 
-    /// Makes up for a field that looks narrower than it is, if games have `settled` so many
-    /// ratings.
+    /// Widens the prior and fits again, since a field with few games looks narrower than it is. The
+    /// fewer ratings the games have `settled`, the more it is widened. The formula is empirical:
+    /// see `WIDENING`.
     fn widen_prior(&mut self, settled: f64) -> Result<(), Lopsided> {
         let width = self.precision.powf(-0.5) / LEAST_SPREAD;
         let unsettled = (1.0 - settled / (self.ratings.len() as f64 - 1.0)).max(0.0);
@@ -176,7 +179,8 @@ impl<'a> RatingModel<'a> {
         self.maximise()
     }
 
-    /// How many ratings the games have settled, and not the prior.
+    /// How many ratings are determined by the games rather than by the prior: MacKay's effective
+    /// number of parameters. It is at most one less than the engines, as games tell only of gaps.
     fn settled(&self) -> Result<f64, Lopsided> {
         let size = self.ratings.len();
         let information = self.information()?;

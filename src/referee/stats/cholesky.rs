@@ -29,7 +29,8 @@ pub(super) struct Factor<'a> {
 }
 
 impl Sparsity {
-    /// The matrix has entries on its diagonal and at these `links`. They are ordered by minimum degree.
+    /// The pattern of a matrix with entries on its diagonal and at these `links`, each a row and a
+    /// column. The rows are put in minimum-degree order, which keeps the factor sparse.
     pub(super) fn new(size: usize, links: impl Iterator<Item = [usize; 2]>) -> Sparsity {
         let mut neighbours = vec![Vec::new(); size];
         for [first, second] in links {
@@ -51,6 +52,7 @@ impl Sparsity {
         Sparsity { places, columns }
     }
 
+    /// A matrix of this pattern whose entries are all 0.
     pub(super) fn zeros(&self) -> Matrix<'_> {
         let columns = self.columns.iter().map(|rows| vec![0.0; rows.len()]).collect();
         Matrix { pattern: self, diagonal: vec![0.0; self.places.len()], columns }
@@ -65,8 +67,9 @@ impl Sparsity {
     }
 }
 
-/// Takes out the row with the fewest neighbours, again and again, and links those neighbours.
-/// Returns the order, and leaves each row the neighbours that it had when it was taken.
+/// Orders the rows by minimum degree: takes out the row with the fewest neighbours, again and
+/// again, and links those neighbours to each other. Returns the order, and leaves each row the
+/// neighbours that it had when it was taken.
 fn eliminate(neighbours: &mut [Vec<usize>]) -> Vec<usize> {
     let size = neighbours.len();
     let mut left = BTreeSet::from_iter((0..size).map(|row| (neighbours[row].len(), row)));
@@ -163,7 +166,7 @@ impl<'a> Matrix<'a> {
 }
 
 impl<'a> Factor<'a> {
-    /// The vector that the matrix turns into `wanted`.
+    /// Solves A x = `wanted` for x, where A is the matrix that was factored.
     pub(super) fn solve(&self, wanted: &[f64]) -> Vec<f64> {
         let Matrix { pattern, diagonal, columns } = &self.lower;
         let mut work = vec![0.0; wanted.len()];

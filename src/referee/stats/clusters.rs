@@ -22,7 +22,10 @@ struct Residual {
 }
 
 impl Clusters {
+    /// Compares each game with what the `ratings` expect, and counts the lines of play and the
+    /// openings.
     pub(super) fn new(games: &[Observation], ratings: &[f64]) -> Clusters {
+        // Both are numbered from 0, so there is one more than the highest number.
         let lines = games.iter().map(|game| game.line + 1).max().unwrap_or(0);
         let openings = games.iter().map(|game| game.opening + 1).max().unwrap_or(0);
         let mut sizes = vec![0; openings];
@@ -37,7 +40,8 @@ impl Clusters {
         Clusters { games: residuals, lines, openings, shares_openings }
     }
 
-    /// The 95% margin of a rating that would have this `variance` if all pairs were independent.
+    /// The 95% margin of a rating that would have this `variance` if all pairs were independent. It
+    /// is widened where games are copies of each other, or where several pairs share an opening.
     ///
     /// One more point to an engine moves the rating by that engine's `influence`.
     pub(super) fn margin(&self, influence: &[f64], variance: f64) -> f64 {

@@ -27,8 +27,10 @@ pub(crate) struct Rating {
 }
 
 impl Rating {
-    /// `None` if there are no results. So many `copies` count as one, and the margins are
-    /// multiplied by `widening`. Both are 1 for independent results.
+    /// The rating that these `counts` of results show, or `None` if there are no results.
+    ///
+    /// Results that repeat each other are worth less: the counts are divided by `copies`, and the
+    /// margins are multiplied by `widening`. Both are 1 for independent results.
     pub(super) fn new<const N: usize>(
         counts: &[u64; N],
         copies: f64,
@@ -64,7 +66,8 @@ impl Rating {
     }
 }
 
-/// The games behind one result of `N` kinds.
+/// How many games make one result, if results are of `N` kinds: 1 for the three results of a game,
+/// and 2 for the five of a pair.
 pub(super) fn games_in<const N: usize>() -> f64 {
     (N - 1) as f64 / 2.0
 }
@@ -74,7 +77,7 @@ pub(super) fn scores<const N: usize>() -> [f64; N] {
     std::array::from_fn(|kind| kind as f64 / (N - 1) as f64)
 }
 
-/// The mean score and its standard deviation.
+/// The mean score and its standard deviation, if each kind of result has this weight.
 pub(super) fn moments<const N: usize>(weights: &[f64; N]) -> (f64, f64) {
     let total: f64 = weights.iter().sum();
     let scores = scores::<N>();
@@ -90,10 +93,12 @@ pub(super) fn moments<const N: usize>(weights: &[f64; N]) -> (f64, f64) {
     (mean, (squares / total).sqrt())
 }
 
+/// The lead in Elo at which this share of the points is expected.
 fn elo(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
 
+/// The share of the points, from 0 to 1, that is expected with this lead in Elo.
 pub(super) fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
 }

@@ -57,6 +57,7 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
+    /// Evidence on the lead of this `engine`, with no pairs yet.
     pub(crate) fn new(engine: usize) -> Evidence {
         Evidence {
             engine,
@@ -75,19 +76,21 @@ impl Evidence {
     /// Takes in the pair of this round, once those of all earlier rounds are in.
     pub(crate) fn add(&mut self, round: u64, pair: [Observation; 2]) {
         self.waiting.insert(round, pair);
+        // Rounds count from 1 and have one pair each, so the next is one past those taken.
         while let Some(pair) = self.waiting.remove(&(self.taken() + 1)) {
             self.take(pair);
         }
     }
 
-    /// Takes the pairs that wait, since the match is whole and no more will come.
+    /// Counts the pairs that still wait for an earlier one, since no more will come.
     pub(crate) fn finish(&mut self) {
         for pair in std::mem::take(&mut self.waiting).into_values() {
             self.take(pair);
         }
     }
 
-    /// Counts the pair whose turn it is.
+    /// Counts the next pair in the order of the schedule. One that only repeats earlier games stays
+    /// out of the samples that the test goes by.
     fn take(&mut self, pair: [Observation; 2]) {
         let [first, second] = pair;
         self.all[first.halves_of(self.engine) + second.halves_of(self.engine)] += 1;
@@ -111,10 +114,12 @@ impl Evidence {
         self.review();
     }
 
-    /// Each time that the pairs have doubled, finds out whether the test still learns.
+    /// Each time that the pairs have doubled, sets `is_stalled` if the samples' effective sizes
+    /// have hardly grown since the last time.
     fn review(&mut self) {
         let after_first = self.taken() - 1;
-        // The review at one step only notes the sizes, for the next to compare with.
+        // Reviews come 1, 2, 4... steps after the first pair. The earliest only notes the sizes,
+        // for the next to compare with.
         let step = FIRST_REVIEW / 2;
         let is_due = after_first.is_multiple_of(step) && (after_first / step).is_power_of_two();
         if !is_due {
@@ -128,10 +133,12 @@ impl Evidence {
         self.reviewed = [counted, played_out];
     }
 
+    /// How many pairs have been counted, repeats included.
     fn taken(&self) -> u64 {
         self.all.iter().sum()
     }
 
+    /// How many pairs gave the engine 0, ½, 1, 1½ and 2 points, without those that only repeat.
     pub(crate) fn pentanomial(&self) -> [u64; 5] {
         self.counted.counts
     }
@@ -140,11 +147,13 @@ impl Evidence {
         self.taken() - self.counted.len()
     }
 
+    /// The log-likelihood ratio of H1 to H0.
     pub(crate) fn llr(&self, sprt: &Sprt) -> f64 {
         self.counted.llr(sprt)
     }
 
-    /// `Ok(None)` if it only needs more games.
+    /// The hypothesis that is accepted, or `Ok(None)` if the test only needs more games. An error
+    /// says what else keeps it from a verdict.
     pub(crate) fn verdict(&self, sprt: &Sprt) -> Result<Option<Hypothesis>, Withheld> {
         let llr = self.llr(sprt);
         let Some(verdict) = sprt.verdict(llr) else {
@@ -164,6 +173,8 @@ impl Evidence {
         Ok(Some(verdict))
     }
 
+    /// Why a test that has reached neither bound is stuck. `None` if more games can still decide
+    /// it.
     fn why_undecided(&self) -> Option<Withheld> {
         let is_exhausted = self.is_exhausted();
         if self.is_mostly_forfeits() {
@@ -183,6 +194,7 @@ impl Evidence {
             Ok(verdict) => return verdict.is_some(),
             Err(withheld) => withheld,
         };
+        // A test also ends if the pairs without forfeits, or with repeats, give the other verdict.
         let own_verdict = sprt.verdict(self.llr(sprt));
         let contradicts = |other_llr| match (sprt.verdict(other_llr), own_verdict) {
             (Some(theirs), Some(ours)) => theirs != ours,

@@ -22,6 +22,7 @@ pub(crate) struct Fitted {
 }
 
 impl Fitted {
+    /// A rating and its margin, on the scale of the `group` of this number.
     pub(super) fn rated(elo: f64, margin: f64, group: usize) -> Fitted {
         Fitted { elo: Some(elo), elo_margin: Some(margin), group: Some(group), unrated: None }
     }
@@ -81,11 +82,14 @@ struct GroupGames {
 }
 
 impl Fit {
+    /// A fit in which none of so many `engines` has a rating, all for the same reason.
     pub(crate) fn none(engines: usize, why: Unrated) -> Fit {
         let engines = vec![Fitted::unrated(why); engines];
         Fit { engines, connected: Vec::new(), groups: Vec::new(), prior: None }
     }
 
+    /// Sorts the engines into the groups that games or anchors link, and rates each group by
+    /// itself.
     pub(crate) fn new(request: &FitRequest<'_>) -> Fit {
         let FitRequest { tally, is_listed, .. } = *request;
         let has_listed = |set: &Vec<usize>| set.iter().any(|&engine| is_listed[engine]);
@@ -123,6 +127,7 @@ impl Fit {
     fn rate_group(&mut self, place: usize, games: &GroupGames, request: &FitRequest<'_>) {
         let members = &self.groups[place];
         let size = members.len();
+        let group_number = place + 1;
         let needs_prior = request.is_paired_by_results || !games.has_maximum(size);
         let prior = if needs_prior { Prior::Normal } else { Prior::Flat };
         let Ok(model) = RatingModel::fit(size, &games.meetings, &games.anchors, prior) else {
@@ -131,10 +136,10 @@ impl Fit {
         let is_listed = Vec::from_iter(members.iter().map(|&engine| request.is_listed[engine]));
         let Ok(estimates) = estimates(&model, &games.games, &is_listed) else { return };
         for (&engine, estimate) in members.iter().zip(estimates) {
-            self.engines[engine] = Fitted::rated(estimate.elo, estimate.margin, place + 1);
+            self.engines[engine] = Fitted::rated(estimate.elo, estimate.margin, group_number);
         }
         for anchor in &games.anchors {
-            self.engines[members[anchor.engine]] = Fitted::rated(anchor.elo, 0.0, place + 1);
+            self.engines[members[anchor.engine]] = Fitted::rated(anchor.elo, 0.0, group_number);
         }
         if let Some(width) = model.prior() {
             self.prior = Some(self.prior.map_or(width, |widest| widest.max(width)));
@@ -179,7 +184,9 @@ fn split(
 }
 
 impl GroupGames {
-    /// Whether finite ratings are the most likely: every part has taken points from the rest.
+    /// Whether the likelihood has a maximum at finite ratings. It has if, however the group is
+    /// split in two, each side has taken points from the other: that is, if chains of "took points
+    /// from" lead from engine 0 to all, and from all back to it.
     fn has_maximum(&self, size: usize) -> bool {
         let took_points = |results: &Results| results.wins() + results.draws() > 0;
         let gave_points = |results: &Results| results.losses() + results.draws() > 0;
@@ -187,8 +194,9 @@ impl GroupGames {
             && self.reaches_all(size, gave_points, took_points)
     }
 
-    /// Whether the first engine leads to every other. A meeting leads on from its first engine if
-    /// its results pass `forward`, and from its second if they pass `backward`.
+    /// Whether a path of meetings leads from engine 0 to every other. A meeting leads from its
+    /// first engine to its second if its results pass `forward`, and the other way if they pass
+    /// `backward`.
     fn reaches_all(
         &self,
         size: usize,

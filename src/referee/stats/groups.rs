@@ -11,7 +11,8 @@ impl Groups {
         Groups { parents: (0..engines).collect() }
     }
 
-    /// The engine that stands for this one's set. It is the lowest of the set.
+    /// The engine that stands for this one's set, which is the lowest of the set. On the way it
+    /// shortens the path, so that the next look-up is faster.
     pub(crate) fn leader(&mut self, mut engine: usize) -> usize {
         while self.parents[engine] != engine {
             self.parents[engine] = self.parents[self.parents[engine]];
@@ -20,6 +21,7 @@ impl Groups {
         engine
     }
 
+    /// Joins the sets of these two engines.
     pub(crate) fn link(&mut self, engines: [usize; 2]) {
         let [first, second] = engines.map(|engine| self.leader(engine));
         self.parents[first.max(second)] = first.min(second);

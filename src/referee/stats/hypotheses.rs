@@ -46,6 +46,8 @@ impl fmt::Display for Sprt {
 }
 
 impl Sprt {
+    /// Refuses hypotheses that are out of order or out of range, and error rates that are out of
+    /// range.
     pub(crate) fn check(&self) -> anyhow::Result<()> {
         let &Sprt { elo0, elo1, alpha, beta, .. } = self;
         ensure!(

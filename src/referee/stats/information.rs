@@ -18,8 +18,11 @@ pub(super) struct Covariance<'a> {
 }
 
 impl<'a> Information<'a> {
-    /// `weights` has the information of each meeting, and `precision` is that of the prior.
-    /// With no prior, some rating must be fixed. `None` if results are too lopsided to compute with.
+    /// Builds the information matrix and factors it. `None` if the results are too lopsided for
+    /// that.
+    ///
+    /// `weights` has the two engines of each meeting with its information, and `precision` is one
+    /// over the prior's variance. With no prior, some rating must be fixed.
     pub(super) fn new(
         pattern: &'a Sparsity,
         weights: impl Iterator<Item = ([usize; 2], f64)>,
@@ -27,6 +30,7 @@ impl<'a> Information<'a> {
         is_fixed: &'a [bool],
     ) -> Option<Information<'a>> {
         let mut matrix = pattern.zeros();
+        // A fixed rating gets a positive diagonal and no links, so that it moves no other.
         for (engine, &is_fixed) in is_fixed.iter().enumerate() {
             matrix.add_to_diagonal(engine, if is_fixed { 1.0 } else { precision });
         }
@@ -70,7 +74,9 @@ impl<'a> Information<'a> {
     }
 }
 
-/// The column that `Information` keeps under this name, for a prior of this `precision`.
+/// The Sherman-Morrison correction for a prior that is centred on the ratings' own mean: this
+/// column times its transpose is to be added to the covariance. It is all 0 unless there are both a
+/// prior and fixed ratings.
 fn doubt_of_mean(factor: &Factor<'_>, precision: f64, is_fixed: &[bool]) -> Vec<f64> {
     let has_prior_and_anchors = precision > 0.0 && is_fixed.contains(&true);
     if !has_prior_and_anchors {
@@ -86,6 +92,7 @@ fn doubt_of_mean(factor: &Factor<'_>, precision: f64, is_fixed: &[bool]) -> Vec<
 }
 
 impl Covariance<'_> {
+    /// The variance of an engine's rating. That of a fixed rating is 0.
     pub(super) fn variance(&self, engine: usize) -> f64 {
         if self.information.is_fixed[engine] {
             return 0.0;

@@ -66,10 +66,12 @@ fn weighted_sum(weights: &[f64], values: &[f64]) -> f64 {
     weights.iter().zip(values).map(|(weight, value)| weight * value).sum()
 }
 
-/// The variance of a meeting's points as its pairs show it, since a pair's games are not independent.
+/// The variance of a meeting's points, measured from its pairs, since the two games of a pair are
+/// not independent. `expected` is the score that the fit expects of one game.
 ///
-/// The fit has bent towards these results by their leverage, and so hidden that share of one
-/// pair's spread. It is put back at the model's value, which is also used for unpaired games.
+/// The fit has moved towards these very results, so they look less spread than they are. `leverage`
+/// is the share of one pair's variance that is hidden so. That share, and the games outside any
+/// pair, are counted at the variance that the model expects.
 fn variance_of_points(meeting: &HeadToHead, expected: f64, variance_of_gap: f64) -> f64 {
     let per_game = expected * (1.0 - expected);
     let mut seen = 0.0;
@@ -83,14 +85,18 @@ fn variance_of_points(meeting: &HeadToHead, expected: f64, variance_of_gap: f64)
     seen + (unpaired + 2.0 * leverage) * per_game
 }
 
-/// The variance of a rating that moves by each engine's `influence` for one more point to that engine.
+/// The robust ("sandwich") variance of one rating: the sum of what comes from the games, from the
+/// prior, and from doubt about the prior's width.
+///
+/// `variances` has that of each meeting's points. One more point to an engine moves the rating by
+/// that engine's `influence`.
 fn sandwich(model: &RatingModel<'_>, variances: &[f64], influence: &[f64]) -> f64 {
     let mut by_games = 0.0;
     for (meeting, variance) in model.meetings.iter().zip(variances) {
         by_games += variance * gap(meeting.engines, influence).powi(2);
     }
     let by_prior = model.precision * spread(influence);
-    // So far the rating would move, if the prior's width were wrong by its likely error.
+    // How far the rating would move if the prior's width were wrong by its likely error.
     let middle = mean(&model.ratings);
     let stretch: f64 =
         influence.iter().zip(&model.ratings).map(|(pull, rating)| pull * (rating - middle)).sum();

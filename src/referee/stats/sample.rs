@@ -29,7 +29,7 @@ impl Observation {
         if self.engines[0] == engine { self.halves } else { 2 - self.halves }
     }
 
-    /// The same for games that repeat each other with `engine` on the same side.
+    /// A number that games share if they went alike, move for move, with `engine` on the same side.
     pub(super) fn key(&self, engine: usize) -> usize {
         let is_p1 = self.engines[0] == engine;
         if is_p1 { 2 * self.line + 1 } else { 2 * self.line }
@@ -56,7 +56,8 @@ struct Cluster {
 }
 
 impl Cluster {
-    /// What it adds to the three sums from which the spread between openings follows.
+    /// Its terms in the three running sums from which `widening_by_openings` finds the spread
+    /// between openings: results², results × halves and halves².
     fn products(self) -> [f64; 3] {
         [self.results * self.results, self.results * self.halves, self.halves * self.halves]
     }
@@ -109,10 +110,12 @@ impl<const N: usize> ResultSample<N> {
         self.copies.contains_key(&game.key(engine))
     }
 
+    /// The rating, with margins that allow for copies and shared openings. `None` without results.
     pub(super) fn rating(&self) -> Option<Rating> {
         Rating::new(&self.counts, self.copies(), self.widening())
     }
 
+    /// The log-likelihood ratio of H1 to H0, scaled down to what independent results would give.
     pub(super) fn llr(&self, sprt: &Sprt) -> f64 {
         sprt.llr(&self.counts) / self.design_effect()
     }
@@ -136,7 +139,8 @@ impl<const N: usize> ResultSample<N> {
         self.len() as f64 * games_in::<N>()
     }
 
-    /// The factor on the margin that is left once the counts are divided by `copies`.
+    /// The factor by which the margin must still grow once the counts are divided by `copies`: for
+    /// having few different games, or for sharing openings, whichever asks more.
     fn widening(&self) -> f64 {
         let copies = self.copies();
         let by_games = if copies > 1.0 { student_factor(self.games() / copies) } else { 1.0 };
@@ -146,7 +150,9 @@ impl<const N: usize> ResultSample<N> {
         }
     }
 
-    /// That factor, if each opening is taken as one unit. `None` where the openings tell nothing.
+    /// The factor by which the margin grows if each opening, and not each result, is taken as one
+    /// independent unit. `None` if there is a single opening, if each result has its own, or if all
+    /// results are alike.
     fn widening_by_openings(&self) -> Option<f64> {
         // One start is the whole of what is measured, and no sample of the openings.
         if self.openings() < 2 || self.openings() == self.len() {
@@ -191,6 +197,7 @@ impl Samples {
         }
     }
 
+    /// The rating by the pairs, or by single games while no pair has ended.
     pub(super) fn rating(&self) -> Option<Rating> {
         self.pairs.rating().or_else(|| self.games.rating())
     }
@@ -200,8 +207,8 @@ impl Samples {
     }
 }
 
-/// How much wider a 95% margin is when its spread comes from only so many independent units:
-/// Student's quantile for the normal one, and Bessel's correction.
+/// How much wider a 95% margin is when its spread is estimated from only so many independent units.
+/// Student's quantile takes the place of the normal one, and Bessel's correction is applied.
 pub(super) fn student_factor(units: f64) -> f64 {
     // Past this the factor is 1 to three places, and the quantile is slow to find.
     let freedom = (units - 1.0).clamp(1.0, 10_000.0);

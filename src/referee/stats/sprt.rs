@@ -57,9 +57,12 @@ impl Sprt {
     }
 }
 
-/// The chances that best fit `seen` among those under which `gaps`, of both signs, average zero.
+/// The chances of each kind of result that best fit the shares `seen`, among those under which the
+/// `gaps` average zero. A gap is how far that kind lies above what the hypothesis expects, and
+/// there must be gaps of both signs.
 ///
-/// They are `seen / (1 + x * gap)`, for the one Lagrange multiplier `x` that keeps all positive.
+/// The chances are `seen / (1 + x * gap)`, for the one Lagrange multiplier `x` that keeps all
+/// positive.
 fn fit<const N: usize>(seen: &[f64; N], gaps: [f64; N]) -> [f64; N] {
     let chances = |x: f64| std::array::from_fn(|kind| seen[kind] / (1.0 + x * gaps[kind]));
     let highest_gap = gaps.into_iter().fold(f64::MIN_POSITIVE, f64::max);

@@ -86,7 +86,8 @@ impl Tally {
         partner.map(|partner| [partner, game])
     }
 
-    /// Numbers the game's opening and its line of play, in the order in which they first come.
+    /// The game as the statistics see it. Its opening and its line of play are each given the next
+    /// free number, if they have not come before.
     fn observe(&mut self, result: &GameResult) -> Observation {
         let is_forfeit = result.forfeited.contains(&true);
         let next_opening = self.openings.len();
@@ -106,6 +107,7 @@ impl Tally {
         &self.games
     }
 
+    /// An engine's results against all that it met.
     pub(crate) fn overall(&self, engine: usize) -> Results {
         self.engines.get(engine).map(|counts| counts.overall).unwrap_or_default()
     }
@@ -144,6 +146,8 @@ impl Tally {
         self.engines.get(engine)?.samples.rating()
     }
 
+    /// The log-likelihood ratio of H1 to H0 for a pairing, the lower engine first. It is 0 if they
+    /// never met.
     pub(crate) fn llr(&self, pairing: [usize; 2], sprt: &Sprt) -> f64 {
         self.pairings.get(&pairing).map_or(0.0, |samples| samples.llr(sprt))
     }

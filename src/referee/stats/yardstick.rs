@@ -76,8 +76,8 @@ impl Fit {
         self.rate_references(marks, references, &largest, 0.0);
     }
 
-    /// Rates each reference by its games against the `field`. Their margins take in the scale's
-    /// own.
+    /// Rates each reference by its games against the `field`, and puts it in group 1. Its margin
+    /// also takes in `doubt_of_scale`, the margin of the scale itself.
     fn rate_references(
         &mut self,
         marks: &Tally,
@@ -94,6 +94,7 @@ impl Fit {
     }
 
     /// The rating at which a reference would be expected to score as it did against a `group`.
+    /// `None` if it has met none of the group's rated engines.
     fn performance(
         &self,
         marks: &Tally,
