@@ -29,7 +29,8 @@ impl Adjudicator {
         Ok(Adjudicator { solver, rules, most_beans: most_beans.into() })
     }
 
-    /// `None` in a race, with too many live beans, or if the nodes run out.
+    /// The position's result under best play. `None` in a race, with too many live beans, or if the
+    /// nodes run out.
     pub(super) fn prove(&self, position: &Position) -> Option<Adjudication> {
         let (node, _) = Node::new(position);
         if position.is_race() || node.live() > self.most_beans {

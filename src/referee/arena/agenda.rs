@@ -6,14 +6,15 @@ use super::fixture::Fixture;
 use crate::referee::records::Record;
 
 pub(crate) trait Agenda {
-    /// More games to play, with so many `in_play`. After none, it is asked again when a game has
-    /// ended. If none is in play then, the run is over.
+    /// More games to play, given that so many are `in_play`. If it returns none, it is asked again
+    /// when a game has ended, and if no game is in play, the run is over.
     fn next(&mut self, in_play: usize) -> anyhow::Result<Vec<Fixture>>;
 
     /// Takes in a game, on which its referee spent so much `time`.
     fn add(&mut self, record: Record, time: Duration) -> anyhow::Result<()>;
 
-    /// Comes after the games that ended together, even if taking one of them in has failed.
+    /// Stores the games that were added since the last call. It is called after each batch of games
+    /// that ended together, even if adding one of them has failed.
     fn commit(&mut self) -> anyhow::Result<()> {
         Ok(())
     }

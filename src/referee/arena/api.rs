@@ -94,7 +94,7 @@ impl Match {
         self
     }
 
-    /// The value, unless it is wrong. `play` then says so.
+    /// The value, or `None` if it is an error. The first such error is kept, for `play` to return.
     fn checked<T>(&mut self, what: &str, value: Result<T, String>) -> Option<T> {
         if let Err(why) = &value {
             self.mistake.get_or_insert_with(|| format!("cannot take {what}: {why}"));

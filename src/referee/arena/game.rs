@@ -35,6 +35,7 @@ pub(super) fn play_game(
     }
     record.score = game.score();
     // An engine may have gone over its limit since its last move, and so before the other's fault.
+    // So a memory limit that was passed takes the place of that fault.
     let offender = forfeit.as_ref().map(|forfeit| forfeit.player);
     for player in Player::BOTH {
         if Some(player) != offender
@@ -49,7 +50,7 @@ pub(super) fn play_game(
     }
 }
 
-/// Has the mover's engine make one move, and records it.
+/// Has the mover's engine make one move, and records it. An error is that engine's forfeit.
 fn play_move(
     client: &mut Client,
     game: &mut Game,

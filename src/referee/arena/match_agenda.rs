@@ -44,7 +44,8 @@ pub(super) fn load(
 }
 
 impl<'a> MatchAgenda<'a> {
-    /// Takes in the games that are stored already, and as yet does not store the manifest.
+    /// The agenda of a match, with the games that its folder holds already. It does not store the
+    /// manifest.
     pub(super) fn open(
         settings: &'a MatchSettings,
         store: &'a Store,
@@ -103,6 +104,7 @@ impl<'a> MatchAgenda<'a> {
         Rulings::stamp(&self.store.folder) != self.rulings_stamp
     }
 
+    /// The game that a referee is to play for this assignment.
     fn fixture(&self, assignment: Assignment) -> Fixture {
         let Assignment { game, slot, engines, has_race } = assignment;
         let contestants = engines.map(|engine| self.contestants[engine].clone());
@@ -111,6 +113,7 @@ impl<'a> MatchAgenda<'a> {
 }
 
 impl Agenda for MatchAgenda<'_> {
+    /// Asks the tournament until it has games or has nothing, and stores each decision on the way.
     fn next(&mut self, in_play: usize) -> anyhow::Result<Vec<Fixture>> {
         let MatchSettings { slots, budget, .. } = self.settings;
         loop {

@@ -88,7 +88,8 @@ fn check_entrant(folder: &Path, name: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Makes the folder's PGN agree with its rulings. If that fails, the PGN is gone, and not wrong.
+/// Makes the folder's PGN agree with its rulings. If that fails, it removes the PGN, so that no
+/// wrong one is left.
 pub(crate) fn update_pgn(folder: &Path) -> anyhow::Result<()> {
     // A match that is running does this itself.
     let Some(store) = Store::open_if_idle(folder)? else { return Ok(()) };

@@ -33,6 +33,7 @@ impl TimedGames {
         self.time += time;
     }
 
+    /// The mean time of a game, or `None` before the first.
     fn per_game(&self) -> Option<Duration> {
         self.time.checked_div(self.games)
     }
@@ -64,20 +65,22 @@ impl Pace {
         self.earlier_runs.add(time);
     }
 
+    /// Starts this run's clock, from which the budget is charged.
     pub(super) fn begin(&mut self) {
         self.start = Instant::now();
     }
 
-    /// A referee took so long over a game, with all that came before and after it.
+    /// Takes in a game of this run. Its `time` includes starting the engines and winding up.
     pub(super) fn add(&mut self, time: Duration) {
         self.this_run.add(time);
     }
 
+    /// Counts the whole budget, if there is one, as spent.
     pub(super) fn use_up_budget(&mut self) {
         self.spent = self.budget.unwrap_or(self.spent);
     }
 
-    /// This run's games say it best, as they were timed whole.
+    /// The mean time of a game. This run's games are preferred, as their times include the set-up.
     fn per_game(&self) -> Option<Duration> {
         self.this_run.per_game().or(self.earlier_runs.per_game())
     }
@@ -86,7 +89,8 @@ impl Pace {
         Some(self.budget?.saturating_sub(self.spent + self.start.elapsed()))
     }
 
-    /// How many games the budget is expected to hold besides those `in_play`.
+    /// How many more games the budget is expected to hold, besides those `in_play`. `None` if there
+    /// is no budget.
     pub(super) fn room(&self, in_play: usize) -> Option<u64> {
         let left = self.budget_left()?;
         let games_of_a_slot = match self.per_game() {
@@ -99,7 +103,8 @@ impl Pace {
         Some(games.saturating_sub(in_play as u64))
     }
 
-    /// The time for so many more games, or for a match without a limit, if that can be told.
+    /// The time that so many more `games` will take, but no more than is left of the budget. If
+    /// their number or their pace is unknown, it is the rest of the budget, or `None` without one.
     pub(crate) fn time_left(&self, games: Option<u64>) -> Option<Duration> {
         let (Some(games), Some(per_game)) = (games, self.per_game()) else {
             return self.budget_left();
@@ -108,6 +113,7 @@ impl Pace {
         Some(self.budget_left().map_or(needed, |left| left.min(needed)))
     }
 
+    /// The time that so many games take, when all the slots play at once.
     fn time_for(&self, games: u64, per_game: Duration) -> Duration {
         let games_of_a_slot = games.div_ceil(self.slots as u64);
         per_game.saturating_mul(games_of_a_slot.try_into().unwrap_or(u32::MAX))
@@ -148,7 +154,8 @@ fn longest_game(plan: &Plan) -> Option<Duration> {
     Some(all_engines * 2 / plan.engines.len() as u32)
 }
 
-/// The time that an engine's limits give it for a game. A depth or a count of nodes gives none.
+/// The time that an engine's limits give it for a game of `MOVES` moves. `None` if it is limited
+/// only by depth or nodes.
 fn time_allowed(entry: &Entry) -> Option<Duration> {
     let by_clock = entry.limit.clock.map(|clock| {
         let periods = clock.moves.map_or(1, |moves| MOVES.div_ceil(moves.get().into()));

@@ -34,7 +34,8 @@ impl<'a> MatchRun<'a> {
         MatchRun { settings, scanner, stop, resume: Resume::default(), contest: Contest::default() }
     }
 
-    /// A shard sees only its own games, so it leaves the verdict to `report`.
+    /// How this match's results are to be judged. A shard sees only its own games, so it gets no
+    /// sequential test, and leaves the verdict to `report`.
     pub(crate) fn judging(&self) -> Judging {
         let MatchSettings { plan, shard, scoring, .. } = self.settings;
         let sprt = if *shard == Shard::WHOLE { plan.sprt } else { None };
@@ -82,7 +83,8 @@ impl<'a> MatchRun<'a> {
         }
     }
 
-    /// Finds any mistake in the set-up before a game is played, and before the folder is changed.
+    /// Tries the engines, to find any mistake in the set-up before a game is played or the folder
+    /// is changed. It also notes the types of their options in the manifest of `resumed`.
     fn check_engines(
         &self,
         resumed: &mut Resumed,
@@ -111,8 +113,9 @@ impl<'a> MatchRun<'a> {
     }
 }
 
-/// Plays one game, with the first engine as p1, and stores nothing. The engines may play others
-/// in other runs, so either may forfeit by not getting ready.
+/// Plays one game, with the first engine as p1, and stores nothing. `None` if it was stopped.
+///
+/// The engines may play others in other runs, so either may forfeit by not getting ready.
 pub(crate) fn play_one_game(
     settings: &MatchSettings,
     stop: &Stop,

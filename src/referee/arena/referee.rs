@@ -105,9 +105,11 @@ impl<'a> Referee<'a> {
         Ok(Some(record))
     }
 
-    /// It is made on this thread, so that the search takes no core from a game that is in play.
+    /// A fresh opening for the pair that this game is in. It is made on the referee's own thread,
+    /// so that the search takes no core from a game that is in play.
     fn make_opening(&self, game: u64, has_race: bool) -> anyhow::Result<Position> {
         let Plan { start, rules, seed, fresh_races, .. } = *self.venue.plan;
+        // Games count from 1, and here pairs count from 0.
         let pair = (game - 1) / 2;
         if fresh_races && has_race && start == Start::Simultaneous {
             fresh_race(seed, pair)
@@ -163,7 +165,8 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// The entry's process from the last game, if it may play another.
+    /// Takes the entry's process from the last game out of `idle`. `None` if there is none, if the
+    /// entry is restarted for each game, or if the process is over its memory limit.
     fn take_idle(&mut self, entry: &Entry) -> Option<Client> {
         if entry.restart {
             return None;
@@ -179,6 +182,7 @@ impl<'a> Referee<'a> {
         Some(client)
     }
 
+    /// Tells every idle engine to quit, and warns of each that had to be killed.
     fn dismiss_idle(&mut self) {
         for client in self.idle.drain(..) {
             let name = client.entry.name.clone();
@@ -192,6 +196,7 @@ impl<'a> Referee<'a> {
         }
     }
 
+    /// Starts an engine's process, on its own cores or else on the referee's.
     fn start(&self, entry: &Entry) -> EngineSeat {
         let cores = entry.cores.as_ref().or(self.cores).cloned();
         let pinned = Entry { cores, ..entry.clone() };
@@ -199,8 +204,11 @@ impl<'a> Referee<'a> {
         Client::start_with(&pinned, is_logged, self.venue.stop)
     }
 
-    /// Readies an engine for a game. If that fails, it is started anew when the match needs it, or
-    /// when it has played before: what it did after its last game is no part of this one.
+    /// Readies an engine for a game, or returns its last fault.
+    ///
+    /// An engine that fails is started again, up to `STARTS` starts in all, if its failure would
+    /// end the match. One that has played before also gets a new start, unless it used too much
+    /// memory: what it did after its last game is no part of this one.
     fn get_ready(&self, seat: EngineSeat, contestant: &Contestant) -> EngineSeat {
         let mut has_played = seat.as_ref().is_ok_and(Client::has_played);
         let mut attempt = self.new_game(seat);
@@ -218,6 +226,7 @@ impl<'a> Referee<'a> {
         attempt
     }
 
+    /// Tells a running engine that a new game begins. A fault is passed on.
     fn new_game(&self, seat: EngineSeat) -> EngineSeat {
         let mut client = seat?;
         client.new_game(self.venue.plan.rules)?;
@@ -231,7 +240,7 @@ impl<'a> Referee<'a> {
     }
 }
 
-/// Whether an engine's failure to get ready ends the match, and is no forfeit.
+/// Whether an engine's failure to get ready ends the whole match. If not, it forfeits the game.
 fn ends_match(contestant: &Contestant, fault: &Fault) -> bool {
     match fault.cause {
         Failure::Setup { .. } => true,

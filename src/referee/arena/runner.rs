@@ -102,6 +102,7 @@ impl Runner<'_> {
         Ok(end)
     }
 
+    /// Whether `gobeta stop` has asked for the run to end.
     fn is_asked_to_stop(&self) -> bool {
         self.stop_request.is_some_and(StopRequest::is_made)
     }
@@ -165,6 +166,8 @@ impl GameDealer<'_> {
         taken
     }
 
+    /// Passes a referee's game or warning on to the agenda. A referee's failure is returned as the
+    /// error.
     fn take(&mut self, message: Message) -> anyhow::Result<()> {
         match message {
             Message::Played(record, time) => {
@@ -179,6 +182,7 @@ impl GameDealer<'_> {
         }
     }
 
+    /// Passes a warning on, unless it has come before or there have been too many.
     fn warn_once(&mut self, warning: String) {
         if self.warned.len() < MAX_WARNINGS && !self.warned.contains(&warning) {
             self.agenda.warn(&warning);
@@ -206,13 +210,15 @@ struct RefereeThread<'a> {
 }
 
 impl RefereeThread<'_> {
+    /// Plays games, and sends any error to the dealer.
     fn work(self) {
         if let Err(error) = self.play_games() {
             self.say(Message::Failed(error));
         }
     }
 
-    /// Ends when the games do, at a pause, or at the first game that is cut short.
+    /// Plays the games that are handed out, and sends back each record. It ends when there are no
+    /// more, at a pause, or at the first game that is cut short.
     fn play_games(&self) -> anyhow::Result<()> {
         let warn = |warning| self.say(Message::Warning(warning));
         let mut referee = Referee::new(self.runner.venue, self.cores, &warn)?;
