@@ -44,7 +44,9 @@ struct OpeningPlace {
 }
 
 impl Openings {
-    /// Lists of moves are played from `start`.
+    /// Reads the openings at `path`, or the built-in ones if it is `builtin` and no such file
+    /// exists. Lists of moves are played from `start`. A bad line, or a file with no opening, is an
+    /// error.
     pub(crate) fn read(path: &Path, rules: Rules, start: Start) -> anyhow::Result<Openings> {
         let mut openings = Openings {
             text: String::new(),
@@ -88,6 +90,7 @@ impl Openings {
         self.places.len()
     }
 
+    /// The opening at this index, parsed again from its text. `None` past the last.
     pub(crate) fn get(&self, index: usize) -> Option<Opening> {
         let place = self.places.get(index)?;
         let written = self.text[place.offset as usize..].lines().next()?;
@@ -101,7 +104,7 @@ impl Openings {
         (0..self.len()).filter_map(|index| self.get(index)).map(|opening| opening.position)
     }
 
-    /// It depends on the positions alone, and not on how they are written.
+    /// A hash of the openings. It depends on the positions alone, and not on how they are written.
     pub(crate) fn fingerprint(&self) -> String {
         fingerprint(self.positions().map(|position| position.to_string()))
     }
@@ -165,7 +168,8 @@ pub(crate) fn parse_game(
     Ok(Some(game.position()))
 }
 
-/// Rewrites a line as the `position` command that it stands for.
+/// Rewrites a line as the `position` command that it stands for. `None` for a blank line or a
+/// comment.
 fn as_command(line: &str) -> anyhow::Result<Option<String>> {
     let before_comment = line.split('#').next().unwrap_or_default();
     // A spreadsheet quotes a cell that has commas, and pads a row with separators.
@@ -194,7 +198,8 @@ fn as_command(line: &str) -> anyhow::Result<Option<String>> {
     Ok(Some(format!("position startpos moves {}", moves.join(" "))))
 }
 
-/// Where the operations of an EPD line begin among its words, unless moves follow the position.
+/// The index of the word at which the operations of an EPD line begin, after the position. `None`
+/// if there are none, or if moves follow the position.
 fn first_operation(words: &[&str]) -> Option<usize> {
     let mut of_letters =
         (0..words.len()).filter(|&place| words[place].starts_with(char::is_alphabetic));
@@ -203,7 +208,8 @@ fn first_operation(words: &[&str]) -> Option<usize> {
     if words[second] == "moves" { None } else { Some(second) }
 }
 
-/// Drops move numbers such as `2.` and `2...`. One that could be a hole is refused, not lost.
+/// Drops move numbers such as `2.` and `2...` from a list of moves. A number that is out of
+/// sequence, or has no move after it, is an error: it may be a hole with a stray dot.
 fn without_numbers(words: Vec<&str>) -> anyhow::Result<Vec<&str>> {
     let mut last_number = None;
     for (place, &word) in words.iter().enumerate() {

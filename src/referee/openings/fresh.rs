@@ -11,7 +11,8 @@ use crate::game::{MAX_BEANS, Position, Rules, Start};
 /// The holes of one side.
 const SIDE: usize = 9;
 
-/// A level position, some turns into the game.
+/// A random level position some turns into the game, always the same for one `seed` and `pair`. It
+/// is an error if none is found.
 pub(crate) fn fresh_opening(
     start: Start,
     rules: Rules,

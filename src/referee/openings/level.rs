@@ -34,7 +34,8 @@ pub(crate) struct LevelSearch {
 }
 
 impl LevelSearch {
-    /// Finds `count` openings, with a thread for each engine. Their number changes no result.
+    /// Finds `count` openings, with a thread for each engine. The number of engines changes no
+    /// result. `progress` is told how many have been found so far.
     pub(crate) fn find(
         &self,
         count: usize,
@@ -91,7 +92,9 @@ impl LevelSearch {
         level.copied().collect()
     }
 
-    /// Whether a search finds it level. Scores swing from one depth to the next, so two must agree.
+    /// Whether a search finds the position level. A quick, shallow search first weeds out those
+    /// that are far off. Scores swing from one depth to the next, so the last two depths must then
+    /// agree.
     pub(super) fn is_level(&self, position: &Position, engine: &Engine) -> bool {
         engine.clear();
         let is_within = |depth: u64, beans: i32| {
