@@ -14,6 +14,7 @@ pub(super) enum Begun {
 }
 
 impl Begun {
+    /// How far the contest whose games are in `out` has come.
     pub(super) fn read(out: &Path) -> anyhow::Result<Begun> {
         let has_games = has_games(out);
         if !has_games && !Remembered::exists(out) {

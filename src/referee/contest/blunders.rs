@@ -111,6 +111,7 @@ impl Blunders {
         suspects.iter().filter_map(|suspect| self.blunder_of(suspect)).take(SHOWN).collect()
     }
 
+    /// The win that this suspect threw away. `None` if none was found, or none was looked for yet.
     fn blunder_of(&self, suspect: &Suspect) -> Option<Blunder> {
         let finding = *self.known.get(&suspect.key)?;
         let ThrownWin { ply, winning, draws } = finding?;
@@ -138,8 +139,8 @@ impl Suspect {
         turns
     }
 
-    /// Finds the last move that threw a win away. It goes back from the end of the game, for as
-    /// long as the solver's nodes last.
+    /// Finds the last move that threw a win away, going back from the end of the game. `None` if
+    /// there is none, or if the solver's nodes run out first.
     fn prove(&self, solver: &Solver) -> Option<ThrownWin> {
         let mut spent = 0;
         let win = Outcome::Win(self.player);

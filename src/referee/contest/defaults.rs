@@ -41,7 +41,8 @@ pub(super) fn add_defaults(
     Ok(())
 }
 
-/// Secret openings unless a file of them is `given`, and as many games at once as the machine fits.
+/// The defaults for the games: new secret openings unless a file of them is `given`, and as many
+/// games at once as fit the machine. A contest that has `begun` keeps its seed.
 fn game_defaults(given: &GameSettings, begun: Option<&Plan>) -> anyhow::Result<GameSettings> {
     let mut defaults = GameSettings::default();
     let seed = begun.map_or_else(random_seed, |plan| plan.seed);
@@ -57,6 +58,8 @@ fn game_defaults(given: &GameSettings, begun: Option<&Plan>) -> anyhow::Result<G
     Ok(defaults)
 }
 
+/// A new process for each game and the default clock. Where the system allows it, an engine also
+/// has a memory limit, and is frozen while its opponent thinks.
 fn engine_defaults() -> anyhow::Result<EngineSettings> {
     let mut defaults = EngineSettings { restart: Some(Switch(true)), ..EngineSettings::default() };
     defaults.limit.clock = Some(DEFAULT_CLOCK.parse().map_err(anyhow::Error::msg)?);
@@ -67,12 +70,13 @@ fn engine_defaults() -> anyhow::Result<EngineSettings> {
     Ok(defaults)
 }
 
-/// A game for each core, but for one that a larger machine keeps for itself, as far as memory goes.
+/// How many games to play at once: one for each core, leaving a core free on a machine with more
+/// than two, and fewer if their bots would not fit in memory.
 fn concurrency() -> anyhow::Result<u64> {
     let cores = std::thread::available_parallelism()?.get() as u64;
     let mut games = if cores > 2 { cores - 1 } else { cores };
-    let bytes_for_a_game = (2 * DEFAULT_MEMORY) << 20;
-    while games > 1 && check_fits(games * bytes_for_a_game).is_err() {
+    let bytes_for_two_bots = (2 * DEFAULT_MEMORY) << 20;
+    while games > 1 && check_fits(games * bytes_for_two_bots).is_err() {
         games -= 1;
     }
     Ok(games)

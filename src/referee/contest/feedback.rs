@@ -111,6 +111,7 @@ impl Games {
         if is_present { write!(out, "{lessons}") } else { Ok(()) }
     }
 
+    /// Writes an entrant's counts of games, place, rating and scores against the references.
     fn write_results(&self, out: &mut String, row: &Standing) -> fmt::Result {
         let so_far = if self.view.state.is_over { "" } else { " so far" };
         let Standing { games, wins, draws, losses, .. } = row;
@@ -145,7 +146,7 @@ pub(super) fn write_feedback(
         if let Some(games) = games {
             games.write(&mut text, name, entered, rows.get(name.as_str()).copied())?;
         }
-        replace(&folder.join(format!("{name}.txt")), &text)?;
+        write_if_changed(&folder.join(format!("{name}.txt")), &text)?;
     }
     Ok(mark_withdrawn(&folder, register)?)
 }
@@ -164,7 +165,7 @@ fn mark_withdrawn(folder: &Path, register: &ContestRegister) -> std::io::Result<
             && fs::read_to_string(&path).is_ok_and(|old| is_feedback(name, &old))
         {
             let text = format!("{name} is withdrawn: the contest no longer has its entry.\n");
-            replace(&path, &text)?;
+            write_if_changed(&path, &text)?;
         }
     }
     Ok(())
@@ -177,7 +178,7 @@ fn is_feedback(name: &str, text: &str) -> bool {
 }
 
 /// Writes a file only if its text has changed, since each write waits for the disk.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+fn write_if_changed(path: &Path, text: &str) -> std::io::Result<()> {
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
     }
@@ -207,8 +208,9 @@ impl Lessons {
                 sanitise(&ruling.why)
             ));
         }
-        let has_not_won = !record.termination.is_forfeit() && record.result != Outcome::Win(player);
-        if has_not_won && self.suspects.len() < SEARCHED_GAMES {
+        let may_have_thrown_a_win =
+            !record.termination.is_forfeit() && record.result != Outcome::Win(player);
+        if may_have_thrown_a_win && self.suspects.len() < SEARCHED_GAMES {
             self.suspects.push(Suspect::new(record, player));
         }
     }
@@ -234,6 +236,7 @@ impl fmt::Display for Lessons {
     }
 }
 
+/// What the author should do about this kind of forfeit, in words that follow "To mend:".
 fn advice(kind: Termination) -> &'static str {
     match kind {
         Termination::IllegalMove => {

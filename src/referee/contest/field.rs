@@ -30,6 +30,7 @@ struct MatchSoFar<'a> {
 }
 
 impl<'a> MatchSoFar<'a> {
+    /// `played` is the manifest of the games so far, or `None` before the first game.
     fn new(plan: &Plan, played: Option<&'a Manifest>) -> MatchSoFar<'a> {
         let is_by_rounds = plan.schedule().carries_results();
         let mut so_far = MatchSoFar {
@@ -76,6 +77,7 @@ impl Setup {
         let first = played.as_ref().and_then(|played| played.roster.first_entries().first());
         let began_with_reference = first.is_some_and(|first| first.is_reference);
         if !began_with_reference {
+            // The references go last, and the sort keeps the order of the rest.
             field.engines.sort_by_key(|engine| engine.role == Role::Reference);
         }
         Ok(field)

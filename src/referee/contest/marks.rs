@@ -61,13 +61,14 @@ impl<'a> MarkSheet<'a> {
         MarkSheet { register, view, standings, headings }
     }
 
+    /// The row of headings.
     fn head(&self) -> Vec<String> {
         let mut head = self.headings.clone();
         head.extend(REMARKS.split(',').map(String::from));
         head
     }
 
-    /// `entry` is the name of what the student sent, if he sent anything.
+    /// One student's cells. `entry` is the name of what he sent, if he sent anything.
     fn row(&self, student: &str, alias: &str, entry: Option<&str>) -> Vec<String> {
         let mut cells = Vec::from([student, alias, entry.unwrap_or_default()].map(text_or_blank));
         if let Some(name) = entry
@@ -86,7 +87,7 @@ impl<'a> MarkSheet<'a> {
         cells
     }
 
-    /// Empty if the entrant has a result that stands.
+    /// Why an entrant has no result, or an empty text if he has one that stands.
     fn why_no_result(&self, name: &str) -> String {
         if let Some(why) = self.view.and_then(|view| view.disqualification(name)) {
             return format!("disqualified: {why}");
@@ -121,6 +122,7 @@ fn result(row: &Standing) -> Vec<String> {
     cells
 }
 
+/// A cell that a spreadsheet takes for text. An empty one stays empty.
 fn text_or_blank(text: &str) -> String {
     if text.is_empty() { String::new() } else { as_text(text) }
 }

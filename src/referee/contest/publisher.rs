@@ -97,7 +97,8 @@ impl Publisher {
     }
 }
 
-/// Publishes a ruling, if `out` holds a contest. One that is running does that itself.
+/// Writes a contest's results again after a ruling. It does nothing if `out` holds no contest, or
+/// one that is running, which publishes the ruling itself.
 pub(crate) fn republish(out: &Path) -> anyhow::Result<()> {
     let Some(register) = ContestRegister::read(out)? else {
         anyhow::ensure!(!out.join(PUBLIC).join(PAGE_FILE).exists(), "the contest has no register");

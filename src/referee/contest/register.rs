@@ -45,6 +45,7 @@ pub(super) struct Entered {
 }
 
 impl ContestRegister {
+    /// The register of the contest in `out`, or `None` if it has none.
     pub(super) fn read(out: &Path) -> anyhow::Result<Option<ContestRegister>> {
         let path = out.join(FILE);
         if !path.exists() {
@@ -130,7 +131,8 @@ impl Entered {
     }
 }
 
-/// An entrant who has no row now keeps his `earlier` alias, unless that has gone to another.
+/// Each entrant's alias, by his name. One who has no row of the roster now keeps his `earlier`
+/// alias, unless that has gone to another.
 fn aliases(admissions: &[Admission], mut earlier: Aliases) -> Aliases {
     let mut present = Aliases::new();
     for admission in admissions {

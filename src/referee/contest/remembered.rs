@@ -31,7 +31,7 @@ pub(super) struct Remembered {
 }
 
 impl Remembered {
-    /// `folder` is the contest's.
+    /// What to store of the `flags`, and of the settings in `file`. `folder` is the contest's.
     pub(super) fn new(flags: &Asked, file: &Asked, folder: &Path) -> Remembered {
         let mut flags = values(flags, folder);
         // A script that ends a watched contest runs it once more, and expects that run to end.
@@ -59,7 +59,8 @@ impl Remembered {
         Ok(flags.with_paths_from(folder))
     }
 
-    /// The flags of which the file says now what it said then.
+    /// The stored flags, without each one whose setting in `contest.toml` has changed since. A
+    /// change to any limit on thinking drops all the flags for such limits.
     fn not_overruled_by(self, file_now: &Values) -> anyhow::Result<Asked> {
         let Remembered { mut flags, file: file_then, .. } = self;
         let has_changed = |key: &str| file_now.get(key) != file_then.get(key);
@@ -93,6 +94,7 @@ fn values(asked: &Asked, folder: &Path) -> Values {
         *openings = within.to_owned();
     }
     let Ok(Value::Object(mut values)) = serde_json::to_value(asked) else { return Values::new() };
+    // A list is added to by each run, so its repeats are dropped. Two engines may be alike.
     for (key, value) in &mut values {
         if let Value::Array(items) = value
             && key != "engine"
@@ -114,6 +116,7 @@ fn without_repeats(items: &[Value]) -> Vec<Value> {
     kept
 }
 
+/// Whether a setting has a value, and is neither null nor an empty list.
 fn is_given(value: &Value) -> bool {
     match value {
         Value::Null => false,

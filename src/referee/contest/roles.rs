@@ -20,10 +20,12 @@ pub(super) fn reference(level: u8, shared: &EngineSettings) -> anyhow::Result<En
     Ok(entry)
 }
 
+/// The name of the reference at this level, such as `Skill 5`.
 pub(super) fn name_of(level: u8) -> String {
     format!("{REFERENCE}{level}")
 }
 
+/// The level in a reference's name. `None` for any other name.
 pub(super) fn level_of(reference: &str) -> Option<u8> {
     reference.strip_prefix(REFERENCE)?.parse().ok()
 }

@@ -75,6 +75,7 @@ impl ContestSettings {
 }
 
 impl Asked {
+    /// These settings, with those `under` them wherever these say nothing.
     pub(super) fn over(self, under: Asked) -> Asked {
         let engine = if self.engine.is_empty() { under.engine } else { self.engine };
         Asked { shared: self.shared.over(under.shared), own: self.own.over(under.own), engine }
@@ -88,7 +89,7 @@ impl Asked {
 }
 
 impl ContestFile {
-    /// That of a contest's folder, which need not have one.
+    /// Reads the `contest.toml` in a contest's folder. With no such file, the settings are empty.
     pub(super) fn read(folder: &Path) -> anyhow::Result<ContestFile> {
         let path = folder.join(FILE);
         let mut file = ContestFile::default();
@@ -102,6 +103,7 @@ impl ContestFile {
         Ok(file)
     }
 
+    /// Sorts the file's keys into the languages, the contest's own settings and those of a match.
     fn parse(mut table: toml::Table) -> anyhow::Result<ContestFile> {
         let languages = match table.remove(LANGUAGES) {
             Some(rows) => rows.try_into().with_context(|| format!("in [{LANGUAGES}]"))?,

@@ -36,7 +36,8 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    /// Lays the `flags` over all else. With `is_trusted`, entries run with no sandbox.
+    /// Settles a contest's settings. The `flags` outweigh those of earlier runs, then comes
+    /// `contest.toml`, and then the defaults. With `is_trusted`, entries run with no sandbox.
     pub(crate) fn new(folder: &Path, flags: Asked, is_trusted: bool) -> anyhow::Result<Setup> {
         let folder = std::path::absolute(folder)
             .with_context(|| format!("cannot open {}", folder.display()))?;
@@ -90,6 +91,7 @@ impl Setup {
             languages: file.languages.clone(),
             build_time: Duration::from_secs(build_seconds),
             build_memory: if usable_cores().is_some() { Some(BUILD_MEMORY) } else { None },
+            // As many as the settings allow, however few games there are.
             slots: settings.slots_for(u64::MAX)?,
             rules: settings.plan.rules,
             has_race: settings.plan.start == Start::Simultaneous && settings.openings.is_none(),
@@ -152,6 +154,7 @@ fn own_engines(config: &Config, references: &[u8]) -> anyhow::Result<Vec<Entry>>
     Ok(engines)
 }
 
+/// Whether any entrant has played with no sandbox, as `--trust` allows.
 fn has_trusted_entrant(plan: &Plan) -> bool {
     plan.engines.iter().any(|engine| is_entrant(engine) && !engine.sandbox)
 }
@@ -172,6 +175,7 @@ fn check_repeats_unknown_flags(begun: &Manifest, config: &Config) -> anyhow::Res
     Ok(())
 }
 
+/// The flags as the settings of a match, with an engine for each `--engine`.
 fn config_of(flags: &Asked) -> anyhow::Result<Config> {
     let mut config = Config { shared: flags.shared.clone(), ..Config::default() };
     for (number, words) in (1..).zip(&flags.engine) {

@@ -27,14 +27,16 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    /// Call it before the entries are read, so that no change falls between the two.
+    /// Starts to watch a contest's folder. Call it before the entries are read, so that no change
+    /// falls between the two.
     pub(crate) fn start(folder: &Path) -> Watch {
         let admitted = list(folder);
         let folder = folder.to_owned();
         Watch { folder, last: admitted.clone(), admitted, looked: Instant::now(), has_news: false }
     }
 
-    /// Whether the files differ from those that were admitted, and have stopped changing.
+    /// Whether the files differ from those that were admitted, and have stopped changing. It lists
+    /// them again at most once in `QUIET`, and once true it stays true.
     pub(crate) fn has_news(&mut self) -> bool {
         if !self.has_news && self.looked.elapsed() >= QUIET {
             let now = list(&self.folder);

@@ -49,6 +49,7 @@ static LINES: LazyLock<Vec<StarterLines>> = LazyLock::new(|| {
 });
 
 impl Language {
+    /// The files and the commands of this language's starter bot.
     pub(crate) fn starter(self) -> Starter {
         let lines = &LINES[self as usize];
         Starter {
@@ -60,6 +61,7 @@ impl Language {
         }
     }
 
+    /// Each file's path and text. The bot's source comes first.
     fn files(self) -> &'static [(&'static str, &'static str)] {
         match self {
             Language::Python => &[("bot.py", include_str!("bots/bot.py"))],
@@ -75,6 +77,7 @@ impl Language {
         }
     }
 
+    /// What must be installed to run the starter, in words for its README.
     fn needs(self) -> &'static str {
         match self {
             Language::Python => "Python 3",
@@ -86,6 +89,7 @@ impl Language {
         }
     }
 
+    /// The file or folder that building or running the starter makes, if any.
     fn output(self) -> Option<&'static str> {
         match self {
             Language::Python => Some("__pycache__"),

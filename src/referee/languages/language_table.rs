@@ -121,7 +121,8 @@ impl LanguageTable {
 }
 
 impl LanguageRow {
-    /// The programs of the machine's that its lines start.
+    /// The installed programs that its lines start, such as `cc`. A blank or a relative path is
+    /// something of the entry's, and is left out.
     pub(crate) fn programs(&self) -> impl Iterator<Item = &str> {
         let firsts = self.build.iter().chain([&self.command]).filter_map(|line| line.first());
         let is_the_machines = |word: &&String| {
@@ -162,7 +163,8 @@ impl LanguageRow {
 /// Fails if a line has a word in braces that is no blank.
 fn check_blanks(line: &str) -> Result<(), String> {
     for (brace, _) in line.match_indices('{') {
-        let name = line[brace + 1..].split('}').next().unwrap_or_default();
+        let after_brace = &line[brace + 1..];
+        let name = after_brace.split('}').next().unwrap_or_default();
         let is_word = !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase());
         if is_word && !BLANKS.contains(&name) {
             let known = BLANKS.map(|blank| format!("{{{blank}}}")).join(", ");
@@ -183,6 +185,7 @@ fn words(line: &str) -> Result<Vec<String>, String> {
 }
 
 impl Blanks {
+    /// Has a blank, such as `main` for `{main}`, give way to these words.
     pub(crate) fn set(
         &mut self,
         blank: &'static str,
@@ -196,7 +199,8 @@ impl Blanks {
         self.0.insert(blank, Vec::new());
     }
 
-    /// A blank that is a whole word becomes any number of words. One that is not set stays.
+    /// A command line with its blanks filled in. A blank that is a whole word becomes any number of
+    /// words. One that is not set stays.
     pub(crate) fn fill(&self, line: &[String]) -> Vec<String> {
         let mut filled = Vec::new();
         for word in line {
@@ -209,6 +213,7 @@ impl Blanks {
         filled
     }
 
+    /// One word with each blank in it replaced by that blank's words, joined by spaces.
     pub(crate) fn fill_word(&self, word: &str) -> String {
         let mut word = word.to_owned();
         for (blank, words) in &self.0 {

@@ -57,6 +57,7 @@ impl View {
         self.conclusion(fails_on_forfeit) == Conclusion::Passed
     }
 
+    /// One line on why the match fails: its outcome, its figures and any notes.
     fn cause_of_failure(&self) -> String {
         let plain = |name: &str| sanitise(name);
         let mut parts = vec![self.outcome(plain)];
@@ -117,11 +118,12 @@ impl View {
     }
 }
 
+/// The words that follow an engine's name, with a space before them.
 fn results(wins: u64, draws: u64, losses: u64) -> String {
     format!(" won {wins}, drew {draws}, lost {losses}")
 }
 
-/// It has failed if there is a `cause`.
+/// The result of a check, which has failed if there is a `cause`.
 fn check(name: &str, cause: Option<String>) -> TestResult {
     let failure = cause.map(|cause| TestFailure { cause, ..TestFailure::default() });
     TestResult { name: name.to_owned(), failure, ..TestResult::default() }

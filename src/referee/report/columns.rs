@@ -9,14 +9,14 @@ pub(super) struct TextColumn {
 }
 
 impl TextColumn {
-    /// It is set to the right.
+    /// A column that is aligned to the right.
     pub(super) fn of_figures(heading: &str, cells: impl IntoIterator<Item = String>) -> TextColumn {
         let mut column = TextColumn { cells: vec![heading.to_owned()], is_text: false };
         column.cells.extend(cells);
         column
     }
 
-    /// It is set to the left.
+    /// A column that is aligned to the left.
     pub(super) fn of_text(heading: &str, cells: impl IntoIterator<Item = String>) -> TextColumn {
         TextColumn { is_text: true, ..TextColumn::of_figures(heading, cells) }
     }

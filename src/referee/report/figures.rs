@@ -88,6 +88,8 @@ impl Figures {
         place
     }
 
+    /// Remembers a game, and counts it as a copy if the same players have made the same moves
+    /// before.
     fn count_if_copy(&mut self, record: &Record) {
         let game = (&record.p1, &record.p2, record.fen, &record.moves);
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(game);
@@ -100,6 +102,7 @@ impl Figures {
     /// The place of a game's opening in the list, to which it is added if there is room.
     fn opening(&mut self, record: &Record) -> Option<usize> {
         // With no file of openings, the picks of the race are all that sets games apart.
+        // `picks` is how many of the game's moves belong to its opening.
         let (name, picks) = match (record.opening, record.fen.turn(), &record.moves[..]) {
             (Some(line), ..) => (format!("Line {line}"), 0),
             (None, Turn::FirstPick, [first, second, ..]) => (format!("Race {first}, {second}"), 2),
@@ -115,6 +118,7 @@ impl Figures {
 }
 
 impl EngineFigures {
+    /// Adds the times, depths and nodes of the moves that `player` made in a game.
     fn add_moves(&mut self, record: &Record, player: Player) {
         for (place, hole) in record.moves.iter().enumerate() {
             if hole.side() != player {
@@ -157,6 +161,7 @@ pub(super) fn score(counts: ResultCounts) -> String {
     percent(Some(points / games as f64))
 }
 
+/// Serialises each side's counts together with the score that they make.
 fn with_scores<S: Serializer>(sides: &[ResultCounts; 2], to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(sides.map(|results| json!({ "results": results, "score": score(results) })))
 }

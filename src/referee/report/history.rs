@@ -88,6 +88,7 @@ fn are_rated(tournament: &Tournament, engines: [usize; 2]) -> bool {
     })
 }
 
+/// The data from which the page draws one pairing's curve.
 fn chart(pairing: &Pairing, points: &[CurvePoint]) -> Value {
     json!({
         "engines": [pairing.name, pairing.opponent],

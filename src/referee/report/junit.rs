@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::test_result::TestResult;
 use crate::io::escape_xml;
 
+/// Writes the `tests` as one suite of this name.
 pub(crate) fn write_junit(
     out: &mut dyn Write,
     suite: &str,

@@ -30,6 +30,8 @@ struct ListedSide {
 }
 
 impl ListedGame {
+    /// The line of a game that the `tournament` has just `counted`. `opening` is its place in the
+    /// page's list of openings.
     pub(super) fn new(
         record: &Record,
         counted: Counted,

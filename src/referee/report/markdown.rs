@@ -72,7 +72,7 @@ pub(crate) fn code(text: &str) -> String {
     format!("{fence}{gap}{text}{gap}{fence}")
 }
 
-/// At least so many backticks, and more than `text` has in a row.
+/// The backticks to put around `text`: at least `least`, and one more than it has in a row.
 fn fence(text: &str, least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest + 1))

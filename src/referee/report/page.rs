@@ -183,6 +183,7 @@ impl Page {
         Ok(())
     }
 
+    /// Writes what takes the place of `@@slot@@` in the template.
     fn write_slot(&self, out: &mut dyn Write, slot: &str) -> io::Result<()> {
         match slot {
             "refresh" if self.stage.is_live() => out.write_all(REFRESH.as_bytes()),
@@ -197,6 +198,7 @@ impl Page {
         }
     }
 
+    /// Writes each compressed block of replays as an element that the browser does not run.
     fn write_packed(&self, out: &mut dyn Write) -> io::Result<()> {
         for block in &self.packed {
             writeln!(out, "<script type=\"text/plain\" class=\"packed\">{block}</script>")?;
@@ -212,6 +214,7 @@ pub(crate) fn is_page(text: &str) -> bool {
         && text.ends_with("</script>\n</body>\n</html>\n")
 }
 
+/// Text with the characters escaped that HTML would take for markup.
 fn as_html(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;")
 }

@@ -9,6 +9,7 @@ use crate::referee::tournament::{Counts, Standing, UNKNOWN, View, percent};
 /// A larger crosstable would be slow to draw, and of no use to read.
 const MAX_CROSSTABLE: usize = 40;
 
+/// The standings and the totals as the page's script reads them.
 pub(super) fn results(view: &View, is_running: bool) -> Value {
     let totals = &view.totals;
     let mut standings = Vec::new();
@@ -84,10 +85,12 @@ fn planned(view: &View) -> Option<Value> {
     Some(json!({ "games": games, "left": games.saturating_sub(view.games) }))
 }
 
+/// Whether a row's rating is only a guide, since all its results were alike.
 fn is_padded(row: &Standing) -> bool {
     row.rating.is_some_and(|rating| rating.padded)
 }
 
+/// Each way in which games ended, with how many did and their share.
 fn endings(view: &View) -> Vec<Value> {
     let mut endings = Vec::new();
     for (ending, &games) in &view.totals.terminations {
@@ -131,6 +134,7 @@ fn row(view: &View, row: &Standing) -> Value {
     })
 }
 
+/// Each version of an entrant, with its games and its rating.
 fn versions(row: &Standing) -> Vec<Value> {
     let mut versions = Vec::new();
     for (number, version) in (1..).zip(&row.versions) {
@@ -145,6 +149,7 @@ fn versions(row: &Standing) -> Vec<Value> {
     versions
 }
 
+/// An entrant's cell against each of the first rows of the standings.
 fn crosstable_line(view: &View, row: &Standing) -> Value {
     let places = 0..view.standings.len().min(MAX_CROSSTABLE);
     Value::from_iter(places.map(|place| row.against(place).and_then(cell)))

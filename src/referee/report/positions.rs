@@ -39,6 +39,7 @@ pub(crate) fn write_positions(
 
 /// The row of the move at `index`, which was made in `position`.
 fn row(game: &Record, index: usize, position: &Position) -> [String; 11] {
+    let move_number = index + 1;
     let mover = position.mover();
     let as_sent = if game.pick_shown { *position } else { position.sealed() };
     let result = match game.result {
@@ -52,7 +53,7 @@ fn row(game: &Record, index: usize, position: &Position) -> [String; 11] {
     let margin = if game.termination == Termination::Normal { Some(own - other) } else { None };
     [
         game.game.to_string(),
-        (index + 1).to_string(),
+        move_number.to_string(),
         as_sent.to_string(),
         mover.to_string(),
         as_text(game.name(mover)),
@@ -65,6 +66,7 @@ fn row(game: &Record, index: usize, position: &Position) -> [String; 11] {
     ]
 }
 
+/// Whether this is a file that `write_positions` wrote.
 pub(crate) fn is_positions(text: &str) -> bool {
     text.trim_start_matches('\u{feff}').lines().next() == Some(HEADER)
 }

@@ -29,6 +29,8 @@ pub(super) fn settings(manifest: &Manifest, audience: Audience) -> Value {
     })
 }
 
+/// One engine's settings. The public sees no command, and only those options' values whose types
+/// can hold no secret.
 fn engine_settings(manifest: &Manifest, engine: &Entry, audience: Audience) -> Value {
     let is_private = audience == Audience::Private;
     let mut options = Map::new();
@@ -65,6 +67,7 @@ pub(super) fn forfeit(record: &Record, audience: Audience) -> Option<Value> {
     }))
 }
 
+/// What a page says of a forfeit. Only a private one has the engine's own output.
 fn evidence(forfeit: &Forfeit, audience: Audience) -> Value {
     let Forfeit { detail, fault, .. } = forfeit;
     match audience {

@@ -68,6 +68,7 @@ impl Replays {
         self.waiting.clear();
     }
 
+    /// Adds a game to the block that is being filled, and packs the block once it is full.
     pub(super) fn add(&mut self, record: Record) -> anyhow::Result<()> {
         self.waiting.push(record);
         if self.waiting.len() == BLOCK { self.end_block() } else { Ok(()) }
@@ -169,6 +170,7 @@ fn turn(position: &Position) -> String {
     }
 }
 
+/// Serialises the hands that are sowing, as the page's script reads them.
 fn hands<S: Serializer>(hands: &[Hand], to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(hands.iter().map(|hand| {
         json!({

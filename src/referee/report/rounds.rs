@@ -5,6 +5,7 @@ use std::fmt::{self, Formatter};
 use crate::io::excerpt;
 use crate::referee::formats::{Decider, MeetingScore, StageTable};
 
+/// Writes each round of each stage, with a line for each meeting.
 pub(super) fn write_rounds(f: &mut Formatter<'_>, stages: &[StageTable]) -> fmt::Result {
     for (number, table) in (1..).zip(stages) {
         let stage = if stages.len() > 1 { format!("Stage {number}, ") } else { String::new() };
@@ -18,6 +19,7 @@ pub(super) fn write_rounds(f: &mut Formatter<'_>, stages: &[StageTable]) -> fmt:
     Ok(())
 }
 
+/// A meeting's score in one line, with how it was decided if not by points.
 fn result(score: &MeetingScore) -> String {
     let engine = excerpt(&score.engine);
     let Some(opponent) = &score.opponent else { return format!("{engine} has a bye") };

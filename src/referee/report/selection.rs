@@ -57,6 +57,7 @@ pub(crate) struct ReplayPicker<'a> {
 }
 
 impl ReplayPicker<'_> {
+    /// Whether this game is replayed. If games are taken while there is room, it uses up a place.
     pub(crate) fn takes(&mut self, record: &Record) -> bool {
         if let Some(choices) = self.choices {
             return choices.iter().any(|choice| choice.includes(record));

@@ -88,6 +88,7 @@ impl View {
         rows
     }
 
+    /// The cells of an entrant's row, from his rank to his scores against the references.
     fn figures_of(&self, row: &Standing) -> Vec<String> {
         let Standing { fitted, games, wins, draws, losses, forfeits, .. } = *row;
         let mut cells = vec![or_blank(row.rank()), as_text(&row.name)];
@@ -103,7 +104,8 @@ impl View {
         cells
     }
 
-    /// A cell is the row's points against the column. A spreadsheet would take 3-1-2 for a date.
+    /// Writes the crosstable. A cell is the row's points against the column, since a spreadsheet
+    /// would take wins, draws and losses such as 3-1-2 for a date.
     pub(crate) fn write_crosstable_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut head = vec![CORNER.to_owned()];
         head.extend(self.standings.iter().map(|row| as_text(&row.name)));
@@ -124,6 +126,7 @@ pub(crate) fn mark_heading(reference: &str) -> String {
     format!("{AGAINST}{}", sanitise(reference))
 }
 
+/// Writes the rows, after a byte-order mark if any cell is not ASCII.
 pub(crate) fn write_csv(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
     // Excel needs the mark to read UTF-8. It trips some scripts, so it is there only if needed.
     if rows.iter().flatten().any(|cell| !cell.is_ascii()) {
@@ -144,6 +147,7 @@ pub(crate) fn is_standings(text: &str) -> bool {
     fixed.eq(STANDINGS.split(',')) && rows[1..].iter().all(|row| fits_headings(row, head))
 }
 
+/// Whether only some matches' standings have this column.
 fn is_optional_heading(heading: &str) -> bool {
     [LEFT_OUT, STATUS].contains(&heading)
         || heading.starts_with(AGAINST)
@@ -156,7 +160,8 @@ fn fits_headings(row: &StringRecord, head: &StringRecord) -> bool {
     head.iter().zip(row).all(|(heading, cell)| over_text.contains(&heading) || is_figure(cell))
 }
 
-/// The same for a crosstable, whose rows and columns have the same names.
+/// Whether this is a crosstable as it is written: its rows and columns have the same names, and all
+/// its other cells are figures.
 pub(crate) fn is_crosstable(text: &str) -> bool {
     let Some(rows) = rows(text) else { return false };
     let head = &rows[0];
@@ -172,6 +177,7 @@ fn rows(text: &str) -> Option<Vec<StringRecord>> {
     if rows.is_empty() { None } else { Some(rows) }
 }
 
+/// Whether a cell is a number or is empty.
 fn is_figure(cell: &str) -> bool {
     cell.is_empty() || cell.parse::<f64>().is_ok()
 }
@@ -193,6 +199,7 @@ pub(crate) fn decimal(share: Option<f64>) -> String {
     or_blank(share.map(|share| (share * 1e4).round() / 1e4))
 }
 
+/// A value as a cell, which is empty for `None`.
 pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }

@@ -66,6 +66,7 @@ impl View {
         ))
     }
 
+    /// Writes how many games were played, who won them and how they ended.
     fn write_totals(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let totals = &self.totals;
         let planned = self.planned.map_or(String::new(), |planned| format!(" of {planned}"));
@@ -88,6 +89,7 @@ impl View {
         Ok(())
     }
 
+    /// Writes the figures of a match of two engines. With `{:#}` the crosstable follows.
     fn write_duel(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for pairing in &self.pairings {
             write_pairing(f, pairing)?;
@@ -109,6 +111,8 @@ impl View {
         Vec::from_iter(items).join(", ")
     }
 
+    /// Writes the standings and their notes. With `{:#}` the rounds, the crosstable and each
+    /// pairing's figures follow.
     fn write_tournament(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.write_standings(f)?;
         writeln!(f)?;
@@ -129,6 +133,7 @@ impl View {
         Ok(())
     }
 
+    /// Writes the table of standings, with only the columns that mean something in this match.
     fn write_standings(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let rows = &self.standings;
         let mut columns = vec![
@@ -182,6 +187,7 @@ impl View {
         self.column(heading, |row| Some(count(row).to_string()))
     }
 
+    /// Writes each entrant's wins, draws and losses against each other, whose column is his place.
     fn write_crosstable(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let rows = &self.standings;
         let mut columns = vec![
@@ -199,6 +205,7 @@ impl View {
     }
 }
 
+/// Writes two engines' results against each other, and their rating if they have one.
 fn write_pairing(f: &mut Formatter<'_>, pairing: &Pairing) -> fmt::Result {
     let Counts { wins, draws, losses, pentanomial, .. } = pairing.counts;
     write!(f, "\n{} vs {}", excerpt(&pairing.name), excerpt(&pairing.opponent))?;

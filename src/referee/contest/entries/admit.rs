@@ -67,6 +67,7 @@ struct Applicant<'a> {
 }
 
 impl<'a> Applicant<'a> {
+    /// Starts an admission on the calling thread of the pool, with the cores of that thread's slot.
     fn new(
         terms: &'a Terms,
         tools: &'a Tools,
@@ -86,6 +87,7 @@ impl<'a> Applicant<'a> {
         }
     }
 
+    /// Takes all the steps, and reports how they came out.
     fn admit(mut self) -> Admission {
         let decision = match self.take_steps() {
             Ok(entry) => Decision::Fit(Box::new(entry)),
@@ -109,7 +111,7 @@ impl<'a> Applicant<'a> {
         let files = self.entrant.files(&self.terms.languages)?;
         self.evidence.contents = Some(files.contents_hash());
         let mut build = self.build(files)?;
-        self.describe(&build);
+        self.note_build_for_feedback(&build);
         let mut entry = self.terms.entry(&self.entrant.name, &build);
         entry.tools = self.tools.known(&build.recipe.tools_for_games()).cloned().collect();
         let verdict = match build.refusal.clone() {
@@ -124,7 +126,8 @@ impl<'a> Applicant<'a> {
         Ok(entry)
     }
 
-    /// The stored build of these files, if it still stands, or else a new one.
+    /// The stored build of these files, or else a new one. A stored build is used if it was ever
+    /// admitted, or if nothing has changed that could make it come out otherwise.
     fn build(&mut self, mut files: Files) -> Result<Build, Setback> {
         let hash = files.hash();
         let stored = match self.builds.read(&hash)? {
@@ -151,7 +154,9 @@ impl<'a> Applicant<'a> {
         self.make(&files, Build::new(&hash, recipe, conditions))
     }
 
-    /// The build that format 1 admitted for the files whose hash is now `sent`.
+    /// The build that an older gobeta admitted for these files, whose hash is now `sent`. Format 1
+    /// named its builds by another hash, so a build that is found by that one is stored with
+    /// `sent`.
     fn build_of_format_1(&self, sent: &str) -> anyhow::Result<Option<Build>> {
         let mut builds = self.builds.of_format_1()?;
         if let Some(build) = builds.iter().find(|build| build.sent.as_deref() == Some(sent)) {
@@ -218,7 +223,7 @@ impl<'a> Applicant<'a> {
     }
 
     /// Notes for his feedback how it is built and started.
-    fn describe(&mut self, build: &Build) {
+    fn note_build_for_feedback(&mut self, build: &Build) {
         let Build { recipe, output, refusal, .. } = build;
         self.evidence.main.clone_from(&recipe.main);
         self.evidence.build_lines = recipe.build.iter().map(BuildStep::to_string).collect();
@@ -230,7 +235,8 @@ impl<'a> Applicant<'a> {
         }
     }
 
-    /// Tries the entry. It waits for the manager if it needs a Python package that is missing.
+    /// Tries the entry. It waits for the manager if it needs a Python package that is missing. A
+    /// missing package that it only lists, and plays without, is just noted.
     fn trial(&mut self, entry: &Entry, build: &mut Build) -> Result<(), Setback> {
         let missing = self.tools.missing_packages(build.recipe.packages.keys())?;
         if missing.is_empty() {
@@ -253,7 +259,8 @@ impl<'a> Applicant<'a> {
         }
     }
 
-    /// How the trial comes out without the `missing` packages. It is played only if that is not known.
+    /// How the trial comes out without the `missing` packages. An outcome that `build` has stored
+    /// is reused. Otherwise the trial is played, and its outcome is stored in `build`.
     fn verdict(
         &self,
         entry: &Entry,
@@ -261,8 +268,10 @@ impl<'a> Applicant<'a> {
         missing: &BTreeSet<String>,
     ) -> Result<(), Setback> {
         let settings = self.trial_settings(entry);
-        let lacked = build.passed.get(&settings);
-        if build.passed_for_all || lacked.is_some_and(|lacked| missing.is_subset(lacked)) {
+        let lacked_when_it_passed = build.passed.get(&settings);
+        let passed_with_no_more =
+            lacked_when_it_passed.is_some_and(|lacked| missing.is_subset(lacked));
+        if build.passed_for_all || passed_with_no_more {
             return Ok(());
         }
         let causes = self.causes_of_failure(entry, &build.recipe, &settings);

@@ -56,7 +56,7 @@ impl Build {
         }
     }
 
-    /// Games may rest on such a build, so it is never made again.
+    /// Whether it ever passed a trial. Games may rest on such a build, so it is never made again.
     pub(super) fn was_admitted(&self) -> bool {
         self.passed_for_all || !self.passed.is_empty()
     }
@@ -67,10 +67,12 @@ impl Builds {
         self.0.join(hash)
     }
 
+    /// The path of the JSON file that describes a build.
     fn record(&self, hash: &str) -> PathBuf {
         self.0.join(format!("{hash}.json"))
     }
 
+    /// The stored build with this hash. `None` unless both its record and its folder are there.
     pub(super) fn read(&self, hash: &str) -> anyhow::Result<Option<Build>> {
         let path = self.record(hash);
         if !path.exists() || !self.folder(hash).is_dir() {
@@ -81,7 +83,7 @@ impl Builds {
         Ok(Some(Build { hash: hash.to_owned(), ..build }))
     }
 
-    /// The builds that format 1 admitted.
+    /// The builds that were admitted by an older gobeta, which stored them in format 1.
     pub(super) fn of_format_1(&self) -> anyhow::Result<Vec<Build>> {
         let Ok(listing) = fs::read_dir(&self.0) else { return Ok(Vec::new()) };
         let mut builds = Vec::new();

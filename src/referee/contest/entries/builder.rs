@@ -49,6 +49,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Runs all the steps as one script in the sandbox, which prints the built files as a tar.
     fn build_in_sandbox(&mut self, folder: &Path) -> Result<Files, Setback> {
         let Recipe { build, build_folder, discard, .. } = self.recipe;
         let script = Vec::from_iter(build.iter().map(BuildStep::to_string)).join("\n");
@@ -58,6 +59,7 @@ impl Builder<'_> {
         read_built_tar(job.output)
     }
 
+    /// Runs the steps one by one with no sandbox, in a temporary copy of the files.
     fn build_in_the_open(&mut self, files: &Files) -> Result<Files, Setback> {
         let scratch = tempfile::tempdir().context("cannot make a folder to build in")?;
         let copy = scratch.path().join("build");

@@ -62,7 +62,8 @@ pub(crate) struct Identity {
     pub(crate) ids: Vec<String>,
 }
 
-/// Ignores case, since a roster that was passed over would publish every name.
+/// Whether a file is the roster. Case is ignored, since if a roster were passed over, the students'
+/// real names would be published.
 pub(crate) fn is_class_roster(file_name: &std::ffi::OsStr) -> bool {
     file_name.eq_ignore_ascii_case(FILE)
 }
@@ -80,6 +81,7 @@ impl ClassRoster {
         Ok(Some(roster))
     }
 
+    /// Reads the CSV: a row of headings, perhaps under a title, and then a row for each student.
     fn parse(text: &str) -> anyhow::Result<ClassRoster> {
         let mut reader = csv::ReaderBuilder::new();
         reader.delimiter(delimiter(text)).has_headers(false).flexible(true);
@@ -95,7 +97,7 @@ impl ClassRoster {
             }
             if headings.is_empty() {
                 // A title may stand above the headings.
-                if cells.iter().any(|cell| letters(cell) == "alias") {
+                if cells.iter().any(|cell| letters_and_digits(cell) == "alias") {
                     headings = read_headings(&cells)?;
                 }
                 continue;
@@ -151,7 +153,8 @@ impl ClassRoster {
         matches.into_iter().map(|found| self.sole_student(found?, &counts)).collect()
     }
 
-    /// The student of a row, unless another entrant fits it as well. `counts` has every match.
+    /// The student of the row that was `found`, or an error if another entrant has as good a claim
+    /// to it. `counts` says how many entrants have each match.
     fn sole_student(
         &self,
         found: RowMatch,
@@ -175,7 +178,7 @@ impl ClassRoster {
             }
         }
         let is_by_id = !rows.is_empty();
-        if !is_by_id && let Some(with_name) = self.by_name.get(&letters(&entrant.name)) {
+        if !is_by_id && let Some(with_name) = self.by_name.get(&letters_and_digits(&entrant.name)) {
             rows.extend(with_name);
         }
         let advice = "put the entry's name in his row, in a column called 'entry'";
@@ -207,6 +210,8 @@ impl RosterRow<'_> {
         columns.map(|(_, cell)| cell.as_str()).filter(|cell| !cell.is_empty())
     }
 
+    /// The student's full name, or else his first and last names joined. It is empty if there is
+    /// none.
     fn name(&self) -> String {
         if let Some(name) = self.cells_under(&NAMES).next() {
             return name.to_owned();
@@ -216,6 +221,7 @@ impl RosterRow<'_> {
     }
 }
 
+/// The text of a roster, unless it is too large or is no text.
 fn read_file(path: &Path) -> anyhow::Result<String> {
     ensure!(path.is_file(), "expected a file");
     let mut bytes = Vec::new();
@@ -231,13 +237,14 @@ fn read_file(path: &Path) -> anyhow::Result<String> {
 /// The first separator in the line of headings. It is a semicolon where the comma is a decimal sign.
 fn delimiter(text: &str) -> u8 {
     let has_headings =
-        |line: &&str| letters(line).contains("alias") && line.contains([',', ';', '\t']);
+        |line: &&str| letters_and_digits(line).contains("alias") && line.contains([',', ';', '\t']);
     let headings = text.lines().find(has_headings).unwrap_or_default();
     headings.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',')
 }
 
+/// The headings as they are compared. Fails if no column could identify a student.
 fn read_headings(cells: &[String]) -> anyhow::Result<Vec<String>> {
-    let headings = Vec::from_iter(cells.iter().map(|cell| letters(cell)));
+    let headings = Vec::from_iter(cells.iter().map(|cell| letters_and_digits(cell)));
     let has = |wanted: &[&str]| headings.iter().any(|heading| wanted.contains(&heading.as_str()));
     ensure!(
         has(&NAMES) || has(&LAST_NAMES) || has(&IDS),
@@ -248,7 +255,7 @@ fn read_headings(cells: &[String]) -> anyhow::Result<Vec<String>> {
 }
 
 /// The letters and digits, in lower case. Accents are joined to them, which macOS writes apart.
-fn letters(text: &str) -> String {
+fn letters_and_digits(text: &str) -> String {
     text.to_lowercase().nfc().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
@@ -260,7 +267,7 @@ fn id_key(id: &str) -> String {
 
 /// The name begun at each of its words, since sites differ on whether the family name comes first.
 fn spellings(name: &str) -> Vec<String> {
-    let mut words = Vec::from_iter(name.split([' ', ',']).map(letters).take(MAX_WORDS));
+    let mut words = Vec::from_iter(name.split([' ', ',']).map(letters_and_digits).take(MAX_WORDS));
     words.retain(|word| !word.is_empty());
     let mut spellings = Vec::new();
     for _ in 0..words.len() {

@@ -26,7 +26,8 @@ impl Files {
         all.filter(|(path, _)| !path.ends_with('/'))
     }
 
-    /// The same path, if there is such a file.
+    /// The stored copy of this path, which lives as long as the files do. `None` if there is no
+    /// such file.
     pub(crate) fn find(&self, path: &str) -> Option<&str> {
         self.0.get_key_value(path).map(|(path, _)| path.as_str())
     }
@@ -76,7 +77,7 @@ impl Files {
         }
     }
 
-    /// It tells one version from another, however each was packed.
+    /// A hash that tells one version of an entry from another, however each was packed.
     pub(crate) fn hash(&self) -> String {
         self.hash_with(blake3::Hasher::new_derive_key("gobeta entry, as it was sent"))
     }
@@ -104,7 +105,8 @@ impl Files {
         blake3::hash(hashes.as_flattened()).to_hex().to_string()
     }
 
-    /// Replaces `folder`. Every file can be run, since run bits get lost in the post.
+    /// Replaces `folder` with these files. Each is made executable, since archives and uploads
+    /// often lose that permission.
     pub(crate) fn write(&self, folder: &Path) -> io::Result<()> {
         if folder.exists() {
             fs::remove_dir_all(folder)?;

@@ -7,6 +7,7 @@ pub(crate) const BUILDS: &str = "builds";
 /// What stands between the paths of a list such as `PYTHONPATH`.
 pub(crate) const LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 
+/// The folder that holds a file, with its last `/`. It is empty at the top.
 pub(crate) fn folder_of(path: &str) -> &str {
     match path.rfind('/') {
         Some(slash) => &path[..=slash],
@@ -14,6 +15,7 @@ pub(crate) fn folder_of(path: &str) -> &str {
     }
 }
 
+/// A file's name without its folder.
 pub(crate) fn name_of(path: &str) -> &str {
     &path[folder_of(path).len()..]
 }
@@ -29,6 +31,7 @@ pub(crate) fn ending_of(path: &str) -> String {
     name_of(path).rsplit_once('.').map_or("", |(_, ending)| ending).to_lowercase()
 }
 
+/// How many folders deep a path is.
 pub(crate) fn depth_of(path: &str) -> usize {
     path.matches('/').count()
 }

@@ -54,6 +54,7 @@ impl Terms {
         if let Some(inner) = recipe.folder.strip_suffix('/') {
             if cfg!(target_os = "linux") {
                 // A sandbox or a copy has only its `dir`, and the entry needs all of itself.
+                // So `env` is put before the command, to enter the inner folder.
                 words.splice(..0, ["env".to_owned(), format!("--chdir={inner}")]);
             } else {
                 dir = format!("{dir}/{inner}");
@@ -67,6 +68,7 @@ impl Terms {
         entry
     }
 
+    /// The limits of a build that runs on these cores, or on any.
     pub(super) fn build_limits(&self, cores: Option<Cores>) -> ProcessLimits {
         let sandbox = if self.template.sandbox { Some(Sandbox::FOR_BUILDS) } else { None };
         ProcessLimits { memory: self.build_memory, cores, sandbox, ..ProcessLimits::default() }

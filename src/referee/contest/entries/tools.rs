@@ -53,6 +53,7 @@ pub(super) struct Tools {
 }
 
 impl Tools {
+    /// Collects the advice on what to install for each known program. The machine is not asked yet.
     pub(super) fn new(languages: &LanguageTable, limits: ProcessLimits) -> Tools {
         let mut advice = HashMap::new();
         for (programs, install) in OTHER_TOOLS {
@@ -102,6 +103,7 @@ impl Tools {
         Ok(())
     }
 
+    /// Whether a tool starts under the limits of a build, whatever it then answers.
     fn can_start(&self, tool: &str) -> std::io::Result<bool> {
         let mut command = CommandLine::new("env", [tool, "--version"]);
         command.tools.push(tool.to_owned());
@@ -122,6 +124,7 @@ impl Tools {
         lines
     }
 
+    /// Those of the `wanted` packages that the contest's Python does not have.
     pub(super) fn missing_packages<'a>(
         &self,
         wanted: impl Iterator<Item = &'a String>,
@@ -147,6 +150,7 @@ impl Tools {
         packages.as_ref().map_err(|why| anyhow!("cannot list Python's packages: {why}"))
     }
 
+    /// Asks Python for the version of each of its packages. An error is Python's last line.
     fn list_packages(&self) -> Result<BTreeMap<String, String>, String> {
         let command = CommandLine::new("python3", ["-c", LIST_PACKAGES]);
         let job = Job::run(&command, &self.limits, PATIENCE, MAX_LISTING);

@@ -48,6 +48,7 @@ enum Mishap {
 }
 
 impl Trial<'_> {
+    /// A position a few random moves into a game that has no race.
     fn opening(&mut self) -> Position {
         let mut game = Game::new(self.rules, Position::start(Start::Alternating));
         for _ in 0..OPENING_MOVES {
@@ -56,12 +57,13 @@ impl Trial<'_> {
         game.position()
     }
 
-    /// Returns whether there was a move to play.
+    /// Plays a random move. Returns whether there was one to play.
     fn play_at_random(&mut self, game: &mut Game) -> bool {
         let hole = game.position().moves().choose(&mut self.dice);
         hole.is_some_and(|hole| game.play(hole.into()).is_ok())
     }
 
+    /// Plays a game from `start` with the entry on each side in turn.
     fn play_both_sides(&mut self, start: Position) -> Result<(), Setback> {
         for side in Player::BOTH {
             let mut played = self.play(start, side);
@@ -126,6 +128,7 @@ impl Mishap {
     }
 }
 
+/// What the author should do about a fault, in words that follow "To mend:".
 fn advice(fault: &Fault) -> &'static str {
     let said = |words: &str| fault.stderr.iter().any(|line| line.contains(words));
     match fault.cause {

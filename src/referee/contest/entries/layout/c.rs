@@ -87,7 +87,7 @@ pub(super) fn prepare(files: &mut Files) {
     files.0.extend(forwards);
 }
 
-/// `None` if the line is no `#include`.
+/// Parses an `#include`. `None` if the line is something else.
 fn include_line(line: &str) -> Option<IncludeLine<'_>> {
     let directive = line.trim_start().strip_prefix('#')?;
     let rest = directive.trim_start().strip_prefix("include")?.trim_start();
@@ -95,7 +95,8 @@ fn include_line(line: &str) -> Option<IncludeLine<'_>> {
     Some(IncludeLine { name, is_quoted: rest.starts_with('"') })
 }
 
-/// A file uses what it includes, and a header uses the sources that may define what it declares.
+/// Notes which sources use which. A file uses what it includes, and a header uses the sources that
+/// may define what it declares.
 pub(super) fn link(project: &mut Project) {
     let tree = SourceTree::new(project);
     let mut uses = BTreeMap::<&str, Vec<&str>>::new();
@@ -163,7 +164,8 @@ pub(super) fn avoid_folder_called_bot(project: &Project, recipe: &mut Recipe) {
         if let BuildStep::Run(words) = step
             && let Some(place) = words.windows(2).position(|pair| pair == ["-o", "bot"])
         {
-            words[place + 1] = "bot.out".to_owned();
+            let output_name = place + 1;
+            words[output_name] = "bot.out".to_owned();
             recipe.command[0] = recipe.command[0].replace("./bot", "./bot.out");
         }
     }
@@ -185,17 +187,18 @@ impl<'p, 'a> SourceTree<'p, 'a> {
         let mut parts = self.parts_of(main);
         let mut included = BTreeSet::new();
         for path in parts.iter().chain([&main]) {
-            included.extend(self.included_by(path).into_iter().filter(|file| file != path));
+            included.extend(self.with_all_includes(path).into_iter().filter(|file| file != path));
         }
         parts.retain(|path| !included.contains(path));
         parts.insert(0, main);
         parts
     }
 
-    /// The sources whose headers this program uses, and any others that nothing sets apart from it.
+    /// The sources to compile with `main`: those whose headers it uses, and any others but spare
+    /// ones, those in another program's folder, and C++ beside a `main` in C.
     fn parts_of(&self, main: &'a str) -> Vec<&'a str> {
         let other_programs = self.folders_of_other_programs(main);
-        let mut used = self.included_by(main);
+        let mut used = self.with_all_includes(main);
         used.extend(self.project.reach(main));
 
         let mut parts = Vec::new();
@@ -206,7 +209,8 @@ impl<'p, 'a> SourceTree<'p, 'a> {
             let is_apart = source.role == FileRole::Spare
                 || other_programs.iter().any(|folder| path.starts_with(folder));
             let is_other_language = ending_of(main) == "c" && ending_of(path) != "c";
-            if self.has_header_among(path, &used) || (!is_apart && !is_other_language) {
+            let belongs_by_default = !is_apart && !is_other_language;
+            if self.has_header_among(path, &used) || belongs_by_default {
                 parts.push(path);
             }
         }
@@ -248,7 +252,7 @@ impl<'p, 'a> SourceTree<'p, 'a> {
     fn searches_for(&self, compiled: &[&'a str]) -> BTreeSet<HeaderSearch<'a>> {
         let mut searches = BTreeSet::new();
         for source in compiled {
-            for path in self.included_by(source) {
+            for path in self.with_all_includes(source) {
                 searches.extend(self.includes(path).iter().filter_map(|include| include.search));
             }
         }
@@ -256,11 +260,11 @@ impl<'p, 'a> SourceTree<'p, 'a> {
     }
 
     /// A file, and all that the compiler reads with it.
-    fn included_by(&self, start: &'a str) -> BTreeSet<&'a str> {
+    fn with_all_includes(&self, start: &'a str) -> BTreeSet<&'a str> {
         reachable(start, |path| self.includes(path).iter().map(|include| include.file).collect())
     }
 
-    /// The source that has a header's name and is nearest to it.
+    /// The source that defines what a header declares: the nearest with its name and no `main`.
     fn nearest_part(&self, header: &'a str) -> Option<&'a str> {
         let namesakes = self.by_stem.get(stem_of(header))?.iter().copied();
         let parts = namesakes.filter(|path| is_part(&self.project.sources[*path]));
@@ -296,7 +300,8 @@ impl<'p, 'a> SourceTree<'p, 'a> {
         // An entry's own `time.h` must not hide the system's.
         let is_library =
             name.contains('/') || !name.ends_with(".h") || folder.ends_with("include/");
-        if !is_whole_folder || !(is_quoted || is_library) {
+        let may_be_own = is_quoted || is_library;
+        if !is_whole_folder || !may_be_own {
             return None;
         }
         let option = if is_quoted { "-iquote" } else { "-I" };

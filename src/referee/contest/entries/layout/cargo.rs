@@ -42,7 +42,8 @@ pub(super) fn prepare(files: &mut Files) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// A source uses the modules that it declares, and what it names of the entry's own libraries.
+/// Notes which sources use which: the modules that each declares, and what it names of the entry's
+/// own libraries.
 pub(super) fn link(project: &mut Project) {
     let libraries = libraries(project);
     let mut uses = Vec::new();
@@ -226,6 +227,7 @@ fn usual_programs<'a: 'n, 'n>(
     names
 }
 
+/// The features that a `[[bin]]` table says its program needs.
 fn required_features(target: &toml::Value) -> Vec<String> {
     let Some(required) = target.get("required-features") else { return Vec::new() };
     required.clone().try_into().unwrap_or_default()

@@ -26,7 +26,8 @@ pub(super) const ADVICE: &str = "Send one bot. Or add an entry.toml that names t
     main = \"src/agent.py\"\nor that says how to build and start it:\n  build = \"make\"\n  \
     command = \"./bot\"";
 
-/// The path of the one candidate that is left when each sign has narrowed them down in turn.
+/// The path of the file that plays. Each hint in turn narrows the candidates down, and the entry is
+/// refused unless exactly one is left.
 pub(super) fn choose<'a>(
     project: &Project<'a>,
     candidates: Vec<Candidate<'a>>,
@@ -48,20 +49,21 @@ pub(super) fn choose<'a>(
     }
 }
 
-/// A manifest decides only if all the candidates are in its folder.
+/// Keeps the candidates that a manifest names, if that manifest's folder holds all the candidates.
 fn prefer_named_by_manifest(left: &mut Vec<Candidate>) {
     let all = left.clone();
     let holds_all = |folder: &str| all.iter().all(|other| other.path.starts_with(folder));
     prefer(left, |candidate| candidate.named_in.is_some_and(holds_all));
 }
 
-/// A main file's name decides only near the top. Deeper down it is some part's, or a copy.
+/// Keeps the candidates with a name such as `main` or `bot`, if no candidate is nearer the top.
+/// Deeper down, such a name is that of some part, or of a copy.
 fn prefer_main_name(left: &mut Vec<Candidate>) {
     let top = left.iter().map(|candidate| depth_of(candidate.path)).min().unwrap_or_default();
     prefer(left, |candidate| has_main_name(candidate.path) && depth_of(candidate.path) == top);
 }
 
-/// Keeps those that pass, if any does.
+/// Keeps only the items that pass the `test`. If none passes, all are kept.
 pub(super) fn prefer<T>(all: &mut Vec<T>, test: impl Fn(&T) -> bool) {
     if all.iter().any(&test) {
         all.retain(test);
@@ -101,9 +103,11 @@ struct Chooser<'p, 'a> {
 }
 
 impl<'a> Chooser<'_, 'a> {
-    /// Those of the best role that speak the protocol.
+    /// The candidates of the best role that has a bot: those that speak the protocol, or else those
+    /// that are written as programs. If no role has either, all those of the best role.
     ///
-    /// A bot that seems not to speak it must fail its trial, and not give way to a sparring partner.
+    /// So a bot that seems not to speak the protocol fails its trial, and is not replaced by a
+    /// sparring partner that does.
     fn likeliest(&self, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
         let has_own_code = self.project.sources.values().any(|source| source.role == FileRole::Own);
         let mut last_resort = Vec::new();
@@ -130,7 +134,7 @@ impl<'a> Chooser<'_, 'a> {
         last_resort
     }
 
-    /// Keeps those that no other candidate is the way in to.
+    /// Drops each candidate that another one loads, since the one that loads it is what is started.
     fn prefer_fronts(&self, left: &mut Vec<Candidate<'a>>) {
         let all = left.clone();
         let has_front = |path| all.iter().any(|other| self.is_front_of(other.path, path));
@@ -188,7 +192,8 @@ impl<'a> Chooser<'_, 'a> {
         named
     }
 
-    /// Whether `front` is the way in to `other`: it runs that one, perhaps with its own model.
+    /// Whether `front` is a launcher of `other`: it loads that one, and is not loaded by it. A file
+    /// with a name such as `main` has a launcher only in another such file.
     fn is_front_of(&self, front: &'a str, other: &'a str) -> bool {
         let is_plausible = has_main_name(front) || !has_main_name(other);
         front != other && is_plausible && self.loads(front, other) && !self.loads(other, front)
@@ -199,7 +204,8 @@ impl<'a> Chooser<'_, 'a> {
         self.project.sources[user].uses.contains(&used) || self.named_by(user).contains(&used)
     }
 
-    /// Whether `user` calls the part of another program that answers the referee.
+    /// Whether `user` calls the part of another `program` that answers the referee. Where that
+    /// cannot be told, it is taken to.
     fn runs(&self, user: &str, program: &str) -> bool {
         if user.ends_with("__main__.py") {
             return true;

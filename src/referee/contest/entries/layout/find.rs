@@ -68,9 +68,10 @@ fn mend_scripts(files: &mut Files) {
     files.0.extend(mended);
 }
 
-/// Calls a lone source `bot`, since its entrant's name could be that of a module of Python's.
+/// Renames an entry's only file to `bot`, since the entrant's name could be that of a module of
+/// Python's. A Java source keeps the name of its class.
 ///
-/// Returns its earlier path by the new one, if it is renamed.
+/// Returns a map from the new path to the old one, which is empty if nothing is renamed.
 fn name_lone_source(files: &mut Files, languages: &LanguageTable) -> BTreeMap<String, String> {
     let [only] = Vec::from_iter(files.paths())[..] else { return BTreeMap::new() };
     let only = only.to_owned();
@@ -199,7 +200,8 @@ fn no_such_source(path: &str) -> Refusal {
     Refusal::new(AdmissionStep::Recognise, reason, ADVICE)
 }
 
-/// The recipe in a row of the table, for `main` and its language's sources but programs and tests.
+/// The recipe that a row of the table of languages gives. It builds `main` with the other sources
+/// in its language, except spare ones and those with a `main` of their own.
 fn by_row<'a>(project: &Project<'a>, row: &LanguageRow, main: &'a str) -> Recipe {
     let folder = working_folder(project, main, None);
     let mut sources = vec![main];

@@ -44,7 +44,7 @@ pub(super) fn prepare(files: &mut Files) -> BTreeMap<String, String> {
     renamed
 }
 
-/// A source uses the file of each class that it names.
+/// Notes which sources use which: each uses the file of every class that it names.
 pub(super) fn link(project: &mut Project) {
     let declared = declarations(project);
     let mut uses = Vec::new();
@@ -160,7 +160,8 @@ pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
     recipe_from(project.languages.row("java"), &blanks, folder)
 }
 
-/// Maven's folders of resources, and the sources' own, from which an editor copies them.
+/// The folders to add to the class path if the `sources` load resources: Maven's, and the roots of
+/// the sources themselves, from which an editor would copy them.
 fn resource_folders(project: &Project, sources: &BTreeSet<&str>) -> BTreeSet<String> {
     let mut folders = BTreeSet::new();
     let loads_resources = |path: &&str| {

@@ -27,6 +27,7 @@ pub(crate) fn classes(source: &str) -> Option<Classes> {
     let mut public = None;
     let mut with_main = None;
     let mut depth = 0;
+    // `depth` counts the open braces: 0 is the top of the file, and 1 the body of a class.
     for statement in code.split_inclusive(['{', '}', ';']) {
         let words = statement.split(|c: char| !c.is_alphanumeric() && !"_$.".contains(c));
         let words = Vec::from_iter(words.filter(|word| !word.is_empty()));

@@ -22,7 +22,13 @@ struct StartScript<'a> {
     after: Vec<String>,
 }
 
-/// A source uses each file whose path it has in quotes.
+impl StartScript<'_> {
+    fn has_options(&self) -> bool {
+        !self.before.is_empty() || !self.after.is_empty()
+    }
+}
+
+/// Notes which sources use which: each uses every file whose path it has in quotes.
 pub(super) fn link(project: &mut Project) {
     let mut uses = Vec::new();
     for (path, source) in project.in_language("javascript") {
@@ -66,7 +72,7 @@ pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
     let mut folder = working_folder(project, main, manifest.map(folder_of));
     let mut words = vec![relative(folder, main)];
     if let Some(start) = starts.into_iter().find(|start| start.file == main)
-        && !(start.before.is_empty() && start.after.is_empty())
+        && start.has_options()
     {
         folder = manifest.map_or(folder, folder_of);
         words = [start.before, vec![relative(folder, main)], start.after].concat();
@@ -76,7 +82,8 @@ pub(super) fn recipe<'a>(project: &Project<'a>, main: &'a str) -> Recipe {
     recipe_from(project.languages.row("javascript"), &blanks, folder)
 }
 
-/// Gives it a manifest if it has none, or Node would look for one in the folders above the entry.
+/// Gives the entry a `package.json` if it has none, or Node would look for one in the folders above
+/// the entry.
 pub(super) fn add_manifest(files: &mut Files, main: &str) {
     if folders_above(main).any(|folder| files.has(&format!("{folder}{MANIFEST}"))) {
         return;
@@ -90,6 +97,7 @@ pub(super) fn add_manifest(files: &mut Files, main: &str) {
     files.put(MANIFEST, manifest);
 }
 
+/// A `package.json` as JSON, or null if it cannot be parsed.
 fn read(project: &Project, manifest: &str) -> Value {
     serde_json::from_str(&project.files.text(manifest)).unwrap_or_default()
 }

@@ -185,7 +185,8 @@ fn makefile_of<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
     if is_cmakes { None } else { Some(makefile) }
 }
 
-/// The program that has this source, if its name is written out.
+/// The name of the `add_executable` in CMake's `text` that lists the source `main`. `None` if there
+/// is none, or only one whose name is a variable.
 fn cmake_target<'a>(text: &'a str, main: &str) -> Option<&'a str> {
     for call in text.split("add_executable").skip(1) {
         let arguments = before(call, ')');

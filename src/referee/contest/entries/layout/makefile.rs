@@ -23,6 +23,7 @@ pub(super) struct Makefile {
 }
 
 impl Makefile {
+    /// Reads the variables, the rules and their commands. Any other line is passed over.
     pub(super) fn read(text: &str) -> Makefile {
         let mut makefile = Makefile::default();
         let mut last_targets: Vec<String> = Vec::new();
@@ -45,12 +46,14 @@ impl Makefile {
         makefile
     }
 
+    /// Notes the words of a `line` that is run to make `target`.
     fn add_command(&mut self, target: &str, line: &str) {
         let words = self.expand(line);
         self.commands.entry(target.to_owned()).or_default().extend(words);
     }
 
-    /// `left` is all before the `=`: the variable's name, and any `:`, `?` or `+`.
+    /// Sets a variable, or appends to it for `+=`. `left` is all before the `=`: the variable's
+    /// name, and any `:`, `?` or `+`.
     fn assign(&mut self, left: &str, written: &str) {
         let value = self.expand(written).join(" ");
         let name = left.trim_matches([' ', '\t', ':', '?', '+']).to_owned();
@@ -58,6 +61,7 @@ impl Makefile {
         *known = if left.ends_with('+') { format!("{known} {value}") } else { value };
     }
 
+    /// Notes that each of the `targets` needs the `prerequisites`, and which target is the first.
     fn add_rule(&mut self, targets: &[String], prerequisites: &str) {
         let needs = self.expand(prerequisites);
         for target in targets.iter().take(MAX_TARGETS) {
@@ -95,7 +99,8 @@ impl Makefile {
         self.variables.get(".DEFAULT_GOAL").or(self.first.as_ref()).cloned()
     }
 
-    /// What to ask for, if a plain `make` would build tests, run something, or only print its help.
+    /// The targets to ask for, if a plain `make` would build tests, run something, or only print
+    /// its help. It is empty if a plain `make` will do, or if nothing better is known.
     pub(super) fn goals(&self) -> Vec<String> {
         let Some(goal) = self.default_goal() else { return Vec::new() };
         if goal == "help" || goal == "clean" {

@@ -50,7 +50,8 @@ impl SourceFile<'_> {
 }
 
 impl<'a> Project<'a> {
-    /// As yet, no source uses another.
+    /// Finds the sources among the files. Their `uses` are empty until each language's `link` has
+    /// run.
     pub(super) fn new(files: &'a Files, languages: &'a LanguageTable) -> Project<'a> {
         let mut paths = Vec::new();
         for path in files.paths().filter(|path| !is_fetched(files, path)) {
@@ -79,7 +80,7 @@ impl<'a> Project<'a> {
         all.filter(move |(_, source)| source.is_in(name))
     }
 
-    /// The same path, if it is a source's.
+    /// The project's own copy of this path. `None` if no source has it.
     pub(super) fn source(&self, path: &str) -> Option<&'a str> {
         self.sources.get_key_value(path).map(|(path, _)| *path)
     }
@@ -130,7 +131,8 @@ impl<'a> Project<'a> {
         None
     }
 
-    /// Each script of a language that nothing imports, or that has one of its `guards` for a main part.
+    /// The scripts of a language that could be programs: those that nothing imports, and those that
+    /// hold one of the `guards`, such as Python's `"__main__"`.
     pub(super) fn scripts(&self, language: &str, guards: &[&str]) -> Vec<Candidate<'a>> {
         let mut imported = BTreeSet::<&str>::new();
         for (path, source) in self.in_language(language) {
@@ -217,6 +219,7 @@ fn language_of<'a>(
     interpreted.find(|row| is_named(&row.name) || row.command.first().is_some_and(is_named))
 }
 
+/// Whether a source's `text` matches its language's pattern for the start of a program.
 fn has_main(language: &LanguageRow, text: &str) -> bool {
     let Some(main) = &language.main else { return false };
     // A `main` that is commented out is common in these.

@@ -41,7 +41,7 @@ struct InstalledCommand<'a> {
     function: String,
 }
 
-/// A source uses each file of the entry that it imports.
+/// Notes which sources use which: each uses every file of the entry that it imports.
 pub(super) fn link(project: &mut Project) {
     let mut uses = Vec::new();
     for (path, source) in project.in_language("python") {
@@ -233,6 +233,7 @@ fn locate<'a>(project: &Project<'a>, path: &str, import: &Import) -> Option<Foun
 /// The folders in which an import in the source at `path` is looked for, in order.
 fn search_roots(project: &Project, path: &str, import: &Import) -> Vec<String> {
     if import.dots > 0 {
+        // One dot is the source's own folder, and each further dot goes one folder up.
         let root = folders_above(path).nth(import.dots - 1);
         return Vec::from_iter(root.map(str::to_owned));
     }
@@ -283,7 +284,8 @@ fn import_roots<'a>(project: &Project<'a>, main: &'a str) -> BTreeSet<String> {
     roots
 }
 
-/// The folder above the package of `main`, if it must be started as a module of that.
+/// The folder above the package of `main`, if it must be started with `-m` as a module of that
+/// package. `None` if it is started as a script. `roots` are the folders that it imports from.
 fn package_root<'a>(project: &Project, main: &'a str, roots: &BTreeSet<String>) -> Option<&'a str> {
     if !main.ends_with(".py") {
         return None;

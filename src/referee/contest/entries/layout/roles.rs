@@ -45,6 +45,7 @@ pub(super) fn role(path: &str, top: &str) -> FileRole {
     FileRole::Own
 }
 
+/// Whether a name, such as that of a makefile's target, suggests tests or checks.
 pub(super) fn is_test(name: &str) -> bool {
     has_any(&words(name), &[TESTS, "check lint"])
 }

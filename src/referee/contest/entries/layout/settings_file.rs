@@ -23,7 +23,8 @@ pub(super) struct SettingsFile {
 }
 
 impl SettingsFile {
-    /// The one nearest the top. Deeper ones are parts of the entry, or old copies.
+    /// Reads the `entry.toml` nearest the top, or gives empty settings if there is none. Deeper
+    /// ones are parts of the entry, or old copies.
     pub(super) fn find(files: &Files) -> Result<SettingsFile, Refusal> {
         let named = files.paths().filter(|path| name_of(path).eq_ignore_ascii_case(NAME));
         let mut paths = Vec::from_iter(named.filter(|path| !is_fetched(files, path)));

@@ -8,7 +8,8 @@ const SHELL_MARKS: [char; 9] = ['$', '`', '|', '&', ';', '<', '>', '(', '~'];
 const SHELL_COMMANDS: [&str; 12] =
     [".", "cd", "chmod", "cp", "echo", "export", "for", "if", "mkdir", "mv", "rm", "set"];
 
-/// Plain commands are started directly. For anything else, the recipe asks for `sh` on the PATH.
+/// Rewrites a recipe to start its plain commands directly. If any other is left, the recipe asks
+/// for `sh` on the PATH.
 pub(super) fn avoid_shell(recipe: &mut Recipe) {
     let mut needs_shell = false;
     for step in std::mem::take(&mut recipe.build) {

@@ -9,8 +9,11 @@ use crate::referee::contest::entries::paths::{
 const OTHER_BASES: [&str; 7] =
     ["__file__", "__dirname", "import.meta", "include", "getResource", "require(", "import "];
 
-/// The folder from which the paths in the bot's code find its data: the usual one if they do from
-/// there, or else the topmost. `manifest` is where the language's own tool would start it.
+/// The folder in which to start the bot, so that the paths in its code lead to its data files.
+///
+/// It is the usual folder, unless the data is found only from another one above `main`: then it is
+/// the topmost of those. The usual folder is `manifest`, where the language's own tool would start
+/// the bot, or else the top of the code.
 pub(super) fn working_folder<'a>(
     project: &Project<'a>,
     main: &'a str,

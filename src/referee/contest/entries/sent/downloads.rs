@@ -51,7 +51,7 @@ pub(super) struct Upload {
 pub(super) fn take_uploads(things: &mut Vec<Thing>) -> anyhow::Result<Vec<Upload>> {
     let mut uploads = take_gradescope(things)?;
     for thing in std::mem::take(things) {
-        match by_pattern(&thing) {
+        match upload_by_name(&thing) {
             Some(upload) => uploads.push(upload),
             None => things.push(thing),
         }
@@ -66,7 +66,7 @@ pub(super) fn open_download(thing: &Thing) -> anyhow::Result<Option<Vec<Upload>>
     // A download is often in a folder of its own, inside the zip or the folder that it came as.
     if let [only] = &children[..]
         && only.is_folder
-        && by_pattern(only).is_none()
+        && upload_by_name(only).is_none()
     {
         name.clone_from(&only.name);
         children = only.children();
@@ -85,7 +85,7 @@ pub(super) fn open_download(thing: &Thing) -> anyhow::Result<Option<Vec<Upload>>
 }
 
 /// The upload that a thing is, if it is named as Moodle or Canvas would name one.
-fn by_pattern(thing: &Thing) -> Option<Upload> {
+fn upload_by_name(thing: &Thing) -> Option<Upload> {
     let (site, parts) = first_match(&thing.name)?;
     let part = |name| parts.name(name).map(|part| part.as_str());
     let mut items = Vec::new();
@@ -114,7 +114,8 @@ fn first_match(name: &str) -> Option<(Site, Captures<'_>)> {
     None
 }
 
-/// Takes Gradescope's folders and its metadata out of `things`, if both are there.
+/// Takes Gradescope's folders and its metadata out of `things`, and returns an upload for each
+/// student of each folder. Unless both are there, it takes nothing.
 fn take_gradescope(things: &mut Vec<Thing>) -> anyhow::Result<Vec<Upload>> {
     let metadata = things.iter().find(|thing| thing.name == METADATA && !thing.is_folder);
     let Some(metadata) = metadata.and_then(|thing| thing.items.first()) else {

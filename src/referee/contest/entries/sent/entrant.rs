@@ -67,7 +67,8 @@ struct Uploader {
 }
 
 impl Submitter {
-    /// The entrants of the contest in `folder`, in the order of their names.
+    /// The entrants of the contest in `folder`, in the order of their names. It also stores who is
+    /// in each download, in case one cannot be read later.
     pub(crate) fn all(
         folder: &Path,
         roster: Option<&ClassRoster>,
@@ -96,6 +97,7 @@ impl Submitter {
         entrant
     }
 
+    /// An entrant who has sent nothing yet.
     fn named(name: String) -> Submitter {
         let identity = Identity { name: name.clone(), ids: Vec::new() };
         Submitter {
@@ -108,6 +110,7 @@ impl Submitter {
         }
     }
 
+    /// Adds a file or a folder to what he sent. A link or a device makes him wait for the manager.
     fn add_thing(&mut self, thing: Thing) {
         if thing.items.is_empty() {
             let name = excerpt(&thing.name);
@@ -137,7 +140,8 @@ impl Submitter {
         unpack_as_format_1(&self.parcels_with_code().first()?.items).ok()
     }
 
-    /// All but a report that lies beside his code.
+    /// His parcels without any that is a written report, such as a PDF. If he sent only reports,
+    /// those.
     fn parcels_with_code(&self) -> Vec<&Parcel> {
         let with_code =
             Vec::from_iter(self.parcels.iter().filter(|parcel| !is_report(&parcel.origin)));
@@ -146,6 +150,7 @@ impl Submitter {
 }
 
 impl Parcel {
+    /// The parcel's files, unpacked.
     fn files(&self, languages: &LanguageTable) -> Result<Files, Setback> {
         match self.site {
             Some(Site::Canvas) => self.files_from_canvas(languages),
@@ -255,7 +260,8 @@ impl FoundEntrants {
         }
     }
 
-    /// Those who were in the download wait for it. If nobody is known, it waits under its own name.
+    /// Makes each student who is `known` to have been in an unreadable download wait for the
+    /// manager. If none is known, the download itself becomes an entrant who waits.
     fn add_unreadable(&mut self, download: &str, why: &str, known: &Register) {
         let muddle = format!("{}: {why}; replace it, or remove it", excerpt(download));
         let Some(students) = known.downloads.get(download) else {

@@ -42,6 +42,7 @@ enum Level {
 }
 
 impl EventReceiver for MetadataReader {
+    /// Follows one step of the YAML parser.
     fn on_event(&mut self, event: Event) {
         match event {
             Event::MappingStart(..) => self.open.push(Level::Map(None)),

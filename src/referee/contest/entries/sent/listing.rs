@@ -135,7 +135,7 @@ pub(super) fn list_folder(
     Ok(items)
 }
 
-/// Litter that can hold a hundred thousand files, and so is not even listed.
+/// Whether this is litter that can hold a hundred thousand files, and so is not even listed.
 fn is_skipped(found: &DirEntry, sweep: LitterSweep) -> bool {
     let name = found.file_name().to_string_lossy();
     let is_environment = sweep == LitterSweep::Thorough
@@ -145,6 +145,7 @@ fn is_skipped(found: &DirEntry, sweep: LitterSweep) -> bool {
     is_system_litter(&name) || is_environment
 }
 
+/// The members of a zip. Only its links are read now, and its files when they are needed.
 fn list_zip(source: Box<dyn Source>) -> Result<Vec<Item>, Setback> {
     let shared = Arc::new(Mutex::new(ZipArchive::new(source).map_err(damaged)?));
     let mut archive = shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -169,7 +170,8 @@ fn list_zip(source: Box<dyn Source>) -> Result<Vec<Item>, Setback> {
     Ok(items)
 }
 
-/// A tar can only be read in order, so it is read once for its names and once for all but its litter.
+/// The members of a tar, without its litter. A tar can only be read in order, so it is read twice:
+/// once for the names, which show what is litter, and once for the contents.
 fn list_tar(
     source: &mut dyn Source,
     compression: Compression,
@@ -218,6 +220,7 @@ fn paths_in_tar(source: &mut dyn Source, compression: Compression) -> Result<Vec
     Ok(paths)
 }
 
+/// Starts to read a tar from its beginning, up to the limit on its size.
 fn open_tar(
     source: &mut dyn Source,
     compression: Compression,
@@ -251,18 +254,20 @@ fn check_count(listed: usize) -> Result<(), Setback> {
     if listed <= MAX_LISTED { Ok(()) } else { Err(too_large()) }
 }
 
+/// The refusal of an entry that is over the limits.
 pub(super) fn too_large() -> Setback {
     let reason = format!("it is over {MAX_MIB} MiB or {MAX_FILES} files");
     let advice = "Leave out what the bot does not need, such as earlier builds.";
     Refusal::new(AdmissionStep::Unpack, reason, advice).into()
 }
 
+/// The refusal of an archive that cannot be read.
 fn damaged(error: impl Display) -> Setback {
     let advice = "Send it again, as a folder, a plain .zip with no password, or a .tar.gz.";
     Refusal::new(AdmissionStep::Unpack, "it cannot be read", format!("{error}\n{advice}")).into()
 }
 
-/// The file is on the manager's disk, so its rights are his to mend.
+/// A wait for the manager, since a file on his own disk cannot be read.
 fn unreadable(path: &Path, error: impl Display) -> Setback {
     Setback::Waiting(format!("cannot read {}: {error}", path.display()))
 }

@@ -57,6 +57,7 @@ pub(super) enum LitterSweep {
     Thorough,
 }
 
+/// Whether a file or a folder of this name is left by an operating system, Git or Python.
 pub(super) fn is_system_litter(name: &str) -> bool {
     OF_SYSTEMS.contains(&name) || name.starts_with("._")
 }
@@ -73,6 +74,7 @@ pub(super) fn is_litter(name: &str) -> bool {
         || BACKUP_ENDINGS.contains(&ending_of(name).as_str())
 }
 
+/// Whether a file is a written report, such as a PDF.
 pub(super) fn is_report(path: &str) -> bool {
     REPORT_ENDINGS.contains(&ending_of(path).as_str())
 }
@@ -118,7 +120,7 @@ impl Litter {
         litter
     }
 
-    /// The top folder is never marked.
+    /// Marks a whole folder as litter, unless it is the entry's top.
     fn mark_folder(&mut self, folder: &str) {
         if let Some(path) = folder.strip_suffix('/') {
             self.marked.insert(path.to_owned());

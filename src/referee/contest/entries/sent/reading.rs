@@ -21,7 +21,7 @@ pub(super) fn read_items(items: &[Item]) -> Result<Files, Setback> {
     let mut reader = Reader { files: Files::default(), room: MAX_MIB << 20 };
     let mut links = BTreeMap::new();
     for item in items {
-        let path = checked(&item.path)?;
+        let path = checked_path(&item.path)?;
         if path.is_empty() {
             continue;
         }
@@ -70,6 +70,7 @@ struct Reader {
 }
 
 impl Reader {
+    /// Adds a file, and fails if the entry is then too large.
     fn add(&mut self, path: &str, bytes: Vec<u8>) -> Result<(), Setback> {
         self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
         self.files.put(path, bytes);
@@ -81,7 +82,7 @@ impl Reader {
         let originals = Vec::from_iter(self.files.at_or_under(from).map(str::to_owned));
         for original in originals {
             let path = format!("{to}{}", &original[from.len()..]);
-            checked(&path)?;
+            checked_path(&path)?;
             self.add(&path, self.files.0[&original].clone())?;
         }
         Ok(())
@@ -89,7 +90,7 @@ impl Reader {
 }
 
 /// A path in its plain form, unless no file of an entry may have it.
-fn checked(written: &str) -> Result<String, Setback> {
+fn checked_path(written: &str) -> Result<String, Setback> {
     let fault = match resolve("", written) {
         None => "leads out of it",
         Some(path)

@@ -28,6 +28,7 @@ impl Register {
         Register { version: VERSION, downloads: BTreeMap::new() }
     }
 
+    /// The register in the folder `builds`, or an empty one if there is none yet.
     pub(super) fn read(builds: &Path) -> anyhow::Result<Register> {
         let path = builds.join(FILE);
         if !path.exists() {

@@ -16,6 +16,7 @@ pub(super) struct Thing {
 }
 
 impl Thing {
+    /// The file or folder at this path. A link is not followed.
     pub(super) fn at(path: PathBuf) -> Thing {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let kind = path.symlink_metadata().map(|facts| facts.file_type()).ok();
@@ -29,13 +30,13 @@ impl Thing {
         Thing { name, is_folder, items }
     }
 
-    /// In the order of their names, without what is hidden or is litter.
+    /// The things in a folder, in the order of their names, without what is hidden or is litter.
     pub(super) fn all_in(folder: &Path) -> io::Result<Vec<Thing>> {
         let mut things = Vec::new();
         for found in fs::read_dir(folder)? {
             things.push(Thing::at(found?.path()));
         }
-        things.retain(Thing::counts);
+        things.retain(Thing::could_be_entry);
         things.sort_by(|first, second| first.name.cmp(&second.name));
         Ok(things)
     }
@@ -67,12 +68,12 @@ impl Thing {
     }
 
     /// Whether it could be an entry: it is neither hidden nor litter.
-    fn counts(&self) -> bool {
+    fn could_be_entry(&self) -> bool {
         !self.name.starts_with('.') && !is_litter(&self.name)
     }
 }
 
-/// An archive's items, by the first parts of their paths.
+/// Groups an archive's items into the files and folders at its top.
 fn grouped(items: Vec<Item>) -> Vec<Thing> {
     // A file and a folder may have one name.
     let mut things = BTreeMap::<(String, bool), Thing>::new();
@@ -85,5 +86,5 @@ fn grouped(items: Vec<Item>) -> Vec<Thing> {
             thing.items.push(Item { path: inside.to_owned(), content });
         }
     }
-    things.into_values().filter(Thing::counts).collect()
+    things.into_values().filter(Thing::could_be_entry).collect()
 }

@@ -50,7 +50,8 @@ fn with_contents_of(archive: &Item, mut beside: Vec<Item>) -> Result<Vec<Item>, 
     Ok(beside)
 }
 
-/// As builds of format 1 took them: with all but the system's litter, and in any folder.
+/// The files of an entry as an older gobeta unpacked them for builds of format 1: only the system's
+/// litter is removed, and a folder around everything stays.
 pub(super) fn unpack_as_format_1(sent: &[Item]) -> Result<Files, Setback> {
     let mut items = swept(sent.to_vec(), LitterSweep::Light)?;
     for _ in 0..NESTING_OF_FORMAT_1 {
@@ -63,16 +64,18 @@ pub(super) fn unpack_as_format_1(sent: &[Item]) -> Result<Files, Setback> {
     read_items(&items)
 }
 
+/// The files in the tar that a build in the sandbox prints.
 pub(crate) fn read_built_tar(bytes: Vec<u8>) -> Result<Files, Setback> {
     let archive = Item { path: "built.tar".to_owned(), content: Content::Bytes(bytes.into()) };
     read_items(&archive.list_archive(LitterSweep::Light)?)
 }
 
+/// The files that a build with no sandbox has left in its folder.
 pub(crate) fn read_built_folder(folder: &Path) -> Result<Files, Setback> {
     read_items(&list_folder(folder, "", LitterSweep::Light)?)
 }
 
-/// With each folder on the disk listed, and without litter.
+/// The items without their litter, and with each folder on the disk replaced by what it holds.
 fn swept(sent: Vec<Item>, sweep: LitterSweep) -> Result<Vec<Item>, Setback> {
     let mut items = Vec::new();
     for item in sent {
@@ -86,12 +89,14 @@ fn swept(sent: Vec<Item>, sweep: LitterSweep) -> Result<Vec<Item>, Setback> {
     Ok(items)
 }
 
-/// Whether it is a report, and no manual of a vendored crate, which Cargo would miss.
+/// Whether it is the author's written report. A vendored crate's manual is not, and must stay,
+/// since Cargo checks that it is there.
 fn is_own_report(item: &Item) -> bool {
     is_report(&item.path) && !item.path.contains("vendor/")
 }
 
-/// The place of the archive that holds the code, if there is none outside it.
+/// The index of the archive that holds the code. `None` if there is code outside any archive, or no
+/// archive. With two archives, the entry is refused.
 fn packed_code(items: &[Item], languages: &LanguageTable) -> Result<Option<usize>, Refusal> {
     let is_code = |item: &Item| {
         languages.with_ending(&ending_of(&item.path)).is_some()
@@ -129,7 +134,8 @@ fn sole_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> Option<String> {
     if paths.all(|path| path.starts_with(&folder)) { Some(folder) } else { None }
 }
 
-/// The one folder that holds everything, unless the code knows it by its name.
+/// The one folder that holds everything, if it is mere packing. `None` if it is a package or the
+/// code names it, since it must then stay.
 fn wrapper(files: &Files) -> Option<String> {
     let folder = sole_folder(files.paths())?;
     let is_package =
