@@ -23,7 +23,8 @@ impl Detail {
     /// The order to try them in. An engine's nodes may vary, or even its score.
     pub(super) const FULLEST_FIRST: [Detail; 3] = [Detail::Whole, Detail::Score, Detail::Nothing];
 
-    /// The pattern that expects this much of a line.
+    /// The pattern that expects this much of an `info` line. `None` if the line has no such part,
+    /// or if nothing is to be expected.
     fn pattern(self, line: &str) -> Option<String> {
         match self {
             Detail::Whole => Some(Pattern::quote(line)),
@@ -64,11 +65,16 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    /// A draft that changes nothing yet, for a file of so many `lines`.
     pub(super) fn new(lines: usize, detail: Detail) -> Draft {
         Draft { edits: vec![Edit::default(); lines], detail, ..Draft::default() }
     }
 
-    /// Compares each run of expectations with what was heard since the run before.
+    /// Edits the transcript's expectations to fit the recording. It fails if the engine gave an
+    /// error that the transcript does not expect.
+    ///
+    /// A *run* is the `<` lines between two commands. Each run is compared with what was heard
+    /// since the run before.
     pub(super) fn bless(
         &mut self,
         transcript: &Transcript,
@@ -78,6 +84,7 @@ impl Draft {
         let mut run = Vec::new();
         for (line, action) in &transcript.steps {
             match action {
+                // A running search has met it, so it stays as it is.
                 Action::Expect(_) if recording.met.binary_search(line).is_ok() => {}
                 Action::Expect(pattern) => run.push(Expectation { line: *line, pattern }),
                 Action::Send(_) | Action::Close if !run.is_empty() => {
@@ -98,9 +105,9 @@ impl Draft {
     /// Pairs a run of expectations with the lines heard, and edits the file where they differ.
     fn align(&mut self, mut run: Vec<Expectation<'_>>, mut heard: VecDeque<Heard>) {
         // A `readyok` may stand anywhere among a search's lines, so it stays where it is.
-        run.retain(|expected| !takes_readyok(expected.pattern, &mut heard));
+        run.retain(|expected| !take_readyok(expected.pattern, &mut heard));
         let wanted = run.iter().filter(|expected| wants_answer(expected.pattern)).count();
-        let answers = heard.iter().filter(|line| is_counted(line)).count();
+        let answers = heard.iter().filter(|line| is_proper_answer(line)).count();
         // How many more answers there are than expectations for them.
         let mut surplus = answers as isize - wanted as isize;
         for (place, expected) in run.iter().enumerate() {
@@ -109,7 +116,7 @@ impl Draft {
                 self.add_answers_before(pattern, &mut heard, &mut surplus);
             }
             let next_pattern = run.get(place + 1).map(|next| next.pattern);
-            let found = self.partner(pattern, next_pattern, &mut heard, &mut surplus);
+            let found = self.take_partner(pattern, next_pattern, &mut heard, &mut surplus);
             self.replace(line, pattern, found);
         }
         for answer in heard.iter().filter(|line| line.is_answer) {
@@ -117,7 +124,8 @@ impl Draft {
         }
     }
 
-    /// Adds the surplus answers that came before the chatter that `pattern` still matches.
+    /// Adds expectations for the new answers that came before the line that `pattern` matches,
+    /// which is chatter such as `info`. `surplus` is how many answers lack an expectation.
     fn add_answers_before(
         &mut self,
         pattern: &Pattern,
@@ -125,7 +133,7 @@ impl Draft {
         surplus: &mut isize,
     ) {
         while *surplus > 0
-            && let Some(first_answer) = heard.iter().position(is_counted)
+            && let Some(first_answer) = heard.iter().position(is_proper_answer)
             && let Some(first_match) = heard.iter().position(|line| pattern.matches(&line.text))
             && first_answer < first_match
         {
@@ -136,9 +144,12 @@ impl Draft {
         }
     }
 
-    /// Takes the line that `pattern` now stands for, if any, and adds the new answers before it.
-    /// `surplus` is how many more answers are left than expectations for them.
-    fn partner(
+    /// Takes from `heard` the line that `pattern` now stands for. `None` if the engine no longer
+    /// says it. New answers that come first get expectations of their own.
+    ///
+    /// `surplus` is how many more answers are left than expectations for them. It tells a new
+    /// answer (above 0) from a changed one (0) and a missing one (below 0).
+    fn take_partner(
         &mut self,
         pattern: &Pattern,
         next_pattern: Option<&Pattern>,
@@ -153,7 +164,7 @@ impl Draft {
             if pattern.matches(&line.text) || !wants_answer(pattern) || !line.is_answer {
                 return Some(line);
             }
-            if is_counted(&line) {
+            if is_proper_answer(&line) {
                 let fits_next = next_pattern.is_some_and(|next| next.matches(&line.text));
                 if *surplus < 0 && fits_next {
                     // An answer is missing, and it is this pattern's.
@@ -177,10 +188,12 @@ impl Draft {
         self.refuse_if_error(heard);
         let mut lines = self.summary(heard);
         lines.push(self.expectation(&Pattern::quote(&heard.text), heard));
+        // Lines count from 1, and edits from 0.
         self.edits[self.reached - 1].added.extend(lines);
     }
 
-    /// The lines that pin the score before a `bestmove`, unless the transcript has its own.
+    /// The new `<` lines that expect a search's last score, to go before its `bestmove`. There are
+    /// none if the transcript already expects an `info` line of that search.
     fn summary(&mut self, heard: &Heard) -> Vec<String> {
         let mut lines = Vec::new();
         if self.described != Some(heard.after) {
@@ -193,7 +206,8 @@ impl Draft {
         lines
     }
 
-    /// An error is blessed only in place of another, since it usually means a wrong command.
+    /// Marks the draft as refused if the line is an error, which usually means a wrong command.
+    /// Only the first refusal is kept.
     fn refuse_if_error(&mut self, heard: &Heard) {
         if is_error(&heard.text) && self.refusal.is_none() {
             let cause = format!(
@@ -205,7 +219,8 @@ impl Draft {
         }
     }
 
-    /// The line that expects `heard` by `pattern`.
+    /// The `<` line that expects `heard` by `pattern`. It notes in `has_info` if that is an `info`
+    /// line.
     fn expectation(&mut self, pattern: &str, heard: &Heard) -> String {
         self.has_info |= verb(pattern) == "info";
         format!("< {}", with_wildcards(pattern, heard.is_timed))
@@ -241,8 +256,8 @@ impl Draft {
     }
 }
 
-/// If the pattern expects a `readyok` that was heard, removes that.
-fn takes_readyok(pattern: &Pattern, heard: &mut VecDeque<Heard>) -> bool {
+/// Removes from `heard` the `readyok` that the pattern expects. Returns whether there was one.
+fn take_readyok(pattern: &Pattern, heard: &mut VecDeque<Heard>) -> bool {
     if pattern.first_word() != "readyok" {
         return false;
     }
@@ -252,18 +267,21 @@ fn takes_readyok(pattern: &Pattern, heard: &mut VecDeque<Heard>) -> bool {
     true
 }
 
+/// Whether the pattern is for an answer, such as `bestmove`, and not for chatter, such as `info`.
 fn wants_answer(pattern: &Pattern) -> bool {
     !is_chatter(pattern.first_word())
 }
 
 /// Whether it is an answer proper. An error or a forbidden `info` line must be expected too, but no
 /// answer's pattern can stand for it.
-fn is_counted(heard: &Heard) -> bool {
+fn is_proper_answer(heard: &Heard) -> bool {
     heard.is_answer && !is_chatter(&verb(&heard.text))
 }
 
-/// The line that `pattern` most likely stood for: no later than the next answer, and the first that
-/// matches, or else the nearest of its kind, or else that answer.
+/// The index of the line that `pattern` most likely stood for, no later than the next answer.
+///
+/// Of the lines that match it or share its first word, that is the one that differs least. If there
+/// is none, a pattern for an answer gets the next answer, and one for chatter gets `None`.
 fn candidate(pattern: &Pattern, heard: &VecDeque<Heard>) -> Option<usize> {
     let answer = heard.iter().position(|heard| heard.is_answer);
     let reach = answer.map_or(heard.len(), |place| place + 1);

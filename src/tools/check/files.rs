@@ -46,6 +46,7 @@ pub(crate) fn find_files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// The `.ugi` files at any depth under a folder, in order of name.
 fn transcripts_under(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name() {
@@ -81,7 +82,8 @@ pub(crate) fn check_files(
     pool.install(|| files.par_iter().with_max_len(1).map(check).collect())
 }
 
-/// Returns whether the file was blessed.
+/// Replays a file's transcripts. With `bless`, those that fail are rewritten to expect what the
+/// engine now says. Returns whether the file was rewritten.
 fn check_file(path: &Path, subject: &Subject, bless: bool) -> anyhow::Result<bool> {
     if path.is_dir() {
         bail!(TestFailure::new(None, "expected .ugi files in this folder, found none"));
@@ -107,6 +109,7 @@ fn check_file(path: &Path, subject: &Subject, bless: bool) -> anyhow::Result<boo
     Ok(true)
 }
 
+/// A file's transcripts: one for each `ugi` block of a Markdown page, or else the whole file.
 fn parse(path: &Path, lines: &[String]) -> Result<Vec<Transcript>, TestFailure> {
     if !has_extension(path, "md") {
         return Ok(vec![Transcript::parse(lines, 1)?]);
@@ -118,7 +121,8 @@ fn parse(path: &Path, lines: &[String]) -> Result<Vec<Transcript>, TestFailure> 
     Ok(blocks)
 }
 
-/// Saves the fullest new text that passes.
+/// Rewrites the file to expect what was recorded. It tries less and less detail of the `info`
+/// lines, and saves the first text that the engine passes. If none does, the file stays as it was.
 fn bless_file(
     path: &Path,
     lines: &[String],

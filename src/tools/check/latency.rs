@@ -68,12 +68,14 @@ pub(crate) struct Latencies {
     pub(crate) peak_mib_after_search: Option<f64>,
 }
 
+/// Times the engine. If it faults, the error says where to look for the cause.
 pub(crate) fn measure(workload: &Workload) -> anyhow::Result<Latencies> {
-    figures(workload)
+    take_measurements(workload)
         .map_err(|fault| anyhow!("{fault}\n'gobeta compliance' shows what an engine lacks"))
 }
 
-fn figures(workload: &Workload) -> Result<Latencies, Fault> {
+/// Takes each measurement in turn. Each figure of memory comes from a fresh process.
+fn take_measurements(workload: &Workload) -> Result<Latencies, Fault> {
     let Workload { engine, tries, movetime, .. } = workload;
     let start_to_ugiok = repeat(tries.div_ceil(10), || time_start(engine))?;
     // Started only now: on Linux, one that has sat idle through those starts is woken late more often.
@@ -102,12 +104,14 @@ fn figures(workload: &Workload) -> Result<Latencies, Fault> {
     })
 }
 
+/// Starts the engine, and waits until it is ready to search.
 fn start_ready(engine: &Entry) -> Result<Client, Fault> {
     let mut client = Client::start(engine, &Stop::default())?;
     new_game(&mut client)?;
     Ok(client)
 }
 
+/// The time from starting the engine's process to its `ugiok`.
 fn time_start(engine: &Entry) -> Result<Duration, Fault> {
     let started = Instant::now();
     let mut client = Client::start(engine, &Stop::default())?;
@@ -115,6 +119,7 @@ fn time_start(engine: &Entry) -> Result<Duration, Fault> {
     Ok(started.elapsed())
 }
 
+/// The time from a `stop` to the `bestmove` of an endless search.
 fn time_stop(client: &mut Client) -> Result<Duration, Fault> {
     new_game(client)?;
     // If this fails, so does the `stop`, which says why.
@@ -138,6 +143,7 @@ fn time_stream(client: &mut Client, pairs: u64) -> Result<Duration, Fault> {
     Ok(started.elapsed())
 }
 
+/// Takes a `time` so many times, and sums up the results.
 fn repeat(tries: u32, mut time: impl FnMut() -> Result<Duration, Fault>) -> Result<Spread, Fault> {
     let mut times = Vec::new();
     for _ in 0..tries {

@@ -65,6 +65,7 @@ fn choice(text: &str) -> Token {
     }
 }
 
+/// Reads all of `text` as `LOW..HIGH`, with both ends included.
 fn range(text: &str) -> IResult<&str, Token> {
     let bounds = all_consuming(separated_pair(integer, tag(".."), integer));
     bounds.map(|(low, high)| Token::Between(low..=high)).parse(text)
@@ -83,6 +84,7 @@ struct PatternTerm {
 }
 
 impl Pattern {
+    /// Whether the whole line fits the pattern, word for word.
     pub(crate) fn matches(&self, line: &str) -> bool {
         let words: Vec<&str> = line.split_whitespace().collect();
         // Most lines differ in their first word.
@@ -101,6 +103,7 @@ impl Pattern {
         self.matches(line) && (!is_error(line) || self.names_error())
     }
 
+    /// Whether the pattern is meant for an error: it has "error" or "unknown" in it.
     pub(super) fn names_error(&self) -> bool {
         let text = self.to_string().to_ascii_lowercase();
         text.contains("error") || text.contains("unknown")
@@ -116,7 +119,8 @@ impl Pattern {
         Some(Pattern { terms: self.terms[..place].to_vec() })
     }
 
-    /// The nearest pattern that matches `line`, and how many words had to change for it.
+    /// The text of the nearest pattern that matches `line`, and how many words had to change for
+    /// it. If no change of words would do, it is the line itself, and the count is `usize::MAX`.
     pub(crate) fn updated(&self, line: &str) -> (String, usize) {
         let words: Vec<&str> = line.split_whitespace().collect();
         let misses = self.misses(&words);
@@ -140,7 +144,7 @@ impl Pattern {
         (updated.join(" "), changed.into())
     }
 
-    /// A pattern for just this line.
+    /// The text of a pattern for just this line. If the line is too long, `...` stands for its end.
     pub(crate) fn quote(line: &str) -> String {
         let mut words = Vec::from_iter(line.split_whitespace().take(MAX_WORDS).map(escape));
         if words.len() == MAX_WORDS {

@@ -32,7 +32,8 @@ pub(super) struct Recording {
     pub(super) met: Vec<usize>,
 }
 
-/// The error is a `TestFailure` if an answer never came.
+/// Sends the transcript's commands to a fresh engine, and returns all that it said. The error is a
+/// `TestFailure` if an answer never came.
 pub(super) fn record(transcript: &Transcript, subject: &Subject) -> anyhow::Result<Recording> {
     let mut recorder = Recorder {
         session: CheckSession::start(subject)?,
@@ -82,7 +83,8 @@ enum Listened {
 }
 
 impl<'a> Recorder<'a> {
-    /// The error is what came in place of an answer.
+    /// Carries out the action on one `line` of the transcript, which the `later` steps follow. The
+    /// error says what came in place of an answer.
     fn act(&mut self, line: usize, action: &'a Action, later: &Steps) -> Result<(), String> {
         match action {
             _ if self.ended => {}
@@ -115,7 +117,9 @@ impl<'a> Recorder<'a> {
         match verb.as_str() {
             "quit" => return self.read_to_end(),
             "stop" => self.runs_on = false,
-            "go" | "perft" => self.runs_on |= is_endless(command) || fate(later) == Fate::Stopped,
+            "go" | "perft" => {
+                self.runs_on |= is_endless(command) || fate_of_search(later) == Fate::Stopped
+            }
             _ => {}
         }
         if verb == "go" {
@@ -128,12 +132,13 @@ impl<'a> Recorder<'a> {
         if verb == "isready" { self.await_readyok() } else { self.catch_up(later) }
     }
 
-    /// A search that outlasts the wait may run on, unless the transcript needs it to end by itself.
+    /// Listens until each `go` and query has had its answer. A search that outlasts the wait may
+    /// run on, unless the `later` steps need it to end by itself.
     fn await_owed_answers(&mut self, later: &Steps) -> Result<(), String> {
         match self.listen(|session, _| session.owed().is_none())? {
             Listened::Enough => Ok(()),
             Listened::InVain(PipeError::Timeout)
-                if self.session.is_searching() && fate(later) != Fate::Awaited =>
+                if self.session.is_searching() && fate_of_search(later) != Fate::Awaited =>
             {
                 self.runs_on = true;
                 Ok(())
@@ -163,7 +168,8 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Gives a running search the time to say what `pattern` expects. If it never does, it is stale.
+    /// Waits for a running search to say what `pattern` expects, and notes the transcript's `line`
+    /// as met. A timeout is no error: the expectation is then out of date, and will be rewritten.
     fn look_for(&mut self, pattern: &Pattern, line: usize) -> Result<(), String> {
         let mut fresh = self.recording.heard.iter().skip(self.looked_at);
         if let Some(place) = fresh.position(|heard| pattern.matches(&heard.text)) {
@@ -190,7 +196,8 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Notes lines until one is `enough`, or gives the reason why none came. The error is a flood.
+    /// Records the engine's lines until one is `enough`, the timeout passes or the output ends. It
+    /// fails only if there is too much output to keep.
     fn listen(&mut self, enough: impl Fn(&CheckSession, &str) -> bool) -> Result<Listened, String> {
         let until = Instant::now() + self.session.subject.timeout;
         while self.kept <= MAX_KEPT {
@@ -242,7 +249,8 @@ fn is_readyok(line: &str) -> bool {
     line.trim().eq_ignore_ascii_case("readyok")
 }
 
-/// What the search that has just ended said last: the score of each rank, and its nodes.
+/// The `info` lines that sum up the search that has just ended: the last with a score for each
+/// `multipv` rank, and the last with nodes if that comes after them.
 fn summary(heard: &[Heard]) -> Vec<String> {
     let mut lines = Vec::new();
     let mut scored_ranks = HashSet::new();
@@ -259,6 +267,7 @@ fn summary(heard: &[Heard]) -> Vec<String> {
         // What follows `string` is free text.
         let words =
             Vec::from_iter(line.text.split_whitespace().take_while(|&word| word != "string"));
+        // Going backwards, the first score that is met for a rank is its last.
         let is_last_score = words.contains(&"score") && scored_ranks.insert(rank(&words));
         let is_last_count = words.contains(&"nodes") && !has_nodes && scored_ranks.is_empty();
         has_nodes |= words.contains(&"nodes");
@@ -301,7 +310,8 @@ enum Fate {
     Open,
 }
 
-fn fate(later: &Steps) -> Fate {
+/// Reads ahead in the transcript, to learn whether it waits for the running search or stops it.
+fn fate_of_search(later: &Steps) -> Fate {
     let mut quits = false;
     let mut starts_another = false;
     for (_, action) in later {

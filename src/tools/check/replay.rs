@@ -21,7 +21,8 @@ pub(super) enum Mode {
     Lenient,
 }
 
-/// The error is a `TestFailure` if the engine departs from the transcript.
+/// Plays the transcript against a fresh engine. The error is a `TestFailure` if the engine departs
+/// from it.
 pub(super) fn replay(transcript: &Transcript, subject: &Subject, mode: Mode) -> anyhow::Result<()> {
     let last_line = transcript.steps.last().map(|&(line, _)| line);
     if !transcript.expects_something() {
@@ -75,6 +76,7 @@ struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
+    /// Carries out one action. The error says how the engine departed from it.
     fn act(&mut self, action: &'a Action) -> Result<(), String> {
         match action {
             Action::Send(command) => {
@@ -110,8 +112,9 @@ impl<'a> Replay<'a> {
         self.expect_exit(0)
     }
 
-    /// The next expectation's deadline, and the length to name it by.
-    fn deadline(&mut self) -> (Instant, Duration) {
+    /// The next expectation's deadline, and the time allowed, for messages. It uses up any `!
+    /// within`, which holds for one expectation only.
+    fn take_deadline(&mut self) -> (Instant, Duration) {
         let timeout = self.session.subject.timeout;
         match self.within.take() {
             Some(length) => (self.last_sent + length, length),
@@ -119,8 +122,9 @@ impl<'a> Replay<'a> {
         }
     }
 
+    /// Reads the engine's next answer, and fails unless it fits the pattern and comes in time.
     fn expect(&mut self, pattern: &Pattern) -> Result<(), String> {
-        let (until, limit) = self.deadline();
+        let (until, limit) = self.take_deadline();
         let is_unordered = self.isreadys.front() == Some(&ReadyOrder::Unordered);
         let line = if is_unordered && pattern.first_word() == "readyok" {
             self.unordered_readyok(until)
@@ -142,7 +146,7 @@ impl<'a> Replay<'a> {
     /// are too many to keep, it returns the latest instead.
     fn unordered_readyok(&mut self, until: Instant) -> Result<String, PipeError> {
         let mut kept: usize = self.overtaken.iter().map(|line| line.len() + LINE_COST).sum();
-        while !self.pass_readyok(ReadyOrder::Unordered) {
+        while !self.cross_off_readyok(ReadyOrder::Unordered) {
             let Some(line) = self.receive(until)? else { continue };
             kept += line.len() + LINE_COST;
             if kept > MAX_KEPT {
@@ -153,8 +157,9 @@ impl<'a> Replay<'a> {
         Ok("readyok".to_owned())
     }
 
-    /// Passes the oldest `readyok` of one kind, and says whether one had come.
-    fn pass_readyok(&mut self, kind: ReadyOrder) -> bool {
+    /// Crosses off the oldest `isready` of this kind that has had its `readyok`. Returns whether
+    /// there was one.
+    fn cross_off_readyok(&mut self, kind: ReadyOrder) -> bool {
         let mut answered = self.isreadys.iter().take(self.readyoks);
         let Some(place) = answered.position(|&order| order == kind) else { return false };
         self.readyoks -= 1;
@@ -162,7 +167,8 @@ impl<'a> Replay<'a> {
         true
     }
 
-    /// The engine's next line, or `None` if that has no place in the order.
+    /// Reads the engine's next line, and counts it if it is a `readyok`. `None` if the line is not
+    /// to be compared: an unordered `readyok`, or an error in lenient mode.
     fn receive(&mut self, until: Instant) -> Result<Option<String>, PipeError> {
         let line = self.session.client.receive_line(until)?;
         if line.trim() == "readyok"
@@ -179,7 +185,7 @@ impl<'a> Replay<'a> {
         Ok(Some(line))
     }
 
-    /// The next line that is `wanted`, or that may not be skipped.
+    /// The next line that is `wanted`, or that a transcript must expect. Other lines are skipped.
     fn next_answer(
         &mut self,
         wanted: Option<&Pattern>,
@@ -192,7 +198,7 @@ impl<'a> Replay<'a> {
             };
             let Some(line) = next else { continue };
             if line.trim() == "readyok" {
-                self.pass_readyok(ReadyOrder::Ordered);
+                self.cross_off_readyok(ReadyOrder::Ordered);
             }
             self.session.hear(&line);
             if self.session.is_answer(&line) || wanted.is_some_and(|pattern| pattern.expects(&line))
@@ -202,6 +208,7 @@ impl<'a> Replay<'a> {
         }
     }
 
+    /// Fails if the engine gives an answer, or ends, within this `length` of time.
     fn expect_silence(&mut self, length: Duration) -> Result<(), String> {
         let found = match self.next_answer(None, Instant::now() + length) {
             Err(PipeError::Timeout) => return Ok(()),
@@ -211,12 +218,13 @@ impl<'a> Replay<'a> {
         Err(format!("expected {} ms of silence, found {found}", length.as_millis()))
     }
 
+    /// Fails unless the engine exits in time with this `code`, and gives no more answers first.
     fn expect_exit(&mut self, code: i32) -> Result<(), String> {
-        let (until, limit) = self.deadline();
+        let (until, limit) = self.take_deadline();
         let mut extra = self.next_answer(None, until).ok();
         // An unordered `readyok` is never among those lines, but it must be expected too.
         if extra.is_none()
-            && self.pass_readyok(ReadyOrder::Unordered)
+            && self.cross_off_readyok(ReadyOrder::Unordered)
             && self.session.is_answer("readyok")
         {
             extra = Some("readyok".to_owned());
@@ -239,6 +247,7 @@ fn has_stray_spaces(line: &str) -> bool {
     !between_spaces.eq(line.split_whitespace())
 }
 
+/// An unexpected line in quotes, for a message, with advice if it is an error.
 fn quoted(line: &str) -> String {
     let advice =
         if is_error(line) { "; mend the command, or expect the error by name" } else { "" };

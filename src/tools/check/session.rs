@@ -39,6 +39,7 @@ impl<'a> CheckSession<'a> {
         })
     }
 
+    /// Sends a command, and counts the answer that the engine now owes for it, if any.
     pub(super) fn send(&mut self, command: &'a str) -> Result<(), String> {
         let verb = verb(command);
         let is_perft = matches!(&*verb, "perft" | "split");
@@ -104,7 +105,8 @@ impl<'a> CheckSession<'a> {
         }
     }
 
-    /// Kills the engine, and gathers the evidence.
+    /// Kills the engine, and returns a failure at this `line` of the transcript, with the last
+    /// lines that were exchanged.
     pub(super) fn fail(&mut self, line: usize, text: String) -> TestFailure {
         let mut failure = TestFailure::from(self.client.fail(Failure::Other { text }));
         // A search's lines can push the command that caused them out of sight.

@@ -36,12 +36,13 @@ impl Subject {
         Ok(Subject { engine, timeout, margin })
     }
 
-    /// Whether it has a key that changes what the referee sends, which no transcript heeds.
+    /// Whether its settings change what the referee sends. A transcript is sent as it is written,
+    /// so it cannot heed them.
     pub(crate) fn needs_the_referee(&self) -> bool {
         self.engine.simple || self.engine.show_pick
     }
 
-    /// The same engine with the key `simple`.
+    /// The same engine with the setting `simple` turned on.
     pub(crate) fn as_simple(&self) -> Subject {
         let mut simple = self.clone();
         simple.engine.simple = true;
@@ -79,7 +80,8 @@ impl Subject {
     }
 }
 
-/// An engine that cannot start fails no test: the call is wrong.
+/// Starts the engine. If it cannot start, the command line is wrong, so the error is a plain one
+/// and not a `TestFailure`.
 pub(super) fn start(entry: &Entry) -> anyhow::Result<Client> {
     Client::start(entry, &Stop::default()).map_err(|fault| anyhow!("{fault}"))
 }

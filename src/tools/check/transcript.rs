@@ -77,6 +77,7 @@ impl Transcript {
         Ok(transcripts)
     }
 
+    /// Whether any step could fail: one that expects a line, a silence or an exit.
     pub(super) fn expects_something(&self) -> bool {
         let expects = |action: &Action| {
             matches!(action, Action::Expect(_) | Action::Silence(_) | Action::Exit(_))
@@ -134,17 +135,18 @@ fn action(line: &str) -> Result<Option<Action>, NotationError> {
 fn directive(text: &str) -> Result<Option<Action>, NotationError> {
     let (name, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     let rest = rest.trim_start();
-    let millis = || whole::<u32>(rest, "milliseconds").map(|ms| Duration::from_millis(ms.into()));
+    let millis =
+        || whole_number::<u32>(rest, "milliseconds").map(|ms| Duration::from_millis(ms.into()));
     let action = match (name.to_ascii_lowercase().as_str(), rest) {
         ("within", _) => Action::Within(millis()?),
         ("silence", _) => Action::Silence(millis()?),
         ("skip", _) => Action::Skip(rest.parse()?),
         ("forbid", _) => Action::Forbid(rest.parse()?),
-        ("exit", _) => Action::Exit(whole(rest, "an exit code")?),
+        ("exit", _) => Action::Exit(whole_number(rest, "an exit code")?),
         ("tidy", "") => Action::Tidy,
         ("close", "") => Action::Close,
         ("tidy" | "close", _) => return Err(NotationError::expected("the end of the line", rest)),
-        ("version", _) if (1..=VERSION).contains(&whole(rest, "a version")?) => {
+        ("version", _) if (1..=VERSION).contains(&whole_number(rest, "a version")?) => {
             return Ok(None);
         }
         ("version", _) => {
@@ -159,8 +161,8 @@ fn directive(text: &str) -> Result<Option<Action>, NotationError> {
     Ok(Some(action))
 }
 
-/// Reads all of `text` as one number.
-fn whole<T: FromStr>(text: &str, what: &str) -> Result<T, NotationError> {
+/// Reads all of `text` as a whole number. `what` names the number in the error.
+fn whole_number<T: FromStr>(text: &str, what: &str) -> Result<T, NotationError> {
     let what = format!("{what}, as a whole number alone");
     text.parse().map_err(|_| NotationError::expected(&what, text))
 }

@@ -47,6 +47,8 @@ impl Check {
         matches!(self.name, "handshake" | "isready")
     }
 
+    /// Runs the check on a fresh engine. A failure is in the result, and an error means that the
+    /// check could not be run.
     pub(crate) fn run(&self, subject: &Subject, seed: u64) -> anyhow::Result<TestResult> {
         TestResult::of(format!("{}: {}", self.name, self.about), || match self.script {
             Script::Fixed(script) => run_script(script, subject),

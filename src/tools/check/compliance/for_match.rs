@@ -140,15 +140,18 @@ pub(super) const EXIT: &[Check] = &[Check {
     script: Fixed("> quit\n! close\n! within 3000\n! exit 0"),
 }];
 
+/// A check that asks for moves in the games of `parts`, and allows the whole timeout for each.
 const fn untimed(terms: MoveTerms, parts: fn() -> Vec<Takeover>) -> Script {
     Script::Refereed(Refereed { terms, timing: Timing::Free, parts })
 }
 
+/// A check that asks for moves in the games of `parts`, and fails a late one as a match would.
 const fn timed(terms: MoveTerms, parts: fn() -> Vec<Takeover>) -> Script {
     Script::Refereed(Refereed { terms, timing: Timing::Strict, parts })
 }
 
 /// The game after `opening` from `start`, in which the engine is to make so many `moves` as `side`.
+/// `None` if the start or the opening is not valid.
 fn part(start: &str, opening: &[Hole], side: Player, moves: usize) -> Option<Takeover> {
     let mut game = Game::new(Rules::default(), start.parse().ok()?);
     game.play_all(opening.iter().copied()).ok()?;
@@ -173,7 +176,7 @@ fn whole_games(start: &str, opening: &[Hole], pairs: usize) -> Vec<Takeover> {
     parts
 }
 
-/// A move after every race, and then whole games.
+/// A game of one move after each of the 81 races, and then some whole games from the race.
 fn races() -> Vec<Takeover> {
     let start = Position::start(Start::Simultaneous);
     let mut parts = Vec::new();

@@ -35,7 +35,8 @@ impl Group {
     }
 }
 
-/// What the `target` relies on. With none, all of the protocol is tried, and what no game needs is optional.
+/// The checks of what the `target` relies on. With no target, all of the protocol is checked, and
+/// what no game needs is optional.
 pub(crate) fn groups(target: Option<TargetRunner>) -> Vec<Group> {
     let ugi = Check::read_all(include_str!("ugi.ugi"));
     let rules = Group::required("The rules, through plain UGI", random_games::RULES);
@@ -69,6 +70,7 @@ pub(crate) fn groups(target: Option<TargetRunner>) -> Vec<Group> {
     }
 }
 
+/// The checks of the commands that gobeta adds to plain UGI.
 fn additions() -> Group {
     let mut checks = Check::read_all(include_str!("additions.ugi"));
     // The queries follow the three ways to set a position.

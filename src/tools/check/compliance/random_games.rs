@@ -100,7 +100,8 @@ fn both_starts() -> Vec<Position> {
     [Start::Simultaneous, Start::Alternating].map(Position::start).repeat(3)
 }
 
-/// The `isready` makes an engine that ignores the query fail without a wait.
+/// The lines of a transcript that send a query and expect this answer. They send an `isready` too,
+/// so that an engine that ignores the query fails without a wait.
 fn question(query: &str, answer: impl std::fmt::Display) -> String {
     format!("> query {query}\n> isready\n< response {answer}\n< readyok\n")
 }
@@ -122,11 +123,12 @@ fn ugi_questions(position: &Position) -> String {
     lines
 }
 
+/// The legal moves as text, with `between` as the separator.
 fn moves(position: &Position, between: &str) -> String {
     position.moves().map(|hole| hole.to_string()).collect::<Vec<_>>().join(between)
 }
 
-/// A random game from each of `starts`.
+/// A transcript that asks the `questions` throughout a random game from each of `starts`.
 fn games(seed: u64, starts: &[Position], questions: Questions) -> String {
     let mut writer = Writer::new(seed, questions);
     for &start in starts {
@@ -135,7 +137,7 @@ fn games(seed: u64, starts: &[Position], questions: Questions) -> String {
     writer.script
 }
 
-/// Every race, and the whole game after about one in eight.
+/// A transcript that asks about the position after every race, and plays about one in eight out.
 fn races(seed: u64) -> String {
     let start = Position::start(Start::Simultaneous);
     let mut writer = Writer::new(seed, ugi_questions);
@@ -169,7 +171,8 @@ impl Writer {
         self.script += &(self.questions)(position);
     }
 
-    /// Plays `opening` and then at random, asking about every position on the way.
+    /// Plays `opening` and then at random, asking about every position on the way. `origin` is how
+    /// the `position` command names the start: `startpos` or `fen F`.
     fn game(&mut self, origin: &str, mut position: Position, opening: &[Hole]) {
         self.script += "> uginewgame\n";
         self.ask(origin, &position);

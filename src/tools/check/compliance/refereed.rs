@@ -54,6 +54,8 @@ pub(super) struct Takeover {
 }
 
 impl Refereed {
+    /// Starts the engine, and has it play each of the check's games. The error is a `TestFailure`
+    /// if the engine is at fault.
     pub(super) fn run(&self, subject: &Subject, seed: u64) -> anyhow::Result<()> {
         let mut client = start(&self.entry(subject))?;
         let mut dice = Pcg64::seed_from_u64(seed);
@@ -136,7 +138,8 @@ fn lateness(
     Ok(time.saturating_sub(Duration::from_millis(movetime)))
 }
 
-/// Plays a part against random moves, and returns the time of the engine's last move.
+/// Plays the engine against random moves, until the game ends or it has made the moves asked for.
+/// Returns the time that its last move took.
 fn play(client: &mut Client, part: Takeover, dice: &mut Pcg64) -> Result<Duration, TestFailure> {
     let Takeover { mut game, side, moves: mut moves_left } = part;
     client.new_game(game.rules())?;
@@ -162,7 +165,8 @@ fn play(client: &mut Client, part: Takeover, dice: &mut Pcg64) -> Result<Duratio
     Ok(time)
 }
 
-/// The opponent has an hour, so an engine that reads the wrong clock takes far too long.
+/// The clocks for a game in which the engine is `side`. The opponent has an hour, so an engine that
+/// reads the wrong clock takes far too long.
 fn clocks_against_an_hour(engine: &Entry, side: Player) -> Clocks {
     let limit = Limit { clock: "3600".parse().ok(), ..Limit::default() };
     let opponent = Entry { limit, ..engine.clone() };

@@ -39,6 +39,7 @@ impl Suite {
         Suite::parse(&Vec::from_iter(BUILT_IN.lines().map(String::from)), "the built-in suite")
     }
 
+    /// Reads the lines of a suite. `name` is what errors call the file.
     fn parse(lines: &[String], name: impl Display) -> anyhow::Result<Suite> {
         let mut suite = Suite { rules: Rules::default(), problems: Vec::new() };
         let mut columns = None;
@@ -113,13 +114,14 @@ fn legal_move(word: &str, position: &Position, heading: &'static str) -> anyhow:
     Ok(hole)
 }
 
-/// A spreadsheet pads an empty row with separators, and may quote a comment.
+/// Whether the line is neither empty nor a comment. A spreadsheet pads an empty row with
+/// separators, and may quote a comment.
 fn has_content(line: &str) -> bool {
     let text = line.trim_start_matches(is_padding);
     !text.is_empty() && !text.starts_with('#')
 }
 
-/// A board is two sides of nine holes, so it has a slash and 16 commas.
+/// Whether the line seems to hold a board: two sides of nine holes have a slash and 16 commas.
 fn has_board(line: &str) -> bool {
     line.contains('/') && line.matches(',').count() >= 16
 }
@@ -130,6 +132,7 @@ impl Columns {
         [b'\t', b';', b','].into_iter().find_map(|separator| Columns::split_by(line, separator))
     }
 
+    /// The columns, if `line` is a header with this separator. Only the grade may be missing.
     fn split_by(line: &str, separator: u8) -> Option<Columns> {
         let names = cells(line, separator);
         let find = |wanted| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));

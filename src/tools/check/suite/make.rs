@@ -59,12 +59,26 @@ impl SuiteMaker {
         self.found.each_ref().map(Vec::len)
     }
 
-    /// Goes back from the end of a game for as long as the solver can, and keeps the earliest
-    /// position of each grade. Neighbours would be too much alike.
+    /// Takes problems from a game: at most one of each grade, since neighbours would be too much
+    /// alike.
     pub(crate) fn add(&mut self, game: &Game) {
         if self.counts() == self.wanted {
             return;
         }
+        let earliest = self.earliest_problems(game);
+        for (grade, problem) in earliest.into_iter().enumerate() {
+            let Some(problem) = problem else { continue };
+            let has_room = self.found[grade].len() < self.wanted[grade];
+            if has_room && self.seen.insert(problem.position) {
+                self.found[grade].push(problem);
+            }
+        }
+    }
+
+    /// The game's earliest new position of each grade in which a move can go wrong. It goes back
+    /// from the end for as long as the solver can prove every move.
+    fn earliest_problems(&self, game: &Game) -> [Option<Problem>; GRADES] {
+        // The last position is left out, since no move was played in it.
         let positions: Vec<Position> = game.positions().take(game.len()).collect();
         let mut earliest: [Option<Problem>; GRADES] = Default::default();
         for position in positions.into_iter().rev() {
@@ -80,16 +94,10 @@ impl SuiteMaker {
                 earliest[grade as usize] = Some(problem);
             }
         }
-        for (grade, problem) in earliest.into_iter().enumerate() {
-            let Some(problem) = problem else { continue };
-            let has_room = self.found[grade].len() < self.wanted[grade];
-            if has_room && self.seen.insert(problem.position) {
-                self.found[grade].push(problem);
-            }
-        }
+        earliest
     }
 
-    /// The easiest come first.
+    /// The suite of all that was found, the easiest first.
     pub(crate) fn finish(self, rules: Rules) -> Suite {
         Suite { rules, problems: self.found.concat() }
     }
@@ -123,6 +131,7 @@ impl SuiteMaker {
         bounds.outcome()
     }
 
+    /// How hard the problem is, by the longest of the `GRADING_SEARCHES` that picks a wrong move.
     fn grade(&self, problem: &Problem, rules: Rules) -> Grade {
         let game = Game::new(rules, problem.position);
         for (grade, nodes) in GRADING_SEARCHES {

@@ -62,12 +62,13 @@ impl Problem {
         self.holes_for(self.best_result())
     }
 
+    /// The best result that any listed move gives the mover.
     pub(super) fn best_result(&self) -> MoveResult {
         let mut results = MoveResult::BEST_FIRST.into_iter();
         results.find(|&result| !self.holes_for(result).is_empty()).unwrap_or(MoveResult::Loss)
     }
 
-    /// `None` if the file does not list the move.
+    /// What this move gives the mover. `None` if the file does not list it.
     pub(super) fn result(&self, hole: Hole) -> Option<MoveResult> {
         MoveResult::BEST_FIRST.into_iter().find(|&result| self.holes_for(result).contains(&hole))
     }
@@ -77,6 +78,7 @@ impl Problem {
     }
 }
 
+/// The holes' numbers, with spaces between them.
 pub(super) fn spaced(holes: &[Hole]) -> String {
     holes.iter().map(Hole::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -64,6 +64,7 @@ pub(super) struct MarkedAnswer {
 }
 
 impl SuiteReport {
+    /// Marks each engine's answer to each problem, and sums up its score.
     pub(crate) fn new(suite: &Suite, engines: &[Attempts]) -> SuiteReport {
         let mut positions = Vec::new();
         for (place, problem) in suite.problems.iter().enumerate() {
@@ -86,7 +87,7 @@ impl SuiteReport {
         }
     }
 
-    /// One for each position and engine.
+    /// The answers as results of tests, one for each position and engine.
     pub(crate) fn into_tests(self) -> Vec<TestResult> {
         self.positions.into_iter().flat_map(|row| row.answers).map(|answer| answer.test).collect()
     }
@@ -111,6 +112,7 @@ impl PositionRow {
 }
 
 impl MarkedAnswer {
+    /// Marks an engine's attempt. It is right if its move keeps the best result.
     fn new(problem: &Problem, engine: &str, attempt: &Attempt) -> MarkedAnswer {
         let hole = attempt.choice.as_ref().ok().copied();
         let failure = match &attempt.choice {
@@ -129,6 +131,7 @@ impl MarkedAnswer {
     }
 }
 
+/// Says what a wrong move leads to and which were right, as in `played 3, a loss; to win: 1 5`.
 fn explain_miss(problem: &Problem, played: Hole) -> String {
     let result = match problem.result(played) {
         Some(MoveResult::Win) => "a win",
@@ -145,7 +148,8 @@ fn explain_miss(problem: &Problem, played: Hole) -> String {
 }
 
 impl SuiteScore {
-    /// Grades come in the order in which the file first has them.
+    /// Counts the right answers of the engine at index `engine`, in all and by grade. Grades come
+    /// in the order in which the file first has them.
     fn new(name: &str, engine: usize, rows: &[PositionRow]) -> SuiteScore {
         let mut grades = Vec::new();
         let mut places = HashMap::new();

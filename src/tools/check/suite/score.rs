@@ -23,9 +23,10 @@ pub(crate) struct Attempts {
     pub(super) attempts: Vec<Attempt>,
 }
 
-/// Each position is a new game, so none depends on those before it. `done` is called after each.
+/// Asks the engine for its move in each position, and calls `done` after each. Each position is a
+/// new game, so none depends on those before it.
 ///
-/// A fault costs the engine only that position, but one that never moves legally has no score.
+/// A fault costs the engine only that position. It is an error if it never moves legally.
 pub(crate) fn attempt_all(
     suite: &Suite,
     entry: &Entry,
@@ -61,6 +62,8 @@ struct Examinee<'a> {
 }
 
 impl Examinee<'_> {
+    /// Asks for the engine's move, and first starts it if need be. A fault drops the client, so the
+    /// next position gets a fresh process.
     fn choose(&mut self, position: Position) -> Result<Hole, Fault> {
         self.asked = Instant::now();
         let mut client = match self.client.take() {

@@ -39,6 +39,7 @@ impl fmt::Display for SuiteText<'_> {
 }
 
 impl SuiteText<'_> {
+    /// Lists the positions in which some engines are right and others wrong.
     fn write_differences(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let SuiteReport { engines, positions, differences, .. } = self.report;
         let count = differences.len();
@@ -61,6 +62,7 @@ impl SuiteText<'_> {
         Ok(())
     }
 
+    /// Lists the wrong answers: all of them, or an equal share of each engine's worst.
     fn write_misses(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let engines = self.report.engines.len();
         let share = (MISSES_OF_ALL / engines.max(1)).min(MISSES_OF_ONE);
@@ -90,7 +92,8 @@ impl SuiteText<'_> {
         Ok(())
     }
 
-    /// The worst first: by what the move threw away, and then the easiest positions.
+    /// The wrong answers of the engine at this index, the worst first: by what the move threw away,
+    /// and then the easiest positions.
     fn misses_of(&self, engine: usize) -> Vec<&MarkedAnswer> {
         let positions = self.report.positions.iter();
         let mut rows = Vec::from_iter(positions.filter(|row| !row.answers[engine].right));
@@ -111,6 +114,7 @@ enum Damage {
 }
 
 impl Damage {
+    /// What the wrong answer of the engine at this index would have cost.
     fn of(row: &PositionRow, engine: usize) -> Damage {
         let answer = &row.answers[engine];
         if answer.fault.is_some() {
@@ -123,6 +127,7 @@ impl Damage {
     }
 }
 
+/// Writes a wrong answer's line, with the last that the engine said on standard error, if any.
 fn write_miss(f: &mut Formatter<'_>, answer: &MarkedAnswer) -> fmt::Result {
     let Some(failure) = &answer.test.failure else { return Ok(()) };
     write!(f, "MISS  {}: {}", answer.test.name, failure.cause)?;
