@@ -24,6 +24,7 @@ pub(super) struct Adam<M> {
 }
 
 impl<M: Pod> Adam<M> {
+    /// At each step, weights shrink by `decay` times the rate, and are kept within ±`max_weight`.
     pub(super) fn new(decay: f32, max_weight: f32) -> Adam<M> {
         let gradient = zeroed_box();
         let mean = zeroed_box();
@@ -49,7 +50,7 @@ impl<M: Pod> Adam<M> {
         self.steps += 1;
         let rate = rate * (self.steps as f32 / WARM_UP_STEPS).min(1.0);
         // The means start at zero, and this makes up for it.
-        let unbiased =
+        let bias_correction =
             (1.0 - SQUARE_KEPT.powi(self.steps)).sqrt() / (1.0 - MEAN_KEPT.powi(self.steps));
         let decay = self.decay;
         let most = self.max_weight;
@@ -59,7 +60,7 @@ impl<M: Pod> Adam<M> {
             let gradient = read(gradient) + FLOOR;
             *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * gradient;
             *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * gradient * gradient;
-            let change = unbiased * *mean / (square.sqrt() + EPSILON) + decay * *weight;
+            let change = bias_correction * *mean / (square.sqrt() + EPSILON) + decay * *weight;
             *weight = (*weight - rate * change).clamp(-most, most);
         }
     }

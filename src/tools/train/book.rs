@@ -46,17 +46,19 @@ pub(crate) fn proved(lemmas: &Path) -> anyhow::Result<String> {
         "# From `gobeta book --lemmas`: p1's pick, p2's, and the proved bounds on p1's margin.\n\
          # A race that leaves its mover the same board follows from these.\n",
     );
-    for picks in cells.iter().map(|cell| cell.picks) {
-        let bounds = lemmas.bounds(&start.after_race(picks));
-        ensure!(bounds.is_possible(), "the lemmas on {} and {} disagree", picks[0], picks[1]);
+    for cell in &cells {
+        let [first, second] = cell.picks;
+        let bounds = lemmas.bounds(&start.after_race(cell.picks));
+        ensure!(bounds.is_possible(), "the lemmas on {first} and {second} disagree");
         if bounds != Bounds::WIDEST {
-            writeln!(text, "{} {} {} {}", picks[0], picks[1], bounds.lower, bounds.upper)?;
+            writeln!(text, "{first} {second} {} {}", bounds.lower, bounds.upper)?;
         }
     }
     Ok(text)
 }
 
-/// p1's margin in each race.
+/// p1's estimated margin after each race, with a row for each of p1's picks. Races that leave the
+/// same board share one search.
 fn search_races(rules: Rules, nodes: u64) -> anyhow::Result<Vec<Vec<i32>>> {
     let table = RaceTable::new(rules, &Position::start(Start::Simultaneous));
     let bar = progress(format!("races, {}", rules.book_name()), table.outcomes.len());
@@ -64,6 +66,7 @@ fn search_races(rules: Rules, nodes: u64) -> anyhow::Result<Vec<Vec<i32>>> {
     let scores = outcomes.map(|&after| search_outcome(after, rules, nodes, &bar));
     let scores: Vec<i32> = scores.collect::<anyhow::Result<_>>()?;
     bar.finish_and_clear();
+    // A score is the mover's, and the cell's sign makes it p1's.
     Ok(table.map(|cell| cell.sign * scores[cell.outcome]))
 }
 

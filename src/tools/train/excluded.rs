@@ -29,6 +29,7 @@ impl Excluded {
     }
 }
 
+/// The board as the net sees it: from the mover's side.
 fn key(position: &Position) -> [u64; 2] {
     Node::of(position).board.words()
 }

@@ -23,7 +23,8 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    /// Refuses a folder that a run with other `flags` has used, whose files would not fit this run.
+    /// Makes or opens the folder, and locks it. It refuses one that a run with other `flags` has
+    /// used, whose files would not fit this run.
     pub(super) fn open(dir: &Path, flags: &str) -> anyhow::Result<Folder> {
         fs::create_dir_all(dir).with_context(|| format!("cannot make {}", dir.display()))?;
         let path = dir.join("run.txt");
@@ -41,7 +42,8 @@ impl Folder {
         Ok(Folder { dir: dir.to_owned(), _alone })
     }
 
-    /// What a run of versions 1 to 3 made: its result, or else its last net.
+    /// The net that a run of versions 1 to 3 left here: its result, or else its last generation's.
+    /// `None` if there is no such file.
     pub(super) fn old_net(&self) -> anyhow::Result<Option<Net>> {
         let mut names = Vec::from(["uncounted", "owner", "passing"].map(String::from));
         names.extend((1..100).rev().map(|number| format!("{number:02}")));
@@ -76,6 +78,7 @@ impl Folder {
         save(&self.net_path(number), &net.encode())
     }
 
+    /// Saves the finished net of the whole run.
     pub(super) fn save_result(&self, net: &Net) -> anyhow::Result<()> {
         save(&self.dir.join("gobeta.net"), &net.encode())
     }
@@ -97,6 +100,7 @@ impl Folder {
         save(&self.games_path(number, part), &sample::to_file(samples))
     }
 
+    /// Reads the samples of one part of generation `number`'s games.
     pub(super) fn games(&self, number: usize, part: usize) -> anyhow::Result<Vec<Sample>> {
         let path = self.games_path(number, part);
         if let Ok(file) = fs::read(&path)
@@ -108,7 +112,8 @@ impl Folder {
         bail!("{name} is missing or damaged; go on in a new folder, with --from the last net")
     }
 
-    /// Frees the disk of a generation's games. One that stays does no harm.
+    /// Deletes a generation's games to free the disk. Errors are ignored, since a file that stays
+    /// does no harm.
     pub(super) fn forget_games(&self, number: usize) {
         for part in 0..PARTS {
             let _ = fs::remove_file(self.games_path(number, part));

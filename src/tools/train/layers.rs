@@ -25,7 +25,8 @@ pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
     (quarter[0] + quarter[2]) + (quarter[1] + quarter[3])
 }
 
-/// The sums clipped, and the products of their two halves, pair by pair.
+/// The first layer's activation. It clips the sums to 0..1, and multiplies each of the first half
+/// by its partner in the second. Returns the clipped sums, and those products.
 #[inline(always)]
 pub(super) fn pair_up<const WIDTH: usize, const PAIRS: usize>(
     mut sums: [f32; WIDTH],
@@ -56,7 +57,8 @@ pub(super) fn pair_back<const WIDTH: usize, const PAIRS: usize>(
     sums
 }
 
-/// The gradient of clipping to `0..ceiling`, given its result.
+/// The slope of clipping to `0..ceiling`, given the clipped `value`: 1 strictly inside the range,
+/// and 0 at its ends.
 #[inline(always)]
 pub(super) fn unclipped(value: f32, ceiling: f32) -> f32 {
     if (value > 0.0) & (value < ceiling) { 1.0 } else { 0.0 }

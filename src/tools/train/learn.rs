@@ -12,7 +12,8 @@ use crate::engine::eval::net::weights::PHASES;
 const WANTED_STEPS: usize = 768;
 const WEIGHT_DECAY: f32 = 0.05;
 
-/// The new net, and a line on its error. Each phase's positions come newest first.
+/// Trains `net` by one pass over the examples, and returns the new net and a line on its error.
+/// Each phase's examples must come newest first.
 ///
 /// The learning rate falls evenly from `rate` to zero, which leaves a settled net to play with.
 pub(super) fn learn(

@@ -51,6 +51,7 @@ impl Model {
         fill(head.hidden_weights.as_flattened_mut(), -0.3, 0.3);
         fill(&mut head.hidden_biases, 0.1, 0.2);
         fill(head.output_weights.as_flattened_mut(), -0.05, 0.05);
+        // The first block is copied to the others, and then the first phase to the others.
         for ahead in 1..AHEAD {
             model.rows[0].copy_within(..BLOCK, ahead * BLOCK);
         }
@@ -61,6 +62,7 @@ impl Model {
         model
     }
 
+    /// The net with each integer weight turned into a float, so that it can be trained further.
     pub(super) fn from_net(net: &Net) -> Box<Model> {
         let mut model: Box<Model> = zeroed_box();
         match &net.body {
@@ -110,6 +112,7 @@ impl ModelHead {
     /// The inverse of `quantised`, but for rounding.
     #[inline(always)]
     pub(super) fn from_integers(head: &weights::Head) -> ModelHead {
+        // The integers are in groups, of four pairs or of two units, for vector instructions.
         let hidden =
             |unit: usize, pair: usize| f32::from(head.hidden_weights[pair / 4][unit][pair % 4]);
         let output =

@@ -37,7 +37,8 @@ impl Pass {
         Pass { inputs, clipped, pairs, hidden, outputs }
     }
 
-    /// Carries the first outputs' gradients back through `head`, and adds them to `rows` and `total`.
+    /// Backpropagates the `gradients` of the outputs in use through `head`. It adds the gradients
+    /// of the input rows to `rows`, and those of the head's weights to `total`.
     #[inline(always)]
     pub(super) fn back(
         &self,

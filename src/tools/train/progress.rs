@@ -2,6 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+/// A bar of `length` steps, which shows the task and the time left.
 pub(super) fn progress(task: String, length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}");
     let bar = ProgressBar::new(length as u64).with_message(task);

@@ -30,6 +30,7 @@ pub(crate) fn train(settings: &TrainingSettings) -> anyhow::Result<()> {
     let from = settings.from.as_deref().map(Net::load).transpose()?;
     check_memory(scale)?;
     let folder = Folder::open(&settings.out, &settings.flags(&excluded)?)?;
+    // A net that an older version left in the folder comes before that of `--from`.
     let trained = folder.old_net()?.or(from);
     let start = if trained.is_some() { FirstNet::Trained } else { FirstNet::Random };
     let generations = generations(scale, start);
@@ -54,7 +55,10 @@ struct Run {
 }
 
 impl Run {
-    /// Round N makes net N from games N and before, while net N - 1 plays games N + 1.
+    /// Makes each net that is not yet in the folder, starting from `first` if there is none.
+    ///
+    /// Generations count from 1. While net N learns from games N and before, net N - 1 plays games
+    /// N + 1, so that learning and playing need not wait for each other.
     fn train(&self, first: Net) -> anyhow::Result<()> {
         let last = self.generations.len();
         let (done, net) = self.folder.latest_net(last)?.unwrap_or((0, first));
@@ -70,6 +74,7 @@ impl Run {
             let (learned, summary) = learned?;
             played?;
             self.folder.save_net(number, &learned)?;
+            // These games have just dropped out of the window that the next net learns from.
             self.folder.forget_games((number + 1).saturating_sub(WINDOW));
             bar.suspend(|| writeln!(io::stderr(), "generation {number} of {last}: {summary}"))?;
             net = Arc::new(learned);
@@ -81,10 +86,12 @@ impl Run {
     /// The random numbers for a piece of a generation's work: a part of its games, or with `PARTS`
     /// its learning. Each has a stream of its own, so threads and restarts change nothing.
     fn rng(&self, number: usize, piece: usize) -> Pcg64 {
+        // The seed, the generation and the piece each go in bits of their own.
         Pcg64::seed_from_u64(self.seed.rotate_left(32) ^ (number << 20 | piece) as u64)
     }
 
     /// Plays and saves the parts of a generation's games that are not yet in the folder.
+    /// Generations count from 1, and past the last there is nothing to play.
     fn play(&self, number: usize, net: &Arc<Net>) -> anyhow::Result<()> {
         let Some(generation) = self.generations.get(number - 1) else { return Ok(()) };
         let parts = (0..PARTS).into_par_iter().with_max_len(1);
@@ -95,7 +102,8 @@ impl Run {
         })
     }
 
-    /// Trains `net` on the games of this generation and those just before it.
+    /// Trains `net` on the games of this generation and those just before it. Returns the new net,
+    /// and a line on its error.
     fn learn(&self, number: usize, net: &Net) -> anyhow::Result<(Net, String)> {
         let mut phases: [Vec<PlayExample>; PHASES] = Default::default();
         for played in (1..=number).rev().take(WINDOW) {

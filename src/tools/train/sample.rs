@@ -23,6 +23,7 @@ impl Sample {
     }
 }
 
+/// The bytes of a file of these samples.
 pub(super) fn to_file(samples: &[Sample]) -> Vec<u8> {
     let mut file = HEADER.to_vec();
     for sample in samples {
@@ -33,7 +34,7 @@ pub(super) fn to_file(samples: &[Sample]) -> Vec<u8> {
     file
 }
 
-/// `None` if the file is damaged or of another format.
+/// The samples in a file's bytes. `None` if it is damaged or of another format.
 pub(super) fn from_file(file: &[u8]) -> Option<Vec<Sample>> {
     let (records, left_over) = file.strip_prefix(HEADER)?.as_chunks::<SIZE>();
     if !left_over.is_empty() {
@@ -42,7 +43,7 @@ pub(super) fn from_file(file: &[u8]) -> Option<Vec<Sample>> {
     records.iter().map(read_sample).collect()
 }
 
-/// `None` if the board has too many beans, or the best move is illegal.
+/// Reads one position's bytes. `None` if the board has too many beans, or the best move is illegal.
 fn read_sample(record: &[u8; SIZE]) -> Option<Sample> {
     let [fields @ .., best, low, high] = *record;
     // A field is a hole's count, plus 64 if it is claimed.

@@ -37,7 +37,7 @@ struct Visit {
     followed: bool,
 }
 
-/// One part of a generation: labelled positions, from as many games as it takes.
+/// Plays one part of a generation's games, and returns as many labelled positions as it asks for.
 pub(super) fn play(
     net: &Arc<Net>,
     rules: Rules,
@@ -84,28 +84,28 @@ impl SelfPlayer<'_> {
         let rules = self.rules;
         let mut visits = Vec::<Visit>::new();
         // Where the search's own move would have led, after the last random one.
-        let mut instead = None;
+        let mut better_line = None;
         while let Some(mut visit) = self.visit(position, rng) {
             let best = visit.report.line.first().copied().context("a search gave no move")?;
             let is_lopsided = (visit.report.score - visit.lead).abs() > LOPSIDED;
             let chance_to_end =
                 if is_lopsided { LOPSIDED_ENDS } else { chance_to_drop(visit.node) };
-            let is_over = visit.report.exact || rng.random_bool(chance_to_end);
+            let ends_here = visit.report.exact || rng.random_bool(chance_to_end);
             let hole = match position.moves().choose(rng) {
                 Some(random) if rng.random_bool(BLUNDER) => random,
                 _ => best,
             };
             visit.followed = hole == best;
             if !visit.followed && !is_lopsided {
-                instead = Some(rules.play(&position, best.into())?);
+                better_line = Some(rules.play(&position, best.into())?);
             }
             visits.push(visit);
-            if !is_over {
+            if !ends_here {
                 position = rules.play(&position, hole.into())?;
-            } else if is_lopsided && let Some(level) = instead.take() {
+            } else if is_lopsided && let Some(restart) = better_line.take() {
                 label(&visits, self.samples);
                 visits.clear();
-                position = level;
+                position = restart;
             } else {
                 break;
             }
@@ -114,7 +114,8 @@ impl SelfPlayer<'_> {
         Ok(())
     }
 
-    /// Searches a position, or solves it if it is small. `None` if the game ends before it.
+    /// Searches a position, or solves it if it is small. `None` if the game is over, or if the
+    /// position is excluded from training.
     fn visit(&mut self, position: Position, rng: &mut Pcg64) -> Option<Visit> {
         if self.excluded.contains(&position) {
             return None;
@@ -134,7 +135,8 @@ impl SelfPlayer<'_> {
         Some(Visit { node, mover: position.mover(), lead: lead * BEAN, report, followed: true })
     }
 
-    /// A node's exact margin and best move. Some of the best play after it becomes samples too.
+    /// A node's exact margin, and the offset of its best move. It also adds about a third of the
+    /// best play from there to the samples. `None` if there is no move.
     fn solve(&mut self, mut node: Node, rng: &mut Pcg64) -> Option<(i32, usize)> {
         let solution = self.solver.find_margin(node, self.rules, 0, &mut |_| true);
         let exact = solution.bounds.exact()?;
@@ -154,14 +156,14 @@ impl SelfPlayer<'_> {
     }
 }
 
-/// The chance that a level game ends at this node, since its last beans take many turns. An
-/// earlier end would cut the labels off from the solver's.
+/// The chance that a level game is cut short at this node. Only the last few beans are, since they
+/// take many turns. An earlier cut would keep the solver's exact scores from reaching the labels.
 fn chance_to_drop(node: Node) -> f64 {
     if node.live() <= 10 { 0.05 } else { 0.0 }
 }
 
-/// Either start, or now and then a smaller board, and then some random moves, which stop at
-/// an excluded position.
+/// A random position to start a game from: one of the two starts or a scattered board, and then
+/// some random moves. Those stop at an excluded position, so that the game ends there.
 fn opening(rules: Rules, excluded: &Excluded, rng: &mut Pcg64) -> anyhow::Result<Position> {
     // In twentieths: two, three and fifteen.
     let mut position = match rng.random_range(0..20) {
@@ -188,20 +190,22 @@ fn scattered(rng: &mut Pcg64) -> Position {
     Position::from_counts(counts)
 }
 
-/// Works back from the end of a game, blending each search's score with what came of its move.
+/// Adds a sample for each visit of a game. It works back from the end, and blends each search's
+/// score with what came of its move.
 fn label(visits: &[Visit], samples: &mut Vec<Sample>) {
-    // p1's margin, since turns need not alternate.
+    // The next position's label. It is kept as p1's margin, since turns need not alternate.
     let mut later: Option<f32> = None;
     for visit in visits.iter().rev() {
-        let sign = if visit.mover == Player::P1 { 1.0 } else { -1.0 };
+        // Turns p1's margin into the mover's, or the mover's into p1's.
+        let swap_view = |margin: f32| if visit.mover == Player::P1 { margin } else { -margin };
         let searched = visit.report.score as f32;
         let margin = match later {
             Some(later) if visit.followed && !visit.report.exact => {
-                searched + HINDSIGHT * (sign * later - searched)
+                searched + HINDSIGHT * (swap_view(later) - searched)
             }
             _ => searched,
         };
-        later = Some(sign * margin);
+        later = Some(swap_view(margin));
         if let Some(best) = visit.report.line.first() {
             samples.push(Sample {
                 board: visit.node.board,

@@ -41,6 +41,7 @@ pub(crate) struct TrainingSettings {
 }
 
 impl TrainingSettings {
+    /// The value of `--scale`, if it is in range.
     pub(super) fn scale(&self) -> anyhow::Result<f64> {
         let scale = self.scale;
         ensure!((0.0001..=20.0).contains(&scale), "--scale must be from 0.0001 to 20, not {scale}");
@@ -62,6 +63,7 @@ impl TrainingSettings {
         Ok(flags)
     }
 
+    /// Reads the openings of `--exclude`. There are none without that flag.
     pub(super) fn excluded(&self) -> anyhow::Result<Excluded> {
         let Some(path) = &self.exclude else { return Ok(Excluded::default()) };
         let openings = Openings::read(path, Rules::default(), self.start.unwrap_or_default())?;

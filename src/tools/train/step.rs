@@ -104,7 +104,8 @@ impl Trainer {
         pass.back(head, gradients, &mut self.all_phases.gradient, head_gradient);
     }
 
-    /// Fills `rounded_rows` and `rounded_heads` for a phase.
+    /// Fills `rounded_rows` and `rounded_heads` with a phase's weights, rounded as the engine's net
+    /// would hold them.
     #[inline(always)]
     fn round(&mut self, phase: usize) {
         let parts = self.model.rows[phase].as_flattened().iter().zip(self.shared.as_flattened());
@@ -120,8 +121,11 @@ impl Trainer {
         }
     }
 
-    /// Moves the rows by three gradients: that of a state whatever claim is ahead, that of an input
-    /// in all phases, and that of the input in this phase.
+    /// Moves the input rows by three gradients in turn, from the widest group to the narrowest.
+    ///
+    /// The first `AHEAD` blocks of rows hold the same inputs, once for each claim that may lie
+    /// ahead. The gradients are an input's summed over those blocks, a row's in all phases, and a
+    /// row's in this phase.
     #[inline(always)]
     fn step_rows(&mut self, phase: usize, rate: f32) {
         for block in &self.all_phases.gradient.as_chunks::<BLOCK>().0[..AHEAD] {

@@ -34,9 +34,10 @@ struct Bin {
     draws_seen: f64,
 }
 
-/// The model that fits the games best, and then how often the built-in one came true, in ten bins.
+/// A report of the model that fits the games best, and of how often the built-in one came true, in
+/// ten bins.
 pub(crate) fn fit_wdl(archive: &Archive) -> anyhow::Result<String> {
-    let forecasts = read(archive)?;
+    let forecasts = read_forecasts(archive)?;
     ensure!(!forecasts.is_empty(), "expected games with scores, found none");
     let WdlModel { scale, draw } = fit(&forecasts);
     let count = forecasts.len();
@@ -74,7 +75,7 @@ fn bins(forecasts: &[Forecast]) -> [Bin; 10] {
 }
 
 /// The scores of a match's games that were played out, after the race and before the ending.
-fn read(archive: &Archive) -> anyhow::Result<Vec<Forecast>> {
+fn read_forecasts(archive: &Archive) -> anyhow::Result<Vec<Forecast>> {
     let mut forecasts = Vec::new();
     Tournament::read_each(archive, |record, _, _| {
         for (position, score) in record.positions().iter().zip(&record.evals) {
@@ -84,9 +85,9 @@ fn read(archive: &Archive) -> anyhow::Result<Vec<Forecast>> {
                 Outcome::Win(winner) if winner == position.mover() => WIN,
                 Outcome::Win(_) => LOSS,
             };
-            let counts = record.termination == Termination::Normal && live >= FEWEST_BEANS;
+            let is_usable = record.termination == Termination::Normal && live >= FEWEST_BEANS;
             if let Some(score) = *score
-                && counts
+                && is_usable
                 && !position.is_race()
             {
                 forecasts.push(Forecast { score, live, result });
@@ -97,7 +98,8 @@ fn read(archive: &Archive) -> anyhow::Result<Vec<Forecast>> {
     Ok(forecasts)
 }
 
-/// The likeliest model, by a compass search.
+/// The model under which the results are likeliest. It steps along one axis at a time for as long
+/// as that helps, and then halves the step (a compass search).
 fn fit(forecasts: &[Forecast]) -> WdlModel {
     let mut best = [1.0; 4];
     let mut least_loss = loss(best, forecasts);
@@ -129,6 +131,7 @@ fn better_neighbour(
     for axis in 0..from.len() {
         for change in [step, -step] {
             let mut point = from;
+            // Every term of the model must stay above zero.
             point[axis] = (point[axis] + change).max(0.001);
             let loss = loss(point, forecasts);
             if loss < to_beat {
@@ -145,6 +148,7 @@ fn loss(point: ModelPoint, forecasts: &[Forecast]) -> f64 {
     let mut sum = 0.0;
     for forecast in forecasts {
         let chance = model.chances(forecast.score, forecast.live)[forecast.result];
+        // The floor keeps the logarithm finite.
         sum -= chance.max(1e-9).ln();
     }
     sum

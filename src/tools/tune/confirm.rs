@@ -22,7 +22,7 @@ impl TuningState {
         if !words.iter().any(|word| word == "--openings" || word.starts_with("--fresh-openings")) {
             words.extend(["--openings", BUILT_IN].map(String::from));
         }
-        // With the run's seed it would replay the openings that the values were fitted on first.
+        // The match takes the next seed, or it would begin with the openings that were tuned on.
         let own_seed = self.settings.as_ref().map_or(1, |plan| plan.seed);
         let seed = own_seed.wrapping_add(1).to_string();
         let out = folder.join("confirm").display().to_string();

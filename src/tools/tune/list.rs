@@ -38,6 +38,8 @@ pub(crate) fn read_list(path: &Path, games: u64) -> anyhow::Result<Vec<Parameter
     Ok(list)
 }
 
+/// Reads one row of a list. `None` if it is empty, a header or a comment.
+///
 /// fishtest has `NAME,START,MIN,MAX,C_END,R_END`. OpenBench puts a type after the name, and
 /// zamar/spsa ends with a figure that only its simulator uses.
 fn from_row(line: &str) -> anyhow::Result<Option<ParameterRequest>> {
@@ -86,7 +88,8 @@ fn parse_figures(cells: &[String]) -> anyhow::Result<Vec<f64>> {
     Ok(figures)
 }
 
-/// A spreadsheet may have saved the row with another separator, and with empty cells at its end.
+/// The row's cells, without the empty ones at its end. A spreadsheet may have saved it with tabs or
+/// semicolons, so one of those is the separator if the row has several.
 fn filled_cells(line: &str) -> Vec<String> {
     let separates = |separator: &u8| line.matches(char::from(*separator)).count() > 2;
     let separator = [b'\t', b';'].into_iter().find(separates).unwrap_or(b',');
@@ -97,7 +100,7 @@ fn filled_cells(line: &str) -> Vec<String> {
     cells
 }
 
-/// Reads OpenBench's type.
+/// Reads OpenBench's type, `int` or `float`. `None` if the cell is neither.
 fn stated_numbers(cell: &str) -> Option<Numbers> {
     match cell.to_ascii_lowercase().as_str() {
         "int" => Some(Numbers::Whole),
@@ -106,13 +109,14 @@ fn stated_numbers(cell: &str) -> Option<Numbers> {
     }
 }
 
-/// Only OpenBench refuses a start outside the range. The other tuners move it to the nearer bound.
+/// Moves a start outside the range to the nearer bound, as every tuner but OpenBench does.
 fn keep_start_in_range(request: &mut ParameterRequest) {
     if request.min <= request.max {
         request.start = request.start.clamp(request.min, request.max);
     }
 }
 
+/// Reads weather-factory's `config.json`, for a run of so many `games`.
 fn from_json(text: &str, games: u64) -> anyhow::Result<Vec<ParameterRequest>> {
     let entries: serde_json::Map<_, _> = serde_json::from_str(text)?;
     let mut list = Vec::new();
@@ -125,8 +129,10 @@ fn from_json(text: &str, games: u64) -> anyhow::Result<Vec<ParameterRequest>> {
 }
 
 impl WeatherFactoryEntry {
+    /// Converts the entry to fishtest's terms, which give the step sizes at the end of a run.
+    ///
     /// `step` is the perturbation at the first game, and it also scales a gain that starts at 1.
-    /// Both shrink with the games played, so where they end depends on the length of the run.
+    /// Both shrink with the games played, so where they end depends on the number of `games`.
     fn request(&self, name: &str, games: f64) -> anyhow::Result<ParameterRequest> {
         let step = self.step;
         ensure!(step > 0.0, "expected a step above 0 for {}, found {step}", excerpt(name));

@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 use crate::io::fingerprint;
 use crate::referee::settings::{Entry, Plan};
 
-/// Version 1 held only a hash of its settings. If `plan`, written as version 1 wrote it, has that
-/// hash, then those were its settings.
+/// Puts `plan` in the state as its settings, if the run was started with it.
+///
+/// Version 1 held only a hash of its settings. So `plan` is written as version 1 wrote it, and the
+/// hashes are compared.
 pub(super) fn restore_settings(state: &mut Value, plan: &Plan) {
     let engines = Vec::from_iter(plan.engines.iter().map(engine_as_hashed)).join(",");
     let keys = "start leftovers passing? first_turn_claims? openings in_order seed sprt adjudicate";
@@ -36,7 +38,8 @@ fn engine_as_hashed(entry: &Entry) -> String {
     format!(r#"{{{first},"limit":{{{limit}}},{rest}}}"#)
 }
 
-/// These members of an object, in this order. One with a question mark is left out if it is not set.
+/// The JSON text `"key":value,...` of an object's `keys`, which spaces part, in that order. A key
+/// that ends in `?` is left out if it is not set.
 fn members(object: &Value, keys: &str) -> String {
     let mut members = Vec::new();
     for key in keys.split(' ') {

@@ -12,6 +12,7 @@ const HEIGHT: f64 = 120.0;
 const ROW: usize = 180;
 const LEFT: usize = 70;
 
+/// Writes an SVG with a chart for each parameter, one below the other.
 pub(super) fn write_plot(out: &mut dyn Write, state: &TuningState) -> io::Result<()> {
     let width = WIDTH as usize + LEFT + 20;
     let height = ROW * state.parameters.len();
@@ -26,6 +27,7 @@ pub(super) fn write_plot(out: &mut dyn Write, state: &TuningState) -> io::Result
     writeln!(out, "</svg>")
 }
 
+/// Draws the path of the parameter at index `place`, with a dashed line at its start.
 fn write_chart(out: &mut dyn Write, state: &TuningState, place: usize) -> io::Result<()> {
     let TuningState { pairs, done, .. } = *state;
     let parameter = &state.parameters[place];
@@ -54,7 +56,7 @@ fn write_chart(out: &mut dyn Write, state: &TuningState, place: usize) -> io::Re
     )
 }
 
-/// A value that cannot move is drawn halfway up.
+/// How far below the top of its chart a value is drawn. One that cannot move is drawn halfway up.
 fn y_of(parameter: &Parameter, value: f64) -> f64 {
     let range = parameter.max - parameter.min;
     if range > 0.0 { HEIGHT * (parameter.max - value) / range } else { HEIGHT / 2.0 }

@@ -85,6 +85,7 @@ impl ParameterRequest {
         }
     }
 
+    /// The parameter for an engine that takes fractions, with defaults for the steps not given.
     fn as_decimal(&self) -> Parameter {
         let range = self.max - self.min;
         let default_c_end = if range > 0.0 { range / STEPS_IN_RANGE } else { MIN_C_END };
@@ -99,7 +100,8 @@ impl ParameterRequest {
         }
     }
 
-    /// The bounds move inwards to whole numbers.
+    /// The parameter for an engine that takes whole numbers. The bounds move inwards to whole
+    /// numbers, and if none lies between them, it is fixed at its rounded start.
     fn as_whole(&self) -> Parameter {
         let mut min = self.min.ceil();
         let mut max = self.max.floor();

@@ -19,7 +19,8 @@ use crate::referee::client::Options;
 use crate::referee::records::{Manifest, Scanner, lock_folder};
 use crate::referee::settings::MatchSettings;
 
-/// Plays what is left of the run in `folder`, or until `stop`. `None` if that came before it began.
+/// Plays what is left of the run in `folder`, or until `stop`, and returns how far it has come.
+/// `None` if it was stopped before it began.
 pub(crate) fn tune(
     settings: &MatchSettings,
     wanted: &[Wanted],
@@ -77,6 +78,7 @@ fn try_extremes(
     listed: &Options,
     stop: &Stop,
 ) -> anyhow::Result<()> {
+    // The plan has two copies of the engine. One gets every minimum, and the other every maximum.
     let mut extremes = settings.plan.engines.clone();
     for parameter in parameters {
         for (entry, value) in extremes.iter_mut().zip([parameter.min, parameter.max]) {
@@ -94,6 +96,7 @@ fn try_extremes(
 fn check_forfeits(state: &TuningState, watcher: &mut dyn Watcher) -> anyhow::Result<()> {
     let TuningState { skipped, late, done, .. } = *state;
     ensure!(2 * skipped <= done, "{skipped} of {done} pairs were forfeited, so nothing is tuned");
+    // A pair is two games, so this allows up to half of the games to be lost on time.
     ensure!(
         late <= done.max(1),
         "{late} games in {done} pairs were lost on time, so nothing is tuned; give more time or \

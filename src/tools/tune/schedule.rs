@@ -44,8 +44,11 @@ pub(super) struct PairInPlay {
 }
 
 impl Agenda for Tuner<'_> {
+    /// The two games of the next pair, in which two copies of the engine try values on either side
+    /// of the current ones. There are none if all are begun, or enough are in play.
     fn next(&mut self, _: usize) -> anyhow::Result<Vec<Fixture>> {
         let TuningState { parameters, values, pairs, done, .. } = &self.state;
+        // A round is one pair, and rounds count from 1.
         let round = done + self.in_play.len() as u64 + 1;
         // More pairs in play than there are slots would try values that are out of date.
         if round > *pairs || self.in_play.len() >= self.settings.slots.len() {
@@ -69,6 +72,8 @@ impl Agenda for Tuner<'_> {
         Ok(games)
     }
 
+    /// Takes in a finished game. Once both games of a pair are in, it moves the values towards the
+    /// winner's. A forfeit is an error, unless it is a loss on time after a first move.
     fn add(&mut self, game: Record, _: Duration) -> anyhow::Result<()> {
         let Some(slot) = game.slot else { return Ok(()) };
         let Some(PairInPlay { probes, first_lead }) = self.in_play.remove(&slot.round) else {
@@ -91,7 +96,7 @@ impl Agenda for Tuner<'_> {
             }
             self.state.late += 1;
         }
-        // The first copy's lead in this game.
+        // The first copy's wins less its losses, in this game.
         let lead = match game.result {
             Outcome::Draw => 0,
             Outcome::Win(winner) if copy_of(winner) == 0 => 1,
@@ -106,6 +111,7 @@ impl Agenda for Tuner<'_> {
         if self.saved.elapsed() >= SAVE_EVERY { self.save() } else { Ok(()) }
     }
 
+    /// Whether the run is to be given up, since most of its games were lost on time.
     fn has_ended(&self) -> bool {
         self.state.late > self.state.done.max(PAIRS_ON_TRIAL)
     }
@@ -131,6 +137,7 @@ impl Tuner<'_> {
         probed.map(|(parameter, probe)| parameter.assignment(probe.values[copy])).collect()
     }
 
+    /// Writes the state and its plot in the run's folder.
     pub(super) fn save(&mut self) -> anyhow::Result<()> {
         self.saved = Instant::now();
         self.state.save(self.folder)?;

@@ -40,7 +40,8 @@ pub(super) struct Probe {
 }
 
 impl Parameter {
-    /// The nearest value that the engine takes. A float keeps a thousandth of its perturbation.
+    /// The nearest value that the engine takes. A float is rounded to enough decimals to show a
+    /// thousandth of `c_end`.
     pub(super) fn nearest(&self, value: f64) -> f64 {
         let mut decimals = 0.0;
         if self.is_float {
@@ -61,7 +62,8 @@ impl Parameter {
         format!("{}={}", self.name, self.text(value))
     }
 
-    /// The probe around `value` for pair number `pair` of `pairs`, from 1.
+    /// Draws the two values to try, one on each side of `value`, in pair number `pair` of `pairs`.
+    /// Pairs count from 1.
     pub(super) fn probe(&self, value: f64, pair: u64, pairs: u64, rng: &mut impl Rng) -> Probe {
         let pair = pair as f64;
         let pairs = pairs as f64;

@@ -42,7 +42,8 @@ pub(crate) struct TuningState {
 }
 
 impl TuningState {
-    /// The run in `folder`, which must be this one, or else a new one.
+    /// Reads the run that is saved in `folder`, or begins a new one if there is none. It refuses a
+    /// saved run with other settings, or one whose engine has changed since.
     pub(super) fn open(
         folder: &Path,
         manifest: &Manifest,
@@ -82,6 +83,7 @@ impl TuningState {
         Ok(TuningState { files: new.files, ..old })
     }
 
+    /// A run with no pair played, and each value at its start.
     fn new(manifest: &Manifest, parameters: &[Parameter]) -> TuningState {
         let values = Vec::from_iter(parameters.iter().map(|parameter| parameter.start));
         TuningState {
@@ -104,6 +106,7 @@ impl TuningState {
         self.values.len() == count && self.history.iter().all(|(_, values)| values.len() == count)
     }
 
+    /// The settings without the number of games, which is compared as `pairs` instead.
     fn settings_but_for_games(&self) -> Option<Plan> {
         let plan = self.settings.clone()?;
         Some(Plan { games: None, ..plan })
@@ -126,7 +129,8 @@ impl TuningState {
             self.values[place] = self.parameters[place].clamp(moved);
         }
         self.done += 1;
-        if self.done.is_multiple_of(self.pairs.div_ceil(POINTS)) || self.done == self.pairs {
+        let pairs_per_point = self.pairs.div_ceil(POINTS);
+        if self.done.is_multiple_of(pairs_per_point) || self.done == self.pairs {
             self.history.push((self.done, self.values.clone()));
         }
     }

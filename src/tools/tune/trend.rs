@@ -46,8 +46,10 @@ impl TuningState {
     }
 }
 
-/// How far the second half of the path went, if that is more than chance. The `threshold` for that
-/// is in standard deviations.
+/// How far the second half of the path went, or `None` if chance could explain that.
+///
+/// It counts if that half alone went more than `threshold` standard deviations, or if the whole
+/// path did and has not slowed down.
 fn late_drift(path: &[f64], threshold: f64) -> Option<f64> {
     let second_half = &path[path.len() / 2..];
     let late = second_half.last()? - second_half.first()?;

@@ -70,6 +70,7 @@ pub(super) fn resolve(
     Ok(parameters)
 }
 
+/// A parameter that starts at the option's default, and may take any value that the option allows.
 fn over_whole_range(spin: &Spin) -> anyhow::Result<Parameter> {
     let request =
         ParameterRequest::new(&spin.name, spin.default as f64, spin.min as f64, spin.max as f64);
@@ -100,12 +101,15 @@ fn matching_spins<'a>(
     Ok(matching)
 }
 
+/// Whether a pattern may pick this option: it has a range, the user has not set it, and it is not
+/// one of the `RESOURCES`.
 fn is_free_to_tune(spin: &Spin, entry: &Entry) -> bool {
     let key = option_key(&spin.name);
     let is_set = entry.options.iter().any(|(name, _)| option_key(name) == key);
     spin.min < spin.max && !is_set && !RESOURCES.contains(&key.as_str())
 }
 
+/// A sentence that lists the engine's spin options, for an error.
 fn describe(spins: &[Spin]) -> String {
     if spins.is_empty() {
         return "The engine lists no spin option with a default and a range.".to_owned();
