@@ -11,6 +11,7 @@ use crate::referee::openings::parse_game;
 /// In MiB.
 const MAX_FILE: u64 = 16;
 
+/// Reads a position from each line. Lists of moves are played from `start`.
 pub(crate) fn read_positions(
     path: &Path,
     rules: Rules,

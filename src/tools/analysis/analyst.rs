@@ -56,6 +56,7 @@ pub(crate) struct Survey {
 }
 
 impl Analyst<'_> {
+    /// Rates every move of the position. In a race, it also gives the table of both players' picks.
     pub(crate) fn survey(&self, position: &Position) -> Survey {
         let rules = self.rules;
         let player = position.mover();
@@ -70,7 +71,8 @@ impl Analyst<'_> {
         self.choices_given(position, None)
     }
 
-    /// As `choices`, but takes one move's worth as `known`. That move wins a tie.
+    /// Every legal move, the best first. The `known` move is not searched again, and wins a tie. In
+    /// a race it is ignored, since one search rates all the picks.
     pub(super) fn choices_given(
         &self,
         position: &Position,
@@ -90,7 +92,8 @@ impl Analyst<'_> {
         choices
     }
 
-    /// As `choices_given`, but of the other moves only the best, which takes a single search.
+    /// The `known` move and the best of the others, the better first. That takes a single search.
+    /// With no `known` move, it rates every move.
     pub(super) fn best_two(&self, position: &Position, known: Option<RatedMove>) -> Vec<RatedMove> {
         let Some(known) = known else { return self.choices(position) };
         let others = Vec::from_iter(position.moves().filter(|&hole| hole != known.hole));
@@ -109,31 +112,34 @@ impl Analyst<'_> {
         RatedMove::new(&report)
     }
 
+    /// A search for the best `lines` moves among `only`, or among all moves if that is empty.
     fn request(&self, position: &Position, only: Vec<Hole>, lines: usize) -> Request {
         let request = Request::new(*position, self.rules, self.limits.clone());
         let threads = self.threads;
         Request { only, lines, threads, use_book: true, scores_only_move: true, ..request }
     }
 
-    /// The last word of one search on each of `only`, or on every move if that is empty.
+    /// Rates each move in `only`, or every move if that is empty, by one search's last report on
+    /// it.
     fn search(&self, position: &Position, only: Vec<Hole>) -> Vec<RatedMove> {
         let lines = if only.is_empty() { position.moves().count() } else { only.len() };
         let request = self.request(position, only, lines);
         let mut choices = Vec::<RatedMove>::new();
         // A report on a move replaces any earlier one on that move.
-        let mut note = |report: &Report| {
+        let mut keep_latest = |report: &Report| {
             choices.retain(|choice| Some(&choice.hole) != report.line.first());
             choices.extend(RatedMove::new(report));
         };
-        let best = self.engine.search(&request, &Stop::default(), &mut note);
+        let best = self.engine.search(&request, &Stop::default(), &mut keep_latest);
         if let Some(report) = &best {
-            note(report);
+            keep_latest(report);
         }
         choices
     }
 }
 
 impl RatedMove {
+    /// The move that the report's line starts with. `None` if the line is empty.
     fn new(report: &Report) -> Option<RatedMove> {
         let Report { score, exact, depth, wdl, .. } = *report;
         let line = report.line.iter().map(|hole| hole.number()).collect();
@@ -154,7 +160,7 @@ impl RatedMove {
         RatedMove { hole, score, exact, depth: 0, line: Vec::new(), wdl: None, race: None }
     }
 
-    /// Whether this is a pick that the equilibrium plays.
+    /// Whether this is a pick of a race that best play makes with some chance above zero.
     pub(super) fn is_in_the_mix(&self) -> bool {
         let Some(race) = &self.race else { return false };
         let mut picks = race.rows.iter().zip(&race.mixes().rows);

@@ -42,7 +42,7 @@ struct PhaseCosts {
 }
 
 impl PhaseCosts {
-    /// What the moves in trouble cost over as many moves at ease.
+    /// How many more points the moves in time trouble cost than as many moves at ease would have.
     fn excess(&self) -> f64 {
         let PhaseCosts { at_ease, in_trouble } = self;
         let usual = at_ease.points * in_trouble.moves as f64 / at_ease.moves.max(1) as f64;
@@ -51,8 +51,8 @@ impl PhaseCosts {
 }
 
 impl ClockUse {
-    /// The engine called `name` lost `all_points` in these games. Of those, `points_on_time` went
-    /// in the games that it `lost_on_time`.
+    /// Judges how the engine called `name` used its clock. It lost `all_points` in these games. Of
+    /// those, `points_on_time` went in the games that it `lost_on_time`.
     pub(super) fn new(
         name: &str,
         games: &[Reviewed],
@@ -75,7 +75,8 @@ impl ClockUse {
     }
 }
 
-/// What an engine's moves cost, in time trouble and out of it. Only a plan tells its clock.
+/// What an engine's moves cost in each phase, in time trouble and out of it. All is zero without a
+/// `plan`, since only that says how much time the engine had.
 fn costs_by_phase(
     name: &str,
     games: &[Reviewed],
@@ -85,7 +86,7 @@ fn costs_by_phase(
     let Some(plan) = plan else { return phases };
     for game in games {
         let Some(player) = game.player(name) else { continue };
-        let Some(in_trouble) = trouble(game, plan) else { continue };
+        let Some(in_trouble) = trouble_by_move(game, plan) else { continue };
         for (annotation, is_short) in game.moves.iter().zip(in_trouble) {
             if annotation.player != player {
                 continue;
@@ -101,8 +102,9 @@ fn costs_by_phase(
     phases
 }
 
-/// Whether each move was made in time trouble, by the clocks as the referee kept them.
-fn trouble(game: &Reviewed, plan: &Plan) -> Option<Vec<bool>> {
+/// Whether each move was made in time trouble, by the clocks as the referee kept them. `None` if
+/// the plan lacks one of the game's engines.
+fn trouble_by_move(game: &Reviewed, plan: &Plan) -> Option<Vec<bool>> {
     let record = &game.record;
     let entry = |player| plan.engines.iter().find(|entry| entry.name == record.name(player));
     let entries = [entry(Player::P1)?, entry(Player::P2)?];

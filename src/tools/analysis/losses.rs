@@ -44,14 +44,16 @@ pub(super) struct Total {
 }
 
 impl Losses {
+    /// Sums up the results and the lapses of the engine called `name`, in those `games` that it
+    /// played.
     pub(super) fn new(
         name: &str,
         games: &[Reviewed],
         plan: Option<&Plan>,
         costliest: Vec<Mistake>,
     ) -> Losses {
-        let mut kinds = rows(&Kind::ALL);
-        let mut phases = rows(&Phase::ALL);
+        let mut kinds = empty_rows(&Kind::ALL);
+        let mut phases = empty_rows(&Phase::ALL);
         let mut wins = 0;
         let mut draws = 0;
         let mut losses = 0;
@@ -69,11 +71,13 @@ impl Losses {
                 phases[lapse.phase as usize].add(lapse, player);
             }
         }
-        let late = kinds[Kind::Time as usize].own;
+        let time_losses = kinds[Kind::Time as usize].own;
         let all_points = phases.iter().map(|row| row.own.points).sum();
-        let clock = ClockUse::new(name, games, plan, late.mistakes, late.points, all_points);
+        let clock =
+            ClockUse::new(name, games, plan, time_losses.mistakes, time_losses.points, all_points);
         kinds.retain(|row| row.own.mistakes > 0);
         kinds.sort_by(|a, b| b.own.points.total_cmp(&a.own.points));
+        // The sort is stable, so this only moves `Other` to the end.
         kinds.sort_by_key(|row| row.name == Kind::Other);
         Losses { name: name.to_owned(), wins, draws, losses, kinds, phases, clock, costliest }
     }
@@ -99,7 +103,8 @@ impl Lapse {
         Lapse { game, moves_before: number - 1, player, kind, phase, cost, points }
     }
 
-    /// A forfeit throws away all that the position was still worth.
+    /// The forfeit that lost this game, if one did. It costs all the points that the offender could
+    /// still expect from the last position.
     fn of_forfeit(game: &Reviewed) -> Option<Lapse> {
         let record = &game.record;
         let for_mover = game.end?;
@@ -121,7 +126,8 @@ impl Lapse {
     }
 }
 
-fn rows<T: Copy>(names: &[T]) -> Vec<Row<T>> {
+/// An empty row for each name.
+fn empty_rows<T: Copy>(names: &[T]) -> Vec<Row<T>> {
     names
         .iter()
         .map(|&name| Row { name, own: Total::default(), opponents: Total::default(), worst: None })

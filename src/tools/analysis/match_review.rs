@@ -34,7 +34,8 @@ pub(crate) struct MatchReview {
 }
 
 impl Reviewer {
-    /// Judges the `engines` by these games, and lists the `top` moves of each.
+    /// Judges the `engines` by these games, and lists the `top` costliest moves of each. `tick` is
+    /// called after each game.
     pub(crate) fn review_match(
         &self,
         games: Vec<Record>,
@@ -44,7 +45,7 @@ impl Reviewer {
         tick: &(dyn Fn() + Sync),
     ) -> MatchReview {
         let mut games = self.review(games, tick);
-        // Each second look corrects its game, so all come before any engine's sums.
+        // `costliest` corrects the games, so it runs for all engines before any is summed up.
         let mut lists = Vec::new();
         for name in engines {
             lists.push(self.costliest(&mut games, name, top));
@@ -133,6 +134,7 @@ fn write_headline(f: &mut Formatter<'_>, engine: &Losses) -> fmt::Result {
     writeln!(f, ".")
 }
 
+/// Writes one row under `MISTAKE_COLUMNS`. `whose` names the engine, or is empty.
 fn write_mistake(f: &mut Formatter<'_>, mistake: &Mistake, whose: &str) -> fmt::Result {
     let Mistake { game, annotation, points, kind, .. } = *mistake;
     let Annotation { number, fen, hole, best, cost, exact, .. } = annotation;
@@ -142,6 +144,7 @@ fn write_mistake(f: &mut Formatter<'_>, mistake: &Mistake, whose: &str) -> fmt::
     writeln!(f, "  {basis:<8}  {whose}{}: {fen}", kind.words())
 }
 
+/// Writes a table of losses, or nothing if it has no rows. `words` gives each row's heading.
 fn write_rows<T: Copy>(
     f: &mut Formatter<'_>,
     title: &str,

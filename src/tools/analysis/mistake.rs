@@ -50,7 +50,8 @@ pub(super) struct Mistake {
 }
 
 impl Mistake {
-    /// `None` if the move cost too little to tell from the search's noise.
+    /// The move as a mistake of game number `game`. `None` if it cost too little to tell from the
+    /// search's noise.
     pub(super) fn of(game: u64, rules: Rules, annotation: &Annotation) -> Option<Mistake> {
         let Annotation { fen, score, best_score, cost, exact, .. } = *annotation;
         let before = worth(&fen, Beans { hundredths: best_score, exact });
@@ -86,7 +87,8 @@ impl Gravity {
     }
 }
 
-/// The result that a player can expect from a `lead` in this position, from 0 for a loss to 1.
+/// The result that a player can expect from a `lead` in this position, from 0 for a loss to 1 for a
+/// win. A proved lead settles it, and an estimate goes through a logistic curve.
 pub(super) fn worth(position: &Position, lead: Beans) -> f64 {
     // A race's exact score is an average over the picks, and settles no result.
     if lead.exact && !position.is_race() {
@@ -126,7 +128,8 @@ impl Kind {
         [Time, Forfeit, Pick, MissedClaim, WrongClaim, AllowedClaim, LostBeans, Other]
     };
 
-    /// By what the best move does at once, and the played one does not.
+    /// Finds the kind of a mistake by comparing the positions after the played move and the best
+    /// one.
     fn of(rules: Rules, annotation: &Annotation) -> Kind {
         let Annotation { fen, player, hole, best, .. } = *annotation;
         if fen.is_race() {

@@ -10,6 +10,7 @@ use super::reviewed::Reviewed;
 use crate::engine::eval::BEAN;
 use crate::game::Player;
 
+/// All that the page shows: each engine's losses, and each game's scores and mistakes.
 pub(super) fn analysis(engines: &[Losses], games: &[Reviewed], legend: &str) -> Value {
     let mut by_number = Map::new();
     for game in games {
@@ -24,9 +25,10 @@ pub(super) fn analysis(engines: &[Losses], games: &[Reviewed], legend: &str) -> 
     })
 }
 
+/// One engine's tables of losses, and its costliest moves.
 fn losses(losses: &Losses) -> Value {
-    let kinds = losses.kinds.iter().map(|row| share(row, row.name.words()));
-    let phases = losses.phases.iter().map(|row| share(row, row.name.words()));
+    let kinds = losses.kinds.iter().map(|row| table_row(row, row.name.words()));
+    let phases = losses.phases.iter().map(|row| table_row(row, row.name.words()));
     json!({
         "name": losses.name,
         "kinds": Value::from_iter(kinds),
@@ -37,7 +39,7 @@ fn losses(losses: &Losses) -> Value {
 }
 
 /// One row of a table of losses, under the heading `words`.
-fn share<T>(row: &Row<T>, words: &str) -> Value {
+fn table_row<T>(row: &Row<T>, words: &str) -> Value {
     json!({
         "words": words,
         "points": format!("{:.1}", row.own.points),
@@ -48,6 +50,7 @@ fn share<T>(row: &Row<T>, words: &str) -> Value {
     })
 }
 
+/// A mistake as it is shown within its game.
 fn mistake(mistake: &Mistake) -> Value {
     let Annotation { number, hole, best, cost, exact, .. } = mistake.annotation;
     json!({
@@ -60,6 +63,7 @@ fn mistake(mistake: &Mistake) -> Value {
     })
 }
 
+/// A mistake as it is listed outside its game: with the game's number, and the points lost.
 fn costly_move(costly: &Mistake) -> Value {
     let mut value = mistake(costly);
     value["game"] = costly.game.into();

@@ -61,7 +61,7 @@ pub(super) struct AnnotatedGame {
 }
 
 impl Analyst<'_> {
-    /// `tick` counts off the moves.
+    /// Judges each move of a game, and finds its turning point. `tick` is called after each move.
     pub(crate) fn review(&self, played: Played, tick: &dyn Fn()) -> Review {
         let Played { names: [p1, p2], game, ending } = played;
         let moves = self.annotate(&game, Self::choices_given, tick).moves;
@@ -105,7 +105,7 @@ impl Analyst<'_> {
         AnnotatedGame { moves, end }
     }
 
-    /// One move by itself, without what the rest of its game showed.
+    /// Judges a move afresh by searches of its own, without what the rest of its game showed.
     pub(super) fn annotate_again(&self, first: &Annotation) -> Option<Annotation> {
         let Annotation { number, fen, hole, .. } = *first;
         let played = self.best_of(&fen, vec![hole]);
@@ -113,7 +113,7 @@ impl Analyst<'_> {
         Annotation::new(number, fen, hole, &choices)
     }
 
-    /// The mover's final margin.
+    /// The mover's final margin: counted if the game is over, and otherwise that of the best move.
     fn value(&self, position: &Position) -> Option<Beans> {
         if position.is_over() {
             let score = self.rules.score(position);
@@ -128,10 +128,13 @@ impl Analyst<'_> {
 }
 
 impl Annotation {
+    /// Compares the move `hole` with the best of `choices`, which are sorted best first. `None` if
+    /// it is not among them.
     fn new(number: usize, fen: Position, hole: Hole, choices: &[RatedMove]) -> Option<Annotation> {
         let highest = choices.first()?;
         let played = choices.iter().find(|choice| choice.hole == hole)?;
-        // A mix is for the chance of winning, so none of its picks is a mistake, whatever its margin.
+        // In a race, best play draws among several picks for the best chance of winning. So none
+        // of those picks is a mistake, whatever its margin.
         let advised = choices.iter().find(|pick| pick.is_in_the_mix()).unwrap_or(highest);
         let is_as_good = played.score >= advised.score || played.is_in_the_mix();
         let best = if is_as_good { played } else { advised };
@@ -162,6 +165,8 @@ impl Annotation {
         })
     }
 
+    /// Whether the move leads to another result than the best one. A pick is blind, so it never
+    /// counts.
     fn changes_result(&self) -> bool {
         let [before, after] = self.results();
         before != after && !self.fen.is_race()

@@ -44,7 +44,7 @@ impl Reviewed {
     }
 }
 
-/// An engine's gravest mistakes, at most `count`, each with the place of its game.
+/// An engine's gravest mistakes, at most `count`, each with the index of its game in `games`.
 fn worst_moves(games: &[Reviewed], engine: &str, count: usize) -> Vec<(usize, Mistake)> {
     let mut worst = Vec::new();
     for (place, game) in games.iter().enumerate() {
@@ -69,6 +69,8 @@ pub(crate) struct Reviewer {
 }
 
 impl Reviewer {
+    /// Makes an engine with `hash` MiB of tables for each thread. `limits` are those of each
+    /// search.
     pub(crate) fn new(
         threads: usize,
         hash: u64,
@@ -91,7 +93,8 @@ impl Reviewer {
         Some(Analyst { engine, rules, limits, threads: 1 })
     }
 
-    /// `tick` counts off the games.
+    /// Judges every move of the games, in parallel, and calls `tick` after each game. It leaves out
+    /// a game that cannot be replayed, and those not begun before a stop.
     pub(super) fn review(&self, games: Vec<Record>, tick: &(dyn Fn() + Sync)) -> Vec<Reviewed> {
         let review = |record: Record| {
             let analyst = self.analyst(record.rules, self.limits.clone())?;
@@ -114,10 +117,10 @@ impl Reviewer {
         // There are twice as many, since some will turn out to have cost less.
         let candidates = worst_moves(games, engine, count.saturating_mul(2));
         let checked: Vec<Annotation> = self.pool.install(|| {
-            let again = |(place, mistake): &(usize, Mistake)| {
+            let look_again = |(place, mistake): &(usize, Mistake)| {
                 self.second_look(mistake.annotation, games[*place].record.rules)
             };
-            candidates.par_iter().map(again).collect()
+            candidates.par_iter().map(look_again).collect()
         });
         let mut mistakes = Vec::new();
         for (&(place, _), annotation) in candidates.iter().zip(checked) {
@@ -135,11 +138,12 @@ impl Reviewer {
         if first.exact || first.fen.is_race() {
             return first;
         }
-        let Some(analyst) = self.analyst(rules, self.harder()) else { return first };
+        let Some(analyst) = self.analyst(rules, self.second_look_limits()) else { return first };
         analyst.annotate_again(&first).unwrap_or(first)
     }
 
-    fn harder(&self) -> Limits {
+    /// The limits of a second look, which searches longer or deeper than the first.
+    fn second_look_limits(&self) -> Limits {
         let Limits { depth, nodes, movetime, .. } = self.limits;
         Limits {
             depth: depth.map(|depth| depth.saturating_add(DEEPER)),

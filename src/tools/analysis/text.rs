@@ -57,6 +57,7 @@ impl fmt::Display for Survey {
     }
 }
 
+/// Writes a move's row: its hole, its score, the depth searched and the play expected.
 fn write_rated_move(f: &mut Formatter<'_>, rated: &RatedMove) -> fmt::Result {
     let RatedMove { hole, exact, .. } = *rated;
     let score = Beans { hundredths: rated.score, exact };
@@ -123,6 +124,7 @@ impl Review {
         excerpt(if player == Player::P1 { &self.p1 } else { &self.p2 })
     }
 
+    /// Writes one move's row in the table of costly moves.
     fn write_row(&self, f: &mut Formatter<'_>, annotation: &Annotation) -> fmt::Result {
         let Annotation { number, player, fen, hole, score, best, cost, exact, .. } = *annotation;
         let cost = Beans { hundredths: cost, exact };
@@ -142,6 +144,7 @@ impl Review {
         writeln!(f, "{}", format!("{row}  {marks}").trim_end())
     }
 
+    /// Says what a player's moves cost in all, and which cost the most.
     fn write_total(&self, f: &mut Formatter<'_>, player: Player) -> fmt::Result {
         let own =
             Vec::from_iter(self.moves.iter().filter(|annotation| annotation.player == player));
@@ -171,6 +174,7 @@ impl Review {
         writeln!(f, "No turning point: the game was {held} from the first turn on ({how}).")
     }
 
+    /// Says how the move `turn` changed the result, and what was better.
     fn write_turning_point(&self, f: &mut Formatter<'_>, turn: &Annotation) -> fmt::Result {
         let Annotation { number, player, fen, hole, score, best, best_score, exact, .. } = *turn;
         let [before, after] = turn.results().map(|result| match result {
@@ -193,6 +197,7 @@ impl Review {
     }
 }
 
+/// The word for how sure a move's cost is.
 fn basis(annotation: &Annotation) -> &'static str {
     if annotation.exact { "proved" } else { "estimated" }
 }

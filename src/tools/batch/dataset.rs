@@ -28,6 +28,7 @@ pub(crate) struct SelfPlayColumns {
 }
 
 impl LabelColumns {
+    /// Adds a row for the label's position.
     pub(crate) fn push(&mut self, label: &Label) {
         let mut scores = [f32::NEG_INFINITY; ACTIONS];
         let mut exact = [false; ACTIONS];
@@ -45,6 +46,7 @@ impl LabelColumns {
 }
 
 impl SelfPlayColumns {
+    /// Adds a row for each move of a game, which gets the next number.
     pub(crate) fn push(&mut self, played: &LabelledGame) {
         let number = self.games.last().map_or(0, |last| last + 1);
         for (label, hole) in played.labels.iter().zip(played.game.holes()) {

@@ -50,7 +50,7 @@ impl Batch {
         self.positions.fill(self.start);
         let done = vec![false; self.positions.len()];
         let margins = vec![0; self.positions.len()];
-        self.show(done, margins)
+        self.step_result(done, margins)
     }
 
     /// Makes one move in each game. After an error, no game has changed.
@@ -77,10 +77,11 @@ impl Batch {
             }
         }
         self.positions = positions;
-        Ok(self.show(done, margins))
+        Ok(self.step_result(done, margins))
     }
 
-    fn show(&self, done: Vec<bool>, margins: Vec<i8>) -> BatchStep {
+    /// What the caller sees of the games as they now stand, with the step's `done` and `margins`.
+    fn step_result(&self, done: Vec<bool>, margins: Vec<i8>) -> BatchStep {
         let positions = &self.positions;
         BatchStep {
             observations: positions

@@ -5,8 +5,12 @@ use crate::game::{HOLES, Hole, MAX_TURNS_UNCLAIMED, Player, Position, SIDE};
 pub(crate) const ACTIONS: usize = SIDE;
 pub(crate) const OBSERVATION_SIZE: usize = 2 * HOLES + 2;
 
-/// Each hole's beans from `player`'s first hole on, whether each is claimed, whether this is the
-/// race, and the turns played as far as they can matter. It never shows p1's pick.
+/// The position as `player` sees it. It never shows p1's pick. In order, the row has:
+///
+/// - each hole's beans, from `player`'s first hole on;
+/// - whether each hole is claimed;
+/// - whether this is the race;
+/// - the turns played, up to the most that can matter.
 #[inline]
 pub(crate) fn observe(position: &Position, player: Player) -> [u8; OBSERVATION_SIZE] {
     let board = position.board();

@@ -28,7 +28,8 @@ struct CsvHeader {
     column: usize,
 }
 
-/// The path `-` is standard input. Lists of moves are played from `start`.
+/// Reads a list of positions, or a CSV's column of them. The path `-` is standard input. Lists of
+/// moves are played from `start`.
 pub(crate) fn read_positions(
     path: &Path,
     rules: Rules,
@@ -46,6 +47,7 @@ pub(crate) fn read_positions(
     Ok(positions)
 }
 
+/// Opens the file, unless it is too large.
 fn open(path: &Path) -> anyhow::Result<File> {
     let file = File::open(path)?;
     check_size(file.metadata()?.len())?;
@@ -78,6 +80,7 @@ fn read_lines(source: impl Read) -> anyhow::Result<String> {
     Ok(text)
 }
 
+/// Reads a position, or the moves that lead to one, from each line. `name` is for errors.
 fn read_list(text: &str, name: &str, rules: Rules, start: Start) -> anyhow::Result<Vec<Position>> {
     let mut positions = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
@@ -92,6 +95,7 @@ fn read_list(text: &str, name: &str, rules: Rules, start: Start) -> anyhow::Resu
     Ok(positions)
 }
 
+/// A reader that takes the first row as data, allows rows of any length, and trims each cell.
 fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
@@ -126,7 +130,7 @@ impl CsvHeader {
         None
     }
 
-    /// The header, if `line` is one. It is the last of so many `lines`.
+    /// The header, if `line` is one. `lines` is that line's number in the file, from 1.
     fn parse(line: &str, lines: usize) -> Option<CsvHeader> {
         if line.trim_start().starts_with('#') {
             return None;
@@ -140,6 +144,7 @@ impl CsvHeader {
         None
     }
 
+    /// The positions in the rows below this header. `name` is what errors call the file.
     fn read_column(&self, text: &str, name: &str) -> anyhow::Result<Vec<Position>> {
         // All that follows the header's line.
         let rows = text.splitn(self.lines + 1, '\n').last().unwrap_or_default();
@@ -152,7 +157,7 @@ impl CsvHeader {
         Ok(positions)
     }
 
-    /// An empty row has none, and nor has the header of a file that was joined on.
+    /// The row's position. `None` for an empty row, and for the repeated header of a joined file.
     fn position_in(&self, row: &StringRecord) -> anyhow::Result<Option<Position>> {
         let cell = row.get(self.column).unwrap_or_default();
         if row.iter().all(str::is_empty) || is_heading(cell) {

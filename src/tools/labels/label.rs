@@ -43,7 +43,8 @@ pub(crate) struct ScoredMove {
 }
 
 impl Label {
-    /// Searches from empty tables, so that the label does not depend on what `engine` did before.
+    /// Scores every move of the game's position. It clears the engine first, so that the label does
+    /// not depend on earlier searches.
     pub(super) fn search(engine: &Engine, game: &Game, limits: &Limits, stop: &Stop) -> Label {
         engine.clear();
         let reports = engine.all_moves(game, limits.clone(), stop);
@@ -58,6 +59,7 @@ impl Label {
 }
 
 impl ScoredMove {
+    /// The move that the report's line starts with. `None` if the line is empty.
     fn new(report: Report) -> Option<ScoredMove> {
         let Report { score, exact, depth, line, wdl, .. } = report;
         Some(ScoredMove { hole: *line.first()?, score, exact, depth, line, wdl })

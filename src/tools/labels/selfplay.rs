@@ -36,7 +36,8 @@ pub(crate) struct LabelledGame {
 }
 
 impl SelfPlay {
-    /// Gives `keep` so many games, no two alike, or fewer after a `stop`.
+    /// Plays `count` different games, and hands each to `keep`. There are fewer after a `stop`. It
+    /// fails if the games keep repeating.
     pub(crate) fn play(
         &self,
         count: usize,
@@ -80,7 +81,7 @@ impl SelfPlay {
         Ok(())
     }
 
-    /// The seed and `number` decide the game. `None` if it was stopped.
+    /// Plays one game, which the seed and `number` decide. `None` if it was stopped.
     fn play_game(
         &self,
         number: u64,

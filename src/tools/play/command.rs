@@ -44,7 +44,7 @@ const WORDS: [(&str, PlayerCommand); 11] = [
     ("?", PlayerCommand::Help),
 ];
 
-/// A blank line is `None`. An error is a line to show to the person.
+/// Reads what the person typed. A blank line is `None`. An error is a line to show to the person.
 pub(super) fn parse(line: &str) -> Result<Option<PlayerCommand>, String> {
     let line = line.trim();
     if line.is_empty() {

@@ -42,6 +42,7 @@ impl<'a> ExternalEngine<'a> {
     }
 }
 
+/// The error for an engine's fault, with advice on finding its cause.
 fn explain(name: &str, fault: &Fault) -> io::Error {
     let advice = "'gobeta compliance --for match' says what to mend";
     io::Error::other(format!("{name} forfeits: {fault}\n{advice}"))

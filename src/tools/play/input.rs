@@ -15,6 +15,7 @@ pub(crate) enum Input {
 }
 
 impl Input {
+    /// Standard input, with line editing if both it and the output are a terminal.
     pub(crate) fn open() -> Input {
         let config = Config::builder().auto_add_history(true).build();
         let on_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();

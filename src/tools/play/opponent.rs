@@ -75,7 +75,7 @@ impl Opponent {
         Opponent { engine, dice: Pcg64::seed_from_u64(seed) }
     }
 
-    /// `None` if the game is over.
+    /// The engine's move at this level. `None` if the game is over.
     pub(super) fn choose(
         &mut self,
         position: Position,

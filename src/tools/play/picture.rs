@@ -47,6 +47,8 @@ fn lines(near: Player, draw: impl Fn(Hole) -> String) -> [String; 3] {
     })
 }
 
+/// One hole as text: `(  3  )` if open, `[p1  4]` if claimed, and `>  4  <` if a player's `hand` is
+/// at it.
 fn cell(position: &Position, hole: Hole, hand: Option<Player>) -> String {
     let beans = position.beans(hole);
     let claimant = position.claimant(hole);

@@ -13,7 +13,8 @@ pub(crate) struct ResumeCommand {
 }
 
 impl ResumeCommand {
-    /// One that a signal prints too, whether laps are being shown or the engine is thinking.
+    /// An empty command, with a handler that prints it and exits on a signal such as Ctrl-C. So it
+    /// is printed even while laps are being shown or the engine is thinking.
     pub(crate) fn printed_on_signals() -> ResumeCommand {
         let resume = ResumeCommand::default();
         let shared = resume.clone();
@@ -33,7 +34,7 @@ impl ResumeCommand {
         let position = game.position();
         let opponent = external.map_or(format!("--level {level}"), str::to_owned);
         let flags = format!("--side {person} {opponent} {}", game.rules().flags());
-        let is_under_way = !(position.is_over() || position.is_race() || game.len() == 0);
+        let is_under_way = game.len() > 0 && !position.is_race() && !position.is_over();
         let mut text = self.text.lock().unwrap_or_else(PoisonError::into_inner);
         text.clear();
         if is_under_way {

@@ -45,7 +45,7 @@ impl SavedGame {
         while self.game.len() > place {
             self.game.undo();
         }
-        // The engine's pick has been seen, so it picks anew.
+        // If that leaves only the engine's pick, the person has seen it, so the engine picks anew.
         if self.known_moves() < self.game.len() {
             self.game.undo();
         }
@@ -58,6 +58,7 @@ impl SavedGame {
         if has_secret_pick { self.game.len().saturating_sub(1) } else { self.game.len() }
     }
 
+    /// Writes the game as JSON, without a pick that the engine still keeps secret.
     pub(super) fn save(&self, path: &Path) -> io::Result<()> {
         let saved = Json {
             version: VERSION,
@@ -77,6 +78,7 @@ impl SavedGame {
             .with_context(|| format!("cannot read {name} as a game saved by 'gobeta play'"))
     }
 
+    /// Reads the JSON of a saved game, and replays its moves.
     fn parse(text: &str) -> anyhow::Result<SavedGame> {
         let Json { side, level, rules, fen, moves, .. } = from_json(text, VERSION, |_| ())?;
         ensure!(fen.turn() != Turn::SecondPick(Move::Sealed), "expected p1's real pick, found '?'");

@@ -48,7 +48,7 @@ impl PlaySession<'_> {
                 Ok(Some(PlayerCommand::Hint)) => self.hint()?,
                 Ok(Some(PlayerCommand::Undo)) => self.undo()?,
                 Ok(Some(PlayerCommand::Board)) => self.draw()?,
-                Ok(Some(PlayerCommand::Rules)) => self.rules()?,
+                Ok(Some(PlayerCommand::Rules)) => self.explain_rules()?,
                 Ok(Some(PlayerCommand::Save(path))) => self.save(path)?,
                 Ok(Some(PlayerCommand::Help)) => writeln!(self.out, "{HELP}")?,
                 Ok(Some(PlayerCommand::Quit)) => break,
@@ -78,7 +78,8 @@ impl PlaySession<'_> {
         )
     }
 
-    fn rules(&mut self) -> io::Result<()> {
+    /// Explains the game, and each variant of the rules that is in force.
+    fn explain_rules(&mut self) -> io::Result<()> {
         writeln!(self.out, "\n{PRIMER}")?;
         if self.saved.game.rules().leftovers == Leftovers::Owner {
             writeln!(
@@ -114,35 +115,36 @@ impl PlaySession<'_> {
         format!("Your {what} ({})> ", holes.join(" "))
     }
 
+    /// Makes the person's move and the engine's reply, or says why the move is illegal.
     fn play(&mut self, hole: Hole) -> io::Result<()> {
         let before = self.saved.game.position();
         if let Err(why) = self.saved.game.play(hole.into()) {
             return writeln!(self.out, "You cannot play {hole}: {why}.");
         }
-        self.tell(&before, hole)?;
+        self.tell_move(&before, hole)?;
         self.let_engine_move()
     }
 
-    /// Ends with the board, and with the person to move unless the game is over.
+    /// Lets the engine move until it is the person's turn or the game is over, and draws the board.
     fn let_engine_move(&mut self) -> io::Result<()> {
         self.update_resume_command();
         while self.saved.game.position().mover() != self.saved.person {
             let before = self.saved.game.position();
             let Some(hole) = self.engine_move()? else { break };
-            self.tell(&before, hole)?;
+            self.tell_move(&before, hole)?;
         }
         self.draw()
     }
 
-    /// Makes the engine's move, unless the game is over.
+    /// Makes the engine's move, and returns it. `None` if the game is over.
     fn engine_move(&mut self) -> io::Result<Option<Hole>> {
         let SavedGame { game, level, .. } = &mut self.saved;
         if let Some(external) = &mut self.external
             && game.outcome().is_none()
         {
-            // The game can go on once the program is mended.
             let played = external.play(game);
             if played.is_err() {
+                // The game can go on once the program is mended, so say how.
                 let _ = write!(self.out, "\n{}", self.resume.text());
             }
             return played.map(Some);
@@ -154,14 +156,15 @@ impl PlaySession<'_> {
         Ok(choice)
     }
 
-    /// Must follow each change to the game.
+    /// Keeps the command that resumes the game up to date. It must follow each change to the game.
     fn update_resume_command(&self) {
         let flags = self.external.as_ref().map(|external| external.flags.as_str());
         self.resume.note(&self.saved, flags);
     }
 
-    /// Says what was played, and shows it lap by lap.
-    fn tell(&mut self, before: &Position, hole: Hole) -> io::Result<()> {
+    /// Says what was played from the position `before`, and shows it lap by lap. The first pick of
+    /// a race is secret, so nothing is said of it.
+    fn tell_move(&mut self, before: &Position, hole: Hole) -> io::Result<()> {
         self.update_resume_command();
         let mover = before.mover();
         let style = picture::colour(mover);
@@ -174,16 +177,7 @@ impl PlaySession<'_> {
             Turn::Play(_) => format!("The engine plays {hole}."),
         };
         writeln!(self.out, "\n{style}{headline}{style:#}")?;
-        let moments = trace(self.saved.game.rules(), before, hole);
-        for (number, moment) in (1..).zip(&moments) {
-            if number <= MAX_LAPS_SHOWN || number == moments.len() {
-                // In the race both hands sow at once, so the moments are not laps.
-                let lap = if before.is_race() { None } else { Some(number) };
-                self.show(moment, lap)?;
-            } else if number == MAX_LAPS_SHOWN + 1 {
-                writeln!(self.out, "  The sowing goes on. Here is its end.")?;
-            }
-        }
+        self.show_sowing(before, hole)?;
         if before.is_race() {
             writeln!(
                 self.out,
@@ -196,7 +190,23 @@ impl PlaySession<'_> {
         Ok(())
     }
 
-    fn show(&mut self, moment: &Moment, lap: Option<usize>) -> io::Result<()> {
+    /// Draws the sowing of `hole` lap by lap. Of a long one, it draws only the start and the end.
+    fn show_sowing(&mut self, before: &Position, hole: Hole) -> io::Result<()> {
+        let moments = trace(self.saved.game.rules(), before, hole);
+        for (number, moment) in (1..).zip(&moments) {
+            if number <= MAX_LAPS_SHOWN || number == moments.len() {
+                // In the race both hands sow at once, so the moments are not laps.
+                let lap = if before.is_race() { None } else { Some(number) };
+                self.show_moment(moment, lap)?;
+            } else if number == MAX_LAPS_SHOWN + 1 {
+                writeln!(self.out, "  The sowing goes on. Here is its end.")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws one moment of a sowing, with the number of its `lap` if it has one, and then pauses.
+    fn show_moment(&mut self, moment: &Moment, lap: Option<usize>) -> io::Result<()> {
         let Moment { board, hands } = moment;
         let label = lap.map_or(String::new(), |lap| format!("Lap {lap}: "));
         for hand in hands {
@@ -214,12 +224,17 @@ impl PlaySession<'_> {
         let person = self.saved.person;
         let score = self.saved.game.rules().score(&position);
         let [own, other] = [person, person.opponent()].map(|player| score[player.index()]);
-        let seat = |name: &str, player: Player, beans: u32| {
+        let score_line = |name: &str, player: Player, beans: u32| {
             let style = picture::colour(player);
             format!("    {style}{name} ({player}): {beans} beans{style:#}")
         };
-        writeln!(self.out, "\n{}", seat("Engine", person.opponent(), other))?;
-        writeln!(self.out, "{}{}\n", picture::board(&position, person), seat("You", person, own))?;
+        writeln!(self.out, "\n{}", score_line("Engine", person.opponent(), other))?;
+        writeln!(
+            self.out,
+            "{}{}\n",
+            picture::board(&position, person),
+            score_line("You", person, own)
+        )?;
         let result = match self.saved.game.rules().outcome(&position) {
             Some(Outcome::Win(winner)) if winner == person => format!("You win, {own} to {other}!"),
             Some(Outcome::Win(_)) => format!("The engine wins, {other} to {own}."),
@@ -248,6 +263,8 @@ impl PlaySession<'_> {
         }
     }
 
+    /// Suggests the best move, with the lead that it should give. It does not look at a secret
+    /// pick.
     fn hint(&mut self) -> io::Result<()> {
         let position = self.saved.game.position();
         let engine = &self.opponent.engine;
@@ -278,7 +295,8 @@ impl PlaySession<'_> {
         self.let_engine_move()
     }
 
-    /// A failure is told to the person, and the game goes on.
+    /// Saves the game in `path`, or else in its own file or a new one. A failure is told to the
+    /// person, and the game goes on.
     fn save(&mut self, path: Option<PathBuf>) -> io::Result<()> {
         let path = path.or_else(|| self.file.clone()).unwrap_or_else(unused_file);
         let name = sanitise(path.display());

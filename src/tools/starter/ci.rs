@@ -12,6 +12,7 @@ const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 pub(super) fn files(starter: &Starter) -> [(&'static str, String); 2] {
     let (source, _) = starter.files[0];
     let output = starter.output.unwrap_or_default();
+    // In a shell, `:` is the command that does nothing.
     let build = starter.build.unwrap_or(": # There is nothing to build.");
     // Cargo may be set to share one folder between all builds.
     let build = build.replace("cargo build", "cargo build --target-dir target");

@@ -43,6 +43,7 @@ pub(crate) fn write_starter(
     Ok(readme)
 }
 
+/// Creates each file with its text. If one fails, it removes those that it has made.
 fn write_all_or_none(files: &[(PathBuf, String)]) -> anyhow::Result<()> {
     let mut made = Vec::new();
     for (path, text) in files {
@@ -65,6 +66,7 @@ fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+/// Creates a file and any folders above it. It fails if the file exists.
 fn create(path: &Path) -> io::Result<File> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
