@@ -76,6 +76,7 @@ impl LapEffect {
             next: (ROWS * last) as u16,
             side: (last / SIDE) as u8,
             shift: shift(last) as u8,
+            // A count of 1 means that the hole was empty before the last bean.
             goes_on: beans > 1 && !claims,
         }
     }
@@ -98,7 +99,7 @@ fn first_flag(flags: u64) -> usize {
     (flags.trailing_zeros() as usize * 37) >> 8
 }
 
-/// The count bits of every claimed field.
+/// A mask of the six count bits of every claimed field in `word`.
 fn claimed_counts(word: u64) -> u64 {
     // In each claimed field this is 64 less 1, which is the six bits under the flag.
     let flags = word & FLAGS;
@@ -170,6 +171,7 @@ impl Board {
     #[inline(always)]
     pub(crate) fn first_claim(self) -> Option<usize> {
         let [mine, theirs] = self.words().map(|word| first_flag(word & FLAGS));
+        // `first_flag` gives `SIDE` for a side with no claim.
         let first = if mine < SIDE { mine } else { SIDE + theirs };
         if self.has_claims() { Some(first) } else { None }
     }
@@ -254,6 +256,7 @@ impl Relay {
     /// What follows from the hole last reached.
     #[inline(always)]
     fn lap(&self) -> &'static LapEffect {
+        // The row is always in range. The remainder only spares a bounds check.
         &LAPS[self.row % LAPS.len()]
     }
 
@@ -263,6 +266,7 @@ impl Relay {
         let lap = self.lap();
         self.board.mine = self.board.mine.wrapping_add(lap.added[0]);
         self.board.theirs = self.board.theirs.wrapping_add(lap.added[1]);
+        // The hole in which the last bean fell, with what it now holds, gives the next row.
         let word = select_unpredictable(lap.side == 0, self.board.mine, self.board.theirs);
         self.row = usize::from(lap.next) + ((word >> lap.shift) & FIELD) as usize;
         self.lap().goes_on
@@ -273,6 +277,7 @@ impl Relay {
         self.lap().claim != 0
     }
 
+    /// Hands the board to the opponent, and claims nothing even if the last lap made a four.
     pub(crate) fn finish_without_claim(self) -> Board {
         self.board.flipped()
     }

@@ -30,6 +30,7 @@ pub struct Game {
 impl Game {
     /// A game with no moves yet.
     pub fn new(rules: Rules, start: Position) -> Game {
+        // Under passing, the first mover may have to pass at once.
         Game { rules, start: rules.hand_on(&start), history: Vec::new() }
     }
 
@@ -115,6 +116,7 @@ impl Game {
         Ok(())
     }
 
+    /// The position before the first move.
     pub(crate) fn start(&self) -> Position {
         self.start
     }

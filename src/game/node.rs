@@ -74,13 +74,15 @@ impl Node {
         (self.followed_by(board), gain)
     }
 
-    /// The opponent's node, given the board that a move leaves him.
+    /// The opponent's node, given the board that a move leaves him. It counts the turn only while
+    /// no hole is claimed.
     #[inline(always)]
     pub(crate) fn followed_by(self, board: Board) -> Node {
         Node { board, turns: if board.has_claims() { 0 } else { self.turns + 1 } }
     }
 
-    /// Plays every move, one after another, on any turn but a first one that may not claim.
+    /// Adds a child to `children` for each move. It lets every move claim, so it is not for a turn
+    /// on which `Rules::bars_claims`.
     #[inline(always)]
     pub(crate) fn expand(self, children: &mut Children) {
         for offset in self.board.moves() {
@@ -97,12 +99,13 @@ impl Node {
         field_sum((mine & !FLAGS) + (theirs & !FLAGS))
     }
 
-    /// If the game is over, what the leftovers add to the mover's margin, in beans.
+    /// What the leftovers add to the mover's margin, in beans. `None` if the game is not over.
     #[inline(always)]
     pub(crate) fn ending(self, rules: Rules) -> Option<i32> {
         // Under passing a player without a move is stuck only if no bean is live.
         let is_stuck = self.board.moves().is_empty() && (!rules.passing || self.live() == 0);
-        if !is_stuck && self.turns < MAX_TURNS_UNCLAIMED {
+        let is_over = is_stuck || self.turns >= MAX_TURNS_UNCLAIMED;
+        if !is_over {
             return None;
         }
         match (rules.leftovers, self.board.live_beans()) {

@@ -32,10 +32,12 @@ fn hole(input: &str) -> IResult<&str, Hole> {
     map_opt(byte, Hole::new).parse(input)
 }
 
+/// Reads a move: a hole's number, or `?` for a sealed pick.
 fn step(input: &str) -> IResult<&str, Move> {
     alt((hole.map(Move::Hole), value(Move::Sealed, char('?')))).parse(input)
 }
 
+/// Reads whose turn it is: `p1`, `p2`, `race`, or `race:` and the pick that p1 has made.
 fn turn(input: &str) -> IResult<&str, Turn> {
     alt((
         value(Turn::Play(Player::P1), tag_no_case("p1")),
@@ -46,7 +48,8 @@ fn turn(input: &str) -> IResult<&str, Turn> {
     .parse(input)
 }
 
-/// The counts of one side, each with its claim mark.
+/// Reads the comma-separated holes of one side. Each gives the digits of its count, and whether a
+/// `*` marks it as claimed.
 fn side(input: &str) -> IResult<&str, Vec<(&str, bool)>> {
     let count = (digit1, opt(char('*')).map(|mark| mark.is_some()));
     separated_list1(delimited(space0, char(','), space0), count).parse(input)
@@ -70,7 +73,7 @@ fn word(input: &str) -> (&str, &str) {
     parsed.unwrap_or((input, ""))
 }
 
-/// Reads `HOLES_1_TO_9/HOLES_10_TO_18`, and returns what follows it.
+/// Reads `HOLES_1_TO_9/HOLES_10_TO_18`, and returns the text that follows it, and the board.
 fn board(text: &str) -> Result<(&str, Board), NotationError> {
     let shape = "a board of nine counts, '/' and nine counts";
     let slash = delimited(space0, char('/'), space0);

@@ -29,12 +29,12 @@ pub(crate) fn perft(
     // The kernels know neither the race, the first turn nor the limit on turns.
     let limit_in_reach = position.played().saturating_add(depth) > MAX_TURNS_UNCLAIMED
         && !position.board().has_claims();
-    if !position.is_race()
-        && !limit_in_reach
-        && !rules.bars_claims(position.board(), position.played())
-    {
+    let needs_full_rules = position.is_race()
+        || limit_in_reach
+        || rules.bars_claims(position.board(), position.played());
+    if !needs_full_rules {
         let mut levels = vec![[Board::default(); _]; depth as usize];
-        return count(rules, &[position.board()], &mut levels, kernel, stopped);
+        return count_with_kernel(rules, &[position.board()], &mut levels, kernel, stopped);
     }
     let mut paths = 0;
     for hole in position.moves() {
@@ -47,8 +47,9 @@ pub(crate) fn perft(
     Some(paths)
 }
 
-/// Counts the paths from up to `BATCH` boards, with one of `levels` for each move to go.
-fn count(
+/// Counts the paths from up to `BATCH` boards. `levels` has one buffer for each move still to go,
+/// which receives the boards after that move. `None` if `stopped` said so first.
+fn count_with_kernel(
     rules: Rules,
     boards: &[Board],
     levels: &mut [BoardBatch],
@@ -62,6 +63,7 @@ fn count(
         return Some(after.len() as u64);
     }
     if rules.passing {
+        // A player with no move passes, so the board goes to his opponent.
         for board in after.iter_mut().filter(|board| board.moves().is_empty()) {
             *board = board.flipped();
         }
@@ -71,7 +73,7 @@ fn count(
         if stopped() {
             return None;
         }
-        paths += count(rules, batch, deeper, kernel, stopped)?;
+        paths += count_with_kernel(rules, batch, deeper, kernel, stopped)?;
     }
     Some(paths)
 }

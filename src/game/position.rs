@@ -222,6 +222,7 @@ impl Position {
         turned_to(self.mover(), self.board)
     }
 
+    /// Whether the players are still picking their holes for the simultaneous start.
     pub(crate) fn is_race(&self) -> bool {
         !matches!(self.turn, Turn::Play(_))
     }
@@ -245,7 +246,7 @@ impl Position {
         Position { board, turn: Turn::Play(first), played: 0 }
     }
 
-    /// Whether the mover may lift `hole`.
+    /// Checks that the mover may lift `hole`. The error says why not.
     #[inline]
     pub(crate) fn check(&self, hole: Hole) -> Result<(), IllegalMove> {
         if hole.side() != self.mover() {

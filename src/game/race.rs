@@ -35,7 +35,8 @@ impl Race {
         self.hands[player.index()]
     }
 
-    /// Drops one bean from each moving hand, and says whether either still moves.
+    /// Drops one bean from each moving hand, and says whether either still moves. A hand whose last
+    /// bean falls in an empty hole stops, and any other lifts that hole for its next lap.
     pub(crate) fn tick(&mut self) -> bool {
         // p1 comes first, and so wins a tie. Moving hands never share a hole.
         for (hand, player) in self.hands.iter_mut().zip(Player::BOTH) {
@@ -59,7 +60,8 @@ impl Race {
         self.hands.iter().any(|hand| hand.beans > 0)
     }
 
-    /// Runs to the end, and returns the board as p1 sees it, with the player who moves first.
+    /// Runs to the end, and returns the board as p1 sees it, with the player who moves first. That
+    /// is the one whose hand stopped first.
     pub(crate) fn finish(mut self) -> (Board, Player) {
         while self.tick() {}
         let board = Board::unclaimed(self.holes);

@@ -30,7 +30,8 @@ impl RaceTable {
         RaceTable::with_rows(rules, position, Player::P1, position.picks(Player::P1).collect())
     }
 
-    /// With only these picks of `player`'s, in the rows.
+    /// The part of the race in which `player` makes one of the picks in `rows`. The columns are all
+    /// the picks of the opponent.
     pub(crate) fn with_rows(
         rules: Rules,
         position: &Position,

@@ -20,7 +20,7 @@ pub(crate) fn rules_line(rules: Rules) -> Option<String> {
     Some(format!("rules {}", variants.join(" ")))
 }
 
-/// As `rules_line`, for a file of results.
+/// As `rules_line`, but it also names the rule for leftovers, on which results depend.
 pub(crate) fn rules_line_of_results(rules: Rules) -> Option<String> {
     match rules.leftovers {
         Leftovers::Uncounted => rules_line(rules),
@@ -31,7 +31,7 @@ pub(crate) fn rules_line_of_results(rules: Rules) -> Option<String> {
     }
 }
 
-/// Whether this is such a line. One that names other rules than `rules` is an error.
+/// Whether `line` is a `rules` line. One that names other rules than `rules` is an error.
 pub(crate) fn names_rules(line: &str, rules: Rules) -> anyhow::Result<bool> {
     let Some(theirs) = named_rules(line, rules.leftovers)? else { return Ok(false) };
     ensure!(
@@ -42,8 +42,8 @@ pub(crate) fn names_rules(line: &str, rules: Rules) -> anyhow::Result<bool> {
     Ok(true)
 }
 
-/// The rules that such a line names, with these `leftovers` unless it says otherwise. `None` if it
-/// is some other line.
+/// The rules that a `rules` line names, with these `leftovers` unless it says otherwise. `None` if
+/// `line` is some other line.
 pub(crate) fn named_rules(line: &str, leftovers: Leftovers) -> anyhow::Result<Option<Rules>> {
     let before_comment = line.split('#').next().unwrap_or_default();
     let mut words = before_comment.split(is_padding).filter(|word| !word.is_empty());

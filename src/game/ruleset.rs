@@ -116,13 +116,15 @@ impl Rules {
         if self.passing && position.is_over() && !passed.is_over() { passed } else { *position }
     }
 
-    /// Whether a turn from this board, after `played` others, claims nothing.
+    /// Whether claims are forbidden on the turn from this board, after `played` other turns. That
+    /// is so only on the very first turn, under rules without first-turn claims.
     #[inline(always)]
     pub(crate) fn bars_claims(self, board: Board, played: u32) -> bool {
         !self.first_turn_claims && played == 0 && board == Board::START
     }
 
-    /// Where these rules leave Courlander's play, in the words of the flags.
+    /// The names of the flags, such as `passing`, by which these rules differ from the default
+    /// game. The rule for leftovers is not among them.
     pub(crate) fn variants(self) -> Vec<&'static str> {
         let mut words = Vec::new();
         if self.passing {

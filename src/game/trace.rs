@@ -92,6 +92,7 @@ fn trace_turn(rules: Rules, position: &Position, mut from: Hole) -> Vec<Moment> 
     let mut before = *position;
     let mut moments = Vec::new();
     for lap in 1..=MAX_LAPS {
+        // While claims are barred, a four that would be claimed is lifted and sown on.
         let goes_on = relay.sow_lap() || (!may_claim && relay.would_claim());
         let after = if may_claim { relay.finish() } else { relay.finish_without_claim() };
         let board = Position { board: turned_to(player.opponent(), after), ..before };
@@ -140,6 +141,7 @@ fn trace_race(position: &Position, picks: [Hole; 2]) -> Vec<Moment> {
         if hands.iter().any(|hand| hand.landing.is_some()) {
             moments.push(race_moment(position, &race, &hands));
         }
+        // A hand that ended a lap starts its next, or is left with no beans and drops out.
         for hand in &mut hands {
             if hand.landing.is_some() {
                 *hand = Hand::lifting(hand.player, hand.at, race.hand(hand.player).beans);
@@ -150,6 +152,7 @@ fn trace_race(position: &Position, picks: [Hole; 2]) -> Vec<Moment> {
     moments
 }
 
+/// A snapshot of the race after its last tick, with the beans of a relay not yet lifted.
 fn race_moment(position: &Position, race: &Race, hands: &[Hand]) -> Moment {
     let mut holes = race.holes;
     // The race lifts in the tick that ends a lap, and a moment comes just before that.
@@ -166,6 +169,7 @@ fn hole_at(index: usize) -> Hole {
 }
 
 impl Hand {
+    /// A hand that has just lifted `lifted` beans from the hole `from`, and has sown none.
     fn lifting(player: Player, from: Hole, lifted: u8) -> Hand {
         Hand { player, from, lifted, at: from, holding: lifted, landing: None }
     }

@@ -30,10 +30,13 @@ impl Moves {
 /// 1 for each field whose flag is set, and 0 for the others.
 #[inline(always)]
 fn unpack_flags(word: u64) -> [u8; SIDE] {
+    // A flag is bit 6 of its field, so the shift makes it the lowest bit.
     unpack((word & FLAGS) >> 6)
 }
 
-/// Widens each 7-bit field to a byte. The first eight move apart in halves, quarters and eighths.
+/// Widens each of a word's nine 7-bit fields to a byte. The first eight are spread out in three
+/// steps: the upper four move up by 4 bits, then the upper two of each four by 2 bits, and then the
+/// upper one of each two by 1 bit.
 #[inline(always)]
 fn unpack(word: u64) -> [u8; SIDE] {
     let halves = (word & 0x0fff_ffff) | (word & 0x00ff_ffff_f000_0000) << 4;
