@@ -23,6 +23,7 @@ pub(crate) fn advice_for(error: &(dyn Error + 'static)) -> &'static str {
     }
 }
 
+/// The I/O error that `error` is, or that it wraps as a `TextError`.
 fn as_io_error<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a io::Error> {
     match error.downcast_ref::<TextError>() {
         Some(TextError::Unreadable(_, cause)) => Some(cause),

@@ -18,7 +18,7 @@ where
     String::deserialize(from)?.parse().map_err(D::Error::custom)
 }
 
-/// As `deserialize`, for a value that may be left out.
+/// As `deserialize`, for an `Option` field: a value that is present is read as `Some`.
 pub(crate) fn some<'de, D, T>(from: D) -> Result<Option<T>, D::Error>
 where
     D: Deserializer<'de>,

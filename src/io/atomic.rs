@@ -63,7 +63,8 @@ fn create_in_use(path: &Path) -> io::Result<File> {
     if is_gone { Err(io::ErrorKind::AlreadyExists.into()) } else { Ok(file) }
 }
 
-/// A lock would keep readers out too, so nobody else may open it for writing.
+/// A new file that nobody else may open for writing, so that `clear_temporaries` spares it. A lock
+/// would keep readers out too.
 #[cfg(windows)]
 fn create_in_use(path: &Path) -> io::Result<File> {
     use std::os::windows::fs::OpenOptionsExt;
@@ -74,7 +75,8 @@ fn create_in_use(path: &Path) -> io::Result<File> {
     File::options().write(true).create_new(true).share_mode(shared).open(path)
 }
 
-/// Removes what killed runs left. A file that is still being written stays.
+/// Removes the temporary files that killed runs left in `folder`. One that is still being written
+/// cannot be opened and locked, and so stays.
 fn clear_temporaries(folder: &Path) {
     let Ok(entries) = fs::read_dir(folder) else { return };
     for entry in entries.flatten() {
@@ -109,7 +111,8 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     sync_folder(folder)
 }
 
-/// Windows refuses while a virus scanner or a browser reads either file, so there it tries again.
+/// Renames a file. Windows refuses while a virus scanner or a browser reads either file, so there
+/// it tries again for a while.
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     let deadline = Instant::now() + TIME_TO_RENAME;
     loop {
@@ -134,6 +137,7 @@ pub(crate) fn sync_file(file: &File) -> io::Result<()> {
     synced
 }
 
+/// Writes what `fill` produces to `file` through a buffer, and flushes that.
 fn write(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut writer = BufWriter::new(file);
     fill(&mut writer)?;

@@ -24,7 +24,7 @@ fn limit_on(group: &ProcessCGroup, mount: &Path) -> Option<u64> {
     folders.filter_map(|folder| read_limit(&root.join(folder).join(file))).min()
 }
 
-/// `None` if the file is missing, or says `max`.
+/// The number of bytes in a limit's file. `None` if the file is missing, or says `max`.
 fn read_limit(path: &Path) -> Option<u64> {
     fs::read_to_string(path).ok()?.trim().parse().ok()
 }

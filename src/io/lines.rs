@@ -44,7 +44,8 @@ impl LineBuffer {
         &self.bytes
     }
 
-    /// Takes what it holds, as at the end of input.
+    /// Empties the buffer, and returns what it held as a line without its ending. `None` if it held
+    /// nothing.
     pub(crate) fn finish(&mut self) -> Option<TextLine> {
         let bytes = std::mem::take(&mut self.bytes);
         if bytes.is_empty() {
@@ -76,7 +77,8 @@ impl<R: Read> LineReader<R> {
         !self.ready.is_empty() || self.source.buffer().contains(&b'\n')
     }
 
-    /// Makes each part of a line ready. Of a line that was cut, only the first is kept.
+    /// Splits `line` at each CR, and queues the parts as lines. Of a line that was cut, only the
+    /// first part is kept.
     fn split_at_lone_crs(&mut self, line: &TextLine) {
         for part in line.text.split('\r') {
             // Files that were joined end to end have a byte-order mark on later lines too.

@@ -37,7 +37,8 @@ pub(crate) struct Lock {
 }
 
 impl Lock {
-    /// Each save replaces the file itself, so the lock is on an empty `.NAME.lock` beside it.
+    /// Takes the right to write the file at `path`, or fails if another run has it. Each save
+    /// replaces the file itself, so the lock is on an empty `.NAME.lock` beside it.
     pub(crate) fn on_file(path: &Path) -> anyhow::Result<Lock> {
         if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
             // A device keeps no work.
@@ -50,6 +51,7 @@ impl Lock {
         Lock::take(&real.with_file_name(name), path)
     }
 
+    /// Takes the right to write in the folder at `path`, or fails if another run has it.
     #[cfg(feature = "train")]
     pub(crate) fn on_folder(path: &Path) -> anyhow::Result<Lock> {
         Lock::take(&path.join(".lock"), path)

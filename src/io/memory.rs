@@ -15,7 +15,8 @@ pub(crate) struct OutOfMemory {
 pub(crate) struct Words(MmapRaw);
 
 impl Words {
-    /// The owner of several tables calls [`check_fits`] first, for all of them at once.
+    /// Reserves a table of `bytes` bytes. It does not ask whether so much is free: the owner of
+    /// several tables calls [`check_fits`] first, for all of them at once.
     pub(crate) fn new(bytes: u64) -> Result<Words, OutOfMemory> {
         let size = usize::try_from(bytes).map_err(|_| OutOfMemory { bytes })?;
         let map = MmapMut::map_anon(size).map_err(|_| OutOfMemory { bytes })?;
@@ -81,7 +82,7 @@ fn room_in_container() -> Option<u64> {
     let process = procfs::process::Process::myself().ok()?;
     let procfs::ProcessCGroups(groups) = process.cgroups().ok()?;
     let limit = super::cgroup::memory_limit(&groups, "/sys/fs/cgroup".as_ref())?;
-    // The rest of the program lives within the same limit.
+    // The rest of the program lives within the same limit, and is left a sixteenth and 16 MiB.
     let for_the_rest = limit / 16 + (16 << 20);
     Some(limit.saturating_sub(for_the_rest))
 }
@@ -91,7 +92,8 @@ fn free_bytes() -> Option<u64> {
     None
 }
 
-/// The place among `length` that a hash stands for. It scales the hash, which spares a division.
+/// Maps a hash to an index below `length`. It takes the hash as a fraction of 2^64 and multiplies
+/// `length` by that, which spares a division.
 #[inline(always)]
 pub(crate) fn place_of_hash(hash: u64, length: usize) -> usize {
     ((u128::from(hash) * length as u128) >> 64) as usize

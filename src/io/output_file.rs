@@ -22,11 +22,13 @@ pub(crate) struct OutputFile {
 }
 
 impl OutputFile {
+    /// The kind of file that `flag` writes. `fits` says whether a text has the form of that kind.
     pub(crate) const fn new(flag: &'static str, fits: fn(&str) -> bool) -> OutputFile {
         OutputFile { flag, fits, is_also_handmade: false }
     }
 
-    /// For a form that people write too: with no checksum, only the same text replaces a file.
+    /// Marks a kind of file that people also write by hand. Its form then does not show that gobeta
+    /// wrote it, so a file with no checksum is replaced only by the very same text.
     pub(crate) const fn also_handmade(self) -> OutputFile {
         OutputFile { is_also_handmade: true, ..self }
     }
@@ -63,7 +65,7 @@ impl OutputFile {
         Ok(())
     }
 
-    /// With no path, it writes to standard output.
+    /// As `write`, but with no path it writes to standard output.
     pub(crate) fn write_or_print(
         &self,
         path: Option<&Path>,
@@ -93,7 +95,8 @@ impl OutputFile {
         Ok(check_writable(path)?)
     }
 
-    /// Whether nothing of value is lost by writing to `path`.
+    /// Whether nothing of value is lost by writing to `path`. A file with a stored checksum must
+    /// still match it. Any other must have the right form, and equal `new` if that is given.
     fn may_replace(&self, path: &Path, new: Option<&[u8]>) -> io::Result<bool> {
         if !path.is_file() {
             return Ok(true);

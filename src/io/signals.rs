@@ -60,6 +60,7 @@ pub(crate) fn on_signals(mut handle: impl FnMut(EndSignal) + Send + 'static) {
     let _ = ctrlc::try_set_handler(move || handle(EndSignal::CtrlC));
 }
 
+/// Whether this process is set to ignore `signal`, as `nohup` does with SIGHUP.
 #[cfg(unix)]
 fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: all zeros are a valid `sigaction`, and with no new one given the call only fills it.

@@ -35,7 +35,8 @@ impl Stopwatch {
         self.elapsed
     }
 
-    /// Until when to wait before asking again. Once the limit is reached, it stays in the past.
+    /// Takes a reading, and returns the instant at which the next one is due: a `TICK` from now, or
+    /// at the limit if that is sooner. Once the limit is reached, that instant is in the past.
     pub(crate) fn next_look(&mut self) -> Instant {
         if !self.has_run_out() {
             self.elapsed();

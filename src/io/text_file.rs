@@ -59,7 +59,7 @@ pub(crate) fn text_lines<E: From<TextError>>(
     if source.limit() == 0 { Err(too_large()) } else { Ok(()) }
 }
 
-/// Whether a spreadsheet may have put this around a cell: it quotes cells, and pads rows.
+/// Whether `c` is white space, or a quote or separator that a spreadsheet may put around a cell.
 pub(crate) fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '"')
 }
