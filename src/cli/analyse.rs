@@ -138,7 +138,7 @@ pub(super) fn run(args: &AnalyseArgs) -> anyhow::Result<ExitCode> {
 }
 
 impl AnalyseArgs {
-    /// Prints one line for each position, in the file's order.
+    /// Scores every move of each position in a file, and prints a line for each position, in order.
     fn label_file(&self, path: &Path) -> anyhow::Result<()> {
         let rules = self.rules.rules();
         let positions = labels::read_positions(path, rules, self.start)?;
@@ -161,7 +161,8 @@ impl AnalyseArgs {
         self.threads.map_or_else(labels::cores, usize::from)
     }
 
-    /// `rules` and `nodes` apply where the flags are silent.
+    /// An analyst with the flags' settings. `rules` and `nodes` are the defaults for what the flags
+    /// leave out.
     fn analyst<'a>(&self, engine: &'a Engine, rules: Rules, nodes: u64) -> Analyst<'a> {
         let rules = self.rules.over(rules);
         let threads = self.threads.unwrap_or(1).into();
@@ -175,14 +176,15 @@ impl AnalyseArgs {
         if asked.is_unbounded() { Limits::nodes(default_nodes) } else { asked }
     }
 
-    /// Words that can be read as moves are moves, even if a folder has that name.
+    /// Whether the first word is a match's folder or file of games. Words that can be read as moves
+    /// are moves, even if a folder has that name.
     fn names_a_match(&self) -> bool {
         let Some(first) = self.words.first() else { return false };
         let may_hold_games = Path::new(first).is_dir() || first.ends_with(".jsonl");
         may_hold_games && self.words_as_position().is_err()
     }
 
-    /// `None` if there are no words.
+    /// Reads the words as a position or a list of moves. `None` if there are no words.
     fn words_as_position(&self) -> anyhow::Result<Option<Position>> {
         parse_game(&self.words.join(" "), self.rules.rules(), self.start)
     }
@@ -191,6 +193,7 @@ impl AnalyseArgs {
         self.words.iter().map(PathBuf::from).collect()
     }
 
+    /// The settings for analysing a match, with a match's defaults filled in.
     fn match_analysis(&self) -> MatchAnalysis {
         let nodes = if self.game.is_some() { NODES_IN_A_GAME } else { NODES_IN_A_MATCH };
         MatchAnalysis {
@@ -243,6 +246,7 @@ fn recorded(folders: &[PathBuf], number: u64) -> anyhow::Result<AnalysedSubject>
     Ok(AnalysedSubject::Game(Played { names: [record.p1, record.p2], game, ending }))
 }
 
+/// A game that `gobeta play` saved, with its players named "you" and "the engine".
 fn saved(saved_game: SavedGame) -> AnalysedSubject {
     let SavedGame { person, game, .. } = saved_game;
     let names = match person {

@@ -54,10 +54,13 @@ pub(super) struct MatchAnalysis {
 }
 
 impl MatchReviewFlags {
+    /// Whether any of these flags is given.
     pub(super) fn is_given(&self) -> bool {
         self.engine.is_some() || self.games.is_some() || self.top.is_some() || self.html.is_some()
     }
 
+    /// Analyses the chosen games of a match, prints the review, and writes the page of `--html`.
+    /// After Ctrl-C it reports the games done so far.
     pub(super) fn run(&self, job: MatchAnalysis) -> anyhow::Result<ExitCode> {
         if let Some(path) = &self.html {
             PAGE.check(path)?;
@@ -133,6 +136,7 @@ impl MatchReviewFlags {
         }
         engines.retain(|name| games.iter().any(|game| plays(name, game)));
         games.sort_by_key(|record| record.game);
+        // If the page's own choice would miss an analysed game, it replays just those games.
         let replays = if page_has_all {
             selection.clone()
         } else {
@@ -142,7 +146,8 @@ impl MatchReviewFlags {
         Ok(Chosen { games, engines, replays })
     }
 
-    /// The engines to judge, of those that a match has.
+    /// The engines to judge: the one of `--engine`, or else all the match's `names`. An unknown
+    /// name is an error.
     fn engines_among(&self, names: &[String]) -> anyhow::Result<Vec<String>> {
         let Some(name) = &self.engine else { return Ok(names.to_vec()) };
         let listed = Vec::from_iter(names.iter().take(LISTED).map(|known| excerpt(known)));
@@ -174,9 +179,11 @@ impl GameCounter {
         GameCounter { bar: ProgressBar::new(total as u64), done: AtomicUsize::new(0), total }
     }
 
+    /// Counts one more game as analysed, and shows that.
     fn tick(&self) {
         self.bar.inc(1);
-        let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
+        let done_before = self.done.fetch_add(1, Ordering::Relaxed);
+        let done = done_before + 1;
         if self.bar.is_hidden() && done.is_multiple_of(self.total.div_ceil(10)) {
             note(format!("{done}/{} games", self.total));
         }

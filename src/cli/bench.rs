@@ -41,6 +41,8 @@ pub(super) fn run(args: &BenchArgs) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Prints the nodes, and the nodes a second. The time counts as at least a nanosecond, so that it
+/// is never zero.
 pub(super) fn print_speed(nodes: u64, elapsed: Duration) -> io::Result<()> {
     let speed = nodes as f64 / elapsed.as_secs_f64().max(1e-9);
     writeln!(io::stdout(), "{nodes} nodes {speed:.0} nps")

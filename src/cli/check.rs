@@ -95,13 +95,15 @@ pub(super) fn run(args: &CheckArgs) -> anyhow::Result<ExitCode> {
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// The word as a key of the engine, if it has that form and names no file.
+/// The word as a setting of the engine, such as `option.Hash=64` or `simple`. `None` if it has no
+/// such form, or names a file.
 fn as_key(word: &Path) -> Option<&str> {
     let text = word.to_str()?;
     let has_form = text.contains('=') || SWITCHES.contains(&text);
     if has_form && !word.exists() { Some(text) } else { None }
 }
 
+/// Prints how a transcript came out. One that passed is printed only if `lists_passes`.
 fn show(test: &TestResult, lists_passes: bool) {
     if let Some(summary) = test.summary()
         && let Some(failure) = &test.failure

@@ -36,7 +36,8 @@ pub(super) struct CiCall {
 }
 
 impl CiCall {
-    /// `words` are those after the program's name.
+    /// Finds the command, `--junit` and `--markdown` among the `words` after the program's name. It
+    /// does without clap, so that even a call which clap refuses can be reported in those files.
     pub(super) fn new(words: &[OsString]) -> CiCall {
         let command = match words.first().and_then(|word| word.to_str()) {
             Some("match" | "report") => "match",
@@ -50,7 +51,8 @@ impl CiCall {
         CiCall { flags, command }
     }
 
-    /// Replaces an earlier run's result, or refuses a file that is not ours to replace.
+    /// Writes "it has not finished" over an earlier run's result. It is an error if a file is not
+    /// ours to replace.
     pub(super) fn begin(&self) -> anyhow::Result<()> {
         let flags = CiFlags {
             junit: self.flags.junit.clone().filter(|path| can_be_written_anew(path)),
@@ -59,7 +61,8 @@ impl CiCall {
         flags.write_failure(self.command, "it has not finished")
     }
 
-    /// Only the error's first line is written, since the rest may quote an engine.
+    /// Writes the run's error to the files. Only its first line goes there, since the rest may
+    /// quote an engine.
     pub(super) fn fail(&self, error: &str) {
         let _ = self.flags.write_failure(self.command, error.lines().next().unwrap_or_default());
     }
@@ -88,6 +91,7 @@ impl CiFlags {
         junit_written.and(markdown_written)
     }
 
+    /// Writes files which say that `command` has no result, because of `cause`.
     fn write_failure(&self, command: &str, cause: &str) -> anyhow::Result<()> {
         let failure = Some(TestFailure { cause: cause.to_owned(), ..TestFailure::default() });
         let check = TestResult { name: "the run".to_owned(), failure, ..TestResult::default() };
@@ -97,6 +101,8 @@ impl CiFlags {
     }
 }
 
+/// Puts the section of `command` in a Markdown file, and keeps the others. GitHub's job summary is
+/// only added to.
 fn write_markdown(path: &Path, command: &str, summary: &Markdown) -> anyhow::Result<()> {
     if is_job_summary(path) {
         let section = with_section("", command, summary);
@@ -115,7 +121,8 @@ fn append(path: &Path, section: &str) -> io::Result<()> {
     write!(file, "{gap}{section}")
 }
 
-/// What is written to a pipe, or added to a job's summary, cannot be taken back.
+/// Whether a later write can replace what is written to `path` now. It cannot in a pipe, a device
+/// or a job's summary.
 fn can_be_written_anew(path: &Path) -> bool {
     let is_pipe_or_device = path.exists() && !path.is_file() && !path.is_dir();
     !is_pipe_or_device && !is_job_summary(path)

@@ -50,6 +50,7 @@ pub(super) struct ComplianceArgs {
     seed: u64,
 }
 
+/// The names that `--only` accepts: those of the checks for any runner.
 fn names() -> PossibleValuesParser {
     let mut names = BTreeSet::new();
     for &target in TargetRunner::value_variants() {
@@ -58,6 +59,7 @@ fn names() -> PossibleValuesParser {
     PossibleValuesParser::new(names)
 }
 
+/// The names of the checks that are run for this `--for`.
 fn names_for(target: Option<TargetRunner>) -> Vec<&'static str> {
     groups(target).iter().flat_map(|group| &group.checks).map(|check| check.name).collect()
 }
@@ -109,6 +111,8 @@ impl<'a> Examination<'a> {
         }
     }
 
+    /// Runs and prints the chosen checks, group by group, and then gives any hints. It stops early
+    /// if a check fails that all the others need.
     fn run(&mut self) -> anyhow::Result<()> {
         let only = &self.args.only;
         'groups: for mut group in groups(self.args.target) {
@@ -121,7 +125,7 @@ impl<'a> Examination<'a> {
                     say(group.title);
                 }
                 let is_dead_end = test.failure.is_some() && check.is_needed_by_all();
-                self.take(&group, check, test)?;
+                self.record(&group, check, test)?;
                 if is_dead_end {
                     say("The other checks need this one, and were not run.");
                     break 'groups;
@@ -140,7 +144,7 @@ impl<'a> Examination<'a> {
     }
 
     /// Prints and counts how a check came out.
-    fn take(&mut self, group: &Group, check: &Check, test: TestResult) -> anyhow::Result<()> {
+    fn record(&mut self, group: &Group, check: &Check, test: TestResult) -> anyhow::Result<()> {
         let Some(failure) = &test.failure else {
             say_row("ok", check, check.about);
             self.tests.push(test);
@@ -157,23 +161,17 @@ impl<'a> Examination<'a> {
             self.is_fit = false;
         }
         // One crash can fail every check, and would then get many wrong remedies.
-        if self.is_repeated_crash(failure) {
+        let last_words = last_words_of_crash(failure);
+        if last_words.is_some_and(|words| self.crashes.contains(words)) {
             say_row("FAIL", check, "it crashes as above");
         } else {
             say_failure(check, failure);
         }
+        if let Some(words) = last_words {
+            self.crashes.insert(words.clone());
+        }
         self.tests.push(test);
         self.try_simple(check)
-    }
-
-    /// Whether a crash with the same last words has been shown. If not, this one is noted.
-    fn is_repeated_crash(&mut self, failure: &TestFailure) -> bool {
-        let Some(last_words) = failure.stderr.last() else { return false };
-        if !failure.is_crash() {
-            return false;
-        }
-        let is_new = self.crashes.insert(last_words.clone());
-        !is_new
     }
 
     /// At the first failure for a match, learns whether the key `simple` would have passed it.
@@ -186,6 +184,7 @@ impl<'a> Examination<'a> {
         Ok(())
     }
 
+    /// The last line of the output: the counts of checks, and whether the engine is fit to enter.
     fn totals(&self) -> String {
         let Examination { failed, lacking, .. } = *self;
         let passed = self.tests.len() - failed;
@@ -202,10 +201,17 @@ impl<'a> Examination<'a> {
     }
 }
 
+/// The last line that a crashed engine wrote to standard error. `None` if the failure was no crash,
+/// or if the engine wrote nothing there.
+fn last_words_of_crash(failure: &TestFailure) -> Option<&String> {
+    if failure.is_crash() { failure.stderr.last() } else { None }
+}
+
 fn say_row(mark: &str, check: &Check, text: &str) {
     say(format_args!("  {mark:5} {:13} {text}", check.name));
 }
 
+/// Prints a failed check with its cause, the last lines exchanged, and how to mend it.
 fn say_failure(check: &Check, failure: &TestFailure) {
     say_row("FAIL", check, check.about);
     say(format_args!("        {}", failure.cause));

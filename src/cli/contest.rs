@@ -106,10 +106,11 @@ pub(super) fn run(args: &ContestArgs) -> anyhow::Result<ExitCode> {
         .with_context(|| format!("cannot run the contest in {}", folder.display()))?;
     let running = Running { args, setup, stop: Stop::default(), request };
     stop_on_signals(running.stop.clone());
-    if running.is_watched() { running.watch() } else { running.once() }
+    if running.is_watched() { running.run_watching() } else { running.run_once() }
 }
 
 impl ContestArgs {
+    /// The settings that the command line gives for the contest.
     fn asked(&self) -> Asked {
         let (engine, shared) = self.settings.parts();
         Asked { shared, own: self.own.clone(), engine }
@@ -117,22 +118,25 @@ impl ContestArgs {
 }
 
 impl Running<'_> {
-    fn once(&self) -> anyhow::Result<ExitCode> {
+    /// Admits the entries that are there now, and plays the contest. With `--check` it plays
+    /// nothing.
+    fn run_once(&self) -> anyhow::Result<ExitCode> {
         let (admissions, mut publisher) = self.admit()?;
         if self.args.check {
             // A roster that is new must not leave real names there.
             if has_games(self.setup.out()) {
                 publisher.publish(PageStage::Ended)?;
             }
-            return Ok(check_code(&admissions));
+            return Ok(check_exit_code(&admissions));
         }
         let view = self.play(&self.setup.field(&admissions)?, &mut publisher, None)?;
         let fails_on_forfeit = self.setup.scoring().fails_on_forfeit();
         Ok(if self.stop.is_set() { interrupted() } else { exit_code(&view, fails_on_forfeit) })
     }
 
-    /// Ends only when it is stopped, or for a fault that it began with.
-    fn watch(&self) -> anyhow::Result<ExitCode> {
+    /// Admits entries and plays, then waits for a new entry or ruling, over and over until it is
+    /// stopped. A failure to admit ends it only the first time round, and later is a warning.
+    fn run_watching(&self) -> anyhow::Result<ExitCode> {
         let out = self.setup.out();
         let mut last_publisher: Option<Publisher> = None;
         while !self.is_stopped() {
@@ -176,7 +180,8 @@ impl Running<'_> {
         self.stop.is_set() || self.request.is_made()
     }
 
-    /// Builds and tries what is new, and writes the feedback.
+    /// Builds and tries the new entries, and writes the feedback. Returns what was decided for each
+    /// entrant, and the publisher of the results.
     fn admit(&self) -> anyhow::Result<(Vec<Admission>, Publisher)> {
         let is_watched = self.is_watched();
         let setup = &self.setup;
@@ -191,7 +196,7 @@ impl Running<'_> {
         say(&format!("Building and trying what is new of {} entries", entrants.len()));
         let to_try =
             if self.args.check { VersionsToTry::NewAndLeftOut } else { VersionsToTry::NewOnly };
-        let admit = || admit_all(&setup.terms, &entrants, to_try, &tell);
+        let admit = || admit_all(&setup.terms, &entrants, to_try, &say_decision);
         let admissions = exit_if_stopped_during(&|| self.is_stopped(), admit)?;
         let register = ContestRegister::update(setup, &admissions, class.as_ref())?;
         let mut publisher = Publisher::new(setup.out(), register, is_watched);
@@ -200,7 +205,9 @@ impl Running<'_> {
         Ok((admissions, publisher))
     }
 
-    /// With a `watch`, it ends once there are new entries and the games in play are over.
+    /// Plays the games of `field`, keeps the results published, and prints and returns the
+    /// standings. With a `watch`, it ends once there are new entries and the games in play are
+    /// over.
     fn play(
         &self,
         field: &ContestField,
@@ -266,7 +273,8 @@ impl Watcher for ContestProgress<'_> {
     }
 }
 
-/// Exits in the middle of `work` once it `is_stopped`. A build or a trial is safe to kill.
+/// Runs `work`, while a second thread exits the process as soon as `is_stopped` says so. That is
+/// safe for the building and trying of entries.
 fn exit_if_stopped_during<T>(
     is_stopped: &(dyn Fn() -> bool + Sync),
     work: impl FnOnce() -> T,
@@ -303,7 +311,7 @@ fn sum_up(admissions: &[Admission], setup: &Setup) {
 }
 
 /// The exit code of `--check`: the worst of the entries'.
-fn check_code(admissions: &[Admission]) -> ExitCode {
+fn check_exit_code(admissions: &[Admission]) -> ExitCode {
     let code = |admission: &Admission| match admission.decision {
         Decision::Fit(_) => 0,
         Decision::LeftOut(_) => 1,
@@ -312,7 +320,8 @@ fn check_code(admissions: &[Admission]) -> ExitCode {
     ExitCode::from(admissions.iter().map(code).max().unwrap_or(0))
 }
 
-/// An entrant's own check. It leaves nothing behind.
+/// Runs `--check` on a single entry, as an entrant does before sending it, and prints the feedback.
+/// It works in a temporary folder, and so leaves nothing behind.
 fn check_one(args: &ContestArgs) -> anyhow::Result<ExitCode> {
     let path = args.folder.canonicalize()?;
     // What lies among a contest's entries is a stranger's, and runs in the open only if trusted.
@@ -332,10 +341,11 @@ fn check_one(args: &ContestArgs) -> anyhow::Result<ExitCode> {
     if !untried.is_empty() {
         print(&format!("\nThis check could not try:\n  {}\n", untried.join("\n  ")))?;
     }
-    Ok(check_code(&admissions))
+    Ok(check_exit_code(&admissions))
 }
 
-fn tell(admission: &Admission) {
+/// Says whether an entry may play, with any notes on it.
+fn say_decision(admission: &Admission) {
     let Admission { name, decision, notes, .. } = admission;
     match decision {
         Decision::Fit(_) => say(&format!("  {name}: fit to play")),

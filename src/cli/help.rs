@@ -34,7 +34,8 @@ const USUAL: [(&str, &str); 5] = [
     ("suite", "engine min all json junit markdown movetime depth nodes option simple"),
 ];
 
-/// The program with the whole help of each command, but for the flags that are of no use to it.
+/// Fits the help to each command: it rewords the flags of `contest`, and hides the flags that a
+/// command accepts but has no use for.
 pub(super) fn fitted(mut program: Command) -> Command {
     program = program.mut_subcommand("contest", |contest| contest.mut_args(for_a_contest));
     for (name, useless) in BESIDE_THE_POINT {
@@ -52,13 +53,14 @@ pub(super) fn abridged(mut program: Command) -> Command {
     program
 }
 
+/// Hides all of a command's flags but the space-separated `flags`, and adds a pointer to `--help`.
 fn show_only(command: Command, flags: &str) -> Command {
     let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
     let after_help = format!("--help lists every flag.\n\n{examples}");
     hide(command.after_help(after_help), |flag| !is_among(flag, flags))
 }
 
-/// Gives a flag another help if its default, or its use, is another in a contest than in a match.
+/// Rewords the help of a flag whose default or use differs between a contest and a match.
 fn for_a_contest(flag: Arg) -> Arg {
     let help: &str = match flag.get_long().unwrap_or_default() {
         "out" => "The folder for the games and the results [default: DIR]",
@@ -98,6 +100,7 @@ fn hide(command: Command, is_hidden: impl Fn(&str) -> bool) -> Command {
     })
 }
 
+/// Whether `flag` is one of the space-separated `flags`.
 fn is_among(flag: &str, flags: &str) -> bool {
     flags.split_whitespace().any(|listed| listed == flag)
 }

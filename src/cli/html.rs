@@ -35,6 +35,7 @@ impl HtmlFlags {
         if self.private { Audience::Private } else { Audience::Public }
     }
 
+    /// The page to write, or `None` without `--html`.
     pub(super) fn file(&self, judging: Judging) -> Option<PageFile> {
         let pages = Pages::new(judging, self.replays.clone().unwrap_or_default(), self.audience());
         Some(PageFile { path: self.html.clone()?, pages })
@@ -62,7 +63,8 @@ impl PageFile {
         self.write(&archive, forfeits, PageStage::Ended)
     }
 
-    /// `forfeits` is how many the archive holds, if that is known.
+    /// Writes the page of the games in `archive`, and says so if it cannot replay them all.
+    /// `forfeits` is how many forfeits the archive holds, if that is known.
     pub(super) fn write(
         &mut self,
         archive: &Archive,

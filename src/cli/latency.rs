@@ -93,14 +93,14 @@ impl fmt::Display for LatencyReport {
         }
         let commands = figures.commands;
         let speed = figures.commands_per_second;
-        let peak = memory(figures.peak_mib_after_commands);
+        let peak = memory_text(figures.peak_mib_after_commands);
         writeln!(out, "\n{commands} commands: {speed:.0} a second, peak memory {peak}")?;
-        let peak = memory(figures.peak_mib_after_search);
+        let peak = memory_text(figures.peak_mib_after_search);
         writeln!(out, "a search of {movetime} ms: peak memory {peak}")
     }
 }
 
-fn memory(mebibytes: Option<f64>) -> String {
+fn memory_text(mebibytes: Option<f64>) -> String {
     match mebibytes {
         Some(mebibytes) => format!("{mebibytes:.1} MiB"),
         None => "unknown".to_owned(),

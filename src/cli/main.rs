@@ -66,6 +66,7 @@ enum CliCommand {
 /// Prints the help, or what is wrong with the call. `words` are those after the program's name.
 fn refuse(error: &clap::Error, words: &[OsString], ci: &CiCall) -> ExitCode {
     let _ = error.print();
+    // clap gives `--help` and `--version` as errors that go to standard output.
     if !error.use_stderr() {
         return ExitCode::SUCCESS;
     }
@@ -76,7 +77,8 @@ fn refuse(error: &clap::Error, words: &[OsString], ci: &CiCall) -> ExitCode {
     ExitCode::from(EXIT_ERROR)
 }
 
-/// Gives our form of each word that is another runner's. No tip is given twice.
+/// For each word that is another match runner's flag, prints how gobeta says it. No tip is given
+/// twice.
 fn give_tips(words: &[OsString]) {
     let mut given = Vec::new();
     for word in words {
@@ -110,7 +112,8 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// `words` are those after the program's name.
+/// Reads the command line. `None` means no subcommand, which runs the engine. `words` are those
+/// after the program's name.
 fn parse(words: &[OsString]) -> Result<Option<CliCommand>, clap::Error> {
     // Setting up every subcommand's flags would slow the start of the engine, which has none.
     if words.is_empty() {

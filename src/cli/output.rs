@@ -53,7 +53,8 @@ pub(super) fn warn(warning: String) {
     note(format!("warning: {warning}"));
 }
 
-/// Prints an error, and returns its words.
+/// Prints an error with its causes on standard error, and returns the message as printed, without
+/// its `error:`.
 pub(super) fn complain(error: &anyhow::Error) -> String {
     let message = format!("{error:#}{}", advice_for(error.as_ref()));
     // Any error may quote a file or a name. Some take several lines to point at the fault.

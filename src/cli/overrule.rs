@@ -79,6 +79,7 @@ pub(super) fn run(args: &OverruleArgs) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Tells the arbiter what the game's result is now, and what it was as played.
 fn describe(overruled: &Overruled, ruled: Outcome) -> String {
     let Overruled { played, was_relied_on } = overruled;
     let in_words = |result| match result {

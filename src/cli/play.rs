@@ -119,6 +119,7 @@ fn entry(words: &[String]) -> anyhow::Result<Option<Entry>> {
     Ok(config.entries()?.pop())
 }
 
+/// The position that `--position` gives, or else the start.
 fn first_position(args: &PlayArgs) -> anyhow::Result<Position> {
     let text = args.position.as_deref().unwrap_or_default();
     let given =

@@ -79,6 +79,8 @@ pub(super) fn run(args: &ReportArgs) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::from(if has_failed { EXIT_FORFEIT } else { 0 }))
 }
 
+/// The SPRT and the rating anchors to judge the match by. It is an error if they do not fit its
+/// engines.
 fn judging(scoring: &Scoring, tournament: &Tournament) -> anyhow::Result<Judging> {
     let sprt = scoring.sequential_test(tournament.own_test())?;
     let count = tournament.field().competitors().count();

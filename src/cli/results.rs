@@ -44,6 +44,7 @@ pub(super) struct PrintFlags {
 impl PrintFlags {
     pub(super) fn show(&self, view: &View) -> anyhow::Result<()> {
         if self.crosstable && !self.json {
+            // The `#` form of a view adds the rounds, the crosstable and the pairings.
             print(&format!("{view:#}"))?;
             return Ok(());
         }
@@ -64,12 +65,13 @@ impl ResultFlags {
         Ok(())
     }
 
+    /// Every file that these flags name.
     pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
         let own = [&self.csv, &self.crosstable_csv, &self.page.html];
         own.into_iter().flatten().cloned().chain(self.ci.paths())
     }
 
-    /// All the files but the page.
+    /// Writes each file that the flags ask for, except the page of `--html`.
     pub(super) fn write(&self, view: &View, fails_on_forfeit: bool) -> anyhow::Result<()> {
         if let Some(path) = &self.csv {
             STANDINGS.write(path, |out| view.write_standings_csv(out))?;

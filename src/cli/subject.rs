@@ -59,7 +59,8 @@ impl SubjectFlags {
     }
 }
 
-/// Prints a line of results. The exit code must tell of them even if nobody reads these.
+/// Prints a line of results. A closed standard output is ignored, so that the checks go on and the
+/// exit code still tells how they came out.
 pub(super) fn say(text: impl std::fmt::Display) {
     let _ = writeln!(io::stdout(), "{text}");
 }

@@ -77,15 +77,18 @@ impl FromStr for Minimum {
 }
 
 impl Minimum {
+    /// How many of `total` positions must be right.
     fn of(self, total: usize) -> usize {
         match self {
             Minimum::Count(count) => count,
-            // Rounding must not turn 70% of 10 into more than 7.
+            // The 1e-9 keeps a rounding error from turning 70% of 10 into more than 7.
             Minimum::Percent(share) => (share * total as f64 / 100.0 - 1e-9).ceil() as usize,
         }
     }
 }
 
+/// Has each engine try every position, and reports the scores. The exit code is a failure if any
+/// engine is below `--min`.
 pub(super) fn run(args: &SuiteArgs) -> anyhow::Result<ExitCode> {
     let suite = match &args.file {
         Some(path) => Suite::read(path)?,

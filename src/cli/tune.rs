@@ -63,6 +63,7 @@ impl Watcher for ProgressBar {
 pub(super) fn run(args: &TuneArgs) -> anyhow::Result<ExitCode> {
     let mut config = args.settings.config()?;
     ensure!(config.engines.len() == 1, "expected one --engine, which plays itself");
+    // SPSA plays the engine with its values nudged one way against itself nudged the other way.
     config.engines.push(config.engines[0].clone());
     for (engine, name) in config.engines.iter_mut().zip(["plus", "minus"]) {
         engine.name = Some(name.to_owned());
@@ -73,7 +74,8 @@ pub(super) fn run(args: &TuneArgs) -> anyhow::Result<ExitCode> {
     let wanted = wanted(args)?;
     stop_on_signals(stop.clone());
 
-    let bar = ProgressBar::new(args.games.get().div_ceil(2));
+    let pairs_in_all = args.games.get().div_ceil(2);
+    let bar = ProgressBar::new(pairs_in_all);
     let has_begun = Cell::new(false);
     let progress = |state: &TuningState| {
         let TuningState { done, pairs, .. } = *state;
@@ -99,6 +101,7 @@ pub(super) fn run(args: &TuneArgs) -> anyhow::Result<ExitCode> {
     Ok(interrupted())
 }
 
+/// The parameters to tune: those in the `--params` file, and then each `--param`.
 fn wanted(args: &TuneArgs) -> anyhow::Result<Vec<Wanted>> {
     let mut wanted = Vec::new();
     if let Some(path) = &args.params {
@@ -145,7 +148,7 @@ fn so_far(state: &TuningState) -> String {
     first_few(values, " ")
 }
 
-/// As many items as fit a line. The plot has every value.
+/// Joins the first `SHOWN` items, and says how many more there are.
 fn first_few(mut items: Vec<String>, separator: &str) -> String {
     if items.len() > SHOWN {
         let more = items.len() - SHOWN;

@@ -10,7 +10,8 @@ const EXIT_H0: u8 = 1;
 const EXIT_UNDECIDED: u8 = 3;
 pub(super) const EXIT_FORFEIT: u8 = 4;
 
-/// Only H1 is a success, or without a test, only all the games.
+/// The exit code for how a match ended. It is 0 only if the SPRT accepted H1 or, with no SPRT, if
+/// all games were played. If the match has no result, this also prints why.
 pub(super) fn exit_code(view: &View, fails_on_forfeit: bool) -> ExitCode {
     if let Err(error) = view.check_result() {
         complain(&error);

@@ -107,7 +107,8 @@ fn referee(args: &MatchArgs, settings: &MatchSettings, stop: &Stop) -> anyhow::R
     Ok(view)
 }
 
-/// One game, and its result as that league manager reads it. A forfeit is a result, so it exits with 0.
+/// Plays one game, and prints its result as the JSON that the league manager psyleague reads. A
+/// forfeit is a result too, so it exits with 0.
 fn psyleague(mut config: Config, stop: &Stop) -> anyhow::Result<ExitCode> {
     // Each game of a league is a run of its own, and must not repeat the last one's opening.
     if config.shared.game.seed.is_none() {

@@ -34,9 +34,9 @@ pub(crate) fn publishing<T>(
     })
 }
 
-/// Publishes after news, and then rests, until the play has `ended`.
-///
-/// A page that cannot be written is no reason to stop the games. It is tried again.
+/// Calls `publish` after each piece of `news`, and then rests, until the channel `ended` closes. A
+/// page that cannot be written is no reason to stop the games: it gets one warning, and is tried
+/// again.
 fn keep_up(
     mut publish: impl FnMut() -> anyhow::Result<Duration>,
     news: &Receiver<()>,

@@ -49,16 +49,17 @@ impl Progress {
         }
     }
 
-    /// A closed standard error is no reason to stop a match.
+    /// Prints a line above the bar. A closed standard error is no reason to stop a match.
     fn say(&self, line: &str) {
         let _ = self.bar.suspend(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
     }
 
-    /// If the channel is full, the publisher has been asked already.
+    /// Tells the publishing thread that there is news. If the channel is full, it has been told.
     fn ask_to_publish(&self) {
         let _ = self.news.try_send(());
     }
 
+    /// If the game was forfeited, says by whom and why. The first time, it adds the `ADVICE`.
     fn tell_of_forfeit(&mut self, record: &Record) {
         let (Some(player), Some(forfeit)) = (record.offender(), &record.fault) else { return };
         let last_words = forfeit.fault.stderr.last().map(|line| format!(" [{line}]"));
@@ -76,6 +77,18 @@ impl Progress {
         }
     }
 
+    /// Works out how the match stands, and sets when that is next due by how long it took from
+    /// `start`.
+    fn update_standing(&mut self, tournament: &Tournament, start: Instant) {
+        let view = tournament.view(&self.judging);
+        if let Some(planned) = view.planned {
+            self.bar.set_length(planned);
+        }
+        self.standing = view.progress_line();
+        self.due = start + start.elapsed() * REST;
+    }
+
+    /// Shows the games done, the time left and how the match stands, on the bar or as a line.
     fn show(&self, pace: &Pace) {
         let done = self.bar.position();
         let total = self.bar.length().map(|total| total.max(done));
@@ -103,6 +116,7 @@ impl Watcher for Progress {
         if let Some(planned) = planned {
             self.bar.set_length(planned);
         }
+        // Only the first opening can be the resuming of an earlier run.
         if self.has_opened {
             self.ask_to_publish();
         } else if done > 0 {
@@ -126,12 +140,7 @@ impl Watcher for Progress {
         let now = Instant::now();
         self.shown = Some(now);
         if is_last || now >= self.due {
-            let view = tournament.view(&self.judging);
-            if let Some(planned) = view.planned {
-                self.bar.set_length(planned);
-            }
-            self.standing = view.progress_line();
-            self.due = now + now.elapsed() * REST;
+            self.update_standing(tournament, now);
         }
         self.show(pace);
     }

@@ -29,6 +29,7 @@ pub(crate) fn run(args: &SolveArgs) -> anyhow::Result<ExitCode> {
 }
 
 impl SolveArgs {
+    /// The positions to solve: those of `--file`, or else the one on the command line.
     fn positions(&self) -> anyhow::Result<Vec<Position>> {
         if let Some(path) = &self.file {
             return read_positions(path, self.rules.rules(), self.start);
@@ -42,10 +43,12 @@ impl SolveArgs {
         Ok(vec![position.context("expected a position, found nothing")?])
     }
 
-    /// From here on, a signal stops the work and not the program.
+    /// The solver's settings from the flags. It also ties their `stop` to signals, so that from
+    /// here on Ctrl-C stops the work and not the program.
     fn settings(&self) -> SolveSettings {
         let aim = match (self.at_least, self.at_most) {
             (Some(margin), _) => Aim::Lead(Player::P1, margin),
+            // That p1 leads by at most a margin means that p2 leads by at least its negative.
             (_, Some(margin)) => Aim::Lead(Player::P2, -margin),
             _ if self.wdl => Aim::Result,
             _ => Aim::Margin,

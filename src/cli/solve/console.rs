@@ -65,11 +65,13 @@ impl Observer for Console {
         }
     }
 
-    /// A closed standard error is no reason to stop a proof.
+    /// Prints a line above the bar. A closed standard error is no reason to stop a proof.
     fn note(&self, line: &str) {
         let _ = self.bar.suspend(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
     }
 
+    /// Prints a result, and says whether anyone is still reading. As text, results are parted by a
+    /// blank line.
     fn result(&self, result: &(impl Serialize + Display)) -> io::Result<bool> {
         let gap = if self.number.get() > 1 && !self.json { "\n" } else { "" };
         self.bar.suspend(|| {
