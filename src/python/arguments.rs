@@ -19,6 +19,7 @@ pub(super) type Argument<'py> = Bound<'py, PyAny>;
 /// A whole number within `range`. Another number is a `ValueError`, and anything else, a bool too,
 /// is a `TypeError`.
 pub(super) fn number(name: &str, value: &Argument, range: RangeInclusive<u64>) -> PyResult<u64> {
+    // Python's whole numbers, NumPy's among them, have `__index__`.
     let is_whole = value.hasattr("__index__")? && !value.is_instance_of::<PyBool>();
     if is_whole
         && let Ok(number) = value.extract()
@@ -44,6 +45,7 @@ pub(super) fn optional_number(
     if value.is_none() { Ok(None) } else { number(name, value, range).map(Some) }
 }
 
+/// The argument `name` as a bool. Anything else is a `TypeError`.
 pub(super) fn switch(name: &str, value: &Argument) -> PyResult<bool> {
     if let Ok(is_on) = value.extract() {
         return Ok(is_on);
@@ -55,6 +57,7 @@ pub(super) fn parse<T: FromStr<Err: Display>>(name: &str, text: &str) -> PyResul
     text.parse().map_err(|why| value_error(format!("{name}: {why}")))
 }
 
+/// The argument `movetime`, which is in milliseconds, or `None` if it is not given.
 pub(super) fn movetime(value: &Argument) -> PyResult<Option<Duration>> {
     Ok(optional_number("movetime", value, 1..=MAX_MILLIS)?.map(Duration::from_millis))
 }
@@ -64,7 +67,7 @@ pub(super) fn movetime(value: &Argument) -> PyResult<Option<Duration>> {
 pub(super) struct LimitArguments<'py>(Argument<'py>, Argument<'py>, Argument<'py>);
 
 impl LimitArguments<'_> {
-    /// `None` if no limit is given.
+    /// Checks the three arguments, and returns them as limits. `None` if no limit is given.
     pub(super) fn read(&self) -> PyResult<Option<Limits>> {
         let LimitArguments(time, depth, nodes) = self;
         let limits = Limits {

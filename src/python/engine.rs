@@ -94,12 +94,14 @@ impl PyEngine {
         Ok(self.options.request(game.position(), game.rules(), limits))
     }
 
+    /// Runs a search that Ctrl-C can end, and returns the last report of each line.
     fn search(&self, py: Python<'_>, request: &Request) -> PyResult<Vec<Report>> {
         let guard = self.lock()?;
         let engine: &Engine = &guard;
         interruptible(py, None, |stop| engine.last_lines(request, stop))
     }
 
+    /// Takes the engine for one call. It raises, and does not wait, if another thread has it.
     fn lock(&self) -> PyResult<MutexGuard<'_, Engine>> {
         self.engine.try_lock().map_err(|_| {
             PyRuntimeError::new_err("the engine is searching; give each thread its own Engine")

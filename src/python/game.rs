@@ -225,7 +225,8 @@ fn read_first_turn_claims(value: &Argument) -> PyResult<bool> {
     switch("first_turn_claims", value)
 }
 
-/// A hole's number, or a word of the protocol.
+/// Reads a move from a hole's number, or from text such as "12" or "?". A number or text that is no
+/// move is an `IllegalMoveError`, and any other type is a `TypeError`.
 fn read_move(value: &Argument) -> PyResult<Move> {
     // Python counts True as the number 1.
     let is_bool = value.is_instance_of::<PyBool>();

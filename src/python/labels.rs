@@ -115,6 +115,7 @@ fn read_position(index: usize, position: &Argument, rules: Rules) -> PyResult<Ga
 }
 
 impl Effort<'_> {
+    /// Checks the arguments, and makes a labeller with defaults for those that are `None`.
     fn labeller(&self) -> PyResult<Labeller> {
         let Effort(limits, threads, hash) = self;
         let limits = limits.read()?.unwrap_or(Limits::nodes(DEFAULT_NODES));

@@ -13,6 +13,7 @@ pub(super) fn text(game: &Game) -> String {
     for row in ROWS {
         let holes = row.into_iter().filter_map(Hole::new);
         let cells = Vec::from_iter(holes.map(|hole| text_cell(&position, hole)));
+        // The middle row belongs half to each player.
         let divider = if row == ROWS[1] { "|" } else { " " };
         let line = format!("{} {divider} {}", cells[..3].join(" "), cells[3..].join(" "));
         lines.push(line.trim_end().to_owned());
@@ -26,6 +27,7 @@ fn text_cell(position: &Position, hole: Hole) -> String {
     format!("{:>2}{mark}", position.beans(hole))
 }
 
+/// How the game stands: its result or whose turn it is, and after the race the score.
 fn caption(game: &Game) -> String {
     let position = game.position();
     let [p1, p2] = game.score();
@@ -36,7 +38,8 @@ fn caption(game: &Game) -> String {
     }
 }
 
-/// A hole's rim has the colour of its side, and a claim is filled with that of its owner.
+/// The board as an SVG picture, with its caption. A hole's rim has the colour of its side, and a
+/// claim is filled with that of its owner.
 pub(super) fn svg(game: &Game) -> String {
     let width = 6 * CELL;
     let height = 3 * CELL + 32;
@@ -58,6 +61,7 @@ pub(super) fn svg(game: &Game) -> String {
     svg + "</svg>"
 }
 
+/// One hole within its square: its number in the corner, and a circle with its beans.
 fn svg_hole(position: &Position, hole: Hole) -> String {
     let claimant = position.claimant(hole);
     let rim = colour(hole.side());
