@@ -24,6 +24,7 @@ struct RunningJob {
 }
 
 impl RunningJob {
+    /// Whether it has no limit and has not been stopped, so that it may not answer yet.
     fn waits_for_stop(&self) -> bool {
         self.unbounded && !self.stop.is_set()
     }
@@ -85,6 +86,7 @@ impl<W: Write> Dispatcher<W> {
             }
             // The answers to a batch share one write.
             self.output.flush()?;
+            // While the queue is full, a channel that never delivers stands in for the reader's.
             let batches = if self.queue.is_full() { &paused } else { batches };
             select_biased! {
                 recv(events) -> event => self.hear(event.map_err(io::Error::other)?)?,
@@ -114,7 +116,8 @@ impl<W: Write> Dispatcher<W> {
         Ok(())
     }
 
-    /// Answers everything that has been read, and reads nothing meanwhile.
+    /// Waits until the running job and all the waiting commands are answered, and stops the jobs
+    /// that `stopping` names. No input is read meanwhile.
     fn drain(&mut self, stopping: Stopping) -> io::Result<()> {
         self.stopping = stopping;
         if self.running.as_ref().is_some_and(|job| self.must_stop(job)) {
@@ -132,6 +135,7 @@ impl<W: Write> Dispatcher<W> {
         self.output.flush()
     }
 
+    /// Whether `job` is one of those that the `drain` under way is stopping.
     fn must_stop(&self, job: &RunningJob) -> bool {
         match self.stopping {
             Stopping::Nothing => false,
@@ -208,11 +212,15 @@ impl<W: Write> Dispatcher<W> {
         }
     }
 
+    /// Writes a search's report as an `info` line, after an `info string exact` if its score is
+    /// proved.
     fn send_report(&mut self, report: Report) -> io::Result<()> {
         if report.exact {
             let text = format!("exact multipv {} score cp {}", report.rank, report.score);
             self.output.send(&Reply::Text(text))?;
         }
+        // At least a microsecond, so as not to divide by zero.
+        let seconds = report.elapsed.as_secs_f64().max(1e-6);
         self.output.send(&Reply::Info(Info {
             depth: Some(report.depth.into()),
             seldepth: Some(report.seldepth.into()),
@@ -220,7 +228,7 @@ impl<W: Write> Dispatcher<W> {
             score: Some(report.score),
             wdl: if self.session.shows_wdl() { report.wdl } else { None },
             nodes: Some(report.nodes),
-            nps: Some((report.nodes as f64 / report.elapsed.as_secs_f64().max(1e-6)) as u64),
+            nps: Some((report.nodes as f64 / seconds) as u64),
             time: Some(report.elapsed.as_millis() as u64),
             hashfull: Some(report.hashfull.into()),
             pv: report.line,

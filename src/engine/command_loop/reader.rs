@@ -39,6 +39,7 @@ fn read_batches(input: impl BufRead, sender: &Sender<CommandBatch>) {
     let mut commands = Vec::new();
     while let Some(line) = lines.next() {
         commands.extend(incoming(&line));
+        // A batch is sent only when the next read might block, and never empty.
         if lines.has_line_ready() || commands.is_empty() {
             continue;
         }
@@ -50,7 +51,8 @@ fn read_batches(input: impl BufRead, sender: &Sender<CommandBatch>) {
     }
 }
 
-/// `None` for a blank line or a comment. A failure to read becomes a bad command, to be reported.
+/// Parses a line that was read. `None` for a blank line or a comment. A failure to read becomes a
+/// bad command, to be reported.
 fn incoming(line: &io::Result<TextLine>) -> Option<Incoming> {
     match line {
         Ok(line) => {

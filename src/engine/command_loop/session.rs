@@ -97,12 +97,15 @@ impl Session {
         }
     }
 
+    /// Forgets earlier searches and sets the start position. The command has no reply.
     fn new_game(&mut self) -> Vec<Reply> {
         self.engine.clear();
         self.game = GameState::new(Position::start(self.options.start));
         Vec::new()
     }
 
+    /// Carries out `setoption`, with any new net or table that it calls for. After an error, the
+    /// options stay as they were.
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
         let options = self.options.clone().with(name, value)?;
         let key = option_key(name);
@@ -118,7 +121,7 @@ impl Session {
         Ok(())
     }
 
-    /// An empty path stands for the built-in net.
+    /// Gives the engine the net in the file at `path`, or the built-in net if `path` is empty.
     fn load_net(&self, path: &str) -> Result<(), String> {
         if path.is_empty() {
             self.engine.set_net(None);
@@ -167,6 +170,7 @@ impl Session {
         }
     }
 
+    /// The job for a `perft`, or why the paths from this position cannot be counted.
     fn perft(&self, depth: u8) -> Result<WorkerJob, String> {
         let position = self.game.current()?;
         if depth > 0 && is_sealed(&position) {
@@ -215,7 +219,7 @@ impl Session {
         }
     }
 
-    /// What `MoveOverhead` leaves of a time.
+    /// A time from a `go`, less `MoveOverhead`. Any time above zero leaves at least `LEAST_TIME`.
     fn usable_time(&self, millis: i64) -> Duration {
         if millis <= 0 {
             return Duration::ZERO;
@@ -229,6 +233,7 @@ fn at_least_zero(number: i64) -> u64 {
     u64::try_from(number).unwrap_or(0)
 }
 
+/// The answer to `ugi`: the engine's name and author, its options, and `ugiok`.
 fn handshake() -> Vec<Reply> {
     let identity = [
         Reply::IdName(concat!("gobeta ", env!("CARGO_PKG_VERSION")).to_owned()),

@@ -37,7 +37,8 @@ impl GameState {
         &self.position
     }
 
-    /// The position, unless it is stale. Then the error that made it so.
+    /// The position to search. If the last `position` or `moves` was refused, ours is not the
+    /// runner's, and this gives the error of that command.
     pub(super) fn current(&self) -> Result<Position, String> {
         match &self.refusal {
             Some(refusal) => Err(refusal.fault.cause.clone()),
@@ -102,7 +103,8 @@ impl GameState {
         }
     }
 
-    /// Runners never check a move, so a refusal must end the game or they would loop for ever.
+    /// Whether the game is over, or a command was refused. Runners never check a move, so a refusal
+    /// must end the game or they would loop for ever.
     pub(super) fn is_over(&self) -> bool {
         self.refusal.is_some() || self.position.is_over()
     }
@@ -116,7 +118,7 @@ impl GameState {
     }
 }
 
-/// The position after the moves.
+/// The position after the moves of `list`, or the fault of the first that is illegal or unreadable.
 fn play(rules: Rules, start: Position, list: &MoveList) -> Result<Position, GameFault> {
     let mut game = Game::new(rules, start);
     let played = game.play_all(list.moves.iter().copied());
@@ -139,10 +141,12 @@ fn fault(position: &Position, cause: String) -> GameFault {
     GameFault { cause, offender }
 }
 
+/// Whether p1's pick in the race is hidden as `?`, so that no move can be played from here.
 pub(super) fn is_sealed(position: &Position) -> bool {
     position.turn() == Turn::SecondPick(Move::Sealed)
 }
 
+/// Whether any move can be played in this position.
 fn takes_a_move(position: &Position) -> bool {
     !position.is_over() && !is_sealed(position)
 }

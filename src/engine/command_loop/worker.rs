@@ -69,6 +69,7 @@ fn serve(inbox: &Receiver<(WorkerJob, Stop)>, outbox: &Sender<WorkerEvent>) {
     }
 }
 
+/// Does one job, passes its progress to `tell`, and returns its answer.
 fn work(job: WorkerJob, stop: &Stop, tell: &dyn Fn(WorkerEvent)) -> JobResult {
     match job {
         WorkerJob::Search(engine, request) => {
@@ -99,7 +100,7 @@ fn search(
         }
     })?;
     let hole = choice.line.first().copied();
-    // Runners take the last line for the choice.
+    // Runners take the last `info` line for the chosen move's, so that must be the last one sent.
     let was_told_last =
         last_rank == 1 && told.get(&1).is_some_and(|last| says_the_same(last, &choice));
     if !was_told_last {

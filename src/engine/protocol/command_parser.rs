@@ -89,6 +89,7 @@ pub(crate) fn parse_command(line: &TextLine) -> Option<Result<Command, BadComman
     }
 }
 
+/// Reads a word that is one of the `VERBS`, in any case.
 fn verb(input: &str) -> Parsed<'_, Verb> {
     let find = |found: &str| VERBS.iter().find(|(name, _)| found.eq_ignore_ascii_case(name));
     map_opt(word, find).map(|&(_, verb)| verb).parse(input)
@@ -150,7 +151,8 @@ fn position(input: &str) -> Result<Command, NotationError> {
     Ok(Command::Position(origin, list))
 }
 
-/// The rest of the line as moves. The word `moves` may come again among them.
+/// Reads the rest of the line as moves, and skips any further word `moves`. The first word that is
+/// no move is kept as `unreadable`, and whatever follows it is dropped.
 fn move_list(input: &str) -> Parsed<'_, MoveList> {
     let step = alt((typed.map(Some), keyword("moves").map(|_| None)));
     let (input, steps) = many0(step).parse(input)?;
@@ -200,6 +202,7 @@ fn go(mut input: &str) -> Parsed<'_, Command> {
     Ok((rest, Command::Go(Box::new(go))))
 }
 
+/// Reads the word after `query`, in any case.
 fn query(input: &str) -> Parsed<'_, Command> {
     let find = |found: &str| Query::ALL.into_iter().find(|q| found.eq_ignore_ascii_case(q.word()));
     required("p1turn, gameover, result, fen, moves or score", map_opt(word, find))

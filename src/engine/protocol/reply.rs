@@ -23,6 +23,7 @@ pub(crate) enum Reply {
 }
 
 impl Reply {
+    /// The line `info string error: CAUSE`.
     pub(crate) fn error(cause: impl fmt::Display) -> Reply {
         Reply::Text(format!("error: {cause}"))
     }
@@ -65,7 +66,9 @@ impl Info {
         self.score.is_some() || self.mate.is_some()
     }
 
-    /// Takes in a later line of the same search. A score keeps the depth of its own line.
+    /// Merges a later `info` line into this summary of a search. Only the best line counts. A score
+    /// that is no mere bound replaces the last, and until there is a score, the depth follows any
+    /// line.
     pub(crate) fn update(&mut self, line: &Info) {
         if line.multipv.is_some_and(|rank| rank > 1) {
             return;

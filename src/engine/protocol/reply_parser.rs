@@ -20,6 +20,8 @@ pub(crate) enum BadReply {
     Unknown,
 }
 
+/// Reads one line from an engine. The error tells a `bestmove` with an unreadable move from a line
+/// that is no reply at all.
 pub(crate) fn parse_reply(line: &str) -> Result<Reply, BadReply> {
     let line = line.trim_start_matches('\u{feff}');
     if let Ok((_, found)) = preceded(keyword("bestmove"), opt(word)).parse(line) {

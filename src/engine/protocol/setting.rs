@@ -108,7 +108,7 @@ impl EngineOptions {
         Err(format!("option {}: {cause}", excerpt(name)))
     }
 
-    /// Sets an option whose value is one word.
+    /// Sets an option whose value is one word. `key` is its name as `option_key` writes it.
     fn set(&mut self, key: &str, value: &str) -> Result<(), OptionError> {
         match key {
             "hash" => self.hash = number(value, HASH)?,
@@ -122,6 +122,7 @@ impl EngineOptions {
             "passing" => self.rules.passing = switch(value)?,
             "firstturnclaims" => self.rules.first_turn_claims = switch(value)?,
             "showwdl" => self.show_wdl = switch(value)?,
+            // A button has no value to keep. The session clears the table.
             "clearhash" => {}
             "skill" => self.skill = number(value, SKILL)?,
             // Runners send this one unasked. Logs follow RUST_LOG instead.
@@ -210,6 +211,7 @@ where
     Err(NotationError::expected(&what, text))
 }
 
+/// Reads `true` or `false`, in any case.
 fn switch(text: &str) -> Result<bool, NotationError> {
     text.to_ascii_lowercase().parse().map_err(|_| NotationError::expected("true or false", text))
 }

@@ -36,7 +36,7 @@ impl<'a> ContextError<&'a str> for Miss<'a> {
     }
 }
 
-/// Words a parser's failure for the user.
+/// Turns a parser's failure into an error for the user: what was expected, and what was found.
 pub(super) fn explain(failure: nom::Err<Miss<'_>>) -> NotationError {
     match failure {
         nom::Err::Error(miss) | nom::Err::Failure(miss) => {
@@ -46,6 +46,7 @@ pub(super) fn explain(failure: nom::Err<Miss<'_>>) -> NotationError {
     }
 }
 
+/// Skips white space, and reads the next word. It fails at the end of the line.
 pub(super) fn word(input: &str) -> Parsed<'_, &str> {
     preceded(take_while(char::is_whitespace), take_till1(char::is_whitespace)).parse(input)
 }
