@@ -58,7 +58,7 @@ impl Solver {
         self.tables.tablebase().clone()
     }
 
-    /// Frees the memory of the endgame tables for those that later searches need.
+    /// Drops the endgame tables, so that later searches have the memory for those that they need.
     pub(crate) fn clear_tablebase(&self) {
         let mut tablebase = self.tables.tablebase();
         if tablebase.used() > 0 {
@@ -122,7 +122,8 @@ impl Solver {
         Some(bounds.for_p1(position))
     }
 
-    /// As `prove`. Threads that give their numbers, from 0, share out the work on one goal.
+    /// As `prove`, for a `Goal`. Threads that work on the same goal each give their own number,
+    /// from 0, and so share out the work. One that works alone gives `None`.
     pub(crate) fn pursue(&self, goal: Goal, thread: Option<usize>, poll: Poll) -> Proof {
         Prover::new(&self.tables, thread, poll).prove(goal)
     }
@@ -138,7 +139,7 @@ impl Solver {
         let mut prover = Prover::new(&self.tables, None, poll);
         let mut proof = self.known(node, rules);
         while proof.bounds.exact().is_none() {
-            // The open question that is nearest to the guess.
+            // The open threshold nearest to the guess. The lower bound is known to be reached.
             let threshold = guess.clamp(proof.bounds.lower + 1, proof.bounds.upper);
             let found = prover.prove(Goal::new(node, rules, threshold));
             proof = proof.and(Some(found));

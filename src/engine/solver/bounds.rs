@@ -63,7 +63,11 @@ impl Bounds {
         if rules.leftovers == Leftovers::Owner && !has_no_leftovers {
             return Bounds { lower: -live, upper: live };
         }
+        // If a player cannot score, the live beans at best count for nobody. With no leftovers they
+        // all go to his opponent.
         let most_without_scoring = if has_no_leftovers { -live } else { 0 };
+        // The most that the player on the `near` side can gain: every live bean, less what it costs
+        // him to get his beans past the claims on his side.
         let most_gain = |near: u64, far: u64| {
             if can_score(live, far) { live - toll(near, rules) } else { most_without_scoring }
         };
@@ -71,7 +75,8 @@ impl Bounds {
     }
 }
 
-/// A player scores only in claims on the `far` side, and it takes four beans to make one.
+/// Whether a player may yet score. He does so only in claims on the `far` side, so he needs one
+/// there, or the four beans that it takes to make one.
 #[inline(always)]
 fn can_score(live: i32, far: u64) -> bool {
     live >= 4 || far & FLAGS != 0

@@ -47,6 +47,8 @@ impl OpenMove {
         OpenMove { nodes: 1, ..OpenMove::new(goal, 0, 0) }
     }
 
+    /// The move from `offset` that gains `gain` and leaves the opponent this `goal`. Its proof
+    /// numbers are filled in later.
     #[inline(always)]
     fn new(goal: Goal, offset: u8, gain: i8) -> OpenMove {
         let key = Key::new(goal.node, goal.rules);
@@ -58,18 +60,22 @@ impl OpenMove {
         self.nodes > 0
     }
 
+    /// Whether the goal after this move looks so easy to disprove that the guide need not be asked
+    /// about its moves.
     #[inline(always)]
     fn is_easily_missed(&self) -> bool {
         let ProofNumbers { proof, disproof } = self.numbers;
         disproof < EASY_SIZE && proof > disproof * EASY_ODDS
     }
 
+    /// What the hint for the goal after this move is stored under.
     #[inline(always)]
     fn goal_hash(&self) -> u64 {
         self.key.goal_hash(self.goal.threshold)
     }
 
-    /// A factor of 1 or 2 on how hard the move looks, as good as random. It is 1 if `salt` is 0.
+    /// A factor of 1 or 2 on how hard the move looks, as good as random. Each thread has its own
+    /// `salt`, so threads prefer different moves. It is 1 if `salt` is 0.
     #[inline(always)]
     fn bias(&self, salt: u64) -> f32 {
         let coin = self.key.hash.wrapping_mul(salt) >> 63;
@@ -105,7 +111,8 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// Starts on the goal after a move, and returns the number of moves that this took to play.
+    /// Sets this frame up for the goal after the move `from`. It plays every move there, and
+    /// returns how many there are, for the count of nodes.
     ///
     /// The moves that nothing settles are left open, each with its proof numbers.
     #[inline(always)]
@@ -118,9 +125,9 @@ impl Frame {
         let mut children = Children::new();
         from.goal.play_all(&mut children);
         self.open_moves(from, &children, tables, endings);
-        let settled_nodes = self.consult(tables);
+        let settled_nodes = self.settle_from_table(tables);
         if from.was_searched() {
-            self.recall(tables);
+            self.recall_hints(tables);
             let open_nodes: u64 = self.open.iter().map(|child| child.nodes).sum();
             self.earlier_nodes = settled_nodes + open_nodes;
         } else if from.is_easily_missed() {
@@ -133,7 +140,11 @@ impl Frame {
         children.len() as u64
     }
 
-    /// Gives the open moves equal parts of the node's own numbers, in place of guesses of their own.
+    /// Gives the open moves numbers that add up to the node's own, in place of guesses of their
+    /// own.
+    ///
+    /// To disprove this node, the goal after every move must be proved, so each gets an equal part
+    /// of that work. To prove it, any one of them must be disproved.
     #[inline(always)]
     fn share_out(&mut self, numbers: ProofNumbers) {
         let part = numbers.disproof / self.open.len() as f32;
@@ -142,7 +153,8 @@ impl Frame {
         }
     }
 
-    /// Counts in the moves that bounds or endgame tables settle, and opens the others.
+    /// Sorts the node's moves. Those that their bounds or an endgame table settle go into `best`,
+    /// and the others into `open`. None is left open if a settled move reaches the goal.
     #[inline(always)]
     fn open_moves(
         &mut self,
@@ -180,7 +192,8 @@ impl Frame {
         }
     }
 
-    /// Counts in a move that is settled, given the bounds on the opponent's margin `after` it.
+    /// Raises `best` by a move that is settled, given the bounds on the opponent's margin `after`
+    /// it.
     #[inline(always)]
     fn count_in(&mut self, offset: u8, gain: i8, after: Bounds) {
         let worth = after.taken_from(gain.into());
@@ -191,12 +204,14 @@ impl Frame {
         self.best.upper = self.best.upper.max(worth.upper);
     }
 
+    /// Whether some settled move makes sure of the threshold.
     #[inline(always)]
     fn is_reached(&self) -> bool {
         self.best.lower >= self.threshold
     }
 
-    /// Closes an open move, or all of them if it reaches the goal.
+    /// Closes an open move, given the bounds on the opponent's margin `after` it. If it reaches the
+    /// goal, the others are not needed, and are closed too.
     #[inline(always)]
     pub(super) fn settle(&mut self, index: usize, after: Bounds) {
         let OpenMove { offset, gain, .. } = self.open[index];
@@ -210,7 +225,7 @@ impl Frame {
 
     /// Closes the moves that the table settles, and returns about how many nodes they had taken.
     #[inline(always)]
-    pub(super) fn consult(&mut self, tables: &Tables) -> u64 {
+    pub(super) fn settle_from_table(&mut self, tables: &Tables) -> u64 {
         let mut nodes = 0;
         // Backwards, since closing a move puts the last one in its place.
         for index in (0..self.open.len()).rev() {
@@ -227,7 +242,7 @@ impl Frame {
 
     /// Gives each open move the numbers that it was last put aside with, or else a first guess.
     #[inline(always)]
-    pub(super) fn recall(&mut self, tables: &Tables) {
+    pub(super) fn recall_hints(&mut self, tables: &Tables) {
         for child in &mut self.open {
             if let Some(hint) = tables.hint(child.goal_hash()) {
                 child.numbers = hint.numbers;
@@ -238,7 +253,8 @@ impl Frame {
         }
     }
 
-    /// Notes the proof numbers in the hints and in the parent. The search has counted `now` nodes.
+    /// Records the node's proof numbers and its work so far, in the hints and in its parent, so
+    /// that the search can leave it and come back. The search has counted `now` nodes.
     #[inline(always)]
     pub(super) fn put_aside(&self, tables: &Tables, parent: Option<&mut Frame>, now: u64) {
         let numbers = self.numbers().capped();
@@ -266,12 +282,14 @@ impl Frame {
         Fact { bounds, offset: self.offset.into(), cost: Fact::cost_of(self.nodes(now)) }
     }
 
+    /// The node's proof numbers, from those of its open moves.
     #[inline(always)]
     pub(super) fn numbers(&self) -> ProofNumbers {
         ProofNumbers::of(self.open.iter().map(|child| child.numbers))
     }
 
-    /// Makes the most promising open move current, and returns the limit for its search.
+    /// Makes the most promising open move current, given the node's own `numbers`. Returns the
+    /// limit on that move's numbers, at which its search is to be put aside.
     ///
     /// Where every move will have to be searched, threads with different `salt` start apart. More
     /// bias would put off the replies that show a plan to be wrong, and so waste work on it.

@@ -34,6 +34,8 @@ impl Goal {
     /// The opponent's goal in the `node` that a move with this `gain` leaves him.
     #[inline(always)]
     pub(super) fn reply(&self, node: Node, gain: i32) -> Goal {
+        // The mover misses his goal if `gain` less the opponent's margin is under the threshold,
+        // that is, if that margin is at least 1 more than `gain - threshold`.
         Goal::new(node, self.rules, gain - self.threshold + 1)
     }
 
@@ -58,12 +60,13 @@ impl Goal {
         self.node.moves().map(|offset| self.after(offset).0)
     }
 
+    /// Whether so few beans are live that the search treats the node as an ending.
     #[inline(always)]
     pub(super) fn is_ending(&self) -> bool {
         self.node.live() < ENDING_BEANS
     }
 
-    /// Whether the goal is reached, if that takes no search.
+    /// Whether the goal is reached, if its bounds alone tell. `None` if that takes a search.
     #[inline(always)]
     pub(crate) fn trivial(&self) -> Option<bool> {
         self.bounds.reaches(self.threshold)

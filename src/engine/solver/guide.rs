@@ -31,12 +31,14 @@ pub(crate) struct Guide {
     pub(crate) net: Net,
 }
 
-/// What the guide is told of a goal that takes a search.
+/// The net's inputs for a goal that takes a search: the board, the moves, the threshold, and how
+/// far that lies from each of the goal's bounds.
 #[inline(always)]
 pub(crate) fn inputs(goal: &Goal) -> Inputs {
     let mut children = Children::new();
     expand(goal.node, &mut children);
     let below_upper = ((goal.bounds.upper - goal.threshold) as usize).min(GAPS - 1);
+    // An open threshold is at least 1 above the lower bound, so this too counts from 0.
     let above_lower = ((goal.threshold - goal.bounds.lower - 1) as usize).min(GAPS - 1);
     let threshold = ((goal.threshold - LEAST_THRESHOLD).max(0) as usize).min(THRESHOLDS.len() - 1);
     let places = [below_upper, GAPS + above_lower, THRESHOLDS.start + threshold];
@@ -44,6 +46,7 @@ pub(crate) fn inputs(goal: &Goal) -> Inputs {
 }
 
 impl Guide {
+    /// The guide whose weights are compiled into the program.
     #[inline(always)]
     pub(crate) fn built_in() -> &'static Guide {
         const FILE: &[u8] = include_bytes!("guide.net");
@@ -56,7 +59,8 @@ impl Guide {
         &GUIDE
     }
 
-    /// The sizes of any goal's proofs, from guesses made `depth` moves ahead.
+    /// Guesses the nodes that it takes to prove a goal, and to disprove it. The net is asked about
+    /// the goals `depth` moves ahead, and their numbers are combined.
     pub(crate) fn numbers(&self, goal: &Goal, depth: u32) -> ProofNumbers {
         match goal.trivial() {
             Some(reached) => ProofNumbers::settled(reached),
@@ -71,7 +75,7 @@ impl Guide {
         ProofNumbers::damped(self.bits(goal), goal.is_ending())
     }
 
-    /// The logarithms of the sizes of a proof and of a disproof.
+    /// The net's guess at the base 2 logarithms of the nodes in a proof, and in a disproof.
     #[inline(always)]
     fn bits(&self, goal: &Goal) -> [f32; 2] {
         let bucket = bucket(goal.node.live());

@@ -41,6 +41,7 @@ pub(super) struct Hint {
 }
 
 impl Hint {
+    /// The hint for a goal that has these numbers after about so many `nodes`.
     #[inline(always)]
     pub(super) fn new(numbers: ProofNumbers, nodes: u64) -> Hint {
         Hint { numbers, work: nodes.max(1).ilog2().min(MOST_WORK) }
@@ -49,9 +50,11 @@ impl Hint {
     /// The middle of the counts of nodes that `work` stands for.
     #[inline(always)]
     pub(super) fn nodes(self) -> u64 {
+        // That is 1.5 times 2 to the power of `work`.
         (3 << self.work) / 2
     }
 
+    /// The hint as the low bits of a word, without its tag.
     #[inline(always)]
     fn pack(self) -> u64 {
         (u64::from(self.work) << WORK_SHIFT) | pack_numbers(self.numbers)
@@ -98,6 +101,7 @@ impl Hints {
         buckets
     }
 
+    /// The slots in which the hint for this hash may be.
     #[inline(always)]
     fn bucket(&self, hash: u64) -> &HintBucket {
         &self.buckets()[place_of_hash(hash, self.buckets().len())]
@@ -120,12 +124,14 @@ impl Hints {
         if found == 0 { None } else { Some(Hint::unpack(found)) }
     }
 
-    /// Replaces the goal's own hint, or else one of another epoch, or else the cheapest.
+    /// Stores a goal's hint. It replaces the goal's own, or else one of another epoch, or else the
+    /// one that took the least work.
     #[inline(always)]
     pub(super) fn put(&self, epoch: u64, hash: u64, hint: Hint) {
         let bucket = self.bucket(hash);
         let own_tag = tag(epoch, hash);
-        // Each slot's rank goes above its number, so that the least of these names the slot.
+        // The slot with the lowest rank gives way. `rank * SLOTS + number` holds both figures, so
+        // that `min` finds that slot without a branch.
         let mut least = usize::MAX;
         for (number, slot) in bucket.iter().enumerate() {
             let word = slot.load(Relaxed);
@@ -164,7 +170,8 @@ impl Hints {
     }
 }
 
-/// What marks a hint as being for this hash, in this epoch.
+/// What marks a hint as being for this hash, in this epoch. A new epoch starts whenever the solver
+/// forgets all that it knows.
 #[inline(always)]
 fn tag(epoch: u64, hash: u64) -> u64 {
     (epoch << CHECK_BITS) | (hash & CHECK_MASK)

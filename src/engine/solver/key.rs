@@ -35,6 +35,7 @@ impl Key {
         self.hash.wrapping_add(scattered)
     }
 
+    /// Packs a node and the rules into two words, as the table at the top of this file shows.
     #[inline(always)]
     pub(super) fn new(node: Node, rules: Rules) -> Key {
         let [mut mine, mut theirs] = node.board.words();

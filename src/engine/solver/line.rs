@@ -7,8 +7,10 @@ use super::proof::Proof;
 use super::prover::Prover;
 use crate::game::{Node, Rules};
 
-/// Follows moves that keep within the proof's bounds: to the end of the game if they are exact,
-/// and otherwise until they hold whatever is played. A stop cuts the line short.
+/// A line of play from `node`, as offsets, in which both players keep within the proof's bounds.
+///
+/// If the bounds are exact, it runs to the end of the game. Otherwise it ends once they hold
+/// whatever is played. A stop cuts it short.
 pub(super) fn follow(
     prover: &mut Prover,
     mut node: Node,
@@ -26,6 +28,8 @@ pub(super) fn follow(
             if is_all_shown && !line.is_empty() {
                 break;
             }
+            // No move can do better than the upper bound, so the mover makes the proof of that as
+            // hard as he can.
             let out_of_reach = Goal::new(node, rules, bounds.upper + 1);
             offset = most_stubborn(&out_of_reach).unwrap_or(offset);
         }
@@ -33,6 +37,7 @@ pub(super) fn follow(
 
         let (next, gain) = node.play(rules, offset);
         node = next;
+        // From here on the bounds are the opponent's, and he needs a move that keeps the lower.
         bounds = bounds.taken_from(gain);
         let reply = prover.prove(Goal::new(node, rules, bounds.lower));
         best = if reply.bounds.lower >= bounds.lower { reply.best } else { None };

@@ -51,7 +51,8 @@ impl ProofNumbers {
         ProofNumbers { proof: rough_exp2(bits[0]), disproof: rough_exp2(bits[1]) }
     }
 
-    /// The numbers that the search works with, from the bits of a guess in nodes.
+    /// The numbers that the search works with, from the base 2 logarithms of the guessed nodes. The
+    /// smaller logarithm and the gap to the other are both shrunk: see `SIZE_SHARE`.
     #[inline(always)]
     pub(super) fn damped(bits: [f32; 2], is_ending: bool) -> ProofNumbers {
         let least = smaller(bits[0], bits[1]);
@@ -60,7 +61,8 @@ impl ProofNumbers {
         ProofNumbers::from_bits([damp(bits[0]), damp(bits[1])])
     }
 
-    /// Undoes the damping of the likelier proof, and keeps the order of all numbers.
+    /// Turns `damped` numbers back into counts of nodes. That is right for the smaller number, and
+    /// for the other it at least keeps the order.
     #[must_use]
     pub(super) fn in_nodes(self) -> ProofNumbers {
         let nodes = |size: f32| libm::powf(size, 1.0 / SIZE_SHARE);
@@ -72,7 +74,7 @@ impl ProofNumbers {
         [rough_log2(self.proof), rough_log2(self.disproof)]
     }
 
-    /// Within the largest guess, so that what is not settled never looks it.
+    /// The numbers, cut down to the largest guess. Only a settled goal may have an infinite one.
     #[inline(always)]
     #[must_use]
     pub(super) fn capped(self) -> ProofNumbers {
@@ -97,12 +99,14 @@ impl ProofNumbers {
 const EXPONENT_BIAS: f32 = 127.0;
 const EXPONENT_ONE: f32 = (1 << 23) as f32;
 
+/// About 2 to the power of `bits`, which are first brought within 0 and `MOST_BITS`.
 #[inline(always)]
 fn rough_exp2(bits: f32) -> f32 {
     let exponent = bits.clamp(0.0, MOST_BITS) + EXPONENT_BIAS;
     f32::from_bits((exponent * EXPONENT_ONE) as u32)
 }
 
+/// About the base 2 logarithm: the inverse of `rough_exp2`.
 fn rough_log2(size: f32) -> f32 {
     size.to_bits() as f32 / EXPONENT_ONE - EXPONENT_BIAS
 }

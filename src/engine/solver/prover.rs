@@ -48,6 +48,8 @@ pub(super) struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
+    /// A search with an empty path. `thread` is its number if several threads share the goal, and
+    /// `None` if it works alone.
     pub(super) fn new(tables: &'a Tables, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
         // The first thread's salt is 0, and the others' lie far apart.
         let salt = thread.map(|thread| (thread as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
@@ -65,7 +67,8 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Searches until the bounds settle the goal, or the poll says to stop.
+    /// Searches until the goal is settled, or the poll says to stop. Returns all that is then known
+    /// of its node.
     pub(super) fn prove(&mut self, goal: Goal) -> Proof {
         let known = self.tables.known(&self.tablebase, goal.node, goal.rules);
         if known.bounds.reaches(goal.threshold).is_some() {
@@ -120,7 +123,8 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Puts a goal that is not trivial on the path, for at least `stay` nodes.
+    /// Puts the goal after a move on the path. It stays there until it is settled, or until it has
+    /// had `stay` nodes and its proof numbers have come up to `limit`.
     #[inline(always)]
     fn enter(&mut self, child: &OpenMove, limit: ProofNumbers, stay: u64) {
         if self.depth == self.frames.len() {
@@ -135,9 +139,11 @@ impl<'a> Prover<'a> {
         self.nodes += frame.start(child, self.tables, &self.tablebase);
     }
 
-    /// Counts a visit towards the endgame table that would have spared it, and says whether to go on.
+    /// Counts a visit towards the endgame table that would have spared it, which is built once
+    /// enough are counted. Returns `false` if the poll says to stop during that.
     #[cold]
     fn earn_table(&mut self, goal: &Goal) -> bool {
+        // Only one visit in `SAMPLE` comes here, so it stands for the others too.
         let entries = SAMPLE as usize * VISIT_WORTH;
         let mut go_on = true;
         self.tablebase.earn(goal.node, goal.rules, entries, &mut || {
@@ -150,22 +156,23 @@ impl<'a> Prover<'a> {
         go_on
     }
 
-    /// Polls, and says whether to go on. A later search picks up from the hints left here.
+    /// Polls, and now and then swaps findings with other threads. Returns `false` if the search is
+    /// to stop. It then leaves hints, from which a later search picks up.
     #[cold]
     fn pause(&mut self) -> bool {
         let go_on = self.report();
-        let shares = self.salt.is_some() && self.nodes - self.shared_at >= SHARE_EVERY;
-        if shares || !go_on {
+        let is_time_to_share = self.salt.is_some() && self.nodes - self.shared_at >= SHARE_EVERY;
+        if is_time_to_share || !go_on {
             self.leave_hints();
         }
-        if shares {
+        if is_time_to_share {
             self.shared_at = self.nodes;
             self.catch_up();
         }
         go_on
     }
 
-    /// Puts aside every node on the path, from the deepest up, without leaving any.
+    /// Stores a hint for every node on the path, from the deepest up. The path stays as it is.
     fn leave_hints(&mut self) {
         for depth in (0..self.depth).rev() {
             let (above, below) = self.frames.split_at_mut(depth);
@@ -173,7 +180,8 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Tells the poll of the nodes since it was last called, and returns its answer.
+    /// Tells the poll of the nodes since it was last called, and lets the table grow by them.
+    /// Returns `false` if the poll says to stop.
     fn report(&mut self) -> bool {
         let fresh = self.nodes - self.polled_at;
         self.polled_at = self.nodes;
@@ -181,13 +189,14 @@ impl<'a> Prover<'a> {
         (self.poll)(fresh)
     }
 
-    /// Takes in what other threads have found, and leaves any move that they have settled.
+    /// Takes in what other threads have found of the moves along the path. If they have settled a
+    /// move that is being searched, the path is cut back to the node before it.
     fn catch_up(&mut self) {
         for depth in 0..self.depth - 1 {
             let frame = &mut self.frames[depth];
             let current = frame.open[frame.current].offset;
-            frame.consult(self.tables);
-            frame.recall(self.tables);
+            frame.settle_from_table(self.tables);
+            frame.recall_hints(self.tables);
             let Some(index) = frame.open.iter().position(|child| child.offset == current) else {
                 self.depth = depth + 1;
                 return;
@@ -206,6 +215,7 @@ fn counts_towards_table(child: &OpenMove) -> bool {
 }
 
 impl Drop for Prover<'_> {
+    /// Reports the nodes since the last poll, so that none goes uncounted.
     fn drop(&mut self) {
         if self.nodes > self.polled_at {
             self.report();

@@ -62,6 +62,7 @@ pub(super) struct Fact {
 impl Fact {
     pub(super) const HIGHEST_COST: u32 = 7;
 
+    /// The `cost` of a fact that took so many nodes.
     #[inline(always)]
     pub(super) fn cost_of(nodes: u64) -> u32 {
         (nodes.max(1).ilog2() / 3).min(Fact::HIGHEST_COST)
@@ -70,9 +71,11 @@ impl Fact {
     /// A typical count of nodes for its cost.
     #[inline(always)]
     pub(super) fn nodes(self) -> u64 {
+        // A cost stands for 1 to 8 times 8 to its power, and 3 is near the geometric mean.
         3 << (3 * self.cost)
     }
 
+    /// The fact in `FACT_BITS` bits.
     #[inline(always)]
     fn pack(self) -> u64 {
         let lower = (self.bounds.lower + BOUND_BIAS) as u64;
@@ -132,6 +135,7 @@ impl ProofTable {
         self.words.warm();
     }
 
+    /// The number that marks the entries stored since the table was last cleared.
     #[inline(always)]
     pub(super) fn epoch(&self) -> u64 {
         self.epoch.load(Relaxed)
@@ -279,7 +283,8 @@ impl ProofTable {
         true
     }
 
-    /// The key and the packed fact of each entry that has at least `least_cost`.
+    /// Each entry that has at least `least_cost`, as the two words of its key and then its packed
+    /// fact.
     pub(super) fn export(&self, least_cost: u32) -> impl Iterator<Item = [u64; 3]> {
         let slots = self.used.load(Relaxed) * SLOTS;
         (0..slots).filter_map(move |number| {

@@ -19,6 +19,7 @@ pub(super) struct Tables {
 }
 
 impl Tables {
+    /// Locks the place that holds the current endgame tables.
     pub(super) fn tablebase(&self) -> MutexGuard<'_, Arc<Tablebase>> {
         self.tablebase.lock().unwrap_or_else(PoisonError::into_inner)
     }

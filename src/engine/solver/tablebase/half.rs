@@ -129,6 +129,7 @@ impl Half {
         })
     }
 
+    /// Whether `player` has a hole here that he may lift.
     pub(super) fn has_moves(&self, beans: u64, player: usize) -> bool {
         beans & self.sides[player] != 0
     }
@@ -166,6 +167,7 @@ impl Half {
             if !(2..CLAIMED).contains(&last) {
                 break 0;
             }
+            // `far_side` has every bit of its fields set, so any one of them tells the hole's side.
             let makes_claim = last == 4 && field(far_side, last_hole) & 1 == 1;
             if makes_claim {
                 return None;

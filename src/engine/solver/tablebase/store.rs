@@ -245,7 +245,8 @@ impl Tablebase {
 }
 
 impl EndgameTable {
-    /// What it would take to have the layers up to `live`, in entries, apart from other tables.
+    /// The cost, in entries, of building this table's missing layers up to `live`. Those of other
+    /// tables that they lead to are not counted.
     fn missing(&self, live: usize) -> usize {
         let missing = (0..=live).filter(|&live| self.layers[live].get().is_none());
         missing.map(|live| self.layout.entries(live) + OVERHEAD).sum()

@@ -84,7 +84,8 @@ impl Sweep<'_> {
         Some(layer)
     }
 
-    /// Counts in what stays within the two players' rows: the end of the game, passes and quiet turns.
+    /// Completes the two players' rows with what leads to no other row: the end of the game,
+    /// passes, and the quiet turns, which only move beans within the front half.
     #[inline(always)]
     fn finish(&self, front: &Transitions, back: u64, both_rows: &mut [i8]) {
         let live = self.smaller.len();
@@ -170,8 +171,10 @@ impl<'a> OpenRow<'a> {
         }
     }
 
-    /// Counts in turns in the front half. If they started from a `back_hole`, they have left the back
-    /// half as `back` and have `gained` so far.
+    /// Raises the row's margins by these groups of turns, which sow in the front half.
+    ///
+    /// If they started from a `back_hole`, they have left the back half as `back` and have `gained`
+    /// so far. With `None` they start in the front half.
     #[inline(always)]
     fn follow(&mut self, groups: &[TurnGroup], back: u64, gained: i8, back_hole: Option<usize>) {
         // The groups are in the order of their carries, so each carry is sown only once.

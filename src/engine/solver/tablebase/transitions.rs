@@ -113,7 +113,7 @@ impl Transitions<'_> {
 }
 
 impl TurnEnd {
-    /// From what `half` says of a turn that it has sown.
+    /// Where a turn leads that left `half` as `sown`. `None` stands for a turn that makes a claim.
     #[inline(always)]
     fn new(half: &Half, sown: Option<Sown>) -> TurnEnd {
         let Some(sown) = sown else { return TurnEnd { effect: None, rank: 0 } };

@@ -50,11 +50,12 @@ static WORTHS: [[u16; 128]; MAX_STRETCH] = {
     worths
 };
 
-/// The most beans that a hole's digit tells apart.
+/// The digit of a hole whose beans, once lifted, pass the claim. It stands for any more beans too.
 pub(super) const fn full_digit(distance: usize) -> usize {
     distance + 1
 }
 
+/// The digit of a hole that is itself claimed: the next after those that count beans.
 pub(super) const fn claim_digit(distance: usize) -> usize {
     full_digit(distance) + 1
 }
@@ -70,14 +71,17 @@ const fn digit(distance: usize, field: usize) -> usize {
     }
 }
 
-/// The toll of a packed side of the board, in beans of margin. It is 0 without a claim.
+/// The least margin, in beans, that a player must lose to the claims on his own packed `side` of
+/// the board. It is 0 without a claim.
 #[inline(always)]
 pub(crate) fn toll(side: u64, rules: Rules) -> i32 {
-    // No claim at all reads as one in the first hole, which has nothing before it.
+    // A hole is a field of 7 bits, and the highest flag is the last claim's. With the `| 1`, no
+    // claim at all reads as one in the first hole, which has nothing before it.
     let last_claim = (side & FLAGS | 1).ilog2() as usize / 7;
     // This puts the hole before the claim in the top field. Holes that the side lacks are empty.
     let holes = side << (7 * (9 - last_claim));
-    let mut index = STARTS[last_claim.min(MAX_STRETCH)] + STRETCHES * usize::from(rules.passing);
+    let table_start = STRETCHES * usize::from(rules.passing);
+    let mut index = table_start + STARTS[last_claim.min(MAX_STRETCH)];
     for distance in 1..=MAX_STRETCH {
         let field = (holes >> (7 * (9 - distance))) & 127;
         index += usize::from(WORTHS[distance - 1][field as usize]);

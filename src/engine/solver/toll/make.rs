@@ -17,6 +17,7 @@ struct Digits {
 }
 
 impl Digits {
+    /// The stretch of this `length` that has this `number`.
     fn of(number: usize, length: usize) -> Digits {
         let mut digits = [0; MAX_STRETCH + 1];
         for distance in 1..=length {
@@ -25,6 +26,7 @@ impl Digits {
         Digits { digits, length }
     }
 
+    /// The stretch's place among those of its length.
     fn number(&self) -> usize {
         (1..=self.length).map(|distance| self.digits[distance] * COUNTS[distance - 1]).sum()
     }
@@ -37,12 +39,14 @@ impl Digits {
         if self.is_claimed(distance) { 0 } else { self.digits[distance] }
     }
 
+    /// The same stretch, with another digit for one hole.
     fn with(mut self, distance: usize, digit: usize) -> Digits {
         self.digits[distance] = digit;
         self
     }
 
-    /// The least cost that is known so far, given the `tolls` of the stretches that may follow.
+    /// The stretch's toll, going by the `tolls` that are known so far: the cheapest of ending the
+    /// game here, letting a lap come in, and lifting a hole.
     fn least_cost(self, passing: bool, tolls: &[u8]) -> u8 {
         let beans: usize = (1..=self.length).map(|distance| self.beans(distance)).sum();
         let mut least = if passing && beans > 0 { UNKNOWN } else { beans as u8 };
@@ -56,6 +60,7 @@ impl Digits {
         least
     }
 
+    /// The least cost of lifting a hole and sowing its beans, and of all after that.
     fn cost_of_lifting(self, distance: usize, tolls: &[u8]) -> u8 {
         self.with(distance, 0).cost_of_sowing(distance, self.beans(distance), tolls)
     }
@@ -76,6 +81,7 @@ impl Digits {
             return tolls[self.number()].saturating_add(fallen);
         }
         let mut rest = self.cost_of_lifting(last, tolls);
+        // Four beans can make a claim, and a full digit stands for any larger count too.
         let may_be_four = beans == 4 || (beans < 4 && beans == full_digit(last));
         if may_be_four {
             let claimed = self.with(last, claim_digit(last));
