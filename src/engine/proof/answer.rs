@@ -46,7 +46,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// From the position's tasks, of which there is at least one, and a finding for each.
+    /// The answer for a position, from its tasks, of which there is at least one, and a finding for
+    /// each. It does not yet say anything of a check.
     pub(super) fn new(
         position: &Position,
         tasks: &[Task],

@@ -73,6 +73,8 @@ struct ProofWalk<'a> {
 }
 
 impl ProofWalk<'_> {
+    /// Takes steps until none is left, which confirms the promise, and then saves the start's lemma
+    /// if there is a file for it.
     fn run(mut self) -> Result<CheckCounts, CheckFailure> {
         while let Some(step) = self.to_do.pop() {
             match step {
@@ -121,6 +123,7 @@ impl ProofWalk<'_> {
         Ok(())
     }
 
+    /// Whether the position that is being visited is the first of the walk.
     fn is_at_start(&self) -> bool {
         self.tally.visited == 1
     }
@@ -156,6 +159,7 @@ impl ProofWalk<'_> {
         if self.is_at_start() {
             self.first = Some(lemma);
         } else if self.lemmas.has_file() {
+            // The visit to this position is counted already, and belongs to its lemma.
             let work_before = self.work - 1;
             let finished_before = self.finished.len();
             self.to_do.push(CheckStep::Leave(OpenLemma { lemma, work_before, finished_before }));
@@ -163,6 +167,7 @@ impl ProofWalk<'_> {
         self.queue_move(&position, hole)
     }
 
+    /// Queues a visit to the position after a move. It is an error if the move is illegal.
     fn queue_move(&mut self, position: &Position, hole: Hole) -> Result<(), CheckFailure> {
         let Ok(after) = self.checker.rules.play(position, hole.into()) else {
             return Err(CheckFailure::Broken(*position));
@@ -171,7 +176,9 @@ impl ProofWalk<'_> {
         Ok(())
     }
 
-    /// Finishes a lemma. A costly one belongs to the top, and a cheap one replaces those under it.
+    /// Finishes a lemma, now that all after it is confirmed. One that took more work than a lemma
+    /// may is saved as part of the proof's top. A cheaper one takes the place of the lemmas under
+    /// it.
     fn leave(&mut self, open: OpenLemma) -> Result<(), CheckFailure> {
         let cost = self.work - open.work_before;
         if self.lemmas.most_cost().is_some_and(|most| cost > most) {
@@ -220,7 +227,9 @@ impl Checker {
         walk.run()
     }
 
-    /// Whether a confirmed table shows that the prover loses no more than he has to `spare`.
+    /// Whether a confirmed endgame table shows that the prover loses no more than he has to
+    /// `spare`. `false` if no such table has the position. It is an error if the table shows that
+    /// he loses more, or is itself wrong.
     fn is_in_table(
         &mut self,
         position: &Position,

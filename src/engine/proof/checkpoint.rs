@@ -46,6 +46,7 @@ impl CheckpointSubject {
         }
     }
 
+    /// The positions and the rules, in words for an error message.
     fn describe(&self) -> String {
         let CheckpointSubject { first, positions, rules, .. } = self;
         let more =
@@ -75,7 +76,8 @@ impl Header {
             && self.findings.iter().all(|finding| finding.is_sane(self.subject.rules))
     }
 
-    /// The `--hash` that loses little of the work.
+    /// The least `--hash`, in MiB, that has room for nearly all of the file's entries. It is never
+    /// more than the file was saved with.
     fn hash_needed(&self) -> u64 {
         let mebibytes = (self.entries * BYTES_FOR_ENTRY).div_ceil(1 << 20);
         match self.hash {
@@ -116,7 +118,8 @@ impl Checkpoint {
         &self.path
     }
 
-    /// Loads the file, if there is one.
+    /// Loads the file's entries into the solver, and returns its findings. `None` if there is no
+    /// file yet. It is an error if it is another shard's, or too large for this run's memory.
     pub(super) fn resume(&self, solver: &Solver) -> anyhow::Result<Option<Vec<Finding>>> {
         if !self.path.exists() {
             return Ok(None);

@@ -21,19 +21,23 @@ struct ClimbStep {
 }
 
 impl Climb {
+    /// A climb that raises the mover's lower bound.
     pub(super) fn upward() -> Climb {
         Climb { from_below: true, steps: Vec::new() }
     }
 
+    /// A climb that lowers the mover's upper bound.
     pub(super) fn downward() -> Climb {
         Climb { from_below: false, steps: Vec::new() }
     }
 
-    /// A goal a quarter of the way from what is proved to `goal`. None once that is settled.
+    /// The next step: a goal a quarter of the way from the proved `bounds` to `goal`. `None` once
+    /// `goal` itself is settled.
     pub(super) fn next(&self, task: &Task, bounds: Bounds, goal: Goal) -> Option<Goal> {
         if bounds.reaches(goal.threshold).is_some() {
             return None;
         }
+        // The open thresholds run from one above the lower bound up to the upper bound.
         let easiest_open = if self.from_below { bounds.lower + 1 } else { bounds.upper };
         Some(task.goal(easiest_open + (goal.threshold - easiest_open) / 4))
     }
@@ -46,7 +50,8 @@ impl Climb {
         }
     }
 
-    /// The likely nodes of a step in all, going by the last two before it.
+    /// The nodes that a step is likely to take in all, if they grow as they did between the last
+    /// two steps before it. `None` if there are not yet two.
     pub(super) fn price(&self, step: Goal) -> Option<f64> {
         let mut earlier = self.steps.as_slice();
         let mut spent = 0;

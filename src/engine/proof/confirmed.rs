@@ -44,7 +44,10 @@ impl Confirmed {
         Confirmed { tablebase, rules, stop, waits: HashMap::new() }
     }
 
-    /// A node's margin to come, if its layer is confirmed, or has now been asked for often enough.
+    /// A node's margin to come, from a confirmed layer.
+    ///
+    /// Confirming a layer is costly, so each call counts down its wait, and gives `Missing` until
+    /// the layer has been asked for often enough.
     pub(super) fn margin(&mut self, node: Node) -> Result<i32, Unconfirmed> {
         if node.live() > MAX_LIVE as i32 || !node.board.has_claims() {
             return Err(Unconfirmed::Missing);
@@ -137,6 +140,7 @@ impl Confirmed {
     }
 }
 
+/// The layer that a node is in.
 #[inline(always)]
 fn layer_of(node: Node) -> LayerKey {
     let [mine, theirs] = node.board.words().map(|word| word & FLAGS);
@@ -167,8 +171,10 @@ fn boards(layer: LayerKey) -> impl Iterator<Item = Board> {
     std::iter::successors(Some(first), move |&board| next_board(board, &free))
 }
 
-/// The first of the `free` holes with beans passes one of them on, and sends the rest back to the
-/// start. `None` once all the beans are in the last.
+/// The next way to put the same beans in the `free` holes. `None` once all are in the last.
+///
+/// The first of those holes that has beans passes one on to the next, and sends the rest back to
+/// the first.
 fn next_board(board: Board, free: &[usize]) -> Option<Board> {
     let pair = free.windows(2).find(|pair| board.beans(pair[0]) > 0)?;
     let beans = i64::from(board.beans(pair[0]));
@@ -177,6 +183,7 @@ fn next_board(board: Board, free: &[usize]) -> Option<Board> {
     Some(with_beans_added(passed_on, free[0], beans - 1))
 }
 
+/// The board with so many more beans in a hole, or fewer if `beans` is negative.
 fn with_beans_added(board: Board, hole: usize, beans: i64) -> Board {
     // Each side is a word of nine 7-bit fields.
     let mut words = board.words();

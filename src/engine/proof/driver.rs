@@ -66,7 +66,8 @@ impl<'a> Driver<'a> {
         self.work.take_in(findings, from)
     }
 
-    /// Joins the work of these shards, which has been taken in. Returns those that are missing.
+    /// Combines the results of these shards, whose files have been taken in, into results for the
+    /// positions. Returns the shards of the same split that are not among them.
     pub(super) fn join(&mut self, shards: &[Shard]) -> anyhow::Result<Vec<Shard>> {
         let count = shards.iter().map(|shard| shard.count).max().unwrap_or(1);
         if count <= 1 {
@@ -139,7 +140,8 @@ impl<'a> Driver<'a> {
         Ok(answer)
     }
 
-    /// Works on the cheapest goal of a race, turn by turn. Says whether its value is known by the end.
+    /// Works on a race in turns, each on the goal that looks cheapest, until none is left or a
+    /// limit runs out. Returns whether the race's value is then known.
     fn solve_race(&mut self, position: &Position, tasks: &[Task]) -> anyhow::Result<bool> {
         let question = self.settings.question;
         let table = RaceTable::new(question.rules, position);
@@ -165,7 +167,8 @@ impl<'a> Driver<'a> {
         }
     }
 
-    /// The goals that are worth working on. A race that is soon solved gets its whole table.
+    /// The goals that are worth working on. Until one `TURN` of nodes is spent, those are the goals
+    /// of all outcomes, so that an easy race gets its whole table.
     fn open_goals<'t>(&mut self, tasks: &'t [Task], table: &RaceTable) -> Vec<TaskGoal<'t>> {
         if self.settings.question.all_cells || self.work.pool.meter.nodes() < TURN {
             self.goals_of_all_cells(tasks)
@@ -210,7 +213,8 @@ impl<'a> Driver<'a> {
         open
     }
 
-    /// The goal that should be cheapest in all, so that as many fall as the limits allow.
+    /// The goal with the fewest nodes spent and still to come, so that as many are settled as the
+    /// limits allow. `None` if there are no goals.
     fn cheapest<'t>(&mut self, goals: Vec<TaskGoal<'t>>) -> Option<TaskGoal<'t>> {
         let mut costed = Vec::new();
         for open in goals {
@@ -222,7 +226,10 @@ impl<'a> Driver<'a> {
         Some(cheapest)
     }
 
-    /// Makes the answer from what was found, and has it checked if that was asked for.
+    /// Makes the answer from what was found, and has it checked if that was asked for. `partial`
+    /// says what to check of a task that is not solved.
+    ///
+    /// It is an error if the findings contradict each other, or the checker rejects them.
     fn conclude(
         &mut self,
         position: &Position,
@@ -239,6 +246,7 @@ impl<'a> Driver<'a> {
                 finding.position
             );
         }
+        // Unfinished work must stay in the table, so that the checkpoint gets it.
         let is_final = |found: &Finding| found.followed && found.bounds().exact().is_some();
         self.keeps_table |= work.checkpoint.is_some() && !findings.iter().all(is_final);
         let nodes = work.pool.meter.nodes();

@@ -20,5 +20,6 @@ pub(crate) fn guess_margin(position: Position, rules: Rules, most_nodes: u64) ->
 
 /// A score in hundredths of a bean, rounded to whole beans.
 pub(super) fn nearest_bean(score: i32) -> i32 {
+    // `div_euclid` rounds down, for a negative score too.
     (score + BEAN / 2).div_euclid(BEAN)
 }

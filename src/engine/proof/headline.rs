@@ -45,8 +45,10 @@ fn standing(task: &Task, open: &OpenGoal) -> String {
     )
 }
 
-/// What is true of p1's margin if the mover reaches a goal, or if he misses it.
+/// What is true of p1's final margin if the mover reaches a goal, or if he misses it, in words such
+/// as "at least +2".
 fn bound(task: &Task, goal: Goal, is_reached: bool) -> String {
+    // To miss a threshold is to fall at least one bean short of it.
     let to_come = if is_reached { goal.threshold } else { goal.threshold - 1 };
     let for_p1 = Bounds::exactly(to_come).for_p1(&task.position).lower;
     let favours_p1 = is_reached == (task.position.mover() == Player::P1);

@@ -69,8 +69,10 @@ impl JobSplit {
         Ok(split)
     }
 
-    /// Puts in a job's place one for each reply to its most promising move.
+    /// Replaces a job by one for each reply to its most promising move, which a short search by the
+    /// `scout` chooses. If that search settles the job, nothing replaces it.
     fn divide(&mut self, scout: &Solver, job: ProofJob) {
+        // The more goals have been divided already, the fewer nodes this choice gets.
         let most_nodes = FIRST_CHOICE / (1 + self.above.len()) as f32;
         let nodes = (job.size / 4.0).min(most_nodes);
         self.above.push(job.goal);
@@ -98,6 +100,7 @@ impl JobSplit {
         }
     }
 
+    /// The jobs of one shard. They are dealt out in turn, as cards are, and shards count from 1.
     pub(super) fn share(&self, shard: Shard) -> ShardJobs {
         let first = shard.number as usize - 1;
         let step = shard.count as usize;

@@ -35,6 +35,7 @@ pub(super) struct LemmaKey {
 }
 
 impl Promise {
+    /// What a lemma about this promise from this position is filed under.
     pub(super) fn key(self, position: &Position) -> LemmaKey {
         LemmaKey { node: Node::of(position), is_provers_turn: position.mover() == self.player }
     }
@@ -102,6 +103,7 @@ fn parse_move(word: &str, position: &Position) -> anyhow::Result<Hole> {
     }
 }
 
+/// Reads a lemma's cost. The word `top` gives `None`.
 fn parse_cost(word: &str) -> anyhow::Result<Option<u64>> {
     if word.eq_ignore_ascii_case("top") {
         return Ok(None);

@@ -47,6 +47,7 @@ pub(super) trait LemmaStore: Send + Sync {
 }
 
 impl Lemmas {
+    /// No lemmas yet: only the lines that a file of them starts with.
     pub(crate) fn new(rules: Rules) -> Lemmas {
         let title = format!("{} {VERSION}", NAME.join(" "));
         let mut lines = vec![title];
@@ -58,6 +59,7 @@ impl Lemmas {
         self.all.iter().map(|numbered| numbered.lemma.position).collect()
     }
 
+    /// Whether there is a file that new lemmas are saved to.
     pub(super) fn has_file(&self) -> bool {
         self.file.is_some()
     }
@@ -84,6 +86,7 @@ impl Lemmas {
     pub(crate) fn bounds(&self, position: &Position) -> Bounds {
         use crate::game::Player::{P1, P2};
         let sure_margin = |player| {
+            // A promise of 0 has `margin_to_make` equal to the negative of the player's lead.
             let draw = Promise { player, margin: 0 };
             match self.strongest.get(&draw.key(position)) {
                 Some(strongest) => strongest.makes - draw.margin_to_make(position),
@@ -101,6 +104,7 @@ impl Lemmas {
             // The solver sees a node as its mover does.
             let for_prover = Bounds { lower: makes, ..Bounds::WIDEST };
             let bounds = if is_provers_turn { for_prover } else { for_prover.taken_from(0) };
+            // If the opponent moves, he gets at most `-makes`, and so misses one more than that.
             let threshold = if is_provers_turn { makes } else { 1 - makes };
             let goal = Goal::new(node, self.rules, threshold);
             let best = lemma.hole.map(Hole::offset).or(node.moves().next());

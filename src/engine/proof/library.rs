@@ -31,6 +31,7 @@ impl Solver {
         self.answer(game, Aim::Result, stop)
     }
 
+    /// Solves a game's position on this thread, with no limit but `stop`, and no check.
     fn answer(&self, game: &Game, aim: Aim, stop: &Stop) -> anyhow::Result<Answer> {
         let question = Question { rules: game.rules(), aim, all_cells: false };
         let limits = SolveLimits::default();

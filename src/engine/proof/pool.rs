@@ -87,7 +87,7 @@ impl<'a> ThreadPool<'a> {
         ThreadPool { solver, helpers, meter, headline: String::new(), watcher }
     }
 
-    /// Opens a new account, for the next piece of work.
+    /// Starts to count nodes and time afresh, under these limits, for the next piece of work.
     pub(super) fn restart(&mut self, limits: SolveLimits) {
         self.meter = WorkMeter::new(limits, self.meter.stop.clone());
     }
@@ -99,7 +99,8 @@ impl<'a> ThreadPool<'a> {
         go_on
     }
 
-    /// Searches until the goal is settled, a limit is reached, or `pause` says so.
+    /// Searches on all threads until the goal is settled, a limit is reached, or `pause` returns
+    /// `true`. Returns all that the threads have proved of its node.
     pub(super) fn pursue(&mut self, goal: Goal, pause: &dyn Fn(&WorkMeter) -> bool) -> Proof {
         let meter = &self.meter;
         let pursuit = Pursuit { solver: self.solver, goal, meter, done: Stop::default() };

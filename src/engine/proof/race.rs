@@ -22,6 +22,7 @@ pub(super) struct RaceAnswer {
 }
 
 impl RaceAnswer {
+    /// What is proved of a race that is played for this `payoff`.
     pub(super) fn new(game: &RaceGame, payoff: Payoff) -> RaceAnswer {
         let numbers = |picks: &[Hole]| picks.iter().map(|pick| pick.number()).collect();
         let values = |row: &Vec<RaceCell>| row.iter().map(|cell| Value::new(cell.bounds)).collect();

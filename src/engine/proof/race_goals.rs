@@ -42,8 +42,10 @@ struct OpenFloor {
 }
 
 impl OpenFloor {
-    /// The threshold that the mover must reach, or miss, for this floor to be `height`.
+    /// The threshold that the mover must reach for his own floor to be `height`, or miss for his
+    /// opponent's to be.
     fn threshold(&self, height: i32) -> i32 {
+        // The opponent gets `height` if the mover gets at most `-height`, and so misses one more.
         if self.side == MOVER { height } else { 1 - height }
     }
 }
@@ -85,6 +87,7 @@ pub(super) fn goals(
     goals
 }
 
+/// The least payoffs of the mover and of his opponent, given the bounds on the mover's margin.
 fn floors_of(margin: Bounds, payoff: Payoff) -> [i32; 2] {
     [payoff.of(margin.lower), payoff.of(-margin.upper)]
 }
@@ -99,8 +102,10 @@ fn sure_value(table: &RaceTable, payoff: Payoff, player: Player, floors: &Floors
     }
 }
 
-/// Lowers each open floor in turn, as far as it goes without lowering the `value` of all that are
-/// `assumed`. What is then still above its proof is a goal.
+/// The goals that must be proved for a player to get the `value` that the `assumed` floors give.
+///
+/// Each open floor in turn is lowered, as far as that leaves the value as it is. One that is then
+/// still above what is proved becomes a goal.
 fn needed_goals(
     open: &[OpenFloor],
     mut assumed: Floors,

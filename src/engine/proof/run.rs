@@ -31,6 +31,7 @@ pub(crate) struct ProofFiles<'a> {
 }
 
 impl ProofFiles<'_> {
+    /// Takes the checkpoint's file for this run. `None` if the run has no checkpoint.
     fn open_checkpoint(
         &self,
         settings: &SolveSettings,
@@ -115,6 +116,7 @@ fn refuse_conflicts(
     Ok(())
 }
 
+/// Tells the user of the shards that a merge lacks, if there are any.
 fn note_missing(shards: &[Shard], observer: &impl Observer) {
     let [first, others @ ..] = shards else { return };
     let more =

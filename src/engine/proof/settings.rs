@@ -57,7 +57,7 @@ fn saved_entries<'a>(checkpoints: impl IntoIterator<Item = &'a Path>) -> u64 {
     bytes / size_of::<Saved>() as u64
 }
 
-/// The most memory that a position's proof is given, in bytes, as a power of two.
+/// The base 2 logarithm of the most bytes that a position's proof is given.
 fn useful_memory_bits(position: &Position) -> i32 {
     let node = Node::of(position);
     // Each live bean doubles it, from 16 KiB with a claim on the board and from 4 MiB without.

@@ -97,13 +97,16 @@ impl Task {
         self.guess() >= goal.threshold
     }
 
+    /// The mover's goal of a margin to come of at least `threshold`.
     pub(super) fn goal(&self, threshold: i32) -> Goal {
         Goal::new(self.node, self.question.rules, threshold)
     }
 
-    /// The thresholds that the question turns on.
+    /// The thresholds on the mover's margin to come that must all be settled to answer the
+    /// question.
     fn thresholds(&self) -> RangeInclusive<i32> {
         match self.question.aim {
+            // He is sure to reach `-live`, so the first open threshold is one more.
             Aim::Margin => 1 - self.node.live()..=self.node.live(),
             // The mover at least draws, and he wins.
             Aim::Result => -self.lead..=1 - self.lead,
@@ -121,7 +124,8 @@ impl Task {
         self.thresholds().all(|threshold| bounds.reaches(threshold).is_some())
     }
 
-    /// Whether the lead that was asked about is reached, if that is known.
+    /// Whether the player who was asked about gets his lead, going by these bounds on the mover's
+    /// margin to come. `None` if they do not tell, or no lead was asked about.
     pub(super) fn holds(&self, bounds: Bounds) -> Option<bool> {
         let Aim::Lead(player, _) = self.question.aim else { return None };
         let reached = bounds.reaches(*self.thresholds().start())?;
@@ -155,10 +159,12 @@ impl Task {
         }
     }
 
+    /// The statement that the mover reaches a threshold.
     fn reached(&self, threshold: i32) -> Statement {
         Statement { goal: self.goal(threshold), is_reached: true }
     }
 
+    /// The statement that the mover misses a threshold.
     fn missed(&self, threshold: i32) -> Statement {
         Statement { goal: self.goal(threshold), is_reached: false }
     }
@@ -227,7 +233,8 @@ impl Finding {
         Finding { lower, upper, ..self.clone() }
     }
 
-    /// Whether this could be true at all.
+    /// Whether a finding that was read from a file could be true: its bounds fit the position, and
+    /// its line is legal.
     pub(super) fn is_sane(&self, rules: Rules) -> bool {
         let bounds = self.bounds();
         let fits_position = bounds.and(Bounds::of(Node::of(&self.position), rules)).is_possible();

@@ -10,6 +10,7 @@ use crate::engine::search::Payoff;
 use crate::engine::solver::Bounds;
 use crate::game::Player;
 
+/// A margin with its sign, as in "+3". Zero has none.
 pub(super) fn signed(margin: i32) -> String {
     if margin == 0 { "0".to_owned() } else { format!("{margin:+}") }
 }
@@ -107,6 +108,7 @@ impl Display for RaceAnswer {
 }
 
 impl RaceAnswer {
+    /// Writes the race's outcomes, with p1's picks down the side and p2's along the top.
     fn write_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let lengths = self.cells.iter().flatten().map(|cell| self.cell_text(cell).len());
         // A hole's number takes two characters.
@@ -119,6 +121,7 @@ impl RaceAnswer {
         Ok(())
     }
 
+    /// What is proved of one outcome: p1's margin, or the result if only that is at stake.
     fn cell_text(&self, cell: &Value) -> String {
         if self.payoff == Payoff::Margin {
             return range(cell.bounds());

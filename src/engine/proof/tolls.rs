@@ -24,7 +24,11 @@ const CLAIMED_BEAN: i32 = 2;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct WrongToll;
 
-/// The confirmed toll on a player's side of the board. It is 0 if he would keep the leftovers there.
+/// The least margin that `player` must lose to the claims on his side. It is 0 without a claim, and
+/// if he would keep the leftovers there.
+///
+/// The first use of a length of stretch confirms all tolls of that length. It is an error if one
+/// fails.
 pub(super) fn confirmed_toll(
     position: &Position,
     player: Player,
@@ -42,7 +46,7 @@ pub(super) fn confirmed_toll(
     let tolls = TollCheck { rules, look_up: toll };
     let verdict = &VERDICTS[usize::from(rules.passing)][length];
     (*verdict.get_or_init(|| tolls.confirm_all(&Stretch::default(), length)))?;
-    Ok(tolls.of(&stretch))
+    Ok(tolls.toll_of(&stretch))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,8 +59,10 @@ enum Content {
 #[derive(Clone, Default)]
 struct Stretch(ArrayVec<Content, MAX_STRETCH>);
 
-/// So many beans from this hole of a stretch pass its claim, and more do the same to the stretch.
+/// The count of beans that passes the claim from this hole of a stretch. Any more do the same to
+/// the stretch, so they are not told apart.
 fn most_beans(hole: usize, length: usize) -> usize {
+    // `length - hole` beans end in the claim, and one more goes beyond it.
     length - hole + 1
 }
 
@@ -81,6 +87,7 @@ impl Stretch {
 
     /// The stretch and its claim, as the first holes of a packed side.
     fn as_side(&self) -> u64 {
+        // Each hole is a field of 7 bits, the first hole lowest. A field of 64 is a claim.
         let mut side = 64;
         for content in self.0.iter().rev() {
             let field = match *content {
@@ -99,6 +106,7 @@ impl Stretch {
         }
     }
 
+    /// The same stretch, with other content in one hole.
     fn with(&self, hole: usize, content: Content) -> Stretch {
         let mut stretch = self.clone();
         stretch.0[hole] = content;
@@ -113,15 +121,21 @@ struct TollCheck {
 }
 
 impl TollCheck {
-    fn of(&self, stretch: &Stretch) -> i32 {
+    /// The toll that the table gives a stretch.
+    fn toll_of(&self, stretch: &Stretch) -> i32 {
         (self.look_up)(stretch.as_side(), self.rules)
     }
 
-    /// Confirms every stretch of this `length` that begins with the holes of `start`.
+    /// Confirms the toll of every stretch of this `length` that begins with the holes of `start`.
+    /// It is an error if one is higher than `most_toll` allows.
     fn confirm_all(&self, start: &Stretch, length: usize) -> Result<(), WrongToll> {
         let hole = start.0.len();
         if hole == length {
-            return if self.of(start) <= self.most_toll(start) { Ok(()) } else { Err(WrongToll) };
+            return if self.toll_of(start) <= self.most_toll(start) {
+                Ok(())
+            } else {
+                Err(WrongToll)
+            };
         }
         let counts = (0..=most_beans(hole, length)).map(Content::Beans);
         for content in counts.chain([Content::Claim]) {
@@ -149,6 +163,7 @@ impl TollCheck {
         most
     }
 
+    /// The cost of lifting `hole` and sowing its beans, plus the toll that is then left.
     fn after_lifting(&self, stretch: &Stretch, hole: usize) -> i32 {
         let lifted = stretch.with(hole, Content::Beans(0));
         self.after_sowing(lifted, hole + 1, stretch.beans_in(hole))
@@ -159,7 +174,7 @@ impl TollCheck {
         let length = stretch.0.len();
         let Some(&content) = stretch.0.get(hole) else {
             // This is the claim. Whatever goes beyond it is no longer our concern.
-            return CLAIMED_BEAN + self.of(&stretch);
+            return CLAIMED_BEAN + self.toll_of(&stretch);
         };
         let cost = match content {
             Content::Claim => CLAIMED_BEAN,
@@ -175,17 +190,18 @@ impl TollCheck {
         }
     }
 
-    /// As `after_sowing`, once a lap's last bean has fallen into `hole`.
+    /// The least cost of the rest of a turn whose lap has just ended in `hole`, plus the toll that
+    /// is then left. The turn ends there, relays, or claims the hole.
     fn after_last_bean(&self, stretch: &Stretch, hole: usize) -> i32 {
         let beans = stretch.beans_in(hole);
         if beans < 2 {
             // The hole was empty, or is a claim.
-            return self.of(stretch);
+            return self.toll_of(stretch);
         }
         let relayed = self.after_lifting(stretch, hole);
         let may_hold_more = beans == most_beans(hole, stretch.0.len());
         if beans == 4 || (beans < 4 && may_hold_more) {
-            let claimed = 4 * CLAIMED_BEAN + self.of(&stretch.with(hole, Content::Claim));
+            let claimed = 4 * CLAIMED_BEAN + self.toll_of(&stretch.with(hole, Content::Claim));
             return relayed.min(claimed);
         }
         relayed

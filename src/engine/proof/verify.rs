@@ -39,7 +39,8 @@ impl<'a, 'b> Verifier<'a, 'b> {
         Verifier { pool, checker: Checker { rules, memory: settings.memory / 2, tables } }
     }
 
-    /// Checks every task that is solved, and so much of the others. None if interrupted.
+    /// Checks every task that is solved, and as much of the others as `partial` says. Returns the
+    /// checker's counts, or `None` if it is interrupted. A rejected proof is an error.
     ///
     /// If anything is confirmed, `findings` are cut down to that, since it is printed as confirmed.
     pub(super) fn confirm_all(
@@ -129,6 +130,7 @@ fn promise_of(task: &Task, statement: &Statement) -> Promise {
     if statement.is_reached {
         Promise { player: mover, margin }
     } else {
+        // The mover gets at most `margin - 1`, and his opponent at least the negative of that.
         Promise { player: mover.opponent(), margin: 1 - margin }
     }
 }
@@ -171,7 +173,8 @@ fn advise(
     offset.map(|offset| Hole::seen_by(position.mover(), offset))
 }
 
-/// The move that makes surest of beans, and among equals leaves the opponent the fewest replies.
+/// The move that leaves the mover best off if he then loses every live bean. Among equals it leaves
+/// the opponent the fewest replies. Both keep the checker's walk short.
 fn quickest_to_bank(node: Node, rules: Rules) -> Option<usize> {
     node.moves().max_by_key(|&offset| {
         let (next, gain) = node.play(rules, offset);

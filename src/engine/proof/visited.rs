@@ -32,6 +32,7 @@ pub(super) struct VisitedKey {
 }
 
 impl VisitedKey {
+    /// Packs a position into a key, with the beans in its claims left out.
     pub(super) fn new(position: &Position) -> VisitedKey {
         let mut board = [0; 2];
         let mut live = 0;
@@ -50,6 +51,7 @@ impl VisitedKey {
         VisitedKey { board, stage: live << 8 | u64::from(255 - turns) }
     }
 
+    /// The live beans of the position.
     pub(super) fn live(self) -> i32 {
         (self.stage >> 8) as i32
     }
@@ -81,9 +83,13 @@ impl Visited {
         Ok(Visited { words, most_bytes: bytes, entries: 0 })
     }
 
-    /// Notes a position with no more than its live beans to spare or to make up. Returns `false`
-    /// if it was visited before with as little to spare.
+    /// Notes a visit at which the prover is `spare` beans ahead of his promise, which must be
+    /// within plus or minus the live beans.
+    ///
+    /// Returns `true` if the position must be checked, and `false` if an earlier visit had no more
+    /// to spare, and so covers this one.
     pub(super) fn insert(&mut self, key: VisitedKey, spare: i32) -> bool {
+        // It grows once two of every three slots are taken.
         if self.entries > self.buckets().len() * 2 {
             self.grow();
         }
@@ -143,12 +149,14 @@ impl Visited {
     }
 }
 
+/// Unpacks the entry in a slot.
 fn read(bucket: &VisitedBucket, slot: usize) -> VisitedEntry {
     let note = (bucket[NOTES].load(Relaxed) >> (NOTE_BITS * slot)) & NOTE_MASK;
     let board = [0, 1].map(|word| bucket[2 * slot + word].load(Relaxed));
     VisitedEntry { key: VisitedKey { board, stage: note >> 7 }, spare: note & 127 }
 }
 
+/// Packs an entry into a slot, and leaves the notes of the other slots as they are.
 fn write(bucket: &VisitedBucket, slot: usize, entry: VisitedEntry) {
     let VisitedKey { board, stage } = entry.key;
     let note = stage << 7 | entry.spare;

@@ -23,6 +23,7 @@ const LONG_CLIMBING_SHARE: u64 = 8;
 
 /// Where work is saved from time to time.
 pub(super) trait Saver: Sync {
+    /// Whether it is time to save again.
     fn is_due(&self) -> bool;
 
     fn save(&mut self, findings: Vec<Finding>, solver: &Solver) -> anyhow::Result<()>;
@@ -39,7 +40,8 @@ impl<'a> Work<'a> {
         Work { pool, checkpoint: None, findings: HashMap::new() }
     }
 
-    /// Adds the findings of a file.
+    /// Adds the findings of the file `from`. It is an error if they contradict those that are
+    /// there.
     pub(super) fn take_in(&mut self, findings: Vec<Finding>, from: &Path) -> anyhow::Result<()> {
         for new in findings {
             let Some(old) = self.findings.get_mut(&new.position) else {
@@ -81,8 +83,10 @@ impl<'a> Work<'a> {
         task.is_answered(self.finding(task).bounds())
     }
 
-    /// Works on a goal of one of a race's outcomes for a while.
+    /// Works on a goal of one of a race's outcomes for one turn. If it stays open and the margin is
+    /// wanted, a few more nodes go to weaker goals on either side of it.
     pub(super) fn take_shared_turn(&mut self, task: &Task, goal: Goal) -> anyhow::Result<()> {
+        // Turns grow with the work so far, so that a hard goal is seldom interrupted.
         let nodes = TURN.max(self.finding(task).nodes / 4);
         let is_settled = self.settle(task, goal, nodes)?;
         if !is_settled && task.question.aim == Aim::Margin {
@@ -149,8 +153,8 @@ impl<'a> Work<'a> {
         self.pool.headline = headline(task, bounds, open, climb);
     }
 
-    /// Spends up to `nodes` on the steps towards a goal. If the goal is `shown`, the progress line
-    /// follows each step.
+    /// Spends up to `nodes` on a climb: a series of weaker goals that lead towards `goal`. If that
+    /// is `shown`, the progress line follows each step.
     fn climb(
         &mut self,
         task: &Task,
@@ -185,7 +189,8 @@ impl<'a> Work<'a> {
         Ok(proof.bounds.reaches(goal.threshold).is_some())
     }
 
-    /// Spends up to `nodes` on a goal, with a pause for each checkpoint.
+    /// Spends up to `nodes` on a goal, and returns what is then proved of its node. It pauses to
+    /// save whenever a checkpoint is due, and only that can fail.
     pub(super) fn search(&mut self, goal: Goal, nodes: u64) -> anyhow::Result<Proof> {
         let until = self.pool.meter.nodes().saturating_add(nodes);
         let mut proof = self.pool.solver.known(goal.node, goal.rules);
