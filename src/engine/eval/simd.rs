@@ -22,6 +22,7 @@ const NAMES: [(Set, &str); 4] =
     [(Set::Scalar, "scalar"), (Set::Neon, "neon"), (Set::Avx2, "avx2"), (Set::Avx512, "avx512")];
 
 impl Set {
+    /// Whether this processor has the instructions.
     fn is_available(self) -> bool {
         #[cfg(target_arch = "x86_64")]
         use std::arch::is_x86_feature_detected as has;

@@ -45,6 +45,7 @@ impl Evaluation {
 }
 
 impl Net {
+    /// The net whose weights are compiled into the program.
     pub(crate) fn built_in() -> &'static Net {
         const FILE: &[u8] = include_bytes!("gobeta.net");
         static NET: Net = Net {
@@ -72,11 +73,11 @@ impl Net {
         let outputs = self.run(Simd::chosen(), rules, bucket(node.live()), &inputs);
         let live = node.live() * BEAN;
         // An output is a share of the live beans.
-        let beans = |output: i32| {
+        let to_score = |output: i32| {
             (i64::from(output) * i64::from(live) / i64::from(OUTPUT_ONE * ALL_LIVE)) as i32
         };
-        let value = beans(outputs[VALUE]).clamp(-live, live);
-        let uncertainty = beans(outputs[UNCERTAINTY]).clamp(0, MAX_UNCERTAINTY);
+        let value = to_score(outputs[VALUE]).clamp(-live, live);
+        let uncertainty = to_score(outputs[UNCERTAINTY]).clamp(0, MAX_UNCERTAINTY);
         Evaluation { estimate: Estimate { value, uncertainty }, outputs }
     }
 

@@ -28,8 +28,9 @@ pub(crate) const GOAL_PARTS: usize = 3;
 
 const MOST_ACTIVE: usize = HOLES + GOAL_PARTS + 9;
 
-/// Where the inputs for the holes end, if counts up to `many` are told apart.
+/// The first input after those for the holes, if counts up to `many` are told apart.
 const fn end_of_holes(many: usize) -> usize {
+    // After the blocks, each hole has an input for being empty, and one for each count over `FEW`.
     AHEAD * BLOCK + HOLES * (1 + many - FEW)
 }
 
@@ -63,6 +64,8 @@ impl Inputs {
         inputs
     }
 
+    /// The input of each hole. It depends on what the hole holds, and for a claim or a few beans
+    /// also on the next claim ahead of it.
     #[inline(always)]
     fn of_holes(node: Node, states: &HoleStates) -> Inputs {
         let mut active = [0; MOST_ACTIVE];
@@ -77,6 +80,7 @@ impl Inputs {
         Inputs { active, count: HOLES }
     }
 
+    /// Turns on an input for each move, which says what it claims, or else what it gains.
     #[inline(always)]
     fn add_moves(&mut self, children: &[Child]) {
         for (input, child) in self.active[self.count..].iter_mut().zip(children) {
@@ -88,6 +92,7 @@ impl Inputs {
         self.count += children.len();
     }
 
+    /// The numbers of the inputs that are on.
     #[inline(always)]
     pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
         self.active[..self.count].iter().map(|&input| usize::from(input))
@@ -101,10 +106,13 @@ type HoleStates = [[u16; 2]; 256];
 static STATES: HoleStates = hole_states(MANY);
 static GUIDES_STATES: HoleStates = hole_states(GUIDES_MANY);
 
+/// The table of `HoleStates` for a net that tells counts up to `many` apart.
 const fn hole_states(many: usize) -> HoleStates {
+    // A field from 64 on is a claim, and keeps this value: the first inputs of each block.
     let mut states = [[0, BLOCK as u16]; 256];
     let mut beans = 0;
     while beans < 64 {
+        // The first of the inputs that do not depend on the claim ahead.
         let plain = (AHEAD * BLOCK) as u16;
         states[beans] = match beans {
             0 => [plain, 0],

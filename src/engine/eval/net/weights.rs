@@ -52,7 +52,8 @@ pub(crate) fn phase(bucket: usize) -> usize {
     PHASE_LIMITS.iter().filter(|&&limit| beans_below >= limit).count()
 }
 
-/// The place in `RULE_SETS`. Under passing, leftovers are too rare to count.
+/// The place in `RULE_SETS` of the rules whose weights serve for these. Under passing, leftovers
+/// are too rare to have weights of their own.
 #[inline(always)]
 pub(crate) fn rule_set(rules: Rules) -> usize {
     match rules.leftovers {

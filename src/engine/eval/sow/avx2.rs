@@ -29,7 +29,8 @@ struct Relays {
 }
 
 impl Relays {
-    /// Sows a lap, makes the claims that it earns, and sets the lanes whose relays go on.
+    /// Sows one lap in each lane, and makes the claims that it earns. Returns all ones in each lane
+    /// whose relay goes on, and zero in the others.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn sow_lap(&mut self) -> __m256i {

@@ -21,10 +21,11 @@ pub(super) fn play_all<'a>(boards: &[Board], out: &'a mut BoardBatch) -> &'a mut
     &mut out[..total]
 }
 
-/// Sows every move of every board, a lap of each in turn.
+/// Sows every move of every board to its end, and returns those relays. It sows one lap of each in
+/// turn.
 ///
-/// The processor cannot guess when a relay ends. So each is written to a list, which grows only if
-/// it belongs there: nothing branches, and the laps of different moves overlap.
+/// The processor cannot guess when a relay ends. So each is written to a list, whose length grows
+/// only if the relay belongs there: nothing branches, and the laps of different moves overlap.
 fn sow_all<'a>(boards: &[Board], relays: &'a mut [Relay; SLOTS]) -> &'a [Relay] {
     // List the legal moves. An illegal one is written over by the next.
     let mut total = 0;
