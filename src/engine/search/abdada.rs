@@ -18,16 +18,19 @@ impl InProgress {
         (&self.0[hash as usize % SLOTS], (hash >> 32) as u32 | 1)
     }
 
+    /// Whether some thread seems to be searching the node with this hash.
     pub(super) fn contains(&self, hash: u64) -> bool {
         let (slot, mark) = self.place(hash);
         slot.load(Relaxed) == mark
     }
 
+    /// Notes that this thread starts on a node.
     pub(super) fn enter(&self, hash: u64) {
         let (slot, mark) = self.place(hash);
         slot.store(mark, Relaxed);
     }
 
+    /// Notes that this thread is done with a node.
     pub(super) fn leave(&self, hash: u64) {
         let (slot, _) = self.place(hash);
         slot.store(0, Relaxed);

@@ -17,7 +17,8 @@ struct ProvedOutcome {
     bounds: Bounds,
 }
 
-/// What is stored of each pair of picks, as p1 sees it, if `position` is the standard race.
+/// A function from a pair of picks to what is stored of it, as p1 sees it. `None` unless `position`
+/// is the standard race, and the book has these rules.
 pub(crate) fn book(position: &Position, rules: Rules) -> Option<impl Fn([Hole; 2]) -> RaceCell> {
     let start = Position::start(Start::Simultaneous);
     if position.board() != start.board() {

@@ -43,6 +43,7 @@ impl Cache {
         prefetch(self.slot(hash));
     }
 
+    /// The estimate for the node with this hash, unless another has taken its slot.
     #[inline(always)]
     pub(super) fn get(&self, hash: u64) -> Option<Estimate> {
         // If the word is for this hash, its check bits cancel, and leave only the two fields.
@@ -56,8 +57,10 @@ impl Cache {
         })
     }
 
+    /// Stores an estimate over whatever its slot holds.
     #[inline(always)]
     pub(super) fn put(&self, hash: u64, estimate: Estimate) {
+        // The offset makes the value positive, so that it keeps to its own bits.
         let fields = (estimate.uncertainty << VALUE_BITS) + estimate.value + VALUE_OFFSET;
         self.slot(hash).store(hash << CHECK_SHIFT | fields as u64, Relaxed);
     }

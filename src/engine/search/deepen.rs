@@ -60,7 +60,8 @@ pub(super) fn best_move(
     })
 }
 
-/// A helper thread's work: one depth after another, until the main thread has its answer.
+/// A helper thread's work: one depth after another, until the main thread has its answer. Returns
+/// the report on its own best move.
 fn help(request: &Request, shared: SharedSearch<'_>) -> Option<Report> {
     let mut root = Root::new(request, shared);
     for depth in 2..=MAX_DEPTH {
@@ -72,7 +73,8 @@ fn help(request: &Request, shared: SharedSearch<'_>) -> Option<Report> {
     root.report(0)
 }
 
-/// Gives the first of a search's last lines. If there are several, `progress` hears them all.
+/// Returns the first of a search's final lines, which is the move to play. If there are several,
+/// `progress` is first told of them all.
 fn conclude(lines: Vec<Report>, progress: &mut dyn FnMut(Report)) -> Option<Report> {
     if lines.len() > 1 {
         for line in &lines {
@@ -82,7 +84,8 @@ fn conclude(lines: Vec<Report>, progress: &mut dyn FnMut(Report)) -> Option<Repo
     lines.into_iter().next()
 }
 
-/// The move that was searched deepest. A main thread that had to wait for a core is far behind.
+/// The deepest of the main thread's `own` report and its helpers'. A main thread that had to wait
+/// for a core can be far behind.
 fn deepest(own: Report, helped: impl Iterator<Item = Report>) -> Report {
     let mut best = own;
     for other in helped {
@@ -208,13 +211,14 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    /// Brings the best of the moves from `rank` on to that rank. If it is cut short, it leaves the
-    /// best so far there.
+    /// Searches the moves from place `rank` on to `depth`, and brings the best of them to that
+    /// place. If it is cut short, the best so far is there.
     fn search_rank(&mut self, depth: u32, rank: usize) -> Result<(), OutOfBudget> {
         let score = self.aspiration_search(rank, depth)?;
         self.promote(rank, rank, depth, score);
         for index in rank + 1..self.moves.len() {
             let to_beat = self.moves[rank].score;
+            // The move next in line is the likeliest rival, so only those after it are reduced.
             let is_late = index > rank + 1 && depth > 4;
             let reduced =
                 if is_late { depth - self.constants.root_reduction as u32 } else { depth };

@@ -34,17 +34,24 @@ pub(super) struct EndingSearch<'a> {
 }
 
 impl<'a> EndingSearch<'a> {
+    /// A search of the moves from these `holes`, with nothing proved yet. `lead` is the mover's
+    /// lead in claimed beans at the root.
     pub(super) fn new(
         shared: SharedSearch<'a>,
         root: Node,
         lead: i32,
         holes: &[Hole],
     ) -> EndingSearch<'a> {
-        let candidate = |&hole: &Hole| {
+        let unproved_move = |&hole: &Hole| {
             let (child, gain) = root.play(shared.rules, hole.offset());
             ProvedMove { hole, child, lead: lead + gain, margin: Bounds::WIDEST, line: Vec::new() }
         };
-        EndingSearch { shared, root, moves: holes.iter().map(candidate).collect(), allowance: 0 }
+        EndingSearch {
+            shared,
+            root,
+            moves: holes.iter().map(unproved_move).collect(),
+            allowance: 0,
+        }
     }
 
     /// Spends up to `nodes` on proving the best `lines` moves, and returns them if it succeeds.
@@ -84,6 +91,7 @@ impl<'a> EndingSearch<'a> {
             self.moves[rank..].sort_by_key(|candidate| Reverse(candidate.margin.lower));
             self.find_margin(rank, guess / BEAN)?;
             for index in rank + 1..self.moves.len() {
+                // A later move takes this rank only if it is at least one bean better.
                 let better = self.moves[rank].margin.lower + 1;
                 if self.reaches(index, better)? {
                     self.find_margin(index, better)?;
@@ -121,7 +129,8 @@ impl<'a> EndingSearch<'a> {
         Ok(())
     }
 
-    /// Whether a move makes sure of a final margin of `goal`.
+    /// Whether the move at `index` makes sure of a final margin of `goal`. The solver is asked if
+    /// that is not yet known, and what it proves is kept.
     fn reaches(&mut self, index: usize, goal: i32) -> Result<bool, OutOfBudget> {
         let ProvedMove { child, lead, margin, .. } = &mut self.moves[index];
         if margin.reaches(goal).is_none() {
@@ -135,7 +144,8 @@ impl<'a> EndingSearch<'a> {
         margin.reaches(goal).ok_or(OutOfBudget)
     }
 
-    /// Proves a move's exact margin.
+    /// Proves the exact final margin of the move at `index`, and keeps it with its line. A good
+    /// `guess` at it, in beans, makes that quicker.
     fn find_margin(&mut self, index: usize, guess: i32) -> Result<i32, OutOfBudget> {
         let ProvedMove { child, lead, margin, line, .. } = &mut self.moves[index];
         let SharedSearch { solver, rules, .. } = self.shared;
@@ -167,8 +177,8 @@ pub(super) fn allowance(shared: SharedSearch<'_>, depth: u32, nodes: u64) -> u64
     if depth == MAX_DEPTH { u64::MAX } else { share + least }
 }
 
-/// Counts the solver's nodes, and stops it when the allowance or the budget runs out. It is an
-/// error if one of them already has.
+/// The solver's poll: it counts the nodes, and returns `false` once the allowance or the budget
+/// runs out. It is an error if one of them already has.
 pub(super) fn poll(
     shared: SharedSearch<'_>,
     allowance: &mut u64,

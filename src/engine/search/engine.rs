@@ -104,6 +104,7 @@ impl Engine {
         self.own_net().as_deref().unwrap_or(Net::built_in()).warm();
     }
 
+    /// The net that this engine uses in place of the built-in one, if any.
     pub(crate) fn own_net(&self) -> Option<Arc<Net>> {
         self.net.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -161,6 +162,8 @@ impl Engine {
         by_rank.into_values().map(|report| self.with_figures(report, live, &budget)).collect()
     }
 
+    /// The request behind the public searches: with the book, and with the seed or else a random
+    /// one.
     fn request(&self, game: &Game, limits: Limits) -> Request {
         let seed = self.seed.unwrap_or_else(random_seed);
         Request { seed, use_book: true, ..Request::new(game.position(), game.rules(), limits) }

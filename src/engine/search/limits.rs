@@ -62,10 +62,12 @@ impl Limits {
         Limits { nodes: Some(nodes), ..Limits::default() }
     }
 
+    /// Whether a clock or a time for the move limits the search.
     pub(crate) fn is_timed(&self) -> bool {
         self.clock.is_some() || self.movetime.is_some()
     }
 
+    /// Whether there is no limit at all.
     pub(crate) fn is_unbounded(&self) -> bool {
         !self.is_timed() && self.depth.is_none() && self.nodes.is_none()
     }
@@ -110,6 +112,7 @@ impl Budget {
         self.nodes.load(Relaxed)
     }
 
+    /// Adds nodes that have been searched.
     pub(super) fn count(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
     }
@@ -118,6 +121,7 @@ impl Budget {
         self.max_nodes.saturating_sub(self.nodes())
     }
 
+    /// Ends the search for every thread, once the main one has its answer.
     pub(super) fn close(&self) {
         self.closed.store(true, Relaxed);
     }

@@ -26,7 +26,8 @@ impl Equilibrium {
         tableau.equilibrium()
     }
 
-    /// As `of`, with no weight on a row or column that another beats somewhere, and nowhere loses to.
+    /// As `of`, but with no weight on a dominated row or column: one for which another is always as
+    /// good, and sometimes better.
     pub(crate) fn undominated(payoffs: &[Vec<f64>]) -> Equilibrium {
         let by_column = for_column_player(payoffs);
         let rows = undominated(payoffs);
@@ -68,6 +69,7 @@ struct Tableau {
 }
 
 impl Tableau {
+    /// The first tableau, in which each row is solved for its slack variable.
     fn new(payoffs: &[Vec<f64>]) -> Tableau {
         let height = payoffs.len();
         let width = payoffs.first().map_or(0, Vec::len);
@@ -76,6 +78,7 @@ impl Tableau {
         let mut cells = vec![vec![0.0; variables + 1]; height + 1];
         for row in 0..height {
             for column in 0..width {
+                // Adding one amount to all payoffs changes no strategy, and makes each at least 1.
                 cells[row][column] = payoffs[row][column] - lowest + 1.0;
             }
             cells[row][width + row] = 1.0;
@@ -122,8 +125,8 @@ impl Tableau {
         self.basis[row] = column;
     }
 
-    /// The columns' weights are the solution. The rows' are that of the dual program, which the
-    /// objective holds under the slack variables.
+    /// Reads both strategies off a finished tableau. The columns' weights are its solution. The
+    /// rows' are that of the dual program, which the objective holds under the slack variables.
     fn equilibrium(&self) -> Equilibrium {
         let mut columns = vec![0.0; self.width];
         for (row, &variable) in self.basis.iter().enumerate() {

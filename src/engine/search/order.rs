@@ -73,10 +73,10 @@ impl Iterator for Order<'_> {
             Some(evaluation) => evaluation,
             none => none.insert(self.net.evaluate(self.rules, self.node, self.children)),
         };
-        // Packing the index under the policy finds the best without a branch.
-        let keyed =
+        // With the index in the four bits under the policy, `max` finds the best without a branch.
+        let policy_and_index =
             |index: usize| evaluation.policy(self.children[index].offset) << 4 | index as i32;
-        let best = (rank..count).map(keyed).max()?;
+        let best = (rank..count).map(policy_and_index).max()?;
         let index = best as usize & 15;
         let policy = best >> 4;
         self.children.swap(rank, index);

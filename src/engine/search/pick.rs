@@ -48,7 +48,8 @@ fn game_from_book(request: &Request, races: &RaceTable) -> Option<RaceGame> {
     Some(RaceGame::new(races, cells))
 }
 
-/// Searches every outcome of the race, one depth after another, with a turn for the solver after each.
+/// Searches every outcome of the race, one depth after another, with a turn for the solver after
+/// each. Returns the pick that was drawn at the last full depth.
 fn deepen(
     request: &Request,
     races: &RaceTable,
@@ -133,7 +134,8 @@ fn choose(request: &Request, game: RaceGame, basis: Report) -> Vec<Report> {
     reports
 }
 
-/// The place among `chances` on which a number from 0 to 1 falls.
+/// The index that `dice`, from 0 to 1, falls on when the `chances` are laid end to end. `None` if
+/// rounding leaves it beyond the last.
 fn draw(chances: &[f64], mut dice: f64) -> Option<usize> {
     for (place, chance) in chances.iter().enumerate() {
         dice -= chance;
@@ -161,7 +163,7 @@ fn search_all(
     let values: Vec<AtomicI32> = outcomes.iter().map(|_| AtomicI32::new(0)).collect();
     let next = AtomicUsize::new(0);
     // Gives the deepest ply that one thread reached.
-    let work = || {
+    let search_outcomes = || {
         let mut tree = Tree::new(shared);
         loop {
             let index = next.fetch_add(1, Relaxed);
@@ -178,11 +180,11 @@ fn search_all(
     let seldepth = thread::scope(|scope| {
         let mut threads = Vec::new();
         while threads.len() < wanted_helpers
-            && let Some(thread) = helper::spawn(scope, work)
+            && let Some(thread) = helper::spawn(scope, search_outcomes)
         {
             threads.push(thread);
         }
-        let mut seldepth = work()?;
+        let mut seldepth = search_outcomes()?;
         for thread in threads {
             let reached = thread.join().ok().flatten()?;
             seldepth = seldepth.max(reached);

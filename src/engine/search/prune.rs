@@ -32,8 +32,9 @@ impl Constants {
         }
     }
 
-    /// Whether a table entry answers if its node reaches `beta`. One that is a little too shallow
-    /// does so if it is far enough from `beta`.
+    /// Whether a table entry can stand in for a search of `depth` that asks only whether the node
+    /// reaches `beta`. One that is a little too shallow can, if its value is far enough from
+    /// `beta`.
     #[inline(always)]
     pub(super) fn trusts(
         &self,
@@ -46,6 +47,7 @@ impl Constants {
         // In hundredths of the uncertainty, times `PLY`.
         let margin = self.shallow_entry_margin * depth_lacking;
         let distance = (entry.value - beta).abs();
+        // The 10 keeps a tiny uncertainty from making any distance look great.
         entry.settles(depth - self.shallow_entry_reach, beta)
             && distance * 100 * PLY >= margin * (estimate.uncertainty + 10)
     }

@@ -50,7 +50,7 @@ pub(crate) struct RaceGame {
 }
 
 impl RaceCell {
-    /// The score is brought within the bounds.
+    /// A cell with these bounds, and the score nearest to `score` that they allow.
     pub(crate) fn new(score: i32, bounds: Bounds) -> RaceCell {
         RaceCell { score: score.max(bounds.lower * BEAN).min(bounds.upper * BEAN), bounds }
     }
@@ -66,19 +66,21 @@ impl RaceCell {
         RaceCell { score: -self.score, bounds: self.bounds.taken_from(0) }
     }
 
+    /// The chances to win, draw and lose that the score gives, as far as the bounds allow them.
     fn chances(self, live: i32) -> Wdl {
         within(WdlModel::BUILT_IN.chances(self.score, live), self.bounds)
     }
 }
 
 impl Payoff {
+    /// What a final margin pays: itself, or only its sign.
     pub(crate) fn of(self, margin: i32) -> i32 {
         if self == Payoff::Result { margin.signum() } else { margin }
     }
 }
 
 impl RaceGame {
-    /// From the cells that `table.map` gives.
+    /// The race with these cells, which are laid out as `table.map` gives them.
     pub(crate) fn new(table: &RaceTable, cells: Vec<Vec<RaceCell>>) -> RaceGame {
         let live = table.outcomes.first().map_or(0, |after| Node::of(after).live());
         let rows = table.rows.clone();
@@ -86,16 +88,17 @@ impl RaceGame {
         RaceGame { rows, columns, cells, live, mixes: OnceLock::new() }
     }
 
-    /// From a cell for each outcome, as its mover sees it.
+    /// The race with a cell for each distinct outcome, given as the mover in that outcome sees it.
     pub(super) fn from_outcomes(table: &RaceTable, outcomes: &[RaceCell]) -> RaceGame {
         let cells = table.map(|cell| {
             let for_mover = outcomes[cell.outcome];
-            if cell.sign > 0 { for_mover } else { for_mover.for_opponent() }
+            let row_player_moves = cell.sign > 0;
+            if row_player_moves { for_mover } else { for_mover.for_opponent() }
         });
         RaceGame::new(table, cells)
     }
 
-    /// From only the bounds on the margin of each outcome's mover.
+    /// The race of which only bounds are known: for each outcome, those on its mover's margin.
     pub(crate) fn proved(table: &RaceTable, bounds: &[Bounds]) -> RaceGame {
         let outcomes = Vec::from_iter(bounds.iter().map(|&bounds| RaceCell::new(0, bounds)));
         RaceGame::from_outcomes(table, &outcomes)
@@ -125,14 +128,16 @@ impl RaceGame {
         self.mixes.get_or_init(|| Equilibrium::undominated(&self.payoffs(payoff)))
     }
 
-    /// The expected payoff that the rows are proved to make sure of, and the mix that does it.
+    /// The expected payoff that the player in the rows is proved to get at least, and his mix for
+    /// that.
     pub(crate) fn lower(&self, payoff: Payoff) -> Guarantee {
         let payoffs = self.payoffs(|cell| payoff.of(cell.bounds.lower).into());
         let equilibrium = Equilibrium::undominated(&payoffs);
         Guarantee { value: equilibrium.value(&payoffs), mix: equilibrium.rows }
     }
 
-    /// The expected payoff that the columns are proved to hold them to, and the mix that does it.
+    /// The expected payoff that the player in the columns is proved to hold him to, and the mix of
+    /// columns for that.
     pub(crate) fn upper(&self, payoff: Payoff) -> Guarantee {
         let payoffs = self.payoffs(|cell| payoff.of(cell.bounds.upper).into());
         let equilibrium = Equilibrium::undominated(&payoffs);

@@ -33,7 +33,8 @@ pub(super) struct TableEntry {
 }
 
 impl TableEntry {
-    /// Whether this answers if the node, searched to `depth`, reaches `beta`.
+    /// Whether this entry tells if a search of the node to `depth` would reach `beta`: it is deep
+    /// enough, and its bound points the right way.
     pub(super) fn settles(self, depth: i32, beta: i32) -> bool {
         // "At most" cannot show that the node reaches `beta`, nor "at least" that it fails to.
         let useless = if self.value >= beta { Bound::AtMost } else { Bound::AtLeast };
@@ -93,6 +94,7 @@ impl TranspositionTable {
                 word.store(0, Relaxed);
             }
         }
+        // After `LAST_GAME` comes 1.
         self.game.store(game % LAST_GAME + 1, Relaxed);
         self.age.store(0, Relaxed);
     }
@@ -132,6 +134,7 @@ impl TranspositionTable {
         prefetch(&self.bucket(hash)[0]);
     }
 
+    /// This game's entry for the node with this hash, if there is one.
     #[inline(always)]
     pub(super) fn get(&self, hash: u64) -> Option<TableEntry> {
         let tag = self.tag(hash);
@@ -150,7 +153,8 @@ impl TranspositionTable {
         }
     }
 
-    /// What is lost if the entry with this `tag` and `age` is stored over `word`.
+    /// How much `word` is worth keeping, when an entry with this `tag` and `age` needs a slot. The
+    /// node's own old entry is worth least, and then one of another game.
     #[inline(always)]
     fn worth_keeping(&self, word: u64, tag: u64, age: u8) -> i32 {
         if word >> GAME_SHIFT == tag {

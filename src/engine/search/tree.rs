@@ -105,7 +105,8 @@ impl<'a> Tree<'a> {
         self.next_poll = POLL.min(budget.nodes_left());
     }
 
-    /// A node's hash under these rules, so that the tables keep its values under others apart.
+    /// A node's hash, with the rules mixed in, so that values under different rules never share an
+    /// entry.
     fn hash(&self, node: Node) -> u64 {
         let rules = self.shared.rules;
         let rules_number = rules.leftovers as u64 + 2 * u64::from(rules.passing);
@@ -120,7 +121,8 @@ impl<'a> Tree<'a> {
         )
     }
 
-    /// Answers without trying a move wherever that will do: from the rules, the net or the table.
+    /// A node's value for its mover. It tries the moves only if the rules, the net's estimate and
+    /// the table all fail to answer. Once the search is halted, the value means nothing.
     #[inline(always)]
     fn visit(&mut self, node: Node, depth: i32, alpha: i32, beta: i32, ply: usize) -> i32 {
         let SharedSearch { table, cache, net, rules, constants, .. } = self.shared;
@@ -160,6 +162,7 @@ impl<'a> Tree<'a> {
         // The root's mover is to move at the even plies.
         let contempt = if ply.is_multiple_of(2) { self.contempt } else { -self.contempt };
         estimate.value = (estimate.value + contempt * node.live()).clamp(-live, live);
+        // Only the principal variation, the line of best play, has a window wider than 1.
         let on_pv = beta - alpha > 1;
         let depth = if on_pv { depth } else { constants.depth_needed(estimate, beta, depth) };
         if depth <= 0 || ply >= MAX_PLY {
@@ -194,8 +197,11 @@ impl<'a> Tree<'a> {
         best.value
     }
 
-    /// Principal variation search: after the first move, each is only asked whether it is better.
-    /// `None` if the budget ran out.
+    /// Searches a node's moves, and returns its value and best move as a table entry. `None` if the
+    /// budget ran out.
+    ///
+    /// It is a principal variation search: after the first move, each is only asked whether it is
+    /// better.
     #[inline(always)]
     fn try_moves(
         &mut self,

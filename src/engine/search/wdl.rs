@@ -41,7 +41,8 @@ pub(crate) fn certain(margin: i32) -> Wdl {
     }
 }
 
-/// The chances without the results that proved bounds on the margin rule out.
+/// The chances, given proved bounds on the margin. The chance of a win or a loss that they rule out
+/// goes to the draw.
 pub(super) fn within(chances: Wdl, margin: Bounds) -> Wdl {
     let [win, draw, loss] = chances;
     match (margin.lower.signum(), margin.upper.signum()) {
