@@ -59,7 +59,7 @@ impl ChildProcess {
         })
     }
 
-    /// Once `stop` is set, every wait ends as if its deadline had passed.
+    /// The same child, but once `stop` is set, every wait ends as if its deadline had passed.
     pub(crate) fn until(self, stop: &Stop) -> ChildProcess {
         ChildProcess { stop: stop.clone(), ..self }
     }

@@ -107,7 +107,7 @@ impl CommandLine {
         }
     }
 
-    /// Whether there is one such program. It is not run.
+    /// Fails unless the program's name leads to exactly one file. The program is not run.
     pub(crate) fn check(&self) -> io::Result<()> {
         match self.locate() {
             Ok(_) => Ok(()),
@@ -168,6 +168,7 @@ impl CommandLine {
         Ok(found)
     }
 
+    /// The likeliest reason that the program was not found, with what to do about it.
     fn why_not_found(&self) -> String {
         let name = excerpt(&self.program);
         let local = self.path(&self.program);
@@ -186,7 +187,8 @@ impl CommandLine {
         }
     }
 
-    /// What is wrong with a script's first line, for which the system would give a false reason.
+    /// What is wrong with a script's first line, if anything. The system would give a misleading
+    /// reason for not starting it.
     fn script_fault(&self, program: &Path) -> Option<String> {
         if cfg!(windows) {
             // It reads no such line.
@@ -212,7 +214,8 @@ impl CommandLine {
         None
     }
 
-    /// If the program is a shell, its first argument may be a script.
+    /// The first line of `bot.sh` in a command such as `sh bot.sh`. `None` if the program is no
+    /// shell, or its first argument is no file.
     fn first_line_of_shell_script(&self, program: &Path) -> Option<String> {
         let is_shell = ["sh", "bash", "dash", "zsh"].iter().any(|name| program.ends_with(name));
         if !is_shell {
@@ -243,7 +246,8 @@ impl CommandLine {
     }
 }
 
-/// On Windows, a search for a program finds a file with any ending.
+/// Whether Windows can start this file, by its ending. A search for a program there finds a file
+/// with any ending.
 fn starts_on_windows(file: &Path) -> bool {
     let Some(ending) = file.extension() else { return true };
     ["exe", "com", "bat", "cmd"].iter().any(|known| ending.eq_ignore_ascii_case(known))

@@ -33,7 +33,8 @@ impl Guard {
         self.shell.as_ref().map(Child::id)
     }
 
-    /// Takes charge of the child that the command has started.
+    /// Tells the guard's shell the child's id, so that it kills the child even if that leaves the
+    /// group.
     pub(super) fn watch(&self, child: &Child) -> io::Result<()> {
         if let Some(shell) = &self.shell
             && let Some(mut pipe) = shell.stdin.as_ref()
@@ -44,7 +45,8 @@ impl Guard {
         Ok(())
     }
 
-    /// Lets the group run, and the one that a `living` child may lead.
+    /// Sends SIGCONT to the guard's group. If the child is still `living`, any group that it leads
+    /// gets one too.
     pub(super) fn wake(&self, living: Option<&Child>) {
         for leader in self.shell.iter().chain(living) {
             let _ = kill_process_group(Pid::from_child(leader), Signal::CONT);

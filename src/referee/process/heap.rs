@@ -61,7 +61,8 @@ fn announcements(memory: u64) -> [(&'static str, String); 5] {
     ]
 }
 
-/// Node's heap is its old generation and its young one, and each has a flag of its own.
+/// The `NODE_OPTIONS` for a heap of so many MiB. Node's heap is its old generation and its young
+/// one, and each has a flag of its own.
 fn node_options(heap: u64) -> String {
     static IS_OLD: LazyLock<bool> = LazyLock::new(node_refuses_semi_space);
     if *IS_OLD {
@@ -75,7 +76,8 @@ fn node_options(heap: u64) -> String {
     format!("--max-old-space-size={old} --max-semi-space-size={semi_space}")
 }
 
-/// An old Node, such as Ubuntu 22.04's, does not start with that flag in `NODE_OPTIONS`.
+/// Whether the installed Node fails to start with `--max-semi-space-size` in `NODE_OPTIONS`, as an
+/// old one such as Ubuntu 22.04's does.
 fn node_refuses_semi_space() -> bool {
     /// Node's exit code for a flag that it does not take.
     const INVALID_ARGUMENT: i32 = 9;

@@ -24,6 +24,8 @@ pub(super) struct Launch {
 }
 
 impl Launch {
+    /// Prepares a program to run as our own user, in a scratch copy of its folder if the limits ask
+    /// for one.
     pub(super) fn without_sandbox(
         line: &CommandLine,
         limits: &ProcessLimits,
@@ -71,12 +73,13 @@ fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Makes a link with the same target.
 #[cfg(unix)]
 fn copy_link(link: &Path, copy: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(fs::read_link(link)?, copy)
 }
 
-/// Making a link takes a privilege on Windows.
+/// Copies the file that a link leads to, since making a link takes a privilege on Windows.
 #[cfg(not(unix))]
 fn copy_link(link: &Path, copy: &Path) -> io::Result<()> {
     fs::copy(link, copy)?;

@@ -101,6 +101,7 @@ impl Meter {
         shared
     }
 
+    /// Adds to `shared` the memory behind one open file of the process `id`, if it holds any.
     fn count_open_file(&mut self, id: i32, file: FDInfo, shared: &mut Shared) {
         let link = PathBuf::from(format!("/proc/{id}/fd/{}", file.fd));
         let is_written = file.mode().contains(FDPermissions::WRITE);
@@ -188,6 +189,7 @@ pub(super) fn live_thread(id: i32) -> Option<Status> {
     threads.flatten().find_map(|thread| status_with_memory(thread.tid))
 }
 
+/// The status of a process or a thread. `None` if it has ended, and so shows no memory.
 fn status_with_memory(id: i32) -> Option<Status> {
     read::<Status>(id, "status").filter(|status| status.vmrss.is_some())
 }
@@ -198,7 +200,7 @@ fn resident(status: &Status) -> u64 {
     kibibytes * KIB + unmapped(status)
 }
 
-/// Page tables and reserved huge pages, which the other figures leave out.
+/// The bytes of a process's page tables and reserved huge pages, which the other figures leave out.
 fn unmapped(status: &Status) -> u64 {
     (status.vmpte.unwrap_or(0) + status.hugetlbpages.unwrap_or(0)) * KIB
 }

@@ -20,6 +20,7 @@ pub(super) struct Pipes {
 }
 
 impl Pipes {
+    /// Makes both pipes non-blocking, so that no read or write can outlast a deadline.
     pub(super) fn new(input: ChildStdin, output: ChildStdout) -> io::Result<Pipes> {
         ioctl_fionbio(&input, true)?;
         ioctl_fionbio(&output, true)?;

@@ -39,7 +39,8 @@ pub(super) fn find_on(name: &str, path: &OsStr) -> Option<PathBuf> {
     Some(file)
 }
 
-/// The name under which a program is found, and its file. The app store's alias is the last resort.
+/// Looks on `path` for a program, by each name that it may have here. Returns the name that was
+/// found, and its file. An alias of Windows's app store is taken only if there is nothing else.
 fn search<'a>(name: &'a str, path: &OsStr) -> Option<(&'a str, PathBuf)> {
     let here = env::current_dir().ok()?;
     let mut alias = None;

@@ -55,6 +55,7 @@ impl SandboxUsage {
     }
 }
 
+/// How many threads a process has, or 0 if it has ended.
 fn threads(id: i32) -> u64 {
     // A folder has a link for each one in it, and two more.
     fs::metadata(format!("/proc/{id}/task")).map_or(0, |tasks| tasks.nlink().saturating_sub(2))

@@ -97,6 +97,7 @@ fn needs_shell(piece: &str, context: PieceContext) -> bool {
     names_user || has_operator || has_substitution
 }
 
+/// The text with the home folder in place of a `~` at its start, quoted so that it stays one word.
 fn with_quoted_home(text: &str) -> String {
     let home = || Some(quote(&with_home("~")).into_owned());
     shellexpand::tilde_with_context(text, home).into_owned()

@@ -35,6 +35,8 @@ struct WordReader<'a> {
 }
 
 impl WordReader<'_> {
+    /// Moves the next word from `rest` to `word`, without its quotes and with its variables
+    /// expanded.
     fn read_word(&mut self) -> Result<(), String> {
         if self.rest.starts_with("~\\") || self.rest.starts_with("~/") {
             self.word = with_home("~");
@@ -79,7 +81,8 @@ impl WordReader<'_> {
         }
     }
 
-    /// Whether a variable came next. Its value stays one word, since paths here often have spaces.
+    /// If a variable comes next, reads it and adds its value to the word. Returns whether one did.
+    /// The value is not split, since paths here often have spaces.
     fn read_variable(&mut self) -> Result<bool, String> {
         if !self.rest.starts_with(['%', '$']) {
             return Ok(false);

@@ -18,6 +18,7 @@ pub(super) struct Stderr {
 }
 
 impl Stderr {
+    /// Starts a thread that reads the pipe. With `logged`, more than its last few lines are kept.
     pub(super) fn spawn(pipe: ChildStderr, logged: bool) -> io::Result<Stderr> {
         let (running, ended) = bounded(0);
         let lines = Arc::new(Mutex::new(Traffic::new(logged)));

@@ -53,6 +53,8 @@ impl Traffic {
         Traffic { tail: VecDeque::new(), log }
     }
 
+    /// Notes a line, with a `mark` as in a `LogLine`, among the last few and in the log if one is
+    /// kept.
     pub(super) fn push(&mut self, mark: char, line: &str) {
         log::debug!("{mark} {}", line.escape_debug());
         if self.tail.len() == TAIL_LINES {
@@ -70,7 +72,8 @@ impl Traffic {
         self.tail.iter().map(|(mark, line)| (*mark, sanitise(line)))
     }
 
-    /// The log so far. It starts anew.
+    /// Takes the lines logged so far, with a note where some were dropped. It is empty if no log is
+    /// kept.
     pub(super) fn take_log(&mut self) -> Vec<LogLine> {
         let Some(log) = &mut self.log else { return Vec::new() };
         let Log { mut start, end, dropped, .. } = take(log);

@@ -23,7 +23,8 @@ pub(super) struct ProcessTree {
 }
 
 impl ProcessTree {
-    /// The leader of the child's `group` is no part of the tree.
+    /// A tree of only the `child` so far. The leader of its `group` is our guard, and no part of
+    /// the tree.
     pub(super) fn new(child: i32, group: i32) -> ProcessTree {
         let mut members = HashMap::new();
         if let Some(stat) = stat(child) {
@@ -32,7 +33,8 @@ impl ProcessTree {
         ProcessTree { members, strangers: HashSet::from([group]), group, is_frozen: false }
     }
 
-    /// Finds who has come and gone. Returns whether anyone came.
+    /// Adds the processes that have joined the tree, and forgets those that ended. Returns whether
+    /// any joined.
     fn look(&mut self) -> bool {
         let Some(all) = all_ids() else { return false };
         self.forget_ended(&all);
@@ -52,6 +54,8 @@ impl ProcessTree {
         self.members.len() > known
     }
 
+    /// Forgets each process that is not among `all` that now exist, or whose id a later one has
+    /// taken.
     fn forget_ended(&mut self, all: &HashSet<i32>) {
         self.strangers.retain(|id| all.contains(id));
         // A process that cannot be read just now, as when files run out, has not gone.
@@ -71,6 +75,7 @@ impl ProcessTree {
         }
     }
 
+    /// Whether a process belongs in the tree, by its parent, its group or its `GROUP_VARIABLE`.
     fn is_ours(&self, stat: &Stat) -> bool {
         self.members.contains_key(&stat.ppid)
             || stat.pgrp == self.group
@@ -150,6 +155,7 @@ fn read_stat(path: impl AsRef<Path>) -> Option<Stat> {
     Stat::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()
 }
 
+/// The value of `GROUP_VARIABLE` in a process's environment, if it has one that we may read.
 fn group_variable(id: i32) -> Option<i32> {
     let variables = Process::new(id).ok()?.environ().ok()?;
     variables.get(OsStr::new(GROUP_VARIABLE))?.to_str()?.parse().ok()

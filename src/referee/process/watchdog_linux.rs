@@ -39,7 +39,9 @@ struct Watched {
 }
 
 impl Watchdog {
-    /// Sets what must hold from the program's first instruction.
+    /// Sets up the command so that, from its first instruction, the program keeps to its cores and
+    /// all that it starts can be traced. `group` is the id of its process group, if that is known
+    /// yet.
     pub(super) fn prepare(command: &mut Command, group: Option<u32>, limits: &ProcessLimits) {
         let is_watched = limits.are_watched();
         if !is_watched && limits.cores.is_none() {
@@ -94,6 +96,7 @@ impl Watchdog {
         self.0.look()
     }
 
+    /// The most memory that the process `id` has held. `None` if it has ended.
     pub(super) fn peak_kibibytes(id: u32) -> Option<u64> {
         live_thread(id.cast_signed())?.vmhwm
     }
@@ -139,6 +142,7 @@ impl Watched {
         self.excess.get().copied()
     }
 
+    /// Measures the program once. The error is the limit that it is over.
     fn check_limits(&self, meter: &mut Meter) -> Result<(), Excess> {
         let ids = lock(&self.tree).patrol();
         let usage = match self.limits.sandbox {
@@ -153,6 +157,7 @@ impl Watched {
     }
 }
 
+/// Looks at the program every `PERIOD`, until it is killed for a limit or its watchdog is dropped.
 fn keep_watch(watched: &Weak<Watched>) {
     loop {
         thread::sleep(PERIOD);

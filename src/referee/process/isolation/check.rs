@@ -59,12 +59,14 @@ impl Sandbox {
     }
 }
 
-/// A path may be still to be made. Then this is the folder that it will be made in.
+/// The real path of `path` or, if that does not exist yet, of the nearest folder above it that
+/// does.
 fn nearest_real_path(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     path.ancestors().find_map(|ancestor| ancestor.canonicalize().ok())
 }
 
+/// Checks bubblewrap's version and our limits, and starts one sandbox. The error says what to mend.
 fn try_sandbox() -> Result<(), String> {
     let Some(bubblewrap) = Bubblewrap::installed() else {
         return Err("bwrap is missing. Install it with 'apt install bubblewrap'".to_owned());

@@ -87,7 +87,7 @@ struct Policy {
     ignored: Calls,
 }
 
-/// The filters as the kernel takes them.
+/// The seccomp filters for this sandbox and these limits, each as the bytes that the kernel takes.
 pub(super) fn filters(
     sandbox: Sandbox,
     limits: &ProcessLimits,
@@ -220,10 +220,12 @@ fn rule(tests: Vec<ArgumentTest>) -> Result<SeccompRule, BackendError> {
     SeccompRule::new(conditions)
 }
 
+/// A test that the argument at `place` has all these flags set.
 fn has_flags(place: u8, flags: c_int) -> ArgumentTest {
     (place, MaskedEq(number(flags)), flags)
 }
 
+/// An argument's 32 bits as the `u64` that `seccompiler` takes, with no sign extended.
 fn number(value: c_int) -> u64 {
     value.cast_unsigned().into()
 }
@@ -241,6 +243,7 @@ fn unknown_calls() -> BpfProgram {
     ]
 }
 
+/// A filter's instructions, laid out as the kernel's `struct sock_filter`.
 fn to_bytes(program: &[sock_filter]) -> Vec<u8> {
     let mut bytes = Vec::new();
     for instruction in program {

@@ -88,8 +88,8 @@ impl FolderLayout {
     }
 }
 
-/// Whether a subfolder with these items can be made anew. One for logs, which is
-/// empty or nearly, always is.
+/// Whether a subfolder with these items can be made anew, on top of the `work` so far. One with at
+/// most one file always can, as it may be meant for logs.
 fn is_affordable(work: usize, items: &[FolderItem]) -> bool {
     let more = work_of(items);
     more <= 1 || work + more <= MAX_WORK
@@ -100,7 +100,7 @@ fn work_of(items: &[FolderItem]) -> usize {
     items.iter().map(|item| if item.metadata.is_dir() { MOUNT_WORK } else { 1 }).sum()
 }
 
-/// What is in a folder, by name, unless that is too much.
+/// The items in `folder` under `top`, sorted by name. `None` if there are more than `MAX_ITEMS`.
 fn list(top: &Path, folder: &Path) -> io::Result<Option<Vec<FolderItem>>> {
     // One item past the limit is enough to show that there are too many.
     let found = Vec::from_iter(fs::read_dir(top.join(folder))?.take(MAX_ITEMS + 1));

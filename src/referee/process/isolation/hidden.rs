@@ -19,7 +19,8 @@ static USUAL_PLACES: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(usual_places);
 pub(super) struct Installed(BTreeSet<PathBuf>);
 
 impl Installed {
-    /// Looks anew at each start, since gobeta may be installed or removed while a ladder runs.
+    /// Finds the copies of gobeta that this view could show. It looks anew at each start, since
+    /// gobeta may be installed or removed while a ladder runs.
     pub(super) fn find(view: &SandboxView) -> Installed {
         let mut places = USUAL_PLACES.clone();
         for path in view.own_paths() {
@@ -50,6 +51,8 @@ impl Installed {
     }
 }
 
+/// Where gobeta could be installed: this program, the PATH, and what every sandbox shows. The paths
+/// need not exist.
 fn usual_places() -> BTreeSet<PathBuf> {
     let mut places = BTreeSet::from_iter(env::current_exe());
     for folder in env::split_paths(&env::var_os("PATH").unwrap_or_default()) {

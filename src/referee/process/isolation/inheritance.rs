@@ -51,7 +51,8 @@ pub(super) struct ResourceLimits {
 }
 
 impl ResourceLimits {
-    /// Fails if a hard limit of ours is too low for an entry.
+    /// The resource limits for a sandbox of this kind. Fails if a hard limit of ours is too low for
+    /// an entry.
     pub(super) fn for_sandbox(sandbox: Sandbox) -> io::Result<ResourceLimits> {
         for (resource, needed, name) in NEEDED {
             let highest = highest(resource, Some(needed)).unwrap_or(u64::MAX);
@@ -118,6 +119,7 @@ pub(super) fn disinherit(limits: &ResourceLimits, passed: &[OwnedFd]) -> io::Res
     Ok(())
 }
 
+/// Marks every open file but the three standard streams to be closed at exec.
 fn close_others_at_exec() -> io::Result<()> {
     let after_stderr: libc::c_uint = 3;
     let flags = libc::CLOSE_RANGE_CLOEXEC;
@@ -128,6 +130,7 @@ fn close_others_at_exec() -> io::Result<()> {
     }
 }
 
+/// Gives every signal its default action, and unblocks them all.
 fn reset_signals() {
     const LAST_SIGNAL: libc::c_int = 64;
     for signal in 1..=LAST_SIGNAL {

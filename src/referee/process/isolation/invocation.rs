@@ -62,6 +62,7 @@ impl Invocation {
         self.add([place]);
     }
 
+    /// Puts a file with this text at `place` in the sandbox.
     pub(super) fn write(&mut self, text: &str, place: &Path) -> io::Result<()> {
         self.copy(in_memory(text.as_bytes())?, CopyRights::Plain, place);
         Ok(())
@@ -101,7 +102,8 @@ impl Invocation {
         if is_public(&real) { Ok(real) } else { stage.add(&real) }
     }
 
-    /// Returns the number by which bubblewrap will know the file. It closes each that it reads.
+    /// Keeps a file open for bubblewrap to inherit, and returns its descriptor's number as an
+    /// argument. Bubblewrap closes each that it reads.
     fn pass(&mut self, file: File) -> String {
         let number = file.as_raw_fd().to_string();
         self.passed.push(file.into());
@@ -109,6 +111,7 @@ impl Invocation {
     }
 }
 
+/// A file with these bytes that exists only in memory, ready to be read from its start.
 fn in_memory(bytes: &[u8]) -> io::Result<File> {
     let mut file = File::from(memfd_create(c"gobeta", MemfdFlags::CLOEXEC)?);
     file.write_all(bytes)?;

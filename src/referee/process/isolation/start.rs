@@ -105,6 +105,7 @@ impl SandboxBuilder {
         self.invocation.add(["--tmpfs", folder]);
     }
 
+    /// Mounts the view's paths read-only, makes its links, and adds an `/etc/passwd`.
     fn show(&mut self, view: &SandboxView) -> io::Result<()> {
         for path in &view.paths {
             self.invocation.mount(path, path)?;
@@ -153,6 +154,7 @@ impl SandboxBuilder {
         Ok(0)
     }
 
+    /// Fills the program's folder in the sandbox from the real `dir`, as the `layout` says.
     fn fill_folder(&mut self, dir: &Path, layout: &FolderLayout) -> io::Result<()> {
         let inside = Path::new(FOLDER);
         for path in &layout.folders {
@@ -183,7 +185,7 @@ impl SandboxBuilder {
         Ok(())
     }
 
-    /// The program's `own` variables win over the sandbox's.
+    /// Sets the variables inside the sandbox. The program's `own` come last, so that they win.
     fn set_variables(
         &mut self,
         view: &SandboxView,

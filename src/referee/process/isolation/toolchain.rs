@@ -25,7 +25,8 @@ pub(super) struct Toolchain {
 }
 
 impl Toolchain {
-    /// The one that a shell of ours would run by this name. That program may be run, with no sandbox.
+    /// The toolchain of the program that has this name on our PATH, if there is one. That program
+    /// may be run, with no sandbox, to ask where it lives.
     pub(super) fn named(name: &str) -> Option<Toolchain> {
         let program = on_path(name)?;
         // These are often a shim, as pyenv's and rustup's are, so they are asked where they live.
@@ -40,14 +41,16 @@ impl Toolchain {
         Some(Toolchain::in_prefix(prefix, name))
     }
 
-    /// The one that holds this program, which is not run.
+    /// The toolchain that holds this program, judged by its path alone. `None` if it does not
+    /// exist.
     pub(super) fn of(program: &Path) -> Option<Toolchain> {
         let program = program.canonicalize().ok()?;
         let paths = installation(&program);
         Some(Toolchain { program, paths, variables: BTreeMap::new() })
     }
 
-    /// That of a language's tool. Some, such as .NET and Zig, have no `bin`, but a folder by their name.
+    /// As `of`, for a language's tool. Some, such as .NET and Zig, have no `bin` but a folder by
+    /// their name, which is then shown whole.
     pub(super) fn of_tool(name: &str, program: &Path) -> Option<Toolchain> {
         let mut toolchain = Toolchain::of(program)?;
         let folder = toolchain.program.parent()?;
@@ -58,7 +61,7 @@ impl Toolchain {
         Some(toolchain)
     }
 
-    /// The one whose program is `PREFIX/bin/NAME`.
+    /// The toolchain whose program is `PREFIX/bin/NAME`.
     fn in_prefix(prefix: &Path, name: &str) -> Toolchain {
         let program = prefix.join("bin").join(name);
         Toolchain { paths: installation(&program), program, variables: BTreeMap::new() }
@@ -100,7 +103,9 @@ fn ask(program: &Path, question: &[&str]) -> Option<Vec<PathBuf>> {
     Some(answer.lines().map(PathBuf::from).filter(|path| path.is_absolute()).collect())
 }
 
-/// All of the folder that a program is installed in, unless that may hold the user's own files too.
+/// The paths that a sandbox must show for a program to run. For `PREFIX/bin/NAME` with a
+/// `PREFIX/lib`, that is all of `PREFIX`, or only the program and `lib` if the user's own files may
+/// be there too. For any other, it is the program alone.
 fn installation(program: &Path) -> Vec<PathBuf> {
     let bin = program.parent().filter(|folder| folder.ends_with("bin"));
     let Some(prefix) = bin.and_then(Path::parent) else { return vec![program.to_owned()] };

@@ -50,7 +50,7 @@ struct Staged {
 }
 
 impl Staging {
-    /// Only root needs one.
+    /// An empty stage if we are root. Any other user needs none.
     pub(super) fn if_root() -> Option<Staging> {
         if geteuid().is_root() { Some(Staging::default()) } else { None }
     }

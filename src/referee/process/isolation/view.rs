@@ -56,6 +56,8 @@ impl SandboxView {
         view
     }
 
+    /// What every sandbox shows: the system's folders, a little of `/etc`, and the usual
+    /// toolchains.
     fn common() -> SandboxView {
         let mut view = SandboxView::default();
         for path in SYSTEM.map(PathBuf::from) {
@@ -111,6 +113,7 @@ impl SandboxView {
         &self.paths[COMMON.paths.len()..]
     }
 
+    /// Shows a further tool with its settings, and puts it on the sandbox's PATH by this name.
     fn add_tool(&mut self, name: &str, program: &Path) {
         let Some(toolchain) = Toolchain::of_tool(name, program) else { return };
         self.links.insert(Path::new(TOOLS_BIN).join(name), toolchain.program.clone());
@@ -145,6 +148,7 @@ impl SandboxView {
         }
     }
 
+    /// Puts a folder on the sandbox's PATH, unless it is there already.
     fn add_bin(&mut self, bin: PathBuf) {
         if !self.bins().contains(&bin) {
             self.bins.push(bin);
