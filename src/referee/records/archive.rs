@@ -75,6 +75,8 @@ impl Archive {
         Ok(archive)
     }
 
+    /// Adds a folder or a file of games. For a match's folder, it reads the manifest and the
+    /// rulings too.
     fn add_source(&mut self, path: &Path) -> anyhow::Result<()> {
         let mut source =
             ArchiveSource { given: path.to_owned(), games: path.to_owned(), manifest: None };
@@ -124,6 +126,7 @@ impl Archive {
         self
     }
 
+    /// The sources that have a manifest, in the order given.
     fn known_sources(&self) -> impl Iterator<Item = KnownSource<'_>> {
         self.sources.iter().filter_map(|source| {
             let manifest = source.manifest.as_ref()?;
@@ -225,8 +228,10 @@ impl Archive {
         Ok(())
     }
 
-    /// Each shard numbers the versions in its own roster, as it may have missed some. This gives a
-    /// game the numbers of the first folder, and returns false if it is of a version that has gone.
+    /// Changes the record's slot from the entry numbers of its own shard to those of the first
+    /// folder. They can differ, since a shard may have missed some versions of an engine.
+    ///
+    /// Returns `false` if one of the game's versions no longer plays, so that the game is left out.
     fn put_on_whole_roster(&self, record: &mut Record, source: &ArchiveSource) -> bool {
         let (Some(own), Some(whole)) = (&source.manifest, &self.manifest) else { return true };
         if own.roster.playing() == whole.roster.playing() {
@@ -314,6 +319,7 @@ fn names(game: &Record) -> Vec<String> {
     Vec::from_iter(BTreeSet::from([excerpt(&game.p1), excerpt(&game.p2)]))
 }
 
+/// The error for games at `path` that are of another match than those at `first`.
 fn mismatch(path: &Path, first: &Path, difference: &str) -> anyhow::Error {
     let [path, first] = [path, first].map(Path::display);
     anyhow!("{path} is from a different match than {first}: {difference}; report on each alone")

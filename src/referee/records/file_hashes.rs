@@ -37,7 +37,8 @@ struct Stamp {
 }
 
 impl FileHashes {
-    /// The hash of a file's first `most` bytes.
+    /// The hash of a file's first `most` bytes, from memory if the file is untouched since it was
+    /// last read. A file that is gone or forbidden gets a text with its size in place of a hash.
     pub(super) fn of(&self, path: &Path, facts: &Metadata, most: u64) -> io::Result<String> {
         let stamp = Stamp::of(facts);
         let part = HashedPart { path: path.to_owned(), most };
@@ -76,7 +77,8 @@ pub(super) fn hash_of_start(path: &Path, bytes: u64) -> io::Result<String> {
 }
 
 impl Stamp {
-    /// The time of the last change of status, unlike that of the last write, cannot be set back.
+    /// The stamp of a file. It has the time of the last change of status, which cannot be set back
+    /// as that of the last write can.
     #[cfg(unix)]
     fn of(facts: &Metadata) -> Stamp {
         use std::os::unix::fs::MetadataExt;

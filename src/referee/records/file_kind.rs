@@ -74,6 +74,7 @@ const MODEL_WORDS: &[&str] = &[
 ];
 
 impl FileKind {
+    /// Guesses a file's kind. Its ending counts most, and then the words in its name.
     pub(super) fn of(path: &Path, is_executable: bool) -> FileKind {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let ending = ending(&name);

@@ -18,7 +18,8 @@ pub(super) const CONTEST_LOCK: &str = ".contest.lock";
 pub(super) const STOP: &str = ".stop";
 pub(super) const RULINGS_LOCK: &str = ".rulings.lock";
 
-/// Whether `match` or `tune` keeps this file in its folder. Such a folder has a lock from the start.
+/// Whether this is a file that `match` or `tune` writes. It must have such a name, and lie beside
+/// the lock file that their folders have from the start.
 pub(super) fn is_output(path: &Path) -> bool {
     let names =
         [GAMES, MANIFEST, PGN, RULINGS, LOGS, LOCK, STOP, RULINGS_LOCK, "tune.json", "tune.svg"];

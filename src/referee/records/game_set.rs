@@ -10,7 +10,7 @@ pub(crate) struct GameSet {
 }
 
 impl GameSet {
-    /// Returns whether it is new.
+    /// Adds a game's number. Returns `false` if it was there already.
     pub(crate) fn insert(&mut self, game: u64) -> bool {
         let block = self.blocks.entry(game / 64).or_default();
         let bit = 1 << (game % 64);
@@ -19,7 +19,7 @@ impl GameSet {
         is_new
     }
 
-    /// The runs of numbers that are absent below the highest.
+    /// The runs of numbers, from 1 up to the highest in the set, that are absent.
     pub(crate) fn gaps(&self) -> Vec<RangeInclusive<u64>> {
         let mut gaps = Vec::new();
         let mut expected = 1;

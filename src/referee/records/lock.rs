@@ -22,6 +22,7 @@ pub(super) fn lock(folder: &Path, name: &str) -> anyhow::Result<Option<File>> {
     try_lock(&folder.join(name))
 }
 
+/// Opens a file for appending, and makes it if it is missing.
 pub(super) fn open_to_add(path: &Path) -> anyhow::Result<File> {
     let file = File::options().create(true).append(true).open(path);
     file.with_context(|| format!("cannot write {}", path.display()))

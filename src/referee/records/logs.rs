@@ -25,6 +25,8 @@ pub(crate) struct Logs {
 }
 
 impl Logs {
+    /// Makes the folder of logs in `out`, and counts what it holds towards the `limit` in MiB. It
+    /// is an error if a log would replace a file that is not ours.
     pub(crate) fn open(out: &Path, limit: u64) -> anyhow::Result<Logs> {
         let folder = out.join(LOGS);
         let cannot_make = || format!("cannot make the folder {}", folder.display());
@@ -77,7 +79,7 @@ impl Logs {
     }
 }
 
-/// Whether it has the name of a game's log, and is somebody else's.
+/// Whether a file has the name of a game's log, such as `12.log`, but was not written by gobeta.
 fn is_in_the_way(path: &Path) -> bool {
     let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".log"));
     let is_named_as_log = name.is_some_and(|name| name.parse::<u64>().is_ok());

@@ -101,6 +101,7 @@ impl Manifest {
         Ok(Some(manifest.with_context(|| format!("cannot read {}", path.display()))?))
     }
 
+    /// Reads a manifest of any version, and refuses one whose parts do not fit together.
     fn parse(text: &str) -> anyhow::Result<Manifest> {
         let manifest: Manifest = from_json(text, VERSION, migrate::manifest)?;
         let Manifest { plan, roster, decisions, .. } = &manifest;
@@ -126,7 +127,8 @@ impl Manifest {
         })
     }
 
-    /// A game's slot, which an older record may leave to be worked out.
+    /// A game's place in the schedule. It is worked out for an older record that has none, and is
+    /// `None` if that cannot be done.
     pub(crate) fn slot_of(&self, record: &Record) -> Option<Slot> {
         if record.slot.is_some() {
             return record.slot;

@@ -72,6 +72,7 @@ impl Mentions {
         Some(Mentions { form: Form::Compiled, text, imports: BTreeSet::new() })
     }
 
+    /// Reads a script or a settings file. Lines of comment are left out, and imports are noted.
     fn of_text(whole: &str, form: Form) -> Mentions {
         let mut text = String::new();
         let mut imports = BTreeSet::new();
@@ -89,7 +90,8 @@ impl Mentions {
         Mentions { form, text, imports }
     }
 
-    /// Whether it has this name of a file or a folder.
+    /// Whether the text mentions a file or a folder of this name. A name with no dot could be any
+    /// word, so in a script or a program it must look like part of a path.
     pub(super) fn has_name(&self, name: &str) -> bool {
         let has_ending = name.contains('.');
         match self.form {
@@ -101,6 +103,7 @@ impl Mentions {
         }
     }
 
+    /// Whether `word` occurs whole, and not only as part of a longer word or file name.
     pub(super) fn has_word(&self, word: &str) -> bool {
         self.surroundings(word).next().is_some()
     }
@@ -113,7 +116,8 @@ impl Mentions {
         })
     }
 
-    /// Whether a name that it works out may begin with this word, as in `"model" + number`.
+    /// Whether the program may build a file's name that begins with `word`, as in `"model" +
+    /// number`.
     pub(super) fn has_start(&self, word: &str) -> bool {
         self.surroundings(word).any(|[before, _]| match self.form {
             Form::Shell | Form::Settings => true,

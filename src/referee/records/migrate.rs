@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::version::Version;
 use crate::referee::settings::Entry;
 
-/// Records of versions 1 and 2 gave a forfeit only in words, and a slot only after a change of roster.
+/// Brings a record of version 1 or 2 into today's form. Those gave a forfeit only in words, and a
+/// slot only after a change of roster.
 pub(super) fn record(record: &mut Value) {
     if let Some(slot) = record.get_mut("slot").and_then(Value::as_object_mut) {
         slot.insert("changes".into(), 1.into());
@@ -53,13 +54,15 @@ pub(super) fn manifest(manifest: &mut Value) {
     mark_references(manifest);
 }
 
+/// Turns the huge number of games that once stood for no limit into `null`.
 fn remove_endless_limit(plan_or_stage: &mut Value) {
     if plan_or_stage["games"].as_u64().is_some_and(|games| games >= ENDLESS) {
         plan_or_stage["games"] = Value::Null;
     }
 }
 
-/// Before version 5, only a contest's present references were known as such.
+/// Marks the roster's entries that the contest lists as reference engines. Before version 5, only
+/// that list said so.
 fn mark_references(manifest: &mut Value) {
     let references = manifest["contest"]["references"].as_array().cloned().unwrap_or_default();
     let entries = manifest.pointer_mut("/roster/entries").and_then(Value::as_array_mut);
@@ -70,7 +73,8 @@ fn mark_references(manifest: &mut Value) {
     }
 }
 
-/// Manifests of versions 1 and 2 had no roster. Version 3 had one only after a change.
+/// Gives an old manifest today's roster. Versions 1 and 2 had none, so it is made from their
+/// engines. Version 3 had one only after a change, and did not count the changes.
 fn add_roster(manifest: &mut Value) {
     if manifest["settings"]["gauntlet"] == true {
         manifest["settings"]["format"] = "gauntlet".into();
@@ -90,8 +94,11 @@ fn add_roster(manifest: &mut Value) {
         json!({"entries": entries, "first": entries.len(), "playing": playing, "changes": 0});
 }
 
-/// Older versions held the size and CRC-32 of some of an entry's files, or nothing. If those files
-/// are still the same, `was` becomes the version that the entry has `now`.
+/// Upgrades a stored version from checksums to today's hashes, so that an update of gobeta does not
+/// look like a change of engine.
+///
+/// An older gobeta stored the size and CRC-32 of some of an entry's files, or nothing. If those
+/// files are still the same, `was` becomes the version that the entry has `now`.
 pub(crate) fn rehash(was: &mut Version, entry: &Entry, now: &Version) {
     let is_checksum = |hash: &String| hash.contains(':');
     if !was.files.is_empty() && !was.files.values().any(is_checksum) {

@@ -11,7 +11,8 @@ const OPERATORS: [char; 9] = ['|', '&', ';', '<', '>', '(', ')', '`', '\n'];
 /// What stands before and between the paths in one word. On Windows a colon follows a drive.
 const LIST_MARKS: [char; 3] = ['=', ',', if cfg!(windows) { ';' } else { ':' }];
 
-/// Each word that may be a path, with that path, whether or not anything is there. Its `dir` is "".
+/// Each word of an entry's command, options and variables that may name a file, with our path for
+/// it. The file need not exist. The entry's `dir` is listed under the empty word.
 pub(super) fn named_files(entry: &Entry) -> BTreeSet<(String, PathBuf)> {
     let launch = entry.launch();
     let mut arguments = Vec::new();
@@ -47,7 +48,8 @@ pub(super) fn modules(word: &str) -> [String; 3] {
     ["py", "js", "class"].map(|ending| format!("{path}.{ending}"))
 }
 
-/// The text itself, its words if it is a script for `sh -c`, and the parts of `--net=A:B`.
+/// All that may be a path in `text`: the text itself, its words if it is a script for `sh -c`, and
+/// the parts of `--net=A:B`.
 fn words(text: &str, launch: &CommandLine) -> Vec<String> {
     // `$PWD` stays relative, so that the words hold in the program's own folder, and after a move.
     let variable = |name: &str| match name {

@@ -45,9 +45,10 @@ impl EngineFile {
     }
 }
 
-/// The files that `named` lead to. `None` if none of those is a program that might load any.
+/// The files that an engine may load, found by searching its `named` files for names, and then
+/// those files in turn. `None` if none of the `named` could be searched.
 ///
-/// `skips` is asked of each file and folder, by the engine's path for it and by ours.
+/// `skips` says which files and folders to leave out, given the engine's path and ours.
 pub(super) fn nearby_files(
     launch: &CommandLine,
     named: &[EngineFile],
@@ -115,7 +116,8 @@ enum Tie {
 }
 
 impl Finder<'_> {
-    /// Takes what a file mentions. Returns whether it could be searched.
+    /// Searches a file for the names of others, and takes those as part of the engine. Returns
+    /// whether it could be searched.
     fn read(&mut self, file: &EngineFile) -> bool {
         let is_installed_binary = is_installed(file) && !is_script(&file.path);
         if file.kind == FileKind::Writing || is_installed_binary {
@@ -126,7 +128,7 @@ impl Finder<'_> {
         // A program from the PATH has a bare name, which says nothing of where it is.
         let is_where_named = self.launch.path(&file.name).is_file();
         let own_path = if is_where_named { Path::new(&file.name) } else { &file.path };
-        let folder = tidy(own_path.parent().unwrap_or(Path::new("")));
+        let folder = without_dot_parts(own_path.parent().unwrap_or(Path::new("")));
         let tie = if self.is_shared(&folder) { Tie::Shared } else { Tie::Own };
         self.look_in(&folder, tie, &source, 0);
         if folder != Path::new("") {
@@ -138,8 +140,8 @@ impl Finder<'_> {
         true
     }
 
-    /// Takes the files of a folder that the `source` uses, and looks in the folders that it has a
-    /// tie to.
+    /// Takes the files in `folder` that the `source` uses, and notes those that it may load as
+    /// guesses. Then it does the same in each subfolder that belongs to the engine.
     fn look_in(&mut self, folder: &Path, tie: Tie, source: &SearchedFile, depth: usize) {
         let listing = self.list(folder);
         let tie = if listing.files.len() > MAX_WHOLE_FOLDER { Tie::Shared } else { tie };
@@ -195,7 +197,7 @@ impl Finder<'_> {
 
     /// Takes the file that the engine has this path for, unless it is the system's or is left out.
     fn take_if_there(&mut self, name: &Path) {
-        let name = tidy(name).display().to_string();
+        let name = without_dot_parts(name).display().to_string();
         let path = self.launch.path(&name);
         if let Ok(facts) = fs::metadata(&path)
             && facts.is_file()
@@ -262,8 +264,8 @@ impl Finder<'_> {
         Path::new(".").join(self.launch.path("")).join(folder)
     }
 
-    /// The files that were mentioned, and those that were guessed.
-    /// An engine that names its model has no use for the others of that sort.
+    /// The files that were mentioned, and those that were guessed. A guess is dropped if the engine
+    /// names a model with the same ending, since that is then the one that it loads.
     fn finish(self, named: &[EngineFile]) -> Vec<EngineFile> {
         let known = self.mentioned.values().chain(named);
         let models = known.filter(|file| file.kind == FileKind::Model);
@@ -277,7 +279,8 @@ impl Finder<'_> {
 }
 
 impl SearchedFile<'_> {
-    /// Whether it mentions the file, or a pattern or a folder that has it.
+    /// Whether this source mentions the `file`, by name, by a pattern or by its folder. `tie` is
+    /// how closely that folder belongs to the engine.
     fn uses(&self, file: &EngineFile, tie: Tie) -> bool {
         let name = file.file_name();
         let mentions = &self.mentions;
@@ -313,7 +316,9 @@ impl SearchedFile<'_> {
         }
     }
 
-    /// Whether the file is a model that it could reach by a name that it works out.
+    /// Whether this source might load the `file` without spelling out its name. That holds for data
+    /// that is named like the source, and for a model in the engine's own folder or with a hint of
+    /// its name in the source.
     fn may_load(&self, file: &EngineFile, tie: Tie) -> bool {
         let name = file.file_name();
         if file.kind != FileKind::Model {
@@ -357,7 +362,7 @@ fn names_in(folder: &Path) -> BTreeSet<String> {
 }
 
 /// A path without its `./`.
-fn tidy(path: &Path) -> PathBuf {
+fn without_dot_parts(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()
 }
 

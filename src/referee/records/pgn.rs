@@ -36,7 +36,8 @@ impl fmt::Display for Pgn<'_> {
 }
 
 impl Pgn<'_> {
-    /// If it `is_private`, a forfeit's cause may quote the engine, or a path.
+    /// The game's tags and moves. If it `is_private`, a forfeit's cause may quote the engine, or a
+    /// path.
     pub(crate) fn text(&self, is_private: bool) -> String {
         let mut text = String::new();
         for (tag, value) in self.seven_tag_roster().into_iter().chain(self.other_tags()) {
@@ -45,11 +46,12 @@ impl Pgn<'_> {
             text += &format!("[{tag} \"{escaped}\"]\n");
         }
         let mut tokens = moves(self.record);
-        tokens.extend(ending(self.record, is_private));
+        tokens.extend(ending_comment(self.record, is_private));
         tokens.push(result(self.record.result).to_owned());
         format!("{text}{}\n\n", wrapped(&tokens))
     }
 
+    /// The seven tags that every PGN game must begin with, in the standard's order.
     fn seven_tag_roster(&self) -> [(&'static str, String); 7] {
         let Pgn { record, manifest } = *self;
         let title = manifest.and_then(|manifest| manifest.title.clone());
@@ -67,7 +69,7 @@ impl Pgn<'_> {
         ]
     }
 
-    /// The standard wants them in ASCII order.
+    /// The tags after the first seven. They are in a sorted map, as the standard wants ASCII order.
     fn other_tags(&self) -> BTreeMap<&'static str, String> {
         let record = self.record;
         let ended =
@@ -119,6 +121,7 @@ impl Pgn<'_> {
         }
     }
 
+    /// The limit of the engine of this name. `None` if no manifest has that engine.
     fn limit_of(&self, name: &str) -> Option<Limit> {
         let engine = self.manifest?.plan.engines.iter().find(|engine| engine.name == name)?;
         Some(engine.limit)
@@ -159,12 +162,13 @@ pub(crate) fn is_pgn(text: &str) -> bool {
     })
 }
 
+/// Whether a line such as `[Round "3"]` has one of the tags that gobeta writes.
 fn is_our_tag(line: &str) -> bool {
     let tag = line.strip_prefix('[').and_then(|line| line.split(' ').next());
     TAGS.split(' ').any(|known| Some(known) == tag)
 }
 
-/// `part` is some moves, and perhaps a comment without its closing brace.
+/// Whether `part` has only moves, and perhaps one of our comments without its closing brace.
 fn is_our_movetext(part: &str) -> bool {
     let is_moves = |text: &str| text.chars().all(|c| "0123456789./- \n".contains(c));
     match part.split_once('{') {
@@ -173,6 +177,7 @@ fn is_our_movetext(part: &str) -> bool {
     }
 }
 
+/// Whether gobeta could have written this comment: a move's score and time, a forfeit or a ruling.
 fn is_our_comment(comment: &str) -> bool {
     let is_timing =
         comment.ends_with('s') && comment.chars().all(|c| "0123456789+-./Ms ".contains(c));
@@ -223,7 +228,7 @@ fn exact_control(limit: Limit) -> String {
 }
 
 /// The words of a comment on a forfeit or a ruling. If it `is_private`, it may quote the engine.
-fn ending(record: &Record, is_private: bool) -> Vec<String> {
+fn ending_comment(record: &Record, is_private: bool) -> Vec<String> {
     let mut sentences = Vec::new();
     if let Some(forfeit) = &record.fault
         && let Some(player) = record.offender()
@@ -259,7 +264,7 @@ fn comment_words(text: &str) -> Vec<String> {
 }
 
 /// A move's score in beans, its depth and its time, as cutechess writes them: `{+1.25/9 0.052s}`.
-fn comment(record: &Record, ply: usize) -> String {
+fn move_comment(record: &Record, ply: usize) -> String {
     let search = match (score(record, ply), record.depths[ply]) {
         (Some(score), Some(depth)) => format!("{score}/{depth} "),
         (Some(score), None) => score + " ",
@@ -288,7 +293,7 @@ fn score(record: &Record, ply: usize) -> Option<String> {
     }
 }
 
-/// The standard's own words.
+/// The value of the `Termination` tag, which must be one of the standard's own words.
 fn termination(termination: Termination) -> &'static str {
     match termination {
         Termination::Normal => "normal",
@@ -319,7 +324,7 @@ fn moves(record: &Record) -> Vec<String> {
         }
         tokens.push(hole.to_string());
         if has_comments {
-            tokens.push(comment(record, ply));
+            tokens.push(move_comment(record, ply));
         }
         last = mover;
     }

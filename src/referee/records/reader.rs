@@ -10,7 +10,8 @@ use serde::de::IgnoredAny;
 use super::record::Record;
 use crate::io::LineReader;
 
-/// Gives `visit` each game with its line, and returns whether a torn last line was passed over.
+/// Gives `visit` each game with its line. Returns whether the last line was torn, which means cut
+/// short by a crash. Such a line is passed over.
 ///
 /// Damage anywhere else is an error, since no crash of ours can cause it.
 pub(super) fn read_games(
@@ -45,7 +46,8 @@ pub(super) fn read_games(
     Ok(torn.is_some())
 }
 
-/// Whether this is the start of a JSON object. A power cut may leave zeros where the rest belongs.
+/// Whether this is a JSON object that was cut short. A power cut may leave zeros where the rest
+/// belongs.
 fn is_torn(text: &str) -> bool {
     let written = text.trim_end_matches('\0');
     if written.is_empty() {

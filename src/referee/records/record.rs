@@ -128,6 +128,7 @@ impl Termination {
         !matches!(self, Termination::Normal | Termination::Adjudicated)
     }
 
+    /// How a game ends when an engine fails in this way.
     fn by(failure: &Failure) -> Termination {
         match failure {
             Failure::NoHole { .. } | Failure::IllegalMove { .. } => Termination::IllegalMove,
@@ -163,11 +164,12 @@ pub(crate) struct Forfeit {
 }
 
 impl Forfeit {
-    /// The engine never became ready for the game.
+    /// A forfeit by an engine that never became ready for the game.
     pub(crate) fn before_play(player: Player, fault: Fault) -> Forfeit {
         Forfeit { player, detail: fault.cause.to_string(), fault, ready: false, both: false }
     }
 
+    /// A forfeit by an engine that had become ready for the game.
     pub(crate) fn in_play(player: Player, fault: Fault) -> Forfeit {
         Forfeit { ready: true, ..Forfeit::before_play(player, fault) }
     }
@@ -214,6 +216,7 @@ impl Record {
         self.started = Some(timestamp(SystemTime::now()));
     }
 
+    /// Adds a move, with its time and what the engine said of it.
     pub(crate) fn push(&mut self, played: PlayedMove) {
         let PlayedMove { hole, time, info } = played;
         push_rare(&mut self.mates, self.moves.len(), info.mate);
@@ -225,6 +228,7 @@ impl Record {
         self.nodes.push(info.nodes);
     }
 
+    /// Ends the game by this forfeit. The opponent wins, unless both have forfeited.
     pub(crate) fn forfeit(&mut self, forfeit: Forfeit) {
         let winner = forfeit.player.opponent();
         self.result = if forfeit.both { Outcome::Draw } else { Outcome::Win(winner) };
@@ -242,6 +246,7 @@ impl Record {
         Ok(record)
     }
 
+    /// Refuses a record that gobeta could not have written, such as one with an illegal move.
     fn check(&self) -> anyhow::Result<()> {
         ensure!(self.game > 0, "expected a game number from 1, found 0");
         ensure!(self.p1 != self.p2, "expected two engines, found the same name twice");
@@ -254,6 +259,7 @@ impl Record {
         Ok(())
     }
 
+    /// The game after all its moves. The error names a move that is illegal.
     pub(crate) fn replay(&self) -> anyhow::Result<Game> {
         let mut game = Game::new(self.rules, self.fen);
         let played = game.play_all(self.moves.iter().copied());
@@ -284,12 +290,14 @@ impl Record {
         }
     }
 
+    /// Whether the player forfeited, alone or together with its opponent, whatever was ruled later.
     pub(crate) fn has_forfeited(&self, player: Player) -> bool {
         let both = self.fault.as_ref().is_some_and(|fault| fault.both);
         self.offender().is_some_and(|offender| both || offender == player)
     }
 
-    /// Whether the player forfeited, and no ruling has set that aside by giving it more than it had.
+    /// Whether the player forfeited and that still counts: the result is as it was played, or was
+    /// ruled a loss for the player.
     pub(crate) fn forfeit_stands(&self, player: Player) -> bool {
         let is_as_played = self.ruling.as_ref().is_none_or(|ruling| ruling.original == self.result);
         self.has_forfeited(player)
@@ -307,7 +315,8 @@ impl Record {
     }
 }
 
-/// Adds to a list that stays empty until some move has a value.
+/// Adds a move's value to a list that stays empty until some move has one. The `earlier_moves` are
+/// then filled in with `None`.
 fn push_rare<T: Clone>(list: &mut Vec<Option<T>>, earlier_moves: usize, value: Option<T>) {
     if value.is_some() || !list.is_empty() {
         list.resize(earlier_moves, None);

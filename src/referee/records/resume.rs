@@ -46,13 +46,16 @@ pub(crate) struct Resumed {
 }
 
 impl Resumed {
+    /// The start of a new match, with nothing taken over.
     fn afresh(manifest: Manifest) -> Resumed {
         Resumed { manifest, news: Vec::new(), is_new: true, has_changed: true }
     }
 }
 
 impl Resume {
-    /// What a folder is to hold from now on, if this run asks for the match that `new` describes.
+    /// Decides how a run that asks for the `new` match goes on in `folder`: it resumes the match
+    /// that is there, or starts afresh. It is an error if the folder's games belong to other
+    /// settings.
     pub(crate) fn reconcile(
         self,
         folder: &Path,
@@ -62,7 +65,7 @@ impl Resume {
         let name = folder.display();
         let old = Manifest::read(folder)?;
         let has_games = has_games(folder);
-        if !has_games && let Some(file) = other_file(folder) {
+        if !has_games && let Some(file) = trace_of_games(folder) {
             bail!("{name} has {file} but no games in {GAMES}; put them back, or use another --out");
         }
         let Some(old) = old else {
@@ -72,9 +75,9 @@ impl Resume {
         // Games may have been moved away, or be in the other shards, of which this must stay one.
         let is_shard = old.shard != Shard::WHOLE;
         let are_games_moved = !folder.join(GAMES).exists();
-        let is_bound = has_games || are_games_moved || (is_shard && old.roster.changes > 0);
+        let must_resume = has_games || are_games_moved || (is_shard && old.roster.changes > 0);
         let resumed = self.carry_on(old, new.clone(), scanner);
-        if is_bound {
+        if must_resume {
             return resumed
                 .with_context(|| format!("{name} holds a match with different settings"));
         }
@@ -85,7 +88,8 @@ impl Resume {
         }
     }
 
-    /// Goes on from the `old` match to the `new`, if that is allowed.
+    /// Merges the `new` match into the `old`, whose id, decisions and earlier entries stay. The
+    /// error names a change that is not allowed.
     pub(crate) fn carry_on(
         self,
         old: Manifest,
@@ -130,7 +134,8 @@ impl Resume {
         self.extend || self.is_contest
     }
 
-    /// Whether this run may make these changes to the roster.
+    /// Whether this run may make these changes to the roster. `--extend` allows any, and a contest
+    /// allows all but a change in an engine's files.
     fn allows(self, changes: &[Change]) -> bool {
         let is_of_file =
             |change: &Change| matches!(change, Change::NewVersion { file: Some(_), .. });
@@ -187,7 +192,7 @@ fn check_engines(old: &Plan, new: &Plan) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Why a roster may not change unasked.
+/// The message for a roster that has changed without `--extend`. `news` has the changes in words.
 fn refusal(old: &Plan, new: &Plan, news: &[String]) -> String {
     let changes = news[..news.len().min(SHOWN)].join("; ");
     match difference(&old.engines, &new.engines) {
@@ -200,7 +205,7 @@ fn refusal(old: &Plan, new: &Plan, news: &[String]) -> String {
 }
 
 /// A file that shows that games were played here, such as `games.jsonl.gz`.
-fn other_file(folder: &Path) -> Option<String> {
+fn trace_of_games(folder: &Path) -> Option<String> {
     let files = fs::read_dir(folder).ok()?.flatten().filter(|file| has_content(&file.path()));
     let names = files.filter_map(|file| file.file_name().into_string().ok());
     names.filter(|name| is_trace_of_games(name)).min()
@@ -213,7 +218,7 @@ fn is_trace_of_games(name: &str) -> bool {
     name == PGN || name == RULINGS || is_copy
 }
 
-/// An engine that stays, and was a head of the gauntlet and is none now, or the reverse.
+/// The name of an engine in both plans that is a head of the gauntlet in only one of them.
 fn changes_sides<'a>(old: &Plan, new: &'a Plan) -> Option<&'a str> {
     for (place, engine) in new.engines.iter().enumerate() {
         let old_place = old.engines.iter().position(|was| was.name == engine.name);
@@ -227,7 +232,8 @@ fn changes_sides<'a>(old: &Plan, new: &'a Plan) -> Option<&'a str> {
     None
 }
 
-/// A setting that has changed alike for all engines that stay. That is another match.
+/// A setting, in words, that has changed alike for all the engines that stay, if at least two do.
+/// Such a change makes another match, and not new versions of the engines.
 fn change_for_all(was: &[Entry], is: &[Entry]) -> Option<String> {
     let by_name: HashMap<&String, &Entry> = was.iter().map(|old| (&old.name, old)).collect();
     let mut changes_of_each = Vec::new();
@@ -247,7 +253,8 @@ fn change_for_all(was: &[Entry], is: &[Entry]) -> Option<String> {
     first.iter().find(is_common).cloned()
 }
 
-/// A file that is now the same new one for three or more engines, as an interpreter is after an update.
+/// The name of a changed file that three or more engines share, as they do an interpreter that was
+/// updated. `None` if there is no such file.
 fn shared_change<'a>(new: &Manifest, changes: &'a [Change]) -> Option<&'a str> {
     let mut sharers = BTreeMap::<_, usize>::new();
     for change in changes {

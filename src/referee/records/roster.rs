@@ -43,7 +43,8 @@ pub(super) enum Change {
 }
 
 impl Change {
-    /// In words. Only where a match `is_dealt` does a change decide which games count.
+    /// The change as a sentence for the user. A match `is_dealt` if all its meetings are known in
+    /// advance, and only then does a change decide which games count.
     pub(super) fn words(&self, is_dealt: bool) -> String {
         match self {
             Change::Enters(name) => format!("{name} enters"),
@@ -113,7 +114,8 @@ impl Roster {
         &self.entries[self.playing[engine]].version
     }
 
-    /// Whether it fits a plan with these engines. A file may have been edited.
+    /// Whether the roster is consistent, and its playing entries are these `engines` in this order.
+    /// That may be false of a manifest that was edited by hand.
     pub(super) fn fits(&self, engines: &[Entry]) -> bool {
         let names: HashSet<&String> = engines.iter().map(|engine| &engine.name).collect();
         let is_entry_of = |entry: usize, engine: &Entry| {
@@ -131,7 +133,9 @@ impl Roster {
         }
     }
 
-    /// Gives an engine without a name of its own the one that it had, whatever it would be called now.
+    /// Names the engines that the user did not name. One with the settings of an earlier entry
+    /// takes that entry's name, so that it keeps its games. Any other gets a number if its name is
+    /// taken.
     pub(super) fn keep_names(&self, engines: &mut [Entry]) {
         let named = engines.iter().filter(|engine| engine.is_named);
         let mut taken = BTreeSet::from_iter(named.map(|engine| engine.name.clone()));
@@ -160,9 +164,11 @@ impl Roster {
         }
     }
 
-    /// Makes `engines`, in the versions that they have in `now`, the ones that play.
+    /// Makes `engines`, in the versions that they have in `now`, the ones that play. Returns who
+    /// enters, returns, is a new version or withdraws.
     ///
-    /// With no `scanner`, changed files make no new version.
+    /// An engine that is the same as an earlier entry takes that entry again, and any other gets a
+    /// new one. With no `scanner`, changed files make no new version.
     pub(super) fn change(
         &mut self,
         engines: &[Entry],
@@ -219,11 +225,14 @@ impl Roster {
         by_name
     }
 
-    /// The slot that a game's number and names give under the first roster, whose rounds had so
-    /// many `meetings`. Games were stored without one until that roster changed.
+    /// Works out the slot of an old record that has none, from its number and its names. Such a
+    /// game was played under the first roster, with so many `meetings` in a round.
+    ///
+    /// `None` if a name is not in that roster, or there are no meetings.
     pub(super) fn first_slot(&self, record: &Record, meetings: u64) -> Option<Slot> {
         let place_of =
             |name: &str| self.first_entries().iter().position(|entry| entry.engine.name == name);
+        // Games and rounds count from 1, and each meeting has one pair of games in a round.
         let pairs_before = (record.game - 1) / 2;
         let round = pairs_before.checked_div(meetings)? + 1;
         Some(Slot { round, entries: [place_of(&record.p1)?, place_of(&record.p2)?], changes: 0 })

@@ -63,7 +63,7 @@ pub(crate) struct Rulings {
 }
 
 impl RulingSubject {
-    /// This game is to have this result.
+    /// The subject of a ruling that gives this game this result.
     pub(crate) fn game(record: &Record, result: Outcome) -> RulingSubject {
         RulingSubject::Game { game: record.game, record: identity(record), result }
     }
@@ -76,7 +76,7 @@ impl Rulings {
         Ok(rulings)
     }
 
-    /// Takes in those of another folder of the same match.
+    /// Adds the rulings of a folder to these, as for each shard of a match.
     pub(super) fn read_more(&mut self, folder: &Path) -> anyhow::Result<()> {
         let path = folder.join(RULINGS);
         for (number, text) in (1..).zip(lines(folder)?) {
@@ -90,6 +90,7 @@ impl Rulings {
         Ok(())
     }
 
+    /// Takes in one ruling, which replaces any earlier one on the same game or entrant.
     fn take(&mut self, line: RulingLine) {
         match line.subject {
             RulingSubject::Game { game, .. } => {
@@ -129,7 +130,7 @@ impl Rulings {
         }
     }
 
-    /// In the order of their names.
+    /// The disqualifications that stand, in the order of the entrants' names.
     pub(crate) fn disqualified(&self) -> impl Iterator<Item = &Disqualification> {
         self.disqualified.values()
     }
@@ -150,7 +151,8 @@ impl Rulings {
         }
     }
 
-    /// Tells whether a folder has had a ruling since this was last taken: their file only grows.
+    /// A number that changes with each new ruling in a folder. It is the size of their file, which
+    /// only grows.
     pub(crate) fn stamp(folder: &Path) -> u64 {
         folder.join(RULINGS).metadata().map_or(0, |file| file.len())
     }
@@ -173,6 +175,7 @@ impl Rulings {
     }
 }
 
+/// The lines of a folder's file of rulings, or none if there is no such file.
 fn lines(folder: &Path) -> anyhow::Result<Vec<String>> {
     let path = folder.join(RULINGS);
     Ok(if path.exists() { read_text(&path, MAX_FILE)? } else { Vec::new() })

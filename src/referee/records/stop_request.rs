@@ -17,14 +17,16 @@ pub(crate) struct StopRequest {
 }
 
 impl StopRequest {
-    /// For the run that holds the folder's lock. What an earlier run left is not meant for it.
+    /// Begins to listen for a request, and clears any that an earlier run left. The caller must
+    /// hold the folder's lock.
     pub(crate) fn listen(folder: &Path) -> StopRequest {
         let path = folder.join(STOP);
         let _ = fs::remove_file(&path);
         StopRequest { path }
     }
 
-    /// For a contest, which counts as running between its matches too, while it keeps the file.
+    /// As `listen`, for a contest. It also returns a lock, by which the contest counts as running
+    /// between its matches too.
     pub(crate) fn listen_throughout(folder: &Path) -> anyhow::Result<(StopRequest, File)> {
         let name = folder.display();
         create_folder(folder).with_context(|| format!("cannot make the folder {name}"))?;
@@ -38,6 +40,7 @@ impl StopRequest {
         lock(folder, CONTEST_LOCK)
     }
 
+    /// Whether somebody has asked this run to stop.
     pub(crate) fn is_made(&self) -> bool {
         self.path.exists()
     }

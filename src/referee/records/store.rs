@@ -24,7 +24,7 @@ impl Store {
         Ok(Store { _lock: lock_folder(folder)?, folder: folder.to_owned() })
     }
 
-    /// Locks a folder that is there, unless a match is running in it.
+    /// Locks a folder that exists. `None` if a match is running in it.
     pub(crate) fn open_if_idle(folder: &Path) -> anyhow::Result<Option<Store>> {
         let Some(held) = lock(folder, LOCK)? else { return Ok(None) };
         Ok(Some(Store { folder: folder.to_owned(), _lock: held }))
@@ -38,8 +38,11 @@ impl Store {
         Ok(manifest.write(&self.folder)?)
     }
 
-    /// Shows `count` each game of the match with this `id`, and leaves their file fit to add to.
-    /// The PGN is made again from what `count` returns, which is nothing for a game that does not count.
+    /// Reads the stored games when the match with this `id` resumes, and mends their file if a
+    /// crash or an editor left it unfit to add to.
+    ///
+    /// `count` is given each game. It returns the game's PGN, or `None` if the game does not count,
+    /// and the PGN file is made again from that.
     pub(crate) fn recover(
         &self,
         id: &str,
@@ -90,12 +93,13 @@ impl Store {
         Ok(is_torn)
     }
 
-    /// For a PGN that could not be made again, and would now be wrong.
+    /// Deletes the PGN file, for when it is out of date and could not be made again.
     pub(crate) fn remove_pgn(&self) {
         let _ = std::fs::remove_file(self.folder.join(PGN));
     }
 
-    /// Returns once the games are on the disk itself. `pgn` is the same games in that form.
+    /// Adds games to the folder, and returns once they are on the disk itself. `pgn` is the same
+    /// games as PGN.
     pub(crate) fn append(&self, records: &[Record], pgn: &str) -> anyhow::Result<()> {
         let mut lines = Vec::new();
         for record in records {

@@ -53,6 +53,7 @@ enum Fingerprint<'a> {
 }
 
 impl<'a> Fingerprint<'a> {
+    /// Reads what `Display` wrote: `nearby SIZE HASH`, `data SIZE HASH`, or a hash alone.
     fn from_stored(text: &'a str) -> Fingerprint<'a> {
         let mut words = text.splitn(3, ' ');
         let kind = words.next();
@@ -139,6 +140,7 @@ struct NamedFile {
 }
 
 impl Scanner {
+    /// A scanner that takes none of these `outputs` of ours for part of an engine.
     pub(crate) fn new(outputs: impl IntoIterator<Item = PathBuf>) -> Scanner {
         // Our standard output and error may go to files too.
         let streams = ["/dev/stdout", "/dev/stderr"].into_iter().flat_map(fs::canonicalize);
@@ -176,7 +178,8 @@ impl Scanner {
         Ok(version)
     }
 
-    /// A file by which `now` is another version of this entry than `was`.
+    /// The name of a changed file that makes `now` another version of this entry than `was`. `None`
+    /// if they count as the same version.
     pub(crate) fn change(&self, entry: &Entry, was: &Version, now: &Version) -> Option<String> {
         if entry.role != Role::Engine {
             return None;
@@ -200,15 +203,21 @@ impl Scanner {
             (Some(Fingerprint::Nearby { .. }), Some(Fingerprint::Nearby { .. })) => true,
             (Some(Fingerprint::Data { size, hash }), _) => is_rewritten(&path, size, hash),
             // It is found in another way than it was, or not at all. The file itself can tell.
-            (Some(Fingerprint::Named { hash }), _) => !self.is_among(places, hash, u64::MAX),
+            (Some(Fingerprint::Named { hash }), _) => !self.any_has_hash(places, hash, u64::MAX),
             (Some(Fingerprint::Nearby { hash, .. }), _) => {
-                !self.is_among(places, hash, NEARBY_BYTES)
+                !self.any_has_hash(places, hash, NEARBY_BYTES)
             }
         }
     }
 
-    /// Whether the first `most` bytes of one of these files have one of the `hashes`.
-    fn is_among(&self, mut paths: impl Iterator<Item = PathBuf>, hashes: &str, most: u64) -> bool {
+    /// Whether any of these files has a hash that occurs in `hashes`. Only the first `most` bytes
+    /// of each are hashed.
+    fn any_has_hash(
+        &self,
+        mut paths: impl Iterator<Item = PathBuf>,
+        hashes: &str,
+        most: u64,
+    ) -> bool {
         paths.any(|path| {
             let Some(facts) = regular_file(&path) else { return false };
             self.hash(&path, &facts, most).is_ok_and(|hash| hashes.contains(&hash))
@@ -249,7 +258,8 @@ impl Scanner {
         Ok(files)
     }
 
-    /// Looks near an entry, unless that has been done for these very files.
+    /// The files near an entry that it may load. The last search is used again if the entry's
+    /// folder and the `version` of its named files are unchanged.
     fn search(&self, entry: &Entry, named: &[NamedFile], version: &Version) -> Arc<Search> {
         let launch = entry.launch();
         let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
@@ -301,7 +311,8 @@ impl Scanner {
     }
 }
 
-/// The engine's own path for a file at or under `root`, which is what it means by `word`.
+/// The engine's own path for the file that we know as `path`. The engine says `word` for our
+/// `root`, so that start of the path is exchanged.
 fn name_under(word: &str, root: &Path, path: &Path) -> String {
     match path.strip_prefix(root) {
         Ok(rest) if rest != Path::new("") => Path::new(word).join(rest).display().to_string(),
@@ -319,7 +330,7 @@ fn remove_known(found: &mut Vec<EngineFile>, named: &[NamedFile]) {
     });
 }
 
-/// Whether one of an entry's `writes` matches this file, or a folder that it is in.
+/// Whether `glob`, one of an entry's `writes`, matches this file or a folder that it is in.
 fn is_declared(entry: &Entry, glob: &globset::GlobMatcher, path: &Path) -> bool {
     let full = std::path::absolute(path).unwrap_or_default();
     let dir = std::path::absolute(entry.dir.as_deref().unwrap_or(".")).unwrap_or_default();
@@ -343,8 +354,8 @@ fn regular_file(path: &Path) -> Option<Metadata> {
     fs::metadata(path).ok().filter(Metadata::is_file)
 }
 
-/// Whether data that had this size and hash holds something else now. A log that has grown, or
-/// was emptied or deleted, does not.
+/// Whether a data file that had this size and hash now holds something else. It is `false` for what
+/// looks like a log: a file that has only been added to, emptied or deleted.
 fn is_rewritten(path: &Path, old_size: u64, old_hash: &str) -> bool {
     let size = regular_file(path).map_or(0, |facts| facts.len());
     if size == 0 {
