@@ -53,7 +53,8 @@ impl Config {
         config.with_context(|| format!("cannot read the settings in {}", path.display()))
     }
 
-    /// The table may also have `other_keys`, which are the caller's to read.
+    /// Reads the settings in a file's table. An unknown key is an error, unless it is among the
+    /// `other_keys`, which are the caller's to read.
     pub(crate) fn from_toml(
         mut table: toml::Table,
         other_keys: &[String],
@@ -148,7 +149,8 @@ impl Config {
         })
     }
 
-    /// Each `[[stage]]`, over the shared settings. One that does not say has so many `games`.
+    /// Each `[[stage]]`, with its own settings over the shared ones. `games` is for a stage that
+    /// sets no number of games.
     fn stages(&self, games: Option<u64>) -> anyhow::Result<Vec<Stage>> {
         ensure!(
             self.stages.is_empty() || self.shared.schedule.chosen_format()?.is_none(),

@@ -12,11 +12,12 @@ pub(crate) fn difference(there: &impl Serialize, here: &impl Serialize) -> Optio
 pub(crate) fn differences(there: &impl Serialize, here: &impl Serialize) -> Vec<String> {
     let there = serde_json::to_value(there).unwrap_or_default();
     let here = serde_json::to_value(here).unwrap_or_default();
-    within("", &there, &here)
+    differences_at("", &there, &here)
 }
 
-/// The differences between the values that `path` leads to.
-fn within(path: &str, there: &Value, here: &Value) -> Vec<String> {
+/// The differences between two JSON values, in words. `path` names the setting that they are values
+/// of, such as `engine 2 limit`.
+fn differences_at(path: &str, there: &Value, here: &Value) -> Vec<String> {
     let mut found = Vec::new();
     if there == here {
         return found;
@@ -25,7 +26,7 @@ fn within(path: &str, there: &Value, here: &Value) -> Vec<String> {
         (Value::Object(keys_there), Value::Object(keys_here)) => {
             for key in keys_there.keys().chain(keys_here.keys()) {
                 let inner_path = format!("{path} {}", key.escape_debug());
-                found.extend(within(&inner_path, &there[key], &here[key]));
+                found.extend(differences_at(&inner_path, &there[key], &here[key]));
             }
         }
         (Value::Array(items_there), Value::Array(items_here)) => {
@@ -36,7 +37,7 @@ fn within(path: &str, there: &Value, here: &Value) -> Vec<String> {
             }
             for place in 0..count {
                 let inner_path = format!("{noun} {}", place + 1);
-                found.extend(within(&inner_path, &there[place], &here[place]));
+                found.extend(differences_at(&inner_path, &there[place], &here[place]));
             }
         }
         _ => {

@@ -185,7 +185,8 @@ impl EngineSettings {
 }
 
 impl LimitSettings {
-    /// Limits go together: an engine on `depth=3` should not also get the others' movetime.
+    /// These limits, or those `under` them if none is set here. They are not mixed key by key: an
+    /// engine on `depth=3` should not also get the others' movetime.
     fn over(self, under: LimitSettings) -> LimitSettings {
         let has_other_limit =
             self.movetime.is_some() || self.depth.is_some() || self.nodes.is_some();
@@ -202,6 +203,7 @@ impl LimitSettings {
         }
     }
 
+    /// The limit that an engine is told. It is an error if there is none at all.
     fn to_limit(self) -> anyhow::Result<Limit> {
         let limit = Limit {
             clock: self.clock.map(Written::get).filter(|clock| !clock.is_infinite()),

@@ -46,6 +46,7 @@ impl EngineSpec {
         EngineSpec::from_keys(&Keys::from_words(words))
     }
 
+    /// Reads one engine's keys. An unknown key or a missing command is an error.
     pub(super) fn from_keys(keys: &Keys) -> anyhow::Result<EngineSpec> {
         let mut known = Vec::from(OWN_KEYS.map(String::from));
         known.extend(keys_of::<EngineSettings>());
@@ -65,7 +66,8 @@ impl EngineSpec {
         })
     }
 
-    /// The engine under the `shared` settings. It has no name unless it was given one.
+    /// The engine with its own settings over the `shared` ones. It has no name unless it was given
+    /// one. It is an error if it asks for a sandbox that cannot work.
     pub(crate) fn to_entry(&self, shared: &EngineSettings) -> anyhow::Result<Entry> {
         let mut entry = self.settings.to_entry(shared)?;
         entry.name = self.name.clone().unwrap_or_default();
@@ -87,7 +89,8 @@ impl EngineSpec {
     }
 }
 
-/// A list has one argument in each item. A text is split as a command is.
+/// The arguments in one value of `args`. A list has one in each item, and a text is split as a
+/// command is.
 fn arguments(args: Literal) -> anyhow::Result<Vec<String>> {
     match args {
         Literal::List(items) => Ok(items.iter().map(Literal::to_string).collect()),

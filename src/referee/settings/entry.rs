@@ -27,7 +27,7 @@ pub(crate) struct Entry {
     #[serde(skip)]
     pub(crate) role: Role,
     /// The program and its arguments. `launch` adds the rest.
-    #[serde(serialize_with = "as_text::serialize", deserialize_with = "printed")]
+    #[serde(serialize_with = "as_text::serialize", deserialize_with = "deserialize_command")]
     pub(crate) command: CommandLine,
     /// The folder that it starts in.
     pub(crate) dir: Option<String>,
@@ -154,7 +154,8 @@ impl Entry {
         self.dir.as_ref().map(|dir| self.base.join(dir))
     }
 
-    /// The command, with its folder and its variables.
+    /// The command that starts the engine, with its folder and its variables. Without a `dir` of
+    /// its own, its paths are taken from `base`.
     pub(crate) fn launch(&self) -> CommandLine {
         let mut command = self.command.clone();
         command.dir = self.folder();
@@ -172,6 +173,7 @@ impl Entry {
         command
     }
 
+    /// The limits on its process, as opposed to the `limit` on its search.
     pub(crate) fn limits(&self) -> ProcessLimits {
         let sandbox = if self.sandbox { Some(Sandbox::FOR_PLAY) } else { None };
         ProcessLimits {
@@ -183,7 +185,7 @@ impl Entry {
         }
     }
 
-    /// What is stored of it, but for its name.
+    /// Its stored settings as JSON, with the name blank, so that two entries can be compared.
     pub(crate) fn stored(&self) -> serde_json::Value {
         serde_json::to_value(Entry { name: String::new(), ..self.clone() }).unwrap_or_default()
     }
@@ -212,7 +214,7 @@ pub(super) fn shortened_name(text: &str) -> String {
 }
 
 /// Reads a command line in the form in which it is stored.
-fn printed<'de, D: Deserializer<'de>>(from: D) -> Result<CommandLine, D::Error> {
+fn deserialize_command<'de, D: Deserializer<'de>>(from: D) -> Result<CommandLine, D::Error> {
     CommandLine::from_printed(&String::deserialize(from)?)
         .ok_or_else(|| D::Error::custom("expected a command line"))
 }

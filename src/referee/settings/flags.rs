@@ -60,7 +60,7 @@ impl GameFlags {
         Ok(config)
     }
 
-    /// Each `--engine` with its keys, but for its name.
+    /// The words of a command line that would give these engines again, without their `name=` keys.
     pub(crate) fn engine_words(&self) -> Vec<String> {
         let mut all = Vec::new();
         for words in &self.engine.engines.by_engine {
@@ -70,7 +70,8 @@ impl GameFlags {
         all
     }
 
-    /// The other flags, for a command that is to repeat them, but `without` these.
+    /// The words of a command line that would give all the other flags again, but for those named
+    /// in `without`.
     pub(crate) fn shared_words(&self, without: &[&str]) -> Vec<String> {
         [as_flags(&self.engine.shared, without), as_flags(&self.game, without)].concat()
     }

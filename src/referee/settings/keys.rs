@@ -64,7 +64,8 @@ impl Keys {
         keys
     }
 
-    /// Takes in a key, which may be short for another, or add to a list.
+    /// Stores a value under its key. A short key such as `tc` or `hash` is spelt out first, and a
+    /// key in `LISTS` adds to its earlier values.
     fn set(&mut self, key: &str, value: Value) {
         if let Some((list @ ("option" | "env"), name)) = key.split_once('.') {
             self.assign(list, name.into(), value);
@@ -121,7 +122,8 @@ impl Keys {
         self.table.clone().try_into().map_err(|error| self.name_the_key::<T>(error))
     }
 
-    /// The error of the first key that cannot be read by itself.
+    /// An error that names the key at fault, found by reading each key alone. If each can be read
+    /// alone, it is the error `of_all` the keys together.
     fn name_the_key<T: DeserializeOwned>(&self, of_all: toml::de::Error) -> anyhow::Error {
         for (key, value) in &self.table {
             let alone = Table::from_iter([(key.clone(), value.clone())]);

@@ -44,7 +44,8 @@ pub(crate) struct MatchSettings {
 }
 
 impl MatchSettings {
-    /// The `plan` has no engines yet.
+    /// The settings for a `plan` that has no engines yet, with its openings read. `with_field` adds
+    /// the engines.
     pub(super) fn new(mut plan: Plan, given: &SharedSettings) -> anyhow::Result<MatchSettings> {
         let SharedSettings { schedule, game, .. } = given.clone();
         let keeps_logs = Switch::is_on(schedule.log);
@@ -117,7 +118,8 @@ impl MatchSettings {
         Ok(self)
     }
 
-    /// The cores, if any, of each game that is played at once, if there are so many in all.
+    /// One item for each game that is played at once, in a match of so many `games`. It holds the
+    /// cores that the game is pinned to, if any.
     pub(crate) fn slots_for(&self, games: u64) -> anyhow::Result<Vec<Option<Cores>>> {
         share_cores(self.concurrency.min(games.max(1)) as usize, self.affinity.as_ref())
     }
@@ -154,7 +156,8 @@ impl MatchSettings {
         pinned.min(of_machine)
     }
 
-    /// Refuses a sandbox that would hold what it is there to hide.
+    /// Refuses a sandbox in which an engine could read the games, the openings or another engine's
+    /// folder.
     fn check_sandboxes(&self) -> anyhow::Result<()> {
         let engines = &self.plan.engines;
         // A contest's builds lie side by side and see the same of the system, so one stands for all.
@@ -193,7 +196,8 @@ impl MatchSettings {
     }
 }
 
-/// Refuses what only a format with known meetings can do.
+/// Refuses a sequential test or a shard unless all meetings are known in advance, and a shard with
+/// a budget.
 fn check_format(plan: &Plan, shard: Shard, budget: Option<Duration>) -> anyhow::Result<()> {
     let is_dealt = plan.schedule().is_dealt();
     ensure!(is_dealt || plan.sprt.is_none(), "--sprt needs --format round-robin");

@@ -25,6 +25,8 @@ pub(crate) struct Variable(pub(crate) String, pub(crate) String);
 pub(crate) struct OptionList(pub(crate) Vec<EngineOption>);
 
 impl EngineOption {
+    /// Refuses a blank name, a control character, and an option that would set a rule of the game
+    /// for one engine alone.
     fn new(name: &str, value: String) -> Result<EngineOption, String> {
         // A line break would smuggle in a second command.
         let has_control = name.contains(char::is_control) || value.contains(char::is_control);
@@ -132,6 +134,7 @@ impl clap::Args for OptionList {
 }
 
 impl clap::FromArgMatches for OptionList {
+    /// Gathers `--option`, `--threads` and `--hash` in the order in which they were typed.
     fn from_arg_matches(matches: &ArgMatches) -> Result<OptionList, clap::Error> {
         let places = matches.indices_of("option").into_iter().flatten();
         let options = matches.get_many::<EngineOption>("option").into_iter().flatten().cloned();

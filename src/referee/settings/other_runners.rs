@@ -52,7 +52,8 @@ const KEYS: &[(&str, &str)] = &[
     ("order", "--in-order, or nothing to shuffle"),
 ];
 
-/// What to write for this word of a command line, if it is one of theirs.
+/// A tip on what to write in place of `word`, if that is a flag or a key of cutechess-cli or
+/// fastchess. `None` for any other word.
 pub(crate) fn our_form(word: &str) -> Option<String> {
     let typed = word.split('=').next()?;
     let name = typed.trim_start_matches('-');

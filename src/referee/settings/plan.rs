@@ -90,7 +90,8 @@ impl Plan {
         if self.format.heeds(FormatKey::Heads) { self.heads } else { 0 }
     }
 
-    /// What is stored of it, but for what `--extend` may change.
+    /// The part of the plan that must stay the same on resuming, as JSON. What `--extend` may
+    /// change is blanked out.
     pub(crate) fn fixed(&self) -> Value {
         // The meetings of a round that was played cannot grow.
         let games = if self.schedule().carries_results() { self.games } else { Some(0) };
@@ -120,7 +121,8 @@ impl Plan {
         settings
     }
 
-    /// A budget never changes a plan. Where it has left the games open, they stay as they began.
+    /// Where this plan sets no number of games, as under a budget, takes the number from the plan
+    /// that the match has `begun` with.
     pub(crate) fn keep_games_of(&mut self, begun: &Plan) {
         self.games = self.games.or(begun.games);
         for (stage, as_begun) in self.stages.iter_mut().zip(&begun.stages) {

@@ -35,6 +35,7 @@ impl From<Rules> for RulesFlags {
 }
 
 impl RulesFlags {
+    /// The default rules, with the changes that the flags ask for.
     pub(crate) fn rules(self) -> Rules {
         self.over(Rules::default())
     }
@@ -59,6 +60,7 @@ impl RulesFlags {
             .with_first_turn_claims(!Switch::is_on(all.no_first_turn_claims))
     }
 
+    /// These flags, with those `under` them wherever these say nothing.
     pub(super) fn or(self, under: RulesFlags) -> RulesFlags {
         RulesFlags {
             leftovers: self.leftovers.or(under.leftovers),

@@ -131,7 +131,8 @@ impl ScheduleSettings {
         })
     }
 
-    /// Refuses a key that none of these formats would heed.
+    /// Refuses `--heads`, `--rounds` or `--tiebreak-pairs` if it has no effect in any of these
+    /// formats.
     pub(super) fn check_heeded_by(&self, formats: &[Format]) -> anyhow::Result<()> {
         let games_tip = "; for the games of a meeting, write --games N";
         for (key, flag, is_given, tip) in [

@@ -90,7 +90,7 @@ impl Scoring {
         Ok(Some(test))
     }
 
-    /// Each name comes once. Of two values for one name, the later holds.
+    /// The fixed ratings, one for each name. Of two values for one name, the later holds.
     pub(crate) fn anchors(&self) -> Vec<Anchor> {
         let mut anchors: Vec<Anchor> = Vec::new();
         for Written(anchor) in &self.anchor {

@@ -79,7 +79,7 @@ fn parse_time(text: &str) -> Option<f64> {
     Some(60.0 * parse_amount(minutes)? + parse_seconds(seconds)?)
 }
 
-/// They may have an `s` after them.
+/// Reads a number of seconds, which may have an `s` after it.
 fn parse_seconds(text: &str) -> Option<f64> {
     parse_amount(text.trim().strip_suffix('s').unwrap_or(text))
 }
@@ -90,7 +90,7 @@ fn parse_amount(text: &str) -> Option<f64> {
     if number >= 0.0 { Some(number) } else { None }
 }
 
-/// `None` if it is longer than can be set.
+/// Seconds as whole milliseconds. `None` if that is longer than can be set.
 fn to_millis(seconds: f64) -> Option<u64> {
     let millis = (seconds * 1000.0).round();
     if millis <= MAX_MILLIS as f64 { Some(millis as u64) } else { None }
