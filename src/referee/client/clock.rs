@@ -31,7 +31,8 @@ impl Clocks {
         [clock.credit, per_move].into_iter().flatten().min()
     }
 
-    /// Takes the time of a move from the mover's clock.
+    /// Takes the time of a move from the mover's clock, and adds its increment and any new period's
+    /// time. An opponent with an hourglass gains the time that was used.
     pub(crate) fn spend(&mut self, mover: Player, time: Duration) {
         let clock = &mut self.players[mover.index()];
         let ends_period = clock.moves_to_go() == Some(1);

@@ -84,7 +84,8 @@ pub(crate) enum Hint {
 }
 
 impl Failure {
-    /// In words that hold no path, and nothing that the engine wrote.
+    /// The failure in words that may be published. They hold no path, and nothing that the engine
+    /// wrote.
     pub(crate) fn public(&self) -> String {
         match self {
             Failure::Setup { .. } | Failure::Start { .. } => "could not be started".to_owned(),
@@ -152,6 +153,7 @@ impl fmt::Display for Fault {
     }
 }
 
+/// A signal's name in brackets, such as ` (SIGKILL)`, or nothing if it is not known.
 #[cfg_attr(not(unix), expect(unused_variables))]
 fn signal_name(number: i32) -> String {
     #[cfg(unix)]

@@ -38,6 +38,8 @@ pub(crate) struct Spin {
 }
 
 impl Spin {
+    /// Reads a `kind` such as `spin default 1 min 1 max 64`. `None` for another type, or if a
+    /// number is missing.
     fn parse(name: &str, kind: &str) -> Option<Spin> {
         let words = Vec::from_iter(kind.split_whitespace());
         if !words.first()?.eq_ignore_ascii_case("spin") {
@@ -52,6 +54,7 @@ impl Spin {
     }
 }
 
+/// The number that follows the word `key`, as 64 follows `max` in `min 1 max 64`.
 fn number_after<T: FromStr>(key: &str, words: &[&str]) -> Option<T> {
     let pair = words.windows(2).find(|pair| pair[0] == key)?;
     pair[1].parse().ok()
@@ -62,7 +65,8 @@ impl Options {
         self.by_key.values().filter_map(|option| Spin::parse(&option.name, &option.kind)).collect()
     }
 
-    /// The threads that it searches with, as this entry.
+    /// How many threads the engine searches with: the entry's `Threads` option, or else the
+    /// engine's default, or else 1.
     pub(crate) fn threads(&self, entry: &Entry) -> usize {
         let mut threads = self.threads_given(entry);
         // A frozen engine's own choice takes cores from no opponent, and must not stop a contest.
@@ -87,13 +91,16 @@ impl Options {
         self.taken(entry).map(|(name, _)| (name.clone(), self.type_of(name))).collect()
     }
 
+    /// The type that the engine lists for an option, such as `spin`. It is empty for an unlisted
+    /// one.
     fn type_of(&self, name: &str) -> String {
         let listed = self.by_key.get(&option_key(name));
         let word = listed.and_then(|option| option.kind.split_whitespace().next());
         excerpt(word.unwrap_or_default()).to_ascii_lowercase()
     }
 
-    /// The entry's options, without those for all engines that this one does not list.
+    /// The entry's options that are sent to this engine. One that was given for all engines is left
+    /// out unless this engine takes it.
     fn taken<'a>(&self, entry: &'a Entry) -> impl Iterator<Item = &'a (String, String)> {
         entry.options.iter().filter(move |(name, _)| {
             let is_own = !entry.shared_options.contains(&option_key(name));
@@ -109,7 +116,8 @@ impl Options {
         }
     }
 
-    /// The entry's options and then the rules, or what is wrong with one of them.
+    /// The `setoption` commands for the entry's options and then for the rules. The error says
+    /// which of them the engine cannot take.
     pub(super) fn commands(&self, entry: &Entry, rules: Rules) -> Result<Vec<Command>, String> {
         let mut commands = Vec::new();
         for (name, value) in self.taken(entry) {
@@ -140,7 +148,7 @@ impl Options {
             }
             return Ok(Some(Command::SetOption { name: name.to_owned(), value: value.to_owned() }));
         };
-        match in_form(&option.kind, value) {
+        match value_to_send(&option.kind, value) {
             Ok(Some(value)) => Ok(Some(Command::SetOption { name: option.name.clone(), value })),
             Ok(None) => Ok(None),
             Err(wanted) => {
@@ -176,6 +184,7 @@ pub(crate) fn check_shared_options(engines: &[(&Entry, &Options)]) -> anyhow::Re
     Ok(())
 }
 
+/// The name and the value of each option that tells an engine a rule.
 fn rule_options(rules: Rules) -> [(&'static str, String); 3] {
     [
         ("Leftovers", rules.leftovers.to_string()),
@@ -184,8 +193,9 @@ fn rule_options(rules: Rules) -> [(&'static str, String); 3] {
     ]
 }
 
-/// The value to send, `None` for a button that is not pressed, or else what the type wants.
-fn in_form(kind: &str, value: &str) -> Result<Option<String>, String> {
+/// The `value` as it is sent for an option of this `kind`, or `None` for a button that is not
+/// pressed. The error says what the type wants, such as "true or false".
+fn value_to_send(kind: &str, value: &str) -> Result<Option<String>, String> {
     let words = Vec::from_iter(kind.split_whitespace());
     let type_name = words.first().unwrap_or(&"").to_ascii_lowercase();
     let text = match type_name.as_str() {

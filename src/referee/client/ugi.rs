@@ -52,7 +52,8 @@ impl Exchange {
     }
 }
 
-/// A program that is missing or cannot run is the entry's fault. Any other error is the machine's.
+/// The failure for a program that did not start. One that is missing or cannot run is the entry's
+/// fault, and any other error is the machine's.
 fn failure_to_start(error: io::Error) -> Failure {
     let why = with_advice(&error);
     match error.kind() {
@@ -73,7 +74,7 @@ fn error_text(line: &str) -> String {
 }
 
 impl Client {
-    /// Once `stop` is set, every wait fails.
+    /// Starts the engine's process, and sends it nothing yet. Once `stop` is set, every wait fails.
     pub(crate) fn start(entry: &Entry, stop: &Stop) -> Result<Client, Fault> {
         let logged = false;
         Client::start_with(entry, logged, stop)
@@ -242,13 +243,15 @@ impl Client {
         exchange.awaited = Awaited::Read;
         self.child
             .send_timed(&lines, &mut exchange.watch)
-            .map_err(|error| self.lost(error, exchange))?;
+            .map_err(|error| self.fail_after_pipe_error(error, exchange))?;
         exchange.awaited = answer;
         Ok(())
     }
 
     fn receive(&mut self, exchange: &mut Exchange) -> Result<String, Fault> {
-        self.child.receive_timed(&mut exchange.watch).map_err(|error| self.lost(error, exchange))
+        self.child
+            .receive_timed(&mut exchange.watch)
+            .map_err(|error| self.fail_after_pipe_error(error, exchange))
     }
 
     /// Sends `lines` as they are, and returns the time until a line that starts with `answer`.
@@ -262,7 +265,7 @@ impl Client {
         let exchange = &mut Exchange::start(Deadline::Timeout, limit);
         self.child
             .send_timed(lines, &mut exchange.watch)
-            .map_err(|error| self.lost(error, exchange))?;
+            .map_err(|error| self.fail_after_pipe_error(error, exchange))?;
         self.hear(answer, limit)?;
         Ok(started.elapsed())
     }
@@ -283,8 +286,9 @@ impl Client {
         }
     }
 
-    /// The fault behind a pipe that failed: it is late, unless it is gone.
-    fn lost(&mut self, error: PipeError, exchange: &Exchange) -> Fault {
+    /// Kills the engine after a send or a receive has failed, and works out why: it went over a
+    /// limit, it was late, or it has ended.
+    fn fail_after_pipe_error(&mut self, error: PipeError, exchange: &Exchange) -> Fault {
         if let Err(fault) = self.check_memory() {
             return fault;
         }
@@ -313,7 +317,8 @@ impl Client {
         Fault { cause, traffic: self.child.traffic(), stderr: self.child.stderr() }
     }
 
-    /// Fails if it has been over its limit of memory, or one of the sandbox's, at any time.
+    /// Returns a fault, with the engine killed, if it has at any time been over its limit of memory
+    /// or one of the sandbox's.
     pub(crate) fn check_memory(&mut self) -> Result<(), Fault> {
         match self.child.excess() {
             Some(Excess::Memory { used, limit }) => Err(self.fail(Failure::Memory { used, limit })),
@@ -322,10 +327,12 @@ impl Client {
         }
     }
 
+    /// Whether it has been through the handshake, which comes before its first game.
     pub(crate) fn has_played(&self) -> bool {
         self.options.is_some()
     }
 
+    /// Whether it has not yet been killed for a fault. The process itself is not looked at.
     pub(crate) fn is_running(&self) -> bool {
         !self.has_failed
     }
@@ -334,7 +341,8 @@ impl Client {
         self.child.take_journal()
     }
 
-    /// Lets the engine end by itself, as it may have files to save. Returns whether it had the time.
+    /// Sends `quit` and lets the engine end by itself, as it may have files to save. Returns
+    /// `false` if its time of grace ran out first.
     pub(crate) fn quit(mut self) -> bool {
         self.thaw();
         let _ = self.child.send(Command::Quit, Instant::now());
@@ -364,7 +372,8 @@ impl Client {
         }
     }
 
-    /// Drops what the engine writes until then, and returns why there is no more.
+    /// Drops what the engine writes up to the time `until`. Returns why there is no more: the time
+    /// ran out, or the pipe closed.
     fn skip_lines(&mut self, until: Instant) -> PipeError {
         loop {
             if let Err(error) = self.child.receive(until) {
@@ -373,12 +382,14 @@ impl Client {
         }
     }
 
+    /// Pauses the engine's processes until `thaw`, if its entry asks for that between its turns.
     fn freeze(&self) {
         if self.entry.freeze {
             self.child.freeze();
         }
     }
 
+    /// Undoes `freeze`.
     fn thaw(&self) {
         if self.entry.freeze {
             self.child.wake();
