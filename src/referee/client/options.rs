@@ -99,8 +99,8 @@ impl Options {
         excerpt(word.unwrap_or_default()).to_ascii_lowercase()
     }
 
-    /// The entry's options that are sent to this engine. One that was given for all engines is left
-    /// out unless this engine takes it.
+    /// The entry's options that are sent to this engine. One that was given for all engines is sent
+    /// only if this engine lists it, or if `--unlisted-options` says that it takes unlisted ones.
     fn taken<'a>(&self, entry: &'a Entry) -> impl Iterator<Item = &'a (String, String)> {
         entry.options.iter().filter(move |(name, _)| {
             let is_own = !entry.shared_options.contains(&option_key(name));

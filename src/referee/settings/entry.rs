@@ -56,6 +56,7 @@ pub(crate) struct Entry {
     /// The keys of the options that were given for all engines, so that this one need not list them.
     #[serde(skip)]
     pub(crate) shared_options: BTreeSet<String>,
+    /// Whether the engine takes options that it does not list in its handshake.
     #[serde(skip)]
     pub(crate) unlisted_options: bool,
     #[serde(with = "as_map")]

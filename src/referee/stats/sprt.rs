@@ -84,13 +84,17 @@ fn fit<const N: usize>(seen: &[f64; N], gaps: [f64; N]) -> [f64; N] {
 ///
 /// That condition is not linear, so it is replaced by its tangent until the answer settles.
 fn fit_ratio<const N: usize>(seen: &[f64; N], ratio: f64) -> [f64; N] {
-    // A start that meets the condition has gaps of both signs, and so has each step after it.
+    // It starts with only the worst and the best result. The mean is then `lead / 2` above a half,
+    // and the deviation is `sqrt(1 - lead²) / 2`, so this `lead` meets the condition. Such a start
+    // gives `fit` the gaps of both signs that it needs, and so does each step after it.
     let mut chances = [0.0; N];
     let lead = ratio / ratio.hypot(1.0);
     chances[0] = (1.0 - lead) / 2.0;
     chances[N - 1] = (1.0 + lead) / 2.0;
     for _ in 0..100 {
         let (mean, deviation) = moments(&chances);
+        // The condition is `mean - 0.5 - ratio * deviation = 0`. Near these chances, the deviation
+        // is about the average over the scores of `(deviation + (score - mean)² / deviation) / 2`.
         let tangent = |score: f64| {
             score - 0.5 - ratio * (deviation + (score - mean).powi(2) / deviation) / 2.0
         };

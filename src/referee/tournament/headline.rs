@@ -21,7 +21,9 @@ pub(super) fn winner(view: &View, has_winner: bool) -> Option<String> {
     }
 }
 
-/// The headline of a view whose notes and winner are filled in.
+/// The headline of a view whose notes and winner are filled in. The first case that fits is used.
+///
+/// `has_winner` comes from the ranking: whether whoever is first may be called the winner at the end.
 pub(super) fn of(view: &View, has_winner: bool) -> Sentence {
     if view.games == 0 {
         return Sentence::of("No game has been played yet.");

@@ -38,7 +38,8 @@ impl Tournament {
             [] => contest.anchor.as_slice().to_vec(),
             given => given.to_vec(),
         };
-        // Here one game without a move is enough. A run waits for more before it gives up.
+        // An engine that has never moved can leave the match without a result. The view says so
+        // after one such game, though a run waits for more before it gives up.
         let no_result = self.no_result(1);
         let has_result = no_result.is_none();
         let stages = self.stages();
@@ -51,7 +52,7 @@ impl Tournament {
 
         let viewer = Viewer { tournament: self, anchors: &anchors, fit: &fit, state };
         let hypotheses = judging.sprt.unwrap_or_default();
-        let is_whole = outlook.missing.is_none() && !state.has_surplus;
+        let has_just_the_planned_games = outlook.missing.is_none() && !state.has_surplus;
         let mut view = View {
             version: VERSION,
             headline: Default::default(),
@@ -71,7 +72,9 @@ impl Tournament {
             fit: viewer.scale(&ranking),
             pairings: viewer.pairings(&hypotheses),
             hypotheses,
-            sprt: judging.sprt.map(|sprt| self.sequential_test(&sprt, is_whole, has_result)),
+            sprt: judging
+                .sprt
+                .map(|sprt| self.sequential_test(&sprt, has_just_the_planned_games, has_result)),
             title: history.manifest.title.clone(),
             stages,
             roster: self.roster_changes(),
@@ -110,7 +113,12 @@ impl Tournament {
     }
 
     /// How the sequential test stands. Only a match that is whole and has a result gets a verdict.
-    fn sequential_test(&self, sprt: &Sprt, is_whole: bool, has_result: bool) -> Test {
+    fn sequential_test(
+        &self,
+        sprt: &Sprt,
+        has_just_the_planned_games: bool,
+        has_result: bool,
+    ) -> Test {
         let activity = &self.history.activity;
         let mut test = Test {
             llr: 0.0,
@@ -127,7 +135,9 @@ impl Tournament {
             test.llr = evidence.llr(sprt);
         }
         match evidence.verdict(sprt) {
-            Ok(verdict) => test.verdict = if is_whole && has_result { verdict } else { None },
+            Ok(verdict) => {
+                test.verdict = if has_just_the_planned_games && has_result { verdict } else { None }
+            }
             Err(why) => test.withheld = Some(why),
         }
         test.pentanomial = evidence.pentanomial();
