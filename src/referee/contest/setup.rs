@@ -115,7 +115,8 @@ impl Setup {
         &self.settings.scoring
     }
 
-    /// What a contest on Linux asks of an entry, and these terms do not.
+    /// The conditions of a real contest on Linux that this setup cannot try an entry under.
+    /// `--check` of one entry lists them, as an entry that passes here may still fail there.
     pub(crate) fn untried(&self) -> Vec<String> {
         let mut untried = Vec::new();
         if !self.terms.template.sandbox {

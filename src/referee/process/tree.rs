@@ -16,15 +16,17 @@ pub(super) const GROUP_VARIABLE: &str = "GOBETA_GROUP";
 pub(super) struct ProcessTree {
     /// Each id with the time that it started, which tells it from a later process with that id.
     members: HashMap<i32, u64>,
-    /// These are read only once, which makes a look cheap.
+    /// The processes known to be outside the tree. `look` does not read them again, which keeps it
+    /// cheap.
     strangers: HashSet<i32>,
     group: i32,
     is_frozen: bool,
 }
 
 impl ProcessTree {
-    /// A tree of only the `child` so far. The leader of its `group` is our guard, and no part of
-    /// the tree.
+    /// A tree of only the `child` so far. The id of its process `group` is also that of the group's
+    /// leader: our `Guard`, a shell that kills the group if we die. The guard is no part of the
+    /// tree, so it is the first of the `strangers`.
     pub(super) fn new(child: i32, group: i32) -> ProcessTree {
         let mut members = HashMap::new();
         if let Some(stat) = stat(child) {

@@ -121,7 +121,7 @@ impl Folder {
     }
 }
 
-/// The words of a small file, with single spaces between them.
+/// The words of a file of at most 1 MiB, with single spaces between them.
 fn read_words(path: &Path) -> anyhow::Result<String> {
     let lines = read_text(path, 1).with_context(|| path.display().to_string())?;
     let words = Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace()));
