@@ -138,6 +138,6 @@ fn the_book_has_what_the_races_lemmas_prove() {
     let race = &answer(3, &["startpos", "--wdl", "--nodes", "0", "--lemmas", RACE])["race"];
     // A result is 1, 0 or -1 where a score is 1, 1/2 or 0.
     let score = |end: &str| (race[end].as_f64().unwrap() + 1.0) / 2.0;
-    assert!(score("lower") > 1.0 / 3.0 - 1e-3, "{race}");
+    assert!(score("lower") > 1.0 / 2.0 - 1e-3, "{race}");
     assert!(score("upper") < 2.0 / 3.0 + 1e-3, "{race}");
 }
