@@ -17,7 +17,7 @@ pub(super) struct TrainGuideArgs {
     out: PathBuf,
 
     /// Rounds of 131,072 positions
-    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 7000, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
 
     /// Decides the positions and the first weights

@@ -183,6 +183,7 @@ impl Board {
     }
 
     /// The beans in unclaimed holes on the mover's side, and on his opponent's.
+    #[inline(always)]
     pub(crate) fn live_beans(self) -> [i32; 2] {
         self.words().map(|word| field_sum(word & !FLAGS & !claimed_counts(word)))
     }
@@ -309,6 +310,11 @@ impl Moves {
 
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.0.count_ones() as usize
     }
 
     /// The flag of each hole's field.

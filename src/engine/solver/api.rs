@@ -3,16 +3,17 @@
 use std::sync::{Arc, Mutex};
 
 use super::bounds::Bounds;
+use super::fact::Fact;
 use super::goal::Goal;
 use super::guide::Guide;
-use super::hints::Hints;
+use super::hints::{Hint, Hints};
 use super::key::Key;
 use super::line;
 use super::numbers::ProofNumbers;
 use super::proof::{NodeSolution, Poll, Proof};
 use super::prover::Prover;
 use super::saved::{Saved, SavedEntry};
-use super::table::{Fact, ProofTable};
+use super::table::ProofTable;
 use super::tablebase::Tablebase;
 use super::tables::Tables;
 use crate::game::{Node, Position, Rules};
@@ -166,7 +167,7 @@ impl Solver {
         let hash = Key::new(goal.node, goal.rules).goal_hash(goal.threshold);
         let numbers = match self.tables.hint(hash) {
             Some(hint) => hint.numbers,
-            None => Guide::built_in().guess(&goal),
+            None => Guide::built_in().first_numbers(&goal),
         };
         numbers.in_nodes()
     }
@@ -202,8 +203,10 @@ impl Solver {
         match SavedEntry::from(saved) {
             SavedEntry::Fact(fact) => self.tables.table.import(fact),
             SavedEntry::Hint(hash, hint) => {
-                // A hint only steers, so none can be false.
-                self.tables.put_hint(hash, hint);
+                // A hint only steers, so none can be false. Older files do not record its work,
+                // but it was worth saving once, and so is worth saving again.
+                let work = hint.work.max(LEAST_EXPORTED_WORK);
+                self.tables.put_hint(hash, Hint { work, ..hint });
                 true
             }
         }

@@ -39,9 +39,15 @@ impl Goal {
         Goal::new(node, self.rules, gain - self.threshold + 1)
     }
 
+    /// The gain of the move that leaves the opponent the goal `after`: the inverse of `reply`.
+    #[inline(always)]
+    pub(super) fn gain_to(&self, after: &Goal) -> i32 {
+        after.threshold + self.threshold - 1
+    }
+
     /// Plays every move, side by side where the processor can.
     #[inline(always)]
-    pub(super) fn play_all(&self, children: &mut Children) {
+    pub(crate) fn play_all(&self, children: &mut Children) {
         let Goal { node, rules, .. } = *self;
         let is_ordinary_turn =
             !node.board.moves().is_empty() && !rules.bars_claims(node.board, node.turns);
@@ -57,7 +63,20 @@ impl Goal {
     /// The opponent's goals after each move, in the order of the offsets.
     #[inline(always)]
     pub(crate) fn children(&self) -> impl Iterator<Item = Goal> {
-        self.node.moves().map(|offset| self.after(offset).0)
+        let mut children = Children::new();
+        self.play_all(&mut children);
+        children.into_iter().map(|child| self.reply(child.node, child.gain.into()))
+    }
+
+    /// The most margin that one of the node's `children` makes sure of by its bounds alone.
+    #[inline(always)]
+    pub(crate) fn sure_margin(&self, children: &[Child]) -> i32 {
+        let mut margin = self.bounds.lower;
+        for child in children {
+            let opponents_most = Bounds::of(child.node, self.rules).upper;
+            margin = margin.max(i32::from(child.gain) - opponents_most);
+        }
+        margin
     }
 
     /// Whether so few beans are live that the search treats the node as an ending.

@@ -78,7 +78,11 @@ impl Hints {
 
     /// Hints are few and scattered, so huge pages pay only in a table made for long proofs.
     pub(super) fn wants_huge_pages(&self) -> bool {
-        size_of_val(&*self.words) > LARGE_TABLE
+        self.bytes() > LARGE_TABLE
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.words)
     }
 
     /// Has the system hand over the memory now.

@@ -2,6 +2,7 @@
 
 mod api;
 mod bounds;
+mod fact;
 mod final_margin;
 mod frame;
 mod goal;
@@ -10,6 +11,7 @@ mod hints;
 mod key;
 mod line;
 mod numbers;
+mod policy;
 mod proof;
 mod prover;
 mod saved;
@@ -24,6 +26,8 @@ pub use api::Solver;
 pub(crate) use bounds::Bounds;
 pub(crate) use goal::Goal;
 pub(crate) use numbers::ProofNumbers;
+#[cfg(feature = "train")]
+pub(crate) use policy::MoveTraits;
 pub(crate) use proof::Proof;
 pub(crate) use saved::Saved;
 pub(crate) use tablebase::{MAX_LIVE, Tablebase};

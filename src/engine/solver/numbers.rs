@@ -16,7 +16,11 @@ const MOST_BITS: f32 = 100.0;
 /// The search takes this share of the bits of the likelier proof, and of the gap to the other. Taken
 /// in full, a guess jumps so far with each move that the search is mostly changing its mind.
 const SIZE_SHARE: f32 = 0.85;
-const GAP_SHARE: f32 = 0.55;
+const GAP_SHARE: f32 = 0.62;
+/// Past so many bits, it takes a smaller share. A large guess then grows as it is searched, and
+/// the search looks into the other moves before it spends much on any one.
+const SMALL_BITS: f32 = 8.0;
+const LARGE_SHARE: f32 = 0.78;
 /// In an ending the gap says more about who succeeds.
 const ENDING_GAP_SHARE: f32 = 0.95;
 
@@ -57,7 +61,9 @@ impl ProofNumbers {
     pub(super) fn damped(bits: [f32; 2], is_ending: bool) -> ProofNumbers {
         let least = smaller(bits[0], bits[1]);
         let gap_share = select_unpredictable(is_ending, ENDING_GAP_SHARE, GAP_SHARE);
-        let damp = |bits: f32| SIZE_SHARE * least + gap_share * (bits - least);
+        let small = smaller(least, SMALL_BITS);
+        let size = SIZE_SHARE * small + LARGE_SHARE * (least - small);
+        let damp = |bits: f32| size + gap_share * (bits - least);
         ProofNumbers::from_bits([damp(bits[0]), damp(bits[1])])
     }
 
@@ -65,7 +71,11 @@ impl ProofNumbers {
     /// for the other it at least keeps the order.
     #[must_use]
     pub(super) fn in_nodes(self) -> ProofNumbers {
-        let nodes = |size: f32| libm::powf(size, 1.0 / SIZE_SHARE);
+        let nodes = |size: f32| {
+            let bits = libm::log2f(size);
+            let small = smaller(bits, SIZE_SHARE * SMALL_BITS);
+            libm::exp2f(small / SIZE_SHARE + (bits - small) / LARGE_SHARE)
+        };
         ProofNumbers { proof: nodes(self.proof), disproof: nodes(self.disproof) }
     }
 
@@ -101,7 +111,7 @@ const EXPONENT_ONE: f32 = (1 << 23) as f32;
 
 /// About 2 to the power of `bits`, which are first brought within 0 and `MOST_BITS`.
 #[inline(always)]
-fn rough_exp2(bits: f32) -> f32 {
+pub(super) fn rough_exp2(bits: f32) -> f32 {
     let exponent = bits.clamp(0.0, MOST_BITS) + EXPONENT_BIAS;
     f32::from_bits((exponent * EXPONENT_ONE) as u32)
 }

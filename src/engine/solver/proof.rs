@@ -1,7 +1,7 @@
 //! What a search has proved, and how its caller is kept informed.
 
 use super::bounds::Bounds;
-use super::table::Fact;
+use super::fact::Fact;
 
 /// Is told the nodes searched since its last call, about every 256 and once at the end.
 /// It returns `true` to go on and `false` to stop.

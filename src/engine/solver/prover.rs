@@ -6,26 +6,31 @@
 
 use std::sync::Arc;
 
-use super::frame::{Frame, OpenMove};
+use super::fact::Fact;
+use super::frame::{Frame, OpenMove, Shelf};
 use super::goal::Goal;
 use super::numbers::ProofNumbers;
 use super::proof::{Poll, Proof};
-use super::table::Fact;
 use super::tablebase::{MAX_LIVE, Tablebase};
 use super::tables::Tables;
 use crate::engine::eval::with_widest;
 
-/// The nodes between two polls.
-const POLL_EVERY: u64 = 256;
+/// The nodes between two polls. The visit that passes this count may add up to 90 more.
+const POLL_EVERY: u64 = 200;
 /// The nodes between two looks at what other threads have done. A thread that looks more often
 /// keeps leaving its work for theirs.
 const SHARE_EVERY: u64 = 1 << 16;
-/// In an ending, lines are long and thin, and walking down one again costs more than a better
-/// choice of move saves. So each visit gets at least this many nodes.
-const ENDING_STAY: u64 = 60;
-/// A visit also gets this share of its parent's nodes so far. That alone ends every search,
+/// A node whose likelier proof looks under this size is not put aside. To finish it costs less than
+/// to come back to it.
+const FINISH_SIZE: f32 = 32.0;
+/// A visit gets at least this share of its parent's nodes so far. That alone ends every search,
 /// whatever the guide says and however small the table is.
 const STAY_SHARE: u64 = 4096;
+/// It also gets this share of the nodes of its own earlier visits. So a node that the guide took for
+/// far easier than it is comes up only a few times more.
+const RETURN_SHARE: u64 = 3;
+/// A thread's shelf may take the memory of the hints, divided by this.
+const SHELF_SHARE: usize = 2;
 
 /// One visit in this many is counted towards an endgame table, so that threads seldom meet there.
 const SAMPLE: u64 = 16;
@@ -40,8 +45,10 @@ pub(super) struct Prover<'a> {
     /// Set when other threads work on the same goal. Each has its own.
     salt: Option<u64>,
     /// The first `depth` are the path from the root. The rest are kept for use again.
-    frames: Vec<Frame>,
+    #[expect(clippy::vec_box, reason = "frames change places with those of the shelf")]
+    frames: Vec<Box<Frame>>,
     depth: usize,
+    shelf: Shelf,
     nodes: u64,
     polled_at: u64,
     shared_at: u64,
@@ -61,6 +68,7 @@ impl<'a> Prover<'a> {
             salt,
             frames: Vec::new(),
             depth: 0,
+            shelf: Shelf::new(tables.hints.bytes() / SHELF_SHARE),
             nodes: 0,
             polled_at: 0,
             shared_at: 0,
@@ -91,13 +99,15 @@ impl<'a> Prover<'a> {
                 return None;
             }
             let (above, below) = self.frames.split_at_mut(self.depth - 1);
-            let parent = above.last_mut();
+            let parent = above.last_mut().map(Box::as_mut);
             let frame = &mut below[0];
 
             // The node is settled.
             if frame.open.is_empty() {
                 let fact = frame.fact(self.nodes);
-                self.tables.table.put(&frame.key, fact);
+                if frame.is_worth_storing || parent.is_none() {
+                    self.tables.table.put(&frame.key, fact);
+                }
                 let Some(parent) = parent else { return Some(fact) };
                 parent.settle(parent.current, fact.bounds);
                 self.depth -= 1;
@@ -106,8 +116,11 @@ impl<'a> Prover<'a> {
 
             // Another node now looks more promising.
             let numbers = frame.numbers();
-            if parent.is_some() && self.nodes >= frame.stay_until && numbers.passes(frame.limit) {
+            let may_leave = self.nodes >= frame.stay_until && numbers.least() >= FINISH_SIZE;
+            if parent.is_some() && may_leave && numbers.passes(frame.limit) {
                 frame.put_aside(self.tables, parent, self.nodes);
+                frame.end_visit(self.nodes);
+                self.shelf.put(frame);
                 self.depth -= 1;
                 continue;
             }
@@ -116,7 +129,7 @@ impl<'a> Prover<'a> {
             let limit = frame.choose(numbers, self.salt.unwrap_or(0));
             let child = frame.open[frame.current];
             let spent = self.nodes - frame.entered_at;
-            self.enter(&child, limit, spent / STAY_SHARE);
+            self.enter(&child, limit, spent / STAY_SHARE + child.nodes / RETURN_SHARE);
             if counts_towards_table(&child) && !self.earn_table(&child.goal) {
                 return None;
             }
@@ -128,15 +141,17 @@ impl<'a> Prover<'a> {
     #[inline(always)]
     fn enter(&mut self, child: &OpenMove, limit: ProofNumbers, stay: u64) {
         if self.depth == self.frames.len() {
-            self.frames.push(Frame::default());
+            self.frames.push(Box::default());
         }
         let frame = &mut self.frames[self.depth];
         self.depth += 1;
-        let extra_stay = if child.goal.is_ending() { ENDING_STAY } else { 0 };
+        let is_resumed = child.was_searched() && self.shelf.take(child, frame);
         frame.limit = limit;
         frame.entered_at = self.nodes;
-        frame.stay_until = self.nodes + stay + extra_stay;
-        self.nodes += frame.start(child, self.tables, &self.tablebase);
+        frame.stay_until = self.nodes + stay;
+        // A resumed visit counts as a node too, so that every step brings a poll nearer.
+        self.nodes += if is_resumed { 1 } else { frame.start(child, self.tables, &self.tablebase) };
+        self.tables.hints.prefetch(frame.goal_hash());
     }
 
     /// Counts a visit towards the endgame table that would have spared it, which is built once
@@ -176,7 +191,7 @@ impl<'a> Prover<'a> {
     fn leave_hints(&mut self) {
         for depth in (0..self.depth).rev() {
             let (above, below) = self.frames.split_at_mut(depth);
-            below[0].put_aside(self.tables, above.last_mut(), self.nodes);
+            below[0].put_aside(self.tables, above.last_mut().map(Box::as_mut), self.nodes);
         }
     }
 
@@ -210,7 +225,7 @@ impl<'a> Prover<'a> {
 #[inline(always)]
 fn counts_towards_table(child: &OpenMove) -> bool {
     // These bits of the hash do not choose the node's bucket.
-    let is_sampled = (child.key.hash >> 40).is_multiple_of(SAMPLE);
+    let is_sampled = (child.key().hash >> 40).is_multiple_of(SAMPLE);
     is_sampled && child.goal.node.live() <= MAX_LIVE as i32
 }
 

@@ -54,10 +54,13 @@ mod tests {
 
     #[test]
     fn a_hint_in_nodes_is_damped_once() {
-        let old = [7, pack_numbers(ProofNumbers::from_bits([20.0, 40.0])), HINT];
-        let damped = SavedEntry::Hint(7, Hint::new(ProofNumbers::from_bits([17.0, 28.0]), 1));
-        assert_eq!(SavedEntry::from(old), damped);
-        assert_eq!(SavedEntry::from(Saved::from(SavedEntry::from(old))), damped);
+        let bits = |saved: Saved| match SavedEntry::from(saved) {
+            SavedEntry::Hint(_, hint) => hint.numbers.bits().map(f32::round),
+            SavedEntry::Fact(_) => panic!("a hint came back as a fact"),
+        };
+        let old = [7, pack_numbers(ProofNumbers::from_bits([20.0, 41.0])), HINT];
+        assert_eq!(bits(old), [16.0, 29.0]);
+        assert_eq!(bits(SavedEntry::from(old).into()), [16.0, 29.0]);
     }
 
     #[test]

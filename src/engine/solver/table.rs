@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 use super::bounds::Bounds;
+use super::fact::{FACT_BITS, FACT_MASK, Fact};
 use super::hints::EPOCH_BITS;
 use super::key::Key;
 use crate::game::Node;
@@ -24,17 +25,6 @@ const HEADER: usize = 0;
 const FACTS: usize = 1;
 const KEYS: usize = 2;
 
-/// A packed fact holds, from its low end: the lower bound, the upper bound, the offset and the cost.
-const FACT_BITS: usize = 21;
-const FACT_MASK: u64 = (1 << FACT_BITS) - 1;
-const UPPER_SHIFT: u32 = 7;
-const OFFSET_SHIFT: u32 = 14;
-const COST_SHIFT: u32 = 18;
-const BOUND_MASK: u32 = 127;
-const OFFSET_MASK: u32 = 15;
-/// Is added to a packed bound, so that it is never negative.
-const BOUND_BIAS: i32 = 64;
-
 /// A header holds the epoch above this bit. Below, it counts writes, and is odd during one.
 const EPOCH_SHIFT: u32 = u64::BITS - EPOCH_BITS;
 const WRITES_MASK: u64 = (1 << EPOCH_SHIFT) - 1;
@@ -43,66 +33,11 @@ const LAST_EPOCH: u64 = u64::MAX >> EPOCH_SHIFT;
 
 /// The buckets in use at first, and the nodes that earn one more.
 const FIRST_BUCKETS: usize = 4096;
-const NODES_PER_BUCKET: u64 = 12;
+const NODES_PER_BUCKET: u64 = 24;
 /// Marks an empty slot. No board has every bit set.
 const NO_KEY: [u64; 2] = [u64::MAX; 2];
 
 type Bucket = [AtomicU64; 8];
-
-/// What has been proved of a node.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Fact {
-    pub(super) bounds: Bounds,
-    /// A move that makes sure of the lower bound.
-    pub(super) offset: usize,
-    /// From 0 to 7: the base 8 logarithm of the nodes that it took.
-    pub(super) cost: u32,
-}
-
-impl Fact {
-    pub(super) const HIGHEST_COST: u32 = 7;
-
-    /// The `cost` of a fact that took so many nodes.
-    #[inline(always)]
-    pub(super) fn cost_of(nodes: u64) -> u32 {
-        (nodes.max(1).ilog2() / 3).min(Fact::HIGHEST_COST)
-    }
-
-    /// A typical count of nodes for its cost.
-    #[inline(always)]
-    pub(super) fn nodes(self) -> u64 {
-        // A cost stands for 1 to 8 times 8 to its power, and 3 is near the geometric mean.
-        3 << (3 * self.cost)
-    }
-
-    /// The fact in `FACT_BITS` bits.
-    #[inline(always)]
-    fn pack(self) -> u64 {
-        let lower = (self.bounds.lower + BOUND_BIAS) as u64;
-        let upper = (self.bounds.upper + BOUND_BIAS) as u64;
-        let offset = self.offset as u64;
-        let cost = u64::from(self.cost);
-        lower | (upper << UPPER_SHIFT) | (offset << OFFSET_SHIFT) | (cost << COST_SHIFT)
-    }
-
-    /// One slot's fact, from a bucket's word of `facts`.
-    #[inline(always)]
-    fn unpack(facts: u64, slot: usize) -> Fact {
-        let bits = packed_fact(facts, slot) as u32;
-        let lower = (bits & BOUND_MASK) as i32 - BOUND_BIAS;
-        let upper = ((bits >> UPPER_SHIFT) & BOUND_MASK) as i32 - BOUND_BIAS;
-        let offset = ((bits >> OFFSET_SHIFT) & OFFSET_MASK) as usize;
-        Fact { bounds: Bounds { lower, upper }, offset, cost: bits >> COST_SHIFT }
-    }
-
-    /// What two facts about one node say together.
-    #[inline(always)]
-    fn and(self, other: Fact) -> Fact {
-        let offset =
-            if other.bounds.lower > self.bounds.lower { other.offset } else { self.offset };
-        Fact { bounds: self.bounds.and(other.bounds), offset, cost: self.cost.max(other.cost) }
-    }
-}
 
 pub(super) struct ProofTable {
     words: Words,
@@ -198,7 +133,7 @@ impl ProofTable {
         for slot in 0..SLOTS {
             let key = Key::of(key_words(old, slot));
             if key.words != NO_KEY && self.index(&key) == new {
-                self.put(&key, Fact::unpack(old[FACTS].load(Relaxed), slot));
+                self.put(&key, fact_in(old[FACTS].load(Relaxed), slot));
                 empty_slot(old, slot);
             }
         }
@@ -242,7 +177,7 @@ impl ProofTable {
         fence(Acquire);
         let is_whole = header & LOCKED == 0 && bucket[HEADER].load(Relaxed) == header;
         let is_current = header >> EPOCH_SHIFT == self.epoch.load(Relaxed);
-        if is_whole && is_current { Some(Fact::unpack(facts, slot)) } else { None }
+        if is_whole && is_current { Some(fact_in(facts, slot)) } else { None }
     }
 
     /// Adds to the node's own entry, or else replaces the cheapest. The fact is dropped if another
@@ -253,7 +188,7 @@ impl ProofTable {
         self.try_write(bucket, || {
             let facts = bucket[FACTS].load(Relaxed);
             let (slot, to_store) = match find(bucket, key) {
-                Some(slot) => (slot, Fact::unpack(facts, slot).and(fact)),
+                Some(slot) => (slot, fact_in(facts, slot).and(fact)),
                 None => (cheapest_slot(facts), fact),
             };
             fill_slot(bucket, slot, key.words, to_store.pack());
@@ -290,7 +225,7 @@ impl ProofTable {
         (0..slots).filter_map(move |number| {
             let bucket = &self.buckets()[number / SLOTS];
             let slot = number % SLOTS;
-            if Fact::unpack(bucket[FACTS].load(Relaxed), slot).cost < least_cost {
+            if fact_in(bucket[FACTS].load(Relaxed), slot).cost < least_cost {
                 return None;
             }
             let key = Key::of(key_words(bucket, slot));
@@ -307,7 +242,7 @@ impl ProofTable {
         self.grow(u64::MAX);
         let [mine, theirs, packed] = entry;
         let key = Key::of([mine, theirs]);
-        let fact = Fact::unpack(packed, 0);
+        let fact = Fact::unpack(packed);
         let Some((board, rules)) = key.board() else { return false };
 
         let mut bounds = fact.bounds.and(Bounds::of(Node { board, turns: 0 }, rules));
@@ -327,6 +262,12 @@ impl ProofTable {
 #[inline(always)]
 fn packed_fact(facts: u64, slot: usize) -> u64 {
     (facts >> (FACT_BITS * slot)) & FACT_MASK
+}
+
+/// One slot's fact, from a bucket's word of `facts`.
+#[inline(always)]
+fn fact_in(facts: u64, slot: usize) -> Fact {
+    Fact::unpack(packed_fact(facts, slot))
 }
 
 /// The two words of the key in a slot.
@@ -423,7 +364,7 @@ mod tests {
             table.put(&key(number), fact(number));
         }
         for _ in 0..20 {
-            table.grow(30_000);
+            table.grow(2500 * NODES_PER_BUCKET);
             assert!((0..500).all(|number| table.get(&key(number)) == Some(fact(number))));
         }
         assert_eq!(table.used.load(Relaxed), table.buckets().len());

@@ -1,18 +1,27 @@
 //! The solver against plain minimax, which knows only the public rules.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::api::Solver;
 use super::bounds::Bounds;
+use super::fact::Fact;
+use super::frame::{Frame, OpenMove, Shelf};
 use super::goal::Goal;
 use super::guide::Guide;
+use super::hints::{Hint, Hints};
 use super::key::Key;
+use super::numbers::ProofNumbers;
+use super::policy::MoveTraits;
 use super::proof::NodeSolution;
-use super::table::{Fact, ProofTable};
-use crate::game::{Hole, Node, PASS, Player, Position, Rules};
+use super::saved::SavedEntry;
+use super::table::ProofTable;
+use super::tablebase::Tablebase;
+use super::tables::Tables;
+use crate::game::{Children, Hole, Node, PASS, Player, Position, Rules};
 
 pub(super) const RULES: [Rules; 4] = [
     Rules::STANDARD,
@@ -241,4 +250,63 @@ fn an_export_spares_another_solver_the_work() {
     assert!(cost(&first) > 512);
     assert!(first.export().all(|saved| second.import(saved)));
     assert_eq!(cost(&second), 0);
+}
+
+#[test]
+fn a_saved_hint_without_its_work_is_saved_again() {
+    let solver = Solver::with_bytes(1 << 20).unwrap();
+    let hint = Hint::new(ProofNumbers::from_bits([9.0, 20.0]), 0);
+    assert!(solver.import(SavedEntry::Hint(7, hint).into()));
+    assert_eq!(solver.export().count(), 1);
+}
+
+#[test]
+fn the_guide_mostly_ranks_first_a_move_that_reaches_the_goal() {
+    let solver = Solver::with_bytes(1 << 22).unwrap();
+    let (mut by_policy, mut by_chance) = (0.0, 0.0);
+    for (node, margin) in solved(18) {
+        for threshold in margin - 3..=margin {
+            let goal = Goal::new(node, Rules::STANDARD, threshold);
+            if goal.trivial().is_some() {
+                continue;
+            }
+            let mut children = Children::new();
+            goal.play_all(&mut children);
+            let outputs = Guide::built_in().guess(&goal, &children).outputs();
+            let mut moves = Vec::new();
+            for (offset, after) in node.moves().zip(goal.children()) {
+                let proof = solver.pursue(after, None, &mut |_| true);
+                let reaches = proof.bounds.reaches(after.threshold) == Some(false);
+                moves.push((MoveTraits::new(&goal, offset, &after).score(&outputs), reaches));
+            }
+            moves.sort_by(|a, b| b.0.total_cmp(&a.0));
+            by_policy += f32::from(!moves[0].1);
+            by_chance += moves.iter().filter(|it| !it.1).count() as f32 / moves.len() as f32;
+        }
+    }
+    assert!(by_chance > 4.0 && by_policy < by_chance / 2.0, "{by_policy} {by_chance} misses");
+}
+
+#[test]
+fn the_shelf_gives_a_frame_back_once_and_only_for_its_own_goal() {
+    let (node, margin) = solved(54).into_iter().max_by_key(|(node, _)| node.live()).unwrap();
+    let root = |rules, threshold| OpenMove::root(Goal::new(node, rules, threshold));
+    let own = root(Rules::STANDARD, margin);
+    let tables = Tables {
+        table: ProofTable::new(64).unwrap(),
+        hints: Hints::new(0).unwrap(),
+        tablebase: Arc::new(Tablebase::new(0)).into(),
+    };
+    let mut frame = Box::<Frame>::default();
+    frame.start(&own, &tables, &tables.tablebase());
+    let numbers = frame.numbers();
+
+    // With one place, every goal leads to that frame.
+    let mut shelf = Shelf::new(0);
+    shelf.put(&mut frame);
+    assert!(!shelf.take(&root(Rules::STANDARD, margin + 1), &mut frame));
+    assert!(!shelf.take(&root(Rules::OWNER, margin), &mut frame));
+    assert!(shelf.take(&own, &mut frame));
+    assert_eq!(frame.numbers(), numbers);
+    assert!(!shelf.take(&own, &mut Box::default()));
 }

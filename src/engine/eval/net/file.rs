@@ -94,8 +94,14 @@ impl Net {
     /// The file of a net that training has made.
     #[cfg(feature = "train")]
     pub(crate) fn encode(&self) -> Vec<u8> {
+        self.encode_under(HEADER)
+    }
+
+    /// The weights as such a file holds them, after this `header`.
+    #[cfg(feature = "train")]
+    pub(crate) fn encode_under(&self, header: &[u8]) -> Vec<u8> {
         let [body, heads] = self.bytes();
-        [HEADER, body, heads].concat()
+        [header, body, heads].concat()
     }
 }
 

@@ -33,8 +33,7 @@ pub(crate) fn train_guide(rounds: u32, seed: u64, progress: &mut dyn FnMut(f32))
         let rate = PEAK_RATE * (1.0 - round as f32 / rounds as f32);
         (examples, guide) = rayon::join(|| make_examples(&guide, rng), || learner.learn(rate));
     }
-    let [body, heads] = guide.net.bytes();
-    [HEADER, body, heads].concat()
+    guide.net.encode_under(HEADER)
 }
 
 fn make_examples(guide: &Guide, rng: &mut Pcg64) -> Vec<GuideExample> {

@@ -26,7 +26,9 @@ pub(super) fn first_net(rng: &mut impl Rng) -> Net {
     }
     for head in model.heads.as_flattened_mut() {
         head.output_weights = [[0.0; HIDDEN]; OUTPUTS];
-        head.output_biases = [1.0; OUTPUTS];
+        // Both sizes start at `OUTPUT_BITS`, and all moves score alike.
+        head.output_biases = [0.0; OUTPUTS];
+        head.output_biases[..2].fill(1.0);
     }
     model.quantised()
 }

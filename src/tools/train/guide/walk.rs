@@ -5,10 +5,11 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64;
 
-use super::example::{GuideExample, Worths, numbers_of, worths_of};
+use super::example::{GuideExample, MoveTarget, Worths, numbers_of, worths_of};
+use crate::engine::eval::with_widest;
 use crate::engine::solver::guide::Guide;
-use crate::engine::solver::{Goal, ProofNumbers};
-use crate::game::{Node, Position, Rules, Start};
+use crate::engine::solver::{Goal, MoveTraits, ProofNumbers};
+use crate::game::{Children, Node, Position, Rules, Start};
 
 /// How much a target leans on the rest of the walk, and not on the next guess.
 const DEPTH_WEIGHT: f32 = 0.5;
@@ -22,6 +23,10 @@ const SECOND_THOUGHTS: f32 = 16.0;
 /// The most bits that chance adds to a move's cost: as a rule, and when a poor move is to be tried.
 const NOISE: f32 = 2.0;
 const WILD_NOISE: f32 = 24.0;
+/// What a goal itself costs the search, in nodes. One that a single move reaches costs less, since
+/// the guide is not asked about it.
+const GOAL_COST: f32 = 4.0;
+const ONE_MOVE_COST: f32 = 1.0;
 
 pub(super) struct Walker<'a> {
     pub(super) guide: &'a Guide,
@@ -120,7 +125,7 @@ impl Walker<'_> {
     fn walk(&mut self, goal: Goal, plies: u32) -> Walked {
         let children: ArrayVec<Goal, 9> = goal.children().collect();
         let mut numbers: ArrayVec<ProofNumbers, 9> =
-            children.iter().map(|child| self.guide.numbers(child, 0)).collect();
+            children.iter().map(|child| self.guess(child)).collect();
         let favourite = place_of_least(numbers.iter().map(|child| child.disproof));
         let chosen = self.choose(&numbers);
         let mut end = children[chosen];
@@ -130,8 +135,27 @@ impl Walker<'_> {
             end = further.end;
         }
         let targets = back_up(&numbers, favourite);
-        self.examples.push(GuideExample { goal, targets });
+        let moves = move_targets(&goal, &children, &numbers);
+        self.examples.push(GuideExample { goal, targets, moves });
         Walked { targets, end }
+    }
+
+    /// The guide's numbers for a goal, unless its bounds or one move settle it.
+    fn guess(&self, goal: &Goal) -> ProofNumbers {
+        if let Some(reached) = goal.trivial() {
+            return ProofNumbers::settled(reached);
+        }
+        with_widest(
+            #[inline(always)]
+            || {
+                let mut children = Children::new();
+                goal.play_all(&mut children);
+                if goal.sure_margin(&children) >= goal.threshold {
+                    return ProofNumbers { proof: ONE_MOVE_COST, disproof: f32::INFINITY };
+                }
+                ProofNumbers::from_bits(self.guide.guess(goal, &children).bits())
+            },
+        )
     }
 
     /// The prover takes the smallest proof, and his opponent the largest, where most of the tree is.
@@ -162,8 +186,35 @@ fn back_up(children: &[ProofNumbers], favourite: usize) -> Worths {
     let best = ProofNumbers::of(children.iter().copied());
     // The least of several guesses is too hopeful, so the move that looked best must mostly do.
     let proof = children[favourite].disproof.min(SECOND_THOUGHTS * best.proof);
-    let own_nodes = children.len() as f32;
-    worths_of(ProofNumbers { proof: proof + own_nodes, disproof: best.disproof + own_nodes })
+    let own_cost = if best.proof == 0.0 { ONE_MOVE_COST } else { GOAL_COST };
+    worths_of(ProofNumbers { proof: proof + own_cost, disproof: best.disproof + own_cost })
+}
+
+/// The goal's open moves, given the goal after each move and its `numbers`. A move whose proof is
+/// half as large gets twice the share.
+///
+/// There are none if the goal looks out of reach, or if one move reaches it.
+fn move_targets(
+    goal: &Goal,
+    children: &[Goal],
+    numbers: &[ProofNumbers],
+) -> ArrayVec<MoveTarget, 9> {
+    let mut targets = ArrayVec::new();
+    let own = ProofNumbers::of(numbers.iter().copied());
+    if own.proof == 0.0 || own.proof >= own.disproof {
+        return targets;
+    }
+    for ((offset, child), numbers) in goal.node.moves().zip(children).zip(numbers) {
+        if child.trivial().is_none() {
+            let traits = MoveTraits::new(goal, offset, child);
+            targets.push(MoveTarget { traits, share: own.proof / numbers.disproof });
+        }
+    }
+    let total: f32 = targets.iter().map(|target| target.share).sum();
+    for target in &mut targets {
+        target.share /= total;
+    }
+    targets
 }
 
 fn place_of_least(scores: impl Iterator<Item = f32>) -> usize {
