@@ -63,7 +63,8 @@ pub(crate) struct SolveArgs {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     pub(super) threads: u16,
 
-    /// The most memory for the solver's tables, its endgame tables among them
+    /// The most memory for the solver's tables, its endgame tables among them. Each thread takes up
+    /// to 8 MiB more
     #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = value_parser!(u64).range(1..=1 << 24))]
     pub(super) hash: u64,
 

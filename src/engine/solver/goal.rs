@@ -47,25 +47,26 @@ impl Goal {
 
     /// Plays every move, side by side where the processor can.
     #[inline(always)]
-    pub(crate) fn play_all(&self, children: &mut Children) {
+    pub(crate) fn play_all(&self) -> Children {
         let Goal { node, rules, .. } = *self;
+        let mut children = Children::new();
         let is_ordinary_turn =
             !node.board.moves().is_empty() && !rules.bars_claims(node.board, node.turns);
         if is_ordinary_turn {
-            return expand(node, children);
+            expand(node, &mut children);
+            return children;
         }
         for offset in node.moves() {
             let (node, gain) = node.play(rules, offset);
             children.push(Child { node, offset: offset as u8, gain: gain as i8, claim: NO_CLAIM });
         }
+        children
     }
 
     /// The opponent's goals after each move, in the order of the offsets.
     #[inline(always)]
     pub(crate) fn children(&self) -> impl Iterator<Item = Goal> {
-        let mut children = Children::new();
-        self.play_all(&mut children);
-        children.into_iter().map(|child| self.reply(child.node, child.gain.into()))
+        self.play_all().into_iter().map(|child| self.reply(child.node, child.gain.into()))
     }
 
     /// The most margin that one of the node's `children` makes sure of by its bounds alone.

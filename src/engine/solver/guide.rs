@@ -12,7 +12,7 @@ use crate::engine::eval::net::inputs::{GOAL_INPUTS, Inputs};
 use crate::engine::eval::net::weights::{Body, OUTPUT_ONE, OUTPUTS, bucket};
 use crate::engine::eval::net::{decode_body, decode_heads};
 use crate::engine::eval::{Net, Simd};
-use crate::game::{Child, Children};
+use crate::game::Child;
 
 /// The guide's file holds this line, and then its weights as a net's file does.
 pub(crate) const HEADER: &[u8] = b"gobeta guide 4\n";
@@ -105,9 +105,7 @@ impl Guide {
     /// The `Guess::bits` of a goal whose moves have not been played.
     #[inline(always)]
     fn bits(&self, goal: &Goal) -> [f32; 2] {
-        let mut children = Children::new();
-        goal.play_all(&mut children);
-        self.guess(goal, &children).bits()
+        self.guess(goal, &goal.play_all()).bits()
     }
 
     /// Runs the net on a goal that is not trivial, given all its `children`.

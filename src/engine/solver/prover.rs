@@ -29,13 +29,17 @@ const STAY_SHARE: u64 = 4096;
 /// It also gets this share of the nodes of its own earlier visits. So a node that the guide took for
 /// far easier than it is comes up only a few times more.
 const RETURN_SHARE: u64 = 3;
+/// With fewer live beans than this, lines are long and thin, and walking down one again costs more
+/// than a better choice of move saves. So each visit gets this many more nodes.
+const LAST_BEANS: i32 = 14;
+const LAST_BEANS_STAY: u64 = 200;
 /// A thread's shelf may take the memory of the hints, divided by this.
 const SHELF_SHARE: usize = 2;
 
 /// One visit in this many is counted towards an endgame table, so that threads seldom meet there.
 const SAMPLE: u64 = 16;
 /// A visit takes about as long as this many entries of such a table do, with the visits to come.
-const VISIT_WORTH: usize = 100;
+const VISIT_WORTH: usize = 250;
 
 /// One thread's search.
 pub(super) struct Prover<'a> {
@@ -128,8 +132,8 @@ impl<'a> Prover<'a> {
             // The search goes one move deeper.
             let limit = frame.choose(numbers, self.salt.unwrap_or(0));
             let child = frame.open[frame.current];
-            let spent = self.nodes - frame.entered_at;
-            self.enter(&child, limit, spent / STAY_SHARE + child.nodes / RETURN_SHARE);
+            let stay = least_stay(&child, self.nodes - frame.entered_at);
+            self.enter(&child, limit, stay);
             if counts_towards_table(&child) && !self.earn_table(&child.goal) {
                 return None;
             }
@@ -149,6 +153,10 @@ impl<'a> Prover<'a> {
         frame.limit = limit;
         frame.entered_at = self.nodes;
         frame.stay_until = self.nodes + stay;
+        if is_resumed && self.salt.is_some() {
+            // Other threads may have settled some of its moves since.
+            frame.settle_from_table(self.tables);
+        }
         // A resumed visit counts as a node too, so that every step brings a poll nearer.
         self.nodes += if is_resumed { 1 } else { frame.start(child, self.tables, &self.tablebase) };
         self.tables.hints.prefetch(frame.goal_hash());
@@ -187,11 +195,14 @@ impl<'a> Prover<'a> {
         go_on
     }
 
-    /// Stores a hint for every node on the path, from the deepest up. The path stays as it is.
+    /// Stores a hint for every open node on the path, from the deepest up. The path stays as it is.
     fn leave_hints(&mut self) {
         for depth in (0..self.depth).rev() {
             let (above, below) = self.frames.split_at_mut(depth);
-            below[0].put_aside(self.tables, above.last_mut().map(Box::as_mut), self.nodes);
+            // With no open move, even a goal that is reached has the numbers of one that is missed.
+            if !below[0].open.is_empty() {
+                below[0].put_aside(self.tables, above.last_mut().map(Box::as_mut), self.nodes);
+            }
         }
     }
 
@@ -219,6 +230,13 @@ impl<'a> Prover<'a> {
             frame.current = index;
         }
     }
+}
+
+/// The fewest nodes that a visit to `child` gets, when the visit to its parent has `spent` so many.
+#[inline(always)]
+fn least_stay(child: &OpenMove, spent: u64) -> u64 {
+    let for_last_beans = if child.goal.node.live() < LAST_BEANS { LAST_BEANS_STAY } else { 0 };
+    spent / STAY_SHARE + child.nodes / RETURN_SHARE + for_last_beans
 }
 
 /// Whether a visit is among those that are counted towards an endgame table.

@@ -54,13 +54,13 @@ mod tests {
 
     #[test]
     fn a_hint_in_nodes_is_damped_once() {
-        let bits = |saved: Saved| match SavedEntry::from(saved) {
-            SavedEntry::Hint(_, hint) => hint.numbers.bits().map(f32::round),
+        let read = |saved: Saved| match SavedEntry::from(saved) {
+            SavedEntry::Hint(hash, hint) => (hash, hint.numbers.bits().map(f32::round), hint.work),
             SavedEntry::Fact(_) => panic!("a hint came back as a fact"),
         };
         let old = [7, pack_numbers(ProofNumbers::from_bits([20.0, 41.0])), HINT];
-        assert_eq!(bits(old), [16.0, 29.0]);
-        assert_eq!(bits(SavedEntry::from(old).into()), [16.0, 29.0]);
+        assert_eq!(read(old), (7, [16.0, 29.0], 0));
+        assert_eq!(read(SavedEntry::from(old).into()), (7, [16.0, 29.0], 0));
     }
 
     #[test]

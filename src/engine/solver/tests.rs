@@ -21,7 +21,7 @@ use super::saved::SavedEntry;
 use super::table::ProofTable;
 use super::tablebase::Tablebase;
 use super::tables::Tables;
-use crate::game::{Children, Hole, Node, PASS, Player, Position, Rules};
+use crate::game::{Hole, Node, PASS, Player, Position, Rules};
 
 pub(super) const RULES: [Rules; 4] = [
     Rules::STANDARD,
@@ -270,8 +270,7 @@ fn the_guide_mostly_ranks_first_a_move_that_reaches_the_goal() {
             if goal.trivial().is_some() {
                 continue;
             }
-            let mut children = Children::new();
-            goal.play_all(&mut children);
+            let children = goal.play_all();
             let outputs = Guide::built_in().guess(&goal, &children).outputs();
             let mut moves = Vec::new();
             for (offset, after) in node.moves().zip(goal.children()) {

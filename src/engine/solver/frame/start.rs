@@ -13,14 +13,14 @@ use crate::engine::solver::numbers::{ProofNumbers, rough_exp2};
 use crate::engine::solver::policy::MoveTraits;
 use crate::engine::solver::tablebase::Tablebase;
 use crate::engine::solver::tables::Tables;
-use crate::game::{Child, Children};
+use crate::game::Child;
 
 /// From this size on, the tables are asked about each move, and not only about the node itself.
 const LOOK_UP_SIZE: f32 = 300.0;
-/// Under this size, the guide's policy ranks the moves of a goal that looks within reach. It is less
-/// to be trusted in an ending.
-const POLICY_SIZE: f32 = 100.0;
-const ENDING_POLICY_SIZE: f32 = 16.0;
+/// Under this size, the guess about a goal may stand in for a guess about each of its moves. In an
+/// ending a poor choice costs less.
+const SMALL_SIZE: f32 = 100.0;
+const ENDING_SMALL_SIZE: f32 = 200.0;
 
 /// A move whose margin is in an endgame table. It is read later, so that the reads overlap.
 struct TabledMove<'a> {
@@ -36,8 +36,7 @@ impl Frame {
     pub(crate) fn start(&mut self, from: &OpenMove, tables: &Tables, endings: &Tablebase) -> u64 {
         self.reset(from);
         tables.table.prefetch(&self.key);
-        let mut children = Children::new();
-        from.goal.play_all(&mut children);
+        let children = from.goal.play_all();
         let mut played = children.len() as u64;
 
         self.open_moves(from, &children, endings);
@@ -52,7 +51,12 @@ impl Frame {
                 return played;
             }
         }
-        if trusts_policy(from) {
+        let ProofNumbers { proof, disproof } = from.numbers;
+        let is_small = looks_small(from);
+        if is_small && let [only] = self.open.as_mut_slice() {
+            // The goal is reached just if the opponent misses his.
+            only.numbers = ProofNumbers { proof: disproof, disproof: proof };
+        } else if is_small && proof < disproof {
             let guess = match from.guess {
                 Some(guess) => guess,
                 None => Guide::built_in().guess(&from.goal, &children),
@@ -142,8 +146,7 @@ impl Frame {
                 continue;
             }
             let goal = &child.goal;
-            let mut replies = Children::new();
-            goal.play_all(&mut replies);
+            let replies = goal.play_all();
             let lower =
                 if expects_refutations { goal.sure_margin(&replies) } else { goal.bounds.lower };
             if lower >= goal.threshold {
@@ -160,11 +163,9 @@ impl Frame {
     }
 }
 
-/// Whether the goal after a move looks within reach, and by so small a proof that one guess about it
-/// will do in place of a guess about each of its moves.
+/// Whether the goal after a move looks so quick to settle that one guess about it may do.
 #[inline(always)]
-fn trusts_policy(from: &OpenMove) -> bool {
-    let ProofNumbers { proof, disproof } = from.numbers;
-    let most = if from.goal.is_ending() { ENDING_POLICY_SIZE } else { POLICY_SIZE };
-    proof < most && proof < disproof
+fn looks_small(from: &OpenMove) -> bool {
+    let most = if from.goal.is_ending() { ENDING_SMALL_SIZE } else { SMALL_SIZE };
+    from.numbers.least() < most
 }

@@ -10,7 +10,7 @@ use crate::engine::eval::net::inputs::Inputs;
 use crate::engine::eval::net::weights::{OUTPUTS, rule_set};
 use crate::engine::solver::guide::{self, OUTPUT_BITS};
 use crate::engine::solver::{Goal, MoveTraits, ProofNumbers};
-use crate::game::{Children, Node};
+use crate::game::Node;
 use crate::tools::train::example::Example;
 
 /// A proof that exists only half the time counts as this many bits larger.
@@ -90,9 +90,7 @@ impl Example for GuideExample {
 
     #[inline(always)]
     fn inputs(&self) -> Inputs {
-        let mut children = Children::new();
-        self.goal.play_all(&mut children);
-        guide::inputs(&self.goal, &children)
+        guide::inputs(&self.goal, &self.goal.play_all())
     }
 
     #[inline(always)]

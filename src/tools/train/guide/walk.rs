@@ -9,7 +9,7 @@ use super::example::{GuideExample, MoveTarget, Worths, numbers_of, worths_of};
 use crate::engine::eval::with_widest;
 use crate::engine::solver::guide::Guide;
 use crate::engine::solver::{Goal, MoveTraits, ProofNumbers};
-use crate::game::{Children, Node, Position, Rules, Start};
+use crate::game::{Node, Position, Rules, Start};
 
 /// How much a target leans on the rest of the walk, and not on the next guess.
 const DEPTH_WEIGHT: f32 = 0.5;
@@ -148,8 +148,7 @@ impl Walker<'_> {
         with_widest(
             #[inline(always)]
             || {
-                let mut children = Children::new();
-                goal.play_all(&mut children);
+                let children = goal.play_all();
                 if goal.sure_margin(&children) >= goal.threshold {
                     return ProofNumbers { proof: ONE_MOVE_COST, disproof: f32::INFINITY };
                 }
