@@ -270,7 +270,7 @@ mod tests {
     ) -> Result<CheckCounts, CheckFailure> {
         let rules = Rules::STANDARD;
         let promise = Promise { player, margin };
-        let tables = Confirmed::new(Tablebase::new(1 << 20).into(), rules, Stop::default());
+        let tables = Confirmed::new(Tablebase::new(1 << 20), rules, Stop::default());
         let mut checker = Checker { rules, memory: 4096, tables };
         checker.check(POSITION.parse().unwrap(), promise, &mut Lemmas::new(rules), advise)
     }

@@ -5,7 +5,6 @@
 //! claimed, so only the true margins can pass.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use crate::engine::eval::with_widest;
 use crate::engine::solver::{MAX_LIVE, Tablebase};
@@ -32,7 +31,8 @@ pub(super) enum Unconfirmed {
 }
 
 pub(super) struct Confirmed {
-    tablebase: Arc<Tablebase>,
+    /// They are not the solver's, which it may drop at any time.
+    tablebase: Tablebase,
     rules: Rules,
     stop: Stop,
     /// For each layer that was asked about, the visits until it is worth confirming. 0 once it is.
@@ -40,7 +40,7 @@ pub(super) struct Confirmed {
 }
 
 impl Confirmed {
-    pub(super) fn new(tablebase: Arc<Tablebase>, rules: Rules, stop: Stop) -> Confirmed {
+    pub(super) fn new(tablebase: Tablebase, rules: Rules, stop: Stop) -> Confirmed {
         Confirmed { tablebase, rules, stop, waits: HashMap::new() }
     }
 
@@ -60,12 +60,27 @@ impl Confirmed {
             1 => {
                 // If the layer cannot be built now, the wait begins again.
                 *wait = first_wait();
-                self.confirmed(node)
+                let margin = self.confirmed(node);
+                let could_fit = entries(node) < self.tablebase.bytes();
+                if margin == Err(Unconfirmed::Missing) && could_fit {
+                    self.clear_if_full();
+                }
+                margin
             }
             _ => {
                 *wait -= 1;
                 Err(Unconfirmed::Missing)
             }
+        }
+    }
+
+    /// Drops all the tables if they take most of their memory. A long check moves on to other
+    /// claims, which need the room.
+    fn clear_if_full(&mut self) {
+        let bytes = self.tablebase.bytes();
+        if self.tablebase.used() > bytes / 4 * 3 {
+            self.tablebase = Tablebase::new(bytes);
+            self.waits.clear();
         }
     }
 
@@ -213,9 +228,34 @@ mod tests {
     }
 
     #[test]
+    fn full_tables_make_way_for_others_which_are_confirmed_anew() {
+        let rules = Rules::STANDARD;
+        let whole = Tablebase::new(1 << 24);
+        let mut tables = Confirmed::new(Tablebase::new(1 << 19), rules, Stop::default());
+        let mut nodes = Vec::new();
+        for (first, second) in (1..9).flat_map(|first| (2..9).map(move |second| (first, second))) {
+            let mut sides = [["0"; 9]; 2];
+            (sides[0][0], sides[1][0], sides[0][first], sides[1][second]) = ("9*", "4", "9*", "9*");
+            let text = format!("{}/{} p2", sides[0].join(","), sides[1].join(","));
+            nodes.push(Node::of(&text.parse().unwrap()));
+        }
+        let mut clears = 0;
+        for &node in &nodes {
+            whole.build(node, rules, &mut || true).unwrap();
+            let used = tables.tablebase.used();
+            let margin = (0..5000).find_map(|_| tables.margin(node).ok());
+            assert_eq!(margin, whole.entry(node, rules).map(|&margin| margin.into()));
+            clears += u32::from(tables.tablebase.used() < used);
+        }
+        assert!(clears > 0);
+        // Its layer was dropped, so it is not trusted even once it is built again.
+        tables.tablebase = whole;
+        assert_eq!(tables.margin(nodes[0]), Err(Unconfirmed::Missing));
+    }
+
+    #[test]
     fn a_table_is_used_only_once_confirmed_and_one_wrong_entry_is_found() {
-        let confirmed =
-            |tablebase| Confirmed::new(Arc::new(tablebase), Rules::OWNER, Stop::default());
+        let confirmed = |tablebase| Confirmed::new(tablebase, Rules::OWNER, Stop::default());
         let built = || {
             let tablebase = Tablebase::new(1 << 22);
             tablebase.build(node(), Rules::OWNER, &mut || true).unwrap();

@@ -16,9 +16,7 @@ impl Solver {
     /// A solver whose tables take up to this many MiB. It is an error if they do not fit in memory.
     pub fn new(mebibytes: u64) -> anyhow::Result<Solver> {
         Simd::from_environment().map_err(anyhow::Error::msg)?;
-        // In bytes: half for the proofs, and half for the endgame tables.
-        let half = mebibytes.saturating_mul(1 << 19);
-        Ok(Solver::with_tablebase(half, half)?)
+        Ok(Solver::for_long_proofs(mebibytes.saturating_mul(1 << 20), 0)?)
     }
 
     /// Proves the exact final margin, or as much of it as it can before `stop`.

@@ -97,11 +97,6 @@ pub(crate) fn recheck(
     let mut confirmed = 0;
     for &NumberedLemma { line, lemma } in &chosen {
         let Lemma { position, promise, hole, .. } = lemma;
-        // Lemmas far apart in the file have other endings, so a tablebase that fills is emptied.
-        if solver.tablebase().used() > solver.tablebase().bytes() / 4 * 3 {
-            solver.clear_tablebase();
-            verifier = Verifier::new(pool, settings);
-        }
         verifier.pool.restart(settings.limits);
         let tally = verifier
             .confirm(position, promise, hole, &mut lemmas)

@@ -26,7 +26,7 @@ pub(crate) struct SolveSettings {
 impl SolveSettings {
     /// A solver no larger than these positions can use, which keeps its hints close together.
     ///
-    /// Half of it is for endgame tables, unless the checkpoints that it is to load need the room.
+    /// Most of it is for endgame tables, unless the checkpoints that it is to load need the room.
     pub(crate) fn solver<'a>(
         &self,
         positions: &[Position],
@@ -36,8 +36,7 @@ impl SolveSettings {
         // The cap only keeps the shift from overflowing.
         let bytes = self.memory.min(1 << useful_bits.min(62));
         let for_checkpoints = saved_entries(checkpoints).saturating_mul(BYTES_FOR_ENTRY);
-        let search = for_checkpoints.clamp(bytes / 2, bytes);
-        let Ok(solver) = Solver::with_tablebase(search, bytes - search) else {
+        let Ok(solver) = Solver::for_long_proofs(bytes, for_checkpoints) else {
             let hash = self.memory >> 20;
             bail!("{hash} MiB do not fit in the free memory; give a smaller --hash");
         };

@@ -11,7 +11,7 @@ use super::lemmas::Lemmas;
 use super::pool::{SolveLimits, ThreadPool};
 use super::settings::SolveSettings;
 use super::task::{Finding, Statement, Task};
-use crate::engine::solver::{Bounds, Goal};
+use crate::engine::solver::{Bounds, Goal, Tablebase};
 use crate::game::{Hole, Node, Position, Rules};
 
 /// The adviser reports its progress, and looks at the limits, once in this many moves.
@@ -35,8 +35,10 @@ pub(super) struct Verifier<'a, 'b> {
 impl<'a, 'b> Verifier<'a, 'b> {
     pub(super) fn new(pool: &'a mut ThreadPool<'b>, settings: &SolveSettings) -> Verifier<'a, 'b> {
         let rules = settings.question.rules;
-        let tables = Confirmed::new(pool.solver.tablebase(), rules, settings.stop.clone());
-        Verifier { pool, checker: Checker { rules, memory: settings.memory / 2, tables } }
+        // The checker takes half as much as the solver, in two equal parts.
+        let memory = settings.memory / 4;
+        let tables = Confirmed::new(Tablebase::new(memory), rules, settings.stop.clone());
+        Verifier { pool, checker: Checker { rules, memory, tables } }
     }
 
     /// Checks every task that is solved, and as much of the others as `partial` says. Returns the

@@ -22,6 +22,9 @@ use crate::io::{OutOfMemory, check_fits};
 /// An export leaves out the facts that cost less than this, and the hints with less work.
 const LEAST_EXPORTED_COST: u32 = 2;
 const LEAST_EXPORTED_WORK: u32 = 6;
+/// One part in this many of a solver's memory is for its search. The endgame tables get the rest,
+/// since a long proof slows down far more for want of them.
+const SEARCH_SHARE: u64 = 4;
 
 /// Proves what games are worth under best play.
 ///
@@ -44,6 +47,13 @@ impl Solver {
         Solver::with_tablebase(bytes, 0)
     }
 
+    /// A solver for long proofs, which takes up to `bytes` in all. As far as they go, its search
+    /// gets at least `for_search` of them.
+    pub(crate) fn for_long_proofs(bytes: u64, for_search: u64) -> Result<Solver, OutOfMemory> {
+        let search = for_search.clamp(bytes / SEARCH_SHARE, bytes);
+        Solver::with_tablebase(search, bytes - search)
+    }
+
     /// A solver that takes `bytes` for its search, and up to `endings` more for endgame tables.
     pub(crate) fn with_tablebase(bytes: u64, endings: u64) -> Result<Solver, OutOfMemory> {
         check_fits(bytes.saturating_add(endings))?;
@@ -55,7 +65,7 @@ impl Solver {
     }
 
     /// The endgame tables that have been built so far.
-    pub(crate) fn tablebase(&self) -> Arc<Tablebase> {
+    pub(super) fn tablebase(&self) -> Arc<Tablebase> {
         self.tables.tablebase().clone()
     }
 

@@ -64,7 +64,7 @@ impl<'a> Prover<'a> {
     pub(super) fn new(tables: &'a Tables, thread: Option<usize>, poll: Poll<'a>) -> Prover<'a> {
         // The first thread's salt is 0, and the others' lie far apart.
         let salt = thread.map(|thread| (thread as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-        let tablebase = tables.tablebase().clone();
+        let tablebase = tables.fresh_tablebase();
         Prover {
             tables,
             tablebase,
@@ -184,6 +184,9 @@ impl<'a> Prover<'a> {
     #[cold]
     fn pause(&mut self) -> bool {
         let go_on = self.report();
+        if self.tablebase.is_stale() {
+            self.tablebase = self.tables.fresh_tablebase();
+        }
         let is_time_to_share = self.salt.is_some() && self.nodes - self.shared_at >= SHARE_EVERY;
         if is_time_to_share || !go_on {
             self.leave_hints();

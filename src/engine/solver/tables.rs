@@ -14,7 +14,7 @@ use crate::game::{Node, Rules};
 pub(super) struct Tables {
     pub(super) table: ProofTable,
     pub(super) hints: Hints,
-    /// A search holds on to the one that it started with, so it can be replaced at any time.
+    /// A search holds on to the one that it is using, so it can be replaced at any time.
     pub(super) tablebase: Mutex<Arc<Tablebase>>,
 }
 
@@ -22,6 +22,15 @@ impl Tables {
     /// Locks the place that holds the current endgame tables.
     pub(super) fn tablebase(&self) -> MutexGuard<'_, Arc<Tablebase>> {
         self.tablebase.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The endgame tables to search with. Empty ones first take the place of any that are stale.
+    pub(super) fn fresh_tablebase(&self) -> Arc<Tablebase> {
+        let mut tablebase = self.tablebase();
+        if tablebase.is_stale() {
+            *tablebase = Arc::new(Tablebase::new(tablebase.bytes()));
+        }
+        tablebase.clone()
     }
 
     /// The hint for the goal with this hash. Hints are forgotten with the facts.

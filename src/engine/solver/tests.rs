@@ -193,6 +193,19 @@ fn threads_that_share_a_full_table_or_a_growing_one_agree() {
 }
 
 #[test]
+fn a_search_that_outlasts_its_endgame_tables_gets_the_same_answer() {
+    let solver = Solver::with_tablebase(1 << 22, 1 << 19).unwrap();
+    let mut renewals = 0;
+    for (node, margin) in solved(18) {
+        let before = solver.tablebase();
+        let solution = solver.find_margin(node, Rules::STANDARD, 0, &mut |_| true);
+        assert_eq!(solution.bounds.exact(), Some(margin));
+        renewals += u32::from(!Arc::ptr_eq(&before, &solver.tablebase()));
+    }
+    assert!(renewals > 1, "{renewals}");
+}
+
+#[test]
 fn a_solver_that_forgets_repeats_itself() {
     let solver = Solver::with_tablebase(1 << 22, 1 << 22).unwrap();
     let run = || {

@@ -8,8 +8,12 @@ use std::ops::Range;
 use memmap2::MmapMut;
 
 use super::layout::{LayerLayout, MAX_LIVE};
+use crate::io::check_fits;
 
-/// From this size on, a layer gets pages of its own, and huge ones where the system has them.
+/// From this size on, a layer gets pages of its own, which go back to the system when it is dropped.
+/// The heap would keep them.
+const OWN_PAGES: usize = 64 << 10;
+/// From this size on, they are huge ones where the system has them.
 const HUGE_PAGE: usize = 2 << 20;
 
 pub(super) struct Layer {
@@ -31,12 +35,18 @@ enum Margins {
 impl Margins {
     /// None if the system refuses the memory.
     fn zeroed(entries: usize) -> Option<Margins> {
-        if entries < HUGE_PAGE {
+        if entries < OWN_PAGES {
             return Some(Margins::Small(vec![0; entries]));
+        }
+        if entries >= HUGE_PAGE {
+            // A system may grant pages that it lacks, and kill the program when they are written.
+            check_fits(entries as u64).ok()?;
         }
         let map = MmapMut::map_anon(entries).ok()?;
         #[cfg(target_os = "linux")]
-        if let Err(error) = map.advise(memmap2::Advice::HugePage) {
+        if entries >= HUGE_PAGE
+            && let Err(error) = map.advise(memmap2::Advice::HugePage)
+        {
             log::debug!("no huge pages: {error}");
         }
         Some(Margins::Large(map))

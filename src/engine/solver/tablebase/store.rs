@@ -1,7 +1,8 @@
 //! The tables that have been built, and when to build more.
 //!
 //! A layer is built once the search has spent about as long on its positions as building it takes.
-//! So tables cost little where they do not help.
+//! So tables cost little where they do not help. A long search moves on to other claims, for which
+//! the old tables leave little room. They are then *stale*, and it starts again without them.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -21,6 +22,9 @@ const RULE_SETS: usize = 4;
 const CLAIM_BEANS: usize = 4;
 /// What a table costs besides its margins, in entries: the time to set up a sweep, and the memory.
 const OVERHEAD: usize = 512;
+/// Tables that take half of their memory are stale once the search has spent so many times as long
+/// on endings that they lack as it takes to fill that memory.
+const STALE_AFTER: u64 = 5;
 
 /// Places that are each filled at most once, and read without a lock.
 type Slots<T> = Box<[OnceLock<Box<T>>]>;
@@ -34,6 +38,10 @@ pub(crate) struct Tablebase {
     tables: Slots<Slots<EndgameTable>>,
     bytes: u64,
     free: AtomicU64,
+    /// The entries that searching has paid for since half of the memory was taken.
+    earned_since_half: AtomicU64,
+    /// How many threads are building layers that a search has paid for.
+    builders: AtomicUsize,
 }
 
 struct EndgameTable {
@@ -50,7 +58,13 @@ impl Tablebase {
     /// It holds nothing yet, and will take up to `bytes`.
     pub(crate) fn new(bytes: u64) -> Tablebase {
         let groups = if bytes == 0 { 0 } else { RULE_SETS * SIDES };
-        Tablebase { tables: empty_slots(groups), bytes, free: AtomicU64::new(bytes) }
+        Tablebase {
+            tables: empty_slots(groups),
+            bytes,
+            free: AtomicU64::new(bytes),
+            earned_since_half: AtomicU64::new(0),
+            builders: AtomicUsize::new(0),
+        }
     }
 
     /// The most memory that it may take.
@@ -61,6 +75,11 @@ impl Tablebase {
     /// The bytes that it has taken.
     pub(crate) fn used(&self) -> u64 {
         self.bytes - self.free.load(Relaxed)
+    }
+
+    /// Whether a search would do better to start again with no tables.
+    pub(crate) fn is_stale(&self) -> bool {
+        self.earned_since_half.load(Relaxed) / STALE_AFTER > self.bytes
     }
 
     /// Where a node's margin to come is kept, if its layer is built.
@@ -85,7 +104,8 @@ impl Tablebase {
     }
 
     /// Notes that a search has spent as long on nodes like this one as `entries` take to build, and
-    /// builds their layer if that has paid for it. A build is given up when `go_on` says so.
+    /// builds their layer if that has paid for it. A build is given up when `go_on` says so, or
+    /// when the tables go stale.
     pub(crate) fn earn(
         &self,
         node: Node,
@@ -97,6 +117,10 @@ impl Tablebase {
         if live > MAX_LIVE {
             return;
         }
+        // Many threads that lack the layer that is being built would soon have it given up.
+        if self.used() > self.bytes / 2 && self.builders.load(Relaxed) == 0 {
+            self.earned_since_half.fetch_add(entries as u64, Relaxed);
+        }
         let Some(table) = self.table(node.board, rules) else { return };
         let earned = table.earned[live].fetch_add(entries, Relaxed) + entries;
         // The less memory is left, the more a layer must be needed.
@@ -105,7 +129,11 @@ impl Tablebase {
         if worth < table.missing(live) {
             return;
         }
-        if self.extend(table, live, go_on).is_err() {
+        self.builders.fetch_add(1, Relaxed);
+        // Stale tables keep their memory until every thread has let go of them.
+        let built = self.extend(table, live, &mut || go_on() && !self.is_stale());
+        self.builders.fetch_sub(1, Relaxed);
+        if built.is_err() {
             // It must be paid for again before the next try.
             table.earned[live].store(0, Relaxed);
         }

@@ -94,3 +94,19 @@ fn a_layer_is_built_only_once_it_is_paid_for_fits_and_is_not_given_up() {
     large.earn(node, rules, 1 << 20, &mut || true);
     assert!(large.entry(node, rules).is_some() && large.entry(node, Rules::OWNER).is_none());
 }
+
+#[test]
+fn tables_go_stale_only_once_they_take_half_their_memory_and_the_search_goes_on_without_them() {
+    let rng = &mut Pcg64::seed_from_u64(2);
+    let [small, large] = [6, 18].map(|beans| Node::of(&position(rng, &[0, 5, 9, 12], beans)));
+    let rules = Rules::STANDARD;
+    let roomy = Tablebase::new(1 << 26);
+    roomy.build(small, rules, &mut || true).unwrap();
+    let tight = Tablebase::new(roomy.used() * 3 / 2);
+    tight.build(small, rules, &mut || true).unwrap();
+    tight.earn(large, rules, 4 * tight.bytes() as usize, &mut || true);
+    assert!(!tight.is_stale());
+    tight.earn(large, rules, 2 * tight.bytes() as usize, &mut || true);
+    roomy.earn(large, rules, 6 << 26, &mut || true);
+    assert_eq!([roomy.is_stale(), tight.is_stale()], [false, true]);
+}
