@@ -83,7 +83,7 @@ fn every_instruction_set_searches_and_counts_alike() {
         let text = run(cap, &["bench"]);
         let taken = text.lines().find_map(|line| line.strip_prefix("simd ")).unwrap();
         assert!(sets[..=place].contains(&taken), "{cap} took {taken}");
-        assert!(text.lines().last().unwrap().starts_with("370704 nodes"), "{text}");
+        assert!(text.lines().last().unwrap().starts_with("301125 nodes"), "{text}");
         assert!(run(cap, &["perft", "5"]).starts_with("19670 nodes"));
     }
     Ran::of(gobeta().env("GOBETA_SIMD", "sse").arg("bench"))

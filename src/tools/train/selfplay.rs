@@ -13,7 +13,7 @@ use super::sample::Sample;
 use crate::engine::eval::{BEAN, Net};
 use crate::engine::search::{Constants, Engine, Limits, Report, Request};
 use crate::engine::solver::Solver;
-use crate::game::{Hole, MAX_BEANS, Node, PASS, Player, Position, Rules, Start};
+use crate::game::{HOLES, Hole, MAX_BEANS, Node, PASS, Player, Position, Rules, Start};
 
 /// How much of a label comes from the next position's label rather than from its own search.
 const HINDSIGHT: f32 = 0.85;
@@ -23,8 +23,13 @@ const BLUNDER: f64 = 0.04;
 const LOPSIDED: i32 = 7 * BEAN;
 /// The chance that it does so, at each such position.
 const LOPSIDED_ENDS: f64 = 0.35;
-/// The solver labels the rest of a game from this many live beans.
-const SOLVED_BEANS: i32 = 7;
+/// The least and the most live beans from which the solver labels the rest of a game.
+const FEWEST_SOLVED_BEANS: i32 = 7;
+const MOST_SOLVED_BEANS: i32 = 12;
+/// The memory for the solver's search, and for its endgame tables. Each part of a generation builds
+/// its own tables, so that the number of threads does not affect the games.
+const SOLVER_BYTES: u64 = 1 << 20;
+const TABLEBASE_BYTES: u64 = 64 << 20;
 
 /// A position of a game, and what the search made of it.
 struct Visit {
@@ -46,7 +51,7 @@ pub(super) fn play(
     rng: &mut Pcg64,
 ) -> anyhow::Result<Vec<Sample>> {
     let engine = Engine::new(1)?.with_net(Some(Arc::clone(net)));
-    let solver = Solver::with_bytes(1 << 20)?;
+    let solver = Solver::with_tablebase(SOLVER_BYTES, TABLEBASE_BYTES)?;
     let Generation { positions: count, nodes, .. } = *generation;
     let mut samples = Vec::with_capacity(count);
     while samples.len() < count {
@@ -121,7 +126,7 @@ impl SelfPlayer<'_> {
             return None;
         }
         let (node, lead) = Node::new(&position);
-        let report = if node.live() <= SOLVED_BEANS && node.board.has_claims() {
+        let report = if is_quick_to_solve(node) {
             let (margin, offset) = self.solve(node, rng)?;
             let line = vec![Hole::seen_by(position.mover(), offset)];
             Report { score: (lead + margin) * BEAN, exact: true, line, ..Report::default() }
@@ -154,6 +159,14 @@ impl SelfPlayer<'_> {
         }
         Some((exact, first))
     }
+}
+
+/// Whether the solver is to label a node. Each claim makes the endgame tables smaller, and so brings
+/// two more beans within their reach.
+fn is_quick_to_solve(node: Node) -> bool {
+    let claims = (0..HOLES).filter(|&hole| node.board.is_claimed(hole)).count() as i32;
+    let reach = (2 + 2 * claims).clamp(FEWEST_SOLVED_BEANS, MOST_SOLVED_BEANS);
+    claims > 0 && node.live() <= reach
 }
 
 /// The chance that a level game is cut short at this node. Only the last few beans are, since they
