@@ -317,6 +317,12 @@ impl Moves {
         self.0.count_ones() as usize
     }
 
+    /// How many of these moves are from a hole before this one.
+    #[inline(always)]
+    pub(crate) fn count_before(self, hole: usize) -> usize {
+        Moves(self.0 & ((1 << (FIELD_BITS * hole)) - 1)).len()
+    }
+
     /// The flag of each hole's field.
     #[cfg(any(target_arch = "x86_64", feature = "python"))]
     pub(crate) fn flags(self) -> u64 {

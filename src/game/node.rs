@@ -61,17 +61,15 @@ impl Node {
         } else if rules.bars_claims(self.board, self.turns) {
             (self.followed_by(self.board.play_without_claims(offset)), 0)
         } else {
-            self.sow(offset)
+            let Child { node, gain, .. } = self.sow(offset);
+            (node, gain.into())
         }
     }
 
     /// As `play`, for a move that is no pass and may claim.
     #[inline(always)]
-    fn sow(self, offset: usize) -> (Node, i32) {
-        let mut board = self.board.play(offset);
-        // The board is now seen by the opponent, and so is the lead that it gives.
-        let gain = -board.bank();
-        (self.followed_by(board), gain)
+    pub(crate) fn sow(self, offset: usize) -> Child {
+        self.child(offset, self.board.play(offset))
     }
 
     /// The opponent's node, given the board that a move leaves him. It counts the turn only while
@@ -86,10 +84,17 @@ impl Node {
     #[inline(always)]
     pub(crate) fn expand(self, children: &mut Children) {
         for offset in self.board.moves() {
-            let (node, gain) = self.sow(offset);
-            let claim = self.board.claim_made(node.board) as u8;
-            children.push(Child { node, offset: offset as u8, gain: gain as i8, claim });
+            children.push(self.sow(offset));
         }
+    }
+
+    /// The child for the move from `offset`, given the board that it leaves the opponent.
+    #[inline(always)]
+    pub(crate) fn child(self, offset: usize, mut board: Board) -> Child {
+        // The board is now seen by the opponent, and so is the lead that it gives.
+        let gain = -board.bank() as i8;
+        let claim = self.board.claim_made(board) as u8;
+        Child { node: self.followed_by(board), offset: offset as u8, gain, claim }
     }
 
     /// The beans that are in no claim.

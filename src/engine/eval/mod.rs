@@ -4,6 +4,6 @@ pub(crate) mod net;
 mod simd;
 mod sow;
 
-pub(crate) use net::{BEAN, Estimate, Evaluation, Net, POLICY_ONE};
+pub(crate) use net::{BEAN, Estimate, Evaluation, Net, POLICY_ONE, Policy};
 pub(crate) use simd::{Simd, with_widest};
 pub(crate) use sow::{expand, perft_kernel};

@@ -1,15 +1,21 @@
-//! Remembers the net's estimates, since each depth meets the nodes of the last one again.
+//! Remembers the net's evaluations, since each depth meets the nodes of the last one again.
 //!
-//! An estimate depends on the node alone, so the cache changes only the speed of a search, and
+//! An evaluation depends on the node alone, so the cache changes only the speed of a search, and
 //! need not be cleared between games.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::engine::eval::Estimate;
+use bytemuck::cast;
+
+use crate::engine::eval::{Estimate, Evaluation};
 use crate::io::{OutOfMemory, Words, place_of_hash, prefetch};
 
-/// A word is 38 bits of the hash, over 12 of uncertainty and 14 of value.
+/// A word for the estimate, and three for the policy. Threads that write a slot at once may leave one
+/// node's policy beside another's estimate, which can only put legal moves in a poor order.
+type Slot = [AtomicU64; 4];
+
+/// The first word is 38 bits of the hash, over 12 of uncertainty and 14 of value.
 const CHECK_SHIFT: u32 = 26;
 const VALUE_BITS: u32 = 14;
 const VALUE_OFFSET: i32 = 1 << (VALUE_BITS - 1);
@@ -34,35 +40,43 @@ impl Cache {
     }
 
     #[inline(always)]
-    fn slot(&self, hash: u64) -> &AtomicU64 {
-        &self.words[place_of_hash(hash, self.words.len())]
+    fn slot(&self, hash: u64) -> &Slot {
+        let (slots, _) = self.words.as_chunks();
+        &slots[place_of_hash(hash, slots.len())]
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, hash: u64) {
-        prefetch(self.slot(hash));
+        prefetch(&self.slot(hash)[0]);
     }
 
-    /// The estimate for the node with this hash, unless another has taken its slot.
+    /// The evaluation of the node with this hash, unless another has taken its slot.
     #[inline(always)]
-    pub(super) fn get(&self, hash: u64) -> Option<Estimate> {
+    pub(super) fn get(&self, hash: u64) -> Option<Evaluation> {
+        let [first, rest @ ..] = self.slot(hash);
         // If the word is for this hash, its check bits cancel, and leave only the two fields.
-        let fields = self.slot(hash).load(Relaxed) ^ (hash << CHECK_SHIFT);
+        let fields = first.load(Relaxed) ^ (hash << CHECK_SHIFT);
         if fields >> CHECK_SHIFT != 0 {
             return None;
         }
-        Some(Estimate {
+        let estimate = Estimate {
             value: fields as i32 % (1 << VALUE_BITS) - VALUE_OFFSET,
             uncertainty: fields as i32 >> VALUE_BITS,
-        })
+        };
+        let policy = cast(rest.each_ref().map(|word| word.load(Relaxed)));
+        Some(Evaluation { estimate, policy })
     }
 
-    /// Stores an estimate over whatever its slot holds.
+    /// Stores an evaluation over whatever its slot holds.
     #[inline(always)]
-    pub(super) fn put(&self, hash: u64, estimate: Estimate) {
+    pub(super) fn put(&self, hash: u64, Evaluation { estimate, policy }: Evaluation) {
+        let [first, rest @ ..] = self.slot(hash);
         // The offset makes the value positive, so that it keeps to its own bits.
         let fields = (estimate.uncertainty << VALUE_BITS) + estimate.value + VALUE_OFFSET;
-        self.slot(hash).store(hash << CHECK_SHIFT | fields as u64, Relaxed);
+        first.store(hash << CHECK_SHIFT | fields as u64, Relaxed);
+        for (word, part) in rest.iter().zip(cast::<_, [u64; 3]>(policy)) {
+            word.store(part, Relaxed);
+        }
     }
 }
 
@@ -72,13 +86,15 @@ mod tests {
     use crate::engine::eval::net::weights::MAX_UNCERTAINTY;
 
     #[test]
-    fn the_widest_estimates_come_back_unchanged_and_only_for_their_hash() {
+    fn the_widest_evaluations_come_back_unchanged_and_only_for_their_hash() {
         let cache = Cache::new(4096).unwrap();
         for (value, uncertainty) in
             [(-5400, 0), (5400, MAX_UNCERTAINTY), (-5400, MAX_UNCERTAINTY), (0, 0)]
         {
-            cache.put(u64::MAX, Estimate { value, uncertainty });
-            assert_eq!(cache.get(u64::MAX), Some(Estimate { value, uncertainty }));
+            let policy = cast([i16::MIN, i16::MAX, -1, 0, 1, 2, 3, 4, value as i16, 0, 0, 0]);
+            let evaluation = Evaluation { estimate: Estimate { value, uncertainty }, policy };
+            cache.put(u64::MAX, evaluation);
+            assert_eq!(cache.get(u64::MAX), Some(evaluation));
             assert_eq!(cache.get(u64::MAX - 1), None);
         }
     }

@@ -9,7 +9,7 @@ use super::limits::Budget;
 use super::order::{Order, OrderedMove};
 use super::prune::PLY;
 use super::table::{Bound, TableEntry, TranspositionTable};
-use crate::engine::eval::{BEAN, Net, expand, with_widest};
+use crate::engine::eval::{BEAN, Evaluation, Net, expand, with_widest};
 use crate::engine::solver::Solver;
 use crate::game::{Child, Children, MAX_BEANS, Node, PASS, Rules};
 
@@ -149,15 +149,18 @@ impl<'a> Tree<'a> {
         }
 
         let hash = self.hash(node);
+        if depth > 0 {
+            table.prefetch(hash);
+        }
+        // The net needs the children. A node that is in the cache goes without.
         let mut children = Children::new();
-        let mut evaluation = None;
-        let mut estimate = if let Some(estimate) = cache.get(hash) {
-            estimate
+        let Evaluation { mut estimate, policy } = if let Some(evaluation) = cache.get(hash) {
+            evaluation
         } else {
             expand(node, &mut children);
-            let fresh = evaluation.insert(net.evaluate(rules, node, &children));
-            cache.put(hash, fresh.estimate);
-            fresh.estimate
+            let fresh = net.evaluate(rules, node, &children);
+            cache.put(hash, fresh);
+            fresh
         };
         // The root's mover is to move at the even plies.
         let contempt = if ply.is_multiple_of(2) { self.contempt } else { -self.contempt };
@@ -174,11 +177,6 @@ impl<'a> Tree<'a> {
             self.poll();
         }
 
-        // Sowing fills the wait for the table.
-        table.prefetch(hash);
-        if evaluation.is_none() {
-            expand(node, &mut children);
-        }
         for child in children.iter() {
             cache.prefetch(self.hash(child.node));
         }
@@ -190,7 +188,7 @@ impl<'a> Tree<'a> {
             return entry.value;
         }
         let hint = known.map_or(NO_MOVE, |entry| entry.offset);
-        let moves = Order::new(net, rules, node, &mut children, evaluation, hint);
+        let moves = Order::new(node, &children, policy, hint);
         let Some(best) = self.try_moves(moves, depth, alpha, beta, ply) else { return 0 };
         let offset = if best.offset == NO_MOVE { hint } else { best.offset };
         table.put(hash, TableEntry { offset, ..best });
@@ -227,7 +225,8 @@ impl<'a> Tree<'a> {
                 next => next,
             };
             let Some(next) = fresh.or_else(|| deferred.pop_at(0)) else { break };
-            let OrderedMove { child, gap } = next;
+            let OrderedMove { offset, gap } = next;
+            let child = moves.child(offset);
             let value = if rank == 0 {
                 self.search_move(child, child_depth, alpha, beta, ply)?
             } else if let Some(in_progress) = in_progress {

@@ -7,6 +7,8 @@
 
 use std::borrow::Cow;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::file::{HEADER, decode_body, decode_heads};
 use super::inputs::Inputs;
 #[cfg(target_arch = "aarch64")]
@@ -33,14 +35,29 @@ pub(crate) struct Estimate {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Evaluation {
     pub(crate) estimate: Estimate,
-    outputs: [i32; OUTPUTS],
+    pub(crate) policy: Policy,
 }
 
-impl Evaluation {
-    /// How likely a move is to be the best, on a logarithmic scale.
-    pub(crate) fn policy(&self, offset: u8) -> i32 {
-        // The remainder changes nothing, and spares a bounds check.
-        self.outputs[usize::from(offset) % OUTPUTS] / (OUTPUT_ONE / POLICY_ONE)
+/// For each offset, how likely its move is to be the best, on a logarithmic scale. It is padded to
+/// three whole words.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Policy([i16; 12]);
+
+impl Policy {
+    #[inline(always)]
+    fn new(outputs: &[i32; OUTPUTS]) -> Policy {
+        let mut policy = Policy::zeroed();
+        for (score, output) in policy.0.iter_mut().zip(outputs) {
+            let scaled = output / (OUTPUT_ONE / POLICY_ONE);
+            *score = scaled.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        }
+        policy
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(&self, offset: u8) -> i32 {
+        self.0[usize::from(offset)].into()
     }
 }
 
@@ -69,7 +86,8 @@ impl Net {
     /// Evaluates a node that is not over, given all its children.
     #[inline(always)]
     pub(crate) fn evaluate(&self, rules: Rules, node: Node, children: &[Child]) -> Evaluation {
-        let inputs = Inputs::new(node, children);
+        let mut inputs = Inputs::NONE;
+        inputs.set(node, children);
         let outputs = self.run(Simd::chosen(), rules, bucket(node.live()), &inputs);
         let live = node.live() * BEAN;
         // An output is a share of the live beans.
@@ -78,7 +96,7 @@ impl Net {
         };
         let value = to_score(outputs[VALUE]).clamp(-live, live);
         let uncertainty = to_score(outputs[UNCERTAINTY]).clamp(0, MAX_UNCERTAINTY);
-        Evaluation { estimate: Estimate { value, uncertainty }, outputs }
+        Evaluation { estimate: Estimate { value, uncertainty }, policy: Policy::new(&outputs) }
     }
 
     /// The raw outputs, from the weights for these rules and this bucket of live beans.

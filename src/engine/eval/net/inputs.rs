@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use crate::game::{Child, NO_CLAIM, Node};
+use crate::game::{Child, NO_CLAIM, Node, SIDE};
 
 const HOLES: usize = 18;
 /// What a few beans are worth depends on the claim that they will meet next, which is one of the
@@ -44,18 +44,28 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
+    pub(super) const NONE: Inputs = Inputs { active: [0; MOST_ACTIVE], count: 0 };
+
     /// The inputs for a node, given all its children. It has no branches.
     #[inline(always)]
     pub(crate) fn new(node: Node, children: &[Child]) -> Inputs {
-        let mut inputs = Inputs::of_holes(node, &STATES);
-        inputs.add_moves(children);
+        let mut inputs = Inputs::NONE;
+        inputs.set(node, children);
         inputs
+    }
+
+    /// As `new`, in place. A copy of inputs that were just written has to wait for them all.
+    #[inline(always)]
+    pub(super) fn set(&mut self, node: Node, children: &[Child]) {
+        self.add_holes(node, &STATES);
+        self.add_moves(children);
     }
 
     /// The inputs of the solver's guide. The `goal` is given as places within `GOAL_INPUTS`.
     #[inline(always)]
     pub(crate) fn with_goal(node: Node, children: &[Child], goal: [usize; GOAL_PARTS]) -> Inputs {
-        let mut inputs = Inputs::of_holes(node, &GUIDES_STATES);
+        let mut inputs = Inputs::NONE;
+        inputs.add_holes(node, &GUIDES_STATES);
         for place in goal {
             inputs.active[inputs.count] = (GOAL_INPUTS.start + place) as u16;
             inputs.count += 1;
@@ -64,20 +74,24 @@ impl Inputs {
         inputs
     }
 
-    /// The input of each hole. It depends on what the hole holds, and for a claim or a few beans
-    /// also on the next claim ahead of it.
+    /// Turns on the input of each hole. It depends on what the hole holds, and for a claim or a few
+    /// beans also on the next claim ahead of it.
     #[inline(always)]
-    fn of_holes(node: Node, states: &HoleStates) -> Inputs {
-        let mut active = [0; MOST_ACTIVE];
+    fn add_holes(&mut self, node: Node, states: &HoleStates) {
         // Going backwards, the claim ahead of a hole is the one last passed. For the last holes it
         // is the first on the board.
         let mut ahead = node.board.first_claim().unwrap_or(HOLES) as u16;
-        for (hole, input) in active[..HOLES].iter_mut().enumerate().rev() {
-            let [first, step] = states[usize::from(node.board.field(hole))];
-            *input = first + step * ahead + hole as u16;
-            ahead = select_unpredictable(node.board.is_claimed(hole), hole as u16, ahead);
-        }
-        Inputs { active, count: HOLES }
+        // The compiler unrolls a loop over one side, but not one over both.
+        let mut add_side = |holes: Range<usize>| {
+            for hole in holes.rev() {
+                let [first, step] = states[usize::from(node.board.field(hole))];
+                self.active[hole] = first + step * ahead + hole as u16;
+                ahead = select_unpredictable(node.board.is_claimed(hole), hole as u16, ahead);
+            }
+        };
+        add_side(SIDE..HOLES);
+        add_side(0..SIDE);
+        self.count = HOLES;
     }
 
     /// Turns on an input for each move, which says what it claims, or else what it gains.

@@ -14,6 +14,6 @@ mod scalar;
 mod tests;
 pub(crate) mod weights;
 
-pub(crate) use evaluate::{Estimate, Evaluation};
+pub(crate) use evaluate::{Estimate, Evaluation, Policy};
 pub(crate) use file::{decode_body, decode_heads};
 pub(crate) use weights::{BEAN, Net, POLICY_ONE};

@@ -1,13 +1,11 @@
 //! Sowing in AVX2: a turn in each of a vector's four lanes.
-//!
-//! It needs many boards to keep them full. One node's moves are no quicker so than in turn.
 
 use std::arch::x86_64::*;
 use std::array::from_fn;
 
 use bytemuck::{Zeroable, cast};
 
-use crate::game::{BATCH, Board, BoardBatch, MAX_LAPS, ONES};
+use crate::game::{BATCH, Board, BoardBatch, Children, MAX_LAPS, Node, ONES};
 
 const SIDE_BITS: u64 = 63;
 const SLOTS: usize = 9 * BATCH + 4;
@@ -99,6 +97,42 @@ impl Relays {
         let order = |lanes| _mm256_permutevar8x32_epi32(lanes, cast(PARTITIONS[mask % 16]));
         let Relays { sides: [mine, theirs], place, beans } = self;
         Relays { sides: [order(mine), order(theirs)], place: order(place), beans: order(beans) }
+    }
+}
+
+/// As `Node::expand`, for up to eight moves. They sow their laps side by side, in two vectors.
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub(super) fn expand(node: Node, children: &mut Children) {
+    let moves = node.board.moves();
+    // A field starts six bits under its flag. Spare lanes play the first hole, which may be empty.
+    let mut starts = moves.flags() >> 6;
+    let places: [u64; 8] = from_fn(|_| {
+        let place = starts.trailing_zeros() % 64;
+        starts &= starts.wrapping_sub(1);
+        place.into()
+    });
+    let sides = node.board.words().map(all);
+    let start = |place| {
+        let beans = _mm256_and_si256(_mm256_srlv_epi64(sides[0], place), all(63));
+        Relays { sides, place, beans }
+    };
+    let [first, second]: [__m256i; 2] = cast(places);
+    let mut halves = [start(first), start(second)];
+    for _ in 0..MAX_LAPS {
+        let mut going = all(0);
+        for relays in &mut halves {
+            let goes_on = relays.sow_lap();
+            // A turn that has ended sows laps of no beans.
+            relays.beans = _mm256_and_si256(relays.beans, goes_on);
+            going = _mm256_or_si256(going, goes_on);
+        }
+        if mask_of(going) == 0 {
+            break;
+        }
+    }
+    let boards = [halves[0].finish(), halves[1].finish()];
+    for (offset, &board) in moves.zip(boards.as_flattened()) {
+        children.push(node.child(offset, board));
     }
 }
 

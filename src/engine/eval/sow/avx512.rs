@@ -8,13 +8,7 @@ use crate::game::{Board, Child, Children, FLAGS, MAX_LAPS, NO_CLAIM, Node, ONES}
 
 const SIDE_BITS: u64 = 63;
 
-/// Whether a vector has a lane for each move. It has eight, so not all nine holes may be moves.
-#[inline(always)]
-pub(super) fn has_room(node: Node) -> bool {
-    node.board.moves().flags() != FLAGS
-}
-
-/// As `Node::expand`, where there is room.
+/// As `Node::expand`, for up to eight moves.
 #[target_feature(enable = "avx512bw,avx512dq,bmi2,popcnt")]
 pub(super) fn expand(node: Node, children: &mut Children) {
     // A vector with one value in every lane.

@@ -20,9 +20,19 @@ pub(super) fn expand_in(simd: Simd, node: Node, children: &mut Children) {
     match simd.set() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: a `Simd` is a set that the processor has.
-        Set::Avx512 if avx512::has_room(node) => unsafe { avx512::expand(node, children) },
+        Set::Avx512 if has_room(node) => unsafe { avx512::expand(node, children) },
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: as above.
+        Set::Avx2 if has_room(node) => unsafe { avx2::expand(node, children) },
         _ => node.expand(children),
     }
+}
+
+/// Whether the vector kernels, which have eight lanes, have one for each move.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn has_room(node: Node) -> bool {
+    node.board.moves().len() <= 8
 }
 
 /// The quickest way, within `simd`, to play every move of many boards.
