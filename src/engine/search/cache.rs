@@ -11,11 +11,10 @@ use bytemuck::cast;
 use crate::engine::eval::{Estimate, Evaluation};
 use crate::io::{OutOfMemory, Words, place_of_hash, prefetch};
 
-/// A word for the estimate, and three for the policy. Threads that write a slot at once may leave one
-/// node's policy beside another's estimate, which can only put legal moves in a poor order.
+/// A word for the estimate, and three for the policy.
 type Slot = [AtomicU64; 4];
 
-/// The first word is 38 bits of the hash, over 12 of uncertainty and 14 of value.
+/// The first word is 38 bits of `check`, over 12 of uncertainty and 14 of value.
 const CHECK_SHIFT: u32 = 26;
 const VALUE_BITS: u32 = 14;
 const VALUE_OFFSET: i32 = 1 << (VALUE_BITS - 1);
@@ -54,8 +53,9 @@ impl Cache {
     #[inline(always)]
     pub(super) fn get(&self, hash: u64) -> Option<Evaluation> {
         let [first, rest @ ..] = self.slot(hash);
+        let policy = rest.each_ref().map(|word| word.load(Relaxed));
         // If the word is for this hash, its check bits cancel, and leave only the two fields.
-        let fields = first.load(Relaxed) ^ (hash << CHECK_SHIFT);
+        let fields = first.load(Relaxed) ^ check(hash, policy);
         if fields >> CHECK_SHIFT != 0 {
             return None;
         }
@@ -63,8 +63,7 @@ impl Cache {
             value: fields as i32 % (1 << VALUE_BITS) - VALUE_OFFSET,
             uncertainty: fields as i32 >> VALUE_BITS,
         };
-        let policy = cast(rest.each_ref().map(|word| word.load(Relaxed)));
-        Some(Evaluation { estimate, policy })
+        Some(Evaluation { estimate, policy: cast(policy) })
     }
 
     /// Stores an evaluation over whatever its slot holds.
@@ -73,11 +72,22 @@ impl Cache {
         let [first, rest @ ..] = self.slot(hash);
         // The offset makes the value positive, so that it keeps to its own bits.
         let fields = (estimate.uncertainty << VALUE_BITS) + estimate.value + VALUE_OFFSET;
-        first.store(hash << CHECK_SHIFT | fields as u64, Relaxed);
-        for (word, part) in rest.iter().zip(cast::<_, [u64; 3]>(policy)) {
+        let policy = cast(policy);
+        first.store(check(hash, policy) | fields as u64, Relaxed);
+        for (word, part) in rest.iter().zip(policy) {
             word.store(part, Relaxed);
         }
     }
+}
+
+/// The top bits of a slot's first word. They depend on the policy too, so a slot in which threads
+/// have mixed the words of two nodes belongs to neither.
+#[inline(always)]
+fn check(hash: u64, policy: [u64; 3]) -> u64 {
+    let [first, second, third] = policy;
+    // The top bits of a product depend on all the bits of its factors.
+    let digest = (first ^ second ^ third).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> CHECK_SHIFT;
+    (hash ^ digest) << CHECK_SHIFT
 }
 
 #[cfg(test)]
@@ -96,6 +106,18 @@ mod tests {
             cache.put(u64::MAX, evaluation);
             assert_eq!(cache.get(u64::MAX), Some(evaluation));
             assert_eq!(cache.get(u64::MAX - 1), None);
+        }
+    }
+
+    #[test]
+    fn a_slot_with_a_word_of_another_policy_is_a_miss() {
+        let cache = Cache::new(4096).unwrap();
+        let estimate = Estimate { value: 0, uncertainty: 0 };
+        for (word, bit) in [(1, 0), (2, 63), (3, 17)] {
+            cache.put(7, Evaluation { estimate, policy: cast([5i16; 12]) });
+            assert!(cache.get(7).is_some());
+            cache.slot(7)[word].fetch_xor(1 << bit, Relaxed);
+            assert_eq!(cache.get(7), None);
         }
     }
 }

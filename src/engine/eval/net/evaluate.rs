@@ -38,8 +38,8 @@ pub(crate) struct Evaluation {
     pub(crate) policy: Policy,
 }
 
-/// For each offset, how likely its move is to be the best, on a logarithmic scale. It is padded to
-/// three whole words.
+/// For each offset, how likely its move is to be the best, on a logarithmic scale. The three places
+/// after them mean nothing, and fill up three whole words.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Policy([i16; 12]);
