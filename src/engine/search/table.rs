@@ -2,7 +2,6 @@
 //!
 //! Entries are told apart by a hash, so they guide the search but never count as proof.
 
-use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
@@ -148,14 +147,10 @@ impl TranspositionTable {
     pub(super) fn put(&self, hash: u64, entry: TableEntry) {
         let tag = self.tag(hash);
         let age = self.age.load(Relaxed) % AGES;
-        let bucket = self.bucket(hash);
-        // A loop, because `min_by_key` is not inlined.
-        let mut victim = (&bucket[0], i32::MAX);
-        for slot in bucket {
-            let worth = self.worth_keeping(slot.load(Relaxed), tag, age);
-            victim = select_unpredictable(worth < victim.1, (slot, worth), victim);
+        let worth = |slot: &&AtomicU64| self.worth_keeping(slot.load(Relaxed), tag, age);
+        if let Some(slot) = self.bucket(hash).iter().min_by_key(worth) {
+            slot.store(tag << GAME_SHIFT | u64::from(age) << AGE_SHIFT | entry.pack(), Relaxed);
         }
-        victim.0.store(tag << GAME_SHIFT | u64::from(age) << AGE_SHIFT | entry.pack(), Relaxed);
     }
 
     /// How much `word` is worth keeping, when an entry with this `tag` and `age` needs a slot. The

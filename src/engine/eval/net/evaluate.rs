@@ -86,8 +86,7 @@ impl Net {
     /// Evaluates a node that is not over, given all its children.
     #[inline(always)]
     pub(crate) fn evaluate(&self, rules: Rules, node: Node, children: &[Child]) -> Evaluation {
-        let mut inputs = Inputs::NONE;
-        inputs.set(node, children);
+        let inputs = Inputs::new(node, children);
         let outputs = self.run(Simd::chosen(), rules, bucket(node.live()), &inputs);
         let live = node.live() * BEAN;
         // An output is a share of the live beans.

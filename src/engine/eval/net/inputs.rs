@@ -44,21 +44,15 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    pub(super) const NONE: Inputs = Inputs { active: [0; MOST_ACTIVE], count: 0 };
+    const NONE: Inputs = Inputs { active: [0; MOST_ACTIVE], count: 0 };
 
     /// The inputs for a node, given all its children. It has no branches.
     #[inline(always)]
     pub(crate) fn new(node: Node, children: &[Child]) -> Inputs {
         let mut inputs = Inputs::NONE;
-        inputs.set(node, children);
+        inputs.add_holes(node, &STATES);
+        inputs.add_moves(children);
         inputs
-    }
-
-    /// As `new`, in place. A copy of inputs that were just written has to wait for them all.
-    #[inline(always)]
-    pub(super) fn set(&mut self, node: Node, children: &[Child]) {
-        self.add_holes(node, &STATES);
-        self.add_moves(children);
     }
 
     /// The inputs of the solver's guide. The `goal` is given as places within `GOAL_INPUTS`.
